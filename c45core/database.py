@@ -17,17 +17,15 @@ IDLE_OPTIMIZERS = [
     "aggregate_reuse",
     "common_subexpressions",
     "common_subplan",
-    "filter_pullup",
-    "join_filter_pushdown",
-]
-OPTIMIZERS_OF_LARGE_DATA = [
     "compressed_materialization",
     "expression_rewriter",
+    "filter_pullup",
+    "join_filter_pushdown",
     "partial_aggregate_pushdown",
     "projection_placement",
+    "projection_pullup",
     "statistics_propagation",
 ]
-FEW_ROWS = 20_000
 
 
 class Database:
@@ -42,15 +40,15 @@ class Database:
 
     def keep(self, table: str, query: str, /, **context: Any) -> None:
         """Store a query's result as `table`, which the query itself may read."""
-        self._run(f"create or replace temporary table {identifier(table)} as {render(query, **context)}")
+        self._execute(f"create or replace temporary table {identifier(table)} as {render(query, **context)}")
 
     def append(self, table: str, query: str, /, **context: Any) -> None:
         """Add a query's result to a kept table, which the query itself may read."""
-        self._run(f"insert into {identifier(table)} {render(query, **context)}")
+        self._execute(f"insert into {identifier(table)} {render(query, **context)}")
 
     def view(self, view: str, query: str, /, **context: Any) -> None:
         """Name a query without running it."""
-        self._run(f"create or replace temporary view {identifier(view)} as {render(query, **context)}")
+        self._execute(f"create or replace temporary view {identifier(view)} as {render(query, **context)}")
 
     def put(self, view: str, rows: "pa.Table") -> None:
         """Make a small table from Python visible to queries."""
@@ -62,10 +60,11 @@ class Database:
         for name in kinds.keys() & names:
             self._run(f"drop {kinds[name]} temp.{identifier(name)}")
 
-    def tuned_for_levels(self, count_rows: int) -> AbstractContextManager[None]:
+    def tuned_for_levels(self) -> AbstractContextManager[None]:
         """Suit the engine, for a while, to many short queries whose row order does not matter."""
-        idle = IDLE_OPTIMIZERS + (OPTIMIZERS_OF_LARGE_DATA if count_rows <= FEW_ROWS else [])
-        return self.tuned({"preserve_insertion_order": False, "disabled_optimizers": ",".join(idle)})
+        return self.tuned(
+            {"preserve_insertion_order": False, "disabled_optimizers": ",".join(IDLE_OPTIMIZERS)}
+        )
 
     @contextmanager
     def tuned(self, settings: dict[str, Any]) -> Iterator[None]:
@@ -86,6 +85,10 @@ class Database:
     def _run(self, sql: str) -> Any:
         return self.connection.sql(sql)
 
+    def _execute(self, sql: str) -> None:
+        # `sql` would parse the statement twice.
+        self.connection.execute(sql)
+
 
 class RelationDatabase(Database):
     """Runs them on the connection of a user's relation, which DuckDB offers only through the relation."""
@@ -100,6 +103,9 @@ class RelationDatabase(Database):
 
     def _run(self, sql: str) -> Any:
         return self._relation.query(self._view, sql)
+
+    def _execute(self, sql: str) -> None:
+        self._run(sql)
 
 
 def connect(

@@ -71,7 +71,7 @@ class SparkDatabase(Database):
     def drop_all(self) -> None:
         self.drop(*self._views, *self._stored)
 
-    def tuned_for_levels(self, count_rows: int) -> AbstractContextManager[None]:
+    def tuned_for_levels(self) -> AbstractContextManager[None]:
         return self.tuned(LEVEL_SETTINGS)
 
     def _setting(self, name: str) -> Any:

@@ -86,7 +86,9 @@ def grow(
             heirs=scratch.put("heirs", table_of(level.heirs, HEIRS)) if level.heirs else None,
             **context,
         )
-        parents = _split(level, scratch.fetch("choose_splits", counts=counts, **context), encoding, criteria)
+        # DuckDB binds a fetched query twice, and this one is long.
+        chosen = scratch.keep("chosen", "choose_splits", counts=counts, **context)
+        parents = _split(level, scratch.fetch("all_rows", table=chosen), encoding, criteria)
         level = _next_level(parents, criteria, subtract=criteria.mode == "ranking")
         if level.nodes:
             numbers = {node: number for number, node in enumerate(level.nodes)}
@@ -100,7 +102,10 @@ def grow(
                     [child.share for child in children],
                 )
             grid = weight_grid(max(parent.weight for _, parent in parents.values()))
-            cases = scratch.keep("level", "route_cases", cases=cases, grid=grid, **routes.put(scratch))
+            first_heir = level.count_nodes if level.heirs else None
+            cases = scratch.keep(
+                "level", "route_cases", cases=cases, grid=grid, first_heir=first_heir, **routes.put(scratch)
+            )
         depth += 1
     scratch.drop(cases, *([counts] if counts else []))
     return roots
@@ -164,11 +169,12 @@ def _branches(rows: list[dict[str, Any]], field: Field, mode: Mode) -> tuple[Cod
     """Return a test, the class weights that it sends down each branch, and those that it shares out."""
     nothing = np.zeros_like(rows[0]["counts"])
     sides = [sum((row["counts"] for row in rows if row["side"] == side), nothing) for side in range(3)]
-    place, next_place = rows[0]["place"], rows[0]["next_place"]
+    place = rows[0]["place"]
     if place is None and mode == "ranking":
         return CodeTest(field.attribute), [sides[1], sides[0]], nothing
     if field.is_numeric:
-        return CodeTest(field.attribute, cut=int(place), next_code=int(next_place)), sides[1:], sides[0]
+        [next_code] = [row["least_code"] for row in rows if row["side"] == 2]
+        return CodeTest(field.attribute, cut=int(place), next_code=next_code), sides[1:], sides[0]
     if mode == "ranking":
         groups = tuple(
             tuple(sorted(row["value_code"] for row in rows if row["side"] == side)) for side in (1, 2)

@@ -52,7 +52,7 @@ def count_held_out(scratch: Scratch, encoding: Encoding, plan: Plan, roots: list
             )
     seats = [(numbers[root], condition) for root, condition in zip(roots, plan.checking, strict=True)]
     cases = scratch.keep("checking", "seat_cases", encoded=plan.table, words=encoding.words, seats=seats)
-    context = {"grid": weight_grid(scratch.weight), **routes.put(scratch)}
+    context = {"grid": weight_grid(scratch.weight), "first_heir": None, **routes.put(scratch)}
     reached = np.zeros((len(nodes), len(scratch.cases.classes)))
     # A level at a time: for a recursive query, Spark would shuffle the cases at every step.
     while (level := scratch.fetch("class_weights", cases=cases)).num_rows:

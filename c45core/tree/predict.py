@@ -140,8 +140,13 @@ def _numbers(column: "pd.Series") -> np.ndarray:
 
 
 def _codes(attribute: Attribute, frame: "pd.DataFrame") -> np.ndarray:
-    found, distinct = frame[attribute.name].factorize()
-    # factorize marks a null with -1, which indexes the None.
+    column = frame[attribute.name]
+    found, distinct = (
+        (column.cat.codes.to_numpy(), column.cat.categories)
+        if column.dtype == "category"
+        else column.factorize()
+    )
+    # Both mark a null with -1, which indexes the None.
     return encode_values(attribute, [*distinct.tolist(), None])[found]
 
 

@@ -158,6 +158,7 @@ class Tally:
 
 
 def _add(parts: list[tuple[Kinds, Counts]]) -> tuple[Kinds, Counts]:
-    kinds, places = np.unique(np.concatenate([kinds for kinds, _ in parts]), return_inverse=True)
-    sums = np.bincount(places, np.concatenate([weights for _, weights in parts]))
+    listed = np.concatenate([kinds for kinds, _ in parts])
+    kinds = np.unique(listed)
+    sums = np.bincount(kinds.searchsorted(listed), np.concatenate([weights for _, weights in parts]))
     return kinds, sums.astype(np.float64, copy=False)

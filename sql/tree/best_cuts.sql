@@ -6,7 +6,9 @@ running as (
     select
         pair,
         place,
+        {% if close_values %}
         lead(place) over (partition by pair order by place) as next_place,
+        {% endif %}
         {{ each("sum(weight_#) over (partition by pair order by place rows unbounded preceding) as left_#", classes) }}
     from placed
 ),
@@ -26,8 +28,6 @@ sides as (
     left join {{ close_values }} as close_values
         on close_values.attribute = totals.attribute and close_values.code = running.place
     where next_place > coalesce(last_close_code, place)
-    {% else %}
-    where next_place > place
     {% endif %}
 ),
 
@@ -35,7 +35,6 @@ candidates as (
     select
         pair,
         place,
-        next_place,
         left_weight,
         weight,
         (
@@ -69,7 +68,7 @@ contenders as (
 ),
 
 scanned as (
-    select pair, log2(max(count_candidates)) as charge, {{ scan("place", "gain", "next_place", "left_weight") }} as winner
+    select pair, log2(max(count_candidates)) as charge, {{ scan("place", "gain", "left_weight") }} as winner
     from contenders
     where best_before is null or gain > best_before
     group by pair
@@ -79,7 +78,6 @@ best_cuts as (
     select
         pair,
         winner.place as place,
-        winner.next_place as next_place,
         winner.left_weight as left_weight,
         winner.score as gain,
         charge
@@ -91,7 +89,6 @@ best_cuts as (
     select
         pair,
         arg_max(place, merit) as place,
-        arg_max(next_place, merit) as next_place,
         arg_max(left_weight, merit) as left_weight,
         max(gain) as gain,
         0.75e0 * log2(count(*)) as charge

@@ -1,7 +1,7 @@
 -- One row for each node that splits and each outcome of its test, with the weight of each class.
 -- Every gain and gain ratio of the level is computed here, from the counts of `count_level`.
 {% from "tree/macros.sql" import each, information, scan, total, x_log_x %}
-{% set least_weight = (min_cases - 1e-6) | literal %}
+{% set least_weight = [min_cases - 1e-6, 0.0] | max | literal %}
 {# Of a ranking tree: the imagined cases that steady a rare value's churn rate; the bits charged for each value
    of an attribute that is split into groups; and how near the best gain a test must come to be rated. #}
 {% set value_smoothing, value_charge, near_best = 50.0, 0.6, 0.5 %}
@@ -9,16 +9,11 @@
 
 {# Where a value stands when its attribute is cut in two. A ranking tree orders the values of a nominal
    attribute by their share of the commonest class, drawn toward that of the node. #}
-{% set place %}
-{% if mode == "ranking" %}
-case when is_numeric then cast(code as double) else
-    (case commonest {% for class in classes %}when {{ class }} then weight_{{ class }} {% endfor %}end + prior)
-    / ({{ total("weight_#", classes) }} + {{ value_smoothing | literal }})
-end
-{% else %}
-code
-{% endif %}
+{% set nominal_place %}
+(case commonest {% for class in classes %}when {{ class }} then weight_{{ class }} {% endfor %}end + prior)
+/ ({{ total("weight_#", classes) }} + {{ value_smoothing | literal }})
 {% endset %}
+{% set place = "case when is_numeric then code else %s end" % nominal_place if mode == "ranking" else "code" %}
 
 with sums as (
     select
@@ -65,13 +60,15 @@ totals as (
 ),
 
 placed as (
-    select counts.pair, {{ place }} as place, {{ each("weight_#", classes) }}
-    from {{ counts }} as counts
+    select pair, code as place, {{ each("weight_#", classes) }} from {{ counts }} where code > 0 and {{ is_numeric }}
     {% if mode == "ranking" %}
+    union all
+    -- No cut parts values that stand in the same place.
+    select counts.pair, {{ nominal_place }} as place, {{ each("sum(weight_#) as weight_#", classes) }}
+    from {{ counts }} as counts
     join totals on totals.pair = counts.pair
-    where code > 0
-    {% else %}
-    where code > 0 and {{ is_numeric }}
+    where code > 0 and not is_numeric
+    group by counts.pair, place
     {% endif %}
 ),
 
@@ -95,7 +92,6 @@ tests as (
         node,
         totals.pair,
         place as cut,
-        next_place,
         2 * turn as turn,
         is_many_valued,
         weight,
@@ -113,7 +109,6 @@ tests as (
         node,
         totals.pair,
         null as cut,
-        null as next_place,
         2 * turn + 1 as turn,
         is_many_valued,
         weight,
@@ -166,7 +161,7 @@ ratios as (
 
 -- In mode "paper" every score is the same, so the attribute whose turn comes first wins.
 chosen as (
-    select {{ scan("turn", "0e0" if mode == "paper" else "gain_ratio", "pair", "cut", "next_place", "charge") }} as winner
+    select {{ scan("turn", "0e0" if mode == "paper" else "gain_ratio", "pair", "cut", "charge") }} as winner
     from ratios
     {% if mode != "paper" %}
     where gain_ratio > 1e-6
@@ -179,7 +174,7 @@ outcomes as (
         node,
         attribute,
         winner.cut as place,
-        winner.next_place as next_place,
+        code,
         winner.charge as charge,
         case when code > 0 and not is_numeric then code end as value_code,
         case when code = 0 then 0 when {{ place }} > winner.cut then 2 else 1 end as side,
@@ -189,6 +184,6 @@ outcomes as (
         on winners.pair = counts.pair
 )
 
-select node, attribute, place, next_place, charge, side, value_code, {{ each("sum(weight_#) as weight_#", classes) }}
+select node, attribute, place, charge, side, value_code, min(code) as least_code, {{ each("sum(weight_#) as weight_#", classes) }}
 from outcomes
-group by node, attribute, place, next_place, charge, side, value_code
+group by node, attribute, place, charge, side, value_code

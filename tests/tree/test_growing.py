@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from c45core import C45Classifier
-from c45core.database import Database, connect
+from c45core.database import connect
+from c45core.queries import render
 from c45core.tree.model import Tree
 from c45core.tree.options import TreeOptions
 from c45core.tree.predict import predict_frame
@@ -57,15 +58,14 @@ def test_queries_grow_with_depth_and_not_with_nodes(monkeypatch):
         pd.DataFrame(rng.integers(0, 4, (2000, 6)).astype(str)).add_prefix("a"),
         rng.random(2000) < 0.5,
     )
-    fetched = []
-    fetch = Database.fetch
+    queries = []
     monkeypatch.setattr(
-        Database, "fetch", lambda *args, **context: fetched.append(args[1]) or fetch(*args, **context)
+        "c45core.database.render", lambda query, **context: queries.append(query) or render(query, **context)
     )
     levels = []
     tree = grown(frame.assign(label=labels), pruning="none", on_level=lambda depth, _: levels.append(depth))
-    assert fetched.count("tree/choose_splits") == len(levels) < len(tree.nodes) / 50
-    assert len(fetched) < len(levels) + 10
+    assert queries.count("tree/choose_splits") == len(levels) < len(tree.nodes) / 50
+    assert len(queries) < 4 * len(levels) + 20
 
 
 def test_an_interrupt_leaves_no_table_and_no_changed_setting():
