@@ -7,6 +7,7 @@ from c45core.campaign.metrics import Evaluation, evaluate, paired_differences
 from c45core.campaign.model import ChurnModel
 from c45core.campaign.scoring import can_score, keep_scored_cases
 from c45core.campaign.training_set import labelled_snapshots, newest_kind
+from c45core.data.contract import find_name
 from c45core.data.snapshots import Snapshot, get_snapshot
 from c45core.database import Database
 from c45core.errors import InputError
@@ -77,7 +78,23 @@ def why_not_judged(model: ChurnModel, snapshot: Snapshot) -> str | None:
     if model.contract.id is None and snapshot.has_ids:
         # Its folds went by row number, and these go by id.
         return f"It was trained without --id, so it may have seen the test subscribers of {snapshot.name}."
+    if _has_other_ids(model, snapshot) and _may_repeat_rows(model, snapshot):
+        return f"{snapshot.name} may hold rows that it was trained on, in another order or under other ids."
     return None
+
+
+def _has_other_ids(model: ChurnModel, snapshot: Snapshot) -> bool:
+    """Whether rows are known by their number, or the model's id column has become an attribute."""
+    return not snapshot.has_ids or find_name(model.contract.id or "", snapshot.columns) is not None
+
+
+def _may_repeat_rows(model: ChurnModel, snapshot: Snapshot) -> bool:
+    """Whether it is an altered load of a month that was trained on, or a file that could be."""
+    return any(
+        source.snapshot_fingerprint != snapshot.fingerprint
+        and (source.month == snapshot.month or not (source.month and snapshot.month))
+        for source in model.training.sources
+    )
 
 
 def _saw(model: ChurnModel, snapshot: Snapshot) -> bool:

@@ -99,6 +99,20 @@ def test_a_model_from_before_the_ids_were_named_is_not_judged_on_rows_that_it_sa
     assert "without --id" in compare_models(store.db, {"1": champion}).entries[0].note
 
 
+@pytest.mark.parametrize(("first_id", "second_id"), [(None, None), ("id", "account")])
+def test_a_model_is_not_judged_on_its_own_rows_under_other_ids(store, first_id, second_id):
+    rows = subscribers().assign(account=lambda rows: "A" + rows["id"].astype(str))
+    store.contract = store.contract.model_copy(update={"id": first_id})
+    store.load("history", rows)
+    champion = store.train()
+    assert decide(store, store.train(mode="c45"), champion).champion is not None
+    store.contract = store.contract.model_copy(update={"id": second_id})
+    store.load("history", rows[::-1])
+    decision = decide(store, store.train(), champion)
+    assert decision.challenger is not None and decision.champion is None
+    assert "rows that it was trained on" in compare_models(store.db, {"1": champion}).entries[0].note
+
+
 def test_an_untested_model_replaces_only_another_untested_one(store):
     store.load("big", subscribers())
     tested = store.train()
