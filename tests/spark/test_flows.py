@@ -1,7 +1,9 @@
 """`churn train` and `churn score` on Spark, held against the same commands on DuckDB."""
 
+import re
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -85,6 +87,39 @@ def test_a_model_from_spark_is_judged_alike_and_gives_the_same_scores_on_duckdb(
 
     churn("score", **SETTINGS)
     assert_same(scores_of(churn), scores_of(on_duckdb[0]).assign(model_version="2"))
+
+
+def test_a_list_by_profit_is_the_same_in_a_table_on_spark(spark, on_duckdb, tmp_path):
+    churn = on_duckdb[0].copy_to(tmp_path)
+    profit = {"CHURN_CAMPAIGN__VALUE_COLUMN": "fee", "CHURN_CAMPAIGN__ACCEPTANCE_RATE": "0.3"}
+    expected = churn("score", "--json", **profit).json
+    listed = pd.read_csv(
+        churn.workspace / "out" / CURRENT / "targets.csv", dtype={"用户": str, "model_version": str}
+    )
+    printed = churn(
+        "score", *ON_SPARK, tmp_path / "history.parquet", "--out", "by_profit", "--json", **profit
+    )
+
+    assert printed.json["campaign"] == expected["campaign"]
+    assert listed.loc[listed["consensus"], "expected_profit"].is_monotonic_decreasing
+    assert_same(spark.table("by_profit_targets").toPandas(), listed)
+
+
+def test_the_manuals_view_labels_those_who_vanish(spark):
+    [view] = re.findall(
+        r"```sql\n(.*?)```", (Path(__file__).parents[2] / "docs/scaling.md").read_text(), re.S
+    )
+    spark.sql("create database crm")
+    try:
+        spark.sql(
+            "create table crm.base using parquet as select msisdn, make_date(2026, number, 1) as month "
+            "from values ('a', 1), ('b', 1), ('a', 2) as base (msisdn, number)"
+        )
+        spark.sql(view)
+        rows = spark.table("crm.history").orderBy("month", "msisdn").collect()
+    finally:
+        spark.sql("drop database crm cascade")
+    assert [row.churned for row in rows] == [False, True, None]
 
 
 @contextmanager
