@@ -37,6 +37,11 @@ def scores_of(churn):
     return pd.read_parquet(churn.workspace / "out" / CURRENT / "scores.parquet")
 
 
+def list_of(churn, name):
+    path = churn.workspace / "out" / CURRENT / f"{name}.csv"
+    return pd.read_csv(path, dtype={"用户": str, "model_version": str})
+
+
 def assert_same(rows, expected):
     assert len(expected)
     rows = rows.sort_values("rank", ignore_index=True)[expected.columns].astype({"month": str})
@@ -57,10 +62,7 @@ def test_a_model_from_duckdb_gives_the_same_scores_and_list_on_spark(spark, on_d
     assert [path.name for path in (tmp_path / "scores").glob("month=*")] == [f"month={CURRENT}"]
     assert_same(pd.read_parquet(tmp_path / "scores"), scores_of(churn))
     for name in ("targets", "control"):
-        listed = pd.read_csv(
-            churn.workspace / "out" / CURRENT / f"{name}.csv", dtype={"用户": str, "model_version": str}
-        )
-        assert_same(pd.read_parquet(tmp_path / f"scores_{name}"), listed)
+        assert_same(pd.read_parquet(tmp_path / f"scores_{name}"), list_of(churn, name))
     assert printed["campaign"] == expected["campaign"]
     assert printed["campaign"]["excluded_do_not_contact"] and printed["campaign"]["excluded_leavers"]
     assert printed["drift"] == expected["drift"]
@@ -93,9 +95,7 @@ def test_a_list_by_profit_is_the_same_in_a_table_on_spark(spark, on_duckdb, tmp_
     churn = on_duckdb[0].copy_to(tmp_path)
     profit = {"CHURN_CAMPAIGN__VALUE_COLUMN": "fee", "CHURN_CAMPAIGN__ACCEPTANCE_RATE": "0.3"}
     expected = churn("score", "--json", **profit).json
-    listed = pd.read_csv(
-        churn.workspace / "out" / CURRENT / "targets.csv", dtype={"用户": str, "model_version": str}
-    )
+    listed = list_of(churn, "targets")
     printed = churn(
         "score", *ON_SPARK, tmp_path / "history.parquet", "--out", "by_profit", "--json", **profit
     )

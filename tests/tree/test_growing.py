@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from c45core import C45Classifier
-from c45core.database import connect
+from c45core.database import Database, connect
 from c45core.queries import render
 from c45core.tree.model import Tree
 from c45core.tree.options import TreeOptions
@@ -58,13 +58,18 @@ def test_queries_grow_with_depth_and_not_with_nodes(monkeypatch):
         pd.DataFrame(rng.integers(0, 4, (2000, 6)).astype(str)).add_prefix("a"),
         rng.random(2000) < 0.5,
     )
-    queries = []
+    queries, fetched = [], []
+    fetch = Database.fetch
+    monkeypatch.setattr(
+        Database, "fetch", lambda *args, **context: fetched.append(args[1]) or fetch(*args, **context)
+    )
     monkeypatch.setattr(
         "c45core.database.render", lambda query, **context: queries.append(query) or render(query, **context)
     )
     levels = []
     tree = grown(frame.assign(label=labels), pruning="none", on_level=lambda depth, _: levels.append(depth))
     assert queries.count("tree/choose_splits") == len(levels) < len(tree.nodes) / 50
+    assert len(fetched) < len(levels) + 10
     assert len(queries) < 4 * len(levels) + 20
 
 
