@@ -5,9 +5,6 @@ from functools import lru_cache
 import sqlglot
 from sqlglot import exp
 
-# Spark's own `hash` has only 32 bits. Neither of its two gives DuckDB's numbers.
-OTHER_NAMES = {"hash": "xxhash64", "list_extract": "element_at"}
-
 
 @lru_cache(maxsize=64)
 def to_spark(sql: str) -> str:
@@ -25,9 +22,13 @@ def _call(name: str, *arguments: exp.Expr) -> exp.Expr:
     return exp.Anonymous(this=name, expressions=[argument.copy() for argument in arguments])
 
 
+def _is_call(node: exp.Expr, name: str) -> bool:
+    return isinstance(node, exp.Anonymous) and node.name.lower() == name
+
+
 def _fold_from_first(node: exp.Expr) -> exp.Expr | None:
     """`list_reduce` starts from the first item. The tree's scan may visit that item twice."""
-    if isinstance(node, exp.Anonymous) and node.name.lower() == "list_reduce":
+    if _is_call(node, "list_reduce"):
         items, step = node.expressions
         return _call("aggregate", items, _call("element_at", items, exp.Literal.number(1)), step)
     return None
@@ -53,10 +54,30 @@ def _bracketed_window(node: exp.Expr) -> exp.Expr | None:
     return None
 
 
-def _other_name(node: exp.Expr) -> exp.Expr | None:
-    if isinstance(node, exp.Anonymous) and node.name.lower() in OTHER_NAMES:
-        return _call(OTHER_NAMES[node.name.lower()], *node.expressions)
+def _long_hash(node: exp.Expr) -> exp.Expr | None:
+    """Spark's own `hash` has only 32 bits. Neither of its two gives DuckDB's numbers."""
+    return _call("xxhash64", *node.expressions) if _is_call(node, "hash") else None
+
+
+def _item_of_list(node: exp.Expr) -> exp.Expr | None:
+    if _is_call(node, "list_extract"):
+        items, place = node.expressions
+        return _call("element_at", items, exp.cast(place, "int"))
     return None
 
 
-OVERRIDES = (_fold_from_first, _unordered_row_number, _no_materializing_hint, _bracketed_window, _other_name)
+def _list_from_text(node: exp.Expr) -> exp.Expr | None:
+    if isinstance(node, exp.Cast) and node.this.is_string and node.to.is_type("array"):
+        return _call("from_json", node.this, exp.Literal.string(node.to.sql("spark")))
+    return None
+
+
+OVERRIDES = (
+    _fold_from_first,
+    _unordered_row_number,
+    _no_materializing_hint,
+    _bracketed_window,
+    _long_hash,
+    _item_of_list,
+    _list_from_text,
+)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
+from c45core.tree.bin_search import plan_search
 from c45core.tree.model import Attribute, Value
 from c45core.tree.scratch import Scratch, weight_grid
 
@@ -71,9 +72,10 @@ def encode(scratch: Scratch, edges: dict[int, list[float]]) -> Encoding:
         if not _count_codes(scratch, close_values):
             close_values = None
     fields = _pack(sorted(fields, key=lambda field: field.attribute))
-    table = scratch.view(
-        "encoded", "encode", source=scratch.source, fields=fields, grid=weight_grid(scratch.weight)
-    )
+    source = scratch.source
+    if searches := {attribute: plan_search(ends) for attribute, ends in edges.items()}:
+        source = scratch.view("binned", "find_bins", source=source, searches=searches)
+    table = scratch.view("encoded", "encode", source=source, fields=fields, grid=weight_grid(scratch.weight))
     attributes = tuple(Attribute(columns[field.attribute].name, field.values) for field in fields)
     return Encoding(fields, attributes, table, ranks, close_values)
 

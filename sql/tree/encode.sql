@@ -2,23 +2,12 @@
 -- are packed into a few 63-bit words, which are far cheaper to copy from level to level.
 {% from "tree/macros.sql" import on_grid %}
 
-{# A search of eight ways at each step. #}
-{% macro bin(value, edges, first, shift) -%}
-{% set step = (edges | length + 8) // 8 %}
-{% if not edges %}{{ first * 2 ** shift }}{% else %}
-case {% for start in range(0, edges | length + 1, step) %}
-{% set inner = bin(value, edges[start:start + step - 1], first + start, shift) %}
-{% if loop.last %}else {{ inner }} {% else %}when {{ value }} <= {{ edges[start + step - 1] | literal }} then {{ inner }} {% endif %}
-{% endfor %}end
-{%- endif %}
-{%- endmacro %}
-
 {% macro shifted_code(field) -%}
 {% set value = "value_%d" % field.attribute %}
 {% if field.lookup %}
 coalesce(cast(lookup_{{ field.attribute }}.code as bigint), 0) * {{ 2 ** field.shift }}
 {% elif field.edges is not none %}
-case when {{ value }} is null then 0 else {{ bin(value, field.edges, 1, field.shift) }} end
+case when {{ value }} is null then 0 else bin_{{ field.attribute }}_0 end * {{ 2 ** field.shift }}
 {% elif field.is_numbered %}
 coalesce(cast({{ value }} as bigint) + 1, 0) * {{ 2 ** field.shift }}
 {% elif field.values %}

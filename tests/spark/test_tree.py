@@ -7,7 +7,9 @@ import pytest
 
 from c45core import C45Classifier
 from c45core.database import connect
+from c45core.spark.database import SparkDatabase
 from c45core.tree.scoring_sql import scoring_query
+from tests.tree.awkward_edges import AWKWARD_EDGES, assert_exact_bins
 
 
 def subscribers(rows):
@@ -44,3 +46,7 @@ def test_both_engines_give_the_same_tree_and_scores(spark, mode, rows):
     scored = spark.sql(f"select *, {tree.to_sql('spark')} as exported from ({query})").toArrow().to_pandas()
     for column in ("p_c45", "exported"):
         np.testing.assert_allclose(scored[column], tree.predict_proba(scored)[:, 1], rtol=0, atol=1e-9)
+
+
+def test_values_on_and_beside_awkward_edges_find_their_bins(spark):
+    assert_exact_bins(SparkDatabase(spark), AWKWARD_EDGES)
