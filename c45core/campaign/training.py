@@ -108,7 +108,9 @@ def train_model(
         cases = Cases(LEARNT, screening.kept, (0, 1), "churned", weight, held_out)
         gains = gain_table(db, replace(cases, weight=weight and "weight", held_out=None))
         tree = train_tree(db, cases, TreeOptions(**plan.settings.model_dump(exclude={"window"})), on_level)
-        companions = train_companions(db, cases, tree, plan.companions) if plan.companions else None
+        # An undated snapshot stands alone, and its file's name must not change the draw.
+        key = ("snapshot", "id") if plan.snapshots[-1].month else ("id",)
+        companions = train_companions(db, cases, tree, plan.companions, key) if plan.companions else None
 
         rows = sum(fold["count_rows"] for fold in folds)
         training = Training(

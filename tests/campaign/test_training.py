@@ -47,6 +47,15 @@ def test_nothing_about_the_test_subscribers_shapes_the_model(store):
     assert again.evaluation.metrics["auc"] < 0.3
 
 
+def test_the_name_of_an_undated_file_does_not_shape_the_model(store):
+    store.load("extract", subscribers())
+    model = store.train(CompanionSettings())
+    store.load("history", subscribers())
+    again = store.train(CompanionSettings())
+    assert [source.name for source in again.training.sources] == ["history"]
+    assert (again.tree, again.companions) == (model.tree, model.companions)
+
+
 def test_the_model_is_json_without_ids_and_predicts_the_same_when_loaded(store):
     frame = subscribers().assign(id=lambda rows: "KEY" + rows.id, phone=lambda rows: "TEL" + rows.id)
     store.load("2026-01", frame)
