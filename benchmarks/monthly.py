@@ -1,4 +1,4 @@
-"""The whole `churn run`, from CSV to scores file: python -m benchmarks.monthly [ROWS] [MODELS...]"""
+"""The whole `churn run`, from CSV to scores and targets: python -m benchmarks.monthly [ROWS] [MODELS...]"""
 
 import os
 import subprocess
@@ -17,34 +17,33 @@ from c45core.database import connect
 from c45core.queries import literal
 
 MEMORY_LIMIT = "2GB"
+LABELLED, UNLABELLED = "2026-01.csv", "2026-02.csv"
 CHURN = Path(sys.executable).with_name("churn")
 
 
-def write_extract(folder: Path, rows: int) -> None:
+def write_extracts(folder: Path, rows: int) -> None:
+    """Write a labelled month, and the next with no labels. There a newcomer takes each leaver's place."""
     write_parquet(folder / "extract.parquet", rows)
-    source, extract = literal(str(folder / "extract.parquet")), literal(str(folder / "extract.csv"))
+    source = f"read_parquet({literal(str(folder / 'extract.parquet'))}, file_row_number = true)"
+    months = {
+        LABELLED: "'S' || file_row_number as id, * exclude (file_row_number)",
+        UNLABELLED: "if(churn = 1, 'N', 'S') || file_row_number as id, * exclude (file_row_number, churn)",
+    }
     with connect() as connection:
-        connection.execute(
-            f"copy (select 'S' || file_row_number as id, * exclude (file_row_number) "
-            f"from read_parquet({source}, file_row_number = true)) to {extract}"
-        )
+        for name, columns in months.items():
+            connection.execute(f"copy (select {columns} from {source}) to {literal(str(folder / name))}")
 
 
-def run(folder: Path, models: str) -> tuple[float, int, int]:
+def run(folder: Path, extract: str, models: str) -> tuple[float, int, int]:
     """Return the seconds, and the peak bytes of the command and of Prefect's temporary server."""
-    arguments = [
-        "run",
-        "extract.csv",
-        "--id",
-        "id",
-        "--label",
-        "churn",
-        "--out",
-        "scores.csv",
-        "--models",
-        models,
-    ]
-    environment = os.environ | {"CHURN_MEMORY_LIMIT": MEMORY_LIMIT, "CHURN_WORKSPACE": f"workspace-{models}"}
+    arguments = ["run", extract, "--out", "scores.csv"]
+    if extract == LABELLED:
+        arguments += ["--id", "id", "--label", "churn"]
+    environment = os.environ | {
+        "CHURN_MEMORY_LIMIT": MEMORY_LIMIT,
+        "CHURN_MODELS": models,
+        "CHURN_WORKSPACE": f"workspace-{models}",
+    }
     start, own, server = time.perf_counter(), 0, 0
     command = psutil.Popen([CHURN, *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL)
     while command.poll() is None:
@@ -60,12 +59,14 @@ def run(folder: Path, models: str) -> tuple[float, int, int]:
 def main() -> None:
     rows = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000_000
     print(f"{rows:,} synthetic rows x 30 attributes, memory_limit {MEMORY_LIMIT}\n")
-    print("| `--models` | seconds | peak MB | Prefect's server MB |\n| --- | --: | --: | --: |")
+    print("| models | month | seconds | peak MB | Prefect's server MB |\n| --- | --- | --: | --: | --: |")
     with tempfile.TemporaryDirectory() as scratch:
-        in_own_process(partial(write_extract, Path(scratch), rows))
+        in_own_process(partial(write_extracts, Path(scratch), rows))
         for models in sys.argv[2:] or ["c45", "all"]:
-            seconds, own, server = run(Path(scratch), models)
-            print(f"| `{models}` | {seconds:.0f} | {own / 2**20:,.0f} | {server / 2**20:,.0f} |", flush=True)
+            for extract, month in ((LABELLED, "labelled"), (UNLABELLED, "next, unlabelled")):
+                seconds, own, server = run(Path(scratch), extract, models)
+                figures = f"{seconds:.0f} | {own / 2**20:,.0f} | {server / 2**20:,.0f}"
+                print(f"| `{models}` | {month} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":
