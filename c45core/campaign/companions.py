@@ -85,7 +85,7 @@ def train_companions(
     cases: Cases,
     tree: Tree,
     settings: CompanionSettings,
-    key: Sequence[str] = ("snapshot", "id"),
+    key: Sequence[str],
 ) -> Companions | None:
     """Fit the three on the tree's cases, and blend all four on the held-out ones.
 

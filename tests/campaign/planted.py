@@ -57,4 +57,4 @@ def subscribers(count, seed=0, base=-3.0):
 
 def companions_of(db, rows, cases=CASES, **settings):
     db.put("cases", rows)
-    return train_companions(db, cases, PLAN_TREE, CompanionSettings(**settings))
+    return train_companions(db, cases, PLAN_TREE, CompanionSettings(**settings), ("snapshot", "id"))
