@@ -1,22 +1,27 @@
 """A running `churn serve`, seen as an operator's tools see it."""
 
-import json
 import subprocess
-from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
+import urllib3
 import yaml
 
 from flows.servers import free_port
 from tests.operations.commands import PATIENCE_SECONDS, PROGRAMS, clean_environment, eventually
 
 FINAL = ("COMPLETED", "FAILED", "CRASHED", "CANCELLED")
+# Prefect answers 503 when two writes meet in its SQLite store. Its own client asks again, too.
+AGAIN_WHILE_BUSY = urllib3.Retry(
+    total=12, connect=0, read=0, status_forcelist=[503], allowed_methods=None, backoff_factor=0.02
+)
 
 
 def ask(url, body=None):
-    request = Request(url, body and json.dumps(body).encode(), {"Content-Type": "application/json"})
-    with build_opener(ProxyHandler({})).open(request, timeout=60) as response:
-        return json.load(response)
+    # The server drops a connection after a 503, so none is kept for the next request.
+    options = {"headers": {"Connection": "close"}, "retries": AGAIN_WHILE_BUSY, "timeout": 60}
+    response = urllib3.request("POST" if body else "GET", url, json=body, **options)
+    assert response.status < 300, response.data
+    return response.json()
 
 
 def configure(churn, **schedule):
