@@ -7,9 +7,13 @@ from tests.needs import require
 
 
 @pytest.fixture(scope="session")
-def spark(tmp_path_factory):
-    """Real Spark, with two executor processes on loopback."""
+def spark_is_installed():
     require(importlib.util.find_spec("pyspark") and shutil.which("java"), "needs the spark extra and Java")
+
+
+@pytest.fixture(scope="session")
+def spark(spark_is_installed, tmp_path_factory):
+    """Real Spark, with two executor processes on loopback."""
     from benchmarks.cluster import local_cluster
 
     # On so few rows, Java's optimising compiler and its collector's threads cost more than they save.
