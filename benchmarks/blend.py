@@ -17,15 +17,15 @@ import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 
-from c45core.campaign.month_settings import OutcomeSettings, TrainingSettings
 from c45core.campaign.settings import CompanionSettings
-from c45core.campaign.training import plan_training, train_model
-from c45core.campaign.training_set import keep_cases
 from c45core.data.contract import Contract
 from c45core.data.demo import DEMO_ID, DemoWorld
 from c45core.data.ingest import ingest
-from c45core.data.outcomes import update_outcomes
 from c45core.data.warehouse import open_warehouse
+from c45core.models.settings import OutcomeSettings, TrainingSettings
+from c45core.models.training import plan_training, train_model
+from c45core.models.training_set import keep_cases
+from c45core.outcomes.derive import update_outcomes
 
 PUBLIC_FILES = {
     "telco.csv": Contract(id="customerID", label="Churn"),

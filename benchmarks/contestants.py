@@ -16,14 +16,18 @@ from benchmarks.measure import Result, timed
 from benchmarks.ranking import tuned_cart
 from benchmarks.workload import as_numbers, subscribers, widened
 from c45core import C45Classifier
-from c45core.database import Database, connect
-from c45core.queries import literal
-from c45core.tree.scoring_sql import scoring_query
+from c45core.engine.duck import Database, connect
+from c45core.engine.queries import literal
+from c45core.tree.using.scoring_sql import scoring_query
 
 WEKA = Path("/usr/share/java/weka.jar")
 TEST_ROWS = 300_000
 # The queries of a level. Those before the first level encode the cases; those after the last prune.
-LEVEL_PHASES = {"tree/count_level": "count", "tree/choose_splits": "choose", "tree/route_cases": "route"}
+LEVEL_PHASES = {
+    "tree/growing/count_level": "count",
+    "tree/growing/choose_splits": "choose",
+    "tree/growing/route_cases": "route",
+}
 
 
 def ours(path: Path, width: int = 1, **options: Any) -> Result:

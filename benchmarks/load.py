@@ -16,8 +16,8 @@ from pathlib import Path
 from c45core.data.contract import Contract
 from c45core.data.ingest import ingest
 from c45core.data.warehouse import open_warehouse
-from c45core.database import connect
-from c45core.queries import literal
+from c45core.engine.duck import connect
+from c45core.engine.queries import literal
 
 MEMORY_LIMIT = "2GB"
 

@@ -13,8 +13,8 @@ import psutil
 
 from benchmarks.measure import in_own_process
 from benchmarks.workload import write_parquet
-from c45core.database import connect
-from c45core.queries import literal
+from c45core.engine.duck import connect
+from c45core.engine.queries import literal
 
 MEMORY_LIMIT = "2GB"
 LABELLED, UNLABELLED = "2026-01.csv", "2026-02.csv"

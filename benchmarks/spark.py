@@ -15,7 +15,7 @@ import psutil
 from benchmarks.cluster import local_cluster
 from benchmarks.measure import in_own_process, timed
 from benchmarks.workload import write_parquet
-from c45core.database import connect
+from c45core.engine.duck import connect
 from c45core.tree.options import TreeOptions
 from c45core.tree.tables import table_cases
 from c45core.tree.train import train_tree

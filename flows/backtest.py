@@ -1,17 +1,17 @@
 """The backtest flow: the months are replayed, each with only what was known at the time."""
 
-from c45core.campaign.backtest import BacktestMonth
-from c45core.campaign.backtest import backtest as replay
+from c45core.evaluation.backtest import BacktestMonth
+from c45core.evaluation.backtest import backtest as replay
 from c45core.tree.model import Mode
-from flows.console import progress
-from flows.describe import METRIC_HEADERS, figures_of, metric_cells, month_span
+from flows.display.console import progress
+from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, month_span
+from flows.display.summary import Summary, Table
 from flows.outcomes import derive_outcomes
 from flows.planning import companions_of, training_flags
-from flows.settings import Models
-from flows.steps import churn_flow, step
-from flows.summary import Summary, Table
-from flows.tracking import Tracking
-from flows.workspace import Workspace, working_in
+from flows.runtime.decorators import churn_flow, step
+from flows.tracking.runs import Tracking
+from flows.workspace.folder import Workspace, working_in
+from flows.workspace.settings import Models
 
 
 @churn_flow("backtest")

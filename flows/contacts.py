@@ -3,13 +3,13 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from c45core.campaign.contacts import ContactSummary, record_contacts
+from c45core.data.contacts import ContactSummary, record_contacts
 from c45core.data.id_lists import read_ids
-from flows.console import progress
-from flows.loading import snapshot_named
-from flows.steps import churn_flow, step
-from flows.summary import Summary
-from flows.workspace import Workspace, working_in
+from flows.display.console import progress
+from flows.display.summary import Summary
+from flows.runtime.decorators import churn_flow, step
+from flows.workspace.folder import Workspace, working_in
+from flows.workspace.loading import snapshot_named
 
 
 @churn_flow("contacts")

@@ -1,15 +1,15 @@
 """The ingest flow: extracts go into the warehouse, and may tell who left in earlier months."""
 
-from c45core.data.databases import DatabaseSource
 from c45core.data.ingest import Ingested
-from flows.console import progress
-from flows.describe import describe_load
-from flows.loading import Delivery, Purpose, load, snapshot_to_score
+from c45core.reading.databases import DatabaseSource
+from flows.display.console import progress
+from flows.display.describe import describe_load
+from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes, measure_results
-from flows.settings import ReadingFlags
-from flows.steps import churn_flow, step
-from flows.summary import Summary
-from flows.workspace import Workspace, working_in
+from flows.runtime.decorators import churn_flow, step
+from flows.workspace.folder import Workspace, working_in
+from flows.workspace.loading import Delivery, Purpose, load, snapshot_to_score
+from flows.workspace.settings import ReadingFlags
 
 
 @churn_flow("ingest")

@@ -1,21 +1,21 @@
 """The monthly flow: ingest, evaluate, train, promote, score, report."""
 
-from c45core.data.databases import DatabaseSource
-from c45core.data.outcomes import list_outcomes
 from c45core.errors import InputError
+from c45core.outcomes.derive import list_outcomes
+from c45core.reading.databases import DatabaseSource
 from c45core.tree.model import Mode
-from flows.champion import NO_CHAMPION, champion_version
-from flows.environment import require_mlflow
+from flows.display.summary import Summary
 from flows.ingest import ingest
 from flows.outcomes import outcomes
 from flows.planning import plan
-from flows.registry import Registry
+from flows.runtime.connecting import require_mlflow
+from flows.runtime.decorators import churn_flow, step
 from flows.score import score
-from flows.settings import Models, ReadingFlags
-from flows.steps import churn_flow, step
-from flows.summary import Summary
+from flows.tracking.registry import Registry
+from flows.tracking.store import NO_CHAMPION, champion_version
 from flows.train import train
-from flows.workspace import Workspace, working_in
+from flows.workspace.folder import Workspace, working_in
+from flows.workspace.settings import Models, ReadingFlags
 
 
 @churn_flow("monthly")

@@ -5,17 +5,17 @@ from dataclasses import asdict
 from pathlib import Path
 
 from c45core.campaign.effect import campaign_effects
-from c45core.campaign.realised import list_realised, update_realised
 from c45core.data.id_lists import read_ids
-from c45core.data.outcomes import MonthOutcome, record_leavers, update_outcomes
 from c45core.errors import InputError
-from flows.console import progress
-from flows.describe import describe_evaluation, describe_outcome
-from flows.loading import snapshot_named
-from flows.steps import churn_flow, step
-from flows.summary import Summary
-from flows.tracking import Tracking
-from flows.workspace import Workspace, working_in
+from c45core.outcomes.derive import MonthOutcome, record_leavers, update_outcomes
+from c45core.scores.realised import list_realised, update_realised
+from flows.display.console import progress
+from flows.display.describe import describe_evaluation, describe_outcome
+from flows.display.summary import Summary
+from flows.runtime.decorators import churn_flow, step
+from flows.tracking.runs import Tracking
+from flows.workspace.folder import Workspace, working_in
+from flows.workspace.loading import snapshot_named
 
 
 @churn_flow("outcomes")

@@ -1,11 +1,11 @@
 """What a workspace's settings would train on now."""
 
 from c45core.campaign.settings import CompanionSettings
-from c45core.campaign.training import TrainingPlan, plan_training
-from c45core.database import Database
+from c45core.engine.duck import Database
+from c45core.models.training import TrainingPlan, plan_training
 from c45core.tree.model import Mode
-from flows.settings import Layer, Models, Settings
-from flows.workspace import Workspace
+from flows.workspace.folder import Workspace
+from flows.workspace.settings import Layer, Models, Settings
 
 
 def training_flags(mode: Mode | None, models: Models | None) -> Layer:

@@ -16,21 +16,21 @@ from prefect.states import AwaitingRetry
 from pydantic import BaseModel, ConfigDict
 
 from c45core.data.ingest import months_in
-from c45core.data.months import month_in_name, parse_month
 from c45core.data.snapshots import list_snapshots
 from c45core.errors import InputError
+from c45core.reading.months import month_in_name, parse_month
 from c45core.tree.model import Mode
-from flows.commands.checks import check_settings
-from flows.console import progress, tell
 from flows.contacts import contacts
-from flows.errors import for_the_record, for_the_terminal, is_about_surroundings, original
-from flows.inbox import Arrival, Kind, arrivals, finish_moves, put_away, settled_arrivals
+from flows.display.console import progress, tell
+from flows.display.errors import for_the_record, for_the_terminal, is_about_surroundings, original
+from flows.display.summary import Summary
 from flows.monthly import monthly
 from flows.outcomes import outcomes
-from flows.settings import Models, ReadingFlags
-from flows.steps import churn_flow
-from flows.summary import Summary
-from flows.workspace import Workspace, working_in
+from flows.runtime.decorators import churn_flow
+from flows.workspace.checks import check_settings
+from flows.workspace.folder import Workspace, working_in
+from flows.workspace.inbox import Arrival, Kind, arrivals, finish_moves, put_away, settled_arrivals
+from flows.workspace.settings import Models, ReadingFlags
 
 
 class RunOptions(BaseModel):

@@ -4,26 +4,26 @@ import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from c45core.campaign.drift import measure_drift, stored_drift
-from c45core.campaign.model_store import load_model
-from c45core.campaign.scores import score_month, scored_month
-from c45core.campaign.scores_file import write_scores
-from c45core.campaign.scorings import Scoring, list_scorings
+from c45core.atomic import atomic_path
 from c45core.campaign.targets import select_targets, write_targets
-from c45core.data.atomic import atomic_path
-from c45core.data.outcomes import is_known
+from c45core.evaluation.drift import measure_drift, stored_drift
+from c45core.models.versions import load_model
+from c45core.outcomes.derive import is_known
 from c45core.report.page import write_report
-from flows.champion import read_model, require_champion
-from flows.console import progress
-from flows.describe import counted, describe_campaign
-from flows.engines import scores_place, working_on
-from flows.loading import snapshot_named
+from c45core.scores.file import write_scores
+from c45core.scores.issue import score_month, scored_month
+from c45core.scores.ledger import Scoring, list_scorings
+from flows.display.console import progress
+from flows.display.describe import counted, describe_campaign
+from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes
-from flows.settings import Engine, ReadingFlags
-from flows.steps import churn_flow, step
-from flows.summary import Summary
-from flows.tracking import Tracking
-from flows.workspace import Workspace
+from flows.runtime.decorators import churn_flow, step
+from flows.runtime.engines import scores_place, working_on
+from flows.tracking.runs import Tracking
+from flows.tracking.store import read_model, require_champion
+from flows.workspace.folder import Workspace
+from flows.workspace.loading import snapshot_named
+from flows.workspace.settings import Engine, ReadingFlags
 
 DRIFT_WARNINGS_SHOWN = 3
 
@@ -63,7 +63,7 @@ def score(
 
 
 def _score_on_cluster(ws: Workspace, table: str, month: str | None, place: str) -> Summary:
-    from flows.spark import is_hindsight, read_month, write_results
+    from flows.runtime.spark import is_hindsight, read_month, write_results
 
     summary = read_month(ws, table, month, place)
     scoring = score_subscribers(ws, month)

@@ -3,24 +3,24 @@
 from dataclasses import asdict
 
 from c45core.campaign.decision import Decision
-from c45core.campaign.model import ChurnModel
-from c45core.campaign.model_store import list_models, save_model
-from c45core.campaign.promotion import decide_promotion
-from c45core.campaign.training import train_model
-from c45core.database import Database
+from c45core.engine.duck import Database
+from c45core.evaluation.promotion import decide_promotion
+from c45core.models.document import ChurnModel
+from c45core.models.training import train_model
+from c45core.models.versions import list_models, save_model
 from c45core.tree.model import Mode
-from flows.champion import read_model
-from flows.console import progress, progress_detail
-from flows.describe import counted, describe_evaluation, month_span, rules_table
-from flows.engines import working_on
+from flows.display.console import progress, progress_detail
+from flows.display.describe import counted, describe_evaluation, month_span, rules_table
+from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes
 from flows.planning import plan, training_flags
-from flows.registry import Registry
-from flows.settings import Engine, Models, ReadingFlags
-from flows.steps import churn_flow, step
-from flows.summary import Summary
-from flows.tracking import Tracking
-from flows.workspace import Workspace
+from flows.runtime.decorators import churn_flow, step
+from flows.runtime.engines import working_on
+from flows.tracking.registry import Registry
+from flows.tracking.runs import Tracking
+from flows.tracking.store import read_model
+from flows.workspace.folder import Workspace
+from flows.workspace.settings import Engine, Models, ReadingFlags
 
 TOP_RULES = 3
 # A rule that covers neither this share nor this many subscribers is no headline, however risky.
@@ -50,7 +50,7 @@ def train(
         if table is None:
             summary = derive_outcomes(ws, confirm=False)
         else:
-            from flows.spark import read_labelled_months
+            from flows.runtime.spark import read_labelled_months
 
             summary = read_labelled_months(ws, table)
         version = find_version(ws) or train_and_register(ws)

@@ -14,8 +14,8 @@ import pandas as pd
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.operations.commands import clean_environment
-from tests.operations.extracts import write_extract
+from tests.commands import clean_environment
+from tests.extracts import write_extract
 
 ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]

@@ -1,1 +1,1 @@
-"""From a warehouse to a model, its figures and a scored month."""
+"""The target list, its control group, and what the calls achieved."""

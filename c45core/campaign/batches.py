@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from c45core.database import Database
+from c45core.engine.duck import Database
 
 SPOOL = "campaign_spool"
 
@@ -19,7 +19,7 @@ def map_batches(
     """Keep as `into` what `transform` makes of the rows of `select`. It must accept an empty batch."""
     # A connection cannot insert while it streams a result, so the batches wait in a nameless file.
     # It lies beside the spill folder, which DuckDB makes only on need: the system's may be held in memory.
-    folder = Path(db.fetch("campaign/spill_folder")["folder"][0].as_py())
+    folder = Path(db.fetch("engine/catalog.spill_folder")["folder"][0].as_py())
     with tempfile.TemporaryFile(dir=folder.parent if folder.is_absolute() else None) as spool:
         batches = db.connection.sql(select).to_arrow_reader(batch_rows)
         schema = transform(batches.schema.empty_table()).schema

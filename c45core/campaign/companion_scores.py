@@ -6,10 +6,10 @@ from functools import partial
 import pyarrow as pa
 
 from c45core.campaign.batches import map_batches
-from c45core.campaign.companions import COMPANIONS, Companions
-from c45core.campaign.features import by_name
-from c45core.database import Database
-from c45core.queries import render
+from c45core.engine.duck import Database
+from c45core.engine.queries import render
+from c45core.models.companions import COMPANIONS, Companions
+from c45core.models.features import by_name
 from c45core.tree.cases import Column
 
 BATCH_ROWS = 100_000

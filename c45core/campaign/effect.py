@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from c45core.database import Database
+from c45core.engine.duck import Database
 
 Z = 1.959964  # a 95% interval
 # The usual condition for comparing two rates: each group expects this many leavers and stayers.

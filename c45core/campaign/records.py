@@ -6,8 +6,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from c45core.database import Database
-from c45core.queries import render
+from c45core.engine.duck import Database
+from c45core.engine.queries import render
 
 NEW_ROWS = "new_records"
 

@@ -6,19 +6,19 @@ from functools import singledispatch
 from pathlib import Path
 from typing import Literal
 
-from c45core.campaign.reasons import keep_reasons
-from c45core.campaign.scored_month import ScoredMonth
-from c45core.campaign.selection import CANDIDATES, VOTES, Ballot, previous_months, vote
 from c45core.campaign.settings import CampaignSettings
+from c45core.campaign.votes import CANDIDATES, VOTES, Ballot, previous_months, vote
 from c45core.data.contract import Contract
-from c45core.data.outcomes import is_known
 from c45core.data.snapshots import Snapshot, get_snapshot
 from c45core.data.warehouse import transaction
-from c45core.data.writers import write_table
-from c45core.database import Database
+from c45core.engine.duck import Database
+from c45core.engine.queries import render
 from c45core.errors import InputError
-from c45core.queries import render
-from c45core.tree.wording import Language
+from c45core.outcomes.derive import is_known
+from c45core.scores.ranked_month import ScoredMonth
+from c45core.scores.reasons import keep_reasons
+from c45core.scores.writers import write_table
+from c45core.tree.using.phrasing import Language
 
 SELECTION = "campaign_selection"
 REASONS = "campaign_reasons"
@@ -88,8 +88,8 @@ def select_targets(
                 salt=f"control|{settings.seed}|{scored.month}|",
             )
         keep_reasons(db, scored, SELECTION, REASONS, language)
-        (totals,) = db.fetch("campaign/selection_totals", selection=SELECTION).to_pylist()
-        top_reasons = db.fetch("campaign/top_reasons", selection=SELECTION, reasons=REASONS).to_pylist()
+        (totals,) = db.fetch("campaign/totals.selection", selection=SELECTION).to_pylist()
+        top_reasons = db.fetch("campaign/totals.reasons", selection=SELECTION, reasons=REASONS).to_pylist()
         campaign = Campaign(
             month=scored.month,
             model_version=scored.model_version,
@@ -125,7 +125,7 @@ def select_targets(
 
 
 def read_campaign(db: Database, month: str) -> Campaign | None:
-    rows = db.fetch("campaign/stored_campaign", month=month).to_pylist()
+    rows = db.fetch("campaign/totals.stored", month=month).to_pylist()
     if not rows:
         return None
     fields = json.loads(rows[0]["summary"])

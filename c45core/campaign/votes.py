@@ -1,53 +1,116 @@
-"""What agreement between the models is worth, measured on held-out subscribers."""
+"""Who may be contacted in a month, and for whom each model votes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from difflib import get_close_matches
 
-from c45core.campaign.settings import MODELS
-from c45core.database import Database
+from c45core.campaign.settings import CampaignSettings
+from c45core.data.contract import Contract
+from c45core.data.id_lists import read_ids
+from c45core.data.snapshots import Snapshot, get_snapshot
+from c45core.engine.duck import Database
+from c45core.errors import InputError
+from c45core.reading.months import add_months
+from c45core.scores.ranked_month import ScoredMonth
+from c45core.tree.cases import Column
+
+CANDIDATES = "campaign_candidates"
+VOTES = "campaign_votes"
+DO_NOT_CONTACT = "campaign_do_not_contact"
 
 
 @dataclass(frozen=True)
-class VoteLevel:
-    """The subscribers with at least `min_votes`, beside lists of the same length from one model."""
+class Ballot:
+    """The month's subscribers by their standing, and the size of the selection."""
 
-    min_votes: int
     subscribers: int
-    precision: float  # the share of them who left
-    best_model: str  # chosen on these same rows, which flatters it
-    best_model_precision: float
-    blend_precision: float
-    exact_subscribers: int  # those with exactly `min_votes`
-    exact_precision: float
+    listable: int  # not excluded, and under profit ranking worth a contact
+    lacking_value: int
+    leavers: int
+    do_not_contact: int
+    cooling_off: int
+    open_control: int  # in an earlier control group whose outcome is still open
+    budget: int
+    control: int  # the places added to the budget for the control group
+
+    @property
+    def places(self) -> int:
+        return min(self.budget + self.control, self.listable)
 
 
-@dataclass(frozen=True)
-class VotePrecision:
-    share: float  # each model voted for this share of the subscribers
-    levels: tuple[VoteLevel, ...]  # most votes first, down to none; a number that nobody got is absent
+def month_votes(
+    db: Database,
+    scored: ScoredMonth,
+    settings: CampaignSettings,
+    contract: Contract,
+    into: str,
+    horizon: int = 1,
+) -> None:
+    """Keep as `into` the subscriber_id and votes of all who have a vote, as the month's list counts them."""
+    with vote(db, scored, settings, contract, horizon):
+        db.keep(into, "campaign/columns_of", table=VOTES, columns=["subscriber_id", "votes"])
 
 
-def precision_by_votes(
-    db: Database, table: str, label: str, weight: str | None, share: float
-) -> VotePrecision:
-    """`table` holds test rows with each model's p_<model> and churn_probability."""
-    rows = db.fetch(
-        "campaign/vote_precision", table=table, label=label, weight=weight, share=share, models=MODELS
-    )
-    levels = []
-    for row in rows.to_pylist():
-        # Rounded, because sums in parallel differ in their last digits.
-        precisions = {model: round(row[f"precision_{model}"], 9) for model in MODELS}
-        best = max(precisions, key=precisions.__getitem__)
-        levels.append(
-            VoteLevel(
-                min_votes=row["votes"],
-                subscribers=row["subscribers"],
-                precision=round(row["precision"], 9),
-                best_model=best,
-                best_model_precision=precisions[best],
-                blend_precision=round(row["precision_blend"], 9),
-                exact_subscribers=row["exact_subscribers"],
-                exact_precision=round(row["exact_precision"], 9),
-            )
+@contextmanager
+def vote(
+    db: Database, scored: ScoredMonth, settings: CampaignSettings, contract: Contract, horizon: int
+) -> Iterator[Ballot]:
+    """Keep the tables CANDIDATES and VOTES for the length of the block."""
+    snapshot = get_snapshot(db, scored.month)
+    value = _value_column(scored, settings, contract, snapshot)
+    try:
+        if settings.do_not_contact is not None:
+            if not snapshot.has_ids:
+                raise InputError(
+                    f"{snapshot.source} has no id column, so the do-not-contact list cannot be matched "
+                    "to it. Name the column with --id."
+                )
+            read_ids(db, DO_NOT_CONTACT, settings.do_not_contact, contract)
+        db.keep(
+            CANDIDATES,
+            "campaign/candidates",
+            table=scored.table,
+            month=scored.month,
+            models=scored.models,
+            settings=settings,
+            value=value,
+            do_not_contact=DO_NOT_CONTACT if settings.do_not_contact else None,
+            cooling_months=previous_months(snapshot, settings.cooling_off_months),
+            open_months=previous_months(snapshot, horizon - 1),
         )
-    return VotePrecision(share, tuple(levels))
+        (counts,) = db.fetch("campaign/totals.candidates", candidates=CANDIDATES, by_profit=value).to_pylist()
+        budget = settings.budget(counts["subscribers"])
+        control = round(budget * settings.control_share / (1 - settings.control_share))
+        ballot = Ballot(**counts, budget=budget, control=control)
+        db.keep(VOTES, "campaign/votes", candidates=CANDIDATES, models=scored.models, places=ballot.places)
+        yield ballot
+    finally:
+        db.drop(CANDIDATES, VOTES, DO_NOT_CONTACT)
+
+
+def previous_months(snapshot: Snapshot, count: int) -> list[str]:
+    """Return the latest first; none if people cannot be matched with those of other months."""
+    if snapshot.month is None or not snapshot.has_ids:
+        return []
+    return [add_months(snapshot.month, -back) for back in range(1, count + 1)]
+
+
+def _value_column(
+    scored: ScoredMonth, settings: CampaignSettings, contract: Contract, snapshot: Snapshot
+) -> Column | None:
+    if settings.value_column is None:
+        return None
+    name = contract.find(settings.value_column) or settings.value_column
+    numbers = {
+        column.name: column
+        for column in scored.columns
+        if column.is_numeric and column.name not in scored.dates and column.name in snapshot.columns
+    }
+    if name not in numbers:
+        nearest = "".join(f" Did you mean {match!r}?" for match in get_close_matches(name, numbers, 1))
+        raise InputError(
+            f"The campaign's value_column in churn.yml is {settings.value_column!r}, "
+            f"but {snapshot.source} has no numeric column of that name.{nearest}"
+        )
+    return numbers[name]

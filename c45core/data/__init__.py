@@ -1,1 +1,1 @@
-"""Reading extracts, the column contract, the warehouse and demo data."""
+"""The warehouse and what is loaded into it: the column contract, snapshots and contacts."""

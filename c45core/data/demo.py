@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from c45core.data.atomic import atomic_path
-from c45core.data.months import add_months
+from c45core.atomic import atomic_path
+from c45core.reading.months import add_months
 
 DEMO_ID = "subscriber_id"
 CHANGE_MONTH = "2026-05"

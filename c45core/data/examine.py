@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from c45core.data.contract import ColumnType, Contract, name_key, source_of
-from c45core.data.conversions import Conversion, date_format, decimal_mark
-from c45core.data.notices import Notice, QuotingError
-from c45core.data.parts import Part, copy_part
-from c45core.data.profiles import Profile, combine, full_profiles, infer_type, profile_columns
 from c45core.data.roles import Roles, find_roles
-from c45core.data.sources import Source, origins_of
-from c45core.database import Database
+from c45core.engine.duck import Database
 from c45core.errors import InputError
+from c45core.reading.cell_counts import Profile, combine, full_profiles, infer_type, profile_columns
+from c45core.reading.conversions import Conversion, date_format, decimal_mark
+from c45core.reading.notices import Notice, QuotingError
+from c45core.reading.parts import Part, copy_part
+from c45core.reading.sources import Source, origins_of
 
 
 @dataclass(frozen=True)

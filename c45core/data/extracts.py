@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from c45core.data.contract import Contract
 from c45core.data.ingest import ingest
-from c45core.data.notices import Notice
 from c45core.data.snapshots import snapshot_view
-from c45core.data.sources import Source
 from c45core.data.warehouse import create_tables
-from c45core.database import Database
+from c45core.engine.duck import Database
+from c45core.reading.notices import Notice
+from c45core.reading.sources import Source
 from c45core.tree.cases import Column
 
 

@@ -4,15 +4,15 @@ from functools import singledispatch
 from pathlib import Path
 
 from c45core.data.contract import Contract, Reading, find_name
-from c45core.data.headers import require_name
-from c45core.data.labels import FAMILIAR, label_key
-from c45core.data.parts import Part, copy_part, scratch_folder
 from c45core.data.roles import MAX_LABEL_SPELLINGS, distinct_cells, label_cells, month_column, months_of
-from c45core.data.sources import origins_of
 from c45core.data.store import rounded_id_error
-from c45core.data.writers import FORMULA
-from c45core.database import Database
+from c45core.engine.duck import Database
 from c45core.errors import InputError
+from c45core.reading.headers import require_name
+from c45core.reading.labels import FAMILIAR, label_key
+from c45core.reading.parts import Part, copy_part, scratch_folder
+from c45core.reading.sources import origins_of
+from c45core.scores.writers import FORMULA
 
 
 @singledispatch
@@ -42,7 +42,7 @@ def read_ids(db: Database, table: str, path: Path, contract: Contract, *, leaver
                 }
             )
         db.keep(table, "data/listed_ids", lists=lists, formula=FORMULA)
-    (faults,) = db.fetch("data/id_faults", table=table).to_pylist()
+    (faults,) = db.fetch("data/ids.faults", table=table).to_pylist()
     if faults["rounded"]:
         db.drop(table)
         raise rounded_id_error(path.name, faults["rounded_id"])

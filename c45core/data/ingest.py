@@ -9,18 +9,18 @@ from typing import Any, Literal
 
 from c45core.data.contract import Contract, find_name, source_of
 from c45core.data.examine import ExaminedPart, examine
-from c45core.data.months import parse_month
-from c45core.data.notices import Notice
-from c45core.data.parts import copy_part, scratch_folder
 from c45core.data.review import review
 from c45core.data.roles import month_column, months_of
 from c45core.data.snapshots import Snapshot, list_snapshots, record_snapshot, snapshot_view
-from c45core.data.sources import Source, origins_of
 from c45core.data.store import Slice, check_ids, store_slices
 from c45core.data.warehouse import transaction
-from c45core.database import Database, connect
+from c45core.engine.duck import Database, connect
+from c45core.engine.queries import render
 from c45core.errors import InputError
-from c45core.queries import render
+from c45core.reading.months import parse_month
+from c45core.reading.notices import Notice
+from c45core.reading.parts import copy_part, scratch_folder
+from c45core.reading.sources import Source, origins_of
 
 Action = Literal["loaded", "unchanged", "labelled", "replaced"]
 
@@ -128,7 +128,7 @@ def _next_load(db: Database) -> int:
 
 
 def _summary(db: Database, table: str, names: Sequence[str]) -> dict[str, Any]:
-    return db.fetch("data/summary", table=table, sources=list(map(source_of, names))).to_pylist()[0]
+    return db.fetch("data/loads.summary", table=table, sources=list(map(source_of, names))).to_pylist()[0]
 
 
 def _settle(
@@ -145,7 +145,7 @@ def _settle(
         db.connection.execute(render("data/drop_table", table=arrived.table))
         return Load(replace(stored, notices=arrived.notices), action)
     if stored is not None and action == "labelled":
-        db.connection.execute(render("data/keep_labels", stored=stored.table, arrived=arrived.table))
+        db.connection.execute(render("data/loads.keep_labels", stored=stored.table, arrived=arrived.table))
         summary = _summary(db, arrived.table, [])
         summary["fingerprint"] = stored.fingerprint
         arrived = replace(arrived, **summary)
@@ -160,7 +160,9 @@ def _compare(
 ) -> Action:
     difference = _difference(db, stored, arrived, contract)
     if difference is None:
-        (labels,) = db.fetch("data/label_changes", stored=stored.table, arrived=arrived.table).to_pylist()
+        (labels,) = db.fetch(
+            "data/loads.label_changes", stored=stored.table, arrived=arrived.table
+        ).to_pylist()
         if labels["changed"]:
             difference = f"{labels['changed']:,} label(s) differ"
         elif not (labels["removed"] and may_replace):

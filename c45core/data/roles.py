@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from c45core.data.contract import Contract, find_name, name_key
-from c45core.data.conversions import date_format
-from c45core.data.headers import require_name
-from c45core.data.labels import read_labels
-from c45core.data.months import month_in_name, month_of
-from c45core.data.notices import QuotingError
-from c45core.data.parts import Part
-from c45core.data.profiles import full_profiles
-from c45core.database import Database
+from c45core.engine.duck import Database
 from c45core.errors import InputError
+from c45core.reading.cell_counts import full_profiles
+from c45core.reading.conversions import date_format
+from c45core.reading.headers import require_name
+from c45core.reading.labels import read_labels
+from c45core.reading.months import month_in_name, month_of
+from c45core.reading.notices import QuotingError
+from c45core.reading.parts import Part
 
 MAX_LABEL_SPELLINGS = 200
 MAX_MONTH_SPELLINGS = 5_000
@@ -136,7 +136,7 @@ def distinct_cells(
     drop_time: bool = False,
 ) -> list[dict[str, Any]]:
     return db.fetch(
-        "data/distinct_cells",
+        "reading/distinct_cells",
         path=part.path,
         field=part.fields[name],
         missing=contract.reading.missing,

@@ -7,10 +7,10 @@ from functools import singledispatch
 from typing import Any
 
 from c45core.data.contract import ColumnType, Contract, name_key, source_of
-from c45core.data.notices import Notice
-from c45core.database import Database
+from c45core.engine.duck import Database
+from c45core.engine.queries import render
 from c45core.errors import InputError
-from c45core.queries import render
+from c45core.reading.notices import Notice
 from c45core.tree.cases import Column
 
 
@@ -76,7 +76,7 @@ def record_snapshot(db: Database, snapshot: Snapshot, action: str) -> None:
         "stayer_labels": list(snapshot.stayer_labels),
     }
     db.connection.execute(render("data/record_snapshot", fields=row), row)
-    db.connection.execute(render("data/record_load"), {"name": snapshot.name, "action": action})
+    db.connection.execute(render("data/loads.record"), {"name": snapshot.name, "action": action})
 
 
 def snapshot_view(
@@ -93,7 +93,7 @@ def snapshot_view(
         for one in snapshots
     ]
     types = {column.source: contract.type_of(column.name) for column in columns}
-    db.view(view, "data/attributes", snapshots=selects, carried=["id", "label"], types=types)
+    db.view(view, "data/snapshot_rows", snapshots=selects, carried=["id", "label"], types=types)
     return columns
 
 
@@ -125,7 +125,7 @@ def _listed(names: Sequence[str]) -> str:
 
 def _typed_select(db: Database, snapshot: Snapshot, contract: Contract, columns: Sequence[Column]) -> str:
     # Converting needs Arrow's readers, which `churn status` should not wait for.
-    from c45core.data.conversions import convert_query, remembered_conversion
+    from c45core.reading.conversions import convert_query, remembered_conversion
 
     stored = {source_of(column.name): column for column in snapshot.stored_columns}
     cells, conversions = [], []

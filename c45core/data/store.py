@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from c45core.data.contract import Contract
-from c45core.data.conversions import convert_query
 from c45core.data.examine import ExaminedPart
-from c45core.data.notices import QuotingError
 from c45core.data.snapshots import StoredColumn
-from c45core.database import Database
+from c45core.engine.duck import Database
+from c45core.engine.queries import render
 from c45core.errors import InputError
-from c45core.queries import render
+from c45core.reading.conversions import convert_query
+from c45core.reading.notices import QuotingError
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,9 @@ def store_slices(
             for column in stored
         ]
         select = convert_query(one.cells(rows), ["id", "label"], conversions, contract.reading)
-        rows += db.fetch("data/store_part", table=table, select=select, is_first=position == 0)[0][0].as_py()
+        rows += db.fetch("data/loads.store_part", table=table, select=select, is_first=position == 0)[0][
+            0
+        ].as_py()
     return stored
 
 
@@ -67,13 +69,13 @@ def _refuse_unlike_parts(parts: Sequence[ExaminedPart]) -> None:
 
 
 def check_ids(db: Database, table: str, slices: Sequence[Slice], contract: Contract) -> None:
-    (faults,) = db.fetch("data/id_faults", table=table).to_pylist()
+    (faults,) = db.fetch("data/ids.faults", table=table).to_pylist()
 
     def places(subscriber: str | None) -> list[str]:
         return [
             one.examined.part.place(line)
             for one in slices
-            for line in db.fetch("data/id_lines", cells=one.cells(), id=subscriber)["line"].to_pylist()
+            for line in db.fetch("data/ids.lines", cells=one.cells(), id=subscriber)["line"].to_pylist()
         ]
 
     if faults["blank"]:

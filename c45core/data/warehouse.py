@@ -6,10 +6,10 @@ from pathlib import Path
 
 import duckdb
 
-from c45core.data.atomic import atomic_path
-from c45core.database import Database, connect
+from c45core.atomic import atomic_path
+from c45core.engine.duck import Database, connect
+from c45core.engine.queries import query_names, render
 from c45core.errors import InputError
-from c45core.queries import query_names, render
 
 FORMAT_VERSION = 1
 

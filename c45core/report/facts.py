@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from c45core.campaign.drift import Drift, stored_drift
 from c45core.campaign.effect import Effect, campaign_effects
-from c45core.campaign.metrics import Evaluation
-from c45core.campaign.model import ChurnModel
-from c45core.campaign.model_store import load_model
-from c45core.campaign.realised import Realised, list_realised
-from c45core.campaign.scorings import Scoring, latest_scoring, list_scorings
 from c45core.campaign.targets import Campaign, read_campaign
-from c45core.data.outcomes import MonthOutcome, list_outcomes
 from c45core.data.snapshots import Snapshot, get_snapshot, list_snapshots
-from c45core.database import Database
+from c45core.engine.duck import Database
+from c45core.evaluation.drift import Drift, stored_drift
+from c45core.evaluation.metrics import Evaluation
+from c45core.models.document import ChurnModel
+from c45core.models.versions import load_model
+from c45core.outcomes.derive import MonthOutcome, list_outcomes
+from c45core.scores.ledger import Scoring, latest_scoring, list_scorings
+from c45core.scores.realised import Realised, list_realised
 
 
 @dataclass(frozen=True)

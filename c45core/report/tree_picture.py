@@ -3,9 +3,9 @@
 import heapq
 from dataclasses import dataclass
 
-from c45core.tree.conditions import last_condition
 from c45core.tree.model import Tree
-from c45core.tree.wording import PHRASES, Language, word_condition
+from c45core.tree.using.conditions import last_condition
+from c45core.tree.using.phrasing import PHRASES, Language, word_condition
 
 # How many ends the diagram has, the outline shows at first, and the outline holds at all.
 DIAGRAM_ENDS = 8

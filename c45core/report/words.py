@@ -8,7 +8,7 @@ import yaml
 from markupsafe import Markup, escape
 
 from c45core.tree.model import Value
-from c45core.tree.wording import Language, word_value
+from c45core.tree.using.phrasing import Language, word_value
 
 ABSENT = "–"
 

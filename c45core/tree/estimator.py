@@ -12,18 +12,18 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from c45core.database import Database, connect
+from c45core.engine.duck import Database, connect
 from c45core.errors import InputError
 from c45core.tree import frames
 from c45core.tree.cases import Cases, Column
-from c45core.tree.export_sql import to_sql
-from c45core.tree.importance import importances
 from c45core.tree.model import Mode, Tree, Value
 from c45core.tree.options import Pruning, TreeOptions
-from c45core.tree.predict import majorities, predict_frame
-from c45core.tree.printing import export_text
 from c45core.tree.tables import is_table, table_cases
 from c45core.tree.train import train_tree
+from c45core.tree.using.export_sql import to_sql
+from c45core.tree.using.importance import importances
+from c45core.tree.using.predict import majorities, predict_frame
+from c45core.tree.using.printing import export_text
 
 # Arrow is scanned a batch to a thread.
 BATCH_ROWS = 122_880

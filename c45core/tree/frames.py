@@ -11,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from c45core.errors import InputError
 from c45core.tree.model import Attribute, Value
-from c45core.tree.predict import encode_frame
+from c45core.tree.using.predict import encode_frame
 
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 

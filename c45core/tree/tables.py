@@ -9,7 +9,7 @@ from uuid import uuid4
 import duckdb
 import pyarrow as pa
 
-from c45core.database import Database, RelationDatabase
+from c45core.engine.duck import Database, RelationDatabase
 from c45core.errors import InputError
 from c45core.tree.cases import Cases, Column
 from c45core.tree.model import Value
@@ -39,7 +39,7 @@ def table_cases(table: Any, label: Any, weight: Any, held_out: Any) -> Iterator[
         classes = declared.get(label) or _classes(database, whole, label)
         database.view(
             view,
-            "tree/table_cases",
+            "tree/tables.cases",
             table=whole,
             columns=columns,
             floats={field.name for field in fields if pa.types.is_floating(field.type)},
@@ -59,7 +59,7 @@ def _open(table: Any, view: str) -> tuple[Database, pa.Schema, dict[str, tuple[V
         types: dict[str, Any] = dict(zip(table.columns, table.types, strict=True))
         declared = {name: tuple(kind.children[0][1]) for name, kind in types.items() if kind.id == "enum"}
         return RelationDatabase(table, view), table.limit(0).to_arrow_table().schema, declared
-    from c45core.spark.database import SparkDatabase
+    from c45core.engine.spark.database import SparkDatabase
 
     table.createOrReplaceTempView(view)
     return SparkDatabase(table.sparkSession), table.limit(0).toArrow().schema, {}
@@ -79,7 +79,7 @@ def _column(field: pa.Field, index: int, declared: tuple[Value, ...] | None) -> 
 
 
 def _classes(database: Database, table: str, label: str) -> tuple[Value, ...]:
-    found = database.fetch("tree/table_labels", table=table, label=label, most=MOST_CLASSES + 1)[
+    found = database.fetch("tree/tables.labels", table=table, label=label, most=MOST_CLASSES + 1)[
         "label"
     ].to_pylist()
     classes = sorted(value for value in found if value == value and value != "")

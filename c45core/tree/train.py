@@ -1,21 +1,21 @@
 """From cases to a finished tree. The modes are settings of one grower, and passes that follow it."""
 
-from c45core.database import Database
+from c45core.engine.duck import Database
 from c45core.errors import InputError
-from c45core.tree.bins import bin_edges
 from c45core.tree.cases import Cases
-from c45core.tree.draft import CodeTest, Draft
-from c45core.tree.encoding import Encoding, encode
-from c45core.tree.gains import ranked_gains
-from c45core.tree.grow import Criteria, OnLevel, grow
-from c45core.tree.held_out import Plan, callers_plan, count_held_out, fold_plan
+from c45core.tree.growing.bins import bin_edges
+from c45core.tree.growing.draft import CodeTest, Draft
+from c45core.tree.growing.encoding import Encoding, encode
+from c45core.tree.growing.gain_table import ranked_gains
+from c45core.tree.growing.grow import Criteria, OnLevel, grow
+from c45core.tree.growing.held_out import Plan, callers_plan, count_held_out, fold_plan
+from c45core.tree.growing.scratch import Scratch
+from c45core.tree.growing.thresholds import settle_cuts
 from c45core.tree.model import EPSILON, Cut, Mode, Node, Partition, Presence, Split, Tree
 from c45core.tree.options import TreeOptions
-from c45core.tree.prune import collapse, prune_by_error, prune_by_holdout
-from c45core.tree.raising import prune_with_raising
-from c45core.tree.ranking import Smoothing, choose_size, size_and_smooth
-from c45core.tree.scratch import Scratch
-from c45core.tree.thresholds import settle_cuts
+from c45core.tree.pruning.prune import collapse, prune_by_error, prune_by_holdout
+from c45core.tree.pruning.raising import prune_with_raising
+from c45core.tree.pruning.sizing import Smoothing, choose_size, size_and_smooth
 
 # Up to this many rows, a ranking tree is sized by cross-validation, so that every row can grow it.
 CROSS_VALIDATED_ROWS = 50_000
@@ -115,7 +115,9 @@ def _grow(
     scratch: Scratch, encoding: Encoding, plan: Plan, criteria: Criteria, on_level: OnLevel | None
 ) -> list[Draft]:
     seats = list(enumerate(plan.growing))
-    seated = scratch.keep("level", "seat_cases", encoded=plan.table, words=encoding.words, seats=seats)
+    seated = scratch.keep(
+        "level", "tree/growing/cases.seated", encoded=plan.table, words=encoding.words, seats=seats
+    )
     roots = grow(scratch, encoding, seated, len(seats), criteria, on_level)
     settle_cuts(scratch, encoding, roots)
     return roots

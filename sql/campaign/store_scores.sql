@@ -1,6 +1,6 @@
 -- Adds a scoring, with one row for each subscriber.
 insert into scores by name
-{% include "campaign/score_rows.sql" %};
+{% include "scores/score_rows.sql" %};
 
 insert into scorings by name
 select

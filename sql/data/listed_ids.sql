@@ -1,5 +1,5 @@
 -- One row for each id on the lists. The apostrophe that our own CSV puts before a formula is not part of it.
-{% import "data/conversions.sql" as convert %}
+{% import "reading/conversions.sql" as convert %}
 with cells as (
 {% for list in lists %}
     {{ "union all" if not loop.first }}

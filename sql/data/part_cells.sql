@@ -1,5 +1,5 @@
 -- One row for each subscriber of a part, or of one month in it: id, label, line and the cells as text.
-{% import "data/conversions.sql" as convert %}
+{% import "reading/conversions.sql" as convert %}
 select
     {% if id %}
     {{ convert.exact_id(id) }} as id,

@@ -1,5 +1,5 @@
 -- One row for each row of a batch of a cluster's table: snapshot, id, label and the cells as text.
-{% import "data/conversions.sql" as convert %}
+{% import "reading/conversions.sql" as convert %}
 select
     {{ convert.exact_id(id) }} as id,
     {% if labels %}

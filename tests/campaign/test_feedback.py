@@ -3,19 +3,19 @@
 import pandas as pd
 import pytest
 
-from c45core.campaign.contacts import record_contacts
 from c45core.campaign.effect import campaign_effects
-from c45core.campaign.month_settings import OutcomeSettings, TrainingSettings
-from c45core.campaign.scores import score_month, scored_month
 from c45core.campaign.settings import CampaignSettings, CompanionSettings
 from c45core.campaign.targets import select_targets, write_targets
-from c45core.campaign.training import plan_training, train_model
+from c45core.data.contacts import record_contacts
 from c45core.data.contract import Contract
 from c45core.data.demo import CONTACT_EFFECT, DEMO_ID, DemoWorld
 from c45core.data.id_lists import read_ids
 from c45core.data.ingest import ingest
-from c45core.data.outcomes import update_outcomes
 from c45core.data.warehouse import open_warehouse
+from c45core.models.settings import OutcomeSettings, TrainingSettings
+from c45core.models.training import plan_training, train_model
+from c45core.outcomes.derive import update_outcomes
+from c45core.scores.issue import score_month, scored_month
 
 
 def load(db, world, folder, contract):

@@ -7,22 +7,22 @@ import pytest
 from pydantic import ValidationError
 
 from c45core.campaign.companion_scores import add_companion_scores
-from c45core.campaign.contacts import contacts_fingerprint, record_contacts, view_contact_weights
 from c45core.campaign.effect import campaign_effects
-from c45core.campaign.features import by_name
-from c45core.campaign.month_settings import OutcomeSettings
-from c45core.campaign.scored_month import ScoredMonth
-from c45core.campaign.selection import month_votes
 from c45core.campaign.settings import MODELS, CampaignSettings
 from c45core.campaign.targets import read_campaign, select_targets, write_targets
+from c45core.campaign.votes import month_votes
+from c45core.data.contacts import contacts_fingerprint, record_contacts, view_contact_weights
 from c45core.data.contract import Contract
 from c45core.data.ingest import ingest
-from c45core.data.outcomes import record_leavers, update_outcomes
 from c45core.data.warehouse import open_warehouse
-from c45core.database import Database, connect
+from c45core.engine.duck import Database, connect
 from c45core.errors import InputError
+from c45core.models.features import by_name
+from c45core.models.settings import OutcomeSettings
+from c45core.outcomes.derive import record_leavers, update_outcomes
+from c45core.scores.ranked_month import ScoredMonth
 from c45core.tree.cases import Column
-from tests.campaign.planted import COLUMNS, PLAN, PLAN_TREE, companions_of, subscribers
+from tests.planted import COLUMNS, PLAN, PLAN_TREE, companions_of, subscribers
 
 JANUARY, FEBRUARY, APRIL = "2026-01", "2026-02", "2026-04"
 FEE = Column("fee", "fee", is_numeric=True)

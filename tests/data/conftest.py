@@ -1,7 +1,7 @@
 import pytest
 
 from c45core.data.warehouse import open_warehouse
-from tests.data.loading import Loader
+from tests.loading import Loader
 
 
 @pytest.fixture

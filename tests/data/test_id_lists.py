@@ -1,9 +1,9 @@
 import pytest
 
 from c45core.data.id_lists import read_ids
-from c45core.data.writers import write_table
 from c45core.errors import InputError
-from tests.data.test_sources import parquet, workbook
+from c45core.scores.writers import write_table
+from tests.reading.test_sources import parquet, workbook
 
 
 def ids(loader, content, name="list.csv", **options):

@@ -6,7 +6,7 @@ from c45core.data.contract import Contract
 from c45core.data.extracts import read_extract
 from c45core.data.ingest import months_in
 from c45core.data.snapshots import get_snapshot, ledger, list_snapshots, require_columns, snapshot_view
-from c45core.database import Database, connect
+from c45core.engine.duck import Database, connect
 from c45core.errors import InputError
 
 MARCH = "id,plan,fee,churn\n1,A,10,Yes\n2,B,20.5,No\n3,A,30,No\n"

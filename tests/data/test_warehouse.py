@@ -5,7 +5,7 @@ from c45core.data import warehouse
 from c45core.data.snapshots import list_snapshots
 from c45core.data.warehouse import open_warehouse
 from c45core.errors import InputError
-from tests.data.loading import Loader
+from tests.loading import Loader
 
 
 @pytest.fixture

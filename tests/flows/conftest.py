@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from flows.cli import main
-from flows.servers import free_port, start_prefect
-from tests.operations.extracts import DESCRIPTION, write_extract
+from flows.runtime.processes import free_port, start_prefect
+from tests.extracts import DESCRIPTION, write_extract
 
 
 @dataclass

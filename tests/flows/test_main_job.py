@@ -5,9 +5,9 @@ import json
 import pandas as pd
 import pytest
 
+from tests.commands import Churn as RealChurn
+from tests.extracts import DESCRIPTION, ID_PREFIX, write_extract
 from tests.needs import public_file
-from tests.operations.commands import Churn as RealChurn
-from tests.operations.extracts import DESCRIPTION, ID_PREFIX, write_extract
 
 METRICS = {"auc", "pr_auc", "top_decile_lift", "log_loss", "brier"}
 
@@ -165,7 +165,7 @@ def test_prefect_records_the_flows_and_a_summary_but_no_subscriber(trained):
     from prefect.settings import PREFECT_API_URL, temporary_settings
 
     from c45core.errors import InputError
-    from flows.errors import for_the_terminal
+    from flows.display.errors import for_the_terminal
     from flows.ingest import ingest
 
     twice = pd.read_csv(trained.folder / "current.csv").iloc[[0, 1, 1]]

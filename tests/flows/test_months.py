@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
+from tests.extracts import DESCRIPTION, write_extract
 from tests.flows.conftest import Churn
-from tests.operations.extracts import DESCRIPTION, write_extract
 
 
 @pytest.fixture(scope="module")

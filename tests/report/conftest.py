@@ -4,17 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from c45core.campaign.contacts import record_contacts
-from c45core.campaign.drift import measure_drift
-from c45core.campaign.month_settings import DriftSettings
-from c45core.campaign.realised import update_realised
-from c45core.campaign.scores import score_month, scored_month
 from c45core.campaign.settings import CampaignSettings, CompanionSettings
 from c45core.campaign.targets import select_targets
-from c45core.data.outcomes import is_known
+from c45core.data.contacts import record_contacts
 from c45core.data.warehouse import open_warehouse
+from c45core.evaluation.drift import measure_drift
+from c45core.models.settings import DriftSettings
+from c45core.outcomes.derive import is_known
 from c45core.report.facts import gather_facts
-from tests.campaign.stored_months import Store
+from c45core.scores.issue import score_month, scored_month
+from c45core.scores.realised import update_realised
+from tests.stored_months import Store
 
 CALLS = "投诉次数"
 PLAN = '<i onclick="x">plan</i> {0} {{ 7 * 7 }}'

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from c45core.tree.bin_search import plan_search
+from c45core.tree.growing.bin_search import plan_search
 
 AWKWARD_EDGES = [
     [],
@@ -25,7 +25,7 @@ def assert_exact_bins(database, edge_lists):
     values = np.concatenate([edges, np.nextafter(edges, np.inf), np.nextafter(edges, -np.inf), extremes])
     searches = {attribute: plan_search(edges) for attribute, edges in enumerate(edge_lists)}
     database.put("tried", pa.table({f"value_{attribute}": values for attribute in searches}))
-    found = database.fetch("tree/find_bins", source="tried", searches=searches)
+    found = database.fetch("tree/growing/find_bins", source="tried", searches=searches)
     database.drop("tried")
     for attribute, edges in enumerate(edge_lists):
         expected = np.searchsorted(edges, found[f"value_{attribute}"].to_numpy()) + 1

@@ -9,7 +9,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from c45core import C45Classifier
-from c45core.database import connect
+from c45core.engine.duck import connect
 from c45core.errors import InputError
 from tests.tree.generated import generated_table
 

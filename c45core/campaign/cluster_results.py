@@ -1,0 +1,46 @@
+"""The scores, the target list and the control group, written by the cluster."""
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as f
+
+from c45core.campaign.settings import MODELS
+from c45core.campaign.targets import Campaign
+from c45core.data.cluster import Cluster
+from c45core.engine.spark.dialect import to_spark
+from c45core.engine.spark.places import beside, read_results, write_month
+
+LISTS = ("targets", "control")
+# All months of a table have the same columns. Those that a model or a setting does not give are null.
+OPTIONAL_SCORES = {"votes": "int"} | {f"p_{model}": "double" for model in MODELS}
+OPTIONAL_TARGETS = {"value": "double", "expected_profit": "double", "consensus": "boolean"}
+
+
+def check_results(db: Cluster, place: str) -> None:
+    for each in (place, *(beside(place, name) for name in LISTS)):
+        read_results(db.session, each)
+
+
+def was_issued(db: Cluster, place: str, month: str) -> bool:
+    """Only scores that came before the outcomes have a list."""
+    targets = read_results(db.session, beside(place, "targets"))
+    return targets is not None and not targets.where(f.col("month").cast("string") == month).isEmpty()
+
+
+def write_scores(db: Cluster, select: str, id_name: str, place: str, month: str) -> None:
+    _write(db.session.sql(to_spark(select)), OPTIONAL_SCORES, id_name, place, month)
+
+
+def write_lists(db: Cluster, campaign: Campaign, place: str) -> dict[str, str]:
+    """Return where each list is."""
+    places = {name: beside(place, name) for name in LISTS}
+    for name in LISTS:
+        rows = db.frame(
+            "campaign/targets_file", campaign=campaign, month=campaign.month, is_control=name == "control"
+        )
+        _write(rows, OPTIONAL_TARGETS, campaign.id_name, places[name], campaign.month)
+    return places
+
+
+def _write(rows: DataFrame, optional: dict[str, str], id_name: str, place: str, month: str) -> None:
+    lacking = {name: f.lit(None).cast(kind) for name, kind in optional.items() if name not in rows.columns}
+    write_month(rows.withColumns(lacking).withColumnRenamed("subscriber_id", id_name), place, month)

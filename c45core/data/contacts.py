@@ -1,0 +1,78 @@
+"""Who was really contacted, and what that means for training and evaluation."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from c45core.data.snapshots import get_snapshot
+from c45core.data.warehouse import transaction
+from c45core.engine.duck import Database
+from c45core.engine.queries import render
+from c45core.errors import InputError
+
+WEIGHTS = "campaign_contact_weights"
+
+
+@dataclass(frozen=True)
+class ContactSummary:
+    month: str
+    contacted: int  # the sum of the next three
+    targets: int
+    control: int
+    unlisted: int
+    unknown: int  # ids that are not in the month's extract, and were passed over
+    notes: tuple[str, ...]
+
+
+def record_contacts(db: Database, month: str, ids_table: str) -> ContactSummary:
+    """Replace the month's record with the ids of `ids_table`, as `read_ids` makes it."""
+    snapshot = get_snapshot(db, month)
+    if snapshot.month is None or not snapshot.has_ids:
+        lacking, flag = ("month", "--month") if snapshot.month is None else ("id column", "--id")
+        raise InputError(
+            f"Contacts cannot be matched to {month}, which has no {lacking}. Load it with {flag}."
+        )
+    context = {"month": month, "ids": ids_table, "snapshot": snapshot.table}
+    (counts,) = db.fetch("data/contacts.counts", **context).to_pylist()
+    if counts["unknown"] > counts["contacted"]:
+        raise InputError(
+            f"{counts['unknown']:,} of the {counts['unknown'] + counts['contacted']:,} contacted ids are not "
+            f"in the extract of {month}. Check --month, which is the month of the list, and that the ids "
+            "kept their leading zeros."
+        )
+    with transaction(db):
+        db.connection.execute(render("data/contacts.store", **context))
+    before, stand_ins = counts.pop("recorded_before"), counts.pop("count_control") - counts["control"]
+
+    notes = []
+    if before:
+        notes.append(f"This replaces the {before:,} contacts that were recorded for {month}.")
+    if counts["unknown"]:
+        notes.append(f"{counts['unknown']:,} ids are not in the extract of {month} and were passed over.")
+    if counts["control"]:
+        notes.append(
+            f"{counts['control']:,} of the control group were contacted, "
+            "so the campaign's effect will look smaller than it is."
+        )
+    if counts["contacted"] and not stand_ins:
+        notes.append(
+            f"{month} has no uncontacted control group to stand for the contacted. "
+            "Training will see few subscribers as risky as they were."
+        )
+    return ContactSummary(month, **counts, notes=tuple(notes))
+
+
+def view_contact_weights(db: Database, view: str) -> None:
+    """Name as `view` the (month, subscriber_id, weight) whose weight is not 1. Weight 0 means left out."""
+    db.view(view, "data/contact_weights")
+
+
+def contacts_fingerprint(db: Database, months: Sequence[str]) -> str:
+    """Return a text that changes whenever the weights of these months do."""
+    view_contact_weights(db, WEIGHTS)
+    try:
+        digests = db.fetch("data/contacts.digests", weights=WEIGHTS, months=months).to_pylist()
+    finally:
+        db.drop(WEIGHTS)
+    return hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:16]

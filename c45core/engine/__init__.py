@@ -1,0 +1,1 @@
+"""The database interface, the query templates, and its two implementations: DuckDB and Spark."""

@@ -1,0 +1,57 @@
+"""The queries of `sql/`, found by name and filled in."""
+
+import math
+from fnmatch import fnmatch
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+
+def render(query: str, /, **context: Any) -> str:
+    """Return the text of `sql/<query>.sql` or, for a name such as `data/ids.faults`, of a macro in that file.
+
+    Users' text must pass the `identifier` or `literal` filter.
+    """
+    file, _, macro = query.partition(".")
+    template = _templates().get_template(f"{file}.sql")
+    return str(getattr(template.module, macro)(**context)) if macro else template.render(**context)
+
+
+def query_names(pattern: str) -> list[str]:
+    """Return the names of the queries whose files match a pattern such as `*/schema*.sql`."""
+    return [name.removesuffix(".sql") for name in _templates().list_templates() if fnmatch(name, pattern)]
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(value: str | float | bool | None) -> str:
+    if value is None:
+        return "null"
+    if isinstance(value, str):
+        return "'" + value.replace("'", "''") + "'"
+    if isinstance(value, float):
+        # Without an exponent, SQL reads a fraction as DECIMAL.
+        text = repr(float(value))
+        if not math.isfinite(value):
+            return f"cast('{text}' as double)"
+        return text if "e" in text else f"{text}e0"
+    return str(value).lower()
+
+
+@cache
+def _templates() -> Environment:
+    package = Path(__file__).resolve().parents[1]
+    # A wheel carries the queries inside the package; a checkout keeps them beside it.
+    templates = Environment(
+        loader=FileSystemLoader([package / "_sql", package.parent / "sql"]),
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(identifier=identifier, literal=literal)
+    return templates

@@ -1,0 +1,77 @@
+"""Replaying the months: each is scored by the champion that would have been in use at the time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from c45core.campaign.settings import CompanionSettings
+from c45core.data.contract import Contract
+from c45core.data.snapshots import Snapshot
+from c45core.engine.duck import Database
+from c45core.errors import InputError
+from c45core.evaluation.comparison import judge
+from c45core.evaluation.metrics import Evaluation
+from c45core.evaluation.promotion import decide_promotion
+from c45core.models.document import ChurnModel
+from c45core.models.predictor import can_score
+from c45core.models.settings import OutcomeSettings, PromotionSettings, TrainingSettings
+from c45core.models.training import plan_training, train_model
+from c45core.models.training_set import labelled_snapshots
+from c45core.reading.months import add_months
+
+SCORED = "backtest_scored"
+
+
+@dataclass(frozen=True)
+class BacktestMonth:
+    month: str
+    trained_on: tuple[str, ...]  # the months of the model that scored it
+    promoted: bool  # that model was new
+    evaluation: Evaluation | None  # None if the month lacks a column, leavers or stayers
+
+
+def backtest(
+    db: Database,
+    contract: Contract,
+    training: TrainingSettings,
+    outcomes: OutcomeSettings,
+    promotion: PromotionSettings,
+    companions: CompanionSettings | None = None,
+    on_month: Callable[[str], None] | None = None,
+) -> list[BacktestMonth]:
+    """Screen, train and promote anew at each month, from the outcomes whose horizon had passed by then."""
+    months = [snapshot for snapshot in labelled_snapshots(db) if snapshot.month]
+    champion: ChurnModel | None = None
+    last_window: list[str] = []
+    failure, results = None, []
+    for snapshot in months:
+        known = [one.name for one in months if add_months(one.name, outcomes.horizon) <= snapshot.name]
+        window, promoted = known[-training.window :], False
+        if window and on_month:
+            on_month(snapshot.name)
+        if window != last_window:
+            last_window = window
+            try:
+                challenger = train_model(db, plan_training(db, contract, training, companions, months=window))
+            except InputError as error:
+                failure = error  # As in a real run, the champion carries on.
+            else:
+                promoted = decide_promotion(db, challenger, champion, promotion, snapshot).promote
+                champion = challenger if promoted else champion
+        if champion is not None:
+            evaluation = _realised(db, champion, snapshot)
+            results.append(BacktestMonth(snapshot.name, champion.training.months, promoted, evaluation))
+    if not results:
+        raise failure or InputError(
+            f"A backtest needs two months with known outcomes, at least {outcomes.horizon} apart. "
+            f"Known so far: {', '.join(one.name for one in months) or 'none'}."
+        )
+    return results
+
+
+def _realised(db: Database, model: ChurnModel, snapshot: Snapshot) -> Evaluation | None:
+    if not can_score(model, snapshot):
+        return None
+    try:
+        return judge(db, model, snapshot, SCORED, only_fold=None)
+    finally:
+        db.drop(SCORED)

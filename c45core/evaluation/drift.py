@@ -1,0 +1,105 @@
+"""How far a month's attributes and scores have moved from those that the model was trained on."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import pyarrow as pa
+
+from c45core.campaign.records import replace_rows
+from c45core.data.contract import source_of
+from c45core.data.snapshots import get_snapshot, snapshot_view
+from c45core.data.warehouse import transaction
+from c45core.engine.duck import Database
+from c45core.evaluation.profiles import SCORE, Profile
+from c45core.models.document import ChurnModel
+from c45core.models.settings import DriftSettings
+from c45core.scores.ledger import list_scorings
+
+# Among few subscribers, chance alone gives a large index. A warning needs several times that.
+CHANCE_FACTOR = 3
+
+SUBSCRIBERS, SCORES, BEFORE, NOW = "drift_subscribers", "drift_scores", "drift_before", "drift_now"
+
+
+@dataclass(frozen=True)
+class Drift:
+    column: str
+    is_score: bool
+    psi: float
+    missing_before: float
+    missing_now: float
+    new_categories: int
+    new_share: float  # of the subscribers, in those categories
+    warning: str | None = None
+
+
+def measure_drift(
+    db: Database, model: ChurnModel, version: str, month: str, settings: DriftSettings
+) -> list[Drift]:
+    """Measure and store the drift of a month that this version has scored."""
+    scoring = [one for one in list_scorings(db) if (one.month, one.version) == (month, version)][-1]
+    attributes = [profile for profile in model.profiles if not profile.is_score]
+    scores = [profile for profile in model.profiles if profile.is_score]
+    try:
+        names = [profile.column for profile in attributes]
+        snapshot_view(db, SUBSCRIBERS, [get_snapshot(db, month)], model.contract, names)
+        db.view(SCORES, "campaign/scoring_rows", scoring_id=scoring.scoring_id)
+        drifts = [
+            _drift(profile, row, settings)
+            for table, profiles in ((SUBSCRIBERS, attributes), (SCORES, scores))
+            for profile, row in zip(profiles, _compare(db, table, profiles, model), strict=True)
+        ]
+    finally:
+        db.drop(SUBSCRIBERS, SCORES, BEFORE, NOW)
+    with transaction(db):
+        replace_rows(
+            db, "drift", {"month": month}, [asdict(drift) | {"version": version} for drift in drifts]
+        )
+    return stored_drift(db, month)
+
+
+def stored_drift(db: Database, month: str) -> list[Drift]:
+    """The score first, then the attributes that moved most."""
+    return [Drift(**row) for row in db.fetch("campaign/stored_drift", month=month).to_pylist()]
+
+
+def _compare(
+    db: Database, table: str, profiles: Sequence[Profile], model: ChurnModel
+) -> list[dict[str, Any]]:
+    if not profiles:
+        return []
+    before = {
+        "position": [position for position, profile in enumerate(profiles) for _ in profile.bins],
+        "bin": pa.array([bin for profile in profiles for bin in profile.bins], pa.string()),
+        "weight": [weight for profile in profiles for weight in profile.weights],
+    }
+    db.put(BEFORE, pa.table(before))
+    binning = [(SCORE.source if one.is_score else source_of(one.column), one.edges) for one in profiles]
+    db.keep(NOW, "evaluation/bin_weights", table=table, columns=binning, weight=None)
+    return db.fetch("evaluation/drift", before=BEFORE, now=NOW, months=len(model.training.months)).to_pylist()
+
+
+def _drift(profile: Profile, row: dict[str, Any], settings: DriftSettings) -> Drift:
+    is_category = profile.edges is None
+    drift = Drift(
+        profile.column,
+        profile.is_score,
+        row["psi"],
+        row["missing_before"],
+        row["missing_now"],
+        row["new_bins"] if is_category else 0,
+        row["new_share"] if is_category else 0.0,
+    )
+    signs = []
+    if drift.psi > max(settings.psi_warning, CHANCE_FACTOR * row["psi_by_chance"]):
+        signs.append(f"PSI {drift.psi:.2f}")
+    if abs(drift.missing_now - drift.missing_before) > settings.missing_warning:
+        signs.append(f"{drift.missing_now:.0%} missing, against {drift.missing_before:.0%}")
+    if drift.new_share > CHANCE_FACTOR * row["new_share_by_chance"]:
+        values = "a new value" if drift.new_categories == 1 else f"{drift.new_categories:,} new values"
+        signs.append(f"{values} for {drift.new_share:.1%} of the subscribers")
+    if not signs:
+        return drift
+    subject = "The scores have" if drift.is_score else f"'{drift.column}' has"
+    return replace(drift, warning=f"{subject} drifted since training: {'; '.join(signs)}.")

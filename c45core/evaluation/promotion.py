@@ -1,0 +1,101 @@
+"""The guard on promotion: a challenger wins unless it is below the floor, or clearly the worse model."""
+
+from dataclasses import replace
+
+from c45core.campaign.decision import Decision
+from c45core.data.contract import find_name
+from c45core.data.snapshots import Snapshot, get_snapshot, list_snapshots
+from c45core.engine.duck import Database
+from c45core.evaluation.comparison import judge, why_not_judged
+from c45core.evaluation.metrics import LOSSES, METRIC_NAMES, Evaluation
+from c45core.models.document import ChurnModel
+from c45core.models.predictor import can_score
+from c45core.models.settings import PromotionSettings
+from c45core.models.training_set import newest_kind
+
+SCORED = "promotion_scored"
+
+
+def decide_promotion(
+    db: Database,
+    challenger: ChurnModel,
+    champion: ChurnModel | None,
+    settings: PromotionSettings,
+    current: Snapshot | None = None,
+) -> Decision:
+    """Judge both on the test subscribers of the challenger's newest month.
+
+    `current` is the snapshot that the winner will score, by default the newest.
+    """
+    snapshot = get_snapshot(db, challenger.training.months[-1])
+    current = current or newest_kind(list_snapshots(db))[-1]
+    new, old = (_figures(db, model, snapshot) for model in (challenger, champion))
+    value, rival = (figures.metrics[settings.metric] if figures else None for figures in (new, old))
+    name, sign = METRIC_NAMES[settings.metric], -1 if settings.metric in LOSSES else 1
+    where = f"on the test subscribers of {snapshot.name}"
+    won = Decision(True, "", settings.metric, snapshot.name, new.rows if new else 0, value, rival)
+
+    # If the newest month is too small to judge on, the floor is held against all the months trained on.
+    shortfall = _shortfall(
+        new or challenger.evaluation, where if new else "on the test subscribers", settings
+    )
+    warning = shortfall and f"{shortfall} Its scores may be little better than chance."
+
+    if champion is None:
+        return replace(won, reason="It is the first model.", warning=warning)
+    if can_score(challenger, current) != can_score(champion, current):
+        wins = can_score(challenger, current)
+        loser = "The old champion" if wins else "The new model"
+        reason = f"{loser} cannot score the columns of {current.name}."
+        return replace(won, promote=wins, reason=reason, warning=warning if wins else None)
+    if not can_score(champion, snapshot):
+        reason = f"The old champion cannot score the columns of {snapshot.name}."
+        return replace(won, reason=reason, warning=warning)
+    if champion.training.holds_out and not challenger.training.holds_out:
+        return replace(won, promote=False, reason="The new model had too little data to be tested.")
+    # A champion that knows the answer would win every comparison.
+    if barred := _barred_columns(champion, challenger):
+        reason = f"The old champion uses '{barred[0]}', which is now left out."
+        return replace(won, reason=reason, warning=warning)
+    if shortfall:
+        return replace(won, promote=False, reason=shortfall)
+    if value is None or rival is None:
+        return replace(won, reason=f"{snapshot.name} has too few unseen subscribers to compare the two on.")
+    if sign * (rival - value) > settings.margin:
+        reason = (
+            f"The new model's {name} is {value:.3f} against {rival:.3f} {where}: "
+            f"worse by more than the margin of {settings.margin:g}."
+        )
+        return replace(won, promote=False, reason=reason)
+    return replace(won, reason=f"Its {name} {where} is within the margin of the old champion's, or better.")
+
+
+def _barred_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]:
+    """The champion's columns that have since been set to ignore, or found to give the label away."""
+    leaks = [one.column for one in challenger.training.findings if one.kind == "leak" and one.left_out]
+    return [
+        name
+        for name in champion.needed_columns
+        if not challenger.contract.find(name) or find_name(name, leaks)
+    ]
+
+
+def _shortfall(figures: Evaluation | None, where: str, settings: PromotionSettings) -> str | None:
+    if figures is None or settings.floor is None:
+        return None
+    value, is_loss = figures.metrics[settings.metric], settings.metric in LOSSES
+    if value <= settings.floor if is_loss else value >= settings.floor:
+        return None
+    return (
+        f"The new model's {METRIC_NAMES[settings.metric]} is {value:.3f} {where}, "
+        f"{'beyond' if is_loss else 'below'} the floor of {settings.floor:g}."
+    )
+
+
+def _figures(db: Database, model: ChurnModel | None, snapshot: Snapshot) -> Evaluation | None:
+    if model is None or why_not_judged(model, snapshot):
+        return None
+    try:
+        return judge(db, model, snapshot, SCORED)
+    finally:
+        db.drop(SCORED)

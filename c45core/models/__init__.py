@@ -1,0 +1,1 @@
+"""The training set, the tree's companions, their blend, and the model as a document."""

@@ -1,0 +1,1 @@
+"""Who left after each month."""

@@ -1,0 +1,93 @@
+"""Telling a month or a region that never arrived from mass churn."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from c45core.data.contract import source_of
+from c45core.data.snapshots import Snapshot
+from c45core.engine.duck import Database
+
+if TYPE_CHECKING:
+    from c45core.outcomes.derive import MonthOutcome
+
+USUAL_MONTHS = 6
+# With no earlier month to compare, only these rates are beyond belief: overall, and within a category.
+FIRST_MAX_RATE = 0.4
+FIRST_MAX_CATEGORY_RATE = 0.9
+MIN_CATEGORY_RISE = 0.25
+MIN_CATEGORY = 10
+# A log likelihood ratio: chance reaches it less than once in a million, so that small groups pass.
+MIN_SURPRISE = 15
+
+
+def overall_jump(outcome: "MonthOutcome", earlier: Sequence["MonthOutcome"], max_jump: float) -> str | None:
+    """Say how the month's churn rate is out of line with the `earlier` ones, if it is."""
+    rate = outcome.churned / outcome.known
+    found = f"{outcome.churned:,} of {outcome.known:,} subscribers ({rate:.1%}) would count as leavers"
+    recent = earlier[-USUAL_MONTHS:]
+    if not recent:
+        # An extract that keeps its leavers never shows an absence.
+        return found if rate > FIRST_MAX_RATE or not outcome.churned else None
+    usual = _rate(recent)
+    # A new level that was confirmed last month is not asked about again.
+    for expected in (usual, _rate(recent[-1:])):
+        is_near = expected / max_jump <= rate <= expected * max_jump
+        if is_near or _surprise(outcome.churned, outcome.known, expected) <= MIN_SURPRISE:
+            return None
+    return f"{found}, against {usual:.1%} in the months before"
+
+
+def category_jump(
+    db: Database,
+    derived: str,
+    outcome: "MonthOutcome",
+    snapshot: Snapshot,
+    earlier: Snapshot | None,
+    max_jump: float,
+) -> str | None:
+    """Name the largest category that vanished out of line with the rest, and with its own past."""
+    names = _categories(snapshot)
+    if not names:
+        return None
+    overall = _rate([outcome])
+    shared = [source for source in _categories(earlier) if source in names] if earlier else []
+    categories = db.fetch(
+        "outcomes/category_churn",
+        derived=derived,
+        snapshot=snapshot,
+        sources=list(names),
+        earlier=earlier if shared else None,
+        earlier_sources=shared,
+        min_subscribers=MIN_CATEGORY,
+        min_rate=min(overall + MIN_CATEGORY_RISE, FIRST_MAX_CATEGORY_RATE),
+    )
+    for row in categories.to_pylist():
+        rate = row["leavers"] / row["known"]
+        usual = max(overall, (row["leavers_before"] + overall) / (row["known_before"] + 1))
+        has_risen = rate - usual >= MIN_CATEGORY_RISE
+        has_multiplied = row["known_before"] >= MIN_CATEGORY and rate > usual * max_jump
+        is_far = has_risen and (has_multiplied or rate >= FIRST_MAX_CATEGORY_RATE)
+        if is_far and _surprise(row["leavers"], row["known"], usual) > MIN_SURPRISE:
+            name = list(names.values())[row["position"]]
+            value = "blank" if row["category"] is None else f"'{row['category']}'"
+            return (
+                f"{row['leavers']:,} of the {row['known']:,} subscribers whose '{name}' is {value} "
+                "would count as leavers"
+            )
+    return None
+
+
+def _categories(snapshot: Snapshot) -> dict[str, str]:
+    """The names of the columns that are stored as text, by their source."""
+    return {source_of(name): name for name, kind in snapshot.columns.items() if kind == "category"}
+
+
+def _rate(months: Sequence["MonthOutcome"]) -> float:
+    """Never quite 0 or 1, beside which any other rate would be infinitely surprising."""
+    return (sum(month.churned for month in months) + 0.5) / (sum(month.known for month in months) + 1)
+
+
+def _surprise(leavers: int, known: int, usual_rate: float) -> float:
+    parts = ((leavers, known * usual_rate), (known - leavers, known * (1 - usual_rate)))
+    return sum(found * math.log(found / expected) for found, expected in parts if found)

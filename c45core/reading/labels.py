@@ -1,0 +1,72 @@
+"""Which cells of a label column mean that the subscriber left."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from c45core.data.contract import name_key
+from c45core.reading.notices import QuotingError
+
+_LEFT = (
+    "yes y true t 1 churn churned churner left lost exited 是 离网 已离网 流失 已流失 ja oui si sí sim да 真"
+)
+_STAYED = "no n false f 0 stay stayed retained active 否 在网 未离网 未流失 nein non não nee нет 假"
+FAMILIAR = dict.fromkeys(_LEFT.split(), 1) | dict.fromkeys(_STAYED.split(), 0)
+
+# Under such a name, "Yes" would mean the opposite.
+_NAME_OF_STAYING = re.compile(r"(?<!in)active|retain|retention|stay|renew|在网|留存|续约")
+
+
+def label_key(text: str) -> str:
+    """`True.` is `true`, and `1.0` is `1`."""
+    return re.sub(r"(?<=\d)[.,]0+$|\.$", "", name_key(text))
+
+
+def mean_the_same(first: str, second: str) -> bool:
+    keys = label_key(first), label_key(second)
+    return len({FAMILIAR.get(key, key) for key in keys}) == 1
+
+
+def read_labels(
+    source: str, column: str, texts: Iterable[str], positive: str | None
+) -> tuple[dict[str, int], str | None]:
+    """Return 1 or 0 for each text, and the label of those who left. Both classes must be there."""
+    texts = list(dict.fromkeys(texts))
+    if not texts:
+        return {}, positive
+    keys = list(dict.fromkeys(map(label_key, texts)))
+    where = f"{source}, label column '{column}'"
+    found = "Found: " + ", ".join(f"'{text}'" for text in texts[:8]) + (", ..." if len(texts) > 8 else "")
+    is_familiar = all(key in FAMILIAR for key in keys)
+    count = len({FAMILIAR[key] for key in keys}) if is_familiar else len(keys)
+    if count == 1:
+        raise QuotingError(
+            f"{where} has only one class. It needs both those who left and those who stayed; a blank "
+            "means unknown. If the outcomes are not known yet, leave the column blank or out.",
+            found,
+        )
+    if count > 2:
+        raise QuotingError(
+            f"{where} has {count if count < 100 else 'many'} values, and needs two: one for those who left "
+            "and one for those who stayed. Blank out the unknown, or name another column with --label.",
+            found,
+        )
+    if positive is None and (not is_familiar or _NAME_OF_STAYING.search(name_key(column))):
+        raise QuotingError(
+            f"{where}: say which value means that the subscriber left, with --positive.", found
+        )
+    classes = _classes(keys, is_familiar, "yes" if positive is None else label_key(positive))
+    if classes is None:
+        raise QuotingError(f"{where} never holds '{positive}'. Give --positive one of its values.", found)
+    labels = {text: classes[label_key(text)] for text in texts}
+    return labels, positive or next(text for text in texts if labels[text])
+
+
+def _classes(keys: Sequence[str], is_familiar: bool, positive: str) -> dict[str, int] | None:
+    if not is_familiar:
+        return {key: int(key == positive) for key in keys} if positive in keys else None
+    if FAMILIAR.get(positive) == 1:  # Yes one month and 1 the next
+        return {key: FAMILIAR[key] for key in keys}
+    # YAML turns an unquoted No into false.
+    if positive in keys or (positive == "false" and "no" in keys):
+        return {key: 1 - FAMILIAR[key] for key in keys}
+    return None

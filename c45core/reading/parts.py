@@ -1,0 +1,179 @@
+"""A source's cells, copied to a scratch Parquet file that SQL can read a column at a time."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from c45core.data.contract import Contract, name_key
+from c45core.engine.duck import Database
+from c45core.errors import InputError
+from c45core.reading.cells import Batch, Sheet
+from c45core.reading.headers import clean_name
+from c45core.reading.limits import MAX_CELL_BYTES
+from c45core.reading.notices import Notice, QuotingError
+from c45core.reading.sources import Origin
+
+GROUP_BYTES = 2**25
+_SPACES = " \t\n\xa0\u3000\ufeff\x1a"
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|合\s*计|总\s*计|汇总)[:：]?")
+
+
+@dataclass(frozen=True)
+class Part:
+    """The file at `path` has each row's `line`, and its cells under the field names in `fields`."""
+
+    origin: Origin
+    path: str
+    fields: dict[str, str]  # by the header's names
+    rows: int
+    header_line: int
+    delimiter: str | None
+    notices: tuple[Notice, ...]
+
+    @property
+    def title(self) -> str:
+        return self.origin.title
+
+    def place(self, line: int) -> str:
+        return f"{self.title}, {'line' if self.delimiter else 'row'} {line}"
+
+
+@contextmanager
+def scratch_folder(db: Database) -> Iterator[Path]:
+    """Beside the warehouse, whose one writer can clear away what a killed load left."""
+    warehouse = db.fetch("engine/catalog.writable_file")["path"].to_pylist()
+    folder = Path(f"{warehouse[0]}.loading" if warehouse else tempfile.mkdtemp(prefix="churn-"))
+    if warehouse:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(mode=0o700)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def copy_part(origin: Origin, contract: Contract, path: Path) -> Part:
+    with origin.read(contract) as sheet:
+        header = [clean_name(cell) for cell in sheet.header]
+        _refuse_doubled_names(origin.title, header)
+        fields = [f"c{position}" for position in range(len(header))]
+        schema = pa.schema([("line", pa.int64()), *((field, pa.string()) for field in fields)])
+        unnamed = {position for position, name in enumerate(header) if not name}
+        rows = 0
+        with (
+            pq.ParquetWriter(
+                path, schema, compression="lz4", write_statistics=False, dictionary_pagesize_limit=2**14
+            ) as writer,
+            ThreadPoolExecutor(1) as thread,
+        ):
+            written: Future[None] | None = None
+            for group in _groups(_data_rows(origin.title, sheet), schema):
+                rows += len(group)
+                unnamed = {position for position in unnamed if _is_blank(group[position + 1]).all()}
+                if written:
+                    written.result()
+                written = thread.submit(writer.write_table, group)
+            if written:
+                written.result()
+    named = {
+        name or f"column {position + 1}": fields[position]
+        for position, name in enumerate(header)
+        if position not in unnamed
+    }
+    return Part(origin, str(path), named, rows, sheet.header_line, sheet.delimiter, tuple(sheet.notices))
+
+
+def _refuse_doubled_names(source: str, header: list[str]) -> None:
+    positions: dict[str, int] = {}
+    for position, name in enumerate(header, 1):
+        first = positions.setdefault(name_key(name), position)
+        if name and first != position:
+            raise QuotingError(
+                f"{source}: columns {first} and {position} have the same name. Rename one. If that row is "
+                "not the header, add one or set `header_line` in churn.yml.",
+                f"The name is '{name}'.",
+            )
+
+
+def _groups(batches: Iterator[Batch], schema: pa.Schema) -> Iterator[pa.Table]:
+    group: list[pa.RecordBatch] = []
+    size = 0
+    for batch in batches:
+        group.append(pa.record_batch([batch.lines, *batch.columns], schema=schema))
+        size += group[-1].get_total_buffer_size()
+        if size >= GROUP_BYTES:
+            yield pa.Table.from_batches(group)
+            group, size = [], 0
+    if group:
+        yield pa.Table.from_batches(group)
+
+
+def _data_rows(source: str, sheet: Sheet) -> Iterator[Batch]:
+    """Leave out empty rows, rules of dashes, repeats of the header, and a last row of totals."""
+    last = None
+    for batch in sheet.batches:
+        _refuse_long_cells(source, batch)
+        is_empty = _matching_rows(batch, [""] * len(sheet.header), _SPACES + "-=")
+        skipped = is_empty | _matching_rows(batch, sheet.header, _SPACES)
+        if not skipped.all():
+            if last is not None:
+                yield last
+            last = _select(batch, ~skipped) if skipped.any() else batch
+    if last is None:
+        return
+    if _ends_with_totals(last):
+        text = f"{source}: the last row ({last.lines[-1]}) holds totals, and was skipped."
+        sheet.notices.append(Notice("skipped_lines", None, 1, text))
+        last = _select(last, last.lines != last.lines[-1])
+    yield last
+
+
+def _select(batch: Batch, wanted: np.ndarray) -> Batch:
+    return Batch(batch.lines[wanted], [column.filter(wanted) for column in batch.columns])
+
+
+def _matching_rows(batch: Batch, cells: list[str], padding: str) -> np.ndarray:
+    matching = np.ones(len(batch.lines), dtype=bool)
+    for column, cell in zip(batch.columns, cells, strict=True):
+        matching &= _equals(column, cell.strip(), padding)
+        if not matching.any():
+            break
+    return matching
+
+
+def _is_blank(column: pa.Array) -> np.ndarray:
+    return _equals(column, "")
+
+
+def _equals(column: pa.Array, text: str, padding: str = _SPACES) -> np.ndarray:
+    trimmed = pc.utf8_trim(column, padding)
+    return pc.equal(trimmed, text).fill_null(not text).to_numpy(zero_copy_only=False)
+
+
+def _ends_with_totals(batch: Batch) -> bool:
+    for column in batch.columns:
+        if word := (column[-1].as_py() or "").strip():
+            return bool(_TOTAL.fullmatch(word)) and _equals(column, word).sum() == 1
+    return False
+
+
+def _refuse_long_cells(source: str, batch: Batch) -> None:
+    for position, column in enumerate(batch.columns, 1):
+        lengths = pc.binary_length(column)
+        longest = pc.max(lengths).as_py() or 0
+        if longest > MAX_CELL_BYTES:
+            line = batch.lines[pc.index(lengths, longest).as_py()]
+            raise InputError(
+                f"{source}, row {line}, column {position}: a cell of {longest:,} bytes; the limit is "
+                f"{MAX_CELL_BYTES:,}. Look for a quote that is never closed, or leave that column out."
+            )

@@ -1,0 +1,243 @@
+"""Reading delimited text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from c45core.data.contract import Contract
+from c45core.errors import InputError
+from c45core.reading.cells import Batch, Sheet, batches_of
+from c45core.reading.headers import find_header, known_names, sample_size
+from c45core.reading.limits import MAX_ROW_BYTES, check_columns
+from c45core.reading.notices import Notice, QuotingError
+
+DELIMITERS = ",;\t|"
+
+# What sqlplus, sqlcmd, psql and billing reports print below or between the rows.
+_DECORATION = re.compile(
+    r"(?i)[-=+\s,;|]*|\(?\d[\d,]* (rows?|records?)( selected| affected)?\)?\.?|(共|合计|总计).{0,20}"
+)
+
+
+@dataclass(frozen=True)
+class _Layout:
+    delimiter: str
+    header: list[str]
+    header_line: int  # its last, if a name holds a line break
+    fit: tuple[int, int, int]
+
+
+@contextmanager
+def read_text(
+    source: str, stream: IO[bytes], contract: Contract, check_size: Callable[[int], None]
+) -> Iterator[Sheet]:
+    """`check_size` is told how much has been read, and may refuse to go on."""
+    encoding = contract.reading.encoding
+    try:
+        text = _Text(source, io.TextIOWrapper(stream, encoding=encoding), check_size)
+        lines = text.first_lines(sample_size(contract))
+        layout = _find_layout(source, lines, contract)
+        check_columns(source, len(layout.header))
+        text.put_back(lines[layout.header_line :])
+        rows = _Rows(source, layout)
+        with closing(rows.read(text, lines[layout.header_line - 1])) as batches:  # type: ignore[type-var]
+            yield Sheet(layout.header, batches, layout.header_line, layout.delimiter, rows.notices)
+    except UnicodeError:
+        raise InputError(
+            f"{source} is not {encoding} text. Name its encoding with --encoding, such as gb18030 for "
+            "Chinese, cp1252 for Western European, utf-16 for Excel's Unicode text, or utf-8."
+        ) from None
+    except (csv.Error, pa.ArrowInvalid):
+        raise _too_long(source) from None
+
+
+def _too_long(source: str) -> InputError:
+    return InputError(
+        f"{source} has a cell or row beyond the limit ({MAX_ROW_BYTES // 2**20} MB a row). "
+        "Look for a quote that is never closed."
+    )
+
+
+class _Text(io.RawIOBase):
+    """Decoded text with one kind of line end, which Arrow reads as UTF-8."""
+
+    def __init__(self, source: str, text: IO[str], check_size: Callable[[int], None]) -> None:
+        self._source, self._text, self._check_size = source, text, check_size
+        self._ahead = ""
+        self._size = 0
+
+    def first_lines(self, count: int) -> list[str]:
+        lines: list[str] = []
+        while len(lines) < count and self._size < 4 * MAX_ROW_BYTES and (line := self._line()):
+            lines.append(line if lines else line.removeprefix("\ufeff"))
+        return lines
+
+    def put_back(self, lines: list[str]) -> None:
+        self._ahead = "".join(lines)
+
+    def lines(self) -> Iterator[str]:
+        return chain(io.StringIO(self._ahead), iter(self._line, ""))
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        characters = size // 4  # each takes up to four bytes
+        chunk, self._ahead = self._ahead[:characters], self._ahead[characters:]
+        return (chunk + self._counted(self._text.read(characters - len(chunk)))).encode()
+
+    def _line(self) -> str:
+        line = self._counted(self._text.readline(MAX_ROW_BYTES))
+        if len(line) == MAX_ROW_BYTES:
+            raise _too_long(self._source)
+        return line
+
+    def _counted(self, text: str) -> str:
+        self._size += len(text)
+        self._check_size(self._size)
+        return text
+
+
+def _find_layout(source: str, lines: list[str], contract: Contract) -> _Layout:
+    layouts = []
+    for delimiter in contract.reading.delimiter or DELIMITERS:
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
+        rows, ends = [], []
+        for row in reader:
+            rows.append(row)
+            ends.append(reader.line_num)
+        position = find_header(rows, contract)
+        if position is None:
+            continue
+        header = _fit_trailing_delimiter(rows[position], rows[position + 1 :])
+        agreeing = sum(len(row) == len(header) > 1 for row in rows[position:])
+        fit = (known_names(header, contract), agreeing, len(header))
+        layouts.append(_Layout(delimiter, header, ends[position], fit))
+    if not layouts:
+        line = contract.reading.header_line
+        raise InputError(
+            f"{source} has no column names on line {line}. Correct `header_line` in churn.yml."
+            if line and lines
+            else f"{source} is empty. Export it again."
+        )
+    return max(layouts, key=lambda layout: layout.fit)
+
+
+def _fit_trailing_delimiter(header: list[str], rows: list[list[str]]) -> list[str]:
+    """Some programs end every row with a delimiter but not the header, or the other way round."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if widths.keys() == {len(header) + 1} and not any(row[-1].strip() for row in rows if len(row) > 1):
+        return [*header, ""]
+    if widths.keys() == {len(header) - 1} and not header[-1].strip():
+        return header[:-1]
+    return header
+
+
+class _Rows:
+    """The rows below the header. One with another number of fields is refused, unless it holds no data."""
+
+    def __init__(self, source: str, layout: _Layout) -> None:
+        self._source, self._layout, self._width = source, layout, len(layout.header)
+        self._skipped: list[int] = []
+        self._refusal: InputError | None = None
+        self.notices: list[Notice] = []
+
+    def read(self, text: _Text, header_text: str) -> Iterator[Batch]:
+        delimiter = self._layout.delimiter
+        # Arrow would keep the quotes of a cell that follows a space.
+        is_spaced = 0 < header_text.count(delimiter) == header_text.count(delimiter + " ")
+        for batch in batches_of(self._spaced(text), self._width) if is_spaced else self._parsed(text):
+            self._refuse_swallowed_rows(batch)
+            yield batch
+
+    def _spaced(self, text: _Text) -> Iterator[tuple[int, list[str]]]:
+        delimiter = self._layout.delimiter
+        rows = csv.reader(text.lines(), delimiter=delimiter, skipinitialspace=True)
+        for line, row in enumerate(rows, self._layout.header_line + 1):
+            if len(row) == self._width:
+                yield line, row
+            elif refusal := self._judge(line, len(row), delimiter.join(row)):
+                raise refusal
+
+    def _parsed(self, text: _Text) -> Iterator[Batch]:
+        names = [str(position) for position in range(self._width)]
+        next_line = self._layout.header_line + 1
+        try:
+            with pyarrow.csv.open_csv(
+                text,
+                # With threads, Arrow does not number the rows that it refuses.
+                pyarrow.csv.ReadOptions(column_names=names, block_size=4 * MAX_ROW_BYTES, use_threads=False),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self._layout.delimiter,
+                    newlines_in_values=True,
+                    ignore_empty_lines=False,
+                    invalid_row_handler=self._on_invalid_row,
+                ),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()),
+                    null_values=[""],
+                    strings_can_be_null=True,
+                    check_utf8=False,
+                ),
+            ) as reader:
+                for batch in reader:
+                    if batch.num_rows:
+                        lines = np.arange(next_line, next_line + batch.num_rows + len(self._skipped))
+                        lines = lines[~np.isin(lines, self._skipped)][: batch.num_rows]
+                        next_line = lines[-1] + 1
+                        self._skipped = [line for line in self._skipped if line >= next_line]
+                        yield Batch(lines, batch.columns)
+        except pa.ArrowInvalid as error:
+            if self._refusal:
+                raise self._refusal from None
+            if "Empty CSV file" not in str(error):
+                raise
+
+    def _on_invalid_row(self, row: pyarrow.csv.InvalidRow) -> str:
+        line = self._layout.header_line + row.number
+        self._refusal = self._refusal or self._judge(line, row.actual_columns, row.text)
+        self._skipped.append(line)
+        return "error" if self._refusal else "skip"
+
+    def _judge(self, line: int, fields: int, text: str) -> InputError | None:
+        if not _DECORATION.fullmatch(text.strip()):
+            return QuotingError(
+                f"{self._source}, line {line}: {fields} field{'s' * (fields != 1)} where the header (line "
+                f"{self._layout.header_line}) has {self._width}. Look for a delimiter in an unquoted cell, "
+                "a quote that is never closed, or a file cut short. If the header or the delimiter was "
+                "mistaken, set `header_line` or `delimiter` in churn.yml.",
+                f"The line begins: {text[:120]}",
+            )
+        if any(map(str.isalnum, text)) and not self.notices:
+            notice = f"{self._source}: line {line} is a footer, and was skipped."
+            self.notices.append(Notice("skipped_lines", None, 1, notice))
+        return None
+
+    def _refuse_swallowed_rows(self, batch: Batch) -> None:
+        """An open quote takes the next lines into its cell, and the number of fields can still be right."""
+        for column in batch.columns:
+            if (pc.max(pc.binary_length(column)).as_py() or 0) < self._width:
+                continue
+            has_break = pc.match_substring(column, "\n")
+            if not pc.any(has_break).as_py():
+                continue
+            delimiters = pc.count_substring(column, self._layout.delimiter)
+            position = pc.index(
+                pc.and_(has_break, pc.greater_equal(delimiters, self._width - 1)), True
+            ).as_py()
+            if position >= 0:
+                raise InputError(
+                    f"{self._source}, line {batch.lines[position]}: a quote opens and is not closed on that "
+                    "line, so that the next rows became part of one cell. Close the quote or remove it."
+                )

@@ -1,0 +1,110 @@
+"""Reading a sheet of an Excel workbook."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import IO, Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from c45core.data.contract import Contract, find_name
+from c45core.errors import InputError
+from c45core.reading.cells import Sheet, batches_of, cell_text
+from c45core.reading.headers import find_header, known_names, sample_size
+from c45core.reading.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, check_columns, check_unpacked
+from c45core.reading.notices import Notice
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>/]*>')
+
+
+@contextmanager
+def read_workbook(source: str, stream: IO[bytes], contract: Contract) -> Iterator[Sheet]:
+    try:
+        _check_size(source, stream)
+        stream.seek(0)
+        with CalamineWorkbook.from_filelike(stream) as workbook:
+            sheet, notices = _choose_sheet(source, workbook, contract)
+    except (CalamineError, zipfile.BadZipFile):
+        raise InputError(
+            f"{source} is not an xlsx workbook, or is damaged or locked with a password. "
+            "Save it again from Excel as .xlsx or .csv."
+        ) from None
+    found = _header_of(sheet, contract)
+    if found is None:
+        raise InputError(f"{source}: the sheet '{sheet.name}' is empty. Name another with --sheet.")
+    line, header = found
+    yield Sheet(header, batches_of(islice(_rows(sheet), line, None), len(header)), line, None, notices)
+
+
+def _check_size(source: str, stream: IO[bytes]) -> None:
+    """Calamine holds a sheet's whole rectangle in memory, however few of its cells are filled."""
+    with zipfile.ZipFile(stream) as archive:
+        members = archive.infolist()
+        unpacked = sum(member.file_size for member in members)
+        check_unpacked(source, unpacked, sum(member.compress_size for member in members), MAX_WORKBOOK_BYTES)
+        for member in members:
+            if re.search(r"worksheets/[^/]+\.xml$", member.filename):
+                with archive.open(member) as xml:
+                    _check_extent(source, xml)
+
+
+def _check_extent(source: str, xml: IO[bytes]) -> None:
+    rows, columns, tail = 0, 0, b""
+    while chunk := xml.read(2**22):
+        cells = _FILLED_CELL.findall(tail + chunk)
+        tail = chunk[-200:]
+        rows = max(rows, max((int(row) for _, row in cells), default=0))
+        for letters in {letters for letters, _ in cells}:
+            columns = max(columns, sum((letter - 64) * 26**at for at, letter in enumerate(letters[::-1])))
+        check_columns(source, columns)
+        if rows * columns > MAX_SHEET_CELLS:
+            raise InputError(
+                f"{source} has a sheet of more than {MAX_SHEET_CELLS:,} cells, which is the limit. "
+                "Delete any stray cell far from the table, or save the table as CSV."
+            )
+
+
+def _choose_sheet(
+    source: str, workbook: CalamineWorkbook, contract: Contract
+) -> tuple[CalamineSheet, list[Notice]]:
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
+    wanted = contract.reading.sheet
+    if wanted is not None:
+        name = find_name(wanted, names) or {str(number): name for number, name in enumerate(names, 1)}.get(
+            wanted
+        )
+        if name is None:
+            raise InputError(f"{source} has no sheet '{wanted}'. Give --sheet one of: {', '.join(names)}.")
+        return workbook.get_sheet_by_name(name), []
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
+    if len(visible) == 1:
+        return workbook.get_sheet_by_name(visible[0]), []
+    fits = {name: _fit(workbook.get_sheet_by_name(name), contract) for name in visible}
+    best = [name for name in visible if fits[name] == max(fits.values())]
+    if len(best) != 1:
+        raise InputError(f"{source} has several sheets. Give --sheet one of: {', '.join(best)}.")
+    others = [name for name in visible if name != best[0] and any(fits[name])]
+    text = f"{source}: read the sheet '{best[0]}', not {', '.join(others)}. --sheet names another."
+    notices = [Notice("other_sheets", None, len(others), text)] if others else []
+    return workbook.get_sheet_by_name(best[0]), notices
+
+
+def _fit(sheet: CalamineSheet, contract: Contract) -> tuple[bool, bool, bool]:
+    """How much a sheet looks like the extract: coarsely, so that two months' sheets tie."""
+    _, header = _header_of(sheet, contract) or (0, [])
+    has_id = contract.id is not None and find_name(contract.id, header) is not None
+    return has_id, known_names(header, contract) > 0, sum(map(bool, header)) > 1
+
+
+def _header_of(sheet: CalamineSheet, contract: Contract) -> tuple[int, list[str]] | None:
+    first = islice(_rows(sheet), sample_size(contract) + (sheet.start or (0, 0))[0])
+    rows = [[cell_text(cell) or "" for cell in row] for _, row in first]
+    position = find_header(rows, contract)
+    return None if position is None else (position + 1, rows[position])
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:
+    return enumerate(sheet.iter_rows() if sheet.start else [], 1)

@@ -1,0 +1,37 @@
+"""The record of which version scored which month, and when."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from c45core.data.snapshots import list_snapshots
+from c45core.engine.duck import Database
+
+
+@dataclass(frozen=True)
+class Scoring:
+    scoring_id: int
+    month: str  # the snapshot's name
+    version: str
+    issued_at: str  # UTC
+    rows: int
+    expected_leavers: float
+    is_retrospective: bool  # the outcomes were known already
+    is_stale: bool  # the month has been replaced since
+
+
+def list_scorings(db: Database) -> list[Scoring]:
+    """In the order in which they were last issued."""
+    return [Scoring(**row) for row in db.fetch("scores/ledger.scorings").to_pylist()]
+
+
+def latest_scoring(db: Database, month: str | None = None) -> Scoring | None:
+    """The last scoring of a month, by default of the newest one."""
+    return newest_of(db, [one for one in list_scorings(db) if month in (None, one.month)])
+
+
+def newest_of(db: Database, scorings: Sequence[Scoring]) -> Scoring | None:
+    """Scoring an old month again does not make it the newest. An undated file is, if it came last."""
+    dated = {snapshot.name for snapshot in list_snapshots(db) if snapshot.month}
+    if not scorings or scorings[-1].month not in dated:
+        return scorings[-1] if scorings else None
+    return max((one for one in reversed(scorings) if one.month in dated), key=lambda one: one.month)

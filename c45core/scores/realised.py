@@ -1,0 +1,68 @@
+"""How good the issued scores turned out to be, once their month's outcomes arrived."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from c45core.campaign.records import replace_rows
+from c45core.data.contacts import contacts_fingerprint, view_contact_weights
+from c45core.data.snapshots import list_snapshots
+from c45core.data.warehouse import transaction
+from c45core.engine.duck import Database
+from c45core.evaluation.metrics import Evaluation, evaluate
+from c45core.outcomes.derive import digest, list_outcomes
+from c45core.scores.ledger import list_scorings
+
+CASES, WEIGHTS = "realised_cases", "realised_weights"
+
+
+@dataclass(frozen=True)
+class Realised:
+    month: str
+    version: str  # the one that gave the scores
+    evaluation: Evaluation
+    is_stale: bool  # the month has been replaced since it was scored, or its outcomes were withdrawn
+    scoring_id: int
+
+
+def update_realised(db: Database) -> list[Realised]:
+    """Judge the scorings whose outcomes or contacts are new or corrected, and return only those."""
+    outcomes = {outcome.month: outcome for outcome in list_outcomes(db) if outcome.is_known}
+    # In a replaced file without a month or ids, the same id need not be the same subscriber and time.
+    can_match = {snapshot.name for snapshot in list_snapshots(db) if snapshot.month and snapshot.has_ids}
+    bases = {row["scoring_id"]: row["basis"] for row in db.fetch("campaign/stored_realised").to_pylist()}
+    judged = set()
+    for scoring in list_scorings(db):
+        is_matched = not scoring.is_stale or scoring.month in can_match
+        if scoring.is_retrospective or scoring.month not in outcomes or not is_matched:
+            continue
+        basis = digest(outcomes[scoring.month].fingerprint, contacts_fingerprint(db, [scoring.month]))
+        if bases.get(scoring.scoring_id) == basis:
+            continue
+        try:
+            view_contact_weights(db, WEIGHTS)
+            db.view(CASES, "scores/realised_cases", scoring=scoring, weights=WEIGHTS)
+            evaluation = evaluate(db, CASES, weight="weight")
+        finally:
+            db.drop(CASES, WEIGHTS)
+        rows = [{"basis": basis, "evaluation": json.dumps(asdict(evaluation))}] if evaluation else []
+        with transaction(db):
+            replace_rows(db, "realised", {"scoring_id": scoring.scoring_id}, rows)
+        judged.add(scoring.scoring_id)
+    return [result for result in list_realised(db) if result.scoring_id in judged]
+
+
+def list_realised(db: Database) -> list[Realised]:
+    """By month. Of several scorings of one month, the one that was issued last comes last."""
+    known = {outcome.month for outcome in list_outcomes(db) if outcome.is_known}
+    stored = {row["scoring_id"]: row for row in db.fetch("campaign/stored_realised").to_pylist()}
+    return [
+        Realised(
+            scoring.month,
+            scoring.version,
+            Evaluation.from_dict(json.loads(stored[scoring.scoring_id]["evaluation"])),
+            scoring.is_stale or scoring.month not in known,
+            scoring.scoring_id,
+        )
+        for scoring in sorted(list_scorings(db), key=lambda scoring: scoring.month)
+        if scoring.scoring_id in stored
+    ]

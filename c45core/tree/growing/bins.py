@@ -1,0 +1,64 @@
+"""Bin edges for numeric attributes, from a bounded sample that any engine draws alike."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c45core.tree.growing.scratch import Scratch
+
+SAMPLE_ROWS = 20_000
+
+
+def bin_edges(scratch: Scratch, attributes: list[int], max_bins: int) -> dict[int, list[float]]:
+    """Return for each attribute the values that end a bin, the last bin's aside."""
+    if not attributes:
+        return {}
+    sample = _sample(scratch, attributes, share=SAMPLE_ROWS / scratch.count_rows, distinct=False)
+    if scratch.count_rows > SAMPLE_ROWS and _count_distinct(sample) < SAMPLE_ROWS / 2:
+        # Identical rows are drawn together or not at all, so a table full of them needs another draw.
+        sample = _sample(scratch, attributes, share=1.0, distinct=True)
+    return {attribute: _edges(values, max_bins) for attribute, values in zip(attributes, sample, strict=True)}
+
+
+def _sample(
+    scratch: Scratch, attributes: list[int], *, share: float, distinct: bool
+) -> list[NDArray[np.float64]]:
+    rows = scratch.fetch(
+        "tree/growing/bin_sample",
+        source=scratch.source,
+        attributes=attributes,
+        share=share,
+        distinct=distinct,
+        size=2 * SAMPLE_ROWS,
+    )
+    return [column.to_numpy() for column in rows.columns]
+
+
+def _count_distinct(sample: list[NDArray[np.float64]]) -> int:
+    """Identical rows have the same draw, and the sample comes in the order of the draw."""
+    differs = np.logical_or.reduce([np.diff(np.nan_to_num(values)) != 0 for values in sample])
+    return int(differs.sum()) + 1
+
+
+def _edges(sample: NDArray[np.float64], max_bins: int) -> list[float]:
+    """Fill bins of about equal size from the left. What a heavy value leaves over is shared anew."""
+    values, counts = np.unique(sample[~np.isnan(sample)], return_counts=True)
+    reached = np.cumsum(counts)
+    ends: list[int] = []
+    start = 0
+    while (bins_left := max_bins - len(ends)) > 1 and start < len(values) - 1:
+        if len(values) - start > bins_left:
+            before = reached[start - 1] if start else 0
+            goal = before + (reached[-1] - before) / bins_left
+            start = max(start, int(np.searchsorted(reached, goal, side="right")) - 1)
+        ends.append(start)
+        start += 1
+    return [_round_up(float(values[end]), float(values[end + 1])) for end in ends]
+
+
+def _round_up(value: float, next_value: float) -> float:
+    """Return a short number from `value` up to but excluding `next_value`, so that rules read well."""
+    for digits in range(3, 17):
+        rounded = float(f"{value:.{digits}g}")
+        if value <= rounded < next_value:
+            return rounded
+    return value

@@ -1,0 +1,54 @@
+"""The five textbook quantities for each attribute."""
+
+from dataclasses import dataclass
+
+from c45core.engine.duck import Database
+from c45core.errors import InputError
+from c45core.tree.cases import Cases
+from c45core.tree.growing.scratch import Scratch, weight_grid
+
+# Distinct values are counted for several attributes at once, up to about this many cells.
+CELLS_PER_QUERY = 30_000_000
+
+
+@dataclass(frozen=True)
+class AttributeGain:
+    """Entropies are over the cases whose value is known; `gain` is their difference times `known_share`."""
+
+    attribute: str
+    entropy: float
+    conditional_entropy: float
+    gain: float
+    split_info: float
+    gain_ratio: float
+    threshold: float | None
+    known_share: float
+
+
+def gain_table(database: Database, cases: Cases) -> list[AttributeGain]:
+    """Return the quantities over the labelled cases that are not held out, best gain ratio first."""
+    with Scratch(database, cases) as scratch:
+        return list(ranked_gains(scratch).values())
+
+
+def ranked_gains(scratch: Scratch) -> dict[int, AttributeGain]:
+    """Return the gain table by attribute number, best first."""
+    columns = scratch.cases.columns
+    attributes = [(attribute, column.is_numeric) for attribute, column in enumerate(columns)]
+    step = max(1, CELLS_PER_QUERY // scratch.count_rows)
+    rows = []
+    for start in range(0, len(attributes), step):
+        rows += scratch.fetch(
+            "tree/growing/gain_table",
+            source=scratch.source,
+            attributes=attributes[start : start + step],
+            classes=range(len(scratch.cases.classes)),
+            grid=weight_grid(scratch.weight),
+        ).to_pylist()
+    if columns and not rows:
+        raise InputError("No case has a label, so there is nothing to learn from.")
+    rows.sort(key=lambda row: (-round(row["gain_ratio"], 10), row["attribute"]))
+    return {
+        row["attribute"]: AttributeGain(**{**row, "attribute": columns[row["attribute"]].name})
+        for row in rows
+    }

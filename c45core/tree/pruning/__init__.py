@@ -1,0 +1,1 @@
+"""The passes that shrink a grown tree."""

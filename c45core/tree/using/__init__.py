@@ -1,0 +1,1 @@
+"""What a finished tree gives: predictions, rules, explanations and SQL."""

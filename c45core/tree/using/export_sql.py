@@ -1,0 +1,63 @@
+"""The tree as one SQL expression, for the operator's own database."""
+
+from collections.abc import Mapping
+
+from c45core.engine.queries import render
+from c45core.errors import InputError
+from c45core.tree.model import Tree
+from c45core.tree.using.conditions import paths, tested_attributes
+from c45core.tree.using.dialects import DIALECTS, dialect_named
+from c45core.tree.using.expressions import Writer, chain
+
+__all__ = ["DIALECTS", "to_select", "to_sql"]
+
+# SQLite's parser, the strictest, holds 100 open symbols.
+PIECE_HEIGHT = 4
+MOST_LEAVES = 5000
+
+
+def to_sql(tree: Tree, dialect: str, positive: int = 1, expressions: Mapping[str, str] | None = None) -> str:
+    """Return the probability of the class at `positive`, over columns named as the attributes are.
+
+    It is a sum over pieces of the tree, each weighted by how much of the case reaches it. `expressions` gives
+    SQL to use in place of a column, by attribute name.
+    """
+    spelling = dialect_named(dialect)
+    if len(tree.leaves) > MOST_LEAVES:
+        raise InputError(
+            f"The tree has {len(tree.leaves):,} leaves, and SQL export takes at most {MOST_LEAVES:,}. "
+            "Train a smaller one: raise min_cases, or use mode 'ranking'."
+        )
+    columns = {}
+    for index in tested_attributes(tree):
+        attribute = tree.attributes[index]
+        if expressions and attribute.name in expressions:
+            column = f"({expressions[attribute.name]})"
+        elif dialect == "oracle" and '"' in attribute.name:
+            raise InputError(
+                f"Oracle allows no double quote in a name. Rename the column {attribute.name!r}."
+            )
+        else:
+            column = spelling.identifier(attribute.name)
+        columns[index] = spelling.known(attribute, column)
+
+    writer = Writer(tree, spelling, columns, positive)
+    node_paths = paths(tree)
+    terms = [
+        chain([*map(writer.weight, node_paths[root].values()), piece], "*")
+        for root, piece in writer.probabilities(PIECE_HEIGHT, lambda root: None).items()
+    ]
+    return chain(terms[::-1], "+")
+
+
+def to_select(
+    tree: Tree,
+    dialect: str,
+    table: str = "subscribers",
+    positive: int = 1,
+    expressions: Mapping[str, str] | None = None,
+) -> str:
+    """Return a statement that adds `p_c45` to `table`, which is SQL as the user would write it."""
+    return render(
+        "tree/using/exported_scores", table=table, probability=to_sql(tree, dialect, positive, expressions)
+    )

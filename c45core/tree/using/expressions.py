@@ -1,0 +1,148 @@
+"""Subtrees as SQL expressions, for the exported expression and for the product's own scoring query.
+
+Databases limit nesting, so a tree is cut into pieces of bounded height. No subtree is written twice: where
+a value is missing, the one copy of each branch is weighted by its share.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from c45core.tree.model import Cut, Node, Presence, Tree
+from c45core.tree.using.conditions import Condition, last_condition, missing_rule_id
+from c45core.tree.using.dialects import Dialect, is_text
+
+# A chain of n terms nests n deep in most parsers.
+LONGEST_CHAIN = 12
+
+# Gives the expression that stands, in the piece above, for the piece with this root. None stands for zero.
+Reference = Callable[[int], str | None]
+
+
+@dataclass(frozen=True)
+class Writer:
+    """`columns` holds each tested attribute's SQL, which must be NULL where the value is missing."""
+
+    tree: Tree
+    dialect: Dialect
+    columns: Mapping[int, str]
+    positive: int
+
+    def probabilities(self, height: int, reference: Reference) -> dict[int, str]:
+        """Return each piece's probability by its root, lower pieces first."""
+        return self._pieces(height, reference, self._probability)
+
+    def rule_ids(self, height: int, reference: Reference) -> dict[int, str]:
+        """Return each piece's rule id by its root, lower pieces first."""
+        return self._pieces(height, reference, self._rule_id)
+
+    def subtree(self, most_leaves: int, height: int) -> str:
+        """Return which of the small subtrees a case reaches, looking at most `height` levels down."""
+        written: dict[int, str] = {}
+        leaves: dict[int, int] = {}
+        for index in reversed(range(len(self.tree.nodes))):
+            children = self.tree.nodes[index].children
+            leaves[index] = sum(leaves[child] for child in children) or 1
+            is_end = leaves[index] <= most_leaves or self.tree.depths[index] >= height
+            written[index] = str(index) if is_end else self._rule_id(index, [written[c] for c in children])
+        return written[0]
+
+    def weight(self, condition: Condition) -> str:
+        """How much of a case passes: 1, 0, or a share where its value is missing."""
+        column, factor = self.columns[condition.attribute], self.dialect.factor
+        return (
+            f"case when {column} is null then {factor(condition.missing_share)} "
+            f"when {self.passes(condition)} then 1 else 0 end"
+        )
+
+    def passes(self, condition: Condition) -> str:
+        """Whether a known value meets the condition."""
+        column = self.columns[condition.attribute]
+        if condition.only_missing:
+            return f"{column} is null"
+        if condition.positions is not None:
+            return self.is_among(condition.attribute, sorted(condition.positions))
+        bounds = [
+            f"{column} {operator} {self.dialect.number(cut.limit)}"
+            for operator, cut in ((">", condition.above), ("<=", condition.up_to))
+            if cut is not None
+        ]
+        return " and ".join(bounds) or f"{column} is not null"
+
+    def is_among(self, attribute: int, positions: Sequence[int]) -> str:
+        declared = self.tree.attributes[attribute]
+        values = [(declared.values or ())[position] for position in positions]
+        return self.dialect.is_among(
+            self.columns[attribute], [str(value) for value in values] if is_text(declared) else values
+        )
+
+    def _pieces(
+        self, height: int, reference: Reference, write: Callable[[int, list[str | None]], str | None]
+    ) -> dict[int, str]:
+        pieces: dict[int, str] = {}
+        written: dict[int, str | None] = {}
+        heights: dict[int, int] = {}
+        for index in reversed(range(len(self.tree.nodes))):
+            children = self.tree.nodes[index].children
+            written[index] = write(index, [written.pop(child) for child in children])
+            heights[index] = max((heights[child] + 1 for child in children), default=0)
+            if heights[index] == height or index == 0:
+                if (piece := written[index]) is not None:
+                    pieces[index] = piece
+                written[index], heights[index] = reference(index), 0
+        return pieces
+
+    def _rule_id(self, index: int, below: Sequence[str | None]) -> str:
+        node = self.tree.nodes[index]
+        if node.split is None:
+            return str(index)
+        if isinstance(node.split, Presence):
+            return (
+                f"case when {self.columns[node.split.attribute]} is null then {below[1]} else {below[0]} end"
+            )
+        whens = [
+            f"when {self._takes(child)} then {sql}" for child, sql in zip(node.children, below, strict=True)
+        ]
+        missing = missing_rule_id(self.tree, index)
+        if isinstance(node.split, Cut):
+            return f"case {' '.join(whens)} else {missing} end"
+        column = self.columns[node.split.attribute]
+        return f"case {' '.join(whens)} when {column} is null then {missing} else {index} end"
+
+    def _probability(self, index: int, below: list[str | None]) -> str | None:
+        node, factor = self.tree.nodes[index], self.dialect.factor
+        if node.split is None:
+            return factor(node.probabilities[self.positive])
+        is_missing = f"{self.columns[node.split.attribute]} is null"
+        if isinstance(node.split, Presence):
+            return f"case when {is_missing}\nthen {below[1] or 0}\nelse {below[0] or 0} end"
+        terms = [own] if (own := self._own_answer(node, is_missing)) else []
+        for child, sql in zip(node.children, below, strict=True):
+            if sql is not None and self.tree.nodes[child].split is not None:
+                # The test is NULL for a missing value, which so reaches the subtree. Others skip it unread.
+                share = f"case when {is_missing} then {factor(self.tree.nodes[child].share)} else 1 end"
+                terms.append(f"case when not ({self._takes(child)}) then 0\nelse {share} *\n{sql} end")
+        return chain(terms, "+") if terms else None
+
+    def _own_answer(self, node: Node, is_missing: str) -> str | None:
+        """The part of a split's answer that its leaves give, or the node itself for an unseen value."""
+        nodes, factor = self.tree.nodes, self.dialect.factor
+        leaves = {child: nodes[child].probabilities[self.positive] for child in node.children}
+        leaves = {child: answer for child, answer in leaves.items() if nodes[child].split is None}
+        if isinstance(node.split, Cut) and not leaves:
+            return None
+        mixed = sum(nodes[child].share * answer for child, answer in leaves.items())
+        answers = [(self._takes(child), leaves.get(child, 0.0)) for child in node.children]
+        otherwise = answers.pop()[1] if isinstance(node.split, Cut) else node.probabilities[self.positive]
+        whens = "".join(f"\nwhen {test} then {factor(answer)}" for test, answer in answers)
+        return f"case when {is_missing} then {factor(mixed)}{whens} else {factor(otherwise)} end"
+
+    def _takes(self, child: int) -> str:
+        return self.passes(last_condition(self.tree, child))
+
+
+def chain(terms: Sequence[str], operator: str) -> str:
+    """Join terms in brackets of bounded length, so that nesting grows only with the logarithm."""
+    while len(terms) > 1:
+        groups = (terms[start : start + LONGEST_CHAIN] for start in range(0, len(terms), LONGEST_CHAIN))
+        terms = ["(" + f"\n{operator} ".join(group) + ")" for group in groups]
+    return terms[0]

@@ -1,0 +1,95 @@
+"""The tree as rules for people: one for each leaf, with repeated conditions merged."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from c45core.tree.model import EPSILON, Partition, Presence, Tree
+from c45core.tree.using.conditions import Path, missing_rule_id, paths
+from c45core.tree.using.phrasing import PHRASES, Language, join_conditions, word_condition
+
+# Cases and churners by rule id.
+RuleCounts = Mapping[int, tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`probability` is the tree's answer. The other figures are counted on rows that the caller chose."""
+
+    rule_id: int
+    text: str
+    conditions: tuple[str, ...]
+    probability: float
+    cases: float
+    churners: float
+    support: float  # the share of all cases
+    churn_rate: float | None
+    lift: float | None  # the churn rate over that of all cases
+    is_impure: bool
+
+
+def list_rules(
+    tree: Tree, counts: RuleCounts | None = None, positive: int = 1, language: Language = "en"
+) -> list[Rule]:
+    """Return a rule for each leaf that training reached, riskiest first.
+
+    The order is the tree's own, so that held-out `counts` stay an honest check of it. Without them, the
+    training counts are shown.
+    """
+    if counts is None:
+        counts = {leaf: (tree.nodes[leaf].weight, tree.nodes[leaf].counts[positive]) for leaf in tree.leaves}
+    all_cases = sum(float(cases) for cases, _ in counts.values())
+    all_churners = sum(float(churners) for _, churners in counts.values())
+    node_paths = paths(tree)
+    rules = []
+    for leaf in tree.leaves:
+        node = tree.nodes[leaf]
+        if node.is_empty:
+            continue
+        cases, churners = map(float, counts.get(leaf, (0, 0)))
+        churn_rate = churners / cases if cases else None
+        conditions = _word_path(tree, node_paths[leaf], language)
+        rules.append(
+            Rule(
+                rule_id=leaf,
+                text=join_conditions(conditions, language),
+                conditions=conditions,
+                probability=node.probabilities[positive],
+                cases=cases,
+                churners=churners,
+                support=cases / all_cases if all_cases else 0.0,
+                churn_rate=churn_rate,
+                lift=churners / cases * all_cases / all_churners if cases and all_churners else None,
+                is_impure=EPSILON < node.counts[positive] < node.weight - EPSILON,
+            )
+        )
+    return sorted(rules, key=lambda rule: (-rule.probability, -tree.nodes[rule.rule_id].weight))
+
+
+def rule_texts(tree: Tree, language: Language = "en") -> dict[int, str]:
+    """Return the text of every rule id.
+
+    A case that meets a missing or unseen value belongs to no single leaf. Its rule names the conditions
+    that it is known to meet, and then that value.
+    """
+    texts = {}
+    for index, path in enumerate(paths(tree)):
+        split = tree.nodes[index].split
+        if split is None:
+            texts[index] = join_conditions(_word_path(tree, path, language), language)
+        if split is None or isinstance(split, Presence):
+            continue
+        others = {
+            attribute: condition for attribute, condition in path.items() if attribute != split.attribute
+        }
+        certain = _word_path(tree, others, language)
+        endings = {missing_rule_id(tree, index): "missing"}
+        if isinstance(split, Partition):
+            endings[index] = "unseen"
+        for rule_id, ending in endings.items():
+            last = PHRASES[language][ending].format(name=tree.attributes[split.attribute].name)
+            texts[rule_id] = join_conditions([*certain, last], language)
+    return texts
+
+
+def _word_path(tree: Tree, path: Path, language: Language) -> tuple[str, ...]:
+    return tuple(word_condition(tree, condition, language) for condition in path.values())

@@ -1,0 +1,5 @@
+"""The `churn` command."""
+
+from flows.cli.entry import main
+
+__all__ = ["main"]

@@ -1,0 +1,155 @@
+"""`churn serve`: the two servers and the runner of deployments, which start and stop together."""
+
+import os
+import signal
+import sys
+import time
+from contextlib import ExitStack, suppress
+
+from filelock import FileLock, Timeout
+
+from c45core.atomic import atomic_path
+from c45core.errors import InputError
+from flows.display.console import progress
+from flows.display.errors import ServiceError
+from flows.runtime.connecting import (
+    require_mlflow,
+    require_prefect,
+    set_prefect_environment,
+    without_password,
+)
+from flows.runtime.processes import SERVE_ADDRESS, SERVE_LOCK, Server, free_port, start_prefect
+from flows.runtime.tether import Tethered
+from flows.tracking.embedded_store import prepare_store
+from flows.workspace.folder import Workspace
+
+DATABASE_SCHEMES = ("sqlite", "postgresql", "mysql", "mssql")
+
+
+def serve(ws: Workspace, prefect_port: int | None = None, mlflow_port: int | None = None) -> None:
+    """Serve until Ctrl-C or SIGTERM. If a child ends, stop the rest and fail, for a supervisor to restart."""
+    schedule = ws.settings.schedule
+    require_prefect()
+    require_mlflow(ws)
+    set_prefect_environment(ws)
+    _check_cron(ws)
+    if ws.warehouse.exists():
+        with ws.open(read_only=True):
+            pass  # A newer format is refused here, before anything is written.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    with suppress(KeyboardInterrupt), ExitStack() as running:
+        _claim(ws, running)
+        prefect_url, mlflow_url = os.environ.get("PREFECT_API_URL"), ws.tracking_uri
+        ports = {}
+        if not prefect_url:
+            ports["prefect"] = schedule.prefect_port if prefect_port is None else prefect_port
+        if mlflow_url.startswith(DATABASE_SCHEMES):
+            ports["mlflow"] = schedule.mlflow_port if mlflow_port is None else mlflow_port
+        ports = _free(ports)
+        with ws.turn():
+            ws.create()
+            if ws.embedded_uri in (ws.tracking_uri, ws.registry_uri):
+                prepare_store(ws.mlflow)
+
+        progress("Starting the servers")
+        servers = []
+        if "mlflow" in ports:
+            servers.append(_start_mlflow(ws, ports["mlflow"]))
+            running.callback(servers[-1].process.stop)
+            mlflow_url = servers[-1].url
+        if not prefect_url:
+            servers.append(start_prefect(ws.prefect, ports["prefect"], temporary=False))
+            running.callback(servers[-1].process.stop)
+            prefect_url = f"{servers[-1].url}/api"
+            with atomic_path(ws.root / SERVE_ADDRESS) as address:
+                address.write_text(prefect_url, encoding="utf-8")
+        for server in servers:
+            server.wait_until_up()
+        runner = _start_runner(ws, prefect_url, mlflow_url)
+        running.callback(runner.stop)
+        _watch(servers, runner)
+
+
+def _check_cron(ws: Workspace) -> None:
+    from prefect.schedules import Cron
+
+    line = ws.settings.schedule.cron
+    try:
+        if line is not None:
+            Cron(line)
+    except ValueError:
+        raise InputError(
+            f"In {ws.churn_yml}: `schedule.cron` cannot be '{line}'. "
+            "Give minute, hour, day, month and weekday, such as 0 6 2 * *."
+        ) from None
+
+
+def _claim(ws: Workspace, running: ExitStack) -> None:
+    try:
+        running.enter_context(FileLock(ws.root / SERVE_LOCK, timeout=1))
+    except Timeout:
+        raise InputError(f"`churn serve` is already running for {ws.root}. Stop that one first.") from None
+    (ws.root / SERVE_ADDRESS).unlink(missing_ok=True)
+    running.callback((ws.root / SERVE_ADDRESS).unlink, missing_ok=True)
+
+
+def _free(ports: dict[str, int]) -> dict[str, int]:
+    free: dict[str, int] = {}
+    for name, port in ports.items():
+        with suppress(OSError, OverflowError):
+            if port not in free.values():
+                free[name] = free_port(port)
+        if name not in free:
+            raise InputError(
+                f"Port {port} is not free. Choose another with --{name}-port or schedule.{name}_port."
+            )
+    return free
+
+
+def _start_mlflow(ws: Workspace, port: int) -> Server:
+    """Start MLflow's UI and API. Runs go on writing to its database directly."""
+    environment = {
+        "MLFLOW_BACKEND_STORE_URI": ws.tracking_uri,
+        "MLFLOW_DEFAULT_ARTIFACT_ROOT": (ws.mlflow / "artifacts").as_uri(),
+        "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+    }
+    if ws.registry_uri.startswith(DATABASE_SCHEMES):
+        environment["MLFLOW_REGISTRY_STORE_URI"] = ws.registry_uri
+    arguments = [
+        "mlflow",
+        "server",
+        "--workers",
+        "1",
+        "--no-serve-artifacts",
+        "--uvicorn-opts=--no-access-log",
+    ]
+    return Server("MLflow", arguments, port, ws.mlflow / "server.log", environment)
+
+
+def _start_runner(ws: Workspace, prefect_url: str, mlflow_url: str) -> Tethered:
+    schedule = ws.settings.schedule
+    lines = {
+        "Prefect": without_password(prefect_url).rstrip("/").removesuffix("/api"),
+        "MLflow": without_password(mlflow_url),
+        "Inbox": ws.inbox,
+        "Schedule": f"{schedule.cron} ({schedule.timezone})" if schedule.cron else "none",
+        "Trigger": f"PREFECT_API_URL={without_password(prefect_url)} "
+        f"prefect deployment run 'scheduled/{ws.tracking.model_name}'",
+    }
+    announcement = "\n".join(f"{label:10}{text}" for label, text in lines.items())
+    environment = {"CHURN_WORKSPACE": str(ws.root), "PREFECT_API_URL": prefect_url, "PYTHONSAFEPATH": "1"}
+    # No grace: every step is safe to kill, and the next start resumes a scheduled run that was cut short.
+    return Tethered(
+        [sys.executable, "-m", "flows.cli.deployments", announcement], grace=0, environment=environment
+    )
+
+
+def _watch(servers: list[Server], runner: Tethered) -> None:
+    while True:
+        time.sleep(1)
+        for server in servers:
+            if server.process.has_ended:
+                raise ServiceError(f"The {server.name} server stopped. Its log is {server.log}.")
+        if runner.has_ended:
+            raise ServiceError("The runner of deployments stopped. Is the Prefect server still answering?")

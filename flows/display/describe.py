@@ -1,0 +1,134 @@
+"""Results in words, as the summaries give them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from flows.display.summary import Table
+
+if TYPE_CHECKING:
+    from c45core.campaign.targets import Campaign
+    from c45core.data.ingest import Load
+    from c45core.evaluation.metrics import Evaluation
+    from c45core.outcomes.derive import MonthOutcome
+    from c45core.tree.growing.gain_table import AttributeGain
+    from c45core.tree.using.rules import Rule
+
+SOURCE_NAMES = {
+    "label": "by its labels",
+    "leavers": "by the list of leavers",
+    "absence": "by absence later on",
+}
+METRIC_HEADERS = ["AUC (95%)", "lift (95%)", "Brier"]
+ACTIONS = {
+    "loaded": "",
+    "unchanged": " (already loaded)",
+    "labelled": " (labels added)",
+    "replaced": " (replaced)",
+}
+
+
+def month_span(months: Sequence[str]) -> str:
+    return " and ".join(months) if len(months) <= 2 else f"{months[0]} to {months[-1]}"
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+
+
+def figure(value: float | None, pattern: str) -> str:
+    return "-" if value is None else format(value, pattern)
+
+
+def describe_load(load: "Load") -> str:
+    snapshot = load.snapshot
+    text = f"{snapshot.name}: {counted(snapshot.rows, 'subscriber')}"
+    if snapshot.labelled:
+        known = "" if snapshot.labelled == snapshot.rows else f" of the {snapshot.labelled:,} with a label"
+        text += f", {snapshot.churned / snapshot.labelled:.1%}{known} left"
+    return text + ACTIONS[load.action]
+
+
+def describe_outcome(outcome: "MonthOutcome") -> str:
+    rate, source = outcome.churned / outcome.known, SOURCE_NAMES[str(outcome.source)]
+    return f"{outcome.month}: {outcome.churned:,} of {outcome.known:,} left ({rate:.1%}), {source}"
+
+
+def describe_evaluation(evaluation: "Evaluation") -> str:
+    metrics = evaluation.metrics
+    low, high = evaluation.intervals["auc"]
+    return (
+        f"AUC {metrics['auc']:.3f} ({low:.2f} to {high:.2f}) on {counted(evaluation.rows, 'subscriber')}; "
+        f"the riskiest 10% hold {metrics['top_decile_lift'] / 10:.0%} of the leavers "
+        f"(lift {metrics['top_decile_lift']:.1f})"
+    )
+
+
+def describe_campaign(campaign: "Campaign") -> str:
+    text = f"{campaign.targets:,} to contact, of whom about {campaign.expected_leavers:,.0f} would leave"
+    if campaign.expected_profit is not None:
+        text += f"; expected profit {campaign.expected_profit:,.0f}"
+    if campaign.voters > 1:
+        text += f"; all four models agree on {campaign.consensus:,}"
+    return text + (f"; {campaign.control:,} more held back as a control" if campaign.control else "")
+
+
+def rules_table(rules: Sequence["Rule"], title: str, held_out: bool, in_full: bool = False) -> Table:
+    headers = ["risk", "left", "lift", "support", "", "rule"] if in_full else ["risk", "left", "rule"]
+    rows = []
+    for rule in rules:
+        cells = {
+            "risk": f"{rule.probability:.0%}",
+            "left": f"{round(rule.churners, 1):,.10g} of {round(rule.cases, 1):,.10g}",
+            "lift": figure(rule.lift, ".1f"),
+            "support": f"{rule.support:.1%}",
+            # On real data nearly every leaf is impure, and the mark would say nothing.
+            "": "impure" * (rule.is_impure and not held_out),
+            "rule": rule.text,
+        }
+        rows.append([cells[header] for header in headers])
+    counted_on = "held-out subscribers" if held_out else "the training rows"
+    return Table(f"{title}, with counts from {counted_on}", headers, rows, ("rule",))
+
+
+def gains_table(gains: Sequence["AttributeGain"]) -> Table:
+    headers = [
+        "attribute",
+        "entropy",
+        "conditional",
+        "gain",
+        "split info",
+        "gain ratio",
+        "threshold",
+        "known",
+    ]
+    rows = [
+        [
+            row.attribute,
+            *(f"{value:.6f}" for value in (row.entropy, row.conditional_entropy, row.gain, row.split_info)),
+            f"{row.gain_ratio:.6f}",
+            figure(row.threshold, ".10g"),
+            f"{row.known_share:.1%}",
+        ]
+        for row in gains
+    ]
+    return Table("Attributes by gain ratio", headers, rows, ("attribute",))
+
+
+def metric_cells(evaluation: "Evaluation | None") -> list[str]:
+    """The cells under METRIC_HEADERS. The other metrics are in the JSON: a terminal has 80 columns."""
+    if evaluation is None:
+        return ["-"] * len(METRIC_HEADERS)
+    metrics, intervals = evaluation.metrics, evaluation.intervals
+    return [
+        "{:.3f} ({:.2f}-{:.2f})".format(metrics["auc"], *intervals["auc"]),
+        "{:.1f} ({:.1f}-{:.1f})".format(metrics["top_decile_lift"], *intervals["top_decile_lift"]),
+        f"{metrics['brier']:.3f}",
+    ]
+
+
+def figures_of(evaluation: "Evaluation | None") -> dict[str, Any]:
+    """The same for programs."""
+    if evaluation is None:
+        return {}
+    counts = {"rows": evaluation.rows, "churn_rate": evaluation.churn_rate}
+    return {**counts, **evaluation.metrics, "intervals": evaluation.intervals}

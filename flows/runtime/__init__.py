@@ -1,0 +1,1 @@
+"""What flows run on: Prefect, the servers' processes, and Spark."""

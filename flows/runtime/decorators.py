@@ -1,0 +1,53 @@
+"""Prefect's decorators, set up so that no subscriber's id or row reaches the run history."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from prefect import Flow, Task, flow, task
+from prefect.artifacts import create_markdown_artifact
+from prefect.cache_policies import NO_CACHE
+
+from flows.display.errors import for_the_record, is_interrupt
+from flows.display.summary import Summary
+from flows.runtime.notify import on_failure
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+def step(function: Callable[Parameters, Result]) -> Task[Parameters, Result]:
+    """A task that always runs: the same path may hold a corrected file."""
+    name = function.__name__.replace("_", "-")
+    return task(name=name, cache_policy=NO_CACHE, persist_result=False)(_discreet(function))
+
+
+def churn_flow(name: str) -> Callable[[Callable[Parameters, Summary]], Flow[Parameters, Summary]]:
+    """A flow that leaves its summary as an artifact, and tells the notification block if it fails."""
+
+    def decorate(function: Callable[Parameters, Summary]) -> Flow[Parameters, Summary]:
+        @wraps(function)
+        def summarised(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Summary:
+            summary = function(*args, **kwargs)
+            create_markdown_artifact(summary.to_markdown(), key=f"churn-{name}", description="Summary")
+            return summary
+
+        hooks: list[Any] = [on_failure]
+        return flow(name=name, persist_result=False, on_failure=hooks, on_crashed=hooks)(
+            _discreet(summarised)
+        )
+
+    return decorate
+
+
+def _discreet(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    @wraps(function)
+    def guarded(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        try:
+            return function(*args, **kwargs)
+        except Exception as error:
+            stand_in = KeyboardInterrupt() if is_interrupt(error) else for_the_record(error)
+        # Raised out here, so that the logged traceback does not lead back to the original.
+        raise stand_in
+
+    return guarded

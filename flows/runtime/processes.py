@@ -1,0 +1,110 @@
+"""The Prefect and MLflow servers that a workspace starts for itself, on loopback."""
+
+import atexit
+import os
+import socket
+import sys
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from flows.display.errors import ServiceError
+from flows.runtime.tether import Tethered
+
+LOOPBACK = "127.0.0.1"
+SERVE_LOCK = Path("prefect", "serve.lock")
+SERVE_ADDRESS = Path("prefect", "serve.address")
+START_SECONDS = 300
+STOP_SECONDS = 10
+
+
+class Server:
+    """A Python module that listens on a port. It ends with this process at the latest."""
+
+    def __init__(
+        self, name: str, arguments: list[str], port: int, log: Path, environment: Mapping[str, str]
+    ) -> None:
+        self.name, self.port, self.log = name, port, log
+        self.url = f"http://{LOOPBACK}:{port}"
+        _bypass_proxies()
+        log.parent.mkdir(parents=True, exist_ok=True)
+        command = [sys.executable, "-P", "-m", *arguments, "--host", LOOPBACK, "--port", str(port)]
+        with log.open("wb") as output:
+            self.process = Tethered(command, grace=STOP_SECONDS, output=output, environment=environment)
+
+    def wait_until_up(self) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while not self.process.has_ended and time.monotonic() < deadline:
+            # Both servers open their port only once they are ready to answer.
+            with socket.socket() as probe:
+                if probe.connect_ex((LOOPBACK, self.port)) == 0:
+                    return
+            time.sleep(0.05)
+        self.process.stop()
+        raise ServiceError(f"The {self.name} server did not start. Is the disk full? Its log is {self.log}.")
+
+
+def start_prefect(folder: Path, port: int, *, temporary: bool) -> Server:
+    """Start Prefect on the store in `folder`. A temporary server has no UI and schedules nothing."""
+    folder.mkdir(parents=True, exist_ok=True)
+    environment = {
+        "PREFECT_HOME": str(folder),
+        "PREFECT_SERVER_UI_API_URL": "/api",
+        "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(folder / "ui"),
+        "PREFECT__SERVER_FINAL": "1",
+    }
+    if temporary:
+        environment["PREFECT__SERVER_EPHEMERAL"] = "1"
+    arguments = ["uvicorn", "--factory", "prefect.server.api.server:create_app", "--log-level", "warning"]
+    unfinished = folder / "store.unfinished"
+    with FileLock(folder / "start.lock"):
+        # Prefect cannot mend a store whose creation was cut short, and no run is in such a store yet.
+        if unfinished.exists() or not (folder / "prefect.db").exists():
+            unfinished.touch()
+            for part in [*folder.glob("prefect.db*"), *folder.glob("memo_store.toml")]:
+                part.unlink()
+        log = folder / ("temporary.log" if temporary else "server.log")
+        server = Server("Prefect", arguments, port, log, environment)
+        server.wait_until_up()
+        unfinished.unlink(missing_ok=True)
+    return server
+
+
+def start_temporary_prefect(folder: Path) -> str:
+    """Start a Prefect server that lasts as long as this process, and return its API address.
+
+    Call it before importing Prefect, whose exit handlers then deliver their logs before the server stops.
+    """
+    server = start_prefect(folder, free_port(), temporary=True)
+    atexit.register(server.process.stop)
+    return f"{server.url}/api"
+
+
+def served_prefect_url(workspace_root: Path) -> str | None:
+    """Return the API address of this workspace's `churn serve`, if one is up."""
+    address = workspace_root / SERVE_ADDRESS
+    if not address.exists():
+        return None
+    # The address outlives a crash and travels with a copy of the workspace; a held lock does neither.
+    # The timeout outlasts another command that is asking the same question.
+    try:
+        with FileLock(workspace_root / SERVE_LOCK, timeout=0.2):
+            return None
+    except Timeout:
+        _bypass_proxies()
+        return address.read_text(encoding="utf-8")
+
+
+def free_port(wanted: int = 0) -> int:
+    """Return `wanted`, or any free port for 0. Raises OSError if it is taken."""
+    with socket.create_server((LOOPBACK, wanted)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def _bypass_proxies() -> None:
+    """Keep a company's HTTP proxy from being asked for this machine's own servers."""
+    hosts = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
+    if hosts != "*" and LOOPBACK not in hosts:
+        os.environ["no_proxy"] = f"{hosts},{LOOPBACK}".lstrip(",")

@@ -1,0 +1,1 @@
+"""MLflow: the store, the registry and the runs."""

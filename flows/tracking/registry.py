@@ -1,0 +1,127 @@
+"""MLflow's model registry: the versions of the model, and which of them is the champion."""
+
+import os
+import tempfile
+import warnings
+from importlib.metadata import version as installed_version
+from pathlib import Path
+
+import mlflow
+from mlflow.entities.model_registry import ModelVersion
+from mlflow.exceptions import MlflowException
+from mlflow.models import ModelSignature
+from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
+
+from c45core.errors import InputError
+from c45core.models.document import ChurnModel
+from flows.runtime.connecting import require_mlflow
+from flows.tracking.embedded_store import prepare_store
+from flows.workspace.folder import Workspace
+
+CHAMPION = "champion"
+MODEL_CODE = Path(__file__).with_name("served_model.py")
+
+
+class Registry:
+    """Use it within a turn of the workspace."""
+
+    def __init__(self, ws: Workspace) -> None:
+        require_mlflow(ws)
+        if ws.tracking_uri == ws.embedded_uri:
+            prepare_store(ws.mlflow)
+        _point_at(ws.tracking_uri, ws.registry_uri)
+        self.client = mlflow.MlflowClient()
+        self.name = ws.tracking.model_name
+        self._scratch = ws.scratch
+
+    def champion(self) -> str | None:
+        try:
+            version = self.client.get_registered_model(self.name).aliases.get(CHAMPION)
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            return None
+        return None if version is None else str(version)
+
+    def make_champion(self, version: str) -> None:
+        self.client.set_registered_model_alias(self.name, CHAMPION, version)
+
+    def versions(self) -> dict[str, ModelVersion]:
+        """Return every version, oldest first."""
+        found = self.client.search_model_versions(f"name = '{self.name}'")
+        return {str(entry.version): entry for entry in sorted(found, key=lambda entry: int(entry.version))}
+
+    def find(self, tag: str, value: str) -> ModelVersion | None:
+        """Return the newest version with this tag."""
+        return next(
+            (entry for entry in reversed(self.versions().values()) if entry.tags.get(tag) == value), None
+        )
+
+    def load(self, version: str) -> ChurnModel:
+        """Read a version's JSON. None of the code that is stored with it runs."""
+        if version not in (known := self.versions()):
+            raise InputError(
+                f"There is no version {version}. The versions are: {', '.join(known) or 'none'}."
+            )
+        with self._temporary_folder() as folder:
+            copy = Path(
+                mlflow.artifacts.download_artifacts(f"models:/{self.name}/{version}", dst_path=folder)
+            )
+            return ChurnModel.from_json((copy / "artifacts" / "model.json").read_text(encoding="utf-8"))
+
+    def register(self, model: ChurnModel, tags: dict[str, str]) -> str:
+        """Log the model to the active run and add a version, which exists only once its files do."""
+        with self._temporary_folder() as folder, warnings.catch_warnings():
+            # The example that MLflow asks for would be a subscriber's row.
+            warnings.filterwarnings("ignore", ".*An input example was not provided")
+            document = Path(folder, "model.json")
+            document.write_text(model.to_json(), encoding="utf-8")
+            logged = mlflow.pyfunc.log_model(
+                name="model",
+                python_model=str(MODEL_CODE),
+                artifacts={"model": str(document)},
+                signature=_signature(model),
+                pip_requirements=[f"c45churn=={installed_version('c45churn')}"],
+            )
+        try:
+            self.client.create_registered_model(self.name, description="Each subscriber's chance of leaving.")
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_ALREADY_EXISTS":
+                raise
+        entry = self.client.create_model_version(
+            self.name, logged.model_uri, run_id=logged.run_id, tags=tags, model_id=logged.model_id
+        )
+        return str(entry.version)
+
+    def _temporary_folder(self) -> tempfile.TemporaryDirectory[str]:
+        if not self._scratch.parent.exists():
+            return tempfile.TemporaryDirectory()  # Input is being checked, and may yet be refused.
+        self._scratch.mkdir(exist_ok=True)
+        return tempfile.TemporaryDirectory(dir=self._scratch)
+
+
+def _point_at(tracking_uri: str, registry_uri: str) -> None:
+    """MLflow also exports the addresses, which would then pass for the user's own settings."""
+    before = {name: os.environ.get(name) for name in ("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI")}
+    mlflow.set_tracking_uri(tracking_uri)
+    mlflow.set_registry_uri(registry_uri)
+    for name, value in before.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
+
+
+def _signature(model: ChurnModel) -> ModelSignature:
+    """Name the columns and leave their types to the column contract.
+
+    MLflow's own types would refuse an extract as pandas reads it: integers where a double is declared, a
+    missing value among integers, or a numeric column that a blank cell has turned into text.
+    """
+    inputs = [ColSpec(AnyType(), name) for name in model.needed_columns]
+    members = [] if model.companions is None else ["p_c45", "p_cart", "p_forest", "p_gbm"]
+    return ModelSignature(
+        inputs=Schema(list(inputs)) if inputs else None,
+        outputs=Schema([ColSpec("double", name) for name in ["churn_probability", *members]]),
+        params=ParamSchema([ParamSpec("month", "string", "")]),
+    )

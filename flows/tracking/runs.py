@@ -1,0 +1,197 @@
+"""What is logged to MLflow. A model's run gathers all that is later learnt about that model."""
+
+import json
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import mlflow
+import pandas as pd
+from mlflow.entities import Dataset, DatasetInput, Metric
+from mlflow.exceptions import MlflowException
+
+from c45core.campaign.decision import Decision
+from c45core.evaluation.backtest import BacktestMonth
+from c45core.evaluation.drift import Drift
+from c45core.models.document import ChurnModel
+from c45core.scores.realised import Realised
+from c45core.tree.using.printing import export_json, export_text
+from flows.display.describe import month_span
+from flows.tracking.registry import Registry
+from flows.workspace.folder import SQLITE, Workspace
+
+
+class Tracking:
+    """Use it within a turn of the workspace. Logging the same thing twice changes nothing."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self.registry = Registry(ws)
+        self._client = self.registry.client
+        self._ws = ws
+
+    def log_training(self, model: ChurnModel, version_tags: dict[str, str]) -> str:
+        """Log a run for the model, with one inside it for each member of a blend. Return the new version."""
+        experiment = self._experiment()
+        training = model.training
+        self._close_killed_runs(experiment, training.fingerprint)
+        months = month_span(training.months)
+        name = "c45" if model.companions is None else "blend"
+        tags = {"months": months, "mode": model.tree.mode, "fingerprint": training.fingerprint}
+        with mlflow.start_run(
+            experiment_id=experiment, run_name=f"{name} {training.months[-1]}", tags={**tags, "model": name}
+        ) as run:
+            self._log_member(model, name)
+            _log_tree(model)
+            for member in () if model.companions is None else model.companions.blend.weights:
+                with mlflow.start_run(
+                    experiment_id=experiment,
+                    run_name=f"{member} {training.months[-1]}",
+                    tags={**tags, "model": member},
+                    nested=True,
+                ):
+                    self._log_member(model, member)
+            version = self.registry.register(model, {**version_tags, **tags, "model": name})
+            self._client.update_run(run.info.run_id, name=f"v{version} {run.info.run_name}")
+        return version
+
+    def log_decision(self, version: str, decision: Decision) -> None:
+        if run_id := self._run_of(version):
+            self._client.log_dict(run_id, asdict(decision), "promotion.json")
+            figures = {"promotion_challenger": decision.challenger, "promotion_champion": decision.champion}
+            self._log_once(run_id, figures, step=0)
+            self._client.set_tag(run_id, "version", version)
+            # The process that registered the version may have been killed before it could end the run.
+            self._client.set_terminated(run_id)
+        self._tag(version, "promotion_reason", decision.reason)
+        # Last, because it marks the version as decided.
+        self._tag(version, "promotion", "promoted" if decision.promote else "rejected")
+
+    def log_chosen(self, version: str, before: str | None) -> None:
+        now = time.strftime("%Y-%m-%d %H:%M %Z")
+        self._tag(version, "promoted_by_hand", f"{now}, in place of version {before or 'none'}")
+
+    def log_realised(self, results: Sequence[Realised]) -> None:
+        for result in results:
+            if not result.is_stale and (run_id := self._run_of(result.version)):
+                figures = {**result.evaluation.metrics, "churn_rate": result.evaluation.churn_rate}
+                realised = {f"realised_{name}": value for name, value in figures.items()}
+                self._log_once(run_id, realised, _step(result.month))
+
+    def log_month(self, version: str, month: str, drift: Sequence[Drift], report: Path) -> None:
+        if (run_id := self._run_of(version)) is None:
+            return
+        folder = f"months/{report.parent.relative_to(self._ws.out('')).as_posix()}"
+        if drift:
+            figures = {
+                "drift_warnings": sum(entry.warning is not None for entry in drift),
+                "drift_score_psi": next((entry.psi for entry in drift if entry.is_score), None),
+                "drift_max_psi": max((entry.psi for entry in drift if not entry.is_score), default=None),
+            }
+            self._log_once(run_id, figures, _step(month))
+            self._client.log_text(run_id, _csv(drift), f"{folder}/drift.csv")
+        self._client.log_artifact(run_id, str(report), folder)
+
+    def log_backtest(self, months: Sequence[BacktestMonth], parameters: Mapping[str, Any]) -> None:
+        span = month_span([entry.month for entry in months])
+        with mlflow.start_run(
+            experiment_id=self._experiment(),
+            run_name=f"backtest {span}",
+            tags={"model": "backtest", "months": span},
+        ):
+            mlflow.log_params(dict(parameters))
+            for entry in months:
+                if entry.evaluation is not None:
+                    figures = {f"realised_{name}": value for name, value in entry.evaluation.metrics.items()}
+                    mlflow.log_metrics(figures, step=_step(entry.month))
+
+    def _log_member(self, model: ChurnModel, name: str) -> None:
+        training, companions = model.training, model.companions
+        parameters: dict[str, Any] = {"data_fingerprint": training.fingerprint, "rows": training.rows}
+        if name in ("c45", "blend"):
+            parameters |= {**training.settings, "leaves": len(model.tree.leaves), "depth": model.tree.depth}
+        if name != "c45" and companions is not None:
+            parameters |= companions.parameters(name)
+        mlflow.log_params(parameters)
+        if (evaluation := model.held_out.get(name)) is not None:
+            mlflow.log_metrics({**evaluation.metrics, "test_rows": evaluation.rows})
+            curves = {
+                "gains_curve": pd.DataFrame(evaluation.gains, columns=["share_called", "share_caught"]),
+                "calibration": pd.DataFrame(
+                    evaluation.calibration, columns=["score", "churn_rate", "weight"]
+                ),
+            }
+            for curve, points in curves.items():
+                mlflow.log_text(points.to_csv(index=False), f"{curve}.csv")
+        months = month_span(training.months)
+        dataset = Dataset(
+            months, training.fingerprint[:32], "warehouse", json.dumps({"months": training.months})
+        )
+        run = mlflow.active_run()
+        assert run is not None
+        self._client.log_inputs(run.info.run_id, [DatasetInput(dataset)])
+
+    def _experiment(self) -> str:
+        name = self._ws.tracking.experiment
+        if (experiment := self._client.get_experiment_by_name(name)) is not None:
+            if experiment.lifecycle_stage == "deleted":
+                self._client.restore_experiment(experiment.experiment_id)
+            return str(experiment.experiment_id)
+        uri, location = self._ws.tracking_uri, None
+        if uri.startswith(SQLITE):
+            # Beside the store. Left to itself, MLflow would put the artifacts in the current folder.
+            location = (Path(uri.removeprefix(SQLITE)).parent / "artifacts" / name).as_uri()
+        # Without this tag, MLflow's UI opens on its pages for language models.
+        kind = {"mlflow.experimentKind": "custom_model_development"}
+        return str(self._client.create_experiment(name, artifact_location=location, tags=kind))
+
+    def _close_killed_runs(self, experiment: str, fingerprint: str) -> None:
+        unfinished = f"tags.fingerprint = '{fingerprint}' and attributes.status = 'RUNNING'"
+        for run in self._client.search_runs([experiment], unfinished):
+            self._client.set_terminated(run.info.run_id, "KILLED")
+
+    def _run_of(self, version: str) -> str | None:
+        """A version or run that someone has deleted in MLflow takes no more notes, and stops nothing."""
+        try:
+            run_id = self._client.get_model_version(self.registry.name, version).run_id
+            return (
+                run_id if run_id and self._client.get_run(run_id).info.lifecycle_stage == "active" else None
+            )
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            return None
+
+    def _tag(self, version: str, key: str, value: str) -> None:
+        if run_id := self._run_of(version):
+            self._client.set_tag(run_id, key, value)
+        self._client.set_model_version_tag(self.registry.name, version, key, value)
+
+    def _log_once(self, run_id: str, figures: Mapping[str, float | None], step: int) -> None:
+        now = int(time.time() * 1000)
+        metrics = [Metric(name, value, now, step) for name, value in figures.items() if value is not None]
+        if new := [metric for metric in metrics if not self._is_logged(run_id, metric)]:
+            self._client.log_batch(run_id, new)
+
+    def _is_logged(self, run_id: str, metric: Metric) -> bool:
+        history = self._client.get_metric_history(run_id, metric.key)
+        return any((logged.step, logged.value) == (metric.step, metric.value) for logged in history)
+
+
+def _log_tree(model: ChurnModel) -> None:
+    mlflow.log_text(_csv(model.training.gains), "gains.csv")
+    mlflow.log_text(export_text(model.tree), "tree.txt")
+    mlflow.log_dict(export_json(model.tree), "tree.json")
+    mlflow.log_text(_csv(model.rules("en"), without="conditions"), "rules.csv")
+
+
+def _csv(records: Sequence[Any], without: str | None = None) -> str:
+    frame = pd.DataFrame([asdict(record) for record in records])
+    return str(frame.drop(columns=[without] if without else []).to_csv(index=False))
+
+
+def _step(month: str) -> int:
+    """2026-03 is step 202603. An undated snapshot is step 0."""
+    digits = month.replace("-", "")
+    return int(digits) if len(digits) == 6 and digits.isdecimal() else 0

@@ -1,0 +1,101 @@
+"""The files that wait in `inbox/`: which are complete, their order, and where they go afterwards."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import IntEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from c45core.atomic import atomic_path
+
+if TYPE_CHECKING:
+    from flows.workspace.folder import Workspace
+
+MOVES = ".moves.json"
+
+
+class Kind(IntEnum):
+    """What a file holds, in the order of a month's events. A list lies in the folder of its kind's name."""
+
+    extract = 0
+    contacts = 1
+    outcomes = 2
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A file, or a folder of parts, as it was at one moment. A later look is equal if nothing changed."""
+
+    path: Path
+    kind: Kind
+    size: int
+    written: float
+    # A copy can keep its original's `written`; the system sets this one.
+    changed: float
+
+    @classmethod
+    def look_at(cls, path: Path, kind: Kind) -> "Arrival":
+        parts = [part.stat() for part in (path, *path.rglob("*"))]
+        return cls(
+            path,
+            kind,
+            size=sum(part.st_size for part in parts),
+            written=max(part.st_mtime for part in parts),
+            changed=max(max(part.st_ctime, part.st_mtime) for part in parts),
+        )
+
+
+def waiting_files(workspace: "Workspace") -> list[Path]:
+    return [arrival.path for arrival in arrivals(workspace.inbox)]
+
+
+def arrivals(inbox: Path) -> list[Arrival]:
+    """Return what is in the inbox now. Hidden files and names such as `x.csv.part` are passed over."""
+    from c45core.reading.sources import is_extract
+
+    own_folders = {inbox / name for name in ("done", "rejected", Kind.contacts.name, Kind.outcomes.name)}
+    found = []
+    for kind in Kind:
+        folder = inbox if kind is Kind.extract else inbox / kind.name
+        for path in sorted(set(folder.glob("[!.]*")) - own_folders):
+            if any(map(is_extract, path.iterdir())) if path.is_dir() else is_extract(path):
+                try:
+                    found.append(Arrival.look_at(path, kind))
+                except FileNotFoundError:
+                    continue  # Its sender renamed it just now.
+    return found
+
+
+def settled_arrivals(inbox: Path, settle_seconds: float) -> set[Arrival]:
+    """Watch the inbox for up to `settle_seconds`. A later look that is in this set is fully copied."""
+    seen = arrivals(inbox)
+    if seen:
+        age = time.time() - max(arrival.changed for arrival in seen)
+        # A file server's clock may run ahead of ours.
+        time.sleep(min(max(settle_seconds - age, 0), settle_seconds))
+    return set(seen)
+
+
+def put_away(inbox: Path, paths: Sequence[Path], shelf: Literal["done", "rejected"]) -> Path:
+    """Move the files to a new folder under `shelf`, and return that folder."""
+    folder = Path(shelf, f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}")
+    sources = [path.relative_to(inbox) for path in paths]
+    # Noted first, because one part left behind by a crash would pass for the whole month.
+    with atomic_path(inbox / MOVES) as note:
+        note.write_text(json.dumps({str(source): str(folder / source) for source in sources}))
+    finish_moves(inbox)
+    return inbox / folder
+
+
+def finish_moves(inbox: Path) -> None:
+    note = inbox / MOVES
+    if not note.exists():
+        return
+    for source, target in json.loads(note.read_text()).items():
+        if (inbox / source).exists() and not (inbox / target).exists():
+            (inbox / target).parent.mkdir(parents=True, exist_ok=True)
+            (inbox / source).rename(inbox / target)
+    note.unlink()

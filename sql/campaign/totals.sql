@@ -1,0 +1,49 @@
+{% macro candidates(by_profit, candidates) %}
+-- One row: the month's subscribers, those who may be listed, and the others by reason.
+select
+    count(*) as subscribers,
+    count(*) filter (where exclusion = 0 {{ "and merit > 0" if by_profit }}) as listable,
+    count(*) filter (where exclusion = 0 and lacks_value) as lacking_value,
+    count(*) filter (where exclusion = 1) as leavers,
+    count(*) filter (where exclusion = 2) as do_not_contact,
+    count(*) filter (where exclusion = 3) as cooling_off,
+    count(*) filter (where exclusion = 4) as open_control
+from {{ candidates | identifier }}
+{% endmacro %}
+
+{% macro selection(selection) %}
+-- One row: what the selection amounts to. Every figure but `control` is about the targets.
+select
+    count(*) filter (where not is_control) as targets,
+    count(*) filter (where is_control) as control,
+    count(*) filter (where is_consensus and not is_control) as consensus,
+    round(coalesce(sum(churn_probability) filter (where not is_control), 0), 2) as expected_leavers,
+    round(coalesce(sum(expected_profit) filter (where not is_control), 0), 2) as expected_profit
+from {{ selection | identifier }}
+{% endmacro %}
+
+{% macro reasons(reasons, selection) %}
+-- One row for each of the attributes that most often stand among the targets' reasons.
+with mentions as (
+{% for place in (1, 2, 3) %}
+    select subscriber_id, attribute_{{ place }} as attribute from {{ reasons | identifier }}
+    {{ "union all" if not loop.last }}
+{% endfor %}
+)
+
+select attribute, count(*) as targets
+from mentions
+where
+    attribute is not null
+    and subscriber_id in (select subscriber_id from {{ selection | identifier }} where not is_control)
+group by attribute
+order by targets desc, attribute
+limit 8
+{% endmacro %}
+
+{% macro stored(month) %}
+-- One row if the month has a list: its summary, and how many contacts are recorded for it.
+select summary, (select count(*) from contacts where month = {{ month | literal }}) as contacted
+from campaigns
+where month = {{ month | literal }}
+{% endmacro %}

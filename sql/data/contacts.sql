@@ -1,0 +1,36 @@
+{% macro counts(month, ids, snapshot) %}
+-- One row: how a file of contacted ids divides among a month's subscribers and its list.
+select
+    count(subscribers.id) as contacted,
+    count(*) - count(subscribers.id) as unknown,
+    count(subscribers.id) filter (where not selections.is_control) as targets,
+    count(subscribers.id) filter (where selections.is_control) as control,
+    count(subscribers.id) filter (where selections.is_control is null) as unlisted,
+    (select count(*) from selections where month = {{ month | literal }} and is_control) as count_control,
+    (select count(*) from contacts where month = {{ month | literal }}) as recorded_before
+from {{ ids | identifier }} as ids
+left join {{ snapshot | identifier }} as subscribers on ids.id = subscribers.id
+left join selections on ids.id = selections.subscriber_id and selections.month = {{ month | literal }}
+{% endmacro %}
+
+{% macro store(month, ids, snapshot) %}
+-- Replaces a month's rows of `contacts`.
+delete from contacts where month = {{ month | literal }};
+
+insert into contacts
+select {{ month | literal }}, id
+from {{ ids | identifier }}
+where id in (select id from {{ snapshot | identifier }});
+{% endmacro %}
+
+{% macro digests(weights, months) %}
+-- One row for each of the months that has recorded contacts, with a digest of its weights.
+select
+    month,
+    count(*) as count_rows,
+    cast(bit_xor(md5_number_lower(concat(subscriber_id, '|', round(weight, 6)))) as varchar) as digest
+from {{ weights | identifier }}
+where month in (null{% for month in months %}, {{ month | literal }}{% endfor %})
+group by month
+order by month
+{% endmacro %}

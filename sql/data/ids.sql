@@ -1,0 +1,31 @@
+{% macro faults(table) %}
+-- One row: how many ids are blank, repeated, or rounded by a spreadsheet, with one of each.
+with ids as (
+    select
+        id,
+        count(*) as copies,
+        regexp_full_match(id, '\d([.,]\d+)?[eE]\+\d+') as is_rounded
+    from {{ table | identifier }}
+    group by id
+)
+
+select
+    count(id) as ids,
+    coalesce(sum(copies) filter (id is null), 0)::bigint as blank,
+    count(id) filter (is_rounded) as rounded,
+    min(id) filter (is_rounded) as rounded_id,
+    count(id) filter (copies > 1) as repeated,
+    min(id) filter (copies > 1) as repeated_id
+from ids
+{% endmacro %}
+
+{% macro lines(cells, id) %}
+-- One row for each of the first two lines that hold an id.
+select line
+from (
+    {{ cells }}
+)
+where id is not distinct from {{ id | literal }}
+order by line
+limit 2
+{% endmacro %}

@@ -1,3 +1,0 @@
--- One row: the number of labelled rows.
-select count({{ label | identifier }}) as "rows"
-from {{ table | identifier }}

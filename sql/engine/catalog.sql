@@ -1,0 +1,26 @@
+{% macro temporary_objects() %}
+-- One row for each temporary table or view of this connection.
+select
+    table_name as name,
+    'table' as kind
+from duckdb_tables()
+where temporary
+union all
+select
+    view_name,
+    'view'
+from duckdb_views()
+where temporary and not internal
+{% endmacro %}
+
+{% macro spill_folder() %}
+-- One row: where DuckDB puts what does not fit in memory.
+select current_setting('temp_directory') as folder
+{% endmacro %}
+
+{% macro writable_file() %}
+-- One row if this connection writes to a file: its path.
+select path
+from duckdb_databases()
+where database_name = current_database() and not readonly and path is not null
+{% endmacro %}

@@ -1,0 +1,38 @@
+-- One row for each subscriber and month that may be learnt from or judged on: the outcome is known, and no
+-- contact has tampered with it.
+{% from "models/fold.sql" import fold %}
+{% set joined_months = months | reject("in", own_label_months) | list %}
+with later_outcomes as (
+    select month, subscriber_id, churned
+    from outcomes
+    where month in ({{ joined_months | map("literal") | join(", ") or "null" }})
+),
+
+cases as (
+    select
+        subscribers.snapshot,
+        subscribers.id,
+        {% for source in sources %}
+        subscribers.{{ source }},
+        {% endfor %}
+        -- A month that carries its own labels is spared the join with millions of ids.
+        case
+            when subscribers.snapshot in ({{ own_label_months | map("literal") | join(", ") or "null" }})
+                then subscribers.label
+            else cast(later_outcomes.churned as tinyint)
+        end as churned,
+        coalesce(weights.weight, 1) as weight,
+        {{ fold("subscribers.id") }} as fold
+    from {{ subscribers | identifier }} as subscribers
+    left join later_outcomes
+        on subscribers.snapshot = later_outcomes.month and subscribers.id = later_outcomes.subscriber_id
+    left join {{ weights | identifier }} as weights
+        on subscribers.snapshot = weights.month and subscribers.id = weights.subscriber_id
+)
+
+select *
+from cases
+where churned is not null and weight > 0
+{% if only_fold %}
+    and fold = {{ only_fold | literal }}
+{% endif %}

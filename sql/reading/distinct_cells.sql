@@ -1,0 +1,36 @@
+-- One row for each distinct cell of a field, up to a limit, the earliest first. `text` is null where it is missing.
+{% import "reading/conversions.sql" as convert %}
+with cells as (
+    select
+        {{ convert.without_time(field) if drop_time else field }} as cell,
+        count(*) as copies,
+        min(line) as line
+    from read_parquet({{ path | literal }})
+    group by cell
+    order by line
+    limit {{ limit }}
+),
+
+tidied as (
+    select
+        *,
+        {{ convert.tidy("cell") }} as tidy
+    from cells
+),
+
+prepared as (
+    select
+        *,
+        {{ convert.known("tidy", missing, true) }} as text,
+        {{ convert.date_parts("tidy") }} as parts
+    from tidied
+)
+
+select
+    cell,
+    text,
+    copies,
+    line,
+    strftime({{ convert.date("text", "parts", date_format) }}, '%Y-%m') as month
+from prepared
+order by line

@@ -1,0 +1,24 @@
+{% macro scorings() %}
+-- One row for each scoring, in the order in which they were last issued.
+select
+    scorings.scoring_id,
+    scorings.month,
+    scorings.version,
+    cast(scorings.issued_at as varchar) as issued_at,
+    scorings.subscribers as "rows",
+    scorings.expected_leavers,
+    scorings.is_retrospective,
+    scorings.snapshot_fingerprint is distinct from snapshots.fingerprint
+        or scorings.model_fingerprint is distinct from models.fingerprint as is_stale
+from scorings
+left join snapshots on scorings.month = snapshots.name
+left join models on scorings.version = models.version
+order by scorings.turn
+{% endmacro %}
+
+{% macro reissue(scoring_id) %}
+-- Makes a scoring the one that was issued last.
+update scorings
+set turn = (select max(turn) + 1 from scorings)
+where scoring_id = {{ scoring_id }}
+{% endmacro %}

@@ -1,0 +1,17 @@
+{% macro background(columns, table, bound) %}
+-- One row for each subscriber in a stable sample of the month, against which reasons are judged.
+select
+    subscriber_id{% for column in columns %}, {{ column.source | identifier }}{% endfor %}
+
+from {{ table | identifier }}
+where md5(concat('background|', subscriber_id)) < {{ bound | literal }}
+{% endmacro %}
+
+{% macro listed(columns, table, listed) %}
+-- One row for each subscriber on the list, with the attributes that the reasons need.
+select
+    subscriber_id{% for column in columns %}, {{ column.source | identifier }}{% endfor %}
+
+from {{ table | identifier }}
+where subscriber_id in (select subscriber_id from {{ listed | identifier }})
+{% endmacro %}

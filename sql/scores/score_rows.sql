@@ -1,0 +1,35 @@
+-- One row for each subscriber of a new scoring. Equal probabilities are ranked by id.
+{% from "models/fold.sql" import fold %}
+{% macro has_outcome(month) -%}
+id in (select subscriber_id from outcomes where month = {{ month | literal }})
+{%- endmacro %}
+with unseen as (
+    select subscriber_id from {{ weights | identifier }} where month = {{ trained_as | literal }} and weight = 0
+),
+
+flagged as (
+    select
+        *,
+        {{ "true" if is_all_known else has_outcome(snapshot.name) }} as was_known,
+        {% if trained_as is none %}
+        false
+        {% else %}
+        {{ "true" if is_all_learnt else has_outcome(trained_as) }}
+        and id not in (select subscriber_id from unseen)
+        {% if holds_out %}
+        and {{ fold("id") }} <> 'test'
+        {% endif %}
+        {% endif %}
+        as seen_in_training
+    from {{ scored | identifier }}
+)
+
+select
+    {{ scoring_id }} as scoring_id,
+    id as subscriber_id,
+    {{ "rank" if is_ranked is defined else "row_number() over (order by churn_probability desc, id)" }} as rank,
+    rule_id,
+    seen_in_training,
+    was_known,
+    {{ probabilities | join(", ") }}
+from flagged

@@ -1,2 +1,0 @@
--- One row for each node and class.
-select node, label, sum(weight) as weight from {{ cases }} group by node, label

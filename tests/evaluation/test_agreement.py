@@ -1,0 +1,53 @@
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from c45core.campaign.settings import MODELS
+from c45core.engine.duck import Database, connect
+from c45core.evaluation.agreement import precision_by_votes
+
+
+def measure(frame, weight=None):
+    db = Database(connect())
+    db.put("held_out", pa.Table.from_pandas(frame))
+    return precision_by_votes(db, "held_out", "left", weight, 0.1)
+
+
+def scored_rows():
+    random = np.random.default_rng(0)
+    risk = random.beta(1, 5, 2_000)
+    frame = pd.DataFrame({f"p_{model}": risk + random.normal(0, 0.1, 2_000) for model in MODELS})
+    frame["churn_probability"] = frame.mean(axis=1)
+    return frame.assign(left=random.random(2_000) < risk)
+
+
+def test_precision_agrees_with_counting_in_pandas():
+    frame = scored_rows()
+    votes = sum(frame[f"p_{model}"].rank(ascending=False) <= 200 for model in MODELS)
+    levels = measure(frame).levels
+    assert [level.min_votes for level in levels] == [4, 3, 2, 1, 0]
+    for level in levels:
+        listed = frame[votes >= level.min_votes]
+        singles = {model: frame.nlargest(len(listed), f"p_{model}")["left"].mean() for model in MODELS}
+        assert level.subscribers == len(listed)
+        assert level.precision == pytest.approx(listed["left"].mean())
+        assert level.exact_precision == pytest.approx(frame["left"][votes == level.min_votes].mean())
+        assert level.best_model_precision == pytest.approx(max(singles.values()))
+        assert singles[level.best_model] == max(singles.values())
+        blend = frame.nlargest(len(listed), "churn_probability")
+        assert level.blend_precision == pytest.approx(blend["left"].mean())
+
+
+def test_a_weight_counts_as_that_many_rows():
+    frame = scored_rows().assign(weight=np.random.default_rng(1).integers(0, 4, 2_000))
+    repeated = frame.loc[frame.index.repeat(frame["weight"])]
+    for weighted, plain in zip(measure(frame, "weight").levels, measure(repeated).levels, strict=True):
+        assert weighted.precision == pytest.approx(plain.precision)
+        assert weighted.best_model_precision == pytest.approx(plain.best_model_precision)
+
+
+def test_models_that_tell_nobody_apart_have_the_base_rate():
+    frame = scored_rows().assign(**{f"p_{model}": 0.2 for model in MODELS})
+    for level in measure(frame).levels:
+        assert level.best_model_precision == pytest.approx(frame["left"].mean())

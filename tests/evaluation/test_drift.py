@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from c45core.evaluation.drift import measure_drift, stored_drift
+from c45core.models.settings import DriftSettings
+from c45core.scores.issue import score_month
+from tests.models.test_training import is_test_subscriber
+from tests.stored_months import subscribers, unlabelled
+
+
+def with_towns(frame, seed):
+    towns = np.random.default_rng(seed).zipf(1.5, len(frame))
+    return frame.assign(town=[f"town {number}" for number in towns])
+
+
+def drift_of(store, before, now):
+    store.load("2026-01", before)
+    model = store.train()
+    store.load("2026-02", unlabelled(now))
+    score_month(store.db, model, "1", "2026-02")
+    measure_drift(store.db, model, "1", "2026-02", DriftSettings())
+    drifts = measure_drift(store.db, model, "1", "2026-02", DriftSettings())
+    assert stored_drift(store.db, "2026-02") == drifts
+    assert len(drifts) == len(model.tree.attributes) + 1
+    return {drift.column: drift for drift in drifts}
+
+
+@pytest.mark.parametrize("rows", [40, 2000])
+def test_another_sample_of_the_same_people_draws_no_warning(store, rows):
+    drifts = drift_of(store, with_towns(subscribers(seed=1), 1), with_towns(subscribers(rows, seed=2), 2))
+    assert [drift.warning for drift in drifts.values() if drift.warning] == []
+    assert drifts["town"].new_categories > 0
+
+
+def test_psi_is_the_textbook_sum(store):
+    before, now = subscribers(seed=1), subscribers(seed=2)
+    now.loc[:999, "region"] = "North"
+    learnt = before[~is_test_subscriber(before.id)]
+    old, new = (frame.region.value_counts(normalize=True) for frame in (learnt, now))
+    drift = drift_of(store, before, now)["region"]
+    assert drift.psi == pytest.approx(((new - old) * np.log(new / old)).sum(), rel=0.01)
+    assert drift.warning == f"'region' has drifted since training: PSI {drift.psi:.2f}."
+
+
+def test_shifted_numbers_blanks_and_new_categories_are_each_named(store):
+    now = subscribers(seed=2)
+    now = now.assign(
+        calls=now.calls + 4,
+        debt=now.debt.mask(now.index < 600),
+        region=now.region.mask(now.index < 20, "Isles"),
+    )
+    drifts = drift_of(store, subscribers(seed=1), now)
+    assert "PSI" in drifts["calls"].warning
+    assert drifts["churn_probability"].warning.startswith("The scores have drifted")
+    assert "30% missing, against 0%" in drifts["debt"].warning
+    assert drifts["region"].warning.endswith("training: a new value for 1.0% of the subscribers.")
+
+
+def test_an_attribute_that_the_tree_does_not_need_may_vanish(store):
+    before = subscribers(seed=1).assign(left=lambda rows: (rows.calls >= 8) & (rows.debt >= 5))
+    drifts = drift_of(store, before, subscribers(seed=2).drop(columns="region"))
+    assert drifts["region"].missing_now == 1

@@ -1,0 +1,142 @@
+import pytest
+
+from c45core.errors import InputError
+from c45core.evaluation.comparison import compare_models
+from c45core.evaluation.promotion import decide_promotion
+from c45core.models.settings import PromotionSettings
+from tests.stored_months import subscribers, unlabelled
+
+
+def decide(store, challenger, champion, **settings):
+    return decide_promotion(store.db, challenger, champion, PromotionSettings(**settings))
+
+
+@pytest.fixture
+def rivals(store):
+    """A model of a month in which calls mattered, and one of the next, in which debt does."""
+    store.load("2026-01", subscribers(seed=1))
+    old = store.train()
+    store.load("2026-02", subscribers(seed=2, driver="debt"))
+    return old, store.train(window=1)
+
+
+def test_the_first_model_wins_even_below_the_floor_but_with_a_warning(store):
+    store.load("2026-01", subscribers())
+    model = store.train()
+    assert decide(store, model, None).warning is None
+    decision = decide(store, model, None, floor=0.99)
+    assert decision.promote
+    assert "below the floor of 0.99" in decision.warning
+
+
+def test_the_floor_and_the_margin_guard_the_champion(store, rivals):
+    old, new = rivals
+    won = decide(store, new, old)
+    assert (won.promote, won.month, won.rows) == (True, "2026-02", new.evaluation.rows)
+    assert won.challenger == pytest.approx(new.evaluation.metrics["auc"])
+    assert decide(store, new, new, margin=0).promote
+    assert not decide(store, new, old, floor=0.99).promote
+
+    blind = store.train(window=1, min_cases=2000)
+    assert "worse by more than the margin" in decide(store, blind, new, floor=None).reason
+    assert decide(store, blind, new, floor=None, margin=0.5).promote
+
+
+def test_the_floor_holds_when_the_newest_month_is_too_small_to_judge_on(store):
+    store.load("2026-01", subscribers())
+    champion = store.train()
+    store.load("2026-02", subscribers(3).assign(left=[0, 1, 0]))
+    challenger = store.train()
+    assert "too few unseen" in decide(store, challenger, champion).reason
+    assert not decide(store, challenger, champion, floor=0.99).promote
+
+
+def test_a_loss_is_better_when_lower(store, rivals):
+    old, new = rivals
+    blind = store.train(window=1, min_cases=2000)
+    assert decide(store, new, old, metric="log_loss", floor=0.6).promote
+    assert not decide(store, new, old, metric="log_loss", floor=0.1).promote
+    assert not decide(store, blind, new, metric="log_loss", floor=0.6).promote
+
+
+def test_whichever_cannot_score_the_current_columns_loses(store, rivals):
+    _, champion = rivals
+    store.load("2026-03", unlabelled(subscribers()).drop(columns="debt"))
+    columns = store.contract.columns | {"debt": "ignore"}
+    store.contract = store.contract.model_copy(update={"columns": columns})
+    weak = store.train(window=1)
+    decision = decide(store, weak, champion, floor=0.9)
+    assert (decision.promote, "floor" in decision.warning) == (True, True)
+    assert not decide(store, champion, weak).promote
+
+
+@pytest.mark.parametrize(
+    "correction",
+    [
+        {"columns": {"region": "category", "debt": "number", "calls": "number", "hint": "ignore"}},
+        {"keep": []},
+    ],
+)
+def test_a_champion_that_leans_on_a_leak_loses_once_that_is_left_out(store, correction):
+    store.contract = store.contract.model_copy(update={"keep": ["hint"]})
+    store.load("2026-01", subscribers().assign(hint=lambda frame: frame["left"]))
+    champion = store.train()
+    store.contract = store.contract.model_copy(update=correction)
+    decision = decide(store, store.train(), champion)
+    assert decision.champion > decision.challenger + 0.1
+    assert decision.promote
+    assert "'hint'" in decision.reason
+
+
+def test_a_model_from_before_the_ids_were_named_is_not_judged_on_rows_that_it_saw(store):
+    store.contract = store.contract.model_copy(update={"id": None})
+    store.load("history", subscribers())
+    champion = store.train()
+    store.contract = store.contract.model_copy(update={"id": "id"})
+    store.load("history", subscribers())
+    decision = decide(store, store.train(), champion)
+    assert (decision.promote, decision.champion) == (True, None)
+    assert "without --id" in compare_models(store.db, {"1": champion}).entries[0].note
+
+
+@pytest.mark.parametrize(("first_id", "second_id"), [(None, None), ("id", "account")])
+def test_a_model_is_not_judged_on_its_own_rows_under_other_ids(store, first_id, second_id):
+    rows = subscribers().assign(account=lambda rows: "A" + rows["id"].astype(str))
+    store.contract = store.contract.model_copy(update={"id": first_id})
+    store.load("history", rows)
+    champion = store.train()
+    assert decide(store, store.train(mode="c45"), champion).champion is not None
+    store.contract = store.contract.model_copy(update={"id": second_id})
+    store.load("history", rows[::-1])
+    decision = decide(store, store.train(), champion)
+    assert decision.challenger is not None and decision.champion is None
+    assert "rows that it was trained on" in compare_models(store.db, {"1": champion}).entries[0].note
+
+
+def test_an_untested_model_replaces_only_another_untested_one(store):
+    store.load("big", subscribers())
+    tested = store.train()
+    store.load("tiny", subscribers(40))
+    tiny = store.train()
+    assert not decide(store, tiny, tested).promote
+    decision = decide(store, store.train(mode="c45"), tiny)
+    assert (decision.promote, decision.challenger, decision.champion) == (True, None, None)
+    notes = [entry.note for entry in compare_models(store.db, {"2": tiny}).entries]
+    assert notes == ["It was trained on all rows of tiny."]
+
+
+def test_versions_are_compared_on_the_same_rows_with_paired_intervals(store, rivals):
+    old, new = rivals
+    comparison = compare_models(store.db, {"1": old, "2": new, "copy": old})
+    first, second, copy = comparison.entries
+    assert {entry.evaluation.rows for entry in comparison.entries} == {comparison.rows}
+    difference, low, high = second.difference["auc"]
+    assert difference == pytest.approx(second.evaluation.metrics["auc"] - first.evaluation.metrics["auc"])
+    assert 0 < low < difference < high
+    assert copy.difference["auc"] == pytest.approx((0, 0, 0))
+    assert (first.note, second.note) == (None, "It learnt from other subscribers of 2026-02.")
+    assert compare_models(store.db, {"1": old, "2": new}, "2026-01").entries[1].difference["auc"][2] < 0
+
+    store.load("2026-03", unlabelled(subscribers()))
+    with pytest.raises(InputError, match="not known for 2026-03"):
+        compare_models(store.db, {"1": old}, "2026-03")

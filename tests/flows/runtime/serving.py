@@ -1,0 +1,92 @@
+"""A running `churn serve`, seen as an operator's tools see it."""
+
+import subprocess
+
+import psutil
+import urllib3
+import yaml
+
+from flows.runtime.processes import free_port
+from tests.commands import PATIENCE_SECONDS, PROGRAMS, clean_environment, eventually
+
+FINAL = ("COMPLETED", "FAILED", "CRASHED", "CANCELLED")
+# Prefect answers 503 when two writes meet in its SQLite store. Its own client asks again, too.
+AGAIN_WHILE_BUSY = urllib3.Retry(
+    total=12, connect=0, read=0, status_forcelist=[503], allowed_methods=None, backoff_factor=0.02
+)
+
+
+def ask(url, body=None):
+    # The server drops a connection after a 503, so none is kept for the next request.
+    options = {"headers": {"Connection": "close"}, "retries": AGAIN_WHILE_BUSY, "timeout": 60}
+    response = urllib3.request("POST" if body else "GET", url, json=body, **options)
+    assert response.status < 300, response.data
+    return response.json()
+
+
+def configure(churn, **schedule):
+    """Change the schedule settings, in a workspace that is given a description of the test extracts."""
+    path = churn.workspace / "churn.yml"
+    new = {"data": {"id": "subscriber", "label": "left"}, "models": "c45"}
+    settings = yaml.safe_load(path.read_text()) if path.exists() else new
+    settings["schedule"] = {**(settings.get("schedule") or {}), **schedule}
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(yaml.safe_dump(settings))
+
+
+class Serving:
+    def __init__(self, churn):
+        self.churn = churn
+        self.inbox = churn.workspace / "inbox"
+        self.log = churn.workspace.parent / "serve.log"
+        churn.variables["PREFECT_RUNNER_POLL_FREQUENCY"] = "1"
+
+    def start(self):
+        ports = ("--prefect-port", free_port(), "--mlflow-port", free_port())
+        with self.log.open("a") as log:
+            self.process = self.churn.start("serve", *ports, stderr=log)
+        printed = self.process.stdout.readline() + self.process.stdout.readline()
+        assert printed.split()[::2] == ["Prefect", "MLflow"], self.log.read_text()
+        self.prefect_ui, self.mlflow = printed.split()[1::2]
+        self.api = f"{self.prefect_ui}/api"
+        return self
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait(PATIENCE_SECONDS)
+
+    def children(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def prefect(self, *arguments):
+        """Type Prefect's own command."""
+        home = str(self.churn.workspace.parent / "operator")
+        environment = clean_environment(PREFECT_API_URL=self.api, PREFECT_HOME=home, DO_NOT_TRACK="true")
+        subprocess.run([PROGRAMS / "prefect", *arguments], env=environment, check=True)
+
+    def deployment(self, flow):
+        return ask(f"{self.api}/deployments/name/{flow}/churn")
+
+    def trigger(self, flow, at=None, **parameters):
+        state = {"type": "SCHEDULED", "state_details": {"scheduled_time": at}}
+        url = f"{self.api}/deployments/{self.deployment(flow)['id']}/create_flow_run"
+        return ask(url, {"parameters": parameters, "state": state})
+
+    def runs(self, **conditions):
+        return ask(f"{self.api}/flow_runs/filter", {"sort": "EXPECTED_START_TIME_ASC", **conditions})
+
+    def state(self, run):
+        return ask(f"{self.api}/flow_runs/{run['id']}")["state"]
+
+    def ending(self, run):
+        eventually(lambda: self.state(run)["type"] in FINAL, every=0.5)
+        return self.state(run)
+
+    def summary(self, run):
+        [artifact] = ask(
+            f"{self.api}/artifacts/filter", {"artifacts": {"flow_run_id": {"any_": [run["id"]]}}}
+        )
+        return artifact["data"]

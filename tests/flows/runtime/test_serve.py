@@ -1,0 +1,226 @@
+"""`churn serve` with both real servers. The tests of one server are a story: each brings later months."""
+
+import json
+import os
+import queue
+import socket
+import sqlite3
+import subprocess
+import sys
+import threading
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+import pytest
+import yaml
+
+from flows.workspace.folder import Workspace
+from tests.commands import Churn, clean_environment, eventually, have_ended
+from tests.extracts import ID_PREFIX, write_extract
+from tests.flows.runtime.serving import Serving, ask, configure
+
+SAVE_BLOCK = """
+import sys
+from prefect.blocks.notifications import CustomWebhookNotificationBlock
+text = {"text": "{{subject}} {{body}}"}
+CustomWebhookNotificationBlock(name="churn", url=sys.argv[1], json_data=text).save("churn")
+"""
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    churn = Churn(tmp_path_factory.mktemp("served") / "workspace")
+    configure(churn, cron="0 6 1 * *", timezone="Asia/Shanghai", settle_seconds=0, retry_minutes=0.01)
+    with Serving(churn) as serving:
+        yield serving
+
+
+@pytest.fixture
+def notifications(served):
+    """The texts that a webhook block delivers to a server of this test."""
+    received = queue.Queue()
+
+    class Webhook(BaseHTTPRequestHandler):
+        def do_POST(self):
+            received.put(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["text"])
+            self.send_response(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Webhook) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        home = str(served.churn.workspace.parent / "operator")
+        environment = clean_environment(PREFECT_API_URL=served.api, PREFECT_HOME=home, DO_NOT_TRACK="true")
+        address = f"http://127.0.0.1:{server.server_port}/"
+        subprocess.run([sys.executable, "-c", SAVE_BLOCK, address], env=environment, check=True)
+        configure(served.churn, notify="custom-webhook/churn")
+        yield received
+        configure(served.churn, notify=None)
+        server.shutdown()
+
+
+def shelved(served, shelf):
+    return [path.name for path in sorted(served.inbox.glob(f"{shelf}/*/*.csv"))]
+
+
+def test_both_servers_answer_on_loopback_only(served):
+    assert ask(f"{served.api}/health") is True
+    assert "experiments" in ask(f"{served.mlflow}/api/2.0/mlflow/experiments/search?max_results=9")
+    sockets = [found for child in served.children() for found in child.net_connections()]
+    assert {found.laddr.ip for found in sockets if found.status == "LISTEN"} == {"127.0.0.1"}
+
+
+def test_every_flow_is_a_deployment_with_typed_parameters_and_no_path(served):
+    for flow in ("scheduled", "monthly", "ingest", "outcomes", "contacts", "train", "score", "backtest"):
+        assert str(served.churn.workspace) not in json.dumps(served.deployment(flow))
+    parameters = served.deployment("monthly")["parameter_openapi_schema"]["properties"]
+    assert parameters["replace"]["type"] == "boolean"
+    assert parameters["mode"]["anyOf"][0]["enum"]
+
+
+def test_the_schedule_keeps_to_the_first_of_the_month_in_the_operators_zone(served):
+    runs = eventually(lambda: served.runs(flow_runs={"tags": {"all_": ["auto-scheduled"]}}))
+    starts = [datetime.fromisoformat(run["expected_start_time"]) for run in runs]
+    assert {f"{start.astimezone(ZoneInfo('Asia/Shanghai')):%d %H:%M}" for start in starts} == {"01 06:00"}
+    assert all(run["parameters"]["wait"] for run in runs)
+
+
+def test_a_run_triggered_by_prefects_command_finishes_and_shows_in_mlflow(served, tmp_path):
+    files = json.dumps([str(write_extract(tmp_path / "2025-01.csv"))])
+    served.prefect("deployment", "run", "monthly/churn", "-p", f"files={files}", "--flow-run-name", "by-hand")
+    [run] = served.runs(flow_runs={"name": {"any_": ["by-hand"]}})
+    assert served.ending(run)["type"] == "COMPLETED"
+    assert "1,500 subscribers" in served.summary(run)
+    champion = ask(f"{served.mlflow}/api/2.0/mlflow/registered-models/alias?name=churn&alias=champion")
+    run_id = champion["model_version"]["run_id"]
+    assert ask(f"{served.mlflow}/get-artifact?run_id={run_id}&path=tree.json")
+
+
+def test_other_commands_work_meanwhile_and_use_its_server(served, tmp_path):
+    served.churn("ingest", write_extract(tmp_path / "2025-02.csv", seed=2))
+    typed = {"flows": {"name": {"any_": ["ingest"]}}, "flow_runs": {"parent_task_run_id": {"is_null_": True}}}
+    assert [run["state_type"] for run in served.runs(**typed)] == ["COMPLETED"]
+    assert not (served.churn.workspace / "prefect" / "temporary.log").exists()
+    assert "already running" in served.churn("serve", status=2).stderr
+
+
+def test_a_run_waits_for_a_late_file_and_gives_it_the_month_before_in_its_zone(served):
+    run = served.trigger("scheduled", at="2025-03-31T22:00:00Z", wait=True)
+    eventually(lambda: "2025-03 has not arrived" in (served.state(run)["message"] or ""), every=0.1)
+    write_extract(served.inbox / ".extract.csv", seed=3, labelled=False).rename(served.inbox / "extract.csv")
+    assert served.ending(run)["type"] == "COMPLETED"
+    assert (served.churn.workspace / "out" / "2025-03" / "scores.csv").exists()
+    assert shelved(served, "done") == ["extract.csv"]
+
+
+def test_a_file_that_never_comes_fails_the_run_and_notifies(served, notifications):
+    configure(served.churn, retries=1)
+    run = served.trigger("scheduled", at="2025-05-01T00:00:00Z", wait=True)
+    ending = served.ending(run)
+    assert ending["type"] == "FAILED"
+    assert "look 2" in ending["message"]
+    text = notifications.get(timeout=60)
+    assert "2025-04 has not arrived" in text
+    assert run["id"] in text
+    assert notifications.empty()
+
+
+def test_missed_runs_each_take_the_nameless_file_that_was_written_for_them(served):
+    # The first run to start waits for this turn, so that both are due before either looks.
+    with Workspace(served.churn.workspace).turn():
+        for name, rows, written in (
+            ("b.csv", 1400, "2025-05-01T12:00Z"),
+            ("a.csv", 1300, "2025-06-01T12:00Z"),
+        ):
+            write_extract(served.inbox / name, rows=rows, labelled=False)
+            os.utime(served.inbox / name, (datetime.fromisoformat(written).timestamp(),) * 2)
+        runs = [served.trigger("scheduled", at=f"2025-{month}-02T00:00:00Z") for month in ("05", "06")]
+    assert [served.ending(run)["type"] for run in runs] == ["COMPLETED", "COMPLETED"]
+    assert "2025-04: 1,400 subscribers" in served.summary(runs[0])
+    assert "2025-05: 1,300 subscribers" in served.summary(runs[1])
+
+
+def test_a_nameless_file_that_has_lain_for_months_is_not_taken_for_a_new_one(served):
+    write_extract(served.inbox / "forgotten.csv", labelled=False)
+    run = served.trigger("scheduled", at=(datetime.now(UTC) + timedelta(days=70)).isoformat())
+    now = {"type": "SCHEDULED", "state_details": {"scheduled_time": datetime.now(UTC).isoformat()}}
+    ask(f"{served.api}/flow_runs/{run['id']}/set_state", {"state": now, "force": True})
+    assert "too early to be the extract" in served.ending(run)["message"]
+    assert shelved(served, "rejected") == ["forgotten.csv"]
+
+
+def test_a_scheduled_run_reads_the_database_in_the_settings(served, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "crm.db")) as crm:
+        pd.read_csv(write_extract(tmp_path / "rows.csv", seed=8, labelled=False)).to_sql(
+            "base", crm, index=False
+        )
+    settings = served.churn.workspace / "churn.yml"
+    before = settings.read_text()
+    source = {"url": f"sqlite:///{tmp_path}/crm.db", "table": "base"}
+    settings.write_text(yaml.safe_dump(yaml.safe_load(before) | {"source": source}))
+    run = served.trigger("scheduled", at="2025-07-02T00:00:00Z", wait=True)
+    ending = served.ending(run)
+    settings.write_text(before)
+    assert ending["type"] == "COMPLETED"
+    assert "2025-06: 1,500 subscribers" in served.summary(run)
+
+
+def test_a_scheduled_run_that_was_cut_short_resumes_and_a_kill_leaves_no_child(served):
+    write_extract(served.inbox / "2025-07.csv", seed=6, labelled=False)
+    # Prefect links a subflow to its parent only seconds later, when a short run may be over.
+    logged = len(served.log.read_text())
+    run = served.trigger("scheduled", at="2025-08-02T00:00:00Z")
+    eventually(lambda: "Loading the extract" in served.log.read_text()[logged:], every=0.05)
+    children = served.children()
+    served.process.kill()
+    eventually(lambda: have_ended(children))
+    assert (served.inbox / "2025-07.csv").exists()
+
+    served.start()
+    assert served.ending(run)["type"] == "COMPLETED"
+    assert ask(f"{served.api}/flow_runs/{run['id']}")["run_count"] == 2
+    assert (served.churn.workspace / "out" / "2025-07" / "report.html").exists()
+
+
+def test_a_run_that_the_schedule_set_catches_up_after_downtime(served):
+    served.__exit__()
+    configure(served.churn, cron="* * * * *")
+    served.start()
+    coming = {
+        "tags": {"all_": ["auto-scheduled"]},
+        "expected_start_time": {
+            "after_": (datetime.now(UTC) + timedelta(seconds=5)).isoformat(),
+            "before_": (datetime.now(UTC) + timedelta(minutes=3)).isoformat(),
+        },
+    }
+    run = eventually(lambda: served.runs(flow_runs=coming))[0]
+    children = served.children()
+    served.process.terminate()
+    assert served.process.wait(60) == 0
+    assert have_ended(children)
+
+    write_extract(served.inbox / "2025-08.csv", seed=7, labelled=False)
+    eventually(lambda: datetime.now(UTC) > datetime.fromisoformat(run["expected_start_time"]))
+    served.start()
+    assert served.ending(run)["type"] == "COMPLETED"
+    eventually(lambda: "2025-08.csv" in shelved(served, "done"))
+
+
+def test_it_fails_as_a_whole_when_a_server_dies(served):
+    children = served.children()
+    next(child for child in children if "mlflow.server.fastapi_app:app" in child.cmdline()).kill()
+    assert served.process.wait(60) == 1
+    assert have_ended(children)
+    assert "The MLflow server stopped" in served.log.read_text()
+    assert ID_PREFIX not in served.log.read_text()
+
+
+def test_a_taken_port_and_a_bad_cron_line_are_refused(tmp_path):
+    churn = Churn(tmp_path / "workspace")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        refusal = churn("serve", "--prefect-port", taken.getsockname()[1], status=2)
+    assert "--prefect-port" in refusal.stderr
+    configure(churn, cron="monthly")
+    assert "schedule.cron" in churn("serve", status=2).stderr

@@ -1,0 +1,141 @@
+import pytest
+import yaml
+
+from c45core.data.contract import Contract
+from c45core.errors import InputError
+from flows.workspace.folder import Workspace
+from flows.workspace.settings import Settings, TrackingSettings
+
+
+@pytest.fixture
+def ws(tmp_path):
+    workspace = Workspace.locate(tmp_path / "workspace")
+    workspace.create()
+    return workspace
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def comments(path):
+    return [line[line.index("#") :] for line in path.read_text(encoding="utf-8").splitlines() if "#" in line]
+
+
+def test_the_files_of_a_new_workspace_state_the_defaults_with_comments(ws):
+    assert ws.settings == Settings()
+    assert ws.tracking == TrackingSettings()
+    assert set(yaml.safe_load(ws.churn_yml.read_text())) == set(Settings.model_fields)
+    assert len(comments(ws.churn_yml)) > 40
+
+
+def test_the_workspace_is_the_flag_then_the_variable_then_the_default(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CHURN_WORKSPACE", raising=False)
+    assert Workspace.locate().root == tmp_path / "churn-workspace"
+    monkeypatch.setenv("CHURN_WORKSPACE", "variable")
+    assert Workspace.locate().root == tmp_path / "variable"
+    assert Workspace.locate("flag").root == tmp_path / "flag"
+
+
+def test_flags_override_the_environment_which_overrides_the_file(ws, monkeypatch):
+    edit(ws.churn_yml, "mode: ranking", "mode: paper")
+    edit(ws.churn_yml, "window: 6", "window: 3")
+    assert ws.settings.training.mode == "paper"
+    monkeypatch.setenv("CHURN_TRAINING__MODE", "c45")
+    assert Workspace(ws.root, {"training": {"mode": None}}).settings.training.mode == "c45"
+    flagged = Workspace(ws.root, {"training": {"mode": "ranking"}}).settings.training
+    assert (flagged.mode, flagged.window) == ("ranking", 3)
+
+
+def test_mlflows_own_variables_override_its_file(ws, monkeypatch):
+    edit(ws.mlflow_yml, "tracking_uri:", "tracking_uri: http://from-file")
+    assert ws.registry_uri == "http://from-file"
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "http://from-variable")
+    monkeypatch.setenv("CHURN_PROMOTION__FLOOR", "0.7")
+    assert (ws.tracking_uri, ws.tracking.promotion.floor) == ("http://from-variable", 0.7)
+    monkeypatch.chdir(ws.root)
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///mlflow/mlflow.db")
+    assert ws.tracking_uri == ws.embedded_uri
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("window: 6", "windwo: 6", "churn.yml: unknown key `training.windwo`. Did you mean `window`?"),
+        ("language: en", "zzz: en", "unknown key `zzz`. The keys there are data, source"),
+        ("window: 6", "window: six", "`training.window` is not valid"),
+        ("size: 10%", "size: many", "`campaign.size` is not valid: give a count"),
+        ("memory_limit:", "memory_limit: lots", "`memory_limit` cannot be 'lots'. Such as 2GB."),
+        ("columns: {}", "columns: {age: integer}", "`data.columns.age` is not valid"),
+        ("\nsource:", "\nsource: {table: t}", "`source` needs `url`"),
+        ("window: 6", "window: [6", r"churn.yml, line \d+ is not valid YAML"),
+        ("window: 6", "window: 6\n  window: 7", "duplicate key"),
+    ],
+)
+def test_a_fault_in_the_file_is_named(ws, old, new, message):
+    edit(ws.churn_yml, old, new)
+    with pytest.raises(InputError, match=message):
+        _ = ws.settings
+
+
+def test_a_fault_is_blamed_on_the_layer_that_set_it(ws, monkeypatch):
+    with pytest.raises(InputError, match=r"In the options: `campaign\.min_votes`"):
+        _ = Workspace(ws.root, {"campaign": {"min_votes": "9"}}).settings
+    edit(ws.mlflow_yml, "margin:", "margn:")
+    with pytest.raises(InputError, match=r"mlflow\.yml: unknown key `promotion\.margn`"):
+        _ = ws.tracking
+    monkeypatch.setenv("CHURN_TRAINING__WINDWO", "3")
+    with pytest.raises(InputError, match="In CHURN_TRAINING__WINDWO: unknown key"):
+        _ = ws.settings
+
+
+def test_remembering_the_data_keeps_every_comment_and_edit(ws):
+    edit(ws.churn_yml, "window: 6", "window: 4  # agreed with Finance")
+    before = comments(ws.churn_yml)
+    awkward = ["No", "2024", "a: b", "#x", "欠费", "null", "1e3", "Int'l Plan", "- x", "long " * 40 + "name"]
+    first = Contract(id="id", label="Churn?", positive="Yes", columns=dict.fromkeys(awkward, "number"))
+    ws.remember(first)
+    assert ws.settings.data == first
+    assert set(before) <= set(comments(ws.churn_yml))
+    older_reader = yaml.safe_load(ws.churn_yml.read_text(encoding="utf-8"))["data"]
+    assert (older_reader["positive"], list(older_reader["columns"])) == ("Yes", awkward)
+
+    edit(ws.churn_yml, "欠费: number", "欠费: ignore  # collected too late")
+    edited = ws.settings.data
+    ws.remember(edited.model_copy(update={"columns": {**edited.columns, "new": "category"}}))
+    assert ws.settings.data.columns == {**first.columns, "欠费": "ignore", "new": "category"}
+    assert {*before, "# collected too late"} <= set(comments(ws.churn_yml))
+    assert ws.settings.training.window == 4
+
+
+def test_a_comment_stays_above_its_key_when_columns_are_added(ws):
+    ws.remember(Contract(columns={"a": "number"}, formats={"a": ","}))
+    ws.remember(Contract(columns={"a": "number", "b": "date"}, formats={"b": "%d/%m/%Y"}))
+    lines = [line.strip() for line in ws.churn_yml.read_text().splitlines()]
+    assert lines[lines.index("formats:") - 1].startswith("# The decimal mark or date format")
+    assert lines[lines.index("keep: []") - 1].startswith("# Columns to train on")
+
+
+@pytest.mark.parametrize("text", ["", "# only a comment\n", "data:\n", "data:\n  columns:\nlanguage: zh\n"])
+def test_a_file_cut_down_by_hand_still_works(ws, text):
+    ws.churn_yml.write_text(text)
+    contract = Contract(id="id", columns={"age": "number"})
+    ws.remember(contract)
+    assert ws.settings.data == contract
+    assert ("# only a comment" in text) == ("# only a comment" in ws.churn_yml.read_text())
+
+
+def test_the_do_not_contact_list_is_found_from_the_workspace(ws):
+    edit(ws.churn_yml, "do_not_contact:", "do_not_contact: lists/never.csv")
+    assert ws.settings.campaign.do_not_contact == ws.root / "lists" / "never.csv"
+
+
+@pytest.mark.parametrize(
+    ("limit", "share"), [("2GB", "1.0 GiB"), ("2 gib", "1.1 GiB"), ("400MB", "95.3 MiB")]
+)
+def test_duckdb_gets_what_the_rest_of_a_command_leaves_of_the_memory_limit(ws, limit, share):
+    with Workspace(ws.root, {"memory_limit": limit}).open() as db:
+        assert db.connection.execute("select current_setting('memory_limit')").fetchone() == (share,)

@@ -1,0 +1,84 @@
+import csv
+import zipfile
+
+import duckdb
+import pyarrow.parquet as pq
+import pytest
+from python_calamine import CalamineWorkbook
+
+from c45core.engine.queries import literal
+from c45core.errors import InputError
+from c45core.scores.writers import write_table
+
+FORMULAS = ["=1+1", "+cmd|' /c calc'!A0", "-2+3", "@SUM(A1)", "\t=1", " =1"]
+TEXTS = [
+    "+8613800000000",
+    "007",
+    "12345678901234567890",
+    "12E3",
+    '离网, "是"\n否',
+    "https://example.org",
+    "{=1}",
+]
+SELECT = f"""
+    select unnest([{", ".join(map(literal, FORMULAS + TEXTS))}]) as id,
+        -0.25::double as p, null::varchar as note
+    -- a last line that is a comment"""
+HEADERS = ["=用户, 号", "p", "note"]
+
+
+def test_csv_keeps_formulas_as_text_and_ids_exact(db, tmp_path):
+    path = tmp_path / "new folder" / "it's.csv"
+    assert write_table(db, path, SELECT, HEADERS) == 13
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    assert header == ["'=用户, 号", "p", "note"]
+    assert rows == [[text, "-0.25", ""] for text in [*(f"'{formula}" for formula in FORMULAS), *TEXTS]]
+
+
+def test_xlsx_holds_text_and_no_formula(db, tmp_path):
+    write_table(db, tmp_path / "a.XLSX", SELECT, HEADERS)
+    header, *rows = CalamineWorkbook.from_path(tmp_path / "a.XLSX").get_sheet_by_index(0).to_python()
+    assert (header, rows) == (HEADERS, [[text, -0.25, ""] for text in FORMULAS + TEXTS])
+    with zipfile.ZipFile(tmp_path / "a.XLSX") as archive:
+        assert b"<f" not in archive.read("xl/worksheets/sheet1.xml")
+
+
+def test_parquet_is_left_as_it_is(db, tmp_path):
+    write_table(db, tmp_path / "a.parquet", SELECT, HEADERS)
+    assert pq.read_table(tmp_path / "a.parquet")[HEADERS[0]].to_pylist() == FORMULAS + TEXTS
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_the_order_is_kept(db, tmp_path, suffix):
+    path = tmp_path / f"a.{suffix}"
+    write_table(db, path, "select range as n from range(400000) order by n desc")
+    assert (
+        db.connection.sql(f"from {literal(str(path))}").fetchnumpy()["n"].tolist()
+        == list(range(400_000))[::-1]
+    )
+
+
+def test_no_rows_give_a_header(db, tmp_path):
+    assert write_table(db, tmp_path / "a.csv", "select 1 as n where false") == 0
+    assert (tmp_path / "a.csv").read_text(encoding="utf-8-sig") == "n\n"
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "xlsx"])
+def test_a_failure_leaves_the_old_file(db, tmp_path, suffix):
+    path = tmp_path / f"a.{suffix}"
+    path.write_text("old")
+    with pytest.raises(duckdb.Error, match="broken"):
+        write_table(db, path, "select if(range < 9000, 'x', error('broken')) from range(10000)")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(path.name, "old")]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("a.xlsx", "1,048,575 rows"), ("a.json", "ends in .csv"), ("file/a.csv", "Cannot write")],
+)
+def test_what_cannot_be_written_is_refused(db, tmp_path, name, message):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match=message):
+        write_table(db, tmp_path / name, "from range(1048576)")
