@@ -1,20 +1,33 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# tests/conftest.py forms the groups and their order.
+PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
-.PHONY: demo test lint bench spark
+.PHONY: demo test test-all test-floors lint bench spark
 .DEFAULT_GOAL := demo
 
 demo: .venv/installed
 	$(BIN)/churn demo --workspace churn-demo
 
-# Files go to the workers whole and in order, so that each starts a package's servers once.
 test: .venv/with-dev
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/python $(PYTEST) -m 'not slow'
+
+test-all: test .venv/with-spark
+	$(BIN)/python $(PYTEST) -m slow
+
+# The oldest releases that pyproject.toml allows, beside the newest of all else.
+test-floors: .venv/with-dev
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python .venv/floors
+	$(BIN)/uv pip compile --quiet --python .venv/floors --resolution lowest-direct --no-deps pyproject.toml > .venv/floors.txt
+	$(BIN)/uv pip install --quiet --python .venv/floors --compile-bytecode --constraint .venv/floors.txt --editable '.[dev]'
+	.venv/floors/bin/python $(PYTEST) -m 'not slow'
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 bench: .venv/with-dev
 	$(BIN)/python -m benchmarks

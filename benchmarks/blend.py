@@ -17,15 +17,17 @@ import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 
-from c45core.campaign.settings import CompanionSettings
 from c45core.data.contract import Contract
 from c45core.data.demo import DEMO_ID, DemoWorld
 from c45core.data.ingest import ingest
 from c45core.data.warehouse import open_warehouse
-from c45core.models.settings import OutcomeSettings, TrainingSettings
-from c45core.models.training import plan_training, train_model
+from c45core.engine.database import ROWS
+from c45core.evaluation.new_model import train_model
+from c45core.models.plan import plan_training
+from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.models.training_set import keep_cases
 from c45core.outcomes.derive import update_outcomes
+from c45core.outcomes.settings import OutcomeSettings
 
 PUBLIC_FILES = {
     "telco.csv": Contract(id="customerID", label="Churn"),
@@ -58,8 +60,9 @@ def measure(extract: pd.DataFrame, contract: Contract, split: int, scratch: Path
         started = time.process_time()
         model = train_model(db, plan)
         seconds = time.process_time() - started
-        columns = keep_cases(db, "cases", plan.snapshots, contract, list(model.needed_columns))
-        cases = db.connection.table("cases").order("id").df()
+        keep_cases(db, "cases", plan.snapshots, model.inputs)
+        columns = model.inputs.attributes
+        cases = db.fetch(ROWS, table="cases", order="id").to_pandas()
 
     attributes = cases[[column.source for column in columns]].astype(
         {column.source: "category" for column in columns if not column.is_numeric}

@@ -16,7 +16,8 @@ from benchmarks.measure import Result, timed
 from benchmarks.ranking import tuned_cart
 from benchmarks.workload import as_numbers, subscribers, widened
 from c45core import C45Classifier
-from c45core.engine.duck import Database, connect
+from c45core.engine.database import Database
+from c45core.engine.duck import DuckDatabase, connect
 from c45core.engine.queries import literal
 from c45core.tree.using.scoring_sql import scoring_query
 
@@ -168,5 +169,5 @@ def _time_phases() -> Counter[str]:
         return clocked_run
 
     for method in ("fetch", "keep", "append", "view"):
-        setattr(Database, method, clocked(getattr(Database, method)))
+        setattr(DuckDatabase, method, clocked(getattr(DuckDatabase, method)))
     return phases

@@ -17,7 +17,7 @@ from benchmarks.measure import in_own_process, timed
 from benchmarks.workload import write_parquet
 from c45core.engine.duck import connect
 from c45core.tree.options import TreeOptions
-from c45core.tree.tables import table_cases
+from c45core.tree.table_cases import table_cases
 from c45core.tree.train import train_tree
 
 KILL_AT_DEPTH = 3

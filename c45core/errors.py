@@ -1,5 +1,14 @@
-"""The error that users can mend themselves."""
+"""The errors that users can mend themselves."""
 
 
 class InputError(ValueError):
     """Bad input or usage. The message names the file, the place and the remedy."""
+
+
+class QuotingError(InputError):
+    """The message may be logged. What quotes a cell or an id is a note, which only the terminal shows."""
+
+    def __init__(self, message: str, quotation: str | None = None) -> None:
+        super().__init__(message)
+        if quotation:
+            self.add_note(quotation)

@@ -1,17 +1,16 @@
 """The backtest flow: the months are replayed, each with only what was known at the time."""
 
-from c45core.evaluation.backtest import BacktestMonth
-from c45core.evaluation.backtest import backtest as replay
+from c45core.evaluation.backtest import BacktestMonth, replay_months
 from c45core.tree.model import Mode
 from flows.display.console import progress
 from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, month_span
 from flows.display.summary import Summary, Table
 from flows.outcomes import derive_outcomes
-from flows.planning import companions_of, training_flags
 from flows.runtime.decorators import churn_flow, step
 from flows.tracking.runs import Tracking
-from flows.workspace.folder import Workspace, working_in
-from flows.workspace.settings import Models
+from flows.workspace.checks import check_train, checked_turn
+from flows.workspace.folder import Workspace
+from flows.workspace.settings import Models, flags_of
 
 
 @churn_flow("backtest")
@@ -23,23 +22,24 @@ def backtest(mode: Mode | None = None, models: Models | None = None, workspace: 
         models: all for the blend of four, c45 for the tree alone. Unset: as in churn.yml.
         workspace: The workspace's folder.
     """
-    with working_in(workspace, training_flags(mode, models)) as ws:
+    ws = Workspace.locate(workspace, flags_of(mode=mode, models=models))
+    with checked_turn(ws, lambda: check_train(ws)):
         summary = derive_outcomes(ws, confirm=False)
-        summary.extend(_summarise(replay_months(ws)))
+        summary.extend(_summarise(replay(ws)))
         return summary
 
 
 @step
-def replay_months(ws: Workspace) -> list[BacktestMonth]:
-    settings, tracking = ws.settings, Tracking(ws)
+def replay(ws: Workspace) -> list[BacktestMonth]:
+    settings, tracking = ws.settings, Tracking(ws.mlflow)
     with ws.open() as db:
-        months = replay(
+        months = replay_months(
             db,
             settings.data,
             settings.training,
             settings.outcomes,
             ws.tracking.promotion,
-            companions_of(settings),
+            settings.wanted_companions,
             on_month=lambda month: progress(f"Replaying {month}"),
         )
     tracking.log_backtest(months, {**settings.training.model_dump(), "models": settings.models})

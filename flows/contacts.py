@@ -5,11 +5,12 @@ from pathlib import Path
 
 from c45core.data.contacts import ContactSummary, record_contacts
 from c45core.data.id_lists import read_ids
+from c45core.data.snapshots import snapshot_named
 from flows.display.console import progress
 from flows.display.summary import Summary
 from flows.runtime.decorators import churn_flow, step
-from flows.workspace.folder import Workspace, working_in
-from flows.workspace.loading import snapshot_named
+from flows.workspace.checks import check_contacts, checked_turn
+from flows.workspace.folder import Workspace
 
 
 @churn_flow("contacts")
@@ -21,7 +22,8 @@ def contacts(file: str, month: str, workspace: str | None = None) -> Summary:
         month: The month of the target list.
         workspace: The workspace's folder.
     """
-    with working_in(workspace) as ws:
+    ws = Workspace.locate(workspace)
+    with checked_turn(ws, lambda: check_contacts(ws, file, month)):
         recorded = load_contacts(ws, Path(file), month)
     text = f"{recorded.month}: {recorded.contacted:,} recorded, {recorded.targets:,} of them on the list"
     return Summary(
@@ -32,7 +34,7 @@ def contacts(file: str, month: str, workspace: str | None = None) -> Summary:
 @step
 def load_contacts(ws: Workspace, file: Path, month: str) -> ContactSummary:
     progress("Recording the contacts")
-    with ws.open() as db:
+    with ws.open() as db, db.temporary("listed_contacts"):
         name = snapshot_named(db, month).name
         read_ids(db, "listed_contacts", file, ws.settings.data)
         return record_contacts(db, name, "listed_contacts")

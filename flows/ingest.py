@@ -1,15 +1,16 @@
 """The ingest flow: extracts go into the warehouse, and may tell who left in earlier months."""
 
 from c45core.data.ingest import Ingested
-from c45core.reading.databases import DatabaseSource
+from c45core.reading.database_source import DatabaseSource
 from flows.display.console import progress
 from flows.display.describe import describe_load
 from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes, measure_results
 from flows.runtime.decorators import churn_flow, step
-from flows.workspace.folder import Workspace, working_in
-from flows.workspace.loading import Delivery, Purpose, load, snapshot_to_score
-from flows.workspace.settings import ReadingFlags
+from flows.workspace.checks import check_ingest, checked_turn
+from flows.workspace.folder import Workspace
+from flows.workspace.loading import LoadRequest, load
+from flows.workspace.settings import ReadingFlags, flags_of
 
 
 @churn_flow("ingest")
@@ -37,12 +38,13 @@ def ingest(
         for_scoring: Refuse an extract that no model could score.
         workspace: The workspace's folder.
     """
-    with working_in(workspace, {"data": (reading or ReadingFlags()).as_layer()}) as ws:
-        database = database or (None if files else ws.settings.source)
-        purpose: Purpose = "run" if for_scoring else "store"
-        ingested = load_extracts(
-            ws, Delivery(files or [], database, month, default_month, replace, confirm, purpose)
-        )
+    ws = Workspace.locate(workspace, flags_of(reading))
+    database = database or (None if files else ws.settings.source)
+    request = LoadRequest(
+        files or [], database, month, default_month, replace, confirm, "run" if for_scoring else "store"
+    )
+    with checked_turn(ws, lambda: check_ingest(ws, request)):
+        ingested = load_extracts(ws, request)
         summary = _summarise(ingested)
         # Accepting a smaller month does not also declare that all who are missing from it have left.
         is_resized = any(notice.kind == "row_change" for notice in ingested.warnings)
@@ -53,10 +55,10 @@ def ingest(
 
 
 @step
-def load_extracts(ws: Workspace, delivery: Delivery) -> Ingested:
+def load_extracts(ws: Workspace, request: LoadRequest) -> Ingested:
     progress("Loading the extract")
     with ws.open() as db:
-        return load(ws, db, delivery)
+        return load(ws, db, request)
 
 
 def _summarise(ingested: Ingested) -> Summary:
@@ -73,5 +75,5 @@ def _summarise(ingested: Ingested) -> Summary:
     return Summary(
         facts=[("Data", describe_load(loaded)) for loaded in ingested.loads],
         warnings=[str(notice) for notice in ingested.warnings],
-        data={"loads": loads, "month": snapshot_to_score(ingested).name},
+        data={"loads": loads, "month": ingested.current.name},
     )

@@ -1,21 +1,22 @@
 """The monthly flow: ingest, evaluate, train, promote, score, report."""
 
 from c45core.errors import InputError
-from c45core.outcomes.derive import list_outcomes
-from c45core.reading.databases import DatabaseSource
+from c45core.outcomes.months import list_outcomes
+from c45core.reading.database_source import DatabaseSource
 from c45core.tree.model import Mode
 from flows.display.summary import Summary
 from flows.ingest import ingest
 from flows.outcomes import outcomes
-from flows.planning import plan
-from flows.runtime.connecting import require_mlflow
 from flows.runtime.decorators import churn_flow, step
 from flows.score import score
+from flows.tracking.champion import NO_CHAMPION, champion_version
 from flows.tracking.registry import Registry
-from flows.tracking.store import NO_CHAMPION, champion_version
 from flows.train import train
-from flows.workspace.folder import Workspace, working_in
-from flows.workspace.settings import Models, ReadingFlags
+from flows.workspace.checks import check_monthly, checked_turn
+from flows.workspace.configured import plan
+from flows.workspace.folder import Workspace
+from flows.workspace.loading import LoadRequest
+from flows.workspace.settings import Models, ReadingFlags, flags_of
 
 
 @churn_flow("monthly")
@@ -49,8 +50,9 @@ def monthly(
         default_month: The month of an extract that names none itself.
         workspace: The workspace's folder.
     """
-    with working_in(workspace) as ws:
-        require_mlflow(ws)
+    ws = Workspace.locate(workspace, flags_of(reading, min_votes=min_votes))
+    request = LoadRequest(files or [], database, month, default_month, replace, confirm)
+    with checked_turn(ws, lambda: check_monthly(ws, request, out)):
         folder = str(ws.root)
         summary = Summary()
         if files or database or ws.settings.source:
@@ -63,22 +65,23 @@ def monthly(
         elif confirm:
             summary.extend(outcomes(confirm=True, workspace=folder))
 
-        if needs_training(ws, is_asked=mode is not None or models is not None):
+        if needs_training(ws.unflagged, is_asked=mode is not None or models is not None):
             try:
                 summary.extend(train(mode, models, workspace=folder))
             except Exception as error:
-                if champion_version(ws) is None:
+                if champion_version(ws.mlflow) is None:
                     raise
                 summary.warnings.append(f"Training failed, so the champion scores this month. {error}")
                 summary.advice.append("`churn train` tries again, and shows the whole error.")
                 summary.data["training_error"] = str(error)
 
-        if champion_version(ws) is not None:
+        if champion_version(ws.mlflow) is not None:
             summary.extend(score(month, out, min_votes, workspace=folder))
         elif out is None and summary.facts:
             summary.advice.append(
-                "There is no model yet, because no outcomes are known. Those missing from the next month's "
-                "extract will count as leavers; or list them with `churn outcomes FILE --month M`."
+                "There is no model yet, because no outcomes are known. Say who left with "
+                f"`churn outcomes FILE --month {month or 'M'}`, adding --label if a column of the file "
+                "tells. Or, if leavers drop out of the extracts, run the next month's."
             )
         else:
             raise InputError(" ".join([NO_CHAMPION, *summary.warnings]))
@@ -95,6 +98,6 @@ def needs_training(ws: Workspace, is_asked: bool) -> bool:
             fingerprint = plan(ws, db).fingerprint
         except InputError:
             return True  # The train flow is where that is reported.
-    registry = Registry(ws)
+    registry = Registry(ws.mlflow)
     trained = registry.find("default_fingerprint", fingerprint)
     return is_asked or trained is None or "promotion" not in trained.tags or registry.champion() is None

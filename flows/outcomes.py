@@ -5,17 +5,19 @@ from dataclasses import asdict
 from pathlib import Path
 
 from c45core.campaign.effect import campaign_effects
-from c45core.data.id_lists import read_ids
-from c45core.errors import InputError
-from c45core.outcomes.derive import MonthOutcome, record_leavers, update_outcomes
+from c45core.data.snapshots import snapshot_named
+from c45core.outcomes.derive import update_outcomes
+from c45core.outcomes.files import read_outcomes, record_outcomes
+from c45core.outcomes.months import MonthOutcome
+from c45core.outcomes.sources import LabelledFile, LeaverList
 from c45core.scores.realised import list_realised, update_realised
 from flows.display.console import progress
 from flows.display.describe import describe_evaluation, describe_outcome
 from flows.display.summary import Summary
 from flows.runtime.decorators import churn_flow, step
 from flows.tracking.runs import Tracking
-from flows.workspace.folder import Workspace, working_in
-from flows.workspace.loading import snapshot_named
+from flows.workspace.checks import check_outcomes, checked_turn
+from flows.workspace.folder import Workspace
 
 
 @churn_flow("outcomes")
@@ -25,35 +27,56 @@ def outcomes(
     replace: bool = False,
     confirm: bool = False,
     workspace: str | None = None,
+    label: str | None = None,
+    positive: str | None = None,
 ) -> Summary:
     """Record who left.
 
     Args:
-        file: The ids of the leavers. With none, only outcomes that wait for `confirm` are looked at.
+        file: The ids of the leavers, or ids with a label. With none, only outcomes that wait for `confirm`
+            are looked at.
         month: The month in whose extract they last appeared.
         replace: Replace another list for that month.
         confirm: Accept a jump in the churn rate.
         workspace: The workspace's folder.
+        label: The file's column that says who left. Those whom the file does not name stay unknown.
+        positive: The label of those who left, if it is not Yes, 1 or the like.
     """
-    with working_in(workspace) as ws:
+    ws = Workspace.locate(workspace)
+    with checked_turn(ws, lambda: check_outcomes(ws, file, month, label, positive)):
         if file is None:
             summary = derive_outcomes(ws, confirm)
-        elif month is None:
-            raise InputError("Name the month in whose extract these leavers last appeared, with --month.")
         else:
-            summary = load_leavers(ws, Path(file), month, replace, confirm)
+            summary = load_leavers(ws, Path(file), month, label, positive, replace, confirm)
         summary.extend(measure_results(ws))
         summary.facts = summary.facts or [("Outcomes", "nothing new")]
         return summary
 
 
 @step
-def load_leavers(ws: Workspace, file: Path, month: str, replace: bool, confirm: bool) -> Summary:
+def load_leavers(
+    ws: Workspace,
+    file: Path,
+    month: str | None,
+    label: str | None,
+    positive: str | None,
+    replace: bool,
+    confirm: bool,
+) -> Summary:
     progress("Recording the leavers")
-    with ws.open() as db:
-        name = snapshot_named(db, month).name
-        read_ids(db, "listed_leavers", file, ws.settings.data, leavers=True)
-        outcome = record_leavers(db, name, "listed_leavers", ws.settings.outcomes, replace, confirm)
+    settings = ws.settings
+    with ws.open() as db, db.temporary(table := "listed_outcomes"):
+        snapshot = snapshot_named(db, month)
+        read_outcomes(db, table, file, snapshot, settings.data, label, positive)
+        outcome = record_outcomes(
+            db,
+            snapshot.name,
+            table,
+            settings.outcomes,
+            LeaverList if label is None else LabelledFile,
+            replace=replace,
+            confirm=confirm,
+        )
     return _summarise([outcome])
 
 
@@ -73,7 +96,7 @@ def measure_results(ws: Workspace) -> Summary:
         effects = campaign_effects(db)
     if results:
         # All of them, since an earlier run may have been killed between storing and logging.
-        Tracking(ws).log_realised(results)
+        Tracking(ws.mlflow).log_realised(results)
     summary = Summary(data={"realised": []})
     for result in arrived:
         summary.facts.append(

@@ -27,10 +27,11 @@ from flows.display.summary import Summary
 from flows.monthly import monthly
 from flows.outcomes import outcomes
 from flows.runtime.decorators import churn_flow
-from flows.workspace.checks import check_settings
-from flows.workspace.folder import Workspace, working_in
+from flows.workspace.checks import check_scheduled, checked_turn
+from flows.workspace.folder import Workspace
 from flows.workspace.inbox import Arrival, Kind, arrivals, finish_moves, put_away, settled_arrivals
-from flows.workspace.settings import Models, ReadingFlags
+from flows.workspace.loading import current_contract
+from flows.workspace.settings import Models, ReadingFlags, flags_of
 
 
 class RunOptions(BaseModel):
@@ -48,8 +49,8 @@ class RunOptions(BaseModel):
 
 
 @dataclass(frozen=True, order=True)
-class Delivery:
-    """What the files that are taken together have in common. Deliveries sort in the order of taking."""
+class Lot:
+    """What the files that are taken together have in common. Lots sort in the order of taking."""
 
     month: str
     kind: Kind
@@ -73,27 +74,26 @@ def scheduled(
         workspace: Unset: the one that is served.
     """
     options = options or RunOptions()
-    ws = Workspace.locate(workspace)
-    check_settings(ws)
+    ws = Workspace.locate(workspace, flags_of(options.reading, min_votes=options.min_votes))
     schedule = ws.settings.schedule
     expected = parse_month(month) if month else schedule.expected_month(flow_run.scheduled_start_time)
     progress(f"Looking in {ws.inbox}")
     settled = settled_arrivals(ws.inbox, schedule.settle_seconds)
 
-    with working_in(workspace, {"data": (options.reading or ReadingFlags()).as_layer()}) as ws:
+    with checked_turn(ws, lambda: check_scheduled(ws, options.out)):
         newest_before = _newest_month(ws)
         finish_moves(ws.inbox)
         summary = Summary(facts=[("Expected month", expected)])
         rejections = []
-        deliveries = _deliveries(ws, settled, expected, month_is_given=month is not None)
-        unfinished = [arrival for files in deliveries.values() for arrival in files if arrival not in settled]
-        for delivery, files in sorted(deliveries.items()):
+        lots = _lots(ws, settled, expected, month_is_given=month is not None)
+        unfinished = [arrival for files in lots.values() for arrival in files if arrival not in settled]
+        for lot, files in sorted(lots.items()):
             if not settled.issuperset(files):
                 break
             try:
-                if delivery.is_assumed and month is None:
+                if lot.is_assumed and month is None:
                     _refuse_leftovers(files, expected)
-                summary.extend(_take(ws, delivery, files, options))
+                summary.extend(_take(ws, lot, files, options))
             except Exception as error:
                 if not _would_recur(error):
                     raise
@@ -109,34 +109,34 @@ def scheduled(
         for arrival in unfinished
     ]
     # A file's own month wins over the expected one, but a correction of an old month does not end the wait.
-    took_newest = newest > newest_before or Delivery(newest, Kind.extract, False) in deliveries
+    took_newest = newest > newest_before or Lot(newest, Kind.extract, False) in lots
     is_late = newest < expected and not took_newest
     if wait and deployment.id is not None and (is_late or unfinished):
         lacking = (
             f"{unfinished[0].path.name} is not complete" if unfinished else f"{expected} has not arrived"
         )
         _look_again(ws, lacking)
-    if not deliveries and newest == newest_before:
+    if not lots and newest == newest_before:
         summary.advice.append("There is nothing new in the inbox.")
     return summary
 
 
-def _deliveries(
+def _lots(
     ws: Workspace, settled: set[Arrival], expected: str, month_is_given: bool
-) -> dict[Delivery, list[Arrival]]:
-    deliveries = defaultdict(list)
+) -> dict[Lot, list[Arrival]]:
+    lots = defaultdict(list)
     for arrival in arrivals(ws.inbox):
         own_month = _own_month(ws, arrival, can_be_read=arrival in settled)
         if own_month or month_is_given or not _is_for_a_later_run(ws, arrival, expected):
-            deliveries[Delivery(own_month or expected, arrival.kind, own_month is None)].append(arrival)
-    return deliveries
+            lots[Lot(own_month or expected, arrival.kind, own_month is None)].append(arrival)
+    return lots
 
 
 def _own_month(ws: Workspace, arrival: Arrival, can_be_read: bool) -> str | None:
     """Return the first month that it holds. A fault is passed over here: taking the file meets it again."""
     if can_be_read and arrival.kind is Kind.extract:
         with suppress(ValueError, duckdb.Error):
-            return min(months_in(arrival.path, ws.settings.data), default=None)
+            return min(months_in(arrival.path, current_contract(ws), ws.visit.examiner), default=None)
     with suppress(InputError):
         return month_in_name(arrival.path.name)
     return None
@@ -169,19 +169,19 @@ def _refuse_leftovers(files: list[Arrival], expected: str) -> None:
         )
 
 
-def _take(ws: Workspace, delivery: Delivery, files: list[Arrival], options: RunOptions) -> Summary:
+def _take(ws: Workspace, lot: Lot, files: list[Arrival], options: RunOptions) -> Summary:
     paths, root = [str(arrival.path) for arrival in files], str(ws.root)
-    if delivery.kind is Kind.extract:
-        summary = monthly(paths, default_month=delivery.month, workspace=root, **dict(options))
-    elif delivery.is_assumed or len(paths) > 1:
-        kind = delivery.kind.name
+    if lot.kind is Kind.extract:
+        summary = monthly(paths, default_month=lot.month, workspace=root, **dict(options))
+    elif lot.is_assumed or len(paths) > 1:
+        kind = lot.kind.name
         raise InputError(
             f"inbox/{kind} takes one file a month, with the month in its name: {kind}-2026-03.csv."
         )
-    elif delivery.kind is Kind.contacts:
-        summary = contacts(paths[0], delivery.month, workspace=root)
+    elif lot.kind is Kind.contacts:
+        summary = contacts(paths[0], lot.month, workspace=root)
     else:
-        summary = outcomes(paths[0], delivery.month, options.replace, options.confirm, workspace=root)
+        summary = outcomes(paths[0], lot.month, options.replace, options.confirm, workspace=root)
     if not set(arrivals(ws.inbox)).issuperset(files):
         raise InputError(
             "It changed while it was being loaded, so the month may be incomplete. "
@@ -199,7 +199,7 @@ def _would_recur(error: Exception) -> bool:
 
 def _reject(ws: Workspace, files: list[Arrival], error: Exception) -> str:
     """Set the files aside, so that they neither hold up later months nor pass for one. Return why."""
-    data = Workspace(ws.root).settings.data
+    data = ws.unflagged.settings.data
     if not (data.columns or data.id or data.label):
         # Nothing describes the extracts yet, so it is the command that needs mending, not the files.
         raise error
@@ -212,7 +212,7 @@ def _reject(ws: Workspace, files: list[Arrival], error: Exception) -> str:
 def _newest_month(ws: Workspace) -> str:
     if not ws.warehouse.exists():
         return ""
-    with ws.open(read_only=True) as db:
+    with ws.open() as db:
         return max((snapshot.month or "" for snapshot in list_snapshots(db)), default="")
 
 

@@ -6,24 +6,28 @@ from pathlib import Path
 
 from c45core.atomic import atomic_path
 from c45core.campaign.targets import select_targets, write_targets
-from c45core.evaluation.drift import measure_drift, stored_drift
-from c45core.models.versions import load_model
-from c45core.outcomes.derive import is_known
+from c45core.data.snapshots import snapshot_named
+from c45core.evaluation.drift import measure_drift
+from c45core.evaluation.drift_record import stored_drift
+from c45core.models.copies import load_model
+from c45core.outcomes.months import is_known
 from c45core.report.page import write_report
-from c45core.scores.file import write_scores
-from c45core.scores.issue import score_month, scored_month
+from c45core.scores.issue import issue_scores
 from c45core.scores.ledger import Scoring, list_scorings
+from c45core.scores.ranked_month import ranked_month
+from c45core.scores.writers import write_table
 from flows.display.console import progress
 from flows.display.describe import counted, describe_campaign
 from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes
 from flows.runtime.decorators import churn_flow, step
-from flows.runtime.engines import scores_place, working_on
+from flows.tracking.champion import require_champion
+from flows.tracking.documents import read_model
 from flows.tracking.runs import Tracking
-from flows.tracking.store import read_model, require_champion
+from flows.workspace.checks import check_score, checked_turn, scores_place
+from flows.workspace.configured import scores_rows
 from flows.workspace.folder import Workspace
-from flows.workspace.loading import snapshot_named
-from flows.workspace.settings import Engine, ReadingFlags
+from flows.workspace.settings import Engine, ReadingFlags, flags_of
 
 DRIFT_WARNINGS_SHOWN = 3
 
@@ -49,7 +53,8 @@ def score(
         reading: What describes that table. The workspace remembers it.
         workspace: The workspace's folder.
     """
-    with working_on(engine, table, reading, workspace, {"campaign": {"min_votes": min_votes}}) as ws:
+    ws = Workspace.locate(workspace, flags_of(reading, min_votes=min_votes))
+    with checked_turn(ws, lambda: check_score(ws, month, out, engine, table, reading)):
         if table is not None:
             return _score_on_cluster(ws, table, month, scores_place(ws, out))
         summary = derive_outcomes(ws, confirm=False)
@@ -62,28 +67,29 @@ def score(
         return summary
 
 
-def _score_on_cluster(ws: Workspace, table: str, month: str | None, place: str) -> Summary:
-    from flows.runtime.spark import is_hindsight, read_month, write_results
+def _score_on_cluster(here: Workspace, table: str, month: str | None, place: str) -> Summary:
+    from flows.runtime import spark, spark_steps  # an optional extra
 
-    summary = read_month(ws, table, month, place)
-    scoring = score_subscribers(ws, month)
-    summary.extend(_describe_scoring(scoring))
-    summary.extend(check_drift(ws, scoring))
-    summary.extend(cut_target_list(ws, scoring, folder=None))
-    is_aside = is_hindsight(ws, scoring, place)
-    summary.extend(write_results(ws, scoring, place, is_aside))
-    folder = ws.out(scoring.month)
-    summary.extend(publish_report(ws, scoring, folder / "retrospective" if is_aside else folder))
+    with spark.on_cluster(here) as ws:
+        summary = spark_steps.read_month(ws, table, month, place)
+        scoring = score_subscribers(ws, month)
+        summary.extend(_describe_scoring(scoring))
+        summary.extend(check_drift(ws, scoring))
+        summary.extend(cut_target_list(ws, scoring, folder=None))
+        is_aside = spark_steps.is_hindsight(ws, scoring, place)
+        summary.extend(spark_steps.write_results(ws, scoring, place, is_aside))
+        folder = ws.out(scoring.month)
+        summary.extend(publish_report(ws, scoring, folder / "retrospective" if is_aside else folder))
     return summary
 
 
 @step
 def score_subscribers(ws: Workspace, month: str | None) -> Scoring:
-    version = require_champion(ws)
+    version = require_champion(ws.mlflow)
     with ws.open() as db:
         snapshot = snapshot_named(db, month)
         progress(f"Scoring {snapshot.name}")
-        return score_month(db, read_model(ws, db, version), version, snapshot.name)
+        return issue_scores(db, read_model(ws.mlflow, db, version), version, snapshot.name)
 
 
 @step
@@ -98,20 +104,11 @@ def choose_folder(ws: Workspace, scoring: Scoring) -> Path:
 @step
 def write_scores_file(ws: Workspace, scoring: Scoring, folder: Path, out: str | None) -> Summary:
     progress("Writing the scores")
-    settings = ws.settings
-    kept = folder / f"scores.{settings.scores_format}"
+    kept = folder / f"scores.{ws.settings.scores_format}"
     shown = kept if out is None else Path(out).resolve()
-    with ws.open() as db:
+    with ws.open() as db, scores_rows(ws, db, scoring) as (select, id_name):
         for path in [kept] if shown.suffix == kept.suffix else [kept, shown]:
-            write_scores(
-                db,
-                scoring,
-                settings.data,
-                settings.campaign,
-                path,
-                settings.language,
-                settings.outcomes.horizon,
-            )
+            write_table(db, path, select, id_name)
     if shown.suffix == kept.suffix and shown != kept:
         with atomic_path(shown) as partial:
             shutil.copyfile(kept, partial)
@@ -129,7 +126,9 @@ def _describe_scoring(scoring: Scoring) -> Summary:
 def check_drift(ws: Workspace, scoring: Scoring) -> Summary:
     with ws.open() as db:
         model = load_model(db, scoring.version)
-        drift = measure_drift(db, model, scoring.version, scoring.month, ws.settings.drift)
+        drift = measure_drift(
+            db, model, scoring.version, scoring.month, scoring.scoring_id, ws.settings.drift
+        )
     warnings = [entry.warning for entry in drift if entry.warning]
     if (hidden := len(warnings) - DRIFT_WARNINGS_SHOWN) > 1:
         warnings[DRIFT_WARNINGS_SHOWN:] = [f"{hidden} more attributes have drifted: see the report."]
@@ -149,9 +148,9 @@ def cut_target_list(ws: Workspace, scoring: Scoring, folder: Path | None) -> Sum
                 ]
             )
         progress("Choosing the targets")
-        with scored_month(db, scoring, settings.data, settings.language) as scored:
+        with ranked_month(db, scoring, settings.data, settings.language) as ranked:
             campaign = select_targets(
-                db, scored, settings.campaign, settings.data, settings.language, settings.outcomes.horizon
+                db, ranked, settings.campaign, settings.data, settings.language, settings.outcomes.horizon
             )
         paths = write_targets(db, scoring.month, folder, settings.campaign.format) if folder else []
     return Summary(
@@ -169,5 +168,5 @@ def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     with ws.open() as db:
         write_report(db, report, scoring.month, ws.settings.language)
         drift = stored_drift(db, scoring.month)
-    Tracking(ws).log_month(scoring.version, scoring.month, drift, report)
+    Tracking(ws.mlflow).log_month(scoring.version, scoring.month, drift, report, ws.out(""))
     return Summary(files=[("Report", report)])

@@ -2,25 +2,24 @@
 
 from dataclasses import asdict
 
-from c45core.campaign.decision import Decision
-from c45core.engine.duck import Database
+from c45core.evaluation.new_model import train_model
 from c45core.evaluation.promotion import decide_promotion
+from c45core.models.copies import save_model
 from c45core.models.document import ChurnModel
-from c45core.models.training import train_model
-from c45core.models.versions import list_models, save_model
+from c45core.models.versions import Decision, list_versions
 from c45core.tree.model import Mode
 from flows.display.console import progress, progress_detail
 from flows.display.describe import counted, describe_evaluation, month_span, rules_table
 from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes
-from flows.planning import plan, training_flags
 from flows.runtime.decorators import churn_flow, step
-from flows.runtime.engines import working_on
+from flows.tracking.documents import read_model
 from flows.tracking.registry import Registry
 from flows.tracking.runs import Tracking
-from flows.tracking.store import read_model
+from flows.workspace.checks import check_train, checked_turn
+from flows.workspace.configured import plan
 from flows.workspace.folder import Workspace
-from flows.workspace.settings import Engine, Models, ReadingFlags
+from flows.workspace.settings import Engine, Models, ReadingFlags, flags_of
 
 TOP_RULES = 3
 # A rule that covers neither this share nor this many subscribers is no headline, however risky.
@@ -46,24 +45,28 @@ def train(
         reading: What describes that table. The workspace remembers it.
         workspace: The workspace's folder.
     """
-    with working_on(engine, table, reading, workspace, training_flags(mode, models)) as ws:
+    ws = Workspace.locate(workspace, flags_of(reading, mode=mode, models=models))
+    with checked_turn(ws, lambda: check_train(ws, engine, table, reading)):
         if table is None:
-            summary = derive_outcomes(ws, confirm=False)
-        else:
-            from flows.runtime.spark import read_labelled_months
+            return _train(ws, derive_outcomes(ws, confirm=False))
+        from flows.runtime import spark, spark_steps  # an optional extra
 
-            summary = read_labelled_months(ws, table)
-        version = find_version(ws) or train_and_register(ws)
-        decision = challenge_champion(ws, version)
-        summary.extend(summarise_model(ws, version, decision))
-        return summary
+        with spark.on_cluster(ws) as there:
+            return _train(there, spark_steps.read_labelled_months(there, table))
+
+
+def _train(ws: Workspace, summary: Summary) -> Summary:
+    version = find_version(ws) or train_and_register(ws)
+    decision = challenge_champion(ws, version)
+    summary.extend(summarise_model(ws, version, decision))
+    return summary
 
 
 @step
 def find_version(ws: Workspace) -> str | None:
     """Return the version that this data and these settings have already given."""
     with ws.open() as db:
-        found = Registry(ws).find("fingerprint", plan(ws, db).fingerprint)
+        found = Registry(ws.mlflow).find("fingerprint", plan(ws, db).fingerprint)
     return None if found is None else str(found.version)
 
 
@@ -71,11 +74,14 @@ def find_version(ws: Workspace) -> str | None:
 def train_and_register(ws: Workspace) -> str:
     progress("Training")
     with ws.open() as db:
-        model = train_model(db, plan(ws, db), on_level=_show_level)
+        planned = plan(ws, db)
+        model = train_model(
+            db, planned, ws.settings.campaign.share_of(planned.snapshots[-1].rows), _show_level
+        )
         # A later run without this run's flags must not take the same data for new.
-        tags = {"default_fingerprint": plan(Workspace(ws.root), db).fingerprint}
+        tags = {"default_fingerprint": plan(ws.unflagged, db).fingerprint}
         progress("Registering the model")
-        version = Tracking(ws).log_training(model, tags)
+        version = Tracking(ws.mlflow).log_training(model, tags)
         save_model(db, version, model)
     return version
 
@@ -83,16 +89,17 @@ def train_and_register(ws: Workspace) -> str:
 @step
 def challenge_champion(ws: Workspace, version: str) -> Decision | None:
     """Decide once for each version, so that running a month again never undoes a rollback."""
-    tracking = Tracking(ws)
+    tracking = Tracking(ws.mlflow)
     registry = tracking.registry
     champion = registry.champion()
     if champion is not None and "promotion" in registry.versions()[version].tags:
         return None
     with ws.open() as db:
-        challenger = read_model(ws, db, version)
+        challenger = read_model(ws.mlflow, db, version)
         # Being champion already, it is the winner of a run that was killed before it could say so.
-        rival = None if champion in (None, version) else read_model(ws, db, str(champion))
-        decision = _stored_decision(db, version) if champion == version else None
+        rival = None if champion in (None, version) else read_model(ws.mlflow, db, str(champion))
+        stored = list_versions(db).get(version)
+        decision = stored.decision if stored and champion == version else None
         decision = decision or decide_promotion(db, challenger, rival, ws.tracking.promotion)
         save_model(db, version, challenger, decision)
     if decision.promote:
@@ -103,9 +110,9 @@ def challenge_champion(ws: Workspace, version: str) -> Decision | None:
 
 @step
 def summarise_model(ws: Workspace, version: str, decision: Decision | None) -> Summary:
-    champion = Registry(ws).champion()
+    champion = Registry(ws.mlflow).champion()
     with ws.open() as db:
-        model = read_model(ws, db, version)
+        model = read_model(ws.mlflow, db, version)
     training, evaluation = model.training, model.evaluation
     summary = Summary(warnings=[*map(str, training.findings), *training.notes])
     if (companions := model.companions) and companions.sample_rows < companions.total_rows:
@@ -138,10 +145,6 @@ def summarise_model(ws: Workspace, version: str, decision: Decision | None) -> S
         "rules": [asdict(rule) for rule in rules],
     }
     return summary
-
-
-def _stored_decision(db: Database, version: str) -> Decision | None:
-    return next((stored.decision for stored in list_models(db) if stored.version == version), None)
 
 
 def _describe_model(model: ChurnModel) -> str:

@@ -19,7 +19,7 @@ def clean_environment(**variables):
     return {name: value for name, value in os.environ.items() if not name.startswith(ours)} | variables
 
 
-class Churn:
+class TypedChurn:
     """`churn`, typed in the folder above one workspace."""
 
     def __init__(self, workspace, **variables):

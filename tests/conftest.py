@@ -1,10 +1,118 @@
+"""Fixtures that many folders share. Each server is started, and each workspace made, once in a process."""
+
 import pytest
 
 from c45core.data.warehouse import open_warehouse
+from flows.runtime.processes import free_port, start_prefect
+from tests.extracts import DESCRIPTION, write_extract
+from tests.in_process import Churn, environment
+from tests.loading import Loader
+from tests.needs import require
+from tests.postgres import find_programs, running_postgres
 from tests.stored_months import Store
+
+DEAR = ["spark_is_installed", "serving", "undisturbed", "demo", "prefect_server"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Send the tests that share something dear to one worker, and start with the groups that take longest."""
+    groups = {item: _group(item) for item in items}
+    for item, group in groups.items():
+        item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=lambda item: DEAR.index(groups[item]) if groups[item] in DEAR else len(DEAR))
+
+
+def _group(item):
+    # The slow tests of flows are worth a server in each worker.
+    fixtures = set(item.fixturenames) - ({"prefect_server"} if item.get_closest_marker("slow") else set())
+    return next((name for name in DEAR if name in fixtures), item.path.stem)
 
 
 @pytest.fixture
-def store(tmp_path):
+def db():
     with open_warehouse(":memory:") as db:
-        yield Store(db, tmp_path)
+        yield db
+
+
+@pytest.fixture
+def loader(db, tmp_path):
+    return Loader(db, tmp_path)
+
+
+@pytest.fixture
+def store(db, tmp_path):
+    return Store(db, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    """A SQLAlchemy URL, with its password."""
+    programs = find_programs()
+    require(programs, "needs PostgreSQL's server programs (initdb, pg_ctl)")
+    with running_postgres(programs) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def prefect_server(tmp_path_factory):
+    """One real server for the tests that are not about starting it. Its `log` lies beside its store."""
+    home = tmp_path_factory.mktemp("prefect")
+    with environment(PREFECT_HOME=str(home), PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL="CRITICAL"):
+        server = start_prefect(home, free_port(), temporary=True)
+        from prefect.events.worker import EventsWorker
+        from prefect.logging.handlers import APILogWorker
+    yield server
+    APILogWorker.drain_all()
+    EventsWorker.drain_all()
+    server.process.stop()
+
+
+@pytest.fixture(scope="session")
+def prefect_url(prefect_server):
+    return f"{prefect_server.url}/api"
+
+
+@pytest.fixture
+def churn(tmp_path, prefect_url):
+    """An empty folder."""
+    return Churn(tmp_path, prefect_url)
+
+
+@pytest.fixture(scope="session")
+def first_run(tmp_path_factory, prefect_url):
+    """A folder in which history.csv was run, and what that printed. Tests only read it."""
+    churn = Churn(tmp_path_factory.mktemp("first-run"), prefect_url)
+    write_extract(churn.folder / "history.csv", rows=3000)
+    write_extract(churn.folder / "current.csv", rows=2000, seed=1, labelled=False)
+    return churn, churn("run", "history.csv", *DESCRIPTION, "--out", "scores.csv")
+
+
+@pytest.fixture
+def trained(first_run, tmp_path):
+    """A copy of that folder."""
+    return first_run[0].copy_to(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def january(tmp_path_factory, prefect_url):
+    """A folder that has run one labelled month, with the next two beside it. Tests only read it."""
+    churn = Churn(tmp_path_factory.mktemp("january"), prefect_url)
+    write_extract(churn.folder / "2026-01.csv", seed=1)
+    write_extract(churn.folder / "2026-02.csv", seed=2)
+    write_extract(churn.folder / "2026-03.csv", seed=3, labelled=False)
+    churn("run", "2026-01.csv", *DESCRIPTION)
+    return churn
+
+
+@pytest.fixture
+def after_january(january, tmp_path):
+    """A copy of that folder."""
+    return january.copy_to(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory, prefect_url):
+    """A folder in which the demo ran, and what that printed. Tests only read it."""
+    churn = Churn(tmp_path_factory.mktemp("demo"), prefect_url)
+    return churn, churn("demo")

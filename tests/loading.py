@@ -4,7 +4,7 @@ import pytest
 
 from c45core.data.contract import Contract
 from c45core.data.ingest import ingest
-from c45core.data.snapshots import ledger, list_snapshots, snapshot_view
+from c45core.data.snapshots import list_snapshots, snapshot_view
 from c45core.errors import InputError
 
 
@@ -44,15 +44,15 @@ class Loader:
         """The last load's rows as lists, by the user's names."""
         snapshots = [load.snapshot for load in self.last.loads]
         columns = snapshot_view(self.db, "loaded", snapshots, self.contract, names)
-        rows = self.db.connection.sql("from loaded").to_arrow_table().to_pydict()
+        rows = self.db._connection.sql("from loaded").to_arrow_table().to_pydict()
         return {"id": rows["id"], "label": rows["label"]} | {one.name: rows[one.source] for one in columns}
 
     def notices(self):
         return {(notice.kind, notice.column): notice for notice in self.last.warnings}
 
     def state(self):
-        tables = self.db.connection.sql("select table_name from duckdb_tables() order by all").fetchall()
-        return list_snapshots(self.db), ledger(self.db), tables
+        tables = self.db._connection.sql("select table_name from duckdb_tables() order by all").fetchall()
+        return list_snapshots(self.db), self.db.records("loads"), tables
 
     def refuses(self, match, content, name="2026-03.csv", **options):
         """Return the error, having checked that nothing changed."""

@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
-from c45core.campaign.settings import CompanionSettings
-from c45core.models.companions import train_companions
+from c45core.models.companion_training import train_companions
+from c45core.models.settings import CompanionSettings
 from c45core.tree.cases import Cases, Column
 from c45core.tree.model import Attribute, Node, Partition, Tree
 

@@ -9,10 +9,6 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
-
-from tests.needs import require
-
 
 def find_programs():
     """Debian keeps the server's programs off the PATH."""
@@ -59,12 +55,3 @@ def running_postgres(programs):
             yield f"postgresql+psycopg://churn:{password}@127.0.0.1:{port}/postgres"
         finally:
             run("pg_ctl", "stop", "--wait", "--mode", "immediate")
-
-
-@pytest.fixture(scope="session")
-def postgres_url():
-    """A SQLAlchemy URL, with its password."""
-    programs = find_programs()
-    require(programs, "needs PostgreSQL's server programs (initdb, pg_ctl)")
-    with running_postgres(programs) as url:
-        yield url

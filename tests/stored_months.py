@@ -6,9 +6,12 @@ import pyarrow as pa
 
 from c45core.data.contract import Contract
 from c45core.data.ingest import ingest
-from c45core.models.settings import OutcomeSettings, TrainingSettings
-from c45core.models.training import plan_training, train_model
-from c45core.outcomes.derive import record_leavers, update_outcomes
+from c45core.evaluation.new_model import train_model
+from c45core.models.plan import plan_training
+from c45core.models.settings import TrainingSettings
+from c45core.outcomes.derive import update_outcomes
+from c45core.outcomes.files import record_outcomes
+from c45core.outcomes.settings import OutcomeSettings
 
 
 class Store:
@@ -27,11 +30,14 @@ class Store:
         return update_outcomes(self.db, self.outcome_settings)
 
     def ids(self, ids):
-        self.db.put("given_ids", pa.table({"id": pa.array(list(ids), pa.string())}))
+        self.db.put(
+            "given_ids",
+            pa.table({"id": pa.array(list(ids), pa.string()), "label": pa.array([1] * len(ids), pa.int8())}),
+        )
         return "given_ids"
 
     def list_leavers(self, month, ids, **flags):
-        return record_leavers(self.db, month, self.ids(ids), self.outcome_settings, **flags)
+        return record_outcomes(self.db, month, self.ids(ids), self.outcome_settings, **flags)
 
     def plan(self, companions=None, months=None, **settings):
         return plan_training(self.db, self.contract, TrainingSettings(**settings), companions, months=months)
@@ -40,7 +46,7 @@ class Store:
         return train_model(self.db, self.plan(companions, months, **settings))
 
     def rows(self, query):
-        return self.db.connection.sql(query).df()
+        return self.db._connection.sql(query).df()
 
     def outcomes(self, month):
         rows = self.rows(f"select subscriber_id, churned from outcomes where month = '{month}'")

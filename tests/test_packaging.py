@@ -8,17 +8,21 @@ import sysconfig
 import tomllib
 import venv
 from importlib.metadata import packages_distributions
+from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tests.commands import clean_environment
 from tests.extracts import write_extract
+from tests.needs import require
 
 ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+ON_SPARK = re.compile("spark|cluster")
 ORCHESTRATION = {"prefect", "mlflow", "flows"}
 
 
@@ -43,14 +47,20 @@ def test_the_library_imports_neither_prefect_nor_mlflow():
     assert not imported_by("c45core") & ORCHESTRATION
 
 
-def test_no_dependency_of_the_library_pulls_them_in():
+@pytest.mark.parametrize("with_spark", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_no_dependency_of_the_library_pulls_them_in(with_spark):
+    require(not with_spark or find_spec("pyspark"), "needs the spark extra")
+    paths = [path.relative_to(ROOT) for path in ROOT.glob("c45core/**/*.py")]
     modules = [
-        ".".join(path.relative_to(ROOT).with_suffix("").parts) for path in ROOT.glob("c45core/**/*.py")
+        ".".join(path.with_suffix("").parts)
+        for path in paths
+        if with_spark or not ON_SPARK.search(path.as_posix())
     ]
     program = f"import sys, {', '.join(modules)}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
     assert "c45core.tree.model" in loaded
     assert not ORCHESTRATION.intersection(loaded)
+    assert ("pyspark" in loaded) == with_spark
 
 
 def test_all_that_the_source_imports_is_declared():
@@ -71,6 +81,7 @@ def test_every_requirement_has_a_pin_that_satisfies_it():
             assert pins[canonicalize_name(requirement.name)] in requirement.specifier
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_the_main_job_outside_the_checkout(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True

@@ -1,69 +1,72 @@
-"""Applying the contract to a pandas frame with the extract's own columns, as the served model gets it."""
+"""A model's inputs: the attributes that it reads, as distinct from the columns that an extract has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
 
-import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from c45core.data.contract import Contract, name_key
-from c45core.data.snapshots import require_month
-from c45core.engine.duck import Database
-from c45core.engine.queries import render
+from c45core.data.contract import Contract
+from c45core.data.snapshots import Snapshot, snapshot_view
+from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.reading.cells import cell_text, column_text
-from c45core.reading.conversions import convert_query, remembered_conversion
-from c45core.reading.months import parse_month
+from c45core.reading.names import name_key
+from c45core.reading.options import ColumnType
 from c45core.tree.cases import Column
 
-_YEAR_LAST = r"^\s*\d{1,2}[-/.]\d{1,2}[-/.]\d\d"
 
+@dataclass(frozen=True)
+class Inputs:
+    """Each attribute is read from the extract's column of its name, in the way that `contract` says."""
 
-def frame_view(
-    db: Database,
-    view: str,
-    frame: pd.DataFrame,
-    contract: Contract,
-    names: Sequence[str],
-    *,
-    month: str | None = None,
-) -> tuple[Column, ...]:
-    """Keep the frame as `view`: each row's `position`, and the named attributes as a snapshot has them."""
-    month = month and parse_month(month)
-    require_month("These rows", month, contract, names, "Pass the parameter `month`, such as 2026-03.")
-    positions = {name_key(str(name)): position for position, name in enumerate(frame.columns)}
-    if absent := [name for name in names if name_key(name) not in positions]:
-        raise InputError(f"The rows lack columns that the model needs: {', '.join(absent)}.")
-    columns = contract.attributes(names)
-    texts = {column.source: _text(frame.iloc[:, positions[name_key(column.name)]]) for column in columns}
-    conversions = [remembered_conversion(name, contract) for name in names]
-    for column, conversion in zip(columns, conversions, strict=True):
-        is_unsettled = conversion.type == "date" and conversion.format is None
-        if is_unsettled and pc.any(pc.match_substring_regex(texts[column.source], _YEAR_LAST)).as_py():
+    contract: Contract
+    names: tuple[str, ...]
+
+    @classmethod
+    def all_of(cls, contract: Contract) -> Self:
+        return cls(contract, tuple(column.name for column in contract.typed_columns()))
+
+    @property
+    def attributes(self) -> tuple[Column, ...]:
+        """As queries and learners know them. A date is a number: the days before the month's end."""
+        return self.contract.typed_columns(self.names)
+
+    @property
+    def extract_columns(self) -> dict[str, ColumnType]:
+        """What an extract must hold for them."""
+        return {name: self.contract.type_of(name) for name in self.names}
+
+    @property
+    def dates(self) -> list[str]:
+        return [name for name, kind in self.extract_columns.items() if kind == "date"]
+
+    def view(self, db: Database, view: str, snapshots: Sequence[Snapshot]) -> None:
+        """Show the snapshots' subscribers as `snapshot`, `month`, `id`, `label` and the attributes."""
+        snapshot_view(db, view, snapshots, self.contract, self.names)
+
+    def lacking(self, columns: Iterable[str]) -> list[str]:
+        present = set(map(name_key, columns))
+        return [name for name in self.extract_columns if name_key(name) not in present]
+
+    def are_in(self, snapshot: Snapshot) -> bool:
+        return not (self.lacking(snapshot.columns) or (self.dates and snapshot.month is None))
+
+    def require(self, snapshot: Snapshot) -> None:
+        """Refuse to score a snapshot that they are not in."""
+        if absent := self.lacking(snapshot.columns):
             raise InputError(
-                f"Write the dates of '{column.name}' as 2026-03-31: the model knows no other order."
+                f"{snapshot.name} cannot be scored: it lacks {_listed(absent)}, which the model needs. Load "
+                "the "
+                "extract again with all its columns, or set those to ignore in churn.yml and run `churn "
+                "train`."
             )
-    cells = f"{view}_cells"
-    db.put(cells, pa.table({"position": np.arange(len(frame)), **texts}))
-    try:
-        select = convert_query(
-            render("data/whole_table", table=cells), ["position"], conversions, contract.reading
-        )
-        db.keep(
-            view,
-            "data/snapshot_rows",
-            snapshots=[{"name": None, "month": month, "select": select}],
-            carried=["position"],
-            types={conversion.source: conversion.type for conversion in conversions},
-        )
-    finally:
-        db.drop(cells)
-    return columns
+        self.require_month(snapshot.name, snapshot.month, "Load it with --month.")
+
+    def require_month(self, source: str, month: str | None, remedy: str) -> None:
+        if self.dates and month is None:
+            raise InputError(
+                f"{source} cannot be scored without a month: the model counts the days from "
+                f"{_listed(self.dates)} to the month's end. {remedy}"
+            )
 
 
-def _text(values: pd.Series) -> pa.Array:
-    if values.dtype != object:
-        array = pa.array(values)
-        return column_text(array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array)
-    return pa.array(map(cell_text, values.where(values.notna(), None)), pa.string())
+def _listed(names: Sequence[str]) -> str:
+    return f"the column{'s' * (len(names) > 1)} " + ", ".join(f"'{name}'" for name in names)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from c45core.data.contract import find_name
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
+from c45core.reading.names import find_name
 from c45core.tree.cases import Column
 
 Kind = Literal["leak", "id-like", "constant", "suspect"]
@@ -58,23 +58,17 @@ def screen(
     total = db.fetch("attributes/screened.count", **context)["rows"][0].as_py()
     share = min(1.0, SAMPLE_ROWS / max(total, 1))
     sources = [column.source for column in columns]
-    db.keep("screened", "attributes/screened.sample", id=id, sources=sources, share=share, **context)
-    try:
+    db.keep_local("screened", "attributes/screened.sample", id=id, sources=sources, share=share, **context)
+    with db.temporary("screened"):
         findings = []
         for column in columns:
-            (figures,) = db.fetch(
-                "attributes/screening", source=column.source, is_numeric=column.is_numeric
-            ).to_pylist()
+            figures = db.local.row("attributes/screening", source=column.source, is_numeric=column.is_numeric)
             if figures["values"] <= 1 and share < 1:  # A sample can miss a rare value.
-                figures |= db.fetch(
-                    "attributes/screened.variety", source=column.source, **context
-                ).to_pylist()[0]
+                figures |= db.row("attributes/screened.variety", source=column.source, **context)
             kind, reason = _judge(column, figures, total) or (None, "")
             is_kept = find_name(column.name, keep) is not None
             if kind is not None and not (is_kept and kind == "suspect"):
                 findings.append(Finding(column.name, kind, reason, kind != "suspect" and not is_kept))
-    finally:
-        db.drop("screened")
     left_out = {finding.column for finding in findings if finding.left_out}
     return Screening(tuple(column for column in columns if column.name not in left_out), findings)
 

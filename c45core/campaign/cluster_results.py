@@ -3,11 +3,12 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 
-from c45core.campaign.settings import MODELS
-from c45core.campaign.targets import Campaign
-from c45core.data.cluster import Cluster
+from c45core.campaign.record import Campaign
+from c45core.engine.spark.database import SparkDatabase
 from c45core.engine.spark.dialect import to_spark
-from c45core.engine.spark.places import beside, read_results, write_month
+from c45core.engine.spark.places import beside
+from c45core.engine.spark.tables import read_results, write_month
+from c45core.models.settings import MODELS
 
 LISTS = ("targets", "control")
 # All months of a table have the same columns. Those that a model or a setting does not give are null.
@@ -15,22 +16,22 @@ OPTIONAL_SCORES = {"votes": "int"} | {f"p_{model}": "double" for model in MODELS
 OPTIONAL_TARGETS = {"value": "double", "expected_profit": "double", "consensus": "boolean"}
 
 
-def check_results(db: Cluster, place: str) -> None:
+def check_results(db: SparkDatabase, place: str) -> None:
     for each in (place, *(beside(place, name) for name in LISTS)):
         read_results(db.session, each)
 
 
-def was_issued(db: Cluster, place: str, month: str) -> bool:
+def was_issued(db: SparkDatabase, place: str, month: str) -> bool:
     """Only scores that came before the outcomes have a list."""
     targets = read_results(db.session, beside(place, "targets"))
     return targets is not None and not targets.where(f.col("month").cast("string") == month).isEmpty()
 
 
-def write_scores(db: Cluster, select: str, id_name: str, place: str, month: str) -> None:
+def write_cluster_scores(db: SparkDatabase, select: str, id_name: str, place: str, month: str) -> None:
     _write(db.session.sql(to_spark(select)), OPTIONAL_SCORES, id_name, place, month)
 
 
-def write_lists(db: Cluster, campaign: Campaign, place: str) -> dict[str, str]:
+def write_lists(db: SparkDatabase, campaign: Campaign, place: str) -> dict[str, str]:
     """Return where each list is."""
     places = {name: beside(place, name) for name in LISTS}
     for name in LISTS:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 
 Z = 1.959964  # a 95% interval
 # The usual condition for comparing two rates: each group expects this many leavers and stayers.
@@ -64,7 +64,7 @@ class CampaignEffects:
 
 def campaign_effects(db: Database) -> CampaignEffects:
     """Compare the groups of every month whose outcomes have arrived, oldest first."""
-    rows = db.fetch("campaign/arm_outcomes").to_pylist()
+    rows = db.local.rows("campaign/arm_outcomes")
     # Where contacts are recorded at all, a month without any is a list that nobody used.
     used = [row for row in rows if row["has_contacts"]] or rows
     arms = {

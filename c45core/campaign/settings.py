@@ -1,26 +1,17 @@
-"""What the user decides about the companion models and the campaign."""
+"""What the user decides about the campaign."""
 
 import re
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
-MODELS = ("c45", "cart", "forest", "gbm")
-
-
-class CompanionSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    sample_rows: int = Field(
-        default=200_000,
-        ge=1_000,
-        description="CART, the forest and the GBM learn from at most this many rows.",
-    )
+from c45core.models.settings import MODELS
+from c45core.settings import Section
 
 
-class CampaignSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+class CampaignSettings(Section):
+    model_config = ConfigDict(allow_inf_nan=False)
 
     size: int | float | str = Field(
         default="10%", description="How many to contact: a count (500), or a share of the subscribers (10%)."

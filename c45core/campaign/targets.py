@@ -1,101 +1,73 @@
 """The month's target list and its control group: selected, stored and written."""
 
-import json
-from dataclasses import asdict, dataclass, replace
-from functools import singledispatch
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
+from c45core.campaign.record import Campaign, read_campaign, record_campaign
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.votes import CANDIDATES, VOTES, Ballot, previous_months, vote
 from c45core.data.contract import Contract
 from c45core.data.snapshots import Snapshot, get_snapshot
-from c45core.data.warehouse import transaction
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.errors import InputError
-from c45core.outcomes.derive import is_known
-from c45core.scores.ranked_month import ScoredMonth
+from c45core.outcomes.months import is_known
+from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.reasons import keep_reasons
 from c45core.scores.writers import write_table
-from c45core.tree.using.phrasing import Language
+from c45core.wording import Language
 
 SELECTION = "campaign_selection"
 REASONS = "campaign_reasons"
 
 
-@dataclass(frozen=True)
-class Campaign:
-    """A month's list in aggregates. It is stored as JSON, so a field added later needs a default."""
-
-    month: str
-    model_version: str
-    id_name: str
-    ranked_by: Literal["probability", "profit"]
-    voters: int  # 4, or 1 where the tree stands alone
-    min_votes: int
-    subscribers: int
-    excluded_leavers: int
-    excluded_do_not_contact: int
-    excluded_cooling_off: int
-    budget: int
-    targets: int
-    control: int
-    consensus: int  # the targets whom all four models vote for
-    expected_leavers: float  # among the targets, if nobody were contacted
-    expected_profit: float | None
-    top_reasons: dict[str, int]  # for an attribute, the targets who have it among their reasons
-    notes: tuple[str, ...]
-    contacted: int = 0  # as recorded afterwards
-
-
 def select_targets(
     db: Database,
-    scored: ScoredMonth,
+    ranked: RankedMonth,
     settings: CampaignSettings,
     contract: Contract,
     language: Language = "en",
     horizon: int = 1,
 ) -> Campaign:
     """Select and store the month's list. One that has been acted on is kept as it is."""
-    if is_known(db, scored.month):
+    if is_known(db, ranked.month):
         raise InputError(
-            f"The outcomes of {scored.month} are known, so it is too late for a target list. "
+            f"The outcomes of {ranked.month} are known, so it is too late for a target list. "
             "Run the current extract."
         )
-    snapshot = get_snapshot(db, scored.month)
-    if (stored := read_campaign(db, scored.month)) and stored.contacted:
+    snapshot = get_snapshot(db, ranked.month)
+    if (stored := read_campaign(db, ranked.month)) and stored.contacted:
         kept = (
-            f"Contacts are recorded for {scored.month}, so its list and control group are kept as they were."
+            f"Contacts are recorded for {ranked.month}, so its list and control group are kept as they were."
         )
         return replace(stored, notes=(*stored.notes, kept))
-    min_votes = _min_votes(settings, scored)
+    min_votes = _min_votes(settings, ranked)
     by_profit = settings.value_column is not None
 
-    try:
-        with vote(db, scored, settings, contract, horizon) as ballot:
+    with db.temporary(SELECTION, REASONS):
+        with vote(db, ranked, settings, contract, horizon) as ballot:
             db.keep(
                 SELECTION,
                 "campaign/selection",
                 candidates=CANDIDATES,
                 votes=VOTES,
-                voters=len(scored.models),
+                voters=len(ranked.models),
                 min_votes=min_votes,
                 by_profit=by_profit,
                 places=ballot.places,
                 budget=ballot.budget,
                 control=ballot.control,
-                salt=f"control|{settings.seed}|{scored.month}|",
+                salt=f"control|{settings.seed}|{ranked.month}|",
             )
-        keep_reasons(db, scored, SELECTION, REASONS, language)
-        (totals,) = db.fetch("campaign/totals.selection", selection=SELECTION).to_pylist()
-        top_reasons = db.fetch("campaign/totals.reasons", selection=SELECTION, reasons=REASONS).to_pylist()
+        keep_reasons(db, ranked, SELECTION, REASONS, language)
+        totals = db.row("campaign/totals.selection", selection=SELECTION)
+        top_reasons = db.rows("campaign/totals.reasons", selection=SELECTION, reasons=REASONS)
         campaign = Campaign(
-            month=scored.month,
-            model_version=scored.model_version,
-            id_name=scored.id_name,
+            month=ranked.month,
+            model_version=ranked.model_version,
+            id_name=ranked.id_name,
             ranked_by="profit" if by_profit else "probability",
-            voters=len(scored.models),
+            voters=len(ranked.models),
             min_votes=min_votes,
             subscribers=ballot.subscribers,
             excluded_leavers=ballot.leavers,
@@ -112,24 +84,20 @@ def select_targets(
         )
         notes = (*_size_notes(campaign, ballot), *_exclusion_notes(db, snapshot, settings, ballot))
         campaign = replace(campaign, notes=notes)
-        store_campaign(db, campaign, snapshot, scored.table)
-    finally:
-        db.drop(SELECTION, REASONS)
+        with db.local.transaction():
+            key, tables = (
+                {"month": ranked.month},
+                {"selection": SELECTION, "reasons": REASONS, "table": ranked.table},
+            )
+            db.store("selections", key, "campaign/selection_rows", **key, **tables)
+            record_campaign(db, campaign, snapshot)
     if stored and stored.model_version != campaign.model_version:
         replaced = (
             f"This list and control group replace those that version {stored.model_version} "
-            f"gave for {scored.month}."
+            f"gave for {ranked.month}."
         )
         return replace(campaign, notes=(*notes, replaced))
     return campaign
-
-
-def read_campaign(db: Database, month: str) -> Campaign | None:
-    rows = db.fetch("campaign/totals.stored", month=month).to_pylist()
-    if not rows:
-        return None
-    fields = json.loads(rows[0]["summary"])
-    return Campaign(**fields | {"notes": tuple(fields["notes"]), "contacted": rows[0]["contacted"]})
 
 
 def write_targets(db: Database, month: str, folder: Path, format: str = "csv") -> list[Path]:
@@ -140,9 +108,8 @@ def write_targets(db: Database, month: str, folder: Path, format: str = "csv") -
     written, dated = [], get_snapshot(db, month).month
     for name in ("targets", "control") if campaign.control else ("targets",):
         select = render("campaign/targets_file", campaign=campaign, month=dated, is_control=name == "control")
-        headers = [campaign.id_name, *db.connection.sql(select).columns[1:]]
         written.append(folder / f"{name}.{format}")
-        write_table(db, written[-1], select, headers)
+        write_table(db, written[-1], select, campaign.id_name)
     # An earlier run's file beside these would name other people.
     for name in ("targets.csv", "targets.xlsx", "control.csv", "control.xlsx"):
         if folder / name not in written:
@@ -150,31 +117,16 @@ def write_targets(db: Database, month: str, folder: Path, format: str = "csv") -
     return written
 
 
-def _min_votes(settings: CampaignSettings, scored: ScoredMonth) -> int:
-    voters = len(scored.models)
+def _min_votes(settings: CampaignSettings, ranked: RankedMonth) -> int:
+    voters = len(ranked.models)
     if settings.min_votes == "all":
         return voters
     if settings.min_votes > voters:
         raise InputError(
-            f"--min-votes is {settings.min_votes}, but version {scored.model_version} is the tree alone, "
+            f"--min-votes is {settings.min_votes}, but version {ranked.model_version} is the tree alone, "
             "which has one vote. Lower it, or train with --models all."
         )
     return settings.min_votes
-
-
-@singledispatch
-def store_campaign(db: Database, campaign: Campaign, snapshot: Snapshot, table: str) -> None:
-    statements = render(
-        "campaign/store_campaign",
-        month=campaign.month,
-        fingerprint=snapshot.fingerprint,
-        summary=json.dumps(asdict(campaign)),
-        selection=SELECTION,
-        reasons=REASONS,
-        table=table,
-    )
-    with transaction(db):
-        db.connection.execute(statements)
 
 
 def _size_notes(campaign: Campaign, ballot: Ballot) -> list[str]:

@@ -9,10 +9,10 @@ from c45core.campaign.settings import CampaignSettings
 from c45core.data.contract import Contract
 from c45core.data.id_lists import read_ids
 from c45core.data.snapshots import Snapshot, get_snapshot
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.reading.months import add_months
-from c45core.scores.ranked_month import ScoredMonth
+from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
 
 CANDIDATES = "campaign_candidates"
@@ -39,27 +39,30 @@ class Ballot:
         return min(self.budget + self.control, self.listable)
 
 
+@contextmanager
 def month_votes(
-    db: Database,
-    scored: ScoredMonth,
-    settings: CampaignSettings,
-    contract: Contract,
-    into: str,
-    horizon: int = 1,
-) -> None:
-    """Keep as `into` the subscriber_id and votes of all who have a vote, as the month's list counts them."""
-    with vote(db, scored, settings, contract, horizon):
-        db.keep(into, "campaign/columns_of", table=VOTES, columns=["subscriber_id", "votes"])
+    db: Database, ranked: RankedMonth, settings: CampaignSettings, contract: Contract, horizon: int = 1
+) -> Iterator[str | None]:
+    """Yield the table of those with a vote, as the month's list counts them. A lone tree has none.
+
+    Votes are not stored, since they depend on the campaign's size and on who may be contacted.
+    """
+    if ranked.companions is None:
+        yield None
+        return
+    with vote(db, ranked, settings, contract, horizon):
+        db.drop(CANDIDATES)
+        yield VOTES
 
 
 @contextmanager
 def vote(
-    db: Database, scored: ScoredMonth, settings: CampaignSettings, contract: Contract, horizon: int
+    db: Database, ranked: RankedMonth, settings: CampaignSettings, contract: Contract, horizon: int
 ) -> Iterator[Ballot]:
     """Keep the tables CANDIDATES and VOTES for the length of the block."""
-    snapshot = get_snapshot(db, scored.month)
-    value = _value_column(scored, settings, contract, snapshot)
-    try:
+    snapshot = get_snapshot(db, ranked.month)
+    value = _value_column(ranked, settings, contract, snapshot)
+    with db.temporary(CANDIDATES, VOTES, DO_NOT_CONTACT):
         if settings.do_not_contact is not None:
             if not snapshot.has_ids:
                 raise InputError(
@@ -70,23 +73,21 @@ def vote(
         db.keep(
             CANDIDATES,
             "campaign/candidates",
-            table=scored.table,
-            month=scored.month,
-            models=scored.models,
+            table=ranked.table,
+            month=ranked.month,
+            models=ranked.models,
             settings=settings,
             value=value,
             do_not_contact=DO_NOT_CONTACT if settings.do_not_contact else None,
             cooling_months=previous_months(snapshot, settings.cooling_off_months),
             open_months=previous_months(snapshot, horizon - 1),
         )
-        (counts,) = db.fetch("campaign/totals.candidates", candidates=CANDIDATES, by_profit=value).to_pylist()
+        counts = db.row("campaign/totals.candidates", candidates=CANDIDATES, by_profit=value)
         budget = settings.budget(counts["subscribers"])
         control = round(budget * settings.control_share / (1 - settings.control_share))
         ballot = Ballot(**counts, budget=budget, control=control)
-        db.keep(VOTES, "campaign/votes", candidates=CANDIDATES, models=scored.models, places=ballot.places)
+        db.keep(VOTES, "campaign/votes", candidates=CANDIDATES, models=ranked.models, places=ballot.places)
         yield ballot
-    finally:
-        db.drop(CANDIDATES, VOTES, DO_NOT_CONTACT)
 
 
 def previous_months(snapshot: Snapshot, count: int) -> list[str]:
@@ -97,15 +98,15 @@ def previous_months(snapshot: Snapshot, count: int) -> list[str]:
 
 
 def _value_column(
-    scored: ScoredMonth, settings: CampaignSettings, contract: Contract, snapshot: Snapshot
+    ranked: RankedMonth, settings: CampaignSettings, contract: Contract, snapshot: Snapshot
 ) -> Column | None:
     if settings.value_column is None:
         return None
     name = contract.find(settings.value_column) or settings.value_column
     numbers = {
         column.name: column
-        for column in scored.columns
-        if column.is_numeric and column.name not in scored.dates and column.name in snapshot.columns
+        for column in ranked.columns
+        if column.is_numeric and column.name not in ranked.dates and column.name in snapshot.columns
     }
     if name not in numbers:
         nearest = "".join(f" Did you mean {match!r}?" for match in get_close_matches(name, numbers, 1))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -13,34 +13,35 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as f
 
-from c45core.campaign.records import replace_rows, utc_now
-from c45core.data.cluster import Cluster
-from c45core.data.contract import Contract, find_name
-from c45core.data.examine import ExaminedPart, examine
+from c45core.data.contract import Contract
+from c45core.data.examine import ExaminedPart, Examiner
+from c45core.data.month_columns import MAX_MONTH_SPELLINGS, month_in_cell
 from c45core.data.review import find_doubts
-from c45core.data.roles import MAX_LABEL_SPELLINGS, MAX_MONTH_SPELLINGS
+from c45core.data.roles import MAX_LABEL_SPELLINGS
 from c45core.data.snapshots import Snapshot, StoredColumn, list_snapshots, record_snapshot
+from c45core.engine.database import ROWS
 from c45core.engine.queries import render
 from c45core.engine.spark.batches import CONVERTED_ROWS, convert_batch, in_batches
-from c45core.engine.spark.places import is_path, read_place
-from c45core.errors import InputError
-from c45core.models.versions import ELSEWHERE
-from c45core.outcomes.derive import MonthOutcome, is_known
+from c45core.engine.spark.database import SparkDatabase
+from c45core.engine.spark.places import is_path
+from c45core.engine.spark.tables import read_place
+from c45core.errors import InputError, QuotingError
 from c45core.reading.cells import column_text
 from c45core.reading.conversions import convert_query
-from c45core.reading.headers import require_name
-from c45core.reading.months import add_months, month_in_name, month_of
-from c45core.reading.notices import Notice, QuotingError
+from c45core.reading.months import month_in_name
+from c45core.reading.names import find_name, require_name
+from c45core.reading.notices import Notice
 from c45core.reading.parts import scratch_folder
+from c45core.records import utc_now
 
 SAMPLE_ROWS = 50_000
-ROWS, EARLIER, BATCH = "cluster_rows", "cluster_earlier", "batch"
+LOADED, BATCH = "cluster_rows", "batch"
 
 
 class SourceTable:
     """Making one completes `contract` and records the months. `load` then makes some of them readable."""
 
-    def __init__(self, db: Cluster, source: str, contract: Contract, *, needs_label: bool) -> None:
+    def __init__(self, db: SparkDatabase, source: str, contract: Contract, *, needs_label: bool) -> None:
         self._db, self._source = db, source
         self._name = PurePosixPath(source).name.removesuffix(".parquet") if is_path(source) else source
         try:
@@ -61,11 +62,10 @@ class SourceTable:
         """Convert these months into a scratch table, check them, and return what the user should know."""
         db, notices = self._db, list(self._examined.notices)
         db.keep_frame(
-            ROWS, self._converted([one.name for one in snapshots], list(self._examined.conversions))
+            LOADED, self._converted([one.name for one in snapshots], list(self._examined.conversions))
         )
-        db.view("outcomes", "outcomes/cluster.outcomes", table=ROWS)
         sources = [conversion.source for conversion in self._examined.conversions.values()]
-        summaries = db.fetch("data/cluster.month_summaries", table=ROWS, sources=sources).to_pylist()
+        summaries = db.rows("data/cluster.month_summaries", table=LOADED, sources=sources)
         found, months = {row.pop("snapshot"): row for row in summaries}, list_snapshots(db)
         for snapshot in snapshots:
             summary = found[snapshot.name]
@@ -77,21 +77,16 @@ class SourceTable:
                 )
             before = [one for one in months if one.name < snapshot.name]
             for doubt in find_doubts(snapshot, before[-1] if before else None, self.contract):
-                if doubt.kind == "one_class" and is_known(db, snapshot.name):
+                if doubt.kind == "one_class" and snapshot.is_mostly_labelled:
                     raise InputError(str(doubt))
                 notices.append(doubt)
-            self._record(replace(snapshot, notices=tuple(notices), **summary))
-            db.view(snapshot.table, "spark/month_rows", table=ROWS, month=snapshot.name)
+            record_snapshot(db, replace(snapshot, notices=tuple(notices), **summary), "loaded")
+            db.view(snapshot.table, ROWS, table=LOADED, key={"snapshot": snapshot.name})
         return notices
 
-    def find_leavers(self, snapshot: Snapshot, horizon: int) -> None:
-        """Show as `known_leavers` those of the last month whose leavers had all gone by this one's end."""
-        due = [
-            month for month in self._cells if snapshot.month and month <= add_months(snapshot.month, -horizon)
-        ]
-        earlier = self._converted([max(due, default=snapshot.name)], [])
-        self._db.view_frame(EARLIER, earlier if due else earlier.limit(0))
-        self._db.keep("known_leavers", "outcomes/cluster.known_leavers", earlier=EARLIER, month=snapshot.name)
+    def view_labels(self, view: str, month: str) -> None:
+        """Name a month's ids and labels, without converting its other columns."""
+        self._db.view_frame(view, self._converted([month], []))
 
     def _examine(
         self, names: list[str], contract: Contract, needs_label: bool
@@ -108,15 +103,17 @@ class SourceTable:
             # A rare label must not pass for unknown because the sample lacks it.
             spellings = self._rows.select(f"c{names.index(label)}").distinct().limit(MAX_LABEL_SPELLINGS)
             sample = sample.unionByName(spellings, allowMissingColumns=True)
-        warehouse = self._db.warehouse
+        warehouse = self._db.local
         with scratch_folder(warehouse) as scratch:
             path = scratch / (re.sub(r"\W", "_", self._name) + " (sample).parquet")
             pq.write_table(sample.toArrow().rename_columns(names), path)
-            contract, (examined,) = examine(warehouse, [path], contract, scratch, needs_label=needs_label)
+            contract, (examined,) = Examiner(scratch).examine(
+                warehouse, [path], contract, needs_label=needs_label
+            )
         return contract, examined
 
     def _record_months(self) -> None:
-        roles, is_dated = self._examined.roles, self._examined.roles.month is not None
+        roles, is_dated = self._examined.roles, bool(self._examined.roles.months)
         label = f.col(self._field(roles.label)) if roles.label else f.lit("")
         groups = self._rows.groupBy(self._month_cell().alias("cell"), label.alias("label")).count()
         counts = groups.limit(MAX_MONTH_SPELLINGS).toArrow()
@@ -124,11 +121,11 @@ class SourceTable:
         labels: dict[str, Counter[int | None]] = defaultdict(Counter)
         texts = column_text(counts["label"].combine_chunks()).to_pylist()
         for row, text in zip(counts.to_pylist(), texts, strict=True):
-            name = month_of(row["cell"] or "") if is_dated else named or self._name
+            name = month_in_cell(row["cell"] or "", roles.months) if is_dated else named or self._name
             if name is None or len(counts) == MAX_MONTH_SPELLINGS:
                 raise QuotingError(
-                    f"{self._source}, month column '{roles.month}': not every cell is a month such as "
-                    "2026-03. Correct it, or name another column with --month-column.",
+                    f"{self._source}, month column '{','.join(roles.months)}': not every cell is a month "
+                    "such as 2026-03. Correct it, or name another column with --month-column.",
                     f"One cell is '{row['cell'] or ''}'.",
                 )
             self._cells[name].add(row["cell"])
@@ -155,23 +152,7 @@ class SourceTable:
                 loaded_at=utc_now(),
                 load=load,
             )
-            self._record(snapshot)
-
-    def _record(self, snapshot: Snapshot) -> None:
-        record_snapshot(self._db, snapshot, "loaded")
-        outcome = MonthOutcome(
-            month=snapshot.name,
-            source="label" if snapshot.labelled else None,
-            is_own_label=True,
-            subscribers=snapshot.rows,
-            known=snapshot.labelled,
-            churned=snapshot.churned,
-            held=None,
-            notes=(),
-            fingerprint=ELSEWHERE + snapshot.label_fingerprint,
-            basis="",
-        )
-        replace_rows(self._db, "outcome_months", {"month": snapshot.name}, [asdict(outcome)])
+            record_snapshot(self._db, snapshot, "loaded")
 
     def _converted(self, months: Sequence[str], names: Sequence[str]) -> DataFrame:
         roles = self._examined.roles
@@ -181,7 +162,7 @@ class SourceTable:
             for one in map(self._examined.conversions.__getitem__, names)
         ]
         fields = {"id": self._field(roles.id), "label": self._field(roles.label)}
-        cells = render("spark/batch_cells", batch=BATCH, labels=roles.labels, **fields)
+        cells = render("data/part_cells", rows=BATCH, labels=roles.labels, month_cells=(), **fields)
         select = convert_query(cells, ["snapshot", "id", "label"], conversions, self.contract.reading)
         select = render(
             "data/cluster.hashed_rows", select=select, sources=[one.source for one in conversions]
@@ -196,8 +177,8 @@ class SourceTable:
         return in_batches(rows, partial(_convert_cells, select), CONVERTED_ROWS)
 
     def _month_cell(self) -> Column:
-        field = self._field(self._examined.roles.month)
-        return f.col(field).cast("string") if field else f.lit("")
+        fields = map(self._field, self._examined.roles.months)
+        return f.concat_ws("|", *(f.col(field).cast("string") for field in fields))
 
     def _field(self, name: str | None) -> str:
         return self._examined.part.fields.get(name or "", "")

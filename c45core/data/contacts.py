@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from c45core.data.snapshots import get_snapshot
-from c45core.data.warehouse import transaction
-from c45core.engine.duck import Database
-from c45core.engine.queries import render
+from c45core.engine.database import Database
 from c45core.errors import InputError
 
 WEIGHTS = "campaign_contact_weights"
@@ -34,15 +32,14 @@ def record_contacts(db: Database, month: str, ids_table: str) -> ContactSummary:
             f"Contacts cannot be matched to {month}, which has no {lacking}. Load it with {flag}."
         )
     context = {"month": month, "ids": ids_table, "snapshot": snapshot.table}
-    (counts,) = db.fetch("data/contacts.counts", **context).to_pylist()
+    counts = db.row("data/contacts.counts", **context)
     if counts["unknown"] > counts["contacted"]:
         raise InputError(
             f"{counts['unknown']:,} of the {counts['unknown'] + counts['contacted']:,} contacted ids are not "
             f"in the extract of {month}. Check --month, which is the month of the list, and that the ids "
             "kept their leading zeros."
         )
-    with transaction(db):
-        db.connection.execute(render("data/contacts.store", **context))
+    db.store("contacts", {"month": month}, "data/contacts.known", **context)
     before, stand_ins = counts.pop("recorded_before"), counts.pop("count_control") - counts["control"]
 
     notes = []
@@ -65,14 +62,13 @@ def record_contacts(db: Database, month: str, ids_table: str) -> ContactSummary:
 
 def view_contact_weights(db: Database, view: str) -> None:
     """Name as `view` the (month, subscriber_id, weight) whose weight is not 1. Weight 0 means left out."""
-    db.view(view, "data/contact_weights")
+    db.local.view(view, "data/contact_weights")
+    db.share(view)
 
 
 def contacts_fingerprint(db: Database, months: Sequence[str]) -> str:
     """Return a text that changes whenever the weights of these months do."""
-    view_contact_weights(db, WEIGHTS)
-    try:
-        digests = db.fetch("data/contacts.digests", weights=WEIGHTS, months=months).to_pylist()
-    finally:
-        db.drop(WEIGHTS)
+    with db.local.temporary(WEIGHTS):
+        view_contact_weights(db.local, WEIGHTS)
+        digests = db.local.rows("data/contacts.digests", weights=WEIGHTS, months=months)
     return hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:16]

@@ -1,65 +1,32 @@
 """The column contract: how an extract is read and what its columns mean."""
 
-import codecs
 import hashlib
-import unicodedata
-from collections.abc import Iterable, Sequence
-from typing import Literal
+import re
+from collections.abc import Sequence
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from c45core.errors import InputError
+from c45core.reading.conversions import Conversion
+from c45core.reading.names import find_name, name_key
+from c45core.reading.options import ColumnType, Expected, Reading
+from c45core.settings import Section
 from c45core.tree.cases import Column
 
-ColumnType = Literal["number", "category", "date", "ignore"]
 
-
-class Reading(BaseModel):
-    """What a file cannot say of itself."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
-
-    encoding: str = Field(default="utf-8", description="Encoding of text files, such as gb18030 or cp1252.")
-    sheet: str | None = Field(default=None, description="The sheet of a workbook, by name or number.")
-    delimiter: str | None = Field(
-        default=None,
-        min_length=1,
-        max_length=1,
-        description="The character between fields. Unset: comma, semicolon, tab or pipe, as the file has it.",
-    )
-    header_line: int | None = Field(
-        default=None, ge=1, description="The line of the column names. Unset: found below any title rows."
-    )
-    decimal: Literal[".", ","] | None = Field(
-        default=None, description="The decimal mark, '.' or ','. Needed only where 1,234 could mean either."
-    )
-    date_format: str | None = Field(
-        default=None, description="Such as '%d/%m/%Y'. Needed only where 03/04/2026 could mean either."
-    )
-    missing: list[str] = Field(
-        default=[], description="Further spellings of a missing value, beside blank, NA, NULL and the like."
-    )
-
-    @field_validator("encoding")
-    @classmethod
-    def _known_encoding(cls, encoding: str) -> str:
-        try:
-            "".encode(codecs.lookup(encoding).name)
-        except LookupError:
-            raise ValueError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or cp1252") from None
-        return encoding
-
-
-class Contract(BaseModel):
+class Contract(Section):
     """The `data` section of churn.yml. Loading the first extract completes it, and a model carries a copy."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: str | None = Field(default=None, description="The column that identifies a subscriber.")
     label: str | None = Field(default=None, description="The column that says whether a subscriber left.")
     positive: str | None = Field(default=None, description="The label of those who left.")
     month_column: str | None = Field(
-        default=None, description="The column that gives each row's month. Unset: the file's name gives it."
+        default=None,
+        description="The column that gives each row's month, or two such as year,month. "
+        "Unset: the file's name gives it.",
     )
     reading: Reading = Field(default=Reading(), description="How files are read.")
     columns: dict[str, ColumnType] = Field(
@@ -82,31 +49,46 @@ class Contract(BaseModel):
         """YAML reads an unquoted Yes as true."""
         return str(positive).lower() if isinstance(positive, bool) else positive
 
+    @property
+    def month_names(self) -> tuple[str, ...]:
+        """The spellings that `month_column` may stand for: itself, or a year's and a month's column."""
+        return (self.month_column, *re.split("[,，]", self.month_column)) if self.month_column else ()
+
+    @property
+    def expected(self) -> Expected:
+        names = [self.label, *self.month_names, *self.columns]
+        return Expected(self.reading, self.id, tuple(filter(None, names)))
+
+    def with_columns(self, columns: dict[str, ColumnType]) -> Self:
+        return self.model_copy(update={"columns": columns})
+
     def find(self, name: str) -> str | None:
         """Return the contract's spelling of an attribute."""
         return find_name(name, self.columns)
 
-    def attributes(self, names: Sequence[str] | None = None) -> tuple[Column, ...]:
-        """Return the named attributes, or all that are not ignored. A date is numeric: it counts days."""
+    def typed_columns(self, names: Sequence[str] | None = None) -> tuple[Column, ...]:
+        """Return the named columns, or all that are not ignored. A date is numeric: it counts days."""
         if names is None:
             names = [name for name, kind in self.columns.items() if kind != "ignore"]
         return tuple(Column(name, source_of(name), self.type_of(name) != "category") for name in names)
+
+    def conversion(self, name: str) -> Conversion:
+        """For cells that are too few to show their format, or are stored already. The field is the source."""
+        kind = self.type_of(name)
+        if kind == "ignore":  # It is asked for only as a campaign's value column.
+            kind = "number"
+        shown = self.formats.get(self.find(name) or name, "")
+        if kind == "date":
+            format = (shown if shown.startswith("%") and len(shown) > 1 else None) or self.reading.date_format
+        else:
+            format = shown[:1] if shown[:1] in (".", ",") else self.reading.decimal
+        return Conversion(source_of(name), source_of(name), kind, format)
 
     def type_of(self, name: str) -> ColumnType:
         found = name if name in self.columns else self.find(name)
         if found is None:
             raise InputError(f"There is no attribute '{name}' under `columns` in churn.yml.")
         return self.columns[found]
-
-
-def name_key(name: str) -> str:
-    """Names match whatever their letter case, spacing or character width."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def find_name(name: str, names: Iterable[str]) -> str | None:
-    key = name_key(name)
-    return next((other for other in names if name_key(other) == key), None)
 
 
 def source_of(name: str) -> str:

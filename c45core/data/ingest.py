@@ -1,26 +1,25 @@
 """Loading extracts into the warehouse: all of them, or none."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from c45core.data.contract import Contract, find_name, source_of
-from c45core.data.examine import ExaminedPart, examine
+from c45core.data.contract import Contract, source_of
+from c45core.data.examine import ExaminedPart, Examiner
+from c45core.data.month_columns import month_columns, months_of
 from c45core.data.review import review
-from c45core.data.roles import month_column, months_of
-from c45core.data.snapshots import Snapshot, list_snapshots, record_snapshot, snapshot_view
+from c45core.data.snapshots import Snapshot, current_snapshot, list_snapshots, record_snapshot, snapshot_view
 from c45core.data.store import Slice, check_ids, store_slices
-from c45core.data.warehouse import transaction
-from c45core.engine.duck import Database, connect
-from c45core.engine.queries import render
+from c45core.engine.database import Database
+from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.reading.months import parse_month
+from c45core.reading.names import find_name
 from c45core.reading.notices import Notice
-from c45core.reading.parts import copy_part, scratch_folder
-from c45core.reading.sources import Source, origins_of
+from c45core.reading.parts import scratch_folder
+from c45core.reading.sources import Source
 
 Action = Literal["loaded", "unchanged", "labelled", "replaced"]
 
@@ -37,6 +36,14 @@ class Ingested:
     loads: list[Load]
     warnings: list[Notice]
 
+    @property
+    def current(self) -> Snapshot:
+        """The one to score. A file that is undated and unlabelled is it, whatever the files' order."""
+        snapshots = [load.snapshot for load in self.loads]
+        return current_snapshot(
+            [one for one in snapshots if one.month is None and not one.labelled] or snapshots
+        )
+
 
 def ingest(
     db: Database,
@@ -47,34 +54,32 @@ def ingest(
     default_month: str | None = None,
     replace: bool = False,
     confirm: bool = False,
-    before_commit: Callable[[Ingested], None] | None = None,
+    examiner: Examiner | None = None,
 ) -> Ingested:
     """Store each month, or undated file, as a snapshot. `default_month` serves a file that names none.
 
-    `before_commit` runs inside the transaction, which an error of its own rolls back.
+    `examiner` is one that may have seen the sources already.
     """
     month, default_month = month and parse_month(month), default_month and parse_month(default_month)
-    with scratch_folder(db) as scratch, transaction(db):
+    with scratch_folder(db) as scratch, db.local.transaction():
         needs_label = _needs_label(contract, list_snapshots(db))
-        contract, parts = examine(db, sources, contract, scratch, needs_label=needs_label)
+        contract, parts = (examiner or Examiner(scratch)).examine(
+            db, sources, contract, needs_label=needs_label
+        )
         loads = []
         for (its_month, name), slices in _group(db, parts, contract, month, default_month):
             arrived = _store(db, name, its_month, slices, contract, load=_next_load(db))
             loads.append(_settle(db, arrived, contract, may_replace=replace, is_confirmed=confirm))
-        warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
-        ingested = Ingested(contract, loads, warnings)
-        if before_commit:
-            before_commit(ingested)
-    return ingested
+    warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
+    return Ingested(contract, loads, warnings)
 
 
-def months_in(path: Path, contract: Contract) -> list[str]:
+def months_in(path: Path, contract: Contract, examiner: Examiner) -> list[str]:
     """Return the months that a file or folder holds, by its month column or else its name."""
-    months: set[str | None] = set()
-    with closing(connect()) as connection, scratch_folder(db := Database(connection)) as scratch:
-        for position, origin in enumerate(origins_of(path)):
-            part = copy_part(origin, contract, scratch / f"{position}.parquet")
-            months.update(months_of(db, part, month_column(db, part, contract), contract, None))
+    parts = examiner.parts(path, contract)
+    with open_duckdb() as db:
+        columns = zip(parts, month_columns(db, parts, contract), strict=True)
+        months = {month for part, names in columns for month in months_of(db, part, names, contract, None)}
     return sorted(filter(None, months))
 
 
@@ -117,7 +122,7 @@ def _group(
 ) -> list[tuple[tuple[str | None, str], list[Slice]]]:
     groups: dict[tuple[str | None, str], list[Slice]] = {}
     for one in parts:
-        for found, cells in months_of(db, one.part, one.roles.month, contract, month).items():
+        for found, cells in months_of(db, one.part, one.roles.months, contract, month).items():
             its_month = found or default
             groups.setdefault((its_month, its_month or one.part.origin.group), []).append(Slice(one, cells))
     return sorted(groups.items(), key=lambda group: group[0][0] or "")
@@ -142,15 +147,15 @@ def _settle(
     notices = review(db, arrived, snapshots, contract, is_confirmed=is_accepted)
     arrived = replace(arrived, notices=(*arrived.notices, *notices))
     if stored is not None and action == "unchanged":
-        db.connection.execute(render("data/drop_table", table=arrived.table))
+        db.local.execute("engine/tables.drop", table=arrived.table)
         return Load(replace(stored, notices=arrived.notices), action)
     if stored is not None and action == "labelled":
-        db.connection.execute(render("data/loads.keep_labels", stored=stored.table, arrived=arrived.table))
+        db.local.execute("data/loads.keep_labels", stored=stored.table, arrived=arrived.table)
         summary = _summary(db, arrived.table, [])
         summary["fingerprint"] = stored.fingerprint
         arrived = replace(arrived, **summary)
     if stored is not None:
-        db.connection.execute(render("data/drop_table", table=stored.table))
+        db.local.execute("engine/tables.drop", table=stored.table)
     record_snapshot(db, arrived, action)
     return Load(arrived, action)
 
@@ -160,9 +165,7 @@ def _compare(
 ) -> Action:
     difference = _difference(db, stored, arrived, contract)
     if difference is None:
-        (labels,) = db.fetch(
-            "data/loads.label_changes", stored=stored.table, arrived=arrived.table
-        ).to_pylist()
+        labels = db.row("data/loads.label_changes", stored=stored.table, arrived=arrived.table)
         if labels["changed"]:
             difference = f"{labels['changed']:,} label(s) differ"
         elif not (labels["removed"] and may_replace):
@@ -191,7 +194,7 @@ def _difference(db: Database, stored: Snapshot, arrived: Snapshot, contract: Con
     for snapshot in (stored, arrived):
         # Any month serves: without one, dates would not be compared.
         dated = replace(snapshot, month="2000-01")
-        snapshot_view(db, "compared", [dated], contract.model_copy(update={"columns": types}))
+        snapshot_view(db, "compared", [dated], contract.with_columns(types))
         fingerprints.add(_summary(db, "compared", list(types))["fingerprint"])
     db.drop("compared")
     if len(fingerprints) == 1:

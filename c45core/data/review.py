@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from c45core.data.contract import Contract, source_of
 from c45core.data.snapshots import Snapshot
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.reading.notices import Notice
 
@@ -77,7 +77,7 @@ def _similar_values(
             tables[source_of(name)].append(other.table)
     if not tables:
         return
-    for row in db.fetch("data/review.similar_values", tables=tables, wide=_WIDE, narrow=_NARROW).to_pylist():
+    for row in db.rows("data/review.similar_values", tables=tables, wide=_WIDE, narrow=_NARROW):
         name = names[row["source"]]
         text = (
             f"{arrived.name}, column '{name}': {row['similar']:,} value(s) differ from another"
@@ -91,9 +91,7 @@ def _serial_dates(db: Database, arrived: Snapshot) -> Iterator[Notice]:
     names = {source_of(name): name for name, kind in arrived.columns.items() if kind == "number"}
     if not names:
         return
-    (within,) = db.fetch(
-        "data/review.within", table=arrived.table, sources=names, bounds=EXCEL_DAYS
-    ).to_pylist()
+    within = db.row("data/review.within", table=arrived.table, sources=names, bounds=EXCEL_DAYS)
     for source, name in names.items():
         if within[source]:
             text = (

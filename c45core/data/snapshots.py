@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
-from functools import singledispatch
-from typing import Any
 
-from c45core.data.contract import ColumnType, Contract, name_key, source_of
-from c45core.engine.duck import Database
+from c45core.data.contract import Contract, source_of
+from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.errors import InputError
+from c45core.reading.conversions import convert_query
+from c45core.reading.months import month_of
 from c45core.reading.notices import Notice
+from c45core.reading.options import ColumnType
+from c45core.records import parsed
 from c45core.tree.cases import Column
 
 
@@ -38,7 +40,11 @@ class Snapshot:
     source: str
     loaded_at: datetime
     load: int
-    stayer_labels: Sequence[str] = ()  # the cells of the label column that were read as "stayed"
+    stayer_labels: tuple[str, ...] = ()  # the cells of the label column that were read as "stayed"
+
+    @property
+    def is_mostly_labelled(self) -> bool:
+        return 2 * self.labelled > self.rows
 
     @property
     def columns(self) -> dict[str, ColumnType]:
@@ -47,13 +53,7 @@ class Snapshot:
 
 def list_snapshots(db: Database) -> list[Snapshot]:
     """The undated snapshots in the order of loading, then the months in theirs."""
-    snapshots = []
-    for row in db.fetch("data/snapshots").to_pylist():
-        row["stored_columns"] = tuple(StoredColumn(**column) for column in row["stored_columns"])
-        row["notices"] = tuple(Notice(**notice) for notice in row["notices"])
-        row["stayer_labels"] = tuple(row["stayer_labels"])
-        snapshots.append(Snapshot(**row))
-    return snapshots
+    return parsed(list[Snapshot], db.local.records("snapshots", order="month nulls first, load"))
 
 
 def get_snapshot(db: Database, name: str) -> Snapshot:
@@ -64,19 +64,36 @@ def get_snapshot(db: Database, name: str) -> Snapshot:
     return snapshots[name]
 
 
-def ledger(db: Database) -> list[dict[str, Any]]:
-    return db.fetch("data/ledger").to_pylist()
+def snapshot_named(db: Database, month: str | None) -> Snapshot:
+    """Find a month in any spelling, or an undated file by its name. With no name, find the one to score."""
+    snapshots = list_snapshots(db)
+    if month is not None:
+        is_exact = any(snapshot.name == month for snapshot in snapshots)
+        return get_snapshot(db, month if is_exact else month_of(month) or month)
+    if not snapshots:
+        raise InputError("No extract is loaded yet. Start with `churn run FILE`.")
+    return current_snapshot(snapshots)
+
+
+def current_snapshot(snapshots: Sequence[Snapshot]) -> Snapshot:
+    """Return the one to score: the latest month, unless an undated file came after it."""
+    dated = [snapshot for snapshot in snapshots if snapshot.month is not None]
+    undated = [snapshot for snapshot in snapshots if snapshot.month is None]
+    latest_month = sorted(dated, key=lambda snapshot: snapshot.name)[-1:]
+    return max(latest_month + undated, key=lambda snapshot: snapshot.load)
+
+
+def current_series(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
+    """The months in order, unless an undated file came last: it may repeat others' rows, and stands alone."""
+    last = max(snapshots, key=lambda snapshot: snapshot.load, default=None)
+    if last is not None and last.month is None:
+        return [last]
+    return [snapshot for snapshot in snapshots if snapshot.month]
 
 
 def record_snapshot(db: Database, snapshot: Snapshot, action: str) -> None:
-    db.connection.execute(render("data/forget_snapshot"), {"name": snapshot.name})
-    row = asdict(snapshot) | {
-        "stored_columns": [asdict(column) for column in snapshot.stored_columns],
-        "notices": [asdict(notice) for notice in snapshot.notices],
-        "stayer_labels": list(snapshot.stayer_labels),
-    }
-    db.connection.execute(render("data/record_snapshot", fields=row), row)
-    db.connection.execute(render("data/loads.record"), {"name": snapshot.name, "action": action})
+    db.local.store_records("snapshots", {"name": snapshot.name}, [asdict(snapshot)])
+    db.local.execute("data/loads.record", name=snapshot.name, action=action)
 
 
 def snapshot_view(
@@ -86,8 +103,8 @@ def snapshot_view(
     contract: Contract,
     names: Sequence[str] | None = None,
 ) -> tuple[Column, ...]:
-    """Show snapshots as `snapshot`, `month`, `id`, `label` and the attributes, typed by today's contract."""
-    columns = contract.attributes(names)
+    """Show snapshots as `snapshot`, `month`, `id`, `label` and their columns, typed by the contract."""
+    columns = contract.typed_columns(names)
     selects = [
         {"name": one.name, "month": one.month, "select": _typed_select(db, one, contract, columns)}
         for one in snapshots
@@ -97,40 +114,11 @@ def snapshot_view(
     return columns
 
 
-def require_columns(snapshot: Snapshot, contract: Contract, names: Sequence[str]) -> None:
-    """Refuse to score a snapshot that lacks what the model needs."""
-    present = {name_key(name) for name in snapshot.columns}
-    if absent := [name for name in names if name_key(name) not in present]:
-        raise InputError(
-            f"{snapshot.name} cannot be scored: it lacks {_listed(absent)}, which the model needs. Load the "
-            "extract again with all its columns, or set those to ignore in churn.yml and run `churn train`."
-        )
-    require_month(snapshot.name, snapshot.month, contract, names, "Load it with --month.")
-
-
-def require_month(
-    source: str, month: str | None, contract: Contract, names: Sequence[str], remedy: str
-) -> None:
-    dates = [name for name in names if contract.type_of(name) == "date"]
-    if dates and month is None:
-        raise InputError(
-            f"{source} cannot be scored without a month: the model counts the days from {_listed(dates)} "
-            f"to the month's end. {remedy}"
-        )
-
-
-def _listed(names: Sequence[str]) -> str:
-    return f"the column{'s' * (len(names) > 1)} " + ", ".join(f"'{name}'" for name in names)
-
-
 def _typed_select(db: Database, snapshot: Snapshot, contract: Contract, columns: Sequence[Column]) -> str:
-    # Converting needs Arrow's readers, which `churn status` should not wait for.
-    from c45core.reading.conversions import convert_query, remembered_conversion
-
     stored = {source_of(column.name): column for column in snapshot.stored_columns}
     cells, conversions = [], []
     for column in columns:
-        conversion, found = remembered_conversion(column.name, contract), stored.get(column.source)
+        conversion, found = contract.conversion(column.name), stored.get(column.source)
         if found is not None and found.type == "number":
             conversion = replace(conversion, format=None)
         is_settled = found is None or found.type == conversion.type
@@ -138,10 +126,4 @@ def _typed_select(db: Database, snapshot: Snapshot, contract: Contract, columns:
         cells.append({"source": column.source, "type": conversion.type, "stored": found})
     select = render("data/stored_cells", table=snapshot.table, columns=cells)
     select = convert_query(select, ["id", "label"], conversions, contract.reading)
-    return select if all(one.is_clean for one in conversions) else retyping(db, snapshot.table, select)
-
-
-@singledispatch
-def retyping(db: Database, table: str, select: str) -> str:
-    """Return a query that `db` can run for `select`, which converts the cells of `table` in DuckDB's way."""
-    return select
+    return select if all(one.is_clean for one in conversions) else db.from_duckdb_only(select, snapshot.table)

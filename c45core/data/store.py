@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from c45core.data.contract import Contract
 from c45core.data.examine import ExaminedPart
 from c45core.data.snapshots import StoredColumn
-from c45core.engine.duck import Database
-from c45core.engine.queries import render
-from c45core.errors import InputError
+from c45core.engine.database import Database
+from c45core.engine.queries import literal, render
+from c45core.errors import InputError, QuotingError
 from c45core.reading.conversions import convert_query
-from c45core.reading.notices import QuotingError
 
 
 @dataclass(frozen=True)
@@ -24,10 +23,10 @@ class Slice:
         part, roles = self.examined.part, self.examined.roles
         return render(
             "data/part_cells",
-            path=part.path,
+            rows=f"read_parquet({literal(part.path)})",
             id=part.fields.get(roles.id or ""),
             label=part.fields.get(roles.label or ""),
-            month=part.fields.get(roles.month or ""),
+            month_fields=[part.fields[name] for name in roles.months],
             labels=roles.labels,
             month_cells=self.month_cells,
             rows_before=rows_before,
@@ -49,9 +48,7 @@ def store_slices(
             for column in stored
         ]
         select = convert_query(one.cells(rows), ["id", "label"], conversions, contract.reading)
-        rows += db.fetch("data/loads.store_part", table=table, select=select, is_first=position == 0)[0][
-            0
-        ].as_py()
+        rows += db.local.execute("data/loads.store_part", table=table, select=select, is_first=position == 0)
     return stored
 
 
@@ -69,7 +66,7 @@ def _refuse_unlike_parts(parts: Sequence[ExaminedPart]) -> None:
 
 
 def check_ids(db: Database, table: str, slices: Sequence[Slice], contract: Contract) -> None:
-    (faults,) = db.fetch("data/ids.faults", table=table).to_pylist()
+    faults = db.row("data/ids.faults", table=table)
 
     def places(subscriber: str | None) -> list[str]:
         return [
@@ -90,7 +87,8 @@ def check_ids(db: Database, table: str, slices: Sequence[Slice], contract: Contr
         raise QuotingError(
             f"Duplicate ids: {first} and {second} have the same '{contract.id}' ({faults['repeated']:,} "
             "repeated in all). A snapshot has one row for each subscriber. Remove the duplicates, check "
-            "--id, or, if the file holds several months, name their column with --month-column.",
+            "--id, or, if the file holds several months, name their column with --month-column "
+            "(two columns as year,month).",
             f"The id is '{faults['repeated_id']}'.",
         )
 

@@ -1,84 +1,98 @@
 """Opening the warehouse: one DuckDB file with a format version."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
 from c45core.atomic import atomic_path
-from c45core.engine.duck import Database, connect
-from c45core.engine.queries import query_names, render
+from c45core.engine.database import LocalDatabase
+from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 
-FORMAT_VERSION = 1
-
-# For each older format, the step that makes it the next. Tables that are merely new need none.
-MIGRATIONS: dict[int, Callable[[Database], None]] = {}
+FORMAT_VERSION = 2
 
 
 @contextmanager
-def open_warehouse(
-    path: Path | str,
-    *,
-    read_only: bool = False,
-    memory_limit: str | None = None,
-    spill_folder: Path | None = None,
-) -> Iterator[Database]:
-    """Open the warehouse, creating it or bringing its format up to date where that is needed."""
-    if str(path) != ":memory:":
-        _prepare(Path(path), read_only)
-    with closing(
-        connect(path, read_only=read_only, memory_limit=memory_limit, spill_folder=spill_folder)
-    ) as connection:
-        db = Database(connection)
-        if not read_only:
-            create_tables(db)
+def open_warehouse(path: Path | str, *, read_only: bool = False, **options: Any) -> Iterator[LocalDatabase]:
+    """Open the warehouse, creating or migrating it where that is needed. Takes the options of `connect`."""
+    with ExitStack() as opened:
+
+        def open_file(file: Path | str, read_only: bool) -> LocalDatabase:
+            return opened.enter_context(open_duckdb(file, read_only=read_only, **options))
+
+        if str(path) == ":memory:":
+            yield _created(open_file(path, read_only=False))
+            return
+        path = Path(path)
+        if path.exists():
+            # A writable connection would replay the log of a newer release's file.
+            with _recognised(path):
+                version = _format(db := open_file(path, read_only=True))
+        elif read_only:
+            raise InputError(f"There is no warehouse at {path} yet. Load an extract with `churn run FILE`.")
+        else:
+            with atomic_path(path) as partial, open_duckdb(partial) as new:
+                version = _format(_created(new))
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{path} has format {version}, and this release reads up to format {FORMAT_VERSION}. "
+                "Upgrade c45churn. The file was not changed."
+            )
+        if version < FORMAT_VERSION or not read_only:
+            opened.close()
+            if read_only and not is_writable(path):
+                path = _copied(path, Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="churn-"))))
+            db = open_file(path, read_only=False)
+            _migrate(db, version)
         yield db
 
 
+def is_writable(path: Path) -> bool:
+    """DuckDB keeps its log beside the file, so the folder counts too."""
+    return all(os.access(place, os.W_OK) for place in (path, path.parent) if place.exists())
+
+
+def _created(db: LocalDatabase) -> LocalDatabase:
+    with db.transaction():
+        db.execute("data/schema")
+        _set_format(db, FORMAT_VERSION)
+    return db
+
+
+def _migrate(db: LocalDatabase, version: int) -> None:
+    """One transaction, so that a kill leaves the old format whole."""
+    if version < FORMAT_VERSION:
+        with db.transaction():
+            for step in range(version + 1, FORMAT_VERSION + 1):
+                db.execute(f"data/migrations/to_{step}")
+            _set_format(db, FORMAT_VERSION)
+
+
+def _format(db: LocalDatabase) -> int:
+    return int(db.records("warehouse_format")[0]["version"])
+
+
+def _set_format(db: LocalDatabase, version: int) -> None:
+    db.store_records("warehouse_format", {}, [{"version": version}])
+
+
+def _copied(path: Path, folder: Path) -> Path:
+    for file in (path, path.with_name(f"{path.name}.wal")):
+        if file.exists():
+            shutil.copyfile(file, folder / file.name)
+    return folder / path.name
+
+
 @contextmanager
-def transaction(db: Database) -> Iterator[None]:
-    """Keep all that the block stores, or none of it."""
-    db.connection.begin()
+def _recognised(path: Path) -> Iterator[None]:
     try:
         yield
-    except BaseException:
-        # A fatal error has ended the transaction already, and is the one to report.
-        with suppress(duckdb.Error):
-            db.connection.rollback()
-        raise
-    db.connection.commit()
-
-
-def _prepare(path: Path, read_only: bool) -> None:
-    if not path.exists():
-        if read_only:
-            raise InputError(f"There is no warehouse at {path} yet. Load an extract with `churn run FILE`.")
-        with atomic_path(path) as partial, closing(connect(partial)) as connection:
-            create_tables(Database(connection))
-        return
-    version = _stored_version(path)
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format {version}, and this release reads up to format {FORMAT_VERSION}. "
-            "Upgrade c45churn. The file was not changed."
-        )
-    for old_version in range(version, FORMAT_VERSION):
-        with closing(connect(path)) as connection, transaction(db := Database(connection)):
-            MIGRATIONS[old_version](db)
-            connection.execute(render("data/set_format", version=old_version + 1))
-
-
-def _stored_version(path: Path) -> int:
-    """Look without writing: a writable connection would replay the log of a newer release's file."""
-    try:
-        try:
-            connection = connect(path, read_only=True)
-        except duckdb.ConnectionException:
-            connection = connect(path)  # This process has it open for writing already.
-        with closing(connection):
-            return int(Database(connection).fetch("data/format")["version"][0].as_py())
     except (duckdb.CatalogException, duckdb.IOException) as error:
         if "lock" in str(error).replace("block", ""):
             raise InputError(f"{path} is open in another program. Close it there and try again.") from None
@@ -86,11 +100,3 @@ def _stored_version(path: Path) -> int:
             f"{path} is not a warehouse that this release can read, and was not changed: "
             f"{str(error).splitlines()[0]}"
         ) from None
-
-
-def create_tables(db: Database) -> None:
-    with transaction(db):
-        for query in query_names("*/schema*.sql"):
-            db.connection.execute(render(query))
-        if not db.fetch("data/format").num_rows:
-            db.connection.execute(render("data/set_format", version=FORMAT_VERSION))

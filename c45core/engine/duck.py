@@ -1,16 +1,16 @@
-"""The small interface through which the library runs the queries of `sql/`."""
+"""DuckDB, which is the engine unless Spark is asked for, and always holds the records."""
 
+import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
+import pyarrow as pa
 
+from c45core.engine.database import ROWS, LocalDatabase, Record, Transform
 from c45core.engine.queries import identifier, render
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 # These find nothing to gain in the tree's queries, and on few rows planning takes most of the time.
 IDLE_OPTIMIZERS = [
@@ -27,53 +27,110 @@ IDLE_OPTIMIZERS = [
     "statistics_propagation",
 ]
 
+SPOOL = "mapped_batches"
 
-class Database:
-    """Runs named queries on one DuckDB connection. Kept tables are temporary: they end with it."""
+
+class DuckDatabase(LocalDatabase):
+    """Runs the queries on one connection, with which its temporary tables end."""
+
+    dialect = "duckdb"
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self.connection = connection
+        self._connection = connection
+        self._is_in_transaction = False
 
-    def fetch(self, query: str, /, **context: Any) -> "pa.Table":
-        """Return a query's result, which must be small."""
+    @property
+    def local(self) -> LocalDatabase:
+        return self
+
+    def fetch(self, query: str, /, **context: Any) -> pa.Table:
         return self._run(render(query, **context)).to_arrow_table()
 
     def keep(self, table: str, query: str, /, **context: Any) -> None:
-        """Store a query's result as `table`, which the query itself may read."""
         self._execute(f"create or replace temporary table {identifier(table)} as {render(query, **context)}")
 
+    keep_local = keep
+
     def append(self, table: str, query: str, /, **context: Any) -> None:
-        """Add a query's result to a kept table, which the query itself may read."""
         self._execute(f"insert into {identifier(table)} {render(query, **context)}")
 
     def view(self, view: str, query: str, /, **context: Any) -> None:
-        """Name a query without running it."""
         self._execute(f"create or replace temporary view {identifier(view)} as {render(query, **context)}")
 
-    def put(self, view: str, rows: "pa.Table") -> None:
-        """Make a small table from Python visible to queries."""
-        self.connection.register(view, rows)
+    def put(self, view: str, rows: pa.Table) -> None:
+        self._connection.register(view, rows)
 
     def drop(self, *names: str) -> None:
-        """Release what `keep`, `view` or `put` made. Unknown names are passed over."""
         kinds = dict(self._run(render("engine/catalog.temporary_objects")).fetchall())
         for name in kinds.keys() & names:
             self._run(f"drop {kinds[name]} temp.{identifier(name)}")
 
+    def store(self, table: str, key: Record, query: str, /, **context: Any) -> None:
+        with self.transaction():
+            self.execute("engine/tables.replace", table=table, key=key, select=render(query, **context))
+
+    def share(self, table: str) -> None:
+        """Queries see it already."""
+
+    def keep_mapped(self, table: str, select: str, transform: Transform, batch_rows: int) -> None:
+        # A connection cannot insert while it streams a result, so the batches wait in a nameless file.
+        # It lies beside the spill folder, which DuckDB makes only on need: the system's may be in memory.
+        folder = Path(self._setting("temp_directory"))
+        with tempfile.TemporaryFile(dir=folder.parent if folder.is_absolute() else None) as spool:
+            batches = self._run(select).to_arrow_reader(batch_rows)
+            schema = transform(batches.schema.empty_table()).schema
+            options = pa.ipc.IpcWriteOptions(compression="lz4")
+            with pa.ipc.new_stream(spool, schema, options=options) as writer:
+                for batch in batches:
+                    writer.write_table(transform(pa.Table.from_batches([batch])))
+            spool.seek(0)
+            with self.temporary(SPOOL):
+                self.put(SPOOL, pa.ipc.open_stream(spool))
+                self.keep(table, ROWS, table=SPOOL)
+
+    def view_ranked(self, view: str, table: str, *, highest: str, ties: str) -> None:
+        self.view(view, "engine/tables.ranked", table=table, highest=highest, ties=ties)
+
+    def from_own_dialect(self, sql: str) -> str:
+        return sql
+
+    def from_duckdb_only(self, sql: str, table: str) -> str:
+        return sql
+
     def tuned_for_levels(self) -> AbstractContextManager[None]:
-        """Suit the engine, for a while, to many short queries whose row order does not matter."""
         return self.tuned(
             {"preserve_insertion_order": False, "disabled_optimizers": ",".join(IDLE_OPTIMIZERS)}
         )
 
+    def execute(self, query: str, /, **context: Any) -> int:
+        counts = self._connection.execute(render(query, **context)).fetchall()
+        return int(counts[0][0]) if counts else 0
+
+    def stream(self, select: str) -> Iterator[tuple[Any, ...]]:
+        result = self._connection.execute(select)
+        while rows := result.fetchmany(10_000):
+            yield from rows
+
     @contextmanager
-    def tuned(self, settings: dict[str, Any]) -> Iterator[None]:
-        before = {name: self._setting(name) for name in settings}
-        try:
-            self._set(settings)
+    def transaction(self, *, is_trial: bool = False) -> Iterator[None]:
+        if self._is_in_transaction:
             yield
+            return
+        self._connection.begin()
+        self._is_in_transaction = True
+        try:
+            yield
+        except BaseException:
+            # A fatal error has ended the transaction already, and is the one to report.
+            with suppress(duckdb.Error):
+                self._connection.rollback()
+            raise
         finally:
-            self._set(before)
+            self._is_in_transaction = False
+        (self._connection.rollback if is_trial else self._connection.commit)()
+
+    def interrupt(self) -> None:
+        self._connection.interrupt()
 
     def _setting(self, name: str) -> Any:
         return self._run(f"select current_setting('{name}')").fetchall()[0][0]
@@ -83,21 +140,21 @@ class Database:
             self._run(f"set {name} = {value!r}")
 
     def _run(self, sql: str) -> Any:
-        return self.connection.sql(sql)
+        return self._connection.sql(sql)
 
     def _execute(self, sql: str) -> None:
         # `sql` would parse the statement twice.
-        self.connection.execute(sql)
+        self._connection.execute(sql)
 
 
-class RelationDatabase(Database):
-    """Runs them on the connection of a user's relation, which DuckDB offers only through the relation."""
+class RelationDatabase(DuckDatabase):
+    """Grows a tree on the connection of a user's relation, which DuckDB offers only through the relation."""
 
     def __init__(self, relation: duckdb.DuckDBPyRelation, view: str) -> None:
         """Queries know the relation as `view`."""
         self._relation, self._view = relation, view
 
-    def put(self, view: str, rows: "pa.Table") -> None:
+    def put(self, view: str, rows: pa.Table) -> None:
         # DuckDB finds `rows` among the variables of its caller.
         self._relation.query(self._view, f"create or replace temporary table {identifier(view)} as from rows")
 
@@ -106,6 +163,13 @@ class RelationDatabase(Database):
 
     def _execute(self, sql: str) -> None:
         self._run(sql)
+
+
+@contextmanager
+def open_duckdb(path: Path | str = ":memory:", **options: Any) -> Iterator[DuckDatabase]:
+    """Takes the options of `connect`."""
+    with connect(path, **options) as connection:
+        yield DuckDatabase(connection)
 
 
 def connect(

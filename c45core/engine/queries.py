@@ -1,7 +1,6 @@
 """The queries of `sql/`, found by name and filled in."""
 
 import math
-from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,11 +16,6 @@ def render(query: str, /, **context: Any) -> str:
     file, _, macro = query.partition(".")
     template = _templates().get_template(f"{file}.sql")
     return str(getattr(template.module, macro)(**context)) if macro else template.render(**context)
-
-
-def query_names(pattern: str) -> list[str]:
-    """Return the names of the queries whose files match a pattern such as `*/schema*.sql`."""
-    return [name.removesuffix(".sql") for name in _templates().list_templates() if fnmatch(name, pattern)]
 
 
 def identifier(name: str) -> str:

@@ -1,29 +1,8 @@
 """What agreement between the models is worth, measured on held-out subscribers."""
 
-from dataclasses import dataclass
-
-from c45core.campaign.settings import MODELS
-from c45core.engine.duck import Database
-
-
-@dataclass(frozen=True)
-class VoteLevel:
-    """The subscribers with at least `min_votes`, beside lists of the same length from one model."""
-
-    min_votes: int
-    subscribers: int
-    precision: float  # the share of them who left
-    best_model: str  # chosen on these same rows, which flatters it
-    best_model_precision: float
-    blend_precision: float
-    exact_subscribers: int  # those with exactly `min_votes`
-    exact_precision: float
-
-
-@dataclass(frozen=True)
-class VotePrecision:
-    share: float  # each model voted for this share of the subscribers
-    levels: tuple[VoteLevel, ...]  # most votes first, down to none; a number that nobody got is absent
+from c45core.engine.database import Database
+from c45core.models.figures import VoteLevel, VotePrecision
+from c45core.models.settings import MODELS
 
 
 def precision_by_votes(

@@ -3,22 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from c45core.campaign.settings import CompanionSettings
 from c45core.data.contract import Contract
-from c45core.data.snapshots import Snapshot
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.evaluation.comparison import judge
-from c45core.evaluation.metrics import Evaluation
+from c45core.evaluation.judging import judge
+from c45core.evaluation.new_model import train_model
 from c45core.evaluation.promotion import decide_promotion
+from c45core.evaluation.settings import PromotionSettings
 from c45core.models.document import ChurnModel
-from c45core.models.predictor import can_score
-from c45core.models.settings import OutcomeSettings, PromotionSettings, TrainingSettings
-from c45core.models.training import plan_training, train_model
+from c45core.models.figures import Evaluation
+from c45core.models.plan import plan_training
+from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.models.training_set import labelled_snapshots
+from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
-
-SCORED = "backtest_scored"
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class BacktestMonth:
     evaluation: Evaluation | None  # None if the month lacks a column, leavers or stayers
 
 
-def backtest(
+def replay_months(
     db: Database,
     contract: Contract,
     training: TrainingSettings,
@@ -58,7 +56,8 @@ def backtest(
                 promoted = decide_promotion(db, challenger, champion, promotion, snapshot).promote
                 champion = challenger if promoted else champion
         if champion is not None:
-            evaluation = _realised(db, champion, snapshot)
+            can_score = champion.inputs.are_in(snapshot)
+            evaluation = judge(db, champion, snapshot, only_fold=None) if can_score else None
             results.append(BacktestMonth(snapshot.name, champion.training.months, promoted, evaluation))
     if not results:
         raise failure or InputError(
@@ -66,12 +65,3 @@ def backtest(
             f"Known so far: {', '.join(one.name for one in months) or 'none'}."
         )
     return results
-
-
-def _realised(db: Database, model: ChurnModel, snapshot: Snapshot) -> Evaluation | None:
-    if not can_score(model, snapshot):
-        return None
-    try:
-        return judge(db, model, snapshot, SCORED, only_fold=None)
-    finally:
-        db.drop(SCORED)

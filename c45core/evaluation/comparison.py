@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from c45core.data.contract import find_name
-from c45core.data.snapshots import Snapshot, get_snapshot
-from c45core.engine.duck import Database
+from c45core.data.snapshots import Snapshot, current_series, get_snapshot
+from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.evaluation.metrics import Evaluation, evaluate, paired_differences
+from c45core.evaluation.judging import keep_judged
+from c45core.evaluation.metrics import paired_differences
 from c45core.models.document import ChurnModel
-from c45core.models.predictor import can_score, keep_scored_cases
-from c45core.models.training_set import labelled_snapshots, newest_kind
+from c45core.models.figures import Evaluation
+from c45core.models.training_set import labelled_snapshots
+from c45core.reading.names import find_name
 
 BASELINE, COMPARED, PAIRS = "comparison_baseline", "comparison_compared", "comparison_pairs"
 
@@ -34,17 +35,17 @@ class Comparison:
 def compare_models(db: Database, models: Mapping[str, ChurnModel], month: str | None = None) -> Comparison:
     """Judge each on the test subscribers of a month, by default the newest labelled one."""
     labelled = labelled_snapshots(db)
-    snapshots = newest_kind(labelled) if month is None else [get_snapshot(db, month)]
+    snapshots = current_series(labelled) if month is None else [get_snapshot(db, month)]
     if not snapshots or snapshots[-1] not in labelled:
         raise InputError(f"There is nothing to compare on: who left is not known for {month or 'any month'}.")
     snapshot = snapshots[-1]
     entries, rows = [], 0
-    try:
+    with db.temporary(PAIRS, COMPARED, BASELINE):
         for version, model in models.items():
             if obstacle := why_not_judged(model, snapshot):
                 entries.append(Entry(version, None, note=obstacle))
                 continue
-            evaluation = judge(db, model, snapshot, COMPARED if rows else BASELINE)
+            evaluation = keep_judged(db, model, snapshot, COMPARED if rows else BASELINE)
             if evaluation is None:
                 entries.append(
                     Entry(version, None, note="The test subscribers have no leavers, or no stayers.")
@@ -57,21 +58,11 @@ def compare_models(db: Database, models: Mapping[str, ChurnModel], month: str | 
             note = f"It learnt from other subscribers of {snapshot.name}." if _saw(model, snapshot) else None
             entries.append(Entry(version, evaluation, difference, note))
             rows = evaluation.rows
-    finally:
-        db.drop(PAIRS, COMPARED, BASELINE)
     return Comparison(snapshot.name, rows, tuple(entries))
 
 
-def judge(
-    db: Database, model: ChurnModel, snapshot: Snapshot, table: str, only_fold: str | None = "test"
-) -> Evaluation | None:
-    """Evaluate a model on a snapshot's labelled cases, whose scores stay behind as `table`."""
-    keep_scored_cases(db, model, snapshot, table, only_fold)
-    return evaluate(db, table, weight="weight")
-
-
 def why_not_judged(model: ChurnModel, snapshot: Snapshot) -> str | None:
-    if not can_score(model, snapshot):
+    if not model.inputs.are_in(snapshot):
         return f"It cannot score the columns of {snapshot.name}."
     if not model.training.holds_out and _saw(model, snapshot):
         return f"It was trained on all rows of {snapshot.name}."

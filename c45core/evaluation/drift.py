@@ -1,20 +1,20 @@
 """How far a month's attributes and scores have moved from those that the model was trained on."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import pyarrow as pa
 
-from c45core.campaign.records import replace_rows
+from c45core.attributes.inputs import Inputs
 from c45core.data.contract import source_of
-from c45core.data.snapshots import get_snapshot, snapshot_view
-from c45core.data.warehouse import transaction
-from c45core.engine.duck import Database
-from c45core.evaluation.profiles import SCORE, Profile
+from c45core.data.snapshots import get_snapshot
+from c45core.engine.database import ROWS, Database
+from c45core.evaluation.drift_record import Drift, stored_drift
+from c45core.evaluation.profiles import SCORE
+from c45core.evaluation.settings import DriftSettings
 from c45core.models.document import ChurnModel
-from c45core.models.settings import DriftSettings
-from c45core.scores.ledger import list_scorings
+from c45core.models.figures import Profile
 
 # Among few subscribers, chance alone gives a large index. A warning needs several times that.
 CHANCE_FACTOR = 3
@@ -22,46 +22,23 @@ CHANCE_FACTOR = 3
 SUBSCRIBERS, SCORES, BEFORE, NOW = "drift_subscribers", "drift_scores", "drift_before", "drift_now"
 
 
-@dataclass(frozen=True)
-class Drift:
-    column: str
-    is_score: bool
-    psi: float
-    missing_before: float
-    missing_now: float
-    new_categories: int
-    new_share: float  # of the subscribers, in those categories
-    warning: str | None = None
-
-
 def measure_drift(
-    db: Database, model: ChurnModel, version: str, month: str, settings: DriftSettings
+    db: Database, model: ChurnModel, version: str, month: str, scoring_id: int, settings: DriftSettings
 ) -> list[Drift]:
-    """Measure and store the drift of a month that this version has scored."""
-    scoring = [one for one in list_scorings(db) if (one.month, one.version) == (month, version)][-1]
+    """Measure and store the drift of a month, and of the scores that this version gave it."""
     attributes = [profile for profile in model.profiles if not profile.is_score]
     scores = [profile for profile in model.profiles if profile.is_score]
-    try:
-        names = [profile.column for profile in attributes]
-        snapshot_view(db, SUBSCRIBERS, [get_snapshot(db, month)], model.contract, names)
-        db.view(SCORES, "campaign/scoring_rows", scoring_id=scoring.scoring_id)
+    with db.temporary(SUBSCRIBERS, SCORES, BEFORE, NOW):
+        profiled = Inputs(model.contract, tuple(profile.column for profile in attributes))
+        profiled.view(db, SUBSCRIBERS, [get_snapshot(db, month)])
+        db.view(SCORES, ROWS, table="scores", key={"scoring_id": scoring_id})
         drifts = [
             _drift(profile, row, settings)
             for table, profiles in ((SUBSCRIBERS, attributes), (SCORES, scores))
             for profile, row in zip(profiles, _compare(db, table, profiles, model), strict=True)
         ]
-    finally:
-        db.drop(SUBSCRIBERS, SCORES, BEFORE, NOW)
-    with transaction(db):
-        replace_rows(
-            db, "drift", {"month": month}, [asdict(drift) | {"version": version} for drift in drifts]
-        )
+    db.local.store_records("drift", {"month": month}, [asdict(one) | {"version": version} for one in drifts])
     return stored_drift(db, month)
-
-
-def stored_drift(db: Database, month: str) -> list[Drift]:
-    """The score first, then the attributes that moved most."""
-    return [Drift(**row) for row in db.fetch("campaign/stored_drift", month=month).to_pylist()]
 
 
 def _compare(
@@ -74,10 +51,10 @@ def _compare(
         "bin": pa.array([bin for profile in profiles for bin in profile.bins], pa.string()),
         "weight": [weight for profile in profiles for weight in profile.weights],
     }
-    db.put(BEFORE, pa.table(before))
+    db.local.put(BEFORE, pa.table(before))
     binning = [(SCORE.source if one.is_score else source_of(one.column), one.edges) for one in profiles]
-    db.keep(NOW, "evaluation/bin_weights", table=table, columns=binning, weight=None)
-    return db.fetch("evaluation/drift", before=BEFORE, now=NOW, months=len(model.training.months)).to_pylist()
+    db.keep_local(NOW, "evaluation/bin_weights", table=table, columns=binning, weight=None)
+    return db.local.rows("evaluation/drift", before=BEFORE, now=NOW, months=len(model.training.months))
 
 
 def _drift(profile: Profile, row: dict[str, Any], settings: DriftSettings) -> Drift:

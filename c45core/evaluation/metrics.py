@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any, Self, get_args
+from typing import Any, get_args
 
-from c45core.engine.duck import Database
-from c45core.models.settings import Metric
+from c45core.engine.database import Database
+from c45core.evaluation.settings import Metric
+from c45core.models.figures import Evaluation
 
 METRICS: tuple[str, ...] = get_args(Metric)
 LOSSES = ("log_loss", "brier")  # lower is better
@@ -26,31 +27,6 @@ _EPSILON = sys.float_info.epsilon  # a certain, wrong answer has a large loss, n
 _UPPER_BOUNDS = {"auc": 1.0, "pr_auc": 1.0, "top_decile_lift": 10.0, "brier": 1.0}
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    """`rows` and `churners` count subscribers; everything else is weighted."""
-
-    rows: int
-    churners: int
-    churn_rate: float
-    metrics: dict[str, float]  # METRICS and calibration_error
-    intervals: dict[str, tuple[float, float]]  # 95%, for METRICS
-    gains: tuple[tuple[float, float], ...]  # share called, share of leavers caught; each percent from 0
-    calibration: tuple[tuple[float, float, float], ...]  # mean score, churn rate, weight; safest tenth first
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Self:
-        return cls(
-            data["rows"],
-            data["churners"],
-            data["churn_rate"],
-            data["metrics"],
-            {metric: tuple(interval) for metric, interval in data["intervals"].items()},
-            tuple(tuple(point) for point in data["gains"]),
-            tuple(tuple(tenth) for tenth in data["calibration"]),
-        )
-
-
 def evaluate(
     db: Database,
     table: str,
@@ -62,9 +38,7 @@ def evaluate(
     with _influences(db, "metric_influences", table, score, label, weight) as evaluation:
         if evaluation is None:
             return None
-        (errors,) = db.fetch(
-            "evaluation/sums.errors", influences="metric_influences", metrics=METRICS
-        ).to_pylist()
+        errors = db.row("evaluation/sums.errors", influences="metric_influences", metrics=METRICS)
     intervals = {}
     for metric in METRICS:
         value, half_width = evaluation.metrics[metric], _Z_95 * errors[metric]
@@ -84,14 +58,14 @@ def paired_differences(
         if compared is None or base is None:
             return {}
         sides = {"compared": (score, "compared_influences"), "baseline": (baseline, "baseline_influences")}
-        (errors,) = db.fetch(
+        errors = db.row(
             "evaluation/sums.paired_errors",
             table=table,
             label=label,
             weight=weight,
             sides=sides,
             metrics=METRICS,
-        ).to_pylist()
+        )
     differences = {metric: compared.metrics[metric] - base.metrics[metric] for metric in METRICS}
     return {
         metric: (difference, difference - _Z_95 * errors[metric], difference + _Z_95 * errors[metric])
@@ -105,9 +79,9 @@ def _influences(
 ) -> Iterator[Evaluation | None]:
     """Yield the figures without intervals, while `view` holds what their errors are summed from."""
     ranked = f"{view}_ranked"
-    try:
+    with db.temporary(view, ranked):
         db.keep(ranked, "evaluation/ranked_scores", table=table, score=score, label=label, weight=weight)
-        (sums,) = db.fetch("evaluation/sums.metrics", ranked=ranked, epsilon=_EPSILON).to_pylist()
+        sums = db.row("evaluation/sums.metrics", ranked=ranked, epsilon=_EPSILON)
         if not 0 < sums["count_churners"] < sums["count_rows"]:
             yield None
             return
@@ -128,8 +102,6 @@ def _influences(
             epsilon=_EPSILON,
         )
         yield evaluation
-    finally:
-        db.drop(view, ranked)
 
 
 def _figures(sums: dict[str, Any], found: list[float], expected: list[float]) -> Evaluation:

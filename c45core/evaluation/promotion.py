@@ -2,18 +2,16 @@
 
 from dataclasses import replace
 
-from c45core.campaign.decision import Decision
-from c45core.data.contract import find_name
-from c45core.data.snapshots import Snapshot, get_snapshot, list_snapshots
-from c45core.engine.duck import Database
-from c45core.evaluation.comparison import judge, why_not_judged
-from c45core.evaluation.metrics import LOSSES, METRIC_NAMES, Evaluation
+from c45core.data.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
+from c45core.engine.database import Database
+from c45core.evaluation.comparison import why_not_judged
+from c45core.evaluation.judging import judge
+from c45core.evaluation.metrics import LOSSES, METRIC_NAMES
+from c45core.evaluation.settings import PromotionSettings
 from c45core.models.document import ChurnModel
-from c45core.models.predictor import can_score
-from c45core.models.settings import PromotionSettings
-from c45core.models.training_set import newest_kind
-
-SCORED = "promotion_scored"
+from c45core.models.figures import Evaluation
+from c45core.models.versions import Decision
+from c45core.reading.names import find_name
 
 
 def decide_promotion(
@@ -28,7 +26,7 @@ def decide_promotion(
     `current` is the snapshot that the winner will score, by default the newest.
     """
     snapshot = get_snapshot(db, challenger.training.months[-1])
-    current = current or newest_kind(list_snapshots(db))[-1]
+    current = current or current_series(list_snapshots(db))[-1]
     new, old = (_figures(db, model, snapshot) for model in (challenger, champion))
     value, rival = (figures.metrics[settings.metric] if figures else None for figures in (new, old))
     name, sign = METRIC_NAMES[settings.metric], -1 if settings.metric in LOSSES else 1
@@ -43,12 +41,12 @@ def decide_promotion(
 
     if champion is None:
         return replace(won, reason="It is the first model.", warning=warning)
-    if can_score(challenger, current) != can_score(champion, current):
-        wins = can_score(challenger, current)
+    if challenger.inputs.are_in(current) != champion.inputs.are_in(current):
+        wins = challenger.inputs.are_in(current)
         loser = "The old champion" if wins else "The new model"
         reason = f"{loser} cannot score the columns of {current.name}."
         return replace(won, promote=wins, reason=reason, warning=warning if wins else None)
-    if not can_score(champion, snapshot):
+    if not champion.inputs.are_in(snapshot):
         reason = f"The old champion cannot score the columns of {snapshot.name}."
         return replace(won, reason=reason, warning=warning)
     if champion.training.holds_out and not challenger.training.holds_out:
@@ -74,9 +72,7 @@ def _barred_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]:
     """The champion's columns that have since been set to ignore, or found to give the label away."""
     leaks = [one.column for one in challenger.training.findings if one.kind == "leak" and one.left_out]
     return [
-        name
-        for name in champion.needed_columns
-        if not challenger.contract.find(name) or find_name(name, leaks)
+        name for name in champion.inputs.names if not challenger.contract.find(name) or find_name(name, leaks)
     ]
 
 
@@ -93,9 +89,4 @@ def _shortfall(figures: Evaluation | None, where: str, settings: PromotionSettin
 
 
 def _figures(db: Database, model: ChurnModel | None, snapshot: Snapshot) -> Evaluation | None:
-    if model is None or why_not_judged(model, snapshot):
-        return None
-    try:
-        return judge(db, model, snapshot, SCORED)
-    finally:
-        db.drop(SCORED)
+    return None if model is None or why_not_judged(model, snapshot) else judge(db, model, snapshot)

@@ -1,38 +1,15 @@
-"""The settings of the monthly cycle: outcomes, training, drift and promotion."""
+"""What the user decides about the tree and its companions."""
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-Metric = Literal["auc", "pr_auc", "top_decile_lift", "log_loss", "brier"]
+from c45core.settings import Section
 
-
-class _Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+MODELS = ("c45", "cart", "forest", "gbm")
 
 
-class OutcomeSettings(_Settings):
-    source: Literal["auto", "label", "leavers", "absence"] = Field(
-        default="auto",
-        description="Where outcomes come from: label, leavers or absence. "
-        "auto takes a month's list of leavers, else its labels, else absence from a later month.",
-    )
-    horizon: int = Field(
-        default=1, ge=1, le=24, description="Leaving within this many months after a snapshot is churn."
-    )
-    label_means: Literal["will_leave", "left_this_month"] = Field(
-        default="will_leave",
-        description="will_leave: the label tells what happened after its row's month. "
-        "left_this_month: it is paired with the subscriber's row of the month before.",
-    )
-    max_jump: float = Field(
-        default=2.0,
-        gt=1,
-        description="A churn rate that rises or falls by more than this factor needs --confirm.",
-    )
-
-
-class TrainingSettings(_Settings):
+class TrainingSettings(Section):
     mode: Literal["ranking", "c45", "paper"] = Field(
         default="ranking", description="ranking (best for target lists), c45 (textbook C4.5) or paper."
     )
@@ -55,23 +32,9 @@ class TrainingSettings(_Settings):
     )
 
 
-class DriftSettings(_Settings):
-    psi_warning: float = Field(
-        default=0.2, gt=0, description="Warn when the population stability index (PSI) is above this."
-    )
-    missing_warning: float = Field(
-        default=0.1, gt=0, le=1, description="Warn when the share of missing values moves by more than this."
-    )
-
-
-class PromotionSettings(_Settings):
-    metric: Metric = Field(
-        default="auc", description="What decides: auc, pr_auc, top_decile_lift, log_loss or brier."
-    )
-    floor: float | None = Field(
-        default=0.55,
-        description="The worst value of the metric that is accepted (the highest, for log_loss and brier).",
-    )
-    margin: float = Field(
-        default=0.01, ge=0, description="How much worse than the champion a challenger may be and still win."
+class CompanionSettings(Section):
+    sample_rows: int = Field(
+        default=200_000,
+        ge=1_000,
+        description="CART, the forest and the GBM learn from at most this many rows.",
     )

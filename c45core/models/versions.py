@@ -1,24 +1,49 @@
-"""The warehouse's copies of the model versions, with their gain tables. The registry names the champion."""
+"""What is on record about each version of the model. The registry names the champion."""
 
 import json
-from dataclasses import asdict, dataclass
-from functools import lru_cache
+from dataclasses import dataclass
 
-from c45core.campaign.decision import Decision
-from c45core.campaign.records import replace_rows, utc_now
-from c45core.data.snapshots import list_snapshots
-from c45core.data.warehouse import transaction
-from c45core.engine.duck import Database
-from c45core.errors import InputError
-from c45core.models.document import ChurnModel
-from c45core.outcomes.derive import list_outcomes
-
-# Begins the fingerprint of outcomes that lie on a cluster. The warehouse cannot tell whether they changed.
-ELSEWHERE = "spark:"
+from c45core.data.snapshots import Snapshot, list_snapshots
+from c45core.engine.database import ROWS, Database
+from c45core.outcomes.months import ELSEWHERE, list_outcomes
+from c45core.records import parsed
 
 
 @dataclass(frozen=True)
-class StoredModel:
+class TrainedMonth:
+    """A snapshot and its outcomes, as they were when a model learnt from them."""
+
+    name: str
+    month: str | None
+    snapshot_fingerprint: str
+    outcome_fingerprint: str
+
+    def is_of(self, snapshot: Snapshot) -> bool:
+        """A corrected month still holds the same people. An undated file is known by its content."""
+        if self.month and snapshot.month:
+            return self.month == snapshot.month
+        return self.snapshot_fingerprint == snapshot.fingerprint
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The result of holding a new model against the champion.
+
+    The comparison favours the challenger, which saw other rows of the month: never show it as a gain.
+    """
+
+    promote: bool
+    reason: str
+    metric: str
+    month: str
+    rows: int  # the test subscribers of that month
+    challenger: float | None
+    champion: float | None
+    warning: str | None = None
+
+
+@dataclass(frozen=True)
+class StoredVersion:
     version: str
     fingerprint: str
     trained_at: str  # UTC
@@ -27,53 +52,22 @@ class StoredModel:
     decision: Decision | None
 
 
-def save_model(db: Database, version: str, model: ChurnModel, decision: Decision | None = None) -> None:
-    """Store a version once, and add its decision later. Another registry's model of that number gives way."""
-    stored = next((one for one in list_models(db) if one.version == version), None)
-    if stored is not None and stored.fingerprint != model.training.fingerprint:
-        stored = None
-    if stored is not None and decision in (None, stored.decision):
-        return
-    row = {
-        "fingerprint": model.training.fingerprint,
-        "trained_at": stored.trained_at if stored else utc_now(),
-        "sources": json.dumps([asdict(source) for source in model.training.sources]),
-        "decision": decision and json.dumps(asdict(decision)),
-        "document": model.to_json(),
-    }
-    with transaction(db):
-        replace_rows(db, "models", {"version": version}, [row])
-        replace_rows(db, "gain_tables", {"version": version}, [asdict(gain) for gain in model.training.gains])
-
-
-def load_model(db: Database, version: str) -> ChurnModel:
-    rows = db.fetch("campaign/stored_models", version=version).to_pylist()
-    if not rows:
-        raise InputError(f"The warehouse has no model version {version}. `churn status` lists the versions.")
-    return _parse(rows[0]["document"])
-
-
-def list_models(db: Database) -> list[StoredModel]:
+def list_versions(db: Database) -> dict[str, StoredVersion]:
+    """Oldest first."""
     snapshots = {snapshot.name: snapshot.fingerprint for snapshot in list_snapshots(db)}
     outcomes = {outcome.month: outcome.fingerprint for outcome in list_outcomes(db) if outcome.is_accepted}
-    models = []
-    for row in db.fetch("campaign/stored_models", version=None).to_pylist():
-        sources = json.loads(row["sources"])
+    columns, versions = ["version", "fingerprint", "trained_at", "sources", "decision"], {}
+    for row in db.local.rows(ROWS, table="models", columns=columns, order="length(version), version"):
+        sources = parsed(list[TrainedMonth], json.loads(row["sources"]))
         is_stale = any(
-            snapshots.get(source["name"]) != source["snapshot_fingerprint"]
-            or outcomes.get(source["name"]) != source["outcome_fingerprint"]
+            snapshots.get(source.name) != source.snapshot_fingerprint
+            or outcomes.get(source.name) != source.outcome_fingerprint
             for source in sources
-            if not source["outcome_fingerprint"].startswith(ELSEWHERE)
+            if not source.outcome_fingerprint.startswith(ELSEWHERE)
         )
-        months = tuple(source["name"] for source in sources)
-        decision = row["decision"] and Decision(**json.loads(row["decision"]))
-        models.append(
-            StoredModel(
-                row["version"], row["fingerprint"], str(row["trained_at"]), months, is_stale, decision
-            )
+        months = tuple(source.name for source in sources)
+        decision = row["decision"] and parsed(Decision, json.loads(row["decision"]))
+        versions[row["version"]] = StoredVersion(
+            row["version"], row["fingerprint"], str(row["trained_at"]), months, is_stale, decision
         )
-    return models
-
-
-# Each step of a run loads the champion anew, and its companions take a while to parse.
-_parse = lru_cache(maxsize=2)(ChurnModel.from_json)
+    return versions

@@ -2,14 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from c45core.data.contract import source_of
-from c45core.data.snapshots import Snapshot
-from c45core.engine.duck import Database
-
-if TYPE_CHECKING:
-    from c45core.outcomes.derive import MonthOutcome
+from c45core.data.snapshots import Snapshot, list_snapshots
+from c45core.engine.database import Database
+from c45core.outcomes.months import MonthOutcome, list_outcomes
 
 USUAL_MONTHS = 6
 # With no earlier month to compare, only these rates are beyond belief: overall, and within a category.
@@ -21,13 +18,23 @@ MIN_CATEGORY = 10
 MIN_SURPRISE = 15
 
 
-def overall_jump(outcome: "MonthOutcome", earlier: Sequence["MonthOutcome"], max_jump: float) -> str | None:
+def find_jump(
+    db: Database, derived: str, snapshot: Snapshot, outcome: MonthOutcome, max_jump: float
+) -> str | None:
+    """Say how the outcomes in the table `derived` are out of line, within a category or overall."""
+    dated = {one.name: one for one in list_snapshots(db) if one.month and one.month < (snapshot.month or "")}
+    earlier = [one for one in list_outcomes(db) if one.month in dated and one.is_known]
+    last = dated[earlier[-1].month] if earlier else None
+    within = _category_jump(db, derived, outcome, snapshot, last, max_jump)
+    return within or _overall_jump(outcome, earlier, max_jump)
+
+
+def _overall_jump(outcome: MonthOutcome, earlier: Sequence[MonthOutcome], max_jump: float) -> str | None:
     """Say how the month's churn rate is out of line with the `earlier` ones, if it is."""
     rate = outcome.churned / outcome.known
     found = f"{outcome.churned:,} of {outcome.known:,} subscribers ({rate:.1%}) would count as leavers"
     recent = earlier[-USUAL_MONTHS:]
     if not recent:
-        # An extract that keeps its leavers never shows an absence.
         return found if rate > FIRST_MAX_RATE or not outcome.churned else None
     usual = _rate(recent)
     # A new level that was confirmed last month is not asked about again.
@@ -38,10 +45,10 @@ def overall_jump(outcome: "MonthOutcome", earlier: Sequence["MonthOutcome"], max
     return f"{found}, against {usual:.1%} in the months before"
 
 
-def category_jump(
+def _category_jump(
     db: Database,
     derived: str,
-    outcome: "MonthOutcome",
+    outcome: MonthOutcome,
     snapshot: Snapshot,
     earlier: Snapshot | None,
     max_jump: float,
@@ -83,7 +90,7 @@ def _categories(snapshot: Snapshot) -> dict[str, str]:
     return {source_of(name): name for name, kind in snapshot.columns.items() if kind == "category"}
 
 
-def _rate(months: Sequence["MonthOutcome"]) -> float:
+def _rate(months: Sequence[MonthOutcome]) -> float:
     """Never quite 0 or 1, beside which any other rate would be infinitely surprising."""
     return (sum(month.churned for month in months) + 0.5) / (sum(month.known for month in months) + 1)
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from c45core.data.contract import ColumnType, Reading
-from c45core.engine.duck import Database
+from c45core.engine.database import Database, Record
+from c45core.reading.options import ColumnType, Reading
 from c45core.reading.parts import Part
 
 FIELDS_PER_QUERY = 32
@@ -16,7 +16,7 @@ Cell = dict[str, Any]  # `line` and `cell`
 
 
 @dataclass(frozen=True)
-class Profile:
+class CellCounts:
     """Counts of cells, missing ones aside."""
 
     is_plain: bool = False  # numbers as SQL writes them, and nothing else
@@ -53,38 +53,36 @@ class Profile:
         return {"number": self.cells - self.numbers, "date": self.cells - self.dates}.get(kind, 0)
 
 
-_UNREAD = Profile(untidy=1)
+_UNREAD = CellCounts(untidy=1)
 
 
-def profile_columns(
+def count_cells(
     db: Database, part: Part, types: dict[str, ColumnType | None], reading: Reading
-) -> dict[str, Profile]:
-    """Profile the named columns of a part. A type is None while it is undecided."""
+) -> dict[str, CellCounts]:
+    """Count the cells of the named columns of a part. A type is None while it is undecided."""
     numeric = [part.fields[name] for name, kind in types.items() if kind in (None, "number")]
     quick: dict[str, dict[str, int]] = {}
     for first_rows in (1000, None):  # The first rows spare most categories the full pass.
         if numeric and not any(re.match(r"\s*-?\d", spelling) for spelling in reading.missing):
             context = {"path": part.path, "fields": numeric, "first_rows": first_rows}
-            (quick,) = db.fetch("reading/plain_numbers", **context).to_pylist()
+            quick = db.row("reading/plain_numbers", **context)
             numeric = [field for field in numeric if quick[field]["cells"] == quick[field]["plain"]]
-    profiles = {
-        name: _UNREAD if kind == "ignore" else _plain_profile(quick.get(part.fields[name]), kind)
+    counted = {
+        name: _UNREAD if kind == "ignore" else _plain_counts(quick.get(part.fields[name]), kind)
         for name, kind in types.items()
     }
     if part.rows > 10 * SAMPLE_ROWS:
-        sampled = [name for name in types if profiles[name] is None and types[name] in (None, "category")]
-        for name, profile in full_profiles(
-            db, part, sampled, reading, one_in=part.rows // SAMPLE_ROWS
-        ).items():
-            if _is_free_text(profile, types[name]):
-                profiles[name] = replace(profile, untidy=1)
-    rest = full_profiles(db, part, [name for name in types if profiles[name] is None], reading)
-    return {name: profile or rest[name] for name, profile in profiles.items()}
+        sampled = [name for name in types if counted[name] is None and types[name] in (None, "category")]
+        for name, counts in count_fully(db, part, sampled, reading, one_in=part.rows // SAMPLE_ROWS).items():
+            if _is_free_text(counts, types[name]):
+                counted[name] = replace(counts, untidy=1)
+    rest = count_fully(db, part, [name for name in types if counted[name] is None], reading)
+    return {name: counts or rest[name] for name, counts in counted.items()}
 
 
-def full_profiles(
+def count_fully(
     db: Database, part: Part, names: Sequence[str], reading: Reading, mark: str | None = None, one_in: int = 1
-) -> dict[str, Profile]:
+) -> dict[str, CellCounts]:
     """With a decimal `mark`, numbers that use it between thousands do not count as numbers."""
     context = {
         "path": part.path,
@@ -95,19 +93,19 @@ def full_profiles(
     found = {}
     for start in range(0, len(names), FIELDS_PER_QUERY):
         chunk = [part.fields[name] for name in names[start : start + FIELDS_PER_QUERY]]
-        for counts in db.fetch("reading/cell_counts", fields=chunk, one_in=one_in, **context).to_pylist():
-            field = counts.pop("field")
-            found[field] = Profile(**{key: count for key, count in counts.items() if count is not None})
-    return {name: found.get(part.fields[name], Profile()) for name in names}
+        for row in db.rows("reading/cell_counts", fields=chunk, one_in=one_in, **context):
+            field = row.pop("field")
+            found[field] = CellCounts(**{key: count for key, count in row.items() if count is not None})
+    return {name: found.get(part.fields[name], CellCounts()) for name in names}
 
 
-def _is_free_text(sample: Profile, kind: ColumnType | None) -> bool:
+def _is_free_text(sample: CellCounts, kind: ColumnType | None) -> bool:
     """Names and phone numbers are slow to go through, and a sample from all over the file leaves no doubt."""
     is_text = sample.codes or sample.numbers + sample.with_units + sample.dates < sample.cells / 4
     return sample.distinct_cells > SAMPLE_ROWS / 5 and bool(kind == "category" or is_text)
 
 
-def _plain_profile(counts: dict[str, int] | None, kind: ColumnType | None) -> Profile | None:
+def _plain_counts(counts: dict[str, int] | None, kind: ColumnType | None) -> CellCounts | None:
     if not counts or not counts["cells"] or counts["cells"] != counts["plain"]:
         return None
     cells, points = counts["cells"], (counts["dotted"] or 0) - (counts["three_decimals"] or 0)
@@ -115,36 +113,59 @@ def _plain_profile(counts: dict[str, int] | None, kind: ColumnType | None) -> Pr
     may_be_dates = kind is None and not points and counts["date_like"] >= 0.9 * cells
     if may_be_thousands or may_be_dates:
         return None
-    return Profile(is_plain=True, categories=cells, cells=cells, untidy=cells, numbers=cells, points=points)
+    return CellCounts(
+        is_plain=True, categories=cells, cells=cells, untidy=cells, numbers=cells, points=points
+    )
 
 
-def combine(profiles: Sequence[Profile]) -> Profile:
+def combine(counted: Sequence[CellCounts]) -> CellCounts:
     """Add up the parts' counts. Of distinct cells, the largest count is all that is known."""
-    counts: dict[str, Any] = {
-        field.name: (max if "distinct" in field.name else sum)(getattr(one, field.name) for one in profiles)
-        for field in fields(Profile)
+    totals: dict[str, Any] = {
+        field.name: (max if "distinct" in field.name else sum)(getattr(one, field.name) for one in counted)
+        for field in fields(CellCounts)
         if field.type is int
     }
-    return Profile(**counts)
+    return CellCounts(**totals)
 
 
-def infer_type(profile: Profile) -> ColumnType | None:
+def infer_type(counts: CellCounts) -> ColumnType | None:
     """Return None for a column with nothing in it."""
-    if not profile.cells:
-        return "category" if profile.categories else None
-    if profile.compact_dates >= 0.98 * profile.cells:
+    if not counts.cells:
+        return "category" if counts.categories else None
+    if counts.compact_dates >= 0.98 * counts.cells:
         return "date"
-    if not profile.codes and _are_numbers(profile):
+    if not counts.codes and _are_numbers(counts):
         return "number"
-    return "date" if profile.written_dates >= 0.8 * profile.cells else "category"
+    return "date" if counts.written_dates >= 0.8 * counts.cells else "category"
 
 
-def _are_numbers(profile: Profile) -> bool:
+def _are_numbers(counts: CellCounts) -> bool:
     """Amounts with `Unknown` among them are numbers; 0, 1, 2 and `3+` are categories."""
-    stray_share = profile.strays("number") / profile.cells
-    stray_words = profile.distinct_cells - profile.distinct_numbers
+    stray_share = counts.strays("number") / counts.cells
+    stray_words = counts.distinct_cells - counts.distinct_numbers
     if stray_share <= 0.01:
         return True
     if stray_share <= 0.2:
-        return profile.distinct_numbers >= 4 * stray_words
-    return stray_words <= 3 and profile.distinct_numbers >= 10
+        return counts.distinct_numbers >= 4 * stray_words
+    return stray_words <= 3 and counts.distinct_numbers >= 10
+
+
+def distinct_cells(
+    db: Database,
+    part: Part,
+    *names: str,
+    reading: Reading,
+    limit: int,
+    date_format: str | None = None,
+    drop_time: bool = False,
+) -> list[Record]:
+    """Return the first `limit` distinct cells of a column, or of a year's and a month's joined by a bar."""
+    return db.rows(
+        "reading/distinct_cells",
+        path=part.path,
+        fields=[part.fields[name] for name in names],
+        missing=reading.missing,
+        limit=limit,
+        date_format=date_format,
+        drop_time=drop_time,
+    )

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from c45core.data.contract import name_key
-from c45core.reading.notices import QuotingError
+from c45core.errors import QuotingError
+from c45core.reading.names import name_key
 
 _LEFT = (
     "yes y true t 1 churn churned churner left lost exited 是 离网 已离网 流失 已流失 ja oui si sí sim да 真"
@@ -19,6 +19,10 @@ _NAME_OF_STAYING = re.compile(r"(?<!in)active|retain|retention|stay|renew|在网
 def label_key(text: str) -> str:
     """`True.` is `true`, and `1.0` is `1`."""
     return re.sub(r"(?<=\d)[.,]0+$|\.$", "", name_key(text))
+
+
+def means_staying(column: str) -> bool:
+    return _NAME_OF_STAYING.search(name_key(column)) is not None
 
 
 def mean_the_same(first: str, second: str) -> bool:
@@ -50,7 +54,7 @@ def read_labels(
             "and one for those who stayed. Blank out the unknown, or name another column with --label.",
             found,
         )
-    if positive is None and (not is_familiar or _NAME_OF_STAYING.search(name_key(column))):
+    if positive is None and (not is_familiar or means_staying(column)):
         raise QuotingError(
             f"{where}: say which value means that the subscriber left, with --positive.", found
         )

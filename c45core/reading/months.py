@@ -78,6 +78,15 @@ def month_in_name(file_name: str) -> str | None:
     return None
 
 
+def month_from_parts(year: str, month: str) -> str | None:
+    """Return the month of two cells such as `2013` and `6`, `2013年` and `06月`, or `2013` and `June`."""
+    year, month = (re.sub(r"[.,]0+$|\s*(年|月份?)$|\.$", "", _plain(text)) for text in (year, month))
+    match = re.fullmatch(f"{_YEAR}-{_MONTH}", f"{year}-{month}") or re.fullmatch(
+        f"{_YEAR}-{_NAME}", f"{year}-{month}"
+    )
+    return match and _month(match)
+
+
 def add_months(month: str, count: int) -> str:
     year, index = divmod(int(month[:4]) * 12 + int(month[5:]) - 1 + count, 12)
     return f"{year:04d}-{index + 1:02d}"

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from c45core.errors import InputError
-
 
 @dataclass(frozen=True)
 class Notice:
@@ -14,12 +12,3 @@ class Notice:
 
     def __str__(self) -> str:
         return self.text
-
-
-class QuotingError(InputError):
-    """The message may be logged. What quotes a cell or an id is a note, which only the terminal shows."""
-
-    def __init__(self, message: str, quotation: str | None = None) -> None:
-        super().__init__(message)
-        if quotation:
-            self.add_note(quotation)

@@ -14,13 +14,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from c45core.data.contract import Contract, name_key
-from c45core.engine.duck import Database
-from c45core.errors import InputError
+from c45core.engine.database import Database
+from c45core.errors import InputError, QuotingError
 from c45core.reading.cells import Batch, Sheet
-from c45core.reading.headers import clean_name
 from c45core.reading.limits import MAX_CELL_BYTES
-from c45core.reading.notices import Notice, QuotingError
+from c45core.reading.names import clean_name, name_key
+from c45core.reading.notices import Notice
+from c45core.reading.options import Expected
 from c45core.reading.sources import Origin
 
 GROUP_BYTES = 2**25
@@ -51,7 +51,7 @@ class Part:
 @contextmanager
 def scratch_folder(db: Database) -> Iterator[Path]:
     """Beside the warehouse, whose one writer can clear away what a killed load left."""
-    warehouse = db.fetch("engine/catalog.writable_file")["path"].to_pylist()
+    warehouse = db.local.fetch("engine/catalog.writable_file")["path"].to_pylist()
     folder = Path(f"{warehouse[0]}.loading" if warehouse else tempfile.mkdtemp(prefix="churn-"))
     if warehouse:
         shutil.rmtree(folder, ignore_errors=True)
@@ -62,8 +62,8 @@ def scratch_folder(db: Database) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def copy_part(origin: Origin, contract: Contract, path: Path) -> Part:
-    with origin.read(contract) as sheet:
+def copy_part(origin: Origin, expected: Expected, path: Path) -> Part:
+    with origin.read(expected) as sheet:
         header = [clean_name(cell) for cell in sheet.header]
         _refuse_doubled_names(origin.title, header)
         fields = [f"c{position}" for position in range(len(header))]

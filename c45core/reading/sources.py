@@ -8,22 +8,20 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, cast
 
-from c45core.data.contract import Contract
 from c45core.errors import InputError
-from c45core.reading.databases import DatabaseSource, read_database
-from c45core.reading.limits import check_columns, check_unpacked
-from c45core.reading.notices import QuotingError
-
-if TYPE_CHECKING:
-    from c45core.reading.cells import Batch, Sheet
+from c45core.reading.cells import Sheet
+from c45core.reading.database_source import DatabaseSource
+from c45core.reading.databases import read_database
+from c45core.reading.limits import check_unpacked
+from c45core.reading.options import Expected
+from c45core.reading.parquet import read_parquet
+from c45core.reading.suffixes import PARQUET_SUFFIXES, SUFFIXES, WORKBOOK_SUFFIXES, is_extract
+from c45core.reading.text_files import read_text
+from c45core.reading.workbooks import read_workbook
 
 Source = Path | DatabaseSource
-
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
-PARQUET_SUFFIXES = (".parquet", ".pq")
-SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".zip", *WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES)
 
 
 @dataclass(frozen=True)
@@ -33,13 +31,7 @@ class Origin:
     title: str
     names: tuple[str, ...]
     group: str
-    read: Callable[[Contract], AbstractContextManager["Sheet"]]
-
-
-def is_extract(path: PurePath) -> bool:
-    """Pass over what Excel, macOS and Spark leave beside the data, and notes."""
-    name = path.name.lower()
-    return name.endswith(SUFFIXES) and not name.startswith((".", "~$", "_", "readme"))
+    read: Callable[[Expected], AbstractContextManager[Sheet]]
 
 
 def origins_of(source: Source) -> list[Origin]:
@@ -87,37 +79,35 @@ def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: st
 
 
 @contextmanager
-def _read_file(title: str, path: Path, contract: Contract) -> Iterator["Sheet"]:
+def _read_file(title: str, path: Path, expected: Expected) -> Iterator[Sheet]:
     with (
         _readable(title),
         path.open("rb") as stream,
-        _read_stream(title, path.name, stream, contract) as sheet,
+        _read_stream(title, path.name, stream, expected) as sheet,
     ):
         yield sheet
 
 
 @contextmanager
-def _read_member(title: str, path: Path, member: zipfile.ZipInfo, contract: Contract) -> Iterator["Sheet"]:
+def _read_member(title: str, path: Path, member: zipfile.ZipInfo, expected: Expected) -> Iterator[Sheet]:
     with (
         _readable(title),
         zipfile.ZipFile(path) as archive,
         archive.open(member) as stream,
-        _read_stream(title, member.filename, stream, contract) as sheet,
+        _read_stream(title, member.filename, stream, expected) as sheet,
     ):
         yield sheet
 
 
 def _read_stream(
-    title: str, name: str, stream: IO[bytes], contract: Contract
-) -> AbstractContextManager["Sheet"]:
-    from c45core.reading.text_files import read_text
-    from c45core.reading.workbooks import read_workbook
+    title: str, name: str, stream: IO[bytes], expected: Expected
+) -> AbstractContextManager[Sheet]:
 
     suffix = PurePath(name).suffix.lower()
     if suffix in WORKBOOK_SUFFIXES:
-        return read_workbook(title, stream, contract)
+        return read_workbook(title, stream, expected)
     if suffix in PARQUET_SUFFIXES:
-        return _read_parquet(title, stream)
+        return read_parquet(title, stream)
     if (
         suffix in (".xls", ".xlsb", ".ods", ".json", ".zip", ".7z", ".rar", ".tgz")
         or ".tar" in name.lower()[-7:]
@@ -125,35 +115,7 @@ def _read_stream(
         raise InputError(f"{title}: this kind of file is not read. Save the table as CSV, xlsx or Parquet.")
     # Gzip does not declare its size, so what comes out is held against what has gone in.
     text = cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if suffix == ".gz" else stream
-    return read_text(title, text, contract, lambda size: check_unpacked(title, size, stream.tell()))
-
-
-@contextmanager
-def _read_parquet(title: str, stream: IO[bytes]) -> Iterator["Sheet"]:
-    import numpy as np
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    from c45core.reading.cells import Batch, Sheet, column_text, rows_per_batch
-
-    def batches(file: pq.ParquetFile) -> Iterator["Batch"]:
-        line = 1
-        for batch in file.iter_batches(rows_per_batch(len(file.schema_arrow)), use_threads=False):
-            yield Batch(np.arange(line, line + len(batch)), [column_text(column) for column in batch.columns])
-            line += len(batch)
-
-    try:
-        with pq.ParquetFile(stream, buffer_size=2**16, pre_buffer=False) as file:
-            check_columns(title, len(file.schema_arrow))
-            groups = map(file.metadata.row_group, range(file.num_row_groups))
-            unpacked = sum(group.total_byte_size for group in groups)
-            cells = file.metadata.num_rows * len(file.schema_arrow)
-            check_unpacked(title, max(unpacked, cells), stream.seek(0, 2))
-            yield Sheet(file.schema_arrow.names, batches(file))
-    except pa.ArrowException as error:
-        raise QuotingError(
-            f"{title} is not a Parquet file of plain columns, or is damaged. Export it again.", str(error)
-        ) from None
+    return read_text(title, text, expected, lambda size: check_unpacked(title, size, stream.tell()))
 
 
 @contextmanager

@@ -15,12 +15,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from c45core.data.contract import Contract
-from c45core.errors import InputError
+from c45core.errors import InputError, QuotingError
 from c45core.reading.cells import Batch, Sheet, batches_of
 from c45core.reading.headers import find_header, known_names, sample_size
 from c45core.reading.limits import MAX_ROW_BYTES, check_columns
-from c45core.reading.notices import Notice, QuotingError
+from c45core.reading.notices import Notice
+from c45core.reading.options import Expected
 
 DELIMITERS = ",;\t|"
 
@@ -40,14 +40,14 @@ class _Layout:
 
 @contextmanager
 def read_text(
-    source: str, stream: IO[bytes], contract: Contract, check_size: Callable[[int], None]
+    source: str, stream: IO[bytes], expected: Expected, check_size: Callable[[int], None]
 ) -> Iterator[Sheet]:
     """`check_size` is told how much has been read, and may refuse to go on."""
-    encoding = contract.reading.encoding
+    encoding = expected.reading.encoding
     try:
         text = _Text(source, io.TextIOWrapper(stream, encoding=encoding), check_size)
-        lines = text.first_lines(sample_size(contract))
-        layout = _find_layout(source, lines, contract)
+        lines = text.first_lines(sample_size(expected))
+        layout = _find_layout(source, lines, expected)
         check_columns(source, len(layout.header))
         text.put_back(lines[layout.header_line :])
         rows = _Rows(source, layout)
@@ -109,23 +109,23 @@ class _Text(io.RawIOBase):
         return text
 
 
-def _find_layout(source: str, lines: list[str], contract: Contract) -> _Layout:
+def _find_layout(source: str, lines: list[str], expected: Expected) -> _Layout:
     layouts = []
-    for delimiter in contract.reading.delimiter or DELIMITERS:
+    for delimiter in expected.reading.delimiter or DELIMITERS:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
         rows, ends = [], []
         for row in reader:
             rows.append(row)
             ends.append(reader.line_num)
-        position = find_header(rows, contract)
+        position = find_header(rows, expected)
         if position is None:
             continue
         header = _fit_trailing_delimiter(rows[position], rows[position + 1 :])
         agreeing = sum(len(row) == len(header) > 1 for row in rows[position:])
-        fit = (known_names(header, contract), agreeing, len(header))
+        fit = (known_names(header, expected), agreeing, len(header))
         layouts.append(_Layout(delimiter, header, ends[position], fit))
     if not layouts:
-        line = contract.reading.header_line
+        line = expected.reading.header_line
         raise InputError(
             f"{source} has no column names on line {line}. Correct `header_line` in churn.yml."
             if line and lines

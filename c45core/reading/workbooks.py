@@ -9,29 +9,30 @@ from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from c45core.data.contract import Contract, find_name
 from c45core.errors import InputError
 from c45core.reading.cells import Sheet, batches_of, cell_text
 from c45core.reading.headers import find_header, known_names, sample_size
 from c45core.reading.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, check_columns, check_unpacked
+from c45core.reading.names import find_name
 from c45core.reading.notices import Notice
+from c45core.reading.options import Expected
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>/]*>')
 
 
 @contextmanager
-def read_workbook(source: str, stream: IO[bytes], contract: Contract) -> Iterator[Sheet]:
+def read_workbook(source: str, stream: IO[bytes], expected: Expected) -> Iterator[Sheet]:
     try:
         _check_size(source, stream)
         stream.seek(0)
         with CalamineWorkbook.from_filelike(stream) as workbook:
-            sheet, notices = _choose_sheet(source, workbook, contract)
+            sheet, notices = _choose_sheet(source, workbook, expected)
     except (CalamineError, zipfile.BadZipFile):
         raise InputError(
             f"{source} is not an xlsx workbook, or is damaged or locked with a password. "
             "Save it again from Excel as .xlsx or .csv."
         ) from None
-    found = _header_of(sheet, contract)
+    found = _header_of(sheet, expected)
     if found is None:
         raise InputError(f"{source}: the sheet '{sheet.name}' is empty. Name another with --sheet.")
     line, header = found
@@ -67,11 +68,11 @@ def _check_extent(source: str, xml: IO[bytes]) -> None:
 
 
 def _choose_sheet(
-    source: str, workbook: CalamineWorkbook, contract: Contract
+    source: str, workbook: CalamineWorkbook, expected: Expected
 ) -> tuple[CalamineSheet, list[Notice]]:
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
-    wanted = contract.reading.sheet
+    wanted = expected.reading.sheet
     if wanted is not None:
         name = find_name(wanted, names) or {str(number): name for number, name in enumerate(names, 1)}.get(
             wanted
@@ -82,7 +83,7 @@ def _choose_sheet(
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
     if len(visible) == 1:
         return workbook.get_sheet_by_name(visible[0]), []
-    fits = {name: _fit(workbook.get_sheet_by_name(name), contract) for name in visible}
+    fits = {name: _fit(workbook.get_sheet_by_name(name), expected) for name in visible}
     best = [name for name in visible if fits[name] == max(fits.values())]
     if len(best) != 1:
         raise InputError(f"{source} has several sheets. Give --sheet one of: {', '.join(best)}.")
@@ -92,17 +93,17 @@ def _choose_sheet(
     return workbook.get_sheet_by_name(best[0]), notices
 
 
-def _fit(sheet: CalamineSheet, contract: Contract) -> tuple[bool, bool, bool]:
+def _fit(sheet: CalamineSheet, expected: Expected) -> tuple[bool, bool, bool]:
     """How much a sheet looks like the extract: coarsely, so that two months' sheets tie."""
-    _, header = _header_of(sheet, contract) or (0, [])
-    has_id = contract.id is not None and find_name(contract.id, header) is not None
-    return has_id, known_names(header, contract) > 0, sum(map(bool, header)) > 1
+    _, header = _header_of(sheet, expected) or (0, [])
+    has_id = expected.id is not None and find_name(expected.id, header) is not None
+    return has_id, known_names(header, expected) > 0, sum(map(bool, header)) > 1
 
 
-def _header_of(sheet: CalamineSheet, contract: Contract) -> tuple[int, list[str]] | None:
-    first = islice(_rows(sheet), sample_size(contract) + (sheet.start or (0, 0))[0])
+def _header_of(sheet: CalamineSheet, expected: Expected) -> tuple[int, list[str]] | None:
+    first = islice(_rows(sheet), sample_size(expected) + (sheet.start or (0, 0))[0])
     rows = [[cell_text(cell) or "" for cell in row] for _, row in first]
-    position = find_header(rows, contract)
+    position = find_header(rows, expected)
     return None if position is None else (position + 1, rows[position])
 
 

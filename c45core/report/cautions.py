@@ -1,6 +1,6 @@
 """What the reader should be wary of."""
 
-from c45core.campaign.targets import Campaign
+from c45core.campaign.record import Campaign
 from c45core.report.facts import Facts
 from c45core.report.words import Words, count, decimals
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from c45core.evaluation.metrics import Evaluation
+from c45core.models.figures import Evaluation
 from c45core.report.charts import Chart, Line, highest, label_axis, number_axis
-from c45core.report.facts import Facts, Month
+from c45core.report.facts import Facts
+from c45core.report.history import Month
 from c45core.report.words import Words
 
 MONTHS_CHARTED = 24

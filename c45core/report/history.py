@@ -1,84 +1,69 @@
-"""The months of a workspace at a glance."""
+"""The history of the months, as `churn status` and the report both tell it."""
 
 from dataclasses import dataclass
 
+from c45core.campaign.effect import Effect, campaign_effects
+from c45core.campaign.record import Campaign, read_campaign
 from c45core.data.snapshots import list_snapshots
-from c45core.engine.duck import Database
-from c45core.evaluation.drift import stored_drift
-from c45core.outcomes.derive import list_outcomes
-from c45core.scores.ledger import list_scorings
-from c45core.scores.realised import list_realised
-from flows.display.describe import figure
-from flows.display.summary import Table
+from c45core.engine.database import Database
+from c45core.evaluation.drift_record import Drift, stored_drift
+from c45core.outcomes.months import MonthOutcome, list_outcomes
+from c45core.scores.ledger import Scoring, list_scorings
+from c45core.scores.realised import Realised, list_realised
 
 
 @dataclass(frozen=True)
-class MonthRecord:
-    month: str
+class Month:
+    name: str
+    is_dated: bool
     subscribers: int
-    churn_rate: float | None
-    outcomes_held: str | None  # why they wait for --confirm
-    scored_by: str | None
-    is_retrospective: bool
-    is_stale: bool
-    drift_warnings: int
-    realised_auc: float | None
-    realised_lift: float | None
+    found: MonthOutcome | None  # all that tells who left, even if it is held or covers only a few
+    last_scoring: Scoring | None  # one that was issued in time goes before hindsight
+    realised: Realised | None
+    campaign: Campaign | None
+    effect: Effect | None
+    drift: list[Drift]
+
+    @property
+    def outcome(self) -> MonthOutcome | None:
+        """Once it is known who left."""
+        return self.found if self.found and self.found.is_known else None
+
+    @property
+    def churn_rate(self) -> float | None:
+        return self.outcome.churned / self.outcome.known if self.outcome else None
+
+    @property
+    def scoring(self) -> Scoring | None:
+        """The last one issued before the outcomes were known."""
+        return self.last_scoring if self.last_scoring and not self.last_scoring.is_retrospective else None
+
+    @property
+    def forecast(self) -> float | None:
+        return self.scoring.expected_leavers / self.scoring.rows if self.scoring else None
+
+    @property
+    def is_stale(self) -> bool:
+        return any(record is not None and record.is_stale for record in (self.last_scoring, self.realised))
 
 
-def month_records(db: Database) -> list[MonthRecord]:
+def month_history(db: Database) -> list[Month]:
+    """The undated snapshots in the order of loading, then the months in theirs."""
     outcomes = {outcome.month: outcome for outcome in list_outcomes(db)}
-    # The last of a month's scorings stands for it, but one issued in time goes before hindsight.
     scorings = {one.month: one for one in sorted(list_scorings(db), key=lambda one: not one.is_retrospective)}
-    realised = {one.scoring_id: one.evaluation.metrics for one in list_realised(db)}
-    records = []
-    for snapshot in list_snapshots(db):
-        outcome, scoring = outcomes.get(snapshot.name), scorings.get(snapshot.name)
-        metrics = realised.get(scoring.scoring_id, {}) if scoring else {}
-        records.append(
-            MonthRecord(
-                month=snapshot.name,
-                subscribers=snapshot.rows,
-                churn_rate=outcome.churned / outcome.known if outcome and outcome.is_accepted else None,
-                outcomes_held=outcome.held if outcome else None,
-                scored_by=scoring.version if scoring else None,
-                is_retrospective=bool(scoring and scoring.is_retrospective),
-                is_stale=bool(scoring and scoring.is_stale),
-                drift_warnings=sum(entry.warning is not None for entry in stored_drift(db, snapshot.name)),
-                realised_auc=metrics.get("auc"),
-                realised_lift=metrics.get("top_decile_lift"),
-            )
+    realised = {one.scoring_id: one for one in list_realised(db)}
+    effects = {effect.month: effect for effect in campaign_effects(db).months}
+    return [
+        Month(
+            name=snapshot.name,
+            is_dated=snapshot.month is not None,
+            subscribers=snapshot.rows,
+            found=outcomes.get(snapshot.name),
+            last_scoring=(scoring := scorings.get(snapshot.name)),
+            realised=realised.get(scoring.scoring_id) if scoring else None,
+            campaign=read_campaign(db, snapshot.name),
+            effect=effects.get(snapshot.name),
+            drift=stored_drift(db, snapshot.name),
         )
-    return records
-
-
-def months_table(records: list[MonthRecord]) -> Table:
-    headers = ["month", "subscribers", "left", "version", "AUC", "lift", "notes"]
-    rows = [
-        [
-            record.month,
-            f"{record.subscribers:,}",
-            figure(record.churn_rate, ".1%"),
-            record.scored_by or "-",
-            figure(record.realised_auc, ".3f"),
-            figure(record.realised_lift, ".1f"),
-            ", ".join(_notes(record)),
-        ]
-        for record in records
+        for snapshot in list_snapshots(db)
     ]
-    return Table(
-        "Months, with the AUC and top-decile lift that their scores went on to reach",
-        headers,
-        rows,
-        ("month", "notes"),
-    )
-
-
-def _notes(record: MonthRecord) -> list[str]:
-    notes = {
-        "outcomes held back": record.outcomes_held is not None,
-        "retrospective": record.is_retrospective,
-        "stale": record.is_stale,
-        "drift": record.drift_warnings > 0,
-    }
-    return [note for note, applies in notes.items() if applies]

@@ -7,15 +7,15 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from c45core.atomic import atomic_path
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 from c45core.report.cautions import cautions, data_warnings, shortfall
 from c45core.report.facts import Facts, gather_facts
 from c45core.report.figures import history_charts, quality_charts
 from c45core.report.tree_picture import draw_tree
 from c45core.report.words import Words
 from c45core.tree.using.importance import importances
-from c45core.tree.using.phrasing import Language
 from c45core.tree.using.rules import Rule
+from c45core.wording import Language
 
 SEGMENTS_SHOWN = 8
 SMALLEST_SEGMENT = 0.002  # of the month's subscribers

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from c45core.tree.model import Tree
 from c45core.tree.using.conditions import last_condition
-from c45core.tree.using.phrasing import PHRASES, Language, word_condition
+from c45core.tree.using.phrasing import word_condition
+from c45core.wording import Language, say
 
 # How many ends the diagram has, the outline shows at first, and the outline holds at all.
 DIAGRAM_ENDS = 8
@@ -72,7 +73,7 @@ def _lay_out(tree: Tree, divided: set[int], language: Language) -> list[Branch]:
             Branch(
                 condition=word_condition(tree, last_condition(tree, index), language)
                 if index
-                else PHRASES[language]["everyone"],
+                else say(language, "rule_everyone"),
                 share=nodes[index].weight / nodes[0].weight,
                 probability=risks[index],
                 heat=excess and excess / (highest - average if excess > 0 else average),

@@ -1,14 +1,13 @@
 """The report's sentences and number formats in one language."""
 
 from collections.abc import Callable, Sequence
-from importlib.resources import files
 from typing import Any
 
-import yaml
 from markupsafe import Markup, escape
 
 from c45core.tree.model import Value
-from c45core.tree.using.phrasing import Language, word_value
+from c45core.tree.using.phrasing import word_value
+from c45core.wording import Language, sentences
 
 ABSENT = "–"
 
@@ -18,8 +17,7 @@ class Words:
 
     def __init__(self, language: Language) -> None:
         self.language = language
-        text = (files("c45core.report") / "wording" / f"{language}.yml").read_text(encoding="utf-8")
-        self.sentences: dict[str, str] = yaml.safe_load(text)
+        self.sentences = sentences(language)
 
     def __call__(self, key: str, /, **values: Any) -> str:
         return self.sentences[key].format(**values)

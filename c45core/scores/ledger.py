@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from c45core.data.snapshots import list_snapshots
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
+from c45core.records import parsed
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Scoring:
 
 def list_scorings(db: Database) -> list[Scoring]:
     """In the order in which they were last issued."""
-    return [Scoring(**row) for row in db.fetch("scores/ledger.scorings").to_pylist()]
+    return parsed(list[Scoring], db.local.rows("scores/ledger.scorings"))
 
 
 def latest_scoring(db: Database, month: str | None = None) -> Scoring | None:

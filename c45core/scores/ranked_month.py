@@ -1,15 +1,30 @@
 """What a target list is made from: a month's scores, and the models that gave them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from c45core.campaign.settings import MODELS
+import pyarrow as pa
+
+from c45core.attributes.inputs import Inputs
+from c45core.data.contract import Contract
+from c45core.data.snapshots import get_snapshot
+from c45core.engine.database import Database
 from c45core.models.companions import Companions
+from c45core.models.copies import load_model
+from c45core.models.settings import MODELS
+from c45core.reading.names import name_key
+from c45core.scores.ledger import Scoring
 from c45core.tree.cases import Column
 from c45core.tree.model import Tree
+from c45core.tree.using.rules import rule_texts
+from c45core.wording import Language
+
+SUBSCRIBERS, RANKED, RULES = "month_subscribers", "month_ranked", "month_rules"
 
 
 @dataclass(frozen=True)
-class ScoredMonth:
+class RankedMonth:
     """`table` has subscriber_id, churn_probability, rule, each model's p_<model> and the columns' sources."""
 
     month: str  # the snapshot's name
@@ -24,3 +39,44 @@ class ScoredMonth:
     @property
     def models(self) -> tuple[str, ...]:
         return MODELS if self.companions else MODELS[:1]
+
+
+@contextmanager
+def ranked_month(
+    db: Database, scoring: Scoring, contract: Contract, language: Language = "en"
+) -> Iterator[RankedMonth]:
+    """Show a scoring beside all columns of its month: the model's as it reads them, others as today."""
+    model, snapshot = load_model(db, scoring.version), get_snapshot(db, scoring.month)
+    read = model.inputs.extract_columns
+    used = set(map(name_key, read))
+    present = {name_key(name): kind for name, kind in snapshot.columns.items()}
+    # A value column may be one that the models are told to ignore.
+    others = {
+        name: present[name_key(name)] if kind == "ignore" else kind
+        for name, kind in contract.columns.items()
+        if name_key(name) in present and name_key(name) not in used
+    }
+    shown = Inputs.all_of(contract.with_columns(read | others))
+    texts = rule_texts(model.tree, language)
+    with db.temporary(RANKED, SUBSCRIBERS, RULES):
+        shown.view(db, SUBSCRIBERS, [snapshot])
+        db.put(RULES, pa.table({"rule_id": list(texts), "rule": list(texts.values())}))
+        db.view(
+            RANKED,
+            "scores/ranked_month",
+            scoring_id=scoring.scoring_id,
+            members=model.predictor.members,
+            subscribers=SUBSCRIBERS,
+            sources=[column.source for column in shown.attributes],
+            rules=RULES,
+        )
+        yield RankedMonth(
+            month=scoring.month,
+            table=RANKED,
+            columns=shown.attributes,
+            tree=model.tree,
+            companions=model.companions,
+            model_version=scoring.version,
+            id_name=contract.id if snapshot.has_ids and contract.id else "row",
+            dates=frozenset(shown.dates),
+        )

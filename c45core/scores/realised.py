@@ -3,13 +3,13 @@
 import json
 from dataclasses import asdict, dataclass
 
-from c45core.campaign.records import replace_rows
 from c45core.data.contacts import contacts_fingerprint, view_contact_weights
 from c45core.data.snapshots import list_snapshots
-from c45core.data.warehouse import transaction
-from c45core.engine.duck import Database
-from c45core.evaluation.metrics import Evaluation, evaluate
-from c45core.outcomes.derive import digest, list_outcomes
+from c45core.engine.database import Database
+from c45core.evaluation.metrics import evaluate
+from c45core.models.figures import Evaluation
+from c45core.outcomes.months import list_outcomes
+from c45core.records import digest, parsed
 from c45core.scores.ledger import list_scorings
 
 CASES, WEIGHTS = "realised_cases", "realised_weights"
@@ -29,7 +29,7 @@ def update_realised(db: Database) -> list[Realised]:
     outcomes = {outcome.month: outcome for outcome in list_outcomes(db) if outcome.is_known}
     # In a replaced file without a month or ids, the same id need not be the same subscriber and time.
     can_match = {snapshot.name for snapshot in list_snapshots(db) if snapshot.month and snapshot.has_ids}
-    bases = {row["scoring_id"]: row["basis"] for row in db.fetch("campaign/stored_realised").to_pylist()}
+    bases = {row["scoring_id"]: row["basis"] for row in db.local.records("realised")}
     judged = set()
     for scoring in list_scorings(db):
         is_matched = not scoring.is_stale or scoring.month in can_match
@@ -38,15 +38,12 @@ def update_realised(db: Database) -> list[Realised]:
         basis = digest(outcomes[scoring.month].fingerprint, contacts_fingerprint(db, [scoring.month]))
         if bases.get(scoring.scoring_id) == basis:
             continue
-        try:
+        with db.temporary(CASES, WEIGHTS):
             view_contact_weights(db, WEIGHTS)
             db.view(CASES, "scores/realised_cases", scoring=scoring, weights=WEIGHTS)
             evaluation = evaluate(db, CASES, weight="weight")
-        finally:
-            db.drop(CASES, WEIGHTS)
         rows = [{"basis": basis, "evaluation": json.dumps(asdict(evaluation))}] if evaluation else []
-        with transaction(db):
-            replace_rows(db, "realised", {"scoring_id": scoring.scoring_id}, rows)
+        db.local.store_records("realised", {"scoring_id": scoring.scoring_id}, rows)
         judged.add(scoring.scoring_id)
     return [result for result in list_realised(db) if result.scoring_id in judged]
 
@@ -54,12 +51,12 @@ def update_realised(db: Database) -> list[Realised]:
 def list_realised(db: Database) -> list[Realised]:
     """By month. Of several scorings of one month, the one that was issued last comes last."""
     known = {outcome.month for outcome in list_outcomes(db) if outcome.is_known}
-    stored = {row["scoring_id"]: row for row in db.fetch("campaign/stored_realised").to_pylist()}
+    stored = {row["scoring_id"]: row for row in db.local.records("realised")}
     return [
         Realised(
             scoring.month,
             scoring.version,
-            Evaluation.from_dict(json.loads(stored[scoring.scoring_id]["evaluation"])),
+            parsed(Evaluation, json.loads(stored[scoring.scoring_id]["evaluation"])),
             scoring.is_stale or scoring.month not in known,
             scoring.scoring_id,
         )

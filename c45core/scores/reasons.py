@@ -1,16 +1,18 @@
 """Why each listed subscriber is at risk, in that subscriber's own values."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from c45core.campaign.batches import map_batches
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.models.features import by_name
 from c45core.scores.contributions import Contributions, explained_attributes
-from c45core.scores.ranked_month import ScoredMonth
-from c45core.tree.using.phrasing import Language, word_value
+from c45core.scores.ranked_month import RankedMonth
+from c45core.tree.using.phrasing import word_value
+from c45core.wording import Language, say
 
 REASONS = 3
 # In log-odds. A value that raises the odds by less than about 5% is no reason.
@@ -21,60 +23,41 @@ BACKGROUND_ROWS = 10_000
 # A row's leaves in every tree take some kilobytes.
 BATCH_ROWS = 10_000
 
-PHRASES: dict[Language, dict[str, str]] = {
-    "en": {
-        "category": "{name} = {value}",
-        "number": "{name} = {value} (typical: {typical})",
-        "date": "{name} was {value} days ago (typical: {typical})",
-        "coming date": "{name} is in {value} days",
-        "missing": "{name} is missing",
-        "none": "No single value stands out",
-    },
-    "zh": {
-        "category": "{name} = {value}",
-        "number": "{name} = {value}（一般为 {typical}）",
-        "date": "{name} 在 {value} 天前（一般为 {typical} 天）",
-        "coming date": "{name} 在 {value} 天后",
-        "missing": "{name} 缺失",
-        "none": "没有突出的单项因素",
-    },
-}
 
-
-def keep_reasons(db: Database, scored: ScoredMonth, listed: str, into: str, language: Language) -> None:
+def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str, language: Language) -> None:
     """Keep as `into` the subscriber_id, reason_N and attribute_N of those in the table `listed`."""
-    names = explained_attributes(scored.tree, scored.companions)
-    columns = [column for column in scored.columns if column.name in names]
-    context = {"table": scored.table, "columns": columns}
-    (subscribers,) = db.fetch("campaign/count_scored", table=scored.table)["count_rows"].to_pylist()
+    names = explained_attributes(ranked.tree, ranked.companions)
+    columns = [column for column in ranked.columns if column.name in names]
+    context = {"table": ranked.table, "columns": columns}
+    subscribers = db.row("engine/tables.count", table=ranked.table)["count_rows"]
     bound = "g" if subscribers <= BACKGROUND_ROWS else f"{int(BACKGROUND_ROWS / subscribers * 16**12):012x}"
     background = by_name(db.fetch("scores/reasons.background", bound=bound, **context), columns)
-    reasons = Reasons(scored, background, language)
+    reasons = Reasons(ranked, background, language)
 
     def explain(batch: pa.Table) -> pa.Table:
         worded = reasons.of(by_name(batch, columns))
         return pa.table({"subscriber_id": batch["subscriber_id"], **worded})
 
-    map_batches(db, render("scores/reasons.listed", listed=listed, **context), explain, into, BATCH_ROWS)
+    db.keep_mapped(into, render("scores/reasons.listed", listed=listed, **context), explain, BATCH_ROWS)
 
 
 class Reasons:
     """Words the values that raise the risk most. `background` is a sample of the month."""
 
-    def __init__(self, scored: ScoredMonth, background: pa.Table, language: Language) -> None:
-        self._contributions = Contributions(scored.tree, scored.companions, background)
-        self._phrases = PHRASES[language]
-        self._dates = scored.dates
+    def __init__(self, ranked: RankedMonth, background: pa.Table, language: Language) -> None:
+        self._contributions = Contributions(ranked.tree, ranked.companions, background)
+        self._say = partial(say, language)
+        self._dates = ranked.dates
         self._typical = {
             column.name: pc.quantile(background[column.name], interpolation="lower")[0].as_py()
-            for column in scored.columns
+            for column in ranked.columns
             if column.is_numeric and column.name in self._contributions.attributes
         }
 
     def of(self, rows: pa.Table) -> dict[str, pa.Array]:
         """Return reason_N and the attribute_N that it speaks of, strongest first; null if there is none."""
         texts, names = np.full((2, rows.num_rows, REASONS), None, dtype=object)
-        texts[:, 0] = self._phrases["none"]
+        texts[:, 0] = self._say("reason_none")
         if rows.num_rows:
             contributions = self._contributions.of(rows)
             strongest = np.argsort(-contributions, axis=1, kind="stable")[:, :REASONS]
@@ -95,10 +78,10 @@ class Reasons:
     def _word(self, name: str, value: str | float | None) -> str:
         typical = self._typical.get(name)
         if value is None:
-            return self._phrases["missing"].format(name=name)
+            return self._say("reason_missing", name=name)
         if isinstance(value, str) or typical is None:
-            return self._phrases["category"].format(name=name, value=word_value(value))
+            return self._say("reason_category", name=name, value=word_value(value))
         if name in self._dates and value < 0:
-            return self._phrases["coming date"].format(name=name, value=word_value(-value))
-        phrase = self._phrases["date" if name in self._dates else "number"]
-        return phrase.format(name=name, value=word_value(value), typical=word_value(typical))
+            return self._say("reason_coming_date", name=name, value=word_value(-value))
+        phrase = "reason_date" if name in self._dates else "reason_number"
+        return self._say(phrase, name=name, value=word_value(value), typical=word_value(typical))

@@ -3,20 +3,21 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pyarrow as pa
+import xlsxwriter
+
 from c45core.atomic import atomic_path
-from c45core.engine.duck import Database
-from c45core.engine.queries import render
+from c45core.engine.database import Database, LocalDatabase
 from c45core.errors import InputError
+from c45core.reading.cells import FORMULA
 
 OUTPUT_SUFFIXES = (".csv", ".parquet", ".xlsx")
 MAX_SHEET_ROWS = 1_048_575  # and the header
 
-# A spreadsheet would run these. A signed number, such as a phone number, is only a number to it.
-FORMULA = r"^\s*[-+=@＝＋－＠]|^[\t\r]"
+# A spreadsheet takes this, such as a phone number, for a number and not for a formula.
 SIGNED_NUMBER = r"[-+]\d+(\.\d+)?"
 
 
@@ -32,26 +33,26 @@ def check_output(path: Path, rows: int | None = None) -> None:
         )
 
 
-def write_table(db: Database, path: Path, select: str, headers: Sequence[str] | None = None) -> int:
-    """Write the rows of `select` in its order and return their number. `headers` renames by position."""
+def write_table(db: Database, path: Path, select: str, id_name: str | None = None) -> int:
+    """Write the rows of `select` in its order and return their number. `id_name` renames the first column."""
     check_output(path)
-    relation = db.connection.sql(select)
-    headers = list(headers or relation.columns)
+    schema = db.local.fetch("scores/write.header", select=select).schema
+    headers = [id_name or schema.names[0], *schema.names[1:]]
     write = {".csv": _write_csv, ".parquet": _write_parquet, ".xlsx": _write_workbook}[path.suffix.lower()]
     if write is _write_workbook:
-        check_output(path, relation.count("*").fetchall()[0][0])
-    is_text = [kind.id in ("varchar", "enum") for kind in relation.types]
+        check_output(path, db.local.row("scores/write.count", select=select)["count_rows"])
+    is_text = [pa.types.is_string(kind) or pa.types.is_dictionary(kind) for kind in schema.types]
     try:
         with atomic_path(path) as partial:
             partial.touch()
-            return write(db, partial, select, headers, is_text)
+            return write(db.local, partial, select, headers, is_text)
     except (PermissionError, FileExistsError, NotADirectoryError) as error:
         raise InputError(
             f"Cannot write {path}: {error.strerror}. Close it if it is open in Excel, or name another place."
         ) from None
 
 
-def _write_csv(db: Database, path: Path, select: str, headers: list[str], is_text: list[bool]) -> int:
+def _write_csv(db: LocalDatabase, path: Path, select: str, headers: list[str], is_text: list[bool]) -> int:
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
     header = io.StringIO()
     header.write("\ufeff")
@@ -59,21 +60,21 @@ def _write_csv(db: Database, path: Path, select: str, headers: list[str], is_tex
         f"'{name}" if re.search(FORMULA, name) else name for name in headers
     )
     context = {"formula": FORMULA, "number": SIGNED_NUMBER, "header": header.getvalue()}
-    query = render("scores/write.csv", path=str(path), select=select, is_text=is_text, **context)
-    rows = int(db.connection.execute(query).fetchall()[0][0])
+    rows = db.execute("scores/write.csv", path=str(path), select=select, is_text=is_text, **context)
     if not rows:
         path.write_bytes(header.getvalue().encode())
     return rows
 
 
-def _write_parquet(db: Database, path: Path, select: str, headers: list[str], is_text: list[bool]) -> int:
-    query = render("scores/write.parquet", path=str(path), select=select, headers=headers)
-    return int(db.connection.execute(query).fetchall()[0][0])
+def _write_parquet(
+    db: LocalDatabase, path: Path, select: str, headers: list[str], is_text: list[bool]
+) -> int:
+    return db.execute("scores/write.parquet", path=str(path), select=select, headers=headers)
 
 
-def _write_workbook(db: Database, path: Path, select: str, headers: list[str], is_text: list[bool]) -> int:
-    import xlsxwriter
-
+def _write_workbook(
+    db: LocalDatabase, path: Path, select: str, headers: list[str], is_text: list[bool]
+) -> int:
     options = {
         "constant_memory": True,
         "nan_inf_to_errors": True,
@@ -91,15 +92,12 @@ def _write_workbook(db: Database, path: Path, select: str, headers: list[str], i
             sheet.set_column(column, column, max(len(name) + 4, 22 if is_text[column] else 10))
             sheet.write_string(0, column, name, bold)
         sheet.freeze_panes(1, 0)
-        result = db.connection.execute(select)
         rows = 0
-        while batch := result.fetchmany(10_000):
-            for row in batch:
-                rows += 1
-                for column, value in enumerate(row):
-                    if isinstance(value, str):
-                        sheet.write_string(rows, column, value, text)
-                    else:
-                        sheet.write(rows, column, value)
+        for rows, row in enumerate(db.stream(select), 1):
+            for column, value in enumerate(row):
+                if isinstance(value, str):
+                    sheet.write_string(rows, column, value, text)
+                else:
+                    sheet.write(rows, column, value)
         sheet.autofilter(0, 0, rows, len(headers) - 1)
     return rows

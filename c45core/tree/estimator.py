@@ -12,13 +12,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from c45core.engine.duck import Database, connect
+from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
-from c45core.tree import frames
+from c45core.tree import frame_cases
 from c45core.tree.cases import Cases, Column
 from c45core.tree.model import Mode, Tree, Value
 from c45core.tree.options import Pruning, TreeOptions
-from c45core.tree.tables import is_table, table_cases
+from c45core.tree.table_cases import is_table, table_cases
 from c45core.tree.train import train_tree
 from c45core.tree.using.export_sql import to_sql
 from c45core.tree.using.importance import importances
@@ -83,7 +83,7 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         else:
             self._tree, self.classes_ = _train_in_memory(X, y, sample_weight, holdout, options)
         self.n_features_in_ = len(self._tree.attributes)
-        if is_table(X) or frames.has_names(X):
+        if is_table(X) or frame_cases.has_names(X):
             self.feature_names_in_ = np.array(
                 [attribute.name for attribute in self._tree.attributes], dtype=object
             )
@@ -94,8 +94,8 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Return a column for each of `classes_`. A frame's columns are matched by name."""
         tree = self._fitted_tree()
-        frame = frames.as_frame(X)
-        if not (frames.has_names(X) and hasattr(self, "feature_names_in_")):
+        frame = frame_cases.as_frame(X)
+        if not (frame_cases.has_names(X) and hasattr(self, "feature_names_in_")):
             if frame.shape[1] != self.n_features_in_:
                 raise InputError(
                     f"X has {frame.shape[1]} features, but C45Classifier is expecting "
@@ -148,16 +148,21 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
 def _train_in_memory(
     X: Any, y: Any, weights: Any, holdout: Any, options: TreeOptions
 ) -> tuple[Tree, NDArray[Any]]:
-    frame = frames.as_frame(X)
-    attributes = [frames.attribute_of(frame[name]) for name in frame.columns]
-    classes = frames.classes_of(y)
-    rows = frames.case_table(frame, attributes, y, classes, weights)
+    frame = frame_cases.as_frame(X)
+    attributes = [frame_cases.attribute_of(frame[name]) for name in frame.columns]
+    classes = frame_cases.classes_of(y)
+    rows = frame_cases.case_table(frame, attributes, y, classes, weights)
     if holdout is not None:
         if not (isinstance(holdout, tuple | list) and len(holdout) == 2):
             raise InputError("holdout must be a pair: the held-out rows, and their labels.")
         count_growing = len(rows)
         rows = pa.concat_tables(
-            [rows, frames.case_table(frames.as_frame(holdout[0]), attributes, holdout[1], classes, None)]
+            [
+                rows,
+                frame_cases.case_table(
+                    frame_cases.as_frame(holdout[0]), attributes, holdout[1], classes, None
+                ),
+            ]
         )
         rows = rows.append_column("held_out", pa.array(np.arange(len(rows)) >= count_growing))
     rows = rows.append_column("position", pa.array(np.arange(len(rows))))
@@ -176,7 +181,6 @@ def _train_in_memory(
         None if holdout is None else "held_out",
         "position",
     )
-    with TemporaryDirectory(prefix="c45churn-") as folder, connect(spill_folder=Path(folder)) as connection:
-        database = Database(connection)
+    with TemporaryDirectory(prefix="c45churn-") as folder, open_duckdb(spill_folder=Path(folder)) as database:
         database.put("cases", pa.Table.from_batches(rows.to_batches(BATCH_ROWS), rows.schema))
         return replace(train_tree(database, cases, options), attributes=tuple(attributes)), classes

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Literal
 
 Mode = Literal["c45", "ranking", "paper"]
 Value = str | int | float | bool
@@ -28,6 +28,7 @@ class Cut:
     attribute: int
     threshold: float
     tolerance: float = 0.0  # C4.5 also sends left what exceeds the threshold by less than this
+    kind: Literal["cut"] = "cut"
 
     @cached_property
     def limit(self) -> float:
@@ -43,6 +44,7 @@ class Partition:
 
     attribute: int
     groups: tuple[tuple[int, ...], ...]
+    kind: Literal["partition"] = "partition"
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,10 @@ class Presence:
     """Branch 0 takes any known value, branch 1 a missing one."""
 
     attribute: int
+    kind: Literal["presence"] = "presence"
 
 
+# `kind` tells them apart in a stored document.
 Split = Cut | Partition | Presence
 
 
@@ -115,24 +119,6 @@ class Tree:
     def leaves(self) -> list[int]:
         return [index for index, node in enumerate(self.nodes) if node.split is None]
 
-    def to_dict(self) -> dict[str, Any]:
-        """Return the tree as plain JSON data."""
-        return {
-            "mode": self.mode,
-            "attributes": [asdict(attribute) for attribute in self.attributes],
-            "classes": self.classes,
-            "nodes": [_node_to_dict(node) for node in self.nodes],
-        }
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Self:
-        attributes = tuple(
-            Attribute(entry["name"], None if entry["values"] is None else tuple(entry["values"]))
-            for entry in data["attributes"]
-        )
-        nodes = tuple(_node_from_dict(entry) for entry in data["nodes"])
-        return cls(data["mode"], attributes, tuple(data["classes"]), nodes)
-
 
 def majority(counts: Sequence[float]) -> int:
     """Return the heaviest class. A later class must lead by more than EPSILON, as in C4.5."""
@@ -141,24 +127,3 @@ def majority(counts: Sequence[float]) -> int:
         if count - record > EPSILON:
             winner, record = index, count
     return winner
-
-
-def _node_to_dict(node: Node) -> dict[str, Any]:
-    entry: dict[str, Any] = {"counts": node.counts, "probabilities": node.probabilities, "share": node.share}
-    if node.split is not None:
-        entry["split"] = {"kind": type(node.split).__name__.lower(), **asdict(node.split)}
-        entry["children"] = node.children
-    return entry
-
-
-def _node_from_dict(entry: dict[str, Any]) -> Node:
-    split: Split | None = None
-    match entry.get("split"):
-        case {"kind": "cut", "attribute": attribute, "threshold": threshold, "tolerance": tolerance}:
-            split = Cut(attribute, threshold, tolerance)
-        case {"kind": "partition", "attribute": attribute, "groups": groups}:
-            split = Partition(attribute, tuple(tuple(group) for group in groups))
-        case {"kind": "presence", "attribute": attribute}:
-            split = Presence(attribute)
-    children = tuple(entry.get("children", ()))
-    return Node(tuple(entry["counts"]), tuple(entry["probabilities"]), entry["share"], split, children)

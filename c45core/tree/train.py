@@ -1,6 +1,6 @@
 """From cases to a finished tree. The modes are settings of one grower, and passes that follow it."""
 
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.tree.cases import Cases
 from c45core.tree.growing.bins import bin_edges

@@ -1,17 +1,22 @@
 """`churn demo`: months of synthetic subscribers, run as an operator would run them."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+import pandas as pd
 from typer import Option
 
-from c45core.errors import InputError
+from c45core.campaign.effect import campaign_effects
+from c45core.data.demo import DEMO_ID, DemoWorld
+from c45core.data.snapshots import list_snapshots
+from c45core.report.history import month_history
 from flows.cli import options as o
-
-if TYPE_CHECKING:
-    from flows.display.summary import Summary
-    from flows.workspace.folder import Workspace
-
-EXTRACTS = "synthetic"
+from flows.display.console import chapter, tell
+from flows.display.describe import months_table
+from flows.display.summary import Summary, short_path
+from flows.runtime.connecting import ready_for_flows
+from flows.workspace.checks import check_demo
+from flows.workspace.folder import Workspace
+from flows.workspace.settings import ReadingFlags
 
 
 def demo(
@@ -21,52 +26,26 @@ def demo(
     workspace: o.Folder = None,
     verbose: o.Verbose = False,
 ) -> None:
-    """Generate months of synthetic subscribers and run them all."""
-    from flows.workspace import checks
-    from flows.workspace.folder import Workspace
 
     ws = Workspace.locate(workspace)
-
-    def check() -> None:
-        if (ws.warehouse.exists() or ws.churn_yml.exists()) and not (ws.root / EXTRACTS).exists():
-            raise InputError(
-                f"{ws.root} is in use. Give the demo a folder of its own: `--workspace churn-demo`."
-            )
-
-    with checks.ready_for_flows(ws, check):
+    with ready_for_flows(ws, lambda: check_demo(ws)):
         summary = _run_months(ws, subscribers)
     summary.print()
 
 
-def refuse_mixing(ws: "Workspace") -> None:
-    """The demo and a first real run both use the default workspace unless told otherwise."""
-    if (ws.root / EXTRACTS).exists() and ws.settings.data.id != type(ws)(ws.root).settings.data.id:
-        raise InputError(
-            f"{ws.root} holds the demo's synthetic subscribers. "
-            "Delete it, or name another folder with --workspace."
-        )
+def _run_months(ws: Workspace, subscribers: int) -> Summary:
 
-
-def _run_months(ws: "Workspace", subscribers: int) -> "Summary":
-    import pandas as pd
-
-    from c45core.campaign.effect import campaign_effects
-    from c45core.data.demo import DEMO_ID, DemoWorld
-    from c45core.data.snapshots import list_snapshots
-    from c45core.report.history import month_records, months_table
+    # Prefect's address is known only now.
     from flows.contacts import contacts
-    from flows.display.console import chapter, tell
-    from flows.display.summary import Summary, short_path
     from flows.monthly import monthly
-    from flows.workspace.settings import ReadingFlags
 
     world, folder = DemoWorld(subscribers), str(ws.root)
-    (ws.root / EXTRACTS).mkdir(exist_ok=True)
+    ws.demo_extracts.mkdir(exist_ok=True)
     with ws.open() as db:
         reached = max((snapshot.name for snapshot in list_snapshots(db)), default="")
     last = Summary()
     for number, month in enumerate(world.months, start=1):
-        extract = world.write_extract(ws.root / EXTRACTS)
+        extract = world.write_extract(ws.demo_extracts)
         targets = ws.out(month) / "targets.csv"
         is_last = number == len(world.months)
         # A demo that is run again picks up where it stopped.
@@ -81,12 +60,12 @@ def _run_months(ws: "Workspace", subscribers: int) -> "Summary":
             world.advance(pd.read_csv(targets, dtype=str)[DEMO_ID].tolist() if targets.exists() else [])
 
     with ws.open() as db:
-        history, effect = months_table(month_records(db)), campaign_effects(db).pooled
+        history, effect = months_table(month_history(db)), campaign_effects(db).pooled
     return Summary(
         facts=[
             (
                 "Demo",
-                f"every subscriber here is synthetic. The extracts are in {short_path(ws.root / EXTRACTS)}",
+                f"every subscriber here is synthetic. The extracts are in {short_path(ws.demo_extracts)}",
             ),
             *([("Campaign", str(effect))] if effect else []),
             *(fact for fact in last.facts if fact[0] in ("Scored", "List")),

@@ -3,57 +3,103 @@
 import os
 import sys
 import traceback
+from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
 from c45core.errors import InputError
-from flows.cli import demo, running, showing, status, versions
 from flows.cli import options as o
 from flows.display.errors import for_the_terminal, is_interrupt, original
+from flows.display.verbosity import is_verbose
 
 TYPER_INTERRUPTED = 130
 
-app = Typer(
-    name="churn",
-    help="Turn a monthly subscriber extract into a ranked list of who is about to leave, and why.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["--help", "-h"]},
-)
-export = Typer(help="Export the tree.", no_args_is_help=True)
-export.command("sql")(showing.export_sql)
-
-PANELS = {
-    "Run": (demo.demo, running.run, running.serve),
-    "Single steps": (
-        running.ingest,
-        running.outcomes,
-        running.contacts,
-        running.train,
-        running.score,
-        running.backtest,
-        versions.promote,
-    ),
-    "Look": (status.status, showing.tree, showing.rules, showing.explain, versions.compare, showing.gains),
+# By panel of the help: each command's module, and what it does. Only the module of the typed one is imported.
+COMMANDS = {
+    "Run": {
+        "demo": ("demo", "Generate months of synthetic subscribers and run them all."),
+        "run": (
+            "running",
+            "Run a month: ingest, evaluate, train, promote, score, report.\n\n"
+            "With no FILE it takes the inbox, else the database in churn.yml, else the newest stored month.",
+        ),
+        "serve": ("serve", "Start Prefect with the monthly schedule, and MLflow. Prints both addresses."),
+    },
+    "Single steps": {
+        "ingest": ("running", "Load extracts into the warehouse."),
+        "outcomes": (
+            "running",
+            "Record who left. With --confirm alone, accept outcomes that were held back.",
+        ),
+        "contacts": ("running", "Record who was really contacted."),
+        "train": ("running", "Train a model, and promote it if it holds up against the champion."),
+        "score": ("running", "Score a stored month with the champion, and write its list and report."),
+        "backtest": ("running", "Replay the months, using only what was known at each date."),
+        "promote": ("versions", "Make a version the champion, or roll back to one."),
+    },
+    "Look": {
+        "status": ("status", "Show the months, the champion and the newest files."),
+        "tree": ("showing", "Print the champion's tree."),
+        "rules": ("showing", "Print the tree as rules, riskiest first."),
+        "explain": ("showing", "Show a subscriber's score, and their path through the tree."),
+        "compare": ("versions", "Show versions side by side on the same test subscribers."),
+        "gains": (
+            "gains",
+            "Print entropy, conditional entropy, gain, split information and gain ratio for each attribute.",
+        ),
+    },
 }
-for panel, commands in PANELS.items():
-    for command in commands:
-        app.command(rich_help_panel=panel)(command)
-app.add_typer(export, name="export", rich_help_panel="Look")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="churn")
+    except SystemExit as ending:
+        if ending.code != TYPER_INTERRUPTED:
+            raise
+        _stop("Interrupted. Nothing is lost: run the command again to go on.", 1)
+    except Exception as error:
+        if is_interrupt(error):
+            _stop("Interrupted. Nothing is lost: run the command again to go on.", 1)
+        if is_verbose() and not isinstance(error, InputError):
+            traceback.print_exception(original(error))
+        _stop(f"Error: {for_the_terminal(error)}", 2 if isinstance(error, InputError) else 1)
+
+
+def _app(words: list[str]) -> Typer:
+    def command(name: str, module: str, function: str) -> Callable[..., None]:
+        return getattr(import_module(f"flows.cli.{module}"), function) if name in words else lambda: None
+
+    app = Typer(
+        name="churn",
+        help="Turn a monthly subscriber extract into a ranked list of who is about to leave, and why.",
+        callback=_common,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    for panel, commands in COMMANDS.items():
+        for name, (module, help) in commands.items():
+            app.command(name, help=help, rich_help_panel=panel)(command(name, module, name))
+    export = Typer(help="Export the tree.", no_args_is_help=True)
+    help = "Print a query that scores a table in your own database, as the column p_c45."
+    export.command("sql", help=help)(command("sql", "showing", "export_sql"))
+    app.add_typer(export, name="export", rich_help_panel="Look")
+    return app
 
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        from importlib.metadata import version
+        from importlib.metadata import version  # slow, and --help should be quick
 
         print(f"churn {version('c45churn')}")
         raise Exit
 
 
-@app.callback()
-def common(
+def _common(
     workspace: o.Folder = None,
     verbose: o.Verbose = False,
     version: Annotated[
@@ -65,25 +111,6 @@ def common(
         os.environ["CHURN_WORKSPACE"] = str(workspace)
 
 
-def main(arguments: list[str] | None = None) -> None:
-    try:
-        app(arguments, prog_name="churn")
-    except SystemExit as ending:
-        if ending.code != TYPER_INTERRUPTED:
-            raise
-        _stop("Interrupted. Nothing is lost: run the command again to go on.", 1)
-    except Exception as error:
-        if is_interrupt(error):
-            _stop("Interrupted. Nothing is lost: run the command again to go on.", 1)
-        if o.is_verbose() and not isinstance(error, InputError):
-            traceback.print_exception(original(error))
-        _stop(f"Error: {for_the_terminal(error)}", 2 if isinstance(error, InputError) else 1)
-
-
 def _stop(message: str, status: int) -> None:
     print(message, file=sys.stderr)
     sys.exit(status)
-
-
-if __name__ == "__main__":
-    main()

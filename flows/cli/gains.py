@@ -1,37 +1,79 @@
-"""The gain table of a lone file. Nothing is stored."""
+"""`churn gains`: the gain table of a lone file. Nothing is stored."""
 
+from dataclasses import asdict
 from pathlib import Path
+from typing import Annotated
 
+from typer import Argument, Context
+
+from c45core.attributes.inputs import Inputs
 from c45core.attributes.screening import screen
-from c45core.data.contract import Contract, name_key
-from c45core.data.extracts import read_extract
+from c45core.data.contract import Contract
+from c45core.data.ingest import ingest
 from c45core.errors import InputError
+from c45core.reading.names import name_key
 from c45core.tree.cases import Cases
 from c45core.tree.growing.gain_table import AttributeGain, gain_table
+from flows.cli import options as o
+from flows.cli.parameters import reading_flags
+from flows.display.console import tell
+from flows.display.describe import gains_table
+from flows.display.summary import Summary
 from flows.workspace.folder import Workspace
-from flows.workspace.settings import Settings, resolve
+from flows.workspace.settings import Settings, flags_of
 
 
-def gains_of_file(ws: Workspace, file: Path, month: str | None) -> tuple[list[AttributeGain], list[str]]:
+def gains(
+    context: Context,
+    file: Annotated[Path, Argument(metavar="FILE", help="An extract that says who left.")],
+    label: o.Label = None,
+    id: o.Id = None,
+    positive: o.Positive = None,
+    month_column: o.MonthColumn = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    decimal: o.Decimal = None,
+    date_format: o.DateFormat = None,
+    month: o.ExtractMonth = None,
+    as_json: o.Json = False,
+    workspace: o.Folder = None,
+    verbose: o.Verbose = False,
+) -> None:
+
+    table, warnings = _gains_of_file(
+        Workspace.locate(workspace, flags_of(reading_flags(context))), file, month
+    )
+    for warning in warnings:
+        tell(f"Note: {warning}")
+    if as_json:
+        o.print_json([asdict(row) for row in table])
+    else:
+        Summary(tables=[gains_table(table)]).print()
+
+
+def _gains_of_file(ws: Workspace, file: Path, month: str | None) -> tuple[list[AttributeGain], list[str]]:
     """Return the table, best first, and the warnings of reading the file."""
     contract = _contract(ws)
     if contract.label is None:
         raise InputError("Name the column that says who left, with --label.")
     with ws.open_empty() as db:
-        extract = read_extract(db, "extract", file, contract, month=month)
-        if not extract.labelled:
+        ingested = ingest(db, [file], contract, month=month, confirm=True)
+        snapshots = [load.snapshot for load in ingested.loads]
+        if not any(snapshot.labelled for snapshot in snapshots):
             raise InputError(f"{file} has no labels in a column '{contract.label}'.")
+        inputs = Inputs.all_of(ingested.contract)
+        inputs.view(db, "extract", snapshots)
         # An id tells its subscriber's label and nobody else's. A leak or a constant is there to be seen.
-        findings = screen(db, "extract", extract.columns, keep=contract.keep).findings
+        findings = screen(db, "extract", inputs.attributes, keep=contract.keep).findings
         ids = [finding for finding in findings if finding.kind == "id-like" and finding.left_out]
-        columns = tuple(one for one in extract.columns if all(one.name != found.column for found in ids))
+        columns = tuple(one for one in inputs.attributes if all(one.name != found.column for found in ids))
         table = gain_table(db, Cases("extract", columns, classes=(0, 1), label="label"))
-    return table, [str(warning) for warning in (*extract.warnings, *ids)]
+    return table, [str(warning) for warning in (*ingested.warnings, *ids)]
 
 
 def _contract(ws: Workspace) -> Contract:
     """With another label than the workspace's, the file is taken for other data."""
-    contract, remembered = ws.settings.data, Workspace(ws.root).settings.data
+    contract, remembered = ws.settings.data, ws.unflagged.settings.data
     if name_key(contract.label or "") == name_key(remembered.label or ""):
         return contract
-    return resolve(Settings, "", {}, ws.flags).data
+    return Settings.resolve("", {}, ws.flags).data

@@ -1,11 +1,12 @@
 """The options that several commands share, and how a result is printed."""
 
 import json
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
+
+from flows.display.verbosity import set_verbose
 
 if TYPE_CHECKING:
     from flows.display.summary import Summary
@@ -13,16 +14,7 @@ if TYPE_CHECKING:
 DATA = "The data (remembered after the first run)"
 DATABASE = "Reading from a database"
 SPARK = "On Spark"
-VERBOSE_VARIABLE = "CHURN_VERBOSE"
-
-
-def is_verbose() -> bool:
-    return os.environ.get(VERBOSE_VARIABLE, "0") not in ("", "0")
-
-
-def _set_verbose(verbose: bool) -> None:
-    if verbose:
-        os.environ[VERBOSE_VARIABLE] = "1"
+POSITIVE = "The label of those who left, if it is not Yes, 1 or the like."
 
 
 Folder = Annotated[
@@ -39,7 +31,7 @@ Verbose = Annotated[
         "--verbose",
         "-v",
         metavar="",
-        callback=_set_verbose,
+        callback=set_verbose,
         help="Show Prefect's and MLflow's logs, and tracebacks.",
     ),
 ]
@@ -60,12 +52,17 @@ Positive = Annotated[
     str | None,
     Option(
         metavar="VALUE",
-        help="The label of those who left, if it is not Yes, 1 or the like.",
+        help=POSITIVE,
         rich_help_panel=DATA,
     ),
 ]
 MonthColumn = Annotated[
-    str | None, Option(metavar="COLUMN", help="The column that gives each row's month.", rich_help_panel=DATA)
+    str | None,
+    Option(
+        metavar="COLUMN",
+        help="The column that gives each row's month, or two: year,month.",
+        rich_help_panel=DATA,
+    ),
 ]
 Encoding = Annotated[
     str | None,

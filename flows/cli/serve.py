@@ -5,32 +5,39 @@ import signal
 import sys
 import time
 from contextlib import ExitStack, suppress
+from typing import Annotated
 
 from filelock import FileLock, Timeout
+from typer import Option
 
 from c45core.atomic import atomic_path
 from c45core.errors import InputError
+from flows.cli import options as o
 from flows.display.console import progress
 from flows.display.errors import ServiceError
-from flows.runtime.connecting import (
-    require_mlflow,
-    require_prefect,
-    set_prefect_environment,
-    without_password,
-)
+from flows.runtime.connecting import require_prefect, set_prefect_environment
 from flows.runtime.processes import SERVE_ADDRESS, SERVE_LOCK, Server, free_port, start_prefect
 from flows.runtime.tether import Tethered
 from flows.tracking.embedded_store import prepare_store
+from flows.tracking.reachable import without_password
+from flows.tracking.store import DATABASE_SERVERS, MlflowStore
 from flows.workspace.folder import Workspace
 
-DATABASE_SCHEMES = ("sqlite", "postgresql", "mysql", "mssql")
+DATABASE_SCHEMES = ("sqlite", *DATABASE_SERVERS)
 
 
-def serve(ws: Workspace, prefect_port: int | None = None, mlflow_port: int | None = None) -> None:
+def serve(
+    prefect_port: Annotated[int | None, Option(min=1, max=65535, metavar="N", help="Default: 4200.")] = None,
+    mlflow_port: Annotated[int | None, Option(min=1, max=65535, metavar="N", help="Default: 5000.")] = None,
+    workspace: o.Folder = None,
+    verbose: o.Verbose = False,
+) -> None:
     """Serve until Ctrl-C or SIGTERM. If a child ends, stop the rest and fail, for a supervisor to restart."""
-    schedule = ws.settings.schedule
+    ws = Workspace.locate(workspace)
+    schedule, store = ws.settings.schedule, ws.mlflow
     require_prefect()
-    require_mlflow(ws)
+    store.require_reachable()
+    ws.require_writable()
     set_prefect_environment(ws)
     _check_cron(ws)
     if ws.warehouse.exists():
@@ -40,7 +47,7 @@ def serve(ws: Workspace, prefect_port: int | None = None, mlflow_port: int | Non
 
     with suppress(KeyboardInterrupt), ExitStack() as running:
         _claim(ws, running)
-        prefect_url, mlflow_url = os.environ.get("PREFECT_API_URL"), ws.tracking_uri
+        prefect_url, mlflow_url = os.environ.get("PREFECT_API_URL"), store.tracking_uri
         ports = {}
         if not prefect_url:
             ports["prefect"] = schedule.prefect_port if prefect_port is None else prefect_port
@@ -49,13 +56,13 @@ def serve(ws: Workspace, prefect_port: int | None = None, mlflow_port: int | Non
         ports = _free(ports)
         with ws.turn():
             ws.create()
-            if ws.embedded_uri in (ws.tracking_uri, ws.registry_uri):
-                prepare_store(ws.mlflow)
+            if store.embedded_uri in (store.tracking_uri, store.registry_uri):
+                prepare_store(store.folder)
 
         progress("Starting the servers")
         servers = []
         if "mlflow" in ports:
-            servers.append(_start_mlflow(ws, ports["mlflow"]))
+            servers.append(_start_mlflow(store, ports["mlflow"]))
             running.callback(servers[-1].process.stop)
             mlflow_url = servers[-1].url
         if not prefect_url:
@@ -72,7 +79,7 @@ def serve(ws: Workspace, prefect_port: int | None = None, mlflow_port: int | Non
 
 
 def _check_cron(ws: Workspace) -> None:
-    from prefect.schedules import Cron
+    from prefect.schedules import Cron  # Prefect reads its environment when it is imported
 
     line = ws.settings.schedule.cron
     try:
@@ -107,15 +114,15 @@ def _free(ports: dict[str, int]) -> dict[str, int]:
     return free
 
 
-def _start_mlflow(ws: Workspace, port: int) -> Server:
+def _start_mlflow(store: MlflowStore, port: int) -> Server:
     """Start MLflow's UI and API. Runs go on writing to its database directly."""
     environment = {
-        "MLFLOW_BACKEND_STORE_URI": ws.tracking_uri,
-        "MLFLOW_DEFAULT_ARTIFACT_ROOT": (ws.mlflow / "artifacts").as_uri(),
+        "MLFLOW_BACKEND_STORE_URI": store.tracking_uri,
+        "MLFLOW_DEFAULT_ARTIFACT_ROOT": (store.folder / "artifacts").as_uri(),
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     }
-    if ws.registry_uri.startswith(DATABASE_SCHEMES):
-        environment["MLFLOW_REGISTRY_STORE_URI"] = ws.registry_uri
+    if store.registry_uri.startswith(DATABASE_SCHEMES):
+        environment["MLFLOW_REGISTRY_STORE_URI"] = store.registry_uri
     arguments = [
         "mlflow",
         "server",
@@ -124,7 +131,7 @@ def _start_mlflow(ws: Workspace, port: int) -> Server:
         "--no-serve-artifacts",
         "--uvicorn-opts=--no-access-log",
     ]
-    return Server("MLflow", arguments, port, ws.mlflow / "server.log", environment)
+    return Server("MLflow", arguments, port, store.folder / "server.log", environment)
 
 
 def _start_runner(ws: Workspace, prefect_url: str, mlflow_url: str) -> Tethered:

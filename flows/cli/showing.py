@@ -1,17 +1,30 @@
-"""The commands that show the tree and the data. They start neither Prefect nor a server."""
+"""The commands that show the model. They start neither Prefect nor a server."""
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from c45core.data.snapshots import snapshot_named
+from c45core.engine.queries import render
 from c45core.errors import InputError
+from c45core.models.copies import load_model
+from c45core.models.document import ChurnModel
+from c45core.reading.months import month_end, parse_month
+from c45core.scores.subscriber import subscriber_record
+from c45core.tree.using.dialects import dialect_named
+from c45core.tree.using.explain import follow_path
+from c45core.tree.using.export_sql import to_select
+from c45core.tree.using.importance import importances
+from c45core.tree.using.printing import export_dot, export_json, export_text
 from flows.cli import options as o
-
-if TYPE_CHECKING:
-    from c45core.models.document import ChurnModel
-    from flows.workspace.folder import Workspace
+from flows.display.console import tell
+from flows.display.describe import rules_table
+from flows.display.summary import Summary, Table
+from flows.tracking.champion import require_champion
+from flows.tracking.documents import read_model
+from flows.workspace.folder import Workspace
 
 
 def tree(
@@ -26,8 +39,6 @@ def tree(
     workspace: o.Folder = None,
     verbose: o.Verbose = False,
 ) -> None:
-    """Print the champion's tree."""
-    from c45core.tree.using.printing import export_dot, export_json, export_text
 
     _, model = _open_model(workspace, version)
     as_json = as_json or output_format == "json"
@@ -48,9 +59,6 @@ def rules(
     workspace: o.Folder = None,
     verbose: o.Verbose = False,
 ) -> None:
-    """Print the tree as rules, riskiest first."""
-    from flows.display.describe import rules_table
-    from flows.display.summary import Summary
 
     ws, model = _open_model(workspace, version)
     listed = model.rules(ws.settings.language)[:top]
@@ -67,19 +75,13 @@ def explain(
     workspace: o.Folder = None,
     verbose: o.Verbose = False,
 ) -> None:
-    """Show a subscriber's score, and their path through the tree."""
-    from c45core.models.versions import load_model
-    from c45core.scores.issue import subscriber_record
-    from c45core.tree.using.explain import explain
-    from flows.workspace.folder import Workspace
-    from flows.workspace.loading import snapshot_named
 
     ws = Workspace.locate(workspace)
     with ws.open(read_only=True) as db:
         record = subscriber_record(db, subscriber, None if month is None else snapshot_named(db, month).name)
         scoring = record.scoring
         model = load_model(db, scoring.version)
-    path = explain(model.tree, record.values, language=ws.settings.language)
+    path = follow_path(model.tree, record.values, language=ws.settings.language)
     if as_json:
         o.print_json(
             {
@@ -114,17 +116,11 @@ def export_sql(
     workspace: o.Folder = None,
     verbose: o.Verbose = False,
 ) -> None:
-    """Print a query that scores a table in your own database, as the column p_c45."""
-    from c45core.engine.queries import render
-    from c45core.reading.months import month_end, parse_month
-    from c45core.tree.using.dialects import dialect_named
-    from c45core.tree.using.export_sql import to_select
-    from flows.display.console import tell
 
     spelling = dialect_named(dialect)
     _, model = _open_model(workspace, version)
     tested = {model.tree.attributes[node.split.attribute].name for node in model.tree.nodes if node.split}
-    dates = sorted(name for name in tested if model.needed_columns[name] == "date")
+    dates = sorted(name for name in tested if name in model.inputs.dates)
     if dates and month is None:
         raise InputError(
             f"The tree counts the days from {dates[0]} to the month's end. Name it with --month."
@@ -133,7 +129,8 @@ def export_sql(
     # Loading reads True and TRUE as true, so the query has to as well.
     truths = {
         attribute.name: render(
-            "data/lower_truths", text=spelling.known_text.format(spelling.identifier(attribute.name))
+            "reading/conversions.lower_truths",
+            text=spelling.known_text.format(spelling.identifier(attribute.name)),
         )
         for attribute in model.tree.attributes
         if {"true", "false"}.intersection(attribute.values or ())
@@ -146,62 +143,16 @@ def export_sql(
         )
 
 
-def gains(
-    file: Annotated[Path, Argument(metavar="FILE", help="An extract that says who left.")],
-    label: o.Label = None,
-    id_column: o.Id = None,
-    positive: o.Positive = None,
-    month_column: o.MonthColumn = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
-    decimal: o.Decimal = None,
-    date_format: o.DateFormat = None,
-    month: o.ExtractMonth = None,
-    as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
-) -> None:
-    """Print entropy, conditional entropy, gain, split information and gain ratio for each attribute."""
-    from flows.cli.gains import gains_of_file
-    from flows.display.console import tell
-    from flows.display.describe import gains_table
-    from flows.display.summary import Summary
-    from flows.workspace.folder import Workspace
-    from flows.workspace.settings import ReadingFlags
-
-    reading = ReadingFlags(
-        id=id_column,
-        label=label,
-        positive=positive,
-        month_column=month_column,
-        encoding=encoding,
-        sheet=sheet,
-        decimal=decimal,
-        date_format=date_format,
-    )
-    table, warnings = gains_of_file(Workspace.locate(workspace, {"data": reading.as_layer()}), file, month)
-    for warning in warnings:
-        tell(f"Note: {warning}")
-    if as_json:
-        o.print_json([asdict(row) for row in table])
-    else:
-        Summary(tables=[gains_table(table)]).print()
-
-
-def _open_model(workspace: Path | None, version: str | None) -> tuple["Workspace", "ChurnModel"]:
-    from flows.tracking.store import read_model, require_champion
-    from flows.workspace.folder import Workspace
+def _open_model(workspace: Path | None, version: str | None) -> tuple[Workspace, ChurnModel]:
 
     ws = Workspace.locate(workspace)
     if not ws.warehouse.exists():
-        require_champion(ws)
+        require_champion(ws.mlflow)
     with ws.open(read_only=True) as db:
-        return ws, read_model(ws, db, version or require_champion(ws))
+        return ws, read_model(ws.mlflow, db, version or require_champion(ws.mlflow))
 
 
-def _print_importances(model: "ChurnModel", as_json: bool) -> None:
-    from c45core.tree.using.importance import importances
-    from flows.display.summary import Summary, Table
+def _print_importances(model: ChurnModel, as_json: bool) -> None:
 
     names = [attribute.name for attribute in model.tree.attributes]
     shares = sorted(zip(names, importances(model.tree), strict=True), key=lambda pair: -pair[1])

@@ -1,25 +1,26 @@
 """`churn status`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
+from c45core.engine.database import Database
+from c45core.models.versions import list_versions
+from c45core.report.history import month_history
+from c45core.scores.ledger import latest_scoring
 from flows.cli import options as o
-
-if TYPE_CHECKING:
-    from c45core.engine.duck import Database
-    from flows.display.summary import Summary
-    from flows.workspace.folder import Workspace
+from flows.display.describe import counted, month_record, month_span, months_table
+from flows.display.errors import ServiceError
+from flows.display.summary import Summary, short_path
+from flows.tracking.champion import champion_version
+from flows.tracking.reachable import without_password
+from flows.workspace.folder import Workspace
+from flows.workspace.inbox import arrivals
 
 
 def status(as_json: o.Json = False, workspace: o.Folder = None, verbose: o.Verbose = False) -> None:
-    """Show the months, the champion and the newest files."""
-    from flows.display.summary import Summary, short_path
-    from flows.runtime.connecting import without_password
-    from flows.workspace.folder import Workspace
 
     ws = Workspace.locate(workspace)
     ws.settings  # noqa: B018  A fault in churn.yml is part of the status.
-    uri = without_password(ws.tracking_uri)
+    uri = without_password(ws.mlflow.tracking_uri)
     summary = Summary(
         facts=[("Workspace", short_path(ws.root))],
         data={"workspace": str(ws.root), "tracking_uri": uri, "champion": None, "versions": [], "months": []},
@@ -36,16 +37,12 @@ def status(as_json: o.Json = False, workspace: o.Folder = None, verbose: o.Verbo
     o.print_summary(summary, as_json)
 
 
-def _add_models(ws: "Workspace", db: "Database", summary: "Summary") -> None:
-    from c45core.models.versions import list_models
-    from flows.display.describe import month_span
-    from flows.display.errors import ServiceError
-    from flows.tracking.store import champion_version
+def _add_models(ws: Workspace, db: Database, summary: Summary) -> None:
 
-    models = {stored.version: stored for stored in list_models(db)}
+    models = list_versions(db)
     summary.data["versions"] = [asdict(stored) for stored in models.values()]
     try:
-        champion = summary.data["champion"] = champion_version(ws)
+        champion = summary.data["champion"] = champion_version(ws.mlflow)
     except ServiceError as error:
         summary.facts.append(("Champion", "unknown"))
         summary.warnings.append(str(error))
@@ -58,17 +55,13 @@ def _add_models(ws: "Workspace", db: "Database", summary: "Summary") -> None:
     summary.facts.append(("Champion", text))
 
 
-def _add_months(ws: "Workspace", db: "Database", summary: "Summary") -> None:
-    from c45core.report.history import month_records, months_table
-    from c45core.scores.ledger import latest_scoring
-    from flows.display.describe import counted
-    from flows.workspace.inbox import waiting_files
+def _add_months(ws: Workspace, db: Database, summary: Summary) -> None:
 
-    records = month_records(db)
-    summary.data["months"] = [asdict(record) for record in records]
-    summary.tables.append(months_table(records))
-    summary.warnings += [record.outcomes_held for record in records if record.outcomes_held]
-    if waiting := waiting_files(ws):
+    months = month_history(db)
+    summary.data["months"] = [month_record(month) for month in months]
+    summary.tables.append(months_table(months))
+    summary.warnings += [month.found.held for month in months if month.found and month.found.held]
+    if waiting := arrivals(ws.inbox):
         summary.facts.append(("Inbox", f"{counted(len(waiting), 'file')} waiting"))
     if (scoring := latest_scoring(db)) is not None:
         for name in ("scores", "targets", "report"):

@@ -1,13 +1,20 @@
 """The commands that compare versions of the model and choose among them."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument
 
+from c45core.data.snapshots import snapshot_named
+from c45core.evaluation.comparison import Comparison, compare_models
+from c45core.models.copies import save_model
+from c45core.models.versions import list_versions
 from flows.cli import options as o
-
-if TYPE_CHECKING:
-    from c45core.evaluation.comparison import Comparison
+from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells
+from flows.display.summary import Summary, Table
+from flows.runtime.connecting import set_prefect_environment
+from flows.tracking.champion import require_champion
+from flows.tracking.documents import read_model
+from flows.workspace.folder import Workspace
 
 NEWEST_COMPARED = 5
 
@@ -22,20 +29,13 @@ def compare(
     workspace: o.Folder = None,
     verbose: o.Verbose = False,
 ) -> None:
-    """Show versions side by side on the same test subscribers."""
-    from c45core.evaluation.comparison import compare_models
-    from c45core.models.versions import list_models
-    from flows.display.describe import figures_of
-    from flows.tracking.store import read_model, require_champion
-    from flows.workspace.folder import Workspace
-    from flows.workspace.loading import snapshot_named
 
     ws = Workspace.locate(workspace)
     with ws.open(read_only=True) as db:
-        champion = require_champion(ws)
-        newest = sorted((stored.version for stored in list_models(db)), key=int, reverse=True)
+        champion = require_champion(ws.mlflow)
+        newest = sorted(list_versions(db), key=int, reverse=True)
         chosen = dict.fromkeys(versions or [champion, *newest[:NEWEST_COMPARED]])
-        models = {version: read_model(ws, db, version) for version in chosen}
+        models = {version: read_model(ws.mlflow, db, version) for version in chosen}
         comparison = compare_models(db, models, None if month is None else snapshot_named(db, month).name)
     if not as_json:
         _print_comparison(comparison, champion)
@@ -60,23 +60,17 @@ def promote(
     workspace: o.Folder = None,
     verbose: o.Verbose = False,
 ) -> None:
-    """Make a version the champion, or roll back to one."""
-    from c45core.data.snapshots import require_columns
-    from c45core.models.versions import save_model
-    from flows.runtime.connecting import set_prefect_environment
-    from flows.workspace.folder import Workspace
-    from flows.workspace.loading import snapshot_named
 
     ws = Workspace.locate(workspace)
     ws.require_data()
-    set_prefect_environment(ws, verbose)
-    from flows.tracking.runs import Tracking
+    set_prefect_environment(ws)
+    from flows.tracking.runs import Tracking  # MLflow reads its environment when it is imported
 
     with ws.open() as db:
-        tracking = Tracking(ws)
+        tracking = Tracking(ws.mlflow)
         # From the registry, which proves that the version's files are there.
         model, before = tracking.registry.load(version), tracking.registry.champion()
-        require_columns(snapshot_named(db, None), model.contract, list(model.needed_columns))
+        model.inputs.require(snapshot_named(db, None))
         save_model(db, version, model)
         if before != version:
             tracking.registry.make_champion(version)
@@ -90,9 +84,7 @@ def promote(
         )
 
 
-def _print_comparison(comparison: "Comparison", champion: str) -> None:
-    from flows.display.describe import METRIC_HEADERS, metric_cells
-    from flows.display.summary import Summary, Table
+def _print_comparison(comparison: Comparison, champion: str) -> None:
 
     first = next((entry.version for entry in comparison.entries if entry.evaluation), champion)
     rows = [

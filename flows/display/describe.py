@@ -3,21 +3,18 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from c45core.campaign.record import Campaign
+from c45core.models.figures import Evaluation
+from c45core.outcomes.months import MonthOutcome
+from c45core.outcomes.sources import source_of_outcome
+from c45core.report.history import Month
 from flows.display.summary import Table
 
 if TYPE_CHECKING:
-    from c45core.campaign.targets import Campaign
     from c45core.data.ingest import Load
-    from c45core.evaluation.metrics import Evaluation
-    from c45core.outcomes.derive import MonthOutcome
     from c45core.tree.growing.gain_table import AttributeGain
     from c45core.tree.using.rules import Rule
 
-SOURCE_NAMES = {
-    "label": "by its labels",
-    "leavers": "by the list of leavers",
-    "absence": "by absence later on",
-}
 METRIC_HEADERS = ["AUC (95%)", "lift (95%)", "Brier"]
 ACTIONS = {
     "loaded": "",
@@ -48,12 +45,12 @@ def describe_load(load: "Load") -> str:
     return text + ACTIONS[load.action]
 
 
-def describe_outcome(outcome: "MonthOutcome") -> str:
-    rate, source = outcome.churned / outcome.known, SOURCE_NAMES[str(outcome.source)]
+def describe_outcome(outcome: MonthOutcome) -> str:
+    rate, source = outcome.churned / outcome.known, source_of_outcome(outcome).phrase
     return f"{outcome.month}: {outcome.churned:,} of {outcome.known:,} left ({rate:.1%}), {source}"
 
 
-def describe_evaluation(evaluation: "Evaluation") -> str:
+def describe_evaluation(evaluation: Evaluation) -> str:
     metrics = evaluation.metrics
     low, high = evaluation.intervals["auc"]
     return (
@@ -63,7 +60,7 @@ def describe_evaluation(evaluation: "Evaluation") -> str:
     )
 
 
-def describe_campaign(campaign: "Campaign") -> str:
+def describe_campaign(campaign: Campaign) -> str:
     text = f"{campaign.targets:,} to contact, of whom about {campaign.expected_leavers:,.0f} would leave"
     if campaign.expected_profit is not None:
         text += f"; expected profit {campaign.expected_profit:,.0f}"
@@ -114,7 +111,7 @@ def gains_table(gains: Sequence["AttributeGain"]) -> Table:
     return Table("Attributes by gain ratio", headers, rows, ("attribute",))
 
 
-def metric_cells(evaluation: "Evaluation | None") -> list[str]:
+def metric_cells(evaluation: Evaluation | None) -> list[str]:
     """The cells under METRIC_HEADERS. The other metrics are in the JSON: a terminal has 80 columns."""
     if evaluation is None:
         return ["-"] * len(METRIC_HEADERS)
@@ -126,9 +123,52 @@ def metric_cells(evaluation: "Evaluation | None") -> list[str]:
     ]
 
 
-def figures_of(evaluation: "Evaluation | None") -> dict[str, Any]:
+def figures_of(evaluation: Evaluation | None) -> dict[str, Any]:
     """The same for programs."""
     if evaluation is None:
         return {}
     counts = {"rows": evaluation.rows, "churn_rate": evaluation.churn_rate}
     return {**counts, **evaluation.metrics, "intervals": evaluation.intervals}
+
+
+def months_table(months: Sequence[Month]) -> Table:
+    headers = ["month", "subscribers", "left", "version", "AUC", "lift", "notes"]
+    rows = []
+    for month, record in zip(months, map(month_record, months), strict=True):
+        notes = {
+            "outcomes held back": record["outcomes_held"],
+            "partly labelled": month.found and month.found.is_accepted and not month.outcome,
+            "retrospective": record["is_retrospective"],
+            "stale": month.is_stale,
+            "drift": record["drift_warnings"],
+        }
+        rows.append(
+            [
+                month.name,
+                f"{month.subscribers:,}",
+                figure(month.churn_rate, ".1%"),
+                record["scored_by"] or "-",
+                figure(record["realised_auc"], ".3f"),
+                figure(record["realised_lift"], ".1f"),
+                ", ".join(note for note, applies in notes.items() if applies),
+            ]
+        )
+    title = "Months, with the AUC and top-decile lift that their scores went on to reach"
+    return Table(title, headers, rows, ("month", "notes"))
+
+
+def month_record(month: Month) -> dict[str, Any]:
+    """The same for programs."""
+    scoring, metrics = month.last_scoring, month.realised.evaluation.metrics if month.realised else {}
+    return {
+        "month": month.name,
+        "subscribers": month.subscribers,
+        "churn_rate": month.churn_rate,
+        "outcomes_held": month.found.held if month.found else None,
+        "scored_by": scoring.version if scoring else None,
+        "is_retrospective": bool(scoring and scoring.is_retrospective),
+        "is_stale": month.is_stale,
+        "drift_warnings": sum(entry.warning is not None for entry in month.drift),
+        "realised_auc": metrics.get("auc"),
+        "realised_lift": metrics.get("top_decile_lift"),
+    }

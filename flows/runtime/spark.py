@@ -1,4 +1,4 @@
-"""Spark for the length of a flow, and the steps that read its table and write its results."""
+"""Spark for the length of a flow."""
 
 import logging
 import os
@@ -10,101 +10,30 @@ from contextlib import contextmanager
 from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession
 
-from c45core.campaign.cluster_results import check_results, was_issued, write_lists, write_scores
-from c45core.campaign.targets import read_campaign
-from c45core.data.cluster import Cluster, open_cluster
-from c45core.data.cluster_table import SourceTable
-from c45core.data.snapshots import Snapshot
-from c45core.engine.spark.places import beside
-from c45core.errors import InputError
-from c45core.models.training_set import labelled_snapshots
-from c45core.scores.file import scores_select
-from c45core.scores.ledger import Scoring
-from flows.cli.options import is_verbose
+from c45core.data.cluster import open_cluster
+from c45core.engine.spark.database import SparkDatabase
 from flows.display.console import progress
-from flows.display.describe import counted, month_span
 from flows.display.errors import ServiceError
-from flows.display.summary import Summary
-from flows.runtime.decorators import step
+from flows.display.verbosity import is_verbose
 from flows.workspace.folder import Workspace
-from flows.workspace.loading import current_contract, snapshot_named
 
 
 class ClusterWorkspace(Workspace):
     """Its warehouse is the cluster, so a step written for DuckDB runs there."""
 
-    def __init__(self, ws: Workspace, cluster: Cluster) -> None:
-        super().__init__(ws.root, ws.flags)
+    def __init__(self, ws: Workspace, cluster: SparkDatabase) -> None:
+        super().__init__(ws.root, ws.flags, ws.visit)
         self.cluster = cluster
 
     @contextmanager
-    def open(self, *, read_only: bool = False) -> Iterator[Cluster]:
+    def open(self, *, read_only: bool = False) -> Iterator[SparkDatabase]:
         yield self.cluster
 
 
 @contextmanager
 def on_cluster(ws: Workspace) -> Iterator[ClusterWorkspace]:
-    with _session(ws) as session, ws.open() as warehouse, open_cluster(session, warehouse) as cluster:
+    with _session(ws) as session, ws.open() as warehouse, open_cluster(session, warehouse.local) as cluster:
         yield ClusterWorkspace(ws, cluster)
-
-
-@step
-def read_labelled_months(ws: Workspace, table: str) -> Summary:
-    progress(f"Reading {table}")
-    source = SourceTable(_cluster(ws), table, current_contract(ws), needs_label=True)
-    snapshots = labelled_snapshots(_cluster(ws))[-ws.settings.training.window :]
-    if not snapshots:
-        raise InputError(
-            f"There is nothing to train on: no month of {table} tells who left and who stayed. "
-            "On Spark that takes a label column: name it with --label."
-        )
-    return _load(ws, source, snapshots)
-
-
-@step
-def read_month(ws: Workspace, table: str, month: str | None, place: str) -> Summary:
-    progress(f"Reading {table}")
-    check_results(_cluster(ws), place)
-    source = SourceTable(_cluster(ws), table, current_contract(ws), needs_label=False)
-    snapshot = snapshot_named(_cluster(ws), month)
-    summary = _load(ws, source, [snapshot])
-    source.find_leavers(snapshot, ws.settings.outcomes.horizon)
-    return summary
-
-
-@step
-def is_hindsight(ws: Workspace, scoring: Scoring, place: str) -> bool:
-    """Whether these scores would overwrite those that were issued in time."""
-    return scoring.is_retrospective and was_issued(_cluster(ws), place, scoring.month)
-
-
-@step
-def write_results(ws: Workspace, scoring: Scoring, place: str, is_aside: bool) -> Summary:
-    progress("Writing the scores")
-    db, settings = _cluster(ws), ws.settings
-    places = {"scores": beside(place, "retrospective") if is_aside else place}
-    with scores_select(
-        db, scoring, settings.data, settings.campaign, settings.language, settings.outcomes.horizon
-    ) as (select, id_name):
-        write_scores(db, select, id_name, places["scores"], scoring.month)
-    if campaign := read_campaign(db, scoring.month):
-        places |= write_lists(db, campaign, place)
-    facts = [(name.capitalize(), f"{where}, month={scoring.month}") for name, where in places.items()]
-    return Summary(facts=facts, data={"written": places})
-
-
-def _cluster(ws: Workspace) -> Cluster:
-    assert isinstance(ws, ClusterWorkspace)
-    return ws.cluster
-
-
-def _load(ws: Workspace, source: SourceTable, snapshots: list[Snapshot]) -> Summary:
-    notices = source.load(snapshots)
-    ws.remember(source.contract)
-    rows, months = sum(one.rows for one in snapshots), month_span([one.name for one in snapshots])
-    return Summary(
-        facts=[("Read", f"{months}: {counted(rows, 'row')} on Spark")], warnings=[*map(str, notices)]
-    )
 
 
 @contextmanager

@@ -4,6 +4,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from c45core.atomic import atomic_path
+from c45core.data.warehouse import is_writable
 from c45core.engine.queries import render
 
 ARTIFACTS = "/mlflow/artifacts/"
@@ -28,16 +30,15 @@ def prepare_store(folder: Path) -> None:
 def read_champion(folder: Path, model_name: str) -> str | None:
     if not (folder / "mlflow.db").exists():
         return None
-    _follow_move(folder)
+    if is_writable(folder / "mlflow.db"):
+        _follow_move(folder)
     with closing(sqlite3.connect(folder / "mlflow.db")) as store:
         row = store.execute(render("tracking/store.champion"), {"model_name": model_name}).fetchone()
     return None if row is None else str(row[0])
 
 
 def _create(folder: Path) -> None:
-    from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
-
-    from c45core.atomic import atomic_path
+    from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore  # only this needs MLflow
 
     # MLflow cannot mend a store whose creation was cut short.
     with atomic_path(folder / "mlflow.db") as partial:

@@ -14,9 +14,8 @@ from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
-from flows.runtime.connecting import require_mlflow
 from flows.tracking.embedded_store import prepare_store
-from flows.workspace.folder import Workspace
+from flows.tracking.store import MlflowStore
 
 CHAMPION = "champion"
 MODEL_CODE = Path(__file__).with_name("served_model.py")
@@ -25,14 +24,14 @@ MODEL_CODE = Path(__file__).with_name("served_model.py")
 class Registry:
     """Use it within a turn of the workspace."""
 
-    def __init__(self, ws: Workspace) -> None:
-        require_mlflow(ws)
-        if ws.tracking_uri == ws.embedded_uri:
-            prepare_store(ws.mlflow)
-        _point_at(ws.tracking_uri, ws.registry_uri)
+    def __init__(self, store: MlflowStore) -> None:
+        store.require_reachable()
+        if store.tracking_uri == store.embedded_uri:
+            prepare_store(store.folder)
+        _point_at(store.tracking_uri, store.registry_uri)
         self.client = mlflow.MlflowClient()
-        self.name = ws.tracking.model_name
-        self._scratch = ws.scratch
+        self.name = store.model_name
+        self._scratch = store.scratch
 
     def champion(self) -> str | None:
         try:
@@ -94,10 +93,8 @@ class Registry:
         return str(entry.version)
 
     def _temporary_folder(self) -> tempfile.TemporaryDirectory[str]:
-        if not self._scratch.parent.exists():
-            return tempfile.TemporaryDirectory()  # Input is being checked, and may yet be refused.
-        self._scratch.mkdir(exist_ok=True)
-        return tempfile.TemporaryDirectory(dir=self._scratch)
+        # There is no scratch folder while the input of a first run is checked, nor in a read-only workspace.
+        return tempfile.TemporaryDirectory(dir=self._scratch if self._scratch.exists() else None)
 
 
 def _point_at(tracking_uri: str, registry_uri: str) -> None:
@@ -119,9 +116,8 @@ def _signature(model: ChurnModel) -> ModelSignature:
     missing value among integers, or a numeric column that a blank cell has turned into text.
     """
     inputs = [ColSpec(AnyType(), name) for name in model.needed_columns]
-    members = [] if model.companions is None else ["p_c45", "p_cart", "p_forest", "p_gbm"]
     return ModelSignature(
         inputs=Schema(list(inputs)) if inputs else None,
-        outputs=Schema([ColSpec("double", name) for name in ["churn_probability", *members]]),
+        outputs=Schema([ColSpec("double", name) for name in model.predictor.outputs]),
         params=ParamSchema([ParamSpec("month", "string", "")]),
     )

@@ -12,24 +12,24 @@ import pandas as pd
 from mlflow.entities import Dataset, DatasetInput, Metric
 from mlflow.exceptions import MlflowException
 
-from c45core.campaign.decision import Decision
 from c45core.evaluation.backtest import BacktestMonth
-from c45core.evaluation.drift import Drift
+from c45core.evaluation.drift_record import Drift
 from c45core.models.document import ChurnModel
+from c45core.models.versions import Decision
 from c45core.scores.realised import Realised
 from c45core.tree.using.printing import export_json, export_text
 from flows.display.describe import month_span
 from flows.tracking.registry import Registry
-from flows.workspace.folder import SQLITE, Workspace
+from flows.tracking.store import SQLITE, MlflowStore
 
 
 class Tracking:
     """Use it within a turn of the workspace. Logging the same thing twice changes nothing."""
 
-    def __init__(self, ws: Workspace) -> None:
-        self.registry = Registry(ws)
+    def __init__(self, store: MlflowStore) -> None:
+        self.registry = Registry(store)
         self._client = self.registry.client
-        self._ws = ws
+        self._store = store
 
     def log_training(self, model: ChurnModel, version_tags: dict[str, str]) -> str:
         """Log a run for the model, with one inside it for each member of a blend. Return the new version."""
@@ -79,10 +79,11 @@ class Tracking:
                 realised = {f"realised_{name}": value for name, value in figures.items()}
                 self._log_once(run_id, realised, _step(result.month))
 
-    def log_month(self, version: str, month: str, drift: Sequence[Drift], report: Path) -> None:
+    def log_month(self, version: str, month: str, drift: Sequence[Drift], report: Path, out: Path) -> None:
+        """The report's place among the artifacts is its place within the folder `out`."""
         if (run_id := self._run_of(version)) is None:
             return
-        folder = f"months/{report.parent.relative_to(self._ws.out('')).as_posix()}"
+        folder = f"months/{report.parent.relative_to(out).as_posix()}"
         if drift:
             figures = {
                 "drift_warnings": sum(entry.warning is not None for entry in drift),
@@ -133,12 +134,12 @@ class Tracking:
         self._client.log_inputs(run.info.run_id, [DatasetInput(dataset)])
 
     def _experiment(self) -> str:
-        name = self._ws.tracking.experiment
+        name = self._store.experiment
         if (experiment := self._client.get_experiment_by_name(name)) is not None:
             if experiment.lifecycle_stage == "deleted":
                 self._client.restore_experiment(experiment.experiment_id)
             return str(experiment.experiment_id)
-        uri, location = self._ws.tracking_uri, None
+        uri, location = self._store.tracking_uri, None
         if uri.startswith(SQLITE):
             # Beside the store. Left to itself, MLflow would put the artifacts in the current folder.
             location = (Path(uri.removeprefix(SQLITE)).parent / "artifacts" / name).as_uri()

@@ -7,7 +7,7 @@ import mlflow
 import pandas as pd
 from mlflow.pyfunc import PythonModel, PythonModelContext, scoring_server
 
-from c45core.campaign.model import ChurnModel
+from c45core.models.document import ChurnModel
 
 
 class ServedModel(PythonModel):

@@ -1,42 +1,51 @@
-"""Finding the champion quickly: with the workspace's own store, MLflow is not even imported."""
+"""Where a workspace's runs and models are kept."""
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from pathlib import Path
 
-from c45core.engine.duck import Database
-from c45core.errors import InputError
-from flows.tracking.embedded_store import read_champion
-from flows.workspace.folder import Workspace
+from flows.tracking.reachable import require_database, require_server
 
-if TYPE_CHECKING:
-    from c45core.models.document import ChurnModel
-
-NO_CHAMPION = (
-    "There is no champion model yet. Train one on an extract that says who left: "
-    "`churn run FILE --id ID --label LABEL`."
-)
+SQLITE = "sqlite:///"
+DATABASE_SERVERS = ("postgresql", "mysql", "mssql")
 
 
-def champion_version(ws: Workspace) -> str | None:
-    if ws.registry_uri == ws.embedded_uri:
-        return read_champion(ws.mlflow, ws.tracking.model_name)
-    from flows.tracking.registry import Registry
+@dataclass(frozen=True)
+class MlflowStore:
+    """With no address given, it is the embedded store in `folder`."""
 
-    return Registry(ws).champion()
+    folder: Path
+    scratch: Path
+    experiment: str
+    model_name: str
+    given_tracking_uri: str | None
+    given_registry_uri: str | None
+
+    @property
+    def embedded_uri(self) -> str:
+        return SQLITE + (self.folder / "mlflow.db").as_posix()
+
+    @property
+    def tracking_uri(self) -> str:
+        return _spelt_one_way(self.given_tracking_uri) or self.embedded_uri
+
+    @property
+    def registry_uri(self) -> str:
+        return _spelt_one_way(self.given_registry_uri) or self.tracking_uri
+
+    @property
+    def has_own_registry(self) -> bool:
+        return self.registry_uri == self.embedded_uri
+
+    def require_reachable(self) -> None:
+        for uri in {self.tracking_uri, self.registry_uri}:
+            if uri.startswith(("http://", "https://")):
+                require_server("MLflow", uri, "/health")
+            elif uri.startswith(DATABASE_SERVERS):
+                require_database(uri)
 
 
-def require_champion(ws: Workspace) -> str:
-    version = champion_version(ws)
-    if version is None:
-        raise InputError(NO_CHAMPION)
-    return version
-
-
-def read_model(ws: Workspace, db: Database, version: str) -> "ChurnModel":
-    from c45core.models.versions import list_models, load_model
-
-    # Another registry's numbers need not mean the same models as the warehouse's copies.
-    if ws.registry_uri == ws.embedded_uri and any(stored.version == version for stored in list_models(db)):
-        return load_model(db, version)
-    from flows.tracking.registry import Registry
-
-    return Registry(ws).load(version)
+def _spelt_one_way(uri: str | None) -> str | None:
+    """So that the workspace's own store is known for what it is when a variable names it."""
+    if uri is None or not uri.startswith(SQLITE):
+        return uri
+    return SQLITE + Path(uri.removeprefix(SQLITE)).resolve().as_posix()

@@ -1,88 +1,182 @@
-"""What is refused before Prefect starts: at once, and with the workspace as it was."""
+"""What is refused at once, with the workspace as it was.
+
+Each flow has one check here. A typed command runs it before Prefect starts, and a flow that is called in
+any other way runs it itself. Whichever comes first does: the flows within a run are not checked again.
+"""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from c45core.data.id_lists import read_ids
-from c45core.data.snapshots import require_columns
+from c45core.data.snapshots import snapshot_named
+from c45core.engine.spark.places import check_place
 from c45core.errors import InputError
 from c45core.outcomes.derive import update_outcomes
-from c45core.reading.databases import DatabaseSource
+from c45core.outcomes.files import read_outcomes
 from c45core.scores.writers import check_output
-from flows.cli.options import is_verbose
-from flows.display.console import showing_progress
-from flows.planning import plan
-from flows.runtime.connecting import prepare_prefect, require_mlflow, require_prefect, set_prefect_environment
-from flows.tracking.store import read_model, require_champion
+from flows.tracking.champion import require_champion
+from flows.tracking.documents import read_model
+from flows.workspace.configured import plan
 from flows.workspace.folder import Workspace
-from flows.workspace.loading import snapshot_named
+from flows.workspace.loading import LoadRequest, rehearse
+from flows.workspace.settings import Engine, ReadingFlags
+
+CHECKED = "checked_ids"
 
 
 @contextmanager
-def ready_for_flows(ws: Workspace, check: Callable[[], None]) -> Iterator[None]:
-    """Run `check`, take a turn and start Prefect. Flows are imported inside the block, once it is set up."""
-    set_prefect_environment(ws, is_verbose())
-    check_settings(ws)
-    require_prefect()
-    require_mlflow(ws)
-    with showing_progress():
+def checked_turn(ws: Workspace, check: Callable[[], object]) -> Iterator[None]:
+    """How every run begins: its input is checked, and it has its turn in a workspace that exists."""
+    if ws.visit.has_turn:
+        yield
+        return
+    excluded = ws.settings.campaign.do_not_contact
+    if excluded is not None and not excluded.exists():
+        raise InputError(f"There is no file {excluded}, which `do_not_contact` in churn.yml names.")
+    ws.require_writable()
+    ws.mlflow.require_reachable()
+    with closing(ws.visit):
         # Even taking a turn would leave a folder behind.
         if is_new := not ws.warehouse.exists():
             check()
         with ws.turn():
             if not is_new:
                 check()
-            prepare_prefect(ws, is_verbose())
+            ws.create()
             yield
 
 
-def check_settings(ws: Workspace) -> None:
-    excluded = ws.settings.campaign.do_not_contact
-    if excluded is not None and not excluded.exists():
-        raise InputError(f"There is no file {excluded}, which `do_not_contact` in churn.yml names.")
+def check_scheduled(ws: Workspace, out: str | None) -> None:
+    _refuse_mixing(ws)
+    _check_out(out)
 
 
-def database_source(url: str | None, table: str | None, query: str | None) -> DatabaseSource | None:
-    if url is None:
-        if table or query:
-            raise InputError("--table and --query need --database.")
-        return None
-    try:
-        return DatabaseSource(url=url, table=table, query=query)
-    except ValidationError as error:
-        raise InputError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+def check_monthly(ws: Workspace, request: LoadRequest, out: str | None) -> None:
+    _refuse_mixing(ws)
+    _check_out(out, request.files)
+    if request.sources:
+        rehearse(ws, replace(request, purpose="score" if out else "run"))
+    elif ws.settings.source is None:
+        ws.require_data()
 
 
-def check_out(out: Path | None, inputs: Sequence[Path] = ()) -> None:
-    if out is None:
+def check_ingest(ws: Workspace, request: LoadRequest) -> None:
+    _refuse_mixing(ws)
+    rehearse(ws, request)
+
+
+def check_outcomes(
+    ws: Workspace, file: str | None, month: str | None, label: str | None, positive: str | None
+) -> None:
+    if file is None and (label or positive):
+        raise InputError("--label and --positive describe a file: `churn outcomes FILE --month 2026-03`.")
+    if file is not None and month is None:
+        raise InputError("Name the month in whose extract these leavers last appeared, with --month.")
+    with ws.open(read_only=True) as db, db.temporary(CHECKED):
+        if file is not None:
+            read_outcomes(
+                db, CHECKED, Path(file), snapshot_named(db, month), ws.settings.data, label, positive
+            )
+
+
+def check_contacts(ws: Workspace, file: str, month: str) -> None:
+    with ws.open(read_only=True) as db, db.temporary(CHECKED):
+        snapshot_named(db, month)
+        read_ids(db, CHECKED, Path(file), ws.settings.data)
+
+
+def check_train(
+    ws: Workspace, engine: Engine = "duckdb", table: str | None = None, reading: ReadingFlags | None = None
+) -> None:
+    """A backtest needs the same."""
+    _check_engine(ws, engine, table, reading)
+    if engine == "duckdb":
+        ws.require_data()
+        with ws.open() as db, db.local.transaction(is_trial=True):
+            update_outcomes(db, ws.settings.outcomes)
+            plan(ws, db)
+
+
+def check_score(
+    ws: Workspace,
+    month: str | None,
+    out: str | None,
+    engine: Engine,
+    table: str | None,
+    reading: ReadingFlags | None,
+) -> None:
+    _check_engine(ws, engine, table, reading)
+    if engine == "spark":
+        scores_place(ws, out)
+        require_champion(ws.mlflow)
         return
-    check_output(out)
-    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+    _check_out(out)
+    version = require_champion(ws.mlflow)
+    ws.require_data()
+    with ws.open() as db:
+        read_model(ws.mlflow, db, version).inputs.require(snapshot_named(db, month))
+
+
+def check_demo(ws: Workspace) -> None:
+    if (ws.warehouse.exists() or ws.churn_yml.exists()) and not ws.demo_extracts.exists():
+        raise InputError(f"{ws.root} is in use. Give the demo a folder of its own: `--workspace churn-demo`.")
+
+
+def scores_place(ws: Workspace, out: str | None) -> str:
+    """Where Spark writes the scores."""
+    if out is None and not ws.settings.spark.is_local:
+        raise InputError("The cluster cannot write into the workspace. Name a table or a path with --out.")
+    place = out or str(ws.out("scores.parquet"))
+    check_place(place)
+    return place
+
+
+def _check_engine(ws: Workspace, engine: Engine, table: str | None, reading: ReadingFlags | None) -> None:
+    """Refuse what can be refused before Spark starts."""
+    if engine == "duckdb":
+        if table is not None or (reading or ReadingFlags()) != ReadingFlags():
+            raise InputError(
+                "--table and the flags that name columns need --engine spark here. "
+                "Without Spark, load the data with `churn ingest` first."
+            )
+        return
+    if find_spec("pyspark") is None:
+        raise InputError(
+            "--engine spark needs PySpark and Java 17 or later. Install it: pip install 'c45churn[spark]'"
+        )
+    if table is None:
+        raise InputError("--engine spark needs --table: a table's name, or the path of Parquet files.")
+    check_place(table)
+    _refuse_mixing(ws)
+    if ws.settings.data.id is None:
+        raise InputError("On Spark, rows have no order to tell them apart. Name the id column with --id.")
+    outcomes = ws.settings.outcomes
+    if outcomes.source not in ("auto", "label") or outcomes.label_means != "will_leave":
+        raise InputError(
+            "On Spark, outcomes come from a label column that says who left after the row's month. "
+            "Under `outcomes` in churn.yml, set `source` to auto or label, and `label_means` to will_leave."
+        )
+
+
+def _refuse_mixing(ws: Workspace) -> None:
+    """The demo and a first real run both use the default workspace unless told otherwise."""
+    if ws.demo_extracts.exists() and ws.settings.data.id != ws.unflagged.settings.data.id:
+        raise InputError(
+            f"{ws.root} holds the demo's synthetic subscribers. Delete it, or name another folder with "
+            "--workspace."
+        )
+
+
+def _check_out(name: str | None, inputs: Sequence[str] = ()) -> None:
+    if name is None:
+        return
+    check_output(out := Path(name))
+    if out.exists() and any(path.exists() and out.samefile(path) for path in map(Path, inputs)):
         raise InputError(f"--out would overwrite the extract {out}. Name another file.")
     folder = next(parent for parent in out.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(f"No file can be written at {out}. Name another place with --out.")
-
-
-def check_trainable(ws: Workspace) -> None:
-    ws.require_data()
-    with ws.open() as db:
-        update_outcomes(db, ws.settings.outcomes)
-        plan(ws, db)
-
-
-def check_scorable(ws: Workspace, month: str | None) -> None:
-    version = require_champion(ws)
-    with ws.open(read_only=True) as db:
-        model = read_model(ws, db, version)
-        require_columns(snapshot_named(db, month), model.contract, list(model.needed_columns))
-
-
-def check_id_list(ws: Workspace, file: Path, month: str) -> None:
-    with ws.open(read_only=True) as db:
-        snapshot_named(db, month)
-        read_ids(db, "checked_ids", file, ws.settings.data)

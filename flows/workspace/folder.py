@@ -1,28 +1,26 @@
-"""The one folder that holds all state, and the lock by which commands take turns in it."""
+"""The one folder that holds all state."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
-from filelock import FileLock, Timeout
 from pydantic import ByteSize, TypeAdapter
 
 from c45core.data.contract import Contract
-from c45core.data.warehouse import open_warehouse
-from c45core.engine.duck import Database
+from c45core.data.warehouse import is_writable, open_warehouse
+from c45core.engine.database import Database
 from c45core.errors import InputError
+from flows.tracking.store import MlflowStore
 from flows.workspace import settings_files
-from flows.display.console import tell
 from flows.workspace.interrupts import interruptible
-from flows.workspace.settings import Layer, Settings, TrackingSettings, resolve
+from flows.workspace.layers import Layer
+from flows.workspace.settings import MLFLOW_VARIABLES, Settings, TrackingSettings
+from flows.workspace.visit import Visit
 
 DEFAULT_FOLDER = "churn-workspace"
-SQLITE = "sqlite:///"
 # What a command holds beside DuckDB: Python, Prefect, MLflow, and the companions' sample and batches.
 BYTES_OUTSIDE_DUCKDB = 900_000_000
 
@@ -30,16 +28,16 @@ BYTES_OUTSIDE_DUCKDB = 900_000_000
 class Workspace:
     """Paths and settings. `flags` override churn.yml for as long as this object is used."""
 
-    def __init__(self, root: Path, flags: Layer | None = None) -> None:
+    def __init__(self, root: Path, flags: Layer | None = None, visit: Visit | None = None) -> None:
         self.root = root
         self.flags = flags or {}
+        self.visit = visit or Visit.of(root)
         self.churn_yml = root / "churn.yml"
         self.mlflow_yml = root / "mlflow.yml"
         self.warehouse = root / "warehouse.duckdb"
         self.inbox = root / "inbox"
-        self.scratch = root / ".scratch"
-        self.mlflow = root / "mlflow"
         self.prefect = root / "prefect"
+        self.demo_extracts = root / "synthetic"
 
     @classmethod
     def locate(cls, path: str | Path | None = None, flags: Layer | None = None) -> Self:
@@ -48,41 +46,47 @@ class Workspace:
             raise InputError(f"The workspace {root} is a file. Name a folder with --workspace.")
         return cls(root, flags)
 
+    def out(self, month: str) -> Path:
+        return self.root / "out" / month
+
+    @property
+    def unflagged(self) -> "Workspace":
+        """As a later run without this one's flags would find it."""
+        return Workspace(self.root, visit=self.visit)
+
     @property
     def settings(self) -> Settings:
-        written = settings_files.read_settings(self.churn_yml)
-        settings = resolve(Settings, str(self.churn_yml), written, self.flags)
-        if (excluded := settings.campaign.do_not_contact) is None:
-            return settings
-        # A scheduled run has no current folder to speak of.
-        campaign = settings.campaign.model_copy(update={"do_not_contact": self.root / excluded.expanduser()})
-        return settings.model_copy(update={"campaign": campaign})
+        key = f"churn.yml under {self.flags}"
+        if key not in self.visit.resolved:
+            settings = Settings.resolve(str(self.churn_yml), self.visit.written(self.churn_yml), self.flags)
+            if (excluded := settings.campaign.do_not_contact) is not None:
+                # A scheduled run has no current folder to speak of.
+                campaign = settings.campaign.model_copy(
+                    update={"do_not_contact": self.root / excluded.expanduser()}
+                )
+                settings = settings.model_copy(update={"campaign": campaign})
+            self.visit.resolved[key] = settings
+        return cast(Settings, self.visit.resolved[key])
 
     @property
     def tracking(self) -> TrackingSettings:
-        written = settings_files.read_settings(self.mlflow_yml)
-        return resolve(TrackingSettings, str(self.mlflow_yml), written, {})
+        if "mlflow.yml" not in self.visit.resolved:
+            own = {key: os.environ.get(variable) or None for variable, key in MLFLOW_VARIABLES.items()}
+            written = self.visit.written(self.mlflow_yml)
+            self.visit.resolved["mlflow.yml"] = TrackingSettings.resolve(str(self.mlflow_yml), written, own)
+        return cast(TrackingSettings, self.visit.resolved["mlflow.yml"])
 
     @property
-    def embedded_uri(self) -> str:
-        return SQLITE + (self.mlflow / "mlflow.db").as_posix()
-
-    @property
-    def tracking_uri(self) -> str:
-        return self._spelt_one_way(self.tracking.tracking_uri) or self.embedded_uri
-
-    @property
-    def registry_uri(self) -> str:
-        return self._spelt_one_way(self.tracking.registry_uri) or self.tracking_uri
-
-    def _spelt_one_way(self, uri: str | None) -> str | None:
-        """So that the workspace's own store is known for what it is when a variable names it."""
-        if uri is None or not uri.startswith(SQLITE):
-            return uri
-        return SQLITE + Path(uri.removeprefix(SQLITE)).resolve().as_posix()
-
-    def out(self, month: str) -> Path:
-        return self.root / "out" / month
+    def mlflow(self) -> MlflowStore:
+        given = self.tracking
+        return MlflowStore(
+            self.root / "mlflow",
+            self.visit.scratch,
+            given.experiment,
+            given.model_name,
+            given.tracking_uri,
+            given.registry_uri,
+        )
 
     def create(self) -> None:
         """Make what is lacking, and leave alone what is there."""
@@ -99,42 +103,29 @@ class Workspace:
                 "or name another folder with --workspace."
             )
 
-    def remember(self, contract: Contract) -> None:
-        settings_files.remember_contract(self.churn_yml, contract)
+    def require_writable(self) -> None:
+        if not is_writable(self.warehouse):
+            raise InputError(
+                f"{self.root} is read-only, so it can only be looked at. Copy it, or name another folder "
+                "with --workspace."
+            )
 
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Have the workspace to this process alone. Turns nest, and a killed process loses its turn."""
-        self.root.mkdir(parents=True, exist_ok=True)
-        lock = _lock(self.root)
-        if lock.is_locked:
-            yield
-            return
-        try:
-            lock.acquire(timeout=0.3)
-        except Timeout:
-            tell(f"Waiting for another churn command to finish in {self.root}")
-            lock.acquire()
-        try:
-            shutil.rmtree(self.scratch, ignore_errors=True)
-            yield
-        finally:
-            shutil.rmtree(self.scratch, ignore_errors=True)
-            lock.release()
+    def remember(self, contract: Contract) -> None:
+        before = Contract.model_validate(self.visit.written(self.churn_yml).get("data", {}))
+        if contract != before:
+            settings_files.remember_contract(self.churn_yml, before, contract)
+            self.visit.amend(self.churn_yml, {"data": contract.model_dump(mode="json")})
+
+    def turn(self) -> AbstractContextManager[None]:
+        return self.visit.turn()
 
     @contextmanager
     def open(self, *, read_only: bool = False) -> Iterator[Database]:
-        """Open the warehouse, in a turn."""
-        if read_only:
-            self.require_data()
+        """Use the warehouse, in a turn."""
+        (self.require_data if read_only else self.require_writable)()
         with (
             self.turn(),
-            open_warehouse(
-                self.warehouse,
-                read_only=read_only,
-                memory_limit=duckdb_share(self.settings.memory_limit),
-                spill_folder=self.scratch,
-            ) as db,
+            self.visit.warehouse(self.warehouse, read_only=read_only, memory_limit=self._duckdb_memory) as db,
             interruptible(db),
         ):
             yield db
@@ -144,31 +135,15 @@ class Workspace:
         """Open a warehouse in memory, which leaves no trace of the workspace."""
         with (
             tempfile.TemporaryDirectory(prefix="churn-") as spill,
-            open_warehouse(
-                ":memory:", memory_limit=duckdb_share(self.settings.memory_limit), spill_folder=Path(spill)
-            ) as db,
+            open_warehouse(":memory:", memory_limit=self._duckdb_memory, spill_folder=Path(spill)) as db,
             interruptible(db),
         ):
             yield db
 
-
-@contextmanager
-def working_in(path: str | None, flags: Layer | None = None) -> Iterator[Workspace]:
-    """How every flow begins: with its turn in a workspace that exists."""
-    ws = Workspace.locate(path, flags)
-    with ws.turn():
-        ws.create()
-        yield ws
-
-
-def duckdb_share(memory_limit: str | None) -> str | None:
-    """`memory_limit` bounds the whole command, of which DuckDB is only a part."""
-    if memory_limit is None:
-        return None
-    limit = TypeAdapter(ByteSize).validate_python(memory_limit)
-    return f"{max(limit - BYTES_OUTSIDE_DUCKDB, limit // 4) // 1_000_000}MB"
-
-
-@cache
-def _lock(root: Path) -> FileLock:
-    return FileLock(root / ".lock", thread_local=False)
+    @property
+    def _duckdb_memory(self) -> str | None:
+        """`memory_limit` bounds the whole command, of which DuckDB is only a part."""
+        if self.settings.memory_limit is None:
+            return None
+        limit = TypeAdapter(ByteSize).validate_python(self.settings.memory_limit)
+        return f"{max(limit - BYTES_OUTSIDE_DUCKDB, limit // 4) // 1_000_000}MB"

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from c45core.atomic import atomic_path
-
-if TYPE_CHECKING:
-    from flows.workspace.folder import Workspace
+from c45core.reading.suffixes import is_extract
 
 MOVES = ".moves.json"
 
@@ -48,14 +46,8 @@ class Arrival:
         )
 
 
-def waiting_files(workspace: "Workspace") -> list[Path]:
-    return [arrival.path for arrival in arrivals(workspace.inbox)]
-
-
 def arrivals(inbox: Path) -> list[Arrival]:
     """Return what is in the inbox now. Hidden files and names such as `x.csv.part` are passed over."""
-    from c45core.reading.sources import is_extract
-
     own_folders = {inbox / name for name in ("done", "rejected", Kind.contacts.name, Kind.outcomes.name)}
     found = []
     for kind in Kind:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 
 STOPPING = {signal.SIGINT, signal.SIGTERM}
 
@@ -25,7 +25,7 @@ def interruptible(db: Database) -> Iterator[None]:
             while numbers := listener.recv(64):
                 arrived.update(numbers)
                 if STOPPING.intersection(numbers):
-                    db.connection.interrupt()
+                    db.local.interrupt()
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()

@@ -1,28 +1,24 @@
-"""What churn.yml and mlflow.yml hold. Flags override the environment, which overrides the files."""
+"""What churn.yml and mlflow.yml hold, and the flags that lie over them."""
 
-import difflib
-import os
-from collections.abc import Mapping
-from typing import Any, Literal, TypeVar, get_args
+from datetime import datetime, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from c45core.campaign.settings import CampaignSettings, CompanionSettings
+from c45core.campaign.settings import CampaignSettings
 from c45core.data.contract import Contract
-from c45core.errors import InputError
-from c45core.models.settings import (
-    DriftSettings,
-    OutcomeSettings,
-    PromotionSettings,
-    TrainingSettings,
-)
-from c45core.reading.databases import DatabaseSource
-from flows.schedule import ScheduleSettings
+from c45core.evaluation.settings import DriftSettings, PromotionSettings
+from c45core.models.settings import CompanionSettings, TrainingSettings
+from c45core.outcomes.settings import OutcomeSettings
+from c45core.reading.database_source import DatabaseSource
+from c45core.reading.options import Reading
+from c45core.settings import Section
+from c45core.tree.model import Mode
+from flows.workspace.layers import Layer, SettingsFile
 
 Models = Literal["all", "c45"]
 Engine = Literal["duckdb", "spark"]
-Layer = dict[str, Any]
-SomeSettings = TypeVar("SomeSettings", bound=BaseModel)
 
 MLFLOW_VARIABLES = {
     "MLFLOW_TRACKING_URI": "tracking_uri",
@@ -31,9 +27,42 @@ MLFLOW_VARIABLES = {
 }
 
 
-class SparkSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+class ScheduleSettings(Section):
+    cron: str | None = Field(
+        default="0 6 2 * *", description="When `churn serve` takes the inbox: minute hour day month weekday."
+    )
+    timezone: str = Field(
+        default="UTC", description="The zone of the cron line and of months, such as Asia/Shanghai."
+    )
+    settle_seconds: float = Field(
+        default=30, ge=0, description="A file counts as fully copied once it has not changed for this long."
+    )
+    retries: int = Field(
+        default=72, ge=0, description="How often a scheduled run looks again for a late extract."
+    )
+    retry_minutes: float = Field(default=60, gt=0, description="The time between those looks.")
+    notify: str | None = Field(
+        default=None,
+        pattern=r"^[a-z0-9-]+/[a-z0-9-]+$",
+        description="A Prefect notification block that is told of failures, such as slack-webhook/churn.",
+    )
+    prefect_port: int = Field(default=4200, ge=1, le=65535, description="Prefect's port on 127.0.0.1.")
+    mlflow_port: int = Field(default=5000, ge=1, le=65535, description="MLflow's port on 127.0.0.1.")
 
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        if name != "UTC" and name not in available_timezones():
+            raise ValueError(f"'{name}' is not a time zone; write it like Europe/Berlin")
+        return name
+
+    def expected_month(self, scheduled: datetime) -> str:
+        """Return the month before `scheduled`, as the operator's calendar has it."""
+        local = scheduled.astimezone(ZoneInfo(self.timezone))
+        return f"{local.replace(day=1) - timedelta(days=1):%Y-%m}"
+
+
+class SparkSettings(Section):
     master: str = Field(
         default="local[*]", description="Such as yarn or spark://host:7077. local[*] is this machine."
     )
@@ -46,10 +75,8 @@ class SparkSettings(BaseModel):
         return self.master.startswith("local")
 
 
-class Settings(BaseModel):
+class Settings(SettingsFile):
     """churn.yml"""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     data: Contract = Field(
         default=Contract(), description="What the extracts hold. The first run fills it in."
@@ -64,18 +91,12 @@ class Settings(BaseModel):
         description="all blends the tree with CART, a forest and a GBM; c45 keeps the tree alone.",
     )
     training: TrainingSettings = Field(default=TrainingSettings(), description="The tree, and its months.")
-    companions: CompanionSettings = Field(
-        default_factory=lambda: CompanionSettings.model_validate({}), description="The other three models."
-    )
-    campaign: CampaignSettings = Field(
-        default_factory=lambda: CampaignSettings.model_validate({}), description="The target list."
-    )
+    companions: CompanionSettings = Field(default=CompanionSettings(), description="The other three models.")
+    campaign: CampaignSettings = Field(default=CampaignSettings(), description="The target list.")
     drift: DriftSettings = Field(
         default=DriftSettings(), description="When a change in the data is warned of."
     )
-    schedule: ScheduleSettings = Field(
-        default_factory=lambda: ScheduleSettings.model_validate({}), description="What `churn serve` does."
-    )
+    schedule: ScheduleSettings = Field(default=ScheduleSettings(), description="What `churn serve` does.")
     spark: SparkSettings = Field(default=SparkSettings(), description="The cluster of --engine spark.")
     language: Literal["en", "zh"] = Field(
         default="en", description="Of the report and the reasons: en or zh."
@@ -90,11 +111,13 @@ class Settings(BaseModel):
         "to disk in the workspace. Unset: DuckDB may take 80% of the memory.",
     )
 
+    @property
+    def wanted_companions(self) -> CompanionSettings | None:
+        return self.companions if self.models == "all" else None
 
-class TrackingSettings(BaseModel):
+
+class TrackingSettings(SettingsFile):
     """mlflow.yml"""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, protected_namespaces=())
 
     tracking_uri: str | None = None
     registry_uri: str | None = None
@@ -118,79 +141,17 @@ class ReadingFlags(BaseModel):
     date_format: str | None = None
 
     def as_layer(self) -> Layer:
-        reading = {"encoding", "sheet", "decimal", "date_format"}
+        reading = set(Reading.model_fields)
         return {**self.model_dump(exclude=reading), "reading": self.model_dump(include=reading)}
 
 
-def resolve(kind: type[SomeSettings], file_name: str, written: Layer, flags: Layer) -> SomeSettings:
-    """Lay the environment and then the flags over what the file says. A flag that is None was not given."""
-    layers = [(file_name, written), *_environment(kind), ("the options", _given(flags))]
-    values: Layer = {}
-    for _, layer in layers:
-        values = _merged(values, layer)
-    try:
-        return kind.model_validate(values)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        keys = [str(key) for key in problem["loc"]]
-        # The topmost layer that reaches furthest toward the faulty key is the one that set it.
-        origin, layer = max(reversed(layers), key=lambda named: _depth(named[1], keys))
-        raise InputError(f"In {origin}: {_explain(kind, keys[: _depth(layer, keys)], problem)}") from None
-
-
-def _environment(kind: type[BaseModel]) -> list[tuple[str, Layer]]:
-    """CHURN_TRAINING__MODE sets `mode` under `training`. Each variable is a layer under its own name."""
-    layers = []
-    for variable, text in sorted(os.environ.items()):
-        keys = variable.removeprefix("CHURN_").lower().split("__") if variable.startswith("CHURN_") else []
-        if variable in MLFLOW_VARIABLES:
-            keys = [MLFLOW_VARIABLES[variable]]
-        if text and keys and keys[0] in kind.model_fields:
-            layer: Any = text
-            for key in reversed(keys):
-                layer = {key: layer}
-            layers.append((variable, layer))
-    return layers
-
-
-def _given(flags: Layer) -> Layer:
-    given = {key: _given(value) if isinstance(value, dict) else value for key, value in flags.items()}
-    return {key: value for key, value in given.items() if value is not None and value != {}}
-
-
-def _merged(below: Layer, above: Layer) -> Layer:
-    merged = dict(below)
-    for key, value in above.items():
-        both_nest = isinstance(value, dict) and isinstance(below.get(key), dict)
-        merged[key] = _merged(below[key], value) if both_nest else value
-    return merged
-
-
-def _depth(layer: Any, keys: list[str]) -> int:
-    for depth, key in enumerate(keys):
-        if not isinstance(layer, dict) or key not in layer:
-            return depth
-        layer = layer[key]
-    return len(keys)
-
-
-def _explain(kind: type[BaseModel], keys: list[str], problem: Mapping[str, Any]) -> str:
-    path = ".".join(keys)
-    if problem["type"] == "missing":
-        return f"`{path}` needs `{problem['loc'][-1]}`."
-    if problem["type"] == "string_pattern_mismatch":
-        description = _section(kind, keys[:-1]).model_fields[keys[-1]].description or ""
-        return f"`{path}` cannot be '{problem['input']}'. {description}".strip()
-    if problem["type"] != "extra_forbidden":
-        return f"`{path}` is not valid: {problem['msg'].removeprefix('Value error, ').rstrip('.')}."
-    known = list(_section(kind, keys[:-1]).model_fields)
-    nearest = difflib.get_close_matches(keys[-1], known, n=1)
-    advice = f"Did you mean `{nearest[0]}`?" if nearest else f"The keys there are {', '.join(known)}."
-    return f"unknown key `{path}`. {advice}"
-
-
-def _section(kind: type[BaseModel], keys: list[str]) -> type[BaseModel]:
-    for key in keys:
-        annotation: Any = kind.model_fields[key].annotation
-        kind = (get_args(annotation) or [annotation])[0]
-    return kind
+def flags_of(
+    reading: ReadingFlags | None = None,
+    *,
+    mode: Mode | None = None,
+    models: Models | None = None,
+    min_votes: int | str | None = None,
+) -> Layer:
+    """A flow's parameters in the shape of churn.yml."""
+    data = (reading or ReadingFlags()).as_layer()
+    return {"data": data, "training": {"mode": mode}, "models": models, "campaign": {"min_votes": min_votes}}

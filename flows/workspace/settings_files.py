@@ -1,21 +1,24 @@
 """Reading and writing the settings files, without losing what the user wrote in them."""
 
-import copy
-import re
+import io
 import textwrap
-from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import BaseModel
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.error import CommentMark
+from ruamel.yaml.nodes import ScalarNode
+from ruamel.yaml.resolver import VersionedResolver
+from ruamel.yaml.scalarstring import SingleQuotedScalarString
+from ruamel.yaml.tokens import CommentToken
 
 from c45core.atomic import atomic_path
 from c45core.data.contract import Contract
 from c45core.errors import InputError
-from flows.workspace.settings import Layer, Settings
+from flows.workspace.layers import Layer
+from flows.workspace.settings import Settings
 
 HEADER = """\
 # The settings of this workspace. Edit them freely: a run adds new columns and changes nothing else unasked.
@@ -28,7 +31,8 @@ def read_settings(path: Path) -> Layer:
     if not path.exists():
         return {}
     try:
-        written = _parse(path.read_text(encoding="utf-8-sig"))
+        # YAML 1.2, in which a label such as Yes or a column called No is text.
+        written = _tidy(YAML(typ="safe", pure=True).load(path.read_text(encoding="utf-8-sig")) or {})
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8. Save it in that encoding.") from None
     except YAMLError as error:
@@ -37,11 +41,11 @@ def read_settings(path: Path) -> Layer:
         raise InputError(f"{path}{place} is not valid YAML: {getattr(error, 'problem', error)}.") from None
     if not isinstance(written, dict):
         raise InputError(f"{path} should hold `key: value` lines.")
-    return copy.deepcopy(written)
+    return written
 
 
 def default_churn_yml() -> str:
-    return HEADER + "".join(_commented(Settings(), depth=0))
+    return HEADER + "".join(_commented(Settings.model_construct(), depth=0))
 
 
 def default_mlflow_yml() -> str:
@@ -56,27 +60,14 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
-def remember_contract(path: Path, contract: Contract) -> None:
-    """Splice in the values under `data` that differ. Every other character of the file stays."""
-    written = read_settings(path)
-    before = {"data": Contract.model_validate(written.get("data", {})).model_dump(mode="json")}
-    after = {"data": contract.model_dump(mode="json")}
-    if before == after:
-        return
-    text = path.read_text(encoding="utf-8-sig").removesuffix("\n") + "\n"
-    root = yaml.compose(text)
-    if root is not None and _is_block(root):
-        for start, end, new in sorted(_splices(text, root, before, after), reverse=True):
-            text = text[:start] + new + text[end:]
-    else:
-        text = (text if root is None else "") + _dumped(written | after, indent=0)
-    write_text(path, text)
-
-
-@lru_cache(maxsize=4)
-def _parse(text: str) -> Any:
-    # YAML 1.2, in which a label such as Yes or a column called No is text.
-    return _tidy(YAML(typ="safe", pure=True).load(text) or {})
+def remember_contract(path: Path, before: Contract, after: Contract) -> None:
+    """Write the values under `data` that differ. The file's other values and its comments stay."""
+    text = path.read_text(encoding="utf-8-sig")
+    document = _editor().load(text)
+    # A file of nothing but comments gives no document to keep them in.
+    kept, document = ("", document) if document is not None else (text + "\n", CommentedMap())
+    _update(document, "data", before.model_dump(mode="json"), after.model_dump(mode="json"))
+    write_text(path, kept + _dumped(document))
 
 
 def _tidy(value: Any) -> Any:
@@ -98,52 +89,57 @@ def _commented(section: BaseModel, depth: int) -> list[str]:
         lines += ["\n"] * (depth == 0) + [f"{indent}# {line}\n" for line in comment]
         if isinstance(value, BaseModel):
             lines += [f"{indent}{key}:\n", *_commented(value, depth + 1)]
-        elif value is None:
-            lines.append(f"{indent}{key}:\n")
         else:
-            lines.append(indent + yaml.safe_dump(section.model_dump(mode="json", include={key})))
+            lines.append(indent + _dumped(section.model_dump(mode="json", include={key})))
     return lines
 
 
-def _splices(text: str, section: yaml.Node, before: Layer, after: Layer) -> Iterator[tuple[int, int, str]]:
-    """Yield the spans of `text` to replace, and with what, for `section` to say `after`."""
-    entries = {name.value: (name, value) for name, value in section.value}
-    indent = section.start_mark.column
-    for key, (name, value) in entries.items():
-        line_start, line_end = name.start_mark.index - indent, text.index("\n", _end(value)) + 1
-        if key in before and key not in after:
-            yield line_start, line_end, ""
-        elif before.get(key) == after.get(key):
-            continue
-        elif after[key] and isinstance(after[key], dict) and _is_block(value):
-            yield from _splices(text, value, before[key], after[key])
-        else:
-            first, _, rest = _dumped({key: after[key]}, indent).partition("\n")
-            yield line_start, line_end, first + text[_end(value) : line_end] + rest
-    added = {key: value for key, value in after.items() if key not in entries and before.get(key) != value}
-    if added:
-        end = text.index("\n", _end(section)) + 1
-        yield end, end, _dumped(added, indent)
+def _update(section: CommentedMap, key: str, before: Any, after: Any) -> None:
+    # A column called 2024 is a number to YAML.
+    name = next((name for name in section if str(name) == key), _quoted(key))
+    below = _comments_below(section, name)
+    if isinstance(after, dict):
+        if not (isinstance(section.get(name), dict) and section[name]):
+            section[name] = CommentedMap()
+        before = before or {}
+        for gone in [inner for inner in section[name] if str(inner) in before.keys() - after.keys()]:
+            del section[name][gone]
+        for inner, value in after.items():
+            if value != before.get(inner):
+                _update(section[name], inner, before.get(inner), value)
+    else:
+        section[name] = _quoted(after)
+    _comments_below(section, name, put=below)
 
 
-def _is_block(node: yaml.Node) -> bool:
-    return isinstance(node, yaml.MappingNode) and not node.flow_style
+def _comments_below(section: CommentedMap, key: Any, put: str = "") -> str:
+    """Swap the comment lines below an entry: ruamel ties them to its last value, not to the next key."""
+    while isinstance(section.get(key), CommentedMap) and section[key]:
+        section, key = section[key], list(section[key])[-1]
+    comments = section.ca.items.setdefault(key, [None] * 4)
+    beside, _, below = comments[2].value.partition("\n") if comments[2] else ("", "", "")
+    column = comments[2].column if beside else 0
+    comments[2] = CommentToken(f"{beside}\n{put}", CommentMark(column)) if beside or put else None
+    return below
 
 
-def _end(node: Any) -> int:
-    """Where a value's last word ends. A block's own end lies past the comments that follow it."""
-    if isinstance(node, yaml.ScalarNode) or node.flow_style:
-        return int(node.end_mark.index)
-    return _end(node.value[-1][1] if _is_block(node) else node.value[-1])
+def _quoted(value: Any) -> Any:
+    """Quote what a reader of YAML 1.1 would not take for text, such as Yes."""
+    if isinstance(value, list):
+        return list(map(_quoted, value))
+    resolve = VersionedResolver(version=(1, 1)).resolve
+    is_ambiguous = isinstance(value, str) and not str(resolve(ScalarNode, value, (True, False))).endswith(
+        ":str"
+    )
+    return SingleQuotedScalarString(value) if is_ambiguous else value
 
 
-def _dumped(values: Layer, indent: int) -> str:
-    text = yaml.dump(values, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=1_000_000)
-    return textwrap.indent(text, " " * indent)
+def _dumped(values: Layer) -> str:
+    _editor().dump(values, text := io.StringIO())
+    return text.getvalue()
 
 
-class _Dumper(yaml.SafeDumper):
-    """Quotes what YAML 1.1 would not read as text, such as Yes, and what 1.2 would not, such as 1e3."""
-
-
-_Dumper.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+.\d][\d._eEo+-]*$"), "-+.0123456789")
+def _editor() -> YAML:
+    editor = YAML()
+    editor.preserve_quotes, editor.width = True, 1_000_000
+    return editor

@@ -13,14 +13,11 @@ left join {{ snapshot | identifier }} as subscribers on ids.id = subscribers.id
 left join selections on ids.id = selections.subscriber_id and selections.month = {{ month | literal }}
 {% endmacro %}
 
-{% macro store(month, ids, snapshot) %}
--- Replaces a month's rows of `contacts`.
-delete from contacts where month = {{ month | literal }};
-
-insert into contacts
-select {{ month | literal }}, id
+{% macro known(month, ids, snapshot) %}
+-- One row for each contacted id that is in the month's extract.
+select {{ month | literal }} as month, id as subscriber_id
 from {{ ids | identifier }}
-where id in (select id from {{ snapshot | identifier }});
+where id in (select id from {{ snapshot | identifier }})
 {% endmacro %}
 
 {% macro digests(weights, months) %}

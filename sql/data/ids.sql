@@ -1,3 +1,5 @@
+{% import "reading/conversions.sql" as convert %}
+
 {% macro faults(table) %}
 -- One row: how many ids are blank, repeated, or rounded by a spreadsheet, with one of each.
 with ids as (
@@ -28,4 +30,21 @@ from (
 where id is not distinct from {{ id | literal }}
 order by line
 limit 2
+{% endmacro %}
+
+{% macro recurring(parts) %}
+-- One row: the share of rows whose id stands under more than one year and month.
+with ids as (
+    select count(*) as count_rows, count(distinct month) > 1 as recurs
+    from (
+    {% for path, id, fields in parts %}
+        {{ "union all" if not loop.first }}
+        select {{ id }} as id, {{ convert.month_cell(fields) }} as month from read_parquet({{ path | literal }})
+    {% endfor %}
+    )
+    where id is not null
+    group by id
+)
+
+select coalesce(sum(count_rows) filter (recurs) / sum(count_rows), 0) as share from ids
 {% endmacro %}

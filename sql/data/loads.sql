@@ -37,10 +37,10 @@ from {{ stored | identifier }} as stored
 where stored.id = arrived.id and arrived.label is null and stored.label is not null
 {% endmacro %}
 
-{% macro record() %}
+{% macro record(name, action) %}
 -- One row in the ledger.
 insert into loads by name
-select load, name as snapshot, $action as action, source, "rows", labelled, fingerprint, loaded_at
+select load, name as snapshot, {{ action | literal }} as action, source, "rows", labelled, fingerprint, loaded_at
 from snapshots
-where name = $name
+where name = {{ name | literal }}
 {% endmacro %}

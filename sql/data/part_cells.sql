@@ -1,4 +1,5 @@
--- One row for each subscriber of a part, or of one month in it: id, label, line and the cells as text.
+-- One row for each subscriber of a part, or of one month in it: id, label and the cells as text.
+-- `rows` is the part's file, or a batch of a cluster's table.
 {% import "reading/conversions.sql" as convert %}
 select
     {% if id %}
@@ -6,17 +7,9 @@ select
     {% else %}
     (row_number() over () + {{ rows_before }})::varchar as id,
     {% endif %}
-    {% if labels %}
-    case {{ label }}
-        {% for cell, value in labels.items() %}
-        when {{ cell | literal }} then {{ value }}
-        {% endfor %}
-    end::tinyint as label,
-    {% else %}
-    null::tinyint as label,
-    {% endif %}
+    {{ convert.label(label, labels) }} as label,
     *
-from read_parquet({{ path | literal }})
+from {{ rows }}
 {% if month_cells %}
-where {{ convert.without_time(month) }} in ({{ month_cells | map("literal") | join(", ") }})
+where {{ convert.month_cell(month_fields) }} in ({{ month_cells | map("literal") | join(", ") }})
 {% endif %}

@@ -1,10 +1,12 @@
+-- The tables of a new warehouse. A change here needs a step in migrations/.
+
 -- One row: the format of this file.
-create table if not exists warehouse_format (
+create table warehouse_format (
     version integer not null
 );
 
 -- One row for each snapshot. Its subscribers are in the table that it names.
-create table if not exists snapshots (
+create table snapshots (
     name varchar not null,
     month varchar,
     "table" varchar not null,
@@ -24,7 +26,7 @@ create table if not exists snapshots (
 );
 
 -- One row for each load that changed a snapshot.
-create table if not exists loads (
+create table loads (
     load integer not null,
     snapshot varchar not null,
     action varchar not null,
@@ -33,4 +35,149 @@ create table if not exists loads (
     labelled bigint not null,
     fingerprint varchar not null,
     loaded_at timestamp not null  -- UTC
-)
+);
+
+-- One row for each subscriber of a snapshot whose outcome is known. `month` is the snapshot's name.
+create table outcomes (
+    month varchar not null,
+    subscriber_id varchar not null,
+    churned boolean not null
+);
+
+-- One row for each subscriber who is still in a month's snapshot, but is known to have left already.
+create table known_leavers (
+    month varchar not null,
+    subscriber_id varchar not null
+);
+
+-- One row for each snapshot: where its outcomes came from, and what they add up to.
+create table outcome_months (
+    month varchar not null,
+    source varchar,  -- null while nothing tells who left
+    is_own_label boolean not null,
+    subscribers bigint not null,  -- without the known leavers
+    known bigint not null,
+    churned bigint not null,
+    held varchar,  -- why they await confirmation, and are not in `outcomes`
+    notes varchar[] not null,
+    fingerprint varchar not null,  -- of the outcomes and known leavers
+    basis varchar not null  -- of all that they were derived from
+);
+
+-- One row for each month for which a file of outcomes was given.
+create table outcome_files (
+    month varchar not null,
+    source varchar not null  -- leavers: whoever it does not name stayed. file: they are unknown
+);
+
+-- One row for each id of those files, as it was given.
+create table given_outcomes (
+    month varchar not null,
+    subscriber_id varchar not null,
+    churned boolean not null
+);
+
+-- One row for each model version: a copy of the registered document, so that reading needs no registry.
+create table models (
+    version varchar not null,
+    fingerprint varchar not null,
+    trained_at timestamp not null,  -- UTC
+    sources varchar not null,  -- JSON: the months that it learnt from, as they were then
+    decision varchar,  -- JSON: whether it was promoted, and why
+    document varchar not null
+);
+
+-- One row for each attribute of each model version.
+create table gain_tables (
+    version varchar not null,
+    attribute varchar not null,
+    entropy double,
+    conditional_entropy double,
+    gain double,
+    split_info double,
+    gain_ratio double,
+    threshold double,
+    known_share double
+);
+
+-- One row for each time that a month's content was scored by a model version.
+create table scorings (
+    scoring_id integer not null,
+    month varchar not null,
+    version varchar not null,
+    snapshot_fingerprint varchar not null,
+    model_fingerprint varchar not null,
+    issued_at timestamp not null,  -- UTC
+    turn integer not null,  -- rises whenever scores are issued, even the same ones again
+    subscribers bigint not null,
+    expected_leavers double not null,
+    is_retrospective boolean not null
+);
+
+-- One row for each subscriber of each scoring. Rows are never changed or removed.
+create table scores (
+    scoring_id integer not null,
+    subscriber_id varchar not null,
+    churn_probability double not null,
+    rank bigint not null,
+    rule_id integer not null,
+    seen_in_training boolean not null,
+    was_known boolean not null,  -- the outcome had arrived before the score
+    p_c45 double not null,
+    p_cart double,
+    p_forest double,
+    p_gbm double
+);
+
+-- One row for each scoring whose outcomes have arrived.
+create table realised (
+    scoring_id integer not null,
+    basis varchar not null,  -- of the outcomes and contacts that it was measured on
+    evaluation varchar not null  -- JSON
+);
+
+-- One row for each attribute of each scored month, and one for the score, against the model that scored last.
+create table drift (
+    month varchar not null,
+    version varchar not null,
+    "column" varchar not null,
+    is_score boolean not null,
+    psi double not null,
+    missing_before double not null,
+    missing_now double not null,
+    new_categories bigint not null,
+    new_share double not null,
+    warning varchar
+);
+
+-- One row for each month with a target list. `summary` is a Campaign as JSON.
+create table campaigns (
+    month varchar not null,
+    fingerprint varchar not null,
+    summary varchar not null
+);
+
+-- One row for each subscriber selected in a month: a target, or a member of the control group.
+-- A block is a run of neighbours in rank, of whom one is in the control group.
+create table selections (
+    month varchar not null,
+    subscriber_id varchar not null,
+    position bigint not null,
+    block bigint not null,
+    is_control boolean not null,
+    churn_probability double not null,
+    votes integer not null,
+    is_consensus boolean not null,
+    value double,
+    expected_profit double,
+    reason_1 varchar,
+    reason_2 varchar,
+    reason_3 varchar,
+    rule varchar
+);
+
+-- One row for each subscriber who was really contacted in a month.
+create table contacts (
+    month varchar not null,
+    subscriber_id varchar not null
+);

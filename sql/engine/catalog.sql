@@ -13,11 +13,6 @@ from duckdb_views()
 where temporary and not internal
 {% endmacro %}
 
-{% macro spill_folder() %}
--- One row: where DuckDB puts what does not fit in memory.
-select current_setting('temp_directory') as folder
-{% endmacro %}
-
 {% macro writable_file() %}
 -- One row if this connection writes to a file: its path.
 select path

@@ -21,6 +21,19 @@ nullif(regexp_replace(
 case when regexp_full_match({{ cell }}, '[\w+-]+') then {{ cell }} else {{ trimmed(cell) }} end
 {%- endmacro %}
 
+{# `labels` has 1 or 0 for each cell that says who left. #}
+{% macro label(cell, labels) -%}
+{% if labels %}
+case {{ cell }}
+    {% for text, value in labels.items() %}
+    when {{ text | literal }} then {{ value }}
+    {% endfor %}
+end::tinyint
+{%- else %}
+null::tinyint
+{%- endif %}
+{%- endmacro %}
+
 {% macro tidy(cell) -%}
 case
     when regexp_full_match({{ cell }}, '[!-<>-~]([ -~]*[!-~])?') then {{ cell }}
@@ -86,6 +99,11 @@ try_cast(
 regexp_replace({{ text }}, '[ T]+(上午 ?|下午 ?)?\d{1,2}(:\d\d|\.\d\d\.\d\d).*$', '')
 {%- endmacro %}
 
+{# What tells a row's month: one cell, or the year's and the month's joined by a bar. #}
+{% macro month_cell(fields) -%}
+{{ without_time(fields[0]) if fields | length == 1 else "concat(" ~ fields | join(", '|', ") ~ ")" }}
+{%- endmacro %}
+
 {# A date's parts joined by hyphens. #}
 {% macro date_parts(text) -%}
 rtrim(regexp_replace({{ without_time(text) }}, '[-/., 年月日]+', '-', 'g'), '-')
@@ -126,4 +144,9 @@ coalesce(
             then date '1899-12-30' + floor({{ text }}::double)::integer
     end
 )
+{%- endmacro %}
+
+{# For the exported query, which must read true and false as loading does. #}
+{% macro lower_truths(text) -%}
+case when lower({{ text }}) in ('true', 'false') then lower({{ text }}) else {{ text }} end
 {%- endmacro %}

@@ -2,7 +2,7 @@
 {% import "reading/conversions.sql" as convert %}
 with cells as (
     select
-        {{ convert.without_time(field) if drop_time else field }} as cell,
+        {{ convert.month_cell(fields) if drop_time else fields[0] }} as cell,
         count(*) as copies,
         min(line) as line
     from read_parquet({{ path | literal }})

@@ -22,3 +22,8 @@ update scorings
 set turn = (select max(turn) + 1 from scorings)
 where scoring_id = {{ scoring_id }}
 {% endmacro %}
+
+{% macro totals(scored) %}
+-- One row: what a month's scores add up to.
+select count(*) as subscribers, round(fsum(churn_probability), 6) as expected_leavers from {{ scored | identifier }}
+{% endmacro %}

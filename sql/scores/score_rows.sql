@@ -1,4 +1,4 @@
--- One row for each subscriber of a new scoring. Equal probabilities are ranked by id.
+-- One row for each subscriber of a new scoring.
 {% from "models/fold.sql" import fold %}
 {% macro has_outcome(month) -%}
 id in (select subscriber_id from outcomes where month = {{ month | literal }})
@@ -21,13 +21,13 @@ flagged as (
         {% endif %}
         {% endif %}
         as seen_in_training
-    from {{ scored | identifier }}
+    from {{ ranked | identifier }}
 )
 
 select
     {{ scoring_id }} as scoring_id,
     id as subscriber_id,
-    {{ "rank" if is_ranked is defined else "row_number() over (order by churn_probability desc, id)" }} as rank,
+    rank,
     rule_id,
     seen_in_training,
     was_known,

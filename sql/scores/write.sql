@@ -1,3 +1,17 @@
+{% macro header(select) %}
+-- No row: only a query's columns.
+select * from (
+    {{ select }}
+) limit 0
+{% endmacro %}
+
+{% macro count(select) %}
+-- One row: how many a query gives.
+select count(*) as count_rows from (
+    {{ select }}
+)
+{% endmacro %}
+
 {% macro csv(is_text, formula, number, select, path, header) %}
 -- One row of a CSV file for each row of a query. An apostrophe keeps text from running as a formula.
 copy (

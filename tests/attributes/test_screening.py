@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from c45core.attributes import screening
 from c45core.attributes.screening import screen
-from c45core.data import screening
 from c45core.data.snapshots import snapshot_view
 from c45core.tree.cases import Column
 from tests.needs import public_file
@@ -43,7 +43,7 @@ EXPECTED = {
 
 
 def screened(db, frame, **options):
-    db.connection.register("cases", frame)
+    db._connection.register("cases", frame)
     columns = [Column(name, name, frame[name].dtype == float) for name in frame.columns[2:]]
     return screen(db, "cases", columns, **options)
 
@@ -87,6 +87,7 @@ def test_a_few_rows_prove_no_leak(db):
     assert "bytes" not in found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "id_name", "label", "rows", "leavers", "findings"),
     [
@@ -120,6 +121,7 @@ def test_the_public_files(loader, file, id_name, label, rows, leavers, findings)
     assert kinds(screen(loader.db, "cases", columns)) == findings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "column", "missing"),
     [

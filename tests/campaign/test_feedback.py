@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from c45core.campaign.effect import campaign_effects
-from c45core.campaign.settings import CampaignSettings, CompanionSettings
+from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets, write_targets
 from c45core.data.contacts import record_contacts
 from c45core.data.contract import Contract
@@ -12,10 +12,13 @@ from c45core.data.demo import CONTACT_EFFECT, DEMO_ID, DemoWorld
 from c45core.data.id_lists import read_ids
 from c45core.data.ingest import ingest
 from c45core.data.warehouse import open_warehouse
-from c45core.models.settings import OutcomeSettings, TrainingSettings
-from c45core.models.training import plan_training, train_model
+from c45core.evaluation.new_model import train_model
+from c45core.models.plan import plan_training
+from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.outcomes.derive import update_outcomes
-from c45core.scores.issue import score_month, scored_month
+from c45core.outcomes.settings import OutcomeSettings
+from c45core.scores.issue import issue_scores
+from c45core.scores.ranked_month import ranked_month
 
 
 def load(db, world, folder, contract):
@@ -28,6 +31,7 @@ def train_on_newest_month(db, contract):
     return train_model(db, plan_training(db, contract, TrainingSettings(window=1), CompanionSettings()))
 
 
+@pytest.mark.slow
 def test_recorded_contacts_keep_the_risk_from_being_unlearnt(tmp_path):
     world = DemoWorld(subscribers=30_000)
     with open_warehouse(":memory:") as db:
@@ -35,8 +39,8 @@ def test_recorded_contacts_keep_the_risk_from_being_unlearnt(tmp_path):
         world.advance()
         contract = load(db, world, tmp_path, contract)
         month, untreated_risk = world.month, world.risk()
-        scoring = score_month(db, train_on_newest_month(db, contract), "1", month)
-        with scored_month(db, scoring, contract) as scored:
+        scoring = issue_scores(db, train_on_newest_month(db, contract), "1", month)
+        with ranked_month(db, scoring, contract) as scored:
             select_targets(db, scored, CampaignSettings(control_share=0.25), contract)
         targets_file, _ = write_targets(db, month, tmp_path)
         targets = pd.read_csv(targets_file)[DEMO_ID]

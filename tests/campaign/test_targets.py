@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -6,21 +7,24 @@ import pyarrow as pa
 import pytest
 from pydantic import ValidationError
 
-from c45core.campaign.companion_scores import add_companion_scores
 from c45core.campaign.effect import campaign_effects
-from c45core.campaign.settings import MODELS, CampaignSettings
-from c45core.campaign.targets import read_campaign, select_targets, write_targets
+from c45core.campaign.record import read_campaign
+from c45core.campaign.settings import CampaignSettings
+from c45core.campaign.targets import select_targets, write_targets
 from c45core.campaign.votes import month_votes
 from c45core.data.contacts import contacts_fingerprint, record_contacts, view_contact_weights
 from c45core.data.contract import Contract
 from c45core.data.ingest import ingest
 from c45core.data.warehouse import open_warehouse
-from c45core.engine.duck import Database, connect
+from c45core.engine.duck import DuckDatabase, connect
 from c45core.errors import InputError
 from c45core.models.features import by_name
-from c45core.models.settings import OutcomeSettings
-from c45core.outcomes.derive import record_leavers, update_outcomes
-from c45core.scores.ranked_month import ScoredMonth
+from c45core.models.predictor import score_batch
+from c45core.models.settings import MODELS
+from c45core.outcomes.derive import update_outcomes
+from c45core.outcomes.files import record_outcomes
+from c45core.outcomes.settings import OutcomeSettings
+from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
 from tests.planted import COLUMNS, PLAN, PLAN_TREE, companions_of, subscribers
 
@@ -47,15 +51,15 @@ class Desk:
         rows = rows.rename_columns({"id": "subscriber_id"}).append_column("rule", rows["a"])
         db.put("month", rows)
         keep = ["subscriber_id", "rule", "a", "b", "c", "d", "fee"]
-        add_companion_scores(db, companions, "month", COLUMNS, keep, "scored")
-        self.scores = db.connection.sql("from scored").df().set_index("subscriber_id")
+        db.keep_mapped("scored", "from month", partial(score_batch, companions, COLUMNS, keep), 1_000)
+        self.scores = db._connection.sql("from scored").df().set_index("subscriber_id")
         self.riskiest = list(self.scores.sort_values("churn_probability", ascending=False).index)
 
     def load(self, month):
         self.extract.to_csv(self.folder / f"{month}.csv", index=False)
         self.contract = ingest(self.db, [self.folder / f"{month}.csv"], self.contract, confirm=True).contract
         update_outcomes(self.db, OutcomeSettings(source="leavers"))
-        return ScoredMonth(month, "scored", (*COLUMNS, FEE), PLAN_TREE, self.companions, "1", "user")
+        return RankedMonth(month, "scored", (*COLUMNS, FEE), PLAN_TREE, self.companions, "1", "user")
 
     def select(self, scored, horizon=1, **settings):
         campaign = select_targets(self.db, scored, CampaignSettings(**settings), self.contract, "en", horizon)
@@ -66,23 +70,26 @@ class Desk:
         return pd.read_csv(self.folder / f"{name}.csv", dtype={"user": str}, index_col="user")
 
     def ids(self, ids):
-        self.db.put("ids", pa.table({"id": pa.array(list(ids), pa.string())}))
+        self.db.put(
+            "ids",
+            pa.table({"id": pa.array(list(ids), pa.string()), "label": pa.array([1] * len(ids), pa.int8())}),
+        )
         return "ids"
 
     def contact(self, month, ids):
         return record_contacts(self.db, month, self.ids(ids))
 
     def leave(self, month, ids):
-        record_leavers(self.db, month, self.ids(ids), OutcomeSettings(), confirm=True)
+        record_outcomes(self.db, month, self.ids(ids), OutcomeSettings(), confirm=True)
 
     def weights(self):
         view_contact_weights(self.db, "weights")
-        return self.db.connection.sql("from weights").df().set_index("subscriber_id")["weight"]
+        return self.db._connection.sql("from weights").df().set_index("subscriber_id")["weight"]
 
 
 @pytest.fixture(scope="module")
 def companions():
-    return companions_of(Database(connect()), subscribers(3_000))
+    return companions_of(DuckDatabase(connect()), subscribers(3_000))
 
 
 @pytest.fixture
@@ -197,8 +204,8 @@ def test_exclusions_come_before_the_cut(desk):
 
     # The scores file agrees with the list, and being excluded costs nobody a vote.
     settings = CampaignSettings(do_not_contact=desk.folder / "never.csv")
-    month_votes(desk.db, february, settings, desk.contract, "votes")
-    votes = desk.db.connection.sql("from votes").df().set_index("subscriber_id")["votes"]
+    with month_votes(desk.db, february, settings, desk.contract) as table:
+        votes = desk.db._connection.table(table).df().set_index("subscriber_id")["votes"]
     assert list(votes.reindex(targets.index, fill_value=0)) == list(targets["votes"])
     assert votes[desk.riskiest[0]] >= 3
 

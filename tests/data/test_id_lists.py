@@ -6,9 +6,9 @@ from c45core.scores.writers import write_table
 from tests.reading.test_sources import parquet, workbook
 
 
-def ids(loader, content, name="list.csv", **options):
-    count = read_ids(loader.db, "listed", loader.write(content, name), loader.contract, **options)
-    found = [one for (one,) in loader.db.connection.sql("from listed order by id").fetchall()]
+def ids(loader, content, name="list.csv"):
+    count = read_ids(loader.db, "listed", loader.write(content, name), loader.contract)
+    found = [one for (one,) in loader.db._connection.sql("select id from listed order by id").fetchall()]
     assert count == len(found)
     return found
 
@@ -33,20 +33,14 @@ def test_forms_of_a_list(loader, name, content):
 
 def test_an_empty_id_drops_nobody_from_not_in(loader):
     assert ids(loader, 'id\n1\n""\n \n') == ["1"]
-    assert loader.db.connection.sql("select '2' not in (from listed)").fetchall() == [(True,)]
+    assert loader.db._connection.sql("select '2' not in (select id from listed)").fetchall() == [(True,)]
 
 
 def test_short_lists(loader):
     assert ids(loader, "id\n") == []
+    assert ids(loader.set(label="churn"), "id,churn\n1,Yes\n2,No\n") == ["1", "2"]
     assert ids(loader, "A1\n") == ["A1"]
     assert ids(loader, "ann\nbob\n") == ["ann", "bob"]
-
-
-def test_a_labelled_list_of_leavers_gives_only_those_who_left(loader):
-    loader.set(label="churn", positive="Yes")
-    assert ids(loader, "id,churn\n1,Yes\n2,No\n3,\n", leavers=True) == ["1"]
-    assert ids(loader, "id,churn\n1,1\n2,1\n", leavers=True) == ["1", "2"]
-    assert ids(loader, "id,churn\n1,Yes\n2,No\n") == ["1", "2"]
 
 
 def test_our_own_csv_reads_back(loader):
@@ -61,9 +55,3 @@ def test_our_own_csv_reads_back(loader):
 def test_faulty_lists_are_refused(loader, text, message):
     with pytest.raises(InputError, match=message):
         ids(loader, text)
-
-
-def test_a_list_of_leavers_holds_one_month(loader):
-    assert ids(loader, "id,month\n1,2026-03\n2,2026-03\n", leavers=True) == ["1", "2"]
-    with pytest.raises(InputError, match="'month' names 2 months"):
-        ids(loader, "id,month\n1,2026-03\n2,2026-04\n", leavers=True)

@@ -2,11 +2,11 @@
 
 import pytest
 
+from c45core.attributes.inputs import Inputs
 from c45core.data.contract import Contract
-from c45core.data.extracts import read_extract
+from c45core.data.examine import Examiner
 from c45core.data.ingest import months_in
-from c45core.data.snapshots import get_snapshot, ledger, list_snapshots, require_columns, snapshot_view
-from c45core.engine.duck import Database, connect
+from c45core.data.snapshots import get_snapshot, list_snapshots, snapshot_view
 from c45core.errors import InputError
 
 MARCH = "id,plan,fee,churn\n1,A,10,Yes\n2,B,20.5,No\n3,A,30,No\n"
@@ -54,7 +54,7 @@ def test_other_content_needs_replace(loader, other):
     loader.refuses("--replace", other)
     second = loader.load(other, replace=True).loads[0].snapshot
     assert (second.fingerprint, second.label_fingerprint) != (first.fingerprint, first.label_fingerprint)
-    assert [row["action"] for row in ledger(loader.db)] == ["loaded", "replaced"]
+    assert [row["action"] for row in loader.db.records("loads", order="load")] == ["loaded", "replaced"]
     assert (first.table,) not in loader.state()[2]
 
 
@@ -95,7 +95,7 @@ def test_later_months_match_by_name_and_a_new_column_is_kept(loader):
     assert (table["fee"], table["plan"], table["calls"]) == ([1, 2, 3], ["A", "B", "A"], [7, 8, 9])
     assert list(loader.notices()) == [("new_column", "calls")]
     (calls,) = snapshot_view(loader.db, "v", list_snapshots(loader.db), loader.contract, ["calls"])
-    counts = loader.db.connection.sql(f"select month, count({calls.source}) from v group by 1 order by 1")
+    counts = loader.db._connection.sql(f"select month, count({calls.source}) from v group by 1 order by 1")
     assert counts.fetchall() == [("2026-03", 0), ("2026-04", 3)]
 
 
@@ -103,9 +103,15 @@ def test_a_vanished_column_is_reported_and_stops_scoring(loader):
     loader.load(MARCH)
     april = loader.load("id,plan\n1,A\n2,B\n3,A\n", "2026-04.csv").loads[0].snapshot
     assert list(loader.notices()) == [("vanished_column", "fee")]
-    require_columns(april, loader.contract, ["plan"])
+    Inputs(loader.contract, ("plan",)).require(april)
     with pytest.raises(InputError, match="lacks the column 'fee'"):
-        require_columns(april, loader.contract, ["plan", "fee"])
+        Inputs(
+            loader.contract,
+            (
+                "plan",
+                "fee",
+            ),
+        ).require(april)
 
 
 def test_dates_need_a_month(loader):
@@ -113,7 +119,7 @@ def test_dates_need_a_month(loader):
     assert loader.table()["joined"] == [None]
     assert list(loader.notices()) == [("undated_dates", "joined")]
     with pytest.raises(InputError, match="--month"):
-        require_columns(snapshot, loader.contract, ["joined"])
+        Inputs(loader.contract, ("joined",)).require(snapshot)
 
 
 def test_types_are_enforced(loader):
@@ -186,7 +192,7 @@ def test_one_file_may_hold_many_months(loader):
     assert actions(loader.load(PANEL, "export 2026-04.csv")) == [("2026-02", "loaded"), ("2026-03", "loaded")]
     assert loader.table() == {"id": ["1", "2", "1", "2"], "label": [1, 0, None, None], "fee": [1, 2, 3, 4]}
     assert loader.contract.month_column == "账期"
-    assert months_in(loader.write(PANEL), Contract()) == ["2026-02", "2026-03"]
+    assert months_in(loader.write(PANEL), Contract(), Examiner(loader.folder)) == ["2026-02", "2026-03"]
 
 
 def test_faults_of_the_month_column(loader):
@@ -214,19 +220,23 @@ def test_a_refusal_takes_back_the_months_before_it(loader):
     loader.refuses("Duplicate ids", loader.folder / "months")
 
 
-def test_before_commit_can_refuse(loader):
-    def refuse(ingested):
+def test_a_caller_can_look_at_a_load_and_take_it_back(loader):
+    before = loader.state()
+    with pytest.raises(InputError, match="no to 1 of 1"), loader.db.transaction():
+        ingested = loader.load(MARCH)
         raise InputError(f"no to {len(list_snapshots(loader.db))} of {len(ingested.loads)}")
+    with loader.db.transaction(is_trial=True):
+        loader.load(MARCH)
+    assert loader.state() == before
 
-    loader.refuses("no to 1 of 1", MARCH, before_commit=refuse)
 
-
-def test_an_extract_can_be_read_with_no_warehouse(loader):
-    db = Database(connect())
-    extract = read_extract(db, "cases", loader.write(MARCH), Contract(label="churn"))
-    assert [column.name for column in extract.columns] == ["id", "plan", "fee"]
-    assert (extract.rows, extract.labelled) == (3, 3)
-    assert db.connection.sql("select sum(label) from cases").fetchall() == [(1,)]
+def test_an_extract_can_be_read_with_no_id_column(loader):
+    (load,) = loader.set(id=None, label="churn").load(MARCH).loads
+    inputs = Inputs.all_of(loader.contract)
+    inputs.view(loader.db, "cases", [load.snapshot])
+    assert [column.name for column in inputs.attributes] == ["id", "plan", "fee"]
+    assert (load.snapshot.rows, load.snapshot.labelled) == (3, 3)
+    assert loader.db._connection.sql("select sum(label) from cases").fetchall() == [(1,)]
 
 
 def test_a_sample_decides_only_that_free_text_is_a_category(loader):

@@ -1,7 +1,6 @@
 import duckdb
 import pytest
 
-from c45core.data import warehouse
 from c45core.data.snapshots import list_snapshots
 from c45core.data.warehouse import open_warehouse
 from c45core.errors import InputError
@@ -21,7 +20,7 @@ def test_a_load_lasts_and_leaves_no_scratch_files(path):
     with open_warehouse(path, read_only=True, memory_limit="300MB") as db:
         assert [snapshot.name for snapshot in list_snapshots(db)] == ["2026-03"]
         with pytest.raises(duckdb.Error, match="read-only"):
-            db.connection.execute("delete from snapshots")
+            db._connection.execute("delete from snapshots")
 
 
 def test_what_a_killed_load_left_is_cleared_away(path, tmp_path):
@@ -44,7 +43,7 @@ def test_reading_creates_nothing(tmp_path):
 @pytest.mark.parametrize("read_only", [False, True])
 def test_a_newer_format_is_refused_untouched(path, read_only):
     with open_warehouse(path) as db:
-        db.connection.execute("update warehouse_format set version = 99; drop table loads")
+        db._connection.execute("update warehouse_format set version = 99; drop table loads")
     before = path.read_bytes()
     with pytest.raises(InputError, match=r"format 99.*Upgrade"), open_warehouse(path, read_only=read_only):
         pass
@@ -56,15 +55,3 @@ def test_another_kind_of_file_is_refused_untouched(path):
     with pytest.raises(InputError, match="not a warehouse"), open_warehouse(path):
         pass
     assert path.read_text() == "not a database"
-
-
-def test_an_older_format_is_migrated_once(path, monkeypatch):
-    version = warehouse.FORMAT_VERSION
-    monkeypatch.setattr(warehouse, "FORMAT_VERSION", version + 1)
-    monkeypatch.setitem(
-        warehouse.MIGRATIONS, version, lambda db: db.connection.execute("create table added (n int)")
-    )
-    for _ in range(2):
-        with open_warehouse(path, read_only=True) as db:
-            assert db.connection.sql("from added").fetchall() == []
-            assert len(list_snapshots(db)) == 1

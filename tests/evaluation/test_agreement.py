@@ -3,13 +3,13 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from c45core.campaign.settings import MODELS
-from c45core.engine.duck import Database, connect
+from c45core.engine.duck import DuckDatabase, connect
 from c45core.evaluation.agreement import precision_by_votes
+from c45core.models.settings import MODELS
 
 
 def measure(frame, weight=None):
-    db = Database(connect())
+    db = DuckDatabase(connect())
     db.put("held_out", pa.Table.from_pandas(frame))
     return precision_by_votes(db, "held_out", "left", weight, 0.1)
 

@@ -1,16 +1,19 @@
 import pytest
 
 from c45core.errors import InputError
-from c45core.evaluation.backtest import backtest
-from c45core.models.settings import OutcomeSettings, PromotionSettings, TrainingSettings
+from c45core.evaluation.backtest import replay_months
+from c45core.evaluation.settings import PromotionSettings
+from c45core.models.settings import TrainingSettings
+from c45core.outcomes.settings import OutcomeSettings
 from tests.stored_months import subscribers
 
 
 def replay(store, horizon=1):
     settings = TrainingSettings(window=1), OutcomeSettings(horizon=horizon), PromotionSettings()
-    return backtest(store.db, store.contract, *settings)
+    return replay_months(store.db, store.contract, *settings)
 
 
+@pytest.mark.slow
 def test_each_month_is_scored_with_only_what_was_known_by_then(store):
     for month, driver in enumerate(["calls", "calls", "debt", "debt"], start=1):
         store.load(f"2026-0{month}", subscribers(1500, seed=month, driver=driver))

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from c45core.evaluation.drift import measure_drift, stored_drift
-from c45core.models.settings import DriftSettings
-from c45core.scores.issue import score_month
+from c45core.evaluation.drift import measure_drift
+from c45core.evaluation.drift_record import stored_drift
+from c45core.evaluation.settings import DriftSettings
+from c45core.scores.issue import issue_scores
 from tests.models.test_training import is_test_subscriber
 from tests.stored_months import subscribers, unlabelled
 
@@ -17,9 +18,9 @@ def drift_of(store, before, now):
     store.load("2026-01", before)
     model = store.train()
     store.load("2026-02", unlabelled(now))
-    score_month(store.db, model, "1", "2026-02")
-    measure_drift(store.db, model, "1", "2026-02", DriftSettings())
-    drifts = measure_drift(store.db, model, "1", "2026-02", DriftSettings())
+    scoring = issue_scores(store.db, model, "1", "2026-02")
+    measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
+    drifts = measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
     assert stored_drift(store.db, "2026-02") == drifts
     assert len(drifts) == len(model.tree.attributes) + 1
     return {drift.column: drift for drift in drifts}

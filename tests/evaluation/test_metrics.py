@@ -1,18 +1,16 @@
-import json
-from dataclasses import asdict
-
 import numpy as np
 import pyarrow as pa
 import pytest
 from sklearn import metrics as reference
 
-from c45core.engine.duck import Database, connect
-from c45core.evaluation.metrics import METRICS, Evaluation, evaluate, paired_differences
+from c45core.engine.duck import DuckDatabase, connect
+from c45core.evaluation.metrics import METRICS, evaluate, paired_differences
+from tests.documents import through_json
 
 
 @pytest.fixture
 def db():
-    return Database(connect())
+    return DuckDatabase(connect())
 
 
 def judge(db, churned, score, weight=None):
@@ -86,10 +84,11 @@ def test_one_class_gives_no_figures(db, churned):
 
 def test_an_evaluation_survives_json_and_leaves_no_tables(db):
     evaluation = judge(db, *sample(2, 300)[:2])
-    assert Evaluation.from_dict(json.loads(json.dumps(asdict(evaluation)))) == evaluation
-    assert db.connection.execute("show tables").fetchall() == [("scored",)]
+    assert through_json(evaluation) == evaluation
+    assert db._connection.execute("show tables").fetchall() == [("scored",)]
 
 
+@pytest.mark.slow
 def test_intervals_are_as_wide_as_the_spread_over_fresh_samples(db):
     def draw(seed):
         churned, score, random = sample(seed, 3000, decimals=2)

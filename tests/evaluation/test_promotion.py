@@ -3,7 +3,7 @@ import pytest
 from c45core.errors import InputError
 from c45core.evaluation.comparison import compare_models
 from c45core.evaluation.promotion import decide_promotion
-from c45core.models.settings import PromotionSettings
+from c45core.evaluation.settings import PromotionSettings
 from tests.stored_months import subscribers, unlabelled
 
 
@@ -42,6 +42,7 @@ def test_the_floor_and_the_margin_guard_the_champion(store, rivals):
     assert decide(store, blind, new, floor=None, margin=0.5).promote
 
 
+@pytest.mark.slow
 def test_the_floor_holds_when_the_newest_month_is_too_small_to_judge_on(store):
     store.load("2026-01", subscribers())
     champion = store.train()
@@ -70,6 +71,7 @@ def test_whichever_cannot_score_the_current_columns_loses(store, rivals):
     assert not decide(store, champion, weak).promote
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "correction",
     [
@@ -88,6 +90,7 @@ def test_a_champion_that_leans_on_a_leak_loses_once_that_is_left_out(store, corr
     assert "'hint'" in decision.reason
 
 
+@pytest.mark.slow
 def test_a_model_from_before_the_ids_were_named_is_not_judged_on_rows_that_it_saw(store):
     store.contract = store.contract.model_copy(update={"id": None})
     store.load("history", subscribers())
@@ -99,6 +102,7 @@ def test_a_model_from_before_the_ids_were_named_is_not_judged_on_rows_that_it_sa
     assert "without --id" in compare_models(store.db, {"1": champion}).entries[0].note
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("first_id", "second_id"), [(None, None), ("id", "account")])
 def test_a_model_is_not_judged_on_its_own_rows_under_other_ids(store, first_id, second_id):
     rows = subscribers().assign(account=lambda rows: "A" + rows["id"].astype(str))
@@ -113,6 +117,7 @@ def test_a_model_is_not_judged_on_its_own_rows_under_other_ids(store, first_id, 
     assert "rows that it was trained on" in compare_models(store.db, {"1": champion}).entries[0].note
 
 
+@pytest.mark.slow
 def test_an_untested_model_replaces_only_another_untested_one(store):
     store.load("big", subscribers())
     tested = store.train()

@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from tests.commands import Churn as RealChurn
+from tests.commands import TypedChurn
 from tests.extracts import DESCRIPTION, ID_PREFIX, write_extract
 from tests.needs import public_file
 
@@ -23,9 +23,10 @@ def versions(churn):
     return sorted(int(entry.version) for entry in churn.mlflow.search_model_versions("name = 'churn'"))
 
 
+@pytest.mark.slow
 def test_telco_runs_with_no_server_started_by_hand(tmp_path):
     telco = public_file("telco.csv")
-    churn = RealChurn(tmp_path / "workspace")
+    churn = TypedChurn(tmp_path / "workspace")
     printed = churn("run", telco, "--id", "customerID", "--label", "Churn", "--out", "scores.csv")
     assert "7,043 subscribers, 26.5% left" in printed.stdout
     assert len(printed.stdout.splitlines()) < 25
@@ -35,6 +36,7 @@ def test_telco_runs_with_no_server_started_by_hand(tmp_path):
     assert "TotalCharges: number" in (churn.workspace / "churn.yml").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "id_column", "label", "rows", "left_out"),
     [
@@ -122,6 +124,7 @@ def test_a_corrected_file_at_the_same_path_is_loaded_again(trained):
     assert (load["action"], load["rows"]) == ("replaced", 1900)
 
 
+@pytest.mark.slow
 def test_a_mode_given_once_does_not_make_the_next_run_train_again(churn):
     write_extract(churn.folder / "history.csv")
     write_extract(churn.folder / "current.csv", seed=1, labelled=False).write_text(
@@ -134,6 +137,7 @@ def test_a_mode_given_once_does_not_make_the_next_run_train_again(churn):
     assert "p_gbm" not in pd.read_csv(churn.folder / "scores.csv")
 
 
+@pytest.mark.slow
 def test_a_failed_training_does_not_block_the_champion(trained, monkeypatch):
     def fail(*_, **__):
         raise ValueError(f"cannot convert {ID_PREFIX}000007")
@@ -147,6 +151,7 @@ def test_a_failed_training_does_not_block_the_champion(trained, monkeypatch):
     assert versions(trained) == [1]
 
 
+@pytest.mark.slow
 def test_the_paper_on_its_sixteen_subscribers(churn):
     file, described = public_file("hu-16-subscribers.csv"), ("--id", "用户", "--label", "月底是否离网")
     gains = churn("gains", file, *described, "--json").json
@@ -162,7 +167,6 @@ def test_the_paper_on_its_sixteen_subscribers(churn):
 def test_prefect_records_the_flows_and_a_summary_but_no_subscriber(trained):
     import httpx
     from prefect.logging.handlers import APILogWorker
-    from prefect.settings import PREFECT_API_URL, temporary_settings
 
     from c45core.errors import InputError
     from flows.display.errors import for_the_terminal
@@ -171,7 +175,7 @@ def test_prefect_records_the_flows_and_a_summary_but_no_subscriber(trained):
     twice = pd.read_csv(trained.folder / "current.csv").iloc[[0, 1, 1]]
     twice.to_csv(trained.folder / "twice.csv", index=False)
     # As a deployment would call it: the command line refuses the file before Prefect sees it.
-    with temporary_settings({PREFECT_API_URL: trained.prefect_url}), pytest.raises(InputError) as refusal:
+    with trained.as_program(), pytest.raises(InputError) as refusal:
         ingest([str(trained.folder / "twice.csv")], workspace=str(trained.workspace))
     assert ID_PREFIX in for_the_terminal(refusal.value)
     APILogWorker.drain_all()
@@ -189,3 +193,21 @@ def test_prefect_records_the_flows_and_a_summary_but_no_subscriber(trained):
     assert "twice.csv" in history[0][0]["state"]["message"]
     assert "twice.csv" in json.dumps(history[2])
     assert ID_PREFIX not in json.dumps([history, recorded("artifacts")])
+
+
+@pytest.mark.slow
+def test_a_real_panel_from_which_nobody_vanishes_with_a_file_of_outcomes(churn):
+    usage, left = public_file("prepaid-usage.csv"), public_file("prepaid-churn.csv")
+    first = churn("run", usage, "--id", "user_account_id").stdout
+    assert "2013-08: 5,061 subscribers" in first
+    assert "2013-06 stays unknown" in first and "2013-07 stays unknown" in first
+    assert "--label 'churn'" in churn("outcomes", left, "--month", "2013-08", status=2).stderr
+    second = churn("outcomes", left, "--month", "2013-08", "--label", "churn").stdout
+    assert "1,040 of 5,061 left (20.5%)" in second
+
+    result = churn("run", "--json").json
+    assert result["held_out"]["auc"] == pytest.approx(0.92, abs=0.015)
+    months = churn("status", "--json").json["months"]
+    assert [month["churn_rate"] for month in months] == [None, None, 1040 / 5061]
+    report = (churn.workspace / "out/2013-08/report.html").read_text(encoding="utf-8")
+    assert "--confirm" not in first + second + json.dumps([result, months]) + report

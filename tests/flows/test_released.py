@@ -1,26 +1,56 @@
-"""What users stored with a release opens whole.
+"""What users stored with a release opens whole, and what they wrote against it still runs."""
 
-Each archive in `released` holds a workspace after three months of the demo's synthetic subscribers, and the
-extracts of the third and fourth. Never rebuild one: a new format gets an archive of its own.
-"""
-
+import inspect
+import json
+import os
+import pickle
+import pickletools
+import pkgutil
 import shutil
-from pathlib import Path
+import subprocess
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from c45core import C45Classifier
 from c45core.data.warehouse import FORMAT_VERSION
-from tests.flows.conftest import environment
+from c45core.models.document import ChurnModel
+from tests.commands import TypedChurn, contents
+from tests.in_process import environment
+from tests.needs import require
+from tests.released import unpack
 
-RELEASED = Path(__file__).with_name("released")
+FLOWS = {
+    "backtest": "mode models workspace",
+    "contacts": "file month workspace",
+    "ingest": "files month reading database default_month replace confirm for_scoring workspace",
+    "monthly": "files month reading mode models out min_votes replace confirm database default_month "
+    "workspace",
+    "outcomes": "file month replace confirm workspace",
+    "scheduled": "month options wait workspace",
+    "score": "month out min_votes engine table reading workspace",
+    "train": "mode models engine table reading workspace",
+}
+PATHS = [
+    "c45core:C45Classifier",
+    "c45core.campaign.model:ChurnModel",
+    "c45core.data.databases:DatabaseSource",
+    "c45core.errors:InputError",
+    "c45core.tree.model:Mode",
+    "flows.cli:main",
+    "flows.scheduled:RunOptions",
+    "flows.settings:Engine",
+    "flows.settings:Models",
+    "flows.settings:ReadingFlags",
+]
 PROBABILITIES = ["churn_probability", "p_c45", "p_cart", "p_forest", "p_gbm"]
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1), ids="format-{}".format)
 def released(request, churn):
-    shutil.unpack_archive(RELEASED / f"format-{request.param}.tar.xz", churn.folder)
+    unpack(request.param, churn.folder)
     return churn
 
 
@@ -28,6 +58,7 @@ def march_scores(churn):
     return pd.read_csv(churn.workspace / "out/2026-03/scores.csv", index_col=0)
 
 
+@pytest.mark.slow
 def test_its_months_go_on(released):
     issued = march_scores(released)
     assert "2026-01" in released("status").stdout
@@ -56,3 +87,55 @@ def test_its_champion_loads_and_answers_as_it_did(released):
         answers = mlflow.pyfunc.load_model("models:/churn@champion").predict(extract, {"month": "2026-03"})
     expected = issued.loc[extract[issued.index.name], PROBABILITIES]
     np.testing.assert_allclose(answers[PROBABILITIES], expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_its_model_documents_are_written_as_they_were_read(tmp_path, version):
+    for path in (documents := list(unpack(version, tmp_path).rglob("model.json"))):
+        stored = json.loads(path.read_text(encoding="utf-8"))
+        for node in stored["tree"]["nodes"]:
+            node.update({"split": None, "children": []} | node)
+        assert json.loads(ChurnModel.from_json(path.read_text(encoding="utf-8")).to_json()) == stored
+    assert len(documents) == 2
+
+
+@pytest.mark.slow
+def test_a_read_only_workspace_is_migrated_in_a_copy(tmp_path):
+    churn = TypedChurn(unpack(1, tmp_path))
+    before = contents(churn.workspace)
+    # Root may write anywhere, unless it gives that up.
+    prefix = (
+        ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []
+    )
+    require(not prefix or shutil.which("setpriv"), "needs setpriv when run as root")
+    subprocess.run(["chmod", "-R", "a-w", churn.workspace], check=True)
+    try:
+        status = json.loads(churn("status", "--json", prefix=prefix).stdout)
+        refusal = churn("run", "extracts/synthetic-2026-04.csv", prefix=prefix, status=2)
+    finally:
+        subprocess.run(["chmod", "-R", "u+w", churn.workspace], check=True)
+    assert (status["champion"], len(status["months"])) == ("2", 3)
+    assert "read-only" in refusal.stderr
+    assert contents(churn.workspace) == before
+
+
+@pytest.mark.parametrize(("name", "parameters"), FLOWS.items())
+def test_a_flow_keeps_its_path_and_the_order_of_its_parameters(prefect_server, name, parameters):
+    flow = getattr(import_module(f"flows.{name}"), name)
+    assert flow.name == name
+    assert list(inspect.signature(flow.fn).parameters)[: len(parameters.split())] == parameters.split()
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_released_name_is_where_it_was(prefect_server, path):
+    assert pkgutil.resolve_name(path) is not None
+
+
+def test_a_pickled_classifier_needs_only_names_that_are_still_there():
+    tree = C45Classifier().fit(
+        pd.DataFrame({"x": [1, 1, 2, 2] * 3, "y": [*"aaabbbaaabbb"]}), [0, 0, 1, 1] * 3
+    )
+    modules = {
+        text for _, text, _ in pickletools.genops(pickle.dumps(tree)) if str(text).startswith("c45core")
+    }
+    assert modules == {"c45core.tree.estimator", "c45core.tree.model"}

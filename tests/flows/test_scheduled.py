@@ -6,9 +6,14 @@ import threading
 import pandas as pd
 import pytest
 
-from tests.commands import Churn
 from tests.extracts import ID_PREFIX, write_extract
 from tests.flows.runtime.serving import configure
+from tests.in_process import Churn
+
+
+@pytest.fixture
+def churn(after_january):
+    return after_january
 
 
 @pytest.fixture
@@ -21,6 +26,7 @@ def names(inbox, pattern):
     return [path.name for path in sorted(inbox.glob(pattern))]
 
 
+@pytest.mark.slow
 def test_months_and_lists_dropped_at_once_are_taken_in_the_order_of_events(churn, inbox):
     write_extract(inbox / "April 2026.csv", seed=4, labelled=False)
     march = pd.read_csv(write_extract(inbox / "March 2026.csv", seed=3))
@@ -40,6 +46,7 @@ def test_months_and_lists_dropped_at_once_are_taken_in_the_order_of_events(churn
     assert names(churn.workspace, "out/*/targets.csv") == ["targets.csv"] * 2
 
 
+@pytest.mark.slow
 def test_a_bad_file_is_set_aside_with_its_reason_and_later_months_go_on(churn, inbox):
     february = pd.read_csv(churn.workspace.parent / "2026-02.csv")
     pd.concat([february, february[:1]]).to_csv(inbox / "2026-02.csv", index=False)
@@ -52,6 +59,7 @@ def test_a_bad_file_is_set_aside_with_its_reason_and_later_months_go_on(churn, i
     assert (churn.workspace / "out" / "2026-03" / "targets.csv").exists()
 
 
+@pytest.mark.slow
 def test_a_file_that_is_still_being_copied_stays_and_holds_back_later_months(churn, inbox):
     configure(churn, settle_seconds=2)
     for month in (2, 3, 4):
@@ -73,8 +81,13 @@ def test_a_file_that_is_still_being_copied_stays_and_holds_back_later_months(chu
     assert names(inbox, "done/*/*") == ["2026-02.csv"]
 
 
-def test_a_mistyped_first_command_leaves_the_files_where_they_are(tmp_path, january):
-    churn = Churn(tmp_path / "workspace", CHURN_SCHEDULE__SETTLE_SECONDS="0", **january.variables)
+def test_a_mistyped_first_command_leaves_the_files_where_they_are(tmp_path, prefect_url):
+    churn = Churn(tmp_path, prefect_url)
     extract = write_extract(churn.workspace / "inbox" / "2026-01.csv")
-    assert "subscriber" in churn("run", "--id", "subscribr", "--label", "left", status=2).stderr
+    assert (
+        "subscriber"
+        in churn(
+            "run", "--id", "subscribr", "--label", "left", status=2, CHURN_SCHEDULE__SETTLE_SECONDS="0"
+        ).stderr
+    )
     assert extract.exists()

@@ -1,5 +1,5 @@
-import json
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -7,11 +7,11 @@ import pytest
 from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
 
-from c45core.campaign import companion_scores
-from c45core.engine.duck import Database, connect
+from c45core.engine.duck import DuckDatabase, connect
 from c45core.models.blend import fit_blend
-from c45core.models.companions import Companions
 from c45core.models.features import MAX_CATEGORIES, Feature, by_name, encode, learn_features
+from c45core.models.predictor import score_batch
+from tests.documents import through_json
 from tests.planted import CASES, COLUMNS, PLAN, companions_of, subscribers
 
 FRESH = subscribers(8_000, seed=1)
@@ -19,12 +19,12 @@ FRESH = subscribers(8_000, seed=1)
 
 @pytest.fixture
 def db():
-    return Database(connect())
+    return DuckDatabase(connect())
 
 
 @pytest.fixture(scope="module")
 def companions():
-    return companions_of(Database(connect()), subscribers(6_000))
+    return companions_of(DuckDatabase(connect()), subscribers(6_000))
 
 
 def predict(companions, rows=FRESH):
@@ -46,7 +46,7 @@ def test_row_order_does_not_change_the_models(db, companions):
 
 
 def test_json_restores_the_same_answers_and_lightgbm_sees_no_names(companions):
-    restored = Companions.from_dict(json.loads(json.dumps(companions.to_dict())))
+    restored = through_json(companions)
     assert restored == companions
     np.testing.assert_equal(predict(restored), predict(companions))
     assert not any(column.name in text for column in COLUMNS for text in restored.texts.values())
@@ -104,16 +104,15 @@ def test_missing_rare_and_unseen_categories():
 
 
 @pytest.mark.parametrize("count", [0, 1, 2_500])
-def test_scoring_in_batches_equals_scoring_at_once(db, companions, monkeypatch, count):
-    monkeypatch.setattr(companion_scores, "BATCH_ROWS", 1_000)
+def test_scoring_in_batches_equals_scoring_at_once(db, companions, count):
     db.put("month", FRESH[:count])
-    companion_scores.add_companion_scores(db, companions, "month", COLUMNS, ["id"], "scored")
-    scored = db.connection.sql("select * from scored order by id").to_arrow_table()
+    db.keep_mapped("scored", "from month", partial(score_batch, companions, COLUMNS, ["id"]), 1_000)
+    scored = db._connection.sql("select * from scored order by id").to_arrow_table()
     assert scored.column_names == ["id", "p_c45", "p_cart", "p_forest", "p_gbm", "churn_probability"]
     for name, expected in predict(companions).items():
         np.testing.assert_allclose(scored[name].to_numpy(), expected[:count], rtol=1e-12)
     assert {
-        name for name, _ in db.connection.sql("select table_name, 1 from duckdb_tables()").fetchall()
+        name for name, _ in db._connection.sql("select table_name, 1 from duckdb_tables()").fetchall()
     } == {"scored"}
 
 

@@ -6,16 +6,21 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from c45core.campaign.settings import CompanionSettings
 from c45core.data.contacts import record_contacts
 from c45core.data.contract import Contract
 from c45core.data.ingest import ingest
 from c45core.errors import InputError
+from c45core.models.copies import load_model, save_model
 from c45core.models.document import ChurnModel
-from c45core.models.versions import list_models, load_model, save_model
+from c45core.models.settings import CompanionSettings
+from c45core.models.versions import list_versions
 from c45core.outcomes.derive import update_outcomes
 from tests.needs import public_file
 from tests.stored_months import subscribers, unlabelled
+
+
+def planned_months(store, **settings):
+    return tuple(snapshot.name for snapshot in store.plan(**settings).snapshots)
 
 
 def is_test_subscriber(ids):
@@ -47,6 +52,7 @@ def test_nothing_about_the_test_subscribers_shapes_the_model(store):
     assert again.evaluation.metrics["auc"] < 0.3
 
 
+@pytest.mark.slow
 def test_the_name_of_an_undated_file_does_not_shape_the_model(store):
     store.load("extract", subscribers())
     model = store.train(CompanionSettings())
@@ -95,9 +101,9 @@ def test_the_window_takes_the_newest_labelled_months(store):
     for month in (3, 1, 2):
         store.load(f"2026-0{month}", subscribers(300, seed=month))
     store.load("2026-04", unlabelled(subscribers(300)))
-    assert store.plan(window=2).months == ("2026-02", "2026-03")
+    assert planned_months(store, window=2) == ("2026-02", "2026-03")
     store.load("sample", subscribers(300))
-    assert store.plan().months == ("sample",)
+    assert planned_months(store) == ("sample",)
 
 
 def test_the_fingerprint_follows_only_what_shapes_the_model(store):
@@ -151,6 +157,6 @@ def test_a_stored_model_goes_stale_when_its_month_is_corrected(store):
     assert load_model(store.db, "1") == model
     assert len(store.rows("from gain_tables")) == 3
     store.load("2026-02", subscribers(500, seed=1))
-    assert [stored.is_stale for stored in list_models(store.db)] == [False]
+    assert [stored.is_stale for stored in list_versions(store.db).values()] == [False]
     store.load("2026-01", frame.assign(debt=0), replace=True)
-    assert [stored.is_stale for stored in list_models(store.db)] == [True]
+    assert [stored.is_stale for stored in list_versions(store.db).values()] == [True]

@@ -2,19 +2,13 @@ import pandas as pd
 import pytest
 
 from c45core.data.contract import Contract
-from c45core.data.warehouse import open_warehouse
 from c45core.errors import InputError
-from c45core.models.settings import OutcomeSettings
-from c45core.outcomes.derive import is_known, list_outcomes, update_outcomes
-from tests.stored_months import Store, subscribers, unlabelled
+from c45core.outcomes.derive import update_outcomes
+from c45core.outcomes.months import is_known, list_outcomes
+from c45core.outcomes.settings import OutcomeSettings
+from tests.stored_months import subscribers, unlabelled
 
 BASE = unlabelled(subscribers(1000))
-
-
-@pytest.fixture
-def store(tmp_path):
-    with open_warehouse(":memory:") as db:
-        yield Store(db, tmp_path)
 
 
 def people(ids, left=None):
@@ -123,7 +117,7 @@ def test_a_doubtful_list_is_refused_and_nothing_is_kept(store, ids, message):
     store.load("2026-01", people("abcd"))
     with pytest.raises(InputError, match=message):
         store.list_leavers("2026-01", ids)
-    assert store.rows("from leaver_lists").empty
+    assert store.rows("from given_outcomes").empty and store.rows("from outcome_files").empty
     assert store.list_leavers("2026-01", "abc", confirm=True).churned == 3
 
 
@@ -156,6 +150,7 @@ def test_a_jump_in_the_churn_rate_is_held_until_confirmed(store, leavers):
     store.load("2026-02", BASE[40:])
     (outcome,) = store.load("2026-03", BASE[40 + leavers :])
     assert "against 4.0% in the months before" in outcome.held
+    assert ("--confirm" in outcome.held) == bool(leavers)
     (outcome,) = update_outcomes(store.db, store.outcome_settings, confirm=True)
     assert (outcome.held, sum(store.outcomes("2026-02").values())) == (None, leavers)
 
@@ -189,3 +184,17 @@ def test_a_category_that_always_leaves_is_confirmed_only_once(store):
     assert store.load("2026-02", month(20_000))[0].held
     update_outcomes(store.db, store.outcome_settings, confirm=True)
     assert store.load("2026-03", month(30_000))[0].held is None
+
+
+def test_extracts_from_which_nobody_ever_vanishes_tell_nothing_even_if_confirmed(store):
+    store.load("2026-01", BASE[:900])
+    (outcome,) = store.load("2026-02", BASE)
+    assert outcome.notes == (
+        "Nobody of 2026-01 is missing from 2026-02, so these extracts do not show who left, "
+        "and 2026-01 stays unknown.",
+    )
+    assert update_outcomes(store.db, store.outcome_settings, confirm=True) == []
+    assert list_outcomes(store.db) == []
+
+    store.load("2026-02", BASE[40:], replace=True)
+    assert sum(store.outcomes("2026-01").values()) == 40

@@ -9,7 +9,8 @@ from datetime import date, timedelta
 import pandas as pd
 import pytest
 
-from c45core.attributes.inputs import frame_view
+from c45core.attributes.frames import keep_frame
+from c45core.attributes.inputs import Inputs
 from c45core.errors import InputError
 from tests.reading.test_sources import parquet, workbook, zipped
 
@@ -79,6 +80,7 @@ def as_csv(rows, rng):
     return text.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_text_forms(loader, seed):
     rng = random.Random(seed)
@@ -92,6 +94,7 @@ def test_text_forms(loader, seed):
     assert loader.read(content, f"2026-03.{suffix}") == table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_every_kind_of_file_has_the_same_fingerprint(loader, seed):
     rng = random.Random(seed)
@@ -110,11 +113,13 @@ def test_every_kind_of_file_has_the_same_fingerprint(loader, seed):
 
 
 def framed(loader, frame, names, month="2026-03"):
-    columns = frame_view(loader.db, "served", frame, loader.contract, names, month=month)
-    rows = loader.db.connection.sql("from served order by position").to_arrow_table()
-    return {column.name: rows[column.source].to_pylist() for column in columns}
+    inputs = Inputs(loader.contract, tuple(names))
+    keep_frame(loader.db, "served", frame, inputs, month)
+    rows = loader.db._connection.sql("from served order by position").to_arrow_table()
+    return {column.name: rows[column.source].to_pylist() for column in inputs.attributes}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_a_frame_gives_the_batchs_values(loader, seed):
     rng = random.Random(seed)

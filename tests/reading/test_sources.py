@@ -14,8 +14,8 @@ import sqlalchemy as sa
 import xlsxwriter
 
 from c45core.errors import InputError
-from c45core.reading.databases import PASSWORD_VARIABLE, DatabaseSource, check_url, read_database
-from tests.postgres import postgres_url  # noqa: F401
+from c45core.reading.database_source import PASSWORD_VARIABLE, DatabaseSource, check_url
+from c45core.reading.databases import read_database
 
 NORTH, SOUTH = "id,fee,churn\n1,1.5,Yes\n", "churn;id;FEE\nNo;2;2,5\n"
 BOTH = {"id": ["1", "2"], "label": [1, 0], "fee": [1.5, 2.5]}
@@ -81,7 +81,7 @@ def test_a_folder_holds_parts_and_may_name_their_month(loader):
 
 def test_rows_without_ids_are_numbered_through_the_parts(loader):
     loader.set(id=None).ingest(loader.write(NORTH, "2026-03 a.csv"), loader.write(SOUTH, "2026-03 b.csv"))
-    assert loader.db.connection.sql("select list(id) from snapshot_1").fetchall() == [(["1", "2"],)]
+    assert loader.db._connection.sql("select list(id) from snapshot_1").fetchall() == [(["1", "2"],)]
 
 
 def test_undated_files_are_snapshots_of_their_own(loader):
@@ -202,14 +202,15 @@ def test_sqlite(loader):
 
 
 @pytest.fixture
-def postgres(postgres_url, monkeypatch):  # noqa: F811
+def postgres(postgres_url, monkeypatch):
     """The server's URL without its password, which is in the environment."""
     url = sa.make_url(postgres_url)
     monkeypatch.setenv(PASSWORD_VARIABLE, url.password)
     return url._replace(password=None).render_as_string()
 
 
-def test_a_postgres_table(loader, postgres, postgres_url):  # noqa: F811
+@pytest.mark.slow
+def test_a_postgres_table(loader, postgres, postgres_url):
     with sa.create_engine(postgres_url, poolclass=sa.NullPool).begin() as connection:
         connection.exec_driver_sql(
             """create schema billing;
@@ -226,6 +227,7 @@ def test_a_postgres_table(loader, postgres, postgres_url):  # noqa: F811
     assert sa.make_url(postgres_url).password not in repr((loader.state(), loader.last))
 
 
+@pytest.mark.slow
 def test_a_postgres_query_is_streamed(loader, postgres):
     # Fetched whole, this would fail at once.
     failing_late = "select n as id, 1 / (200000 - n) as x from generate_series(1, 200000) as n"
@@ -236,6 +238,7 @@ def test_a_postgres_query_is_streamed(loader, postgres):
     assert loader.table()["note"][0] == "a :b 5%"
 
 
+@pytest.mark.slow
 def test_a_wrong_password_is_not_shown(loader, postgres, monkeypatch):
     monkeypatch.setenv(PASSWORD_VARIABLE, "not-the-password")
     error = loader.refuses(PASSWORD_VARIABLE, DatabaseSource(url=postgres, table="base"))

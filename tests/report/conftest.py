@@ -4,15 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from c45core.campaign.settings import CampaignSettings, CompanionSettings
+from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.data.contacts import record_contacts
 from c45core.data.warehouse import open_warehouse
 from c45core.evaluation.drift import measure_drift
-from c45core.models.settings import DriftSettings
-from c45core.outcomes.derive import is_known
+from c45core.evaluation.settings import DriftSettings
+from c45core.models.settings import CompanionSettings
+from c45core.outcomes.months import is_known
 from c45core.report.facts import gather_facts
-from c45core.scores.issue import score_month, scored_month
+from c45core.scores.issue import issue_scores
+from c45core.scores.ranked_month import ranked_month
 from c45core.scores.realised import update_realised
 from tests.stored_months import Store
 
@@ -39,18 +41,12 @@ def extract(number, rows=2500):
 
 
 def score(store, model, month, **campaign):
-    scoring = score_month(store.db, model, "1", month)
-    measure_drift(store.db, model, "1", month, DriftSettings())
+    scoring = issue_scores(store.db, model, "1", month)
+    measure_drift(store.db, model, "1", month, scoring.scoring_id, DriftSettings())
     if not is_known(store.db, month):
-        with scored_month(store.db, scoring, store.contract) as scored:
+        with ranked_month(store.db, scoring, store.contract) as scored:
             select_targets(store.db, scored, CampaignSettings(**campaign), store.contract)
     return gather_facts(store.db, month)
-
-
-@pytest.fixture
-def store(tmp_path):
-    with open_warehouse(":memory:") as db:
-        yield Store(db, tmp_path)
 
 
 @pytest.fixture(scope="package")

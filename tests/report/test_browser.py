@@ -16,6 +16,8 @@ from tests.needs import require
 from tests.report.conftest import CALLS, PLAN, RISKY_PLAN
 from tests.tree.built_trees import random_tree
 
+pytestmark = pytest.mark.slow
+
 VIEWS = list(product(["months", "large tree"], ["en", "zh"], [1280, 360]))
 FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),

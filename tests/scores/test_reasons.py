@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from c45core.engine.duck import Database, connect
+from c45core.engine.duck import DuckDatabase, connect
 from c45core.models.blend import Blend, log_odds
 from c45core.models.features import by_name, encode
 from c45core.scores.contributions import Contributions
-from c45core.scores.ranked_month import ScoredMonth
+from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.reasons import Reasons
 from c45core.tree.model import Node, Tree
 from tests.planted import (
@@ -28,11 +28,11 @@ BACKGROUND = by_name(MONTH, COLUMNS)
 
 @pytest.fixture(scope="module")
 def companions():
-    return companions_of(Database(connect()), subscribers(12_000))
+    return companions_of(DuckDatabase(connect()), subscribers(12_000))
 
 
 def reasons_of(companions, plan, tenure, complaints, language="en", dates=(), tree=PLAN_TREE):
-    scored = ScoredMonth("2026-01", "", COLUMNS, tree, companions, "1", "id", frozenset(dates))
+    scored = RankedMonth("2026-01", "", COLUMNS, tree, companions, "1", "id", frozenset(dates))
     row = pa.table([[plan], [tenure], [complaints], [0.0]], schema=BACKGROUND.schema)
     worded = Reasons(scored, BACKGROUND, language).of(row)
     return [text for place in (1, 2, 3) if (text := worded[f"reason_{place}"][0].as_py())]

@@ -29,7 +29,7 @@ HEADERS = ["=用户, 号", "p", "note"]
 
 def test_csv_keeps_formulas_as_text_and_ids_exact(db, tmp_path):
     path = tmp_path / "new folder" / "it's.csv"
-    assert write_table(db, path, SELECT, HEADERS) == 13
+    assert write_table(db, path, SELECT, HEADERS[0]) == 13
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     with path.open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
@@ -38,7 +38,7 @@ def test_csv_keeps_formulas_as_text_and_ids_exact(db, tmp_path):
 
 
 def test_xlsx_holds_text_and_no_formula(db, tmp_path):
-    write_table(db, tmp_path / "a.XLSX", SELECT, HEADERS)
+    write_table(db, tmp_path / "a.XLSX", SELECT, HEADERS[0])
     header, *rows = CalamineWorkbook.from_path(tmp_path / "a.XLSX").get_sheet_by_index(0).to_python()
     assert (header, rows) == (HEADERS, [[text, -0.25, ""] for text in FORMULAS + TEXTS])
     with zipfile.ZipFile(tmp_path / "a.XLSX") as archive:
@@ -46,7 +46,7 @@ def test_xlsx_holds_text_and_no_formula(db, tmp_path):
 
 
 def test_parquet_is_left_as_it_is(db, tmp_path):
-    write_table(db, tmp_path / "a.parquet", SELECT, HEADERS)
+    write_table(db, tmp_path / "a.parquet", SELECT, HEADERS[0])
     assert pq.read_table(tmp_path / "a.parquet")[HEADERS[0]].to_pylist() == FORMULAS + TEXTS
 
 
@@ -55,7 +55,7 @@ def test_the_order_is_kept(db, tmp_path, suffix):
     path = tmp_path / f"a.{suffix}"
     write_table(db, path, "select range as n from range(400000) order by n desc")
     assert (
-        db.connection.sql(f"from {literal(str(path))}").fetchnumpy()["n"].tolist()
+        db._connection.sql(f"from {literal(str(path))}").fetchnumpy()["n"].tolist()
         == list(range(400_000))[::-1]
     )
 

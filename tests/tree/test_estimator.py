@@ -19,6 +19,7 @@ def expected_failures(estimator):
     return {"check_sample_weight_equivalence_on_dense_data": reason} if estimator.mode == "ranking" else {}
 
 
+@pytest.mark.slow
 @parametrize_with_checks(
     [C45Classifier(), C45Classifier(mode="ranking")], expected_failed_checks=expected_failures
 )

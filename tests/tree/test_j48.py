@@ -8,6 +8,8 @@ from c45core import C45Classifier
 from tests.tree.generated import generated_table, unseen_rows
 from tests.tree.weka import EXAMPLES, read_arff, require_weka, run_j48, write_arff
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = {
     "unpruned": (["-U"], {"pruning": "none"}),
     "default": ([], {}),

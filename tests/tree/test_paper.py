@@ -7,7 +7,7 @@ import pytest
 from c45core import C45Classifier
 from c45core.engine.duck import connect
 from c45core.tree.growing.gain_table import gain_table
-from c45core.tree.tables import table_cases
+from c45core.tree.table_cases import table_cases
 from tests.tree.paper_example import SUBSCRIBERS
 
 

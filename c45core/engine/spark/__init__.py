@@ -1,1 +1,1 @@
-"""The same queries on Spark. Nothing here is imported unless Spark is asked for."""
+"""Spark as the engine. Nothing imports PySpark unless Spark is asked for."""

@@ -59,6 +59,10 @@ def _long_hash(node: exp.Expr) -> exp.Expr | None:
     return _call("xxhash64", *node.expressions) if _is_call(node, "hash") else None
 
 
+def _plain_sum(node: exp.Expr) -> exp.Expr | None:
+    return _call("sum", *node.expressions) if _is_call(node, "fsum") else None
+
+
 def _item_of_list(node: exp.Expr) -> exp.Expr | None:
     if _is_call(node, "list_extract"):
         items, place = node.expressions
@@ -78,6 +82,7 @@ OVERRIDES = (
     _no_materializing_hint,
     _bracketed_window,
     _long_hash,
+    _plain_sum,
     _item_of_list,
     _list_from_text,
 )

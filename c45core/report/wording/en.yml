@@ -1,4 +1,4 @@
-# The report's sentences in English. Data warnings are stored in English, and so are not here.
+# The report, the rules and the reasons in English. Data warnings are stored in English, and so are not here.
 html_language: en
 title: Churn report · {month}
 source: '{subscribers} subscribers from {source}'
@@ -250,3 +250,27 @@ meaning_gain_ratio: How much an attribute lowers the uncertainty about who leave
 term_psi: PSI
 meaning_psi: 'Population stability index: how far a distribution has moved. Under 0.1 is commonly read
   as stable.'
+
+rule_and: ' and '
+rule_comma: ', '
+rule_everyone: all subscribers
+rule_missing: '{name} is missing'
+rule_known: '{name} is known'
+rule_unseen: '{name} has a value that training did not see here'
+rule_in: '{name} in ({values})'
+rule_not_in: '{name} not in ({values})'
+rule_more: '{values} and {count} more'
+
+path_known: '{attribute} is {value}, so {condition}'
+path_shared: '{attribute} is missing, so {share:.0%} counts as {condition}'
+path_unseen: '{attribute} is {value}, which training did not see here, so the path ends'
+path_risk: '{line}: risk {probability:.1%}'
+path_answer: 'The tree''s answer: {probability:.1%}'
+path_mixed: 'The tree''s answer, a weighted mean of {count} paths: {probability:.1%}'
+
+reason_category: '{name} = {value}'
+reason_number: '{name} = {value} (typical: {typical})'
+reason_date: '{name} was {value} days ago (typical: {typical})'
+reason_coming_date: '{name} is in {value} days'
+reason_missing: '{name} is missing'
+reason_none: No single value stands out

@@ -1,4 +1,4 @@
-# The report's sentences in Chinese: the keys of en.yml, and the data warnings by kind.
+# The report, the rules and the reasons in Chinese: the keys of en.yml, and the data warnings by kind.
 html_language: zh-CN
 title: 离网预警报告 · {month}
 source: '{subscribers} 位用户，来自 {source}'
@@ -253,3 +253,27 @@ warning_id-like_used: “{column}”列类似标识，但因列在 keep 中仍�
 warning_constant_out: “{column}”列没有取值或所有用户都相同，未用于训练。
 warning_constant_used: “{column}”列没有取值或所有用户都相同，但因列在 keep 中仍被使用。
 warning_suspect_used: “{column}”列对离网的预测能力异常强。若它在用户离网之后才能得知，请在 churn.yml 中设为 ignore。
+
+rule_and: ' 且 '
+rule_comma: 、
+rule_everyone: 全部用户
+rule_missing: '{name} 缺失'
+rule_known: '{name} 有值'
+rule_unseen: '{name} 为训练时此处未见的值'
+rule_in: '{name} 属于（{values}）'
+rule_not_in: '{name} 不属于（{values}）'
+rule_more: '{values} 及另外 {count} 个'
+
+path_known: '{attribute} 为 {value}，即 {condition}'
+path_shared: '{attribute} 缺失，按 {share:.0%} 的权重计入 {condition}'
+path_unseen: '{attribute} 为 {value}，训练时此处未见该值，路径到此为止'
+path_risk: '{line}：风险 {probability:.1%}'
+path_answer: 决策树的结果：{probability:.1%}
+path_mixed: 决策树的结果（{count} 条路径的加权平均）：{probability:.1%}
+
+reason_category: '{name} = {value}'
+reason_number: '{name} = {value}（一般为 {typical}）'
+reason_date: '{name} 在 {value} 天前（一般为 {typical} 天）'
+reason_coming_date: '{name} 在 {value} 天后'
+reason_missing: '{name} 缺失'
+reason_none: 没有突出的单项因素

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.tree.cases import Cases
 from c45core.tree.growing.scratch import Scratch, weight_grid

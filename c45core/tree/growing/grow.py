@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from c45core.engine.database import ROWS
 from c45core.errors import InputError
 from c45core.tree.growing.draft import CodeTest, Counts, Draft, errors, shares
 from c45core.tree.growing.encoding import Encoding, Field
@@ -90,7 +91,7 @@ def grow(
         )
         # DuckDB binds a fetched query twice, and this one is long.
         chosen = scratch.keep("chosen", "tree/growing/choose_splits", counts=counts, **context)
-        parents = _split(level, scratch.fetch("tree/all_rows", table=chosen), encoding, criteria)
+        parents = _split(level, scratch.fetch(ROWS, table=chosen), encoding, criteria)
         level = _next_level(parents, criteria, subtract=criteria.mode == "ranking")
         if level.nodes:
             numbers = {node: number for number, node in enumerate(level.nodes)}
@@ -138,7 +139,7 @@ def _level_context(scratch: Scratch, encoding: Encoding, criteria: Criteria) -> 
         "code_bits": max(field.bits for field in encoding.fields),
         "min_cases": float(criteria.min_cases),
         "attributes": scratch.keep(
-            "attributes", "tree/all_rows", table=scratch.put("rows", table_of(attributes, ATTRIBUTES))
+            "attributes", ROWS, table=scratch.put("rows", table_of(attributes, ATTRIBUTES))
         ),
         "numeric_attributes": [field.attribute for field in encoding.fields if field.is_numeric],
         "close_values": encoding.close_values if criteria.mode == "c45" else None,

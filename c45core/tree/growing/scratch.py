@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import pyarrow as pa
 
-from c45core.engine.duck import Database
+from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.tree.cases import Cases
 

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from c45core.engine.database import ROWS
 from c45core.tree.growing.draft import CodeTest, Counts, Draft, shares
 from c45core.tree.growing.encoding import Encoding
 from c45core.tree.growing.routes import Routes, table_of
@@ -65,7 +66,7 @@ class Tally:
         )
         kinds = scratch.keep("kinds", "tree/pruning/kinds.kinds", cases=cases)
         self._cases = scratch.keep("cases", "tree/pruning/kinds.cases", cases=cases, kinds=kinds, words=words)
-        rows = scratch.fetch("tree/all_rows", table=kinds).sort_by("kind")
+        rows = scratch.fetch(ROWS, table=kinds).sort_by("kind")
         self._labels = rows["label"].to_numpy()
         flags = np.frombuffer("".join(rows["pattern"].to_pylist()).encode(), dtype=np.uint8)
         self._is_missing = (flags.reshape(len(rows), -1) == ord("1")).T.copy()

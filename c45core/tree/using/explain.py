@@ -6,28 +6,10 @@ from typing import Any
 
 from c45core.tree.model import Tree, Value
 from c45core.tree.using.conditions import last_condition
-from c45core.tree.using.phrasing import PHRASES, Language, word_condition, word_value
+from c45core.tree.using.phrasing import word_condition, word_value
 from c45core.tree.using.predict import MISSING, UNSEEN, branches, encode_values, predict_columns, rule_ids
 from c45core.tree.using.rules import rule_texts
-
-LINES: dict[Language, dict[str, str]] = {
-    "en": {
-        "known": "{attribute} is {value}, so {condition}",
-        "shared": "{attribute} is missing, so {share:.0%} counts as {condition}",
-        "unseen": "{attribute} is {value}, which training did not see here, so the path ends",
-        "risk": "{line}: risk {probability:.1%}",
-        "answer": "The tree's answer: {probability:.1%}",
-        "mixed": "The tree's answer, a weighted mean of {count} paths: {probability:.1%}",
-    },
-    "zh": {
-        "known": "{attribute} 为 {value}，即 {condition}",
-        "shared": "{attribute} 缺失，按 {share:.0%} 的权重计入 {condition}",
-        "unseen": "{attribute} 为 {value}，训练时此处未见该值，路径到此为止",
-        "risk": "{line}：风险 {probability:.1%}",
-        "answer": "决策树的结果：{probability:.1%}",
-        "mixed": "决策树的结果（{count} 条路径的加权平均）：{probability:.1%}",
-    },
-}
+from c45core.wording import Language, say
 
 
 @dataclass(frozen=True)
@@ -50,22 +32,21 @@ class Explanation:
     text: str
 
 
-def explain(
+def follow_path(
     tree: Tree, values: Mapping[str, Any], positive: int = 1, language: Language = "en"
 ) -> Explanation:
     """Follow a subscriber from the root. Where a value is missing, every branch is followed and indented."""
     columns = [encode_values(attribute, [values.get(attribute.name)]) for attribute in tree.attributes]
-    words = LINES[language]
     steps: list[Step] = []
     lines: list[str] = []
     # A node, the weight that reaches it, the indent below it, and the step and line that led there.
     pending: list[tuple[int, float, str, Step | None, str]] = [
-        (0, 1.0, "", None, PHRASES[language]["everyone"])
+        (0, 1.0, "", None, say(language, "rule_everyone"))
     ]
     while pending:
         index, weight, indent, step, line = pending.pop()
         node = tree.nodes[index]
-        lines.append(words["risk"].format(line=line, probability=node.probabilities[positive]))
+        lines.append(say(language, "path_risk", line=line, probability=node.probabilities[positive]))
         if step is not None:
             steps.append(step)
         if node.split is None:
@@ -78,17 +59,17 @@ def explain(
         branch = branches(tree, node.split, column)[0]
         if branch == UNSEEN:
             steps.append(Step(attribute.name, value, None, weight, node.probabilities[positive], is_end=True))
-            lines.append(indent + words["unseen"].format(**shown))
+            lines.append(indent + say(language, "path_unseen", **shown))
             continue
         shares = {child: tree.nodes[child].share for child in node.children if tree.nodes[child].share > 0}
         for child, share in reversed((shares if branch == MISSING else {node.children[branch]: 1.0}).items()):
             condition = word_condition(tree, last_condition(tree, child), language)
             if branch == MISSING:
-                line = words["shared"].format(**shown, share=share, condition=condition)
+                line = say(language, "path_shared", **shown, share=share, condition=condition)
             elif is_missing or condition == "{attribute} = {value}".format(**shown):
                 line = condition
             else:
-                line = words["known"].format(**shown, condition=condition)
+                line = say(language, "path_known", **shown, condition=condition)
             below = tree.nodes[child]
             step = Step(
                 attribute.name,
@@ -104,6 +85,8 @@ def explain(
 
     probability = float(predict_columns(tree, columns)[0, positive])
     ends = sum(step.is_end for step in steps)
-    lines.append(words["mixed" if ends > 1 else "answer"].format(count=ends, probability=probability))
+    lines.append(
+        say(language, "path_mixed" if ends > 1 else "path_answer", count=ends, probability=probability)
+    )
     rule = rule_texts(tree, language)[int(rule_ids(tree, columns)[0])]
     return Explanation(probability, rule, tuple(steps), "\n".join(lines))

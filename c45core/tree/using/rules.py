@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from c45core.tree.model import EPSILON, Partition, Presence, Tree
 from c45core.tree.using.conditions import Path, missing_rule_id, paths
-from c45core.tree.using.phrasing import PHRASES, Language, join_conditions, word_condition
+from c45core.tree.using.phrasing import join_conditions, word_condition
+from c45core.wording import Language, say
 
 # Cases and churners by rule id.
 RuleCounts = Mapping[int, tuple[float, float]]
@@ -86,7 +87,7 @@ def rule_texts(tree: Tree, language: Language = "en") -> dict[int, str]:
         if isinstance(split, Partition):
             endings[index] = "unseen"
         for rule_id, ending in endings.items():
-            last = PHRASES[language][ending].format(name=tree.attributes[split.attribute].name)
+            last = say(language, f"rule_{ending}", name=tree.attributes[split.attribute].name)
             texts[rule_id] = join_conditions([*certain, last], language)
     return texts
 

@@ -11,8 +11,8 @@ from c45core.tree.model import Tree
 from c45core.tree.using.conditions import tested_attributes
 from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.expressions import Writer
-from c45core.tree.using.phrasing import Language
 from c45core.tree.using.rules import rule_texts
+from c45core.wording import Language
 
 # Pieces below the top one are worked out for every row, so they are as high as the parser safely allows.
 PIECE_HEIGHTS = {"duckdb": 100, "spark": 20}

@@ -11,9 +11,12 @@ import pytest
 from c45core.data.contract import Contract, source_of
 from c45core.data.snapshots import list_snapshots, snapshot_view
 from c45core.data.warehouse import open_warehouse
+from c45core.engine.database import ROWS
 from c45core.errors import InputError
 from tests.engine.spark.history import MONTHS, history
-from tests.flows.conftest import Churn, prefect_url  # noqa: F401
+from tests.in_process import Churn
+
+pytestmark = pytest.mark.slow
 
 ON_SPARK = ("--engine", "spark", "--table")
 SETTINGS = {"CHURN_TRAINING__MIN_CASES": "250", "CHURN_SCORES_FORMAT": "parquet"}
@@ -21,7 +24,7 @@ CURRENT = MONTHS[-1]
 
 
 @pytest.fixture(scope="module")
-def on_duckdb(spark, tmp_path_factory, prefect_url):  # noqa: F811
+def on_duckdb(spark, tmp_path_factory, prefect_url):
     """A workspace in which DuckDB has run the history, and what that printed."""
     churn = Churn(tmp_path_factory.mktemp("on-duckdb"), prefect_url)
     history().to_parquet(churn.folder / "history.parquet")
@@ -107,7 +110,7 @@ def test_a_list_by_profit_is_the_same_in_a_table_on_spark(spark, on_duckdb, tmp_
 
 def test_the_manuals_view_labels_those_who_vanish(spark):
     [view] = re.findall(
-        r"```sql\n(.*?)```", (Path(__file__).parents[2] / "docs/scaling.md").read_text(), re.S
+        r"```sql\n(.*?)```", (Path(__file__).parents[3] / "docs/scaling.md").read_text(), re.S
     )
     spark.sql("create database crm")
     try:
@@ -146,12 +149,12 @@ def test_an_older_model_reads_a_column_by_its_own_type(spark, tmp_path):
         source.load(list_snapshots(db))
         assert source.contract.columns == {"area": "number"}
         snapshot_view(db, "retyped", list_snapshots(db), Contract(columns={"area": "category"}))
-        areas = db.fetch("data/whole_table", table="retyped")[source_of("area")].to_pylist()
+        areas = db.fetch(ROWS, table="retyped")[source_of("area")].to_pylist()
     assert sorted(areas) == sorted(frame["area"])
 
 
 def test_writing_a_month_to_a_table_replaces_only_that_month(spark):
-    from c45core.engine.spark.places import read_results, write_month
+    from c45core.engine.spark.tables import read_results, write_month
 
     rows = spark.sql("select 'a' as id, '' as month, 0.5e0 as churn_probability, '1' as model_version")
     assert read_results(spark, "written") is None

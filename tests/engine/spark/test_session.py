@@ -4,15 +4,17 @@ import pandas as pd
 import pytest
 import yaml
 
-from tests.commands import Churn
+from tests.commands import TypedChurn
 from tests.engine.spark.history import MONTHS, history
+
+pytestmark = pytest.mark.slow
 
 ON_SPARK = ("--engine", "spark", "--table", "history.parquet")
 
 
 @pytest.fixture
 def churn(spark_is_installed, tmp_path):
-    churn = Churn(tmp_path / "workspace")
+    churn = TypedChurn(tmp_path / "workspace")
     history(rows=600).to_parquet(tmp_path / "history.parquet")
     settings = {
         "data": {"id": "用户", "label": "离网"},

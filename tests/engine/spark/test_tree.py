@@ -6,10 +6,11 @@ import pyarrow as pa
 import pytest
 
 from c45core import C45Classifier
-from c45core.engine.duck import connect
-from c45core.engine.spark.database import SparkDatabase
+from c45core.engine.duck import DuckDatabase, connect
 from c45core.tree.using.scoring_sql import scoring_query
 from tests.tree.awkward_edges import AWKWARD_EDGES, assert_exact_bins
+
+pytestmark = pytest.mark.slow
 
 
 def subscribers(rows):
@@ -49,4 +50,6 @@ def test_both_engines_give_the_same_tree_and_scores(spark, mode, rows):
 
 
 def test_values_on_and_beside_awkward_edges_find_their_bins(spark):
-    assert_exact_bins(SparkDatabase(spark), AWKWARD_EDGES)
+    from c45core.engine.spark.database import SparkDatabase
+
+    assert_exact_bins(SparkDatabase(spark, DuckDatabase(connect())), AWKWARD_EDGES)

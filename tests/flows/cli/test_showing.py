@@ -21,6 +21,7 @@ print(*{name.split(".")[0] for name in sys.modules})
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "spared"),
     [
@@ -96,6 +97,7 @@ def test_the_exported_sql_gives_the_trees_scores(first_run):
     assert (exported - batch).abs().max(skipna=False) < 1e-9
 
 
+@pytest.mark.slow
 def test_the_exported_sql_reads_true_as_loading_does(churn):
     extract = pd.read_csv(write_extract(churn.folder / "history.csv"))
     extract["contract"] = extract["contract"].map({"monthly": "True", "yearly": "FALSE"})

@@ -36,8 +36,7 @@ def configure(churn, **schedule):
 
 class Serving:
     def __init__(self, churn):
-        self.churn = churn
-        self.inbox = churn.workspace / "inbox"
+        self.churn, self.process = churn, None
         self.log = churn.workspace.parent / "serve.log"
         churn.variables["PREFECT_RUNNER_POLL_FREQUENCY"] = "1"
 
@@ -51,10 +50,10 @@ class Serving:
         self.api = f"{self.prefect_ui}/api"
         return self
 
-    def __enter__(self):
-        return self.start()
+    def running(self):
+        return self if self.process and self.process.poll() is None else self.start()
 
-    def __exit__(self, *_):
+    def close(self):
         self.process.terminate()
         self.process.wait(PATIENCE_SECONDS)
 
@@ -70,7 +69,9 @@ class Serving:
     def deployment(self, flow):
         return ask(f"{self.api}/deployments/name/{flow}/churn")
 
-    def trigger(self, flow, at=None, **parameters):
+    def trigger(self, flow, churn=None, at=None, **parameters):
+        """With `churn`, the run works in that workspace and not in the served one."""
+        parameters |= {"workspace": str(churn.workspace)} if churn else {}
         state = {"type": "SCHEDULED", "state_details": {"scheduled_time": at}}
         url = f"{self.api}/deployments/{self.deployment(flow)['id']}/create_flow_run"
         return ask(url, {"parameters": parameters, "state": state})

@@ -14,8 +14,10 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from tests.commands import PATIENCE_SECONDS, Churn, eventually, finish, have_ended
+from tests.commands import PATIENCE_SECONDS, TypedChurn, eventually, finish, have_ended
 from tests.extracts import DESCRIPTION, write_extract
+
+pytestmark = pytest.mark.slow
 
 # It loads two months, trains, promotes, scores, cuts a list and writes a report.
 RUN = ("run", "2026-02.csv", "2026-03.csv", "--out", "scores.csv")
@@ -29,6 +31,16 @@ STEPS = (
     "Writing the report",
 )
 OUTPUTS = ("scores.csv", *(f"workspace/out/2026-03/{name}.csv" for name in ("scores", "targets", "control")))
+
+
+@pytest.fixture(scope="module")
+def copy_of_january(january, tmp_path_factory):
+    return lambda: january.copy_to(tmp_path_factory.mktemp("copy")).as_process()
+
+
+@pytest.fixture
+def churn(copy_of_january):
+    return copy_of_january()
 
 
 def outputs(churn):
@@ -122,7 +134,7 @@ def test_a_disk_that_takes_no_more_fails_clearly_and_loses_nothing(churn, undist
 
 
 def test_a_first_run_killed_while_it_creates_each_store_starts_afresh_and_leaves_no_server(tmp_path, january):
-    churn = Churn(tmp_path / "workspace")
+    churn = TypedChurn(tmp_path / "workspace")
     first_run = ("run", write_extract(tmp_path / "2026-01.csv", seed=1), *DESCRIPTION)
 
     # As in a power cut, the server goes down too, halfway through making its tables.

@@ -1,17 +1,21 @@
 """No subscriber's id reaches MLflow, Prefect or a log, whether runs succeed or fail."""
 
 import pandas as pd
+import pytest
 
 from tests.commands import contents, eventually
 from tests.extracts import ID_PREFIX, write_extract
 from tests.flows.runtime.serving import ask, configure
+
+pytestmark = pytest.mark.slow
 
 
 def holding_ids(folder):
     return [name for name, (_, content) in contents(folder).items() if ID_PREFIX.encode() in content]
 
 
-def test_no_id_reaches_the_stores_or_the_logs(churn, prefect_server):
+def test_no_id_reaches_the_stores_or_the_logs(after_january, prefect_server):
+    churn = after_january.as_process()
     configure(churn, settle_seconds=0)
     inbox = churn.workspace / "inbox"
     for month in (2, 3):

@@ -12,19 +12,20 @@ import pandas as pd
 import pytest
 
 from flows.runtime.processes import Server, free_port
-from tests.commands import Churn as RealChurn
 from tests.commands import clean_environment, finish
 from tests.extracts import DESCRIPTION, write_extract
+
+pytestmark = pytest.mark.slow
 
 # Training is one query that would run for hours, during which DuckDB itself pays no heed to Ctrl-C.
 ENDLESS_TRAINING = """
 import sys
-import c45core.campaign.training as training
+import c45core.models.training as training
 from flows.cli import main
 
 def train_tree(db, *_):
     print("in the query", flush=True)
-    db.connection.execute("select count(distinct hash(range) % 1000) from range(10000000000000)").fetchall()
+    db._connection.execute("select count(distinct hash(range) % 1000) from range(10000000000000)").fetchall()
 
 training.train_tree = train_tree
 main(sys.argv[1:])
@@ -54,7 +55,7 @@ def test_ctrl_c_stops_training_and_is_not_taken_for_a_failure_to_score_past(trai
 
 def test_at_a_terminal_progress_stays_off_standard_output(trained):
     screen, terminal = pty.openpty()
-    churn = RealChurn(trained.workspace, PREFECT_API_URL=trained.prefect_url, TERM="xterm")
+    churn = trained.as_process(TERM="xterm")
     process = churn.start("run", "current.csv", "--json", stderr=terminal)
     os.close(terminal)
     shown = b""

@@ -1,4 +1,4 @@
-"""`churn serve` with both real servers. The tests of one server are a story: each brings later months."""
+"""`churn serve` with both real servers. The tests share them, and bring workspaces of their own."""
 
 import json
 import os
@@ -18,9 +18,11 @@ import pytest
 import yaml
 
 from flows.workspace.folder import Workspace
-from tests.commands import Churn, clean_environment, eventually, have_ended
+from tests.commands import TypedChurn, clean_environment, eventually, have_ended
 from tests.extracts import ID_PREFIX, write_extract
 from tests.flows.runtime.serving import Serving, ask, configure
+
+pytestmark = pytest.mark.slow
 
 SAVE_BLOCK = """
 import sys
@@ -30,16 +32,37 @@ CustomWebhookNotificationBlock(name="churn", url=sys.argv[1], json_data=text).sa
 """
 
 
+SCHEDULE = {"cron": "0 6 1 * *", "timezone": "Asia/Shanghai", "settle_seconds": 0, "retry_minutes": 0.01}
+
+
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    churn = Churn(tmp_path_factory.mktemp("served") / "workspace")
-    configure(churn, cron="0 6 1 * *", timezone="Asia/Shanghai", settle_seconds=0, retry_minutes=0.01)
-    with Serving(churn) as serving:
+def serving(tmp_path_factory):
+    churn = TypedChurn(tmp_path_factory.mktemp("served") / "workspace")
+    configure(churn, **SCHEDULE)
+    with closing(Serving(churn).start()) as serving:
         yield serving
 
 
 @pytest.fixture
-def notifications(served):
+def served(serving):
+    """Started again if a test has ended it."""
+    return serving.running()
+
+
+@pytest.fixture
+def churn(trained):
+    """A workspace with a champion and no month yet."""
+    configure(trained, **SCHEDULE)
+    return trained
+
+
+@pytest.fixture
+def inbox(churn):
+    return churn.workspace / "inbox"
+
+
+@pytest.fixture
+def notifications(served, churn):
     """The texts that a webhook block delivers to a server of this test."""
     received = queue.Queue()
 
@@ -55,14 +78,13 @@ def notifications(served):
         environment = clean_environment(PREFECT_API_URL=served.api, PREFECT_HOME=home, DO_NOT_TRACK="true")
         address = f"http://127.0.0.1:{server.server_port}/"
         subprocess.run([sys.executable, "-c", SAVE_BLOCK, address], env=environment, check=True)
-        configure(served.churn, notify="custom-webhook/churn")
+        configure(churn, notify="custom-webhook/churn")
         yield received
-        configure(served.churn, notify=None)
         server.shutdown()
 
 
-def shelved(served, shelf):
-    return [path.name for path in sorted(served.inbox.glob(f"{shelf}/*/*.csv"))]
+def shelved(inbox, shelf):
+    return [path.name for path in sorted(inbox.glob(f"{shelf}/*/*.csv"))]
 
 
 def test_both_servers_answer_on_loopback_only(served):
@@ -106,18 +128,18 @@ def test_other_commands_work_meanwhile_and_use_its_server(served, tmp_path):
     assert "already running" in served.churn("serve", status=2).stderr
 
 
-def test_a_run_waits_for_a_late_file_and_gives_it_the_month_before_in_its_zone(served):
-    run = served.trigger("scheduled", at="2025-03-31T22:00:00Z", wait=True)
+def test_a_run_waits_for_a_late_file_and_gives_it_the_month_before_in_its_zone(served, churn, inbox):
+    run = served.trigger("scheduled", churn, at="2025-03-31T22:00:00Z", wait=True)
     eventually(lambda: "2025-03 has not arrived" in (served.state(run)["message"] or ""), every=0.1)
-    write_extract(served.inbox / ".extract.csv", seed=3, labelled=False).rename(served.inbox / "extract.csv")
+    write_extract(inbox / ".extract.csv", seed=3, labelled=False).rename(inbox / "extract.csv")
     assert served.ending(run)["type"] == "COMPLETED"
-    assert (served.churn.workspace / "out" / "2025-03" / "scores.csv").exists()
-    assert shelved(served, "done") == ["extract.csv"]
+    assert (churn.workspace / "out" / "2025-03" / "scores.csv").exists()
+    assert shelved(inbox, "done") == ["extract.csv"]
 
 
-def test_a_file_that_never_comes_fails_the_run_and_notifies(served, notifications):
-    configure(served.churn, retries=1)
-    run = served.trigger("scheduled", at="2025-05-01T00:00:00Z", wait=True)
+def test_a_file_that_never_comes_fails_the_run_and_notifies(served, churn, notifications):
+    configure(churn, retries=1)
+    run = served.trigger("scheduled", churn, at="2025-05-01T00:00:00Z", wait=True)
     ending = served.ending(run)
     assert ending["type"] == "FAILED"
     assert "look 2" in ending["message"]
@@ -127,85 +149,81 @@ def test_a_file_that_never_comes_fails_the_run_and_notifies(served, notification
     assert notifications.empty()
 
 
-def test_missed_runs_each_take_the_nameless_file_that_was_written_for_them(served):
+def test_missed_runs_each_take_the_nameless_file_that_was_written_for_them(served, churn, inbox):
     # The first run to start waits for this turn, so that both are due before either looks.
-    with Workspace(served.churn.workspace).turn():
+    with Workspace(churn.workspace).turn():
         for name, rows, written in (
             ("b.csv", 1400, "2025-05-01T12:00Z"),
             ("a.csv", 1300, "2025-06-01T12:00Z"),
         ):
-            write_extract(served.inbox / name, rows=rows, labelled=False)
-            os.utime(served.inbox / name, (datetime.fromisoformat(written).timestamp(),) * 2)
-        runs = [served.trigger("scheduled", at=f"2025-{month}-02T00:00:00Z") for month in ("05", "06")]
+            write_extract(inbox / name, rows=rows, labelled=False)
+            os.utime(inbox / name, (datetime.fromisoformat(written).timestamp(),) * 2)
+        runs = [served.trigger("scheduled", churn, at=f"2025-{month}-02T00:00:00Z") for month in ("05", "06")]
     assert [served.ending(run)["type"] for run in runs] == ["COMPLETED", "COMPLETED"]
     assert "2025-04: 1,400 subscribers" in served.summary(runs[0])
     assert "2025-05: 1,300 subscribers" in served.summary(runs[1])
 
 
-def test_a_nameless_file_that_has_lain_for_months_is_not_taken_for_a_new_one(served):
-    write_extract(served.inbox / "forgotten.csv", labelled=False)
-    run = served.trigger("scheduled", at=(datetime.now(UTC) + timedelta(days=70)).isoformat())
+def test_a_nameless_file_that_has_lain_for_months_is_not_taken_for_a_new_one(served, churn, inbox):
+    write_extract(inbox / "forgotten.csv", labelled=False)
+    run = served.trigger("scheduled", churn, at=(datetime.now(UTC) + timedelta(days=70)).isoformat())
     now = {"type": "SCHEDULED", "state_details": {"scheduled_time": datetime.now(UTC).isoformat()}}
     ask(f"{served.api}/flow_runs/{run['id']}/set_state", {"state": now, "force": True})
     assert "too early to be the extract" in served.ending(run)["message"]
-    assert shelved(served, "rejected") == ["forgotten.csv"]
+    assert shelved(inbox, "rejected") == ["forgotten.csv"]
 
 
-def test_a_scheduled_run_reads_the_database_in_the_settings(served, tmp_path):
+def test_a_scheduled_run_reads_the_database_in_the_settings(served, churn, tmp_path):
     with closing(sqlite3.connect(tmp_path / "crm.db")) as crm:
         pd.read_csv(write_extract(tmp_path / "rows.csv", seed=8, labelled=False)).to_sql(
             "base", crm, index=False
         )
-    settings = served.churn.workspace / "churn.yml"
-    before = settings.read_text()
+    settings = churn.workspace / "churn.yml"
     source = {"url": f"sqlite:///{tmp_path}/crm.db", "table": "base"}
-    settings.write_text(yaml.safe_dump(yaml.safe_load(before) | {"source": source}))
-    run = served.trigger("scheduled", at="2025-07-02T00:00:00Z", wait=True)
-    ending = served.ending(run)
-    settings.write_text(before)
-    assert ending["type"] == "COMPLETED"
+    settings.write_text(yaml.safe_dump(yaml.safe_load(settings.read_text()) | {"source": source}))
+    run = served.trigger("scheduled", churn, at="2025-07-02T00:00:00Z", wait=True)
+    assert served.ending(run)["type"] == "COMPLETED"
     assert "2025-06: 1,500 subscribers" in served.summary(run)
 
 
-def test_a_scheduled_run_that_was_cut_short_resumes_and_a_kill_leaves_no_child(served):
-    write_extract(served.inbox / "2025-07.csv", seed=6, labelled=False)
+def test_a_scheduled_run_that_was_cut_short_resumes_and_a_kill_leaves_no_child(served, churn, inbox):
+    write_extract(inbox / "2025-07.csv", seed=6, labelled=False)
     # Prefect links a subflow to its parent only seconds later, when a short run may be over.
     logged = len(served.log.read_text())
-    run = served.trigger("scheduled", at="2025-08-02T00:00:00Z")
+    run = served.trigger("scheduled", churn, at="2025-08-02T00:00:00Z")
     eventually(lambda: "Loading the extract" in served.log.read_text()[logged:], every=0.05)
     children = served.children()
     served.process.kill()
     eventually(lambda: have_ended(children))
-    assert (served.inbox / "2025-07.csv").exists()
+    assert (inbox / "2025-07.csv").exists()
 
     served.start()
     assert served.ending(run)["type"] == "COMPLETED"
     assert ask(f"{served.api}/flow_runs/{run['id']}")["run_count"] == 2
-    assert (served.churn.workspace / "out" / "2025-07" / "report.html").exists()
+    assert (churn.workspace / "out" / "2025-07" / "report.html").exists()
 
 
-def test_a_run_that_the_schedule_set_catches_up_after_downtime(served):
-    served.__exit__()
-    configure(served.churn, cron="* * * * *")
-    served.start()
-    coming = {
-        "tags": {"all_": ["auto-scheduled"]},
-        "expected_start_time": {
-            "after_": (datetime.now(UTC) + timedelta(seconds=5)).isoformat(),
-            "before_": (datetime.now(UTC) + timedelta(minutes=3)).isoformat(),
-        },
-    }
-    run = eventually(lambda: served.runs(flow_runs=coming))[0]
-    children = served.children()
-    served.process.terminate()
-    assert served.process.wait(60) == 0
-    assert have_ended(children)
+def test_a_run_that_the_schedule_set_catches_up_after_downtime(churn, inbox):
+    configure(churn, cron="* * * * *")
+    with closing(Serving(TypedChurn(churn.workspace)).start()) as served:
+        coming = {
+            "tags": {"all_": ["auto-scheduled"]},
+            "expected_start_time": {
+                "after_": (datetime.now(UTC) + timedelta(seconds=5)).isoformat(),
+                "before_": (datetime.now(UTC) + timedelta(minutes=3)).isoformat(),
+            },
+        }
+        run = eventually(lambda: served.runs(flow_runs=coming))[0]
+        children = served.children()
+        served.process.terminate()
+        assert served.process.wait(60) == 0
+        assert have_ended(children)
 
-    write_extract(served.inbox / "2025-08.csv", seed=7, labelled=False)
-    eventually(lambda: datetime.now(UTC) > datetime.fromisoformat(run["expected_start_time"]))
-    served.start()
-    assert served.ending(run)["type"] == "COMPLETED"
-    eventually(lambda: "2025-08.csv" in shelved(served, "done"))
+        write_extract(inbox / "2025-08.csv", seed=7, labelled=False)
+        eventually(lambda: datetime.now(UTC) > datetime.fromisoformat(run["expected_start_time"]))
+        served.start()
+        assert served.ending(run)["type"] == "COMPLETED"
+        eventually(lambda: "2025-08.csv" in shelved(inbox, "done"))
 
 
 def test_it_fails_as_a_whole_when_a_server_dies(served):
@@ -218,7 +236,7 @@ def test_it_fails_as_a_whole_when_a_server_dies(served):
 
 
 def test_a_taken_port_and_a_bad_cron_line_are_refused(tmp_path):
-    churn = Churn(tmp_path / "workspace")
+    churn = TypedChurn(tmp_path / "workspace")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         refusal = churn("serve", "--prefect-port", taken.getsockname()[1], status=2)
     assert "--prefect-port" in refusal.stderr

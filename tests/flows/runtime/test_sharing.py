@@ -10,11 +10,17 @@ from contextlib import closing
 import duckdb
 import pytest
 
-from c45core.engine.queries import render
 from tests.commands import clean_environment, contents, finish
+
+pytestmark = pytest.mark.slow
 
 WAITING = "Waiting for another churn command"
 LOAD_CHAMPION = "import mlflow; mlflow.pyfunc.load_model('models:/churn@champion')"
+
+
+@pytest.fixture
+def churn(after_january):
+    return after_january.as_process()
 
 
 def test_a_second_run_and_a_reader_take_their_turns_and_say_so(churn):
@@ -48,7 +54,8 @@ def test_an_unreachable_server_is_named_before_anything_is_written(churn, comman
     assert contents(churn.workspace) == before
 
 
-def test_a_copied_workspace_works_there_and_never_writes_to_the_old_path(january, churn):
+def test_a_copied_workspace_works_there_and_never_writes_to_the_old_path(january, after_january):
+    churn = after_january
     before = contents(january.workspace.parent)
     churn("run", "2026-02.csv", "2026-03.csv")
     churn("promote", "1")
@@ -72,7 +79,7 @@ def test_a_copied_workspace_works_there_and_never_writes_to_the_old_path(january
 )
 def test_a_workspace_of_a_newer_format_is_refused_untouched(churn, command):
     with closing(duckdb.connect(churn.workspace / "warehouse.duckdb")) as warehouse:
-        warehouse.execute(render("data/set_format", version=99))
+        warehouse.execute("update warehouse_format set version = 99")
     before = contents(churn.workspace)
     assert "format 99" in churn(*command, status=2).stderr
     assert contents(churn.workspace) == before

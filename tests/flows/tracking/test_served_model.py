@@ -13,7 +13,9 @@ import pytest
 from flows.runtime.processes import free_port
 from flows.runtime.tether import Tethered
 from tests.commands import PROGRAMS, clean_environment, eventually
-from tests.flows.conftest import Churn
+from tests.in_process import Churn
+
+pytestmark = pytest.mark.slow
 
 PREDICT = """
 import mlflow, pandas as pd

@@ -6,8 +6,8 @@ from datetime import datetime
 import pytest
 from pydantic import ValidationError
 
-from flows.schedule import ScheduleSettings
 from flows.workspace.inbox import MOVES, Kind, arrivals, finish_moves, put_away, settled_arrivals
+from flows.workspace.settings import ScheduleSettings
 
 
 def drop(inbox, *names):

@@ -20,13 +20,18 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new, 1), encoding="utf-8")
 
 
+def anew(ws, flags=None):
+    """As the next run finds it: a run reads its settings once."""
+    return Workspace(ws.root, flags)
+
+
 def comments(path):
     return [line[line.index("#") :] for line in path.read_text(encoding="utf-8").splitlines() if "#" in line]
 
 
 def test_the_files_of_a_new_workspace_state_the_defaults_with_comments(ws):
-    assert ws.settings == Settings()
-    assert ws.tracking == TrackingSettings()
+    assert anew(ws).settings == Settings()
+    assert anew(ws).tracking == TrackingSettings()
     assert set(yaml.safe_load(ws.churn_yml.read_text())) == set(Settings.model_fields)
     assert len(comments(ws.churn_yml)) > 40
 
@@ -43,22 +48,22 @@ def test_the_workspace_is_the_flag_then_the_variable_then_the_default(tmp_path, 
 def test_flags_override_the_environment_which_overrides_the_file(ws, monkeypatch):
     edit(ws.churn_yml, "mode: ranking", "mode: paper")
     edit(ws.churn_yml, "window: 6", "window: 3")
-    assert ws.settings.training.mode == "paper"
+    assert anew(ws).settings.training.mode == "paper"
     monkeypatch.setenv("CHURN_TRAINING__MODE", "c45")
-    assert Workspace(ws.root, {"training": {"mode": None}}).settings.training.mode == "c45"
-    flagged = Workspace(ws.root, {"training": {"mode": "ranking"}}).settings.training
+    assert anew(ws, {"training": {"mode": None}}).settings.training.mode == "c45"
+    flagged = anew(ws, {"training": {"mode": "ranking"}}).settings.training
     assert (flagged.mode, flagged.window) == ("ranking", 3)
 
 
 def test_mlflows_own_variables_override_its_file(ws, monkeypatch):
     edit(ws.mlflow_yml, "tracking_uri:", "tracking_uri: http://from-file")
-    assert ws.registry_uri == "http://from-file"
+    assert anew(ws).mlflow.registry_uri == "http://from-file"
     monkeypatch.setenv("MLFLOW_TRACKING_URI", "http://from-variable")
     monkeypatch.setenv("CHURN_PROMOTION__FLOOR", "0.7")
-    assert (ws.tracking_uri, ws.tracking.promotion.floor) == ("http://from-variable", 0.7)
+    assert (anew(ws).mlflow.tracking_uri, anew(ws).tracking.promotion.floor) == ("http://from-variable", 0.7)
     monkeypatch.chdir(ws.root)
     monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///mlflow/mlflow.db")
-    assert ws.tracking_uri == ws.embedded_uri
+    assert anew(ws).mlflow.tracking_uri == anew(ws).mlflow.embedded_uri
 
 
 @pytest.mark.parametrize(
@@ -78,18 +83,18 @@ def test_mlflows_own_variables_override_its_file(ws, monkeypatch):
 def test_a_fault_in_the_file_is_named(ws, old, new, message):
     edit(ws.churn_yml, old, new)
     with pytest.raises(InputError, match=message):
-        _ = ws.settings
+        _ = anew(ws).settings
 
 
 def test_a_fault_is_blamed_on_the_layer_that_set_it(ws, monkeypatch):
     with pytest.raises(InputError, match=r"In the options: `campaign\.min_votes`"):
-        _ = Workspace(ws.root, {"campaign": {"min_votes": "9"}}).settings
+        _ = anew(ws, {"campaign": {"min_votes": "9"}}).settings
     edit(ws.mlflow_yml, "margin:", "margn:")
     with pytest.raises(InputError, match=r"mlflow\.yml: unknown key `promotion\.margn`"):
-        _ = ws.tracking
+        _ = anew(ws).tracking
     monkeypatch.setenv("CHURN_TRAINING__WINDWO", "3")
     with pytest.raises(InputError, match="In CHURN_TRAINING__WINDWO: unknown key"):
-        _ = ws.settings
+        _ = anew(ws).settings
 
 
 def test_remembering_the_data_keeps_every_comment_and_edit(ws):
@@ -97,23 +102,23 @@ def test_remembering_the_data_keeps_every_comment_and_edit(ws):
     before = comments(ws.churn_yml)
     awkward = ["No", "2024", "a: b", "#x", "欠费", "null", "1e3", "Int'l Plan", "- x", "long " * 40 + "name"]
     first = Contract(id="id", label="Churn?", positive="Yes", columns=dict.fromkeys(awkward, "number"))
-    ws.remember(first)
-    assert ws.settings.data == first
+    anew(ws).remember(first)
+    assert anew(ws).settings.data == first
     assert set(before) <= set(comments(ws.churn_yml))
     older_reader = yaml.safe_load(ws.churn_yml.read_text(encoding="utf-8"))["data"]
     assert (older_reader["positive"], list(older_reader["columns"])) == ("Yes", awkward)
 
     edit(ws.churn_yml, "欠费: number", "欠费: ignore  # collected too late")
-    edited = ws.settings.data
-    ws.remember(edited.model_copy(update={"columns": {**edited.columns, "new": "category"}}))
-    assert ws.settings.data.columns == {**first.columns, "欠费": "ignore", "new": "category"}
+    edited = anew(ws).settings.data
+    anew(ws).remember(edited.model_copy(update={"columns": {**edited.columns, "new": "category"}}))
+    assert anew(ws).settings.data.columns == {**first.columns, "欠费": "ignore", "new": "category"}
     assert {*before, "# collected too late"} <= set(comments(ws.churn_yml))
-    assert ws.settings.training.window == 4
+    assert anew(ws).settings.training.window == 4
 
 
 def test_a_comment_stays_above_its_key_when_columns_are_added(ws):
-    ws.remember(Contract(columns={"a": "number"}, formats={"a": ","}))
-    ws.remember(Contract(columns={"a": "number", "b": "date"}, formats={"b": "%d/%m/%Y"}))
+    anew(ws).remember(Contract(columns={"a": "number"}, formats={"a": ","}))
+    anew(ws).remember(Contract(columns={"a": "number", "b": "date"}, formats={"b": "%d/%m/%Y"}))
     lines = [line.strip() for line in ws.churn_yml.read_text().splitlines()]
     assert lines[lines.index("formats:") - 1].startswith("# The decimal mark or date format")
     assert lines[lines.index("keep: []") - 1].startswith("# Columns to train on")
@@ -123,19 +128,40 @@ def test_a_comment_stays_above_its_key_when_columns_are_added(ws):
 def test_a_file_cut_down_by_hand_still_works(ws, text):
     ws.churn_yml.write_text(text)
     contract = Contract(id="id", columns={"age": "number"})
-    ws.remember(contract)
-    assert ws.settings.data == contract
+    anew(ws).remember(contract)
+    assert anew(ws).settings.data == contract
     assert ("# only a comment" in text) == ("# only a comment" in ws.churn_yml.read_text())
 
 
 def test_the_do_not_contact_list_is_found_from_the_workspace(ws):
     edit(ws.churn_yml, "do_not_contact:", "do_not_contact: lists/never.csv")
-    assert ws.settings.campaign.do_not_contact == ws.root / "lists" / "never.csv"
+    assert anew(ws).settings.campaign.do_not_contact == ws.root / "lists" / "never.csv"
 
 
 @pytest.mark.parametrize(
     ("limit", "share"), [("2GB", "1.0 GiB"), ("2 gib", "1.1 GiB"), ("400MB", "95.3 MiB")]
 )
 def test_duckdb_gets_what_the_rest_of_a_command_leaves_of_the_memory_limit(ws, limit, share):
-    with Workspace(ws.root, {"memory_limit": limit}).open() as db:
-        assert db.connection.execute("select current_setting('memory_limit')").fetchone() == (share,)
+    with anew(ws, {"memory_limit": limit}).open() as db:
+        assert db._connection.execute("select current_setting('memory_limit')").fetchone() == (share,)
+
+
+def test_a_variable_stays_text_and_only_known_sections_count(ws, monkeypatch):
+    variables = {"DATA__POSITIVE": "1.0", "DATA__COLUMNS__AGE": "ignore", "MODELS": "", "DB_PASSWORD": "x"}
+    for name, text in (variables | {"SOURCE__URL": "sqlite:///a.db", "SOURCE__TABLE": "null"}).items():
+        monkeypatch.setenv(f"CHURN_{name}", text)
+    settings = anew(ws).settings
+    assert (settings.data.positive, settings.data.columns) == ("1.0", {"age": "ignore"})
+    assert (settings.models, settings.source.table) == ("all", "null")
+    monkeypatch.setenv("CHURN_TRAINING", "quick")
+    with pytest.raises(InputError, match="In CHURN_TRAINING: `training` is not valid"):
+        _ = anew(ws).settings
+
+
+def test_an_edit_that_is_made_during_a_run_outlasts_it(ws):
+    ws.remember(Contract(columns={"a": "number", "2024": "number"}))
+    edit(ws.churn_yml, "a: number", "a: ignore")
+    edit(ws.churn_yml, "'2024': number", "2024: number  # a year's spend")
+    ws.remember(Contract(columns={"a": "number", "2024": "category", "b": "date"}))
+    assert anew(ws).settings.data.columns == {"a": "ignore", "2024": "category", "b": "date"}
+    assert "# a year's spend" in comments(ws.churn_yml)

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from c45core.engine.duck import Database, connect
+from c45core.engine.duck import DuckDatabase, connect
 from c45core.tree.growing.bin_search import MOST_CELLS, plan_search
 from tests.tree.awkward_edges import AWKWARD_EDGES, assert_exact_bins
 
 
 def test_awkward_edges():
-    assert_exact_bins(Database(connect()), AWKWARD_EDGES)
+    assert_exact_bins(DuckDatabase(connect()), AWKWARD_EDGES)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -21,7 +21,7 @@ def test_random_edges_of_any_skew_and_size(seed):
         for _ in range(12)
     ]
     edge_lists = [np.unique(edges.round(rng.integers(0, 6))).tolist() for edges in drawn]
-    assert_exact_bins(Database(connect()), edge_lists)
+    assert_exact_bins(DuckDatabase(connect()), edge_lists)
 
 
 def test_whole_numbers_need_no_search_and_no_grid_is_long():

@@ -1,19 +1,17 @@
 """What holds for every grown tree, and the small inputs that broke similar tools."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from c45core import C45Classifier
-from c45core.engine.duck import Database, connect
+from c45core.engine.duck import DuckDatabase, connect
 from c45core.engine.queries import render
-from c45core.tree.model import Tree
 from c45core.tree.options import TreeOptions
-from c45core.tree.tables import table_cases
+from c45core.tree.table_cases import table_cases
 from c45core.tree.train import train_tree
 from c45core.tree.using.predict import predict_frame
+from tests.documents import through_json
 from tests.tree.generated import generated_table
 
 MODES = ["c45", "ranking", "paper"]
@@ -28,6 +26,7 @@ def grown(frame, *, threads=1, on_level=None, **options):
             return train_tree(database, cases, TreeOptions(**options), on_level)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("seed", [1, 6, 9])
 def test_row_order_does_not_matter_and_weights_add_up(mode, seed):
@@ -37,9 +36,10 @@ def test_row_order_does_not_matter_and_weights_add_up(mode, seed):
     assert grown(table.sample(frac=1, random_state=seed), mode=mode) == tree
     at_leaves = np.sum([tree.nodes[leaf].counts for leaf in tree.leaves], axis=0)
     np.testing.assert_allclose(at_leaves, labels.value_counts(sort=False), atol=1e-6)
-    assert Tree.from_dict(json.loads(json.dumps(tree.to_dict()))) == tree
+    assert through_json(tree) == tree
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["c45", "ranking"])
 def test_thread_count_does_not_matter(mode):
     # DuckDB gives a thread 122,880 rows at a time.
@@ -59,12 +59,13 @@ def test_queries_grow_with_depth_and_not_with_nodes(monkeypatch):
         rng.random(2000) < 0.5,
     )
     queries, fetched = [], []
-    fetch = Database.fetch
+    fetch = DuckDatabase.fetch
     monkeypatch.setattr(
-        Database, "fetch", lambda *args, **context: fetched.append(args[1]) or fetch(*args, **context)
+        DuckDatabase, "fetch", lambda *args, **context: fetched.append(args[1]) or fetch(*args, **context)
     )
     monkeypatch.setattr(
-        "c45core.database.render", lambda query, **context: queries.append(query) or render(query, **context)
+        "c45core.engine.duck.render",
+        lambda query, **context: queries.append(query) or render(query, **context),
     )
     levels = []
     tree = grown(frame.assign(label=labels), pruning="none", on_level=lambda depth, _: levels.append(depth))
@@ -93,13 +94,14 @@ def test_an_interrupt_leaves_no_table_and_no_changed_setting():
         assert sorted(connection.sql(state).fetchall(), key=str) == before
 
 
+@pytest.mark.slow
 def test_a_tree_of_1000_levels_trains_saves_and_predicts():
     # Cutting off the first block always gains most, since the blocks alternate.
     blocks = np.arange(1001)
     table = pd.DataFrame({"x": blocks, "label": blocks % 2, "weight": 1000})
     tree = C45Classifier().fit(table[["x"]], table.label, table.weight)
     assert tree.get_depth() == 1000
-    saved = Tree.from_dict(json.loads(json.dumps(tree._tree.to_dict())))
+    saved = through_json(tree._tree)
     assert predict_frame(saved, table)[:, 1].tolist() == table.label.tolist()
 
 

@@ -14,6 +14,7 @@ def ranking_tree(frame, labels, **options):
     return C45Classifier(mode="ranking", **options).fit(frame, labels)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "tuned_cart"), [("telco.csv", 0.828), ("mlc.csv", 0.897), ("cell2cell.csv.zip", 0.634)]
 )

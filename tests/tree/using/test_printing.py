@@ -97,6 +97,7 @@ def test_json_has_the_users_own_names_and_every_value():
     assert nodes[4]["condition"] == {"text": "x > 0.5", "attribute": "x", "test": ">", "threshold": 0.5}
 
 
+@pytest.mark.slow
 def test_graphviz_draws_every_node_and_keeps_text_as_it_is():
     require(shutil.which("dot"), "needs Graphviz")
     values = ('say "hi"\\', "<b>&amp;长途\\N")

@@ -9,7 +9,7 @@ import pytest
 
 from c45core.errors import InputError
 from c45core.tree.model import Attribute, Cut, Partition, Presence
-from c45core.tree.using.explain import explain
+from c45core.tree.using.explain import follow_path
 from c45core.tree.using.importance import importances
 from c45core.tree.using.predict import majorities, predict_frame
 from c45core.tree.using.rules import list_rules, rule_texts
@@ -83,7 +83,7 @@ def test_one_leaf_is_one_rule_and_an_empty_leaf_none():
 
 
 def test_a_known_path_is_told_in_the_subscribers_values():
-    assert explain(TREE, {"tenure": 7.0, "plan": "长途"}).text.splitlines() == [
+    assert follow_path(TREE, {"tenure": 7.0, "plan": "长途"}).text.splitlines() == [
         "all subscribers: risk 16.0%",
         "tenure is 7, so tenure <= 24: risk 32.5%",
         "plan = 长途: risk 0.0%",
@@ -92,7 +92,7 @@ def test_a_known_path_is_told_in_the_subscribers_values():
 
 
 def test_a_missing_value_shows_every_branch_and_claims_no_leaf():
-    explanation = explain(TREE, {"tenure": 3, "plan": None})
+    explanation = follow_path(TREE, {"tenure": 3, "plan": None})
     assert explanation.rule == "tenure <= 24 and plan is missing"
     assert explanation.text.splitlines()[2:] == [
         'plan is missing, so 75% counts as plan in (Kid\'s, "Talk, Text"): risk 43.3%',
@@ -103,7 +103,7 @@ def test_a_missing_value_shows_every_branch_and_claims_no_leaf():
 
 
 def test_an_unseen_value_ends_the_path():
-    explanation = explain(TREE, {"tenure": 3, "plan": "Basic"}, language="zh")
+    explanation = follow_path(TREE, {"tenure": 3, "plan": "Basic"}, language="zh")
     assert explanation.probability == 0.325
     assert explanation.rule == "tenure <= 24 且 plan 为训练时此处未见的值"
     assert "plan 为 Basic" in explanation.text
@@ -113,7 +113,7 @@ def test_an_unseen_value_ends_the_path():
 def test_the_ends_of_an_explanation_add_up_to_the_prediction(seed):
     tree, frame = random_tree(seed, 30), random_frame(seed, 40)
     for row, expected in zip(frame.to_dict("records"), predict_frame(tree, frame)[:, 1], strict=True):
-        explanation = json.loads(json.dumps(asdict(explain(tree, row)), allow_nan=False))
+        explanation = json.loads(json.dumps(asdict(follow_path(tree, row)), allow_nan=False))
         ends = [step for step in explanation["steps"] if step["is_end"]]
         assert sum(step["weight"] for step in ends) == pytest.approx(1)
         assert sum(step["weight"] * step["probability"] for step in ends) == pytest.approx(expected)
@@ -124,7 +124,7 @@ def test_a_tree_of_1000_levels_has_short_rules_and_explains():
     tree = staircase(1000)
     assert {len(rule.conditions) for rule in list_rules(tree)} == {1}
     assert rule_texts(tree)[1999] == "998 < x0 <= 999"
-    assert len(explain(tree, {"x0": 5000}).steps) == 1000
+    assert len(follow_path(tree, {"x0": 5000}).steps) == 1000
 
 
 def test_importances_are_shares_of_the_entropy_removed():

@@ -15,13 +15,14 @@ from c45core import C45Classifier
 from c45core.engine.duck import connect
 from c45core.engine.queries import identifier
 from c45core.errors import InputError
-from c45core.tree.model import Attribute, Cut, Partition, Presence, Tree
-from c45core.tree.using.export_sql import DIALECTS, MOST_LEAVES, to_select, to_sql
+from c45core.tree.model import Attribute, Cut, Partition, Presence
+from c45core.tree.using.dialects import DIALECTS
+from c45core.tree.using.export_sql import MOST_LEAVES, to_select, to_sql
 from c45core.tree.using.predict import encode_frame, predict_frame, rule_ids
 from c45core.tree.using.rules import rule_texts
 from c45core.tree.using.scoring_sql import scoring_query
+from tests.documents import through_json
 from tests.needs import public_file
-from tests.postgres import postgres_url  # noqa: F401
 from tests.tree.built_trees import build, random_frame, random_tree, staircase, staircase_frame
 
 SQL_TYPES = {"f": "double precision", "i": "bigint", "b": "boolean", "O": "text"}
@@ -51,13 +52,16 @@ def run_own_query(tree, frame):
         return connection.execute(scoring_query(tree, "month", sources, ["place"])).df().sort_values("place")
 
 
+POSTGRES = pytest.param("postgres", marks=pytest.mark.slow)
+
+
 def open_database(request, dialect):
     if dialect == "postgres":
         return closing(psycopg.connect(request.getfixturevalue("postgres_url").replace("+psycopg", "")))
     return closing(connect() if dialect == "duckdb" else sqlite3.connect(":memory:"))
 
 
-@pytest.fixture(params=["python", "own query", "duckdb", "sqlite", "postgres"])
+@pytest.fixture(params=["python", "own query", "duckdb", "sqlite", POSTGRES])
 def score(request):
     def score(tree, frame):
         frame = pd.DataFrame(frame)
@@ -111,6 +115,7 @@ def test_random_trees_answer_as_the_definition_does(score, seed):
     assert score(tree, frame) == close_to(naive_answer(tree, row) for row in frame.to_dict("records"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("depth", "attributes"), [(40, 40), (1000, 2)])
 def test_deep_trees(score, depth, attributes):
     tree, frame = staircase(depth, attributes), staircase_frame(depth, attributes, rows=60)
@@ -124,6 +129,7 @@ def test_a_deep_and_bushy_tree(score):
     assert score(tree, frame) == close_to(naive_answer(tree, row) for row in frame.to_dict("records"))
 
 
+@pytest.mark.slow
 def test_the_grown_tree_of_telco(score, telco):
     estimator, frame = telco
     assert estimator.get_depth() > 14
@@ -192,7 +198,7 @@ def test_the_own_query_names_the_same_rule_as_python(seed):
 
 def test_a_saved_and_loaded_tree_predicts_the_same():
     tree, frame = random_tree(3, 60), random_frame(3, 300)
-    assert np.array_equal(predict_frame(Tree.from_dict(tree.to_dict()), frame), predict_frame(tree, frame))
+    assert np.array_equal(predict_frame(through_json(tree), frame), predict_frame(tree, frame))
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -213,7 +219,7 @@ def test_the_other_dialects_parse_and_mean_the_same(dialect):
     assert found.tolist() == close_to(predict_frame(tree, frame)[:, 1])
 
 
-@pytest.mark.parametrize("dialect", ["duckdb", "sqlite", "postgres"])
+@pytest.mark.parametrize("dialect", ["duckdb", "sqlite", POSTGRES])
 def test_a_date_column_becomes_days_before_the_snapshot(request, dialect):
     tree = build([Attribute("joined on")], [Cut(0, 30.0), (0, 1), (3, 0)])
     days = {"joined on": DIALECTS[dialect].days_before("joined on", date(2026, 3, 31))}

@@ -1,0 +1,54 @@
+"""A model's inputs from a pandas frame with the extract's own columns, as the served model gets it."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from c45core.attributes.inputs import Inputs
+from c45core.engine.database import ROWS, Database
+from c45core.engine.queries import render
+from c45core.errors import InputError
+from c45core.reading.cells import cell_text, column_text
+from c45core.reading.conversions import convert_query
+from c45core.reading.months import parse_month
+from c45core.reading.names import name_key
+
+_YEAR_LAST = r"^\s*\d{1,2}[-/.]\d{1,2}[-/.]\d\d"
+
+
+def keep_frame(
+    db: Database, table: str, frame: pd.DataFrame, inputs: Inputs, month: str | None = None
+) -> None:
+    """Keep as `table` each row's `position`, and the attributes as a snapshot has them."""
+    month = month and parse_month(month)
+    inputs.require_month("These rows", month, "Pass the parameter `month`, such as 2026-03.")
+    if absent := inputs.lacking(map(str, frame.columns)):
+        raise InputError(f"The rows lack columns that the model needs: {', '.join(absent)}.")
+    positions = {name_key(str(name)): position for position, name in enumerate(frame.columns)}
+    conversions = {name: inputs.contract.conversion(name) for name in inputs.extract_columns}
+    texts = {}
+    for name, conversion in conversions.items():
+        texts[conversion.source] = _text(frame.iloc[:, positions[name_key(name)]])
+        is_unsettled = conversion.type == "date" and conversion.format is None
+        if is_unsettled and pc.any(pc.match_substring_regex(texts[conversion.source], _YEAR_LAST)).as_py():
+            raise InputError(f"Write the dates of '{name}' as 2026-03-31: the model knows no other order.")
+    with db.temporary(cells := f"{table}_cells"):
+        db.put(cells, pa.table({"position": np.arange(len(frame)), **texts}))
+        select = convert_query(
+            render(ROWS, table=cells), ["position"], [*conversions.values()], inputs.contract.reading
+        )
+        db.keep(
+            table,
+            "data/snapshot_rows",
+            snapshots=[{"name": None, "month": month, "select": select}],
+            carried=["position"],
+            types={conversion.source: conversion.type for conversion in conversions.values()},
+        )
+
+
+def _text(values: pd.Series) -> pa.Array:
+    if values.dtype != object:
+        array = pa.array(values)
+        return column_text(array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array)
+    return pa.array(map(cell_text, values.where(values.notna(), None)), pa.string())

@@ -1,0 +1,48 @@
+"""What is on record about a month's list."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from c45core.data.snapshots import Snapshot
+from c45core.engine.database import Database
+from c45core.records import parsed
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """A month's list in aggregates. It is stored as JSON, so a field added later needs a default."""
+
+    month: str
+    model_version: str
+    id_name: str
+    ranked_by: Literal["probability", "profit"]
+    voters: int  # 4, or 1 where the tree stands alone
+    min_votes: int
+    subscribers: int
+    excluded_leavers: int
+    excluded_do_not_contact: int
+    excluded_cooling_off: int
+    budget: int
+    targets: int
+    control: int
+    consensus: int  # the targets whom all four models vote for
+    expected_leavers: float  # among the targets, if nobody were contacted
+    expected_profit: float | None
+    top_reasons: dict[str, int]  # for an attribute, the targets who have it among their reasons
+    notes: tuple[str, ...]
+    contacted: int = 0  # as recorded afterwards
+
+
+def read_campaign(db: Database, month: str) -> Campaign | None:
+    rows = db.local.rows("campaign/totals.stored", month=month)
+    return (
+        parsed(Campaign, json.loads(rows[0]["summary"]) | {"contacted": rows[0]["contacted"]})
+        if rows
+        else None
+    )
+
+
+def record_campaign(db: Database, campaign: Campaign, snapshot: Snapshot) -> None:
+    record = {"fingerprint": snapshot.fingerprint, "summary": json.dumps(asdict(campaign))}
+    db.local.store_records("campaigns", {"month": campaign.month}, [record])

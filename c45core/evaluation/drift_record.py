@@ -1,0 +1,25 @@
+"""The drift that is on record for a month."""
+
+from dataclasses import dataclass
+
+from c45core.engine.database import Database
+from c45core.records import parsed
+
+
+@dataclass(frozen=True)
+class Drift:
+    column: str
+    is_score: bool
+    psi: float
+    missing_before: float
+    missing_now: float
+    new_categories: int
+    new_share: float  # of the subscribers, in those categories
+    warning: str | None = None
+
+
+def stored_drift(db: Database, month: str) -> list[Drift]:
+    """The score first, then the attributes that moved most."""
+    return parsed(
+        list[Drift], db.local.records("drift", month=month, order='is_score desc, psi desc, "column"')
+    )

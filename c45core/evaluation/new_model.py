@@ -1,0 +1,43 @@
+"""A new model, with its figures on the subscribers that were held out."""
+
+from dataclasses import replace
+
+from c45core.attributes.inputs import Inputs
+from c45core.engine.database import Database
+from c45core.evaluation.agreement import precision_by_votes
+from c45core.evaluation.judging import CASE_COLUMNS
+from c45core.evaluation.metrics import evaluate
+from c45core.evaluation.profiles import SCORE, profile_columns
+from c45core.models.document import ChurnModel
+from c45core.models.plan import TrainingPlan
+from c45core.models.training import JUDGED, LEARNT, fitted_model
+from c45core.tree.growing.grow import OnLevel
+
+SCORED = "held_out_scores"
+
+
+def train_model(
+    db: Database, plan: TrainingPlan, voted_share: float = 0.1, on_level: OnLevel | None = None
+) -> ChurnModel:
+    """Fit a model and add its figures. Each member votes for `voted_share` of the test subscribers."""
+    with fitted_model(db, plan, on_level) as model, db.temporary(SCORED):
+        model.predictor.keep_scores(db, JUDGED, CASE_COLUMNS, SCORED)
+        learnt = Inputs(plan.contract, tuple(attribute.name for attribute in model.tree.attributes))
+        profiles = (*profile_columns(db, LEARNT, learnt.attributes), *profile_columns(db, SCORED, [SCORE]))
+        model = replace(model, profiles=profiles)
+        return _with_figures(db, model, voted_share) if model.training.holds_out else model
+
+
+def _with_figures(db: Database, model: ChurnModel, voted_share: float) -> ChurnModel:
+    scores, votes = {member: f"p_{member}" for member in model.predictor.members}, None
+    if model.companions:
+        scores["blend"] = "churn_probability"
+        votes = precision_by_votes(db, SCORED, "churned", "weight", voted_share)
+    figures = {member: evaluate(db, SCORED, score, weight="weight") for member, score in scores.items()}
+    counts = db.rows("evaluation/sums.rule_counts", scored=SCORED)
+    return replace(
+        model,
+        held_out={member: evaluation for member, evaluation in figures.items() if evaluation},
+        rule_counts={row["rule_id"]: (row["cases"], row["churners"]) for row in counts},
+        votes=votes,
+    )

@@ -1,0 +1,105 @@
+"""What a model would be trained on now: its months, its inputs and its settings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from c45core.attributes.inputs import Inputs
+from c45core.data.contacts import contacts_fingerprint
+from c45core.data.contract import Contract
+from c45core.data.snapshots import Snapshot, current_series, get_snapshot
+from c45core.engine.database import Database
+from c45core.errors import InputError
+from c45core.models.settings import CompanionSettings, TrainingSettings
+from c45core.models.training_set import labelled_snapshots
+from c45core.models.versions import TrainedMonth
+from c45core.outcomes.months import list_outcomes
+from c45core.reading.labels import mean_the_same
+from c45core.reading.names import find_name
+from c45core.records import digest
+
+
+@dataclass(frozen=True)
+class TrainingPlan:
+    snapshots: tuple[Snapshot, ...]
+    sources: tuple[TrainedMonth, ...]
+    contract: Contract  # with only the columns that may be learnt from
+    settings: TrainingSettings
+    companions: CompanionSettings | None
+    fingerprint: str  # the same data and settings give the same
+
+    @property
+    def inputs(self) -> Inputs:
+        """Before screening."""
+        return Inputs.all_of(self.contract)
+
+
+def plan_training(
+    db: Database,
+    contract: Contract,
+    settings: TrainingSettings,
+    companions: CompanionSettings | None = None,
+    months: Sequence[str] | None = None,
+) -> TrainingPlan:
+    """Choose the months, by default the window of the newest labelled ones, and the columns."""
+    if months is None:
+        snapshots = current_series(labelled_snapshots(db))[-settings.window :]
+    else:
+        snapshots = [get_snapshot(db, month) for month in months]
+    outcomes = {outcome.month: outcome for outcome in list_outcomes(db)}
+    if not snapshots:
+        raise InputError(_why_nothing_is_labelled(db))
+    _refuse_reversed_labels(snapshots, contract)
+    names = [snapshot.name for snapshot in snapshots]
+    churned = sum(outcomes[name].churned for name in names)
+    if not 0 < churned < sum(outcomes[name].known for name in names):
+        raise InputError(
+            f"{'Everybody' if churned else 'Nobody'} left in {', '.join(names)}. "
+            "A model needs both leavers and stayers: load more months."
+        )
+    contract = _narrowed(contract, snapshots[-1])
+    sources = tuple(
+        TrainedMonth(one.name, one.month, one.fingerprint, outcomes[one.name].fingerprint)
+        for one in snapshots
+    )
+    fingerprint = digest(
+        [(one.month, one.snapshot_fingerprint, one.outcome_fingerprint) for one in sources],
+        contacts_fingerprint(db, names),
+        [list(contract.columns.items()), sorted(contract.keep), contract.reading.missing],
+        settings.model_dump(exclude={"window"}),
+        companions and companions.model_dump(),
+    )
+    return TrainingPlan(tuple(snapshots), sources, contract, settings, companions, fingerprint)
+
+
+def _refuse_reversed_labels(snapshots: Sequence[Snapshot], contract: Contract) -> None:
+    """Labels are stored as left or stayed, so a corrected `positive` does not reach earlier loads."""
+    reversed_months = [
+        one.name
+        for one in snapshots
+        if contract.positive and any(mean_the_same(contract.positive, cell) for cell in one.stayer_labels)
+    ]
+    if reversed_months:
+        raise InputError(
+            f"The label that `positive` now names was read as 'stayed' in {', '.join(reversed_months)}. "
+            "Load those extracts again with --replace, or correct `positive` in churn.yml."
+        )
+
+
+def _narrowed(contract: Contract, newest: Snapshot) -> Contract:
+    """A column that the newest month lacks has probably gone for good, so no new model leans on it."""
+    columns = {
+        name: kind
+        for name, kind in contract.columns.items()
+        if kind != "ignore" and find_name(name, newest.columns)
+    }
+    formats = {name: format for name, format in contract.formats.items() if name in columns}
+    return contract.model_copy(update={"columns": columns, "formats": formats})
+
+
+def _why_nothing_is_labelled(db: Database) -> str:
+    held = [outcome.held for outcome in list_outcomes(db) if outcome.held]
+    advice = (
+        "Load an extract with a label column (--label), give the leavers to `churn outcomes FILE --month M`, "
+        "or load the following month, whose absentees count as leavers."
+    )
+    return f"There is nothing to train on: no month tells who left and who stayed. {[advice, *held][-1]}"

@@ -1,0 +1,144 @@
+"""A month's file of outcomes: a list of its leavers, or ids with a label that says who left."""
+
+import re
+from pathlib import Path
+
+from c45core.data.contract import Contract
+from c45core.data.id_lists import Labels, read_ids
+from c45core.data.month_columns import month_columns, months_of
+from c45core.data.roles import MAX_LABEL_SPELLINGS, label_cells
+from c45core.data.snapshots import Snapshot, get_snapshot
+from c45core.engine.database import Database
+from c45core.errors import InputError
+from c45core.outcomes.derive import outcome_files, update_outcomes
+from c45core.outcomes.months import MonthOutcome, outcomes_by_month
+from c45core.outcomes.settings import OutcomeSettings
+from c45core.outcomes.sources import LeaverList, OwnLabels
+from c45core.reading.cell_counts import distinct_cells
+from c45core.reading.labels import FAMILIAR, label_key, mean_the_same, means_staying
+from c45core.reading.names import find_name, name_key, require_name
+from c45core.reading.parts import Part
+
+# Names, without spaces and marks, that leave no doubt that a column of two classes is the outcome.
+_LABEL_NAME = re.compile(
+    r"(is|has|did|will|是否|月底是否)?(churn(ed|er)?|left|leaver|exited|attrition|lost|stayed|retained|离网|流失)"
+    r"(flag|label|value|ind|status|yn|标[志识记])?|label|target|outcome"
+)
+
+
+def read_outcomes(
+    db: Database,
+    table: str,
+    path: Path,
+    snapshot: Snapshot,
+    contract: Contract,
+    label: str | None = None,
+    positive: str | None = None,
+) -> None:
+    """Keep the file as `read_ids` does. Without `label`, the contract's label is read if it is there."""
+    is_own_label = label is None or find_name(label, [contract.label or ""])
+    positive = positive or (contract.positive if is_own_label else None)
+    described = Contract(
+        id=contract.id, label=label or contract.label, positive=positive, reading=contract.reading
+    )
+
+    def labels_of(part: Part) -> Labels:
+        _refuse_several_months(db, part, contract)
+        column = find_name(described.label, part.fields) if described.label else None
+        if label is not None:
+            column = require_name(part.title, label, list(part.fields), "Name the column with --label.")
+        if column is None:
+            _refuse_unnamed_label(db, part, snapshot, described)
+            return None
+        return column, _labels(db, part, column, described)
+
+    read_ids(db, table, path, described, labels_of)
+
+
+def record_outcomes(
+    db: Database,
+    month: str,
+    table: str,
+    settings: OutcomeSettings,
+    source: type[LeaverList] = LeaverList,
+    *,
+    replace: bool = False,
+    confirm: bool = False,
+) -> MonthOutcome:
+    """Record who left within the horizon after `month`."""
+    snapshot, key = get_snapshot(db, month), {"month": month}
+    if not snapshot.has_ids:
+        raise InputError(f"Leavers cannot be matched to {month}, which has no id column. Load it with --id.")
+    if settings.source not in ("auto", source.setting):
+        raise InputError(
+            f"churn.yml takes outcomes from {settings.source}, so a list of leavers would not count. "
+            "Set `source` under `outcomes` to auto or leavers."
+        )
+    with db.local.transaction():
+        update_outcomes(db, settings)
+        file_before, before = outcome_files(db).get(month), outcomes_by_month(db)[month]
+        db.local.store_records("outcome_files", key, [{"source": source.name}])
+        db.store(
+            "given_outcomes", key, "outcomes/files.given", ids=table, only_leavers=source is LeaverList, **key
+        )
+        file = outcome_files(db)[month]
+        if not file["listed"]:
+            raise InputError(f"The {source.title} for {month} holds no ids.")
+        is_settled = file_before is not None or (before.source == OwnLabels.name and before.is_known)
+        if is_settled and file != file_before and not replace:
+            origin = "another list" if file_before else "its labels"
+            raise InputError(f"Who left after {month} is known from {origin}. To correct it, add --replace.")
+        counts = db.row("outcomes/files.matches", snapshot=snapshot)
+        if not counts["matched"] or (counts["unmatched"] > counts["matched"] and not confirm):
+            raise InputError(
+                f"{counts['unmatched']:,} of the {file['listed']:,} {source.entries} "
+                "are "
+                f"not in the extract of {month}. Check --month, which is the month before they left, and "
+                "that the ids kept their leading zeros."
+                + " If both are right, add --confirm."
+                * bool(counts["matched"])
+            )
+        update_outcomes(db, settings, [month] * confirm)
+        outcome = outcomes_by_month(db)[month]
+        if outcome.held:
+            raise InputError(outcome.held)
+    return outcome
+
+
+def _refuse_several_months(db: Database, part: Part, contract: Contract) -> None:
+    contract = Contract(id=contract.id)
+    (columns,) = month_columns(db, [part], contract)
+    if columns and len(months := months_of(db, part, columns, contract, None)) > 1:
+        raise InputError(
+            f"{part.title}: the column '{','.join(columns)}' names {len(months)} months, but a file of "
+            "outcomes "
+            "counts for one. Save a file for each month or, if all belong to this one, remove that column."
+        )
+
+
+def _refuse_unnamed_label(db: Database, part: Part, snapshot: Snapshot, contract: Contract) -> None:
+    """A list of leavers may have a flag such as `ported`, but it does not hold most of the base."""
+    others = [
+        name for name in part.fields if len(part.fields) > 1 and not find_name(name, [contract.id or "id"])
+    ]
+    named = [name for name in others if _LABEL_NAME.fullmatch(re.sub(r"[\W_]", "", name_key(name)))]
+    for name in dict.fromkeys(named + others * (2 * part.rows > snapshot.rows)):
+        cells = distinct_cells(db, part, name, reading=contract.reading, limit=MAX_LABEL_SPELLINGS)
+        classes = {FAMILIAR.get(label_key(row["text"])) for row in cells if row["text"]}
+        if classes == {0, 1} or (classes == {0} and name in named):
+            raise InputError(
+                f"{part.title}: the column '{name}' seems to say who left, but without --label everybody in "
+                f"the file would count as a leaver. Pass --label '{name}' or, if they all left, remove that "
+                "column."
+            )
+
+
+def _labels(db: Database, part: Part, column: str, contract: Contract) -> dict[str, int]:
+    """Unlike an extract, a file of outcomes may hold only leavers."""
+    cells = distinct_cells(db, part, column, reading=contract.reading, limit=MAX_LABEL_SPELLINGS)
+    texts = {row["cell"]: row["text"] for row in cells if row["text"]}
+    if not (means_staying(column) and contract.positive is None) and all(
+        mean_the_same(text, contract.positive or "yes") for text in texts.values()
+    ):
+        return dict.fromkeys(texts, 1)
+    return label_cells(db, [(part, column)], contract)[0]

@@ -1,0 +1,51 @@
+"""Which table or query of another database is read."""
+
+from typing import TYPE_CHECKING, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from c45core.errors import InputError
+from c45core.settings import Section
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+PASSWORD_VARIABLE = "CHURN_DB_PASSWORD"
+
+
+class DatabaseSource(Section):
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+    url: str = Field(description=f"A SQLAlchemy URL with no password: that comes from {PASSWORD_VARIABLE}.")
+    table: str | None = Field(default=None, description="A table or view, as name or schema.name.")
+    query: str | None = Field(default=None, description="A select statement, in place of a table.")
+
+    @model_validator(mode="after")
+    def _complete_and_without_password(self) -> Self:
+        if (self.table is None) == (self.query is None):
+            raise ValueError("A database source needs either a table or a query.")
+        check_url(self.url)
+        return self
+
+    @property
+    def name(self) -> str:
+        return self.table or "query"
+
+    def __str__(self) -> str:
+        return f"{self.name} at {self.url.partition('?')[0]}"
+
+
+def check_url(url: str) -> "URL":
+    """Refuse a URL that holds a password, before anything stores or logs it."""
+    from sqlalchemy import exc, make_url  # slow to import, and most commands read no database
+
+    try:
+        parsed = make_url(url)
+    except (exc.ArgumentError, ValueError):
+        raise InputError(
+            "The database URL is not valid. Write it as postgresql+psycopg://user@host/name."
+        ) from None
+    options = " ".join(f"{key}={value}" for key, value in parsed.query.items()).lower()
+    if parsed.password or "password=" in options or "pwd=" in options or "passwd=" in options:
+        raise InputError(f"The database URL holds a password. Take it out and set {PASSWORD_VARIABLE}.")
+    return parsed

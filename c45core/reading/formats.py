@@ -1,0 +1,74 @@
+"""Settling a column's decimal mark or date format, or refusing to guess."""
+
+from collections.abc import Iterable
+
+from c45core.errors import QuotingError
+from c45core.reading.cell_counts import CellCounts
+from c45core.reading.options import Reading
+from c45core.reading.parts import Part
+
+DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
+
+
+def decimal_mark(
+    part: Part, name: str, counts: CellCounts, others: Iterable[CellCounts], reading: Reading, remembered: str
+) -> str | None:
+    """The column's own cells decide; then the setting, the file's other numbers, and earlier files."""
+    own = _mark_shown([counts])
+    if own:
+        return own
+    in_file = _mark_shown(one for one in others if not one.has_both_marks)
+    if counts.first_either_mark is None:
+        return (reading.decimal or in_file) if counts.has_both_marks else None
+    remembered = remembered.rstrip("%")
+    # In a comma-separated file, a decimal comma is the exception that has to show itself.
+    usual = "." if part.delimiter == "," and not counts.either_comma else None
+    earlier = None if counts.has_both_marks else remembered if remembered in (".", ",") else usual
+    mark = reading.decimal or in_file or earlier
+    if mark is None:
+        raise QuotingError(
+            f"{part.place(counts.first_either_mark['line'])}, column '{name}': nothing tells whether the "
+            "mark in this number is for decimals or thousands. Set `decimal` to '.' or ',' under `reading` "
+            "in churn.yml, or pass --decimal.",
+            f"The cell is '{counts.first_either_mark['cell']}'.",
+        )
+    return mark
+
+
+def date_format(
+    part: Part, name: str, counts: CellCounts, others: Iterable[CellCounts], reading: Reading, remembered: str
+) -> str | None:
+    setting, own = reading.date_format, _order_shown([counts])
+    if setting and (own is None or own[:2] == setting[:2] or setting[:2] not in ("%d", "%m")):
+        own = setting
+    first = counts.first_either_order
+    if first is None or (own and not counts.short_years):
+        return own
+    inferred = _order_shown(others) or (remembered if remembered in (DAY_FIRST, MONTH_FIRST) else None)
+    if inferred is None or counts.short_years or (counts.days_first and counts.months_first):
+        year = "%y" if counts.short_years else "%Y"
+        raise QuotingError(
+            f"{part.place(first['line'])}, column '{name}': nothing tells the day from the month in this "
+            f"date. Give the date format, such as '%d/%m/{year}' or '%m/%d/{year}', as `date_format` under "
+            "`reading` in churn.yml, or with --date-format.",
+            f"The cell is '{first['cell']}'.",
+        )
+    return inferred
+
+
+def _mark_shown(counted: Iterable[CellCounts]) -> str | None:
+    return _only(mark for one in counted for mark, count in ((".", one.points), (",", one.commas)) if count)
+
+
+def _order_shown(counted: Iterable[CellCounts]) -> str | None:
+    return _only(
+        order
+        for one in counted
+        for order, count in ((DAY_FIRST, one.days_first), (MONTH_FIRST, one.months_first))
+        if count
+    )
+
+
+def _only(values: Iterable[str]) -> str | None:
+    distinct = set(values)
+    return distinct.pop() if len(distinct) == 1 else None

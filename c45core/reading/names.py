@@ -1,0 +1,34 @@
+"""Columns' names as people spell them."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from c45core.errors import QuotingError
+
+
+def name_key(name: str) -> str:
+    """Names match whatever their letter case, spacing or character width."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def find_name(name: str, names: Iterable[str]) -> str | None:
+    key = name_key(name)
+    return next((other for other in names if name_key(other) == key), None)
+
+
+def clean_name(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", cell).replace("\ufeff", "").replace("\0", " ").split())
+
+
+def require_name(source: str, name: str, names: Sequence[str], remedy: str) -> str:
+    """Return the source's spelling of a column, or say what it has instead."""
+    found = find_name(name, names)
+    if found is not None:
+        return found
+    spellings = {name_key(other): other for other in names}
+    nearest = difflib.get_close_matches(name_key(name), spellings, n=1)
+    # Without a header, the "names" are a subscriber's cells: they go to the terminal only.
+    listing = ", ".join(names[:40]) + (", ..." if len(names) > 40 else "")
+    hint = f" Did you mean '{spellings[nearest[0]]}'?" if nearest else ""
+    raise QuotingError(f"{source} has no column '{name}'.{hint} {remedy}", f"Its columns: {listing}")

@@ -1,0 +1,56 @@
+"""What a reader is told beforehand."""
+
+import codecs
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import ConfigDict, Field, field_validator
+
+from c45core.settings import Section
+
+ColumnType = Literal["number", "category", "date", "ignore"]
+
+
+class Reading(Section):
+    """What a file cannot say of itself."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    encoding: str = Field(default="utf-8", description="Encoding of text files, such as gb18030 or cp1252.")
+    sheet: str | None = Field(default=None, description="The sheet of a workbook, by name or number.")
+    delimiter: str | None = Field(
+        default=None,
+        min_length=1,
+        max_length=1,
+        description="The character between fields. Unset: comma, semicolon, tab or pipe, as the file has it.",
+    )
+    header_line: int | None = Field(
+        default=None, ge=1, description="The line of the column names. Unset: found below any title rows."
+    )
+    decimal: Literal[".", ","] | None = Field(
+        default=None, description="The decimal mark, '.' or ','. Needed only where 1,234 could mean either."
+    )
+    date_format: str | None = Field(
+        default=None, description="Such as '%d/%m/%Y'. Needed only where 03/04/2026 could mean either."
+    )
+    missing: list[str] = Field(
+        default=[], description="Further spellings of a missing value, beside blank, NA, NULL and the like."
+    )
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str) -> str:
+        try:
+            "".encode(codecs.lookup(encoding).name)
+        except LookupError:
+            raise ValueError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or cp1252") from None
+        return encoding
+
+
+@dataclass(frozen=True)
+class Expected:
+    """How a table is read, and the names by which its header and its sheet are recognised."""
+
+    reading: Reading
+    id: str | None = None
+    names: tuple[str, ...] = ()  # of the other columns

@@ -1,0 +1,36 @@
+"""Reading a Parquet file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from c45core.errors import QuotingError
+from c45core.reading.cells import Batch, Sheet, column_text, rows_per_batch
+from c45core.reading.limits import check_columns, check_unpacked
+
+
+@contextmanager
+def read_parquet(title: str, stream: IO[bytes]) -> Iterator[Sheet]:
+
+    def batches(file: pq.ParquetFile) -> Iterator[Batch]:
+        line = 1
+        for batch in file.iter_batches(rows_per_batch(len(file.schema_arrow)), use_threads=False):
+            yield Batch(np.arange(line, line + len(batch)), [column_text(column) for column in batch.columns])
+            line += len(batch)
+
+    try:
+        with pq.ParquetFile(stream, buffer_size=2**16, pre_buffer=False) as file:
+            check_columns(title, len(file.schema_arrow))
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            unpacked = sum(group.total_byte_size for group in groups)
+            cells = file.metadata.num_rows * len(file.schema_arrow)
+            check_unpacked(title, max(unpacked, cells), stream.seek(0, 2))
+            yield Sheet(file.schema_arrow.names, batches(file))
+    except pa.ArrowException as error:
+        raise QuotingError(
+            f"{title} is not a Parquet file of plain columns, or is damaged. Export it again.", str(error)
+        ) from None

@@ -1,0 +1,89 @@
+"""A DuckDB relation or a Spark DataFrame, as cases for the grower. The rows stay where they are."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import Any
+from uuid import uuid4
+
+import duckdb
+import pyarrow as pa
+
+from c45core.engine.database import Database
+from c45core.engine.duck import DuckDatabase, RelationDatabase, connect
+from c45core.errors import InputError
+from c45core.tree.cases import Cases, Column
+from c45core.tree.model import Value
+
+MOST_CLASSES = 500
+
+
+def is_table(data: Any) -> bool:
+    return isinstance(data, duckdb.DuckDBPyRelation) or hasattr(type(data), "createOrReplaceTempView")
+
+
+@contextmanager
+def table_cases(table: Any, label: Any, weight: Any, held_out: Any) -> Iterator[tuple[Database, Cases]]:
+    """Every column that the other arguments do not name is an attribute."""
+    for name in (label, weight, held_out):
+        if name is not None and (not isinstance(name, str) or name not in table.columns):
+            near = get_close_matches(name, table.columns, 1) if isinstance(name, str) else []
+            hint = f"Did you mean {near[0]!r}?" if near else f"Its columns are {', '.join(table.columns)}."
+            raise InputError(
+                f"With a table, labels, weights and held-out cases are named by a column. {hint}"
+            )
+    whole, view = (f"c45_{uuid4().hex[:8]}_{role}" for role in ("table", "cases"))
+    database, schema, declared = _open(table, whole)
+    with database.temporary(view, whole):
+        fields = [field for field in schema if field.name not in (label, weight, held_out)]
+        columns = tuple(_column(field, index, declared.get(field.name)) for index, field in enumerate(fields))
+        classes = declared.get(label) or _classes(database, whole, label)
+        database.view(
+            view,
+            "tree/table_cases.cases",
+            table=whole,
+            columns=columns,
+            floats={field.name for field in fields if pa.types.is_floating(field.type)},
+            classes=classes,
+            label=label,
+            weight=weight,
+            held_out=held_out,
+        )
+        yield database, Cases(view, columns, classes, "label", weight and "weight", held_out and "held_out")
+
+
+def _open(table: Any, view: str) -> tuple[Database, pa.Schema, dict[str, tuple[Value, ...]]]:
+    """Name the table `view`. Return its database, its columns, and the values that its enums declare."""
+    if isinstance(table, duckdb.DuckDBPyRelation):
+        types: dict[str, Any] = dict(zip(table.columns, table.types, strict=True))
+        declared = {name: tuple(kind.children[0][1]) for name, kind in types.items() if kind.id == "enum"}
+        return RelationDatabase(table, view), table.limit(0).to_arrow_table().schema, declared
+    from c45core.engine.spark.database import SparkDatabase  # an optional extra
+
+    table.createOrReplaceTempView(view)
+    return SparkDatabase(table.sparkSession, DuckDatabase(connect())), table.limit(0).toArrow().schema, {}
+
+
+def _column(field: pa.Field, index: int, declared: tuple[Value, ...] | None) -> Column:
+    kind = field.type
+    if pa.types.is_temporal(kind) or pa.types.is_nested(kind):
+        raise InputError(
+            f"Column {field.name!r} has type {kind}. Turn it into numbers, such as days, or text."
+        )
+    is_numeric = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+    if pa.types.is_boolean(kind):
+        declared = (False, True)
+    values = declared and tuple(value for value in declared if value != "")
+    return Column(field.name, f"column_{index}", is_numeric, values)
+
+
+def _classes(database: Database, table: str, label: str) -> tuple[Value, ...]:
+    found = database.fetch("tree/table_cases.labels", table=table, label=label, most=MOST_CLASSES + 1)[
+        "label"
+    ].to_pylist()
+    classes = sorted(value for value in found if value == value and value != "")
+    if not 0 < len(classes) <= MOST_CLASSES:
+        raise InputError(
+            f"Column {label!r} is no label: it must hold from 1 to {MOST_CLASSES} distinct values."
+        )
+    return tuple(classes)

@@ -1,0 +1,21 @@
+"""What the product says in each language: the rules, the reasons and the report."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from ruamel.yaml import YAML
+
+Language = Literal["en", "zh"]
+
+# One file for each language, so that a translator meets every sentence in one place.
+FOLDER = Path(__file__).with_name("report") / "wording"
+
+
+@cache
+def sentences(language: Language) -> dict[str, str]:
+    return dict(YAML(typ="safe").load(FOLDER / f"{language}.yml"))
+
+
+def say(language: Language, key: str, /, **values: object) -> str:
+    return sentences(language)[key].format(**values)

@@ -1,3 +1,0 @@
--- One row: how many subscribers a table holds.
-select count(*) as count_rows
-from {{ table | identifier }}

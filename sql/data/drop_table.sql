@@ -1,2 +1,0 @@
--- No row is left of a snapshot's table.
-drop table {{ table | identifier }}

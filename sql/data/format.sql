@@ -1,2 +1,0 @@
--- One row: the warehouse's format.
-select version from warehouse_format

@@ -1,4 +1,0 @@
--- One row for each load that changed a snapshot, oldest first.
-select *
-from loads
-order by load

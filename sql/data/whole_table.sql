@@ -1,2 +1,0 @@
--- One row for each row of a table.
-select * from {{ table | identifier }}

@@ -1,0 +1,38 @@
+{% macro matching(key) %}
+{% for column, value in key.items() %}
+{{ "where" if loop.first else "and" }} {{ column | identifier }} = {{ value | literal }}
+{% endfor %}
+{% endmacro %}
+
+{% macro rows(table, columns=none, key={}, order=none) %}
+-- One row for each row of a table that matches `key`.
+select {{ columns | map("identifier") | join(", ") if columns else "*" }}
+from {{ table | identifier }}
+{{ matching(key) }}
+{{ "order by " ~ order if order }}
+{% endmacro %}
+
+{% macro count(table) %}
+-- One row: how many a table has.
+select count(*) as count_rows from {{ table | identifier }}
+{% endmacro %}
+
+{% macro ranked(table, highest, ties) %}
+-- One row for each row of a table, with its rank.
+select *, row_number() over (order by {{ highest | identifier }} desc, {{ ties | identifier }}) as rank
+from {{ table | identifier }}
+{% endmacro %}
+
+{% macro replace(table, key, select=none) %}
+-- Replaces the rows of a stored table that match `key`.
+delete from {{ table | identifier }} {{ matching(key) }};
+{% if select %}
+insert into {{ table | identifier }} by name
+{{ select }}
+{% endif %}
+{% endmacro %}
+
+{% macro drop(table) %}
+-- No row is left of a stored table.
+drop table {{ table | identifier }}
+{% endmacro %}

@@ -1,0 +1,23 @@
+{% macro totals(derived) %}
+-- One row: what the derived outcomes of a snapshot add up to.
+select
+    count(*) filter (where churned is not null or not is_gone) as subscribers,
+    count(churned) as known,
+    count(*) filter (where churned) as churned,
+    cast(coalesce(bit_xor(
+        case when churned is not null or is_gone then md5_number_lower(concat(id, '/', churned, '/', is_gone)) end
+    ), 0) as varchar) as fingerprint
+from {{ derived | identifier }}
+{% endmacro %}
+
+{% macro outcomes(derived, month, is_held) %}
+-- One row for each subscriber whose outcome is known. Those that are held stay unknown.
+select {{ month | literal }} as month, id as subscriber_id, churned
+from {{ derived | identifier }}
+where churned is not null and not {{ is_held | literal }}
+{% endmacro %}
+
+{% macro known_leavers(derived, month) %}
+-- One row for each subscriber who had left already.
+select {{ month | literal }} as month, id as subscriber_id from {{ derived | identifier }} where is_gone
+{% endmacro %}

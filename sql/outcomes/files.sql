@@ -1,0 +1,26 @@
+{% macro described() %}
+-- One row for each month that has a file of outcomes: its size, and a digest of what it says.
+select
+    month,
+    source,
+    count(subscriber_id) as listed,
+    cast(bit_xor(md5_number_lower(if(churned, subscriber_id, subscriber_id || '/stayed'))) as varchar) as fingerprint
+from outcome_files
+left join given_outcomes using (month)
+group by month, source
+{% endmacro %}
+
+{% macro given(ids, month, only_leavers) %}
+-- One row for each id of a file.
+select {{ month | literal }} as month, id as subscriber_id, label = 1 as churned
+from {{ ids | identifier }}
+{{ "where label = 1" if only_leavers }}
+{% endmacro %}
+
+{% macro matches(snapshot) %}
+-- One row: how many ids of a month's file are in its snapshot, and how many are not.
+select count(subscribers.id) as matched, count(*) - count(subscribers.id) as unmatched
+from given_outcomes
+left join {{ snapshot.table | identifier }} as subscribers on given_outcomes.subscriber_id = subscribers.id
+where given_outcomes.month = {{ snapshot.name | literal }}
+{% endmacro %}

@@ -1,2 +1,0 @@
--- One row for each row of a small working table.
-select * from {{ table }}

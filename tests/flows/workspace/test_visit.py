@@ -1,0 +1,88 @@
+"""What one run shares among its flows, and how runs take turns."""
+
+import threading
+from collections import Counter
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from c45core.data import examine
+from c45core.data.contract import Contract
+from c45core.data.snapshots import list_snapshots
+from c45core.engine import duck
+from c45core.errors import InputError
+from flows.workspace import visit
+from flows.workspace.folder import Workspace
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """Counts calls of the real functions, by the name of the file that each is given."""
+    counts = Counter()
+
+    def count(module, name, describe):
+        function = getattr(module, name)
+
+        def counted(*arguments, **options):
+            counts[describe(*arguments)] += 1
+            return function(*arguments, **options)
+
+        monkeypatch.setattr(module, name, counted)
+
+    count(visit, "read_settings", lambda path: path.name)
+    count(examine, "copy_part", lambda origin, *_: origin.title)
+    count(examine, "find_roles", lambda *_: "examined")
+    count(duck, "connect", lambda path: Path(path).name)
+    return counts
+
+
+@pytest.mark.parametrize("from_inbox", [False, True])
+def test_a_run_reads_each_file_once_and_keeps_the_warehouse_open(trained, calls, from_inbox):
+    extract = (trained.folder / "current.csv").rename(
+        trained.workspace / ("inbox" * from_inbox) / "2026-01.csv"
+    )
+    trained("run", *([] if from_inbox else [extract]), CHURN_SCHEDULE__SETTLE_SECONDS="0")
+    assert (trained.workspace / "out/2026-01/targets.csv").exists()
+    del calls[":memory:"]
+    # One look at the warehouse's format, which must not write, and one connection to work on.
+    assert calls == {"churn.yml": 1, "mlflow.yml": 1, "2026-01.csv": 1, "examined": 1, "warehouse.duckdb": 2}
+
+
+def test_a_flow_refuses_what_its_command_refuses(trained):
+    from flows.monthly import monthly
+
+    before = (trained.folder / "current.csv").read_bytes()
+    with trained.as_program(), pytest.raises(InputError, match="would overwrite the extract"):
+        monthly(["current.csv"], out="current.csv")
+    assert (trained.folder / "current.csv").read_bytes() == before
+    assert len(trained("status", "--json").json["months"]) == 1
+
+
+def test_threads_take_turns_and_the_later_one_sees_what_the_earlier_learnt(tmp_path):
+    first, second = Workspace(tmp_path), Workspace(tmp_path)
+    assert second.settings.data.id is None
+    seen = []
+
+    def follow():
+        with second.turn():
+            seen.append(second.settings.data.id)
+
+    with first.turn():
+        (thread := threading.Thread(target=follow)).start()
+        thread.join(0.5)
+        assert thread.is_alive()
+        first.create()
+        first.remember(Contract(id="msisdn"))
+    thread.join()
+    assert seen == ["msisdn"]
+
+
+def test_a_failed_step_leaves_the_next_one_a_working_warehouse(tmp_path):
+    ws = Workspace(tmp_path)
+    with ws.turn():
+        with pytest.raises(duckdb.Error), ws.open() as db:
+            db._connection.execute("begin; select error('as if the disk were full')").fetchall()
+        with ws.open() as db:
+            assert list_snapshots(db) == []
+    assert {path.name for path in tmp_path.iterdir()} - {".lock"} == {"warehouse.duckdb"}

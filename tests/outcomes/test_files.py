@@ -1,0 +1,111 @@
+"""What `churn outcomes` makes of a file."""
+
+import pytest
+
+from c45core.data.contract import Contract
+from c45core.data.snapshots import get_snapshot
+from c45core.errors import InputError
+from c45core.outcomes.files import read_outcomes, record_outcomes
+from c45core.outcomes.sources import LabelledFile, LeaverList
+from tests.outcomes.test_outcomes import marks, people
+
+IDS = "abcdefgh"
+
+
+@pytest.fixture
+def given(store):
+    """Give a file for a month of eight subscribers, and return their outcomes as text."""
+    store.load("2026-01", people(IDS))
+
+    def give(text, label=None, positive=None, **flags):
+        path = store.folder / "outcomes.csv"
+        path.write_text(text, encoding="utf-8")
+        read_outcomes(
+            store.db, "read", path, get_snapshot(store.db, "2026-01"), store.contract, label, positive
+        )
+        source = LabelledFile if label else LeaverList
+        give.outcome = record_outcomes(store.db, "2026-01", "read", store.outcome_settings, source, **flags)
+        return marks(store, "2026-01", IDS)
+
+    return give
+
+
+def labelled(column, cells):
+    return f"id,{column}\n" + "".join(f"{id},{cell}\n" for id, cell in zip(IDS, cells, strict=False))
+
+
+def test_a_file_with_a_label_speaks_only_of_its_ids(store, given):
+    assert given(labelled("gone", ["1", "0", "0", "", "0", "0"]) + "z,1\n", "Gone") == "100?00??"
+    assert given.outcome.is_known
+    assert given.outcome.notes == (
+        "The extract of 2026-01 lacks 1 of the labelled ids.",
+        "The file says nothing of 3 subscribers of 2026-01, who stay unknown.",
+    )
+    store.load("2026-02", people("abcdef"))
+    assert marks(store, "2026-01", IDS) == "100?00??"
+    assert list(store.rows("from known_leavers").subscriber_id) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "positive"),
+    [("状态", "是否否否", None), ("state", "xyyy", "x"), ("active", "0111", "0"), ("churn", "TFFF", None)],
+)
+def test_the_label_of_those_who_left_is_familiar_or_named(given, column, cells, positive):
+    assert given(labelled(column, cells), column, positive) == "1000????"
+    assert not given.outcome.is_known
+
+
+def test_the_workspaces_own_positive_serves_only_its_own_label(store, given):
+    store.contract = Contract(id="id", label="active", positive="0")
+    assert given(labelled("churn", "1000"), "churn") == "1000????"
+    assert given(labelled("active", "1011"), "active", replace=True) == "0100????"
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "message"),
+    [
+        (labelled("churn", "1000"), "chrun", "no column 'chrun'. Did you mean 'churn'"),
+        (labelled("state", "xyyy"), "state", "--positive"),
+        (labelled("active", "0111"), "active", "--positive"),
+        (labelled("active", "1111"), "active", "only one class"),
+        (labelled("churn", "1002"), "churn", "3 values"),
+        (labelled("churn", "0000"), "churn", "only one class"),
+        (labelled("churn", "1111"), "churn", "100.0%"),
+        (labelled("churn", "1000") + "a,0\n", "churn", "both that they left and that they stayed"),
+        (labelled("churn", ["", ""]), "churn", "holds no ids"),
+        (labelled("month", ["2026-03", "2026-04"]), None, "'month' names 2 months"),
+        ("id,year,month,churn\na,2026,2,0\na,2026,3,0\nb,2026,2,1\n", "churn", "'year,month' names 2 months"),
+    ],
+    ids=lambda value: value if "\n" not in str(value) else "",
+)
+def test_a_faulty_file_is_refused_and_nothing_is_kept(store, given, text, label, message):
+    with pytest.raises(InputError, match=message):
+        given(text, label)
+    assert marks(store, "2026-01", IDS) == "????????"
+
+
+@pytest.mark.parametrize(
+    ("column", "cells"), [("churn", "10"), ("Is Churn", "00"), ("是否离网", "是否"), ("y", "10000000")]
+)
+def test_without_the_flag_a_column_that_says_who_left_is_named(given, column, cells):
+    with pytest.raises(InputError, match=f"Pass --label '{column}'"):
+        given(labelled(column, cells), confirm=True)
+
+
+@pytest.mark.parametrize(("column", "cells"), [("ported", "10"), ("churn", "11"), ("month", ["2026-03"] * 2)])
+def test_a_list_of_leavers_may_have_other_columns(given, column, cells):
+    assert given(labelled(column, cells)) == "11000000"
+
+
+def test_a_list_with_the_workspaces_label_gives_only_those_who_left(store, given):
+    store.contract = Contract(id="id", label="churn", positive="Yes")
+    assert given(labelled("churn", ["Yes", "No", ""])) == "10000000"
+    assert given(labelled("churn", "11"), replace=True) == "11000000"
+
+
+def test_a_file_takes_the_place_of_another_only_with_replace(given):
+    assert given(labelled("churn", "10000"), "churn") == given(labelled("churn", "10000"), "churn")
+    for text, label in ((labelled("churn", "100000"), "churn"), ("id\na\n", None)):
+        with pytest.raises(InputError, match="--replace"):
+            given(text, label)
+    assert given("id\na\n", replace=True) == "10000000"
