@@ -8,9 +8,9 @@ from flows.display.summary import Summary, Table
 from flows.outcomes import derive_outcomes
 from flows.runtime.decorators import churn_flow, step
 from flows.tracking.runs import Tracking
-from flows.workspace.checks import check_train, checked_turn
+from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
-from flows.workspace.settings import Models, flags_of
+from flows.workspace.settings import Models
 
 
 @churn_flow("backtest")
@@ -22,8 +22,7 @@ def backtest(mode: Mode | None = None, models: Models | None = None, workspace: 
         models: all for the blend of four, c45 for the tree alone. Unset: as in churn.yml.
         workspace: The workspace's folder.
     """
-    ws = Workspace.locate(workspace, flags_of(mode=mode, models=models))
-    with checked_turn(ws, lambda: check_train(ws)):
+    with checked_turn("backtest", locals()) as ws:
         summary = derive_outcomes(ws, confirm=False)
         summary.extend(_summarise(replay(ws)))
         return summary

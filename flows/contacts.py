@@ -9,7 +9,7 @@ from c45core.data.snapshots import snapshot_named
 from flows.display.console import progress
 from flows.display.summary import Summary
 from flows.runtime.decorators import churn_flow, step
-from flows.workspace.checks import check_contacts, checked_turn
+from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
 
 
@@ -22,8 +22,7 @@ def contacts(file: str, month: str, workspace: str | None = None) -> Summary:
         month: The month of the target list.
         workspace: The workspace's folder.
     """
-    ws = Workspace.locate(workspace)
-    with checked_turn(ws, lambda: check_contacts(ws, file, month)):
+    with checked_turn("contacts", locals()) as ws:
         recorded = load_contacts(ws, Path(file), month)
     text = f"{recorded.month}: {recorded.contacted:,} recorded, {recorded.targets:,} of them on the list"
     return Summary(

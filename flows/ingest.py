@@ -7,10 +7,10 @@ from flows.display.describe import describe_load
 from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes, measure_results
 from flows.runtime.decorators import churn_flow, step
-from flows.workspace.checks import check_ingest, checked_turn
+from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, load
-from flows.workspace.settings import ReadingFlags, flags_of
+from flows.workspace.settings import ReadingFlags
 
 
 @churn_flow("ingest")
@@ -38,13 +38,8 @@ def ingest(
         for_scoring: Refuse an extract that no model could score.
         workspace: The workspace's folder.
     """
-    ws = Workspace.locate(workspace, flags_of(reading))
-    database = database or (None if files else ws.settings.source)
-    request = LoadRequest(
-        files or [], database, month, default_month, replace, confirm, "run" if for_scoring else "store"
-    )
-    with checked_turn(ws, lambda: check_ingest(ws, request)):
-        ingested = load_extracts(ws, request)
+    with checked_turn("ingest", parameters := dict(locals())) as ws:
+        ingested = load_extracts(ws, LoadRequest.of(ws, **parameters))
         summary = _summarise(ingested)
         # Accepting a smaller month does not also declare that all who are missing from it have left.
         is_resized = any(notice.kind == "row_change" for notice in ingested.warnings)

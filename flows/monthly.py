@@ -12,11 +12,10 @@ from flows.score import score
 from flows.tracking.champion import NO_CHAMPION, champion_version
 from flows.tracking.registry import Registry
 from flows.train import train
-from flows.workspace.checks import check_monthly, checked_turn
+from flows.workspace.checks import checked_turn
 from flows.workspace.configured import plan
 from flows.workspace.folder import Workspace
-from flows.workspace.loading import LoadRequest
-from flows.workspace.settings import Models, ReadingFlags, flags_of
+from flows.workspace.settings import Models, ReadingFlags
 
 
 @churn_flow("monthly")
@@ -50,9 +49,7 @@ def monthly(
         default_month: The month of an extract that names none itself.
         workspace: The workspace's folder.
     """
-    ws = Workspace.locate(workspace, flags_of(reading, min_votes=min_votes))
-    request = LoadRequest(files or [], database, month, default_month, replace, confirm)
-    with checked_turn(ws, lambda: check_monthly(ws, request, out)):
+    with checked_turn("monthly", locals()) as ws:
         folder = str(ws.root)
         summary = Summary()
         if files or database or ws.settings.source:

@@ -16,7 +16,7 @@ from flows.display.describe import describe_evaluation, describe_outcome
 from flows.display.summary import Summary
 from flows.runtime.decorators import churn_flow, step
 from flows.tracking.runs import Tracking
-from flows.workspace.checks import check_outcomes, checked_turn
+from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
 
 
@@ -42,8 +42,7 @@ def outcomes(
         label: The file's column that says who left. Those whom the file does not name stay unknown.
         positive: The label of those who left, if it is not Yes, 1 or the like.
     """
-    ws = Workspace.locate(workspace)
-    with checked_turn(ws, lambda: check_outcomes(ws, file, month, label, positive)):
+    with checked_turn("outcomes", locals()) as ws:
         if file is None:
             summary = derive_outcomes(ws, confirm)
         else:

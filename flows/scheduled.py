@@ -27,11 +27,11 @@ from flows.display.summary import Summary
 from flows.monthly import monthly
 from flows.outcomes import outcomes
 from flows.runtime.decorators import churn_flow
-from flows.workspace.checks import check_scheduled, checked_turn
+from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
 from flows.workspace.inbox import Arrival, Kind, arrivals, finish_moves, put_away, settled_arrivals
 from flows.workspace.loading import current_contract
-from flows.workspace.settings import Models, ReadingFlags, flags_of
+from flows.workspace.settings import Models, ReadingFlags
 
 
 class RunOptions(BaseModel):
@@ -74,13 +74,11 @@ def scheduled(
         workspace: Unset: the one that is served.
     """
     options = options or RunOptions()
-    ws = Workspace.locate(workspace, flags_of(options.reading, min_votes=options.min_votes))
-    schedule = ws.settings.schedule
-    expected = parse_month(month) if month else schedule.expected_month(flow_run.scheduled_start_time)
-    progress(f"Looking in {ws.inbox}")
-    settled = settled_arrivals(ws.inbox, schedule.settle_seconds)
-
-    with checked_turn(ws, lambda: check_scheduled(ws, options.out)):
+    with checked_turn("scheduled", locals()) as ws:
+        schedule = ws.settings.schedule
+        expected = parse_month(month) if month else schedule.expected_month(flow_run.scheduled_start_time)
+        progress(f"Looking in {ws.inbox}")
+        settled = settled_arrivals(ws.inbox, schedule.settle_seconds)
         newest_before = _newest_month(ws)
         finish_moves(ws.inbox)
         summary = Summary(facts=[("Expected month", expected)])

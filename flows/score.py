@@ -24,10 +24,10 @@ from flows.runtime.decorators import churn_flow, step
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
 from flows.tracking.runs import Tracking
-from flows.workspace.checks import check_score, checked_turn, scores_place
+from flows.workspace.checks import checked_turn, scores_place
 from flows.workspace.configured import scores_rows
 from flows.workspace.folder import Workspace
-from flows.workspace.settings import Engine, ReadingFlags, flags_of
+from flows.workspace.settings import Engine, ReadingFlags
 
 DRIFT_WARNINGS_SHOWN = 3
 
@@ -53,8 +53,7 @@ def score(
         reading: What describes that table. The workspace remembers it.
         workspace: The workspace's folder.
     """
-    ws = Workspace.locate(workspace, flags_of(reading, min_votes=min_votes))
-    with checked_turn(ws, lambda: check_score(ws, month, out, engine, table, reading)):
+    with checked_turn("score", locals()) as ws:
         if table is not None:
             return _score_on_cluster(ws, table, month, scores_place(ws, out))
         summary = derive_outcomes(ws, confirm=False)

@@ -16,10 +16,10 @@ from flows.runtime.decorators import churn_flow, step
 from flows.tracking.documents import read_model
 from flows.tracking.registry import Registry
 from flows.tracking.runs import Tracking
-from flows.workspace.checks import check_train, checked_turn
+from flows.workspace.checks import checked_turn
 from flows.workspace.configured import plan
 from flows.workspace.folder import Workspace
-from flows.workspace.settings import Engine, Models, ReadingFlags, flags_of
+from flows.workspace.settings import Engine, Models, ReadingFlags
 
 TOP_RULES = 3
 # A rule that covers neither this share nor this many subscribers is no headline, however risky.
@@ -45,8 +45,7 @@ def train(
         reading: What describes that table. The workspace remembers it.
         workspace: The workspace's folder.
     """
-    ws = Workspace.locate(workspace, flags_of(reading, mode=mode, models=models))
-    with checked_turn(ws, lambda: check_train(ws, engine, table, reading)):
+    with checked_turn("train", locals()) as ws:
         if table is None:
             return _train(ws, derive_outcomes(ws, confirm=False))
         from flows.runtime import spark, spark_steps  # an optional extra

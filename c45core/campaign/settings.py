@@ -4,49 +4,41 @@ import re
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import ConfigDict, field_validator, model_validator
 
 from c45core.models.settings import MODELS
-from c45core.settings import Section
+from c45core.settings import Section, setting
 
 
 class CampaignSettings(Section):
     model_config = ConfigDict(allow_inf_nan=False)
 
-    size: int | float | str = Field(
-        default="10%", description="How many to contact: a count (500), or a share of the subscribers (10%)."
+    size: int | float | str = setting(
+        "10%", "How many to contact: a count (500), or a share of the subscribers (10%)."
     )
-    min_votes: int | Literal["all"] = Field(
-        default=0, description="List only those whom this many models vote for: 0 to 4, or all."
+    min_votes: int | Literal["all"] = setting(
+        0, "List only those whom this many models vote for: 0 to 4, or all."
     )
-    control_share: float = Field(
-        default=0.1,
-        ge=0,
-        le=0.5,
-        description="The share of the selection left uncontacted, to measure the effect.",
+    control_share: float = setting(
+        0.1, "The share of the selection left uncontacted, to measure the effect.", ge=0, le=0.5
     )
-    seed: int = Field(default=0, description="Seeds the draw of the control group.")
-    cooling_off_months: int = Field(
-        default=2, ge=0, le=120, description="Leave out those contacted in this many previous months."
+    seed: int = setting(0, "Seeds the draw of the control group.")
+    cooling_off_months: int = setting(
+        2, "Leave out those contacted in this many previous months.", ge=0, le=120
     )
-    do_not_contact: Path | None = Field(default=None, description="A file of ids that are never listed.")
-    value_column: str | None = Field(
-        default=None, description="A column with each subscriber's value. Set it to rank by expected profit."
+    do_not_contact: Path | None = setting(None, "A file of ids that are never listed.")
+    value_column: str | None = setting(
+        None, "A column with each subscriber's value. Set it to rank by expected profit."
     )
-    value_months: float = Field(
-        default=1, gt=0, description="Multiplies the value: 12 turns a monthly fee into a year's revenue."
+    value_months: float = setting(
+        1, "Multiplies the value: 12 turns a monthly fee into a year's revenue.", gt=0
     )
-    offer_cost: float = Field(default=0, ge=0, description="What an accepted offer costs.")
-    contact_cost: float = Field(default=0, ge=0, description="What a contact costs, whatever the answer.")
-    acceptance_rate: float | None = Field(
-        default=None,
-        gt=0,
-        le=1,
-        description="The share of those contacted who accept the offer, such as 0.3.",
+    offer_cost: float = setting(0, "What an accepted offer costs.", ge=0)
+    contact_cost: float = setting(0, "What a contact costs, whatever the answer.", ge=0)
+    acceptance_rate: float | None = setting(
+        None, "The share of those contacted who accept the offer, such as 0.3.", gt=0, le=1
     )
-    format: Literal["csv", "xlsx"] = Field(
-        default="csv", description="The target list's format: csv or xlsx."
-    )
+    format: Literal["csv", "xlsx"] = setting("csv", "The target list's format: csv or xlsx.")
 
     @field_validator("size", mode="before")
     @classmethod

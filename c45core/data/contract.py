@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from typing import Self
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import ConfigDict, field_validator
 
 from c45core.errors import InputError
 from c45core.reading.conversions import Conversion
 from c45core.reading.names import find_name, name_key
 from c45core.reading.options import ColumnType, Expected, Reading
-from c45core.settings import Section
+from c45core.settings import Section, setting
 from c45core.tree.cases import Column
 
 
@@ -20,27 +20,21 @@ class Contract(Section):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    id: str | None = Field(default=None, description="The column that identifies a subscriber.")
-    label: str | None = Field(default=None, description="The column that says whether a subscriber left.")
-    positive: str | None = Field(default=None, description="The label of those who left.")
-    month_column: str | None = Field(
-        default=None,
-        description="The column that gives each row's month, or two such as year,month. "
-        "Unset: the file's name gives it.",
+    id: str | None = setting(None, "The column that identifies a subscriber.")
+    label: str | None = setting(None, "The column that says whether a subscriber left.")
+    positive: str | None = setting(None, "The label of those who left.")
+    month_column: str | None = setting(
+        None,
+        "The column that gives each row's month, or two such as year,month. Unset: the file's name gives it.",
     )
-    reading: Reading = Field(default=Reading(), description="How files are read.")
-    columns: dict[str, ColumnType] = Field(
-        default={},
-        description="Each attribute is a number, category or date, or set to ignore. Correct them.",
+    reading: Reading = setting(Reading(), "How files are read.")
+    columns: dict[str, ColumnType] = setting(
+        {}, "Each attribute is a number, category or date, or set to ignore. Correct them."
     )
-    formats: dict[str, str] = Field(
-        default={}, description="The decimal mark or date format that a column last showed."
-    )
-    keep: list[str] = Field(
-        default=[], description="Columns to train on although they look like a leak, an id or a constant."
-    )
-    max_row_change: float = Field(
-        default=0.3, gt=0, description="A month whose rows differ from the last by more needs --confirm."
+    formats: dict[str, str] = setting({}, "The decimal mark or date format that a column last showed.")
+    keep: list[str] = setting([], "Columns to train on although they look like a leak, an id or a constant.")
+    max_row_change: float = setting(
+        0.3, "A month whose rows differ from the last by more needs --confirm.", gt=0
     )
 
     @field_validator("positive", mode="before")

@@ -38,7 +38,6 @@ class CellCounts:
     compact_dates: int = 0
     days_first: int = 0
     months_first: int = 0
-    either_order: int = 0
     short_years: int = 0
     first_not_number: Cell | None = None
     first_not_date: Cell | None = None

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from c45core.errors import InputError
-from c45core.settings import Section
+from c45core.settings import Section, setting
 
 if TYPE_CHECKING:
     from sqlalchemy import URL
@@ -17,8 +17,8 @@ class DatabaseSource(Section):
     model_config = ConfigDict(hide_input_in_errors=True)
 
     url: str = Field(description=f"A SQLAlchemy URL with no password: that comes from {PASSWORD_VARIABLE}.")
-    table: str | None = Field(default=None, description="A table or view, as name or schema.name.")
-    query: str | None = Field(default=None, description="A select statement, in place of a table.")
+    table: str | None = setting(None, "A table or view, as name or schema.name.")
+    query: str | None = setting(None, "A select statement, in place of a table.")
 
     @model_validator(mode="after")
     def _complete_and_without_password(self) -> Self:

@@ -7,20 +7,8 @@ from datetime import date
 
 from c45core.errors import InputError
 
-MONTH_NAMES = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
+_ENGLISH = "january february march april may june july august september october november december"
+MONTH_NAMES = _ENGLISH.split()
 
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _NAME = "(?P<month>" + "|".join([*MONTH_NAMES, "sept", *(name[:3] for name in MONTH_NAMES)]) + ")"

@@ -4,9 +4,9 @@ import codecs
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import ConfigDict, field_validator
 
-from c45core.settings import Section
+from c45core.settings import Section, setting
 
 ColumnType = Literal["number", "category", "date", "ignore"]
 
@@ -16,25 +16,25 @@ class Reading(Section):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    encoding: str = Field(default="utf-8", description="Encoding of text files, such as gb18030 or cp1252.")
-    sheet: str | None = Field(default=None, description="The sheet of a workbook, by name or number.")
-    delimiter: str | None = Field(
-        default=None,
+    encoding: str = setting("utf-8", "Encoding of text files, such as gb18030 or cp1252.")
+    sheet: str | None = setting(None, "The sheet of a workbook, by name or number.")
+    delimiter: str | None = setting(
+        None,
+        "The character between fields. Unset: comma, semicolon, tab or pipe, as the file has it.",
         min_length=1,
         max_length=1,
-        description="The character between fields. Unset: comma, semicolon, tab or pipe, as the file has it.",
     )
-    header_line: int | None = Field(
-        default=None, ge=1, description="The line of the column names. Unset: found below any title rows."
+    header_line: int | None = setting(
+        None, "The line of the column names. Unset: found below any title rows.", ge=1
     )
-    decimal: Literal[".", ","] | None = Field(
-        default=None, description="The decimal mark, '.' or ','. Needed only where 1,234 could mean either."
+    decimal: Literal[".", ","] | None = setting(
+        None, "The decimal mark, '.' or ','. Needed only where 1,234 could mean either."
     )
-    date_format: str | None = Field(
-        default=None, description="Such as '%d/%m/%Y'. Needed only where 03/04/2026 could mean either."
+    date_format: str | None = setting(
+        None, "Such as '%d/%m/%Y'. Needed only where 03/04/2026 could mean either."
     )
-    missing: list[str] = Field(
-        default=[], description="Further spellings of a missing value, beside blank, NA, NULL and the like."
+    missing: list[str] = setting(
+        [], "Further spellings of a missing value, beside blank, NA, NULL and the like."
     )
 
     @field_validator("encoding")

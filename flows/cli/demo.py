@@ -9,32 +9,29 @@ from c45core.campaign.effect import campaign_effects
 from c45core.data.demo import DEMO_ID, DemoWorld
 from c45core.data.snapshots import list_snapshots
 from c45core.report.history import month_history
-from flows.cli import options as o
+from flows.cli.groups import command
 from flows.display.console import chapter, tell
 from flows.display.describe import months_table
 from flows.display.summary import Summary, short_path
 from flows.runtime.connecting import ready_for_flows
-from flows.workspace.checks import check_demo
 from flows.workspace.folder import Workspace
 from flows.workspace.settings import ReadingFlags
 
 
+@command
 def demo(
+    *,
     subscribers: Annotated[
         int, Option(min=1_000, metavar="N", help="How many there are at the start.")
     ] = 8_000,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-
-    ws = Workspace.locate(workspace)
-    with ready_for_flows(ws, lambda: check_demo(ws)):
+    with ready_for_flows(ws, "demo", {}) as ws:
         summary = _run_months(ws, subscribers)
     summary.print()
 
 
 def _run_months(ws: Workspace, subscribers: int) -> Summary:
-
     # Prefect's address is known only now.
     from flows.contacts import contacts
     from flows.monthly import monthly

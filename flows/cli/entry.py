@@ -11,8 +11,7 @@ from typer import Exit, Option, Typer
 
 from c45core.errors import InputError
 from flows.cli import options as o
-from flows.display.errors import for_the_terminal, is_interrupt, original
-from flows.display.verbosity import is_verbose
+from flows.display.errors import for_the_terminal, is_interrupt, is_verbose, original
 
 TYPER_INTERRUPTED = 130
 
@@ -69,7 +68,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _app(words: list[str]) -> Typer:
-    def command(name: str, module: str, function: str) -> Callable[..., None]:
+    def loaded(name: str, module: str, function: str) -> Callable[..., None]:
         return getattr(import_module(f"flows.cli.{module}"), function) if name in words else lambda: None
 
     app = Typer(
@@ -83,10 +82,10 @@ def _app(words: list[str]) -> Typer:
     )
     for panel, commands in COMMANDS.items():
         for name, (module, help) in commands.items():
-            app.command(name, help=help, rich_help_panel=panel)(command(name, module, name))
+            app.command(name, help=help, rich_help_panel=panel)(loaded(name, module, name))
     export = Typer(help="Export the tree.", no_args_is_help=True)
     help = "Print a query that scores a table in your own database, as the column p_c45."
-    export.command("sql", help=help)(command("sql", "showing", "export_sql"))
+    export.command("sql", help=help)(loaded("sql", "showing", "export_sql"))
     app.add_typer(export, name="export", rich_help_panel="Look")
     return app
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context
+from typer import Argument
 
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.screening import screen
@@ -15,38 +15,28 @@ from c45core.reading.names import name_key
 from c45core.tree.cases import Cases
 from c45core.tree.growing.gain_table import AttributeGain, gain_table
 from flows.cli import options as o
-from flows.cli.parameters import reading_flags
+from flows.cli.groups import command
 from flows.display.console import tell
 from flows.display.describe import gains_table
-from flows.display.summary import Summary
+from flows.display.summary import Summary, print_json
 from flows.workspace.folder import Workspace
-from flows.workspace.settings import Settings, flags_of
+from flows.workspace.settings import ReadingFlags, Settings, flags_of
 
 
+@command
 def gains(
-    context: Context,
+    *,
     file: Annotated[Path, Argument(metavar="FILE", help="An extract that says who left.")],
-    label: o.Label = None,
-    id: o.Id = None,
-    positive: o.Positive = None,
-    month_column: o.MonthColumn = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
-    decimal: o.Decimal = None,
-    date_format: o.DateFormat = None,
+    reading: ReadingFlags,
     month: o.ExtractMonth = None,
     as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-
-    table, warnings = _gains_of_file(
-        Workspace.locate(workspace, flags_of(reading_flags(context))), file, month
-    )
+    table, warnings = _gains_of_file(Workspace(ws.root, flags_of(reading)), file, month)
     for warning in warnings:
         tell(f"Note: {warning}")
     if as_json:
-        o.print_json([asdict(row) for row in table])
+        print_json([asdict(row) for row in table])
     else:
         Summary(tables=[gains_table(table)]).print()
 

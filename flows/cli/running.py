@@ -1,153 +1,99 @@
-"""The commands that run flows. Each imports its flow once Prefect's address is known."""
+"""The commands that run flows."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Context, Option
+from typer import Argument
 
 from c45core.errors import InputError
+from c45core.reading.database_source import DatabaseSource
 from flows.cli import options as o
-from flows.cli.parameters import database_source, reading_flags
+from flows.cli.groups import command
+from flows.display.summary import Summary, print_json
 from flows.runtime.connecting import ready_for_flows
-from flows.workspace.checks import (
-    check_contacts,
-    check_ingest,
-    check_monthly,
-    check_outcomes,
-    check_scheduled,
-    check_score,
-    check_train,
-)
 from flows.workspace.folder import Workspace
 from flows.workspace.inbox import arrivals
-from flows.workspace.loading import LoadRequest
-from flows.workspace.settings import flags_of
+from flows.workspace.settings import ReadingFlags
 
 
+@command
 def run(
-    context: Context,
+    *,
     files: o.Files = None,
-    id: o.Id = None,
-    label: o.Label = None,
-    positive: o.Positive = None,
-    month_column: o.MonthColumn = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
-    decimal: o.Decimal = None,
-    date_format: o.DateFormat = None,
+    reading: ReadingFlags,
     month: o.ExtractMonth = None,
     mode: o.TreeMode = None,
     models: o.Members = None,
-    out: o.Out = None,
+    out: Annotated[Path | None, o.flag("--out", "FILE", o.OUT)] = None,
     min_votes: o.MinVotes = None,
     replace: o.Replace = False,
     confirm: o.Confirm = False,
-    url: o.DatabaseUrl = None,
-    table: o.DatabaseTable = None,
-    query: o.DatabaseQuery = None,
+    database: DatabaseSource | None,
     as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-    reading, database = reading_flags(context), database_source(url, table, query)
-    ws = Workspace.locate(workspace, flags_of(reading, min_votes=min_votes))
-    paths, target = [str(file) for file in files or ()], None if out is None else str(out)
-    options: dict[str, Any] = {"reading": reading, "mode": mode, "models": models, "out": target}
+    options: dict[str, Any] = {"reading": reading, "mode": mode, "models": models, "out": out and str(out)}
     options |= {"min_votes": min_votes, "replace": replace, "confirm": confirm}
-    if not paths and database is None and arrivals(ws.inbox):
-        with ready_for_flows(ws, lambda: check_scheduled(ws, target)):
-            from flows.scheduled import RunOptions, scheduled
-
-            summary = scheduled(month, RunOptions(**options), wait=False, workspace=str(ws.root))
+    if not files and database is None and arrivals(ws.inbox):
+        _call("scheduled", ws, month=month, options=options).print(as_json)
     else:
-        request = LoadRequest(paths, database, month, None, replace, confirm)
-        with ready_for_flows(ws, lambda: check_monthly(ws, request, target)):
-            from flows.monthly import monthly
-
-            summary = monthly(paths, month, database=database, workspace=str(ws.root), **options)
-    o.print_summary(summary, as_json)
+        _call("monthly", ws, files=_paths(files), month=month, database=database, **options).print(as_json)
 
 
+@command
 def ingest(
-    context: Context,
+    *,
     files: o.Files = None,
-    id: o.Id = None,
-    label: o.Label = None,
-    positive: o.Positive = None,
-    month_column: o.MonthColumn = None,
-    encoding: o.Encoding = None,
-    sheet: o.Sheet = None,
-    decimal: o.Decimal = None,
-    date_format: o.DateFormat = None,
+    reading: ReadingFlags,
     month: o.ExtractMonth = None,
     replace: o.Replace = False,
     confirm: o.Confirm = False,
-    url: o.DatabaseUrl = None,
-    table: o.DatabaseTable = None,
-    query: o.DatabaseQuery = None,
+    database: DatabaseSource | None,
     as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-    reading, paths = reading_flags(context), [str(file) for file in files or ()]
-    ws = Workspace.locate(workspace, flags_of(reading))
-    database = database_source(url, table, query) or (None if paths else ws.settings.source)
-    with ready_for_flows(
-        ws, lambda: check_ingest(ws, LoadRequest(paths, database, month, None, replace, confirm))
-    ):
-        from flows.ingest import ingest
-
-        summary = ingest(paths, month, reading, database, None, replace, confirm, workspace=str(ws.root))
-    o.print_summary(summary, as_json)
+    options = {"month": month, "reading": reading, "replace": replace, "confirm": confirm}
+    _call("ingest", ws, files=_paths(files), database=database, **options).print(as_json)
 
 
+@command
 def outcomes(
+    *,
     file: Annotated[
         Path | None, Argument(metavar="FILE", help="The ids of those who left, or ids with a label.")
     ] = None,
-    month: Annotated[
-        str | None, Option(metavar="M", help="The month in whose extract they last appeared.")
-    ] = None,
+    month: Annotated[o.Text, o.flag("--month", "M", "The month in whose extract they last appeared.")] = None,
     label: Annotated[
-        str | None,
-        Option(
-            metavar="COLUMN", help="The file's column that says who left. Ids that it lacks stay unknown."
-        ),
+        o.Text,
+        o.flag("--label", "COLUMN", "The file's column that says who left. Ids that it lacks stay unknown."),
     ] = None,
-    positive: Annotated[str | None, Option(metavar="VALUE", help=o.POSITIVE)] = None,
+    positive: Annotated[o.Text, o.flag("--positive", "VALUE", o.POSITIVE)] = None,
     replace: o.Replace = False,
     confirm: o.Confirm = False,
     as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
     if file is None and not confirm:
         raise InputError("Name the list of leavers and its month: `churn outcomes FILE --month 2026-03`.")
-    ws, path = Workspace.locate(workspace), None if file is None else str(file)
-    with ready_for_flows(ws, lambda: check_outcomes(ws, path, month, label, positive)):
-        from flows.outcomes import outcomes
-
-        summary = outcomes(path, month, replace, confirm, str(ws.root), label, positive)
-    o.print_summary(summary, as_json)
+    options = {"label": label, "positive": positive, "replace": replace, "confirm": confirm}
+    _call("outcomes", ws, file=file and str(file), month=month, **options).print(as_json)
 
 
+@command
 def contacts(
+    *,
     file: Annotated[Path, Argument(metavar="FILE", help="The ids of those contacted.")],
-    month: Annotated[str, Option(metavar="M", help="The month of the target list.")],
+    month: Annotated[str, o.flag("--month", "M", "The month of the target list.")],
     as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-    ws = Workspace.locate(workspace)
-    with ready_for_flows(ws, lambda: check_contacts(ws, str(file), month)):
-        from flows.contacts import contacts
-
-        summary = contacts(str(file), month, workspace=str(ws.root))
-    o.print_summary(summary, as_json)
+    _call("contacts", ws, file=str(file), month=month).print(as_json)
 
 
+@command
 def train(
-    context: Context,
+    *,
     mode: o.TreeMode = None,
     models: o.Members = None,
     engine: o.Engine = "duckdb",
@@ -157,53 +103,45 @@ def train(
     positive: o.Positive = None,
     month_column: o.MonthColumn = None,
     as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-    reading = reading_flags(context)
-    ws = Workspace.locate(workspace, flags_of(reading, mode=mode, models=models))
-    with ready_for_flows(ws, lambda: check_train(ws, engine, table, reading)):
-        from flows.train import train
-
-        summary = train(mode, models, engine, table, reading, workspace=str(ws.root))
-    o.print_summary(summary, as_json)
+    reading = ReadingFlags(id=id, label=label, positive=positive, month_column=month_column)
+    _call("train", ws, mode=mode, models=models, engine=engine, table=table, reading=reading).print(as_json)
 
 
+@command
 def score(
-    context: Context,
+    *,
     month: o.StoredMonth = None,
-    out: o.ScoresOut = None,
+    out: Annotated[o.Text, o.flag("--out", "FILE", f"{o.OUT} On Spark: their table or Parquet path.")] = None,
     min_votes: o.MinVotes = None,
     engine: o.Engine = "duckdb",
     table: o.SparkTable = None,
     id: o.Id = None,
     month_column: o.MonthColumn = None,
     as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-    reading = reading_flags(context)
-    ws = Workspace.locate(workspace, flags_of(reading, min_votes=min_votes))
-    with ready_for_flows(ws, lambda: check_score(ws, month, out, engine, table, reading)):
-        from flows.score import score
-
-        summary = score(month, out, min_votes, engine, table, reading, workspace=str(ws.root))
-    o.print_summary(summary, as_json)
+    source = {"engine": engine, "table": table, "reading": ReadingFlags(id=id, month_column=month_column)}
+    _call("score", ws, month=month, out=out, min_votes=min_votes, **source).print(as_json)
 
 
+@command
 def backtest(
-    mode: o.TreeMode = None,
-    models: o.Members = None,
-    as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    *, mode: o.TreeMode = None, models: o.Members = None, as_json: o.Json = False, ws: Workspace
 ) -> None:
-    ws = Workspace.locate(workspace, flags_of(mode=mode, models=models))
-    with ready_for_flows(ws, lambda: check_train(ws)):
-        from flows.backtest import backtest
-
-        summary = backtest(mode, models, workspace=str(ws.root))
+    summary = _call("backtest", ws, mode=mode, models=models)
     if as_json:
-        o.print_json(summary.data["months"])
+        print_json(summary.data["months"])
     else:
         summary.print()
+
+
+def _call(flow: str, ws: Workspace, **parameters: Any) -> Summary:
+    with ready_for_flows(ws, flow, parameters):
+        # Only now, since Prefect reads its server's address when it is imported.
+        return getattr(import_module(f"flows.{flow}"), flow)(**parameters, workspace=str(ws.root))
+
+
+def _paths(files: list[Path] | None) -> list[str]:
+    return [str(file) for file in files or ()]

@@ -12,7 +12,7 @@ from typer import Option
 
 from c45core.atomic import atomic_path
 from c45core.errors import InputError
-from flows.cli import options as o
+from flows.cli.groups import command
 from flows.display.console import progress
 from flows.display.errors import ServiceError
 from flows.runtime.connecting import require_prefect, set_prefect_environment
@@ -26,14 +26,14 @@ from flows.workspace.folder import Workspace
 DATABASE_SCHEMES = ("sqlite", *DATABASE_SERVERS)
 
 
+@command
 def serve(
+    *,
     prefect_port: Annotated[int | None, Option(min=1, max=65535, metavar="N", help="Default: 4200.")] = None,
     mlflow_port: Annotated[int | None, Option(min=1, max=65535, metavar="N", help="Default: 5000.")] = None,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
     """Serve until Ctrl-C or SIGTERM. If a child ends, stop the rest and fail, for a supervisor to restart."""
-    ws = Workspace.locate(workspace)
     schedule, store = ws.settings.schedule, ws.mlflow
     require_prefect()
     store.require_reachable()

@@ -1,7 +1,6 @@
 """The commands that show the model. They start neither Prefect nor a server."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -19,15 +18,18 @@ from c45core.tree.using.export_sql import to_select
 from c45core.tree.using.importance import importances
 from c45core.tree.using.printing import export_dot, export_json, export_text
 from flows.cli import options as o
+from flows.cli.groups import command
 from flows.display.console import tell
 from flows.display.describe import rules_table
-from flows.display.summary import Summary, Table
+from flows.display.summary import Summary, Table, print_json
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
 from flows.workspace.folder import Workspace
 
 
+@command
 def tree(
+    *,
     output_format: Annotated[
         Literal["text", "json", "dot"], Option("--format", help="dot is for Graphviz.")
     ] = "text",
@@ -36,54 +38,51 @@ def tree(
         bool, Option("--importances", metavar="", help="Show how much each attribute matters instead.")
     ] = False,
     version: o.Version = None,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-
-    _, model = _open_model(workspace, version)
+    model = _open_model(ws, version)
     as_json = as_json or output_format == "json"
     if importances:
         _print_importances(model, as_json)
     elif as_json:
-        o.print_json(export_json(model.tree))
+        print_json(export_json(model.tree))
     elif output_format == "dot":
         print(export_dot(model.tree))
     else:
         print(export_text(model.tree, class_names=("stayed", "left")))
 
 
+@command
 def rules(
+    *,
     top: Annotated[int | None, Option(min=1, metavar="N", help="Only the N riskiest.")] = None,
     as_json: o.Json = False,
     version: o.Version = None,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-
-    ws, model = _open_model(workspace, version)
+    model = _open_model(ws, version)
     listed = model.rules(ws.settings.language)[:top]
     if as_json:
-        o.print_json([asdict(rule) for rule in listed])
+        print_json([asdict(rule) for rule in listed])
     else:
         Summary(tables=[rules_table(listed, "Rules", model.training.holds_out, in_full=True)]).print()
 
 
+@command
 def explain(
+    *,
     subscriber: Annotated[str, Argument(metavar="ID", help="The subscriber's id.")],
     month: o.StoredMonth = None,
     as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-
-    ws = Workspace.locate(workspace)
     with ws.open(read_only=True) as db:
         record = subscriber_record(db, subscriber, None if month is None else snapshot_named(db, month).name)
         scoring = record.scoring
         model = load_model(db, scoring.version)
     path = follow_path(model.tree, record.values, language=ws.settings.language)
     if as_json:
-        o.print_json(
+        print_json(
             {
                 "id": subscriber,
                 "month": scoring.month,
@@ -104,7 +103,9 @@ def explain(
     )
 
 
+@command
 def export_sql(
+    *,
     dialect: Annotated[
         str, Option(metavar="D", help="duckdb, sqlite, postgres, oracle or spark.")
     ] = "duckdb",
@@ -113,12 +114,10 @@ def export_sql(
         str | None, Option(metavar="M", help="The table's month. Needed only if the tree tests a date.")
     ] = None,
     version: o.Version = None,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-
     spelling = dialect_named(dialect)
-    _, model = _open_model(workspace, version)
+    model = _open_model(ws, version)
     tested = {model.tree.attributes[node.split.attribute].name for node in model.tree.nodes if node.split}
     dates = sorted(name for name in tested if name in model.inputs.dates)
     if dates and month is None:
@@ -143,21 +142,18 @@ def export_sql(
         )
 
 
-def _open_model(workspace: Path | None, version: str | None) -> tuple[Workspace, ChurnModel]:
-
-    ws = Workspace.locate(workspace)
+def _open_model(ws: Workspace, version: str | None) -> ChurnModel:
     if not ws.warehouse.exists():
         require_champion(ws.mlflow)
     with ws.open(read_only=True) as db:
-        return ws, read_model(ws.mlflow, db, version or require_champion(ws.mlflow))
+        return read_model(ws.mlflow, db, version or require_champion(ws.mlflow))
 
 
 def _print_importances(model: ChurnModel, as_json: bool) -> None:
-
     names = [attribute.name for attribute in model.tree.attributes]
     shares = sorted(zip(names, importances(model.tree), strict=True), key=lambda pair: -pair[1])
     if as_json:
-        o.print_json([{"attribute": name, "importance": share} for name, share in shares])
+        print_json([{"attribute": name, "importance": share} for name, share in shares])
     else:
         rows = [[name, f"{share:.1%}"] for name, share in shares if share]
         table = Table("The attributes that the tree tests", ["attribute", "importance"], rows, ("attribute",))

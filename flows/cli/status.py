@@ -7,6 +7,7 @@ from c45core.models.versions import list_versions
 from c45core.report.history import month_history
 from c45core.scores.ledger import latest_scoring
 from flows.cli import options as o
+from flows.cli.groups import command
 from flows.display.describe import counted, month_record, month_span, months_table
 from flows.display.errors import ServiceError
 from flows.display.summary import Summary, short_path
@@ -16,9 +17,8 @@ from flows.workspace.folder import Workspace
 from flows.workspace.inbox import arrivals
 
 
-def status(as_json: o.Json = False, workspace: o.Folder = None, verbose: o.Verbose = False) -> None:
-
-    ws = Workspace.locate(workspace)
+@command
+def status(*, as_json: o.Json = False, ws: Workspace) -> None:
     ws.settings  # noqa: B018  A fault in churn.yml is part of the status.
     uri = without_password(ws.mlflow.tracking_uri)
     summary = Summary(
@@ -34,11 +34,10 @@ def status(as_json: o.Json = False, workspace: o.Folder = None, verbose: o.Verbo
         summary.advice.append(
             "There is no data yet. Start with `churn run FILE --id ID --label LABEL`, or try `churn demo`."
         )
-    o.print_summary(summary, as_json)
+    summary.print(as_json)
 
 
 def _add_models(ws: Workspace, db: Database, summary: Summary) -> None:
-
     models = list_versions(db)
     summary.data["versions"] = [asdict(stored) for stored in models.values()]
     try:
@@ -56,7 +55,6 @@ def _add_models(ws: Workspace, db: Database, summary: Summary) -> None:
 
 
 def _add_months(ws: Workspace, db: Database, summary: Summary) -> None:
-
     months = month_history(db)
     summary.data["months"] = [month_record(month) for month in months]
     summary.tables.append(months_table(months))

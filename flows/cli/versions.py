@@ -9,8 +9,9 @@ from c45core.evaluation.comparison import Comparison, compare_models
 from c45core.models.copies import save_model
 from c45core.models.versions import list_versions
 from flows.cli import options as o
+from flows.cli.groups import command
 from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells
-from flows.display.summary import Summary, Table
+from flows.display.summary import Summary, Table, print_json
 from flows.runtime.connecting import set_prefect_environment
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
@@ -19,18 +20,17 @@ from flows.workspace.folder import Workspace
 NEWEST_COMPARED = 5
 
 
+@command
 def compare(
+    *,
     versions: Annotated[
         list[str] | None,
         Argument(metavar="VERSION", help="Default: the champion and the five newest.", show_default=False),
     ] = None,
     month: o.StoredMonth = None,
     as_json: o.Json = False,
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-
-    ws = Workspace.locate(workspace)
     with ws.open(read_only=True) as db:
         champion = require_champion(ws.mlflow)
         newest = sorted(list_versions(db), key=int, reverse=True)
@@ -40,7 +40,7 @@ def compare(
     if not as_json:
         _print_comparison(comparison, champion)
         return
-    o.print_json(
+    print_json(
         [
             {
                 "version": entry.version,
@@ -55,13 +55,12 @@ def compare(
     )
 
 
+@command
 def promote(
+    *,
     version: Annotated[str, Argument(metavar="VERSION", help="A version that `churn compare` lists.")],
-    workspace: o.Folder = None,
-    verbose: o.Verbose = False,
+    ws: Workspace,
 ) -> None:
-
-    ws = Workspace.locate(workspace)
     ws.require_data()
     set_prefect_environment(ws)
     from flows.tracking.runs import Tracking  # MLflow reads its environment when it is imported
@@ -85,7 +84,6 @@ def promote(
 
 
 def _print_comparison(comparison: Comparison, champion: str) -> None:
-
     first = next((entry.version for entry in comparison.entries if entry.evaluation), champion)
     rows = [
         [

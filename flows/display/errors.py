@@ -1,10 +1,12 @@
 """What a failure says: everything at the terminal, and nothing about a subscriber anywhere else."""
 
+import os
 import traceback
 from pathlib import Path
 
 from c45core.errors import InputError
 
+VERBOSE_VARIABLE = "CHURN_VERBOSE"
 # Their texts are about files, memory and servers. Any other may quote a cell.
 SURROUNDINGS = {"OSError", "IOException", "OutOfMemoryException", "MemoryError", "MlflowException"}
 
@@ -15,6 +17,10 @@ class ServiceError(RuntimeError):
 
 class StepError(RuntimeError):
     """Stands for an unforeseen error in Prefect's run history."""
+
+
+def is_verbose() -> bool:
+    return os.environ.get(VERBOSE_VARIABLE, "0") not in ("", "0")
 
 
 def for_the_record(error: Exception) -> Exception:

@@ -1,5 +1,6 @@
 """What a flow has to say, for the terminal and for Prefect. It holds aggregates only."""
 
+import json
 import re
 import sys
 from dataclasses import dataclass, field
@@ -56,7 +57,10 @@ class Summary:
         blocks += map(_escaped, self.advice)
         return "\n\n".join(filter(None, blocks))
 
-    def print(self) -> None:
+    def print(self, as_json: bool = False) -> None:
+        if as_json:
+            print_json(self.to_json())
+            return
         console = Console(width=None if sys.stdout.isatty() else UNBOUNDED_WIDTH)
         width = max(len(label) for label, _ in [*self.facts, *self.files, ("Note", "")]) + 2
         blocks = [_labelled(self.facts, "bold", width)] if self.facts else []
@@ -72,6 +76,10 @@ class Summary:
             texts.append(_rendered(console, Text("\n").join(lines), soft_wrap=True))
         texts += [_rendered(console, Text(line)) for line in self.advice]
         print("\n\n".join(texts))
+
+
+def print_json(result: Any) -> None:
+    print(json.dumps(result, indent=2, ensure_ascii=False, default=str))
 
 
 def short_path(path: Path) -> str:

@@ -1,13 +1,14 @@
 """Which Prefect server a typed command uses."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from threading import Thread
+from typing import Any
 
 from flows.display.console import progress, showing_progress
-from flows.display.verbosity import is_verbose
+from flows.display.errors import is_verbose
 from flows.runtime.processes import served_prefect_url, start_temporary_prefect
 from flows.tracking.reachable import require_server
 from flows.workspace.checks import checked_turn
@@ -32,21 +33,21 @@ def set_prefect_environment(ws: Workspace) -> None:
 
 
 @contextmanager
-def ready_for_flows(ws: Workspace, check: Callable[[], object]) -> Iterator[None]:
+def ready_for_flows(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> Iterator[Workspace]:
     """Check the input, take a turn and find a server. Flows are imported inside the block, once it is known.
 
     The server is the configured one, else that of `churn serve`, else one that lasts as long as this process.
     """
     set_prefect_environment(ws)
     require_prefect()
-    with showing_progress(), checked_turn(ws, check):
+    with showing_progress(), checked_turn(flow, {**parameters, "workspace": str(ws.root)}) as ws:
         if not os.environ.get("PREFECT_API_URL"):
             progress("Starting Prefect")
             importing = Thread(target=_import_ahead, daemon=True)
             importing.start()
             os.environ["PREFECT_API_URL"] = served_prefect_url(ws.root) or start_temporary_prefect(ws.prefect)
             importing.join()
-        yield
+        yield ws
 
 
 def require_prefect() -> None:

@@ -13,8 +13,7 @@ from pyspark.sql import SparkSession
 from c45core.data.cluster import open_cluster
 from c45core.engine.spark.database import SparkDatabase
 from flows.display.console import progress
-from flows.display.errors import ServiceError
-from flows.display.verbosity import is_verbose
+from flows.display.errors import ServiceError, is_verbose
 from flows.workspace.folder import Workspace
 
 

@@ -1,15 +1,16 @@
 """What is refused at once, with the workspace as it was.
 
-Each flow has one check here. A typed command runs it before Prefect starts, and a flow that is called in
-any other way runs it itself. Whichever comes first does: the flows within a run are not checked again.
+Each flow has one check here, which takes the flow's own parameters.
+A typed command runs it before Prefect starts, and a flow that is called in any other way runs it itself.
+The flows within a run are not checked again.
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from c45core.data.id_lists import read_ids
 from c45core.data.snapshots import snapshot_named
@@ -23,16 +24,18 @@ from flows.tracking.documents import read_model
 from flows.workspace.configured import plan
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, rehearse
-from flows.workspace.settings import Engine, ReadingFlags
+from flows.workspace.settings import Engine, ReadingFlags, flags_of
 
 CHECKED = "checked_ids"
 
 
 @contextmanager
-def checked_turn(ws: Workspace, check: Callable[[], object]) -> Iterator[None]:
-    """How every run begins: its input is checked, and it has its turn in a workspace that exists."""
+def checked_turn(flow: str, parameters: Mapping[str, Any]) -> Iterator[Workspace]:
+    """How every run begins: its parameters are checked, and it has its turn in a workspace that exists."""
+    parameters = {**parameters, **dict(parameters.get("options") or {})}
+    ws = Workspace.locate(parameters["workspace"], flags_of(**parameters))
     if ws.visit.has_turn:
-        yield
+        yield ws
         return
     excluded = ws.settings.campaign.do_not_contact
     if excluded is not None and not excluded.exists():
@@ -42,75 +45,66 @@ def checked_turn(ws: Workspace, check: Callable[[], object]) -> Iterator[None]:
     with closing(ws.visit):
         # Even taking a turn would leave a folder behind.
         if is_new := not ws.warehouse.exists():
-            check()
+            CHECKS[flow](ws, **parameters)
         with ws.turn():
             if not is_new:
-                check()
+                CHECKS[flow](ws, **parameters)
             ws.create()
-            yield
+            yield ws
 
 
-def check_scheduled(ws: Workspace, out: str | None) -> None:
+def _scheduled(ws: Workspace, out: str | None = None, **_: Any) -> None:
     _refuse_mixing(ws)
     _check_out(out)
 
 
-def check_monthly(ws: Workspace, request: LoadRequest, out: str | None) -> None:
+def _monthly(ws: Workspace, out: str | None, **parameters: Any) -> None:
     _refuse_mixing(ws)
+    request = LoadRequest.of(ws, **parameters)
     _check_out(out, request.files)
     if request.sources:
-        rehearse(ws, replace(request, purpose="score" if out else "run"))
-    elif ws.settings.source is None:
+        rehearse(ws, request.model_copy(update={"purpose": "score" if out else "run"}))
+    else:
         ws.require_data()
 
 
-def check_ingest(ws: Workspace, request: LoadRequest) -> None:
+def _ingest(ws: Workspace, **parameters: Any) -> None:
     _refuse_mixing(ws)
-    rehearse(ws, request)
+    rehearse(ws, LoadRequest.of(ws, **parameters))
 
 
-def check_outcomes(
-    ws: Workspace, file: str | None, month: str | None, label: str | None, positive: str | None
+def _outcomes(
+    ws: Workspace, file: str | None, month: str | None, label: str | None, positive: str | None, **_: Any
 ) -> None:
     if file is None and (label or positive):
         raise InputError("--label and --positive describe a file: `churn outcomes FILE --month 2026-03`.")
     if file is not None and month is None:
         raise InputError("Name the month in whose extract these leavers last appeared, with --month.")
-    with ws.open(read_only=True) as db, db.temporary(CHECKED):
+    ws.require_data()
+    with ws.open() as db, db.temporary(CHECKED):
         if file is not None:
             read_outcomes(
                 db, CHECKED, Path(file), snapshot_named(db, month), ws.settings.data, label, positive
             )
 
 
-def check_contacts(ws: Workspace, file: str, month: str) -> None:
-    with ws.open(read_only=True) as db, db.temporary(CHECKED):
+def _contacts(ws: Workspace, file: str, month: str, **_: Any) -> None:
+    ws.require_data()
+    with ws.open() as db, db.temporary(CHECKED):
         snapshot_named(db, month)
         read_ids(db, CHECKED, Path(file), ws.settings.data)
 
 
-def check_train(
-    ws: Workspace, engine: Engine = "duckdb", table: str | None = None, reading: ReadingFlags | None = None
-) -> None:
-    """A backtest needs the same."""
-    _check_engine(ws, engine, table, reading)
-    if engine == "duckdb":
+def _train(ws: Workspace, **parameters: Any) -> None:
+    if not _is_on_spark(ws, **parameters):
         ws.require_data()
         with ws.open() as db, db.local.transaction(is_trial=True):
             update_outcomes(db, ws.settings.outcomes)
             plan(ws, db)
 
 
-def check_score(
-    ws: Workspace,
-    month: str | None,
-    out: str | None,
-    engine: Engine,
-    table: str | None,
-    reading: ReadingFlags | None,
-) -> None:
-    _check_engine(ws, engine, table, reading)
-    if engine == "spark":
+def _score(ws: Workspace, month: str | None, out: str | None, **parameters: Any) -> None:
+    if _is_on_spark(ws, **parameters):
         scores_place(ws, out)
         require_champion(ws.mlflow)
         return
@@ -121,9 +115,22 @@ def check_score(
         read_model(ws.mlflow, db, version).inputs.require(snapshot_named(db, month))
 
 
-def check_demo(ws: Workspace) -> None:
+def _demo(ws: Workspace, **_: Any) -> None:
     if (ws.warehouse.exists() or ws.churn_yml.exists()) and not ws.demo_extracts.exists():
         raise InputError(f"{ws.root} is in use. Give the demo a folder of its own: `--workspace churn-demo`.")
+
+
+CHECKS: dict[str, Callable[..., None]] = {
+    "scheduled": _scheduled,
+    "monthly": _monthly,
+    "ingest": _ingest,
+    "outcomes": _outcomes,
+    "contacts": _contacts,
+    "train": _train,
+    "backtest": _train,
+    "score": _score,
+    "demo": _demo,
+}
 
 
 def scores_place(ws: Workspace, out: str | None) -> str:
@@ -135,7 +142,13 @@ def scores_place(ws: Workspace, out: str | None) -> str:
     return place
 
 
-def _check_engine(ws: Workspace, engine: Engine, table: str | None, reading: ReadingFlags | None) -> None:
+def _is_on_spark(
+    ws: Workspace,
+    engine: Engine = "duckdb",
+    table: str | None = None,
+    reading: ReadingFlags | None = None,
+    **_: Any,
+) -> bool:
     """Refuse what can be refused before Spark starts."""
     if engine == "duckdb":
         if table is not None or (reading or ReadingFlags()) != ReadingFlags():
@@ -143,7 +156,7 @@ def _check_engine(ws: Workspace, engine: Engine, table: str | None, reading: Rea
                 "--table and the flags that name columns need --engine spark here. "
                 "Without Spark, load the data with `churn ingest` first."
             )
-        return
+        return False
     if find_spec("pyspark") is None:
         raise InputError(
             "--engine spark needs PySpark and Java 17 or later. Install it: pip install 'c45churn[spark]'"
@@ -160,6 +173,7 @@ def _check_engine(ws: Workspace, engine: Engine, table: str | None, reading: Rea
             "On Spark, outcomes come from a label column that says who left after the row's month. "
             "Under `outcomes` in churn.yml, set `source` to auto or label, and `label_means` to will_leave."
         )
+    return True
 
 
 def _refuse_mixing(ws: Workspace) -> None:

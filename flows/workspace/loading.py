@@ -1,9 +1,9 @@
 """Loading extracts. It needs no Prefect, so it can be tried first, and bad input refused at once."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel
 
 from c45core.attributes.inputs import Inputs
 from c45core.data.contract import Contract
@@ -23,17 +23,29 @@ Purpose = Literal["store", "run", "score"]
 REHEARSED_BYTES = 50_000_000
 
 
-@dataclass(frozen=True)
-class LoadRequest:
+class LoadRequest(BaseModel):
     """Extracts, and what must be possible once they are loaded for the load to go ahead."""
 
-    files: Sequence[str]
+    files: list[str]
     database: DatabaseSource | None = None
     month: str | None = None
     default_month: str | None = None
     replace: bool = False
     confirm: bool = False
     purpose: Purpose = "store"
+
+    @classmethod
+    def of(
+        cls, ws: Workspace, files: list[str] | None, database: DatabaseSource | None, **others: Any
+    ) -> Self:
+        """From a flow's parameters. With no file, the database in churn.yml is read."""
+        database = database or (None if files else ws.settings.source)
+        return cls(
+            files=files or [],
+            database=database,
+            **others,
+            purpose="run" if others.get("for_scoring") else "store",
+        )
 
     @property
     def sources(self) -> list[Path | DatabaseSource]:

@@ -1,7 +1,7 @@
 """What churn.yml and mlflow.yml hold, and the flags that lie over them."""
 
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Any, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -13,7 +13,7 @@ from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.database_source import DatabaseSource
 from c45core.reading.options import Reading
-from c45core.settings import Section
+from c45core.settings import Section, setting
 from c45core.tree.model import Mode
 from flows.workspace.layers import Layer, SettingsFile
 
@@ -28,26 +28,22 @@ MLFLOW_VARIABLES = {
 
 
 class ScheduleSettings(Section):
-    cron: str | None = Field(
-        default="0 6 2 * *", description="When `churn serve` takes the inbox: minute hour day month weekday."
+    cron: str | None = setting(
+        "0 6 2 * *", "When `churn serve` takes the inbox: minute hour day month weekday."
     )
-    timezone: str = Field(
-        default="UTC", description="The zone of the cron line and of months, such as Asia/Shanghai."
+    timezone: str = setting("UTC", "The zone of the cron line and of months, such as Asia/Shanghai.")
+    settle_seconds: float = setting(
+        30, "A file counts as fully copied once it has not changed for this long.", ge=0
     )
-    settle_seconds: float = Field(
-        default=30, ge=0, description="A file counts as fully copied once it has not changed for this long."
-    )
-    retries: int = Field(
-        default=72, ge=0, description="How often a scheduled run looks again for a late extract."
-    )
-    retry_minutes: float = Field(default=60, gt=0, description="The time between those looks.")
-    notify: str | None = Field(
-        default=None,
+    retries: int = setting(72, "How often a scheduled run looks again for a late extract.", ge=0)
+    retry_minutes: float = setting(60, "The time between those looks.", gt=0)
+    notify: str | None = setting(
+        None,
+        "A Prefect notification block that is told of failures, such as slack-webhook/churn.",
         pattern=r"^[a-z0-9-]+/[a-z0-9-]+$",
-        description="A Prefect notification block that is told of failures, such as slack-webhook/churn.",
     )
-    prefect_port: int = Field(default=4200, ge=1, le=65535, description="Prefect's port on 127.0.0.1.")
-    mlflow_port: int = Field(default=5000, ge=1, le=65535, description="MLflow's port on 127.0.0.1.")
+    prefect_port: int = setting(4200, "Prefect's port on 127.0.0.1.", ge=1, le=65535)
+    mlflow_port: int = setting(5000, "MLflow's port on 127.0.0.1.", ge=1, le=65535)
 
     @field_validator("timezone")
     @classmethod
@@ -63,11 +59,9 @@ class ScheduleSettings(Section):
 
 
 class SparkSettings(Section):
-    master: str = Field(
-        default="local[*]", description="Such as yarn or spark://host:7077. local[*] is this machine."
-    )
-    config: dict[str, str | int | float | bool] = Field(
-        default={}, description="Spark's own properties, such as spark.executor.memory: 8g."
+    master: str = setting("local[*]", "Such as yarn or spark://host:7077. local[*] is this machine.")
+    config: dict[str, str | int | float | bool] = setting(
+        {}, "Spark's own properties, such as spark.executor.memory: 8g."
     )
 
     @property
@@ -78,37 +72,29 @@ class SparkSettings(Section):
 class Settings(SettingsFile):
     """churn.yml"""
 
-    data: Contract = Field(
-        default=Contract(), description="What the extracts hold. The first run fills it in."
+    data: Contract = setting(Contract(), "What the extracts hold. The first run fills it in.")
+    source: DatabaseSource | None = setting(
+        None, "A database that `churn run` reads when given no file: url, and table or query."
     )
-    source: DatabaseSource | None = Field(
-        default=None,
-        description="A database that `churn run` reads when given no file: url, and table or query.",
+    outcomes: OutcomeSettings = setting(OutcomeSettings(), "How it becomes known who left.")
+    models: Models = setting(
+        "all", "all blends the tree with CART, a forest and a GBM; c45 keeps the tree alone."
     )
-    outcomes: OutcomeSettings = Field(default=OutcomeSettings(), description="How it becomes known who left.")
-    models: Models = Field(
-        default="all",
-        description="all blends the tree with CART, a forest and a GBM; c45 keeps the tree alone.",
+    training: TrainingSettings = setting(TrainingSettings(), "The tree, and its months.")
+    companions: CompanionSettings = setting(CompanionSettings(), "The other three models.")
+    campaign: CampaignSettings = setting(CampaignSettings(), "The target list.")
+    drift: DriftSettings = setting(DriftSettings(), "When a change in the data is warned of.")
+    schedule: ScheduleSettings = setting(ScheduleSettings(), "What `churn serve` does.")
+    spark: SparkSettings = setting(SparkSettings(), "The cluster of --engine spark.")
+    language: Literal["en", "zh"] = setting("en", "Of the report and the reasons: en or zh.")
+    scores_format: Literal["csv", "parquet", "xlsx"] = setting(
+        "csv", "The scores file in out/: csv, parquet or xlsx."
     )
-    training: TrainingSettings = Field(default=TrainingSettings(), description="The tree, and its months.")
-    companions: CompanionSettings = Field(default=CompanionSettings(), description="The other three models.")
-    campaign: CampaignSettings = Field(default=CampaignSettings(), description="The target list.")
-    drift: DriftSettings = Field(
-        default=DriftSettings(), description="When a change in the data is warned of."
-    )
-    schedule: ScheduleSettings = Field(default=ScheduleSettings(), description="What `churn serve` does.")
-    spark: SparkSettings = Field(default=SparkSettings(), description="The cluster of --engine spark.")
-    language: Literal["en", "zh"] = Field(
-        default="en", description="Of the report and the reasons: en or zh."
-    )
-    scores_format: Literal["csv", "parquet", "xlsx"] = Field(
-        default="csv", description="The scores file in out/: csv, parquet or xlsx."
-    )
-    memory_limit: str | None = Field(
-        default=None,
-        pattern=r"(?i)^\d+(\.\d+)? ?[MGT]i?B$",
-        description="Such as 2GB. It bounds a whole command: DuckDB gets all but 900MB, and spills the rest "
+    memory_limit: str | None = setting(
+        None,
+        "Such as 2GB. It bounds a whole command: DuckDB gets all but 900MB, and spills the rest "
         "to disk in the workspace. Unset: DuckDB may take 80% of the memory.",
+        pattern=r"(?i)^\d+(\.\d+)? ?[MGT]i?B$",
     )
 
     @property
@@ -147,10 +133,10 @@ class ReadingFlags(BaseModel):
 
 def flags_of(
     reading: ReadingFlags | None = None,
-    *,
     mode: Mode | None = None,
     models: Models | None = None,
     min_votes: int | str | None = None,
+    **_: Any,
 ) -> Layer:
     """A flow's parameters in the shape of churn.yml."""
     data = (reading or ReadingFlags()).as_layer()

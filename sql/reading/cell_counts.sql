@@ -81,7 +81,6 @@ select
     sum(copies) filter (regexp_full_match(text, {{ convert.compact_date }}))::bigint as compact_dates,
     sum(copies) filter (day_first is not null and month_first is null)::bigint as days_first,
     sum(copies) filter (month_first is not null and day_first is null)::bigint as months_first,
-    sum(copies) filter (fits_either_order)::bigint as either_order,
     sum(copies) filter (has_short_year)::bigint as short_years,
     sum(copies) filter (cell is distinct from {{ convert.category("category") }})::bigint as untidy,
     arg_min({'line': line, 'cell': text}, line) filter (text is not null and not is_number) as first_not_number,

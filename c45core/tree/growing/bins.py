@@ -22,7 +22,7 @@ def bin_edges(scratch: Scratch, attributes: list[int], max_bins: int) -> dict[in
 def _sample(
     scratch: Scratch, attributes: list[int], *, share: float, distinct: bool
 ) -> list[NDArray[np.float64]]:
-    rows = scratch.fetch(
+    rows = scratch.db.fetch(
         "tree/growing/bin_sample",
         source=scratch.source,
         attributes=attributes,

@@ -88,9 +88,9 @@ def _nominal_fields(scratch: Scratch) -> list[Field]:
     }
     found: dict[int, list[str]] = {attribute: [] for attribute, values in declared.items() if values is None}
     if found:
-        for row in scratch.fetch(
+        for row in scratch.db.rows(
             "tree/growing/values.nominal", source=scratch.source, attributes=list(found)
-        ).to_pylist():
+        ):
             if row["value"]:
                 found[row["attribute"]].append(row["value"])
     fields = []
@@ -114,7 +114,7 @@ def _nominal_fields(scratch: Scratch) -> list[Field]:
 def _count_codes(scratch: Scratch, table: str) -> dict[int, int]:
     return {
         row["attribute"]: row["count_codes"]
-        for row in scratch.fetch("tree/growing/values.code_counts", table=table).to_pylist()
+        for row in scratch.db.rows("tree/growing/values.code_counts", table=table)
     }
 
 

@@ -38,7 +38,7 @@ def ranked_gains(scratch: Scratch) -> dict[int, AttributeGain]:
     step = max(1, CELLS_PER_QUERY // scratch.count_rows)
     rows = []
     for start in range(0, len(attributes), step):
-        rows += scratch.fetch(
+        rows += scratch.db.fetch(
             "tree/growing/gain_table",
             source=scratch.source,
             attributes=attributes[start : start + step],

@@ -69,7 +69,7 @@ def grow(
     roots = [
         Draft(counts)
         for counts in class_weights(
-            scratch.fetch("tree/growing/cases.class_weights", cases=seated), count_roots, len(classes)
+            scratch.db.fetch("tree/growing/cases.class_weights", cases=seated), count_roots, len(classes)
         )
     ]
     if not any(root.weight for root in roots):
@@ -91,7 +91,7 @@ def grow(
         )
         # DuckDB binds a fetched query twice, and this one is long.
         chosen = scratch.keep("chosen", "tree/growing/choose_splits", counts=counts, **context)
-        parents = _split(level, scratch.fetch(ROWS, table=chosen), encoding, criteria)
+        parents = _split(level, scratch.db.fetch(ROWS, table=chosen), encoding, criteria)
         level = _next_level(parents, criteria, subtract=criteria.mode == "ranking")
         if level.nodes:
             numbers = {node: number for number, node in enumerate(level.nodes)}
@@ -115,7 +115,7 @@ def grow(
                 **routes.put(scratch),
             )
         depth += 1
-    scratch.drop(cases, *([counts] if counts else []))
+    scratch.db.drop(cases, *([counts] if counts else []))
     return roots
 
 

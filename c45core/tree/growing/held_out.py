@@ -33,7 +33,7 @@ def fold_plan(scratch: Scratch, encoding: Encoding, *, folds: int, cross_validat
         "folds", "tree/growing/folds.hashed", encoded=encoding.table, buckets=BUCKETS, **context
     )
     # Identical cases hash alike. Dealing them out takes a pass over all, so it waits until they show.
-    [fullest] = scratch.fetch("tree/growing/folds.fullest_bucket", hashed=table)["share"].to_pylist()
+    [fullest] = scratch.db.fetch("tree/growing/folds.fullest_bucket", hashed=table)["share"].to_pylist()
     if fullest is None or fullest > 1.5 / (BUCKETS * folds):
         table = scratch.keep("folds", "tree/growing/folds.dealt", hashed=table, **context)
     checked = range(folds if cross_validate else 1)
@@ -59,7 +59,7 @@ def count_held_out(scratch: Scratch, encoding: Encoding, plan: Plan, roots: list
     context = {"grid": weight_grid(scratch.weight), "first_heir": None, **routes.put(scratch)}
     reached = np.zeros((len(nodes), len(scratch.cases.classes)))
     # A level at a time: for a recursive query, Spark would shuffle the cases at every step.
-    while (level := scratch.fetch("tree/growing/cases.class_weights", cases=cases)).num_rows:
+    while (level := scratch.db.fetch("tree/growing/cases.class_weights", cases=cases)).num_rows:
         reached += class_weights(level, *reached.shape)
         cases = scratch.keep("checking", "tree/growing/route_cases", cases=cases, **context)
     for node, counts in zip(nodes, reached, strict=True):

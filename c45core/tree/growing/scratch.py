@@ -18,7 +18,7 @@ class Scratch:
     """
 
     def __init__(self, database: Database, cases: Cases) -> None:
-        self.database = database
+        self.db = database
         self.cases = cases
         self._prefix = f"c45_{uuid4().hex[:8]}_"
         self._made: set[str] = set()
@@ -26,7 +26,7 @@ class Scratch:
     def __enter__(self) -> Self:
         try:
             self.source = self.view("source", "tree/growing/cases.labelled", cases=self.cases)
-            [totals] = self.fetch("tree/growing/cases.totals", source=self.source).to_pylist()
+            totals = self.db.row("tree/growing/cases.totals", source=self.source)
             self.count_rows: int = totals["count_rows"]
             self.weight: float = totals["weight"]
             if not self.count_rows:
@@ -39,28 +39,22 @@ class Scratch:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.database.drop(*self._made)
-
-    def fetch(self, query: str, /, **context: Any) -> pa.Table:
-        return self.database.fetch(query, **context)
+        self.db.drop(*self._made)
 
     def keep(self, role: str, query: str, /, **context: Any) -> str:
-        self.database.keep(self._name(role), query, **context)
+        self.db.keep(self._name(role), query, **context)
         return self._name(role)
 
     def append(self, role: str, query: str, /, **context: Any) -> None:
-        self.database.append(self._name(role), query, **context)
+        self.db.append(self._name(role), query, **context)
 
     def view(self, role: str, query: str, /, **context: Any) -> str:
-        self.database.view(self._name(role), query, **context)
+        self.db.view(self._name(role), query, **context)
         return self._name(role)
 
     def put(self, role: str, rows: pa.Table) -> str:
-        self.database.put(self._name(role), rows)
+        self.db.put(self._name(role), rows)
         return self._name(role)
-
-    def drop(self, *tables: str) -> None:
-        self.database.drop(*tables)
 
     def _name(self, role: str) -> str:
         self._made.add(self._prefix + role)

@@ -23,7 +23,7 @@ def settle_cuts(scratch: Scratch, encoding: Encoding, roots: list[Draft]) -> Non
     settled = {}
     if cuts and encoding.ranks:
         gaps = scratch.put("cuts", table_of(sorted({gap for _, _, gap in cuts}), CUTS))
-        for row in scratch.fetch("tree/growing/settle_cuts", cuts=gaps, values=encoding.ranks).to_pylist():
+        for row in scratch.db.rows("tree/growing/settle_cuts", cuts=gaps, values=encoding.ranks):
             settled[row["attribute"], row["cut"], row["next_code"]] = (row["code"], row["threshold"])
     for node, test, gap in cuts:
         attribute, code, next_code = gap

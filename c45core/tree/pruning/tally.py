@@ -66,7 +66,7 @@ class Tally:
         )
         kinds = scratch.keep("kinds", "tree/pruning/kinds.kinds", cases=cases)
         self._cases = scratch.keep("cases", "tree/pruning/kinds.cases", cases=cases, kinds=kinds, words=words)
-        rows = scratch.fetch(ROWS, table=kinds).sort_by("kind")
+        rows = scratch.db.fetch(ROWS, table=kinds).sort_by("kind")
         self._labels = rows["label"].to_numpy()
         flags = np.frombuffer("".join(rows["pattern"].to_pylist()).encode(), dtype=np.uint8)
         self._is_missing = (flags.reshape(len(rows), -1) == ord("1")).T.copy()
@@ -142,7 +142,7 @@ class Tally:
         return numbers
 
     def _arrivals(self, first_leaf: int) -> dict[int, tuple[Kinds, Counts]]:
-        rows = self._scratch.fetch(
+        rows = self._scratch.db.fetch(
             "tree/pruning/kinds.at_leaves", members=self._members, first_leaf=first_leaf
         ).sort_by("leaf")
         leaves, starts = np.unique(rows["leaf"].to_numpy(), return_index=True)

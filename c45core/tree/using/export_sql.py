@@ -6,10 +6,8 @@ from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.tree.model import Tree
 from c45core.tree.using.conditions import paths, tested_attributes
-from c45core.tree.using.dialects import DIALECTS, dialect_named
+from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.expressions import Writer, chain
-
-__all__ = ["DIALECTS", "to_select", "to_sql"]
 
 # SQLite's parser, the strictest, holds 100 open symbols.
 PIECE_HEIGHT = 4

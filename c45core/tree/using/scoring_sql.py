@@ -11,8 +11,6 @@ from c45core.tree.model import Tree
 from c45core.tree.using.conditions import tested_attributes
 from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.expressions import Writer
-from c45core.tree.using.rules import rule_texts
-from c45core.wording import Language
 
 # Pieces below the top one are worked out for every row, so they are as high as the parser safely allows.
 PIECE_HEIGHTS = {"duckdb": 100, "spark": 20}
@@ -23,29 +21,22 @@ SUBTREE_LEAVES = 50
 
 
 def scoring_query(
-    tree: Tree,
-    table: str,
-    sources: Mapping[str, str],
-    keep: Sequence[str],
-    positive: int = 1,
-    language: Language = "en",
-    dialect: str = "duckdb",
+    tree: Tree, table: str, sources: Mapping[str, str], keep: Sequence[str], dialect: str = "duckdb"
 ) -> str:
-    """Return a query for the `keep` columns, `p_c45`, `rule_id` and `rule` of each row of `table`.
+    """Return a query for the `keep` columns, `p_c45` and `rule_id` of each row of `table`.
 
     `sources` names the table's column for each attribute that the tree tests. NULL is missing there. The
     rows come in no particular order.
     """
     spelling = dialect_named(dialect)
     tested = tested_attributes(tree)
-    writer = Writer(tree, spelling, {index: f"tested_{index}" for index in tested}, positive)
+    writer = Writer(tree, spelling, {index: f"tested_{index}" for index in tested}, positive=1)
     height = PIECE_HEIGHTS[dialect]
     is_sorted = dialect == "duckdb" and len(tree.leaves) > SORT_ABOVE_LEAVES
     # Spark would inline a column that is read only once, and so nest the pieces too deep again.
     read = "least({0}, {0})" if dialect == "spark" else "{0}"
     rule_ids = writer.rule_ids(height, lambda root: read.format(f"rule_below_{root}"))
     mixtures = writer.probabilities(height, lambda root: read.format(f"mixture_below_{root}"))
-    texts = rule_texts(tree, language)
     return render(
         "tree/using/scores",
         table=spelling.identifier(table),
@@ -58,7 +49,6 @@ def scoring_query(
         lower_pieces=[(root, rule_ids[root], mixtures[root]) for root in rule_ids if root],
         rule_id=rule_ids[0],
         mixture=mixtures[0],
-        answers=[spelling.factor(node.probabilities[positive]) for node in tree.nodes],
-        texts=[spelling.literal(texts.get(rule_id, "")) for rule_id in range(max(texts) + 1)],
+        answers=[spelling.factor(node.probabilities[1]) for node in tree.nodes],
         is_spark=dialect == "spark",
     )

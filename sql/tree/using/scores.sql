@@ -1,11 +1,4 @@
 -- One row for each row of the table: the tree's probability, and the rule that the row meets for certain.
-{% macro look_up(items) %}
-{% if is_spark %}
-element_at(array({{ items | join(", ") }}), rule_id + 1)
-{%- else %}
-[{{ items | join(", ") }}][rule_id + 1]
-{%- endif %}
-{% endmacro %}
 with inputs as (
     select
         {% for column in keep %}
@@ -45,9 +38,8 @@ select
     kept_{{ loop.index }} as {{ column }},
     {% endfor %}
     case
-        when rule_id < {{ answers | length }} then {{ look_up(answers) }}
+        when rule_id < {{ answers | length }} then {{ ("element_at(array(%s), rule_id + 1)" if is_spark else "[%s][rule_id + 1]") % answers | join(", ") }}
         else {{ mixture }}
     end as p_c45,
-    rule_id,
-    {{ look_up(texts) }} as rule
+    rule_id
 from ruled

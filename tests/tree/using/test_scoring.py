@@ -191,9 +191,9 @@ def test_the_own_query_names_the_same_rule_as_python(seed):
     scores = run_own_query(tree, frame)
     expected = rule_ids(tree, encode_frame(tree.attributes, frame)).tolist()
     texts = rule_texts(tree)
-    assert list(scores) == ["place", "p_c45", "rule_id", "rule"]
+    assert list(scores) == ["place", "p_c45", "rule_id"]
     assert scores["rule_id"].tolist() == expected
-    assert scores["rule"].tolist() == [texts[rule_id] for rule_id in expected]
+    assert set(expected) <= texts.keys()
 
 
 def test_a_saved_and_loaded_tree_predicts_the_same():

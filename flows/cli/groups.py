@@ -1,0 +1,86 @@
+"""Flags that go together. A command's parameter of such a type stands for all of them."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from pydantic import ValidationError
+
+from c45core.errors import InputError
+from c45core.reading.database_source import DatabaseSource
+from flows.cli import options as o
+from flows.workspace.folder import Workspace
+from flows.workspace.settings import ReadingFlags
+
+
+def _workspace(workspace: o.Folder = None, verbose: o.Verbose = False) -> Workspace:
+    return Workspace.locate(workspace)
+
+
+def _reading(
+    id: o.Id = None,
+    label: o.Label = None,
+    positive: o.Positive = None,
+    month_column: o.MonthColumn = None,
+    encoding: Annotated[
+        o.Text, o.flag("--encoding", "NAME", "Such as gb18030 or cp1252. Default: utf-8.", o.DATA)
+    ] = None,
+    sheet: Annotated[o.Text, o.flag("--sheet", "NAME", "The sheet of a workbook.", o.DATA)] = None,
+    decimal: Annotated[
+        o.Text, o.flag("--decimal", ".|,", "The decimal mark, where 1,234 could mean either.", o.DATA)
+    ] = None,
+    date_format: Annotated[
+        o.Text,
+        o.flag("--date-format", "FORMAT", "Such as %d/%m/%Y, where 03/04/2026 could mean either.", o.DATA),
+    ] = None,
+) -> ReadingFlags:
+    return ReadingFlags(**locals())
+
+
+def _database(
+    url: Annotated[
+        o.Text,
+        o.flag(
+            "--database", "URL", "A SQLAlchemy URL. The password comes from CHURN_DB_PASSWORD.", o.DATABASE
+        ),
+    ] = None,
+    table: Annotated[o.Text, o.flag("--table", "NAME", "The table to read.", o.DATABASE)] = None,
+    query: Annotated[o.Text, o.flag("--query", "SQL", "Or the query to read.", o.DATABASE)] = None,
+) -> DatabaseSource | None:
+    if url is None:
+        if table or query:
+            raise InputError("--table and --query need --database.")
+        return None
+    try:
+        return DatabaseSource(url=url, table=table, query=query)
+    except ValidationError as error:
+        raise InputError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+
+GROUPS: dict[object, Callable[..., object]] = {
+    Workspace: _workspace,
+    ReadingFlags: _reading,
+    DatabaseSource | None: _database,
+}
+
+
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each group's flags in its place, and give the function what they make."""
+    own = inspect.signature(function).parameters
+    groups = {name: GROUPS[one.annotation] for name, one in own.items() if one.annotation in GROUPS}
+    flags = {name: inspect.signature(build).parameters for name, build in groups.items()}
+
+    def run(**given: Any) -> None:
+        made = {
+            name: build(**{flag: given.pop(flag) for flag in flags[name]}) for name, build in groups.items()
+        }
+        function(**given, **made)
+
+    shown = [
+        flag.replace(kind=flag.KEYWORD_ONLY)
+        for name, one in own.items()
+        for flag in flags.get(name, {name: one}).values()
+    ]
+    vars(run)["__signature__"] = inspect.Signature(shown)
+    run.__annotations__ = {flag.name: flag.annotation for flag in shown}
+    return run
