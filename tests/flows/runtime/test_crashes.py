@@ -30,7 +30,10 @@ STEPS = (
     "Choosing the targets",
     "Writing the report",
 )
-OUTPUTS = ("scores.csv", *(f"workspace/out/2026-03/{name}.csv" for name in ("scores", "targets", "control")))
+OUTPUTS = (
+    "scores.csv",
+    *(f"churn-workspace/out/2026-03/{name}.csv" for name in ("scores", "targets", "control")),
+)
 
 
 @pytest.fixture(scope="module")
