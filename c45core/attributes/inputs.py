@@ -54,9 +54,8 @@ class Inputs:
         if absent := self.lacking(snapshot.columns):
             raise InputError(
                 f"{snapshot.name} cannot be scored: it lacks {_listed(absent)}, which the model needs. Load "
-                "the "
-                "extract again with all its columns, or set those to ignore in churn.yml and run `churn "
-                "train`."
+                "the extract again with all its columns, or set those to ignore in churn.yml and run "
+                "`churn train`."
             )
         self.require_month(snapshot.name, snapshot.month, "Load it with --month.")
 

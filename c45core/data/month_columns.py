@@ -38,7 +38,7 @@ def months_of(
 ) -> dict[str | None, list[str]]:
     """Return a part's months (None if undated). Where there are several, each has the cells that name it."""
     if not columns:
-        return {month or next(filter(None, map(month_in_name, part.origin.names)), None): []}
+        return {month or _month_by_name(part): []}
     column, reading, order = ",".join(columns), contract.reading, None
     if len(columns) == 1:
         counts = count_fully(db, part, columns, reading)[column]
@@ -75,6 +75,10 @@ def month_in_cell(cell: str, columns: Sequence[str]) -> str | None:
     return month_from_parts(first, second) or month_from_parts(second, first)
 
 
+def _month_by_name(part: Part) -> str | None:
+    return next(filter(None, map(month_in_name, part.origin.names)), None)
+
+
 def _named(db: Database, part: Part, contract: Contract) -> tuple[str, ...]:
     if not contract.month_column:
         return ()
@@ -100,12 +104,19 @@ def _recognised(db: Database, part: Part, contract: Contract) -> tuple[str, ...]
 
 def _panel(db: Database, parts: Sequence[Part], contract: Contract) -> dict[str, tuple[str, ...]]:
     """A year and a month may as well be those of signing up. Only in a panel do most ids have several."""
+    if len({_month_by_name(part) for part in parts} - {None}) > 1:
+        return {}
     pairs: dict[str, tuple[str, ...]] = {}
     keys = []
     for part in parts:
         pair = (*_called(_YEAR_PART, part)[:1], *_called(_MONTH_PART, part)[:1])
         id_name = contract.id and find_name(contract.id, part.fields)
-        if id_name and len(pair) == 2 and not any(map(contract.find, pair)):
+        if (
+            id_name
+            and len(pair) == 2
+            and not any(map(contract.find, pair))
+            and _hold_months(db, part, pair, contract)
+        ):
             pairs[part.path] = pair
             keys.append((part.path, part.fields[id_name], [part.fields[name] for name in pair]))
     is_panel = bool(keys) and db.row("data/ids.recurring", parts=keys)["share"] > 0.5

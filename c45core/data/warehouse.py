@@ -48,7 +48,8 @@ def open_warehouse(path: Path | str, *, read_only: bool = False, **options: Any)
             opened.close()
             if read_only and not is_writable(path):
                 path = _copied(path, Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="churn-"))))
-            db = open_file(path, read_only=False)
+            with _recognised(path):
+                db = open_file(path, read_only=False)
             _migrate(db, version)
         yield db
 

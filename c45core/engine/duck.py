@@ -114,6 +114,7 @@ class DuckDatabase(LocalDatabase):
     @contextmanager
     def transaction(self, *, is_trial: bool = False) -> Iterator[None]:
         if self._is_in_transaction:
+            assert not is_trial, "DuckDB cannot roll back part of a transaction"
             yield
             return
         self._connection.begin()

@@ -22,7 +22,7 @@ from c45core.reading.parts import Part
 # Names, without spaces and marks, that leave no doubt that a column of two classes is the outcome.
 _LABEL_NAME = re.compile(
     r"(is|has|did|will|是否|月底是否)?(churn(ed|er)?|left|leaver|exited|attrition|lost|stayed|retained|离网|流失)"
-    r"(flag|label|value|ind|status|yn|标[志识记])?|label|target|outcome"
+    r"(\d+[a-z]*|nextmonth)?(flag|label|value|ind|status|yn|标[志识记])?|label|target|outcome"
 )
 
 
@@ -37,9 +37,11 @@ def read_outcomes(
 ) -> None:
     """Keep the file as `read_ids` does. Without `label`, the contract's label is read if it is there."""
     is_own_label = label is None or find_name(label, [contract.label or ""])
-    positive = positive or (contract.positive if is_own_label else None)
     described = Contract(
-        id=contract.id, label=label or contract.label, positive=positive, reading=contract.reading
+        id=contract.id,
+        label=label or contract.label,
+        positive=positive or (contract.positive if is_own_label else None),
+        reading=contract.reading,
     )
 
     def labels_of(part: Part) -> Labels:
@@ -47,6 +49,8 @@ def read_outcomes(
         column = find_name(described.label, part.fields) if described.label else None
         if label is not None:
             column = require_name(part.title, label, list(part.fields), "Name the column with --label.")
+        if column is None and positive is not None:
+            raise InputError(f"{part.title}: name the column that holds '{positive}' with --label.")
         if column is None:
             _refuse_unnamed_label(db, part, snapshot, described)
             return None
@@ -91,10 +95,9 @@ def record_outcomes(
         counts = db.row("outcomes/files.matches", snapshot=snapshot)
         if not counts["matched"] or (counts["unmatched"] > counts["matched"] and not confirm):
             raise InputError(
-                f"{counts['unmatched']:,} of the {file['listed']:,} {source.entries} "
-                "are "
-                f"not in the extract of {month}. Check --month, which is the month before they left, and "
-                "that the ids kept their leading zeros."
+                f"{counts['unmatched']:,} of the {file['listed']:,} {source.entries} are not in the "
+                f"extract of {month}. Check --month, which is the month before they left, and that the "
+                "ids kept their leading zeros."
                 + " If both are right, add --confirm."
                 * bool(counts["matched"])
             )
@@ -102,17 +105,21 @@ def record_outcomes(
         outcome = outcomes_by_month(db)[month]
         if outcome.held:
             raise InputError(outcome.held)
+        if before.is_known and outcome.known < before.known and source is not LeaverList and not replace:
+            raise InputError(
+                f"The outcomes of {before.known:,} subscribers of {month} are known, and this file would "
+                f"leave only {outcome.known:,}. To use it instead, add --replace."
+            )
     return outcome
 
 
 def _refuse_several_months(db: Database, part: Part, contract: Contract) -> None:
-    contract = Contract(id=contract.id)
     (columns,) = month_columns(db, [part], contract)
     if columns and len(months := months_of(db, part, columns, contract, None)) > 1:
         raise InputError(
             f"{part.title}: the column '{','.join(columns)}' names {len(months)} months, but a file of "
-            "outcomes "
-            "counts for one. Save a file for each month or, if all belong to this one, remove that column."
+            "outcomes counts for one. Save a file for each month or, if all belong to this one, remove "
+            "that column."
         )
 
 
@@ -125,11 +132,13 @@ def _refuse_unnamed_label(db: Database, part: Part, snapshot: Snapshot, contract
     for name in dict.fromkeys(named + others * (2 * part.rows > snapshot.rows)):
         cells = distinct_cells(db, part, name, reading=contract.reading, limit=MAX_LABEL_SPELLINGS)
         classes = {FAMILIAR.get(label_key(row["text"])) for row in cells if row["text"]}
-        if classes == {0, 1} or (classes == {0} and name in named):
+        has_blanks = not all(row["text"] for row in cells)
+        if classes == {0, 1} or (name in named and (classes == {0} or (classes == {1} and has_blanks))):
             raise InputError(
-                f"{part.title}: the column '{name}' seems to say who left, but without --label everybody in "
-                f"the file would count as a leaver. Pass --label '{name}' or, if they all left, remove that "
-                "column."
+                f"{part.title}: the column '{name}' seems to say who left, but everybody in the file would "
+                f"count as a leaver. Pass --label '{name}' to `churn outcomes`"
+                f"{', with 0 in its blank cells for those who stayed,' * (0 not in classes)} or, if they all "
+                "left, remove that column."
             )
 
 

@@ -102,7 +102,6 @@ def _read_member(title: str, path: Path, member: zipfile.ZipInfo, expected: Expe
 def _read_stream(
     title: str, name: str, stream: IO[bytes], expected: Expected
 ) -> AbstractContextManager[Sheet]:
-
     suffix = PurePath(name).suffix.lower()
     if suffix in WORKBOOK_SUFFIXES:
         return read_workbook(title, stream, expected)

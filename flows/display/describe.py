@@ -137,7 +137,7 @@ def months_table(months: Sequence[Month]) -> Table:
     for month, record in zip(months, map(month_record, months), strict=True):
         notes = {
             "outcomes held back": record["outcomes_held"],
-            "partly labelled": month.found and month.found.is_accepted and not month.outcome,
+            "partly labelled": record["churn_rate"] is not None and not record["outcomes_known"],
             "retrospective": record["is_retrospective"],
             "stale": month.is_stale,
             "drift": record["drift_warnings"],
@@ -158,13 +158,15 @@ def months_table(months: Sequence[Month]) -> Table:
 
 
 def month_record(month: Month) -> dict[str, Any]:
-    """The same for programs."""
+    """The same for programs, which also get the churn rate of a partly labelled month."""
+    found = month.found
     scoring, metrics = month.last_scoring, month.realised.evaluation.metrics if month.realised else {}
     return {
         "month": month.name,
         "subscribers": month.subscribers,
-        "churn_rate": month.churn_rate,
-        "outcomes_held": month.found.held if month.found else None,
+        "churn_rate": found.churned / found.known if found and found.is_accepted else None,
+        "outcomes_known": month.outcome is not None,
+        "outcomes_held": found.held if found else None,
         "scored_by": scoring.version if scoring else None,
         "is_retrospective": bool(scoring and scoring.is_retrospective),
         "is_stale": month.is_stale,

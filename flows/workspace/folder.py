@@ -95,6 +95,7 @@ class Workspace:
             settings_files.write_text(self.churn_yml, settings_files.default_churn_yml())
         if not self.mlflow_yml.exists():
             settings_files.write_text(self.mlflow_yml, settings_files.default_mlflow_yml())
+            self.visit.forget(self.mlflow_yml)  # The user may have edited the one that was copied.
 
     def require_data(self) -> None:
         if not self.warehouse.exists():
@@ -104,7 +105,7 @@ class Workspace:
             )
 
     def require_writable(self) -> None:
-        if not is_writable(self.warehouse):
+        if not (is_writable(self.warehouse) and is_writable(self.visit.lock)):
             raise InputError(
                 f"{self.root} is read-only, so it can only be looked at. Copy it, or name another folder "
                 "with --workspace."

@@ -19,6 +19,13 @@ from c45core.errors import InputError
 Layer = dict[str, Any]
 
 
+class _Variables(EnvSettingsSource):
+    """Only capitals count: a script's own `churn_data` is no setting."""
+
+    def _load_env_vars(self) -> Mapping[str, str]:
+        return {name.lower(): text for name, text in os.environ.items() if name.startswith("CHURN_") and text}
+
+
 class SettingsFile(BaseSettings):
     """CHURN_TRAINING__MODE sets `mode` under `training`."""
 
@@ -27,7 +34,6 @@ class SettingsFile(BaseSettings):
         frozen=True,
         env_prefix="CHURN_",
         env_nested_delimiter="__",
-        env_ignore_empty=True,
         enable_decoding=False,
     )
 
@@ -41,7 +47,7 @@ class SettingsFile(BaseSettings):
             problem = error.errors()[0]
         keys = [str(key) for key in problem["loc"]]
         # The topmost layer that reaches furthest toward the faulty key is the one that set it.
-        origins = {"the options": layers["flags"], None: EnvSettingsSource(cls)(), file_name: written}
+        origins = {"the options": layers["flags"], None: _Variables(cls)(), file_name: written}
         origin = max(origins, key=lambda origin: _depth(origins[origin], keys))
         keys = keys[: _depth(origins[origin], keys)]
         variables = (name for name in os.environ if name.startswith("CHURN_" + "__".join(keys).upper()))
@@ -57,7 +63,7 @@ class SettingsFile(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         flags, written = (init_settings.init_kwargs.get(layer, {}) for layer in ("flags", "written"))
-        return InitSettingsSource(cls, flags), env_settings, InitSettingsSource(cls, written)
+        return InitSettingsSource(cls, flags), _Variables(cls), InitSettingsSource(cls, written)
 
 
 def _given(flags: Layer) -> Layer:

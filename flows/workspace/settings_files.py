@@ -1,6 +1,7 @@
 """Reading and writing the settings files, without losing what the user wrote in them."""
 
 import io
+import re
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -63,11 +64,12 @@ def write_text(path: Path, text: str) -> None:
 def remember_contract(path: Path, before: Contract, after: Contract) -> None:
     """Write the values under `data` that differ. The file's other values and its comments stay."""
     text = path.read_text(encoding="utf-8-sig")
-    document = _editor().load(text)
-    # A file of nothing but comments gives no document to keep them in.
-    kept, document = ("", document) if document is not None else (text + "\n", CommentedMap())
+    # ruamel drops the comments above `---`, and those of a file that holds nothing else.
+    body = re.sub(r"\A( *(--- *)?(#.*)?(\n|\Z))*", "", text)
+    head, document = text.removesuffix(body), _editor().load(body) or CommentedMap()
     _update(document, "data", before.model_dump(mode="json"), after.model_dump(mode="json"))
-    write_text(path, kept + _dumped(document))
+    indent = min(map(len, re.findall(r"^ +(?=[^ #\n-])", text, re.MULTILINE)), default=2)
+    write_text(path, head + "\n" * (head[-1:] not in "\n") + _dumped(document, indent))
 
 
 def _tidy(value: Any) -> Any:
@@ -98,18 +100,34 @@ def _update(section: CommentedMap, key: str, before: Any, after: Any) -> None:
     # A column called 2024 is a number to YAML.
     name = next((name for name in section if str(name) == key), _quoted(key))
     below = _comments_below(section, name)
+    section.fa.set_block_style()
     if isinstance(after, dict):
-        if not (isinstance(section.get(name), dict) and section[name]):
-            section[name] = CommentedMap()
         before = before or {}
-        for gone in [inner for inner in section[name] if str(inner) in before.keys() - after.keys()]:
-            del section[name][gone]
+        if isinstance(entries := section.get(name), CommentedMap) and entries:
+            below = _remove(entries, before.keys() - after.keys()) + below
+            if not entries:
+                # Comments within it would come between the key and `{}`.
+                section.ca.items.setdefault(name, [None] * 4)[2:] = None, None
+        section[name] = entries or CommentedMap()
         for inner, value in after.items():
             if value != before.get(inner):
                 _update(section[name], inner, before.get(inner), value)
     else:
         section[name] = _quoted(after)
     _comments_below(section, name, put=below)
+
+
+def _remove(section: CommentedMap, keys: set[str]) -> str:
+    """The comment below a removed entry is about the next one. Return any that has no next one."""
+    comment = ""
+    for name in list(section):
+        if str(name) in keys:
+            comment += _comments_below(section, name)
+            del section[name]
+        elif comment:
+            section.ca.items.setdefault(name, [None] * 4)[1] = [CommentToken(comment, CommentMark(0))]
+            comment = ""
+    return comment
 
 
 def _comments_below(section: CommentedMap, key: Any, put: str = "") -> str:
@@ -134,8 +152,10 @@ def _quoted(value: Any) -> Any:
     return SingleQuotedScalarString(value) if is_ambiguous else value
 
 
-def _dumped(values: Layer) -> str:
-    _editor().dump(values, text := io.StringIO())
+def _dumped(values: Layer, indent: int = 2) -> str:
+    editor = _editor()
+    editor.indent(mapping=indent)
+    editor.dump(values, text := io.StringIO())
     return text.getvalue()
 
 

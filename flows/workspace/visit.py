@@ -28,6 +28,7 @@ class Visit:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.scratch = root / ".scratch"
+        self.lock = root / ".lock"
         self.resolved: dict[str, Any] = {}  # what has been made of the settings files
         self._written: dict[Path, tuple[object, Layer]] = {}
         self._examiner: Examiner | None = None
@@ -52,6 +53,10 @@ class Visit:
     def amend(self, path: Path, section: Layer) -> None:
         """Take note of what this run itself has written."""
         self._written[path] = _stamp(path), self.written(path) | section
+        self.resolved.clear()
+
+    def forget(self, path: Path) -> None:
+        self._written.pop(path, None)
         self.resolved.clear()
 
     @property
@@ -86,11 +91,10 @@ class Visit:
             yield
             return
         self.root.mkdir(parents=True, exist_ok=True)
-        with self._locked() if is_writable(self.root / ".lock") else self._unlocked():
+        with self._locked() if is_writable(self.lock) else self._unlocked():
             # The run that had the last turn may have learnt new columns.
-            if any(stamp != _stamp(path) for path, (stamp, _) in self._written.items()):
-                self._written.clear()
-                self.resolved.clear()
+            for path in [path for path, (stamp, _) in self._written.items() if stamp != _stamp(path)]:
+                self.forget(path)
             token = _with_turn.set((*_with_turn.get(), self))
             try:
                 yield
@@ -109,7 +113,7 @@ class Visit:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        lock = FileLock(self.root / ".lock")
+        lock = FileLock(self.lock)
         try:
             held = lock.acquire(timeout=0.3)
         except Timeout:

@@ -75,3 +75,11 @@ def test_a_mistyped_column_is_named(loader):
     loader.set(month_column="year,moth").refuses(
         "no column 'moth'. Did you mean 'month'", panel(), "usage.csv"
     )
+
+
+@pytest.mark.parametrize("cells", [("3,0", "3,1"), ("2025,11", "2025,12")], ids=["tenure", "last top-up"])
+def test_files_named_for_their_months_are_no_panel(loader, cells):
+    for month, its_cells in zip(("2026-01", "2026-02"), cells, strict=True):
+        loader.write(panel(months=[its_cells]), f"usage/{month}.csv")
+    loads = loader.ingest(loader.folder / "usage").loads
+    assert [load.snapshot.name for load in loads] == ["2026-01", "2026-02"]

@@ -48,6 +48,18 @@ def test_the_steps_one_by_one_with_a_list_of_leavers(trained):
 
 
 @pytest.mark.slow
+def test_a_partly_labelled_month_is_not_known(after_january):
+    churn = after_january
+    frame = pd.read_csv(churn.folder / "2026-02.csv")
+    frame.assign(left=frame["left"][:100]).to_csv(churn.folder / "2026-02.csv", index=False)
+    churn("ingest", "2026-02.csv")
+    january, february = churn("status", "--json").json["months"]
+    assert (january["outcomes_known"], february["outcomes_known"]) == (True, False)
+    assert february["churn_rate"] == pytest.approx((frame["left"][:100] == "Yes").mean())
+    assert "partly labelled" in churn("status").stdout
+
+
+@pytest.mark.slow
 def test_accepting_a_smaller_month_does_not_confirm_mass_churn(churn):
     for month, rows in (("01", 3000), ("02", 2900), ("03", 1400)):
         write_extract(churn.folder / f"2026-{month}.csv", rows=rows, labelled=False)

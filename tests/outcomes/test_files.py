@@ -85,7 +85,15 @@ def test_a_faulty_file_is_refused_and_nothing_is_kept(store, given, text, label,
 
 
 @pytest.mark.parametrize(
-    ("column", "cells"), [("churn", "10"), ("Is Churn", "00"), ("是否离网", "是否"), ("y", "10000000")]
+    ("column", "cells"),
+    [
+        ("churn", "10"),
+        ("Is Churn", "00"),
+        ("是否离网", "是否"),
+        ("y", "10000000"),
+        ("churn_30d", "10"),
+        ("churn", ["1", ""]),
+    ],
 )
 def test_without_the_flag_a_column_that_says_who_left_is_named(given, column, cells):
     with pytest.raises(InputError, match=f"Pass --label '{column}'"):
@@ -109,3 +117,22 @@ def test_a_file_takes_the_place_of_another_only_with_replace(given):
         with pytest.raises(InputError, match="--replace"):
             given(text, label)
     assert given("id\na\n", replace=True) == "10000000"
+
+
+def test_the_label_of_those_who_left_needs_its_column(given):
+    with pytest.raises(InputError, match="name the column that holds 'closed' with --label"):
+        given(labelled("status", ["closed", "open"]), positive="closed")
+
+
+def test_a_list_may_not_span_the_months_of_the_workspaces_own_columns(store, given):
+    store.contract = Contract(id="id", month_column="year,month", columns={"calls": "number"})
+    with pytest.raises(InputError, match="'year,month' names 2 months"):
+        given("id,year,month\na,2026,2\nb,2026,3\n")
+    assert given("id\na\n") == "10000000"
+
+
+def test_a_few_labels_displace_what_absence_showed_only_with_replace(store, given):
+    store.load("2026-02", people("bcdefgh"))
+    with pytest.raises(InputError, match=r"outcomes of 8 subscribers .* only 4\. .* --replace"):
+        given(labelled("churn", "1000"), "churn")
+    assert given(labelled("churn", "1000"), "churn", replace=True) == "1000????"

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 import yaml
 
@@ -165,3 +167,57 @@ def test_an_edit_that_is_made_during_a_run_outlasts_it(ws):
     ws.remember(Contract(columns={"a": "number", "2024": "category", "b": "date"}))
     assert anew(ws).settings.data.columns == {"a": "ignore", "2024": "category", "b": "date"}
     assert "# a year's spend" in comments(ws.churn_yml)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "data:\n  formats:\n    m: .%\n  # kept\n  keep: []\n",
+            "data:\n  formats: {}\n  # kept\n  keep: []\n",
+        ),
+        (
+            "data:\n  columns:\n    m: number\n    # a leak\n    b: ignore\n",
+            "data:\n  columns:\n    # a leak\n    b: ignore\n",
+        ),
+        (
+            "# mine\n---\ndata:\n    columns:\n        a: number\n        m: number\n# last\n",
+            "# mine\n---\ndata:\n    columns:\n        a: number\n# last\n",
+        ),
+    ],
+    ids=["the only entry", "above a comment", "another layout"],
+)
+def test_removing_an_entry_leaves_the_rest_of_the_file(ws, text, expected):
+    ws.churn_yml.write_text(text)
+    data = (ws := anew(ws)).settings.data
+    kept = {name: kind for name, kind in data.columns.items() if name != "m"}
+    ws.remember(data.model_copy(update={"columns": kept, "formats": {}}))
+    assert ws.churn_yml.read_text() == expected
+
+
+def test_any_series_of_changes_reads_back_and_keeps_the_comments(ws):
+    chance, written = random.Random(0), comments(ws.churn_yml)
+    for _ in range(25):
+        names = chance.sample(["a", "No", "2024", "x: y", "月"], chance.randrange(4))
+        contract = Contract(
+            id=chance.choice(["id", None]),
+            columns=dict.fromkeys(names, "number"),
+            formats=dict.fromkeys(names[: chance.randrange(3)], ".%"),
+            reading={"sheet": chance.choice(["1", None])},
+        )
+        anew(ws).remember(contract)
+        assert anew(ws).settings.data == contract
+        assert comments(ws.churn_yml) == written
+
+
+def test_a_variable_in_small_letters_is_no_setting(ws, monkeypatch):
+    monkeypatch.setenv("churn_data", "/mnt")
+    assert anew(ws).settings.data == Contract()
+
+
+def test_a_first_run_obeys_the_mlflow_yml_that_it_copies(tmp_path, monkeypatch):
+    monkeypatch.setattr("flows.workspace.settings_files.default_mlflow_yml", lambda: "experiment: mine\n")
+    ws = Workspace(tmp_path)
+    assert ws.tracking.experiment == "churn"
+    ws.create()
+    assert ws.tracking.experiment == "mine"
