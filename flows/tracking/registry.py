@@ -10,6 +10,7 @@ import mlflow
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.exceptions import MlflowException
 from mlflow.models import ModelSignature
+from mlflow.tracking._tracking_service import utils as tracking_utils
 from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 
 from c45core.errors import InputError
@@ -28,6 +29,8 @@ class Registry:
         store.require_reachable()
         if store.tracking_uri == store.embedded_uri:
             prepare_store(store.folder)
+            # MLflow remembers each run's folder by its id, which a copied workspace shares.
+            getattr(tracking_utils, "_artifact_repos_cache", {}).clear()
         _point_at(store.tracking_uri, store.registry_uri)
         self.client = mlflow.MlflowClient()
         self.name = store.model_name
