@@ -5,6 +5,12 @@ import pytest
 
 from tests.needs import require
 
+# On so few rows, Java's optimising compiler and its collector's threads cost more than they save.
+QUICK_JAVA = dict.fromkeys(
+    ("spark.driver.extraJavaOptions", "spark.executor.extraJavaOptions"),
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
+)
+
 
 @pytest.fixture(scope="session")
 def spark_is_installed():
@@ -16,8 +22,5 @@ def spark(spark_is_installed, tmp_path_factory):
     """Real Spark, with two executor processes on loopback."""
     from benchmarks.cluster import local_cluster
 
-    # On so few rows, Java's optimising compiler and its collector's threads cost more than they save.
-    java = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC"
-    settings = {f"spark.{process}.extraJavaOptions": java for process in ("driver", "executor")}
-    with local_cluster(tmp_path_factory.mktemp("spark"), settings) as session:
+    with local_cluster(tmp_path_factory.mktemp("spark"), QUICK_JAVA) as session:
         yield session

@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from tests.commands import TypedChurn
+from tests.engine.spark.conftest import QUICK_JAVA
 from tests.engine.spark.history import MONTHS, history
 
 pytestmark = pytest.mark.slow
@@ -20,7 +21,14 @@ def churn(spark_is_installed, tmp_path):
         "data": {"id": "用户", "label": "离网"},
         "models": "c45",
         "training": {"min_cases": 200},
-        "spark": {"master": "local[2]", "config": {"spark.sql.warehouse.dir": str(tmp_path / "shared")}},
+        "spark": {
+            "master": "local[2]",
+            "config": {
+                "spark.sql.warehouse.dir": str(tmp_path / "shared"),
+                "spark.sql.shuffle.partitions": "2",
+                **QUICK_JAVA,
+            },
+        },
     }
     churn.workspace.mkdir()
     (churn.workspace / "churn.yml").write_text(yaml.safe_dump(settings))
