@@ -12,3 +12,7 @@ class QuotingError(InputError):
         super().__init__(message)
         if quotation:
             self.add_note(quotation)
+
+
+class SettingsError(InputError):
+    """The settings need mending, and not the file that was being taken."""

@@ -96,5 +96,6 @@ def needs_training(ws: Workspace, is_asked: bool) -> bool:
         except InputError:
             return True  # The train flow is where that is reported.
     registry = Registry(ws.mlflow)
-    trained = registry.find("default_fingerprint", fingerprint)
-    return is_asked or trained is None or "promotion" not in trained.tags or registry.champion() is None
+    tags = [version.tags for version in registry.versions().values()]
+    is_judged = any(its.get("default_fingerprint") == fingerprint and "promotion" in its for its in tags)
+    return is_asked or not is_judged or registry.champion() is None

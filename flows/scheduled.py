@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict
 
 from c45core.data.ingest import months_in
 from c45core.data.snapshots import list_snapshots
-from c45core.errors import InputError
+from c45core.errors import InputError, SettingsError
 from c45core.reading.months import month_in_name, parse_month
 from c45core.tree.model import Mode
 from flows.contacts import contacts
@@ -190,9 +190,10 @@ def _take(ws: Workspace, lot: Lot, files: list[Arrival], options: RunOptions) ->
 
 
 def _would_recur(error: Exception) -> bool:
-    """Tell a fault of the files from one of the disk or a server, after which they are simply taken again."""
+    """Tell a fault of the files from one of the settings, disk or a server, after which they stay."""
     error = original(error)
-    return isinstance(error, ValueError | duckdb.Error) and not is_about_surroundings(error)
+    is_elsewhere = isinstance(error, SettingsError) or is_about_surroundings(error)
+    return isinstance(error, ValueError | duckdb.Error) and not is_elsewhere
 
 
 def _reject(ws: Workspace, files: list[Arrival], error: Exception) -> str:

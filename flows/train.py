@@ -2,10 +2,12 @@
 
 from dataclasses import asdict
 
+from c45core.evaluation.headline_rules import headline_rules
 from c45core.evaluation.new_model import train_model
 from c45core.evaluation.promotion import decide_promotion
 from c45core.models.copies import save_model
 from c45core.models.document import ChurnModel
+from c45core.models.settings import MODELS
 from c45core.models.versions import Decision, list_versions
 from c45core.tree.model import Mode
 from flows.display.console import progress, progress_detail
@@ -21,10 +23,6 @@ from flows.workspace.configured import plan
 from flows.workspace.folder import Workspace
 from flows.workspace.settings import Engine, Models, ReadingFlags
 
-TOP_RULES = 3
-# A rule that covers neither this share nor this many subscribers is no headline, however risky.
-TOP_RULE_SUPPORT, TOP_RULE_CASES = 0.01, 50
-
 
 @churn_flow("train")
 def train(
@@ -34,6 +32,7 @@ def train(
     table: str | None = None,
     reading: ReadingFlags | None = None,
     workspace: str | None = None,
+    promote: bool = True,
 ) -> Summary:
     """Train on the newest labelled months. The same data and settings add no second version.
 
@@ -44,20 +43,21 @@ def train(
         table: A table's name or a Parquet path, on the cluster that churn.yml names.
         reading: What describes that table. The workspace remembers it.
         workspace: The workspace's folder.
+        promote: False registers and compares the model, but leaves the champion as it is.
     """
     with checked_turn("train", locals()) as ws:
         if table is None:
-            return _train(ws, derive_outcomes(ws, confirm=False))
+            return _train(ws, derive_outcomes(ws, confirm=False), promote)
         from flows.runtime import spark, spark_steps  # an optional extra
 
         with spark.on_cluster(ws) as there:
-            return _train(there, spark_steps.read_labelled_months(there, table))
+            return _train(there, spark_steps.read_labelled_months(there, table), promote)
 
 
-def _train(ws: Workspace, summary: Summary) -> Summary:
+def _train(ws: Workspace, summary: Summary, promote: bool) -> Summary:
     version = find_version(ws) or train_and_register(ws)
-    decision = challenge_champion(ws, version)
-    summary.extend(summarise_model(ws, version, decision))
+    decision = (challenge_champion if promote else compare_with_champion)(ws, version)
+    summary.extend(summarise_model(ws, version, decision, is_trial=not promote))
     return summary
 
 
@@ -108,10 +108,24 @@ def challenge_champion(ws: Workspace, version: str) -> Decision | None:
 
 
 @step
-def summarise_model(ws: Workspace, version: str, decision: Decision | None) -> Summary:
+def compare_with_champion(ws: Workspace, version: str) -> Decision | None:
+    """What promotion would decide. It is not recorded, so the version can still be judged in earnest."""
+    champion = Registry(ws.mlflow).champion()
+    if champion == version:
+        return None
+    with ws.open() as db:
+        rival = None if champion is None else read_model(ws.mlflow, db, champion)
+        return decide_promotion(db, read_model(ws.mlflow, db, version), rival, ws.tracking.promotion)
+
+
+@step
+def summarise_model(ws: Workspace, version: str, decision: Decision | None, is_trial: bool) -> Summary:
     champion = Registry(ws.mlflow).champion()
     with ws.open() as db:
         model = read_model(ws.mlflow, db, version)
+        # The rules stand beside the champion's scores. A trial scores nothing, and shows its own.
+        shown = version if is_trial else champion or version
+        ruling = model if shown == version else read_model(ws.mlflow, db, shown)
     training, evaluation = model.training, model.evaluation
     summary = Summary(warnings=[*map(str, training.findings), *training.notes])
     if (companions := model.companions) and companions.sample_rows < companions.total_rows:
@@ -122,28 +136,37 @@ def summarise_model(ws: Workspace, version: str, decision: Decision | None) -> S
     summary.facts.append(("Model", f"version {version}: {_describe_model(model)}"))
     if evaluation is not None:
         summary.facts.append(("Held out", describe_evaluation(evaluation)))
-    if decision is None:
-        summary.facts.append(
-            ("Champion", f"version {champion}. Nothing is new since version {version} was trained.")
-        )
-    else:
-        verb = "is now the champion" if decision.promote else "stays the champion"
-        summary.facts.append(("Champion", f"version {champion} {verb}. {decision.reason}"))
-        summary.warnings += [decision.warning] if decision.warning else []
+    members = {name: model.held_out[name].metrics["auc"] for name in MODELS if name in model.held_out}
+    if len(members) > 1:
+        summary.facts.append(("AUC alone", ", ".join(f"{name} {auc:.3f}" for name, auc in members.items())))
+    summary.facts.append(("Champion", _describe_decision(version, champion, decision, is_trial)))
+    summary.warnings += [decision.warning] if decision and decision.warning else []
     if champion != version:
         summary.advice.append(f"To use version {version} all the same: `churn promote {version}`.")
-    rules = model.rules(ws.settings.language)
-    solid = [rule for rule in rules if rule.support >= TOP_RULE_SUPPORT or rule.cases >= TOP_RULE_CASES]
-    rules = (solid or rules)[:TOP_RULES]
-    summary.tables.append(rules_table(rules, "Riskiest rules", training.holds_out))
+    if rules := headline_rules(ruling.tree, ruling.rules(ws.settings.language)):
+        title = "Riskiest rules" + f" of version {shown}" * (champion != version)
+        summary.tables.append(rules_table(rules, title, ruling.training.holds_out))
     summary.data = {
         "version": version,
         "champion": champion,
         "held_out": None if evaluation is None else evaluation.metrics,
-        "promotion": None if decision is None else asdict(decision),
+        "member_auc": members,
+        "promotion": asdict(decision) if decision and not is_trial else None,
+        "trial": asdict(decision) if decision and is_trial else None,
         "rules": [asdict(rule) for rule in rules],
     }
     return summary
+
+
+def _describe_decision(version: str, champion: str | None, decision: Decision | None, is_trial: bool) -> str:
+    if decision is None:
+        return f"version {champion}. Nothing is new since version {version} was trained."
+    if is_trial:
+        standing = "there is none yet" if champion is None else f"version {champion} stays, as asked"
+        return (
+            f"{standing}. Version {version} would {'win' if decision.promote else 'lose'}. {decision.reason}"
+        )
+    return f"version {champion} {'is now' if decision.promote else 'stays'} the champion. {decision.reason}"
 
 
 def _describe_model(model: ChurnModel) -> str:

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, field_validator, model_validator
 
+from c45core.errors import SettingsError
 from c45core.models.settings import MODELS
 from c45core.settings import Section, setting
 
@@ -71,6 +72,16 @@ class CampaignSettings(Section):
         if self.value_column is None and (self.acceptance_rate or self.offer_cost or self.contact_cost):
             raise ValueError("offer_cost, contact_cost and acceptance_rate need value_column")
         return self
+
+    def votes_needed(self, voters: int) -> int:
+        if self.min_votes == "all":
+            return voters
+        if self.min_votes > voters:
+            raise SettingsError(
+                f"--min-votes is {self.min_votes}, but the model is the tree alone, which has one vote. "
+                "Lower it, or train with --models all."
+            )
+        return self.min_votes
 
     def share_of(self, subscribers: int) -> float:
         """Return the campaign's size as a share of a month's subscribers."""

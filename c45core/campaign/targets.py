@@ -41,7 +41,7 @@ def select_targets(
             f"Contacts are recorded for {ranked.month}, so its list and control group are kept as they were."
         )
         return replace(stored, notes=(*stored.notes, kept))
-    min_votes = _min_votes(settings, ranked)
+    min_votes = settings.votes_needed(len(ranked.models))
     by_profit = settings.value_column is not None
 
     with db.temporary(SELECTION, REASONS):
@@ -115,18 +115,6 @@ def write_targets(db: Database, month: str, folder: Path, format: str = "csv") -
         if folder / name not in written:
             (folder / name).unlink(missing_ok=True)
     return written
-
-
-def _min_votes(settings: CampaignSettings, ranked: RankedMonth) -> int:
-    voters = len(ranked.models)
-    if settings.min_votes == "all":
-        return voters
-    if settings.min_votes > voters:
-        raise InputError(
-            f"--min-votes is {settings.min_votes}, but version {ranked.model_version} is the tree alone, "
-            "which has one vote. Lower it, or train with --models all."
-        )
-    return settings.min_votes
 
 
 def _size_notes(campaign: Campaign, ballot: Ballot) -> list[str]:

@@ -10,8 +10,9 @@ from c45core.data.contract import Contract
 from c45core.data.id_lists import read_ids
 from c45core.data.snapshots import Snapshot, get_snapshot
 from c45core.engine.database import Database
-from c45core.errors import InputError
+from c45core.errors import InputError, SettingsError
 from c45core.reading.months import add_months
+from c45core.reading.names import find_name
 from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
 
@@ -61,7 +62,7 @@ def vote(
 ) -> Iterator[Ballot]:
     """Keep the tables CANDIDATES and VOTES for the length of the block."""
     snapshot = get_snapshot(db, ranked.month)
-    value = _value_column(ranked, settings, contract, snapshot)
+    value = _value_column(ranked, settings, snapshot)
     with db.temporary(CANDIDATES, VOTES, DO_NOT_CONTACT):
         if settings.do_not_contact is not None:
             if not snapshot.has_ids:
@@ -97,21 +98,22 @@ def previous_months(snapshot: Snapshot, count: int) -> list[str]:
     return [add_months(snapshot.month, -back) for back in range(1, count + 1)]
 
 
-def _value_column(
-    ranked: RankedMonth, settings: CampaignSettings, contract: Contract, snapshot: Snapshot
-) -> Column | None:
+def _value_column(ranked: RankedMonth, settings: CampaignSettings, snapshot: Snapshot) -> Column | None:
     if settings.value_column is None:
         return None
-    name = contract.find(settings.value_column) or settings.value_column
     numbers = {
         column.name: column
         for column in ranked.columns
         if column.is_numeric and column.name not in ranked.dates and column.name in snapshot.columns
     }
-    if name not in numbers:
-        nearest = "".join(f" Did you mean {match!r}?" for match in get_close_matches(name, numbers, 1))
-        raise InputError(
-            f"The campaign's value_column in churn.yml is {settings.value_column!r}, "
+    return numbers[require_value_column(settings.value_column, list(numbers), snapshot)]
+
+
+def require_value_column(wanted: str, numbers: list[str], snapshot: Snapshot) -> str:
+    if (name := find_name(wanted, numbers)) is None:
+        nearest = "".join(f" Did you mean {match!r}?" for match in get_close_matches(wanted, numbers, 1))
+        raise SettingsError(
+            f"The campaign's value_column in churn.yml is {wanted!r}, "
             f"but {snapshot.source} has no numeric column of that name.{nearest}"
         )
-    return numbers[name]
+    return name

@@ -59,13 +59,12 @@ def decide_promotion(
         return replace(won, promote=False, reason=shortfall)
     if value is None or rival is None:
         return replace(won, reason=f"{snapshot.name} has too few unseen subscribers to compare the two on.")
+    both = f"The new model's {name} is {value:.3f} against {rival:.3f} {where}"
     if sign * (rival - value) > settings.margin:
-        reason = (
-            f"The new model's {name} is {value:.3f} against {rival:.3f} {where}: "
-            f"worse by more than the margin of {settings.margin:g}."
+        return replace(
+            won, promote=False, reason=f"{both}: worse by more than the margin of {settings.margin:g}."
         )
-        return replace(won, promote=False, reason=reason)
-    return replace(won, reason=f"Its {name} {where} is within the margin of the old champion's, or better.")
+    return replace(won, reason=f"{both}: within the margin of {settings.margin:g}, or better.")
 
 
 def _barred_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]:

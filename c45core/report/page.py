@@ -14,7 +14,7 @@ from c45core.report.figures import history_charts, quality_charts
 from c45core.report.tree_picture import draw_tree
 from c45core.report.words import Words
 from c45core.tree.using.importance import importances
-from c45core.tree.using.rules import Rule
+from c45core.tree.using.rules import Rule, risky_rules
 from c45core.wording import Language
 
 SEGMENTS_SHOWN = 8
@@ -60,9 +60,8 @@ def _about_the_tree(facts: Facts, language: Language) -> dict[str, Any]:
     names = [attribute.name for attribute in tree.attributes]
     segments = [
         rule
-        for rule in rules
-        if rule.probability > tree.nodes[0].probabilities[1]
-        and facts.segment_sizes.get(rule.rule_id, 0) >= SMALLEST_SEGMENT * facts.snapshot.rows
+        for rule in risky_rules(tree, rules)
+        if facts.segment_sizes.get(rule.rule_id, 0) >= SMALLEST_SEGMENT * facts.snapshot.rows
     ]
     return {
         "picture": draw_tree(tree, language),

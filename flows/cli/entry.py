@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated
 
 from typer import Exit, Option, Typer
@@ -53,6 +54,9 @@ COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)  # cp1252 has no Chinese.
     try:
         _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="churn")
     except SystemExit as ending:

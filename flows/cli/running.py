@@ -96,6 +96,9 @@ def train(
     *,
     mode: o.TreeMode = None,
     models: o.Members = None,
+    no_promote: Annotated[
+        bool, o.flag("--no-promote", "", "Compare the new model, but leave the champion as it is.")
+    ] = False,
     engine: o.Engine = "duckdb",
     table: o.SparkTable = None,
     id: o.Id = None,
@@ -106,7 +109,8 @@ def train(
     ws: Workspace,
 ) -> None:
     reading = ReadingFlags(id=id, label=label, positive=positive, month_column=month_column)
-    _call("train", ws, mode=mode, models=models, engine=engine, table=table, reading=reading).print(as_json)
+    source = {"engine": engine, "table": table, "reading": reading}
+    _call("train", ws, mode=mode, models=models, promote=not no_promote, **source).print(as_json)
 
 
 @command

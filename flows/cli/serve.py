@@ -85,6 +85,8 @@ def _check_cron(ws: Workspace) -> None:
     try:
         if line is not None:
             Cron(line)
+            if len(line.split()) > 5:
+                raise ValueError("Prefect takes a sixth field for seconds")
     except ValueError:
         raise InputError(
             f"In {ws.churn_yml}: `schedule.cron` cannot be '{line}'. "

@@ -26,7 +26,8 @@ def on_failure(flow: Flow[..., Any], flow_run: FlowRun, state: State) -> None:
     lines = [state.message, f"Workspace: {ws.root}", url_for(flow_run)]
     try:
         block: Any = Block.load(block_name)
-        block.notify("\n".join(filter(None, lines)), subject=subject)
+        with block.raise_on_failure():  # Otherwise Slack's and Teams' blocks keep a failure to themselves.
+            block.notify("\n".join(filter(None, lines)), subject=subject)
     except Exception as error:
         # Only its kind: the text can hold a webhook's secret address.
         tell(f"The notification through {block_name} was not sent ({type(error).__name__}).")

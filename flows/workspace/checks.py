@@ -21,7 +21,7 @@ from c45core.outcomes.files import read_outcomes
 from c45core.scores.writers import check_output
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
-from flows.workspace.configured import plan
+from flows.workspace.configured import check_campaign, plan
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, rehearse
 from flows.workspace.settings import Engine, ReadingFlags, flags_of
@@ -66,6 +66,8 @@ def _monthly(ws: Workspace, out: str | None, **parameters: Any) -> None:
         rehearse(ws, request.model_copy(update={"purpose": "score" if out else "run"}))
     else:
         ws.require_data()
+        with ws.open() as db:
+            check_campaign(ws, db, snapshot_named(db, request.month), ws.settings.data)
 
 
 def _ingest(ws: Workspace, **parameters: Any) -> None:

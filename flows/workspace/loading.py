@@ -14,6 +14,7 @@ from c45core.errors import InputError
 from c45core.reading.database_source import DatabaseSource
 from flows.tracking.champion import NO_CHAMPION, champion_version
 from flows.tracking.documents import read_model
+from flows.workspace.configured import check_campaign
 from flows.workspace.folder import Workspace
 
 # "run" needs a model now or in sight, and "score" one now.
@@ -97,6 +98,7 @@ def _ingest(ws: Workspace, db: Database, request: LoadRequest) -> Ingested:
     )
     if request.purpose != "store":
         _require_a_model(ws, db, ingested, may_wait=request.purpose == "run")
+        check_campaign(ws, db, ingested.current, ingested.contract)
     return ingested
 
 

@@ -1,6 +1,7 @@
 """From an extract to a tracked model and a scored list."""
 
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -57,6 +58,7 @@ def test_the_summary_says_what_happened_and_where_the_files_are(first_run):
     _, printed = first_run
     for expected in ("3,000 subscribers", "AUC 0.", "now the champion", "Riskiest rules", "retrospective"):
         assert expected in printed.stdout
+    assert re.search(r"AUC alone +c45 0.\d+, cart 0.\d+, forest 0.\d+, gbm 0.\d+", printed.stdout)
     assert "scores.csv" in printed.stdout
     assert "churn-workspace/out/history/report.html" in printed.stdout
     assert "Training" in printed.stderr

@@ -1,9 +1,12 @@
 """Month after month: late outcomes, contacts, promotion and databases."""
 
+import re
+
+import numpy as np
 import pandas as pd
 import pytest
 
-from tests.extracts import write_extract
+from tests.extracts import DESCRIPTION, write_extract
 
 
 def run_of(churn, version):
@@ -17,6 +20,41 @@ def test_a_challenger_below_the_floor_is_registered_but_not_promoted(trained):
     run = trained.mlflow.get_run(run_of(trained, "2"))
     assert run.data.tags["promotion"] == "rejected"
     assert run.data.metrics["promotion_challenger"] < 0.99
+    assert result["rules"]
+    assert all(rule in trained("rules", "--json").json for rule in result["rules"])
+
+
+@pytest.mark.slow
+def test_a_trial_leaves_the_champion_and_can_still_be_judged_in_earnest(trained):
+    trained.edit("mlflow.yml", "margin: 0.01", "margin: 0.5")
+    trial = trained("train", "--models", "c45", "--no-promote").stdout
+    assert re.search(r"version 1 stays, as asked. Version 2 would win. .* is 0.\d+ against 0.\d+", trial)
+    assert "Riskiest rules of version 2" in trial
+    run = trained("run", "current.csv", "--json").json
+    assert run["scoring"]["version"] == "1"
+    assert "version" not in run
+    result = trained("train", "--models", "c45", "--json").json
+    assert (result["version"], result["champion"]) == ("2", "2")
+
+
+@pytest.mark.slow
+def test_a_small_rule_in_which_all_leave_heads_the_summary(churn):
+    chance = np.random.default_rng(0)
+    frame = pd.DataFrame({"id": range(8000), "fee": chance.normal(size=8000).round(2), "flag": 0})
+    frame.loc[chance.choice(8000, 40, replace=False), "flag"] = 1
+    frame.assign(left=frame.flag | (chance.random(8000) < 0.04)).to_csv(churn.folder / "a.csv", index=False)
+    result = churn("run", "a.csv", "--id", "id", "--label", "left", "--models", "c45", "--json").json
+    assert result["rules"][0]["text"] == "flag > 0"
+    assert all(rule["lift"] > 1 for rule in result["rules"])
+
+
+@pytest.mark.slow
+def test_more_votes_than_models_are_refused_before_any_training(churn):
+    write_extract(churn.folder / "2026-01.csv")
+    write_extract(churn.folder / "2026-02.csv", seed=2, labelled=False)
+    flags = (*DESCRIPTION, "--models", "c45", "--min-votes", "3")
+    assert "one vote" in churn("run", "2026-01.csv", "2026-02.csv", *flags, status=2).stderr
+    assert not churn.workspace.exists()
 
 
 @pytest.mark.slow

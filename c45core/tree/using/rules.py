@@ -1,6 +1,6 @@
 """The tree as rules for people: one for each leaf, with repeated conditions merged."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from c45core.tree.model import EPSILON, Partition, Presence, Tree
@@ -64,6 +64,12 @@ def list_rules(
             )
         )
     return sorted(rules, key=lambda rule: (-rule.probability, -tree.nodes[rule.rule_id].weight))
+
+
+def risky_rules(tree: Tree, rules: Sequence[Rule]) -> list[Rule]:
+    """Those above the base rate by the tree's answer, and by their counts too if they have any."""
+    base = tree.nodes[0].probabilities[1]
+    return [rule for rule in rules if rule.probability > base and (rule.lift is None or rule.lift > 1)]
 
 
 def rule_texts(tree: Tree, language: Language = "en") -> dict[int, str]:

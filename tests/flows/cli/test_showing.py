@@ -121,3 +121,10 @@ def test_gains_has_the_documented_keys(first_run):
     keys = "attribute entropy conditional_entropy gain split_info gain_ratio threshold known_share"
     assert [list(row) for row in gains] == [keys.split()] * 3
     assert [row["gain_ratio"] for row in gains] == sorted((row["gain_ratio"] for row in gains), reverse=True)
+
+
+def test_chinese_reaches_a_console_with_a_western_code_page(first_run):
+    churn = first_run[0].as_process(PYTHONIOENCODING="cp1252", CHURN_LANGUAGE="zh")
+    printed = churn("rules", encoding="utf-8").stdout
+    assert printed == first_run[0]("rules", CHURN_LANGUAGE="zh").stdout
+    assert "且" in printed

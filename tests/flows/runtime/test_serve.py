@@ -240,5 +240,6 @@ def test_a_taken_port_and_a_bad_cron_line_are_refused(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         refusal = churn("serve", "--prefect-port", taken.getsockname()[1], status=2)
     assert "--prefect-port" in refusal.stderr
-    configure(churn, cron="monthly")
-    assert "schedule.cron" in churn("serve", status=2).stderr
+    for line in ("monthly", "0 6 2 * * *"):
+        configure(churn, cron=line)
+        assert "schedule.cron" in churn("serve", status=2).stderr
