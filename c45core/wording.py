@@ -1,5 +1,6 @@
 """What the product says in each language: the rules, the reasons and the report."""
 
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -19,3 +20,17 @@ def sentences(language: Language) -> dict[str, str]:
 
 def say(language: Language, key: str, /, **values: object) -> str:
     return sentences(language)[key].format(**values)
+
+
+@dataclass(frozen=True)
+class Note:
+    """A sentence that is stored as data, so that it can be worded in any language."""
+
+    key: str
+    values: dict[str, str | int]
+
+    def worded(self, language: Language) -> str:
+        return say(language, self.key, **self.values)
+
+    def __str__(self) -> str:
+        return self.worded("en")

@@ -3,7 +3,7 @@
 from c45core.evaluation.backtest import BacktestMonth, replay_months
 from c45core.tree.model import Mode
 from flows.display.console import progress
-from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, month_span
+from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, month_span, weighting
 from flows.display.summary import Summary, Table
 from flows.outcomes import derive_outcomes
 from flows.runtime.decorators import churn_flow, step
@@ -66,4 +66,5 @@ def _summarise(months: list[BacktestMonth]) -> Summary:
         for one in months
     ]
     title = "Each month as scored by a model that knew only the months before it"
+    title += weighting(one.evaluation for one in months)
     return Summary(tables=[Table(title, headers, rows, tuple(headers[:3]))], data={"months": records})

@@ -8,6 +8,7 @@ from c45core.data.id_lists import read_ids
 from c45core.data.snapshots import snapshot_named
 from flows.display.console import progress
 from flows.display.summary import Summary
+from flows.outcomes import measure_results
 from flows.runtime.decorators import churn_flow, step
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
@@ -24,10 +25,12 @@ def contacts(file: str, month: str, workspace: str | None = None) -> Summary:
     """
     with checked_turn("contacts", locals()) as ws:
         recorded = load_contacts(ws, Path(file), month)
-    text = f"{recorded.month}: {recorded.contacted:,} recorded, {recorded.targets:,} of them on the list"
-    return Summary(
-        facts=[("Contacts", text)], warnings=list(recorded.notes), data={"contacts": asdict(recorded)}
-    )
+        text = f"{recorded.month}: {recorded.contacted:,} recorded, {recorded.targets:,} of them on the list"
+        summary = Summary(
+            facts=[("Contacts", text)], warnings=list(recorded.notes), data={"contacts": asdict(recorded)}
+        )
+        summary.extend(measure_results(ws))
+        return summary
 
 
 @step

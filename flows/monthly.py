@@ -1,21 +1,23 @@
 """The monthly flow: ingest, evaluate, train, promote, score, report."""
 
 from c45core.errors import InputError
+from c45core.models.versions import list_versions, staleness
 from c45core.outcomes.months import list_outcomes
 from c45core.reading.database_source import DatabaseSource
 from c45core.tree.model import Mode
 from flows.display.summary import Summary
 from flows.ingest import ingest
-from flows.outcomes import outcomes
+from flows.outcomes import derive_outcomes, measure_results, outcomes
 from flows.runtime.decorators import churn_flow, step
 from flows.score import score
 from flows.tracking.champion import NO_CHAMPION, champion_version
+from flows.tracking.documents import read_model
 from flows.tracking.registry import Registry
 from flows.train import train
 from flows.workspace.checks import checked_turn
-from flows.workspace.configured import plan
 from flows.workspace.folder import Workspace
 from flows.workspace.settings import Models, ReadingFlags
+from flows.workspace.standing import is_settled, state_of
 
 
 @churn_flow("monthly")
@@ -61,6 +63,10 @@ def monthly(
             month = summary.data["month"]
         elif confirm:
             summary.extend(outcomes(confirm=True, workspace=folder))
+        else:
+            summary.extend(derive_outcomes(ws, confirm=False))
+            summary.extend(measure_results(ws))
+        summary.extend(retire_stale_champion(ws))
 
         if needs_training(ws.unflagged, is_asked=mode is not None or models is not None):
             try:
@@ -86,16 +92,32 @@ def monthly(
 
 
 @step
+def retire_stale_champion(ws: Workspace) -> Summary:
+    """With nothing to train its successor on, no model is better than one that answers another question."""
+    if (champion := champion_version(ws.mlflow)) is None:
+        return Summary()
+    with ws.open() as db:
+        # In a registry that others share, the champion may be another workspace's.
+        is_ours = ws.mlflow.has_own_registry or ((own := list_versions(db).get(champion)) and own.decision)
+        stale = is_ours and staleness(db)(read_model(ws.mlflow, db, champion).training.sources)
+        state, can_train = state_of(ws, db) if stale else ("", True)
+    if can_train or (registry := Registry(ws.mlflow)).judged() == state:
+        return Summary()
+    registry.retire_champion()
+    registry.mark_judged(state)
+    return Summary(
+        facts=[("Champion", f"none. Version {champion} {stale}, and no other can be trained yet.")],
+        advice=[f"To use version {champion} all the same: `churn promote {champion}`."],
+        data={"champion": None},
+    )
+
+
+@step
 def needs_training(ws: Workspace, is_asked: bool) -> bool:
     """Whether outcomes or settings have changed since a model was last trained and judged."""
     with ws.open() as db:
         if not any(outcome.is_accepted for outcome in list_outcomes(db)):
             return False
-        try:
-            fingerprint = plan(ws, db).fingerprint
-        except InputError:
-            return True  # The train flow is where that is reported.
-    registry = Registry(ws.mlflow)
-    tags = [version.tags for version in registry.versions().values()]
-    is_judged = any(its.get("default_fingerprint") == fingerprint and "promotion" in its for its in tags)
-    return is_asked or not is_judged or registry.champion() is None
+        state, can_train = state_of(ws, db)
+        # Why nothing can be trained is for the train flow to report.
+        return is_asked or not can_train or not is_settled(ws, db, Registry(ws.mlflow), state)

@@ -8,7 +8,7 @@ from c45core.campaign.effect import campaign_effects
 from c45core.data.snapshots import snapshot_named
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.files import read_outcomes, record_outcomes
-from c45core.outcomes.months import MonthOutcome
+from c45core.outcomes.months import MonthOutcome, newest_notes
 from c45core.outcomes.sources import LabelledFile, LeaverList
 from c45core.scores.realised import list_realised, update_realised
 from flows.display.console import progress
@@ -112,14 +112,21 @@ def measure_results(ws: Workspace) -> Summary:
         shown = new + [effects.pooled] * (effects.pooled.months > 1)
         summary.facts += [("Campaign", str(effect)) for effect in shown]
         summary.data["effects"] = [asdict(effect) for effect in shown]
+    summary.warnings += [
+        f"No contacts are recorded for {month}, so there is no verdict on its campaign. If the list was "
+        f"used, record them with `churn contacts FILE --month {month}`."
+        for month in effects.unrecorded
+        if month in months
+    ]
     return summary
 
 
 def _summarise(changes: Sequence[MonthOutcome], already_told: Sequence[str] = ()) -> Summary:
     shown = ("month", "source", "known", "churned", "held")
     summary = Summary(data={"outcomes": [{key: getattr(one, key) for key in shown} for one in changes]})
+    summary.warnings += [outcome.held for outcome in changes if outcome.held]
+    summary.warnings += map(str, newest_notes(note for outcome in changes for note in outcome.notes))
     for outcome in changes:
-        summary.warnings += [*([outcome.held] if outcome.held else []), *outcome.notes]
         if outcome.is_accepted and not (outcome.is_own_label and outcome.month in already_told):
             summary.facts.append(("Outcomes", describe_outcome(outcome)))
     return summary

@@ -5,12 +5,15 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from c45core.atomic import atomic_path
+from c45core.campaign.issued import drop_if_same, keep_issued
+from c45core.campaign.record import read_campaign
 from c45core.campaign.targets import select_targets, write_targets
+from c45core.campaign.votes import is_too_late
 from c45core.data.snapshots import snapshot_named
 from c45core.evaluation.drift import measure_drift
 from c45core.evaluation.drift_record import stored_drift
+from c45core.evaluation.promotion import why_outdated
 from c45core.models.copies import load_model
-from c45core.outcomes.months import is_known
 from c45core.report.page import write_report
 from c45core.scores.issue import issue_scores
 from c45core.scores.ledger import Scoring, list_scorings
@@ -18,7 +21,7 @@ from c45core.scores.ranked_month import ranked_month
 from c45core.scores.writers import write_table
 from flows.display.console import progress
 from flows.display.describe import counted, describe_campaign
-from flows.display.summary import Summary
+from flows.display.summary import Summary, short_path
 from flows.outcomes import derive_outcomes
 from flows.runtime.decorators import churn_flow, step
 from flows.tracking.champion import require_champion
@@ -59,10 +62,13 @@ def score(
         summary = derive_outcomes(ws, confirm=False)
         scoring = score_subscribers(ws, month)
         folder = choose_folder(ws, scoring)
+        is_aside, kept = folder != ws.out(scoring.month), keep_issued(folder)
         summary.extend(write_scores_file(ws, scoring, folder, out))
-        summary.extend(check_drift(ws, scoring))
+        summary.extend(check_model(ws, scoring, with_drift=not is_aside))
         summary.extend(cut_target_list(ws, scoring, folder))
         summary.extend(publish_report(ws, scoring, folder))
+        if kept and not drop_if_same(folder, kept):
+            summary.warnings.append(f"The files that were issued before are kept in {short_path(kept)}.")
         return summary
 
 
@@ -73,7 +79,7 @@ def _score_on_cluster(here: Workspace, table: str, month: str | None, place: str
         summary = spark_steps.read_month(ws, table, month, place)
         scoring = score_subscribers(ws, month)
         summary.extend(_describe_scoring(scoring))
-        summary.extend(check_drift(ws, scoring))
+        summary.extend(check_model(ws, scoring, with_drift=True))
         summary.extend(cut_target_list(ws, scoring, folder=None))
         is_aside = spark_steps.is_hindsight(ws, scoring, place)
         summary.extend(spark_steps.write_results(ws, scoring, place, is_aside))
@@ -95,9 +101,9 @@ def score_subscribers(ws: Workspace, month: str | None) -> Scoring:
 def choose_folder(ws: Workspace, scoring: Scoring) -> Path:
     """Hindsight never overwrites the files that were issued in time."""
     with ws.open() as db:
-        was_issued = any(one.month == scoring.month and not one.is_retrospective for one in list_scorings(db))
-    folder = ws.out(scoring.month)
-    return folder / "retrospective" if scoring.is_retrospective and was_issued else folder
+        in_time = any(one.month == scoring.month and not one.is_retrospective for one in list_scorings(db))
+        is_aside = is_too_late(db, scoring.month) and (in_time or read_campaign(db, scoring.month))
+    return ws.out(scoring.month) / ("retrospective" if is_aside else "")
 
 
 @step
@@ -122,15 +128,19 @@ def _describe_scoring(scoring: Scoring) -> Summary:
 
 
 @step
-def check_drift(ws: Workspace, scoring: Scoring) -> Summary:
+def check_model(ws: Workspace, scoring: Scoring, with_drift: bool) -> Summary:
+    """Hindsight does not replace the drift that was found in time."""
+    month, version, drift = scoring.month, scoring.version, []
     with ws.open() as db:
-        model = load_model(db, scoring.version)
-        drift = measure_drift(
-            db, model, scoring.version, scoring.month, scoring.scoring_id, ws.settings.drift
-        )
+        model = load_model(db, version)
+        outdated = why_outdated(db, model)
+        if with_drift:
+            drift = measure_drift(db, model, version, month, scoring.scoring_id, ws.settings.drift)
     warnings = [entry.warning for entry in drift if entry.warning]
     if (hidden := len(warnings) - DRIFT_WARNINGS_SHOWN) > 1:
         warnings[DRIFT_WARNINGS_SHOWN:] = [f"{hidden} more attributes have drifted: see the report."]
+    if outdated:
+        warnings.insert(0, f"Version {version}, which gave these scores, {outdated}.")
     return Summary(warnings=warnings, data={"drift": [asdict(entry) for entry in drift]})
 
 
@@ -139,7 +149,7 @@ def cut_target_list(ws: Workspace, scoring: Scoring, folder: Path | None) -> Sum
     """With no folder, the list is left on the cluster."""
     settings = ws.settings
     with ws.open() as db:
-        if is_known(db, scoring.month):
+        if is_too_late(db, scoring.month):
             return Summary(
                 advice=[
                     f"Who left in {scoring.month} is already known, so these scores are retrospective and "
@@ -166,6 +176,6 @@ def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     report = folder / "report.html"
     with ws.open() as db:
         write_report(db, report, scoring.month, ws.settings.language)
-        drift = stored_drift(db, scoring.month)
+        drift = stored_drift(db, scoring.month, scoring.version)
     Tracking(ws.mlflow).log_month(scoring.version, scoring.month, drift, report, ws.out(""))
     return Summary(files=[("Report", report)])

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from c45core.engine.database import Database
 from c45core.evaluation.headline_rules import headline_rules
 from c45core.evaluation.new_model import train_model
 from c45core.evaluation.promotion import decide_promotion
@@ -22,6 +23,7 @@ from flows.workspace.checks import checked_turn
 from flows.workspace.configured import plan
 from flows.workspace.folder import Workspace
 from flows.workspace.settings import Engine, Models, ReadingFlags
+from flows.workspace.standing import is_settled, state_of
 
 
 @churn_flow("train")
@@ -65,8 +67,11 @@ def _train(ws: Workspace, summary: Summary, promote: bool) -> Summary:
 def find_version(ws: Workspace) -> str | None:
     """Return the version that this data and these settings have already given."""
     with ws.open() as db:
-        found = Registry(ws.mlflow).find("fingerprint", plan(ws, db).fingerprint)
-    return None if found is None else str(found.version)
+        fingerprint = plan(ws, db).fingerprint
+        for version, entry in reversed(Registry(ws.mlflow).versions().items()):
+            if entry.tags.get("fingerprint") == fingerprint:
+                return None if read_model(ws.mlflow, db, version).holds_rare_values else version
+    return None
 
 
 @step
@@ -87,23 +92,33 @@ def train_and_register(ws: Workspace) -> str:
 
 @step
 def challenge_champion(ws: Workspace, version: str) -> Decision | None:
-    """Decide once for each version, so that running a month again never undoes a rollback."""
+    """Return None if there is nothing new to decide."""
     tracking = Tracking(ws.mlflow)
-    registry = tracking.registry
-    champion = registry.champion()
-    if champion is not None and "promotion" in registry.versions()[version].tags:
-        return None
+    registry, decision = tracking.registry, None
+    champion, was_judged = registry.champion(), "promotion" in registry.versions()[version].tags
     with ws.open() as db:
-        challenger = read_model(ws.mlflow, db, version)
-        # Being champion already, it is the winner of a run that was killed before it could say so.
-        rival = None if champion in (None, version) else read_model(ws.mlflow, db, str(champion))
-        stored = list_versions(db).get(version)
-        decision = stored.decision if stored and champion == version else None
-        decision = decision or decide_promotion(db, challenger, rival, ws.tracking.promotion)
-        save_model(db, version, challenger, decision)
-    if decision.promote:
-        registry.make_champion(version)
-    tracking.log_decision(version, decision)
+        state, _ = state_of(ws, db)
+        is_local = db is db.local  # The state is that of the warehouse, which lacks a cluster's months.
+        is_open = champion is None or (is_local and not is_settled(ws, db, registry, state))
+        if not was_judged or (is_open and champion != version):
+            decision = _decide(ws, db, version, champion)
+    if decision is not None:
+        if decision.promote:
+            registry.make_champion(version)
+        tracking.log_decision(version, decision)
+    if is_local:
+        registry.mark_judged(state)
+    return decision
+
+
+def _decide(ws: Workspace, db: Database, version: str, champion: str | None) -> Decision:
+    challenger = read_model(ws.mlflow, db, version)
+    # Being champion already, it is the winner of a run that was killed before it could say so.
+    rival = None if champion in (None, version) else read_model(ws.mlflow, db, str(champion))
+    stored = list_versions(db).get(version)
+    decision = stored.decision if stored and champion == version else None
+    decision = decision or decide_promotion(db, challenger, rival, ws.tracking.promotion)
+    save_model(db, version, challenger, decision)
     return decision
 
 

@@ -68,6 +68,7 @@ def test_all_that_the_source_imports_is_declared():
     imported = (
         (imported_by("c45core") | imported_by("flows")) - sys.stdlib_module_names - {"c45core", "flows"}
     )
+    imported -= {"psycopg", "psycopg2"}  # Each only once the user's own URL has named it.
     providers = packages_distributions()
     assert {name for name in imported if not declared & distributions(providers.get(name, [name]))} == set()
 

@@ -44,6 +44,7 @@ def keep_frame(
             snapshots=[{"name": None, "month": month, "select": select}],
             carried=["position"],
             types={conversion.source: conversion.type for conversion in conversions.values()},
+            ranges=inputs.contract.ranges_by_source(conversions),
         )
 
 

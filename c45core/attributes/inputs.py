@@ -38,6 +38,11 @@ class Inputs:
     def dates(self) -> list[str]:
         return [name for name, kind in self.extract_columns.items() if kind == "date"]
 
+    @property
+    def plain_columns(self) -> list[str]:
+        """Those whose values are the extract's own cells."""
+        return [name for name in self.names if name not in self.dates]
+
     def view(self, db: Database, view: str, snapshots: Sequence[Snapshot]) -> None:
         """Show the snapshots' subscribers as `snapshot`, `month`, `id`, `label` and the attributes."""
         snapshot_view(db, view, snapshots, self.contract, self.names)

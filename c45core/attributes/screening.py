@@ -1,6 +1,6 @@
 """Finding the columns that a model must not learn from: leaks of the label, ids and constants."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ from c45core.engine.database import Database
 from c45core.reading.names import find_name
 from c45core.tree.cases import Column
 
-Kind = Literal["leak", "id-like", "constant", "suspect"]
+Kind = Literal["leak", "id-like", "personal", "constant", "suspect"]
 
 SAMPLE_ROWS = 200_000
 LEAK_AUC = 0.98
@@ -52,6 +52,7 @@ def screen(
     label: str = "label",
     id: str = "id",
     keep: Sequence[str] = (),
+    personal: Collection[Column] = (),
 ) -> Screening:
     """Judge each column by the labelled rows of `table`, or by a fixed sample of its subscribers."""
     context = {"table": table, "label": label}
@@ -65,7 +66,7 @@ def screen(
             figures = db.local.row("attributes/screening", source=column.source, is_numeric=column.is_numeric)
             if figures["values"] <= 1 and share < 1:  # A sample can miss a rare value.
                 figures |= db.row("attributes/screened.variety", source=column.source, **context)
-            kind, reason = _judge(column, figures, total) or (None, "")
+            kind, reason = _judge(column, figures, total, column in personal) or (None, "")
             is_kept = find_name(column.name, keep) is not None
             if kind is not None and not (is_kept and kind == "suspect"):
                 findings.append(Finding(column.name, kind, reason, kind != "suspect" and not is_kept))
@@ -73,7 +74,7 @@ def screen(
     return Screening(tuple(column for column in columns if column.name not in left_out), findings)
 
 
-def _judge(column: Column, figures: dict[str, Any], total: int) -> tuple[Kind, str] | None:
+def _judge(column: Column, figures: dict[str, Any], total: int, is_personal: bool) -> tuple[Kind, str] | None:
     if not figures["values"]:
         return "constant", "it has no values"
     if figures["values"] == 1 and not figures["has_missing"]:
@@ -83,6 +84,8 @@ def _judge(column: Column, figures: dict[str, Any], total: int) -> tuple[Kind, s
         return leak
     if _is_id_like(column, figures, total):
         return "id-like", "nearly every subscriber has a value of their own, as with an id"
+    if is_personal:
+        return "personal", "few subscribers share each of its values, as with names, addresses or ids"
     return leak
 
 

@@ -60,19 +60,20 @@ class Effect:
 class CampaignEffects:
     months: list[Effect]
     pooled: Effect | None
+    unrecorded: list[str]  # months with a list and outcomes, but no sign that the list was used
 
 
-def campaign_effects(db: Database) -> CampaignEffects:
-    """Compare the groups of every month whose outcomes have arrived, oldest first."""
-    rows = db.local.rows("campaign/arm_outcomes")
-    # Where contacts are recorded at all, a month without any is a list that nobody used.
-    used = [row for row in rows if row["has_contacts"]] or rows
+def campaign_effects(db: Database, up_to: str | None = None) -> CampaignEffects:
+    """Compare the groups of every month whose contacts and outcomes have arrived, oldest first."""
+    rows = [row for row in db.local.rows("campaign/arm_outcomes") if row["month"] <= (up_to or row["month"])]
     arms = {
         row["month"]: Arms(row["targets"], row["target_leavers"], row["control"], row["control_leavers"])
-        for row in used
+        for row in rows
+        if row["has_contacts"]
     }
     months = [compare_arms([groups], month) for month, groups in arms.items()]
-    return CampaignEffects(months, compare_arms(list(arms.values())) if arms else None)
+    unrecorded = [row["month"] for row in rows if not row["has_contacts"]]
+    return CampaignEffects(months, compare_arms(list(arms.values())) if arms else None, unrecorded)
 
 
 def compare_arms(months: Sequence[Arms], month: str | None = None) -> Effect:

@@ -32,6 +32,10 @@ class Campaign:
     top_reasons: dict[str, int]  # for an attribute, the targets who have it among their reasons
     notes: tuple[str, ...]
     contacted: int = 0  # as recorded afterwards
+    excluded_stayers: int = 0
+    # Those whose outcome was open, and the leavers expected among them.
+    open_subscribers: int | None = None
+    open_leavers: float | None = None
 
 
 def read_campaign(db: Database, month: str) -> Campaign | None:
@@ -41,6 +45,13 @@ def read_campaign(db: Database, month: str) -> Campaign | None:
         if rows
         else None
     )
+
+
+def forget_other_file(db: Database, snapshot: Snapshot) -> None:
+    """An undated file that has been replaced is about another time, and gets a draw of its own."""
+    stored = db.local.records("campaigns", month=snapshot.name)
+    if snapshot.month is None and stored and stored[0]["fingerprint"] != snapshot.fingerprint:
+        db.local.store_records("draws", {"month": snapshot.name}, [])
 
 
 def record_campaign(db: Database, campaign: Campaign, snapshot: Snapshot) -> None:

@@ -3,15 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from c45core.campaign.record import Campaign, read_campaign, record_campaign
+from c45core.campaign.record import Campaign, forget_other_file, read_campaign, record_campaign
 from c45core.campaign.settings import CampaignSettings
-from c45core.campaign.votes import CANDIDATES, VOTES, Ballot, previous_months, vote
+from c45core.campaign.votes import CANDIDATES, VOTES, Ballot, is_too_late, previous_months, vote
 from c45core.data.contract import Contract
 from c45core.data.snapshots import Snapshot, get_snapshot
 from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.errors import InputError
-from c45core.outcomes.months import is_known
 from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.reasons import keep_reasons
 from c45core.scores.writers import write_table
@@ -19,6 +18,8 @@ from c45core.wording import Language
 
 SELECTION = "campaign_selection"
 REASONS = "campaign_reasons"
+# With twice the expected controls, this many more rows hold a full list beyond all chance.
+LUCK = 200
 
 
 def select_targets(
@@ -30,7 +31,7 @@ def select_targets(
     horizon: int = 1,
 ) -> Campaign:
     """Select and store the month's list. One that has been acted on is kept as it is."""
-    if is_known(db, ranked.month):
+    if is_too_late(db, ranked.month):
         raise InputError(
             f"The outcomes of {ranked.month} are known, so it is too late for a target list. "
             "Run the current extract."
@@ -44,6 +45,9 @@ def select_targets(
     min_votes = settings.votes_needed(len(ranked.models))
     by_profit = settings.value_column is not None
 
+    key = {"month": ranked.month}
+    forget_other_file(db, snapshot)
+    settled = db.row("campaign/totals.settled", **key)["control"]
     with db.temporary(SELECTION, REASONS):
         with vote(db, ranked, settings, contract, horizon) as ballot:
             db.keep(
@@ -54,9 +58,10 @@ def select_targets(
                 voters=len(ranked.models),
                 min_votes=min_votes,
                 by_profit=by_profit,
-                places=ballot.places,
+                month=ranked.month,
                 budget=ballot.budget,
-                control=ballot.control,
+                reach=ballot.budget + 2 * ballot.control + settled + LUCK,
+                bound=f"{int(settings.control_share * 16**12):012x}",
                 salt=f"control|{settings.seed}|{ranked.month}|",
             )
         keep_reasons(db, ranked, SELECTION, REASONS, language)
@@ -81,20 +86,22 @@ def select_targets(
             expected_profit=totals["expected_profit"] if by_profit else None,
             top_reasons={row["attribute"]: row["targets"] for row in top_reasons},
             notes=(),
+            excluded_stayers=ballot.stayers,
+            open_subscribers=ballot.open_subscribers,
+            open_leavers=ballot.open_leavers,
         )
         notes = (*_size_notes(campaign, ballot), *_exclusion_notes(db, snapshot, settings, ballot))
         campaign = replace(campaign, notes=notes)
         with db.local.transaction():
-            key, tables = (
-                {"month": ranked.month},
-                {"selection": SELECTION, "reasons": REASONS, "table": ranked.table},
-            )
+            tables = {"selection": SELECTION, "reasons": REASONS, "table": ranked.table}
             db.store("selections", key, "campaign/selection_rows", **key, **tables)
+            if db is db.local:  # A cluster keeps no record. There the hash alone decides.
+                db.append("draws", "campaign/totals.new_controls", selection=SELECTION, **key)
             record_campaign(db, campaign, snapshot)
     if stored and stored.model_version != campaign.model_version:
         replaced = (
-            f"This list and control group replace those that version {stored.model_version} "
-            f"gave for {ranked.month}."
+            f"This list replaces the one that version {stored.model_version} gave for {ranked.month}. "
+            "Nobody of its control group has become a target."
         )
         return replace(campaign, notes=(*notes, replaced))
     return campaign
@@ -135,6 +142,10 @@ def _exclusion_notes(
     db: Database, snapshot: Snapshot, settings: CampaignSettings, ballot: Ballot
 ) -> list[str]:
     notes = []
+    if ballot.stayers:
+        notes.append(
+            f"The list is drawn from the {ballot.open_subscribers:,} whose outcome is not known yet."
+        )
     if ballot.lacking_value:
         notes.append(
             f"{ballot.lacking_value:,} subscribers have no {settings.value_column}, "

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from c45core.campaign.settings import CampaignSettings
-from c45core.data.contract import Contract
+from c45core.data.contract import Contract, source_of
 from c45core.data.id_lists import read_ids
 from c45core.data.snapshots import Snapshot, get_snapshot
 from c45core.engine.database import Database
 from c45core.errors import InputError, SettingsError
+from c45core.outcomes.months import is_known, outcomes_by_month
 from c45core.reading.months import add_months
 from c45core.reading.names import find_name
+from c45core.scores.ledger import list_scorings
 from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
 
@@ -29,11 +31,14 @@ class Ballot:
     listable: int  # not excluded, and under profit ranking worth a contact
     lacking_value: int
     leavers: int
+    stayers: int  # known to have stayed
     do_not_contact: int
     cooling_off: int
     open_control: int  # in an earlier control group whose outcome is still open
+    open_subscribers: int  # those of whom it is not known yet whether they leave
+    open_leavers: float  # expected among them
     budget: int
-    control: int  # the places added to the budget for the control group
+    control: int  # the places that the control group is expected to add to the budget
 
     @property
     def places(self) -> int:
@@ -62,7 +67,8 @@ def vote(
 ) -> Iterator[Ballot]:
     """Keep the tables CANDIDATES and VOTES for the length of the block."""
     snapshot = get_snapshot(db, ranked.month)
-    value = _value_column(ranked, settings, snapshot)
+    value = None if settings.value_column is None else value_column(settings.value_column, snapshot, contract)
+    is_late = is_too_late(db, ranked.month)
     with db.temporary(CANDIDATES, VOTES, DO_NOT_CONTACT):
         if settings.do_not_contact is not None:
             if not snapshot.has_ids:
@@ -78,17 +84,30 @@ def vote(
             month=ranked.month,
             models=ranked.models,
             settings=settings,
+            is_too_late=is_late,
             value=value,
             do_not_contact=DO_NOT_CONTACT if settings.do_not_contact else None,
             cooling_months=previous_months(snapshot, settings.cooling_off_months),
             open_months=previous_months(snapshot, horizon - 1),
         )
         counts = db.row("campaign/totals.candidates", candidates=CANDIDATES, by_profit=value)
-        budget = settings.budget(counts["subscribers"])
+        is_remainder = is_known(db, ranked.month) and not is_late
+        budget = settings.budget(counts["open_subscribers" if is_remainder else "subscribers"])
         control = round(budget * settings.control_share / (1 - settings.control_share))
         ballot = Ballot(**counts, budget=budget, control=control)
         db.keep(VOTES, "campaign/votes", candidates=CANDIDATES, models=ranked.models, places=ballot.places)
         yield ballot
+
+
+def is_too_late(db: Database, month: str) -> bool:
+    """Whether a month can get no list. Of a labelled file, those with a blank label still can."""
+    outcome = outcomes_by_month(db).get(month)
+    if outcome is None or not outcome.is_known:
+        return False
+    had_its_turn = any(
+        one.month == month and not (one.is_retrospective or one.is_stale) for one in list_scorings(db)
+    )
+    return outcome.known == outcome.subscribers or had_its_turn
 
 
 def previous_months(snapshot: Snapshot, count: int) -> list[str]:
@@ -98,22 +117,14 @@ def previous_months(snapshot: Snapshot, count: int) -> list[str]:
     return [add_months(snapshot.month, -back) for back in range(1, count + 1)]
 
 
-def _value_column(ranked: RankedMonth, settings: CampaignSettings, snapshot: Snapshot) -> Column | None:
-    if settings.value_column is None:
-        return None
-    numbers = {
-        column.name: column
-        for column in ranked.columns
-        if column.is_numeric and column.name not in ranked.dates and column.name in snapshot.columns
-    }
-    return numbers[require_value_column(settings.value_column, list(numbers), snapshot)]
-
-
-def require_value_column(wanted: str, numbers: list[str], snapshot: Snapshot) -> str:
+def value_column(wanted: str, snapshot: Snapshot, contract: Contract) -> Column:
+    """It may be one that the models are told to ignore."""
+    types = {name: (contract.columns.get(name), stored) for name, stored in snapshot.columns.items()}
+    numbers = [name for name, kinds in types.items() if kinds[0] == "number" or kinds == ("ignore", "number")]
     if (name := find_name(wanted, numbers)) is None:
         nearest = "".join(f" Did you mean {match!r}?" for match in get_close_matches(wanted, numbers, 1))
         raise SettingsError(
             f"The campaign's value_column in churn.yml is {wanted!r}, "
             f"but {snapshot.source} has no numeric column of that name.{nearest}"
         )
-    return name
+    return Column(name, source_of(name), is_numeric=True)

@@ -24,7 +24,7 @@ def open_cluster(session: SparkSession, warehouse: LocalDatabase) -> Iterator[Sp
     with warehouse.temporary(*MONTH_RECORDS), closing(cluster), cluster.tuned(SETTINGS):
         warehouse.execute("data/cluster.shadow_records", tables=MONTH_RECORDS)
         # Campaigns that were run from this workspace still decide who is cooling off.
-        for table, columns in (("contacts", []), ("selections", ["is_control"])):
+        for table, columns in (("contacts", []), ("selections", ["is_control"]), ("draws", ["is_control"])):
             cluster.put(
                 table, warehouse.fetch(ROWS, table=table, columns=["month", "subscriber_id", *columns])
             )

@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 from pydantic import ConfigDict, field_validator
 
-from c45core.errors import InputError
+from c45core.errors import InputError, SettingsError
 from c45core.reading.conversions import Conversion
 from c45core.reading.names import find_name, name_key
 from c45core.reading.options import ColumnType, Expected, Reading
@@ -32,6 +32,10 @@ class Contract(Section):
         {}, "Each attribute is a number, category or date, or set to ignore. Correct them."
     )
     formats: dict[str, str] = setting({}, "The decimal mark or date format that a column last showed.")
+    headers: dict[str, str] = setting({}, "A column's own header, where the last file spelt it otherwise.")
+    ranges: dict[str, tuple[float | None, float | None]] = setting(
+        {}, "A number's lowest and highest true value, such as tenure: [0, 600]. Others count as missing."
+    )
     keep: list[str] = setting([], "Columns to train on although they look like a leak, an id or a constant.")
     max_row_change: float = setting(
         0.3, "A month whose rows differ from the last by more needs --confirm.", gt=0
@@ -59,6 +63,24 @@ class Contract(Section):
     def find(self, name: str) -> str | None:
         """Return the contract's spelling of an attribute."""
         return find_name(name, self.columns)
+
+    def header_of(self, name: str) -> str:
+        """The column's name in the user's own table."""
+        return self.headers.get(name, name)
+
+    def range_of(self, name: str) -> tuple[float | None, float | None] | None:
+        found = find_name(name, self.ranges)
+        return None if found is None else self.ranges[found]
+
+    def ranges_by_source(self, names: Iterable[str]) -> dict[str, tuple[float | None, float | None] | None]:
+        return {source_of(name): self.range_of(name) for name in names if self.type_of(name) == "number"}
+
+    def check_ranges(self) -> None:
+        for name in self.ranges:
+            if self.columns.get(self.find(name) or "") not in ("number", "ignore"):
+                raise SettingsError(
+                    f"`data.ranges` in churn.yml names '{name}', which is no number under `columns`."
+                )
 
     def typed_columns(self, names: Sequence[str] | None = None) -> tuple[Column, ...]:
         """Return the named columns, or all that are not ignored. A date is numeric: it counts days."""

@@ -92,7 +92,7 @@ def _examine(db: Database, parts: Sequence[Part], contract: Contract, needs_labe
         notices = [*part.notices, *_absences(part, by_name, earlier)]
         for name, counts in by_name.items():
             notices += _column_notices(part, name, counts, contract, earlier)
-        contract = _with_formats(contract, conversions, by_name)
+        contract = _with_headers(_with_formats(contract, conversions, by_name), part)
         examined.append(ExaminedPart(part, its_roles, conversions, tuple(notices)))
     return contract, examined
 
@@ -180,6 +180,16 @@ def _with_formats(
         elif conversion.type == "date" and conversion.format:
             formats[name] = conversion.format
     return contract.model_copy(update={"formats": formats})
+
+
+def _with_headers(contract: Contract, part: Part) -> Contract:
+    """The exported query and the registered model meet the user's own table, and must know its spelling."""
+    names = {name_key(name): name for name in contract.columns}
+    written = {
+        names[key]: header for name, header in part.headers.items() if (key := name_key(name)) in names
+    }
+    headers = {name: header for name, header in (contract.headers | written).items() if header != name}
+    return contract.model_copy(update={"headers": headers})
 
 
 def _absences(part: Part, columns: dict[str, CellCounts], earlier: Contract) -> Iterator[Notice]:

@@ -194,7 +194,7 @@ def _difference(db: Database, stored: Snapshot, arrived: Snapshot, contract: Con
     for snapshot in (stored, arrived):
         # Any month serves: without one, dates would not be compared.
         dated = replace(snapshot, month="2000-01")
-        snapshot_view(db, "compared", [dated], contract.with_columns(types))
+        snapshot_view(db, "compared", [dated], contract.model_copy(update={"columns": types, "ranges": {}}))
         fingerprints.add(_summary(db, "compared", list(types))["fingerprint"])
     db.drop("compared")
     if len(fingerprints) == 1:

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from c45core.data.contract import Contract, source_of
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
-from c45core.errors import InputError
+from c45core.errors import InputError, QuotingError
 from c45core.reading.notices import Notice
 
 MIN_COPIED_ROWS = 100  # fewer subscribers might truly not change
+MIN_RESPELT_IDS = 10
+SMALLEST_PLACEHOLDER, MIN_SHARED_PLACEHOLDER, MIN_ORDINARY_VALUES = 99, 10, 10
 EXCEL_DAYS = (25_569, 54_789)  # 1970 to 2050
 
 _WIDE = "".join(map(chr, range(0xFF01, 0xFF5F))) + "’‘“”–—"
@@ -20,6 +22,8 @@ def review(
 ) -> list[Notice]:
     """Return what the user should know. What looks like a faulty export is refused unless confirmed."""
     months = [one for one in stored if one.month and arrived.month and one.month < arrived.month]
+    if months and months[-1].has_ids and arrived.has_ids:
+        _refuse_respelt_ids(db, arrived, months[-1])
     doubts = list(find_doubts(arrived, months[-1] if months else None, contract))
     for other in stored:
         is_other_month = arrived.month and other.month and other.month != arrived.month
@@ -35,6 +39,7 @@ def review(
         *doubts,
         *_gaps(arrived, contract),
         *_similar_values(db, arrived, others[-1] if others else None, contract),
+        *_placeholders(db, arrived, contract),
         *([] if others else _serial_dates(db, arrived)),
     ]
 
@@ -52,6 +57,19 @@ def find_doubts(arrived: Snapshot, last: Snapshot | None, contract: Contract) ->
             "Outcomes that are not known yet must be blank."
         )
         yield Notice("one_class", contract.label, arrived.labelled, text)
+
+
+def _refuse_respelt_ids(db: Database, arrived: Snapshot, last: Snapshot) -> None:
+    """They would pass for leavers and newcomers, so no confirmation makes it right."""
+    found = db.row("data/ids.respelt", earlier=last.table, arrived=arrived.table)
+    if found["respelt"] >= min(MIN_RESPELT_IDS, last.rows / 2):
+        lacking = "No id matches" if found["gone"] == last.rows else f"{found['respelt']:,} ids do not match"
+        raise QuotingError(
+            f"{lacking} between {last.name} and {arrived.source}: they differ in zeros or letter case, so "
+            "leading zeros may have been lost. Export the id column as text, and do not save the file from "
+            f"Excel in between. If {last.name} is the faulty one, load it again with --replace.",
+            "'{}' has become '{}'.".format(*found["example"]),
+        )
 
 
 def _gaps(arrived: Snapshot, contract: Contract) -> Iterator[Notice]:
@@ -99,3 +117,30 @@ def _serial_dates(db: Database, arrived: Snapshot) -> Iterator[Notice]:
                 "If it holds dates, set its type to date in churn.yml."
             )
             yield Notice("serial_dates", name, None, text)
+
+
+def _placeholders(db: Database, arrived: Snapshot, contract: Contract) -> Iterator[Notice]:
+    """Such as -999, or the days since 1970 where a date was blank."""
+    numbers = [name for name, kind in arrived.columns.items() if kind == contract.columns[name] == "number"]
+    names = {source_of(name): name for name in numbers if not contract.range_of(name)}
+    if not names or arrived.rows < MIN_COPIED_ROWS:
+        return
+    extremes = db.row("data/review.extremes", table=arrived.table, sources=names)
+    ends = [
+        {"source": source, "end": end, "sign": sign}
+        for source in names
+        for sign, end in ((1, extremes[f"{source}_highest"]), (-1, extremes[f"{source}_lowest"]))
+        if end is not None and sign * end >= SMALLEST_PLACEHOLDER
+    ]
+    counts = db.row("data/review.far_values", table=arrived.table, ends=ends) if ends else {}
+    for one, found in zip(ends, counts.values(), strict=True):
+        is_apart = not found["between"] and found["near_values"] >= MIN_ORDINARY_VALUES
+        if is_apart and found["far"] >= max(MIN_SHARED_PLACEHOLDER, arrived.rows / 100):
+            name, limit = names[one["source"]], int(float(format(one["end"] / 2, ".1g")))
+            bounds = f"[null, {limit}]" if one["sign"] > 0 else f"[{limit}, null]"
+            text = (
+                f"{arrived.name}, column '{name}': {found['far']:,} values lie far from all others, "
+                f"and look like a placeholder. To count them as missing, add `{name}: {bounds}` under "
+                "`data.ranges` in churn.yml."
+            )
+            yield Notice("placeholder", name, found["far"], text)

@@ -110,7 +110,10 @@ def snapshot_view(
         for one in snapshots
     ]
     types = {column.source: contract.type_of(column.name) for column in columns}
-    db.view(view, "data/snapshot_rows", snapshots=selects, carried=["id", "label"], types=types)
+    ranges = contract.ranges_by_source(column.name for column in columns)
+    db.view(
+        view, "data/snapshot_rows", snapshots=selects, carried=["id", "label"], types=types, ranges=ranges
+    )
     return columns
 
 

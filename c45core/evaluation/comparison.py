@@ -10,6 +10,7 @@ from c45core.evaluation.judging import keep_judged
 from c45core.evaluation.metrics import paired_differences
 from c45core.models.document import ChurnModel
 from c45core.models.figures import Evaluation
+from c45core.models.folding import Folding
 from c45core.models.training_set import labelled_snapshots
 from c45core.reading.names import find_name
 
@@ -40,9 +41,10 @@ def compare_models(db: Database, models: Mapping[str, ChurnModel], month: str | 
         raise InputError(f"There is nothing to compare on: who left is not known for {month or 'any month'}.")
     snapshot = snapshots[-1]
     entries, rows = [], 0
+    folding = next(iter(models.values())).training.folding
     with db.temporary(PAIRS, COMPARED, BASELINE):
         for version, model in models.items():
-            if obstacle := why_not_judged(model, snapshot):
+            if obstacle := why_not_judged(model, snapshot, folding):
                 entries.append(Entry(version, None, note=obstacle))
                 continue
             evaluation = keep_judged(db, model, snapshot, COMPARED if rows else BASELINE)
@@ -55,17 +57,24 @@ def compare_models(db: Database, models: Mapping[str, ChurnModel], month: str | 
             if rows:
                 db.view(PAIRS, "evaluation/sums.paired_scores", compared=COMPARED, baseline=BASELINE)
                 difference = paired_differences(db, PAIRS, "score", "baseline", weight="weight")
-            note = f"It learnt from other subscribers of {snapshot.name}." if _saw(model, snapshot) else None
+            note = (
+                f"It learnt from other subscribers of {snapshot.name}."
+                if model.training.saw(snapshot)
+                else None
+            )
             entries.append(Entry(version, evaluation, difference, note))
             rows = evaluation.rows
     return Comparison(snapshot.name, rows, tuple(entries))
 
 
-def why_not_judged(model: ChurnModel, snapshot: Snapshot) -> str | None:
+def why_not_judged(model: ChurnModel, snapshot: Snapshot, folding: Folding | None) -> str | None:
+    """`folding` is that of the model whose test subscribers are used."""
     if not model.inputs.are_in(snapshot):
         return f"It cannot score the columns of {snapshot.name}."
-    if not model.training.holds_out and _saw(model, snapshot):
+    if not model.training.holds_out and model.training.saw(snapshot):
         return f"It was trained on all rows of {snapshot.name}."
+    if model.training.folding != folding:
+        return f"Its folds were drawn otherwise, so it may have seen the test subscribers of {snapshot.name}."
     if model.contract.id is None and snapshot.has_ids:
         # Its folds went by row number, and these go by id.
         return f"It was trained without --id, so it may have seen the test subscribers of {snapshot.name}."
@@ -86,7 +95,3 @@ def _may_repeat_rows(model: ChurnModel, snapshot: Snapshot) -> bool:
         and (source.month == snapshot.month or not (source.month and snapshot.month))
         for source in model.training.sources
     )
-
-
-def _saw(model: ChurnModel, snapshot: Snapshot) -> bool:
-    return any(source.is_of(snapshot) for source in model.training.sources)

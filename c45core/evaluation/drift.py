@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from c45core.attributes.inputs import Inputs
+from c45core.attributes.personal import MIN_SHARING
 from c45core.data.contract import source_of
 from c45core.data.snapshots import get_snapshot
 from c45core.engine.database import ROWS, Database
@@ -15,6 +16,7 @@ from c45core.evaluation.profiles import SCORE
 from c45core.evaluation.settings import DriftSettings
 from c45core.models.document import ChurnModel
 from c45core.models.figures import Profile
+from c45core.tree.model import OTHER
 
 # Among few subscribers, chance alone gives a large index. A warning needs several times that.
 CHANCE_FACTOR = 3
@@ -25,18 +27,24 @@ SUBSCRIBERS, SCORES, BEFORE, NOW = "drift_subscribers", "drift_scores", "drift_b
 def measure_drift(
     db: Database, model: ChurnModel, version: str, month: str, scoring_id: int, settings: DriftSettings
 ) -> list[Drift]:
-    """Measure and store the drift of a month, and of the scores that this version gave it."""
+    """Measure and store the drift of a month, and of the scores that this version gave it.
+
+    A month that the model learnt from may differ from its others, but is nothing to warn of.
+    """
+    snapshot = get_snapshot(db, month)
     attributes = [profile for profile in model.profiles if not profile.is_score]
     scores = [profile for profile in model.profiles if profile.is_score]
     with db.temporary(SUBSCRIBERS, SCORES, BEFORE, NOW):
         profiled = Inputs(model.contract, tuple(profile.column for profile in attributes))
-        profiled.view(db, SUBSCRIBERS, [get_snapshot(db, month)])
+        profiled.view(db, SUBSCRIBERS, [snapshot])
         db.view(SCORES, ROWS, table="scores", key={"scoring_id": scoring_id})
         drifts = [
             _drift(profile, row, settings)
             for table, profiles in ((SUBSCRIBERS, attributes), (SCORES, scores))
             for profile, row in zip(profiles, _compare(db, table, profiles, model), strict=True)
         ]
+    if model.training.saw(snapshot):
+        drifts = [replace(drift, warning=None) for drift in drifts]
     db.local.store_records("drift", {"month": month}, [asdict(one) | {"version": version} for one in drifts])
     return stored_drift(db, month)
 
@@ -54,7 +62,14 @@ def _compare(
     db.local.put(BEFORE, pa.table(before))
     binning = [(SCORE.source if one.is_score else source_of(one.column), one.edges) for one in profiles]
     db.keep_local(NOW, "evaluation/bin_weights", table=table, columns=binning, weight=None)
-    return db.local.rows("evaluation/drift", before=BEFORE, now=NOW, months=len(model.training.months))
+    return db.local.rows(
+        "evaluation/drift",
+        before=BEFORE,
+        now=NOW,
+        months=len(model.training.months),
+        other=OTHER,
+        rare=MIN_SHARING,
+    )
 
 
 def _drift(profile: Profile, row: dict[str, Any], settings: DriftSettings) -> Drift:

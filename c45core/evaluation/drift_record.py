@@ -18,8 +18,7 @@ class Drift:
     warning: str | None = None
 
 
-def stored_drift(db: Database, month: str) -> list[Drift]:
-    """The score first, then the attributes that moved most."""
-    return parsed(
-        list[Drift], db.local.records("drift", month=month, order='is_score desc, psi desc, "column"')
-    )
+def stored_drift(db: Database, month: str, version: str | None = None) -> list[Drift]:
+    """The score first, then the attributes that moved most. With `version`, only if measured against it."""
+    rows = db.local.records("drift", month=month, order='is_score desc, psi desc, "column"')
+    return parsed(list[Drift], [row for row in rows if version in (None, row["version"])])

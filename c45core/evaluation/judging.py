@@ -23,6 +23,6 @@ def keep_judged(
 ) -> Evaluation | None:
     """Evaluate a model on a snapshot's labelled cases, whose scores stay behind as `table`."""
     with db.temporary(cases := f"{table}_cases"):
-        keep_cases(db, cases, [snapshot], model.inputs, only_fold)
+        keep_cases(db, cases, [snapshot], model.inputs, only_fold, model.training.folding)
         model.predictor.keep_scores(db, cases, CASE_COLUMNS, table)
     return evaluate(db, table, weight="weight")

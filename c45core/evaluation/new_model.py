@@ -10,7 +10,8 @@ from c45core.evaluation.metrics import evaluate
 from c45core.evaluation.profiles import SCORE, profile_columns
 from c45core.models.document import ChurnModel
 from c45core.models.plan import TrainingPlan
-from c45core.models.training import JUDGED, LEARNT, fitted_model
+from c45core.models.preparation import JUDGED, LEARNT
+from c45core.models.training import fitted_model
 from c45core.tree.growing.grow import OnLevel
 
 SCORED = "held_out_scores"

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from c45core.attributes.personal import MIN_SHARING
 from c45core.data.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
 from c45core.engine.database import Database
 from c45core.evaluation.comparison import why_not_judged
@@ -10,7 +11,7 @@ from c45core.evaluation.metrics import LOSSES, METRIC_NAMES
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.document import ChurnModel
 from c45core.models.figures import Evaluation
-from c45core.models.versions import Decision
+from c45core.models.versions import Decision, list_versions, staleness
 from c45core.reading.names import find_name
 
 
@@ -27,7 +28,7 @@ def decide_promotion(
     """
     snapshot = get_snapshot(db, challenger.training.months[-1])
     current = current or current_series(list_snapshots(db))[-1]
-    new, old = (_figures(db, model, snapshot) for model in (challenger, champion))
+    new, old = (_figures(db, model, snapshot, challenger) for model in (challenger, champion))
     value, rival = (figures.metrics[settings.metric] if figures else None for figures in (new, old))
     name, sign = METRIC_NAMES[settings.metric], -1 if settings.metric in LOSSES else 1
     where = f"on the test subscribers of {snapshot.name}"
@@ -40,12 +41,18 @@ def decide_promotion(
     warning = shortfall and f"{shortfall} Its scores may be little better than chance."
 
     if champion is None:
-        return replace(won, reason="It is the first model.", warning=warning)
+        is_first = {one.fingerprint for one in list_versions(db).values()} <= {
+            challenger.training.fingerprint
+        }
+        reason = "It is the first model." if is_first else "There was no champion."
+        return replace(won, reason=reason, warning=warning)
     if challenger.inputs.are_in(current) != champion.inputs.are_in(current):
         wins = challenger.inputs.are_in(current)
         loser = "The old champion" if wins else "The new model"
         reason = f"{loser} cannot score the columns of {current.name}."
         return replace(won, promote=wins, reason=reason, warning=warning if wins else None)
+    if outdated := why_outdated(db, champion):
+        return replace(won, reason=f"The old champion {outdated}.", warning=warning)
     if not champion.inputs.are_in(snapshot):
         reason = f"The old champion cannot score the columns of {snapshot.name}."
         return replace(won, reason=reason, warning=warning)
@@ -53,7 +60,7 @@ def decide_promotion(
         return replace(won, promote=False, reason="The new model had too little data to be tested.")
     # A champion that knows the answer would win every comparison.
     if barred := _barred_columns(champion, challenger):
-        reason = f"The old champion uses '{barred[0]}', which is now left out."
+        reason = f"The old champion uses '{barred[0]}', which is now left out or read otherwise."
         return replace(won, reason=reason, warning=warning)
     if shortfall:
         return replace(won, promote=False, reason=shortfall)
@@ -67,11 +74,22 @@ def decide_promotion(
     return replace(won, reason=f"{both}: within the margin of {settings.margin:g}, or better.")
 
 
+def why_outdated(db: Database, model: ChurnModel) -> str | None:
+    """Say why a model cannot keep its place, however well it does."""
+    if model.holds_rare_values:
+        return f"holds values that fewer than {MIN_SHARING} subscribers share"
+    return staleness(db)(model.training.sources)
+
+
 def _barred_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]:
-    """The champion's columns that have since been set to ignore, or found to give the label away."""
-    leaks = [one.column for one in challenger.training.findings if one.kind == "leak" and one.left_out]
+    """The champion's columns that are now ignored or read otherwise, or give away the label or a person."""
+    findings = challenger.training.findings
+    unfit = [one.column for one in findings if one.kind in ("leak", "personal") and one.left_out]
+    old, new = champion.contract, challenger.contract
     return [
-        name for name in champion.inputs.names if not challenger.contract.find(name) or find_name(name, leaks)
+        name
+        for name in champion.inputs.names
+        if not new.find(name) or find_name(name, unfit) or old.range_of(name) != new.range_of(name)
     ]
 
 
@@ -87,5 +105,9 @@ def _shortfall(figures: Evaluation | None, where: str, settings: PromotionSettin
     )
 
 
-def _figures(db: Database, model: ChurnModel | None, snapshot: Snapshot) -> Evaluation | None:
-    return None if model is None or why_not_judged(model, snapshot) else judge(db, model, snapshot)
+def _figures(
+    db: Database, model: ChurnModel | None, snapshot: Snapshot, challenger: ChurnModel
+) -> Evaluation | None:
+    if model is None or why_not_judged(model, snapshot, challenger.training.folding):
+        return None
+    return judge(db, model, snapshot)

@@ -1,20 +1,23 @@
 """The model as data: one JSON document that holds no ids and no rows."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import pandas as pd
 
 from c45core.attributes.frames import keep_frame
 from c45core.attributes.inputs import Inputs
+from c45core.attributes.personal import MIN_ROWS_TO_POOL, MIN_SHARING
 from c45core.attributes.screening import Finding
 from c45core.data.contract import Contract
+from c45core.data.snapshots import Snapshot
 from c45core.engine.database import ROWS
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.models.companions import Companions
 from c45core.models.figures import Evaluation, Profile, VotePrecision
+from c45core.models.folding import Folding
 from c45core.models.predictor import Predictor
 from c45core.models.versions import TrainedMonth
 from c45core.reading.options import ColumnType
@@ -25,7 +28,7 @@ from c45core.tree.using.conditions import tested_attributes
 from c45core.tree.using.rules import Rule, list_rules
 from c45core.wording import Language
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,15 @@ class Training:
     findings: tuple[Finding, ...]
     notes: tuple[str, ...]
     gains: tuple[AttributeGain, ...]
+    folding: Folding | None = None
+    pools_rare_values: bool = False  # format 1 did not
 
     @property
     def months(self) -> tuple[str, ...]:
         return tuple(source.name for source in self.sources)
+
+    def saw(self, snapshot: Snapshot) -> bool:
+        return any(source.is_of(snapshot) for source in self.sources)
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,26 @@ class ChurnModel:
         return self.held_out.get("blend" if self.companions else "c45")
 
     @property
+    def is_weighted(self) -> bool:
+        """Whether control groups stood for the contacted in its months."""
+        return self.evaluation is not None and self.evaluation.is_weighted
+
+    @property
+    def holds_rare_values(self) -> bool:
+        """Whether it was stored before rare values were pooled, and has some."""
+        rarest = {
+            one.column: min(
+                weight for bin, weight in zip(one.bins, one.weights, strict=True) if bin is not None
+            )
+            for one in self.profiles
+            if one.edges is None and any(one.bins)
+        }
+        # A category without a profile has thousands of values.
+        categories = [attribute.name for attribute in self.tree.attributes if attribute.values]
+        is_exempt = self.training.pools_rare_values or self.training.rows < MIN_ROWS_TO_POOL
+        return not is_exempt and any(rarest.get(name, 0) < MIN_SHARING for name in categories)
+
+    @property
     def inputs(self) -> Inputs:
         """The attributes without which it cannot score."""
         used = {self.tree.attributes[index].name for index in tested_attributes(self.tree)}
@@ -81,7 +109,8 @@ class ChurnModel:
 
     def rules(self, language: Language = "en") -> list[Rule]:
         """The tree's rules, counted on the test subscribers if any were held out."""
-        return list_rules(self.tree, self.rule_counts, language=language)
+        rules = list_rules(self.tree, self.rule_counts, language=language)
+        return [replace(rule, is_weighted=self.is_weighted) for rule in rules]
 
     def predict(self, frame: pd.DataFrame, month: str | None = None) -> pd.DataFrame:
         """Score a frame with the extract's own columns, by the same SQL as a stored month."""

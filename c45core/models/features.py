@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from c45core.tree.cases import Column
+from c45core.tree.model import OTHER
 
 # With one code for a missing value and one for any other, these fit LightGBM's 255 bins.
 MAX_CATEGORIES = 250
-# A rarer value teaches nothing, and may point to a person.
+# A rarer value teaches nothing.
 MIN_CATEGORY_ROWS = 5
 
 
@@ -50,6 +51,6 @@ def by_name(rows: pa.Table, columns: Sequence[Column]) -> pa.Table:
 
 def _common_values(values: pa.ChunkedArray) -> tuple[str, ...]:
     counts = pa.Table.from_struct_array(values.cast(pa.string()).drop_null().value_counts())
-    common = counts.filter(pc.field("counts") >= MIN_CATEGORY_ROWS)
+    common = counts.filter((pc.field("counts") >= MIN_CATEGORY_ROWS) & (pc.field("values") != OTHER))
     ranked = common.sort_by([("counts", "descending"), ("values", "ascending")])
     return tuple(ranked["values"][:MAX_CATEGORIES].to_pylist())

@@ -15,6 +15,15 @@ class Evaluation:
     gains: tuple[tuple[float, float], ...]  # share called, share of leavers caught; each percent from 0
     calibration: tuple[tuple[float, float, float], ...]  # mean score, churn rate, weight; safest tenth first
 
+    @property
+    def weight(self) -> float:
+        """What the rows stand for."""
+        return sum(weight for _, _, weight in self.calibration)
+
+    @property
+    def is_weighted(self) -> bool:
+        return abs(self.weight - self.rows) > 0.01
+
 
 @dataclass(frozen=True)
 class VoteLevel:
@@ -28,6 +37,7 @@ class VoteLevel:
     blend_precision: float
     exact_subscribers: int  # those with exactly `min_votes`
     exact_precision: float
+    weight: float | None = None  # what `subscribers` stand for; format 1 did not keep it
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,10 @@ class TrainingPlan:
         """Before screening."""
         return Inputs.all_of(self.contract)
 
+    @property
+    def has_ids(self) -> bool:
+        return all(snapshot.has_ids for snapshot in self.snapshots)
+
 
 def plan_training(
     db: Database,
@@ -56,9 +60,11 @@ def plan_training(
             f"{'Everybody' if churned else 'Nobody'} left in {', '.join(names)}. "
             "A model needs both leavers and stayers: load more months."
         )
+    contract.check_ranges()
     contract = _narrowed(contract, snapshots[-1])
+    horizon = outcomes[names[-1]].horizon
     sources = tuple(
-        TrainedMonth(one.name, one.month, one.fingerprint, outcomes[one.name].fingerprint)
+        TrainedMonth(one.name, one.month, one.fingerprint, outcomes[one.name].fingerprint, horizon)
         for one in snapshots
     )
     fingerprint = digest(
@@ -67,6 +73,8 @@ def plan_training(
         [list(contract.columns.items()), sorted(contract.keep), contract.reading.missing],
         settings.model_dump(exclude={"window"}),
         companions and companions.model_dump(),
+        # Only what is not the default, so that the models of an older release keep their fingerprints.
+        *filter(None, [horizon != 1 and horizon, contract.ranges]),
     )
     return TrainingPlan(tuple(snapshots), sources, contract, settings, companions, fingerprint)
 

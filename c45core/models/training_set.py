@@ -6,6 +6,7 @@ from c45core.attributes.inputs import Inputs
 from c45core.data.contacts import view_contact_weights
 from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import Database
+from c45core.models.folding import Folding
 from c45core.outcomes.months import list_outcomes
 
 FOLDS = ("train", "validation", "test")
@@ -27,10 +28,13 @@ def keep_cases(
     snapshots: Sequence[Snapshot],
     inputs: Inputs,
     only_fold: str | None = None,
+    folding: Folding | None = None,
 ) -> None:
     """Keep as `table` the snapshot, id, churned, weight and fold of each case, and its attributes."""
-    subscribers, weights = f"{table}_subscribers", f"{table}_weights"
-    with db.temporary(subscribers, weights):
+    subscribers, weights, units = f"{table}_subscribers", f"{table}_weights", f"{table}_units"
+    with db.temporary(subscribers, weights, units):
+        if folding:
+            folding.keep_units(db, units, snapshots, inputs.contract)
         inputs.view(db, subscribers, snapshots)
         view_contact_weights(db, weights)
         db.keep(
@@ -38,6 +42,7 @@ def keep_cases(
             "models/labelled_cases",
             subscribers=subscribers,
             weights=weights,
+            units=folding and units,
             sources=[column.source for column in inputs.attributes],
             months=[snapshot.name for snapshot in snapshots],
             own_label_months=[outcome.month for outcome in list_outcomes(db) if outcome.is_own_label],

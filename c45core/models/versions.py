@@ -1,11 +1,12 @@
 """What is on record about each version of the model. The registry names the champion."""
 
 import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import ROWS, Database
-from c45core.outcomes.months import ELSEWHERE, list_outcomes
+from c45core.outcomes.months import ELSEWHERE, outcomes_by_month
 from c45core.records import parsed
 
 
@@ -17,6 +18,7 @@ class TrainedMonth:
     month: str | None
     snapshot_fingerprint: str
     outcome_fingerprint: str
+    horizon: int | None = None  # format 1 did not keep it
 
     def is_of(self, snapshot: Snapshot) -> bool:
         """A corrected month still holds the same people. An undated file is known by its content."""
@@ -48,26 +50,47 @@ class StoredVersion:
     fingerprint: str
     trained_at: str  # UTC
     months: tuple[str, ...]
-    is_stale: bool  # a month that it learnt from, or that month's outcomes, have been corrected since
+    is_stale: bool  # the horizon, a month that it learnt from, or that month's outcomes have changed since
     decision: Decision | None
+    horizon: int | None
 
 
 def list_versions(db: Database) -> dict[str, StoredVersion]:
     """Oldest first."""
-    snapshots = {snapshot.name: snapshot.fingerprint for snapshot in list_snapshots(db)}
-    outcomes = {outcome.month: outcome.fingerprint for outcome in list_outcomes(db) if outcome.is_accepted}
+    why_stale = staleness(db)
     columns, versions = ["version", "fingerprint", "trained_at", "sources", "decision"], {}
     for row in db.local.rows(ROWS, table="models", columns=columns, order="length(version), version"):
         sources = parsed(list[TrainedMonth], json.loads(row["sources"]))
-        is_stale = any(
-            snapshots.get(source.name) != source.snapshot_fingerprint
-            or outcomes.get(source.name) != source.outcome_fingerprint
-            for source in sources
-            if not source.outcome_fingerprint.startswith(ELSEWHERE)
-        )
-        months = tuple(source.name for source in sources)
-        decision = row["decision"] and parsed(Decision, json.loads(row["decision"]))
         versions[row["version"]] = StoredVersion(
-            row["version"], row["fingerprint"], str(row["trained_at"]), months, is_stale, decision
+            version=row["version"],
+            fingerprint=row["fingerprint"],
+            trained_at=str(row["trained_at"]),
+            months=tuple(source.name for source in sources),
+            is_stale=why_stale(sources) is not None,
+            decision=row["decision"] and parsed(Decision, json.loads(row["decision"])),
+            horizon=sources[-1].horizon,
         )
     return versions
+
+
+def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], str | None]:
+    """Return a function that says why a model of these months no longer fits what is stored, if so."""
+    snapshots = {snapshot.name: snapshot.fingerprint for snapshot in list_snapshots(db)}
+    outcomes = outcomes_by_month(db)
+    horizon = next((outcome.horizon for outcome in outcomes.values()), None)
+
+    def why_stale(sources: Sequence[TrainedMonth]) -> str | None:
+        if horizon and (own := sources[-1].horizon) not in (None, horizon):
+            return f"answers for a horizon of {own}, which is now {horizon}"
+        for source in sources:
+            is_on_cluster = source.outcome_fingerprint.startswith(ELSEWHERE) or db is not db.local
+            if is_on_cluster or source.name not in snapshots:
+                continue  # Nothing here can tell.
+            if snapshots[source.name] != source.snapshot_fingerprint:
+                return f"learnt from a load of {source.name} that has been replaced"
+            outcome = outcomes.get(source.name)
+            if not (outcome and outcome.is_accepted and outcome.fingerprint == source.outcome_fingerprint):
+                return f"learnt from outcomes of {source.name} that no longer stand"
+        return None
+
+    return why_stale

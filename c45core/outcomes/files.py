@@ -81,19 +81,20 @@ def record_outcomes(
     with db.local.transaction():
         update_outcomes(db, settings)
         file_before, before = outcome_files(db).get(month), outcomes_by_month(db)[month]
-        db.local.store_records("outcome_files", key, [{"source": source.name}])
+        db.local.store_records("outcome_files", key, [{"source": source.name, "horizon": settings.horizon}])
         db.store(
             "given_outcomes", key, "outcomes/files.given", ids=table, only_leavers=source is LeaverList, **key
         )
         file = outcome_files(db)[month]
-        if not file["listed"]:
-            raise InputError(f"The {source.title} for {month} holds no ids.")
+        if not file["listed"] and not (confirm and source is LeaverList):
+            remedy = "If nobody left, add --confirm." if source is LeaverList else "Export it again."
+            raise InputError(f"The {source.title} for {month} holds no ids. {remedy}")
         is_settled = file_before is not None or (before.source == OwnLabels.name and before.is_known)
         if is_settled and file != file_before and not replace:
             origin = "another list" if file_before else "its labels"
             raise InputError(f"Who left after {month} is known from {origin}. To correct it, add --replace.")
         counts = db.row("outcomes/files.matches", snapshot=snapshot)
-        if not counts["matched"] or (counts["unmatched"] > counts["matched"] and not confirm):
+        if counts["unmatched"] > counts["matched"] and not (confirm and counts["matched"]):
             raise InputError(
                 f"{counts['unmatched']:,} of the {file['listed']:,} {source.entries} are not in the "
                 f"extract of {month}. Check --month, which is the month before they left, and that the "

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from c45core.data.contract import source_of
 from c45core.data.snapshots import Snapshot, list_snapshots
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Record
 from c45core.outcomes.months import MonthOutcome, list_outcomes
+from c45core.tree.using.phrasing import word_value
 
 USUAL_MONTHS = 6
 # With no earlier month to compare, only these rates are beyond belief: overall, and within a category.
@@ -19,13 +20,23 @@ MIN_SURPRISE = 15
 
 
 def find_jump(
-    db: Database, derived: str, snapshot: Snapshot, outcome: MonthOutcome, max_jump: float
+    db: Database,
+    derived: str,
+    snapshot: Snapshot,
+    outcome: MonthOutcome,
+    max_jump: float,
+    later: Snapshot | None,
 ) -> str | None:
-    """Say how the outcomes in the table `derived` are out of line, within a category or overall."""
+    """Say how the outcomes in the table `derived` are out of line, within a category or overall.
+
+    `later` is the snapshot from which the leavers are absent, if that is what tells.
+    """
     dated = {one.name: one for one in list_snapshots(db) if one.month and one.month < (snapshot.month or "")}
     earlier = [one for one in list_outcomes(db) if one.month in dated and one.is_known]
     last = dated[earlier[-1].month] if earlier else None
     within = _category_jump(db, derived, outcome, snapshot, last, max_jump)
+    if within is None and later is not None:
+        within = _vanished_code(db, derived, outcome, snapshot, later)
     return within or _overall_jump(outcome, earlier, max_jump)
 
 
@@ -54,11 +65,11 @@ def _category_jump(
     max_jump: float,
 ) -> str | None:
     """Name the largest category that vanished out of line with the rest, and with its own past."""
-    names = _categories(snapshot)
+    names = _columns(snapshot, "category")
     if not names:
         return None
     overall = _rate([outcome])
-    shared = [source for source in _categories(earlier) if source in names] if earlier else []
+    shared = [source for source in _columns(earlier, "category") if source in names] if earlier else []
     categories = db.fetch(
         "outcomes/category_churn",
         derived=derived,
@@ -76,18 +87,37 @@ def _category_jump(
         has_multiplied = row["known_before"] >= MIN_CATEGORY and rate > usual * max_jump
         is_far = has_risen and (has_multiplied or rate >= FIRST_MAX_CATEGORY_RATE)
         if is_far and _surprise(row["leavers"], row["known"], usual) > MIN_SURPRISE:
-            name = list(names.values())[row["position"]]
-            value = "blank" if row["category"] is None else f"'{row['category']}'"
-            return (
-                f"{row['leavers']:,} of the {row['known']:,} subscribers whose '{name}' is {value} "
-                "would count as leavers"
-            )
+            return _all_but_gone(row, list(names.values()))
     return None
 
 
-def _categories(snapshot: Snapshot) -> dict[str, str]:
-    """The names of the columns that are stored as text, by their source."""
-    return {source_of(name): name for name, kind in snapshot.columns.items() if kind == "category"}
+def _vanished_code(
+    db: Database, derived: str, outcome: MonthOutcome, snapshot: Snapshot, later: Snapshot
+) -> str | None:
+    """A number may be a region's code, or a reason to leave. Only a code is gone from the extract too."""
+    shared = _columns(later, "number")
+    names = {source: name for source, name in _columns(snapshot, "number").items() if source in shared}
+    if not names:
+        return None
+    context = {"derived": derived, "snapshot": snapshot, "later": later, "sources": list(names)}
+    bounds = {"min_subscribers": MIN_CATEGORY, "min_rate": FIRST_MAX_CATEGORY_RATE}
+    for row in db.rows("outcomes/vanished_codes", **context, **bounds):
+        if _surprise(row["leavers"], row["known"], _rate([outcome])) > MIN_SURPRISE:
+            return _all_but_gone(row, list(names.values()))
+    return None
+
+
+def _all_but_gone(row: Record, names: Sequence[str]) -> str:
+    value = "blank" if row["category"] is None else f"'{word_value(row['category'])}'"
+    return (
+        f"{row['leavers']:,} of the {row['known']:,} subscribers whose '{names[row['position']]}' is {value} "
+        "would count as leavers"
+    )
+
+
+def _columns(snapshot: Snapshot, wanted: str) -> dict[str, str]:
+    """The names of the columns that are stored as this type, by their source."""
+    return {source_of(name): name for name, kind in snapshot.columns.items() if kind == wanted}
 
 
 def _rate(months: Sequence[MonthOutcome]) -> float:

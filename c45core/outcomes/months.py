@@ -1,9 +1,12 @@
 """What is on record about each month's outcomes."""
 
+import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from c45core.engine.database import Database
 from c45core.records import parsed
+from c45core.wording import Note
 
 # Begins the fingerprint of outcomes that lie on a cluster. The warehouse cannot tell whether they changed.
 ELSEWHERE = "spark:"
@@ -18,9 +21,10 @@ class MonthOutcome:
     known: int
     churned: int
     held: str | None  # why these outcomes await confirmation; until then they count as unknown
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     fingerprint: str
     basis: str
+    horizon: int | None  # None until those of an older release have been derived again
 
     @property
     def is_accepted(self) -> bool:
@@ -34,12 +38,15 @@ class MonthOutcome:
 
 def outcomes_by_month(db: Database) -> dict[str, MonthOutcome]:
     """Every snapshot whose outcomes have been looked for."""
-    outcomes = parsed(list[MonthOutcome], db.local.records("outcome_months", order="month"))
-    return {outcome.month: outcome for outcome in outcomes}
+    return {
+        row["month"]: parsed(MonthOutcome, row | {"notes": [*map(json.loads, row["notes"])]})
+        for row in db.local.records("outcome_months", order="month")
+    }
 
 
 def record_outcome(db: Database, outcome: MonthOutcome) -> None:
-    db.local.store_records("outcome_months", {"month": outcome.month}, [asdict(outcome)])
+    record = asdict(outcome) | {"notes": [json.dumps(asdict(note)) for note in outcome.notes]}
+    db.local.store_records("outcome_months", {"month": outcome.month}, [record])
 
 
 def list_outcomes(db: Database) -> list[MonthOutcome]:
@@ -49,3 +56,10 @@ def list_outcomes(db: Database) -> list[MonthOutcome]:
 
 def is_known(db: Database, month: str) -> bool:
     return any(outcome.month == month and outcome.is_known for outcome in list_outcomes(db))
+
+
+def newest_notes(notes: Iterable[Note]) -> list[Note]:
+    """Leavers linger month after month, and only the last count of them matters."""
+    found = list(notes)
+    outdated = [note for note in found if note.key == "note_lingering"][:-1]
+    return [note for note in found if note not in outdated]

@@ -6,9 +6,16 @@ from typing import ClassVar
 
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database, Record
+from c45core.engine.queries import render
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
+from c45core.wording import Note
+
+# Absence is held against this many further months, which may show that an extract had a hole.
+MONTHS_TO_RETURN = 2
+# Given the snapshot that may be incomplete, if there is one, it says how the outcomes are out of line.
+FindJump = Callable[[Snapshot | None], str | None]
 
 
 @dataclass(frozen=True)
@@ -17,7 +24,7 @@ class Evidence:
 
     snapshot: Snapshot
     months: Mapping[str, Snapshot]  # those whose subscribers can be matched by id
-    file: Record | None  # describes the file of outcomes that was given for it
+    files: Mapping[str, Record]  # describes the file of outcomes that was given for each month
     settings: OutcomeSettings
 
     @property
@@ -25,6 +32,17 @@ class Evidence:
         """The months of the horizon, with None for one that is not stored."""
         name, steps = self.snapshot.name, range(1, self.settings.horizon + 1)
         return [self.months.get(add_months(name, step)) if name in self.months else None for step in steps]
+
+    @property
+    def spanning_files(self) -> list[Record]:
+        """The files whose horizons, one after the other, make up today's: two monthly lists serve for two."""
+        found: list[Record] = []
+        month, remaining = self.snapshot.name, self.settings.horizon
+        while remaining > 0 and month in self.files:
+            found.append(file := self.files[month])
+            remaining -= file["horizon"]
+            month = add_months(month, file["horizon"]) if self.snapshot.month else ""
+        return found if remaining == 0 else []
 
     @property
     def labels_tell_the_past(self) -> bool:
@@ -40,7 +58,7 @@ class OutcomeSource:
 
     evidence: Evidence
     later: tuple[Snapshot, ...] = ()  # the other snapshots that it reads
-    note: str | None = None
+    note: Note | None = None
 
     name: ClassVar[str | None] = None  # on record
     setting: ClassVar[str | None] = None  # the `source` in churn.yml that allows it
@@ -54,14 +72,19 @@ class OutcomeSource:
         """Return the source if the evidence holds it, or else one that rules out those that follow."""
         return cls(evidence)
 
-    def notes(self, db: Database) -> list[str]:
+    @property
+    def answers(self) -> str:
+        evidence = self.evidence
+        return render(self.query, snapshot=evidence.snapshot, later=self.later, files=evidence.spanning_files)
+
+    def notes(self, db: Database) -> list[Note]:
         return [self.note] if self.note else []
 
-    def why_void(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> str | None:
+    def why_void(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> Note | None:
         """Say why what it gave is no outcome at all, if it is none."""
         return None
 
-    def why_held(self, outcome: MonthOutcome, find_jump: Callable[[], str | None]) -> str | None:
+    def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
         """Say why the outcomes need confirmation. Only a source that can be incomplete looks for a jump."""
         return None
 
@@ -69,22 +92,22 @@ class OutcomeSource:
 class LeaverList(OutcomeSource):
     """A list of all who left."""
 
-    name, setting, query = "leavers", "leavers", "outcomes/sources.leaver_list"
+    name, setting, query = "leavers", "leavers", "outcomes/sources.given"
     phrase, title, entries = "by the list of leavers", "list of leavers", "listed leavers"
 
     @classmethod
     def find(cls, evidence: Evidence) -> OutcomeSource | None:
-        return cls(evidence) if evidence.file and evidence.file["source"] == cls.name else None
+        files = evidence.spanning_files
+        return cls(evidence) if files and files[0]["source"] == cls.name else None
 
-    def notes(self, db: Database) -> list[str]:
+    def notes(self, db: Database) -> list[Note]:
         snapshot = self.evidence.snapshot
         unmatched = db.row("outcomes/files.matches", snapshot=snapshot)["unmatched"]
-        return [f"The extract of {snapshot.name} lacks {unmatched:,} of the {self.entries}."] * bool(
-            unmatched
-        )
+        note = Note(f"note_unmatched_{self.name}", {"month": snapshot.name, "count": unmatched})
+        return [note] * bool(unmatched)
 
-    def why_held(self, outcome: MonthOutcome, find_jump: Callable[[], str | None]) -> str | None:
-        return (jump := find_jump()) and (
+    def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
+        return (jump := find_jump(None)) and (
             f"The {self.title} for {outcome.month} does not count yet: by it, {jump}. "
             "If this is right, give it to `churn outcomes` with --confirm."
         )
@@ -93,13 +116,13 @@ class LeaverList(OutcomeSource):
 class LabelledFile(LeaverList):
     """Ids with a label. It speaks only of those."""
 
-    name, query = "file", "outcomes/sources.labelled_file"
+    name = "file"
     phrase, title, entries = "by the file of outcomes", "file of outcomes", "labelled ids"
 
-    def notes(self, db: Database) -> list[str]:
+    def notes(self, db: Database) -> list[Note]:
         snapshot = self.evidence.snapshot
         unnamed = snapshot.rows - db.row("outcomes/files.matches", snapshot=snapshot)["matched"]
-        note = f"The file says nothing of {unnamed:,} subscribers of {snapshot.name}, who stay unknown."
+        note = Note("note_unnamed", {"month": snapshot.name, "count": unnamed})
         return super().notes(db) + [note] * bool(unnamed)
 
 
@@ -118,16 +141,13 @@ class LaterLabels(OutcomeSource):
             return cls(evidence, labelled)
         note = None
         if snapshot.labelled and snapshot.name not in evidence.months:
-            note = (
-                f"The labels of {snapshot.name} are not used: they say who left during a month, and "
-                "pairing them with the month before needs --month and --id."
-            )
+            note = Note("note_unpaired_labels", {"month": snapshot.name})
         # Such extracts keep the month's leavers, so absence would come a month late.
         return OutcomeSource(evidence, note=note)
 
 
 class Absence(OutcomeSource):
-    """Whoever is missing from the last month of the horizon has left."""
+    """Whoever is missing from the last month of the horizon has left, unless many are soon back together."""
 
     name, setting, query = "absence", "absence", "outcomes/sources.absence"
     phrase = "by absence later on"
@@ -137,17 +157,30 @@ class Absence(OutcomeSource):
     def find(cls, evidence: Evidence) -> OutcomeSource | None:
         last = evidence.later[-1]
         labels_tell = evidence.allows(OwnLabels) and evidence.snapshot.is_mostly_labelled
-        return cls(evidence, (last,)) if last and not labels_tell else None
+        if last is None or labels_tell:
+            return None
+        following = [one for month, one in evidence.months.items() if month > last.name]
+        return cls(evidence, (last, *following[:MONTHS_TO_RETURN]))
 
-    def why_void(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> str | None:
+    def notes(self, db: Database) -> list[Note]:
+        if len(self.later) == 1:
+            return []
+        snapshot = self.evidence.snapshot
+        months = {"month": snapshot.name, "later": self.later[0].name}
+        return [
+            Note("note_hole" if row.pop("is_hole") else "note_returned", months | row)
+            for row in db.rows("outcomes/sources.returns", snapshot=snapshot, later=self.later)
+        ]
+
+    def why_void(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> Note | None:
+        months: dict[str, str | int] = {"month": outcome.month, "later": self.later[0].name}
+        if outcome.churned == outcome.known:
+            return Note("note_no_id_matches", months)
         if outcome.churned or any(one.source == self.name and one.is_accepted for one in earlier):
             return None
-        return (
-            f"Nobody of {outcome.month} is missing from {self.later[0].name}, so these extracts do not show "
-            f"who left, and {outcome.month} stays unknown."
-        )
+        return Note("note_nobody_absent", months)
 
-    def why_held(self, outcome: MonthOutcome, find_jump: Callable[[], str | None]) -> str | None:
+    def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
         later = self.later[0].name
         remedy = (
             f"If {later} is incomplete or the wrong file, load it again with --replace. "
@@ -155,7 +188,7 @@ class Absence(OutcomeSource):
             if outcome.churned
             else f"If the extracts now keep their leavers, run `churn outcomes FILE --month {outcome.month}`."
         )
-        return (jump := find_jump()) and (
+        return (jump := find_jump(self.later[0])) and (
             f"The outcomes of {outcome.month} are on hold: by absence from {later}, {jump}. {remedy}"
         )
 

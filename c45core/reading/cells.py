@@ -46,6 +46,9 @@ def cell_text(value: Any) -> str | None:
         return value or None
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
+    if isinstance(value, bytes | memoryview):  # Such as Oracle's RAW ids, or MySQL's text as VARBINARY.
+        text = bytes(value).decode("ascii", "replace")
+        return text if text.isascii() and text.isprintable() else value.hex()
     if isinstance(value, float) and value.is_integer():
         return str(int(value)) if abs(value) < EXACT_BELOW else f"{value:.16e}"
     text = f"{value:f}" if isinstance(value, Decimal) else str(value)
@@ -58,6 +61,8 @@ def column_text(column: pa.Array) -> pa.Array:
         column = column.dictionary_decode()
     if isinstance(column.type, pa.BaseExtensionType) or pa.types.is_nested(column.type):
         return pa.array(map(cell_text, column.to_pylist()), pa.string())
+    if pa.types.is_duration(column.type):
+        column = pc.divide(column.cast(pa.duration("us"), safe=False).cast(pa.int64()), 1e6)
     text = column.cast(pa.string())
     if pa.types.is_floating(column.type):
         # Arrow writes a phone number as 1.38e+10.

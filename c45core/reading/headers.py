@@ -1,11 +1,15 @@
 """Finding the column names below any title rows."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 
-from c45core.reading.names import name_key
+from c45core.reading.names import find_name, name_key
 from c45core.reading.options import Expected
 
 SAMPLE_ROWS = 100
+_NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*")
 
 
 def known_names(row: Sequence[str], expected: Expected) -> int:
@@ -14,7 +18,7 @@ def known_names(row: Sequence[str], expected: Expected) -> int:
     return len({name_key(name) for name in names if name} & {name_key(cell) for cell in row})
 
 
-def find_header(rows: Sequence[Sequence[str]], expected: Expected) -> int | None:
+def _find_header(rows: Sequence[Sequence[str]], expected: Expected) -> int | None:
     """Return the header's position among a table's first rows, or None if they are all empty."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     if expected.reading.header_line is not None:
@@ -31,6 +35,51 @@ def find_header(rows: Sequence[Sequence[str]], expected: Expected) -> int | None
     }
     best = max(named, key=lambda position: (named[position], position in wide, -position))
     return best if named[best] else wide[0]
+
+
+def read_header(rows: Sequence[Sequence[str]], expected: Expected) -> tuple[int, list[str]] | None:
+    """Return the position of the header's last row, and the names. Merged cells may spread it over two."""
+    position = _find_header(rows, expected)
+    if position is None:
+        return None
+    if expected.reading.header_line is None:
+        for last in (position + 1, position):
+            if 0 < last < len(rows) and _are_one_header(
+                rows[last - 1], rows[last], rows[last + 1 :], expected
+            ):
+                return last, _joined(rows[last - 1], rows[last])
+    return position, list(rows[position])
+
+
+def _are_one_header(
+    upper: Sequence[str], lower: Sequence[str], below: Sequence[Sequence[str]], expected: Expected
+) -> bool:
+    """A cell that is merged across is blank to its right, and one that is merged down is blank below."""
+    pairs = [(above.strip(), under.strip()) for above, under in zip_longest(upper, lower, fillvalue="")]
+    names = [name_key(under) for _, under in pairs if under]
+    has_span = any(left[0] and left[1] and right[1] and not right[0] for left, right in pairwise(pairs))
+    is_incomplete = len(set(names)) < len(names) or any(above and not under for above, under in pairs)
+    if not (has_span and is_incomplete) or sum(bool(above) for above, _ in pairs) < 2:
+        return False
+    # A subscriber's row has an id, and looks like the rows below it.
+    lacks_id = any(above and not under and find_name(above, [expected.id or "id"]) for above, under in pairs)
+    heads_numbers = any(
+        under
+        and not _NUMBER.fullmatch(under)
+        and all(_NUMBER.fullmatch(row[place]) for row in below[:5] if row[place:])
+        for place, (_, under) in enumerate(pairs)
+    )
+    return lacks_id or (heads_numbers and not any(map(_NUMBER.fullmatch, names)))
+
+
+def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """A lower name stands alone, unless it needs its group's to be told from another."""
+    counts, names, group = Counter(map(name_key, lower)), [], ""
+    for above, under in zip_longest(upper, lower, fillvalue=""):
+        group = above if above.strip() else group
+        is_ambiguous = counts[name_key(under)] > 1 or _NUMBER.fullmatch(under)
+        names.append(above if not under.strip() else f"{group} {under}" if is_ambiguous else under)
+    return names
 
 
 def sample_size(expected: Expected) -> int:

@@ -1,5 +1,11 @@
 """Limits on input, set above what operators bring. docs/data.md states them."""
 
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from c45core.errors import InputError
 
 MAX_COLUMNS = 2_000
@@ -15,6 +21,24 @@ MAX_SHEET_CELLS = 50_000_000
 def check_columns(source: str, count: int) -> None:
     if count > MAX_COLUMNS:
         raise InputError(f"{source} has {count:,} columns; the limit is {MAX_COLUMNS:,}. Export fewer.")
+
+
+def check_cells(
+    source: str, header: Sequence[str], columns: Sequence[pa.Array], lines: np.ndarray, unit: str
+) -> None:
+    """Text may still be packed in a dictionary, which would repeat a long cell for every row."""
+    for position, column in enumerate(columns):
+        is_packed = pa.types.is_dictionary(column.type)
+        texts = column.dictionary if is_packed else column
+        if texts.type not in (pa.string(), pa.large_string(), pa.binary()):
+            continue
+        lengths = pc.binary_length(texts).take(column.indices) if is_packed else pc.binary_length(texts)
+        if (longest := pc.max(lengths).as_py() or 0) > MAX_CELL_BYTES:
+            raise InputError(
+                f"{source}, {unit} {lines[pc.index(lengths, longest).as_py()]}, column {position + 1} "
+                f"('{header[position]}'): a cell of {longest:,} bytes; the limit for a cell is "
+                f"{MAX_CELL_BYTES:,}. Look for a quote that is never closed, or leave that column out."
+            )
 
 
 def check_unpacked(source: str, unpacked: int, packed: int, limit: int = MAX_UNPACKED_BYTES) -> None:

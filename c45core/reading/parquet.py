@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from c45core.errors import QuotingError
 from c45core.reading.cells import Batch, Sheet, column_text, rows_per_batch
-from c45core.reading.limits import check_columns, check_unpacked
+from c45core.reading.limits import check_cells, check_columns, check_unpacked
 
 
 @contextmanager
@@ -19,11 +19,14 @@ def read_parquet(title: str, stream: IO[bytes]) -> Iterator[Sheet]:
     def batches(file: pq.ParquetFile) -> Iterator[Batch]:
         line = 1
         for batch in file.iter_batches(rows_per_batch(len(file.schema_arrow)), use_threads=False):
-            yield Batch(np.arange(line, line + len(batch)), [column_text(column) for column in batch.columns])
+            lines = np.arange(line, line + len(batch))
+            check_cells(title, batch.schema.names, batch.columns, lines, "row")
+            yield Batch(lines, [column_text(column) for column in batch.columns])
             line += len(batch)
 
     try:
-        with pq.ParquetFile(stream, buffer_size=2**16, pre_buffer=False) as file:
+        texts = [one.name for one in pq.read_schema(stream) if one.type in (pa.string(), pa.large_string())]
+        with pq.ParquetFile(stream, buffer_size=2**16, pre_buffer=False, read_dictionary=texts) as file:
             check_columns(title, len(file.schema_arrow))
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             unpacked = sum(group.total_byte_size for group in groups)

@@ -15,9 +15,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from c45core.engine.database import Database
-from c45core.errors import InputError, QuotingError
+from c45core.errors import QuotingError
 from c45core.reading.cells import Batch, Sheet
-from c45core.reading.limits import MAX_CELL_BYTES
+from c45core.reading.limits import check_cells
 from c45core.reading.names import clean_name, name_key
 from c45core.reading.notices import Notice
 from c45core.reading.options import Expected
@@ -39,6 +39,7 @@ class Part:
     header_line: int
     delimiter: str | None
     notices: tuple[Notice, ...]
+    headers: dict[str, str]  # by those names, as they are written
 
     @property
     def title(self) -> str:
@@ -76,21 +77,24 @@ def copy_part(origin: Origin, expected: Expected, path: Path) -> Part:
             ) as writer,
             ThreadPoolExecutor(1) as thread,
         ):
-            written: Future[None] | None = None
+            writing: Future[None] | None = None
             for group in _groups(_data_rows(origin.title, sheet), schema):
                 rows += len(group)
                 unnamed = {position for position in unnamed if _is_blank(group[position + 1]).all()}
-                if written:
-                    written.result()
-                written = thread.submit(writer.write_table, group)
-            if written:
-                written.result()
+                if writing:
+                    writing.result()
+                writing = thread.submit(writer.write_table, group)
+            if writing:
+                writing.result()
     named = {
         name or f"column {position + 1}": fields[position]
         for position, name in enumerate(header)
         if position not in unnamed
     }
-    return Part(origin, str(path), named, rows, sheet.header_line, sheet.delimiter, tuple(sheet.notices))
+    written = {name: cell.lstrip("\ufeff") for name, cell in zip(header, sheet.header, strict=True) if name}
+    return Part(
+        origin, str(path), named, rows, sheet.header_line, sheet.delimiter, tuple(sheet.notices), written
+    )
 
 
 def _refuse_doubled_names(source: str, header: list[str]) -> None:
@@ -122,7 +126,7 @@ def _data_rows(source: str, sheet: Sheet) -> Iterator[Batch]:
     """Leave out empty rows, rules of dashes, repeats of the header, and a last row of totals."""
     last = None
     for batch in sheet.batches:
-        _refuse_long_cells(source, batch)
+        check_cells(source, sheet.header, batch.columns, batch.lines, "line" if sheet.delimiter else "row")
         is_empty = _matching_rows(batch, [""] * len(sheet.header), _SPACES + "-=")
         skipped = is_empty | _matching_rows(batch, sheet.header, _SPACES)
         if not skipped.all():
@@ -165,15 +169,3 @@ def _ends_with_totals(batch: Batch) -> bool:
         if word := (column[-1].as_py() or "").strip():
             return bool(_TOTAL.fullmatch(word)) and _equals(column, word).sum() == 1
     return False
-
-
-def _refuse_long_cells(source: str, batch: Batch) -> None:
-    for position, column in enumerate(batch.columns, 1):
-        lengths = pc.binary_length(column)
-        longest = pc.max(lengths).as_py() or 0
-        if longest > MAX_CELL_BYTES:
-            line = batch.lines[pc.index(lengths, longest).as_py()]
-            raise InputError(
-                f"{source}, row {line}, column {position}: a cell of {longest:,} bytes; the limit is "
-                f"{MAX_CELL_BYTES:,}. Look for a quote that is never closed, or leave that column out."
-            )

@@ -17,13 +17,14 @@ import pyarrow.csv
 
 from c45core.errors import InputError, QuotingError
 from c45core.reading.cells import Batch, Sheet, batches_of
-from c45core.reading.headers import find_header, known_names, sample_size
-from c45core.reading.limits import MAX_ROW_BYTES, check_columns
+from c45core.reading.headers import known_names, read_header, sample_size
+from c45core.reading.limits import MAX_CELL_BYTES, MAX_ROW_BYTES, check_columns
 from c45core.reading.notices import Notice
 from c45core.reading.options import Expected
 
 DELIMITERS = ",;\t|"
 
+_DECLARED_DELIMITER = re.compile(r'(?i)"?sep=(.)"?\s*')  # a first line that Excel understands
 # What sqlplus, sqlcmd, psql and billing reports print below or between the rows.
 _DECORATION = re.compile(
     r"(?i)[-=+\s,;|]*|\(?\d[\d,]* (rows?|records?)( selected| affected)?\)?\.?|(共|合计|总计).{0,20}"
@@ -44,6 +45,8 @@ def read_text(
 ) -> Iterator[Sheet]:
     """`check_size` is told how much has been read, and may refuse to go on."""
     encoding = expected.reading.encoding
+    # Python's own limit lies just above ours for a cell, and would refuse one without naming its place.
+    csv.field_size_limit(max(csv.field_size_limit(), 8 * MAX_ROW_BYTES))
     try:
         text = _Text(source, io.TextIOWrapper(stream, encoding=encoding), check_size)
         lines = text.first_lines(sample_size(expected))
@@ -64,7 +67,8 @@ def read_text(
 
 def _too_long(source: str) -> InputError:
     return InputError(
-        f"{source} has a cell or row beyond the limit ({MAX_ROW_BYTES // 2**20} MB a row). "
+        f"{source} has a cell or row beyond the limit ({MAX_CELL_BYTES:,} bytes a cell, "
+        f"{MAX_ROW_BYTES // 2**20} MB a row). "
         "Look for a quote that is never closed."
     )
 
@@ -75,7 +79,7 @@ class _Text(io.RawIOBase):
     def __init__(self, source: str, text: IO[str], check_size: Callable[[int], None]) -> None:
         self._source, self._text, self._check_size = source, text, check_size
         self._ahead = ""
-        self._size = 0
+        self._size = self._count_lines = 0
 
     def first_lines(self, count: int) -> list[str]:
         lines: list[str] = []
@@ -100,7 +104,8 @@ class _Text(io.RawIOBase):
     def _line(self) -> str:
         line = self._counted(self._text.readline(MAX_ROW_BYTES))
         if len(line) == MAX_ROW_BYTES:
-            raise _too_long(self._source)
+            raise _too_long(f"{self._source}, line {self._count_lines + 1},")
+        self._count_lines += 1
         return line
 
     def _counted(self, text: str) -> str:
@@ -111,16 +116,18 @@ class _Text(io.RawIOBase):
 
 def _find_layout(source: str, lines: list[str], expected: Expected) -> _Layout:
     layouts = []
-    for delimiter in expected.reading.delimiter or DELIMITERS:
+    declared = _DECLARED_DELIMITER.fullmatch(lines[0]) if lines else None
+    lines = ["\n", *lines[1:]] if declared else lines
+    for delimiter in declared[1] if declared else expected.reading.delimiter or DELIMITERS:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
         rows, ends = [], []
         for row in reader:
             rows.append(row)
             ends.append(reader.line_num)
-        position = find_header(rows, expected)
-        if position is None:
+        if (found := read_header(rows, expected)) is None:
             continue
-        header = _fit_trailing_delimiter(rows[position], rows[position + 1 :])
+        position, names = found
+        header = _fit_trailing_delimiter(names, rows[position + 1 :])
         agreeing = sum(len(row) == len(header) > 1 for row in rows[position:])
         fit = (known_names(header, expected), agreeing, len(header))
         layouts.append(_Layout(delimiter, header, ends[position], fit))

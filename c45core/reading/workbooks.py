@@ -11,9 +11,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from c45core.errors import InputError
 from c45core.reading.cells import Sheet, batches_of, cell_text
-from c45core.reading.headers import find_header, known_names, sample_size
+from c45core.reading.headers import known_names, read_header, sample_size
 from c45core.reading.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, check_columns, check_unpacked
-from c45core.reading.names import find_name
+from c45core.reading.names import find_name, name_key
 from c45core.reading.notices import Notice
 from c45core.reading.options import Expected
 
@@ -84,10 +84,11 @@ def _choose_sheet(
     if len(visible) == 1:
         return workbook.get_sheet_by_name(visible[0]), []
     fits = {name: _fit(workbook.get_sheet_by_name(name), expected) for name in visible}
-    best = [name for name in visible if fits[name] == max(fits.values())]
+    tables = _without_dictionaries(workbook, visible, expected) or visible
+    best = [name for name in tables if fits[name] == max(map(fits.__getitem__, tables))]
     if len(best) != 1:
         raise InputError(f"{source} has several sheets. Give --sheet one of: {', '.join(best)}.")
-    others = [name for name in visible if name != best[0] and any(fits[name])]
+    others = [name for name in tables if name != best[0] and any(fits[name])]
     text = f"{source}: read the sheet '{best[0]}', not {', '.join(others)}. --sheet names another."
     notices = [Notice("other_sheets", None, len(others), text)] if others else []
     return workbook.get_sheet_by_name(best[0]), notices
@@ -100,11 +101,28 @@ def _fit(sheet: CalamineSheet, expected: Expected) -> tuple[bool, bool, bool]:
     return has_id, known_names(header, expected) > 0, sum(map(bool, header)) > 1
 
 
+def _without_dictionaries(workbook: CalamineWorkbook, names: list[str], expected: Expected) -> list[str]:
+    """A data dictionary lists another sheet's header down one of its columns."""
+    rows = {name: _first_rows(workbook.get_sheet_by_name(name), expected) for name in names}
+    headers = {
+        name: {*map(name_key, (read_header(rows[name], expected) or (0, []))[1])} - {""} for name in names
+    }
+
+    def describes(name: str, other: str) -> bool:
+        listed = (len(headers[other] & {*map(name_key, column)}) for column in zip(*rows[name], strict=True))
+        return max(listed, default=0) > max(1, min(len(headers[other]), len(rows[name])) / 2)
+
+    return [name for name in names if not any(describes(name, other) for other in names if other != name)]
+
+
 def _header_of(sheet: CalamineSheet, expected: Expected) -> tuple[int, list[str]] | None:
+    found = read_header(_first_rows(sheet, expected), expected)
+    return found and (found[0] + 1, found[1])
+
+
+def _first_rows(sheet: CalamineSheet, expected: Expected) -> list[list[str]]:
     first = islice(_rows(sheet), sample_size(expected) + (sheet.start or (0, 0))[0])
-    rows = [[cell_text(cell) or "" for cell in row] for _, row in first]
-    position = find_header(rows, expected)
-    return None if position is None else (position + 1, rows[position])
+    return [[cell_text(cell) or "" for cell in row] for _, row in first]
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:

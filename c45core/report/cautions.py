@@ -2,6 +2,7 @@
 
 from c45core.campaign.record import Campaign
 from c45core.report.facts import Facts
+from c45core.report.history import recent_notes
 from c45core.report.words import Words, count, decimals
 
 # An AUC that cannot be told from this ranks no better than a coin.
@@ -9,7 +10,7 @@ CHANCE = 0.5
 
 
 def data_warnings(facts: Facts, words: Words) -> list[str]:
-    """Warnings are stored in English. Another language words them again from their kind, where it can."""
+    """Those of loading and screening are stored in English. Another language words them from their kind."""
 
     def reworded(key: str, english: str, **values: object) -> str:
         return words(key, **values) if key in words.sentences else english
@@ -17,8 +18,10 @@ def data_warnings(facts: Facts, words: Words) -> list[str]:
     found = [
         reworded("warning_held", str(outcome.held), month=outcome.month) for outcome in facts.held_months
     ]
-    if facts.last and facts.last.outcome:
-        found += facts.last.outcome.notes
+    notes = recent_notes(facts.history if facts.snapshot.month else [facts.this])
+    if facts.model and facts.model.training.folding:
+        notes.append(facts.model.training.folding.note)
+    found += [note.worded(words.language) for note in notes]
     for notice in facts.snapshot.notices:
         size = count(abs(notice.count or 0))
         found.append(reworded(f"warning_{notice.kind}", notice.text, column=notice.column, count=size))
@@ -33,6 +36,8 @@ def cautions(facts: Facts, warning_count: int, words: Words) -> list[tuple[str, 
     found = []
     if facts.scoring and facts.scoring.is_stale:
         found.append(("history", words("caution_stale")))
+    if facts.is_outdated:
+        found.append(("history", words("caution_outdated")))
     if facts.model and facts.model.evaluation is None:
         found.append(("quality", words("caution_untested")))
     if facts.model and facts.model.evaluation and facts.model.evaluation.intervals["auc"][0] <= CHANCE:

@@ -17,10 +17,17 @@ def quality_charts(facts: Facts, words: Words) -> dict[str, Chart]:
     """The model on its held-out subscribers, beside what the last scored month really showed."""
     if facts.model is None or facts.model.evaluation is None:
         return {}
-    shown: list[tuple[str, str, Evaluation]] = [(words("line_held_out"), "first", facts.model.evaluation)]
+    shown: list[tuple[str, str, Evaluation]] = [
+        (words.weighted("line_held_out", facts.model.is_weighted), "first", facts.model.evaluation)
+    ]
     if facts.last and facts.last.realised:
         realised = facts.last.realised
-        label = words("line_realised", month=words.month(realised.month), version=realised.version)
+        label = words.weighted(
+            "line_realised",
+            realised.evaluation.is_weighted,
+            month=words.month(realised.month),
+            version=realised.version,
+        )
         shown.append((label, "second", realised.evaluation))
 
     gains = [Line(label, style, result.gains) for label, style, result in shown]

@@ -1,5 +1,6 @@
 """The history of the months, as `churn status` and the report both tell it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from c45core.campaign.effect import Effect, campaign_effects
@@ -7,9 +8,12 @@ from c45core.campaign.record import Campaign, read_campaign
 from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database
 from c45core.evaluation.drift_record import Drift, stored_drift
-from c45core.outcomes.months import MonthOutcome, list_outcomes
+from c45core.outcomes.months import MonthOutcome, newest_notes, outcomes_by_month
 from c45core.scores.ledger import Scoring, list_scorings
 from c45core.scores.realised import Realised, list_realised
+from c45core.wording import Note
+
+NOTED_MONTHS = 6
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Month:
     campaign: Campaign | None
     effect: Effect | None
     drift: list[Drift]
+    notes: tuple[Note, ...]
 
     @property
     def outcome(self) -> MonthOutcome | None:
@@ -49,7 +54,7 @@ class Month:
 
 def month_history(db: Database) -> list[Month]:
     """The undated snapshots in the order of loading, then the months in theirs."""
-    outcomes = {outcome.month: outcome for outcome in list_outcomes(db)}
+    outcomes = outcomes_by_month(db)
     scorings = {one.month: one for one in sorted(list_scorings(db), key=lambda one: not one.is_retrospective)}
     realised = {one.scoring_id: one for one in list_realised(db)}
     effects = {effect.month: effect for effect in campaign_effects(db).months}
@@ -58,7 +63,8 @@ def month_history(db: Database) -> list[Month]:
             name=snapshot.name,
             is_dated=snapshot.month is not None,
             subscribers=snapshot.rows,
-            found=outcomes.get(snapshot.name),
+            found=found if found and found.source else None,
+            notes=found.notes if found else (),
             last_scoring=(scoring := scorings.get(snapshot.name)),
             realised=realised.get(scoring.scoring_id) if scoring else None,
             campaign=read_campaign(db, snapshot.name),
@@ -66,4 +72,9 @@ def month_history(db: Database) -> list[Month]:
             drift=stored_drift(db, snapshot.name),
         )
         for snapshot in list_snapshots(db)
+        for found in [outcomes.get(snapshot.name)]
     ]
+
+
+def recent_notes(months: Sequence[Month]) -> list[Note]:
+    return newest_notes(note for month in months[-NOTED_MONTHS:] for note in month.notes)

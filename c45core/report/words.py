@@ -22,6 +22,10 @@ class Words:
     def __call__(self, key: str, /, **values: Any) -> str:
         return self.sentences[key].format(**values)
 
+    def weighted(self, key: str, is_weighted: bool, /, **values: Any) -> str:
+        """A figure's label, which must not pass for that of a plain count."""
+        return self("weighted", label=self(key, **values)) if is_weighted else self(key, **values)
+
     def month(self, name: str) -> str:
         """Spell out a month. An undated file keeps its name."""
         year, _, number = name.partition("-")

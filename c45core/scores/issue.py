@@ -12,6 +12,7 @@ from c45core.records import utc_now
 from c45core.scores.ledger import Scoring, list_scorings
 
 SUBSCRIBERS, SCORED, RANKED, WEIGHTS = "issue_subscribers", "issue_scored", "issue_ranked", "issue_weights"
+UNITS = "issue_units"
 
 
 def issue_scores(db: Database, model: ChurnModel, version: str, month: str) -> Scoring:
@@ -36,7 +37,7 @@ def issue_scores(db: Database, model: ChurnModel, version: str, month: str) -> S
         "turn": 0,
         "is_retrospective": is_retrospective,
     }
-    with db.temporary(SUBSCRIBERS, RANKED, SCORED, WEIGHTS):
+    with db.temporary(SUBSCRIBERS, RANKED, SCORED, WEIGHTS, UNITS):
         model.inputs.view(db, SUBSCRIBERS, [snapshot])
         model.predictor.keep_scores(db, SUBSCRIBERS, ["id"], SCORED)
         db.view_ranked(RANKED, SCORED, highest="churn_probability", ties="id")
@@ -55,7 +56,11 @@ def _score_rows(db: Database, model: ChurnModel, snapshot: Snapshot) -> dict[str
     learnt = source and outcomes.get(source.name)
     # If its outcomes have been corrected since, nothing tells which rows had one then: count them all.
     is_unchanged = source and learnt and learnt.fingerprint == source.outcome_fingerprint
+    folding = model.training.folding if source else None
+    if folding:
+        folding.keep_units(db, UNITS, [snapshot], model.contract)
     return {
+        "units": folding and UNITS,
         "snapshot": snapshot,
         "ranked": RANKED,
         "weights": WEIGHTS,

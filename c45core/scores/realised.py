@@ -8,7 +8,8 @@ from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database
 from c45core.evaluation.metrics import evaluate
 from c45core.models.figures import Evaluation
-from c45core.outcomes.months import list_outcomes
+from c45core.models.versions import list_versions
+from c45core.outcomes.months import MonthOutcome, list_outcomes
 from c45core.records import digest, parsed
 from c45core.scores.ledger import list_scorings
 
@@ -20,22 +21,23 @@ class Realised:
     month: str
     version: str  # the one that gave the scores
     evaluation: Evaluation
-    is_stale: bool  # the month has been replaced since it was scored, or its outcomes were withdrawn
+    is_stale: bool  # the month has been replaced since it was scored, or its outcomes no longer answer it
     scoring_id: int
+    churn_rate: float | None  # of the whole month, as counted
 
 
 def update_realised(db: Database) -> list[Realised]:
     """Judge the scorings whose outcomes or contacts are new or corrected, and return only those."""
-    outcomes = {outcome.month: outcome for outcome in list_outcomes(db) if outcome.is_known}
+    outcomes = _answers(db)
     # In a replaced file without a month or ids, the same id need not be the same subscriber and time.
     can_match = {snapshot.name for snapshot in list_snapshots(db) if snapshot.month and snapshot.has_ids}
     bases = {row["scoring_id"]: row["basis"] for row in db.local.records("realised")}
     judged = set()
     for scoring in list_scorings(db):
         is_matched = not scoring.is_stale or scoring.month in can_match
-        if scoring.is_retrospective or scoring.month not in outcomes or not is_matched:
+        if scoring.is_retrospective or scoring.scoring_id not in outcomes or not is_matched:
             continue
-        basis = digest(outcomes[scoring.month].fingerprint, contacts_fingerprint(db, [scoring.month]))
+        basis = digest(outcomes[scoring.scoring_id].fingerprint, contacts_fingerprint(db, [scoring.month]))
         if bases.get(scoring.scoring_id) == basis:
             continue
         with db.temporary(CASES, WEIGHTS):
@@ -50,16 +52,28 @@ def update_realised(db: Database) -> list[Realised]:
 
 def list_realised(db: Database) -> list[Realised]:
     """By month. Of several scorings of one month, the one that was issued last comes last."""
-    known = {outcome.month for outcome in list_outcomes(db) if outcome.is_known}
-    stored = {row["scoring_id"]: row for row in db.local.records("realised")}
+    outcomes, stored = _answers(db), {row["scoring_id"]: row for row in db.local.records("realised")}
     return [
         Realised(
             scoring.month,
             scoring.version,
             parsed(Evaluation, json.loads(stored[scoring.scoring_id]["evaluation"])),
-            scoring.is_stale or scoring.month not in known,
-            scoring.scoring_id,
+            is_stale=scoring.is_stale or outcome is None,
+            scoring_id=scoring.scoring_id,
+            churn_rate=outcome.churned / outcome.known if outcome else None,
         )
         for scoring in sorted(list_scorings(db), key=lambda scoring: scoring.month)
         if scoring.scoring_id in stored
+        for outcome in [outcomes.get(scoring.scoring_id)]
     ]
+
+
+def _answers(db: Database) -> dict[int, MonthOutcome]:
+    """By scoring, its month's outcomes, if they are known and of the horizon that it answered for."""
+    known = {outcome.month: outcome for outcome in list_outcomes(db) if outcome.is_known}
+    horizons = {version: stored.horizon for version, stored in list_versions(db).items()}
+    return {
+        one.scoring_id: known[one.month]
+        for one in list_scorings(db)
+        if one.month in known and horizons.get(one.version) in (None, known[one.month].horizon)
+    }

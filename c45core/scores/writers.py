@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -85,6 +86,7 @@ def _write_workbook(
         TemporaryDirectory() as scratch,
         xlsxwriter.Workbook(path, options | {"tmpdir": scratch}) as workbook,
     ):
+        workbook.set_properties({"created": datetime(2000, 1, 1)})  # The same rows give the same file.
         sheet = workbook.add_worksheet()
         # The text format keeps an id exact, and a formula inert, even when the cell is edited.
         text, bold = workbook.add_format({"num_format": "@"}), workbook.add_format({"bold": True})

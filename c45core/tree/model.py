@@ -11,6 +11,7 @@ Value = str | int | float | bool
 
 # C4.5 treats weights, gains and values that are closer than this as equal.
 EPSILON = 1e-6
+OTHER = "(other)"
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,12 @@ class Attribute:
 
     name: str
     values: tuple[Value, ...] | None = None
+    has_others: bool = False  # the value OTHER stands for every value that is not listed
+
+    @cached_property
+    def others(self) -> int | None:
+        """The position of that value."""
+        return (self.values or ()).index(OTHER) if self.has_others else None
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,13 @@
 
 import asyncio
 import sys
-from datetime import UTC, datetime
 from typing import cast
 from uuid import UUID
 
-from prefect.client.orchestration import SyncPrefectClient, get_client
-from prefect.client.schemas import FlowRun, State
-from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.orchestration import get_client
 from prefect.deployments.runner import RunnerDeployment
 from prefect.runner import Runner
 from prefect.schedules import Cron
-from prefect.states import AwaitingRetry, Crashed
 from prefect.types.entrypoint import EntrypointType
 
 from flows.backtest import backtest
@@ -20,6 +16,7 @@ from flows.contacts import contacts
 from flows.ingest import ingest
 from flows.monthly import monthly
 from flows.outcomes import outcomes
+from flows.runtime.killed_runs import settle_killed, unfinished_runs
 from flows.scheduled import scheduled
 from flows.score import score
 from flows.train import train
@@ -46,25 +43,11 @@ def run_deployments(ws: Workspace, announcement: str) -> None:
         # Prefect's annotations do not say that these two return their results when called synchronously.
         ids[flow.name] = cast(UUID, runner.add_deployment(cast(RunnerDeployment, deployment)))
     with get_client(sync_client=True) as client:
-        for run in _unfinished(client, "deployment_id", list(ids.values())):
+        for run in unfinished_runs(client, "deployment_id", list(ids.values())):
             resume = run.deployment_id == ids[scheduled.name] and run.run_count <= settings.retries + 1
-            _settle_interrupted(client, run, resume)
+            settle_killed(client, run, "`churn serve` stopped during this run.", resume)
     print(announcement, flush=True)
     asyncio.run(runner.start())
-
-
-def _unfinished(client: SyncPrefectClient, field: str, ids: list[UUID]) -> list[FlowRun]:
-    wanted = {field: {"any_": ids}, "state": {"type": {"any_": ["PENDING", "RUNNING"]}}}
-    return client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(wanted))
-
-
-def _settle_interrupted(client: SyncPrefectClient, run: FlowRun, resume: bool) -> None:
-    """Close or resume a run that the last `churn serve` left, or it would show as running for ever."""
-    for subflow in _unfinished(client, "parent_flow_run_id", [run.id]):
-        _settle_interrupted(client, subflow, resume=False)
-    message = "`churn serve` stopped during this run."
-    again: State = AwaitingRetry(scheduled_time=run.expected_start_time or datetime.now(UTC), message=message)
-    client.set_flow_run_state(run.id, again if resume else Crashed(message=message), force=True)
 
 
 if __name__ == "__main__":

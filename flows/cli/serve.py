@@ -5,6 +5,7 @@ import signal
 import sys
 import time
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Annotated
 
 from filelock import FileLock, Timeout
@@ -16,7 +17,7 @@ from flows.cli.groups import command
 from flows.display.console import progress
 from flows.display.errors import ServiceError
 from flows.runtime.connecting import require_prefect, set_prefect_environment
-from flows.runtime.processes import SERVE_ADDRESS, SERVE_LOCK, Server, free_port, start_prefect
+from flows.runtime.processes import SERVE_ADDRESS, SERVE_LOCK, STARTED_IN, Server, free_port, start_prefect
 from flows.runtime.tether import Tethered
 from flows.tracking.embedded_store import prepare_store
 from flows.tracking.reachable import without_password
@@ -148,9 +149,15 @@ def _start_runner(ws: Workspace, prefect_url: str, mlflow_url: str) -> Tethered:
     }
     announcement = "\n".join(f"{label:10}{text}" for label, text in lines.items())
     environment = {"CHURN_WORKSPACE": str(ws.root), "PREFECT_API_URL": prefect_url, "PYTHONSAFEPATH": "1"}
+    # Prefect imports flows from the current folder first, where the user may have a `flows` of their own.
+    environment[STARTED_IN] = str(Path.cwd())
+    ws.prefect.mkdir(exist_ok=True)
     # No grace: every step is safe to kill, and the next start resumes a scheduled run that was cut short.
     return Tethered(
-        [sys.executable, "-m", "flows.cli.deployments", announcement], grace=0, environment=environment
+        [sys.executable, "-m", "flows.cli.deployments", announcement],
+        grace=0,
+        environment=environment,
+        folder=ws.prefect,
     )
 
 

@@ -6,21 +6,18 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from c45core.data.snapshots import snapshot_named
-from c45core.engine.queries import render
-from c45core.errors import InputError
 from c45core.models.copies import load_model
 from c45core.models.document import ChurnModel
-from c45core.reading.months import month_end, parse_month
+from c45core.models.export import export_query, untidy_numbers
 from c45core.scores.subscriber import subscriber_record
 from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.explain import follow_path
-from c45core.tree.using.export_sql import to_select
 from c45core.tree.using.importance import importances
 from c45core.tree.using.printing import export_dot, export_json, export_text
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.console import tell
-from flows.display.describe import rules_table
+from flows.display.describe import WEIGHTED, rules_table
 from flows.display.summary import Summary, Table, print_json
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
@@ -50,6 +47,8 @@ def tree(
         print(export_dot(model.tree))
     else:
         print(export_text(model.tree, class_names=("stayed", "left")))
+    if model.is_weighted:
+        tell(f"The tree's counts are{WEIGHTED.removeprefix(',')}.")
 
 
 @command
@@ -116,25 +115,13 @@ def export_sql(
     version: o.Version = None,
     ws: Workspace,
 ) -> None:
-    spelling = dialect_named(dialect)
+    dialect_named(dialect)
     model = _open_model(ws, version)
-    tested = {model.tree.attributes[node.split.attribute].name for node in model.tree.nodes if node.split}
-    dates = sorted(name for name in tested if name in model.inputs.dates)
-    if dates and month is None:
-        raise InputError(
-            f"The tree counts the days from {dates[0]} to the month's end. Name it with --month."
+    print(export_query(model, dialect, table, month))
+    for name in untidy_numbers(model):
+        tell(
+            f"The extracts write '{name}' with a comma or a percent sign. The table must hold plain numbers."
         )
-    days = {name: spelling.days_before(name, month_end(parse_month(str(month)))) for name in dates}
-    # Loading reads True and TRUE as true, so the query has to as well.
-    truths = {
-        attribute.name: render(
-            "reading/conversions.lower_truths",
-            text=spelling.known_text.format(spelling.identifier(attribute.name)),
-        )
-        for attribute in model.tree.attributes
-        if {"true", "false"}.intersection(attribute.values or ())
-    }
-    print(to_select(model.tree, dialect, table, expressions=days | truths))
     if model.companions is not None:
         tell(
             "Only the tree exports as SQL, so p_c45 differs from the blend in churn_probability. "

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from c45core.engine.database import Database
 from c45core.models.versions import list_versions
-from c45core.report.history import month_history
+from c45core.report.history import month_history, recent_notes
 from c45core.scores.ledger import latest_scoring
 from flows.cli import options as o
 from flows.cli.groups import command
@@ -49,7 +49,11 @@ def _add_models(ws: Workspace, db: Database, summary: Summary) -> None:
     text = "none yet" if champion is None else f"version {champion}"
     if champion in models:
         text += f" of {len(models)}, trained on {month_span(models[champion].months)}"
-        if models[champion].is_stale:
+        if (own := models[champion].horizon) not in (None, horizon := ws.settings.outcomes.horizon):
+            summary.warnings.append(
+                f"The champion answers for a horizon of {own}, not {horizon}. Run `churn run`."
+            )
+        elif models[champion].is_stale:
             summary.warnings.append("The champion's training data has changed since. Run `churn train`.")
     summary.facts.append(("Champion", text))
 
@@ -59,6 +63,7 @@ def _add_months(ws: Workspace, db: Database, summary: Summary) -> None:
     summary.data["months"] = [month_record(month) for month in months]
     summary.tables.append(months_table(months))
     summary.warnings += [month.found.held for month in months if month.found and month.found.held]
+    summary.warnings += map(str, recent_notes(months))
     if waiting := arrivals(ws.inbox):
         summary.facts.append(("Inbox", f"{counted(len(waiting), 'file')} waiting"))
     if (scoring := latest_scoring(db)) is not None:

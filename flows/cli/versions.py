@@ -10,7 +10,7 @@ from c45core.models.copies import save_model
 from c45core.models.versions import list_versions
 from flows.cli import options as o
 from flows.cli.groups import command
-from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells
+from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, weighting
 from flows.display.summary import Summary, Table, print_json
 from flows.runtime.connecting import set_prefect_environment
 from flows.tracking.champion import require_champion
@@ -95,5 +95,6 @@ def _print_comparison(comparison: Comparison, champion: str) -> None:
     ]
     headers = ["version", *METRIC_HEADERS, f"AUC minus version {first}'s"]
     title = f"On the same {comparison.rows:,} test subscribers of {comparison.month}"
+    title += weighting(entry.evaluation for entry in comparison.entries)
     warnings = [f"Version {entry.version}: {entry.note}" for entry in comparison.entries if entry.note]
     Summary(tables=[Table(title, headers, rows, ("version",))], warnings=warnings).print()

@@ -1,6 +1,6 @@
 """Results in words, as the summaries give them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from c45core.campaign.record import Campaign
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from c45core.tree.using.rules import Rule
 
 METRIC_HEADERS = ["AUC (95%)", "lift (95%)", "Brier"]
+WEIGHTED = ", weighted so that the control group stands for the contacted"
 ACTIONS = {
     "loaded": "",
     "unchanged": " (already loaded)",
@@ -56,7 +57,7 @@ def describe_evaluation(evaluation: Evaluation) -> str:
     return (
         f"AUC {metrics['auc']:.3f} ({low:.2f} to {high:.2f}) on {counted(evaluation.rows, 'subscriber')}; "
         f"the riskiest 10% hold {metrics['top_decile_lift'] / 10:.0%} of the leavers "
-        f"(lift {metrics['top_decile_lift']:.1f})"
+        f"(lift {metrics['top_decile_lift']:.1f}){WEIGHTED * evaluation.is_weighted}"
     )
 
 
@@ -84,6 +85,9 @@ def rules_table(rules: Sequence["Rule"], title: str, held_out: bool, in_full: bo
         }
         rows.append([cells[header] for header in headers])
     counted_on = "held-out subscribers" if held_out else "the training rows"
+    if any(rule.is_weighted for rule in rules):
+        counted_on += WEIGHTED
+        headers[1] = "left (weighted)"
     return Table(f"{title}, with counts from {counted_on}", headers, rows, ("rule",))
 
 
@@ -123,11 +127,20 @@ def metric_cells(evaluation: Evaluation | None) -> list[str]:
     ]
 
 
+def weighting(evaluations: Iterable[Evaluation | None]) -> str:
+    """The end of the title of a table of these figures."""
+    return WEIGHTED * any(one and one.is_weighted for one in evaluations)
+
+
 def figures_of(evaluation: Evaluation | None) -> dict[str, Any]:
     """The same for programs."""
     if evaluation is None:
         return {}
-    counts = {"rows": evaluation.rows, "churn_rate": evaluation.churn_rate}
+    counts = {
+        "rows": evaluation.rows,
+        "churn_rate": evaluation.churn_rate,
+        "is_weighted": evaluation.is_weighted,
+    }
     return {**counts, **evaluation.metrics, "intervals": evaluation.intervals}
 
 
@@ -139,6 +152,7 @@ def months_table(months: Sequence[Month]) -> Table:
             "outcomes held back": record["outcomes_held"],
             "partly labelled": record["churn_rate"] is not None and not record["outcomes_known"],
             "retrospective": record["is_retrospective"],
+            "AUC and lift weighted": month.realised and month.realised.evaluation.is_weighted,
             "stale": month.is_stale,
             "drift": record["drift_warnings"],
         }
@@ -173,4 +187,5 @@ def month_record(month: Month) -> dict[str, Any]:
         "drift_warnings": sum(entry.warning is not None for entry in month.drift),
         "realised_auc": metrics.get("auc"),
         "realised_lift": metrics.get("top_decile_lift"),
+        "is_weighted": bool(month.realised and month.realised.evaluation.is_weighted),
     }

@@ -1,14 +1,16 @@
 """Which Prefect server a typed command uses."""
 
 import os
+import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from flows.display.console import progress, showing_progress
-from flows.display.errors import is_verbose
+from flows.display.console import progress, showing_progress, tell
+from flows.display.errors import ServiceError, is_verbose
 from flows.runtime.processes import served_prefect_url, start_temporary_prefect
 from flows.tracking.reachable import require_server
 from flows.workspace.checks import checked_turn
@@ -25,6 +27,7 @@ SLOW_IMPORTS = (
 
 def set_prefect_environment(ws: Workspace) -> None:
     """Keep Prefect's files in the workspace. Prefect reads this when it is imported."""
+    _follow_profile()
     os.environ["PREFECT_HOME"] = str(ws.prefect)
     if not is_verbose():
         # Only the console falls silent: the run history still gets the logs.
@@ -48,6 +51,27 @@ def ready_for_flows(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> 
             os.environ["PREFECT_API_URL"] = served_prefect_url(ws.root) or start_temporary_prefect(ws.prefect)
             importing.join()
         yield ws
+
+
+def _follow_profile() -> None:
+    """Prefect would look for the user's profiles in its new home. Their server is used if it answers."""
+    home = Path(os.environ.get("PREFECT_HOME", "~/.prefect"))
+    path = Path(os.environ.get("PREFECT_PROFILES_PATH") or home / "profiles.toml").expanduser().resolve()
+    try:
+        written = tomllib.loads(path.read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        return
+    os.environ["PREFECT_PROFILES_PATH"] = str(path)
+    name = os.environ.get("PREFECT_PROFILE") or written.get("active")
+    url = written.get("profiles", {}).get(name, {}).get("PREFECT_API_URL")
+    if url and not os.environ.get("PREFECT_API_URL"):
+        try:
+            require_server("Prefect", url, "/health")
+            os.environ["PREFECT_API_URL"] = url
+        except ServiceError:
+            tell(
+                f"The server of the Prefect profile '{name}' does not answer, so the workspace's own is used."
+            )
 
 
 def require_prefect() -> None:

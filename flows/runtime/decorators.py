@@ -1,5 +1,6 @@
 """Prefect's decorators, set up so that no subscriber's id or row reaches the run history."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -10,7 +11,9 @@ from prefect.cache_policies import NO_CACHE
 
 from flows.display.errors import for_the_record, is_interrupt
 from flows.display.summary import Summary
+from flows.runtime.killed_runs import watched_run
 from flows.runtime.notify import on_failure
+from flows.runtime.processes import STARTED_IN
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -28,7 +31,10 @@ def churn_flow(name: str) -> Callable[[Callable[Parameters, Summary]], Flow[Para
     def decorate(function: Callable[Parameters, Summary]) -> Flow[Parameters, Summary]:
         @wraps(function)
         def summarised(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Summary:
-            summary = function(*args, **kwargs)
+            if folder := os.environ.get(STARTED_IN):
+                os.chdir(folder)
+            with watched_run():
+                summary = function(*args, **kwargs)
             create_markdown_artifact(summary.to_markdown(), key=f"churn-{name}", description="Summary")
             return summary
 

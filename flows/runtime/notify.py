@@ -16,6 +16,8 @@ def on_failure(flow: Flow[..., Any], flow_run: FlowRun, state: State) -> None:
     # A subflow's failure is told by its parent. Only a failed training leaves its parent running.
     if flow_run.parent_task_run_id is not None and not (flow.name == "train" and state.is_failed()):
         return
+    if state.is_crashed() and "interrupt signal" in (state.message or ""):
+        return  # Whoever pressed Ctrl-C knows.
     ws = Workspace.locate(flow_run.parameters.get("workspace"))
     subject = f"churn: the {flow.name} run {flow_run.name} {(state.name or 'failed').lower()}"
     if flow_run.deployment_id is not None:

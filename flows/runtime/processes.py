@@ -16,6 +16,7 @@ from flows.runtime.tether import Tethered
 LOOPBACK = "127.0.0.1"
 SERVE_LOCK = Path("prefect", "serve.lock")
 SERVE_ADDRESS = Path("prefect", "serve.address")
+STARTED_IN = "C45CHURN_STARTED_IN"  # the folder of `churn serve`, at which a run's relative paths start
 START_SECONDS = 300
 STOP_SECONDS = 10
 
@@ -32,7 +33,10 @@ class Server:
         log.parent.mkdir(parents=True, exist_ok=True)
         command = [sys.executable, "-P", "-m", *arguments, "--host", LOOPBACK, "--port", str(port)]
         with log.open("wb") as output:
-            self.process = Tethered(command, grace=STOP_SECONDS, output=output, environment=environment)
+            # In a folder of its own, no .env or prefect.toml of the user's can give it another database.
+            self.process = Tethered(
+                command, grace=STOP_SECONDS, output=output, environment=environment, folder=log.parent
+            )
 
     def wait_until_up(self) -> None:
         deadline = time.monotonic() + START_SECONDS
@@ -51,6 +55,7 @@ def start_prefect(folder: Path, port: int, *, temporary: bool) -> Server:
     folder.mkdir(parents=True, exist_ok=True)
     environment = {
         "PREFECT_HOME": str(folder),
+        "PREFECT_PROFILES_PATH": str(folder / "profiles.toml"),
         "PREFECT_SERVER_UI_API_URL": "/api",
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(folder / "ui"),
         "PREFECT__SERVER_FINAL": "1",

@@ -2,6 +2,7 @@
 
 from c45core.campaign.cluster_results import check_results, was_issued, write_cluster_scores, write_lists
 from c45core.campaign.record import read_campaign
+from c45core.campaign.votes import is_too_late
 from c45core.data.cluster_table import SourceTable
 from c45core.data.snapshots import Snapshot, snapshot_named
 from c45core.engine.spark.places import beside
@@ -36,14 +37,14 @@ def read_month(ws: ClusterWorkspace, table: str, month: str | None, place: str) 
     source = _read(ws, table, needs_label=False)
     snapshot = snapshot_named(ws.cluster, month)
     summary = _load(ws, source, [snapshot])
-    find_leavers(ws.cluster, source, snapshot, ws.settings.outcomes.horizon)
+    find_leavers(ws.cluster, source, snapshot, ws.settings.outcomes)
     return summary
 
 
 @step
 def is_hindsight(ws: ClusterWorkspace, scoring: Scoring, place: str) -> bool:
     """Whether these scores would overwrite those that were issued in time."""
-    return scoring.is_retrospective and was_issued(ws.cluster, place, scoring.month)
+    return is_too_late(ws.cluster, scoring.month) and was_issued(ws.cluster, place, scoring.month)
 
 
 @step
@@ -62,12 +63,12 @@ def write_results(ws: ClusterWorkspace, scoring: Scoring, place: str, is_aside: 
 def _read(ws: ClusterWorkspace, table: str, *, needs_label: bool) -> SourceTable:
     progress(f"Reading {table}")
     source = SourceTable(ws.cluster, table, current_contract(ws), needs_label=needs_label)
-    record_labels(ws.cluster)
+    record_labels(ws.cluster, ws.settings.outcomes.horizon)
     return source
 
 
 def _load(ws: ClusterWorkspace, source: SourceTable, snapshots: list[Snapshot]) -> Summary:
-    notices = load_labelled(ws.cluster, source, snapshots)
+    notices = load_labelled(ws.cluster, source, snapshots, ws.settings.outcomes.horizon)
     ws.remember(source.contract)
     rows, months = sum(one.rows for one in snapshots), month_span([one.name for one in snapshots])
     return Summary(

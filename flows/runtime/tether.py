@@ -11,6 +11,7 @@ import sys
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 
@@ -24,6 +25,7 @@ class Tethered:
         grace: float,
         environment: Mapping[str, str],
         output: IO[bytes] | None = None,
+        folder: Path | None = None,
     ) -> None:
         self._tether = subprocess.Popen(
             [sys.executable, "-I", "-S", __file__, str(grace), *command],
@@ -31,6 +33,7 @@ class Tethered:
             stdout=output,
             stderr=output,
             env={**os.environ, **environment},
+            cwd=folder,
             start_new_session=True,
         )
 

@@ -1,12 +1,18 @@
 """The workspace's own MLflow store, as far as it can be reached without importing MLflow."""
 
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 from c45core.atomic import atomic_path
 from c45core.data.warehouse import is_writable
 from c45core.engine.queries import render
+from c45core.errors import InputError
+from flows.display.console import tell
+from flows.display.errors import ServiceError
 
 ARTIFACTS = "/mlflow/artifacts/"
 
@@ -20,8 +26,9 @@ ADDRESS_COLUMNS = (
 
 
 def prepare_store(folder: Path) -> None:
-    """Create the store, or point it at its own artifacts if the workspace has been copied or moved."""
+    """Create the store, or bring it up to the installed MLflow and to where the workspace now lies."""
     if (folder / "mlflow.db").exists():
+        _migrate(folder / "mlflow.db")
         _follow_move(folder)
     else:
         _create(folder)
@@ -44,6 +51,42 @@ def _create(folder: Path) -> None:
     with atomic_path(folder / "mlflow.db") as partial:
         partial.with_name(f"{partial.name}-journal").unlink(missing_ok=True)
         SqlAlchemyStore(f"sqlite:///{partial.as_posix()}", (folder / "artifacts").as_uri()).engine.dispose()
+
+
+def _migrate(file: Path) -> None:
+    """MLflow's migrations cannot be undone or resumed, so they run on a copy, and the original is kept."""
+    with closing(sqlite3.connect(file)) as store:
+        (revision,) = store.execute(render("tracking/store.revision")).fetchone()
+    if revision == (known := _known_revisions())[0]:
+        return
+    if revision not in known:
+        raise InputError(f"{file} was written by a newer MLflow, and was not changed. Upgrade MLflow.")
+    backup = file.with_name(f"{file.name}.before-{revision}")
+    tell(f"Migrating MLflow's store to the installed version. The old one is kept as {backup}.")
+    for target in (backup, file):
+        with atomic_path(target) as partial:
+            partial.with_name(f"{partial.name}-journal").unlink(missing_ok=True)
+            with closing(sqlite3.connect(file)) as store, closing(sqlite3.connect(partial)) as copy:
+                store.backup(copy)
+            if target == file:
+                _upgrade(partial)
+
+
+def _upgrade(file: Path) -> None:
+    command = [sys.executable, "-P", "-m", "mlflow", "db", "upgrade", f"sqlite:///{file.as_posix()}"]
+    if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
+        cause = done.stderr.strip().rpartition("\n")[2]
+        raise ServiceError(f"MLflow could not migrate its store, which is as it was: {cause}")
+
+
+@cache
+def _known_revisions() -> list[str]:
+    """Those of the installed MLflow, the newest first."""
+    from alembic.script import ScriptDirectory
+    from mlflow.store import db_migrations
+
+    scripts = ScriptDirectory(str(Path(db_migrations.__file__).parent))
+    return [script.revision for script in scripts.walk_revisions()]
 
 
 def _follow_move(folder: Path) -> None:

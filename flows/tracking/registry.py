@@ -3,11 +3,10 @@
 import os
 import tempfile
 import warnings
-from importlib.metadata import version as installed_version
 from pathlib import Path
 
 import mlflow
-from mlflow.entities.model_registry import ModelVersion
+from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 from mlflow.exceptions import MlflowException
 from mlflow.models import ModelSignature
 from mlflow.tracking._tracking_service import utils as tracking_utils
@@ -17,8 +16,10 @@ from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from flows.tracking.embedded_store import prepare_store
 from flows.tracking.store import MlflowStore
+from flows.tracking.wheel import write_wheel
 
 CHAMPION = "champion"
+JUDGED = "judged_fingerprint"
 MODEL_CODE = Path(__file__).with_name("served_model.py")
 
 
@@ -27,7 +28,7 @@ class Registry:
 
     def __init__(self, store: MlflowStore) -> None:
         store.require_reachable()
-        if store.tracking_uri == store.embedded_uri:
+        if store.embedded_uri in (store.tracking_uri, store.registry_uri):
             prepare_store(store.folder)
             # MLflow remembers each run's folder by its id, which a copied workspace shares.
             getattr(tracking_utils, "_artifact_repos_cache", {}).clear()
@@ -37,13 +38,8 @@ class Registry:
         self._scratch = store.scratch
 
     def champion(self) -> str | None:
-        try:
-            version = self.client.get_registered_model(self.name).aliases.get(CHAMPION)
-        except MlflowException as error:
-            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
-                raise
-            return None
-        return None if version is None else str(version)
+        version = (model := self._model()) and model.aliases.get(CHAMPION)
+        return str(version) if version else None
 
     def make_champion(self, version: str) -> None:
         self.client.set_registered_model_alias(self.name, CHAMPION, version)
@@ -53,11 +49,16 @@ class Registry:
         found = self.client.search_model_versions(f"name = '{self.name}'")
         return {str(entry.version): entry for entry in sorted(found, key=lambda entry: int(entry.version))}
 
-    def find(self, tag: str, value: str) -> ModelVersion | None:
-        """Return the newest version with this tag."""
-        return next(
-            (entry for entry in reversed(self.versions().values()) if entry.tags.get(tag) == value), None
-        )
+    def retire_champion(self) -> None:
+        self.client.delete_registered_model_alias(self.name, CHAMPION)
+
+    def judged(self) -> str | None:
+        """The fingerprint of the data and settings under which the champion's place was last decided."""
+        model = self._model()
+        return model.tags.get(JUDGED) if model else None
+
+    def mark_judged(self, fingerprint: str) -> None:
+        self.client.set_registered_model_tag(self.name, JUDGED, fingerprint)
 
     def load(self, version: str) -> ChurnModel:
         """Read a version's JSON. None of the code that is stored with it runs."""
@@ -78,12 +79,13 @@ class Registry:
             warnings.filterwarnings("ignore", ".*An input example was not provided")
             document = Path(folder, "model.json")
             document.write_text(model.to_json(), encoding="utf-8")
+            wheel = write_wheel(Path(folder))
             logged = mlflow.pyfunc.log_model(
                 name="model",
                 python_model=str(MODEL_CODE),
-                artifacts={"model": str(document)},
+                artifacts={"model": str(document), "wheel": str(wheel)},
                 signature=_signature(model),
-                pip_requirements=[f"c45churn=={installed_version('c45churn')}"],
+                pip_requirements=[f"artifacts/{wheel.name}"],
             )
         try:
             self.client.create_registered_model(self.name, description="Each subscriber's chance of leaving.")
@@ -94,6 +96,14 @@ class Registry:
             self.name, logged.model_uri, run_id=logged.run_id, tags=tags, model_id=logged.model_id
         )
         return str(entry.version)
+
+    def _model(self) -> RegisteredModel | None:
+        try:
+            return self.client.get_registered_model(self.name)
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            return None
 
     def _temporary_folder(self) -> tempfile.TemporaryDirectory[str]:
         # There is no scratch folder while the input of a first run is checked, nor in a read-only workspace.
@@ -118,7 +128,8 @@ def _signature(model: ChurnModel) -> ModelSignature:
     MLflow's own types would refuse an extract as pandas reads it: integers where a double is declared, a
     missing value among integers, or a numeric column that a blank cell has turned into text.
     """
-    inputs = [ColSpec(AnyType(), name) for name in model.needed_columns]
+    spellings = [dict.fromkeys([name, model.contract.header_of(name)]) for name in model.needed_columns]
+    inputs = [ColSpec(AnyType(), name, required=len(names) == 1) for names in spellings for name in names]
     return ModelSignature(
         inputs=Schema(list(inputs)) if inputs else None,
         outputs=Schema([ColSpec("double", name) for name in model.predictor.outputs]),

@@ -73,9 +73,16 @@ class Tracking:
         self._tag(version, "promoted_by_hand", f"{now}, in place of version {before or 'none'}")
 
     def log_realised(self, results: Sequence[Realised]) -> None:
-        for result in results:
-            if not result.is_stale and (run_id := self._run_of(result.version)):
-                figures = {**result.evaluation.metrics, "churn_rate": result.evaluation.churn_rate}
+        # Of a version's several scorings of one month, the last counts.
+        for result in {(one.version, one.month): one for one in results if not one.is_stale}.values():
+            if run_id := self._run_of(result.version):
+                evaluation = result.evaluation
+                weighted = evaluation.churn_rate if evaluation.is_weighted else None
+                figures = {
+                    **evaluation.metrics,
+                    "churn_rate": result.churn_rate,
+                    "weighted_churn_rate": weighted,
+                }
                 realised = {f"realised_{name}": value for name, value in figures.items()}
                 self._log_once(run_id, realised, _step(result.month))
 
@@ -117,6 +124,7 @@ class Tracking:
         mlflow.log_params(parameters)
         if (evaluation := model.held_out.get(name)) is not None:
             mlflow.log_metrics({**evaluation.metrics, "test_rows": evaluation.rows})
+            mlflow.set_tag("weighted_for_campaigns", str(evaluation.is_weighted).lower())
             curves = {
                 "gains_curve": pd.DataFrame(evaluation.gains, columns=["share_called", "share_caught"]),
                 "calibration": pd.DataFrame(
@@ -177,7 +185,10 @@ class Tracking:
 
     def _is_logged(self, run_id: str, metric: Metric) -> bool:
         history = self._client.get_metric_history(run_id, metric.key)
-        return any((logged.step, logged.value) == (metric.step, metric.value) for logged in history)
+        at_step = sorted(
+            (logged for logged in history if logged.step == metric.step), key=lambda one: one.timestamp
+        )
+        return bool(at_step) and at_step[-1].value == metric.value
 
 
 def _log_tree(model: ChurnModel) -> None:

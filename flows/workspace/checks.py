@@ -67,7 +67,7 @@ def _monthly(ws: Workspace, out: str | None, **parameters: Any) -> None:
     else:
         ws.require_data()
         with ws.open() as db:
-            check_campaign(ws, db, snapshot_named(db, request.month), ws.settings.data)
+            check_campaign(ws, snapshot_named(db, request.month), ws.settings.data)
 
 
 def _ingest(ws: Workspace, **parameters: Any) -> None:
@@ -114,7 +114,9 @@ def _score(ws: Workspace, month: str | None, out: str | None, **parameters: Any)
     version = require_champion(ws.mlflow)
     ws.require_data()
     with ws.open() as db:
-        read_model(ws.mlflow, db, version).inputs.require(snapshot_named(db, month))
+        model, snapshot = read_model(ws.mlflow, db, version), snapshot_named(db, month)
+        model.inputs.require(snapshot)
+        check_campaign(ws, snapshot, ws.settings.data, model)
 
 
 def _demo(ws: Workspace, **_: Any) -> None:

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from c45core.campaign.votes import month_votes, require_value_column
+from c45core.campaign.votes import month_votes, value_column
 from c45core.data.contract import Contract
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
+from c45core.models.document import ChurnModel
 from c45core.models.plan import TrainingPlan, plan_training
 from c45core.scores.file import scores_select
 from c45core.scores.ledger import Scoring
 from c45core.scores.ranked_month import ranked_month
-from flows.tracking.champion import champion_version
-from flows.tracking.documents import read_model
 from flows.workspace.folder import Workspace
 
 
@@ -22,20 +21,22 @@ def plan(ws: Workspace, db: Database) -> TrainingPlan:
     return plan_training(db, settings.data, settings.training, settings.wanted_companions)
 
 
-def check_campaign(ws: Workspace, db: Database, snapshot: Snapshot, contract: Contract) -> None:
-    """Refuse before any training what the month's votes and list would refuse after it."""
-    campaign, is_alone = ws.settings.campaign, ws.settings.models == "c45"
-    if is_alone and snapshot.labelled:
-        return  # There may be neither votes nor a list.
+def check_campaign(
+    ws: Workspace, snapshot: Snapshot, contract: Contract, scorer: ChurnModel | None = None
+) -> None:
+    """Refuse before any work what the month's votes and list would refuse after it.
+
+    `scorer` is the model that will score, where no training can put another in its place.
+    """
+    contract.check_ranges()
+    campaign = ws.settings.campaign
+    is_alone = scorer.companions is None if scorer else ws.settings.models == "c45"
+    if is_alone and snapshot.labelled == snapshot.rows:
+        return  # There will be neither votes nor a list.
     if campaign.value_column is not None:
-        numbers = [
-            name for name, kind in snapshot.columns.items() if "number" in (kind, contract.columns.get(name))
-        ]
-        require_value_column(campaign.value_column, numbers, snapshot)
-    if is_alone and campaign.min_votes:
-        champion = champion_version(ws.mlflow)
-        if champion is None or read_model(ws.mlflow, db, champion).companions is None:
-            campaign.votes_needed(voters=1)
+        value_column(campaign.value_column, snapshot, contract)
+    if is_alone:
+        campaign.votes_needed(voters=1)
 
 
 @contextmanager

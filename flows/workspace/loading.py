@@ -98,7 +98,7 @@ def _ingest(ws: Workspace, db: Database, request: LoadRequest) -> Ingested:
     )
     if request.purpose != "store":
         _require_a_model(ws, db, ingested, may_wait=request.purpose == "run")
-        check_campaign(ws, db, ingested.current, ingested.contract)
+        check_campaign(ws, ingested.current, ingested.contract)
     return ingested
 
 

@@ -76,7 +76,17 @@ def _tidy(value: Any) -> Any:
     """Keys are text, even a column called 2024, and a section with nothing in it is one left out."""
     if not isinstance(value, dict):
         return value
-    sections = {"columns", "formats", "keep", "missing", "reading", "promotion", *Settings.model_fields}
+    sections = {
+        "columns",
+        "formats",
+        "headers",
+        "ranges",
+        "keep",
+        "missing",
+        "reading",
+        "promotion",
+        *Settings.model_fields,
+    }
     return {
         str(key): _tidy(entry) for key, entry in value.items() if entry is not None or key not in sections
     }

@@ -29,18 +29,19 @@ with subscribers as (
 objections as (
     select subscriber_id, 1 as precedence from known_leavers where month = {{ month | literal }}
     union all
-    select subscriber_id, 1 from outcomes where month = {{ month | literal }} and churned
+    select subscriber_id, case when churned then 1 else 2 end from outcomes
+    where month = {{ month | literal }} {{ "and churned" if is_too_late }}
 {% if do_not_contact %}
     union all
-    select id, 2 from {{ do_not_contact | identifier }}
+    select id, 3 from {{ do_not_contact | identifier }}
 {% endif %}
 {% if cooling_months %}
     union all
-    select subscriber_id, 3 from contacts where month in ({{ cooling_months | map("literal") | join(", ") }})
+    select subscriber_id, 4 from contacts where month in ({{ cooling_months | map("literal") | join(", ") }})
 {% endif %}
 {% if open_months %}
     union all
-    select subscriber_id, 4 from selections
+    select subscriber_id, 5 from selections
     where is_control and month in ({{ open_months | map("literal") | join(", ") }})
 {% endif %}
 ),

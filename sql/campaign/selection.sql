@@ -1,6 +1,7 @@
--- One row for each selected subscriber: the consensus first, then the blend's order.
--- The control group is one subscriber, drawn by a seeded hash, from each block of neighbours in that
--- order. So it is random, and still as risky as the targets.
+-- One row for each selected subscriber, in the order of calling: by profit, or else the consensus first.
+-- A seeded hash of the id puts someone in the control group, so no ranking can move them out of it.
+-- The selection goes down the order until the targets fill the budget.
+{% set order = "merit desc, subscriber_id" if by_profit else "is_unanimous desc, merit desc, subscriber_id" %}
 with voted as (
     select
         candidates.subscriber_id,
@@ -15,44 +16,47 @@ with voted as (
     where candidates.exclusion = 0 {{ "and candidates.merit > 0" if by_profit }}
 ),
 
-selected as (
-    select *
-    from voted
-    where votes >= {{ min_votes }}
-    order by is_unanimous desc, merit desc, subscriber_id
-    limit {{ places }}
+leading_rows as (
+    select * from voted where votes >= {{ min_votes }} order by {{ order }} limit {{ reach }}
+),
+
+drawn as (
+    select
+        leading_rows.*,
+        draws.is_control is not null as was_drawn,
+        coalesce(draws.is_control, md5(concat({{ salt | literal }}, leading_rows.subscriber_id)) < {{ bound | literal }})
+            as is_control
+    from leading_rows
+    left join draws on leading_rows.subscriber_id = draws.subscriber_id and draws.month = {{ month | literal }}
 ),
 
 ordered as (
     select
         *,
-        row_number() over (order by is_unanimous desc, merit desc, subscriber_id) as position,
-        count(*) over () as count_selected
-    from selected
+        row_number() over (order by {{ order }}) as position,
+        row_number() over (partition by is_control order by {{ order }}) as place
+    from drawn
 ),
 
--- A selection that falls short of its size keeps the control group's share.
-sized as (
-    select *, ceil(count_selected * {{ control }} / {{ budget + control }} - 0.5) as count_control
+selected as (
+    select *, sum(cast(is_control as integer)) over () as count_control, count(*) over (partition by is_control) as count_side
     from ordered
-),
-
-blocks as (
-    select *, cast(floor((position - 1) * count_control / count_selected) as bigint) as block
-    from sized
+    where case
+        when not is_control then place <= {{ budget }}
+        else position - place < {{ budget }} + cast(was_drawn as integer)
+    end
 )
 
 select
     subscriber_id,
     position,
-    block,
-    count_control > 0 and row_number() over (
-        partition by block order by md5(concat({{ salt | literal }}, subscriber_id))
-    ) = 1 as is_control,
+    -- Each control stands for an equal run of targets, at the same height in the order.
+    cast(floor((place - 1) * count_control / count_side) as bigint) as block,
+    is_control,
     churn_probability,
     votes,
     is_unanimous and {{ voters }} > 1 as is_consensus,
     by_c45,
     value,
     {{ "merit" if by_profit else "cast(null as double)" }} as expected_profit
-from blocks
+from selected

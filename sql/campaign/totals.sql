@@ -5,9 +5,12 @@ select
     count(*) filter (where exclusion = 0 {{ "and merit > 0" if by_profit }}) as listable,
     count(*) filter (where exclusion = 0 and lacks_value) as lacking_value,
     count(*) filter (where exclusion = 1) as leavers,
-    count(*) filter (where exclusion = 2) as do_not_contact,
-    count(*) filter (where exclusion = 3) as cooling_off,
-    count(*) filter (where exclusion = 4) as open_control
+    count(*) filter (where exclusion = 2) as stayers,
+    count(*) filter (where exclusion = 3) as do_not_contact,
+    count(*) filter (where exclusion = 4) as cooling_off,
+    count(*) filter (where exclusion = 5) as open_control,
+    count(*) filter (where exclusion not in (1, 2)) as open_subscribers,
+    round(coalesce(sum(churn_probability) filter (where exclusion not in (1, 2)), 0), 2) as open_leavers
 from {{ candidates | identifier }}
 {% endmacro %}
 
@@ -46,4 +49,16 @@ limit 8
 select summary, (select count(*) from contacts where month = {{ month | literal }}) as contacted
 from campaigns
 where month = {{ month | literal }}
+{% endmacro %}
+
+{% macro settled(month) %}
+-- One row: how many are in the month's control group for good.
+select count(*) as control from draws where month = {{ month | literal }} and is_control
+{% endmacro %}
+
+{% macro new_controls(month, selection) %}
+-- One row for each member of the control group whose side was not settled before.
+select {{ month | literal }} as month, subscriber_id, true as is_control
+from {{ selection | identifier }}
+where is_control and subscriber_id not in (select subscriber_id from draws where month = {{ month | literal }})
 {% endmacro %}

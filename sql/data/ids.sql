@@ -48,3 +48,22 @@ with ids as (
 
 select coalesce(sum(count_rows) filter (recurs) / sum(count_rows), 0) as share from ids
 {% endmacro %}
+
+{% macro respelt(earlier, arrived) %}
+-- One row: how many ids are gone, while one that differs only in zeros or letter case is new.
+{% set loose = "lower(regexp_replace(id, '^0+|\\.0+$', '', 'g'))" %}
+with gone as (
+    select id, {{ loose }} as loose from {{ earlier | identifier }} anti join {{ arrived | identifier }} using (id)
+),
+
+new as (
+    select id, {{ loose }} as loose from {{ arrived | identifier }} anti join {{ earlier | identifier }} using (id)
+)
+
+select
+    count(distinct gone.id) as respelt,
+    (select count(*) from gone) as gone,
+    min([gone.id, new.id]) as example
+from gone
+inner join new using (loose)
+{% endmacro %}

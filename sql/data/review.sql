@@ -38,3 +38,27 @@ select
 {% endfor %}
 from {{ table | identifier }}
 {% endmacro %}
+
+{% macro extremes(sources, table) %}
+-- One row: the lowest and highest value of each column.
+select
+{% for source in sources %}
+    min({{ source }}) as {{ source }}_lowest,
+    max({{ source }}) as {{ source }}_highest,
+{% endfor %}
+from {{ table | identifier }}
+{% endmacro %}
+
+{% macro far_values(ends, table) %}
+-- One row: for each end of a column, the values close to it, those of the way there, and the variety of the rest.
+select
+{% for one in ends %}
+    {% set part = "%s / %s" % (one.source, one.end | literal) %}
+    {
+        'far': count(*) filter ({{ part }} >= 0.9),
+        'between': count(*) filter ({{ part }} > 0.25 and {{ part }} < 0.9),
+        'near_values': approx_count_distinct(case when {{ part }} <= 0.25 then {{ one.source }} end),
+    } as end_{{ loop.index }},
+{% endfor %}
+from {{ table | identifier }}
+{% endmacro %}

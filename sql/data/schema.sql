@@ -47,7 +47,8 @@ create table outcomes (
 -- One row for each subscriber who is still in a month's snapshot, but is known to have left already.
 create table known_leavers (
     month varchar not null,
-    subscriber_id varchar not null
+    subscriber_id varchar not null,
+    since varchar  -- the month by whose end they had gone
 );
 
 -- One row for each snapshot: where its outcomes came from, and what they add up to.
@@ -59,15 +60,17 @@ create table outcome_months (
     known bigint not null,
     churned bigint not null,
     held varchar,  -- why they await confirmation, and are not in `outcomes`
-    notes varchar[] not null,
+    notes varchar[] not null,  -- each as JSON
     fingerprint varchar not null,  -- of the outcomes and known leavers
-    basis varchar not null  -- of all that they were derived from
+    basis varchar not null,  -- of all that they were derived from
+    horizon integer
 );
 
 -- One row for each month for which a file of outcomes was given.
 create table outcome_files (
     month varchar not null,
-    source varchar not null  -- leavers: whoever it does not name stayed. file: they are unknown
+    source varchar not null,  -- leavers: whoever it does not name stayed. file: they are unknown
+    horizon integer  -- that it was given for
 );
 
 -- One row for each id of those files, as it was given.
@@ -158,7 +161,7 @@ create table campaigns (
 );
 
 -- One row for each subscriber selected in a month: a target, or a member of the control group.
--- A block is a run of neighbours in rank, of whom one is in the control group.
+-- A block is a run of targets, with the member of the control group who stands for them.
 create table selections (
     month varchar not null,
     subscriber_id varchar not null,
@@ -174,6 +177,13 @@ create table selections (
     reason_2 varchar,
     reason_3 varchar,
     rule varchar
+);
+
+-- One row for each subscriber whose side in a month's campaign is settled, whatever list is made later.
+create table draws (
+    month varchar not null,
+    subscriber_id varchar not null,
+    is_control boolean not null
 );
 
 -- One row for each subscriber who was really contacted in a month.

@@ -69,6 +69,7 @@ select
     levels.exact_subscribers,
     levels.exact_precision,
     levels.subscribers,
+    levels.length as weight,
     levels.leavers / levels.length as precision,
 {% for model in models + ("blend",) %}
     -- A tie at the cut is pro-rated.

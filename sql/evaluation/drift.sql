@@ -17,11 +17,20 @@ totals as (
         sum(weight_now) as total_now,
         coalesce(sum(weight_before) filter (where bin is null), 0) as missing_before,
         coalesce(sum(weight_now) filter (where bin is null), 0) as missing_now,
-        count(bin) filter (where weight_before = 0) as new_bins,
-        coalesce(sum(weight_now) filter (where weight_before = 0 and bin is not null), 0) as weight_of_new,
-        coalesce(sum(weight_before) filter (where weight_before <= {{ months }} and bin is not null), 0) as weight_of_lone
+        count(*) filter (where bin = {{ other | literal }} and weight_before > 0) > 0 as is_pooled,
+        coalesce(sum(weight_before) filter (where weight_before <= {{ months }} and bin <> {{ other | literal }}), 0) as weight_of_lone
     from bins
     group by position
+),
+
+-- Where training pooled its rare values, a value is new only if it is far too common to be one of those.
+novelties as (
+    select bins.position, count(*) as new_bins, sum(weight_now) as weight_of_new
+    from bins
+    inner join totals on bins.position = totals.position
+    where weight_before = 0 and bin is not null
+        and not (is_pooled and weight_now <= 3 * {{ rare }} * greatest(1, {{ months }} * total_now / total_before))
+    group by bins.position
 ),
 
 -- Rare and new bins are pooled, or their noise would swamp the index.
@@ -36,7 +45,7 @@ pools as (
         bins.position,
         case
             when bin is null then 'missing'
-            when weight_before < 0.01 * total_before then 'rare'
+            when weight_before < 0.01 * total_before or bin = {{ other | literal }} then 'rare'
             else 'bin ' || bin
         end
 ),
@@ -63,10 +72,11 @@ select
     (count_pools - 1) * (1 / total_before + 1 / total_now) as psi_by_chance,
     missing_before / total_before as missing_before,
     missing_now / total_now as missing_now,
-    new_bins,
-    weight_of_new / total_now as new_share,
+    coalesce(new_bins, 0) as new_bins,
+    coalesce(weight_of_new, 0) / total_now as new_share,
     -- Values that only one subscriber had foretell how many will be new (Good and Turing's estimate).
     weight_of_lone / total_before as new_share_by_chance
 from totals
 inner join indices on totals.position = indices.position
+left join novelties on totals.position = novelties.position
 order by totals.position

@@ -22,8 +22,12 @@ cases as (
             else cast(later_outcomes.churned as tinyint)
         end as churned,
         coalesce(weights.weight, 1) as weight,
-        {{ fold("subscribers.id") }} as fold
+        {{ "units.unit," if units }}
+        {{ fold("units.unit" if units else "subscribers.id") }} as fold
     from {{ subscribers | identifier }} as subscribers
+    {% if units %}
+    inner join {{ units | identifier }} as units on subscribers.snapshot = units.snapshot and subscribers.id = units.id
+    {% endif %}
     left join later_outcomes
         on subscribers.snapshot = later_outcomes.month and subscribers.id = later_outcomes.subscriber_id
     left join {{ weights | identifier }} as weights

@@ -2,6 +2,7 @@
 -- One row: what the derived outcomes of a snapshot add up to.
 select
     count(*) filter (where churned is not null or not is_gone) as subscribers,
+    count(*) filter (where churned is null and not has_just_left) as lingering,
     count(churned) as known,
     count(*) filter (where churned) as churned,
     cast(coalesce(bit_xor(
@@ -19,5 +20,5 @@ where churned is not null and not {{ is_held | literal }}
 
 {% macro known_leavers(derived, month) %}
 -- One row for each subscriber who had left already.
-select {{ month | literal }} as month, id as subscriber_id from {{ derived | identifier }} where is_gone
+select {{ month | literal }} as month, id as subscriber_id, since from {{ derived | identifier }} where is_gone
 {% endmacro %}

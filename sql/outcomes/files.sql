@@ -3,11 +3,12 @@
 select
     month,
     source,
+    horizon,
     count(subscriber_id) as listed,
     cast(bit_xor(md5_number_lower(if(churned, subscriber_id, subscriber_id || '/stayed'))) as varchar) as fingerprint
 from outcome_files
 left join given_outcomes using (month)
-group by month, source
+group by month, source, horizon
 {% endmacro %}
 
 {% macro given(ids, month, only_leavers) %}
@@ -23,4 +24,9 @@ select count(subscribers.id) as matched, count(*) - count(subscribers.id) as unm
 from given_outcomes
 left join {{ snapshot.table | identifier }} as subscribers on given_outcomes.subscriber_id = subscribers.id
 where given_outcomes.month = {{ snapshot.name | literal }}
+{% endmacro %}
+
+{% macro adopt_horizon(horizon) %}
+-- Changes each file that an older release recorded without its horizon.
+update outcome_files set horizon = {{ horizon }} where horizon is null
 {% endmacro %}

@@ -1,30 +1,67 @@
 -- Each gives one row for each subscriber of the snapshot: whether they left, or null where it does not tell.
 
-{% macro unknown(snapshot, later) %}
+{% macro unknown(snapshot, later, files) %}
 select id, cast(null as boolean) as churned from {{ snapshot.table | identifier }}
 {% endmacro %}
 
-{% macro own_labels(snapshot, later) %}
+{% macro own_labels(snapshot, later, files) %}
 select id, label = 1 as churned from {{ snapshot.table | identifier }}
 {% endmacro %}
 
-{% macro labelled_file(snapshot, later, unnamed="null") %}
-select subscribers.id, coalesce(given.churned, {{ unnamed }}) as churned
+{% macro given(snapshot, later, files) %}
+with given as (
+    select subscriber_id, bool_or(churned) as has_left, count(*) as mentions
+    from given_outcomes
+    where month in ({{ files | map(attribute="month") | map("literal") | join(", ") }})
+    group by subscriber_id
+)
+select
+    subscribers.id,
+    case
+        when has_left then true
+        -- A list of leavers need not name a stayer. A labelled file must.
+        when coalesce(mentions, 0) = {{ files | selectattr("source", "eq", "file") | list | length }} then false
+    end as churned
 from {{ snapshot.table | identifier }} as subscribers
-left join given_outcomes as given on subscribers.id = given.subscriber_id and given.month = {{ snapshot.name | literal }}
+left join given on subscribers.id = given.subscriber_id
 {% endmacro %}
 
-{% macro leaver_list(snapshot, later) %}
-{{ labelled_file(snapshot, later, unnamed="false") }}
+{% macro absentees(snapshot, later) %}
+absentees as (
+    select
+        id,
+        case
+            when false then ''
+            {% for month in later[1:] %}
+            when id in (select id from {{ month.table | identifier }}) then {{ month.name | literal }}
+            {% endfor %}
+        end as back
+    from {{ snapshot.table | identifier }}
+    anti join {{ later[0].table | identifier }} using (id)
+),
+
+-- A few leavers do come back. Where a tenth of them do so at once, the extract had a hole.
+returns as (
+    select back, count(*) as count, count(*) >= greatest(10, (select count(*) from absentees) / 10) as is_hole
+    from absentees
+    where back is not null
+    group by back
+)
 {% endmacro %}
 
-{% macro absence(snapshot, later) %}
-select subscribers.id, later.id is null as churned
-from {{ snapshot.table | identifier }} as subscribers
-left join {{ later[0].table | identifier }} as later on subscribers.id = later.id
+{% macro absence(snapshot, later, files) %}
+with {{ absentees(snapshot, later) }}
+select id, id in (select id from absentees left join returns using (back) where is_hole is not true) as churned
+from {{ snapshot.table | identifier }}
 {% endmacro %}
 
-{% macro later_labels(snapshot, later) %}
+{% macro returns(snapshot, later) %}
+-- Not a source: one row for each month in which absentees are back.
+with {{ absentees(snapshot, later) }}
+select back, count, is_hole from returns order by back
+{% endmacro %}
+
+{% macro later_labels(snapshot, later, files) %}
 with labels as (
     {% for month in later %}
     {{ "union all" if not loop.first }}

@@ -7,6 +7,7 @@
 {% set either_mark = "'[-+]?[1-9]\\d{0,2}[.,]\\d{3}'" %}
 {% set currency = "(?:(?:US|HK|NT|R|A|C|S)?\\p{Sc}|元|円|(?i:RMB|CNY|USD|EUR|GBP|CHF|INR|BRL|PLN|zł|kr|Rs\\.?))" %}
 {% set compact_date = "'(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])?'" %}
+{% set duration = "'(?:(-?\\d{1,6}) days?,? )?([-+]?)(?:(\\d{1,9}):)?(\\d{1,9}):([0-5]\\d(?:\\.\\d+)?)'" %}
 {% set year_last = "'\\d{1,2}-\\d{1,2}-\\d{4}'" %}
 
 {# Without the spaces around it, or the ="0012" that exports wrap around it for Excel. #}
@@ -47,7 +48,7 @@ case
     when lower({{ text }}) not in (
         'na', 'n/a', 'n.a.', 'nan', 'nat', '<na>', 'null', '(null)', '<null>', '[null]', '\n', '-', '--', '—', '?',
         '.', '#n/a', '#null!', '#value!', '#div/0!', '#ref!', '#name?', '#num!', '空', '空值'
-        {% if not is_category %}, 'none', 'nil', '无', '0000-00-00'{% endif %}
+        {% if not is_category %}, 'none', 'nil', '无', '0000-00-00', 'infinity', '-infinity'{% endif %}
         {% for spelling in missing %}, {{ spelling.strip().lower() | literal }}{% endfor %}
     ) then {{ text }}
 end
@@ -62,14 +63,23 @@ case
 end
 {%- endmacro %}
 
-{# Sign, digits and marks: no currency or percent sign, and (12) or 12- as -12. #}
+{# 36:15:00, or 1 day 12:15:00, in seconds. Four decimals cannot be taken for thousands. #}
+{% macro seconds(text) -%}
+list_transform([regexp_extract({{ text }}, {{ duration }}, ['d', 'sign', 'h', 'm', 's'])], lambda part: replace((
+    coalesce(try_cast(part.d as bigint), 0) * 86400 + if(part.sign = '-', -1, 1)
+        * (coalesce(try_cast(part.h as bigint), 0) * 3600 + try_cast(part.m as bigint) * 60 + try_cast(part.s as decimal(8, 4)))
+)::varchar, '.0000', ''))[1]
+{%- endmacro %}
+
+{# Sign, digits and marks: no currency or percent sign, (12) or 12- as -12, and a duration in seconds. #}
 {% macro digits(text) -%}
+case when regexp_full_match({{ text }}, {{ duration }}) then {{ seconds(text) }} else
 regexp_replace(regexp_replace(regexp_replace(
     translate({{ text }}, '０１２３４５６７８９．，－＋％（）−–’' || chr(8239) || chr(8201), '0123456789.,-+%()--''  '),
     '^([-+(]?) ?{{ currency }} ?', '\1'),
     ' ?(?:{{ currency }}|%)([-)]?)$', '\1'),
     '^\((.*)\)$|^(.*\d)-$', '-\1\2'
-)
+) end
 {%- endmacro %}
 
 {% macro is_percent(text) -%}
@@ -149,4 +159,11 @@ coalesce(
 {# For the exported query, which must read true and false as loading does. #}
 {% macro lower_truths(text) -%}
 case when lower({{ text }}) in ('true', 'false') then lower({{ text }}) else {{ text }} end
+{%- endmacro %}
+
+{# A number outside its declared range is a placeholder, and so missing. #}
+{% macro within(number, bounds) -%}
+case when {{ number }} is not null
+{%- if bounds[0] is not none %} and {{ number }} >= {{ bounds[0] | literal }}{% endif %}
+{%- if bounds[1] is not none %} and {{ number }} <= {{ bounds[1] | literal }}{% endif %} then {{ number }} end
 {%- endmacro %}

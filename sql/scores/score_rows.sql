@@ -16,7 +16,9 @@ flagged as (
         {% else %}
         {{ "true" if is_all_learnt else has_outcome(trained_as) }}
         and id not in (select subscriber_id from unseen)
-        {% if holds_out %}
+        {% if holds_out and units %}
+        and id in (select id from {{ units | identifier }} where {{ fold("unit") }} <> 'test')
+        {% elif holds_out %}
         and {{ fold("id") }} <> 'test'
         {% endif %}
         {% endif %}

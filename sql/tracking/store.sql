@@ -17,3 +17,9 @@ update {{ table }}
 set {{ column }} = :new || substr({{ column }}, length(:old) + 1)
 where substr({{ column }}, 1, length(:old)) = :old
 {% endmacro %}
+
+{% macro revision() %}
+-- One row: the last of MLflow's migrations that the store has had. Runs on MLflow's SQLite store.
+select version_num
+from alembic_version
+{% endmacro %}

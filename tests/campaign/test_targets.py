@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +14,7 @@ from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets, write_targets
 from c45core.campaign.votes import month_votes
 from c45core.data.contacts import contacts_fingerprint, record_contacts, view_contact_weights
-from c45core.data.contract import Contract
+from c45core.data.contract import Contract, source_of
 from c45core.data.ingest import ingest
 from c45core.data.warehouse import open_warehouse
 from c45core.engine.duck import DuckDatabase, connect
@@ -29,7 +30,7 @@ from c45core.tree.cases import Column
 from tests.planted import COLUMNS, PLAN, PLAN_TREE, companions_of, subscribers
 
 JANUARY, FEBRUARY, APRIL = "2026-01", "2026-02", "2026-04"
-FEE = Column("fee", "fee", is_numeric=True)
+FEE = Column("fee", source_of("fee"), is_numeric=True)
 PROFIT = {
     "value_column": "Fee",
     "value_months": 2,
@@ -46,11 +47,11 @@ class Desk:
         self.db, self.folder, self.companions = db, folder, companions
         self.contract = Contract(id="user")
         fees = pa.array(np.random.default_rng(0).integers(10, 100, 1_000) * 1.0, mask=np.arange(1_000) < 7)
-        rows = subscribers(1_000, seed=1).append_column("fee", fees)
+        rows = subscribers(1_000, seed=1).append_column(FEE.source, fees)
         self.extract = by_name(rows, (*COLUMNS, FEE)).append_column("user", rows["id"]).to_pandas()
         rows = rows.rename_columns({"id": "subscriber_id"}).append_column("rule", rows["a"])
         db.put("month", rows)
-        keep = ["subscriber_id", "rule", "a", "b", "c", "d", "fee"]
+        keep = ["subscriber_id", "rule", "a", "b", "c", "d", FEE.source]
         db.keep_mapped("scored", "from month", partial(score_batch, companions, COLUMNS, keep), 1_000)
         self.scores = db._connection.sql("from scored").df().set_index("subscriber_id")
         self.riskiest = list(self.scores.sort_values("churn_probability", ascending=False).index)
@@ -107,10 +108,16 @@ def votes_by_sorting(merits, blend, places):
     return votes
 
 
+def votes_of(desk, places):
+    return votes_by_sorting(
+        [desk.scores[f"p_{model}"] for model in MODELS], desk.scores["churn_probability"], places
+    )
+
+
 def test_the_consensus_comes_first_and_the_blend_fills_the_budget(desk):
     campaign, targets, _ = desk.select(desk.load(JANUARY), control_share=0)
     blend = desk.scores["churn_probability"]
-    votes = votes_by_sorting([desk.scores[f"p_{model}"] for model in MODELS], blend, 100)
+    votes = votes_of(desk, 100)
     order = pd.DataFrame({"rest": votes < 4, "blend": -blend}).sort_values(["rest", "blend", "subscriber_id"])
     assert list(targets.index) == list(order.index[:100])
     assert list(targets["rank"]) == list(range(1, 101))
@@ -134,15 +141,15 @@ def test_the_trees_rule_is_shown_only_where_the_tree_agrees(desk):
 def test_min_votes_drops_the_rest_and_says_so(desk, min_votes, least):
     campaign, targets, control = desk.select(desk.load(JANUARY), min_votes=min_votes)
     assert targets["votes"].min() == least
-    assert len(control) == round((len(targets) + len(control)) * 11 / 111)
+    assert len(targets) + len(control) == (votes_of(desk, 111) >= least).sum()
     assert f"fills {len(targets)} of 100 places" in campaign.notes[0]
 
 
 @pytest.mark.parametrize(
-    ("size", "count"), [(1, 1), (37, 37), ("37", 37), (0.05, 50), ("2.5%", 25), ("100%", 900), (5_000, 900)]
+    ("size", "count"), [(1, 1), (37, 37), ("37", 37), (0.05, 50), ("2.5%", 25), ("100%", 1000), (5_000, 1000)]
 )
 def test_size_is_a_count_or_a_share(desk, size, count):
-    assert len(desk.select(desk.load(JANUARY), size=size)[1]) == count
+    assert len(desk.select(desk.load(JANUARY), size=size, control_share=0.1 * (count < 1000))[1]) == count
 
 
 @pytest.mark.parametrize(
@@ -164,14 +171,14 @@ def test_profit_ranking_votes_on_profit_and_stops_where_it_turns_negative(desk):
     campaign, targets, _ = desk.select(desk.load(JANUARY), size="50%", control_share=0, **PROFIT)
 
     def profit(column):
-        return 0.5 * (desk.scores[column] * desk.scores["fee"].fillna(0) * 2 - 20) - 3
+        return 0.5 * (desk.scores[column] * desk.scores[FEE.source].fillna(0) * 2 - 20) - 3
 
     blend = profit("churn_probability")
     assert set(targets.index) == set(blend.index[blend > 0])
     assert len(targets) < 500
     votes = votes_by_sorting([profit(f"p_{model}") for model in MODELS], blend, len(targets))
     assert list(targets["votes"]) == list(votes[targets.index])
-    assert targets["expected_profit"][targets["consensus"]].is_monotonic_decreasing
+    assert targets["expected_profit"].is_monotonic_decreasing
     assert campaign.expected_profit == pytest.approx(blend[blend > 0].sum(), abs=0.01)
     assert "expected to pay for only" in campaign.notes[0]
     assert campaign.notes[1].startswith("7 subscribers have no Fee")
@@ -197,7 +204,7 @@ def test_exclusions_come_before_the_cut(desk):
     )
     february = desk.load(FEBRUARY)
     campaign, targets, control = desk.select(february, do_not_contact=desk.folder / "never.csv")
-    assert (len(targets), len(control)) == (100, 11)
+    assert len(targets) == 100
     assert not {*targets.index, *control.index} & set(desk.riskiest[:55])
     assert (campaign.excluded_leavers, campaign.excluded_do_not_contact) == (15, 15)
     assert campaign.excluded_cooling_off == 25
@@ -228,22 +235,43 @@ def test_a_month_with_known_outcomes_gets_no_list(desk):
 
 def test_the_control_group_is_seeded_and_as_risky_as_the_targets(desk):
     scored = desk.load(JANUARY)
-    _, targets, control = desk.select(scored, size=180)
+    _, targets, control = desk.select(scored, size=400, control_share=0.3)
     first = (desk.folder / "targets.csv").read_bytes()
-    assert (len(targets), len(control)) == (180, 20)
-    assert control["churn_probability"].mean() == pytest.approx(targets["churn_probability"].mean(), abs=0.01)
-    _, other_targets, other_control = desk.select(scored, size=180, seed=1)
-    assert len(set(other_control.index) & set(control.index)) < 10
-    assert {*other_targets.index, *other_control.index} == {*targets.index, *control.index}
-    desk.select(scored, size=180)
+    assert len(targets) == 400
+    assert len(control) / (400 + len(control)) == pytest.approx(0.3, abs=0.05)
+    assert control["churn_probability"].mean() == pytest.approx(targets["churn_probability"].mean(), abs=0.03)
+    desk.select(scored, size=400, control_share=0.3)
     assert (desk.folder / "targets.csv").read_bytes() == first
+
+    _, _, next_month = desk.select(desk.load(FEBRUARY), size=400, control_share=0.3)
+    assert next_month.index.isin(control.index).mean() < 0.45
+
+
+def test_no_model_or_setting_makes_a_target_of_a_control(desk):
+    scored, controls = desk.load(JANUARY), set()
+    for settings in ({}, PROFIT, {"size": 500}, {"seed": 1}, {"control_share": 0}):
+        for companions in (desk.companions, None):
+            _, targets, control = desk.select(replace(scored, companions=companions), **settings)
+            assert not controls & set(targets.index)
+            controls |= set(control.index)
+
+
+def test_a_month_of_the_release_keeps_its_draw(desk):
+    scored = desk.load(JANUARY)
+    order = desk.select(scored, size=100, control_share=0)[1].index
+    sides = [{"subscriber_id": id, "is_control": place % 10 == 9} for place, id in enumerate(order)]
+    desk.db.store_records("draws", {"month": JANUARY}, sides)
+    desk.db.execute("engine/tables.replace", table="campaigns", key={})
+    _, targets, control = desk.select(scored, size=90, control_share=0.1)
+    assert (len(targets), len(control.index.intersection(order[9::10]))) == (90, len(control))
 
 
 def test_a_list_is_replaced_until_contacts_are_recorded(desk):
     scored = desk.load(JANUARY)
-    desk.select(scored)
+    desk.select(scored, control_share=0)
+    (desk.folder / "control.csv").touch()
     campaign, targets, _ = desk.select(replace(scored, model_version="2"), size=20, control_share=0)
-    assert "replace those that version 1 gave" in campaign.notes[-1]
+    assert "replaces the one that version 1 gave" in campaign.notes[-1]
     assert not (desk.folder / "control.csv").exists()
     assert "no uncontacted control group" in desk.contact(JANUARY, targets.index).notes[0]
     campaign, again, _ = desk.select(replace(scored, model_version="3"), size=50)
@@ -274,16 +302,17 @@ def test_the_control_group_takes_the_weight_of_the_contacted_near_it(desk):
 
     summary = desk.contact(JANUARY, [*targets.index[:45], desk.riskiest[-1], "stranger"])
     assert (summary.contacted, summary.targets, summary.unlisted, summary.unknown) == (46, 45, 1, 1)
-    expected = dict.fromkeys([*targets.index[:45], desk.riskiest[-1]], 0) | dict.fromkeys(
-        control.index[:5], 10
-    )
-    assert desk.weights().to_dict() == expected
+    weights = desk.weights()
+    assert set(weights.index[weights == 0]) == {*targets.index[:45], desk.riskiest[-1]}
+    stand_ins = weights[weights > 0]
+    assert set(stand_ins.index) == set(control.index[: math.ceil(len(control) / 2)])
+    assert (stand_ins - 1).sum() == pytest.approx(45) and stand_ins.max() < 2 + 90 / len(control)
     assert contacts_fingerprint(desk.db, [JANUARY]) != unrecorded == contacts_fingerprint(desk.db, [FEBRUARY])
 
     summary = desk.contact(JANUARY, [*targets.index, control.index[0]])
     assert "replaces the 46 contacts" in summary.notes[0]
     assert "1 of the control group were contacted" in summary.notes[1]
-    assert desk.weights().sum() == pytest.approx(100)
+    assert desk.weights().sum() == pytest.approx(90 + len(control))
 
 
 def test_contacts_that_cannot_be_matched_are_refused_and_change_nothing(desk):
@@ -306,6 +335,10 @@ def test_effects_compare_the_groups_as_drawn_and_pass_over_unused_lists(desk):
     desk.leave(FEBRUARY, desk.riskiest[200:230])
     effects = campaign_effects(desk.db)
     (effect,) = effects.months
-    assert (effect.month, effect.target_churn, effect.control_churn) == (JANUARY, 0.2, 0.4)
+    assert (effect.month, effect.target_churn, effect.control_churn) == (
+        JANUARY,
+        0.2,
+        pytest.approx(4 / len(control)),
+    )
     assert effect.verdict == "too_small"
     assert effects.pooled == replace(effect, month=None)

@@ -30,7 +30,7 @@ def drift_of(store, before, now):
 def test_another_sample_of_the_same_people_draws_no_warning(store, rows):
     drifts = drift_of(store, with_towns(subscribers(seed=1), 1), with_towns(subscribers(rows, seed=2), 2))
     assert [drift.warning for drift in drifts.values() if drift.warning] == []
-    assert drifts["town"].new_categories > 0
+    assert drifts["town"].new_categories == 0  # They cannot be told from the rare ones of training.
 
 
 def test_psi_is_the_textbook_sum(store):

@@ -117,3 +117,47 @@ def test_a_database_is_read_by_flags_or_by_the_settings(trained):
     assert loaded.json["loads"][0]["rows"] == 2000
     trained.edit("churn.yml", "\nsource:", f"\nsource: {{url: '{url}', table: subscribers}}")
     assert "already loaded" in trained("run", "--month", "2026-04").stdout
+
+
+@pytest.mark.slow
+def test_scoring_again_keeps_the_issued_files_and_the_control_group(after_january):
+    churn, folder = after_january, after_january.workspace / "out/2026-03"
+    churn("run", "2026-03.csv", CHURN_CAMPAIGN__SIZE="40%")
+    issued = {file.name: file.read_bytes() for file in folder.iterdir()}
+    control = pd.read_csv(folder / "control.csv").subscriber
+    churn("score", CHURN_CAMPAIGN__SIZE="40%")
+    assert not (folder / "earlier").exists()
+
+    churn("train", "--models", "c45")
+    churn("promote", "2")
+    assert "are kept in" in churn("score", CHURN_CAMPAIGN__SIZE="60%", CHURN_CAMPAIGN__SEED="1").stdout
+    (kept,) = (folder / "earlier").iterdir()
+    assert {file.name: file.read_bytes() for file in kept.iterdir()} == issued
+    assert len(control) > 40 and not pd.read_csv(folder / "targets.csv").subscriber.isin(control).any()
+    assert "one vote" in churn("score", "--min-votes", "2", status=2).stderr
+
+
+@pytest.mark.slow
+def test_blank_labels_get_the_list(churn):
+    frame = pd.read_csv(write_extract(churn.folder / "a.csv"))
+    frame.assign(left=frame.left[96:]).to_csv(churn.folder / "a.csv", index=False)
+    printed = churn("run", "a.csv", *DESCRIPTION).stdout
+    targets = pd.read_csv(churn.workspace / "out/a/targets.csv").subscriber
+    assert len(targets) == 10 and targets.isin(frame.subscriber[:96]).all()
+    assert "drawn from the 96 whose outcome is not known" in printed
+    assert "Contact 10 of the 96 subscribers" in (churn.workspace / "out/a/report.html").read_text()
+
+
+@pytest.mark.slow
+def test_a_campaign_gets_its_verdict_only_with_contacts_and_mlflow_has_the_rate_as_counted(after_january):
+    churn = after_january
+    churn("run", "2026-03.csv")
+    frame = pd.read_csv(write_extract(churn.folder / "2026-03.csv", seed=3))
+    printed = churn("ingest", "2026-03.csv").stdout
+    assert "churn contacts FILE --month 2026-03" in printed and "control group" not in printed
+
+    printed = churn("contacts", churn.workspace / "out/2026-03/targets.csv", "--month", "2026-03").stdout
+    assert "of 150 targets left" in printed and "weighted so that" in printed
+    metrics = churn.mlflow.get_run(run_of(churn, "1")).data.metrics
+    assert metrics["realised_churn_rate"] == pytest.approx((frame.left == "Yes").mean())
+    assert metrics["realised_weighted_churn_rate"] != metrics["realised_churn_rate"]

@@ -54,6 +54,13 @@ def released(request, churn):
     return churn
 
 
+def part_of(new, old):
+    """`new` without the keys that later formats added."""
+    if isinstance(old, dict):
+        return {key: part_of(new[key], value) for key, value in old.items()}
+    return [part_of(*pair) for pair in zip(new, old, strict=True)] if isinstance(old, list) else new
+
+
 def march_scores(churn):
     return pd.read_csv(churn.workspace / "out/2026-03/scores.csv", index_col=0)
 
@@ -66,7 +73,7 @@ def test_its_months_go_on(released):
     assert issued.index[0] in released("explain", issued.index[0]).stdout
 
     printed = released("run", "extracts/synthetic-2026-04.csv").stdout
-    assert "2026-03, version 2: AUC" in printed
+    assert f"2026-03, version {issued['model_version'].iloc[0]}: AUC" in printed
     assert "2 months pooled" in printed
     assert "version 3" in printed
     targets = pd.read_csv(released.workspace / "out/2026-04/targets.csv", index_col=0)
@@ -95,7 +102,8 @@ def test_its_model_documents_are_written_as_they_were_read(tmp_path, version):
         stored = json.loads(path.read_text(encoding="utf-8"))
         for node in stored["tree"]["nodes"]:
             node.update({"split": None, "children": []} | node)
-        assert json.loads(ChurnModel.from_json(path.read_text(encoding="utf-8")).to_json()) == stored
+        written = json.loads(ChurnModel.from_json(path.read_text(encoding="utf-8")).to_json())
+        assert part_of(written, stored) | {"format_version": stored["format_version"]} == stored
     assert len(documents) == 2
 
 

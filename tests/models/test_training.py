@@ -77,7 +77,7 @@ def test_the_model_is_json_without_ids_and_predicts_the_same_when_loaded(store):
     assert loaded.predict(frame[:0]).empty
 
     with pytest.raises(InputError, match="Upgrade"):
-        ChurnModel.from_json(json.dumps(json.loads(text) | {"format_version": 2}))
+        ChurnModel.from_json(json.dumps(json.loads(text) | {"format_version": 99}))
 
 
 def test_sixteen_subscribers_are_all_trained_on_and_give_no_figures(store):

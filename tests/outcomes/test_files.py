@@ -37,7 +37,7 @@ def labelled(column, cells):
 def test_a_file_with_a_label_speaks_only_of_its_ids(store, given):
     assert given(labelled("gone", ["1", "0", "0", "", "0", "0"]) + "z,1\n", "Gone") == "100?00??"
     assert given.outcome.is_known
-    assert given.outcome.notes == (
+    assert (*map(str, given.outcome.notes),) == (
         "The extract of 2026-01 lacks 1 of the labelled ids.",
         "The file says nothing of 3 subscribers of 2026-01, who stay unknown.",
     )

@@ -66,7 +66,7 @@ def test_a_longer_horizon_waits_for_its_last_month(store):
 def test_labels_that_come_later_replace_absence(store):
     store.load("2026-01", people("abcd"))
     store.load("2026-02", people("bcd"))
-    (outcome,) = store.load("2026-01", people("abcd", "1100"))
+    outcome, _ = store.load("2026-01", people("abcd", "1100"))
     assert (outcome.source, marks(store, "2026-01", "abcd")) == ("label", "1100")
 
 
@@ -83,7 +83,7 @@ def test_a_label_of_leaving_during_the_month_is_paired_with_the_month_before(sto
 def test_such_labels_are_not_used_without_a_month(store):
     store.outcome_settings = OutcomeSettings(label_means="left_this_month")
     (outcome,) = store.load("extract", people("abcd", "1000"))
-    assert "needs --month" in outcome.notes[0]
+    assert "needs --month" in str(outcome.notes[0])
     assert store.outcomes("extract") == {}
 
 
@@ -93,7 +93,7 @@ def test_listed_leavers_who_linger_in_later_extracts_never_count_as_stayers(stor
         store.load(month, people("abcde"))
     outcome = store.list_leavers("2026-01", "az")
     assert marks(store, "2026-01", "abcde") == "10000"
-    assert outcome.notes == ("The extract of 2026-01 lacks 1 of the listed leavers.",)
+    assert (*map(str, outcome.notes),) == ("The extract of 2026-01 lacks 1 of the listed leavers.",)
     store.list_leavers("2026-02", "b")
     assert marks(store, "2026-02", "abcde") == "?1000"
     assert gone(store, "2026-03") == "ab"
@@ -189,7 +189,7 @@ def test_a_category_that_always_leaves_is_confirmed_only_once(store):
 def test_extracts_from_which_nobody_ever_vanishes_tell_nothing_even_if_confirmed(store):
     store.load("2026-01", BASE[:900])
     (outcome,) = store.load("2026-02", BASE)
-    assert outcome.notes == (
+    assert (*map(str, outcome.notes),) == (
         "Nobody of 2026-01 is missing from 2026-02, so these extracts do not show who left, "
         "and 2026-01 stays unknown.",
     )

@@ -258,3 +258,17 @@ def test_a_url_with_a_password_is_refused(url):
 
 def test_a_missing_driver_is_named(loader):
     loader.refuses("driver for nosuch", DatabaseSource(url="nosuch://", table="base"))
+
+
+@pytest.mark.slow
+def test_postgres_intervals_infinity_and_binary_ids(loader, postgres):
+    query = """
+        select * from (values
+            ('\\x00ff10'::bytea, interval '36:15:00', date '2026-03-01', timestamptz '2026-03-21 12:00'),
+            ('plain'::bytea, interval '7 minutes', date 'infinity', timestamptz '-infinity')
+        ) as base (id, talk, ends, seen)
+    """
+    loader.set(label=None).ingest(DatabaseSource(url=postgres, query=query), month="2026-03")
+    table = loader.table()
+    assert (table["id"], table["talk"]) == (["00ff10", "plain"], [130_500, 420])
+    assert (table["ends"], table["seen"]) == ([30, None], [10, None])

@@ -40,9 +40,9 @@ def extract(number, rows=2500):
     return frame.assign(left=(random.random(rows) < risk).astype(int))
 
 
-def score(store, model, month, **campaign):
-    scoring = issue_scores(store.db, model, "1", month)
-    measure_drift(store.db, model, "1", month, scoring.scoring_id, DriftSettings())
+def score(store, model, month, version="1", **campaign):
+    scoring = issue_scores(store.db, model, version, month)
+    measure_drift(store.db, model, version, month, scoring.scoring_id, DriftSettings())
     if not is_known(store.db, month):
         with ranked_month(store.db, scoring, store.contract) as scored:
             select_targets(store.db, scored, CampaignSettings(**campaign), store.contract)

@@ -1,11 +1,17 @@
 import html
 import re
 from dataclasses import replace
+from pathlib import Path
 from string import Formatter
+from typing import get_args
 
 import pandas as pd
 import pytest
 
+import c45core
+from c45core.attributes.screening import Kind
+from c45core.data.contacts import record_contacts
+from c45core.models.settings import CompanionSettings
 from c45core.report.charts import label_axis, number_axis
 from c45core.report.facts import gather_facts
 from c45core.report.page import render_report, write_report
@@ -13,6 +19,7 @@ from c45core.report.tree_picture import MOST_LEVELS, draw_tree
 from c45core.report.words import Words
 from c45core.tree.model import Attribute, Partition
 from tests.report.conftest import CALLS, extract, score
+from tests.stored_months import unlabelled
 from tests.tree.built_trees import build, paper_tree, random_tree, staircase
 
 
@@ -163,3 +170,56 @@ def test_an_axis_reaches_its_largest_value_in_a_few_round_steps(largest):
 def test_an_axis_of_many_months_names_the_last():
     axis = label_axis([str(month) for month in range(24)])
     assert [label for _, label in axis.ticks] == ["23", "18", "13", "8", "3"]
+
+
+def test_weighted_and_counted_figures_never_share_a_label(store):
+    store.load("2026-01", extract(1))
+    plain = store.train(CompanionSettings())
+    assert (
+        "weighted" not in " ".join(sections(score(store, plain, "2026-01")).values()).partition("AUC and")[0]
+    )
+    store.load("2026-02", unlabelled(frame := extract(2)))
+    score(store, plain, "2026-02", size=0.2)
+    record_contacts(
+        store.db, "2026-02", store.ids(store.rows("from selections where not is_control").subscriber_id)
+    )
+    store.list_leavers("2026-02", frame.id[frame.left == 1])
+    model = store.train(CompanionSettings())
+    text, held_out = sections(score(store, model, "2026-02", version="2")), model.evaluation
+
+    assert f"Tested on {held_out.rows} held-out subscribers who were not contacted" in text["quality"]
+    assert f"a weighted {held_out.weight:.0f} with" in text["quality"]
+    assert f"Everyone {held_out.weight:.0f} {held_out.churn_rate:.1%}" in text["models"]
+    assert model.votes.levels[-2].weight >= 0.1 * held_out.weight
+    assert "Subscribers, weighted" in text["models"] and "Left, weighted" in text["impure"]
+
+
+def test_hindsight_knows_no_later_campaign_and_no_drift_in_what_was_learnt(store):
+    store.load("2026-01", extract(1))
+    model = store.train()
+    store.load("2026-03", unlabelled(frame := extract(3)))
+    score(store, model, "2026-03")
+    store.list_leavers("2026-03", frame.id[frame.left == 1], confirm=True)
+    store.load("2026-04", unlabelled(extract(4)))
+    april = score(store, model, "2026-04")
+    assert "no verdict on that campaign" in sections(april)["last"] and april.pooled is None
+    assert "No extract is stored for 2026-02" in sections(april)["warnings"]
+    assert "缺少 2026-02 的数据" in sections(april, "zh")["warnings"]
+
+    record_contacts(
+        store.db, "2026-03", store.ids(store.rows("from selections where month = '2026-03'").subscriber_id)
+    )
+    january = score(store, store.train(), "2026-01", version="2")
+    assert gather_facts(store.db, "2026-04").pooled and january.pooled is None
+    assert max(drift.psi for drift in january.drift) > 0.2
+    assert "shifted" not in sections(january)["now"]
+
+
+def test_every_warning_of_loading_and_screening_has_a_chinese_sentence():
+    sources = " ".join(
+        path.read_text(encoding="utf-8") for path in Path(c45core.__file__).parent.rglob("*.py")
+    )
+    kinds = {*re.findall(r'Notice\(\s*"(\w+)"', sources)}
+    kinds |= {f"{kind}_{use}" for kind in get_args(Kind) for use in ("out", "used")} - {"suspect_out"}
+    assert len(kinds) > 20
+    assert {f"warning_{kind}" for kind in kinds} <= Words("zh").sentences.keys()

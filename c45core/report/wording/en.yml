@@ -1,4 +1,4 @@
-# The report, the rules and the reasons in English. Data warnings are stored in English, and so are not here.
+# The report, the rules and the reasons in English. Warnings of loading and screening are stored in English.
 html_language: en
 title: Churn report · {month}
 source: '{subscribers} subscribers from {source}'
@@ -77,6 +77,7 @@ step_control: Leave the {count} in the control file alone. They will show whethe
 step_record: 'Record who was really contacted:'
 step_recorded: '{count} contacts are recorded.'
 excluded_leavers: '{count} who have already left are not listed.'
+excluded_stayers: '{count} who are known to have stayed are not listed, nor counted above.'
 excluded_do_not_contact: '{count} on the do-not-contact list are not listed.'
 excluded_cooling_off: '{count} are not listed because they were in a recent campaign.'
 short: The list fills {targets} of {budget} places.
@@ -88,6 +89,7 @@ short_excluded: No more subscribers may be contacted.
 reasons: Why they are on the list
 reasons_note: The share of targets who have the attribute among their reasons.
 caution_stale: The data was corrected after these scores were issued. Score the month again.
+caution_outdated: The data or the horizon has changed since this model was trained.
 caution_untested: There was too little data to test the model. Treat its figures as a description, not
   a forecast.
 caution_weak: The test cannot tell this model from chance (AUC {auc}).
@@ -113,6 +115,7 @@ top_decile_lift: Top-10% lift
 contacted: Contacted
 of_listed: '{count} were listed'
 none_recorded: no contacts were recorded
+no_verdict: 'No contacts are recorded, so there is no verdict on that campaign. If the list was used, record them:'
 effect_month: The campaign of {month}
 effect_pooled: All campaigns together ({count})
 arm_targets: Targets ({count})
@@ -124,8 +127,12 @@ verdict_more_left: more left
 verdict_no_clear_difference: no clear difference
 verdict_too_small: too few to tell
 
-quality: Tested on {rows} held-out subscribers, of whom {churners} left. The riskiest 10% held {tenth}
-  of the leavers, and the riskiest 30% held {third}.
+tested: Tested on {rows} held-out subscribers, of whom {churners} left.
+tested_weighted: Tested on {rows} held-out subscribers who were not contacted, of whom {churners} left. The
+  control groups are weighted to stand for the contacted. That makes a weighted {weight} with {leavers} leavers
+  ({rate}), on which the figures below rest.
+quality: The riskiest 10% held {tenth} of the leavers, and the riskiest 30% held {third}.
+weighted: '{label}, weighted'
 counted_monthly: A subscriber counts once for each month.
 counted_weighted: Those who were contacted are left out, and the control groups are weighted to stand
   for them.
@@ -206,6 +213,7 @@ of_all_leavers: Of all leavers
 drift_some: The marked rows differ clearly from the training data, so the scores may be less reliable.
   Check the extract first; if the change is real, training on newer months follows it.
 drift_none: 'Nothing differs clearly from the training data. The largest shifts:'
+drift_trained: 'The model learnt from this month, so it has not drifted. How it differs from the training months as a whole:'
 drift_unmeasured: Drift was not measured for this file.
 the_score: the score
 changed: changed
@@ -220,6 +228,28 @@ chart_lifts: Realised lift
 chart_lifts_note: Of scores issued before the outcomes were known.
 chart_effects: Campaigns
 chart_effects_note: The gap is what the campaign did, give or take chance.
+note_skipped: No extract is stored for {months}. Load it if it exists; outcomes that depend on it stay unknown.
+note_lingering: '{count:,} of the {of:,} subscribers of {month} were recorded as leavers earlier. They are not
+  listed, and count neither as leavers nor as stayers. If such people come back, set `outcomes.linger` in churn.yml.'
+note_hole: '{count:,} subscribers of {month} who are missing from {later} are back in {back}, so that extract seems
+  to have been incomplete. They now count as stayers of {month}.'
+note_returned: '{count:,} of the leavers of {month} are back in {back}. They still count as leavers of {month}, and
+  start anew.'
+note_no_id_matches: No id of {month} is in {later}, so who left stays unknown. Check that the ids kept their
+  leading zeros and their form, and load the faulty month again with --replace.
+note_nobody_absent: Nobody of {month} is missing from {later}, so these extracts do not show who left, and {month}
+  stays unknown.
+note_other_horizon: The file of outcomes for {month} was given for a horizon of {given}, which is now {horizon}, so
+  it does not count. Give one for the new horizon to `churn outcomes` with --replace.
+note_unmatched_leavers: The extract of {month} lacks {count:,} of the listed leavers.
+note_unmatched_file: The extract of {month} lacks {count:,} of the labelled ids.
+note_unnamed: The file says nothing of {count:,} subscribers of {month}, who stay unknown.
+note_unpaired_labels: 'The labels of {month} are not used: they say who left during a month, and pairing them with
+  the month before needs --month and --id.'
+note_repeated_person: '{count:,} rows repeat a value of ''{column}'', which looks like the id of a person. Rows with
+  the same value share a fold, so that nobody is both learnt from and tested on.'
+note_copied_rows: '{count:,} rows are exact copies of others. Copies share a fold, so that none is both learnt from
+  and tested on. Check the export for duplicates.'
 month: Month
 model_version: Model
 forecast: Forecast
@@ -260,6 +290,7 @@ rule_unseen: '{name} has a value that training did not see here'
 rule_in: '{name} in ({values})'
 rule_not_in: '{name} not in ({values})'
 rule_more: '{values} and {count} more'
+rule_other: (other)
 
 path_known: '{attribute} is {value}, so {condition}'
 path_shared: '{attribute} is missing, so {share:.0%} counts as {condition}'

@@ -73,6 +73,7 @@ step_control: 不要联系 control 文件中的 {count} 位用户。他们是对
 step_record: 登记实际联系过的用户：
 step_recorded: 已登记 {count} 位实际联系的用户。
 excluded_leavers: 已排除 {count} 位已离网用户。
+excluded_stayers: 已排除 {count} 位已知未离网的用户，以上数字也不含他们。
 excluded_do_not_contact: 已排除免打扰名单中的 {count} 位用户。
 excluded_cooling_off: 已排除近期维系活动涉及的 {count} 位用户。
 short: 预算 {budget} 个名额，名单用了 {targets} 个。
@@ -83,6 +84,7 @@ short_excluded: 没有更多可联系的用户。
 reasons: 入选原因
 reasons_note: 原因中含有该属性的目标用户所占比例。
 caution_stale: 评分之后数据已被更正，请重新评分。
+caution_outdated: 模型训练之后，数据或预测期已有更改。
 caution_untested: 数据太少，无法检验模型。各项数字只是对现有数据的描述，不能当作预测。
 caution_weak: 检验结果不足以说明模型优于随机猜测（AUC {auc}）。
 caution_fall: '{month}的评分效果明显低于模型检验时的水平。'
@@ -104,6 +106,7 @@ top_decile_lift: 前 10% 提升度
 contacted: 实际联系
 of_listed: 名单共 {count} 位
 none_recorded: 未登记联系记录
+no_verdict: 该月没有联系记录，因此不评价维系效果。若名单已使用，请登记：
 effect_month: '{month}的维系活动'
 effect_pooled: '{count} 期活动合计'
 arm_targets: 目标组（{count}）
@@ -115,7 +118,10 @@ verdict_more_left: 离网增加
 verdict_no_clear_difference: 无明显差异
 verdict_too_small: 样本太小，无法判断
 
-quality: 在 {rows} 位留出用户上检验，其中 {churners} 位离网。风险最高的 10% 覆盖了 {tenth} 的离网用户，最高的 30% 覆盖了 {third}。
+tested: 在 {rows} 位留出用户上检验，其中 {churners} 位离网。
+tested_weighted: 在 {rows} 位未被联系的留出用户上检验，其中 {churners} 位离网。对照组经加权后代表被联系的用户，加权后为 {weight} 位、离网 {leavers} 位（{rate}），以下指标均按加权计算。
+weighted: '{label}（加权）'
+quality: 风险最高的 10% 覆盖了 {tenth} 的离网用户，最高的 30% 覆盖了 {third}。
 counted_monthly: 同一用户每个月各计一次。
 counted_weighted: 被联系过的用户不计入，由加权后的对照组代表。
 no_held_out: 数据太少，无法留出检验用户，因此模型未经检验。
@@ -189,6 +195,7 @@ of_all_leavers: 占全部离网
 
 drift_some: 带标记的项与训练数据差异明显，评分可能因此变得不可靠。请先核对数据；若变化属实，用较新的月份重新训练即可跟上。
 drift_none: 与训练数据相比没有明显变化。变化最大的几项如下：
+drift_trained: 模型训练时用到了本月数据，因此不存在漂移。本月与全部训练月份的差异如下：
 drift_unmeasured: 这份数据没有计算漂移。
 the_score: 离网评分
 changed: 有变化
@@ -203,6 +210,19 @@ chart_lifts: 实际提升度
 chart_lifts_note: 只计结果揭晓前给出的评分。
 chart_effects: 维系效果
 chart_effects_note: 两条线的差距即维系效果（含随机波动）。
+note_skipped: 缺少 {months} 的数据。如有该数据请载入；依赖它的离网结果仍按未知处理。
+note_lingering: '{month} 的 {of:,} 位用户中有 {count:,} 位此前已登记为离网。他们不进入名单，也不计入离网或在网人数。若这类用户会恢复在网，请在 churn.yml 中设置 outcomes.linger。'
+note_hole: '{month} 的用户中有 {count:,} 位不在 {later} 的数据里，却在 {back} 重新出现，看来该月数据不完整。他们已改记为 {month} 的在网用户。'
+note_returned: '{month} 的离网用户中有 {count:,} 位在 {back} 回网。他们仍记为 {month} 的离网用户，回网后重新计算。'
+note_no_id_matches: '{month} 的用户标识无一出现在 {later}，离网结果按未知处理。请检查标识的前导零和格式，并用 --replace 重新载入有误的月份。'
+note_nobody_absent: '{month} 的用户全部仍在 {later} 的数据里，无法据此判断谁已离网，{month} 的结果按未知处理。'
+note_other_horizon: '{month} 的离网结果文件对应 {given} 个月的预测期，而当前为 {horizon} 个月，因此未采用。请用 churn outcomes --replace 提供新的文件。'
+note_unmatched_leavers: 离网名单中有 {count:,} 位不在 {month} 的数据里。
+note_unmatched_file: 离网结果文件中有 {count:,} 个标识不在 {month} 的数据里。
+note_unnamed: 离网结果文件未提及 {month} 的 {count:,} 位用户，他们的结果按未知处理。
+note_unpaired_labels: '{month} 的标签未被使用：它们表示当月是否离网，需要 --month 和 --id 才能与上月数据对应。'
+note_repeated_person: 有 {count:,} 行的“{column}”与其他行相同，该列看起来是用户标识。取值相同的行已划入同一份数据，避免同一个人既用于训练又用于检验。
+note_copied_rows: 有 {count:,} 行与其他行完全相同。重复行已划入同一份数据，避免既用于训练又用于检验。请检查导出是否有重复。
 month: 月份
 model_version: 模型版本
 forecast: 预测离网率
@@ -250,6 +270,9 @@ warning_leak_out: “{column}”列泄露了离网结果，未用于训练。如
 warning_leak_used: “{column}”列泄露了离网结果，但因列在 keep 中仍被使用。
 warning_id-like_out: “{column}”列几乎每位用户各不相同，类似标识，未用于训练。如需使用，请加入 churn.yml 的 keep。
 warning_id-like_used: “{column}”列类似标识，但因列在 keep 中仍被使用。
+warning_personal_out: “{column}”列的每个取值只有少数用户共有，类似姓名、地址或标识，未用于训练。
+warning_personal_used: “{column}”列类似姓名、地址或标识，因列在 keep 中仍被使用，但罕见取值已合并。
+warning_placeholder: “{column}”列有 {count} 个数值远离其余数值，看起来是占位值。如确实如此，请在 churn.yml 的 data.ranges 中给出该列的有效范围。
 warning_constant_out: “{column}”列没有取值或所有用户都相同，未用于训练。
 warning_constant_used: “{column}”列没有取值或所有用户都相同，但因列在 keep 中仍被使用。
 warning_suspect_used: “{column}”列对离网的预测能力异常强。若它在用户离网之后才能得知，请在 churn.yml 中设为 ignore。
@@ -263,6 +286,7 @@ rule_unseen: '{name} 为训练时此处未见的值'
 rule_in: '{name} 属于（{values}）'
 rule_not_in: '{name} 不属于（{values}）'
 rule_more: '{values} 及另外 {count} 个'
+rule_other: （其他）
 
 path_known: '{attribute} 为 {value}，即 {condition}'
 path_shared: '{attribute} 缺失，按 {share:.0%} 的权重计入 {condition}'

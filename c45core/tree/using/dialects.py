@@ -23,12 +23,19 @@ class Dialect:
     days: str
     double: str = "{}"
     quote: str = '"'
+    escapes_quotes: bool = True
     booleans: tuple[str, str] = ("false", "true")
     text_escapes: tuple[tuple[str, str], ...] = (("'", "''"),)
     known_yes_no: str | None = None  # for a database that turns such a text into a boolean on loading
 
     def identifier(self, name: str) -> str:
         return self.quote + name.replace(self.quote, self.quote * 2) + self.quote
+
+    def column(self, name: str) -> str:
+        """A column of the user's own table."""
+        if self.quote in name and not self.escapes_quotes:
+            raise InputError(f"Oracle allows no double quote in a name. Rename the column {name!r}.")
+        return self.identifier(name)
 
     def known(self, attribute: Attribute, column: str) -> str:
         if is_text(attribute):
@@ -41,9 +48,9 @@ class Dialect:
             return self.known_number.format(column)
         return column
 
-    def days_before(self, column_name: str, day: date) -> str:
+    def days_before(self, column: str, day: date) -> str:
         """Whole days from a date column to `day`."""
-        return self.days.format(column=self.identifier(column_name), day=day.isoformat())
+        return self.days.format(column=column, day=day.isoformat())
 
     def number(self, value: float) -> str:
         """A literal to compare with. The exponent keeps DuckDB and Spark from reading it as a decimal."""
@@ -90,7 +97,8 @@ DIALECTS = {
         days="date '{day}' - cast({column} as date)",
     ),
     "sqlite": Dialect(
-        known_number="nullif({}, '')",  # it stores NaN as NULL
+        # Its `.import` makes text of every number. Other text fails the comparison, and x / 0 is NULL.
+        known_number="(cast({0} as real) / ({0} = cast({0} as real)))",
         known_text="nullif(cast({} as text), '')",
         days="julianday('{day}') - julianday(date({column}))",
         quote="`",  # it would take a misspelt name in double quotes for a text
@@ -106,6 +114,7 @@ DIALECTS = {
         known_number="nullif({}, binary_double_nan)",
         known_text="{}",  # its empty text is NULL already
         days="date '{day}' - trunc({column})",
+        escapes_quotes=False,
         booleans=("0", "1"),
     ),
     "spark": Dialect(

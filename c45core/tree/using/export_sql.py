@@ -31,12 +31,8 @@ def to_sql(tree: Tree, dialect: str, positive: int = 1, expressions: Mapping[str
         attribute = tree.attributes[index]
         if expressions and attribute.name in expressions:
             column = f"({expressions[attribute.name]})"
-        elif dialect == "oracle" and '"' in attribute.name:
-            raise InputError(
-                f"Oracle allows no double quote in a name. Rename the column {attribute.name!r}."
-            )
         else:
-            column = spelling.identifier(attribute.name)
+            column = spelling.column(attribute.name)
         columns[index] = spelling.known(attribute, column)
 
     writer = Writer(tree, spelling, columns, positive)

@@ -70,6 +70,9 @@ class Writer:
 
     def is_among(self, attribute: int, positions: Sequence[int]) -> str:
         declared = self.tree.attributes[attribute]
+        if declared.others in positions:
+            rest = sorted(set(range(len(declared.values or ()))).difference(positions))
+            return f"not ({self.is_among(attribute, rest)})"
         values = [(declared.values or ())[position] for position in positions]
         return self.dialect.is_among(
             self.columns[attribute], [str(value) for value in values] if is_text(declared) else values

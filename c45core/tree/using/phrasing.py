@@ -44,7 +44,9 @@ def _word_group(attribute: Attribute, positions: frozenset[int], language: Langu
     inside: list[Value] = []
     outside: list[Value] = []
     for position, value in enumerate(attribute.values or ()):
-        (inside if position in positions else outside).append(value)
+        (inside if position in positions else outside).append(
+            say(language, "rule_other") if position == attribute.others else value
+        )
     if len(inside) == 1:
         return f"{attribute.name} = {word_value(inside[0])}"
     if not outside:

@@ -93,10 +93,11 @@ def encode_values(attribute: Attribute, values: Sequence[Any]) -> np.ndarray:
     # A code such as 415 is the same category whether it comes as text, an integer or a float.
     positions: dict[Any, int] = {_as_text(value): code for code, value in enumerate(attribute.values)}
     positions |= {value: code for code, value in enumerate(attribute.values)}
+    unlisted = UNSEEN if attribute.others is None else attribute.others
     codes = [
         MISSING
         if value is None or value == "" or value != value
-        else positions.get(value, positions.get(_as_text(value), UNSEEN))
+        else positions.get(value, positions.get(_as_text(value), unlisted))
         for value in values
     ]
     return np.array(codes, dtype=np.int32)

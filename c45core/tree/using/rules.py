@@ -26,6 +26,7 @@ class Rule:
     churn_rate: float | None
     lift: float | None  # the churn rate over that of all cases
     is_impure: bool
+    is_weighted: bool = False  # the counts are sums of weights
 
 
 def list_rules(

@@ -39,6 +39,9 @@ SCHEDULE = {"cron": "0 6 1 * *", "timezone": "Asia/Shanghai", "settle_seconds": 
 def serving(tmp_path_factory):
     churn = TypedChurn(tmp_path_factory.mktemp("served") / "workspace")
     configure(churn, **SCHEDULE)
+    # Those who use Prefect often have such a package where they type.
+    (churn.workspace.parent / "flows").mkdir()
+    (churn.workspace.parent / "flows/__init__.py").touch()
     with closing(Serving(churn).start()) as serving:
         yield serving
 
@@ -109,8 +112,9 @@ def test_the_schedule_keeps_to_the_first_of_the_month_in_the_operators_zone(serv
     assert all(run["parameters"]["wait"] for run in runs)
 
 
-def test_a_run_triggered_by_prefects_command_finishes_and_shows_in_mlflow(served, tmp_path):
-    files = json.dumps([str(write_extract(tmp_path / "2025-01.csv"))])
+def test_a_run_triggered_by_prefects_command_finishes_and_shows_in_mlflow(served):
+    # A relative path starts where `churn serve` was typed.
+    files = json.dumps([write_extract(served.churn.workspace.parent / "2025-01.csv").name])
     served.prefect("deployment", "run", "monthly/churn", "-p", f"files={files}", "--flow-run-name", "by-hand")
     [run] = served.runs(flow_runs={"name": {"any_": ["by-hand"]}})
     assert served.ending(run)["type"] == "COMPLETED"

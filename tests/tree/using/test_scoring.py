@@ -222,7 +222,9 @@ def test_the_other_dialects_parse_and_mean_the_same(dialect):
 @pytest.mark.parametrize("dialect", ["duckdb", "sqlite", POSTGRES])
 def test_a_date_column_becomes_days_before_the_snapshot(request, dialect):
     tree = build([Attribute("joined on")], [Cut(0, 30.0), (0, 1), (3, 0)])
-    days = {"joined on": DIALECTS[dialect].days_before("joined on", date(2026, 3, 31))}
+    days = {
+        "joined on": DIALECTS[dialect].days_before(DIALECTS[dialect].column("joined on"), date(2026, 3, 31))
+    }
     table = """(select '2026-03-01' as "joined on" union all select '2026-02-28' union all select null)"""
     with open_database(request, dialect) as connection:
         found = dict(connection.execute(to_select(tree, dialect, table, expressions=days)).fetchall())

@@ -1,0 +1,51 @@
+"""A model's tree as a query on the user's own table, whose columns it must read as loading does."""
+
+import re
+
+from c45core.engine.queries import render
+from c45core.errors import InputError
+from c45core.models.document import ChurnModel
+from c45core.reading.months import month_end, parse_month
+from c45core.tree.model import Attribute
+from c45core.tree.using.conditions import tested_attributes
+from c45core.tree.using.dialects import Dialect, dialect_named
+from c45core.tree.using.export_sql import to_select
+
+
+def export_query(model: ChurnModel, dialect: str, table: str, month: str | None) -> str:
+    spelling = dialect_named(dialect)
+    expressions = {one.name: _expression(model, one, spelling, month) for one in _tested(model)}
+    return to_select(model.tree, dialect, table, expressions=expressions)
+
+
+def untidy_numbers(model: ChurnModel) -> list[str]:
+    """The tested columns whose spelling in the extracts no database reads as a number."""
+    formats = model.contract.formats
+    numbers = [one.name for one in _tested(model) if model.contract.columns.get(one.name) == "number"]
+    return [name for name in numbers if formats.get(name, ".") != "."]
+
+
+def _tested(model: ChurnModel) -> list[Attribute]:
+    return [model.tree.attributes[index] for index in tested_attributes(model.tree)]
+
+
+def _expression(model: ChurnModel, attribute: Attribute, spelling: Dialect, month: str | None) -> str:
+    name, header = attribute.name, model.contract.header_of(attribute.name)
+    column = spelling.column(header)
+    if header != header.strip() and spelling is dialect_named("duckdb"):
+        # DuckDB trims the header of a file, but not that of a frame.
+        pattern = re.sub(r"\W", lambda mark: f"\\x{{{ord(mark[0]):x}}}", header.strip())
+        column = render("models/padded_column", pattern=rf"^[\s\pZ]*{pattern}[\s\pZ]*$")
+    if name in model.inputs.dates:
+        if month is None:
+            raise InputError(
+                f"The tree counts the days from {name} to the month's end. Name it with --month."
+            )
+        return spelling.days_before(column, month_end(parse_month(month)))
+    if {"true", "false"}.intersection(attribute.values or ()):
+        return render("reading/conversions.lower_truths", text=spelling.known_text.format(column))
+    if attribute.values is None and (bounds := model.contract.range_of(name)):
+        return render(
+            "reading/conversions.within", number=spelling.known_number.format(column), bounds=bounds
+        )
+    return column
