@@ -133,14 +133,21 @@ def _placeholders(db: Database, arrived: Snapshot, contract: Contract) -> Iterat
         if end is not None and sign * end >= SMALLEST_PLACEHOLDER
     ]
     counts = db.row("data/review.far_values", table=arrived.table, ends=ends) if ends else {}
-    for one, found in zip(ends, counts.values(), strict=True):
-        is_apart = not found["between"] and found["near_values"] >= MIN_ORDINARY_VALUES
-        if is_apart and found["far"] >= max(MIN_SHARED_PLACEHOLDER, arrived.rows / 100):
-            name, limit = names[one["source"]], int(float(format(one["end"] / 2, ".1g")))
-            bounds = f"[null, {limit}]" if one["sign"] > 0 else f"[{limit}, null]"
-            text = (
-                f"{arrived.name}, column '{name}': {found['far']:,} values lie far from all others, "
-                f"and look like a placeholder. To count them as missing, add `{name}: {bounds}` under "
-                "`data.ranges` in churn.yml."
-            )
-            yield Notice("placeholder", name, found["far"], text)
+    found = {
+        names[one["source"]]: (tally["far"], one)
+        for one, tally in zip(ends, counts.values(), strict=True)
+        if not tally["between"]
+        and tally["near_values"] >= MIN_ORDINARY_VALUES
+        and tally["far"] >= max(MIN_SHARED_PLACEHOLDER, arrived.rows / 100)
+    }
+    if not found:
+        return
+    (name, (count, one)), *others = found.items()
+    limit = int(float(format(one["end"] / 2, ".1g")))
+    bounds = f"[null, {limit}]" if one["sign"] > 0 else f"[{limit}, null]"
+    text = (
+        f"{arrived.name}, column '{name}': {count:,} values lie far from all others, and look like a "
+        f"placeholder. To count them as missing, add `{name}: {bounds}` under `data.ranges` in churn.yml."
+    )
+    more = [f"'{other}'" for other, _ in others[:3]] + [f"{len(others) - 3} more"] * (len(others) > 3)
+    yield Notice("placeholder", name, count, text + f" The same goes for {', '.join(more)}." * bool(more))
