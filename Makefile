@@ -7,7 +7,7 @@ PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-l
 .DEFAULT_GOAL := demo
 
 demo: .venv/installed
-	$(BIN)/churn demo --workspace churn-demo
+	$(BIN)/churn demo --logs --workspace churn-demo
 
 test: .venv/with-dev
 	$(BIN)/python $(PYTEST) -m 'not slow'

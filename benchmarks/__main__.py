@@ -13,6 +13,7 @@ benchmarks = {
     "ranking": folder,
     "blend": folder,
     "load": [],
+    "events": [],
     "commands": folder,
     "monthly": [],
 }

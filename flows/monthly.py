@@ -1,5 +1,7 @@
 """The monthly flow: ingest, evaluate, train, promote, score, report."""
 
+from c45core.attributes.eligibility import eligibility_reads
+from c45core.data.snapshots import list_snapshots, snapshot_named
 from c45core.errors import InputError
 from c45core.models.versions import list_versions, staleness
 from c45core.outcomes.months import list_outcomes
@@ -34,6 +36,9 @@ def monthly(
     database: DatabaseSource | None = None,
     default_month: str | None = None,
     workspace: str | None = None,
+    silent_months: int | None = None,
+    trends: bool | None = None,
+    eligible: str | None = None,
 ) -> Summary:
     """Take a month from its extract to its target list and report.
 
@@ -50,10 +55,15 @@ def monthly(
         database: A database to read.
         default_month: The month of an extract that names none itself.
         workspace: The workspace's folder.
+        silent_months: Whoever shows no activity for so many months has left. The workspace remembers it.
+        trends: Set each column against the subscriber's own earlier months. Remembered too.
+        eligible: A condition on who can still be saved, such as spend > 0. Remembered too; empty lifts it.
     """
     with checked_turn("monthly", locals()) as ws:
         folder = str(ws.root)
         summary = Summary()
+        ws.remember_flag("outcomes", "silent_months")
+        ws.remember_flag("data", "trends")
         if files or database or ws.settings.source:
             summary.extend(
                 ingest(
@@ -66,6 +76,9 @@ def monthly(
         else:
             summary.extend(derive_outcomes(ws, confirm=False))
             summary.extend(measure_results(ws))
+        summary.extend(check_settings(ws, month))
+        # Only now is it known to name the right columns, even of an extract that was too large to try first.
+        ws.remember_flag("data", "eligible")
         summary.extend(retire_stale_champion(ws))
 
         if needs_training(ws.unflagged, is_asked=mode is not None or models is not None):
@@ -80,6 +93,11 @@ def monthly(
 
         if champion_version(ws.mlflow) is not None:
             summary.extend(score(month, out, min_votes, workspace=folder))
+        elif out is None and (silence := ws.settings.outcomes.silent_months):
+            summary.advice.append(
+                f"There is no model yet, because no outcomes are known. Silence needs the {silence} month(s) "
+                "after a snapshot to be covered: load later events or extracts."
+            )
         elif out is None and summary.facts:
             summary.advice.append(
                 "There is no model yet, because no outcomes are known. Say who left with "
@@ -89,6 +107,21 @@ def monthly(
         else:
             raise InputError(" ".join([NO_CHAMPION, *summary.warnings]))
         return summary
+
+
+@step
+def check_settings(ws: Workspace, month: str | None) -> Summary:
+    contract = ws.settings.data
+    with ws.open() as db:
+        eligibility_reads(db, contract, [snapshot_named(db, month)])
+        followed = [one for one in list_snapshots(db) if one.month and one.has_ids and not one.is_from_logs]
+    if contract.trends is not None or len(followed) < 2:
+        return Summary()
+    return Summary(
+        advice=[
+            "With two months stored, `churn run --trends` also learns from how each subscriber is changing."
+        ]
+    )
 
 
 @step

@@ -6,18 +6,20 @@ from pathlib import Path
 
 from c45core.campaign.effect import campaign_effects
 from c45core.data.snapshots import snapshot_named
-from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.files import read_outcomes, record_outcomes
 from c45core.outcomes.months import MonthOutcome, newest_notes
 from c45core.outcomes.sources import LabelledFile, LeaverList
 from c45core.scores.realised import list_realised, update_realised
 from flows.display.console import progress
-from flows.display.describe import describe_evaluation, describe_outcome
+from flows.display.describe import describe_evaluation, describe_outcome, month_span
 from flows.display.summary import Summary
 from flows.runtime.decorators import churn_flow, step
 from flows.tracking.runs import Tracking
 from flows.workspace.checks import checked_turn
+from flows.workspace.configured import refresh
 from flows.workspace.folder import Workspace
+
+OUTCOMES_SHOWN = 6
 
 
 @churn_flow("outcomes")
@@ -29,6 +31,7 @@ def outcomes(
     workspace: str | None = None,
     label: str | None = None,
     positive: str | None = None,
+    reason_column: str | None = None,
 ) -> Summary:
     """Record who left.
 
@@ -41,12 +44,13 @@ def outcomes(
         workspace: The workspace's folder.
         label: The file's column that says who left. Those whom the file does not name stay unknown.
         positive: The label of those who left, if it is not Yes, 1 or the like.
+        reason_column: The file's column that says why each left. See `outcomes.exclude` in churn.yml.
     """
     with checked_turn("outcomes", locals()) as ws:
         if file is None:
             summary = derive_outcomes(ws, confirm)
         else:
-            summary = load_leavers(ws, Path(file), month, label, positive, replace, confirm)
+            summary = load_leavers(ws, Path(file), month, label, positive, reason_column, replace, confirm)
         summary.extend(measure_results(ws))
         summary.facts = summary.facts or [("Outcomes", "nothing new")]
         return summary
@@ -59,6 +63,7 @@ def load_leavers(
     month: str | None,
     label: str | None,
     positive: str | None,
+    reason_column: str | None,
     replace: bool,
     confirm: bool,
 ) -> Summary:
@@ -66,7 +71,7 @@ def load_leavers(
     settings = ws.settings
     with ws.open() as db, db.temporary(table := "listed_outcomes"):
         snapshot = snapshot_named(db, month)
-        read_outcomes(db, table, file, snapshot, settings.data, label, positive)
+        read_outcomes(db, table, file, snapshot, settings.data, label, positive, reason_column)
         outcome = record_outcomes(
             db,
             snapshot.name,
@@ -75,15 +80,23 @@ def load_leavers(
             LeaverList if label is None else LabelledFile,
             replace=replace,
             confirm=confirm,
+            contract=settings.data,
         )
-    return _summarise([outcome])
+    summary = _summarise([outcome])
+    if not outcome.is_accepted:
+        summary.facts.append(("Outcomes", f"{snapshot.name}: the file is recorded, and settles no month yet"))
+    if reason_column and not any(note.key == "note_excluded" for note in outcome.notes):
+        summary.warnings.append(
+            "No reason in the file is under `outcomes.exclude` in churn.yml, so all count as churn."
+        )
+    return summary
 
 
 @step
 def derive_outcomes(ws: Workspace, confirm: bool, already_told: Sequence[str] = ()) -> Summary:
     """Bring the outcomes in line with the stored labels and months."""
     with ws.open() as db:
-        return _summarise(update_outcomes(db, ws.settings.outcomes, confirm), already_told)
+        return _summarise(refresh(ws, db, confirm), already_told)
 
 
 @step
@@ -126,7 +139,10 @@ def _summarise(changes: Sequence[MonthOutcome], already_told: Sequence[str] = ()
     summary = Summary(data={"outcomes": [{key: getattr(one, key) for key in shown} for one in changes]})
     summary.warnings += [outcome.held for outcome in changes if outcome.held]
     summary.warnings += map(str, newest_notes(note for outcome in changes for note in outcome.notes))
-    for outcome in changes:
-        if outcome.is_accepted and not (outcome.is_own_label and outcome.month in already_told):
-            summary.facts.append(("Outcomes", describe_outcome(outcome)))
+    told = [
+        one for one in changes if one.is_accepted and not (one.is_own_label and one.month in already_told)
+    ]
+    if hidden := told[:-OUTCOMES_SHOWN]:
+        summary.facts.append(("Outcomes", f"{month_span([one.month for one in hidden])}: see `churn status`"))
+    summary.facts += [("Outcomes", describe_outcome(outcome)) for outcome in told[-OUTCOMES_SHOWN:]]
     return summary

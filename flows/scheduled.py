@@ -24,6 +24,7 @@ from flows.contacts import contacts
 from flows.display.console import progress, tell
 from flows.display.errors import for_the_record, for_the_terminal, is_about_surroundings, original
 from flows.display.summary import Summary
+from flows.events import events
 from flows.monthly import monthly
 from flows.outcomes import outcomes
 from flows.runtime.decorators import churn_flow
@@ -46,6 +47,9 @@ class RunOptions(BaseModel):
     min_votes: int | str | None = None
     replace: bool = False
     confirm: bool = False
+    silent_months: int | None = None
+    trends: bool | None = None
+    eligible: str | None = None
 
 
 @dataclass(frozen=True, order=True)
@@ -55,6 +59,7 @@ class Lot:
     month: str
     kind: Kind
     is_assumed: bool
+    delivery: str = ""  # each file of events is taken by itself
 
 
 @churn_flow("scheduled")
@@ -98,6 +103,12 @@ def scheduled(
                 rejections.append(_reject(ws, files, error))
         if ws.settings.source and _newest_month(ws) < expected and not (unfinished or rejections):
             summary.extend(monthly(default_month=expected, workspace=str(ws.root), **dict(options)))
+        elif (
+            "events" in summary.data
+            and "loads" not in summary.data
+            and (_newest_month(ws) or options.silent_months)
+        ):
+            summary.extend(monthly(workspace=str(ws.root), **dict(options)))
         newest = _newest_month(ws)
 
     if rejections:
@@ -124,6 +135,9 @@ def _lots(
 ) -> dict[Lot, list[Arrival]]:
     lots = defaultdict(list)
     for arrival in arrivals(ws.inbox):
+        if arrival.kind is Kind.events:  # Before any month, so that none is scored without them.
+            lots[Lot("", arrival.kind, False, str(arrival.path))].append(arrival)
+            continue
         own_month = _own_month(ws, arrival, can_be_read=arrival in settled)
         if own_month or month_is_given or not _is_for_a_later_run(ws, arrival, expected):
             lots[Lot(own_month or expected, arrival.kind, own_month is None)].append(arrival)
@@ -171,6 +185,9 @@ def _take(ws: Workspace, lot: Lot, files: list[Arrival], options: RunOptions) ->
     paths, root = [str(arrival.path) for arrival in files], str(ws.root)
     if lot.kind is Kind.extract:
         summary = monthly(paths, default_month=lot.month, workspace=root, **dict(options))
+    elif lot.kind is Kind.events:
+        log = files[0].path.parent.name
+        summary = events(paths, log, replace=options.replace, confirm=options.confirm, workspace=root)
     elif lot.is_assumed or len(paths) > 1:
         kind = lot.kind.name
         raise InputError(

@@ -1,6 +1,7 @@
 """The score flow: the champion ranks a month's subscribers, and the list and the report follow."""
 
 import shutil
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -9,12 +10,16 @@ from c45core.campaign.issued import drop_if_same, keep_issued
 from c45core.campaign.record import read_campaign
 from c45core.campaign.targets import select_targets, write_targets
 from c45core.campaign.votes import is_too_late
+from c45core.data.logs import list_logs
 from c45core.data.snapshots import snapshot_named
+from c45core.engine.database import Database
 from c45core.evaluation.drift import measure_drift
 from c45core.evaluation.drift_record import stored_drift
 from c45core.evaluation.promotion import why_outdated
 from c45core.models.copies import load_model
+from c45core.models.document import ChurnModel
 from c45core.report.page import write_report
+from c45core.scores.idle import find_idle
 from c45core.scores.issue import issue_scores
 from c45core.scores.ledger import Scoring, list_scorings
 from c45core.scores.ranked_month import ranked_month
@@ -94,7 +99,7 @@ def score_subscribers(ws: Workspace, month: str | None) -> Scoring:
     with ws.open() as db:
         snapshot = snapshot_named(db, month)
         progress(f"Scoring {snapshot.name}")
-        return issue_scores(db, read_model(ws.mlflow, db, version), version, snapshot.name)
+        return issue_scores(db, read_model(ws.mlflow, db, version), version, snapshot.name, ws.settings.data)
 
 
 @step
@@ -122,6 +127,8 @@ def write_scores_file(ws: Workspace, scoring: Scoring, folder: Path, out: str | 
 
 def _describe_scoring(scoring: Scoring) -> Summary:
     text = f"{scoring.month}: {counted(scoring.rows, 'subscriber')} by version {scoring.version}"
+    if scoring.eligible is not None:
+        text += f"; {scoring.eligible:,} are eligible"
     if not scoring.is_retrospective:
         text += f"; about {scoring.expected_leavers:,.0f} are expected to leave"
     return Summary(facts=[("Scored", text)], data={"scoring": asdict(scoring)})
@@ -133,7 +140,8 @@ def check_model(ws: Workspace, scoring: Scoring, with_drift: bool) -> Summary:
     month, version, drift = scoring.month, scoring.version, []
     with ws.open() as db:
         model = load_model(db, version)
-        outdated = why_outdated(db, model)
+        cautions = [*_gaps_in_logs(db, model, month), *_idle_list(ws, db, model, scoring)]
+        outdated = why_outdated(db, model, ws.settings.data)
         if with_drift:
             drift = measure_drift(db, model, version, month, scoring.scoring_id, ws.settings.drift)
     warnings = [entry.warning for entry in drift if entry.warning]
@@ -141,7 +149,30 @@ def check_model(ws: Workspace, scoring: Scoring, with_drift: bool) -> Summary:
         warnings[DRIFT_WARNINGS_SHOWN:] = [f"{hidden} more attributes have drifted: see the report."]
     if outdated:
         warnings.insert(0, f"Version {version}, which gave these scores, {outdated}.")
-    return Summary(warnings=warnings, data={"drift": [asdict(entry) for entry in drift]})
+    return Summary(warnings=[*cautions, *warnings], data={"drift": [asdict(entry) for entry in drift]})
+
+
+def _gaps_in_logs(db: Database, model: ChurnModel, month: str) -> Iterator[str]:
+    logs = list_logs(db)
+    for name in dict.fromkeys(one.log for one in model.inputs.derived.values() if one.log):
+        if name not in logs or not logs[name].covers(month):
+            yield (
+                f"The log '{name}' does not cover {month}, so its attributes are missing and the scores "
+                "poorer. Load it with `churn events`, and score again."
+            )
+
+
+def _idle_list(ws: Workspace, db: Database, model: ChurnModel, scoring: Scoring) -> Iterator[str]:
+    listed = min(ws.settings.campaign.budget(scoring.rows), scoring.rows)
+    if idle := find_idle(db, scoring, model.inputs, listed):
+        name, share = idle
+        column = name if name.isidentifier() else '\\"' + name + '\\"'
+        yield (
+            f"{share:.0%} of the {listed:,} riskiest show no use at all ('{name}' is 0), and may have gone "
+            "already. "
+            f'To learn from and list only those who can still be saved: `churn run --eligible "{column} > '
+            '0"`.'
+        )
 
 
 @step
@@ -159,7 +190,7 @@ def cut_target_list(ws: Workspace, scoring: Scoring, folder: Path | None) -> Sum
         progress("Choosing the targets")
         with ranked_month(db, scoring, settings.data, settings.language) as ranked:
             campaign = select_targets(
-                db, ranked, settings.campaign, settings.data, settings.language, settings.outcomes.horizon
+                db, ranked, settings.campaign, settings.data, settings.outcomes.months_to_wait
             )
         paths = write_targets(db, scoring.month, folder, settings.campaign.format) if folder else []
     return Summary(
@@ -175,7 +206,7 @@ def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     progress("Writing the report")
     report = folder / "report.html"
     with ws.open() as db:
-        write_report(db, report, scoring.month, ws.settings.language)
+        write_report(db, report, scoring.month, ws.settings.language, ws.settings.data)
         drift = stored_drift(db, scoring.month, scoring.version)
     Tracking(ws.mlflow).log_month(scoring.version, scoring.month, drift, report, ws.out(""))
     return Summary(files=[("Report", report)])

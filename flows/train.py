@@ -158,7 +158,7 @@ def summarise_model(ws: Workspace, version: str, decision: Decision | None, is_t
     summary.warnings += [decision.warning] if decision and decision.warning else []
     if champion != version:
         summary.advice.append(f"To use version {version} all the same: `churn promote {version}`.")
-    if rules := headline_rules(ruling.tree, ruling.rules(ws.settings.language)):
+    if rules := headline_rules(ruling.tree, ruling.rules(ws.settings.language, ws.settings.data.names)):
         title = "Riskiest rules" + f" of version {shown}" * (champion != version)
         summary.tables.append(rules_table(rules, title, ruling.training.holds_out))
     summary.data = {

@@ -1,17 +1,26 @@
 """A warehouse in memory that takes frames as extracts, and the steps of a month without the flows."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from c45core.data.contract import Contract
+from c45core.attributes.file import attributes_select
+from c45core.data.contract import Contract, LogSettings
+from c45core.data.deliveries import load_events
+from c45core.data.event_files import read_events
+from c45core.data.examine import Examiner
 from c45core.data.ingest import ingest
+from c45core.data.logs import list_logs
+from c45core.data.snapshots import get_snapshot
 from c45core.evaluation.new_model import train_model
 from c45core.models.plan import plan_training
 from c45core.models.settings import TrainingSettings
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.files import record_outcomes
 from c45core.outcomes.settings import OutcomeSettings
+from c45core.reading.parts import scratch_folder
 
 
 class Store:
@@ -27,12 +36,42 @@ class Store:
         if "left" in frame:
             self.contract = self.contract.model_copy(update={"label": "left"})
         self.contract = ingest(self.db, [path], self.contract, replace=replace, confirm=True).contract
-        return update_outcomes(self.db, self.outcome_settings)
+        return self.update()
+
+    def update(self, confirm=False):
+        return update_outcomes(self.db, self.outcome_settings, confirm, self.contract)
+
+    def load_events(self, name, events, through=None, suffix="csv", zone="UTC", **consent):
+        """`events` is a frame with `id` and `time`, or a file's text."""
+        path = self.folder / f"{name}.{suffix}"
+        if isinstance(events, str):
+            path.write_text(events, encoding="utf-8")
+        else:
+            getattr(events, f"to_{suffix}")(path, index=False)
+        settings = self.contract.logs.get(name, LogSettings(id="id", time="time"))
+        with scratch_folder(self.db) as scratch:
+            read = read_events(
+                self.db, [path], settings, list_logs(self.db).get(name), zone, Examiner(scratch)
+            )
+            delivery = load_events(self.db, name, read, through and date.fromisoformat(through), **consent)
+        self.contract = self.contract.model_copy(update={"logs": self.contract.logs | {name: read.settings}})
+        self.update()
+        return delivery
+
+    def attributes(self, month):
+        select = attributes_select(self.db, "shown", get_snapshot(self.db, month), self.contract)
+        return self.rows(select).set_index("id")
 
     def ids(self, ids):
         self.db.put(
             "given_ids",
-            pa.table({"id": pa.array(list(ids), pa.string()), "label": pa.array([1] * len(ids), pa.int8())}),
+            pa.table(
+                {
+                    "id": pa.array(list(ids), pa.string()),
+                    "label": pa.array([1] * len(ids), pa.int8()),
+                    "reason": pa.nulls(len(ids), pa.string()),
+                }
+            ),
         )
         return "given_ids"
 

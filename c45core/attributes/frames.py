@@ -23,10 +23,16 @@ def keep_frame(
     """Keep as `table` each row's `position`, and the attributes as a snapshot has them."""
     month = month and parse_month(month)
     inputs.require_month("These rows", month, "Pass the parameter `month`, such as 2026-03.")
-    if absent := inputs.lacking(map(str, frame.columns)):
-        raise InputError(f"The rows lack columns that the model needs: {', '.join(absent)}.")
     positions = {name_key(str(name)): position for position, name in enumerate(frame.columns)}
-    conversions = {name: inputs.contract.conversion(name) for name in inputs.extract_columns}
+    if absent := [name for name in inputs.names if name_key(name) not in positions]:
+        remedy = (
+            " Some are derived from earlier months or logs: `churn attributes` writes a table with them all."
+        )
+        raise InputError(
+            f"The rows lack columns that the model needs: {', '.join(absent)}."
+            + remedy * bool(inputs.derived.keys() & absent)
+        )
+    conversions = {name: inputs.contract.conversion(name) for name in inputs.names}
     texts = {}
     for name, conversion in conversions.items():
         texts[conversion.source] = _text(frame.iloc[:, positions[name_key(name)]])

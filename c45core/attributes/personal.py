@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from c45core.attributes.inputs import Inputs
+from c45core.data.contract import MIN_SHARING
 from c45core.engine.database import Database
 from c45core.records import parsed
 from c45core.tree.cases import Column
 from c45core.tree.model import OTHER
 
-MIN_SHARING = 10
 # In a file as small as the paper's, every value is rare.
 MIN_ROWS_TO_POOL = 50
 MIN_RARE_VALUES = 20

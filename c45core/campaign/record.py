@@ -1,7 +1,7 @@
 """What is on record about a month's list."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from c45core.data.snapshots import Snapshot
@@ -33,6 +33,8 @@ class Campaign:
     notes: tuple[str, ...]
     contacted: int = 0  # as recorded afterwards
     excluded_stayers: int = 0
+    excluded_ineligible: int = 0
+    reason_ways: dict[str, str] = field(default_factory=dict)  # high, low, missing or =value
     # Those whose outcome was open, and the leavers expected among them.
     open_subscribers: int | None = None
     open_leavers: float | None = None

@@ -87,7 +87,7 @@ class CampaignSettings(Section):
         """Return the campaign's size as a share of a month's subscribers."""
         if isinstance(self.size, str):
             return float(self.size.removesuffix("%")) / 100
-        return min(self.size / subscribers, 1.0) if isinstance(self.size, int) else self.size
+        return min(self.size / max(subscribers, 1), 1.0) if isinstance(self.size, int) else self.size
 
     def budget(self, subscribers: int) -> int:
         """Return how many of a month's subscribers may be contacted."""

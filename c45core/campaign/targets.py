@@ -1,25 +1,27 @@
 """The month's target list and its control group: selected, stored and written."""
 
 from dataclasses import replace
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 
 from c45core.campaign.record import Campaign, forget_other_file, read_campaign, record_campaign
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.votes import CANDIDATES, VOTES, Ballot, is_too_late, previous_months, vote
-from c45core.data.contract import Contract
+from c45core.data.contract import MIN_SHARING, Contract
 from c45core.data.snapshots import Snapshot, get_snapshot
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Record
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.reasons import keep_reasons
 from c45core.scores.writers import write_table
-from c45core.wording import Language
 
 SELECTION = "campaign_selection"
 REASONS = "campaign_reasons"
 # With twice the expected controls, this many more rows hold a full list beyond all chance.
 LUCK = 200
+TOP_REASONS = 8
 
 
 def select_targets(
@@ -27,7 +29,6 @@ def select_targets(
     ranked: RankedMonth,
     settings: CampaignSettings,
     contract: Contract,
-    language: Language = "en",
     horizon: int = 1,
 ) -> Campaign:
     """Select and store the month's list. One that has been acted on is kept as it is."""
@@ -64,9 +65,12 @@ def select_targets(
                 bound=f"{int(settings.control_share * 16**12):012x}",
                 salt=f"control|{settings.seed}|{ranked.month}|",
             )
-        keep_reasons(db, ranked, SELECTION, REASONS, language)
+        keep_reasons(db, ranked, SELECTION, REASONS)
         totals = db.row("campaign/totals.selection", selection=SELECTION)
-        top_reasons = db.rows("campaign/totals.reasons", selection=SELECTION, reasons=REASONS)
+        mentions = groupby(
+            db.rows("campaign/totals.reasons", selection=SELECTION, reasons=REASONS), itemgetter("attribute")
+        )
+        top_reasons = {name: list(rows) for name, rows in islice(mentions, TOP_REASONS)}
         campaign = Campaign(
             month=ranked.month,
             model_version=ranked.model_version,
@@ -84,7 +88,9 @@ def select_targets(
             consensus=totals["consensus"],
             expected_leavers=totals["expected_leavers"],
             expected_profit=totals["expected_profit"] if by_profit else None,
-            top_reasons={row["attribute"]: row["targets"] for row in top_reasons},
+            top_reasons={name: rows[0]["in_all"] for name, rows in top_reasons.items()},
+            reason_ways={name: way for name, rows in top_reasons.items() if (way := _usual_way(rows))},
+            excluded_ineligible=ballot.ineligible,
             notes=(),
             excluded_stayers=ballot.stayers,
             open_subscribers=ballot.open_subscribers,
@@ -124,6 +130,13 @@ def write_targets(db: Database, month: str, folder: Path, format: str = "csv") -
     return written
 
 
+def _usual_way(rows: list[Record]) -> str | None:
+    """`high`, `low`, `missing` or `=value`, if most of an attribute's mentions agree on one."""
+    way, targets = rows[0]["way"], rows[0]["targets"]
+    is_shown = way != "typical" and (targets >= MIN_SHARING or not way.startswith("="))
+    return str(way) if is_shown and targets >= 0.6 * rows[0]["in_all"] else None
+
+
 def _size_notes(campaign: Campaign, ballot: Ballot) -> list[str]:
     if campaign.targets >= campaign.budget:
         return []
@@ -142,6 +155,8 @@ def _exclusion_notes(
     db: Database, snapshot: Snapshot, settings: CampaignSettings, ballot: Ballot
 ) -> list[str]:
     notes = []
+    if ballot.ineligible:
+        notes.append(f"{ballot.ineligible:,} subscribers are not eligible, and are not listed.")
     if ballot.stayers:
         notes.append(
             f"The list is drawn from the {ballot.open_subscribers:,} whose outcome is not known yet."

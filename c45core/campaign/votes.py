@@ -35,7 +35,8 @@ class Ballot:
     do_not_contact: int
     cooling_off: int
     open_control: int  # in an earlier control group whose outcome is still open
-    open_subscribers: int  # those of whom it is not known yet whether they leave
+    ineligible: int
+    open_subscribers: int  # the eligible of whom it is not known yet whether they leave
     open_leavers: float  # expected among them
     budget: int
     control: int  # the places that the control group is expected to add to the budget
@@ -85,6 +86,7 @@ def vote(
             models=ranked.models,
             settings=settings,
             is_too_late=is_late,
+            is_local=db is db.local,
             value=value,
             do_not_contact=DO_NOT_CONTACT if settings.do_not_contact else None,
             cooling_months=previous_months(snapshot, settings.cooling_off_months),
@@ -92,7 +94,9 @@ def vote(
         )
         counts = db.row("campaign/totals.candidates", candidates=CANDIDATES, by_profit=value)
         is_remainder = is_known(db, ranked.month) and not is_late
-        budget = settings.budget(counts["open_subscribers" if is_remainder else "subscribers"])
+        budget = settings.budget(
+            counts["open_subscribers"] if is_remainder else counts["subscribers"] - counts["ineligible"]
+        )
         control = round(budget * settings.control_share / (1 - settings.control_share))
         ballot = Ballot(**counts, budget=budget, control=control)
         db.keep(VOTES, "campaign/votes", candidates=CANDIDATES, models=ranked.models, places=ballot.places)

@@ -44,14 +44,7 @@ class SourceTable:
     def __init__(self, db: SparkDatabase, source: str, contract: Contract, *, needs_label: bool) -> None:
         self._db, self._source = db, source
         self._name = PurePosixPath(source).name.removesuffix(".parquet") if is_path(source) else source
-        try:
-            rows = read_place(db.session, source)
-        except AnalysisException as error:
-            kind = "Parquet data at" if is_path(source) else "table"
-            raise InputError(
-                f"Spark finds no {kind} {source} ({error.getCondition()}). Give --table a table in the "
-                "cluster's catalog, or a path with a / in it."
-            ) from None
+        rows = read_source(db, source)
         # The fields of a part. No name of the user's needs quoting from here on.
         self._rows = rows.toDF(*(f"c{position}" for position in range(len(rows.columns))))
         self.contract, self._examined = self._examine(rows.columns, contract, needs_label)
@@ -182,6 +175,17 @@ class SourceTable:
 
     def _field(self, name: str | None) -> str:
         return self._examined.part.fields.get(name or "", "")
+
+
+def read_source(db: SparkDatabase, source: str) -> DataFrame:
+    try:
+        return read_place(db.session, source)
+    except AnalysisException as error:
+        kind = "Parquet data at" if is_path(source) else "table"
+        raise InputError(
+            f"Spark finds no {kind} {source} ({error.getCondition()}). Give --table a table in the "
+            "cluster's catalog, or a path with a / in it."
+        ) from None
 
 
 def _convert_cells(select: str, batch: pa.Table) -> pa.Table:

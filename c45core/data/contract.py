@@ -7,12 +7,37 @@ from typing import Self
 
 from pydantic import ConfigDict, field_validator
 
+from c45core.data.conditions import check_condition
 from c45core.errors import InputError, SettingsError
 from c45core.reading.conversions import Conversion
 from c45core.reading.names import find_name, name_key
 from c45core.reading.options import ColumnType, Expected, Reading
 from c45core.settings import Section, setting
 from c45core.tree.cases import Column
+from c45core.wording import Language
+
+# A value that fewer subscribers have may point to a person, and is never stored in a model or shown.
+MIN_SHARING = 10
+
+
+class LogSettings(Section):
+    """How a log of events is read. `churn events` fills it in."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str
+    time: str
+    reading: Reading = Reading()
+    columns: dict[str, ColumnType] = setting({}, "Each is a number or a category, or set to ignore.")
+    formats: dict[str, str] = setting({}, "The decimal mark or date format that a column last showed.")
+
+
+class DisplayName(Section):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    en: str | None = None
+    zh: str | None = None
+    unit: str | dict[Language, str] = ""
 
 
 class Contract(Section):
@@ -40,6 +65,22 @@ class Contract(Section):
     max_row_change: float = setting(
         0.3, "A month whose rows differ from the last by more needs --confirm.", gt=0
     )
+
+    trends: bool | None = setting(None, "true sets each column against the subscriber's own earlier months.")
+    eligible: str | None = setting(
+        None, "Only those who meet this condition, such as spend > 0, are learnt from, counted and listed."
+    )
+    logs: dict[str, LogSettings] = setting(
+        {}, "The logs of events, and their columns. Set one to ignore here."
+    )
+    names: dict[str, DisplayName] = setting(
+        {}, "How people call a column or a log, such as arpu: {en: monthly spend, zh: 月消费, unit: EUR}."
+    )
+
+    @field_validator("eligible")
+    @classmethod
+    def _is_a_condition(cls, text: str | None) -> str | None:
+        return check_condition(text)
 
     @field_validator("positive", mode="before")
     @classmethod

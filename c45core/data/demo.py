@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from c45core.atomic import atomic_path
-from c45core.reading.months import add_months
+from c45core.reading.months import add_months, month_end
 
 DEMO_ID = "subscriber_id"
 CHANGE_MONTH = "2026-05"
@@ -39,7 +39,7 @@ class DemoWorld:
     def __init__(self, subscribers: int = 8_000, seed: int = 0) -> None:
         self.month = self.months[0]
         self._random = np.random.default_rng(seed)
-        self._size = subscribers
+        self._seed, self._size = seed, subscribers
         self._joined = 0
         tenures = 1 + self._random.exponential(30, subscribers).astype(int)
         self._people = self._lived(self._newcomers(tenures))
@@ -52,6 +52,35 @@ class DemoWorld:
         with atomic_path(path) as partial:
             self.extract().to_csv(partial, index=False)
         return path
+
+    def logs(self) -> dict[str, pd.DataFrame]:
+        """This month's top-ups and complaints. They have their own seed, so the extracts stay the same."""
+        people, random = self._people, np.random.default_rng([self._seed, int(self.month.replace("-", ""))])
+        last = month_end(self.month)
+
+        def events(counts: np.ndarray, days: np.ndarray) -> pd.DataFrame:
+            rows = np.repeat(np.arange(len(people)), counts)
+            minutes = (random.random(len(rows)) * days[rows] * 24 * 60).astype(int)
+            times = pd.Timestamp(f"{self.month}-01") + pd.to_timedelta(minutes, "min")
+            return pd.DataFrame({DEMO_ID: people[DEMO_ID].to_numpy()[rows], "time": times})
+
+        # Whoever is drifting away stops topping up early in the month.
+        days = np.where(people.is_drifting_away, random.integers(3, 12, len(people)), last.day)
+        topups = events(random.poisson(days / 9), days)
+        complaints = events(people.support_calls.to_numpy(), np.full(len(people), last.day))
+        has_outage = np.repeat(people.dropped_calls.to_numpy() > 4, people.support_calls)
+        return {
+            "topups": topups.assign(amount=random.choice([5, 10, 20], len(topups))),
+            "complaints": complaints.assign(topic=np.where(has_outage, "network", "other")),
+        }
+
+    def write_logs(self, folder: Path) -> dict[str, Path]:
+        paths = {}
+        for name, events in self.logs().items():
+            paths[name] = folder / f"synthetic-{name}-{self.month}.csv"
+            with atomic_path(paths[name]) as partial:
+                events.to_csv(partial, index=False)
+        return paths
 
     def risk(self) -> pd.Series:
         """Each subscriber's true chance of leaving next month if nobody calls, by id."""

@@ -56,8 +56,12 @@ class Examiner:
             for source in sources:
                 origins_of(source)  # A mistyped name is refused before any long read.
             parts = [part for source in sources for part in self.parts(source, contract)]
-            self._examined[key] = _examine(db, parts, contract, needs_label)
+            self._examined[key] = examine_parts(db, parts, contract, needs_label)
         return self._examined[key]
+
+    def scratch_file(self, name: str) -> Path:
+        (folder := self._folder / uuid4().hex).mkdir()
+        return folder / name
 
     def forget(self, sources: Sequence[Source]) -> None:
         """Free the disk. The same path may later hold a corrected file."""
@@ -67,7 +71,7 @@ class Examiner:
                 Path(part.path).unlink()
 
 
-def _examine(db: Database, parts: Sequence[Part], contract: Contract, needs_label: bool) -> Examined:
+def examine_parts(db: Database, parts: Sequence[Part], contract: Contract, needs_label: bool) -> Examined:
     parts = _with_rows(parts)
     roles, positive = find_roles(db, parts, contract, needs_label=needs_label)
     contract = _with_roles(contract, roles, positive)

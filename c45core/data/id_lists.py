@@ -24,10 +24,12 @@ def read_ids(
     path: Path,
     contract: Contract,
     labels_of: Callable[[Part], Labels] | None = None,
+    reason: str | None = None,
 ) -> int:
     """Keep as `table` each `id` that is not blank, and return their number.
 
     With `labels_of`, each has its `label`, which is 1 in a plain list. A blank label leaves it out.
+    `reason` names a column that is kept too.
     """
     # The sheet, delimiter and header line describe the extracts, not a list.
     reading = Reading(encoding=contract.reading.encoding)
@@ -44,6 +46,12 @@ def read_ids(
                     "first_id": name if _is_id(db.local, part, name, contract) else None,
                     "label": part.fields.get(label),
                     "labels": labels,
+                    "reason": reason
+                    and part.fields[
+                        require_name(
+                            part.title, reason, list(part.fields), "Name the column with --reason-column."
+                        )
+                    ],
                 }
             )
         db.local.keep(table, "data/listed_ids", lists=lists, formula=FORMULA)

@@ -10,7 +10,15 @@ from c45core.data.contract import Contract, source_of
 from c45core.data.examine import ExaminedPart, Examiner
 from c45core.data.month_columns import month_columns, months_of
 from c45core.data.review import review
-from c45core.data.snapshots import Snapshot, current_snapshot, list_snapshots, record_snapshot, snapshot_view
+from c45core.data.snapshots import (
+    Snapshot,
+    current_snapshot,
+    drop_snapshot,
+    list_snapshots,
+    next_load,
+    record_snapshot,
+    snapshot_view,
+)
 from c45core.data.store import Slice, check_ids, store_slices
 from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
@@ -62,13 +70,16 @@ def ingest(
     """
     month, default_month = month and parse_month(month), default_month and parse_month(default_month)
     with scratch_folder(db) as scratch, db.local.transaction():
+        # From the first extract on, the extracts say who the subscribers are.
+        for made in (one for one in list_snapshots(db) if one.is_from_logs):
+            drop_snapshot(db, made)
         needs_label = _needs_label(contract, list_snapshots(db))
         contract, parts = (examiner or Examiner(scratch)).examine(
             db, sources, contract, needs_label=needs_label
         )
         loads = []
         for (its_month, name), slices in _group(db, parts, contract, month, default_month):
-            arrived = _store(db, name, its_month, slices, contract, load=_next_load(db))
+            arrived = _store(db, name, its_month, slices, contract, load=next_load(db))
             loads.append(_settle(db, arrived, contract, may_replace=replace, is_confirmed=confirm))
     warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
     return Ingested(contract, loads, warnings)
@@ -126,10 +137,6 @@ def _group(
             its_month = found or default
             groups.setdefault((its_month, its_month or one.part.origin.group), []).append(Slice(one, cells))
     return sorted(groups.items(), key=lambda group: group[0][0] or "")
-
-
-def _next_load(db: Database) -> int:
-    return 1 + max((snapshot.load for snapshot in list_snapshots(db)), default=0)
 
 
 def _summary(db: Database, table: str, names: Sequence[str]) -> dict[str, Any]:

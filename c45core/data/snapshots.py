@@ -41,6 +41,7 @@ class Snapshot:
     loaded_at: datetime
     load: int
     stayer_labels: tuple[str, ...] = ()  # the cells of the label column that were read as "stayed"
+    is_from_logs: bool | None = None  # it is no extract, but all who were recently active
 
     @property
     def is_mostly_labelled(self) -> bool:
@@ -91,6 +92,18 @@ def current_series(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     return [snapshot for snapshot in snapshots if snapshot.month]
 
 
+def next_load(db: Database) -> int:
+    return 1 + max((snapshot.load for snapshot in list_snapshots(db)), default=0)
+
+
+def drop_snapshot(db: Database, snapshot: Snapshot) -> None:
+    """Only one that was made from logs is ever dropped. Its outcomes go with it."""
+    db.local.execute("engine/tables.drop", table=snapshot.table)
+    db.local.store_records("snapshots", {"name": snapshot.name}, [])
+    for table in ("outcome_months", "outcomes", "known_leavers", "set_aside"):
+        db.local.store_records(table, {"month": snapshot.name}, [])
+
+
 def record_snapshot(db: Database, snapshot: Snapshot, action: str) -> None:
     db.local.store_records("snapshots", {"name": snapshot.name}, [asdict(snapshot)])
     db.local.execute("data/loads.record", name=snapshot.name, action=action)
@@ -104,6 +117,13 @@ def snapshot_view(
     names: Sequence[str] | None = None,
 ) -> tuple[Column, ...]:
     """Show snapshots as `snapshot`, `month`, `id`, `label` and their columns, typed by the contract."""
+    db.view(view, "engine/tables.selected", select=snapshots_select(db, snapshots, contract, names))
+    return contract.typed_columns(names)
+
+
+def snapshots_select(
+    db: Database, snapshots: Sequence[Snapshot], contract: Contract, names: Sequence[str] | None
+) -> str:
     columns = contract.typed_columns(names)
     selects = [
         {"name": one.name, "month": one.month, "select": _typed_select(db, one, contract, columns)}
@@ -111,10 +131,9 @@ def snapshot_view(
     ]
     types = {column.source: contract.type_of(column.name) for column in columns}
     ranges = contract.ranges_by_source(column.name for column in columns)
-    db.view(
-        view, "data/snapshot_rows", snapshots=selects, carried=["id", "label"], types=types, ranges=ranges
+    return render(
+        "data/snapshot_rows", snapshots=selects, carried=["id", "label"], types=types, ranges=ranges
     )
-    return columns
 
 
 def _typed_select(db: Database, snapshot: Snapshot, contract: Contract, columns: Sequence[Column]) -> str:

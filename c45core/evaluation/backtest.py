@@ -42,7 +42,7 @@ def replay_months(
     last_window: list[str] = []
     failure, results = None, []
     for snapshot in months:
-        known = [one.name for one in months if add_months(one.name, outcomes.horizon) <= snapshot.name]
+        known = [one.name for one in months if add_months(one.name, outcomes.months_to_wait) <= snapshot.name]
         window, promoted = known[-training.window :], False
         if window and on_month:
             on_month(snapshot.name)
@@ -61,7 +61,7 @@ def replay_months(
             results.append(BacktestMonth(snapshot.name, champion.training.months, promoted, evaluation))
     if not results:
         raise failure or InputError(
-            f"A backtest needs two months with known outcomes, at least {outcomes.horizon} apart. "
+            f"A backtest needs two months with known outcomes, at least {outcomes.months_to_wait} apart. "
             f"Known so far: {', '.join(one.name for one in months) or 'none'}."
         )
     return results

@@ -6,11 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from c45core.attributes.inputs import Inputs
-from c45core.attributes.personal import MIN_SHARING
-from c45core.data.contract import source_of
+from c45core.data.contract import MIN_SHARING, source_of
 from c45core.data.snapshots import get_snapshot
-from c45core.engine.database import ROWS, Database
+from c45core.engine.database import Database
 from c45core.evaluation.drift_record import Drift, stored_drift
 from c45core.evaluation.profiles import SCORE
 from c45core.evaluation.settings import DriftSettings
@@ -22,6 +20,7 @@ from c45core.tree.model import OTHER
 CHANCE_FACTOR = 3
 
 SUBSCRIBERS, SCORES, BEFORE, NOW = "drift_subscribers", "drift_scores", "drift_before", "drift_now"
+EVERYBODY = "drift_everybody"
 
 
 def measure_drift(
@@ -34,10 +33,15 @@ def measure_drift(
     snapshot = get_snapshot(db, month)
     attributes = [profile for profile in model.profiles if not profile.is_score]
     scores = [profile for profile in model.profiles if profile.is_score]
-    with db.temporary(SUBSCRIBERS, SCORES, BEFORE, NOW):
-        profiled = Inputs(model.contract, tuple(profile.column for profile in attributes))
-        profiled.view(db, SUBSCRIBERS, [snapshot])
-        db.view(SCORES, ROWS, table="scores", key={"scoring_id": scoring_id})
+    with db.temporary(SUBSCRIBERS, SCORES, BEFORE, NOW, EVERYBODY):
+        model.inputs.only(profile.column for profile in attributes).view(db, EVERYBODY, [snapshot])
+        db.view(SCORES, "scores/ledger.eligible_scores", scoring_id=scoring_id)
+        db.view(
+            SUBSCRIBERS,
+            "evaluation/profiles.among",
+            table=EVERYBODY,
+            scores=model.contract.eligible and SCORES,
+        )
         drifts = [
             _drift(profile, row, settings)
             for table, profiles in ((SUBSCRIBERS, attributes), (SCORES, scores))

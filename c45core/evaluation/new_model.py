@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from c45core.attributes.inputs import Inputs
 from c45core.engine.database import Database
 from c45core.evaluation.agreement import precision_by_votes
 from c45core.evaluation.judging import CASE_COLUMNS
@@ -23,8 +22,10 @@ def train_model(
     """Fit a model and add its figures. Each member votes for `voted_share` of the test subscribers."""
     with fitted_model(db, plan, on_level) as model, db.temporary(SCORED):
         model.predictor.keep_scores(db, JUDGED, CASE_COLUMNS, SCORED)
-        learnt = Inputs(plan.contract, tuple(attribute.name for attribute in model.tree.attributes))
-        profiles = (*profile_columns(db, LEARNT, learnt.attributes), *profile_columns(db, SCORED, [SCORE]))
+        profiles = (
+            *profile_columns(db, LEARNT, model.learnt.attributes),
+            *profile_columns(db, SCORED, [SCORE]),
+        )
         model = replace(model, profiles=profiles)
         return _with_figures(db, model, voted_share) if model.training.holds_out else model
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from c45core.attributes.personal import MIN_SHARING
+from c45core.data.contract import MIN_SHARING, Contract
 from c45core.data.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
 from c45core.engine.database import Database
 from c45core.evaluation.comparison import why_not_judged
@@ -51,7 +51,7 @@ def decide_promotion(
         loser = "The old champion" if wins else "The new model"
         reason = f"{loser} cannot score the columns of {current.name}."
         return replace(won, promote=wins, reason=reason, warning=warning if wins else None)
-    if outdated := why_outdated(db, champion):
+    if outdated := why_outdated(db, champion, challenger.contract):
         return replace(won, reason=f"The old champion {outdated}.", warning=warning)
     if not champion.inputs.are_in(snapshot):
         reason = f"The old champion cannot score the columns of {snapshot.name}."
@@ -74,10 +74,12 @@ def decide_promotion(
     return replace(won, reason=f"{both}: within the margin of {settings.margin:g}, or better.")
 
 
-def why_outdated(db: Database, model: ChurnModel) -> str | None:
+def why_outdated(db: Database, model: ChurnModel, contract: Contract) -> str | None:
     """Say why a model cannot keep its place, however well it does."""
     if model.holds_rare_values:
         return f"holds values that fewer than {MIN_SHARING} subscribers share"
+    if model.contract.eligible != contract.eligible:
+        return "was trained under another condition of eligibility"
     return staleness(db)(model.training.sources)
 
 
@@ -88,7 +90,7 @@ def _barred_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]:
     old, new = champion.contract, challenger.contract
     return [
         name
-        for name in champion.inputs.names
+        for name in (*champion.inputs.extract_columns, *champion.inputs.derived)
         if not new.find(name) or find_name(name, unfit) or old.range_of(name) != new.range_of(name)
     ]
 

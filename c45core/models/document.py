@@ -6,11 +6,13 @@ from typing import Any, Self
 
 import pandas as pd
 
+from c45core.attributes.derived import Derived
 from c45core.attributes.frames import keep_frame
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import MIN_ROWS_TO_POOL, MIN_SHARING
 from c45core.attributes.screening import Finding
-from c45core.data.contract import Contract
+from c45core.attributes.vocabulary import Vocabulary
+from c45core.data.contract import Contract, DisplayName
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import ROWS
 from c45core.engine.duck import open_duckdb
@@ -65,6 +67,7 @@ class ChurnModel:
     rule_counts: dict[int, tuple[float, float]] | None = None
     votes: VotePrecision | None = None
     profiles: tuple[Profile, ...] = ()  # what drift is measured against
+    derived: tuple[Derived, ...] = ()
 
     @property
     def evaluation(self) -> Evaluation | None:
@@ -96,20 +99,34 @@ class ChurnModel:
         """The attributes without which it cannot score."""
         used = {self.tree.attributes[index].name for index in tested_attributes(self.tree)}
         used.update(self.companions.attributes if self.companions else ())
-        return Inputs(self.contract, tuple(name for name in self.contract.columns if name in used))
+        return Inputs(
+            self.contract, tuple(name for name in self.contract.columns if name in used), self.derived
+        )
 
     @property
     def needed_columns(self) -> dict[str, ColumnType]:
         """What a frame must hold for `predict`."""
-        return self.inputs.extract_columns
+        return self.inputs.table_columns
 
     @property
     def predictor(self) -> Predictor:
         return Predictor(self.tree, self.companions, self.inputs)
 
-    def rules(self, language: Language = "en") -> list[Rule]:
+    @property
+    def learnt(self) -> Inputs:
+        """All that training looked at, whether or not it found a use for it."""
+        return self.inputs.only(attribute.name for attribute in self.tree.attributes)
+
+    def vocabulary(
+        self, language: Language = "en", names: dict[str, DisplayName] | None = None
+    ) -> Vocabulary:
+        return Vocabulary(self.learnt, language, names)
+
+    def rules(self, language: Language = "en", names: dict[str, DisplayName] | None = None) -> list[Rule]:
         """The tree's rules, counted on the test subscribers if any were held out."""
-        rules = list_rules(self.tree, self.rule_counts, language=language)
+        rules = list_rules(
+            self.vocabulary(language, names).tree(self.tree), self.rule_counts, language=language
+        )
         return [replace(rule, is_weighted=self.is_weighted) for rule in rules]
 
     def predict(self, frame: pd.DataFrame, month: str | None = None) -> pd.DataFrame:

@@ -15,7 +15,12 @@ from c45core.tree.using.export_sql import to_select
 def export_query(model: ChurnModel, dialect: str, table: str, month: str | None) -> str:
     spelling = dialect_named(dialect)
     expressions = {one.name: _expression(model, one, spelling, month) for one in _tested(model)}
-    return to_select(model.tree, dialect, table, expressions=expressions)
+    heading = "-- It reads the table that `churn attributes` writes.\n" * needs_derived(model)
+    return heading + to_select(model.tree, dialect, table, expressions=expressions)
+
+
+def needs_derived(model: ChurnModel) -> bool:
+    return any(one.name in model.inputs.derived for one in _tested(model))
 
 
 def untidy_numbers(model: ChurnModel) -> list[str]:

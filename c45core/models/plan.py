@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from c45core.attributes.derived import Derived, derivable, read_fingerprints, sources_of
+from c45core.attributes.eligibility import eligibility_reads
 from c45core.attributes.inputs import Inputs
 from c45core.data.contacts import contacts_fingerprint
 from c45core.data.contract import Contract
-from c45core.data.snapshots import Snapshot, current_series, get_snapshot
+from c45core.data.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.models.settings import CompanionSettings, TrainingSettings
@@ -26,11 +28,12 @@ class TrainingPlan:
     settings: TrainingSettings
     companions: CompanionSettings | None
     fingerprint: str  # the same data and settings give the same
+    derivable: tuple[Derived, ...]  # training chooses among them
 
     @property
     def inputs(self) -> Inputs:
         """Before screening."""
-        return Inputs.all_of(self.contract)
+        return Inputs.all_of(self.contract, self.derivable)
 
     @property
     def has_ids(self) -> bool:
@@ -62,9 +65,18 @@ def plan_training(
         )
     contract.check_ranges()
     contract = _narrowed(contract, snapshots[-1])
+    derived = derivable(db, contract, snapshots[-1])
+    read = sources_of([*derived, *eligibility_reads(db, contract, snapshots)])
     horizon = outcomes[names[-1]].horizon
     sources = tuple(
-        TrainedMonth(one.name, one.month, one.fingerprint, outcomes[one.name].fingerprint, horizon)
+        TrainedMonth(
+            one.name,
+            one.month,
+            one.fingerprint,
+            outcomes[one.name].fingerprint,
+            horizon,
+            read_fingerprints(db, one.month, read),
+        )
         for one in snapshots
     )
     fingerprint = digest(
@@ -74,9 +86,10 @@ def plan_training(
         settings.model_dump(exclude={"window"}),
         companions and companions.model_dump(),
         # Only what is not the default, so that the models of an older release keep their fingerprints.
-        *filter(None, [horizon != 1 and horizon, contract.ranges]),
+        *filter(None, [horizon != 1 and horizon, contract.ranges, contract.eligible]),
+        *filter(None, [[one.name for one in derived], [one.reads for one in sources if one.reads]]),
     )
-    return TrainingPlan(tuple(snapshots), sources, contract, settings, companions, fingerprint)
+    return TrainingPlan(tuple(snapshots), sources, contract, settings, companions, fingerprint, derived)
 
 
 def _refuse_reversed_labels(snapshots: Sequence[Snapshot], contract: Contract) -> None:
@@ -110,4 +123,6 @@ def _why_nothing_is_labelled(db: Database) -> str:
         "Load an extract with a label column (--label), give the leavers to `churn outcomes FILE --month M`, "
         "or load the following month, whose absentees count as leavers."
     )
+    if any(one.is_from_logs for one in list_snapshots(db)):
+        advice = "Silence is known only once the logs cover all its months: load later events."
     return f"There is nothing to train on: no month tells who left and who stayed. {[advice, *held][-1]}"

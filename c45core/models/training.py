@@ -54,7 +54,8 @@ def _fit(db: Database, plan: TrainingPlan, prepared: Prepared, on_level: OnLevel
         folding=prepared.folding,
         pools_rare_values=True,
     )
-    return ChurnModel(tree, plan.contract, training, companions)
+    # The contract has all that could have been chosen, so that a later model can tell what is gone for good.
+    return ChurnModel(tree, plan.inputs.contract, training, companions, derived=prepared.derived)
 
 
 def _needs_validation(plan: TrainingPlan) -> bool:
@@ -65,6 +66,10 @@ def _needs_validation(plan: TrainingPlan) -> bool:
 def _notes(plan: TrainingPlan, prepared: Prepared, rows: int, has_companions: bool) -> tuple[str, ...]:
     holds_out, folding = prepared.holds_out, prepared.folding
     notes = [str(folding.note)] if folding else []
+    if plan.contract.eligible:
+        notes.append(
+            f"The model and its figures rest on the {rows:,} rows that meet `{plan.contract.eligible}`."
+        )
     if prepared.pooled:
         names = ", ".join(f"'{name}'" for name in prepared.pooled)
         notes.append(f"In {names}, values that fewer than {MIN_SHARING} subscribers share count as {OTHER}.")
@@ -87,7 +92,7 @@ def _notes(plan: TrainingPlan, prepared: Prepared, rows: int, has_companions: bo
                 f"The labels of {one.name} came from the column '{one.label_column}', which is no longer "
                 "the label. If they are wrong, load it again with --replace."
             )
-    for column in prepared.screening.kept:
+    for column in (one for one in prepared.screening.kept if one.name in plan.contract.columns):
         if lacking := [one.name for one in plan.snapshots if not find_name(column.name, one.columns)]:
             notes.append(f"'{column.name}' is not in {', '.join(lacking)}, and counts as missing there.")
     return tuple(notes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from c45core.attributes.eligibility import keep_eligible
 from c45core.attributes.inputs import Inputs
 from c45core.data.contacts import view_contact_weights
 from c45core.data.snapshots import Snapshot, list_snapshots
@@ -29,13 +30,19 @@ def keep_cases(
     inputs: Inputs,
     only_fold: str | None = None,
     folding: Folding | None = None,
+    among: str | None = None,
 ) -> None:
-    """Keep as `table` the snapshot, id, churned, weight and fold of each case, and its attributes."""
-    subscribers, weights, units = f"{table}_subscribers", f"{table}_weights", f"{table}_units"
-    with db.temporary(subscribers, weights, units):
+    """Keep as `table` the snapshot, id, churned, weight and fold of each case, and its attributes.
+
+    `among` may spare the derived attributes of those whose id is not in that table.
+    """
+    subscribers, weights, units, eligible = (
+        f"{table}_{part}" for part in ("subscribers", "weights", "units", "eligible")
+    )
+    with db.temporary(subscribers, weights, units, eligible):
         if folding:
             folding.keep_units(db, units, snapshots, inputs.contract)
-        inputs.view(db, subscribers, snapshots)
+        inputs.view(db, subscribers, snapshots, among)
         view_contact_weights(db, weights)
         db.keep(
             table,
@@ -43,6 +50,7 @@ def keep_cases(
             subscribers=subscribers,
             weights=weights,
             units=folding and units,
+            eligible=keep_eligible(db, eligible, inputs.contract, snapshots),
             sources=[column.source for column in inputs.attributes],
             months=[snapshot.name for snapshot in snapshots],
             own_label_months=[outcome.month for outcome in list_outcomes(db) if outcome.is_own_label],

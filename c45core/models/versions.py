@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from c45core.attributes.derived import read_fingerprints
+from c45core.data.logs import list_logs
 from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import ROWS, Database
 from c45core.outcomes.months import ELSEWHERE, outcomes_by_month
@@ -19,6 +21,7 @@ class TrainedMonth:
     snapshot_fingerprint: str
     outcome_fingerprint: str
     horizon: int | None = None  # format 1 did not keep it
+    reads: dict[str, str] = field(default_factory=dict)  # see `read_fingerprints`
 
     def is_of(self, snapshot: Snapshot) -> bool:
         """A corrected month still holds the same people. An undated file is known by its content."""
@@ -76,7 +79,7 @@ def list_versions(db: Database) -> dict[str, StoredVersion]:
 def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], str | None]:
     """Return a function that says why a model of these months no longer fits what is stored, if so."""
     snapshots = {snapshot.name: snapshot.fingerprint for snapshot in list_snapshots(db)}
-    outcomes = outcomes_by_month(db)
+    outcomes, logs = outcomes_by_month(db), list_logs(db)
     horizon = next((outcome.horizon for outcome in outcomes.values()), None)
 
     def why_stale(sources: Sequence[TrainedMonth]) -> str | None:
@@ -88,6 +91,8 @@ def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], str | None]:
                 continue  # Nothing here can tell.
             if snapshots[source.name] != source.snapshot_fingerprint:
                 return f"learnt from a load of {source.name} that has been replaced"
+            if read_fingerprints(db, source.month, source.reads, logs) != source.reads:
+                return f"learnt from events or months up to {source.name} that have changed since"
             outcome = outcomes.get(source.name)
             if not (outcome and outcome.is_accepted and outcome.fingerprint == source.outcome_fingerprint):
                 return f"learnt from outcomes of {source.name} that no longer stand"

@@ -4,129 +4,95 @@ Outcomes are derived, never edited. Each month remembers the basis that it was d
 again when that changes. So a replaced month corrects all that depended on it.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import partial
 
-from c45core.data.snapshots import list_snapshots
+from c45core.data.contract import Contract
+from c45core.data.log_summaries import update_summaries
+from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import Database, Record
+from c45core.outcomes.activity import find_activity, update_active_snapshots
 from c45core.outcomes.guard import find_jump
 from c45core.outcomes.months import MonthOutcome, outcomes_by_month, record_outcome
+from c45core.outcomes.question import DERIVED, Question
 from c45core.outcomes.remarks import remarks
 from c45core.outcomes.settings import OutcomeSettings
-from c45core.outcomes.sources import Evidence, OutcomeSource, find_source, source_of_outcome
-from c45core.reading.months import add_months
+from c45core.outcomes.sources import Evidence, OutcomeSource
 from c45core.records import digest
-from c45core.wording import Note
-
-DERIVED = "derived_outcomes"
-
-
-@dataclass(frozen=True)
-class Past:
-    """Where to look for those who had left before a snapshot."""
-
-    previous: str | None
-    reported: dict[str, str]  # the months whose leavers have gone since then, and by which month
 
 
 def update_outcomes(
-    db: Database, settings: OutcomeSettings, confirm: bool | Collection[str] = False
+    db: Database,
+    settings: OutcomeSettings,
+    confirm: bool | Collection[str] = False,
+    contract: Contract | None = None,
 ) -> list[MonthOutcome]:
-    """Bring the outcomes in line with the snapshots. Returns the months that are held, or have news.
+    """Bring the outcomes in line with the snapshots and logs. Returns the months that are held, or have news.
 
-    `confirm` accepts a jump in every month, or in those named.
+    `confirm` accepts a jump in every month, or in those named. Silence and logs need the `contract`.
     """
-    snapshots = list_snapshots(db)
-    months = {one.month: one for one in snapshots if one.month and one.has_ids}
-    stored, changes = outcomes_by_month(db), []
     with db.local.transaction(), db.temporary(DERIVED):
         db.local.execute("outcomes/files.adopt_horizon", horizon=settings.horizon)
-        files = outcome_files(db)
+        update_inputs(db, settings, contract)
+        snapshots, stored, changes = list_snapshots(db), outcomes_by_month(db), []
+        months = {one.month: one for one in snapshots if one.month and one.has_ids}
+        files, activity = outcome_files(db), find_activity(db, settings, contract or Contract())
         for snapshot in snapshots:
-            evidence = Evidence(snapshot, months, files, settings)
-            source, past, before = find_source(evidence), _past(evidence, stored), stored.get(snapshot.name)
-            earlier = [one for one in stored.values() if one.month < snapshot.name]
-            notes = remarks(evidence, snapshots)
-            basis = _basis(source, past, earlier, notes)
+            question = Question.of(Evidence(snapshot, months, files, settings, activity))
             is_confirmed = confirm if isinstance(confirm, bool) else snapshot.name in confirm
-            if before and before.basis == basis and not (before.held and is_confirmed):
-                changes += [before] * bool(before.held)
-                continue
-            outcome = _derive(db, source, past, basis, notes)
-            if outcome.known and (note := source.why_void(outcome, earlier)):
-                outcome = _derive(db, OutcomeSource(evidence, note=note), past, basis, notes)
-            was_accepted = before and before.is_accepted and before.fingerprint == outcome.fingerprint
-            if outcome.known and not (was_accepted or is_confirmed):
-                jump = partial(find_jump, db, DERIVED, snapshot, outcome, settings.max_jump)
-                outcome = replace(outcome, held=source.why_held(outcome, jump))
-            _store(db, outcome)
-            stored[snapshot.name] = outcome
-            has_new_note = any(not before or note not in before.notes for note in outcome.notes)
-            changes += [outcome] * bool((outcome.source and not was_accepted) or has_new_note)
-    return changes
+            changes += [snapshot.name] * _update(db, question, snapshots, stored, is_confirmed)
+    return [stored[name] for name in changes]
+
+
+def _update(
+    db: Database,
+    question: Question,
+    snapshots: Sequence[Snapshot],
+    stored: dict[str, MonthOutcome],
+    is_confirmed: bool,
+) -> bool:
+    """Put the month's outcomes on record and into `stored`, and return whether they are news."""
+    evidence, source, snapshot = question.evidence, question.source, question.evidence.snapshot
+    before, notes = stored.get(snapshot.name), remarks(evidence, snapshots)
+    earlier = sorted((one for one in stored.values() if one.month < snapshot.name), key=lambda one: one.month)
+    # Leavers linger from month to month, so a change in the last reaches this one.
+    last = [(one.basis, one.is_accepted) for one in earlier if one.month in evidence.months][-1:]
+    basis = digest(question.basis, last, [*map(str, notes)])
+    if before and before.basis == basis and not (before.held and is_confirmed):
+        return bool(before.held)
+    outcome = question.answer(db, basis, notes)
+    if outcome.known and (note := source.why_void(outcome, earlier)):
+        outcome = replace(question, source=OutcomeSource(evidence, note=note), gap=None).answer(
+            db, basis, notes
+        )
+    was_accepted = before and before.is_accepted and before.fingerprint == outcome.fingerprint
+    if outcome.known and not (was_accepted or is_confirmed):
+        jump = partial(find_jump, db, DERIVED, snapshot, outcome, evidence.settings.max_jump)
+        outcome = replace(outcome, held=source.why_held(outcome, jump))
+    _store(db, outcome)
+    stored[snapshot.name] = outcome
+    has_new_note = any(not before or note not in before.notes for note in outcome.notes)
+    return bool(outcome.source and not was_accepted) or has_new_note
+
+
+def update_inputs(db: Database, settings: OutcomeSettings, contract: Contract | None) -> None:
+    """The summaries of the logs, and the snapshots that are made from them."""
+    with db.local.transaction():
+        if contract is not None:
+            update_summaries(db, contract)
+        update_active_snapshots(db, settings)
 
 
 def outcome_files(db: Database) -> dict[str, Record]:
     return {row["month"]: row for row in db.rows("outcomes/files.described")}
 
 
-def _past(evidence: Evidence, stored: Mapping[str, MonthOutcome]) -> Past:
-    name, months = evidence.snapshot.name, evidence.months
-    previous = max((month for month in months if month < name), default=None)
-    if name not in months or previous is None:
-        return Past(None, {})
-    reported = {
-        month: due
-        for month in months
-        if previous < (due := add_months(month, evidence.settings.horizon)) <= name
-        # Whoever was absent and is here again has come back.
-        and not source_of_outcome(stored[month]).leavers_may_return
-    }
-    return Past(previous, reported)
-
-
-def _basis(source: OutcomeSource, past: Past, earlier: Sequence[MonthOutcome], notes: list[Note]) -> str:
-    evidence, read = source.evidence, {past.previous, *past.reported}
-    return digest(
-        [(one.name, one.fingerprint, one.label_fingerprint) for one in (evidence.snapshot, *source.later)],
-        [(one.month, one.fingerprint, one.basis, one.is_accepted) for one in earlier if one.month in read],
-        [source.name, str(source.note), evidence.spanning_files, evidence.settings.model_dump()],
-        [str(note) for note in notes],
-    )
-
-
-def _derive(db: Database, source: OutcomeSource, past: Past, basis: str, notes: list[Note]) -> MonthOutcome:
-    snapshot, settings = source.evidence.snapshot, source.evidence.settings
-    db.keep(
-        DERIVED,
-        "outcomes/derive",
-        snapshot=snapshot,
-        answers=source.answers,
-        is_own_label=source.is_own_label,
-        past=past,
-        lingering_since=settings.lingering_since(snapshot.month) if snapshot.month else "",
-        labels_tell_the_past=source.evidence.labels_tell_the_past,
-    )
-    totals, notes = db.row("outcomes/derived.totals", derived=DERIVED), [*source.notes(db), *notes]
-    if lingering := totals.pop("lingering"):
-        notes.append(
-            Note("note_lingering", {"month": snapshot.name, "count": lingering, "of": snapshot.rows})
-        )
-    return MonthOutcome(
-        snapshot.name,
-        source.name,
-        source.is_own_label,
-        **totals,
-        held=None,
-        notes=tuple(notes),
-        basis=basis,
-        horizon=settings.horizon,
-    )
-
-
 def _store(db: Database, outcome: MonthOutcome) -> None:
     key = {"month": outcome.month}
     db.store("outcomes", key, "outcomes/derived.outcomes", derived=DERIVED, is_held=bool(outcome.held), **key)
     db.store("known_leavers", key, "outcomes/derived.known_leavers", derived=DERIVED, **key)
+    db.store(
+        "set_aside", key, "outcomes/derived.set_aside", derived=DERIVED, is_held=bool(outcome.held), **key
+    )
     record_outcome(db, outcome)

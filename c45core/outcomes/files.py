@@ -16,6 +16,7 @@ from c45core.outcomes.settings import OutcomeSettings
 from c45core.outcomes.sources import LeaverList, OwnLabels
 from c45core.reading.cell_counts import distinct_cells
 from c45core.reading.labels import FAMILIAR, label_key, mean_the_same, means_staying
+from c45core.reading.months import add_months
 from c45core.reading.names import find_name, name_key, require_name
 from c45core.reading.parts import Part
 
@@ -34,6 +35,7 @@ def read_outcomes(
     contract: Contract,
     label: str | None = None,
     positive: str | None = None,
+    reason: str | None = None,
 ) -> None:
     """Keep the file as `read_ids` does. Without `label`, the contract's label is read if it is there."""
     is_own_label = label is None or find_name(label, [contract.label or ""])
@@ -56,7 +58,7 @@ def read_outcomes(
             return None
         return column, _labels(db, part, column, described)
 
-    read_ids(db, table, path, described, labels_of)
+    read_ids(db, table, path, described, labels_of, reason)
 
 
 def record_outcomes(
@@ -68,8 +70,9 @@ def record_outcomes(
     *,
     replace: bool = False,
     confirm: bool = False,
+    contract: Contract | None = None,
 ) -> MonthOutcome:
-    """Record who left within the horizon after `month`."""
+    """Record who left within the horizon after `month`. With a gap, that settles an earlier month."""
     snapshot, key = get_snapshot(db, month), {"month": month}
     if not snapshot.has_ids:
         raise InputError(f"Leavers cannot be matched to {month}, which has no id column. Load it with --id.")
@@ -79,8 +82,10 @@ def record_outcomes(
             "Set `source` under `outcomes` to auto or leavers."
         )
     with db.local.transaction():
-        update_outcomes(db, settings)
-        file_before, before = outcome_files(db).get(month), outcomes_by_month(db)[month]
+        update_outcomes(db, settings, contract=contract)
+        stored, earlier = outcomes_by_month(db), snapshot.month and add_months(month, -settings.gap)
+        settled = earlier if earlier and earlier in stored else month
+        file_before, before = outcome_files(db).get(month), stored[settled]
         db.local.store_records("outcome_files", key, [{"source": source.name, "horizon": settings.horizon}])
         db.store(
             "given_outcomes", key, "outcomes/files.given", ids=table, only_leavers=source is LeaverList, **key
@@ -102,8 +107,8 @@ def record_outcomes(
                 + " If both are right, add --confirm."
                 * bool(counts["matched"])
             )
-        update_outcomes(db, settings, [month] * confirm)
-        outcome = outcomes_by_month(db)[month]
+        update_outcomes(db, settings, [settled] * confirm, contract)
+        outcome = outcomes_by_month(db)[settled]
         if outcome.held:
             raise InputError(outcome.held)
         if before.is_known and outcome.known < before.known and source is not LeaverList and not replace:

@@ -13,6 +13,7 @@ USUAL_MONTHS = 6
 # With no earlier month to compare, only these rates are beyond belief: overall, and within a category.
 FIRST_MAX_RATE = 0.4
 FIRST_MAX_CATEGORY_RATE = 0.9
+FIRST_MAX_SILENT_RATE = 0.95
 MIN_CATEGORY_RISE = 0.25
 MIN_CATEGORY = 10
 # A log likelihood ratio: chance reaches it less than once in a million, so that small groups pass.
@@ -46,7 +47,9 @@ def _overall_jump(outcome: MonthOutcome, earlier: Sequence[MonthOutcome], max_ju
     found = f"{outcome.churned:,} of {outcome.known:,} subscribers ({rate:.1%}) would count as leavers"
     recent = earlier[-USUAL_MONTHS:]
     if not recent:
-        return found if rate > FIRST_MAX_RATE or not outcome.churned else None
+        # Silence has no usual level: most of a shop's customers may buy only once.
+        limit = FIRST_MAX_SILENT_RATE if outcome.source == "silence" else FIRST_MAX_RATE
+        return found if rate > limit or not outcome.churned else None
     usual = _rate(recent)
     # A new level that was confirmed last month is not asked about again.
     for expected in (usual, _rate(recent[-1:])):

@@ -10,6 +10,7 @@ from c45core.wording import Note
 
 # Begins the fingerprint of outcomes that lie on a cluster. The warehouse cannot tell whether they changed.
 ELSEWHERE = "spark:"
+RECURRING = ("note_lingering", "note_left_early", "note_returned", "note_log_hole")
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def is_known(db: Database, month: str) -> bool:
 
 
 def newest_notes(notes: Iterable[Note]) -> list[Note]:
-    """Leavers linger month after month, and only the last count of them matters."""
+    """Some things are counted month after month, and only the last count of them matters."""
     found = list(notes)
-    outdated = [note for note in found if note.key == "note_lingering"][:-1]
-    return [note for note in found if note not in outdated]
+    last = {note.key: note for note in found}
+    return [note for note in found if note.key not in RECURRING or note is last[note.key]]

@@ -1,12 +1,13 @@
 """What can tell who left after a snapshot. Each source is a class, and SOURCES has their precedence."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database, Record
 from c45core.engine.queries import render
+from c45core.outcomes.activity import Activity, months_to
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
@@ -14,6 +15,8 @@ from c45core.wording import Note
 
 # Absence is held against this many further months, which may show that an extract had a hole.
 MONTHS_TO_RETURN = 2
+# A hole of so many days, for each month of the horizon, holds the outcomes by silence.
+HOLE_DAYS_A_MONTH = 5
 # Given the snapshot that may be incomplete, if there is one, it says how the outcomes are out of line.
 FindJump = Callable[[Snapshot | None], str | None]
 
@@ -26,6 +29,18 @@ class Evidence:
     months: Mapping[str, Snapshot]  # those whose subscribers can be matched by id
     files: Mapping[str, Record]  # describes the file of outcomes that was given for each month
     settings: OutcomeSettings
+    activity: Activity | None = None
+
+    def after(self, steps: int) -> "Evidence | None":
+        """The same for a later month, if that is stored."""
+        if steps == 0:
+            return self
+        later = (
+            self.months.get(add_months(self.snapshot.name, steps))
+            if self.snapshot.name in self.months
+            else None
+        )
+        return replace(self, snapshot=later) if later else None
 
     @property
     def later(self) -> list[Snapshot | None]:
@@ -63,7 +78,7 @@ class OutcomeSource:
     name: ClassVar[str | None] = None  # on record
     setting: ClassVar[str | None] = None  # the `source` in churn.yml that allows it
     phrase: ClassVar[str] = ""  # for people
-    query: ClassVar[str] = "outcomes/sources.unknown"  # gives each subscriber's `churned`
+    query: ClassVar[str] = "outcomes/sources.unknown"  # gives each subscriber's `churned` and `reason`
     is_own_label: ClassVar[bool] = False
     leavers_may_return: ClassVar[bool] = False
 
@@ -76,6 +91,15 @@ class OutcomeSource:
     def answers(self) -> str:
         evidence = self.evidence
         return render(self.query, snapshot=evidence.snapshot, later=self.later, files=evidence.spanning_files)
+
+    @property
+    def basis(self) -> list[object]:
+        """All that `answers` reads."""
+        snapshots = [
+            (one.name, one.fingerprint, one.label_fingerprint)
+            for one in (self.evidence.snapshot, *self.later)
+        ]
+        return [self.name, str(self.note), snapshots, self.evidence.spanning_files]
 
     def notes(self, db: Database) -> list[Note]:
         return [self.note] if self.note else []
@@ -124,6 +148,62 @@ class LabelledFile(LeaverList):
         unnamed = snapshot.rows - db.row("outcomes/files.matches", snapshot=snapshot)["matched"]
         note = Note("note_unnamed", {"month": snapshot.name, "count": unnamed})
         return super().notes(db) + [note] * bool(unnamed)
+
+
+class Silence(OutcomeSource):
+    """Whoever shows no activity in all the months of the horizon has left."""
+
+    name, setting, query = "silence", "silence", "outcomes/sources.silence"
+    phrase = "by silence"
+    leavers_may_return = True
+
+    @classmethod
+    def find(cls, evidence: Evidence) -> OutcomeSource | None:
+        if evidence.activity is None:
+            return None
+        is_told = evidence.snapshot.name in evidence.months and evidence.activity.covers(cls(evidence).months)
+        return cls(evidence) if is_told else OutcomeSource(evidence)
+
+    @property
+    def months(self) -> list[str]:
+        horizon = self.evidence.settings.horizon
+        return months_to(add_months(self.evidence.snapshot.name, horizon), horizon)
+
+    @property
+    def activity(self) -> Activity:
+        assert self.evidence.activity is not None
+        return self.evidence.activity
+
+    @property
+    def answers(self) -> str:
+        return render(self.query, snapshot=self.evidence.snapshot, active=self.activity.select(self.months))
+
+    @property
+    def basis(self) -> list[object]:
+        return [
+            *super().basis,
+            self.activity.basis(self.months),
+            str(self.activity.longest_hole(self.months)),
+        ]
+
+    def notes(self, db: Database) -> list[Note]:
+        hole = self.activity.longest_hole(self.months)
+        return (
+            [Note("note_log_hole", {"log": hole[1], "first": str(hole[2]), "last": str(hole[3])})]
+            if hole
+            else []
+        )
+
+    def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
+        hole = self.activity.longest_hole(self.months)
+        if hole and hole[0] >= HOLE_DAYS_A_MONTH * len(self.months):
+            cause: str | None = f"the log '{hole[1]}' has no event from {hole[2]} to {hole[3]}"
+        else:
+            cause = (jump := find_jump(None)) and f"by silence, {jump}"
+        return cause and (
+            f"The outcomes of {outcome.month} are on hold: {cause}. If some activity is missing, load it "
+            "again with --replace. If this is right, run `churn outcomes --confirm`."
+        )
 
 
 class LaterLabels(OutcomeSource):
@@ -205,7 +285,7 @@ class OwnLabels(OutcomeSource):
         return cls(evidence) if evidence.snapshot.labelled else None
 
 
-SOURCES = (LeaverList, LabelledFile, LaterLabels, Absence, OwnLabels)
+SOURCES = (LeaverList, LabelledFile, Silence, LaterLabels, Absence, OwnLabels)
 
 
 def find_source(evidence: Evidence) -> OutcomeSource:

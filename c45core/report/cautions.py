@@ -7,6 +7,8 @@ from c45core.report.words import Words, count, decimals
 
 # An AUC that cannot be told from this ranks no better than a coin.
 CHANCE = 0.5
+# These are no faults of the data, and stand beside the month's outcome.
+SHOWN_APART = ("note_excluded", "note_left_early")
 
 
 def data_warnings(facts: Facts, words: Words) -> list[str]:
@@ -21,7 +23,7 @@ def data_warnings(facts: Facts, words: Words) -> list[str]:
     notes = recent_notes(facts.history if facts.snapshot.month else [facts.this])
     if facts.model and facts.model.training.folding:
         notes.append(facts.model.training.folding.note)
-    found += [note.worded(words.language) for note in notes]
+    found += [note.worded(words.language) for note in notes if note.key not in SHOWN_APART]
     for notice in facts.snapshot.notices:
         size = count(abs(notice.count or 0))
         found.append(reworded(f"warning_{notice.kind}", notice.text, column=notice.column, count=size))
@@ -47,7 +49,9 @@ def cautions(facts: Facts, warning_count: int, words: Words) -> list[tuple[str, 
         realised, promised = facts.last.realised.evaluation.intervals, facts.promised.intervals
         if any(realised[metric][1] < promised[metric][0] for metric in ("auc", "top_decile_lift")):
             found.append(("last", words("caution_fall", month=words.month(facts.last.name))))
-    if drifted := [words("the_score") if row.is_score else row.column for row in facts.drift if row.warning]:
+    if drifted := [
+        words("the_score") if row.is_score else words.label(row.column) for row in facts.drift if row.warning
+    ]:
         names = words("comma").join(drifted[:4] + ["…"] * (len(drifted) > 4))
         found.append(("drift", words("caution_drift", names=names)))
     for finding in facts.model.training.findings if facts.model else ():

@@ -63,7 +63,9 @@ def history_charts(facts: Facts, words: Words) -> dict[str, Chart]:
         return Line(words(key), style, points, has_dots=True)
 
     churn = [
-        line("share_left", "first", lambda month: month.churn_rate),
+        line("eligible_left", "first", lambda month: month.forecast_came_as if month.scoring else None)
+        if facts.scoring and facts.scoring.condition
+        else line("share_left", "first", lambda month: month.churn_rate),
         line("forecast", "second", lambda month: month.forecast),
     ]
     effects = [

@@ -45,7 +45,14 @@ class Month:
 
     @property
     def forecast(self) -> float | None:
-        return self.scoring.expected_leavers / self.scoring.rows if self.scoring else None
+        return self.scoring.expected_leavers / max(self.scoring.counted, 1) if self.scoring else None
+
+    @property
+    def forecast_came_as(self) -> float | None:
+        """The churn rate of those whom the forecast was about."""
+        if self.scoring and self.scoring.condition:
+            return self.realised.churn_rate if self.realised else None
+        return self.churn_rate
 
     @property
     def is_stale(self) -> bool:

@@ -7,6 +7,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from c45core.atomic import atomic_path
+from c45core.attributes.vocabulary import Vocabulary
+from c45core.data.contract import Contract, DisplayName
 from c45core.engine.database import Database
 from c45core.report.cautions import cautions, data_warnings, shortfall
 from c45core.report.facts import Facts, gather_facts
@@ -22,15 +24,18 @@ SMALLEST_SEGMENT = 0.002  # of the month's subscribers
 IMPURE_SHOWN = 4
 
 
-def write_report(db: Database, path: Path, month: str, language: Language = "en") -> None:
+def write_report(
+    db: Database, path: Path, month: str, language: Language = "en", contract: Contract | None = None
+) -> None:
     """Write a snapshot's report from what the warehouse holds. Nothing there is changed."""
-    page = render_report(gather_facts(db, month), language)
+    page = render_report(gather_facts(db, month), language, contract.names if contract else None)
     with atomic_path(path) as partial:
         partial.write_text(page, encoding="utf-8")
 
 
-def render_report(facts: Facts, language: Language) -> str:
-    words = Words(language)
+def render_report(facts: Facts, language: Language, names: dict[str, DisplayName] | None = None) -> str:
+    vocabulary = facts.model.vocabulary(language, names) if facts.model else None
+    words = Words(language, vocabulary)
     templates = Environment(
         loader=PackageLoader("c45core.report"),
         autoescape=True,
@@ -49,14 +54,15 @@ def render_report(facts: Facts, language: Language) -> str:
         charts=quality_charts(facts, words) | history_charts(facts, words),
         warnings=warnings,
         cautions=cautions(facts, len(warnings), words),
-        **_about_the_tree(facts, language),
+        **_about_the_tree(facts, vocabulary),
     )
 
 
-def _about_the_tree(facts: Facts, language: Language) -> dict[str, Any]:
-    if facts.model is None:
+def _about_the_tree(facts: Facts, vocabulary: Vocabulary | None) -> dict[str, Any]:
+    if facts.model is None or vocabulary is None:
         return {}
-    tree, rules = facts.model.tree, facts.model.rules(language)
+    language = vocabulary.language
+    tree, rules = vocabulary.tree(facts.model.tree), facts.model.rules(language, vocabulary.names)
     names = [attribute.name for attribute in tree.attributes]
     segments = [
         rule

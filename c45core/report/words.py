@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from c45core.attributes.vocabulary import Vocabulary
 from c45core.tree.model import Value
 from c45core.tree.using.phrasing import word_value
 from c45core.wording import Language, sentences
@@ -15,7 +16,8 @@ ABSENT = "–"
 class Words:
     """Called with a key of `wording/<language>.yml`, it returns plain text, which the template escapes."""
 
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, vocabulary: Vocabulary | None = None) -> None:
+        self._vocabulary = vocabulary
         self.language = language
         self.sentences = sentences(language)
 
@@ -25,6 +27,17 @@ class Words:
     def weighted(self, key: str, is_weighted: bool, /, **values: Any) -> str:
         """A figure's label, which must not pass for that of a plain count."""
         return self("weighted", label=self(key, **values)) if is_weighted else self(key, **values)
+
+    def label(self, attribute: str) -> str:
+        return self._vocabulary.label(attribute) if self._vocabulary else attribute
+
+    def pointing(self, attribute: str, way: str | None) -> str:
+        """An attribute with the way in which it raises the risk: see `Campaign.reason_ways`."""
+        if way is None:
+            return self.label(attribute)
+        if way.startswith("="):
+            return self("reason_category", name=self.label(attribute), value=way[1:])
+        return self(f"way_{way}", name=self.label(attribute))
 
     def month(self, name: str) -> str:
         """Spell out a month. An undated file keeps its name."""
@@ -39,7 +52,9 @@ class Words:
 
     def filters(self) -> dict[str, Callable[..., str]]:
         numbers: list[Callable[..., str]] = [count, percent, points, decimals, times, value, signs]
-        return {"month": self.month, "months": self.months} | {form.__name__: form for form in numbers}
+        return {"month": self.month, "months": self.months, "label": self.label} | {
+            form.__name__: form for form in numbers
+        }
 
 
 def count(number: float | None) -> str:

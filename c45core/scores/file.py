@@ -13,7 +13,7 @@ def scores_select(
     db: Database, scoring: Scoring, ranked: RankedMonth, votes: str | None, language: Language
 ) -> str:
     """`votes` is the table of the members' votes, which a tree that stands alone has not."""
-    texts = rule_texts(ranked.tree, language)
+    texts = rule_texts(ranked.vocabulary.tree(ranked.tree), language)
     return render(
         "scores/file",
         scoring=scoring,

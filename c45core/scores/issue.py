@@ -1,8 +1,12 @@
 """Scoring a month, and putting the scores on record."""
 
+import json
 from typing import Any
 
+from c45core.attributes.derived import read_fingerprints, sources_of
+from c45core.attributes.eligibility import eligibility_reads, keep_eligible
 from c45core.data.contacts import view_contact_weights
+from c45core.data.contract import Contract
 from c45core.data.snapshots import Snapshot, get_snapshot
 from c45core.engine.database import Database
 from c45core.models.copies import save_model
@@ -12,21 +16,32 @@ from c45core.records import utc_now
 from c45core.scores.ledger import Scoring, list_scorings
 
 SUBSCRIBERS, SCORED, RANKED, WEIGHTS = "issue_subscribers", "issue_scored", "issue_ranked", "issue_weights"
-UNITS = "issue_units"
+UNITS, ELIGIBLE = "issue_units", "issue_eligible"
 
 
-def issue_scores(db: Database, model: ChurnModel, version: str, month: str) -> Scoring:
-    """Put a month's scores on record. Those that this version has already given for it are issued again."""
-    snapshot = get_snapshot(db, month)
+def issue_scores(
+    db: Database, model: ChurnModel, version: str, month: str, contract: Contract | None = None
+) -> Scoring:
+    """Put a month's scores on record. Those that this version has already given for it are issued again.
+
+    `contract` says who is eligible today; by default the model's own does.
+    """
+    snapshot, contract = get_snapshot(db, month), contract or model.contract
     model.inputs.require(snapshot)
     save_model(db, version, model)
     is_retrospective, scorings = is_known(db, month), list_scorings(db)
     for scoring in reversed(scorings):
-        is_same = (scoring.month, scoring.version) == (month, version) and not scoring.is_stale
+        is_same = (scoring.month, scoring.version, scoring.condition) == (
+            month,
+            version,
+            contract.eligible,
+        ) and not scoring.is_stale
         if is_same and scoring.is_retrospective <= is_retrospective:
             db.local.execute("scores/ledger.reissue", scoring_id=scoring.scoring_id)
             return scoring
 
+    derived = [*model.inputs.derived.values(), *eligibility_reads(db, contract, [snapshot])]
+    reads = read_fingerprints(db, snapshot.month, sources_of(derived))
     key = {"scoring_id": len(scorings) + 1}
     record = {
         "month": month,
@@ -36,15 +51,26 @@ def issue_scores(db: Database, model: ChurnModel, version: str, month: str) -> S
         "issued_at": utc_now(),
         "turn": 0,
         "is_retrospective": is_retrospective,
+        "reads": json.dumps(reads) if reads else None,
+        "condition": contract.eligible,
     }
-    with db.temporary(SUBSCRIBERS, RANKED, SCORED, WEIGHTS, UNITS):
+    with db.temporary(SUBSCRIBERS, RANKED, SCORED, WEIGHTS, UNITS, ELIGIBLE):
         model.inputs.view(db, SUBSCRIBERS, [snapshot])
         model.predictor.keep_scores(db, SUBSCRIBERS, ["id"], SCORED)
         db.view_ranked(RANKED, SCORED, highest="churn_probability", ties="id")
         view_contact_weights(db, WEIGHTS)
+        eligible = keep_eligible(db, ELIGIBLE, contract, [snapshot])
         with db.local.transaction():
-            db.store("scores", key, "scores/score_rows", **key, **_score_rows(db, model, snapshot))
-            db.local.store_records("scorings", key, [record | db.row("scores/ledger.totals", scored=SCORED)])
+            db.store(
+                "scores",
+                key,
+                "scores/score_rows",
+                eligible=eligible,
+                **key,
+                **_score_rows(db, model, snapshot),
+            )
+            totals = db.row("scores/ledger.totals", month=month, **key)
+            db.local.store_records("scorings", key, [record | totals])
             db.local.execute("scores/ledger.reissue", **key)
     return list_scorings(db)[-1]
 

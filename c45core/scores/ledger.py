@@ -1,8 +1,11 @@
 """The record of which version scored which month, and when."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from c45core.attributes.derived import read_fingerprints
+from c45core.data.logs import list_logs
 from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database
 from c45core.records import parsed
@@ -17,12 +20,24 @@ class Scoring:
     rows: int
     expected_leavers: float
     is_retrospective: bool  # the outcomes were known already
-    is_stale: bool  # the month has been replaced since
+    is_stale: bool  # the month has been replaced since, or events have arrived for it
+    condition: str | None = None  # of eligibility
+    eligible: int | None = None  # those who met it
+
+    @property
+    def counted(self) -> int:
+        """The subscribers whom the figures are about."""
+        return self.rows if self.eligible is None else self.eligible
 
 
 def list_scorings(db: Database) -> list[Scoring]:
     """In the order in which they were last issued."""
-    return parsed(list[Scoring], db.local.rows("scores/ledger.scorings"))
+    rows = db.local.rows("scores/ledger.scorings")
+    logs = list_logs(db) if any(row["reads"] for row in rows) else {}
+    for row in (row for row in rows if row["reads"]):
+        reads = json.loads(row["reads"])
+        row["is_stale"] |= read_fingerprints(db, row["dated"], reads, logs) != reads
+    return parsed(list[Scoring], rows)
 
 
 def latest_scoring(db: Database, month: str | None = None) -> Scoring | None:

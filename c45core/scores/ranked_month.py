@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from c45core.attributes.inputs import Inputs
+from c45core.attributes.vocabulary import Vocabulary
 from c45core.data.contract import Contract
 from c45core.data.snapshots import get_snapshot
 from c45core.engine.database import Database
@@ -25,7 +26,7 @@ SUBSCRIBERS, RANKED, RULES = "month_subscribers", "month_ranked", "month_rules"
 
 @dataclass(frozen=True)
 class RankedMonth:
-    """`table` has subscriber_id, churn_probability, rule, each model's p_<model> and the columns' sources."""
+    """`table` has subscriber_id, churn_probability, rule, is_eligible, each p_<model> and the columns."""
 
     month: str  # the snapshot's name
     table: str
@@ -34,7 +35,7 @@ class RankedMonth:
     companions: Companions | None
     model_version: str
     id_name: str
-    dates: frozenset[str] = frozenset()  # the attributes that are counted in days before the month's end
+    vocabulary: Vocabulary
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -56,8 +57,11 @@ def ranked_month(
         for name, kind in contract.columns.items()
         if name_key(name) in present and name_key(name) not in used
     }
-    shown = Inputs.all_of(contract.with_columns(read | others))
-    texts = rule_texts(model.tree, language)
+    columns = contract.model_copy(update={"columns": read | others, "ranges": model.contract.ranges})
+    # A reason may quote a derived attribute that the model itself has no use for.
+    derived = [one for one in model.derived if one.log or one.column in columns.columns]
+    shown, vocabulary = Inputs.all_of(columns, derived), model.vocabulary(language, contract.names)
+    texts = rule_texts(vocabulary.tree(model.tree), language)
     with db.temporary(RANKED, SUBSCRIBERS, RULES):
         shown.view(db, SUBSCRIBERS, [snapshot])
         db.put(RULES, pa.table({"rule_id": list(texts), "rule": list(texts.values())}))
@@ -78,5 +82,5 @@ def ranked_month(
             companions=model.companions,
             model_version=scoring.version,
             id_name=contract.id if snapshot.has_ids and contract.id else "row",
-            dates=frozenset(shown.dates),
+            vocabulary=vocabulary,
         )

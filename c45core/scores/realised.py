@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from c45core.data.contacts import contacts_fingerprint, view_contact_weights
 from c45core.data.snapshots import list_snapshots
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Record
 from c45core.evaluation.metrics import evaluate
 from c45core.models.figures import Evaluation
 from c45core.models.versions import list_versions
@@ -23,7 +23,8 @@ class Realised:
     evaluation: Evaluation
     is_stale: bool  # the month has been replaced since it was scored, or its outcomes no longer answer it
     scoring_id: int
-    churn_rate: float | None  # of the whole month, as counted
+    churn_rate: float | None  # of the whole month or its eligible, as counted
+    leavers: int | None
 
 
 def update_realised(db: Database) -> list[Realised]:
@@ -44,7 +45,10 @@ def update_realised(db: Database) -> list[Realised]:
             view_contact_weights(db, WEIGHTS)
             db.view(CASES, "scores/realised_cases", scoring=scoring, weights=WEIGHTS)
             evaluation = evaluate(db, CASES, weight="weight")
-        rows = [{"basis": basis, "evaluation": json.dumps(asdict(evaluation))}] if evaluation else []
+        counts = db.row("scores/ledger.fates", scoring=scoring) if scoring.condition else {}
+        rows = (
+            [{"basis": basis, "evaluation": json.dumps(asdict(evaluation)), **counts}] if evaluation else []
+        )
         db.local.store_records("realised", {"scoring_id": scoring.scoring_id}, rows)
         judged.add(scoring.scoring_id)
     return [result for result in list_realised(db) if result.scoring_id in judged]
@@ -60,12 +64,20 @@ def list_realised(db: Database) -> list[Realised]:
             parsed(Evaluation, json.loads(stored[scoring.scoring_id]["evaluation"])),
             is_stale=scoring.is_stale or outcome is None,
             scoring_id=scoring.scoring_id,
-            churn_rate=outcome.churned / outcome.known if outcome else None,
+            churn_rate=leavers / known if known else None,
+            leavers=leavers if known else None,
         )
         for scoring in sorted(list_scorings(db), key=lambda scoring: scoring.month)
         if scoring.scoring_id in stored
         for outcome in [outcomes.get(scoring.scoring_id)]
+        for leavers, known in [_counts(stored[scoring.scoring_id], outcome)]
     ]
+
+
+def _counts(row: Record, outcome: MonthOutcome | None) -> tuple[int, int]:
+    if outcome is None:
+        return 0, 0
+    return (row["leavers"], row["known"]) if row["known"] else (outcome.churned, outcome.known)
 
 
 def _answers(db: Database) -> dict[int, MonthOutcome]:

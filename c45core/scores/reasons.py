@@ -1,7 +1,5 @@
 """Why each listed subscriber is at risk, in that subscriber's own values."""
 
-from functools import partial
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,8 +9,7 @@ from c45core.engine.queries import render
 from c45core.models.features import by_name
 from c45core.scores.contributions import Contributions, explained_attributes
 from c45core.scores.ranked_month import RankedMonth
-from c45core.tree.using.phrasing import word_value
-from c45core.wording import Language, say
+from c45core.wording import say
 
 REASONS = 3
 # In log-odds. A value that raises the odds by less than about 5% is no reason.
@@ -24,15 +21,16 @@ BACKGROUND_ROWS = 10_000
 BATCH_ROWS = 10_000
 
 
-def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str, language: Language) -> None:
-    """Keep as `into` the subscriber_id, reason_N and attribute_N of those in the table `listed`."""
-    names = explained_attributes(ranked.tree, ranked.companions)
+def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str) -> None:
+    """Keep as `into` the subscriber_id, reason_N, attribute_N and way_N of those in the table `listed`."""
+    names = {name for topic in _topics(ranked) for name in topic}
+    names.update(explained_attributes(ranked.tree, ranked.companions))
     columns = [column for column in ranked.columns if column.name in names]
     context = {"table": ranked.table, "columns": columns}
-    subscribers = db.row("engine/tables.count", table=ranked.table)["count_rows"]
+    subscribers = db.row("scores/reasons.eligible", table=ranked.table)["count_rows"]
     bound = "g" if subscribers <= BACKGROUND_ROWS else f"{int(BACKGROUND_ROWS / subscribers * 16**12):012x}"
     background = by_name(db.fetch("scores/reasons.background", bound=bound, **context), columns)
-    reasons = Reasons(ranked, background, language)
+    reasons = Reasons(ranked, background)
 
     def explain(batch: pa.Table) -> pa.Table:
         worded = reasons.of(by_name(batch, columns))
@@ -44,44 +42,76 @@ def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str, lang
 class Reasons:
     """Words the values that raise the risk most. `background` is a sample of the month."""
 
-    def __init__(self, ranked: RankedMonth, background: pa.Table, language: Language) -> None:
+    def __init__(self, ranked: RankedMonth, background: pa.Table) -> None:
         self._contributions = Contributions(ranked.tree, ranked.companions, background)
-        self._say = partial(say, language)
-        self._dates = ranked.dates
+        self._vocabulary = ranked.vocabulary
+        self._topics = _topics(ranked)
         self._typical = {
             column.name: pc.quantile(background[column.name], interpolation="lower")[0].as_py()
             for column in ranked.columns
-            if column.is_numeric and column.name in self._contributions.attributes
+            if column.is_numeric and column.name in background.column_names
         }
 
     def of(self, rows: pa.Table) -> dict[str, pa.Array]:
-        """Return reason_N and the attribute_N that it speaks of, strongest first; null if there is none."""
-        texts, names = np.full((2, rows.num_rows, REASONS), None, dtype=object)
-        texts[:, 0] = self._say("reason_none")
-        if rows.num_rows:
-            contributions = self._contributions.of(rows)
+        """Return reason_N, strongest first, with its attribute_N and the way_N that it points; or nulls."""
+        texts, names, ways = np.full((3, rows.num_rows, REASONS), None, dtype=object)
+        texts[:, 0] = say(self._vocabulary.language, "reason_none")
+        if rows.num_rows and self._topics:
+            contributions = self._by_topic(rows)
             strongest = np.argsort(-contributions, axis=1, kind="stable")[:, :REASONS]
             sizes = np.take_along_axis(contributions, strongest, axis=1)
             matters = sizes >= np.maximum(MIN_CONTRIBUTION, MIN_SHARE_OF_STRONGEST * sizes[:, :1])
-            for position, name in enumerate(self._contributions.attributes):
+            for position, (name, beside) in enumerate(self._topics):
                 chosen, places = np.nonzero(matters & (strongest == position))
-                values = rows[name].take(chosen).combine_chunks().dictionary_encode(null_encoding="encode")
-                words = np.array([self._word(name, value) for value in values.dictionary.to_pylist()], object)
-                texts[chosen, places] = words[values.indices.to_numpy()]
-                names[chosen, places] = name
+                if len(chosen):
+                    texts[chosen, places], ways[chosen, places] = self._worded(rows, chosen, name, beside)
+                    names[chosen, places] = name
         return {
             f"{kind}_{place + 1}": pa.array(cells[:, place], pa.string())
-            for kind, cells in (("reason", texts), ("attribute", names))
+            for kind, cells in (("reason", texts), ("attribute", names), ("way", ways))
             for place in range(REASONS)
         }
 
-    def _word(self, name: str, value: str | float | None) -> str:
-        typical = self._typical.get(name)
-        if value is None:
-            return self._say("reason_missing", name=name)
-        if isinstance(value, str) or typical is None:
-            return self._say("reason_category", name=name, value=word_value(value))
-        if name in self._dates and value < 0:
-            return self._say("reason_coming_date", name=name, value=word_value(-value))
-        phrase = "reason_date" if name in self._dates else "reason_number"
-        return self._say(phrase, name=name, value=word_value(value), typical=word_value(typical))
+    def _by_topic(self, rows: pa.Table) -> np.ndarray:
+        totals = np.zeros((rows.num_rows, len(self._topics)))
+        for name, credits in zip(self._contributions.attributes, self._contributions.of(rows).T, strict=True):
+            if silence := self._vocabulary.silence(name):
+                topic, days = silence
+                repeated = credits * (rows[topic[0]].to_numpy() >= days)
+                totals[:, self._topics.index(topic)] += repeated
+                credits = credits - repeated
+            totals[:, self._topics.index(self._vocabulary.topic(name))] += credits
+        return totals
+
+    def _worded(self, rows: pa.Table, chosen: np.ndarray, name: str, beside: str | None) -> np.ndarray:
+        """Return the texts and the ways. Each distinct value is worded once."""
+        own, other = (
+            rows[one].take(chosen).combine_chunks().dictionary_encode(null_encoding="encode")
+            for one in (name, beside or name)
+        )
+        pairs, places = np.unique(np.column_stack([own.indices, other.indices]), axis=0, return_inverse=True)
+        values, others, typical = (
+            own.dictionary.to_pylist(),
+            other.dictionary.to_pylist(),
+            self._typical.get(name),
+        )
+        worded = [
+            (
+                self._vocabulary.reason(name, values[first], others[second] if beside else None, typical),
+                _way(values[first], typical),
+            )
+            for first, second in pairs
+        ]
+        return np.array(worded, dtype=object)[places.ravel()].T
+
+
+def _topics(ranked: RankedMonth) -> list[tuple[str, str | None]]:
+    vocabulary, names = ranked.vocabulary, explained_attributes(ranked.tree, ranked.companions)
+    silences = [silence[0] for name in names if (silence := vocabulary.silence(name))]
+    return list(dict.fromkeys([*map(vocabulary.topic, names), *silences]))
+
+
+def _way(value: str | float | None, typical: float | None) -> str:
+    if value is None or isinstance(value, str) or typical is None:
+        return "missing" if value is None else f"={value}"
+    return "high" if value > typical else "low" if value < typical else "typical"

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
-from c45core.data.snapshots import get_snapshot
+from c45core.data.contract import Contract
 from c45core.engine.database import ROWS, Database
 from c45core.errors import InputError, QuotingError
 from c45core.models.copies import load_model
 from c45core.scores.ledger import Scoring, list_scorings, newest_of
+from c45core.scores.ranked_month import ranked_month
+from c45core.scores.reasons import keep_reasons
+from c45core.wording import Language
 
-SUBSCRIBERS = "looked_up_subscribers"
+LOOKED_UP, REASONS = "looked_up", "looked_up_reasons"
 
 
 @dataclass(frozen=True)
@@ -18,15 +21,23 @@ class SubscriberRecord:
     values: dict[str, Any]  # by attribute, as the model saw them
     churn_probability: float
     rank: int
+    reasons: list[str]  # as on the list
+    is_eligible: bool
 
 
-def subscriber_record(db: Database, subscriber: str, month: str | None = None) -> SubscriberRecord:
+def subscriber_record(
+    db: Database,
+    subscriber: str,
+    month: str | None = None,
+    contract: Contract | None = None,
+    language: Language = "en",
+) -> SubscriberRecord:
     """A subscriber's score and values in a month, by default the newest that scored them."""
     scorings = [one for one in list_scorings(db) if month in (None, one.month) and not one.is_stale]
     if not scorings:
         what = "Nothing has" if month is None else f"{month}, as it is stored now, has not"
         raise InputError(f"{what} been scored yet. Run `churn score{f' --month {month}' if month else ''}`.")
-    found = {row["scoring_id"]: row for row in db.local.records("scores", subscriber_id=subscriber)}
+    found = {row["scoring_id"] for row in db.local.records("scores", subscriber_id=subscriber)}
     scoring = newest_of(db, [one for one in scorings if one.scoring_id in found])
     if scoring is None:
         raise QuotingError(
@@ -34,10 +45,16 @@ def subscriber_record(db: Database, subscriber: str, month: str | None = None) -
             "with any leading zeros.",
             f"The id given: {subscriber}",
         )
-    inputs = load_model(db, scoring.version).inputs
-    with db.temporary(SUBSCRIBERS):
-        inputs.view(db, SUBSCRIBERS, [get_snapshot(db, scoring.month)])
-        row = db.row(ROWS, table=SUBSCRIBERS, key={"id": subscriber})
-    score = found[scoring.scoring_id]
-    values = {column.name: row[column.source] for column in inputs.attributes}
-    return SubscriberRecord(scoring, values, score["churn_probability"], score["rank"])
+    model, key = load_model(db, scoring.version), {"subscriber_id": subscriber}
+    with (
+        ranked_month(db, scoring, contract or model.contract, language) as ranked,
+        db.temporary(LOOKED_UP, REASONS),
+    ):
+        db.keep(LOOKED_UP, ROWS, table=ranked.table, key=key)
+        keep_reasons(db, ranked, LOOKED_UP, REASONS)
+        row, worded = db.row(ROWS, table=LOOKED_UP), db.row(ROWS, table=REASONS)
+    values = {column.name: row[column.source] for column in model.inputs.attributes}
+    reasons = [text for name, text in worded.items() if name.startswith("reason_") and text]
+    return SubscriberRecord(
+        scoring, values, row["churn_probability"], row["rank"], reasons, row["is_eligible"]
+    )

@@ -24,16 +24,18 @@ def demo(
     subscribers: Annotated[
         int, Option(min=1_000, metavar="N", help="How many there are at the start.")
     ] = 8_000,
+    logs: Annotated[bool, Option("--logs", help="Add logs of top-ups and complaints, and trends.")] = False,
     ws: Workspace,
 ) -> None:
     with ready_for_flows(ws, "demo", {}) as ws:
-        summary = _run_months(ws, subscribers)
+        summary = _run_months(ws, subscribers, logs)
     summary.print()
 
 
-def _run_months(ws: Workspace, subscribers: int) -> Summary:
+def _run_months(ws: Workspace, subscribers: int, logs: bool) -> Summary:
     # Prefect's address is known only now.
     from flows.contacts import contacts
+    from flows.events import events
     from flows.monthly import monthly
 
     world, folder = DemoWorld(subscribers), str(ws.root)
@@ -48,7 +50,11 @@ def _run_months(ws: Workspace, subscribers: int) -> Summary:
         # A demo that is run again picks up where it stopped.
         if month >= reached:
             with chapter(f"Synthetic month {number} of {len(world.months)}, {month}"):
-                last = monthly([str(extract)], reading=ReadingFlags(id=DEMO_ID), workspace=folder)
+                for name, path in world.write_logs(ws.demo_extracts).items() if logs else ():
+                    events([str(path)], name, DEMO_ID, "time", through=month, replace=True, workspace=folder)
+                last = monthly(
+                    [str(extract)], reading=ReadingFlags(id=DEMO_ID), workspace=folder, trends=logs or None
+                )
                 if "training_error" in last.data:
                     tell(f"Training failed. {last.data['training_error']}")
                 if targets.exists() and not is_last:

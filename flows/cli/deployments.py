@@ -13,6 +13,7 @@ from prefect.types.entrypoint import EntrypointType
 
 from flows.backtest import backtest
 from flows.contacts import contacts
+from flows.events import events
 from flows.ingest import ingest
 from flows.monthly import monthly
 from flows.outcomes import outcomes
@@ -22,7 +23,7 @@ from flows.score import score
 from flows.train import train
 from flows.workspace.folder import Workspace
 
-FLOWS = (scheduled, monthly, ingest, outcomes, contacts, train, score, backtest)
+FLOWS = (scheduled, monthly, ingest, events, outcomes, contacts, train, score, backtest)
 
 
 def run_deployments(ws: Workspace, announcement: str) -> None:

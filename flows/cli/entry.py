@@ -29,6 +29,10 @@ COMMANDS = {
     },
     "Single steps": {
         "ingest": ("running", "Load extracts into the warehouse."),
+        "events": (
+            "running",
+            "Load a log of top-ups, calls or complaints, with many rows for each subscriber.",
+        ),
         "outcomes": (
             "running",
             "Record who left. With --confirm alone, accept outcomes that were held back.",
@@ -44,6 +48,10 @@ COMMANDS = {
         "tree": ("showing", "Print the champion's tree."),
         "rules": ("showing", "Print the tree as rules, riskiest first."),
         "explain": ("showing", "Show a subscriber's score, and their path through the tree."),
+        "attributes": (
+            "attributes",
+            "Write a month's ids and all that the models see, derived attributes too.",
+        ),
         "compare": ("versions", "Show versions side by side on the same test subscribers."),
         "gains": (
             "gains",

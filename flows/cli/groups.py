@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -22,30 +22,16 @@ def _reading(
     label: o.Label = None,
     positive: o.Positive = None,
     month_column: o.MonthColumn = None,
-    encoding: Annotated[
-        o.Text, o.flag("--encoding", "NAME", "Such as gb18030 or cp1252. Default: utf-8.", o.DATA)
-    ] = None,
-    sheet: Annotated[o.Text, o.flag("--sheet", "NAME", "The sheet of a workbook.", o.DATA)] = None,
-    decimal: Annotated[
-        o.Text, o.flag("--decimal", ".|,", "The decimal mark, where 1,234 could mean either.", o.DATA)
-    ] = None,
-    date_format: Annotated[
-        o.Text,
-        o.flag("--date-format", "FORMAT", "Such as %d/%m/%Y, where 03/04/2026 could mean either.", o.DATA),
-    ] = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    decimal: o.Decimal = None,
+    date_format: o.DateFormat = None,
 ) -> ReadingFlags:
     return ReadingFlags(**locals())
 
 
-def _database(
-    url: Annotated[
-        o.Text,
-        o.flag(
-            "--database", "URL", "A SQLAlchemy URL. The password comes from CHURN_DB_PASSWORD.", o.DATABASE
-        ),
-    ] = None,
-    table: Annotated[o.Text, o.flag("--table", "NAME", "The table to read.", o.DATABASE)] = None,
-    query: Annotated[o.Text, o.flag("--query", "SQL", "Or the query to read.", o.DATABASE)] = None,
+def database_source(
+    url: o.Url = None, table: o.DatabaseTable = None, query: o.Query = None
 ) -> DatabaseSource | None:
     if url is None:
         if table or query:
@@ -60,7 +46,7 @@ def _database(
 GROUPS: dict[object, Callable[..., object]] = {
     Workspace: _workspace,
     ReadingFlags: _reading,
-    DatabaseSource | None: _database,
+    DatabaseSource | None: database_source,
 }
 
 

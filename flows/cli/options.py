@@ -59,3 +59,15 @@ MinVotes = Annotated[
     Text, flag("--min-votes", "N|all", "List only those whom this many of the models vote for.")
 ]
 Version = Annotated[Text, flag("--version", "N", "A version of the model. Default: the champion.")]
+
+Encoding = Annotated[Text, flag("--encoding", "NAME", "Such as gb18030 or cp1252. Default: utf-8.", DATA)]
+Sheet = Annotated[Text, flag("--sheet", "NAME", "The sheet of a workbook.", DATA)]
+Decimal = Annotated[Text, flag("--decimal", ".|,", "The decimal mark, where 1,234 could mean either.", DATA)]
+DateFormat = Annotated[
+    Text, flag("--date-format", "FORMAT", "Such as %d/%m/%Y, where 03/04/2026 could mean either.", DATA)
+]
+Url = Annotated[
+    Text, flag("--database", "URL", "A SQLAlchemy URL. The password comes from CHURN_DB_PASSWORD.", DATABASE)
+]
+DatabaseTable = Annotated[Text, flag("--table", "NAME", "The table to read.", DATABASE)]
+Query = Annotated[Text, flag("--query", "SQL", "Or the query to read.", DATABASE)]

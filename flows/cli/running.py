@@ -9,7 +9,7 @@ from typer import Argument
 from c45core.errors import InputError
 from c45core.reading.database_source import DatabaseSource
 from flows.cli import options as o
-from flows.cli.groups import command
+from flows.cli.groups import command, database_source
 from flows.display.summary import Summary, print_json
 from flows.runtime.connecting import ready_for_flows
 from flows.workspace.folder import Workspace
@@ -27,6 +27,19 @@ def run(
     models: o.Members = None,
     out: Annotated[Path | None, o.flag("--out", "FILE", o.OUT)] = None,
     min_votes: o.MinVotes = None,
+    silent_months: Annotated[
+        int | None, o.flag("--silent-months", "N", "Whoever shows no activity for N months has left.", o.DATA)
+    ] = None,
+    trends: Annotated[
+        bool | None,
+        o.flag("--trends/--no-trends", "", "Set each column against the subscriber's own past.", o.DATA),
+    ] = None,
+    eligible: Annotated[
+        o.Text,
+        o.flag(
+            "--eligible", "CONDITION", 'Who can still be saved, such as "spend > 0". "" lifts it.', o.DATA
+        ),
+    ] = None,
     replace: o.Replace = False,
     confirm: o.Confirm = False,
     database: DatabaseSource | None,
@@ -35,6 +48,7 @@ def run(
 ) -> None:
     options: dict[str, Any] = {"reading": reading, "mode": mode, "models": models, "out": out and str(out)}
     options |= {"min_votes": min_votes, "replace": replace, "confirm": confirm}
+    options |= {"silent_months": silent_months, "trends": trends, "eligible": eligible}
     if not files and database is None and arrivals(ws.inbox):
         _call("scheduled", ws, month=month, options=options).print(as_json)
     else:
@@ -58,6 +72,41 @@ def ingest(
 
 
 @command
+def events(
+    *,
+    files: o.Files = None,
+    name: Annotated[str, o.flag("--name", "NAME", "What the events are, such as topups.")],
+    id: o.Id = None,
+    time: Annotated[o.Text, o.flag("--time", "COLUMN", "Each event's time, day or month.", o.DATA)] = None,
+    through: Annotated[
+        o.Text, o.flag("--through", "DATE", "The last day that it covers. Default: that of its last event.")
+    ] = None,
+    replace: Annotated[
+        bool, o.flag("--replace", "", "Replace the events of stored days that differ.")
+    ] = False,
+    confirm: o.Confirm = False,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    decimal: o.Decimal = None,
+    date_format: o.DateFormat = None,
+    url: o.Url = None,
+    table: o.DatabaseTable = None,
+    query: o.Query = None,
+    engine: o.Engine = "duckdb",
+    as_json: o.Json = False,
+    ws: Workspace,
+) -> None:
+    on_spark = engine == "spark"
+    source = {
+        "database": database_source(url, None if on_spark else table, query),
+        "table": table if on_spark else None,
+    }
+    log = {"name": name, "id": id, "time": time, "through": through, "replace": replace, "confirm": confirm}
+    reading = {"encoding": encoding, "sheet": sheet, "decimal": decimal, "date_format": date_format}
+    _call("events", ws, files=_paths(files), engine=engine, **source, **log, **reading).print(as_json)
+
+
+@command
 def outcomes(
     *,
     file: Annotated[
@@ -69,6 +118,9 @@ def outcomes(
         o.flag("--label", "COLUMN", "The file's column that says who left. Ids that it lacks stay unknown."),
     ] = None,
     positive: Annotated[o.Text, o.flag("--positive", "VALUE", o.POSITIVE)] = None,
+    reason_column: Annotated[
+        o.Text, o.flag("--reason-column", "COLUMN", "The file's column that says why each left.")
+    ] = None,
     replace: o.Replace = False,
     confirm: o.Confirm = False,
     as_json: o.Json = False,
@@ -76,7 +128,13 @@ def outcomes(
 ) -> None:
     if file is None and not confirm:
         raise InputError("Name the list of leavers and its month: `churn outcomes FILE --month 2026-03`.")
-    options = {"label": label, "positive": positive, "replace": replace, "confirm": confirm}
+    options = {
+        "label": label,
+        "positive": positive,
+        "reason_column": reason_column,
+        "replace": replace,
+        "confirm": confirm,
+    }
     _call("outcomes", ws, file=file and str(file), month=month, **options).print(as_json)
 
 

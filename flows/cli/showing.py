@@ -8,7 +8,7 @@ from typer import Argument, Option
 from c45core.data.snapshots import snapshot_named
 from c45core.models.copies import load_model
 from c45core.models.document import ChurnModel
-from c45core.models.export import export_query, untidy_numbers
+from c45core.models.export import export_query, needs_derived, untidy_numbers
 from c45core.scores.subscriber import subscriber_record
 from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.explain import follow_path
@@ -60,7 +60,7 @@ def rules(
     ws: Workspace,
 ) -> None:
     model = _open_model(ws, version)
-    listed = model.rules(ws.settings.language)[:top]
+    listed = model.rules(ws.settings.language, ws.settings.data.names)[:top]
     if as_json:
         print_json([asdict(rule) for rule in listed])
     else:
@@ -76,10 +76,12 @@ def explain(
     ws: Workspace,
 ) -> None:
     with ws.open(read_only=True) as db:
-        record = subscriber_record(db, subscriber, None if month is None else snapshot_named(db, month).name)
+        name, settings = None if month is None else snapshot_named(db, month).name, ws.settings
+        record = subscriber_record(db, subscriber, name, settings.data, settings.language)
         scoring = record.scoring
         model = load_model(db, scoring.version)
-    path = follow_path(model.tree, record.values, language=ws.settings.language)
+    spoken = model.vocabulary(settings.language, settings.data.names).tree(model.tree)
+    path = follow_path(spoken, record.values, language=settings.language)
     if as_json:
         print_json(
             {
@@ -91,15 +93,18 @@ def explain(
                 "p_c45": path.probability,
                 "rule": path.rule,
                 "steps": [asdict(step) for step in path.steps],
+                "reasons": record.reasons,
+                "eligible": record.is_eligible,
             }
         )
         return
     blended = "" if model.companions is None else ", which blends the tree with three other models"
     print(
         f"{subscriber} in {scoring.month}: {record.churn_probability:.1%} likely to leave, "
-        f"rank {record.rank:,} of {scoring.rows:,}\n"
-        f"Scored by version {scoring.version}{blended}\n\n{path.text}"
+        f"rank {record.rank:,} of {scoring.rows:,}{', but not eligible' * (not record.is_eligible)}\n"
+        f"Scored by version {scoring.version}{blended}\n"
     )
+    print(*(f"- {reason}" for reason in record.reasons), "", path.text, sep="\n")
 
 
 @command
@@ -118,6 +123,11 @@ def export_sql(
     dialect_named(dialect)
     model = _open_model(ws, version)
     print(export_query(model, dialect, table, month))
+    if needs_derived(model):
+        tell(
+            "The tree tests derived attributes, so the query needs the table that "
+            "`churn attributes --month M --out FILE` writes, and not the extract."
+        )
     for name in untidy_numbers(model):
         tell(
             f"The extracts write '{name}' with a comma or a percent sign. The table must hold plain numbers."

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from c45core.data.logs import list_logs
 from c45core.engine.database import Database
 from c45core.models.versions import list_versions
 from c45core.report.history import month_history, recent_notes
@@ -64,6 +65,20 @@ def _add_months(ws: Workspace, db: Database, summary: Summary) -> None:
     summary.tables.append(months_table(months))
     summary.warnings += [month.found.held for month in months if month.found and month.found.held]
     summary.warnings += map(str, recent_notes(months))
+    logs = list_logs(db).values()
+    spans = [
+        {
+            "name": log.name,
+            "first": str(log.days[0].day),
+            "through": str(log.days[-1].day),
+            "events": sum(one.events for one in log.days),
+        }
+        for log in logs
+    ]
+    summary.facts += [
+        ("Log", "{name}: {events:,} events from {first} to {through}".format(**span)) for span in spans
+    ]
+    summary.data["logs"] = spans
     if waiting := arrivals(ws.inbox):
         summary.facts.append(("Inbox", f"{counted(len(waiting), 'file')} waiting"))
     if (scoring := latest_scoring(db)) is not None:

@@ -5,16 +5,20 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 
 from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession
 
 from c45core.data.cluster import open_cluster
+from c45core.data.cluster_log import load_cluster_events
+from c45core.data.deliveries import Delivery
 from c45core.engine.spark.database import SparkDatabase
 from flows.display.console import progress
 from flows.display.errors import ServiceError, is_verbose
 from flows.workspace.folder import Workspace
+from flows.workspace.log_loading import LogRequest, load_log
 
 
 class ClusterWorkspace(Workspace):
@@ -33,6 +37,15 @@ class ClusterWorkspace(Workspace):
 def on_cluster(ws: Workspace) -> Iterator[ClusterWorkspace]:
     with _session(ws) as session, ws.open() as warehouse, open_cluster(session, warehouse.local) as cluster:
         yield ClusterWorkspace(ws, cluster)
+
+
+def load_cluster_log(ws: Workspace, request: LogRequest) -> Delivery:
+    with (
+        _session(ws) as session,
+        ws.open() as warehouse,
+        closing(SparkDatabase(session, warehouse.local)) as cluster,
+    ):
+        return load_log(ws, cluster, request, partial(load_cluster_events, cluster, str(request.table)))
 
 
 @contextmanager

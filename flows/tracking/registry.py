@@ -129,7 +129,12 @@ def _signature(model: ChurnModel) -> ModelSignature:
     missing value among integers, or a numeric column that a blank cell has turned into text.
     """
     spellings = [dict.fromkeys([name, model.contract.header_of(name)]) for name in model.needed_columns]
-    inputs = [ColSpec(AnyType(), name, required=len(names) == 1) for names in spellings for name in names]
+    # The model itself refuses rows without a derived attribute, and says how to get it.
+    inputs = [
+        ColSpec(AnyType(), name, required=len(names) == 1 and name not in model.inputs.derived)
+        for names in spellings
+        for name in names
+    ]
     return ModelSignature(
         inputs=Schema(list(inputs)) if inputs else None,
         outputs=Schema([ColSpec("double", name) for name in model.predictor.outputs]),

@@ -13,17 +13,21 @@ from pathlib import Path
 from typing import Any
 
 from c45core.data.id_lists import read_ids
-from c45core.data.snapshots import snapshot_named
+from c45core.data.logs import list_logs
+from c45core.data.snapshots import list_snapshots, snapshot_named
+from c45core.engine.database import Database
 from c45core.engine.spark.places import check_place
 from c45core.errors import InputError
-from c45core.outcomes.derive import update_outcomes
+from c45core.outcomes.activity import require_activity
+from c45core.outcomes.derive import update_inputs
 from c45core.outcomes.files import read_outcomes
 from c45core.scores.writers import check_output
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
-from flows.workspace.configured import check_campaign, plan
+from flows.workspace.configured import check_month, plan, refresh
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, rehearse
+from flows.workspace.log_loading import LogRequest, rehearse_log
 from flows.workspace.settings import Engine, ReadingFlags, flags_of
 
 CHECKED = "checked_ids"
@@ -66,8 +70,32 @@ def _monthly(ws: Workspace, out: str | None, **parameters: Any) -> None:
         rehearse(ws, request.model_copy(update={"purpose": "score" if out else "run"}))
     else:
         ws.require_data()
-        with ws.open() as db:
-            check_campaign(ws, snapshot_named(db, request.month), ws.settings.data)
+        with ws.open_for_trial() as db:
+            require_activity(db, ws.settings.outcomes, ws.settings.data)
+            update_inputs(db, ws.settings.outcomes, ws.settings.data)
+            require_a_month(ws, db)
+            check_month(ws, db, snapshot_named(db, request.month), ws.settings.data)
+
+
+def require_a_month(ws: Workspace, db: Database) -> None:
+    if list_logs(db) and not list_snapshots(db):
+        raise InputError(
+            "The logs cover no month to its end yet. Load later events or, if there were none, give "
+            "--through."
+            if ws.settings.outcomes.silent_months
+            else "There are logs and no extract. Say how long a silence means that someone has left: "
+            "`churn run --silent-months 3`."
+        )
+
+
+def _events(ws: Workspace, engine: Engine, table: str | None, **parameters: Any) -> None:
+    if (engine == "spark") != (table is not None) or (
+        table and (parameters["files"] or parameters["database"])
+    ):
+        raise InputError("Give files, or --database with --table or --query, or --engine spark with --table.")
+    if table is not None:
+        _require_spark(table)
+    rehearse_log(ws, LogRequest(table=table, **parameters))
 
 
 def _ingest(ws: Workspace, **parameters: Any) -> None:
@@ -76,17 +104,32 @@ def _ingest(ws: Workspace, **parameters: Any) -> None:
 
 
 def _outcomes(
-    ws: Workspace, file: str | None, month: str | None, label: str | None, positive: str | None, **_: Any
+    ws: Workspace,
+    file: str | None,
+    month: str | None,
+    label: str | None,
+    positive: str | None,
+    reason_column: str | None,
+    **_: Any,
 ) -> None:
-    if file is None and (label or positive):
-        raise InputError("--label and --positive describe a file: `churn outcomes FILE --month 2026-03`.")
+    if file is None and (label or positive or reason_column):
+        raise InputError(
+            "--label, --positive and --reason-column describe a file: `churn outcomes FILE --month 2026-03`."
+        )
     if file is not None and month is None:
         raise InputError("Name the month in whose extract these leavers last appeared, with --month.")
     ws.require_data()
     with ws.open() as db, db.temporary(CHECKED):
         if file is not None:
             read_outcomes(
-                db, CHECKED, Path(file), snapshot_named(db, month), ws.settings.data, label, positive
+                db,
+                CHECKED,
+                Path(file),
+                snapshot_named(db, month),
+                ws.settings.data,
+                label,
+                positive,
+                reason_column,
             )
 
 
@@ -100,8 +143,10 @@ def _contacts(ws: Workspace, file: str, month: str, **_: Any) -> None:
 def _train(ws: Workspace, **parameters: Any) -> None:
     if not _is_on_spark(ws, **parameters):
         ws.require_data()
-        with ws.open() as db, db.local.transaction(is_trial=True):
-            update_outcomes(db, ws.settings.outcomes)
+        with ws.open_for_trial() as db:
+            require_activity(db, ws.settings.outcomes, ws.settings.data)
+            refresh(ws, db)
+            require_a_month(ws, db)
             plan(ws, db)
 
 
@@ -116,7 +161,7 @@ def _score(ws: Workspace, month: str | None, out: str | None, **parameters: Any)
     with ws.open() as db:
         model, snapshot = read_model(ws.mlflow, db, version), snapshot_named(db, month)
         model.inputs.require(snapshot)
-        check_campaign(ws, snapshot, ws.settings.data, model)
+        check_month(ws, db, snapshot, ws.settings.data, model)
 
 
 def _demo(ws: Workspace, **_: Any) -> None:
@@ -128,6 +173,7 @@ CHECKS: dict[str, Callable[..., None]] = {
     "scheduled": _scheduled,
     "monthly": _monthly,
     "ingest": _ingest,
+    "events": _events,
     "outcomes": _outcomes,
     "contacts": _contacts,
     "train": _train,
@@ -161,13 +207,7 @@ def _is_on_spark(
                 "Without Spark, load the data with `churn ingest` first."
             )
         return False
-    if find_spec("pyspark") is None:
-        raise InputError(
-            "--engine spark needs PySpark and Java 17 or later. Install it: pip install 'c45churn[spark]'"
-        )
-    if table is None:
-        raise InputError("--engine spark needs --table: a table's name, or the path of Parquet files.")
-    check_place(table)
+    _require_spark(table)
     _refuse_mixing(ws)
     if ws.settings.data.id is None:
         raise InputError("On Spark, rows have no order to tell them apart. Name the id column with --id.")
@@ -177,7 +217,23 @@ def _is_on_spark(
             "On Spark, outcomes come from a label column that says who left after the row's month. "
             "Under `outcomes` in churn.yml, set `source` to auto or label, and `label_means` to will_leave."
         )
+    if outcomes.gap or outcomes.silent_months or ws.settings.data.trends or ws.settings.data.logs:
+        raise InputError(
+            "On Spark, `train` and `score` read one table, with no trends, logs, silence or gap. Turn "
+            "those off in churn.yml, or train on DuckDB: `churn events --engine spark` leaves a log's "
+            "events on the cluster."
+        )
     return True
+
+
+def _require_spark(table: str | None) -> None:
+    if find_spec("pyspark") is None:
+        raise InputError(
+            "--engine spark needs PySpark and Java 17 or later. Install it: pip install 'c45churn[spark]'"
+        )
+    if table is None:
+        raise InputError("--engine spark needs --table: a table's name, or the path of Parquet files.")
+    check_place(table)
 
 
 def _refuse_mixing(ws: Workspace) -> None:

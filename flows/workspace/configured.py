@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from c45core.attributes.eligibility import eligibility_reads
 from c45core.campaign.votes import month_votes, value_column
 from c45core.data.contract import Contract
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
 from c45core.models.document import ChurnModel
 from c45core.models.plan import TrainingPlan, plan_training
+from c45core.outcomes.derive import update_outcomes
+from c45core.outcomes.months import MonthOutcome
 from c45core.scores.file import scores_select
 from c45core.scores.ledger import Scoring
 from c45core.scores.ranked_month import ranked_month
@@ -21,14 +24,20 @@ def plan(ws: Workspace, db: Database) -> TrainingPlan:
     return plan_training(db, settings.data, settings.training, settings.wanted_companions)
 
 
-def check_campaign(
-    ws: Workspace, snapshot: Snapshot, contract: Contract, scorer: ChurnModel | None = None
+def refresh(ws: Workspace, db: Database, confirm: bool = False) -> list[MonthOutcome]:
+    """Bring all that is derived in line with the stored data and the settings."""
+    return update_outcomes(db, ws.settings.outcomes, confirm, ws.settings.data)
+
+
+def check_month(
+    ws: Workspace, db: Database, snapshot: Snapshot, contract: Contract, scorer: ChurnModel | None = None
 ) -> None:
-    """Refuse before any work what the month's votes and list would refuse after it.
+    """Refuse before any work the settings that scoring the month would refuse after it.
 
     `scorer` is the model that will score, where no training can put another in its place.
     """
     contract.check_ranges()
+    eligibility_reads(db, contract, [snapshot])
     campaign = ws.settings.campaign
     is_alone = scorer.companions is None if scorer else ws.settings.models == "c45"
     if is_alone and snapshot.labelled == snapshot.rows:
@@ -45,6 +54,6 @@ def scores_rows(ws: Workspace, db: Database, scoring: Scoring) -> Iterator[tuple
     settings = ws.settings
     with (
         ranked_month(db, scoring, settings.data, settings.language) as ranked,
-        month_votes(db, ranked, settings.campaign, settings.data, settings.outcomes.horizon) as votes,
+        month_votes(db, ranked, settings.campaign, settings.data, settings.outcomes.months_to_wait) as votes,
     ):
         yield scores_select(db, scoring, ranked, votes, settings.language), ranked.id_name

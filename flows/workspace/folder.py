@@ -112,10 +112,19 @@ class Workspace:
             )
 
     def remember(self, contract: Contract) -> None:
-        before = Contract.model_validate(self.visit.written(self.churn_yml).get("data", {}))
-        if contract != before:
-            settings_files.remember_contract(self.churn_yml, before, contract)
-            self.visit.amend(self.churn_yml, {"data": contract.model_dump(mode="json")})
+        written = self.visit.written(self.churn_yml).get("data", {})
+        before, after = (one.model_dump(mode="json") for one in (Contract.model_validate(written), contract))
+        if before != after:
+            settings_files.remember_section(self.churn_yml, "data", before, after)
+            self.visit.amend(self.churn_yml, {"data": after})
+
+    def remember_flag(self, key: str, name: str) -> None:
+        """Write a flag of this run to churn.yml, if it was given."""
+        written = self.visit.written(self.churn_yml).get(key, {})
+        if self.flags.get(key, {}).get(name) is not None:
+            value = getattr(getattr(self.settings, key), name)
+            settings_files.remember_section(self.churn_yml, key, {name: written.get(name)}, {name: value})
+            self.visit.amend(self.churn_yml, {key: written | {name: value}})
 
     def turn(self) -> AbstractContextManager[None]:
         return self.visit.turn()
@@ -128,6 +137,15 @@ class Workspace:
             self.turn(),
             self.visit.warehouse(self.warehouse, read_only=read_only, memory_limit=self._duckdb_memory) as db,
             interruptible(db),
+        ):
+            yield db
+
+    @contextmanager
+    def open_for_trial(self) -> Iterator[Database]:
+        """Whatever the block stores is taken back."""
+        with (
+            self.open() if self.warehouse.exists() else self.open_empty() as db,
+            db.local.transaction(is_trial=True),
         ):
             yield db
 

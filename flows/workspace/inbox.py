@@ -18,6 +18,7 @@ MOVES = ".moves.json"
 class Kind(IntEnum):
     """What a file holds, in the order of a month's events. A list lies in the folder of its kind's name."""
 
+    events = -1  # in a folder of the log's name, within that
     extract = 0
     contacts = 1
     outcomes = 2
@@ -48,11 +49,11 @@ class Arrival:
 
 def arrivals(inbox: Path) -> list[Arrival]:
     """Return what is in the inbox now. Hidden files and names such as `x.csv.part` are passed over."""
-    own_folders = {inbox / name for name in ("done", "rejected", Kind.contacts.name, Kind.outcomes.name)}
+    own_folders = {inbox / name for name in ("done", "rejected", *Kind.__members__.keys() - {"extract"})}
     found = []
     for kind in Kind:
         folder = inbox if kind is Kind.extract else inbox / kind.name
-        for path in sorted(set(folder.glob("[!.]*")) - own_folders):
+        for path in sorted(set(folder.glob("[!.]*/" * (kind is Kind.events) + "[!.]*")) - own_folders):
             if any(map(is_extract, path.iterdir())) if path.is_dir() else is_extract(path):
                 try:
                     found.append(Arrival.look_at(path, kind))

@@ -1,20 +1,21 @@
 """Loading extracts. It needs no Prefect, so it can be tried first, and bad input refused at once."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
-from c45core.attributes.inputs import Inputs
 from c45core.data.contract import Contract
 from c45core.data.ingest import Ingested, ingest
 from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.outcomes.activity import require_activity
 from c45core.reading.database_source import DatabaseSource
 from flows.tracking.champion import NO_CHAMPION, champion_version
 from flows.tracking.documents import read_model
-from flows.workspace.configured import check_campaign
+from flows.workspace.configured import check_month
 from flows.workspace.folder import Workspace
 
 # "run" needs a model now or in sight, and "score" one now.
@@ -66,12 +67,17 @@ def load(ws: Workspace, db: Database, request: LoadRequest) -> Ingested:
 
 def rehearse(ws: Workspace, request: LoadRequest) -> None:
     """Raise what loading would raise, and store nothing. The load reuses what this read."""
-    paths = [Path(file) for file in request.files]
+    if is_rehearsed(request.sources):
+        with ws.open_for_trial() as db:
+            _ingest(ws, db, request)
+
+
+def is_rehearsed(sources: Sequence[Path | DatabaseSource]) -> bool:
+    paths = [source for source in sources if isinstance(source, Path)]
     size = sum(part.stat().st_size for path in paths for part in (path, *path.glob("*")) if part.is_file())
-    if all(path.exists() for path in paths) and (size > REHEARSED_BYTES or request.database):
-        return
-    with ws.open() if ws.warehouse.exists() else ws.open_empty() as db, db.local.transaction(is_trial=True):
-        _ingest(ws, db, request)
+    return not all(path.exists() for path in paths) or (
+        size <= REHEARSED_BYTES and len(paths) == len(sources)
+    )
 
 
 def current_contract(ws: Workspace) -> Contract:
@@ -97,8 +103,9 @@ def _ingest(ws: Workspace, db: Database, request: LoadRequest) -> Ingested:
         examiner=ws.visit.examiner,
     )
     if request.purpose != "store":
+        require_activity(db, ws.settings.outcomes, ingested.contract)
         _require_a_model(ws, db, ingested, may_wait=request.purpose == "run")
-        check_campaign(ws, ingested.current, ingested.contract)
+        check_month(ws, db, ingested.current, ingested.contract)
     return ingested
 
 
@@ -109,8 +116,11 @@ def _require_a_model(ws: Workspace, db: Database, ingested: Ingested, may_wait: 
     if (version := champion_version(ws.mlflow)) is not None:
         model = read_model(ws.mlflow, db, version)
         # Once a column is set to ignore, the next model does without it.
-        needed = [name for name in model.inputs.names if ingested.contract.columns.get(name) != "ignore"]
-        Inputs(model.contract, tuple(needed)).require(snapshot)
+        ignored = {name for name, kind in ingested.contract.columns.items() if kind == "ignore"}
+        ignored |= {
+            name for name, one in model.inputs.derived.items() if one.column in ignored and not one.log
+        }
+        model.inputs.only(name for name in model.inputs.names if name not in ignored).require(snapshot)
         return
     stored = list_snapshots(db)
     followed = [one.name for one in stored if one.month is not None and one.has_ids]

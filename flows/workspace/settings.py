@@ -31,7 +31,9 @@ class ScheduleSettings(Section):
     cron: str | None = setting(
         "0 6 2 * *", "When `churn serve` takes the inbox: minute hour day month weekday."
     )
-    timezone: str = setting("UTC", "The zone of the cron line and of months, such as Asia/Shanghai.")
+    timezone: str = setting(
+        "UTC", "The zone of the cron line, of months and of events, such as Asia/Shanghai."
+    )
     settle_seconds: float = setting(
         30, "A file counts as fully copied once it has not changed for this long.", ge=0
     )
@@ -136,8 +138,17 @@ def flags_of(
     mode: Mode | None = None,
     models: Models | None = None,
     min_votes: int | str | None = None,
+    silent_months: int | None = None,
+    trends: bool | None = None,
+    eligible: str | None = None,
     **_: Any,
 ) -> Layer:
     """A flow's parameters in the shape of churn.yml."""
-    data = (reading or ReadingFlags()).as_layer()
-    return {"data": data, "training": {"mode": mode}, "models": models, "campaign": {"min_votes": min_votes}}
+    data = (reading or ReadingFlags()).as_layer() | {"trends": trends, "eligible": eligible}
+    return {
+        "outcomes": {"silent_months": silent_months},
+        "data": data,
+        "training": {"mode": mode},
+        "models": models,
+        "campaign": {"min_votes": min_votes},
+    }

@@ -16,7 +16,6 @@ from ruamel.yaml.scalarstring import SingleQuotedScalarString
 from ruamel.yaml.tokens import CommentToken
 
 from c45core.atomic import atomic_path
-from c45core.data.contract import Contract
 from c45core.errors import InputError
 from flows.workspace.layers import Layer
 from flows.workspace.settings import Settings
@@ -61,13 +60,13 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
-def remember_contract(path: Path, before: Contract, after: Contract) -> None:
-    """Write the values under `data` that differ. The file's other values and its comments stay."""
+def remember_section(path: Path, key: str, before: Layer, after: Layer) -> None:
+    """Write the values under `key` that differ. The file's other values and its comments stay."""
     text = path.read_text(encoding="utf-8-sig")
     # ruamel drops the comments above `---`, and those of a file that holds nothing else.
     body = re.sub(r"\A( *(--- *)?(#.*)?(\n|\Z))*", "", text)
     head, document = text.removesuffix(body), _editor().load(body) or CommentedMap()
-    _update(document, "data", before.model_dump(mode="json"), after.model_dump(mode="json"))
+    _update(document, key, before, after)
     indent = min(map(len, re.findall(r"^ +(?=[^ #\n-])", text, re.MULTILINE)), default=2)
     write_text(path, head + "\n" * (head[-1:] not in "\n") + _dumped(document, indent))
 
@@ -81,6 +80,9 @@ def _tidy(value: Any) -> Any:
         "formats",
         "headers",
         "ranges",
+        "logs",
+        "names",
+        "exclude",
         "keep",
         "missing",
         "reading",

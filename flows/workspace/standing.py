@@ -33,4 +33,6 @@ def is_settled(ws: Workspace, db: Database, registry: Registry, state: str) -> b
     tags = {version: entry.tags for version, entry in registry.versions().items()}
     was_judged = any(its.get("default_fingerprint") == state and "promotion" in its for its in tags.values())
     is_chosen = "promoted_by_hand" in tags[champion]
-    return was_judged and (is_chosen or not why_outdated(db, read_model(ws.mlflow, db, champion)))
+    return was_judged and (
+        is_chosen or not why_outdated(db, read_model(ws.mlflow, db, champion), ws.settings.data)
+    )

@@ -11,6 +11,7 @@ with subscribers as (
     select
         subscriber_id,
         churn_probability,
+        is_eligible,
 {% for model in models %}
         p_{{ model }},
 {% endfor %}
@@ -31,6 +32,10 @@ objections as (
     union all
     select subscriber_id, case when churned then 1 else 2 end from outcomes
     where month = {{ month | literal }} {{ "and churned" if is_too_late }}
+{% if is_local %}
+    union all
+    select subscriber_id, 1 from set_aside where month = {{ month | literal }}
+{% endif %}
 {% if do_not_contact %}
     union all
     select id, 3 from {{ do_not_contact | identifier }}
@@ -54,7 +59,7 @@ exclusions as (
 
 select
     subscribers.subscriber_id,
-    cast(coalesce(exclusions.precedence, 0) as tinyint) as exclusion,
+    cast(case when is_eligible then coalesce(exclusions.precedence, 0) else 6 end as tinyint) as exclusion,
     churn_probability,
     value,
     lacks_value,

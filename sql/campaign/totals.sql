@@ -9,8 +9,9 @@ select
     count(*) filter (where exclusion = 3) as do_not_contact,
     count(*) filter (where exclusion = 4) as cooling_off,
     count(*) filter (where exclusion = 5) as open_control,
-    count(*) filter (where exclusion not in (1, 2)) as open_subscribers,
-    round(coalesce(sum(churn_probability) filter (where exclusion not in (1, 2)), 0), 2) as open_leavers
+    count(*) filter (where exclusion = 6) as ineligible,
+    count(*) filter (where exclusion not in (1, 2, 6)) as open_subscribers,
+    round(coalesce(sum(churn_probability) filter (where exclusion not in (1, 2, 6)), 0), 2) as open_leavers
 from {{ candidates | identifier }}
 {% endmacro %}
 
@@ -26,22 +27,21 @@ from {{ selection | identifier }}
 {% endmacro %}
 
 {% macro reasons(reasons, selection) %}
--- One row for each of the attributes that most often stand among the targets' reasons.
+-- One row for each attribute that stands among the targets' reasons, and each way in which it does.
 with mentions as (
 {% for place in (1, 2, 3) %}
-    select subscriber_id, attribute_{{ place }} as attribute from {{ reasons | identifier }}
+    select subscriber_id, attribute_{{ place }} as attribute, way_{{ place }} as way from {{ reasons | identifier }}
     {{ "union all" if not loop.last }}
 {% endfor %}
 )
 
-select attribute, count(*) as targets
+select attribute, way, count(*) as targets, cast(sum(count(*)) over (partition by attribute) as bigint) as in_all
 from mentions
 where
     attribute is not null
     and subscriber_id in (select subscriber_id from {{ selection | identifier }} where not is_control)
-group by attribute
-order by targets desc, attribute
-limit 8
+group by attribute, way
+order by in_all desc, attribute, targets desc, way
 {% endmacro %}
 
 {% macro stored(month) %}

@@ -67,3 +67,8 @@ select
 from gone
 inner join new using (loose)
 {% endmacro %}
+
+{% macro meeting(rows, condition, columns) %}
+-- One row for each subscriber who meets a user's condition, which `conditions.py` has written.
+select {{ columns | join(", ") }} from {{ rows }} as subscribers where {{ condition }}
+{% endmacro %}

@@ -22,7 +22,8 @@ create table snapshots (
     source varchar not null,
     loaded_at timestamp not null,  -- UTC
     load integer not null,
-    stayer_labels varchar [] not null
+    stayer_labels varchar [] not null,
+    is_from_logs boolean  -- it is no extract, but all who were recently active
 );
 
 -- One row for each load that changed a snapshot.
@@ -35,6 +36,38 @@ create table loads (
     labelled bigint not null,
     fingerprint varchar not null,
     loaded_at timestamp not null  -- UTC
+);
+
+-- One row for each log of events. Its events are in the table that it names, unless they stay on a cluster.
+create table logs (
+    name varchar not null,
+    "table" varchar,
+    stored_columns struct(name varchar, type varchar, has_strays boolean) [] not null,
+    is_monthly boolean not null  -- its rows name a month, and count as of its last day
+);
+
+-- One row for each day that a log covers, with or without events.
+create table log_days (
+    log varchar not null,
+    day date not null,
+    events bigint not null,
+    fingerprint varchar not null
+);
+
+-- One row for each month of a log. The table that it names sums up each subscriber's events.
+create table log_summaries (
+    log varchar not null,
+    month varchar not null,
+    "table" varchar not null,
+    basis varchar not null,
+    sums varchar[] not null,  -- the numeric columns that have values
+    kinds struct("column" varchar, "value" varchar, subscribers bigint) [] not null
+);
+
+-- One row for each leaver who counts neither way: gone within the gap, or for an excluded reason.
+create table set_aside (
+    month varchar not null,
+    subscriber_id varchar not null
 );
 
 -- One row for each subscriber of a snapshot whose outcome is known. `month` is the snapshot's name.
@@ -77,7 +110,8 @@ create table outcome_files (
 create table given_outcomes (
     month varchar not null,
     subscriber_id varchar not null,
-    churned boolean not null
+    churned boolean not null,
+    reason varchar
 );
 
 -- One row for each model version: a copy of the registered document, so that reading needs no registry.
@@ -114,7 +148,10 @@ create table scorings (
     turn integer not null,  -- rises whenever scores are issued, even the same ones again
     subscribers bigint not null,
     expected_leavers double not null,
-    is_retrospective boolean not null
+    is_retrospective boolean not null,
+    reads varchar,  -- JSON: fingerprints of the logs and earlier months that it read
+    condition varchar,  -- of eligibility
+    eligible bigint
 );
 
 -- One row for each subscriber of each scoring. Rows are never changed or removed.
@@ -129,14 +166,17 @@ create table scores (
     p_c45 double not null,
     p_cart double,
     p_forest double,
-    p_gbm double
+    p_gbm double,
+    is_eligible boolean  -- null without a condition
 );
 
 -- One row for each scoring whose outcomes have arrived.
 create table realised (
     scoring_id integer not null,
     basis varchar not null,  -- of the outcomes and contacts that it was measured on
-    evaluation varchar not null  -- JSON
+    evaluation varchar not null,  -- JSON
+    known bigint,  -- the eligible whose outcome is known, and the leavers among them, as counted
+    leavers bigint
 );
 
 -- One row for each attribute of each scored month, and one for the score, against the model that scored last.

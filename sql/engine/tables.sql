@@ -36,3 +36,8 @@ insert into {{ table | identifier }} by name
 -- No row is left of a stored table.
 drop table {{ table | identifier }}
 {% endmacro %}
+
+{% macro selected(select) %}
+-- One row for each row of a query that is written already.
+{{ select }}
+{% endmacro %}

@@ -26,3 +26,11 @@ semi join small_columns using (position)
 group by position
 order by position
 {% endmacro %}
+
+{% macro among(table, scores) %}
+-- One row for each subscriber, or only for those who are in `scores`.
+select * from {{ table | identifier }}
+{% if scores %}
+where id in (select subscriber_id from {{ scores | identifier }})
+{% endif %}
+{% endmacro %}

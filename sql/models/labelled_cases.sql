@@ -1,5 +1,5 @@
--- One row for each subscriber and month that may be learnt from or judged on: the outcome is known, and no
--- contact has tampered with it.
+-- One row for each subscriber and month that may be learnt from or judged on: the outcome is known, they
+-- are eligible, and no contact has tampered with it.
 {% from "models/fold.sql" import fold %}
 {% set joined_months = months | reject("in", own_label_months) | list %}
 with later_outcomes as (
@@ -27,6 +27,9 @@ cases as (
     from {{ subscribers | identifier }} as subscribers
     {% if units %}
     inner join {{ units | identifier }} as units on subscribers.snapshot = units.snapshot and subscribers.id = units.id
+    {% endif %}
+    {% if eligible %}
+    semi join {{ eligible | identifier }} as eligible on subscribers.snapshot = eligible.snapshot and subscribers.id = eligible.id
     {% endif %}
     left join later_outcomes
         on subscribers.snapshot = later_outcomes.month and subscribers.id = later_outcomes.subscriber_id

@@ -39,3 +39,12 @@ select
 from drawn
 where weight > 0 and draw < case label when 0 then {{ bounds[0] | literal }} when 1 then {{ bounds[1] | literal }} end
 {% endmacro %}
+
+{% macro ids(tables, share) %}
+-- One row for each subscriber of a fixed share of those in the snapshots.
+{% for table in tables %}
+{{ "union" if not loop.first }}
+select id from {{ table | identifier }}
+where md5('choice ' || id) < '{{ "%012x" % (share * 16 ** 12) | int if share < 1 else "g" }}'
+{% endfor %}
+{% endmacro %}

@@ -1,7 +1,9 @@
 {% macro totals(derived) %}
 -- One row: what the derived outcomes of a snapshot add up to.
 select
-    count(*) filter (where churned is not null or not is_gone) as subscribers,
+    count(*) filter (where churned is not null or not (is_gone or set_aside is not null)) as subscribers,
+    count(*) filter (where set_aside = 'gap') as left_early,
+    count(*) filter (where set_aside = 'reason') as excluded,
     count(*) filter (where churned is null and not has_just_left) as lingering,
     count(churned) as known,
     count(*) filter (where churned) as churned,
@@ -21,4 +23,11 @@ where churned is not null and not {{ is_held | literal }}
 {% macro known_leavers(derived, month) %}
 -- One row for each subscriber who had left already.
 select {{ month | literal }} as month, id as subscriber_id, since from {{ derived | identifier }} where is_gone
+{% endmacro %}
+
+{% macro set_aside(derived, month, is_held) %}
+-- One row for each leaver who counts neither way.
+select {{ month | literal }} as month, id as subscriber_id
+from {{ derived | identifier }}
+where set_aside is not null and not {{ is_held | literal }}
 {% endmacro %}

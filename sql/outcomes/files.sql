@@ -5,7 +5,7 @@ select
     source,
     horizon,
     count(subscriber_id) as listed,
-    cast(bit_xor(md5_number_lower(if(churned, subscriber_id, subscriber_id || '/stayed'))) as varchar) as fingerprint
+    cast(bit_xor(md5_number_lower(if(churned, concat(subscriber_id, '/' || reason), subscriber_id || '/stayed'))) as varchar) as fingerprint
 from outcome_files
 left join given_outcomes using (month)
 group by month, source, horizon
@@ -13,7 +13,7 @@ group by month, source, horizon
 
 {% macro given(ids, month, only_leavers) %}
 -- One row for each id of a file.
-select {{ month | literal }} as month, id as subscriber_id, label = 1 as churned
+select {{ month | literal }} as month, id as subscriber_id, label = 1 as churned, reason
 from {{ ids | identifier }}
 {{ "where label = 1" if only_leavers }}
 {% endmacro %}

@@ -1,16 +1,16 @@
--- Each gives one row for each subscriber of the snapshot: whether they left, or null where it does not tell.
+-- Each gives one row for each subscriber of the snapshot: whether they left, or null where it does not tell, and why.
 
 {% macro unknown(snapshot, later, files) %}
-select id, cast(null as boolean) as churned from {{ snapshot.table | identifier }}
+select id, cast(null as boolean) as churned, null::varchar as reason from {{ snapshot.table | identifier }}
 {% endmacro %}
 
 {% macro own_labels(snapshot, later, files) %}
-select id, label = 1 as churned from {{ snapshot.table | identifier }}
+select id, label = 1 as churned, null::varchar as reason from {{ snapshot.table | identifier }}
 {% endmacro %}
 
 {% macro given(snapshot, later, files) %}
 with given as (
-    select subscriber_id, bool_or(churned) as has_left, count(*) as mentions
+    select subscriber_id, bool_or(churned) as has_left, count(*) as mentions, arg_min(reason, month) filter (churned) as reason
     from given_outcomes
     where month in ({{ files | map(attribute="month") | map("literal") | join(", ") }})
     group by subscriber_id
@@ -21,7 +21,8 @@ select
         when has_left then true
         -- A list of leavers need not name a stayer. A labelled file must.
         when coalesce(mentions, 0) = {{ files | selectattr("source", "eq", "file") | list | length }} then false
-    end as churned
+    end as churned,
+    reason
 from {{ snapshot.table | identifier }} as subscribers
 left join given on subscribers.id = given.subscriber_id
 {% endmacro %}
@@ -51,7 +52,7 @@ returns as (
 
 {% macro absence(snapshot, later, files) %}
 with {{ absentees(snapshot, later) }}
-select id, id in (select id from absentees left join returns using (back) where is_hole is not true) as churned
+select id, id in (select id from absentees left join returns using (back) where is_hole is not true) as churned, null::varchar as reason
 from {{ snapshot.table | identifier }}
 {% endmacro %}
 
@@ -70,7 +71,11 @@ with labels as (
     {% endfor %}
 )
 
-select subscribers.id, answers.churned
+select subscribers.id, answers.churned, null::varchar as reason
 from {{ snapshot.table | identifier }} as subscribers
-left join (select id, max(label) = 1 as churned from labels group by id) as answers on subscribers.id = answers.id
+left join (select id, max(label) = 1 as churned, null::varchar as reason from labels group by id) as answers on subscribers.id = answers.id
+{% endmacro %}
+
+{% macro silence(snapshot, active) %}
+select id, id not in ({{ active }}) as churned, null::varchar as reason from {{ snapshot.table | identifier }}
 {% endmacro %}

@@ -31,6 +31,7 @@ select
     text,
     copies,
     line,
-    strftime({{ convert.date("text", "parts", date_format) }}, '%Y-%m') as month
+    {{ convert.date("text", "parts", date_format) }} as day,
+    strftime(day, '%Y-%m') as month
 from prepared
 order by line

@@ -12,6 +12,7 @@ with ranked as (
         scores.p_{{ member }},
         {% endfor %}
         {% endif %}
+        scores.is_eligible,
         scores.seen_in_training
     from scores
     {% if votes %}
@@ -35,4 +36,5 @@ select
     , p_{{ member }}
     {% endfor %}
     {% endif %}
+    {{ ", is_eligible as eligible" if scoring.condition }}
 from ranked

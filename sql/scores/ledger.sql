@@ -8,6 +8,10 @@ select
     scorings.subscribers as "rows",
     scorings.expected_leavers,
     scorings.is_retrospective,
+    scorings.reads,
+    scorings.condition,
+    scorings.eligible,
+    snapshots.month as dated,
     scorings.snapshot_fingerprint is distinct from snapshots.fingerprint
         or scorings.model_fingerprint is distinct from models.fingerprint as is_stale
 from scorings
@@ -23,7 +27,28 @@ set turn = (select max(turn) + 1 from scorings)
 where scoring_id = {{ scoring_id }}
 {% endmacro %}
 
-{% macro totals(scored) %}
--- One row: what a month's scores add up to.
-select count(*) as subscribers, round(fsum(churn_probability), 6) as expected_leavers from {{ scored | identifier }}
+{% macro eligible_scores(scoring_id) %}
+-- One row for each subscriber of a scoring who can still be saved.
+select * from scores where scoring_id = {{ scoring_id }} and coalesce(is_eligible, true)
+{% endmacro %}
+
+{% macro totals(scoring_id, month) %}
+-- One row: what a month's scores add up to. Nobody is expected to leave who has left already.
+select
+    count(*) as subscribers,
+    case when count(is_eligible) > 0 then count(*) filter (where is_eligible) end as eligible,
+    round(coalesce(fsum(
+        case when coalesce(is_eligible, true) and gone.subscriber_id is null then churn_probability end
+    ), 0), 6) as expected_leavers
+from scores
+left join (select subscriber_id from known_leavers where month = {{ month | literal }}) as gone
+    on scores.subscriber_id = gone.subscriber_id
+where scoring_id = {{ scoring_id }}
+{% endmacro %}
+
+{% macro fates(scoring) %}
+-- One row: the eligible of a scoring whose outcome is known, and the leavers among them.
+select count(*) as known, count(*) filter (where churned) as leavers
+from outcomes
+where month = {{ scoring.month | literal }} and subscriber_id in (select subscriber_id from ({{ eligible_scores(scoring.scoring_id) }}))
 {% endmacro %}

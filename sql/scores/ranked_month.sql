@@ -6,6 +6,7 @@ select
     scores.p_{{ member }},
     {% endfor %}
     scores.rank,
+    coalesce(scores.is_eligible, true) as is_eligible,
     scores.seen_in_training,
     {% for source in sources %}
     subscribers.{{ source }},

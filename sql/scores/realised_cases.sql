@@ -6,5 +6,6 @@ left join {{ weights | identifier }} as weights
     on outcomes.month = weights.month and outcomes.subscriber_id = weights.subscriber_id
 where scores.scoring_id = {{ scoring.scoring_id }}
     and outcomes.month = {{ scoring.month | literal }}
+    and coalesce(scores.is_eligible, true)
     and not scores.was_known
     and not scores.seen_in_training

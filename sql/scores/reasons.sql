@@ -4,7 +4,7 @@ select
     subscriber_id{% for column in columns %}, {{ column.source | identifier }}{% endfor %}
 
 from {{ table | identifier }}
-where md5(concat('background|', subscriber_id)) < {{ bound | literal }}
+where is_eligible and md5(concat('background|', subscriber_id)) < {{ bound | literal }}
 {% endmacro %}
 
 {% macro listed(columns, table, listed) %}
@@ -14,4 +14,9 @@ select
 
 from {{ table | identifier }}
 where subscriber_id in (select subscriber_id from {{ listed | identifier }})
+{% endmacro %}
+
+{% macro eligible(table) %}
+-- One row: how many can still be saved.
+select count(*) as count_rows from {{ table | identifier }} where is_eligible
 {% endmacro %}

@@ -33,5 +33,6 @@ select
     rule_id,
     seen_in_training,
     was_known,
+    {{ "id in (select id from %s)" % (eligible | identifier) if eligible else "cast(null as boolean)" }} as is_eligible,
     {{ probabilities | join(", ") }}
 from flagged

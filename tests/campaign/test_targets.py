@@ -8,6 +8,8 @@ import pyarrow as pa
 import pytest
 from pydantic import ValidationError
 
+from c45core.attributes.inputs import Inputs
+from c45core.attributes.vocabulary import Vocabulary
 from c45core.campaign.effect import campaign_effects
 from c45core.campaign.record import read_campaign
 from c45core.campaign.settings import CampaignSettings
@@ -49,9 +51,13 @@ class Desk:
         fees = pa.array(np.random.default_rng(0).integers(10, 100, 1_000) * 1.0, mask=np.arange(1_000) < 7)
         rows = subscribers(1_000, seed=1).append_column(FEE.source, fees)
         self.extract = by_name(rows, (*COLUMNS, FEE)).append_column("user", rows["id"]).to_pandas()
-        rows = rows.rename_columns({"id": "subscriber_id"}).append_column("rule", rows["a"])
+        rows = (
+            rows.rename_columns({"id": "subscriber_id"})
+            .append_column("rule", rows["a"])
+            .append_column("is_eligible", pa.array([True] * 1000))
+        )
         db.put("month", rows)
-        keep = ["subscriber_id", "rule", "a", "b", "c", "d", FEE.source]
+        keep = ["subscriber_id", "rule", "is_eligible", "a", "b", "c", "d", FEE.source]
         db.keep_mapped("scored", "from month", partial(score_batch, companions, COLUMNS, keep), 1_000)
         self.scores = db._connection.sql("from scored").df().set_index("subscriber_id")
         self.riskiest = list(self.scores.sort_values("churn_probability", ascending=False).index)
@@ -60,10 +66,19 @@ class Desk:
         self.extract.to_csv(self.folder / f"{month}.csv", index=False)
         self.contract = ingest(self.db, [self.folder / f"{month}.csv"], self.contract, confirm=True).contract
         update_outcomes(self.db, OutcomeSettings(source="leavers"))
-        return RankedMonth(month, "scored", (*COLUMNS, FEE), PLAN_TREE, self.companions, "1", "user")
+        return RankedMonth(
+            month,
+            "scored",
+            (*COLUMNS, FEE),
+            PLAN_TREE,
+            self.companions,
+            "1",
+            "user",
+            Vocabulary(Inputs.all_of(self.contract)),
+        )
 
     def select(self, scored, horizon=1, **settings):
-        campaign = select_targets(self.db, scored, CampaignSettings(**settings), self.contract, "en", horizon)
+        campaign = select_targets(self.db, scored, CampaignSettings(**settings), self.contract, horizon)
         write_targets(self.db, scored.month, self.folder)
         return campaign, self.read("targets"), self.read("control") if campaign.control else None
 
@@ -73,7 +88,13 @@ class Desk:
     def ids(self, ids):
         self.db.put(
             "ids",
-            pa.table({"id": pa.array(list(ids), pa.string()), "label": pa.array([1] * len(ids), pa.int8())}),
+            pa.table(
+                {
+                    "id": pa.array(list(ids), pa.string()),
+                    "label": pa.array([1] * len(ids), pa.int8()),
+                    "reason": pa.nulls(len(ids), pa.string()),
+                }
+            ),
         )
         return "ids"
 

@@ -61,7 +61,7 @@ def test_format_1_keeps_its_rows_and_its_lists_of_leavers(format_1):
         pass
     after = tables(format_1)
     for name in before.keys() - {"leaver_lists", "warehouse_format", "outcome_months"}:
-        assert after[name] == before[name]
+        assert [new[: len(old)] for new, old in zip(after[name], before[name], strict=True)] == before[name]
     with open_warehouse(format_1) as db:
         changes = update_outcomes(db, OutcomeSettings(), confirm=["2026-03"])
         leavers = db.records("outcomes", month="2026-03", churned=True)

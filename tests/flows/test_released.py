@@ -86,7 +86,10 @@ def test_its_champion_loads_and_answers_as_it_did(released):
     import mlflow
 
     issued = march_scores(released)
-    extract = pd.read_csv(released.folder / "extracts/synthetic-2026-03.csv", dtype=str)
+    file = "extracts/synthetic-2026-03.csv"
+    if released("status", "--json").json["logs"]:
+        released("attributes", "--out", file)
+    extract = pd.read_csv(released.folder / file, dtype=str)
     uri = released("status", "--json").json["tracking_uri"]
     with environment():
         mlflow.set_tracking_uri(uri)

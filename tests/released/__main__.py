@@ -21,7 +21,9 @@ with tempfile.TemporaryDirectory(prefix="example-") as name:
     churn = TypedChurn(folder / "churn-workspace")
     for month in world.months[:3]:
         extract = world.write_extract(folder / "extracts")
-        churn("run", extract, "--id", DEMO_ID)
+        log = world.write_logs(folder / "extracts")["topups"]
+        churn("events", log, "--name", "topups", "--id", DEMO_ID, "--time", "time")
+        churn("run", extract, "--id", DEMO_ID, "--trends")
         targets, called = churn.workspace / "out" / month / "targets.csv", []
         if targets.exists():
             churn("contacts", targets, "--month", month)

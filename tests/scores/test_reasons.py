@@ -4,6 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from c45core.attributes.inputs import Inputs
+from c45core.attributes.vocabulary import Vocabulary
+from c45core.data.contract import Contract
 from c45core.engine.duck import DuckDatabase, connect
 from c45core.models.blend import Blend, log_odds
 from c45core.models.features import by_name, encode
@@ -32,9 +35,10 @@ def companions():
 
 
 def reasons_of(companions, plan, tenure, complaints, language="en", dates=(), tree=PLAN_TREE):
-    scored = RankedMonth("2026-01", "", COLUMNS, tree, companions, "1", "id", frozenset(dates))
+    inputs = Inputs.all_of(Contract(columns=dict.fromkeys(dates, "date")))
+    scored = RankedMonth("2026-01", "", COLUMNS, tree, companions, "1", "id", Vocabulary(inputs, language))
     row = pa.table([[plan], [tenure], [complaints], [0.0]], schema=BACKGROUND.schema)
-    worded = Reasons(scored, BACKGROUND, language).of(row)
+    worded = Reasons(scored, BACKGROUND).of(row)
     return [text for place in (1, 2, 3) if (text := worded[f"reason_{place}"][0].as_py())]
 
 

@@ -2,6 +2,7 @@
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as f
 
 from c45core.engine.spark.places import is_path
 from c45core.errors import InputError
@@ -34,6 +35,15 @@ def write_month(rows: DataFrame, place: str, month: str) -> None:
         return
     if not session.catalog.tableExists(place):
         rows.limit(0).write.saveAsTable(place, format="parquet", partitionBy="month")
+    stored = session.table(place).schema
+    for field in (field for field in rows.schema if field.name not in stored.names):
+        session.sql(
+            f"alter table identifier(:place) add column `{field.name}` {field.dataType.simpleString()}",
+            {"place": place},
+        )
+    rows = rows.withColumns(
+        {one.name: f.lit(None).cast(one.dataType) for one in stored if one.name not in rows.columns}
+    )
     session.sql(
         "insert overwrite identifier(:place) partition (month = :month) by name select * from {rows}",
         {"place": place, "month": month},

@@ -88,6 +88,12 @@ short_profit_and_votes: It holds only those with {votes} or more votes for whom 
 short_excluded: No more subscribers may be contacted.
 reasons: Why they are on the list
 reasons_note: The share of targets who have the attribute among their reasons.
+way_high: '{name}: high'
+way_low: '{name}: low'
+way_missing: '{name}: missing'
+eligible_only: '{eligible} of the {subscribers} subscribers meet the condition “{condition}”. The model, its figures and the list are about them alone.'
+eligible_left: Eligible who left
+last_eligible: Of the eligible, {rate} left.
 caution_stale: The data was corrected after these scores were issued. Score the month again.
 caution_outdated: The data or the horizon has changed since this model was trained.
 caution_untested: There was too little data to test the model. Treat its figures as a description, not
@@ -244,6 +250,11 @@ note_other_horizon: The file of outcomes for {month} was given for a horizon of 
 note_unmatched_leavers: The extract of {month} lacks {count:,} of the listed leavers.
 note_unmatched_file: The extract of {month} lacks {count:,} of the labelled ids.
 note_unnamed: The file says nothing of {count:,} subscribers of {month}, who stay unknown.
+note_log_hole: The log '{log}' has no event from {first} to {last}. If events are missing there, some subscribers
+  seem silent who were not.
+note_left_early: '{count:,} subscribers of {month} left within the gap, before a campaign could act. They count neither way.'
+note_excluded: '{count:,} more subscribers of {month} left for an excluded reason ({reasons}). They count neither way.'
+note_gap_undated: '{month} has no month or no ids, which `outcomes.gap` needs. Load it with --month and --id.'
 note_unpaired_labels: 'The labels of {month} are not used: they say who left during a month, and pairing them with
   the month before needs --month and --id.'
 note_repeated_person: '{count:,} rows repeat a value of ''{column}'', which looks like the id of a person. Rows with
@@ -305,3 +316,42 @@ reason_date: '{name} was {value} days ago (typical: {typical})'
 reason_coming_date: '{name} is in {value} days'
 reason_missing: '{name} is missing'
 reason_none: No single value stands out
+last_month: the last month
+last_months: the last {count} months
+log_of_kind: '{log} ({by}: {value})'
+column_of_log: '{column} of {log}'
+label_ratio: '{column} against the last three months'
+label_change: change in {column} against the last three months
+label_months_since_change: months since {column} changed
+label_events: '{log} in {period}'
+label_active_days: days with {log} in {period}
+label_sum: '{subject} in {period}'
+label_rate: '{subject} in {period} over the half-year''s rate'
+label_days_since_first: days since the first of the {log}
+label_days_since_last: days without {log}
+label_usual_gap: usual days between {log}
+label_frequency: days with {log} in an average month
+label_overdue: days without {log} over the usual gap
+missing_change: no earlier month of {column}
+missing_ratio: no earlier {column} to compare with
+missing_months_since_change: '{column} has not changed lately'
+missing_days_since_first: no {log} on record
+missing_frequency: no {log} on record
+missing_days_since_last: no recent {log} on record
+missing_usual_gap: '{log} on one day at most'
+missing_overdue: '{log} on one day at most'
+rule_fell: '{column} fell {size} or more against the last three months'
+rule_fell_less: '{column} fell less than {size} against the last three months'
+rule_rose: '{column} rose more than {size} against the last three months'
+rule_rose_less: '{column} rose {size} at most against the last three months'
+reason_trend_fell: '{column} fell {size} against the last three months'
+reason_trend_rose: '{column} rose {size} against the last three months'
+reason_trend_flat: '{column} is level with the last three months'
+reason_rate_fell: '{subject} in {period}: {size} below the half-year''s rate'
+reason_rate_rose: '{subject} in {period}: {size} above the half-year''s rate'
+reason_rate_flat: '{subject} in {period}: level with the half-year''s rate'
+reason_quiet: no {log} for {days} days
+reason_quiet_usual: no {log} for {days} days (usually every {usual})
+reason_no_events: no {log} in {period}
+reason_just_changed: '{column} changed this month'
+reason_changed: '{column} changed {count} month(s) ago'

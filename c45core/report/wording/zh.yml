@@ -83,6 +83,12 @@ short_profit_and_votes: 名单只包含得票不少于 {votes} 票且预计收�
 short_excluded: 没有更多可联系的用户。
 reasons: 入选原因
 reasons_note: 原因中含有该属性的目标用户所占比例。
+way_high: '{name}：偏高'
+way_low: '{name}：偏低'
+way_missing: '{name}：缺失'
+eligible_only: '{subscribers} 位用户中有 {eligible} 位满足条件“{condition}”。模型、各项指标和名单只针对他们。'
+eligible_left: 符合条件者的离网率
+last_eligible: 符合条件的用户中有 {rate} 离网。
 caution_stale: 评分之后数据已被更正，请重新评分。
 caution_outdated: 模型训练之后，数据或预测期已有更改。
 caution_untested: 数据太少，无法检验模型。各项数字只是对现有数据的描述，不能当作预测。
@@ -220,6 +226,10 @@ note_other_horizon: '{month} 的离网结果文件对应 {given} 个月的预测
 note_unmatched_leavers: 离网名单中有 {count:,} 位不在 {month} 的数据里。
 note_unmatched_file: 离网结果文件中有 {count:,} 个标识不在 {month} 的数据里。
 note_unnamed: 离网结果文件未提及 {month} 的 {count:,} 位用户，他们的结果按未知处理。
+note_log_hole: 日志“{log}”在 {first} 至 {last} 之间没有任何记录。若记录有缺失，部分用户会被误判为沉默。
+note_left_early: '{month} 有 {count:,} 位用户在间隔期内离网，来不及维系，不计入离网或在网人数。'
+note_excluded: '{month} 另有 {count:,} 位用户因排除的原因（{reasons}）离网，不计入离网或在网人数。'
+note_gap_undated: '{month} 没有月份或用户标识，无法使用 outcomes.gap。请用 --month 和 --id 载入。'
 note_unpaired_labels: '{month} 的标签未被使用：它们表示当月是否离网，需要 --month 和 --id 才能与上月数据对应。'
 note_repeated_person: 有 {count:,} 行的“{column}”与其他行相同，该列看起来是用户标识。取值相同的行已划入同一份数据，避免同一个人既用于训练又用于检验。
 note_copied_rows: 有 {count:,} 行与其他行完全相同。重复行已划入同一份数据，避免既用于训练又用于检验。请检查导出是否有重复。
@@ -272,6 +282,7 @@ warning_id-like_out: “{column}”列几乎每位用户各不相同，类似标
 warning_id-like_used: “{column}”列类似标识，但因列在 keep 中仍被使用。
 warning_personal_out: “{column}”列的每个取值只有少数用户共有，类似姓名、地址或标识，未用于训练。
 warning_personal_used: “{column}”列类似姓名、地址或标识，因列在 keep 中仍被使用，但罕见取值已合并。
+warning_log_code: 日志的“{column}”列类似标识，未求和。如需求和，请在 churn.yml 的 data.logs 中设为 number。
 warning_placeholder: “{column}”列有 {count} 个数值远离其余数值，看起来是占位值。如确实如此，请在 churn.yml 的 data.ranges 中给出该列的有效范围。
 warning_constant_out: “{column}”列没有取值或所有用户都相同，未用于训练。
 warning_constant_used: “{column}”列没有取值或所有用户都相同，但因列在 keep 中仍被使用。
@@ -301,3 +312,42 @@ reason_date: '{name} 在 {value} 天前（一般为 {typical} 天）'
 reason_coming_date: '{name} 在 {value} 天后'
 reason_missing: '{name} 缺失'
 reason_none: 没有突出的单项因素
+last_month: 近 1 个月
+last_months: 近 {count} 个月
+log_of_kind: '{log}（{by}：{value}）'
+column_of_log: '{log}的{column}'
+label_ratio: '{column}较前三个月'
+label_change: '{column}较前三个月的变化'
+label_months_since_change: '{column}变更至今的月数'
+label_events: '{period}的{log}次数'
+label_active_days: '{period}有{log}的天数'
+label_sum: '{period}{subject}'
+label_rate: '{period}{subject}与半年平均之比'
+label_days_since_first: 距首次{log}的天数
+label_days_since_last: 距最近一次{log}的天数
+label_usual_gap: '{log}的通常间隔天数'
+label_frequency: 平均每月有{log}的天数
+label_overdue: 无{log}天数与通常间隔之比
+missing_change: '{column}没有此前月份的数据'
+missing_ratio: '{column}没有可比较的历史值'
+missing_months_since_change: '{column}近期未变更'
+missing_days_since_first: 没有{log}记录
+missing_frequency: 没有{log}记录
+missing_days_since_last: 近期没有{log}记录
+missing_usual_gap: 至多一天有{log}
+missing_overdue: 至多一天有{log}
+rule_fell: '{column}较前三个月下降 {size} 或更多'
+rule_fell_less: '{column}较前三个月降幅小于 {size}'
+rule_rose: '{column}较前三个月上升超过 {size}'
+rule_rose_less: '{column}较前三个月升幅不超过 {size}'
+reason_trend_fell: '{column}较前三个月下降 {size}'
+reason_trend_rose: '{column}较前三个月上升 {size}'
+reason_trend_flat: '{column}与前三个月持平'
+reason_rate_fell: '{period}{subject}比半年平均低 {size}'
+reason_rate_rose: '{period}{subject}比半年平均高 {size}'
+reason_rate_flat: '{period}{subject}与半年平均持平'
+reason_quiet: 已 {days} 天没有{log}
+reason_quiet_usual: 已 {days} 天没有{log}（通常每 {usual} 天一次）
+reason_no_events: '{period}没有{log}'
+reason_just_changed: '{column}于本月变更'
+reason_changed: '{column}于 {count} 个月前变更'

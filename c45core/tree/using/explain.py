@@ -6,7 +6,7 @@ from typing import Any
 
 from c45core.tree.model import Tree, Value
 from c45core.tree.using.conditions import last_condition
-from c45core.tree.using.phrasing import word_condition, word_value
+from c45core.tree.using.phrasing import spoken, word_condition, word_value
 from c45core.tree.using.predict import MISSING, UNSEEN, branches, encode_values, predict_columns, rule_ids
 from c45core.tree.using.rules import rule_texts
 from c45core.wording import Language, say
@@ -55,7 +55,8 @@ def follow_path(
         column = columns[node.split.attribute]
         is_missing = column[0] != column[0] if attribute.values is None else column[0] == MISSING
         value = None if is_missing else values[attribute.name]
-        shown = {"attribute": attribute.name, "value": None if value is None else word_value(value)}
+        word = spoken(attribute).number if attribute.values is None else word_value
+        shown = {"attribute": spoken(attribute).label, "value": None if value is None else word(value)}
         branch = branches(tree, node.split, column)[0]
         if branch == UNSEEN:
             steps.append(Step(attribute.name, value, None, weight, node.probabilities[positive], is_end=True))

@@ -1,6 +1,7 @@
 """Conditions in the user's own names and values, in English or Chinese."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from c45core.tree.model import Attribute, Tree, Value
 from c45core.tree.using.conditions import Condition
@@ -10,21 +11,53 @@ from c45core.wording import Language, say
 MOST_VALUES_SHOWN = 6
 
 
+@dataclass(frozen=True)
+class Spoken(Attribute):
+    """An attribute with the way in which people speak of it."""
+
+    label: str = ""
+    unit: str = ""
+    is_rounded: bool = False  # its values are computed, so their last digits mean nothing
+    trend_of: str | None = None  # it is this column over its recent mean
+    missing: str | None = None  # what it means to have no value
+
+    def number(self, value: float) -> str:
+        if self.trend_of:
+            return f"{value - 1:+.0%}"
+        return (rounded(value) if self.is_rounded else word_value(value)) + self.unit
+
+
+def spoken(attribute: Attribute) -> Spoken:
+    if isinstance(attribute, Spoken):
+        return attribute
+    return Spoken(attribute.name, attribute.values, attribute.has_others, label=attribute.name)
+
+
 def word_condition(tree: Tree, condition: Condition, language: Language = "en") -> str:
-    attribute = tree.attributes[condition.attribute]
-    name = attribute.name
-    low, high = (cut and word_value(cut.threshold) for cut in (condition.above, condition.up_to))
+    attribute = spoken(tree.attributes[condition.attribute])
+    name, above, up_to = attribute.label, condition.above, condition.up_to
     if condition.only_missing:
-        return say(language, "rule_missing", name=name)
+        return word_missing(attribute, language)
     if condition.positions is not None:
         return _word_group(attribute, condition.positions, language)
-    if low and high:
-        return f"{low} < {name} <= {high}"
-    if high:
-        return f"{name} <= {high}"
-    if low:
-        return f"{name} > {low}"
-    return say(language, "rule_known", name=name)
+    if above and up_to:
+        return f"{attribute.number(above.threshold)} < {name} <= {attribute.number(up_to.threshold)}"
+    if (cut := above or up_to) is None:
+        return say(language, "rule_known", name=name)
+    if attribute.trend_of:
+        has_fallen = cut.threshold < 1
+        key = ("rule_fell" if has_fallen else "rule_rose") + "_less" * (has_fallen == bool(above))
+        return say(language, key, column=attribute.trend_of, size=f"{abs(cut.threshold - 1):.0%}")
+    return f"{name} {'>' if above else '<='} {attribute.number(cut.threshold)}"
+
+
+def word_missing(attribute: Attribute, language: Language) -> str:
+    return spoken(attribute).missing or say(language, "rule_missing", name=spoken(attribute).label)
+
+
+def rounded(value: float) -> str:
+    """Three digits, but never fewer than the whole part has."""
+    return f"{value:.0f}" if abs(value) >= 100 else word_value(float(f"{value:.3g}"))
 
 
 def join_conditions(conditions: Iterable[str], language: Language = "en") -> str:
@@ -40,7 +73,7 @@ def word_value(value: Value) -> str:
     return f"{value + 0.0:.6g}"
 
 
-def _word_group(attribute: Attribute, positions: frozenset[int], language: Language) -> str:
+def _word_group(attribute: Spoken, positions: frozenset[int], language: Language) -> str:
     inside: list[Value] = []
     outside: list[Value] = []
     for position, value in enumerate(attribute.values or ()):
@@ -48,12 +81,12 @@ def _word_group(attribute: Attribute, positions: frozenset[int], language: Langu
             say(language, "rule_other") if position == attribute.others else value
         )
     if len(inside) == 1:
-        return f"{attribute.name} = {word_value(inside[0])}"
+        return f"{attribute.label} = {word_value(inside[0])}"
     if not outside:
-        return say(language, "rule_known", name=attribute.name)
+        return say(language, "rule_known", name=attribute.label)
     is_negated = len(inside) > 3 and len(outside) < len(inside)
     values = _word_values(outside if is_negated else inside, language)
-    return say(language, "rule_not_in" if is_negated else "rule_in", name=attribute.name, values=values)
+    return say(language, "rule_not_in" if is_negated else "rule_in", name=attribute.label, values=values)
 
 
 def _word_values(values: Sequence[Value], language: Language) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from c45core.tree.model import EPSILON, Partition, Presence, Tree
 from c45core.tree.using.conditions import Path, missing_rule_id, paths
-from c45core.tree.using.phrasing import join_conditions, word_condition
+from c45core.tree.using.phrasing import join_conditions, spoken, word_condition, word_missing
 from c45core.wording import Language, say
 
 # Cases and churners by rule id.
@@ -90,12 +90,11 @@ def rule_texts(tree: Tree, language: Language = "en") -> dict[int, str]:
             attribute: condition for attribute, condition in path.items() if attribute != split.attribute
         }
         certain = _word_path(tree, others, language)
-        endings = {missing_rule_id(tree, index): "missing"}
+        attribute = tree.attributes[split.attribute]
+        endings = {missing_rule_id(tree, index): word_missing(attribute, language)}
         if isinstance(split, Partition):
-            endings[index] = "unseen"
-        for rule_id, ending in endings.items():
-            last = say(language, f"rule_{ending}", name=tree.attributes[split.attribute].name)
-            texts[rule_id] = join_conditions([*certain, last], language)
+            endings[index] = say(language, "rule_unseen", name=spoken(attribute).label)
+        texts |= {rule_id: join_conditions([*certain, last], language) for rule_id, last in endings.items()}
     return texts
 
 

@@ -8,11 +8,12 @@ create table outcome_files (
 create table given_outcomes (
     month varchar not null,
     subscriber_id varchar not null,
-    churned boolean not null
+    churned boolean not null,
+    reason varchar
 );
 
 insert into outcome_files select distinct month, 'leavers', null from leaver_lists;
-insert into given_outcomes select month, subscriber_id, true from leaver_lists;
+insert into given_outcomes select month, subscriber_id, true, null from leaver_lists;
 drop table leaver_lists;
 
 -- The next run derives the outcomes again, and so fills these in. What was confirmed stays confirmed.
@@ -28,3 +29,40 @@ create table draws (
 );
 
 insert into draws select month, subscriber_id, is_control from selections;
+
+-- Logs of events, eligibility, and leavers who count neither way.
+create table logs (
+    name varchar not null,
+    "table" varchar,
+    stored_columns struct(name varchar, type varchar, has_strays boolean) [] not null,
+    is_monthly boolean not null
+);
+
+create table log_days (
+    log varchar not null,
+    day date not null,
+    events bigint not null,
+    fingerprint varchar not null
+);
+
+create table log_summaries (
+    log varchar not null,
+    month varchar not null,
+    "table" varchar not null,
+    basis varchar not null,
+    sums varchar[] not null,
+    kinds struct("column" varchar, "value" varchar, subscribers bigint) [] not null
+);
+
+create table set_aside (
+    month varchar not null,
+    subscriber_id varchar not null
+);
+
+alter table snapshots add column is_from_logs boolean;
+alter table scorings add column reads varchar;
+alter table scorings add column condition varchar;
+alter table scorings add column eligible bigint;
+alter table scores add column is_eligible boolean;
+alter table realised add column known bigint;
+alter table realised add column leavers bigint;

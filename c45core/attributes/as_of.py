@@ -1,0 +1,90 @@
+"""Computing derived attributes. One query for each month serves training, scoring and backtests alike."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from c45core.attributes.derived import CHANGE_MONTHS, TREND_MONTHS, WINDOWS, Derived
+from c45core.data.contract import Contract, source_of
+from c45core.data.log_summaries import list_summaries
+from c45core.data.logs import Log, list_logs
+from c45core.data.snapshots import Snapshot, list_snapshots, snapshots_select
+from c45core.engine.database import Database
+from c45core.reading.months import add_months, month_end
+
+
+def keep_with_derived(
+    db: Database,
+    table: str,
+    snapshots: Sequence[Snapshot],
+    contract: Contract,
+    plain: Sequence[str],
+    derived: Sequence[Derived],
+    among: str | None = None,
+) -> None:
+    """Keep the snapshots' rows with the `plain` columns and the derived ones. `among` is a table of ids."""
+    trends = [one for one in derived if one.log is None]
+    followed = [*dict.fromkeys(one.column for one in trends if one.column)]
+    stored = {one.month: one for one in list_snapshots(db) if one.month and one.has_ids}
+    logs = list_logs(db)
+    for place, snapshot in enumerate(snapshots):
+        month = snapshot.month if snapshot.has_ids else None
+        reach = CHANGE_MONTHS if any(one.summary == "months_since_change" for one in trends) else TREND_MONTHS
+        before = [add_months(month, -back) for back in range(1, reach + 1)] if month and trends else []
+        earlier = [stored[one] for one in before if one in stored]
+        events = [
+            _log_context(db, logs[name], month, [one for one in derived if one.log == name])
+            for name in dict.fromkeys(one.log for one in derived if one.log)
+            if month and name in logs and logs[name].has_ended(month)
+        ]
+        given = {one["source"] for log in events for one in log["attributes"]}
+        (db.append if place else db.keep)(
+            table,
+            "attributes/as_of",
+            rows=snapshots_select(db, [snapshot], contract, [*dict.fromkeys([*plain, *followed])]),
+            plain=[*map(source_of, plain)],
+            among=among,
+            past=earlier and snapshots_select(db, earlier, contract, followed),
+            before=before,
+            trends=[
+                (source_of(one.name), one.summary, source_of(one.column or ""), one.window) for one in trends
+            ],
+            logs=events,
+            unknown=[source_of(one.name) for one in derived if one.log and source_of(one.name) not in given],
+            order=[source_of(one.name) for one in derived],
+        )
+
+
+def _log_context(db: Database, log: Log, month: str, derived: Sequence[Derived]) -> dict[str, Any]:
+    """No event in a covered period is zero. An attribute whose period is not covered is left out here."""
+    summaries = [one for one in list_summaries(db, log.name).values() if one.month <= month]
+    attributes = []
+    totals: dict[tuple[object, ...], dict[str, Any]] = {}  # what is summed, with its field in each month
+    for one in derived:
+        longest = WINDOWS[-1] if one.summary == "rate" else one.window or 0
+        months = [add_months(month, -back) for back in range(longest)]
+        fields = {
+            its.month: "active_days"
+            if one.summary == "active_days"
+            else its.field(one.column, one.by, one.value)
+            for its in summaries
+            if its.month in months and log.months[its.month].events
+        }
+        if log.covers(*months) and all(fields.values()):
+            key = (one.summary == "active_days", one.column, one.by, one.value)
+            total = totals.setdefault(key, {"name": f"total_{len(totals)}", "fields": {}})
+            total["fields"].update(fields)
+            attributes.append(
+                {"source": source_of(one.name), "of": one, "total": total["name"], "months": months}
+            )
+    # An event may hide in a month that is not covered, so a last event before such a month is not known to
+    # be last.
+    since = month
+    while log.covers(since) and add_months(since, -1) in log.months:
+        since = add_months(since, -1)
+    return {
+        "summaries": summaries,
+        "attributes": attributes,
+        "totals": [*totals.values()],
+        "end": month_end(month),
+        "since": since,
+    }

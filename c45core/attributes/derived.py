@@ -1,0 +1,127 @@
+"""Attributes that are computed from a subscriber's earlier months or events, as of a month's end."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from c45core.data.contract import MIN_SHARING, Contract
+from c45core.data.log_summaries import MAX_SUMS_BY_KIND, column_types, list_summaries
+from c45core.data.logs import Log, list_logs
+from c45core.data.snapshots import Snapshot, list_snapshots
+from c45core.engine.database import Database
+from c45core.reading.months import add_months
+from c45core.reading.names import find_name, name_key
+from c45core.records import digest
+
+WINDOWS = (1, 3, 6)
+TREND_MONTHS, CHANGE_MONTHS = 3, 6
+PAST = "past"  # stands beside the logs for the earlier snapshots
+
+Summary = Literal[
+    "change", "ratio", "months_since_change",
+    "events", "active_days", "sum", "rate", "days_since_first", "days_since_last", "usual_gap", "overdue",
+    "frequency",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Derived:
+    """A summary of a log or, with no log, a trend of an extract's column."""
+
+    summary: Summary
+    log: str | None = None
+    column: str | None = None
+    window: int | None = None  # in months
+    by: str | None = None  # only the events that have `value` in this column
+    value: str | None = None
+
+    @property
+    def name(self) -> str:
+        window = f"{self.window}m" + f"_vs_{WINDOWS[-1]}m" * (self.summary == "rate") if self.window else None
+        value = self.value and re.sub(r"\s+", "_", self.value)
+        return "_".join(filter(None, (self.log, self.column, self.summary, window, self.by, value)))
+
+    @property
+    def is_basic(self) -> bool:
+        """Every log gives the same few of these, so they need no choosing."""
+        return self.log is not None and self.column is None and self.by is None
+
+
+def derivable(db: Database, contract: Contract, snapshot: Snapshot) -> tuple[Derived, ...]:
+    """All that the settings ask for, and that the data up to the snapshot's month can give."""
+    if snapshot.month is None or not snapshot.has_ids or db is not db.local:
+        return ()
+    found = [*_trends(contract, snapshot)] if contract.trends else []
+    for log in list_logs(db).values():
+        if log.name in contract.logs and min(log.months) <= snapshot.month:
+            found += _summaries(db, log, contract, snapshot.month)
+    taken = {name_key(name) for name in (*contract.columns, contract.id or "")}
+    return tuple({name_key(one.name): one for one in found if name_key(one.name) not in taken}.values())
+
+
+def with_derived(contract: Contract, derived: Iterable[Derived]) -> Contract:
+    """A model reads them as it does any number of a table."""
+    return contract.with_columns(contract.columns | {one.name: "number" for one in derived})
+
+
+def sources_of(derived: Iterable[Derived]) -> set[str]:
+    return {f"log {one.log}" if one.log else PAST for one in derived}
+
+
+def read_fingerprints(
+    db: Database, month: str | None, sources: Iterable[str], logs: dict[str, Log] | None = None
+) -> dict[str, str]:
+    """What a month's derived attributes rest on, beside its own snapshot."""
+    found = {}
+    for source in sorted(sources) if month else ():
+        assert month is not None
+        if source == PAST:
+            recent = [
+                one
+                for one in list_snapshots(db)
+                if one.month and add_months(month, -CHANGE_MONTHS) <= one.month < month
+            ]
+            found[source] = digest([(one.month, one.fingerprint) for one in recent])
+        else:
+            logs = list_logs(db) if logs is None else logs
+            log = logs.get(source.removeprefix("log "))
+            found[source] = log.fingerprint(month) if log else ""
+    return found
+
+
+def _trends(contract: Contract, snapshot: Snapshot) -> Iterator[Derived]:
+    for name, kind in contract.columns.items():
+        if kind == "number" and find_name(name, snapshot.columns):
+            yield from (Derived(summary, None, name, TREND_MONTHS) for summary in ("ratio", "change"))
+        elif kind == "category" and find_name(name, snapshot.columns):
+            yield Derived("months_since_change", None, name)
+
+
+def _summaries(db: Database, log: Log, contract: Contract, month: str) -> Iterator[Derived]:
+    name, settings = log.name, contract.logs[log.name]
+    yield from (
+        Derived(one, name)
+        for one in ("days_since_last", "days_since_first", "usual_gap", "overdue", "frequency")
+    )
+    yield from (Derived("events", name, window=window) for window in WINDOWS)
+    yield from (Derived("active_days", name, window=window) for window in WINDOWS if not log.is_monthly)
+    yield from (Derived("rate", name, window=window) for window in WINDOWS[:-1])
+    recent = [
+        one
+        for one in list_summaries(db, name).values()
+        if add_months(month, -WINDOWS[-1]) < one.month <= month
+    ]
+    used = [column for column in column_types(log, settings) if settings.columns.get(column) != "ignore"]
+    sums = [column for column in used if any(column in one.sums for one in recent)]
+    for column in sums:
+        yield from (Derived("sum", name, column, window) for window in WINDOWS)
+        yield Derived("rate", name, column, WINDOWS[0])
+    split_sums = [column for column in sums if any(column in one.sums[:MAX_SUMS_BY_KIND] for one in recent)]
+    kinds = {
+        (kind.column, kind.value) for one in recent for kind in one.kinds if kind.subscribers >= MIN_SHARING
+    }
+    for by, value in sorted(kind for kind in kinds if kind[0] in used):
+        for window in WINDOWS:
+            yield Derived("events", name, None, window, by, value)
+            yield from (Derived("sum", name, column, window, by, value) for column in split_sums)

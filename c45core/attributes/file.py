@@ -1,0 +1,29 @@
+"""A month's attributes as a table, which the registered model and the exported query can score."""
+
+from collections.abc import Sequence
+
+from c45core.attributes.derived import Derived, derivable
+from c45core.attributes.inputs import Inputs
+from c45core.data.contract import Contract
+from c45core.data.snapshots import Snapshot
+from c45core.engine.database import Database
+from c45core.engine.queries import render
+from c45core.reading.months import month_end
+from c45core.reading.names import find_name
+
+
+def attributes_select(
+    db: Database, view: str, snapshot: Snapshot, contract: Contract, also: Sequence[Derived] = ()
+) -> str:
+    """Return a query on `view`, which the caller drops. `also` has a model's own derived attributes."""
+    inputs = Inputs.all_of(contract, [*dict.fromkeys([*derivable(db, contract, snapshot), *also])])
+    inputs = inputs.only(
+        name for name in inputs.names if name in inputs.derived or find_name(name, snapshot.columns)
+    )
+    inputs.view(db, view, [snapshot])
+    end = snapshot.month and month_end(snapshot.month)
+    columns = [
+        (one.source, contract.header_of(one.name), one.name in inputs.dates) for one in inputs.attributes
+    ]
+    id_name = contract.id if snapshot.has_ids and contract.id else "row"
+    return render("attributes/file", table=view, id_name=id_name, columns=columns, end=end)

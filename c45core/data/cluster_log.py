@@ -1,0 +1,40 @@
+"""A log whose events stay on a cluster. The same queries sum them up there, for the warehouse to keep."""
+
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+from c45core.data.cluster_table import BATCH, SAMPLE_ROWS, read_source
+from c45core.data.contract import LogSettings
+from c45core.data.deliveries import ARRIVED, Delivery, add_delivery
+from c45core.data.event_files import DAYS, has_types, typed_events
+from c45core.data.examine import Examiner
+from c45core.data.logs import list_logs
+from c45core.engine.spark.batches import CONVERTED_ROWS, convert_batch, in_batches
+from c45core.engine.spark.database import SparkDatabase
+from c45core.errors import InputError
+
+
+def load_cluster_events(
+    db: SparkDatabase,
+    place: str,
+    name: str,
+    settings: LogSettings,
+    zone: str,
+    examiner: Examiner,
+    through: date | None,
+    **consent: bool,
+) -> tuple[Delivery, LogSettings]:
+    rows = read_source(db, place)
+    sample = rows.limit(SAMPLE_ROWS).toArrow()
+    if not has_types(sample.schema, settings):
+        raise InputError(
+            f"{place} needs '{settings.id}' as text or a whole number, and '{settings.time}' as a date or a "
+            "timestamp. Check --id and --time, or give it a view that casts them."
+        )
+    with db.temporary(ARRIVED, DAYS):
+        events = typed_events(
+            db.local, sample, BATCH, "events", settings, list_logs(db).get(name), zone, examiner
+        )
+        db.keep_frame(ARRIVED, in_batches(rows, partial(convert_batch, BATCH, events.select), CONVERTED_ROWS))
+        return add_delivery(db, name, replace(events, title=place), through, **consent), events.settings

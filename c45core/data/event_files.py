@@ -1,0 +1,210 @@
+"""From the sources of a delivery to one query that gives its events: `id`, `day` and the typed columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from c45core.data.contract import Contract, LogSettings, source_of
+from c45core.data.event_times import read_times
+from c45core.data.examine import ExaminedPart, Examiner, examine_parts
+from c45core.data.logs import Log
+from c45core.data.snapshots import StoredColumn
+from c45core.engine.database import Database
+from c45core.engine.queries import literal, render
+from c45core.reading.conversions import Conversion, convert_query
+from c45core.reading.names import name_key
+from c45core.reading.notices import Notice
+from c45core.reading.sources import Source
+from c45core.reading.suffixes import PARQUET_SUFFIXES, is_extract
+
+SAMPLE_ROWS = 50_000
+DAYS = "event_days"
+
+
+@dataclass(frozen=True)
+class Events:
+    """`select` may read the table DAYS, which the caller drops."""
+
+    select: str
+    title: str
+    settings: LogSettings  # completed by what the sources showed
+    columns: tuple[StoredColumn, ...]
+    names_months: bool
+    notices: tuple[Notice, ...]
+
+
+def read_events(
+    db: Database,
+    sources: Sequence[Source],
+    settings: LogSettings,
+    stored: Log | None,
+    zone: str,
+    examiner: Examiner,
+) -> Events:
+    """Parquet with typed times is read where it lies. Every other source goes through a copy as text."""
+    if (
+        (files := _parquet_files(sources))
+        and (schema := _common_schema(files))
+        and has_types(schema, settings)
+    ):
+        sample = next(pq.ParquetFile(files[0]).iter_batches(SAMPLE_ROWS), None)
+        rows = f"read_parquet([{', '.join(literal(str(file)) for file in files)}], hive_partitioning = false)"
+        if sample is not None:
+            table = pa.Table.from_batches([sample])
+            return typed_events(db, table, rows, files[0].name, settings, stored, zone, examiner)
+    return _text_events(db, sources, settings, stored, zone, examiner)[0]
+
+
+def has_types(schema: pa.Schema, settings: LogSettings) -> bool:
+    types = {name_key(field.name): field.type for field in schema}
+    id, time = (types.get(name_key(name), pa.null()) for name in (settings.id, settings.time))
+    is_exact = pa.types.is_integer(id) or id in (pa.string(), pa.large_string())
+    return is_exact and (pa.types.is_timestamp(time) or pa.types.is_date(time))
+
+
+def typed_events(
+    db: Database,
+    sample: pa.Table,
+    rows: str,
+    title: str,
+    settings: LogSettings,
+    stored: Log | None,
+    zone: str,
+    examiner: Examiner,
+) -> Events:
+    """`rows` is SQL for a table like `sample`, on which types and formats are settled."""
+    path = examiner.scratch_file(f"{Path(title).stem}.parquet")
+    pq.write_table(sample, path)
+    events, (examined,) = _text_events(db, [path], settings, stored, zone, examiner)
+    fields = {name_key(field.name): field for field in sample.schema}
+    columns, conversions = {}, []
+    for name, conversion in _wanted(examined, events.columns).items():
+        field = fields[name_key(name)]
+        is_number = conversion.type == "number" and (
+            pa.types.is_integer(field.type)
+            or pa.types.is_floating(field.type)
+            or pa.types.is_decimal(field.type)
+        )
+        columns[conversion.field] = field.name, is_number
+        conversions.append(replace(conversion, is_clean=is_number))
+    id, time = fields[name_key(settings.id)], fields[name_key(settings.time)]
+    roles = {"id": id.name, "is_text_id": not pa.types.is_integer(id.type), "time": time.name}
+    has_zone = bool(getattr(time.type, "tz", None))
+    cells = render(
+        "reading/event_times.typed_cells", rows=rows, has_zone=has_zone, zone=zone, columns=columns, **roles
+    )
+    return replace(
+        events, title=title, select=convert_query(cells, ["id", "day"], conversions, settings.reading)
+    )
+
+
+def _text_events(
+    db: Database,
+    sources: Sequence[Source],
+    settings: LogSettings,
+    stored: Log | None,
+    zone: str,
+    examiner: Examiner,
+) -> tuple[Events, list[ExaminedPart]]:
+    types = settings.columns | {one.name: one.type for one in (stored.stored_columns if stored else ())}
+    contract = Contract(id=settings.id, reading=settings.reading, columns=types, formats=settings.formats)
+    expected = Contract(id=settings.id, month_column=settings.time, reading=settings.reading)
+    parts = [part for source in sources for part in examiner.parts(source, expected)]
+    times = {part.path: read_times(db, part, settings, zone) for part in parts if part.rows}
+    untimed = [
+        replace(
+            part,
+            fields={
+                name: field
+                for name, field in part.fields.items()
+                if not (part.rows and name in times[part.path].columns)
+            },
+        )
+        for part in parts
+    ]
+    contract, examined = examine_parts(db, untimed, contract, needs_label=False)
+    names = dict.fromkeys(name for one in examined for name in one.conversions)
+    columns = tuple(
+        StoredColumn(name, contract.columns[name], False)
+        for name in names
+        if contract.columns[name] in ("number", "category")
+    )
+    days = [
+        {"part": place, "cell": cell, "day": day}
+        for place, one in enumerate(examined)
+        for cell, day in times[one.part.path].days.items()
+    ]
+    db.local.put(
+        DAYS,
+        pa.Table.from_pylist(days, pa.schema({"part": pa.int64(), "cell": pa.string(), "day": pa.date32()})),
+    )
+    selects = []
+    for place, one in enumerate(examined):
+        its_times = times[one.part.path]
+        roles = {"id": one.part.fields[one.roles.id or ""], "fields": its_times.fields, "part": place}
+        rows = f"read_parquet({literal(one.part.path)})"
+        cells = render("reading/event_times.text_cells", rows=rows, zone=zone, days=DAYS, **roles)
+        selects.append(
+            convert_query(cells, ["id", "day"], [*_wanted(one, columns).values()], settings.reading)
+        )
+    select = render("reading/event_times.union", selects=selects)
+    codes = _codes(
+        db, select, [one.name for one in columns if one.type == "number" and one.name not in types]
+    )
+    formats = {one.columns[0]: one.format for one in times.values() if one.format}
+    completed = (
+        contract.columns
+        | settings.columns
+        | {name: "ignore" for name, kind in contract.columns.items() if name in codes or kind == "date"}
+    )
+    settings = settings.model_copy(update={"columns": completed, "formats": contract.formats | formats})
+    title = ", ".join(one.part.title for one in examined)
+    notices = [notice for one in examined for notice in one.notices]
+    for name in codes:
+        text = (
+            f"{title}, column '{name}' looks like an id, and is not summed. To sum it, make it a number "
+            "under `data.logs` in churn.yml."
+        )
+        notices.append(Notice("log_code", name, None, text))
+    names_months = all(one.names_months for one in times.values())
+    return Events(select, title, settings, columns, names_months, tuple(notices)), examined
+
+
+def _wanted(examined: ExaminedPart, columns: Sequence[StoredColumn]) -> dict[str, Conversion]:
+    found = examined.conversions
+    return {one.name: replace(found[one.name], keeps_strays=False) for one in columns if one.name in found}
+
+
+def _codes(db: Database, select: str, numbers: Sequence[str]) -> list[str]:
+    """A sum of one phone number is that number, and would end up in a model."""
+    if not numbers:
+        return []
+    found = db.local.row(
+        "reading/event_times.whole_numbers", select=select, sources=[*map(source_of, numbers)]
+    )
+    return [name for name in numbers if found[source_of(name)]]
+
+
+def _parquet_files(sources: Sequence[Source]) -> list[Path]:
+    """All files of the sources, if they are all Parquet."""
+    files = []
+    for source in sources:
+        if not isinstance(source, Path) or not source.exists():
+            return []
+        within = [path for path in sorted(source.rglob("*")) if path.is_file() and is_extract(path)]
+        files += [
+            path for path in within if not any(part[0] in "._" for part in path.relative_to(source).parts)
+        ] or [source]
+    is_plain = all(file.suffix.lower() in PARQUET_SUFFIXES and not {*"*?["} & {*str(file)} for file in files)
+    return files if is_plain else []
+
+
+def _common_schema(files: Sequence[Path]) -> pa.Schema | None:
+    try:
+        schemas = [pq.read_schema(file) for file in files]
+    except (pa.ArrowException, OSError):
+        return None  # The ordinary reader says what is wrong.
+    return schemas[0] if all(schema.equals(schemas[0]) for schema in schemas) else None

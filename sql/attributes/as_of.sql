@@ -1,0 +1,121 @@
+-- One row for each subscriber of a snapshot, with the derived attributes as of its month's end.
+-- Nothing later is among the tables that it reads. Results are rounded, so that row order cannot show.
+{% macro within(attribute, count) -%}
+fsum({{ attribute.total }}) filter (where month >= {{ attribute.months[count - 1] | literal }})
+{%- endmacro %}
+with subscribers as (
+    select * from ({{ rows }}) {{ "semi join %s using (id)" % (among | identifier) if among }}
+),
+
+{% if past %}
+past as (
+    select
+        id,
+    {% for source, summary, column, window in trends %}
+        {% if summary == "months_since_change" %}
+        {% for month in before %}
+        max({{ column }}) filter (where month = {{ month | literal }}) as {{ source }}_{{ loop.index }},
+        {% endfor %}
+        {% else %}
+        {% set recent = "case when month >= %s then %s end" % (before[window - 1] | literal, column) %}
+        round(fsum({{ recent }}) / nullif(count({{ recent }}), 0), 9) as {{ source }}_mean,
+        {% endif %}
+    {% endfor %}
+    from ({{ past }})
+    {{ "semi join %s using (id)" % (among | identifier) if among }}
+    group by id
+),
+
+{% endif %}
+{% for log in logs %}
+log_{{ loop.index }} as (
+    select
+        id,
+    {% for one in log.attributes if one.months %}
+        {{ within(one, one.of.window) }} as {{ one.source }},
+        {% if one.of.summary == "rate" %}
+        {{ within(one, one.months | length) }} as {{ one.source }}_longer,
+        {% endif %}
+    {% endfor %}
+        date '{{ log.end }}' - min(first_day) as days_since_first,
+        case when max(last_day) >= date '{{ log.since }}-01' then date '{{ log.end }}' - max(last_day) end as days_since_last,
+        -- Days with events in 30, since the first. A month is added, or a newcomer's would be huge.
+        30 * sum(active_days) / (date '{{ log.end }}' - min(first_day) + 30) as frequency,
+        (max(last_day) - min(first_day)) / nullif(sum(active_days) - 1, 0) as usual_gap
+    from (
+    {% for summary in log.summaries %}
+        {{ "union all" if not loop.first }}
+        select
+        {% for total in log.totals %}
+            ({{ total.fields.get(summary.month, "null") }})::double as {{ total.name }},
+        {% endfor %}
+            id, {{ summary.month | literal }} as month, first_day, last_day, active_days
+        from {{ summary.table | identifier }}
+    {% endfor %}
+    )
+    {{ "semi join %s using (id)" % (among | identifier) if among }}
+    group by id
+),
+
+{% endfor %}
+joined as (
+    select
+        subscribers.*,
+    {% for source, summary, column, window in trends %}
+        {% if not past %}
+        null
+        {% elif summary == "change" %}
+        {{ column }} - {{ source }}_mean
+        {% elif summary == "ratio" %}
+        case when {{ source }}_mean > 0 then {{ column }} / {{ source }}_mean end
+        {% else %}
+        -- A month that is lacking hides when it changed.
+        case
+            when {{ column }} is null then null
+            {% for _ in before %}
+            when {{ source }}_{{ loop.index }} is null then null
+            when {{ source }}_{{ loop.index }} <> {{ column }} then {{ loop.index0 }}
+            {% endfor %}
+        end
+        {% endif %}
+        as value_{{ source }},
+    {% endfor %}
+    {% for log in logs %}
+        {% set table = "log_%d" % loop.index %}
+        {% for one in log.attributes %}
+        {% if one.of.summary == "rate" %}
+        case when {{ table }}.{{ one.source }}_longer > 0 then
+            coalesce({{ table }}.{{ one.source }}, 0) / {{ one.of.window }} / ({{ table }}.{{ one.source }}_longer / {{ one.months | length }})
+        end
+        {% elif one.months %}
+        coalesce({{ table }}.{{ one.source }}, 0)
+        {% elif one.of.summary == "overdue" %}
+        {{ table }}.days_since_last / {{ table }}.usual_gap
+        {% else %}
+        {{ table }}.{{ one.of.summary }}
+        {% endif %}
+        as value_{{ one.source }},
+        {% endfor %}
+    {% endfor %}
+    {% for source in unknown %}
+        null as value_{{ source }},
+    {% endfor %}
+    from subscribers
+    {{ "left join past on subscribers.id = past.id" if past }}
+    {% for log in logs %}
+    left join log_{{ loop.index }} on subscribers.id = log_{{ loop.index }}.id
+    {% endfor %}
+)
+
+select
+    snapshot,
+    month,
+    id,
+    label,
+{% for source in plain %}
+    {{ source }},
+{% endfor %}
+{% for source in order %}
+    round(value_{{ source }}::double, 6) + 0e0 as {{ source }},
+{% endfor %}
+from joined

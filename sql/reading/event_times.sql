@@ -1,0 +1,71 @@
+{% import "reading/conversions.sql" as convert %}
+
+{# The part of a time that tells its day. One with an offset, or in Unix time, is first taken to the zone. #}
+{% macro day_text(cell, zone) -%}
+case
+    when regexp_full_match({{ cell }}, '\d{4}-\d\d-\d\d([ T][\d:.]+)?') then left({{ cell }}, 10)
+    when regexp_matches({{ cell }}, '\d:\d\d(:\d\d([.,]\d+)?)? ?(Z|UTC|GMT|[-+]\d\d(:?\d\d)?)\s*$') then coalesce(
+        timezone({{ zone | literal }}, try_cast(regexp_replace(regexp_replace(
+            trim({{ cell }}), ' ?(Z|UTC|GMT)$', '+00'), '([ T]\d\d?:\d\d)(:[\d.]+)? ?([-+][\d:]+)$', '\1:00\3'
+        ) as timestamptz))::date::varchar,
+        'a time with an offset after a date that is not as in 2026-03-31'
+    )
+    when regexp_full_match({{ cell }}, '(19|20)\d{6}[ T]?\d{6}') then left({{ cell }}, 8)
+    when regexp_full_match({{ cell }}, '1\d{9}(\d{3}|\.\d+)?')
+        then timezone({{ zone | literal }}, to_timestamp(try_cast(left({{ cell }}, 10) as bigint)))::date::varchar
+    else {{ convert.without_time(cell) }}
+end
+{%- endmacro %}
+
+{% macro day_cell(fields, zone) -%}
+{{ day_text(fields[0], zone) if fields | length == 1 else convert.month_cell(fields) }}
+{%- endmacro %}
+
+{% macro copy_days(path, id, fields, zone, target) %}
+-- One row of a file for each spelling of a day among the rows that have an id, with its first line.
+copy (
+    select {{ day_cell(fields, zone) }} as {{ fields[0] }}, min(line) as line
+    from read_parquet({{ path | literal }})
+    where {{ convert.known(convert.exact_id(id), []) }} is not null
+    group by all
+) to {{ target | literal }} (format parquet)
+{% endmacro %}
+
+{% macro text_cells(rows, id, fields, zone, days, part) %}
+-- One row for each event of a part: its id, its day, and its cells as text.
+select {{ convert.known(convert.exact_id(id), []) }} as id, days.day, cells.*
+from {{ rows }} as cells
+left join {{ days | identifier }} as days on {{ day_cell(fields, zone) }} = days.cell and days.part = {{ part }}
+{% endmacro %}
+
+{% macro typed_cells(rows, id, is_text_id, time, has_zone, zone, columns) %}
+-- One row for each event of a table whose columns have types. `columns` has each field's name, and whether it is a number.
+select
+    {{ convert.known(convert.exact_id(id | identifier), []) if is_text_id else (id | identifier) ~ "::varchar" }} as id,
+    {{ "timezone(%s, %s)" % (zone | literal, time | identifier) if has_zone else time | identifier }}::date as day,
+    {% for field, (name, is_number) in columns.items() %}
+    {{ "nullif(%s::double, 'nan')" % (name | identifier) if is_number else (name | identifier) ~ "::varchar" }} as {{ field }},
+    {% endfor %}
+from {{ rows }}
+{% endmacro %}
+
+{% macro whole_numbers(select, sources) %}
+-- One row: for each numeric column, whether its first values look like numbers that name something.
+select
+{% for source in sources %}
+    bool_and({{ source }} = floor({{ source }})) and avg(({{ source }} % 10 = 0)::integer) < 0.5
+    and (
+        quantile_disc({{ source }}, 0.05) >= greatest(1e5, least(1e9, 10 ** floor(log10(greatest(max({{ source }}), 1)))))
+        or (count(distinct {{ source }}) = count(*) and count(*) >= 100 and max({{ source }}) - min({{ source }}) < 2 * count(*))
+    ) as {{ source }},
+{% endfor %}
+from (select * from ({{ select }}) limit 50000)
+{% endmacro %}
+
+{% macro union(selects) %}
+-- One row for each event of several parts, of which some may lack a column.
+{% for select in selects %}
+{{ "union all by name" if not loop.first }}
+({{ select }})
+{% endfor %}
+{% endmacro %}

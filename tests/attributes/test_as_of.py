@@ -1,0 +1,102 @@
+"""Derived attributes equal those of plain pandas, and know nothing of the future."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from c45core.data.contract import Contract
+from c45core.data.warehouse import open_warehouse
+from c45core.outcomes.settings import OutcomeSettings
+from tests.logs import by_pandas, purchases
+from tests.stored_months import Store
+
+MONTHS = [f"2026-{number:02d}" for number in range(1, 10)]
+
+
+def extract(seed, people=300):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({"id": [f"{number:05d}" for number in range(people)]})
+    spend = pd.Series(random.integers(0, 4, people) * 2.5).mask(random.random(people) < 0.1)
+    return frame.assign(spend=spend, plan=random.choice([*"aaab"], people)).sample(
+        frac=0.95, random_state=seed
+    )
+
+
+@pytest.fixture
+def store(store):
+    store.contract, store.outcome_settings = Contract(id="id", trends=True), OutcomeSettings(source="leavers")
+    return store
+
+
+@pytest.mark.parametrize(("seed", "suffix"), [(0, "csv"), (1, "parquet")])
+def test_the_summaries_of_a_log_are_those_of_pandas(store, seed, suffix):
+    store.outcome_settings = OutcomeSettings(silent_months=3)
+    store.load_events("buys", events := purchases(seed=seed), suffix=suffix)
+    for month in ("2026-06", "2026-08"):
+        found = store.attributes(month)
+        expected = by_pandas(events, found.index, month)
+        pd.testing.assert_frame_equal(found, expected, check_like=True, check_dtype=False, atol=2e-6)
+        assert (found.buys_events_3m > 0).all() and len(found) > 150
+
+
+def test_trends_are_those_of_pandas_and_a_lacking_month_is_not_zero(store):
+    extracts = {month: extract(seed) for seed, month in enumerate(MONTHS[:6]) if month != "2026-03"}
+    for month, frame in extracts.items():
+        store.load(month, frame)
+    found = store.attributes("2026-06")
+    spend, plan = (
+        pd.DataFrame({month: one.set_index("id")[name] for month, one in extracts.items()}).loc[found.index]
+        for name in ("spend", "plan")
+    )
+    mean = spend[["2026-04", "2026-05"]].mean(axis=1)
+    np.testing.assert_allclose(found.spend_change_3m, found.spend - mean, atol=1e-6)
+    np.testing.assert_allclose(found.spend_ratio_3m, found.spend / mean.where(mean > 0), atol=1e-6)
+    differs = {month: plan[month].notna() & (plan[month] != plan["2026-06"]) for month in extracts}
+    since = np.select([differs["2026-05"], plan["2026-05"].notna() & differs["2026-04"]], [0, 1], np.nan)
+    np.testing.assert_array_equal(found.plan_months_since_change, since)
+    assert store.attributes("2026-01").spend_change_3m.isna().all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nothing_after_a_months_end_changes_its_attributes(store, tmp_path, seed):
+    random, events = np.random.default_rng(seed), purchases(seed=seed)
+    month = random.choice(MONTHS[2:6])
+    end = pd.Period(month).end_time
+    past, future = events[events.time <= end], events[events.time > end]
+    for place, name in enumerate(MONTHS[: MONTHS.index(month) + 1]):
+        store.load(name, extract(place))
+    store.load_events("buys", past, through=f"{end:%Y-%m-%d}")
+    expected = store.attributes(month)
+
+    changed = future.assign(id=random.permutation(future.id), amount=future.amount * 7, channel="new")
+    with open_warehouse(":memory:") as db:
+        other = Store(db, tmp_path)
+        other.contract, other.outcome_settings = Contract(id="id", trends=True), store.outcome_settings
+        for place in random.permutation(7):
+            other.load(MONTHS[place], extract(place + 100 * (MONTHS[place] > month)))
+        other.load_events("buys", pd.concat([past, changed, future]).sample(frac=1, random_state=seed))
+        pd.testing.assert_frame_equal(other.attributes(month), expected, check_exact=True)
+    assert expected.buys_events_3m.sum() > 0 and expected.spend_change_3m.notna().any()
+
+
+def test_months_end_at_midnight_and_events_are_not_days(store):
+    store.load("2026-02", pd.DataFrame({"id": ["a", "b", "c"], "plan": "x"}))
+    store.load_events(
+        "buys",
+        """id,time,amount
+        a,2026-02-01 00:00:00,20
+        a,2026-02-28 23:59:59,11
+        a,2026-03-01 00:00:00,13
+        b,2026-02-03 09:00,200
+        b,2026-02-03 17:00,300
+        b,2026-02-05 09:00,250
+        b,2026-02-05 09:00,-250
+        ,2026-02-06 09:00,999""",
+    )
+    found = store.attributes("2026-02")
+    assert found[["buys_amount_sum_1m", "buys_events_1m", "buys_active_days_1m"]].values.tolist() == [
+        [31, 2, 2],
+        [500, 4, 2],
+        [0, 0, 0],
+    ]
+    assert found.buys_events_3m.isna().all()

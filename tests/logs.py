@@ -1,0 +1,49 @@
+"""Small synthetic logs, and their attributes as plain pandas makes them."""
+
+import numpy as np
+import pandas as pd
+
+
+def purchases(people=300, months=9, seed=0, first="2026-01-01"):
+    """Each buys at a rate of their own, until some stop for good."""
+    random, days = np.random.default_rng(seed), 30.4 * months
+    lives = np.minimum(random.exponential(1.5 * days, people), days)
+    who = np.repeat(np.arange(people), random.poisson(lives * random.uniform(0.02, 0.3, people)))
+    seconds = (random.random(len(who)) * lives[who] * 86_400).astype(int)
+    return pd.DataFrame(
+        {
+            "id": [f"{number:05d}" for number in who],
+            "time": pd.Timestamp(first) + pd.to_timedelta(seconds, "s"),
+            "amount": random.normal(20, 15, len(who)).round(2),
+            "channel": random.choice(["web", "shop"], len(who)),
+        }
+    )
+
+
+def by_pandas(events, ids, month, name="buys"):
+    """For a month that the log covers, with the five before it."""
+    end = pd.Period(month).end_time.normalize()
+    rows = events.assign(day=events.time.dt.normalize()).query("day <= @end")
+    days, made = rows.groupby("id").day, {}
+    for window in (1, 3, 6):
+        recent = rows[rows.day >= (pd.Period(month) - window + 1).start_time]
+        made[f"active_days_{window}m"] = recent.groupby("id").day.nunique()
+        for suffix, part in {
+            "": recent,
+            **{f"_channel_{one}": its for one, its in recent.groupby("channel")},
+        }.items():
+            made[f"events_{window}m{suffix}"] = part.groupby("id").size()
+            made[f"amount_sum_{window}m{suffix}"] = part.groupby("id").amount.sum()
+    made = pd.DataFrame(made).reindex(ids).fillna(0).round(6)
+    for short, long, window in (
+        ("events_1m", "events_6m", 1),
+        ("events_3m", "events_6m", 3),
+        ("amount_sum_1m", "amount_sum_6m", 1),
+    ):
+        prefix = "amount_" * short.startswith("amount")
+        made[f"{prefix}rate_{window}m_vs_6m"] = made[short] / window / (made[long].where(made[long] > 0) / 6)
+    made["days_since_first"], made["days_since_last"] = (end - days.min()).dt.days, (end - days.max()).dt.days
+    made["usual_gap"] = (days.max() - days.min()).dt.days / (days.nunique() - 1).replace(0, np.nan)
+    made["frequency"] = 30 * days.nunique() / (made.days_since_first + 30)
+    made["overdue"] = made.days_since_last / made.usual_gap
+    return made.add_prefix(f"{name}_")
