@@ -41,6 +41,7 @@ COMMANDS = {
     },
     "Look": {
         "status": ("status", "Show the months, the champion and the newest files."),
+        "why": ("why", "Show why churn moved: a month against those before it, by segment."),
         "tree": ("showing", "Print the champion's tree."),
         "rules": ("showing", "Print the tree as rules, riskiest first."),
         "explain": ("showing", "Show a subscriber's score, and their path through the tree."),

@@ -1,0 +1,1 @@
+"""Why the churn rate moved: one month against those before it."""

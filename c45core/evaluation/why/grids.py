@@ -1,0 +1,101 @@
+"""Each attribute's cells: the values that enough subscribers share, or ranges with round edges."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from c45core.attributes.personal import MIN_SHARING
+from c45core.engine.database import Database
+from c45core.evaluation.why.result import Condition
+from c45core.tree.cases import Column
+
+# An edge is the roundest number between two neighbours among these percentiles. Causes favour the tails.
+FINE = (0, 1, 2, 4, 6, 8, 11, 14, *range(18, 83, 4), 86, 89, 92, 94, 96, 98, 99, 100)
+COARSE = (2, 10, 30, 50, 70, 90, 98)
+MOST_RANGES_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The cells are the ranges up to each edge and beyond, or the values and the others; then the missing."""
+
+    column: Column
+    edges: tuple[float, ...] = ()
+    values: tuple[str, ...] = ()
+    is_whole: bool = False
+    lowest: float | None = None
+
+    @property
+    def missing(self) -> int:
+        return len(self.edges) + len(self.values) + 1
+
+    def condition(self, first: int, last: int) -> Condition:
+        """For a run of cells. Only ranges make runs of more than one."""
+        name = self.column.name
+        if first == self.missing:
+            return Condition(name, is_missing=True)
+        if not self.column.is_numeric:
+            is_other = first == len(self.values)
+            return Condition(name, None if is_other else self.values[first], is_other=is_other)
+        above = self.edges[first - 1] if first else None
+        up_to = self.edges[last] if last < len(self.edges) else None
+        is_next = self.is_whole and above is not None and up_to == above + 1
+        if is_next or (above is None and up_to is not None and up_to == self.lowest):
+            return Condition(name, up_to)
+        return Condition(name, above=above, up_to=up_to)
+
+
+def find_grids(
+    db: Database, table: str, columns: Sequence[Column], most_values: int | None, drawn: str | None = None
+) -> list[Grid]:
+    """Percentiles are taken from `drawn`, a part of `table`. With no `most_values`, all is to be listed."""
+    numbers = [column for column in columns if column.is_numeric]
+    categories = [column for column in columns if not column.is_numeric]
+    grids = {}
+    if numbers:
+        spreads = db.row("evaluation/why/grids.spreads", table=drawn or table, columns=numbers)
+        months = spreads["count_months"]
+        for column in numbers:
+            spread = spreads[column.source]
+            # So many rows are at least MIN_SHARING different subscribers.
+            least = 100 * MIN_SHARING * months / max(spread["count_rows"], 1) + 1
+            edges = _edges(spread["percentiles"], FINE, least)
+            if most_values is None and len(edges) >= MOST_RANGES_LISTED:
+                edges = _edges(spread["percentiles"], COARSE, least)
+            lowest = spread["percentiles"][0] if edges else None
+            grids[column] = Grid(column, edges, is_whole=bool(spread["is_whole"]), lowest=lowest)
+    if categories:
+        context = {"table": table, "columns": categories, "fewest": MIN_SHARING, "most": most_values}
+        shared = {row["source"]: row["shared"] for row in db.rows("evaluation/why/grids.values", **context)}
+        grids |= {column: Grid(column, values=tuple(shared.get(column.source, ()))) for column in categories}
+    return [grids[column] for column in columns]
+
+
+def _edges(percentiles: Sequence[float] | None, marks: Sequence[int], least: float) -> tuple[float, ...]:
+    """An edge is chosen among `least` percent of the rows or more, so that it is no one person's value."""
+    if not percentiles:
+        return ()
+    spaced = [marks[0]]
+    for mark in marks[1:]:
+        if mark - spaced[-1] >= least:
+            spaced.append(mark)
+    found = {_roundest(percentiles[low], percentiles[high]) for low, high in pairwise(spaced)}
+    return tuple(sorted(edge for edge in found if percentiles[0] <= edge < percentiles[-1]))
+
+
+def _roundest(low: float, high: float) -> float:
+    if low == high:
+        return low + 0.0
+    if low <= 0 <= high:
+        return 0.0
+    middle = low / 2 + high / 2
+    top = math.floor(math.log10(max(abs(low), abs(high))))
+    for power in range(top, max(top - 16, -300), -1):
+        for step in (10.0**power, 10.0**power / 2):
+            edge = float(f"{np.round(middle / step) * step:.15g}")
+            if low <= edge <= high:
+                return edge
+    return middle

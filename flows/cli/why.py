@@ -1,0 +1,86 @@
+"""`churn why`: a month against those before it. It starts neither Prefect nor a server."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from c45core.attributes.inputs import Inputs
+from c45core.engine.database import Database
+from c45core.evaluation.why.cases import choose_months
+from c45core.evaluation.why.explain import explain_change
+from c45core.evaluation.why.result import Why
+from c45core.evaluation.why.showable import column_inputs, screened_inputs
+from c45core.report.why import WhyWords
+from flows.cli import options as o
+from flows.cli.groups import command
+from flows.display.summary import Summary, Table, print_json
+from flows.tracking.champion import champion_version
+from flows.tracking.documents import read_model
+from flows.workspace.folder import Workspace
+
+
+@command
+def why(
+    *,
+    month: Annotated[
+        o.Text, o.flag("--month", "M", "A month whose outcomes are known. Default: the newest such.")
+    ] = None,
+    by: Annotated[o.Text, o.flag("--by", "COLUMN", "Show all values or ranges of this column.")] = None,
+    as_json: o.Json = False,
+    ws: Workspace,
+) -> None:
+    with ws.open(read_only=True) as db:
+        inputs = _inputs(ws, db, month, by)
+        found = explain_change(db, inputs, month, by=by)
+    words = WhyWords(ws.settings.language)
+    if as_json:
+        print_json(_record(found, words))
+        return
+    print(f"{words.headline(found)}\n{words.split(found)}\n")
+    Summary(
+        tables=[_table(found, words)] if found.by or found.segments else [],
+        warnings=words.notes(found),
+        advice=[words.words("why_method")],
+    ).print()
+
+
+def _inputs(ws: Workspace, db: Database, month: str | None, by: str | None) -> Inputs:
+    months = choose_months(db, month)
+    if by is not None:
+        return column_inputs(db, ws.settings.data, months, by)
+    if (champion := champion_version(ws.mlflow)) is None:
+        return screened_inputs(db, ws.settings.data, months)
+    model = read_model(ws.mlflow, db, champion)
+    return Inputs(model.contract, tuple(attribute.name for attribute in model.tree.attributes))
+
+
+def _table(found: Why, words: WhyWords) -> Table:
+    t = words.words
+    headers = [*map(t, ("segment", "why_share", "churn_rate", "why_mix", "why_rate", "why_leavers")), ""]
+    rows = [
+        [
+            words.segment(part),
+            words.span(part.share_before, part.share_now),
+            words.span(*part.rates),
+            *map(words.signed, (part.of_mix, part.of_rate, part.more_leavers)),
+            t(f"why_kind_{part.kind}") if part.stands_out else "",
+        ]
+        for part in found.parts
+    ]
+    return Table(t("heading_why"), headers, rows, (headers[0], ""))
+
+
+def _record(found: Why, words: WhyWords) -> dict[str, Any]:
+    parts = [
+        {"segment": words.segment(part), "kind": part.kind, "more_leavers": part.more_leavers} | asdict(part)
+        for part in found.parts
+    ]
+    return asdict(found) | {
+        "rate_before": found.before.rate,
+        "rate_now": found.now.rate,
+        "more_leavers": found.more_leavers,
+        "of_mix": found.of_mix,
+        "of_rate": found.of_rate,
+        "parts": parts,
+        "headline": words.headline(found),
+        "notes": words.notes(found),
+    }

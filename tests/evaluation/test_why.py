@@ -1,0 +1,188 @@
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from c45core.attributes.inputs import Inputs
+from c45core.data.contacts import record_contacts
+from c45core.data.contract import source_of
+from c45core.errors import InputError
+from c45core.evaluation.why import explain
+from c45core.evaluation.why.cases import choose_months
+from c45core.evaluation.why.explain import explain_change, explain_if_possible
+from c45core.evaluation.why.grids import find_grids
+from c45core.evaluation.why.result import Condition
+from c45core.evaluation.why.search import SegmentSearch
+from c45core.evaluation.why.showable import column_inputs, screened_inputs
+from c45core.report.history import month_history
+from c45core.report.why import why_headline
+from c45core.tree.cases import Column
+
+SOUTH, MONTHLY = Condition("region", "South"), Condition("contract", "Monthly")
+COLUMNS = [Column(name, name, name in ("calls", "fee")) for name in ("region", "contract", "calls", "fee")]
+
+
+def people(seed, count=6000, monthly=0.3, regions=("North", "East", "South", "West"), change=None):
+    """Those with a monthly contract leave five times as often. `change` makes other risks of the usual."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "id": [f"s{seed}x{number}" for number in range(count)],
+            "region": random.choice(regions, count),
+            "contract": np.where(random.random(count) < monthly, "Monthly", "Annual"),
+            "calls": random.integers(0, 10, count),
+            "fee": np.where(random.random(count) < 0.05, np.nan, random.uniform(10, 110, count).round(2)),
+        }
+    )
+    risk = np.where(frame.contract == "Monthly", 0.15, 0.03)
+    return frame.assign(left=(random.random(count) < (change(frame, risk) if change else risk)).astype(int))
+
+
+def in_the_south(frame, risk):
+    return risk + 0.1 * (frame.region == "South")
+
+
+def search(db, before, now):
+    """Without loading, which would take most of the time."""
+    sides = [before.assign(snapshot="before", is_now=False), now.assign(snapshot="now", is_now=True)]
+    db.put("cases", pa.Table.from_pandas(pd.concat(sides).rename(columns={"left": "churned"})))
+    return SegmentSearch(db, "cases", find_grids(db, "cases", COLUMNS, 100), 1).run()
+
+
+def load(store, *frames):
+    for number, frame in enumerate(frames, start=1):
+        store.load(f"2026-0{number}", frame)
+    return Inputs.all_of(store.contract)
+
+
+def assert_adds_up(why):
+    assert sum(part.more_leavers for part in why.parts) == pytest.approx(why.more_leavers)
+    assert sum(part.now.subscribers for part in why.parts) == why.now.subscribers
+    assert sum(part.before.leavers for part in why.parts) == why.before.leavers
+
+
+def test_noise_names_nothing(db):
+    assert not any(search(db, people(seed, 1500), people(seed + 100, 1500)) for seed in range(20))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda _, risk: risk + 0.04,
+        lambda _, risk: 2 * risk,
+        lambda _, risk: 2 * risk / (1 + risk),
+        lambda _, risk: risk / 2,
+    ],
+    ids=["points", "proportion", "odds", "fall"],
+)
+def test_an_even_change_is_blamed_on_nobody(db, change):
+    assert search(db, people(1, 30_000), people(2, 30_000, change=change)) == []
+
+
+@pytest.mark.parametrize(
+    ("now", "expected"),
+    [
+        ({"monthly": 0.5}, [{MONTHLY}]),
+        ({"change": lambda f, risk: risk + 0.2 * (f.fee > 90)}, [{Condition("fee", above=90)}]),
+        ({"change": lambda f, risk: risk + 0.3 * f.fee.isna()}, [{Condition("fee", is_missing=True)}]),
+        (
+            {"change": lambda f, risk: risk + 0.4 * (f.region == "South") * (f.calls > 6)},
+            [{SOUTH, Condition("calls", above=6)}],
+        ),
+        (
+            {"change": lambda f, risk: risk + 0.2 * (f.region == "South") + 0.25 * (f.calls == 0)},
+            [{SOUTH}, {Condition("calls", 0)}],
+        ),
+        ({"regions": ("North", "North", "North", "East", "Islands")}, []),
+    ],
+    ids=["mix", "range", "missing", "pair", "two causes", "harmless shift"],
+)
+def test_only_what_was_planted_is_named(db, now, expected):
+    assert [set(segment) for segment in search(db, people(1), people(2, **now))] == expected
+
+
+def test_a_change_of_rate(store, monkeypatch):
+    inputs = load(store, people(1, 3000), people(2, 3000), people(3, change=in_the_south))
+    why = explain_change(store.db, inputs)
+    (south,) = why.segments
+    assert (why.earlier, south.conditions, south.kind) == (("2026-01", "2026-02"), (SOUTH,), "rate")
+    assert why.now.rate == month_history(store.db)[-1].churn_rate
+    assert not why.rest_has_moved
+    assert "mostly through one segment (region = South: " in why_headline(why, "en")
+    assert_adds_up(why)
+    for column in inputs.names:
+        assert_adds_up(explain_change(store.db, inputs, by=column))
+
+    elsewhere = explain_change(store.db, inputs, condition=f"{source_of('region')} <> 'South'")
+    assert (elsewhere.now, elsewhere.segments) == (why.parts[-1].now, [])
+    assert explain_if_possible(store.db, inputs, condition="false") is None
+
+    # A sample finds the segment, and all rows are counted.
+    monkeypatch.setattr(explain, "MOST_SAMPLED", 4000)
+    assert explain_change(store.db, inputs) == why
+
+    now = people(3, change=in_the_south).sample(frac=1, random_state=0)
+    store.load("2026-03", now.head(5999), replace=True)
+    store.load("2026-03", now, replace=True)
+    assert explain_change(store.db, inputs) == why
+
+    record_contacts(store.db, "2026-03", store.ids(now.id[:50]))
+    contacted = explain_change(store.db, inputs)
+    assert (contacted.contacts_only, contacted.parts) == ("now", why.parts)
+
+
+def test_a_new_segment_is_a_change_of_mix(store):
+    before = people(1, regions=("North", "East"))
+    why = explain_change(store.db, load(store, before, people(2, change=in_the_south)))
+    (south,) = why.segments
+    assert (south.conditions, south.kind, south.of_rate) == ((SOUTH,), "new", 0)
+    assert_adds_up(why)
+
+
+def test_an_even_change_is_said_to_be_so_although_a_column_is_new(store):
+    now = people(2, change=lambda _, risk: risk + 0.04)
+    why = explain_change(store.db, load(store, people(1).drop(columns="calls"), now))
+    assert "evenly spread" in why_headline(why, "en")
+    with pytest.raises(InputError, match="not in the extract of 2026-01"):
+        column_inputs(store.db, store.contract, choose_months(store.db, None), "calls")
+
+
+def test_outcomes_by_absence_are_those_of_the_status(store):
+    first = people(1, 1000).drop(columns="left")
+    inputs = load(store, first, first[50:], first[120:])
+    why = explain_change(store.db, inputs)
+    assert [why.before.rate, why.now.rate, None] == [month.churn_rate for month in month_history(store.db)]
+    for month, remedy in (
+        ("2026-01", "No month before"),
+        ("2026-03", "not known yet"),
+        ("2025-01", "Stored"),
+    ):
+        with pytest.raises(InputError, match=remedy):
+            explain_change(store.db, inputs, month)
+    assert explain_if_possible(store.db, inputs, "2026-01") is None
+
+
+def test_an_undated_file_has_nothing_before_it(store):
+    store.load("history", people(1, 200))
+    with pytest.raises(InputError, match="--month"):
+        explain_change(store.db, Inputs.all_of(store.contract), "history")
+
+
+def test_rare_personal_and_leaking_values_stay_hidden(store):
+    frames = [people(seed, 600) for seed in (1, 2, 3)]
+    for frame in frames:
+        frame.loc[:5, "region"] = "Hamlet"  # eighteen rows, but six in any month
+        frame["name"] = frame.id + " Smith"
+        frame["reason"] = np.where(frame.left, "price", None)
+    load(store, *frames)
+    db, contract, months = store.db, store.contract, choose_months(store.db, None)
+    assert screened_inputs(db, contract, months).names == ("region", "contract", "calls", "fee")
+    for name, message in (("name", "not shown"), ("reason", "not shown"), ("regoin", "Did you mean")):
+        with pytest.raises(InputError, match=message):
+            column_inputs(db, contract, months, name)
+
+    ignoring = contract.with_columns(contract.columns | {"region": "ignore"})
+    why = explain_change(db, column_inputs(db, ignoring, months, "REGION"), by="REGION")
+    assert "Hamlet" not in repr(why)
+    assert (why.parts[-1].conditions, why.parts[-1].rates[1]) == ((Condition("region", is_other=True),), None)
+    assert_adds_up(why)
