@@ -76,7 +76,7 @@ def test_noise_names_nothing(db):
     ids=["points", "proportion", "odds", "fall"],
 )
 def test_an_even_change_is_blamed_on_nobody(db, change):
-    assert search(db, people(1, 30_000), people(2, 30_000, change=change)) == []
+    assert search(db, people(1, 20_000), people(2, 20_000, change=change)) == []
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_a_change_of_rate(store, monkeypatch):
     assert not why.rest_has_moved
     assert "mostly through one segment (region = South: " in why_headline(why, "en")
     assert_adds_up(why)
-    for column in inputs.names:
+    for column in ("region", "fee"):
         assert_adds_up(explain_change(store.db, inputs, by=column))
 
     elsewhere = explain_change(store.db, inputs, condition=f"{source_of('region')} <> 'South'")

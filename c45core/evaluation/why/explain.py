@@ -125,7 +125,7 @@ def _by_column(db: Database, months: Months, column: Column) -> Division:
     stand_out = np.zeros(len(cells), dtype=bool)
     for contrast in (of_rate(tally, others), of_mix(tally, others)):
         stand_out |= contrast.evidence(2 * max(len(cells), 1)) > NEEDED_EVIDENCE
-    return [(grid.condition(cell, cell),) for cell in cells], tally, stand_out.tolist()
+    return [(grid.condition(cell, cell),) for cell in cells.tolist()], tally, stand_out.tolist()
 
 
 def _without_small_ranges(grid: Grid, tally: Tally, months_before: int) -> tuple[Grid, Tally]:

@@ -333,10 +333,10 @@ why_unsplit: That is {leavers} than at the earlier rate.
 why_split: 'That is {leavers} than at the earlier rate: {mix} from a change of mix (who the subscribers are),
   and {rate} from a change of rate (how often the same kind leave).'
 why_rest: Everybody else
-why_share: Share of subscribers
+why_share: Subscribers
 why_mix: From mix
 why_rate: From rate
-why_leavers: Change in leavers
+why_leavers: Extra leavers
 why_kind_rate: change of rate
 why_kind_mix: change of mix
 why_kind_new: 'change of mix: new'
