@@ -2,7 +2,7 @@
 
 python -m benchmarks.blend [FOLDER] [--splits N]
 
-FOLDER holds telco.csv, mlc.csv and cell2cell.csv.zip. Without it, the demo's synthetic subscribers are used.
+FOLDER holds the public files. Without it, the demo's synthetic subscribers are used.
 The peers learn from the training and validation subscribers together. All are judged on the test subscribers.
 """
 

@@ -10,6 +10,9 @@ import numpy as np
 FOREST_TREES = 100
 MAX_GBM_TREES = 600
 PATIENCE = 40
+# Where churn follows a few smooth trends, trees this small learn less noise.
+SMALL_GBM = {"num_leaves": 4, "learning_rate": 0.08, "bagging_fraction": 0.7, "lambda_l2": 10}
+MAX_LEAVERS_FOR_SMALL_GBM = 20_000
 
 COMMON: dict[str, Any] = {
     # One thread gives the same model on every machine, and LightGBM's threads crawl on a busy one.
@@ -34,18 +37,31 @@ class Rows:
 
 def fit_boosters(training: Rows, validation: Rows, nominal: Sequence[int]) -> dict[str, lgb.Booster]:
     """`nominal` lists the matrix's columns that hold codes of categories."""
-    data = lgb.Dataset(
-        training.matrix,
-        training.labels,
-        weight=training.weights / training.weights.mean(),
-        categorical_feature=list(nominal),
-        params=COMMON,
-    )
+    data = _dataset(training, nominal)
     return {
         "cart": _fit_cart(data, training, validation),
         "forest": _fit_forest(data, training),
         "gbm": _fit_gbm(data, training, validation),
     }
+
+
+def refit_boosters(
+    sized: dict[str, lgb.Booster], rows: Rows, nominal: Sequence[int], growth: float
+) -> dict[str, lgb.Booster]:
+    """Fit models of the chosen sizes on `growth` times as many rows, which bear that many more rounds."""
+    data = _dataset(rows, nominal)
+    rounds = {"cart": 1, "forest": FOREST_TREES, "gbm": round(sized["gbm"].num_trees() * growth)}
+    return {
+        model: lgb.train(booster.params | {"num_iterations": rounds[model]}, data)
+        for model, booster in sized.items()
+    }
+
+
+def _dataset(rows: Rows, nominal: Sequence[int]) -> lgb.Dataset:
+    weights = rows.weights / rows.weights.mean()
+    return lgb.Dataset(
+        rows.matrix, rows.labels, weight=weights, categorical_feature=list(nominal), params=COMMON
+    )
 
 
 def _fit_cart(data: lgb.Dataset, training: Rows, validation: Rows) -> lgb.Booster:
@@ -96,5 +112,21 @@ def _fit_gbm(data: lgb.Dataset, training: Rows, validation: Rows) -> lgb.Booster
         "lambda_l2": 5,
     }
     check = lgb.Dataset(validation.matrix, validation.labels, weight=validation.weights, reference=data)
-    stop = lgb.early_stopping(PATIENCE, verbose=False)
-    return lgb.train(COMMON | options, data, MAX_GBM_TREES, valid_sets=[check], callbacks=[stop])
+
+    def fit(changes: dict[str, Any]) -> lgb.Booster:
+        stop = lgb.early_stopping(PATIENCE, verbose=False)
+        return lgb.train(COMMON | options | changes, data, MAX_GBM_TREES, [check], callbacks=[stop])
+
+    large = fit({})
+    if rarer_class > MAX_LEAVERS_FOR_SMALL_GBM:
+        return large
+    small = fit(SMALL_GBM)
+    return large if _is_clearly_better(large, small, validation) else small
+
+
+def _is_clearly_better(model: lgb.Booster, other: lgb.Booster, rows: Rows) -> bool:
+    """Whether its log loss is lower by more than one standard error."""
+    odds = (np.asarray(one.predict(rows.matrix, raw_score=True, num_threads=1)) for one in (model, other))
+    loss, other_loss = (np.logaddexp(0, one) - rows.labels * one for one in odds)
+    gains = rows.weights * (other_loss - loss)
+    return bool(gains.mean() > gains.std() / np.sqrt(len(gains)))

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from c45core.engine.database import Database
 from c45core.models.blend import fit_blend
-from c45core.models.boosters import Rows, fit_boosters
+from c45core.models.boosters import Rows, fit_boosters, refit_boosters
 from c45core.models.companions import Companions, companion_probabilities
 from c45core.models.features import encode, learn_features
 from c45core.models.settings import CompanionSettings
@@ -27,7 +27,7 @@ def train_companions(
     settings: CompanionSettings,
     key: Sequence[str],
 ) -> Companions | None:
-    """Fit the three on the tree's cases, and blend all four on the held-out ones.
+    """Fit the three on the tree's cases, size and blend on the held-out ones, then refit on both.
 
     `key` names the columns that identify a case. Returns None if there is too little to learn from.
     """
@@ -59,6 +59,9 @@ def train_companions(
     shift = float(np.log(rates[0] / rates[1]))
     probabilities = {"c45": p_c45, **companion_probabilities(boosters, validation.matrix, shift)}
     blend = fit_blend(probabilities, validation.labels, validation.weights / rates[validation.labels])
+    if sample.num_rows == counts.sum():  # a sample that is full has no room for more rows
+        both = Rows(encode(features, attributes), labels, weights)
+        boosters = refit_boosters(boosters, both, nominal, len(labels) / len(training.labels))
     texts = {model: booster.model_to_string() for model, booster in boosters.items()}
     return Companions(features, texts, shift, blend, sample.num_rows, int(counts.sum()))
 
