@@ -1,11 +1,12 @@
-"""C4.5 trained by SQL aggregates. `C45Classifier` is the public interface; the submodules are internal."""
+"""C4.5 trained by SQL aggregates. The names in `__all__` are public; the submodules are internal."""
 
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from c45core.scorecard.estimator import Scorecard
     from c45core.tree.estimator import C45Classifier
 
-__all__ = ["C45Classifier"]
+__all__ = ["C45Classifier", "Scorecard"]
 
 
 def __getattr__(name: str) -> Any:
@@ -14,4 +15,8 @@ def __getattr__(name: str) -> Any:
         from c45core.tree.estimator import C45Classifier
 
         return C45Classifier
+    if name == "Scorecard":
+        from c45core.scorecard.estimator import Scorecard
+
+        return Scorecard
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -49,3 +49,17 @@ case when {{ code }} = 0 then 0 when cut is null then {{ code }} when {{ code }}
 {% macro word_list(words) -%}
 {% for word in words %}word_{{ word }}{{ ", " if not loop.last }}{% endfor %}
 {%- endmacro %}
+
+{# A case's codes and label as one number. Scrambled, it is a hash below 2^31 that any engine works out alike. #}
+{% macro case_mix(words) -%}
+(
+    cast(label as bigint) * 7919
+    {% for word in words %}
+    + (word_{{ word }} % 2147483629) * {{ 48271 + 1000 * word }}
+    {% endfor %}
+) % 2147483647
+{%- endmacro %}
+
+{% macro scrambled(mix) -%}
+({{ mix }} * {{ mix }} % 2147483647)
+{%- endmacro %}

@@ -10,13 +10,19 @@ SAMPLE_ROWS = 20_000
 
 def bin_edges(scratch: Scratch, attributes: list[int], max_bins: int) -> dict[int, list[float]]:
     """Return for each attribute the values that end a bin, the last bin's aside."""
+    samples = sampled_values(scratch, attributes)
+    return {attribute: equal_bin_edges(values, max_bins) for attribute, values in samples.items()}
+
+
+def sampled_values(scratch: Scratch, attributes: list[int]) -> dict[int, NDArray[np.float64]]:
+    """Return each attribute's values in the sample, with NaN for a missing one."""
     if not attributes:
         return {}
     sample = _sample(scratch, attributes, share=SAMPLE_ROWS / scratch.count_rows, distinct=False)
     if scratch.count_rows > SAMPLE_ROWS and _count_distinct(sample) < SAMPLE_ROWS / 2:
         # Identical rows are drawn together or not at all, so a table full of them needs another draw.
         sample = _sample(scratch, attributes, share=1.0, distinct=True)
-    return {attribute: _edges(values, max_bins) for attribute, values in zip(attributes, sample, strict=True)}
+    return dict(zip(attributes, sample, strict=True))
 
 
 def _sample(
@@ -39,7 +45,7 @@ def _count_distinct(sample: list[NDArray[np.float64]]) -> int:
     return int(differs.sum()) + 1
 
 
-def _edges(sample: NDArray[np.float64], max_bins: int) -> list[float]:
+def equal_bin_edges(sample: NDArray[np.float64], max_bins: int) -> list[float]:
     """Fill bins of about equal size from the left. What a heavy value leaves over is shared anew."""
     values, counts = np.unique(sample[~np.isnan(sample)], return_counts=True)
     reached = np.cumsum(counts)

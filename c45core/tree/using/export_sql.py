@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from c45core.engine.queries import render
 from c45core.errors import InputError
-from c45core.tree.model import Tree
+from c45core.tree.model import Attribute, Tree
 from c45core.tree.using.conditions import paths, tested_attributes
-from c45core.tree.using.dialects import dialect_named
+from c45core.tree.using.dialects import Dialect, dialect_named
 from c45core.tree.using.expressions import Writer, chain
 
 # SQLite's parser, the strictest, holds 100 open symbols.
@@ -26,15 +26,10 @@ def to_sql(tree: Tree, dialect: str, positive: int = 1, expressions: Mapping[str
             f"The tree has {len(tree.leaves):,} leaves, and SQL export takes at most {MOST_LEAVES:,}. "
             "Train a smaller one: raise min_cases, or use mode 'ranking'."
         )
-    columns = {}
-    for index in tested_attributes(tree):
-        attribute = tree.attributes[index]
-        if expressions and attribute.name in expressions:
-            column = f"({expressions[attribute.name]})"
-        else:
-            column = spelling.column(attribute.name)
-        columns[index] = spelling.known(attribute, column)
-
+    columns = {
+        index: known_column(spelling, tree.attributes[index], expressions)
+        for index in tested_attributes(tree)
+    }
     writer = Writer(tree, spelling, columns, positive)
     node_paths = paths(tree)
     terms = [
@@ -55,3 +50,10 @@ def to_select(
     return render(
         "tree/using/exported_scores", table=table, probability=to_sql(tree, dialect, positive, expressions)
     )
+
+
+def known_column(spelling: Dialect, attribute: Attribute, expressions: Mapping[str, str] | None) -> str:
+    """Return SQL for an attribute in the user's own table, which is NULL where the value is missing."""
+    if expressions and attribute.name in expressions:
+        return spelling.known(attribute, f"({expressions[attribute.name]})")
+    return spelling.known(attribute, spelling.column(attribute.name))

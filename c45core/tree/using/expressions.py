@@ -7,7 +7,7 @@ a value is missing, the one copy of each branch is weighted by its share.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from c45core.tree.model import Cut, Node, Presence, Tree
+from c45core.tree.model import Attribute, Cut, Node, Presence, Tree
 from c45core.tree.using.conditions import Condition, last_condition, missing_rule_id
 from c45core.tree.using.dialects import Dialect, is_text
 
@@ -60,23 +60,14 @@ class Writer:
         if condition.only_missing:
             return f"{column} is null"
         if condition.positions is not None:
-            return self.is_among(condition.attribute, sorted(condition.positions))
+            attribute = self.tree.attributes[condition.attribute]
+            return is_among(self.dialect, attribute, column, sorted(condition.positions))
         bounds = [
             f"{column} {operator} {self.dialect.number(cut.limit)}"
             for operator, cut in ((">", condition.above), ("<=", condition.up_to))
             if cut is not None
         ]
         return " and ".join(bounds) or f"{column} is not null"
-
-    def is_among(self, attribute: int, positions: Sequence[int]) -> str:
-        declared = self.tree.attributes[attribute]
-        if declared.others in positions:
-            rest = sorted(set(range(len(declared.values or ()))).difference(positions))
-            return f"not ({self.is_among(attribute, rest)})"
-        values = [(declared.values or ())[position] for position in positions]
-        return self.dialect.is_among(
-            self.columns[attribute], [str(value) for value in values] if is_text(declared) else values
-        )
 
     def _pieces(
         self, height: int, reference: Reference, write: Callable[[int, list[str | None]], str | None]
@@ -141,6 +132,15 @@ class Writer:
 
     def _takes(self, child: int) -> str:
         return self.passes(last_condition(self.tree, child))
+
+
+def is_among(dialect: Dialect, attribute: Attribute, column: str, positions: Sequence[int]) -> str:
+    """Whether a known value is one of those at `positions`, or one that OTHER among them stands for."""
+    if attribute.others in positions:
+        rest = sorted(set(range(len(attribute.values or ()))).difference(positions))
+        return f"not ({is_among(dialect, attribute, column, rest)})"
+    values = [(attribute.values or ())[position] for position in positions]
+    return dialect.is_among(column, [str(value) for value in values] if is_text(attribute) else values)
 
 
 def chain(terms: Sequence[str], operator: str) -> str:

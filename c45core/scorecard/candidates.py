@@ -1,0 +1,130 @@
+"""The conditions that a rule may take, in terms of codes, and what each is charged for its luck."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c45core.scorecard.model import Condition
+from c45core.tree.growing.encoding import Field
+
+Sums = NDArray[np.float64]
+
+# A reader must see every value of a group, and the wording cuts a longer list short.
+LARGEST_GROUP = 6
+# The wording lists up to this many values that pass, and only beyond that names those that do not.
+LONGEST_PLAIN_LIST = 3
+# The values of a group are ordered by their residuals, which this draws toward none.
+GROUP_RIDGE = 10.0
+
+
+@dataclass(frozen=True, order=True)
+class CodeCondition:
+    """The codes from `low` to `high`; of those only `among` if it is set, and never `not_among`."""
+
+    attribute: int
+    low: int
+    high: int
+    among: tuple[int, ...] = ()
+    not_among: tuple[int, ...] = ()
+
+    def narrowed(self, other: "CodeCondition") -> "CodeCondition":
+        return replace(self, low=max(self.low, other.low), high=min(self.high, other.high))
+
+    def decoded(self, field: Field) -> Condition:
+        if self.high == 0:
+            return Condition(self.attribute, only_missing=True)
+        if field.edges is not None:
+            above = field.edges[self.low - 2] if self.low > 1 else None
+            up_to = field.edges[self.high - 1] if self.high < field.count_codes else None
+            return Condition(self.attribute, above, up_to)
+        if not self.among and not self.not_among:
+            return Condition(self.attribute)
+        positions = range(field.count_codes)
+        inside = {code - 1 for code in self.among} or {p for p in positions if p + 1 not in self.not_among}
+        # A value that training never saw is treated as the words say: it passes "not in", and fails "in".
+        if len(inside) > max(LONGEST_PLAIN_LIST, field.count_codes - len(inside)):
+            return Condition(self.attribute, not_among=tuple(p for p in positions if p not in inside))
+        return Condition(self.attribute, among=tuple(sorted(inside)))
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Conditions, and in the same order their attributes, their charges and the sums over their cases."""
+
+    conditions: list[CodeCondition]
+    attributes: NDArray[np.intp]
+    charges: NDArray[np.float64]
+    sums: Sums
+
+
+class Catalogue:
+    """Turns sums by cell into sums by condition. A cell is one code of one attribute.
+
+    A charge is in units of gain. It grows with the logarithm of the choices that an attribute offers, as
+    does the best gain among them when none of them matters.
+    """
+
+    def __init__(self, fields: list[Field]) -> None:
+        self.fields = fields
+        self.first_cells = np.cumsum([0, *(field.count_codes + 1 for field in fields)])
+        self.count_cells = int(self.first_cells[-1])
+        charged = [pair for field in fields for pair in _fixed_conditions(field)]
+        self._conditions = [condition for condition, _ in charged]
+        self._charges = np.array([charge for _, charge in charged])
+        self._attributes = np.array([condition.attribute for condition in self._conditions])
+        first = self.first_cells[self._attributes]
+        self._starts = first + [min(one.among, default=one.low) for one in self._conditions]
+        self._ends = first + [max(one.among, default=one.high) + 1 for one in self._conditions]
+        self._negated = np.flatnonzero([bool(one.not_among) for one in self._conditions])
+        self._left_out = first[self._negated] + np.array(
+            [self._conditions[index].not_among[0] for index in self._negated], dtype=np.intp
+        )
+
+    def candidates(self, cells: Sums) -> Candidates:
+        """`cells` has a row for each cell, which starts with the sums of residuals and of curvatures."""
+        running = np.vstack([np.zeros(cells.shape[1]), np.cumsum(cells, axis=0)])
+        sums = running[self._ends] - running[self._starts]
+        sums[self._negated] -= cells[self._left_out]
+        groups = [
+            group
+            for field in self.fields
+            if not field.is_numeric and field.count_codes > 3
+            for group in _groups(field, cells[self.first_cells[field.attribute] :][: field.count_codes + 1])
+        ]
+        return Candidates(
+            self._conditions + [condition for condition, _, _ in groups],
+            np.append(self._attributes, [condition.attribute for condition, _, _ in groups]).astype(np.intp),
+            np.append(self._charges, [charge for _, charge, _ in groups]),
+            np.vstack([sums, *(total for _, _, total in groups)]),
+        )
+
+
+def _fixed_conditions(field: Field) -> list[tuple[CodeCondition, float]]:
+    known = CodeCondition(field.attribute, 1, field.count_codes)
+    codes = range(1, field.count_codes + 1)
+    if field.is_numeric:
+        sides = [
+            side for cut in codes[:-1] for side in (replace(known, high=cut), replace(known, low=cut + 1))
+        ]
+    else:
+        sides = [replace(known, among=(code,)) for code in codes]
+        sides += [replace(known, not_among=(code,)) for code in codes if len(codes) > 2]
+    charge = math.log(max(field.count_codes - 1, 1))
+    return [(replace(known, low=0, high=0), 0.0), (known, 0.0), *((side, charge) for side in sides)]
+
+
+def _groups(field: Field, cells: Sums) -> list[tuple[CodeCondition, float, Sums]]:
+    """Return the few values with the highest residuals, those with the lowest, and the opposite of each."""
+    known, whole = CodeCondition(field.attribute, 1, field.count_codes), cells[1:].sum(axis=0)
+    present = 1 + np.flatnonzero(cells[1:, 1] > 0)
+    order = present[np.argsort(cells[present, 0] / (cells[present, 1] + GROUP_RIDGE), kind="stable")]
+    groups = []
+    for size in range(2, min(LARGEST_GROUP, len(present) // 2) + 1):
+        charge = 2 * math.log(math.comb(len(present), size)) - math.log(len(present))
+        for members in (order[:size], order[-size:]):
+            codes, total = tuple(sorted(members.tolist())), cells[members].sum(axis=0)
+            groups.append((replace(known, among=codes), charge, total))
+            groups.append((replace(known, not_among=codes), charge, whole - total))
+    return groups

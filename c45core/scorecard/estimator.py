@@ -1,0 +1,83 @@
+"""The scorecard as a scikit-learn classifier."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from c45core.scorecard.expressions import to_sql
+from c45core.scorecard.model import Card
+from c45core.scorecard.predict import predict_risks, total_points
+from c45core.scorecard.printing import export_text
+from c45core.scorecard.train import train_scorecard
+from c45core.tree.base_estimator import CasesClassifier, class_position
+from c45core.tree.model import Value
+from c45core.tree.using.predict import majorities
+
+
+class Scorecard(CasesClassifier):
+    """A few rules that are worth whole points, and a table from total points to risk. For two classes.
+
+    >>> card = Scorecard().fit(frame, left)
+    >>> print(card.export_text())
+
+    max_rules: it stops earlier when no further rule gains enough.
+    max_conditions: in one rule. Each is on another attribute, and a range of a number is one.
+    """
+
+    def __init__(self, max_rules: int = 12, max_conditions: int = 3) -> None:
+        self.max_rules = max_rules
+        self.max_conditions = max_conditions
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train on a frame or array and its labels. A weight counts as that many copies of its row.
+
+        With a DuckDB relation, `y` and `sample_weight` name its columns.
+        """
+        with self._opened(X, y, sample_weight) as given:
+            card = train_scorecard(given.database, given.cases, self.max_rules, self.max_conditions)
+        self._card = replace(card, attributes=given.attributes or card.attributes)
+        self._note_fitted(X, self._card.attributes, given.classes)
+        return self
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Return a column for each of `classes_`. A frame's columns are matched by name."""
+        card = self._fitted_card()
+        risks = predict_risks(card, self._named_frame(X, card.attributes))
+        return np.column_stack([1 - risks, risks])
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        winners = majorities(self.predict_proba(X))
+        return self.classes_[winners]
+
+    def predict_points(self, X: Any) -> NDArray[np.int64]:
+        """Return each row's total. More points mean a higher probability of `classes_[1]`."""
+        card = self._fitted_card()
+        return total_points(card, self._named_frame(X, card.attributes))
+
+    def export_text(self) -> str:
+        """Return a line for each rule, and the table from total points to risk."""
+        return export_text(self._fitted_card())
+
+    def to_sql(self, dialect: str = "duckdb", positive: Value | None = None) -> str:
+        """Return one SQL expression for the probability of the class `positive`.
+
+        `positive` may be left out where the labels are 0 and 1, or boolean.
+        """
+        card = self._fitted_card()
+        return to_sql(card, dialect, class_position(card.classes, positive))
+
+    def get_n_rules(self) -> int:
+        return len(self._fitted_card().rules)
+
+    def _fitted_card(self) -> Card:
+        check_is_fitted(self)
+        return self._card
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags

@@ -1,0 +1,69 @@
+"""From cases to a scorecard: find a rule, fit all worths again, and repeat."""
+
+from numbers import Integral
+
+from c45core.engine.database import Database
+from c45core.errors import InputError
+from c45core.scorecard.counting import Counter
+from c45core.scorecard.model import Card, Rule
+from c45core.scorecard.points import whole_points
+from c45core.scorecard.regression import regress
+from c45core.scorecard.search import best_rule
+from c45core.scorecard.thresholds import round_edges
+from c45core.tree.cases import Cases
+from c45core.tree.growing.bins import sampled_values
+from c45core.tree.growing.encoding import encode
+from c45core.tree.growing.scratch import Scratch
+
+# A case's pattern is one integer, with a bit for each rule.
+MOST_RULES = 60
+# It draws the worths toward none, and so keeps out rules of a few cases.
+RIDGE = 6.0
+LEAST_MERIT = 2.0
+
+
+def train_scorecard(
+    db: Database, cases: Cases, max_rules: int = 12, max_conditions: int = 3, sample_rows: int | None = None
+) -> Card:
+    """Learn from all the cases, held out or not; or from a sample of about `sample_rows` of them."""
+    _check(cases, max_rules, max_conditions, sample_rows)
+    with Scratch(db, cases) as scratch, db.tuned_for_levels():
+        numeric = [index for index, column in enumerate(cases.columns) if column.is_numeric]
+        samples = sampled_values(scratch, numeric)
+        encoding = encode(scratch, {attribute: round_edges(values) for attribute, values in samples.items()})
+        counter = Counter(scratch, encoding, sample_rows)
+        patterns = counter.patterns()
+        # The full ridge would leave a table of a few dozen rows without any rule.
+        ridge = min(max(float(patterns.weights.sum()) / 100, 0.5), RIDGE)
+        regression = regress(patterns, ridge)
+        while len(counter.rules) < max_rules:
+            draft = best_rule(counter, regression, max_conditions)
+            if draft is None or draft.merit < LEAST_MERIT:
+                break
+            counter.add(draft.conditions)
+            patterns = counter.patterns()
+            regression = regress(patterns, ridge)
+    scale = whole_points(patterns, regression)
+    rules = [
+        Rule(tuple(condition.decoded(encoding.fields[condition.attribute]) for condition in rule), points)
+        for rule, points in zip(counter.rules, scale.points, strict=True)
+        if points
+    ]
+    rules.sort(key=lambda rule: -rule.points)
+    return Card(encoding.attributes, cases.classes, tuple(rules), scale.base, scale.per_point)
+
+
+def _check(cases: Cases, max_rules: int, max_conditions: int, sample_rows: int | None) -> None:
+    bounds = {"max_rules": max_rules, "max_conditions": max_conditions}
+    for name, bound in (bounds if sample_rows is None else bounds | {"sample_rows": sample_rows}).items():
+        if not (isinstance(bound, Integral) and bound >= 1):
+            raise InputError(f"{name} must be a whole number from 1 up, not {bound!r}.")
+    if max_rules > MOST_RULES:
+        raise InputError(f"max_rules must be at most {MOST_RULES}, not {max_rules}.")
+    if not cases.columns:
+        raise InputError("There is no attribute to train on.")
+    if (count := len(cases.classes)) != 2:
+        raise InputError(
+            "Only binary classification is supported. A scorecard needs two classes, "
+            f"and the labels have {count} class{'' if count == 1 else 'es'}."
+        )
