@@ -15,7 +15,7 @@ from c45core.tree.model import EPSILON, Cut, Mode, Node, Partition, Presence, Sp
 from c45core.tree.options import TreeOptions
 from c45core.tree.pruning.prune import collapse, prune_by_error, prune_by_holdout
 from c45core.tree.pruning.raising import prune_with_raising
-from c45core.tree.pruning.sizing import Smoothing, choose_size, size_and_smooth
+from c45core.tree.pruning.sizing import Size, Smoothing, choose_size, size_and_smooth
 
 # Up to this many rows, a ranking tree is sized by cross-validation, so that every row can grow it.
 CROSS_VALIDATED_ROWS = 50_000
@@ -86,14 +86,12 @@ def _train_ranking(
     else:
         plan = fold_plan(scratch, encoding, folds=10, cross_validate=False)
     roots = _grow(scratch, encoding, plan, criteria, on_level)
-    price, smoothing = 0.0, Smoothing()
+    size, smoothing = Size(0.0, options.max_leaves), Smoothing()
     if options.pruning != "none":
         checked = roots[: len(plan.checking)]
         count_held_out(scratch, encoding, plan, checked)
-        price, smoothing = choose_size(checked, options.max_leaves)
-    size_and_smooth(
-        roots[-1], price=price, smoothing=smoothing, max_leaves=options.max_leaves, pool=picks_own
-    )
+        size, smoothing = choose_size(checked, options.max_leaves, scratch.count_rows)
+    size_and_smooth(roots[-1], size, smoothing, pool=picks_own)
     return roots[-1], encoding
 
 

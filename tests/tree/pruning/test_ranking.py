@@ -6,6 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.ranking import PUBLIC_FILES, calibration_error, out_of_fold, read_public
+from benchmarks.workload import subscribers
 from c45core import C45Classifier
 from tests.needs import public_file
 
@@ -22,7 +23,7 @@ def test_it_beats_tuned_cart_and_is_calibrated(name, tuned_cart):
     frame, labels = read_public(public_file(name))
     result = out_of_fold(C45Classifier(mode="ranking"), frame, labels, PUBLIC_FILES[name].folds)
     assert result.auc > tuned_cart
-    assert result.most_leaves <= 150
+    assert result.largest <= (40 if len(frame) < 10_000 else 150)
     assert calibration_error(result.labels, result.probabilities) <= 0.03
 
 
@@ -91,3 +92,19 @@ def test_the_callers_held_out_cases_size_the_tree_but_stay_out_of_its_counts():
     )
     tree = C45Classifier(mode="ranking").fit(frame, labels, holdout=(frame, labels))
     assert (tree.get_n_leaves(), tree._tree.nodes[0].weight) == (2, 400)
+
+
+@pytest.mark.parametrize("has_holdout", [False, True])
+def test_a_small_table_gets_a_small_tree_though_many_splits_gain_a_little(has_holdout):
+    table = subscribers(4000, seed=1)
+    frame, labels = table.drop(columns="churn"), table.churn
+    holdout = (frame[3400:], labels[3400:]) if has_holdout else None
+    tree = C45Classifier(mode="ranking").fit(frame[:3400], labels[:3400], holdout=holdout)
+    assert 10 < tree.get_n_leaves() <= 40
+
+
+def test_a_small_table_keeps_a_large_tree_where_held_out_cases_clearly_need_it():
+    rng = np.random.default_rng(4)
+    frame = pd.DataFrame({"x": rng.integers(0, 60, 6000)})
+    tree = ranking_tree(frame, frame.x % 2)
+    assert tree.get_n_leaves() == 60
