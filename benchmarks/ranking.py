@@ -1,6 +1,7 @@
-"""Ranking quality of one tree, against CART whose leaf size is tuned: python -m benchmarks.ranking [FOLDER]
+"""Ranking quality of one tree, the scorecard and tuned CART: python -m benchmarks.ranking [FOLDER]
 
-FOLDER holds telco.csv, mlc.csv and cell2cell.csv.zip. Without it, synthetic subscribers are used.
+FOLDER holds telco.csv, mlc.csv, prepaid-usage.csv, prepaid-churn.csv and cell2cell.csv.zip. Without it,
+synthetic subscribers are used.
 """
 
 import sys
@@ -16,20 +17,21 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.workload import as_numbers, subscribers
-from c45core import C45Classifier
+from c45core import C45Classifier, Scorecard
 
 
 @dataclass(frozen=True)
 class PublicFile:
     id: str
     label: str
-    positive: str
+    positive: str | int
     folds: int  # how many of the five are run
 
 
 PUBLIC_FILES = {
     "telco.csv": PublicFile("customerID", "Churn", "Yes", 5),
     "mlc.csv": PublicFile("Phone", "Churn?", "True.", 5),
+    "prepaid-usage.csv": PublicFile("user_account_id", "churn", 1, 5),
     "cell2cell.csv.zip": PublicFile("CustomerID", "Churn", "Yes", 1),
 }
 
@@ -37,7 +39,7 @@ PUBLIC_FILES = {
 @dataclass(frozen=True)
 class OutOfFold:
     auc: float  # the mean over folds
-    most_leaves: int
+    largest: int  # in leaves, or in rules
     labels: np.ndarray
     probabilities: np.ndarray
 
@@ -50,19 +52,26 @@ def tuned_cart() -> GridSearchCV:
 def read_public(path: Path) -> tuple[pd.DataFrame, np.ndarray]:
     file = PUBLIC_FILES[path.name]
     table = pd.read_csv(path, na_values=[" "])
+    if path.name == "prepaid-usage.csv":
+        # The panel's last month, and who left in the month after it.
+        left = pd.read_csv(path.with_name("prepaid-churn.csv"), usecols=[file.id, file.label])
+        table = (
+            table[table.month == table.month.max()].drop(columns=["year", "month"]).merge(left, on=file.id)
+        )
     return table.drop(columns=[file.id, file.label]), (table[file.label] == file.positive).to_numpy()
 
 
 def out_of_fold(model: Any, frame: pd.DataFrame, labels: np.ndarray, folds: int) -> OutOfFold:
     fold_of = np.random.RandomState(0).permutation(len(frame)) % 5
-    truths, answers, leaves = [], [], []
+    truths, answers, sizes = [], [], []
     for fold in range(folds):
         fitted = clone(model).fit(frame[fold_of != fold], labels[fold_of != fold])
         truths.append(labels[fold_of == fold])
         answers.append(fitted.predict_proba(frame[fold_of == fold])[:, 1])
-        leaves.append(getattr(fitted, "best_estimator_", fitted).get_n_leaves())
+        fitted = getattr(fitted, "best_estimator_", fitted)
+        sizes.append(fitted.get_n_rules() if isinstance(fitted, Scorecard) else fitted.get_n_leaves())
     auc = float(np.mean(list(map(roc_auc_score, truths, answers))))
-    return OutOfFold(auc, max(leaves), np.concatenate(truths), np.concatenate(answers))
+    return OutOfFold(auc, max(sizes), np.concatenate(truths), np.concatenate(answers))
 
 
 def calibration_error(labels: np.ndarray, probabilities: np.ndarray) -> float:
@@ -79,16 +88,19 @@ def main() -> None:
     else:
         table = subscribers(20_000, seed=0)
         tables = {"synthetic": (table.drop(columns="churn"), table.churn.to_numpy(), 5)}
-    print("| data | model | AUC | most leaves | calibration error |\n| --- | --- | --: | --: | --: |")
+    print(
+        "| data | model | AUC | most leaves or rules | calibration error |\n| --- | --- | --: | --: | --: |"
+    )
     for name, (frame, labels, folds) in tables.items():
         models = {
             "mode `ranking`": (C45Classifier(mode="ranking"), frame),
+            "scorecard": (Scorecard(), frame),
             "tuned CART": (tuned_cart(), as_numbers(frame)),
         }
         for title, (model, columns) in models.items():
             result = out_of_fold(model, columns, labels, folds)
             error = calibration_error(result.labels, result.probabilities)
-            print(f"| {name} | {title} | {result.auc:.4f} | {result.most_leaves} | {error:.3f} |", flush=True)
+            print(f"| {name} | {title} | {result.auc:.4f} | {result.largest} | {error:.3f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -122,7 +122,7 @@ def _groups(field: Field, cells: Sums) -> list[tuple[CodeCondition, float, Sums]
     order = present[np.argsort(cells[present, 0] / (cells[present, 1] + GROUP_RIDGE), kind="stable")]
     groups = []
     for size in range(2, min(LARGEST_GROUP, len(present) // 2) + 1):
-        charge = 2 * math.log(math.comb(len(present), size)) - math.log(len(present))
+        charge = 2 * math.log(math.comb(len(present), size))
         for members in (order[:size], order[-size:]):
             codes, total = tuple(sorted(members.tolist())), cells[members].sum(axis=0)
             groups.append((replace(known, among=codes), charge, total))

@@ -70,7 +70,7 @@ class Counter:
         )
 
     def cells(self, parts: list[tuple[Conjunction, bool]], attributes: list[int]) -> Sums:
-        """Return the sums by part and cell. A part is the cases that meet a conjunction, or all the others."""
+        """Return the sums by part and cell. A part is the cases that meet a conjunction, or the rest."""
         rows = self._scratch.db.fetch(
             "scorecard/count_cells",
             residuals=self._residuals,

@@ -33,7 +33,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Card:
-    """The log odds of `classes[1]` are `base`, plus `per_point` for each point. The most points come first."""
+    """The log odds of `classes[1]` are `base`, plus `per_point` for each point. Most points come first."""
 
     attributes: tuple[Attribute, ...]
     classes: tuple[Value, ...]

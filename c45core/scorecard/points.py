@@ -9,7 +9,7 @@ from c45core.scorecard.regression import Patterns, Regression, regress
 # What the strongest rule may be worth. Small numbers are easier to add up, and make a shorter table.
 TOP_POINTS = range(5, 31)
 # Rounding may cost this share of the deviance that the rules save.
-ROUNDING_LOSS = 0.003
+ROUNDING_LOSS = 0.001
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ Floats = NDArray[np.float64]
 # Only so that the base stays finite where all cases are of one class.
 BASE_RIDGE = 1e-3
 MOST_STEPS = 100
+# A new rule is judged under this many times the ridge, which keeps out rules of a few cases.
+NEWCOMER_RIDGES = 4
 
 
 @dataclass(frozen=True)
@@ -36,14 +38,15 @@ class Regression:
     ridge: float
 
     def gains(self, sums: Floats) -> Floats:
-        """Return by how much each new rule would lower the deviance, once all worths are fitted again.
+        """Return about how much each new rule would lower the deviance, once all worths are fitted again.
 
         A row of `sums` is over a new rule's cases: their residuals, their curvatures, and the curvatures of
         those that meet each present rule. What the present rules can stand in for does not count.
         """
         overlaps = sums[:, 1:]
         explained = (np.einsum("ij,jk->ik", overlaps, self.covariance) * overlaps).sum(axis=1)
-        return np.asarray(sums[:, 0] ** 2 / (np.maximum(sums[:, 1] - explained, 0) + self.ridge))
+        unexplained = np.maximum(sums[:, 1] - explained, 0)
+        return np.asarray(sums[:, 0] ** 2 / (unexplained + NEWCOMER_RIDGES * self.ridge))
 
 
 def regress(patterns: Patterns, ridge: float, offsets: Floats | float = 0.0) -> Regression:

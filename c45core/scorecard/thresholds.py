@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from c45core.tree.growing.bins import equal_bin_edges
 
-BINS = 32
+BINS = 24
 # An edge may pass this share of a bin's cases on its way to a rounder number.
 LEEWAY = 0.4
 

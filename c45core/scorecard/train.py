@@ -17,8 +17,8 @@ from c45core.tree.growing.scratch import Scratch
 
 # A case's pattern is one integer, with a bit for each rule.
 MOST_RULES = 60
-# It draws the worths toward none, and so keeps out rules of a few cases.
-RIDGE = 6.0
+# It draws the worths toward none. A heavier one would make it pay to state a strong rule twice.
+RIDGE = 2.0
 LEAST_MERIT = 2.0
 
 
@@ -34,7 +34,7 @@ def train_scorecard(
         counter = Counter(scratch, encoding, sample_rows)
         patterns = counter.patterns()
         # The full ridge would leave a table of a few dozen rows without any rule.
-        ridge = min(max(float(patterns.weights.sum()) / 100, 0.5), RIDGE)
+        ridge = min(max(float(patterns.weights.sum()) / 400, 0.2), RIDGE)
         regression = regress(patterns, ridge)
         while len(counter.rules) < max_rules:
             draft = best_rule(counter, regression, max_conditions)
