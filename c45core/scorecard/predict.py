@@ -25,7 +25,8 @@ def rules_met(card: Card, frame: "pd.DataFrame") -> NDArray[np.bool_]:
 
 
 def total_points(card: Card, frame: "pd.DataFrame") -> NDArray[np.int64]:
-    return rules_met(card, frame) @ np.array([rule.points for rule in card.rules], dtype=np.int64)
+    points = np.array([rule.points for rule in card.rules], dtype=np.int64)
+    return rules_met(card, frame).astype(np.int64) @ points
 
 
 def predict_risks(card: Card, frame: "pd.DataFrame") -> NDArray[np.float64]:
