@@ -131,6 +131,8 @@ def _describe_scoring(scoring: Scoring) -> Summary:
         text += f"; {scoring.eligible:,} are eligible"
     if not scoring.is_retrospective:
         text += f"; about {scoring.expected_leavers:,.0f} are expected to leave"
+        if scoring.expected_low is not None:
+            text += f" (90% range {scoring.expected_low:,} to {scoring.expected_high:,})"
     return Summary(facts=[("Scored", text)], data={"scoring": asdict(scoring)})
 
 
@@ -206,7 +208,14 @@ def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     progress("Writing the report")
     report = folder / "report.html"
     with ws.open() as db:
-        write_report(db, report, scoring.month, ws.settings.language, ws.settings.data)
+        settings = ws.settings
+        worth = settings.campaign.worth(settings.data)
+        outlook = write_report(db, report, scoring.month, settings.language, settings.data, worth).outlook
         drift = stored_drift(db, scoring.month, scoring.version)
     Tracking(ws.mlflow).log_month(scoring.version, scoring.month, drift, report, ws.out(""))
-    return Summary(files=[("Report", report)])
+    summary = Summary(files=[("Report", report)])
+    if worth and outlook and not scoring.is_retrospective:
+        at_risk, revenue = outlook.in_all.at_risk, outlook.in_all.revenue
+        summary.facts.append(("At risk", f"about {at_risk:,.0f} of the {revenue:,.0f} in {worth}"))
+        summary.data["revenue_at_risk"] = at_risk
+    return summary

@@ -67,10 +67,12 @@ def _train(ws: Workspace, summary: Summary, promote: bool) -> Summary:
 def find_version(ws: Workspace) -> str | None:
     """Return the version that this data and these settings have already given."""
     with ws.open() as db:
-        fingerprint = plan(ws, db).fingerprint
+        planned = plan(ws, db)
         for version, entry in reversed(Registry(ws.mlflow).versions().items()):
-            if entry.tags.get("fingerprint") == fingerprint:
-                return None if read_model(ws.mlflow, db, version).holds_rare_values else version
+            if entry.tags.get("fingerprint") == planned.fingerprint:
+                model = read_model(ws.mlflow, db, version)
+                lacks_card = planned.scorecard_rows and model.scorecard is None
+                return None if model.holds_rare_values or lacks_card else version
     return None
 
 
@@ -154,6 +156,9 @@ def summarise_model(ws: Workspace, version: str, decision: Decision | None, is_t
     members = {name: model.held_out[name].metrics["auc"] for name in MODELS if name in model.held_out}
     if len(members) > 1:
         summary.facts.append(("AUC alone", ", ".join(f"{name} {auc:.3f}" for name, auc in members.items())))
+    if model.scorecard and (tested := model.held_out.get("scorecard")):
+        size, auc = counted(len(model.scorecard.rules), "rule"), tested.metrics["auc"]
+        summary.facts.append(("Scorecard", f"{size}, AUC {auc:.3f}. `churn scorecard` prints it."))
     summary.facts.append(("Champion", _describe_decision(version, champion, decision, is_trial)))
     summary.warnings += [decision.warning] if decision and decision.warning else []
     if champion != version:

@@ -28,6 +28,7 @@ class Store:
         self.db, self.folder = db, folder
         self.contract = Contract(id="id")
         self.outcome_settings = OutcomeSettings()
+        self.scorecard_rows = None
 
     def load(self, name, frame, replace=False):
         """Returns the outcomes that changed."""
@@ -79,7 +80,9 @@ class Store:
         return record_outcomes(self.db, month, self.ids(ids), self.outcome_settings, **flags)
 
     def plan(self, companions=None, months=None, **settings):
-        return plan_training(self.db, self.contract, TrainingSettings(**settings), companions, months=months)
+        return plan_training(
+            self.db, self.contract, TrainingSettings(**settings), companions, months, self.scorecard_rows
+        )
 
     def train(self, companions=None, months=None, **settings):
         return train_model(self.db, self.plan(companions, months, **settings))

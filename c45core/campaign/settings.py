@@ -6,6 +6,8 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, field_validator, model_validator
 
+from c45core.data.contract import Contract
+from c45core.data.value import Worth
 from c45core.errors import SettingsError
 from c45core.models.settings import MODELS
 from c45core.settings import Section, setting
@@ -72,6 +74,17 @@ class CampaignSettings(Section):
         if self.value_column is None and (self.acceptance_rate or self.offer_cost or self.contact_cost):
             raise ValueError("offer_cost, contact_cost and acceptance_rate need value_column")
         return self
+
+    @property
+    def ranking_worth(self) -> Worth | None:
+        """What a ranking by profit goes by."""
+        if self.value_column is None:
+            return None
+        return Worth(self.value_column, self.value_months, "The campaign's value_column")
+
+    def worth(self, contract: Contract) -> Worth | None:
+        """What revenue is counted in."""
+        return Worth(contract.value) if contract.value else self.ranking_worth
 
     def votes_needed(self, voters: int) -> int:
         if self.min_votes == "all":

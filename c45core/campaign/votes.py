@@ -3,20 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from c45core.campaign.settings import CampaignSettings
-from c45core.data.contract import Contract, source_of
+from c45core.data.contract import Contract
 from c45core.data.id_lists import read_ids
 from c45core.data.snapshots import Snapshot, get_snapshot
 from c45core.engine.database import Database
-from c45core.errors import InputError, SettingsError
+from c45core.errors import InputError
 from c45core.outcomes.months import is_known, outcomes_by_month
 from c45core.reading.months import add_months
-from c45core.reading.names import find_name
 from c45core.scores.ledger import list_scorings
 from c45core.scores.ranked_month import RankedMonth
-from c45core.tree.cases import Column
 
 CANDIDATES = "campaign_candidates"
 VOTES = "campaign_votes"
@@ -68,7 +65,7 @@ def vote(
 ) -> Iterator[Ballot]:
     """Keep the tables CANDIDATES and VOTES for the length of the block."""
     snapshot = get_snapshot(db, ranked.month)
-    value = None if settings.value_column is None else value_column(settings.value_column, snapshot, contract)
+    value = settings.ranking_worth and settings.ranking_worth.column(snapshot, contract)
     is_late = is_too_late(db, ranked.month)
     with db.temporary(CANDIDATES, VOTES, DO_NOT_CONTACT):
         if settings.do_not_contact is not None:
@@ -119,16 +116,3 @@ def previous_months(snapshot: Snapshot, count: int) -> list[str]:
     if snapshot.month is None or not snapshot.has_ids:
         return []
     return [add_months(snapshot.month, -back) for back in range(1, count + 1)]
-
-
-def value_column(wanted: str, snapshot: Snapshot, contract: Contract) -> Column:
-    """It may be one that the models are told to ignore."""
-    types = {name: (contract.columns.get(name), stored) for name, stored in snapshot.columns.items()}
-    numbers = [name for name, kinds in types.items() if kinds[0] == "number" or kinds == ("ignore", "number")]
-    if (name := find_name(wanted, numbers)) is None:
-        nearest = "".join(f" Did you mean {match!r}?" for match in get_close_matches(wanted, numbers, 1))
-        raise SettingsError(
-            f"The campaign's value_column in churn.yml is {wanted!r}, "
-            f"but {snapshot.source} has no numeric column of that name.{nearest}"
-        )
-    return Column(name, source_of(name), is_numeric=True)

@@ -70,6 +70,9 @@ class Contract(Section):
     eligible: str | None = setting(
         None, "Only those who meet this condition, such as spend > 0, are learnt from, counted and listed."
     )
+    value: str | None = setting(
+        None, "A column with each subscriber's revenue, for the report. It does not change the list."
+    )
     logs: dict[str, LogSettings] = setting(
         {}, "The logs of events, and their columns. Set one to ignore here."
     )

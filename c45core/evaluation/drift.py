@@ -1,7 +1,7 @@
 """How far a month's attributes and scores have moved from those that the model was trained on."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -9,12 +9,13 @@ import pyarrow as pa
 from c45core.data.contract import MIN_SHARING, source_of
 from c45core.data.snapshots import get_snapshot
 from c45core.engine.database import Database
-from c45core.evaluation.drift_record import Drift, stored_drift
-from c45core.evaluation.profiles import SCORE
+from c45core.evaluation.drift_record import Drift, Shift, store_drift, stored_drift
+from c45core.evaluation.profiles import SCORE, find_deciles, median_of
 from c45core.evaluation.settings import DriftSettings
 from c45core.models.document import ChurnModel
 from c45core.models.figures import Profile
 from c45core.tree.model import OTHER
+from c45core.tree.using.phrasing import rounded
 
 # Among few subscribers, chance alone gives a large index. A warning needs several times that.
 CHANCE_FACTOR = 3
@@ -49,7 +50,7 @@ def measure_drift(
         ]
     if model.training.saw(snapshot):
         drifts = [replace(drift, warning=None) for drift in drifts]
-    db.local.store_records("drift", {"month": month}, [asdict(one) | {"version": version} for one in drifts])
+    store_drift(db, month, version, drifts)
     return stored_drift(db, month)
 
 
@@ -66,13 +67,26 @@ def _compare(
     db.local.put(BEFORE, pa.table(before))
     binning = [(SCORE.source if one.is_score else source_of(one.column), one.edges) for one in profiles]
     db.keep_local(NOW, "evaluation/bin_weights", table=table, columns=binning, weight=None)
-    return db.local.rows(
+    deciles = find_deciles(db, table, [source for source, edges in binning if edges is not None])
+    rows = db.local.rows(
         "evaluation/drift",
         before=BEFORE,
         now=NOW,
         months=len(model.training.months),
         other=OTHER,
         rare=MIN_SHARING,
+        numbers=[position for position, one in enumerate(profiles) if one.edges is not None],
+    )
+    return [row | {"median": median_of(deciles.get(binning[row["position"]][0]))} for row in rows]
+
+
+def _shift(profile: Profile, row: dict[str, Any]) -> Shift | None:
+    if (moved := row["moved_bin"]) is None:
+        return None
+    value, above = (moved, None) if profile.edges is None else (None, profile.edges[int(moved) - 1])
+    new_values = tuple(row["new_values"] or ()) if profile.edges is None else ()
+    return Shift(
+        value, above, row["moved_before"], row["moved_now"], profile.median, row["median"], new_values
     )
 
 
@@ -86,14 +100,21 @@ def _drift(profile: Profile, row: dict[str, Any], settings: DriftSettings) -> Dr
         row["missing_now"],
         row["new_bins"] if is_category else 0,
         row["new_share"] if is_category else 0.0,
+        shift=(shift := _shift(profile, row)),
     )
     signs = []
     if drift.psi > max(settings.psi_warning, CHANCE_FACTOR * row["psi_by_chance"]):
         signs.append(f"PSI {drift.psi:.2f}")
+        if shift and not shift.new_values:
+            part = f"'{shift.value}'" if shift.above is None else f"above {rounded(shift.above)}"
+            signs.append(f"{shift.share_now:.0%} are {part}, against {shift.share_before:.0%}")
     if abs(drift.missing_now - drift.missing_before) > settings.missing_warning:
         signs.append(f"{drift.missing_now:.0%} missing, against {drift.missing_before:.0%}")
     if drift.new_share > CHANCE_FACTOR * row["new_share_by_chance"]:
         values = "a new value" if drift.new_categories == 1 else f"{drift.new_categories:,} new values"
+        if shift and shift.new_values:
+            names = [f"'{value}'" for value in shift.new_values]
+            values += f" ({', '.join(names + ['…'] * (drift.new_categories > len(names)))})"
         signs.append(f"{values} for {drift.new_share:.1%} of the subscribers")
     if not signs:
         return drift

@@ -1,9 +1,10 @@
-"""The few rules that a summary calls the riskiest."""
+"""The rules that have enough cases to be shown."""
 
 from collections.abc import Sequence
 
 from scipy.special import betainc
 
+from c45core.models.card_sheet import FEWEST_CASES
 from c45core.tree.model import Tree
 from c45core.tree.using.rules import Rule, risky_rules
 
@@ -13,8 +14,15 @@ SOLID_SUPPORT, SOLID_CASES, SOLID_CHANCE = 0.01, 50, 0.001
 
 
 def headline_rules(tree: Tree, rules: Sequence[Rule]) -> list[Rule]:
+    return solid_rules(tree, rules)[:SHOWN]
+
+
+def solid_rules(tree: Tree, rules: Sequence[Rule]) -> list[Rule]:
+    """The risky ones that their counts bear out. A table of a few rows is only described, so all will do."""
     risky = risky_rules(tree, rules)
-    return ([rule for rule in risky if _is_solid(rule)] or risky)[:SHOWN]
+    if sum(rule.cases for rule in rules) < 2 * FEWEST_CASES:
+        return risky
+    return [rule for rule in risky if rule.cases >= FEWEST_CASES and _is_solid(rule)]
 
 
 def _is_solid(rule: Rule) -> bool:

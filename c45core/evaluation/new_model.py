@@ -7,6 +7,7 @@ from c45core.evaluation.agreement import precision_by_votes
 from c45core.evaluation.judging import CASE_COLUMNS
 from c45core.evaluation.metrics import evaluate
 from c45core.evaluation.profiles import SCORE, profile_columns
+from c45core.evaluation.scorecard import with_card_figures
 from c45core.models.document import ChurnModel
 from c45core.models.plan import TrainingPlan
 from c45core.models.preparation import JUDGED, LEARNT
@@ -27,7 +28,9 @@ def train_model(
             *profile_columns(db, SCORED, [SCORE]),
         )
         model = replace(model, profiles=profiles)
-        return _with_figures(db, model, voted_share) if model.training.holds_out else model
+        if model.training.holds_out:
+            model = _with_figures(db, model, voted_share)
+        return with_card_figures(db, model, JUDGED)
 
 
 def _with_figures(db: Database, model: ChurnModel, voted_share: float) -> ChurnModel:

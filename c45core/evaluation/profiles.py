@@ -15,20 +15,37 @@ SAMPLE, BINS = "profile_sample", "profile_bins"
 
 def profile_columns(db: Database, table: str, columns: Sequence[Column]) -> list[Profile]:
     """`table` has `id` and `weight` beside the columns."""
-    edges: dict[str, list[float]] = {}
-    if numbers := [column.source for column in columns if column.is_numeric]:
-        with db.temporary(SAMPLE):
-            db.keep_local(
-                SAMPLE, "evaluation/profiles.sample", table=table, sources=numbers, rows=EDGE_SAMPLE_ROWS
-            )
-            deciles = db.local.row("evaluation/profiles.edges", table=SAMPLE, sources=numbers)
-        edges = {source: sorted(set(found or ())) for source, found in deciles.items()}
+    deciles = find_deciles(db, table, [column.source for column in columns if column.is_numeric])
+    edges = {source: sorted(set(found)) for source, found in deciles.items()}
     binning = [(column.source, edges.get(column.source)) for column in columns]
     with db.temporary(BINS):
         db.keep_local(BINS, "evaluation/bin_weights", table=table, columns=binning, weight="weight")
         rows = db.local.rows("evaluation/profiles.bins", bins=BINS, max_bins=MAX_CATEGORIES)
     return [
-        Profile(column.name, column == SCORE, edges.get(column.source), row["bins"], row["weights"])
+        Profile(
+            column.name,
+            column == SCORE,
+            edges.get(column.source),
+            row["bins"],
+            row["weights"],
+            median_of(deciles.get(column.source)),
+        )
         for row in rows
         for column in [columns[row["position"]]]
     ]
+
+
+def find_deciles(db: Database, table: str, sources: Sequence[str]) -> dict[str, list[float]]:
+    """Of a bounded sample. A column without a value has none."""
+    if not sources:
+        return {}
+    with db.temporary(SAMPLE):
+        db.keep_local(
+            SAMPLE, "evaluation/profiles.sample", table=table, sources=sources, rows=EDGE_SAMPLE_ROWS
+        )
+        deciles = db.local.row("evaluation/profiles.edges", table=SAMPLE, sources=sources)
+    return {source: found or [] for source, found in deciles.items()}
+
+
+def median_of(deciles: list[float] | None) -> float | None:
+    return deciles[4] if deciles else None

@@ -18,12 +18,13 @@ from c45core.engine.database import ROWS
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.models.companions import Companions
-from c45core.models.figures import Evaluation, Profile, VotePrecision
+from c45core.models.figures import CardCounts, Evaluation, Profile, VotePrecision
 from c45core.models.folding import Folding
 from c45core.models.predictor import Predictor
 from c45core.models.versions import TrainedMonth
 from c45core.reading.options import ColumnType
 from c45core.records import adapter, parsed
+from c45core.scorecard.model import Card
 from c45core.tree.growing.gain_table import AttributeGain
 from c45core.tree.model import Tree
 from c45core.tree.using.conditions import tested_attributes
@@ -68,6 +69,9 @@ class ChurnModel:
     votes: VotePrecision | None = None
     profiles: tuple[Profile, ...] = ()  # what drift is measured against
     derived: tuple[Derived, ...] = ()
+    # It explains, and has no part in the scores. Format 1 and Spark have none.
+    scorecard: Card | None = None
+    card_counts: CardCounts | None = None
 
     @property
     def evaluation(self) -> Evaluation | None:
@@ -116,6 +120,15 @@ class ChurnModel:
     def learnt(self) -> Inputs:
         """All that training looked at, whether or not it found a use for it."""
         return self.inputs.only(attribute.name for attribute in self.tree.attributes)
+
+    @property
+    def card_inputs(self) -> Inputs:
+        card = self.scorecard
+        return (
+            self.inputs.only(card.attributes[i].name for i in card.tested_attributes)
+            if card
+            else self.inputs.only(())
+        )
 
     def vocabulary(
         self, language: Language = "en", names: dict[str, DisplayName] | None = None

@@ -1,36 +1,47 @@
-"""A model's tree as a query on the user's own table, whose columns it must read as loading does."""
+"""A model's tree or scorecard as a query on the user's own table, whose columns it reads as loading does."""
 
 import re
+from typing import Literal
 
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.reading.months import month_end, parse_month
+from c45core.scorecard.expressions import exported_sql
 from c45core.tree.model import Attribute
 from c45core.tree.using.conditions import tested_attributes
 from c45core.tree.using.dialects import Dialect, dialect_named
 from c45core.tree.using.export_sql import to_select
 
+Exported = Literal["c45", "scorecard"]
 
-def export_query(model: ChurnModel, dialect: str, table: str, month: str | None) -> str:
+
+def export_query(
+    model: ChurnModel, dialect: str, table: str, month: str | None, part: Exported = "c45"
+) -> str:
     spelling = dialect_named(dialect)
-    expressions = {one.name: _expression(model, one, spelling, month) for one in _tested(model)}
-    heading = "-- It reads the table that `churn attributes` writes.\n" * needs_derived(model)
-    return heading + to_select(model.tree, dialect, table, expressions=expressions)
+    expressions = {one.name: _expression(model, one, spelling, month) for one in _tested(model, part)}
+    heading = "-- It reads the table that `churn attributes` writes.\n" * needs_derived(model, part)
+    if part == "c45" or model.scorecard is None:
+        return heading + to_select(model.tree, dialect, table, expressions=expressions)
+    card = exported_sql(model.scorecard, dialect, expressions=expressions)
+    return heading + render("scorecard/exported_scores", table=table, card=card)
 
 
-def needs_derived(model: ChurnModel) -> bool:
-    return any(one.name in model.inputs.derived for one in _tested(model))
+def needs_derived(model: ChurnModel, part: Exported = "c45") -> bool:
+    return any(one.name in model.learnt.derived for one in _tested(model, part))
 
 
-def untidy_numbers(model: ChurnModel) -> list[str]:
+def untidy_numbers(model: ChurnModel, part: Exported = "c45") -> list[str]:
     """The tested columns whose spelling in the extracts no database reads as a number."""
-    formats = model.contract.formats
-    numbers = [one.name for one in _tested(model) if model.contract.columns.get(one.name) == "number"]
+    formats, kinds = model.contract.formats, model.contract.columns
+    numbers = [one.name for one in _tested(model, part) if kinds.get(one.name) == "number"]
     return [name for name in numbers if formats.get(name, ".") != "."]
 
 
-def _tested(model: ChurnModel) -> list[Attribute]:
+def _tested(model: ChurnModel, part: Exported) -> list[Attribute]:
+    if part == "scorecard" and model.scorecard:
+        return [model.scorecard.attributes[index] for index in model.scorecard.tested_attributes]
     return [model.tree.attributes[index] for index in tested_attributes(model.tree)]
 
 
@@ -41,10 +52,10 @@ def _expression(model: ChurnModel, attribute: Attribute, spelling: Dialect, mont
         # DuckDB trims the header of a file, but not that of a frame.
         pattern = re.sub(r"\W", lambda mark: f"\\x{{{ord(mark[0]):x}}}", header.strip())
         column = render("models/padded_column", pattern=rf"^[\s\pZ]*{pattern}[\s\pZ]*$")
-    if name in model.inputs.dates:
+    if name in model.learnt.dates:
         if month is None:
             raise InputError(
-                f"The tree counts the days from {name} to the month's end. Name it with --month."
+                f"The model counts the days from {name} to the month's end. Name it with --month."
             )
         return spelling.days_before(column, month_end(parse_month(month)))
     if {"true", "false"}.intersection(attribute.values or ()):

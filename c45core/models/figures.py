@@ -55,3 +55,13 @@ class Profile:
     edges: list[float] | None  # of a number's bins; None for a category
     bins: list[str | None]  # a category, or the position of a number's bin; None is missing
     weights: list[float]
+    median: float | None = None  # format 1 did not keep it
+
+
+@dataclass(frozen=True)
+class CardCounts:
+    """Cases and leavers, weighted as the other figures are."""
+
+    by_rule: tuple[tuple[float, float], ...]
+    by_total: dict[int, tuple[float, float]]
+    in_all: tuple[float, float]

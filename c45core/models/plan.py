@@ -29,6 +29,7 @@ class TrainingPlan:
     companions: CompanionSettings | None
     fingerprint: str  # the same data and settings give the same
     derivable: tuple[Derived, ...]  # training chooses among them
+    scorecard_rows: int | None  # the most that it learns from; None fits none
 
     @property
     def inputs(self) -> Inputs:
@@ -46,6 +47,7 @@ def plan_training(
     settings: TrainingSettings,
     companions: CompanionSettings | None = None,
     months: Sequence[str] | None = None,
+    scorecard_rows: int | None = None,
 ) -> TrainingPlan:
     """Choose the months, by default the window of the newest labelled ones, and the columns."""
     if months is None:
@@ -89,7 +91,9 @@ def plan_training(
         *filter(None, [horizon != 1 and horizon, contract.ranges, contract.eligible]),
         *filter(None, [[one.name for one in derived], [one.reads for one in sources if one.reads]]),
     )
-    return TrainingPlan(tuple(snapshots), sources, contract, settings, companions, fingerprint, derived)
+    return TrainingPlan(
+        tuple(snapshots), sources, contract, settings, companions, fingerprint, derived, scorecard_rows
+    )
 
 
 def _refuse_reversed_labels(snapshots: Sequence[Snapshot], contract: Contract) -> None:

@@ -11,10 +11,11 @@ from c45core.models.document import ChurnModel, Training
 from c45core.models.plan import TrainingPlan
 from c45core.models.preparation import CASES, JUDGED, LEARNT, Prepared, prepare_cases
 from c45core.reading.names import find_name
+from c45core.scorecard.train import train_scorecard
 from c45core.tree.cases import Cases
 from c45core.tree.growing.gain_table import gain_table
 from c45core.tree.growing.grow import OnLevel
-from c45core.tree.model import OTHER
+from c45core.tree.model import OTHER, Attribute
 from c45core.tree.options import TreeOptions
 from c45core.tree.train import train_tree
 
@@ -33,8 +34,11 @@ def _fit(db: Database, plan: TrainingPlan, prepared: Prepared, on_level: OnLevel
     cases = Cases(LEARNT, screening.kept, (0, 1), "churned", weight, held_out)
     gains = gain_table(db, replace(cases, weight=weight and "weight", held_out=None))
     tree = train_tree(db, cases, TreeOptions(**plan.settings.model_dump(exclude={"window"})), on_level)
-    attributes = (replace(one, has_others=one.name in prepared.pooled) for one in tree.attributes)
-    tree = replace(tree, attributes=tuple(attributes))
+    tree = replace(tree, attributes=_with_others(tree.attributes, prepared))
+    card = None
+    if plan.scorecard_rows:
+        card = train_scorecard(db, cases, sample_rows=plan.scorecard_rows)
+        card = replace(card, attributes=_with_others(card.attributes, prepared))
     # An undated snapshot stands alone, and its file's name must not change the draw.
     key = ("snapshot", "id") if plan.snapshots[-1].month else ("id",)
     companions = train_companions(db, cases, tree, plan.companions, key) if plan.companions else None
@@ -55,7 +59,13 @@ def _fit(db: Database, plan: TrainingPlan, prepared: Prepared, on_level: OnLevel
         pools_rare_values=True,
     )
     # The contract has all that could have been chosen, so that a later model can tell what is gone for good.
-    return ChurnModel(tree, plan.inputs.contract, training, companions, derived=prepared.derived)
+    return ChurnModel(
+        tree, plan.inputs.contract, training, companions, derived=prepared.derived, scorecard=card
+    )
+
+
+def _with_others(attributes: tuple[Attribute, ...], prepared: Prepared) -> tuple[Attribute, ...]:
+    return tuple(replace(one, has_others=one.name in prepared.pooled) for one in attributes)
 
 
 def _needs_validation(plan: TrainingPlan) -> bool:

@@ -48,12 +48,14 @@ def cautions(facts: Facts, warning_count: int, words: Words) -> list[tuple[str, 
     if facts.last and facts.last.realised and facts.promised:
         realised, promised = facts.last.realised.evaluation.intervals, facts.promised.intervals
         if any(realised[metric][1] < promised[metric][0] for metric in ("auc", "top_decile_lift")):
-            found.append(("last", words("caution_fall", month=words.month(facts.last.name))))
+            key = "caution_fall_mended" if facts.has_learnt_last else "caution_fall"
+            found.append(("last", words(key, month=words.month(facts.last.name))))
     if drifted := [
         words("the_score") if row.is_score else words.label(row.column) for row in facts.drift if row.warning
     ]:
         names = words("comma").join(drifted[:4] + ["…"] * (len(drifted) > 4))
-        found.append(("drift", words("caution_drift", names=names)))
+        key = "caution_drift_followed" if is_drift_followed(facts) else "caution_drift"
+        found.append(("drift", words(key, names=names)))
     for finding in facts.model.training.findings if facts.model else ():
         if finding.kind in ("leak", "suspect") and not finding.left_out:
             found.append(("warnings", words("caution_leak", column=finding.column)))
@@ -69,3 +71,17 @@ def shortfall(campaign: Campaign | None) -> str | None:
     if campaign.ranked_by == "profit":
         return "profit_and_votes" if campaign.min_votes else "profit"
     return "votes" if campaign.min_votes else "excluded"
+
+
+def is_drift_followed(facts: Facts) -> bool:
+    """Whether all that is marked was marked before, in a month that the model has learnt from since."""
+    learnt = facts.model.training.months if facts.model else ()
+    known = {
+        row.column
+        for month in facts.history[:-1]
+        if month.name in learnt
+        for row in month.drift
+        if row.warning
+    }
+    marked = {row.column for row in facts.drift if row.warning and not row.is_score}
+    return bool(marked) and marked <= known

@@ -3,16 +3,23 @@
 from dataclasses import dataclass
 
 from c45core.campaign.effect import Effect, campaign_effects
+from c45core.data.contract import Contract
 from c45core.data.snapshots import Snapshot, get_snapshot
+from c45core.data.value import Worth
 from c45core.engine.database import Database
 from c45core.evaluation.drift_record import Drift, stored_drift
+from c45core.evaluation.why.explain import explain_if_possible
+from c45core.evaluation.why.result import Why
+from c45core.evaluation.why.showable import learnt_inputs
 from c45core.models.copies import load_model
 from c45core.models.document import ChurnModel
 from c45core.models.figures import Evaluation
 from c45core.models.versions import staleness
 from c45core.outcomes.months import MonthOutcome
 from c45core.report.history import Month, month_history
+from c45core.report.model_change import ModelChange, model_change
 from c45core.scores.ledger import Scoring, latest_scoring
+from c45core.scores.outlook import Outlook, look_ahead
 
 
 @dataclass(frozen=True)
@@ -25,22 +32,41 @@ class Facts:
     promised: Evaluation | None  # the held-out figures of the model that scored `last`
     pooled: Effect | None
     model: ChurnModel | None
-    segment_sizes: dict[int, int]  # this month's subscribers by rule id
+    outlook: Outlook | None
+    why: Why | None  # of `last`
+    change: ModelChange | None
     drift: list[Drift]  # warnings first, then the largest
     held_months: list[MonthOutcome]  # whose outcomes wait to be confirmed
     is_outdated: bool  # the model no longer fits the stored months
 
+    @property
+    def ranges_held(self) -> tuple[int, int]:
+        """How many of the earlier months' ranges held, and how many have been checked."""
+        checked = [month.was_in_range for month in self.history[:-1] if month.was_in_range is not None]
+        return sum(checked), len(checked)
 
-def gather_facts(db: Database, month: str) -> Facts:
+    @property
+    def has_learnt_last(self) -> bool:
+        """Whether the model in use is newer than the outcomes of `last`."""
+        return bool(self.model and self.last and self.last.name in self.model.training.months)
+
+
+def gather_facts(
+    db: Database, month: str, contract: Contract | None = None, worth: Worth | None = None
+) -> Facts:
     snapshot, months = get_snapshot(db, month), month_history(db)
     # An undated file has no place among the months, nor they beside it.
     peers = [other for other in months if other.is_dated == (snapshot.month is not None)]
     history = peers[: [other.name for other in peers].index(month) + 1]
     scoring = latest_scoring(db, month)
     last = next((other for other in history[-2::-1] if other.outcome and snapshot.month), None)
-    sizes = db.rows("report/segment_sizes", scoring_id=scoring.scoring_id) if scoring else []
     model = load_model(db, scoring.version) if scoring else None
     drift = stored_drift(db, month, scoring.version) if scoring else []
+    outlook, why = None, None
+    if scoring and model:
+        contract = contract or model.contract
+        outlook = look_ahead(db, scoring, model, contract, worth)
+        why = explain_if_possible(db, learnt_inputs(model, contract), last.name) if last else None
     return Facts(
         snapshot=snapshot,
         scoring=scoring,
@@ -50,7 +76,9 @@ def gather_facts(db: Database, month: str) -> Facts:
         promised=load_model(db, last.realised.version).evaluation if last and last.realised else None,
         pooled=campaign_effects(db, up_to=month).pooled if snapshot.month else None,
         model=model,
-        segment_sizes={row["rule_id"]: row["subscribers"] for row in sizes},
+        outlook=outlook,
+        why=why,
+        change=model_change(db, history),
         drift=sorted(drift, key=lambda entry: (not entry.warning, -entry.psi)),
         held_months=[other.found for other in history if other.found and other.found.held],
         is_outdated=bool(model and staleness(db)(model.training.sources)),

@@ -55,6 +55,14 @@ class Month:
         return self.churn_rate
 
     @property
+    def was_in_range(self) -> bool | None:
+        scoring = self.scoring
+        left = self.realised.leavers_of(scoring) if self.realised and scoring else None
+        if left is None or scoring is None or scoring.expected_low is None or scoring.expected_high is None:
+            return None
+        return scoring.expected_low <= left <= scoring.expected_high
+
+    @property
     def is_stale(self) -> bool:
         return any(record is not None and record.is_stale for record in (self.last_scoring, self.realised))
 

@@ -9,14 +9,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from c45core.atomic import atomic_path
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.data.contract import Contract, DisplayName
+from c45core.data.value import Worth
 from c45core.engine.database import Database
-from c45core.report.cautions import cautions, data_warnings, shortfall
+from c45core.evaluation.headline_rules import solid_rules
+from c45core.models.card_sheet import FEWEST_CASES, card_sheet
+from c45core.report.cautions import cautions, data_warnings, is_drift_followed, shortfall
 from c45core.report.facts import Facts, gather_facts
 from c45core.report.figures import history_charts, quality_charts
 from c45core.report.tree_picture import draw_tree
+from c45core.report.why import WhyWords
 from c45core.report.words import Words
+from c45core.scores.outlook import Prospect
 from c45core.tree.using.importance import importances
-from c45core.tree.using.rules import Rule, risky_rules
+from c45core.tree.using.rules import Rule
 from c45core.wording import Language
 
 SEGMENTS_SHOWN = 8
@@ -25,12 +30,19 @@ IMPURE_SHOWN = 4
 
 
 def write_report(
-    db: Database, path: Path, month: str, language: Language = "en", contract: Contract | None = None
-) -> None:
+    db: Database,
+    path: Path,
+    month: str,
+    language: Language = "en",
+    contract: Contract | None = None,
+    worth: Worth | None = None,
+) -> Facts:
     """Write a snapshot's report from what the warehouse holds. Nothing there is changed."""
-    page = render_report(gather_facts(db, month), language, contract.names if contract else None)
+    facts = gather_facts(db, month, contract, worth)
+    page = render_report(facts, language, contract.names if contract else None)
     with atomic_path(path) as partial:
         partial.write_text(page, encoding="utf-8")
+    return facts
 
 
 def render_report(facts: Facts, language: Language, names: dict[str, DisplayName] | None = None) -> str:
@@ -50,34 +62,41 @@ def render_report(facts: Facts, language: Language, names: dict[str, DisplayName
         facts=facts,
         model=facts.model,
         scoring=facts.scoring,
+        outlook=facts.outlook,
+        why=facts.why,
+        why_words=WhyWords(words),
         shortfall=shortfall(facts.this.campaign),
         charts=quality_charts(facts, words) | history_charts(facts, words),
         warnings=warnings,
+        is_drift_followed=is_drift_followed(facts),
         cautions=cautions(facts, len(warnings), words),
         **_about_the_tree(facts, vocabulary),
     )
 
 
 def _about_the_tree(facts: Facts, vocabulary: Vocabulary | None) -> dict[str, Any]:
-    if facts.model is None or vocabulary is None:
-        return {}
+    if facts.model is None or facts.outlook is None or vocabulary is None:
+        return {"sheet": None}
     language = vocabulary.language
     tree, rules = vocabulary.tree(facts.model.tree), facts.model.rules(language, vocabulary.names)
     names = [attribute.name for attribute in tree.attributes]
     segments = [
         rule
-        for rule in risky_rules(tree, rules)
-        if facts.segment_sizes.get(rule.rule_id, 0) >= SMALLEST_SEGMENT * facts.snapshot.rows
+        for rule in solid_rules(tree, rules)
+        if facts.outlook.by_leaf.get(rule.rule_id, Prospect()).subscribers
+        >= SMALLEST_SEGMENT * facts.snapshot.rows
     ]
     return {
+        "sheet": card_sheet(facts.model, vocabulary),
         "picture": draw_tree(tree, language),
         "importances": dict(zip(names, importances(tree), strict=True)),
         "segments": segments[:SEGMENTS_SHOWN],
-        "impure": _most_mixed(rules),
+        "impure": _most_mixed(rules, facts.model.training.holds_out),
     }
 
 
-def _most_mixed(rules: Sequence[Rule]) -> list[Rule]:
+def _most_mixed(rules: Sequence[Rule], is_tested: bool) -> list[Rule]:
     """The leaves with the most Gini impurity: where another attribute could help most."""
     mixed = [rule for rule in rules if rule.is_impure and 0 < rule.churners < rule.cases]
+    mixed = [rule for rule in mixed if rule.cases >= FEWEST_CASES or not is_tested]
     return sorted(mixed, key=lambda rule: rule.churners * (rule.churners / rule.cases - 1))[:IMPURE_SHOWN]

@@ -2,33 +2,13 @@
 
 from c45core.evaluation.why.result import Condition, Part, Why
 from c45core.report.words import Words, count, percent
-from c45core.tree.using.phrasing import join_conditions, word_value
-from c45core.wording import Language, say
-
-
-def word_condition(name: str, condition: Condition, language: Language) -> str:
-    """The one place where a condition gets its words. `name` is how its attribute is to be called."""
-    if condition.is_missing:
-        return say(language, "rule_missing", name=name)
-    if condition.is_other:
-        return f"{name} = {say(language, 'rule_other')}"
-    if condition.value is not None:
-        return f"{name} = {word_value(condition.value)}"
-    low, high = (None if edge is None else word_value(edge) for edge in (condition.above, condition.up_to))
-    if low and high:
-        return f"{low} < {name} <= {high}"
-    if low or high:
-        return f"{name} > {low}" if low else f"{name} <= {high}"
-    return say(language, "rule_known", name=name)
-
-
-def why_headline(why: Why, language: Language) -> str:
-    return WhyWords(language).headline(why)
+from c45core.tree.using.phrasing import join_conditions, word_missing, word_range
+from c45core.wording import say
 
 
 class WhyWords:
-    def __init__(self, language: Language) -> None:
-        self.words = Words(language)
+    def __init__(self, words: Words) -> None:
+        self.words = words
 
     def headline(self, why: Why) -> str:
         """One sentence: the change, and what most accounts for it."""
@@ -47,7 +27,13 @@ class WhyWords:
         else:
             key = "why_mostly" if first.more_leavers / why.more_leavers > 0.5 else "why_partly"
         other = opposed and self.sentence(opposed[0])
-        return t(key, change=change, segment=first and self.sentence(first), other=other, by=why.by)
+        return t(
+            key,
+            change=change,
+            segment=first and self.sentence(first),
+            other=other,
+            by=why.by and t.label(why.by),
+        )
 
     def sentence(self, part: Part) -> str:
         grew = part.share_now > part.share_before
@@ -62,7 +48,17 @@ class WhyWords:
         )
 
     def conditions(self, part: Part) -> list[str]:
-        return [word_condition(one.attribute, one, self.words.language) for one in part.conditions]
+        return [*map(self._condition, part.conditions)]
+
+    def _condition(self, condition: Condition) -> str:
+        attribute, language = self.words.spoken(condition.attribute), self.words.language
+        if condition.is_missing:
+            return word_missing(attribute, language)
+        if condition.is_other:
+            return f"{attribute.label} = {say(language, 'rule_other')}"
+        if (value := condition.value) is not None:
+            return f"{attribute.label} = {value if isinstance(value, str) else attribute.number(value)}"
+        return word_range(attribute, condition.above, condition.up_to, language)
 
     def segment(self, part: Part) -> str:
         if not part.conditions:

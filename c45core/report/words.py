@@ -1,13 +1,14 @@
 """The report's sentences and number formats in one language."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from c45core.attributes.vocabulary import Vocabulary
-from c45core.tree.model import Value
-from c45core.tree.using.phrasing import word_value
+from c45core.tree.model import Attribute, Value
+from c45core.tree.using.phrasing import Spoken, spoken, word_value
 from c45core.wording import Language, sentences
 
 ABSENT = "–"
@@ -31,6 +32,18 @@ class Words:
     def label(self, attribute: str) -> str:
         return self._vocabulary.label(attribute) if self._vocabulary else attribute
 
+    def spoken(self, attribute: str) -> Spoken:
+        return (self._vocabulary.spoken if self._vocabulary else spoken)(Attribute(attribute, None))
+
+    def money(self, amount: float | None, column: str | None) -> str:
+        """In the unit of a column, if `data.names` gives it one."""
+        unit = self.spoken(column).unit if column and amount is not None else ""
+        return count(amount).replace("-", "−") + unit
+
+    def number(self, figure: float | None, attribute: str) -> str:
+        """A value of an attribute, rounded as a person would."""
+        return ABSENT if figure is None else replace(self.spoken(attribute), is_rounded=True).number(figure)
+
     def pointing(self, attribute: str, way: str | None) -> str:
         """An attribute with the way in which it raises the risk: see `Campaign.reason_ways`."""
         if way is None:
@@ -49,6 +62,9 @@ class Words:
     def months(self, names: Sequence[str]) -> str:
         first, last = self.month(names[0]), self.month(names[-1])
         return first if len(names) == 1 else self("month_span", first=first, last=last)
+
+    def between(self, low: str, high: str) -> str:
+        return low if low == high else self("month_span", first=low, last=high)
 
     def filters(self) -> dict[str, Callable[..., str]]:
         numbers: list[Callable[..., str]] = [count, percent, points, decimals, times, value, signs]

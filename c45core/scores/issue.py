@@ -13,6 +13,7 @@ from c45core.models.copies import save_model
 from c45core.models.document import ChurnModel
 from c45core.outcomes.months import is_known, list_outcomes
 from c45core.records import utc_now
+from c45core.scores.forecast import leavers_range
 from c45core.scores.ledger import Scoring, list_scorings
 
 SUBSCRIBERS, SCORED, RANKED, WEIGHTS = "issue_subscribers", "issue_scored", "issue_ranked", "issue_weights"
@@ -70,6 +71,10 @@ def issue_scores(
                 **_score_rows(db, model, snapshot),
             )
             totals = db.row("scores/ledger.totals", month=month, **key)
+            if not is_retrospective:
+                counted = totals["eligible"] or totals["subscribers"]
+                low, high = leavers_range(db, model, month, totals["expected_leavers"], counted)
+                totals |= {"expected_low": low, "expected_high": high}
             db.local.store_records("scorings", key, [record | totals])
             db.local.execute("scores/ledger.reissue", **key)
     return list_scorings(db)[-1]

@@ -23,6 +23,8 @@ class Scoring:
     is_stale: bool  # the month has been replaced since, or events have arrived for it
     condition: str | None = None  # of eligibility
     eligible: int | None = None  # those who met it
+    expected_low: int | None = None  # the range of the expected leavers; format 1 had none
+    expected_high: int | None = None
 
     @property
     def counted(self) -> int:

@@ -11,9 +11,10 @@ from c45core.models.figures import Evaluation
 from c45core.models.versions import list_versions
 from c45core.outcomes.months import MonthOutcome, list_outcomes
 from c45core.records import digest, parsed
-from c45core.scores.ledger import list_scorings
+from c45core.scores.ledger import Scoring, list_scorings
 
 CASES, WEIGHTS = "realised_cases", "realised_weights"
+NEARLY_ALL = 0.8
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Realised:
     scoring_id: int
     churn_rate: float | None  # of the whole month or its eligible, as counted
     leavers: int | None
+
+    def leavers_of(self, scoring: Scoring) -> int | None:
+        """What the forecast came as, where the outcomes cover nearly all whom it was about."""
+        known = self.leavers / self.churn_rate if self.leavers and self.churn_rate else 0
+        return self.leavers if known >= NEARLY_ALL * scoring.counted else None
 
 
 def update_realised(db: Database) -> list[Realised]:

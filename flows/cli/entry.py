@@ -46,6 +46,7 @@ COMMANDS = {
     "Look": {
         "status": ("status", "Show the months, the champion and the newest files."),
         "why": ("why", "Show why churn moved: a month against those before it, by segment."),
+        "scorecard": ("scorecard", "Print who leaves, as a few rules that are worth points."),
         "tree": ("showing", "Print the champion's tree."),
         "rules": ("showing", "Print the tree as rules, riskiest first."),
         "explain": ("showing", "Show a subscriber's score, and their path through the tree."),

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from c45core.data.snapshots import snapshot_named
 from c45core.models.copies import load_model
 from c45core.models.document import ChurnModel
-from c45core.models.export import export_query, needs_derived, untidy_numbers
+from c45core.models.export import Exported, export_query, needs_derived, untidy_numbers
 from c45core.scores.subscriber import subscriber_record
 from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.explain import follow_path
@@ -16,11 +16,10 @@ from c45core.tree.using.importance import importances
 from c45core.tree.using.printing import export_dot, export_json, export_text
 from flows.cli import options as o
 from flows.cli.groups import command
+from flows.cli.models import open_model, open_with_scorecard
 from flows.display.console import tell
 from flows.display.describe import WEIGHTED, rules_table
 from flows.display.summary import Summary, Table, print_json
-from flows.tracking.champion import require_champion
-from flows.tracking.documents import read_model
 from flows.workspace.folder import Workspace
 
 
@@ -37,7 +36,7 @@ def tree(
     version: o.Version = None,
     ws: Workspace,
 ) -> None:
-    model = _open_model(ws, version)
+    model = open_model(ws, version)
     as_json = as_json or output_format == "json"
     if importances:
         _print_importances(model, as_json)
@@ -59,7 +58,7 @@ def rules(
     version: o.Version = None,
     ws: Workspace,
 ) -> None:
-    model = _open_model(ws, version)
+    model = open_model(ws, version)
     listed = model.rules(ws.settings.language, ws.settings.data.names)[:top]
     if as_json:
         print_json([asdict(rule) for rule in listed])
@@ -118,32 +117,26 @@ def export_sql(
         str | None, Option(metavar="M", help="The table's month. Needed only if the tree tests a date.")
     ] = None,
     version: o.Version = None,
+    part: Annotated[Exported, Option("--model", help="The tree, or the scorecard.")] = "c45",
     ws: Workspace,
 ) -> None:
     dialect_named(dialect)
-    model = _open_model(ws, version)
-    print(export_query(model, dialect, table, month))
-    if needs_derived(model):
+    model = (open_with_scorecard if part == "scorecard" else open_model)(ws, version)
+    print(export_query(model, dialect, table, month, part))
+    if needs_derived(model, part):
         tell(
-            "The tree tests derived attributes, so the query needs the table that "
+            "The model tests derived attributes, so the query needs the table that "
             "`churn attributes --month M --out FILE` writes, and not the extract."
         )
-    for name in untidy_numbers(model):
+    for name in untidy_numbers(model, part):
         tell(
             f"The extracts write '{name}' with a comma or a percent sign. The table must hold plain numbers."
         )
-    if model.companions is not None:
+    if model.companions is not None and part == "c45":
         tell(
             "Only the tree exports as SQL, so p_c45 differs from the blend in churn_probability. "
             "`churn train --models c45` keeps the tree alone."
         )
-
-
-def _open_model(ws: Workspace, version: str | None) -> ChurnModel:
-    if not ws.warehouse.exists():
-        require_champion(ws.mlflow)
-    with ws.open(read_only=True) as db:
-        return read_model(ws.mlflow, db, version or require_champion(ws.mlflow))
 
 
 def _print_importances(model: ChurnModel, as_json: bool) -> None:

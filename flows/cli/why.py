@@ -4,12 +4,14 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 from c45core.attributes.inputs import Inputs
+from c45core.attributes.vocabulary import Vocabulary
 from c45core.engine.database import Database
 from c45core.evaluation.why.cases import choose_months
 from c45core.evaluation.why.explain import explain_change
 from c45core.evaluation.why.result import Why
-from c45core.evaluation.why.showable import column_inputs, screened_inputs
+from c45core.evaluation.why.showable import column_inputs, learnt_inputs, screened_inputs
 from c45core.report.why import WhyWords
+from c45core.report.words import Words
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.summary import Summary, Table, print_json
@@ -31,7 +33,8 @@ def why(
     with ws.open(read_only=True) as db:
         inputs = _inputs(ws, db, month, by)
         found = explain_change(db, inputs, month, by=by)
-    words = WhyWords(ws.settings.language)
+    language = ws.settings.language
+    words = WhyWords(Words(language, Vocabulary(inputs, language, ws.settings.data.names)))
     if as_json:
         print_json(_record(found, words))
         return
@@ -49,8 +52,7 @@ def _inputs(ws: Workspace, db: Database, month: str | None, by: str | None) -> I
         return column_inputs(db, ws.settings.data, months, by)
     if (champion := champion_version(ws.mlflow)) is None:
         return screened_inputs(db, ws.settings.data, months)
-    model = read_model(ws.mlflow, db, champion)
-    return Inputs(model.contract, tuple(attribute.name for attribute in model.tree.attributes))
+    return learnt_inputs(read_model(ws.mlflow, db, champion), ws.settings.data)
 
 
 def _table(found: Why, words: WhyWords) -> Table:

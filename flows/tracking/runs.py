@@ -16,6 +16,7 @@ from c45core.evaluation.backtest import BacktestMonth
 from c45core.evaluation.drift_record import Drift
 from c45core.models.document import ChurnModel
 from c45core.models.versions import Decision
+from c45core.scorecard.printing import export_text as card_text
 from c45core.scores.realised import Realised
 from c45core.tree.using.printing import export_json, export_text
 from flows.display.describe import month_span
@@ -32,7 +33,7 @@ class Tracking:
         self._store = store
 
     def log_training(self, model: ChurnModel, version_tags: dict[str, str]) -> str:
-        """Log a run for the model, with one inside it for each member of a blend. Return the new version."""
+        """Log a run, with one inside it for each member and the scorecard. Return the new version."""
         experiment = self._experiment()
         training = model.training
         self._close_killed_runs(experiment, training.fingerprint)
@@ -44,7 +45,8 @@ class Tracking:
         ) as run:
             self._log_member(model, name)
             _log_tree(model)
-            for member in () if model.companions is None else model.companions.blend.weights:
+            members = [*(model.companions.blend.weights if model.companions else ())]
+            for member in members + ["scorecard"] * (model.scorecard is not None):
                 with mlflow.start_run(
                     experiment_id=experiment,
                     run_name=f"{member} {training.months[-1]}",
@@ -98,7 +100,7 @@ class Tracking:
                 "drift_max_psi": max((entry.psi for entry in drift if not entry.is_score), default=None),
             }
             self._log_once(run_id, figures, _step(month))
-            self._client.log_text(run_id, _csv(drift), f"{folder}/drift.csv")
+            self._client.log_text(run_id, _csv(drift, without="shift"), f"{folder}/drift.csv")
         self._client.log_artifact(run_id, str(report), folder)
 
     def log_backtest(self, months: Sequence[BacktestMonth], parameters: Mapping[str, Any]) -> None:
@@ -119,7 +121,10 @@ class Tracking:
         parameters: dict[str, Any] = {"data_fingerprint": training.fingerprint, "rows": training.rows}
         if name in ("c45", "blend"):
             parameters |= {**training.settings, "leaves": len(model.tree.leaves), "depth": model.tree.depth}
-        if name != "c45" and companions is not None:
+        if name == "scorecard" and model.scorecard:
+            parameters["rules"] = len(model.scorecard.rules)
+            mlflow.log_text(card_text(model.scorecard), "scorecard.txt")
+        elif name != "c45" and companions is not None:
             parameters |= companions.parameters(name)
         mlflow.log_params(parameters)
         if (evaluation := model.held_out.get(name)) is not None:

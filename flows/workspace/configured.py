@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from c45core.attributes.eligibility import eligibility_reads
-from c45core.campaign.votes import month_votes, value_column
+from c45core.campaign.votes import month_votes
 from c45core.data.contract import Contract
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
@@ -17,11 +17,17 @@ from c45core.scores.ledger import Scoring
 from c45core.scores.ranked_month import ranked_month
 from flows.workspace.folder import Workspace
 
+# Twelve rules gain nothing from more, and would take longer than the tree.
+SCORECARD_ROWS = 100_000
+
 
 def plan(ws: Workspace, db: Database) -> TrainingPlan:
     """What would be trained on now."""
     settings = ws.settings
-    return plan_training(db, settings.data, settings.training, settings.wanted_companions)
+    rows = min(settings.companions.sample_rows, SCORECARD_ROWS) if db is db.local else None
+    return plan_training(
+        db, settings.data, settings.training, settings.wanted_companions, scorecard_rows=rows
+    )
 
 
 def refresh(ws: Workspace, db: Database, confirm: bool = False) -> list[MonthOutcome]:
@@ -42,8 +48,8 @@ def check_month(
     is_alone = scorer.companions is None if scorer else ws.settings.models == "c45"
     if is_alone and snapshot.labelled == snapshot.rows:
         return  # There will be neither votes nor a list.
-    if campaign.value_column is not None:
-        value_column(campaign.value_column, snapshot, contract)
+    for worth in filter(None, (campaign.ranking_worth, campaign.worth(contract))):
+        worth.column(snapshot, contract)
     if is_alone:
         campaign.votes_needed(voters=1)
 

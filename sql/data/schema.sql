@@ -151,7 +151,9 @@ create table scorings (
     is_retrospective boolean not null,
     reads varchar,  -- JSON: fingerprints of the logs and earlier months that it read
     condition varchar,  -- of eligibility
-    eligible bigint
+    eligible bigint,
+    expected_low bigint,
+    expected_high bigint
 );
 
 -- One row for each subscriber of each scoring. Rows are never changed or removed.
@@ -190,7 +192,8 @@ create table drift (
     missing_now double not null,
     new_categories bigint not null,
     new_share double not null,
-    warning varchar
+    warning varchar,
+    shift varchar  -- JSON: the values before and after
 );
 
 -- One row for each month with a target list. `summary` is a Campaign as JSON.

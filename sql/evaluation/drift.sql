@@ -25,12 +25,42 @@ totals as (
 
 -- Where training pooled its rare values, a value is new only if it is far too common to be one of those.
 novelties as (
-    select bins.position, count(*) as new_bins, sum(weight_now) as weight_of_new
+    select
+        bins.position,
+        count(*) as new_bins,
+        sum(weight_now) as weight_of_new,
+        (list(bin order by weight_now desc, bin) filter (where weight_now >= {{ rare }}))[:3] as new_values
     from bins
     inner join totals on bins.position = totals.position
     where weight_before = 0 and bin is not null
         and not (is_pooled and weight_now <= 3 * {{ rare }} * greatest(1, {{ months }} * total_now / total_before))
     group by bins.position
+),
+
+-- A number's bin stands with all above it. A category is named only if enough subscribers have it now.
+sides as (
+    select
+        bins.position,
+        bin,
+        sum(weight_before) over above / total_before as moved_before,
+        sum(weight_now) over above / total_now as moved_now
+    from bins
+    inner join totals on bins.position = totals.position
+    where bins.position in ({{ numbers | join(", ") or "null" }}) and bin is not null and bin <> '0'
+    window above as (partition by bins.position order by try_cast(bin as integer) desc)
+    union all
+    select bins.position, bin, weight_before / total_before, weight_now / total_now
+    from bins
+    inner join totals on bins.position = totals.position
+    where bins.position not in ({{ numbers | join(", ") or "-1" }})
+        and bin <> {{ other | literal }}
+        and (weight_now >= {{ rare }} or weight_before >= {{ rare }} * {{ months }})
+),
+
+moves as (
+    select position, bin as moved_bin, moved_before, moved_now
+    from sides
+    qualify row_number() over (partition by position order by round(abs(moved_now - moved_before), 9) desc, moved_now desc, bin) = 1
 ),
 
 -- Rare and new bins are pooled, or their noise would swamp the index.
@@ -72,6 +102,10 @@ select
     (count_pools - 1) * (1 / total_before + 1 / total_now) as psi_by_chance,
     missing_before / total_before as missing_before,
     missing_now / total_now as missing_now,
+    moved_bin,
+    moved_before,
+    moved_now,
+    new_values,
     coalesce(new_bins, 0) as new_bins,
     coalesce(weight_of_new, 0) / total_now as new_share,
     -- Values that only one subscriber had foretell how many will be new (Good and Turing's estimate).
@@ -79,4 +113,5 @@ select
 from totals
 inner join indices on totals.position = indices.position
 left join novelties on totals.position = novelties.position
+left join moves on totals.position = moves.position
 order by totals.position

@@ -11,6 +11,8 @@ select
     scorings.reads,
     scorings.condition,
     scorings.eligible,
+    scorings.expected_low,
+    scorings.expected_high,
     snapshots.month as dated,
     scorings.snapshot_fingerprint is distinct from snapshots.fingerprint
         or scorings.model_fingerprint is distinct from models.fingerprint as is_stale
@@ -29,7 +31,7 @@ where scoring_id = {{ scoring_id }}
 
 {% macro eligible_scores(scoring_id) %}
 -- One row for each subscriber of a scoring who can still be saved.
-select * from scores where scoring_id = {{ scoring_id }} and coalesce(is_eligible, true)
+select *, subscriber_id as id from scores where scoring_id = {{ scoring_id }} and coalesce(is_eligible, true)
 {% endmacro %}
 
 {% macro totals(scoring_id, month) %}

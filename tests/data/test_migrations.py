@@ -15,7 +15,8 @@ from tests.released import unpack
 
 SCHEMA = """
     select table_name, column_name, data_type, is_nullable from duckdb_columns()
-    where not internal and not regexp_matches(table_name, '^snapshot_') order by table_name, column_index
+    where not internal and not regexp_matches(table_name, '^(snapshot_|log_[0-9a-f]{16})')
+    order by table_name, column_index
 """
 KILLED_AT_THE_LAST_STEP = """
 import os, signal, sys

@@ -40,7 +40,10 @@ def test_psi_is_the_textbook_sum(store):
     old, new = (frame.region.value_counts(normalize=True) for frame in (learnt, now))
     drift = drift_of(store, before, now)["region"]
     assert drift.psi == pytest.approx(((new - old) * np.log(new / old)).sum(), rel=0.01)
-    assert drift.warning == f"'region' has drifted since training: PSI {drift.psi:.2f}."
+    assert (
+        drift.warning
+        == f"'region' has drifted since training: PSI {drift.psi:.2f}; 63% are 'North', against 24%."
+    )
 
 
 def test_shifted_numbers_blanks_and_new_categories_are_each_named(store):
@@ -54,7 +57,7 @@ def test_shifted_numbers_blanks_and_new_categories_are_each_named(store):
     assert "PSI" in drifts["calls"].warning
     assert drifts["churn_probability"].warning.startswith("The scores have drifted")
     assert "30% missing, against 0%" in drifts["debt"].warning
-    assert drifts["region"].warning.endswith("training: a new value for 1.0% of the subscribers.")
+    assert drifts["region"].warning.endswith("training: a new value ('Isles') for 1.0% of the subscribers.")
 
 
 def test_an_attribute_that_the_tree_does_not_need_may_vanish(store):

@@ -5,7 +5,6 @@ import pytest
 
 from c45core.attributes.inputs import Inputs
 from c45core.data.contacts import record_contacts
-from c45core.data.contract import source_of
 from c45core.errors import InputError
 from c45core.evaluation.why import explain
 from c45core.evaluation.why.cases import choose_months
@@ -15,7 +14,8 @@ from c45core.evaluation.why.result import Condition
 from c45core.evaluation.why.search import SegmentSearch
 from c45core.evaluation.why.showable import column_inputs, screened_inputs
 from c45core.report.history import month_history
-from c45core.report.why import why_headline
+from c45core.report.why import WhyWords
+from c45core.report.words import Words
 from c45core.tree.cases import Column
 
 SOUTH, MONTHLY = Condition("region", "South"), Condition("contract", "Monthly")
@@ -108,14 +108,17 @@ def test_a_change_of_rate(store, monkeypatch):
     assert (why.earlier, south.conditions, south.kind) == (("2026-01", "2026-02"), (SOUTH,), "rate")
     assert why.now.rate == month_history(store.db)[-1].churn_rate
     assert not why.rest_has_moved
-    assert "mostly through one segment (region = South: " in why_headline(why, "en")
+    assert "mostly through one segment (region = South: " in WhyWords(Words("en")).headline(why)
     assert_adds_up(why)
     for column in ("region", "fee"):
         assert_adds_up(explain_change(store.db, inputs, by=column))
 
-    elsewhere = explain_change(store.db, inputs, condition=f"{source_of('region')} <> 'South'")
+    def among(condition):
+        return Inputs.all_of(inputs.contract.model_copy(update={"eligible": condition}))
+
+    elsewhere = explain_change(store.db, among("region <> 'South'"))
     assert (elsewhere.now, elsewhere.segments) == (why.parts[-1].now, [])
-    assert explain_if_possible(store.db, inputs, condition="false") is None
+    assert explain_if_possible(store.db, among("fee < -1")) is None
 
     # A sample finds the segment, and all rows are counted.
     monkeypatch.setattr(explain, "MOST_SAMPLED", 4000)
@@ -142,7 +145,7 @@ def test_a_new_segment_is_a_change_of_mix(store):
 def test_an_even_change_is_said_to_be_so_although_a_column_is_new(store):
     now = people(2, change=lambda _, risk: risk + 0.04)
     why = explain_change(store.db, load(store, people(1).drop(columns="calls"), now))
-    assert "evenly spread" in why_headline(why, "en")
+    assert "evenly spread" in WhyWords(Words("en")).headline(why)
     with pytest.raises(InputError, match="not in the extract of 2026-01"):
         column_inputs(store.db, store.contract, choose_months(store.db, None), "calls")
 

@@ -137,7 +137,7 @@ def test_a_message_quotes_cells_only_in_its_note(loader):
 
 def test_limits(loader):
     loader.refuses("limit is 2,000", ",".join(f"c{n}" for n in range(2_001)) + "\n")
-    loader.refuses("line 2, column 2.*limit is 100,000", "id,a\n1," + "x" * 100_001 + "\n")
+    loader.refuses("line 2, column 2.*limit for a cell is 100,000", "id,a\n1," + "x" * 100_001 + "\n")
     loader.refuses("beyond the limit", "id,a\n1," + "x" * 5_000_000)
     rows = "".join(f"{n},a\n" for n in range(200))
     loader.refuses("beyond the limit", f'id,a\n{rows}x,"' + "x\n" * 10_000_000)

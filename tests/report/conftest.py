@@ -7,6 +7,7 @@ import pytest
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.data.contacts import record_contacts
+from c45core.data.value import Worth
 from c45core.data.warehouse import open_warehouse
 from c45core.evaluation.drift import measure_drift
 from c45core.evaluation.settings import DriftSettings
@@ -46,7 +47,9 @@ def score(store, model, month, version="1", **campaign):
     if not is_known(store.db, month):
         with ranked_month(store.db, scoring, store.contract) as scored:
             select_targets(store.db, scored, CampaignSettings(**campaign), store.contract)
-    return gather_facts(store.db, month)
+    return gather_facts(
+        store.db, month, store.contract, Worth("fee") if "fee" in store.contract.columns else None
+    )
 
 
 @pytest.fixture(scope="package")
@@ -54,6 +57,7 @@ def months(tmp_path_factory):
     """The facts of four months as they stood when each was scored, by four models trained on the first."""
     with open_warehouse(":memory:") as db:
         store = Store(db, tmp_path_factory.mktemp("months"))
+        store.scorecard_rows = 10_000
         store.load("2026-01", extract(1))
         model = store.train(CompanionSettings())
         facts = {"2026-01": score(store, model, "2026-01")}

@@ -33,9 +33,11 @@ const measure = frame => {
   const touch = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   return {
     text: page.body.innerText,
-    spilling: all("html, section, .card, .tile, .row, #tree .scroll").filter(spills).map(e => e.className),
+    spilling: all("html, section, .card, .tile, .answer, .row, #tree .scroll")
+      .filter(spills).map(e => e.className),
     overlaps: cards.filter(a => cards.some(b => a !== b && touch(a, b))).length,
     cards: cards.length,
+    top_ends: page.querySelector("#top").getBoundingClientRect().bottom,
     leaves: all(".outline div.row:not(.head)").length,
     smallest: Math.min(...all("body *").map(e => parseFloat(getComputedStyle(e).fontSize))),
     charts: all("svg").map(chart => chart.getBoundingClientRect().width),
@@ -55,7 +57,11 @@ def seen(months, tmp_path_factory):
     chromium = shutil.which("chromium")
     require(chromium, "needs Chromium")
     facts = months["2026-04"]
-    large = replace(facts, model=replace(facts.model, tree=LARGE_TREE, rule_counts=None))
+    large = replace(
+        facts,
+        model=replace(facts.model, tree=LARGE_TREE, rule_counts=None),
+        outlook=replace(facts.outlook, by_leaf={}),
+    )
     frames = [
         f'<iframe width="{width}" height="800" srcdoc="{html.escape(page)}"></iframe>'
         for name, language, width in VIEWS
@@ -80,7 +86,7 @@ def seen(months, tmp_path_factory):
 @pytest.mark.parametrize("view", VIEWS, ids=str)
 def test_everything_fits_and_can_be_read(seen, view):
     page = seen[view]
-    assert page["sections"] == 11
+    assert page["sections"] == 14
     assert page["spilling"] == []
     assert page["cards"] > 3
     assert page["overlaps"] == page["broken_links"] == 0
@@ -99,3 +105,8 @@ def test_markup_and_chinese_in_names_and_values_stay_text(seen, view):
 def test_every_leaf_of_a_large_tree_can_be_reached(seen):
     reached = sum(not LARGE_TREE.nodes[leaf].is_empty for leaf in LARGE_TREE.leaves)
     assert seen["large tree", "en", 360]["leaves"] == reached >= 150
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_top_fits_one_screen(seen, language):
+    assert seen["months", language, 1280]["top_ends"] <= 800

@@ -11,14 +11,19 @@ import pytest
 import c45core
 from c45core.attributes.screening import Kind
 from c45core.data.contacts import record_contacts
+from c45core.evaluation.promotion import decide_promotion
+from c45core.evaluation.settings import PromotionSettings
+from c45core.models.copies import save_model
 from c45core.models.settings import CompanionSettings
 from c45core.report.charts import label_axis, number_axis
 from c45core.report.facts import gather_facts
 from c45core.report.page import render_report, write_report
 from c45core.report.tree_picture import MOST_LEVELS, draw_tree
 from c45core.report.words import Words
+from c45core.scorecard.predict import rules_met
+from c45core.scores.realised import update_realised
 from c45core.tree.model import Attribute, Partition
-from tests.report.conftest import CALLS, extract, score
+from tests.report.conftest import CALLS, PLAN, RISKY_PLAN, extract, score
 from tests.stored_months import unlabelled
 from tests.tree.built_trees import build, paper_tree, random_tree, staircase
 
@@ -33,8 +38,8 @@ def test_it_opens_with_what_to_do_and_how_last_month_went(months):
     facts = months["2026-03"]
     text, campaign, last = sections(facts), facts.this.campaign, facts.last
     assert list(text) == [
-        *("now", "last", "quality", "models", "attributes", "tree", "segments", "impure", "drift"),
-        *("warnings", "history"),
+        *("top", "now", "last", "why", "scorecard", "segments", "tree", "impure", "attributes", "quality"),
+        *("models", "drift", "warnings", "history"),
     ]
     assert "Contact 500 of the 2,500 subscribers" in text["now"]
     assert f"about {campaign.expected_leavers:.0f} of them would leave" in text["now"]
@@ -47,7 +52,7 @@ def test_it_opens_with_what_to_do_and_how_last_month_went(months):
 
 
 def test_drift_and_a_fall_are_pointed_out_at_the_top(months):
-    calm, drifted, fallen = (sections(months[f"2026-0{number}"])["now"] for number in (2, 3, 4))
+    calm, drifted, fallen = (sections(months[f"2026-0{number}"])["top"] for number in (2, 3, 4))
     assert "shifted" not in calm
     assert re.search(f"shifted since training: .*{CALLS}", drifted)
     assert "clearly worse" not in drifted
@@ -104,7 +109,7 @@ def test_tiny_undated_data_says_that_nothing_was_tested(store, mode):
     rows = {"id": range(12), "plan": list("aaaabbbbcccc"), "left": [0, 0, 0, 0, 1, 1, 0, 0, 1, 1, 1, 1]}
     store.load("tiny", pd.DataFrame(rows))
     text = sections(score(store, store.train(mode=mode), "tiny"))
-    assert "too little data to test" in text["now"]
+    assert "too little data to test" in text["top"]
     assert "This file has no month" in text["last"]
     assert "counted on the training rows" in text["impure"]
     assert "stands alone" in text["models"]
@@ -128,14 +133,14 @@ def test_a_model_that_found_nothing_says_so(store):
     model = store.train()
     facts = score(store, replace(model, tree=build(model.tree.attributes, (8, 2))), "2026-01")
     text = sections(facts)
-    assert "cannot tell this model from chance" in text["now"]
+    assert "cannot tell this model from chance" in text["top"]
     assert "no sizeable segment" in text["segments"]
 
 
 def test_a_suspected_leak_is_named_at_the_top(store):
     frame = extract(1)
     store.load("2026-01", frame.assign(old_score=frame.fee + 32 * frame.left))
-    assert "uses “old_score”, which may give away" in sections(score(store, store.train(), "2026-01"))["now"]
+    assert "uses “old_score”, which may give away" in sections(score(store, store.train(), "2026-01"))["top"]
 
 
 def test_a_small_tree_is_drawn_whole_and_a_large_one_in_part():
@@ -212,7 +217,7 @@ def test_hindsight_knows_no_later_campaign_and_no_drift_in_what_was_learnt(store
     january = score(store, store.train(), "2026-01", version="2")
     assert gather_facts(store.db, "2026-04").pooled and january.pooled is None
     assert max(drift.psi for drift in january.drift) > 0.2
-    assert "shifted" not in sections(january)["now"]
+    assert "shifted" not in sections(january)["top"]
 
 
 def test_every_warning_of_loading_and_screening_has_a_chinese_sentence():
@@ -223,3 +228,59 @@ def test_every_warning_of_loading_and_screening_has_a_chinese_sentence():
     kinds |= {f"{kind}_{use}" for kind in get_args(Kind) for use in ("out", "used")} - {"suspect_out"}
     assert len(kinds) > 20
     assert {f"warning_{kind}" for kind in kinds} <= Words("zh").sentences.keys()
+
+
+def test_the_top_answers_a_directors_questions(months):
+    facts = months["2026-04"]
+    top, scoring, at_risk = sections(facts)["top"], facts.scoring, facts.outlook.in_all.at_risk
+    assert f"How many will leave? {scoring.expected_leavers:,.0f} " in top
+    assert f"range is {scoring.expected_low:,} to {scoring.expected_high:,}" in top
+    held = [
+        one.scoring.expected_low <= one.outcome.churned <= one.scoring.expected_high
+        for one in facts.history[1:3]
+    ]
+    assert f"held in {sum(held)} of 2 months" in top
+    assert f"What revenue is at risk? {at_risk:,.0f} " in top
+    assert "Why did churn move?" in top and "March 2026" in top
+    assert RISKY_PLAN in top
+    assert "data.value" in sections(replace(facts, outlook=replace(facts.outlook, worth=None)))["top"]
+
+
+def test_revenue_at_risk_is_each_value_times_its_risk_among_the_eligible(store):
+    store.contract = store.contract.model_copy(update={"eligible": "fee > 20"})
+    store.scorecard_rows = 10_000
+    store.load("2026-01", extract(1))
+    model = store.train()
+    store.load("2026-02", unlabelled(frame := extract(2)))
+    outlook = score(store, model, "2026-02").outlook
+    rows = frame.merge(store.rows("from scores"), left_on="id", right_on="subscriber_id").query("fee > 20")
+    at_risk = rows.fee * rows.churn_probability
+    assert outlook.in_all.at_risk == pytest.approx(at_risk.sum())
+    assert [one.at_risk for one in outlook.by_leaf.values()] == pytest.approx(
+        list(at_risk.groupby(rows.rule_id).sum())
+    )
+    assert [one.at_risk for one in outlook.by_card_rule] == pytest.approx(
+        at_risk @ rules_met(model.scorecard, rows)
+    )
+
+
+def test_drift_gives_values_and_the_report_says_what_was_done_about_it(store):
+    def month(number):
+        frame = extract(number)
+        return frame.assign(**{PLAN: frame[PLAN].mask((frame.fee > 50) & (number > 2), "Max")})
+
+    store.load("2026-02", month(2))
+    store.load("2026-03", unlabelled(march := month(3)))
+    text = sections(score(store, store.train(), "2026-03"))["drift"]
+    assert re.search(r"typical: [45] → 1[45] above [89]: \S+ → \S+", text) and "new: Max (1" in text
+    assert "Check the extract first" in text
+
+    store.list_leavers("2026-03", march.id[march.left == 1], confirm=True)
+    update_realised(store.db)
+    model = store.train()
+    save_model(store.db, "2", model, decide_promotion(store.db, model, None, PromotionSettings()))
+    store.load("2026-04", unlabelled(month(4)))
+    text = sections(score(store, model, "2026-04", version="2"))
+    assert "Retrained on March 2026; version 2 replaced version 1." in text["top"]
+    assert "has learnt from that month" in text["top"]
+    assert "has been retrained" in text["drift"] and "Check the extract first" not in text["drift"]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from c45core.attributes.eligibility import keep_eligible
 from c45core.attributes.inputs import Inputs
 from c45core.data.snapshots import Snapshot, list_snapshots, snapshot_named
 from c45core.engine.database import Database
@@ -11,7 +12,7 @@ from c45core.errors import InputError
 from c45core.outcomes.months import ELSEWHERE, outcomes_by_month
 
 MONTHS_BEFORE = 3
-SUBSCRIBERS, CASES = "why_subscribers", "why_cases"
+SUBSCRIBERS, ELIGIBLE, CASES = "why_subscribers", "why_eligible", "why_cases"
 
 
 class NothingToCompareError(InputError):
@@ -58,10 +59,8 @@ def choose_months(db: Database, month: str | None) -> Months:
     return Months(tuple(earlier), now)
 
 
-def view_cases(
-    db: Database, snapshots: Sequence[Snapshot], inputs: Inputs, condition: str | None = None
-) -> None:
-    """Name CASES, which reads SUBSCRIBERS. The last of the snapshots is the one that `is_now`."""
+def view_cases(db: Database, snapshots: Sequence[Snapshot], inputs: Inputs) -> None:
+    """Name CASES, which reads SUBSCRIBERS and ELIGIBLE. The last snapshot is the one that `is_now`."""
     outcomes = [outcomes_by_month(db)[snapshot.name] for snapshot in snapshots]
     rows = {snapshot.name: snapshot.rows for snapshot in snapshots}
     joined = [outcome for outcome in outcomes if not outcome.is_own_label]
@@ -75,7 +74,7 @@ def view_cases(
         own_label_months=[outcome.month for outcome in outcomes if outcome.is_own_label],
         whole_months=[outcome.month for outcome in joined if outcome.known == rows[outcome.month]],
         partial_months=[outcome.month for outcome in joined if outcome.known != rows[outcome.month]],
-        condition=condition,
+        eligible=keep_eligible(db, ELIGIBLE, inputs.contract, snapshots),
     )
 
 

@@ -10,6 +10,7 @@ from c45core.attributes.personal import MIN_SHARING
 from c45core.engine.database import Database
 from c45core.evaluation.why.cases import (
     CASES,
+    ELIGIBLE,
     SUBSCRIBERS,
     Months,
     NothingToCompareError,
@@ -40,18 +41,14 @@ def explain_change(
     month: str | None = None,
     *,
     by: str | None = None,
-    condition: str | None = None,
 ) -> Why:
-    """Values of any of `inputs` may be shown, so they must be screened. `by` names one of them.
-
-    `condition` is SQL over the columns of their view, and limits the rows of all the months.
-    """
+    """Values of any of `inputs` may be shown, so they must be screened. `by` names one of them."""
     months = choose_months(db, month)
     columns = {column.name: column for column in inputs.attributes}
     if by is not None:
         by = require_name("The comparison", by, list(columns), "Name another with --by.")
-    with db.temporary(CASES, SUBSCRIBERS, SAMPLE, DRAWN):
-        view_cases(db, months.snapshots, inputs, condition)
+    with db.temporary(CASES, SUBSCRIBERS, ELIGIBLE, SAMPLE, DRAWN):
+        view_cases(db, months.snapshots, inputs)
         segments, tally, stand_out = (
             _unasked(db, months, inputs.attributes) if by is None else _by_column(db, months, columns[by])
         )
@@ -86,12 +83,10 @@ def explain_change(
     )
 
 
-def explain_if_possible(
-    db: Database, inputs: Inputs, month: str | None = None, *, condition: str | None = None
-) -> Why | None:
+def explain_if_possible(db: Database, inputs: Inputs, month: str | None = None) -> Why | None:
     """For the report, which goes on without a comparison."""
     try:
-        return explain_change(db, inputs, month, condition=condition)
+        return explain_change(db, inputs, month)
     except NothingToCompareError:
         return None
 

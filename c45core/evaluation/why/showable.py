@@ -1,4 +1,6 @@
-"""The columns whose values a comparison may show, where no model has screened them."""
+"""The columns whose values a comparison may show."""
+
+from dataclasses import replace
 
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import count_values, find_personal
@@ -6,8 +8,14 @@ from c45core.attributes.screening import Finding, screen
 from c45core.data.contract import Contract
 from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.evaluation.why.cases import CASES, SUBSCRIBERS, Months, view_cases
+from c45core.evaluation.why.cases import CASES, ELIGIBLE, SUBSCRIBERS, Months, view_cases
+from c45core.models.document import ChurnModel
 from c45core.reading.names import find_name, require_name
+
+
+def learnt_inputs(model: ChurnModel, contract: Contract) -> Inputs:
+    """Those that training has screened, among those who are eligible today."""
+    return replace(model.learnt, contract=model.contract.model_copy(update={"eligible": contract.eligible}))
 
 
 def screened_inputs(db: Database, contract: Contract, months: Months) -> Inputs:
@@ -42,7 +50,7 @@ def column_inputs(db: Database, contract: Contract, months: Months, name: str) -
 def _unfit_to_show(db: Database, inputs: Inputs, months: Months) -> list[Finding]:
     if not inputs.attributes:
         return []
-    with db.temporary(CASES, SUBSCRIBERS):
+    with db.temporary(CASES, ELIGIBLE, SUBSCRIBERS):
         view_cases(db, months.snapshots, inputs)
         variety = count_values(db, CASES, inputs.attributes)
         personal = find_personal(db, CASES, inputs, variety, months.now.has_ids)

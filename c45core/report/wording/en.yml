@@ -31,6 +31,7 @@ nav_impure: Blind spots
 nav_drift: Drift
 nav_warnings: Warnings
 nav_history: History
+nav_scorecard: Scorecard
 heading_now: What to do this month
 heading_last: How last month went
 heading_quality: How well the model finds leavers
@@ -43,6 +44,41 @@ heading_drift: Have the subscribers changed?
 heading_warnings: Data warnings
 heading_history: Month by month
 heading_terms: Terms
+heading_top: At a glance
+heading_scorecard: Who leaves
+
+ask_leavers: How many will leave?
+ask_left: How many left?
+ask_revenue: What revenue is at risk?
+ask_why: Why did churn move?
+ask_pay: Did the campaigns pay?
+top_left: '{rate} of the {known} subscribers.'
+top_open: Expected among the {count} whose outcome is not known yet.
+top_leavers: '{share} of the {count} subscribers, with no campaign.'
+top_eligible: '{share} of the {count} eligible subscribers, with no campaign.'
+top_range: 'Allowing for past errors, the 90% range is {low} to {high}.'
+top_ranges_held: 'Earlier ranges held in {held} of {checked} months.'
+top_ranges_unchecked: No earlier range has been checked yet.
+top_revenue: 'Expected to go with the leavers: {share} of the {total} in {name}.'
+top_without_value: '{count} subscribers have no value, and add nothing.'
+top_revenue_past: The outcomes of this file are known, so nothing is at risk in it.
+top_no_value: To see it, name the column of each subscriber's revenue as data.value in churn.yml.
+top_no_campaign: No campaign has both its contacts and its outcomes on record yet.
+top_call: 'This month''s list holds {targets} to contact.'
+revenue_at_risk: Revenue at risk
+change_replaced: Retrained on {month}; version {version} replaced version {before}.
+change_rejected: Retrained on {month}; version {version} did worse, so version {before} stays.
+change_chosen: Version {version}, trained up to {month}, took the place of version {before}.
+range: 90% range
+outside: outside
+
+scorecard: Add up the points of the rules that a subscriber meets, and look up the risk below.
+scorecard_empty: No rule tells leavers from stayers beyond chance.
+scorecard_note: Rules overlap, so their subscribers and revenue do not add up. The scorecard explains; the list is
+  ranked by the churn probability.
+rule: Rule
+points: Points
+points_to_risk: From points to risk
 
 now_unscored: This month is loaded but not scored. Scores follow once an earlier month's outcomes have
   trained a model.
@@ -100,7 +136,10 @@ caution_untested: There was too little data to test the model. Treat its figures
   a forecast.
 caution_weak: The test cannot tell this model from chance (AUC {auc}).
 caution_fall: The scores for {month} ranked leavers clearly worse than the model's test had promised.
+caution_fall_mended: The scores for {month} ranked leavers clearly worse than promised. The model in use has learnt
+  from that month.
 caution_drift: 'The data has shifted since training: {names}.'
+caution_drift_followed: 'Still unlike the older training months, though the model has learnt from the change: {names}.'
 caution_leak: The model uses “{column}”, which may give away who left. If it does, every figure here is
   too good.
 caution_warnings: 'Data warnings: {count}.'
@@ -166,6 +205,7 @@ model_cart: CART
 model_forest: Random forest
 model_gbm: GBM
 model_blend: Blend
+model_scorecard: Scorecard
 blend_weight: Weight in the blend
 log_loss: Log loss
 brier: Brier score
@@ -218,14 +258,20 @@ of_all_leavers: Of all leavers
 
 drift_some: The marked rows differ clearly from the training data, so the scores may be less reliable.
   Check the extract first; if the change is real, training on newer months follows it.
+drift_followed: The marked rows were marked before, and the model has been retrained on a month with that change.
+  They will clear as the older months leave its window.
+drift_moved: In training → now
+drift_median: 'typical: {before} → {now}'
+drift_share: '{part}: {shares}'
+drift_above: above {value}
+drift_missing: missing
+drift_new: 'new: {names} ({share} of subscribers)'
+drift_new_rare: 'new rare values: {count} ({share} of subscribers)'
 drift_none: 'Nothing differs clearly from the training data. The largest shifts:'
 drift_trained: 'The model learnt from this month, so it has not drifted. How it differs from the training months as a whole:'
 drift_unmeasured: Drift was not measured for this file.
 the_score: the score
 changed: changed
-missing_before: Missing in training
-missing_now: Missing now
-new_categories: New categories
 no_warnings: None.
 
 chart_churn: Churn rate

@@ -31,6 +31,7 @@ nav_impure: 不纯叶节点
 nav_drift: 数据漂移
 nav_warnings: 数据警告
 nav_history: 历月记录
+nav_scorecard: 评分卡
 heading_now: 本月行动
 heading_last: 上月成效
 heading_quality: 模型识别离网用户的效果
@@ -43,6 +44,40 @@ heading_drift: 用户数据是否发生了漂移
 heading_warnings: 数据警告
 heading_history: 历月记录
 heading_terms: 术语
+heading_top: 一览
+heading_scorecard: 谁会流失
+
+ask_leavers: 将有多少人流失？
+ask_left: 有多少人流失？
+ask_revenue: 有多少收入面临风险？
+ask_why: 流失率为何变化？
+ask_pay: 挽留活动是否划算？
+top_left: 占 {known} 位用户的 {rate}。
+top_open: 这是结果未知的 {count} 位用户中的预计人数。
+top_leavers: 如不挽留，占 {count} 位用户的 {share}。
+top_eligible: 如不挽留，占 {count} 位符合条件用户的 {share}。
+top_range: 计入以往的误差，90% 区间为 {low} 至 {high}。
+top_ranges_held: 此前 {checked} 个月中，有 {held} 个月落在区间内。
+top_ranges_unchecked: 此前的区间尚未经过检验。
+top_revenue: 预计随流失用户而去：占{name}总额 {total} 的 {share}。
+top_without_value: '{count} 位用户没有该数值，未计入。'
+top_revenue_past: 此文件的结果已知，其中没有面临风险的收入。
+top_no_value: 在 churn.yml 中把每位用户的收入列设为 data.value，即可看到。
+top_no_campaign: 尚无同时记录了联系名单和结果的活动。
+top_call: 本月名单上有 {targets} 位用户需要联系。
+revenue_at_risk: 风险收入
+change_replaced: 已用{month}的数据重新训练；版本 {version} 取代了版本 {before}。
+change_rejected: 已用{month}的数据重新训练；版本 {version} 表现较差，继续使用版本 {before}。
+change_chosen: 训练至{month}的版本 {version} 接替了版本 {before}。
+range: 90% 区间
+outside: 区间外
+
+scorecard: 把用户符合的各条规则的分数相加，再到下表查出风险。
+scorecard_empty: 没有规则能明显区分流失与留存的用户。
+scorecard_note: 规则互有重叠，因此各行的人数和收入不能相加。评分卡用于解释；名单按流失概率排序。
+rule: 规则
+points: 分数
+points_to_risk: 分数与风险对照
 
 now_unscored: 本月数据已载入，但尚未评分。用已知离网结果的月份训练出模型后即可评分。
 now_retrospective: 这份数据的离网结果已知，因此不生成维系名单。请运行当前月份的数据以获得名单。
@@ -94,7 +129,9 @@ caution_outdated: 模型训练之后，数据或预测期已有更改。
 caution_untested: 数据太少，无法检验模型。各项数字只是对现有数据的描述，不能当作预测。
 caution_weak: 检验结果不足以说明模型优于随机猜测（AUC {auc}）。
 caution_fall: '{month}的评分效果明显低于模型检验时的水平。'
+caution_fall_mended: '{month}的评分对流失用户的排序明显差于预期。现用模型已学习了该月的数据。'
 caution_drift: 与训练时相比有明显变化：{names}。
+caution_drift_followed: 模型已学习了这一变化，但与较早的训练月份仍有差异：{names}。
 caution_leak: 模型使用了“{column}”，它可能泄露了离网结果。若确实如此，本页各项指标都会偏高。
 caution_warnings: 有 {count} 条数据警告。
 
@@ -154,6 +191,7 @@ model_cart: CART
 model_forest: 随机森林
 model_gbm: GBM
 model_blend: 融合模型
+model_scorecard: 评分卡
 blend_weight: 融合权重
 log_loss: 对数损失
 brier: Brier 分数
@@ -200,14 +238,19 @@ no_impure: 没有发现离网与在网用户混杂的叶节点。
 of_all_leavers: 占全部离网
 
 drift_some: 带标记的项与训练数据差异明显，评分可能因此变得不可靠。请先核对数据；若变化属实，用较新的月份重新训练即可跟上。
+drift_followed: 标记的各行此前已被标记，模型也已用含有该变化的月份重新训练。较早的月份退出训练窗口后，标记会自行消失。
+drift_moved: 训练时 → 现在
+drift_median: 典型值：{before} → {now}
+drift_share: '{part}：{shares}'
+drift_above: 高于 {value}
+drift_missing: 缺失
+drift_new: 新出现：{names}（占用户的 {share}）
+drift_new_rare: 新出现的罕见值：{count} 个（占用户的 {share}）
 drift_none: 与训练数据相比没有明显变化。变化最大的几项如下：
 drift_trained: 模型训练时用到了本月数据，因此不存在漂移。本月与全部训练月份的差异如下：
 drift_unmeasured: 这份数据没有计算漂移。
 the_score: 离网评分
 changed: 有变化
-missing_before: 训练时缺失
-missing_now: 本月缺失
-new_categories: 新类别
 no_warnings: 无。
 
 chart_churn: 离网率

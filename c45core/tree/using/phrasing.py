@@ -35,20 +35,25 @@ def spoken(attribute: Attribute) -> Spoken:
 
 def word_condition(tree: Tree, condition: Condition, language: Language = "en") -> str:
     attribute = spoken(tree.attributes[condition.attribute])
-    name, above, up_to = attribute.label, condition.above, condition.up_to
     if condition.only_missing:
         return word_missing(attribute, language)
     if condition.positions is not None:
         return _word_group(attribute, condition.positions, language)
-    if above and up_to:
-        return f"{attribute.number(above.threshold)} < {name} <= {attribute.number(up_to.threshold)}"
-    if (cut := above or up_to) is None:
+    above, up_to = (cut.threshold if cut else None for cut in (condition.above, condition.up_to))
+    return word_range(attribute, above, up_to, language)
+
+
+def word_range(attribute: Spoken, above: float | None, up_to: float | None, language: Language) -> str:
+    name, is_above = attribute.label, above is not None
+    if above is not None and up_to is not None:
+        return f"{attribute.number(above)} < {name} <= {attribute.number(up_to)}"
+    if (cut := above if is_above else up_to) is None:
         return say(language, "rule_known", name=name)
     if attribute.trend_of:
-        has_fallen = cut.threshold < 1
-        key = ("rule_fell" if has_fallen else "rule_rose") + "_less" * (has_fallen == bool(above))
-        return say(language, key, column=attribute.trend_of, size=f"{abs(cut.threshold - 1):.0%}")
-    return f"{name} {'>' if above else '<='} {attribute.number(cut.threshold)}"
+        has_fallen = cut < 1
+        key = ("rule_fell" if has_fallen else "rule_rose") + "_less" * (has_fallen == is_above)
+        return say(language, key, column=attribute.trend_of, size=f"{abs(cut - 1):.0%}")
+    return f"{name} {'>' if is_above else '<='} {attribute.number(cut)}"
 
 
 def word_missing(attribute: Attribute, language: Language) -> str:

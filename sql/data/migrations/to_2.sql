@@ -66,3 +66,8 @@ alter table scorings add column eligible bigint;
 alter table scores add column is_eligible boolean;
 alter table realised add column known bigint;
 alter table realised add column leavers bigint;
+
+-- Ranges of expected leavers, and the values behind drift.
+alter table scorings add column expected_low bigint;
+alter table scorings add column expected_high bigint;
+alter table drift add column shift varchar;

@@ -2,10 +2,8 @@
 {% macro among(months) %}({{ months | map("literal") | join(", ") or "null" }}){% endmacro %}
 with chosen as (
     select * from {{ subscribers | identifier }}
-    {% if condition %}
-    where (
-        {{ condition }}
-    )
+    {% if eligible %}
+    semi join {{ eligible | identifier }} using (snapshot, id)
     {% endif %}
 ),
 

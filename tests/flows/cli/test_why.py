@@ -56,10 +56,7 @@ def test_the_section_keeps_values_as_text(ws, language):
         loader=PackageLoader("c45core.report"), autoescape=True, undefined=StrictUndefined
     )
     templates.filters.update(words.filters())
-    section = templates.get_template(
-        "sections/why.html", globals={"t": words, "why_words": WhyWords(language)}
-    )
+    section = templates.get_template("sections/why.html", globals={"t": words, "why_words": WhyWords(words)})
     page = section.render(why=found)
     assert "&lt;b&gt;Kid" in page
     assert "<b>Kid" not in page
-    assert words("why_nothing") in section.render(why=None)

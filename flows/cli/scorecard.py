@@ -1,0 +1,51 @@
+"""`churn scorecard`: who leaves, in a few rules that are worth points."""
+
+from dataclasses import asdict
+
+from c45core.models.card_sheet import Band, Line, card_sheet
+from flows.cli import options as o
+from flows.cli.groups import command
+from flows.cli.models import open_with_scorecard
+from flows.display.describe import WEIGHTED, describe_evaluation, figure, figures_of
+from flows.display.summary import Summary, Table, print_json
+from flows.workspace.folder import Workspace
+
+
+@command
+def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspace) -> None:
+    model = open_with_scorecard(ws, version)
+    sheet = card_sheet(model, model.vocabulary(ws.settings.language, ws.settings.data.names))
+    assert sheet is not None and model.scorecard is not None
+    tested = model.held_out.get("scorecard")
+    if as_json:
+        risks = [{"points": points, "risk": risk} for points, risk in model.scorecard.risks.items()]
+        print_json(asdict(sheet) | {"risks": risks, "held_out": figures_of(tested) or None})
+        return
+    counted_on = ("held-out subscribers" if tested else "the training rows") + WEIGHTED * model.is_weighted
+    rules = [[f"{one.points:+d}", _left(one), figure(one.churn_rate, ".0%"), one.text] for one in sheet.rules]
+    bands = [
+        [
+            _between(str(one.lowest), str(one.highest)),
+            _between(*(f"{risk:.1%}" for risk in one.risks)),
+            _left(one),
+            f"{one.churners / one.cases:.1%}",
+        ]
+        for one in sheet.bands
+    ]
+    Summary(
+        facts=[("Held out", describe_evaluation(tested))] if tested else [],
+        tables=[
+            Table(
+                f"Rules, with counts from {counted_on}", ["points", "left", "share", "rule"], rules, ("rule",)
+            ),
+            Table("From a subscriber's total to the risk", ["points", "risk", "left", "share"], bands, ()),
+        ],
+    ).print()
+
+
+def _left(counted: Line | Band) -> str:
+    return f"{counted.churners:,.0f} of {counted.cases:,.0f}"
+
+
+def _between(low: str, high: str) -> str:
+    return low if low == high else f"{low} to {high}"

@@ -1,0 +1,34 @@
+{% macro scores(table, keep, card) %}
+-- One row for each subscriber: the rules that they meet, their points, and the risk.
+select
+    {{ keep | join(", ") }},
+{% for rule in card.rules %}
+    {{ rule }} as meets_{{ loop.index0 }},
+{% endfor %}
+    {{ card.points }} as points,
+    cast({{ card.probability }} as double) as p_scorecard
+from {{ table | identifier }}
+{% endmacro %}
+
+{% macro by_rule(scores, rules, sums) %}
+-- One row for each rule, and a first one for everybody, with the sums over those who meet it.
+{% for rule in range(-1, rules) %}
+{{ "union all" if not loop.first }}
+select
+    {{ rule }} as rule,
+{% for name, summed in sums.items() %}
+    round(coalesce(fsum({{ summed }}), 0), 6) as {{ name }}{{ "," if not loop.last }}
+{% endfor %}
+from {{ scores | identifier }}
+{{ "where meets_%d = 1" % rule if not loop.first }}
+{% endfor %}
+order by rule
+{% endmacro %}
+
+{% macro by_total(scores) %}
+-- One row for each total of points that some case has.
+select cast(points as integer) as points, round(fsum(weight), 6) as cases, round(fsum(weight * churned), 6) as churners
+from {{ scores | identifier }}
+group by all
+order by points
+{% endmacro %}

@@ -1,0 +1,45 @@
+"""The scorecard that each training fits beside the tree."""
+
+import sqlite3
+
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from c45core.data.contract import DisplayName
+from c45core.models.card_sheet import card_sheet
+from c45core.models.document import ChurnModel
+from c45core.models.export import export_query
+from c45core.models.training_set import keep_cases
+from c45core.scorecard.predict import predict_risks, rules_met
+from tests.stored_months import subscribers
+
+
+def test_it_is_counted_on_the_test_subscribers_worded_and_exported(store):
+    store.scorecard_rows, frame = 10_000, subscribers(4000)
+    store.load("2026-01", frame)
+    model = store.train()
+    assert ChurnModel.from_json(model.to_json()) == model
+    keep_cases(store.db, "tested", store.plan().snapshots, model.inputs, "test")
+    tested = frame[frame.id.isin(store.rows("from tested").id)]
+    risks = predict_risks(model.scorecard, tested)
+    assert model.held_out["scorecard"].metrics["auc"] == pytest.approx(roc_auc_score(tested.left, risks))
+
+    sheet = card_sheet(model, model.vocabulary("en", {"calls": DisplayName(en="complaints", unit="a month")}))
+    assert sheet.rules[0].text in ("complaints > 7 a month", "complaints <= 7 a month")
+    met = rules_met(model.scorecard, tested)
+    assert [(one.cases, one.churners) for one in sheet.rules] == [
+        *zip(met.sum(0), tested.left @ met, strict=True)
+    ]
+    assert sum(band.cases for band in sheet.bands) == len(tested)
+
+    tested.to_sql("subscribers", connection := sqlite3.connect(":memory:"))
+    rows = connection.execute(export_query(model, "sqlite", "subscribers", None, "scorecard")).fetchall()
+    assert [row[-1] for row in rows] == pytest.approx(list(risks))
+
+
+def test_the_test_subscribers_do_not_sway_it(store):
+    store.scorecard_rows = 10_000
+    store.load("2026-01", subscribers(3000))
+    card = store.train().scorecard
+    store.db._connection.execute("update snapshot_1 set label = 1 - label where md5(id) >= 'd999'")
+    assert store.train().scorecard == card
