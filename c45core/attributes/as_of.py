@@ -5,7 +5,7 @@ from typing import Any
 
 from c45core.attributes.derived import CHANGE_MONTHS, TREND_MONTHS, WINDOWS, Derived
 from c45core.data.contract import Contract, source_of
-from c45core.data.log_summaries import list_summaries
+from c45core.data.log_summaries import Summary, list_summaries
 from c45core.data.logs import Log, list_logs
 from c45core.data.snapshots import Snapshot, list_snapshots, snapshots_select
 from c45core.engine.database import Database
@@ -57,25 +57,15 @@ def keep_with_derived(
 def _log_context(db: Database, log: Log, month: str, derived: Sequence[Derived]) -> dict[str, Any]:
     """No event in a covered period is zero. An attribute whose period is not covered is left out here."""
     summaries = [one for one in list_summaries(db, log.name).values() if one.month <= month]
-    attributes = []
-    totals: dict[tuple[object, ...], dict[str, Any]] = {}  # what is summed, with its field in each month
+    attributes, joined = [], {}
     for one in derived:
         longest = WINDOWS[-1] if one.summary == "rate" else one.window or 0
         months = [add_months(month, -back) for back in range(longest)]
-        fields = {
-            its.month: "active_days"
-            if one.summary == "active_days"
-            else its.field(one.column, one.by, one.value)
-            for its in summaries
-            if its.month in months and log.months[its.month].events
-        }
+        read = [its for its in summaries if its.month in months and log.months[its.month].events]
+        fields = {its.month: _field(its, one) for its in read}
         if log.covers(*months) and all(fields.values()):
-            key = (one.summary == "active_days", one.column, one.by, one.value)
-            total = totals.setdefault(key, {"name": f"total_{len(totals)}", "fields": {}})
-            total["fields"].update(fields)
-            attributes.append(
-                {"source": source_of(one.name), "of": one, "total": total["name"], "months": months}
-            )
+            joined.update(dict.fromkeys(its.table for its in read))
+            attributes.append({"source": source_of(one.name), "of": one, "fields": fields, "months": months})
     # An event may hide in a month that is not covered, so a last event before such a month is not known to
     # be last.
     since = month
@@ -84,7 +74,15 @@ def _log_context(db: Database, log: Log, month: str, derived: Sequence[Derived])
     return {
         "summaries": summaries,
         "attributes": attributes,
-        "totals": [*totals.values()],
+        "joined": [*joined],
         "end": month_end(month),
         "since": since,
     }
+
+
+def _field(summary: Summary, derived: Derived) -> str | None:
+    """The SQL for what a month adds to an attribute; None where the month cannot tell."""
+    if derived.summary == "active_days":
+        return f"{summary.table}.active_days"
+    field = summary.field(derived.column, derived.by, derived.value)
+    return field if field in (None, "0") else f"{summary.table}.{field}"

@@ -37,8 +37,9 @@ def range_around(
     beyond_chance = sum((error - lean) ** 2 for error in errors) - sum(
         _by_chance(forecast, size) for forecast, _, size in past
     )
-    months = FIRST_MONTHS + len(past)
-    variance = (FIRST_MONTHS * first_variance + max(beyond_chance, 0)) / months + _by_chance(expected, count)
+    assumed = FIRST_MONTHS / (1 + len(past) / FIRST_MONTHS)
+    months = assumed + len(past)
+    variance = (assumed * first_variance + max(beyond_chance, 0)) / months + _by_chance(expected, count)
     margin = stdtrit(months, (1 + COVERAGE) / 2) * math.sqrt(
         variance * (1 + len(past) / (len(past) + 1) ** 2)
     )

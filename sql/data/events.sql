@@ -41,11 +41,10 @@ where {{ source }} is not null
 select
     id,
     {% for field, summed, by, value in fields %}
-    {% set among = "filter (where %s = %s)" % (by, value | literal) if by else "" %}
     {% if summed %}
     round(fsum({{ "case when %s = %s then %s end" % (by, value | literal, summed) if by else summed }}), 6) as {{ field }},
     {% else %}
-    count(*) {{ among }} as {{ field }},
+    count(case when {{ by }} = {{ value | literal }} then 1 end) as {{ field }},
     {% endif %}
     {% endfor %}
     count(*) as events,
