@@ -1,31 +1,47 @@
 """The contacts flow: who was really contacted, so that a saved subscriber does not pass for a safe one."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from c45core.data.contacts import ContactSummary, record_contacts
-from c45core.data.id_lists import read_ids
 from c45core.data.snapshots import snapshot_named
 from flows.display.console import progress
 from flows.display.summary import Summary
 from flows.outcomes import measure_results
 from flows.runtime.decorators import churn_flow, step
 from flows.workspace.checks import checked_turn
+from flows.workspace.configured import keep_contacts
 from flows.workspace.folder import Workspace
 
 
 @churn_flow("contacts")
-def contacts(file: str, month: str, workspace: str | None = None) -> Summary:
+def contacts(
+    file: str,
+    month: str,
+    workspace: str | None = None,
+    offer_column: str | None = None,
+    accepted_column: str | None = None,
+    cost_column: str | None = None,
+) -> Summary:
     """Record who was contacted, in place of any earlier record for the month.
 
     Args:
-        file: The ids of those contacted.
+        file: The ids of those contacted. It may also have the columns offer, accepted and cost.
         month: The month of the target list.
         workspace: The workspace's folder.
+        offer_column: The column with the offer that was made, if it has another name.
+        accepted_column: Likewise for whether it was accepted.
+        cost_column: Likewise for all that the contact cost.
     """
     with checked_turn("contacts", locals()) as ws:
-        recorded = load_contacts(ws, Path(file), month)
+        recorded = load_contacts(
+            ws, Path(file), month, {"offer": offer_column, "accepted": accepted_column, "cost": cost_column}
+        )
         text = f"{recorded.month}: {recorded.contacted:,} recorded, {recorded.targets:,} of them on the list"
+        if recorded.answered:
+            text += f"; {recorded.accepted:,} of {recorded.answered:,} accepted"
+        if recorded.cost is not None:
+            text += f"; cost {recorded.cost:,.0f}"
         summary = Summary(
             facts=[("Contacts", text)], warnings=list(recorded.notes), data={"contacts": asdict(recorded)}
         )
@@ -34,9 +50,10 @@ def contacts(file: str, month: str, workspace: str | None = None) -> Summary:
 
 
 @step
-def load_contacts(ws: Workspace, file: Path, month: str) -> ContactSummary:
+def load_contacts(ws: Workspace, file: Path, month: str, named: dict[str, str | None]) -> ContactSummary:
     progress("Recording the contacts")
     with ws.open() as db, db.temporary("listed_contacts"):
         name = snapshot_named(db, month).name
-        read_ids(db, "listed_contacts", file, ws.settings.data)
-        return record_contacts(db, name, "listed_contacts")
+        notes = keep_contacts(ws, db, "listed_contacts", file, name, named)
+        recorded = record_contacts(db, name, "listed_contacts")
+    return replace(recorded, notes=(*notes, *recorded.notes))

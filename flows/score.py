@@ -7,8 +7,9 @@ from pathlib import Path
 
 from c45core.atomic import atomic_path
 from c45core.campaign.issued import drop_if_same, keep_issued
+from c45core.campaign.list_files import write_targets
 from c45core.campaign.record import read_campaign
-from c45core.campaign.targets import select_targets, write_targets
+from c45core.campaign.targets import select_targets
 from c45core.campaign.votes import is_too_late
 from c45core.data.logs import list_logs
 from c45core.data.snapshots import snapshot_named
@@ -165,7 +166,7 @@ def _gaps_in_logs(db: Database, model: ChurnModel, month: str) -> Iterator[str]:
 
 
 def _idle_list(ws: Workspace, db: Database, model: ChurnModel, scoring: Scoring) -> Iterator[str]:
-    listed = min(ws.settings.campaign.budget(scoring.rows), scoring.rows)
+    listed = max(1, round(ws.settings.campaign.share_of(scoring.rows) * scoring.rows))
     if idle := find_idle(db, scoring, model.inputs, listed):
         name, share = idle
         column = name if name.isidentifier() else '\\"' + name + '\\"'

@@ -64,17 +64,7 @@ class Store:
         return self.rows(select).set_index("id")
 
     def ids(self, ids):
-        self.db.put(
-            "given_ids",
-            pa.table(
-                {
-                    "id": pa.array(list(ids), pa.string()),
-                    "label": pa.array([1] * len(ids), pa.int8()),
-                    "reason": pa.nulls(len(ids), pa.string()),
-                }
-            ),
-        )
-        return "given_ids"
+        return put_ids(self.db, ids)
 
     def list_leavers(self, month, ids, **flags):
         return record_outcomes(self.db, month, self.ids(ids), self.outcome_settings, **flags)
@@ -93,6 +83,19 @@ class Store:
     def outcomes(self, month):
         rows = self.rows(f"select subscriber_id, churned from outcomes where month = '{month}'")
         return dict(zip(rows.subscriber_id, rows.churned, strict=True))
+
+
+def put_ids(db, ids, **columns):
+    """A list of leavers or contacts, as if read from a file."""
+    types = {"reason": pa.string(), "offer": pa.string(), "accepted": pa.bool_(), "cost": pa.float64()}
+    rest = {name: pa.array(columns.get(name, [None] * len(ids)), kind) for name, kind in types.items()}
+    db.put(
+        "given_ids",
+        pa.table(
+            {"id": pa.array(list(ids), pa.string()), "label": pa.array([1] * len(ids), pa.int8()), **rest}
+        ),
+    )
+    return "given_ids"
 
 
 def subscribers(count=2000, seed=0, first=0, driver="calls"):

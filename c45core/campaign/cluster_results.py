@@ -3,6 +3,7 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 
+from c45core.campaign.list_files import list_select
 from c45core.campaign.record import Campaign
 from c45core.engine.spark.database import SparkDatabase
 from c45core.engine.spark.dialect import to_spark
@@ -35,9 +36,7 @@ def write_lists(db: SparkDatabase, campaign: Campaign, place: str) -> dict[str, 
     """Return where each list is."""
     places = {name: beside(place, name) for name in LISTS}
     for name in LISTS:
-        rows = db.frame(
-            "campaign/targets_file", campaign=campaign, month=campaign.month, is_control=name == "control"
-        )
+        rows = db.session.sql(to_spark(list_select(db, campaign, is_control=name == "control")))
         _write(rows, OPTIONAL_TARGETS, campaign.id_name, places[name], campaign.month)
     return places
 

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, fields
+from itertools import groupby
+from operator import itemgetter
+from typing import Literal, Self
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Record
 
 Z = 1.959964  # a 95% interval
+Z_OF_POWER = 0.841621
 # The usual condition for comparing two rates: each group expects this many leavers and stayers.
 MIN_EXPECTED = 5
 # "No difference" is only said where the interval rules out a campaign that keeps this share of the leavers.
@@ -31,6 +34,20 @@ class Arms:
     target_leavers: int
     control: int
     control_leavers: int
+    # The value of the leavers, and the sum of its squares.
+    target_loss: float = 0
+    target_squares: float = 0
+    control_loss: float = 0
+    control_squares: float = 0
+
+    @classmethod
+    def of(cls, rows: Sequence[Record]) -> Self:
+        return cls(*(sum(row[one.name] for row in rows) for one in fields(cls)))
+
+    @property
+    def weight(self) -> float:
+        """Mantel and Haenszel's."""
+        return self.targets * self.control / (self.targets + self.control)
 
 
 @dataclass(frozen=True)
@@ -45,14 +62,16 @@ class Effect:
     low: float
     high: float
     verdict: Verdict
+    control_needed: int | None = None  # in all, where the groups are too small
 
     def __str__(self) -> str:
         period = self.month or f"{self.months} month{'s' if self.months > 1 else ''} pooled"
+        needed = f" That takes about {self.control_needed:,} controls in all." if self.control_needed else ""
         return (
             f"{period}: {self.target_churn:.1%} of {self.targets:,} targets left, and "
             f"{self.control_churn:.1%} of {self.control:,} in the control group. The reduction is "
             f"{self.reduction * 100:.1f} points "
-            f"(95% interval {self.low * 100:.1f} to {self.high * 100:.1f}). {VERDICTS[self.verdict]}"
+            f"(95% interval {self.low * 100:.1f} to {self.high * 100:.1f}). {VERDICTS[self.verdict]}{needed}"
         )
 
 
@@ -65,15 +84,21 @@ class CampaignEffects:
 
 def campaign_effects(db: Database, up_to: str | None = None) -> CampaignEffects:
     """Compare the groups of every month whose contacts and outcomes have arrived, oldest first."""
-    rows = [row for row in db.local.rows("campaign/arm_outcomes") if row["month"] <= (up_to or row["month"])]
-    arms = {
-        row["month"]: Arms(row["targets"], row["target_leavers"], row["control"], row["control_leavers"])
-        for row in rows
-        if row["has_contacts"]
-    }
+    rows = [
+        row
+        for row in db.local.rows("campaign/results.arms", values=None, source=None)
+        if row["month"] <= (up_to or row["month"])
+    ]
+    arms = arms_by_month([row for row in rows if row["has_contacts"]])
     months = [compare_arms([groups], month) for month, groups in arms.items()]
-    unrecorded = [row["month"] for row in rows if not row["has_contacts"]]
+    unrecorded = list(arms_by_month([row for row in rows if not row["has_contacts"]]))
     return CampaignEffects(months, compare_arms(list(arms.values())) if arms else None, unrecorded)
+
+
+def arms_by_month(rows: Sequence[Record]) -> dict[str, Arms]:
+    """Of the months that have both targets and controls."""
+    arms = {month: Arms.of(list(its)) for month, its in groupby(rows, itemgetter("month"))}
+    return {month: one for month, one in arms.items() if one.targets and one.control}
 
 
 def compare_arms(months: Sequence[Arms], month: str | None = None) -> Effect:
@@ -82,7 +107,7 @@ def compare_arms(months: Sequence[Arms], month: str | None = None) -> Effect:
     Both groups are averaged over months with the same weights, so that a month with more churn and a
     larger control group cannot pass for an effect.
     """
-    weights = [arms.targets * arms.control / (arms.targets + arms.control) for arms in months]
+    weights = [arms.weight for arms in months]
     target_churn, targets = _pool([(arms.target_leavers, arms.targets) for arms in months], weights)
     control_churn, control = _pool([(arms.control_leavers, arms.control) for arms in months], weights)
     target_low, target_high = _wilson(target_churn, targets)
@@ -110,7 +135,18 @@ def compare_arms(months: Sequence[Arms], month: str | None = None) -> Effect:
         low=low,
         high=high,
         verdict=verdict,
+        control_needed=_control_needed(churn, targets, control) if verdict == "too_small" else None,
     )
+
+
+def _control_needed(churn: float, targets: float, control: float) -> int | None:
+    """For an 80% chance of showing a notable effect, at today's share of controls."""
+    if not 0 < churn < 1:
+        return None
+    kept = churn * (1 - NOTABLE_EFFECT)
+    variance = churn * (1 - churn) + kept * (1 - kept) * control / targets
+    needed = (Z + Z_OF_POWER) ** 2 * variance / (churn - kept) ** 2
+    return 10 * math.ceil(max(needed, 1.25 * control) / 10)
 
 
 def _pool(counts: Sequence[tuple[int, int]], weights: Sequence[float]) -> tuple[float, float]:

@@ -2,11 +2,37 @@
 
 import json
 from dataclasses import asdict, dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
+from c45core.campaign.settings import CampaignSettings
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
 from c45core.records import parsed
+from c45core.wording import Note
+
+
+@dataclass(frozen=True)
+class Part:
+    """The share of a list that has one offer, or is in one group."""
+
+    targets: int
+    control: int
+    budget: int | None = None
+
+
+@dataclass(frozen=True)
+class Prices:
+    contact: float
+    offers: dict[str, float]  # paid on acceptance; the one with no name is under ""
+    acceptance_rate: float | None  # as assumed
+
+    @classmethod
+    def of(cls, settings: CampaignSettings) -> Self:
+        return cls(settings.contact_cost, settings.offer_costs, settings.acceptance_rate)
+
+    @property
+    def are_set(self) -> bool:
+        return bool(self.contact or any(self.offers.values()))
 
 
 @dataclass(frozen=True)
@@ -16,7 +42,7 @@ class Campaign:
     month: str
     model_version: str
     id_name: str
-    ranked_by: Literal["probability", "profit"]
+    ranked_by: Literal["probability", "profit", "uplift"]
     voters: int  # 4, or 1 where the tree stands alone
     min_votes: int
     subscribers: int
@@ -38,6 +64,20 @@ class Campaign:
     # Those whose outcome was open, and the leavers expected among them.
     open_subscribers: int | None = None
     open_leavers: float | None = None
+    excluded_second_lines: int = 0
+    offers: dict[str, Part] = field(default_factory=dict)  # the named ones
+    groups: dict[str, Part] = field(default_factory=dict)
+    prices: Prices | None = None  # as they were then
+    include: tuple[str, ...] = ()
+    is_capped: bool = False  # by `max_cost`
+    explored: int = 0
+    advised: int = 0  # the targets whom the uplift tree chose
+    expected_kept: float | None = None  # among those
+    ranking: Note | None = None  # why the uplift tree ranks the list, or does not
+
+    @property
+    def has_offers(self) -> bool:
+        return bool(self.prices and any(self.prices.offers))
 
 
 def read_campaign(db: Database, month: str) -> Campaign | None:

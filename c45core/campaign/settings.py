@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from statistics import fmean
 from typing import Literal, Self
 
 from pydantic import ConfigDict, field_validator, model_validator
@@ -10,14 +11,26 @@ from c45core.data.contract import Contract
 from c45core.data.value import Worth
 from c45core.errors import SettingsError
 from c45core.models.settings import MODELS
+from c45core.reading.names import name_key
 from c45core.settings import Section, setting
+
+Size = int | float | str
+USUAL_SHARE = 0.1
+
+
+class Offer(Section):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    cost: float = setting(0, "What it costs once it is accepted.", ge=0)
 
 
 class CampaignSettings(Section):
-    model_config = ConfigDict(allow_inf_nan=False)
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
-    size: int | float | str = setting(
-        "10%", "How many to contact: a count (500), or a share of the subscribers (10%)."
+    size: Size | dict[str, Size] = setting(
+        "10%",
+        "How many to contact: a count (500), or a share of the subscribers (10%). With budget_by it holds "
+        "for each group, or is given for each: {North: 300, South: 10%}.",
     )
     min_votes: int | Literal["all"] = setting(
         0, "List only those whom this many models vote for: 0 to 4, or all."
@@ -42,20 +55,39 @@ class CampaignSettings(Section):
         None, "The share of those contacted who accept the offer, such as 0.3.", gt=0, le=1
     )
     format: Literal["csv", "xlsx"] = setting("csv", "The target list's format: csv or xlsx.")
+    include: list[str] = setting([], "Further columns of the extract for the list, such as [region, plan].")
+    budget_by: str | None = setting(None, "A column, such as region, whose groups have a budget each.")
+    max_cost: float | None = setting(
+        None, "The most that a month's list may cost, even if everybody accepts their offer.", gt=0
+    )
+    offers: dict[str, Offer] = setting(
+        {}, "The offers and their costs, such as {discount: {cost: 20}, data: {cost: 5}}."
+    )
+    explore: float = setting(
+        0, "The share of the budget that is drawn at random from all, to learn whom offers keep.", ge=0, le=1
+    )
+    random_share: float = setting(
+        0.2,
+        "Once the uplift tree ranks the list, the share whose offers are still dealt at random.",
+        ge=0,
+        le=1,
+    )
 
     @field_validator("size", mode="before")
     @classmethod
-    def _check_size(cls, size: object) -> int | float | str:
-        if match := re.fullmatch(r"(\d*\.?\d+) ?(%?)", str(size).strip()):
-            number = float(match[1])
-            if match[2]:
-                if 0 < number <= 100:
-                    return f"{match[1]}%"
-            elif 0 < number < 1:
-                return number
-            elif number >= 1 and number.is_integer():
-                return int(number)
-        raise ValueError("give a count such as 500, or a share such as 10% or 0.1")
+    def _check_size(cls, size: object) -> Size | dict[str, Size]:
+        if isinstance(size, dict) and size:
+            return {str(group): 0 if str(one) == "0" else _size(one) for group, one in size.items()}
+        return _size(size)
+
+    @field_validator("offers", mode="before")
+    @classmethod
+    def _check_offers(cls, offers: object) -> object:
+        if not isinstance(offers, dict):
+            return offers
+        if len({*map(name_key, map(str, offers))} - {""}) < len(offers):
+            raise ValueError("each offer needs a name of its own, whatever its letter case")
+        return {name: offer or {} for name, offer in offers.items()}
 
     @field_validator("min_votes", mode="before")
     @classmethod
@@ -68,23 +100,42 @@ class CampaignSettings(Section):
         raise ValueError(f"give a number from 0 to {len(MODELS)}, or all")
 
     @model_validator(mode="after")
-    def _check_profit(self) -> Self:
-        if self.value_column is not None and self.acceptance_rate is None:
+    def _check_together(self) -> Self:
+        if self.value_column is not None and self.acceptance_rate is None and not self.offers:
             raise ValueError("ranking by profit needs acceptance_rate as well as value_column")
-        if self.value_column is None and (self.acceptance_rate or self.offer_cost or self.contact_cost):
-            raise ValueError("offer_cost, contact_cost and acceptance_rate need value_column")
+        if self.offers and self.offer_cost:
+            raise ValueError("with offers, give each its own cost in place of offer_cost")
+        if isinstance(self.size, dict) and self.budget_by is None:
+            raise ValueError("a size for each group needs budget_by, the column that names the groups")
+        if self.max_cost and not (self.contact_cost or any(self.offer_costs.values())):
+            raise ValueError("max_cost needs contact_cost, offer_cost, or offers with a cost")
         return self
+
+    @property
+    def offer_costs(self) -> dict[str, float]:
+        """Where none is named, there is one with no name."""
+        return {name: offer.cost for name, offer in self.offers.items()} or {"": self.offer_cost}
+
+    @property
+    def usual_offer_cost(self) -> float:
+        return fmean(self.offer_costs.values())
 
     @property
     def ranking_worth(self) -> Worth | None:
         """What a ranking by profit goes by."""
-        if self.value_column is None:
+        if self.value_column is None or self.acceptance_rate is None:
             return None
-        return Worth(self.value_column, self.value_months, "The campaign's value_column")
+        return self.subscriber_worth
+
+    @property
+    def subscriber_worth(self) -> Worth | None:
+        """What the list may weigh costs against."""
+        name = self.value_column
+        return None if name is None else Worth(name, self.value_months, "The campaign's value_column")
 
     def worth(self, contract: Contract) -> Worth | None:
         """What revenue is counted in."""
-        return Worth(contract.value) if contract.value else self.ranking_worth
+        return Worth(contract.value, self.value_months) if contract.value else self.subscriber_worth
 
     def votes_needed(self, voters: int) -> int:
         if self.min_votes == "all":
@@ -96,14 +147,34 @@ class CampaignSettings(Section):
             )
         return self.min_votes
 
-    def share_of(self, subscribers: int) -> float:
-        """Return the campaign's size as a share of a month's subscribers."""
-        if isinstance(self.size, str):
-            return float(self.size.removesuffix("%")) / 100
-        return min(self.size / max(subscribers, 1), 1.0) if isinstance(self.size, int) else self.size
+    def controls_for(self, budget: int) -> int:
+        """The places that the control group is expected to add."""
+        return round(budget * self.control_share / (1 - self.control_share))
 
-    def budget(self, subscribers: int) -> int:
-        """Return how many of a month's subscribers may be contacted."""
-        if isinstance(self.size, int):
-            return self.size
-        return max(1, round(self.share_of(subscribers) * subscribers))
+    def share_of(self, subscribers: int) -> float:
+        """Return the campaign's size as a share of a month's subscribers; with groups, a usual one."""
+        if isinstance(self.size, dict) or (self.budget_by and isinstance(self.size, int)):
+            return USUAL_SHARE
+        return min(self.size / max(subscribers, 1), 1.0) if isinstance(self.size, int) else _share(self.size)
+
+
+def budget_of(size: Size, subscribers: int) -> int:
+    """Return how many of these subscribers may be contacted."""
+    return size if isinstance(size, int) else max(1, round(_share(size) * subscribers))
+
+
+def _share(size: float | str) -> float:
+    return float(size.removesuffix("%")) / 100 if isinstance(size, str) else size
+
+
+def _size(size: object) -> Size:
+    if match := re.fullmatch(r"(\d*\.?\d+) ?(%?)", str(size).strip()):
+        number = float(match[1])
+        if match[2]:
+            if 0 < number <= 100:
+                return f"{match[1]}%"
+        elif 0 < number < 1:
+            return number
+        elif number >= 1 and number.is_integer():
+            return int(number)
+    raise ValueError("give a count such as 500, or a share such as 10% or 0.1")

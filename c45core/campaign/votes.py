@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from c45core.campaign.settings import CampaignSettings
-from c45core.data.contract import Contract
+from c45core.campaign.budgets import group_sizes
+from c45core.campaign.settings import CampaignSettings, budget_of
+from c45core.data.contract import Contract, source_of
 from c45core.data.id_lists import read_ids
-from c45core.data.snapshots import Snapshot, get_snapshot
+from c45core.data.named_columns import as_text, stored_name
+from c45core.data.snapshots import Snapshot, get_snapshot, snapshot_view
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.outcomes.months import is_known, outcomes_by_month
@@ -17,6 +19,7 @@ from c45core.scores.ranked_month import RankedMonth
 
 CANDIDATES = "campaign_candidates"
 VOTES = "campaign_votes"
+MEMBERS = "campaign_members"
 DO_NOT_CONTACT = "campaign_do_not_contact"
 
 
@@ -35,12 +38,13 @@ class Ballot:
     ineligible: int
     open_subscribers: int  # the eligible of whom it is not known yet whether they leave
     open_leavers: float  # expected among them
-    budget: int
-    control: int  # the places that the control group is expected to add to the budget
+    second_lines: int  # of a household whose first may be listed
+    budgets: dict[str, int]  # by group; without groups there is one, with no name
+    places: int  # the budgets and the controls that they are expected to add, as far as they can be filled
 
     @property
-    def places(self) -> int:
-        return min(self.budget + self.control, self.listable)
+    def budget(self) -> int:
+        return sum(self.budgets.values())
 
 
 @contextmanager
@@ -67,7 +71,16 @@ def vote(
     snapshot = get_snapshot(db, ranked.month)
     value = settings.ranking_worth and settings.ranking_worth.column(snapshot, contract)
     is_late = is_too_late(db, ranked.month)
-    with db.temporary(CANDIDATES, VOTES, DO_NOT_CONTACT):
+    household, group = (
+        name and stored_name(name, snapshot, setting)
+        for name, setting in (
+            (contract.household, "data.household"),
+            (settings.budget_by, "campaign.budget_by"),
+        )
+    )
+    with db.temporary(CANDIDATES, VOTES, DO_NOT_CONTACT, MEMBERS):
+        if named := [*dict.fromkeys(filter(None, (household, group)))]:
+            snapshot_view(db, MEMBERS, [snapshot], as_text(contract, named), named)
         if settings.do_not_contact is not None:
             if not snapshot.has_ids:
                 raise InputError(
@@ -85,19 +98,26 @@ def vote(
             is_too_late=is_late,
             is_local=db is db.local,
             value=value,
+            members=MEMBERS,
+            household=household and source_of(household),
+            group=group and source_of(group),
             do_not_contact=DO_NOT_CONTACT if settings.do_not_contact else None,
             cooling_months=previous_months(snapshot, settings.cooling_off_months),
             open_months=previous_months(snapshot, horizon - 1),
         )
-        counts = db.row("campaign/totals.candidates", candidates=CANDIDATES, by_profit=value)
+        rows = db.rows("campaign/totals.candidates", candidates=CANDIDATES, by_profit=value)
+        groups = {row.pop("budget_group"): row for row in rows}
         is_remainder = is_known(db, ranked.month) and not is_late
-        budget = settings.budget(
-            counts["open_subscribers"] if is_remainder else counts["subscribers"] - counts["ineligible"]
-        )
-        control = round(budget * settings.control_share / (1 - settings.control_share))
-        ballot = Ballot(**counts, budget=budget, control=control)
-        db.keep(VOTES, "campaign/votes", candidates=CANDIDATES, models=ranked.models, places=ballot.places)
-        yield ballot
+        budgets, places = {}, {}
+        for name, size in group_sizes(settings, list(groups), snapshot).items():
+            row = groups[name]
+            among = row["open_subscribers"] if is_remainder else row["subscribers"] - row["ineligible"]
+            budgets[name] = budget_of(size, among) if among or not group else 0
+            places[name] = min(budgets[name] + settings.controls_for(budgets[name]), row["listable"])
+        context = {"models": ranked.models, "places": places, "is_grouped": len(places) > 1}
+        db.keep(VOTES, "campaign/votes", candidates=CANDIDATES, **context)
+        counts = {name: sum(row[name] for row in rows) for name in rows[0]}
+        yield Ballot(**counts, budgets=budgets, places=sum(places.values()))
 
 
 def is_too_late(db: Database, month: str) -> bool:

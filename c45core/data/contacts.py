@@ -21,10 +21,14 @@ class ContactSummary:
     unlisted: int
     unknown: int  # ids that are not in the month's extract, and were passed over
     notes: tuple[str, ...]
+    other_offer: int  # targets who got another offer than the list's
+    answered: int  # those of whom the file says whether they accepted
+    accepted: int
+    cost: float | None  # as far as the file gives it
 
 
 def record_contacts(db: Database, month: str, ids_table: str) -> ContactSummary:
-    """Replace the month's record with the ids of `ids_table`, as `read_ids` makes it."""
+    """Replace the month's record with the ids of `ids_table`, as `read_contacts` makes it."""
     snapshot = get_snapshot(db, month)
     if snapshot.month is None or not snapshot.has_ids:
         lacking, flag = ("month", "--month") if snapshot.month is None else ("id column", "--id")
@@ -51,6 +55,11 @@ def record_contacts(db: Database, month: str, ids_table: str) -> ContactSummary:
         notes.append(
             f"{counts['control']:,} of the control group were contacted, "
             "so the campaign's effect will look smaller than it is."
+        )
+    if counts["other_offer"]:
+        notes.append(
+            f"{counts['other_offer']:,} targets got another offer than the list's. Effects go by the list's "
+            "offer, so the offers will look more alike than they are."
         )
     if counts["contacted"] and not stand_ins:
         notes.append(

@@ -73,6 +73,9 @@ class Contract(Section):
     value: str | None = setting(
         None, "A column with each subscriber's revenue, for the report. It does not change the list."
     )
+    household: str | None = setting(
+        None, "A column that lines of one household share. It is listed once, and never split."
+    )
     logs: dict[str, LogSettings] = setting(
         {}, "The logs of events, and their columns. Set one to ignore here."
     )

@@ -1,6 +1,7 @@
 """Reading a list of subscribers: their outcomes, contacts, or those who must not be contacted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from c45core.data.contract import Contract
@@ -31,36 +32,54 @@ def read_ids(
     With `labels_of`, each has its `label`, which is 1 in a plain list. A blank label leaves it out.
     `reason` names a column that is kept too.
     """
-    # The sheet, delimiter and header line describe the extracts, not a list.
-    reading = Reading(encoding=contract.reading.encoding)
-    contract = Contract(id=contract.id, label=contract.label, reading=reading)
+    with list_parts(db, path, contract) as parts:
+        return keep_ids(db, table, parts, contract, path.name, labels_of, reason)
+
+
+@contextmanager
+def list_parts(db: Database, path: Path, contract: Contract) -> Iterator[list[Part]]:
     with scratch_folder(db) as scratch:
-        lists = []
-        for part in Examiner(scratch).parts(path, contract):
-            name = _id_column(part, contract)
-            label, labels = (labels_of and labels_of(part)) or ("", None)
-            lists.append(
-                {
-                    "path": part.path,
-                    "id": part.fields[name],
-                    "first_id": name if _is_id(db.local, part, name, contract) else None,
-                    "label": part.fields.get(label),
-                    "labels": labels,
-                    "reason": reason
-                    and part.fields[
-                        require_name(
-                            part.title, reason, list(part.fields), "Name the column with --reason-column."
-                        )
-                    ],
-                }
-            )
-        db.local.keep(table, "data/listed_ids", lists=lists, formula=FORMULA)
+        yield list(Examiner(scratch).parts(path, _of_a_list(contract)))
+
+
+def _of_a_list(contract: Contract) -> Contract:
+    """The sheet, delimiter and header line describe the extracts, not a list."""
+    return Contract(id=contract.id, label=contract.label, reading=Reading(encoding=contract.reading.encoding))
+
+
+def keep_ids(
+    db: Database,
+    table: str,
+    parts: Sequence[Part],
+    contract: Contract,
+    title: str,
+    labels_of: Callable[[Part], Labels] | None = None,
+    reason: str | None = None,
+) -> int:
+    lists = []
+    for part in parts:
+        name = id_column(part, contract)
+        label, labels = (labels_of and labels_of(part)) or ("", None)
+        why = reason and require_name(
+            part.title, reason, list(part.fields), "Name the column with --reason-column."
+        )
+        lists.append(
+            {
+                "path": part.path,
+                "id": part.fields[name],
+                "first_id": name if _is_id(db.local, part, name, _of_a_list(contract)) else None,
+                "label": part.fields.get(label),
+                "labels": labels,
+                "reason": why and part.fields[why],
+            }
+        )
+    db.local.keep(table, "data/listed_ids", lists=lists, formula=FORMULA)
     faults = db.local.row("data/ids.faults", table=table)
     if faults["rounded"]:
-        raise rounded_id_error(path.name, faults["rounded_id"])
+        raise rounded_id_error(title, faults["rounded_id"])
     if faults["repeated"]:
         raise QuotingError(
-            f"{path.name} says of {faults['repeated']:,} subscriber(s) both that they left and that they "
+            f"{title} says of {faults['repeated']:,} subscriber(s) both that they left and that they "
             "stayed. Keep one row for each, of one month.",
             f"One id is '{faults['repeated_id']}'.",
         )
@@ -68,7 +87,7 @@ def read_ids(
     return int(faults["ids"])
 
 
-def _id_column(part: Part, contract: Contract) -> str:
+def id_column(part: Part, contract: Contract) -> str:
     if len(part.fields) == 1:
         return next(iter(part.fields))
     return require_name(

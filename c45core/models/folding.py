@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import MAX_ROWS_OF_ONE, MIN_PEOPLE, Sharing
 from c45core.data.contract import Contract
+from c45core.data.named_columns import as_text
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database, Record
 from c45core.tree.cases import Column
@@ -25,16 +26,19 @@ class Folding:
     columns: tuple[str, ...]
     is_person: bool  # the one column names a person; otherwise the rows are copies
     repeats: int = field(compare=False)  # the rows that are not the first of their kind
+    is_household: bool = False  # the user named the column
 
     @property
-    def note(self) -> Note:
+    def note(self) -> Note | None:
+        if self.is_household:
+            return None
         if self.is_person:
             return Note("note_repeated_person", {"column": self.columns[0], "count": self.repeats})
         return Note("note_copied_rows", {"count": self.repeats})
 
     def keep_units(self, db: Database, view: str, snapshots: Sequence[Snapshot], contract: Contract) -> None:
         """Keep each subscriber's `snapshot`, `id` and `unit`, which takes the id's place in the folds."""
-        inputs = Inputs(contract, self.columns)
+        inputs = Inputs(as_text(contract, self.columns) if self.is_household else contract, self.columns)
         with db.temporary(subscribers := f"{view}_subscribers"):
             inputs.view(db, subscribers, snapshots)
             db.keep(

@@ -8,6 +8,7 @@ from c45core.attributes.eligibility import eligibility_reads
 from c45core.attributes.inputs import Inputs
 from c45core.data.contacts import contacts_fingerprint
 from c45core.data.contract import Contract
+from c45core.data.named_columns import stored_name
 from c45core.data.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
 from c45core.engine.database import Database
 from c45core.errors import InputError
@@ -88,7 +89,7 @@ def plan_training(
         settings.model_dump(exclude={"window"}),
         companions and companions.model_dump(),
         # Only what is not the default, so that the models of an older release keep their fingerprints.
-        *filter(None, [horizon != 1 and horizon, contract.ranges, contract.eligible]),
+        *filter(None, [horizon != 1 and horizon, contract.ranges, contract.eligible, contract.household]),
         *filter(None, [[one.name for one in derived], [one.reads for one in sources if one.reads]]),
     )
     return TrainingPlan(
@@ -112,10 +113,13 @@ def _refuse_reversed_labels(snapshots: Sequence[Snapshot], contract: Contract) -
 
 def _narrowed(contract: Contract, newest: Snapshot) -> Contract:
     """A column that the newest month lacks has probably gone for good, so no new model leans on it."""
+    household = contract.household and contract.find(
+        stored_name(contract.household, newest, "data.household")
+    )
     columns = {
         name: kind
         for name, kind in contract.columns.items()
-        if kind != "ignore" and find_name(name, newest.columns)
+        if kind != "ignore" and find_name(name, newest.columns) and name != household
     }
     formats = {name: format for name, format in contract.formats.items() if name in columns}
     return contract.model_copy(update={"columns": columns, "formats": formats})

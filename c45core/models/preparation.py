@@ -41,6 +41,8 @@ def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:
         folding = choose_folding(db, CASES, variety, personal, plan.has_ids)
     elif not plan.derivable:
         raise InputError("No attribute is left to learn from.")
+    if plan.contract.household:
+        folding = Folding((plan.contract.household,), is_person=True, repeats=0, is_household=True)
     derived = choose_derived(db, plan, folding, [column.name for column in personal])
     if folding or derived:
         inputs = Inputs.all_of(plan.contract, derived)

@@ -75,7 +75,7 @@ def _needs_validation(plan: TrainingPlan) -> bool:
 
 def _notes(plan: TrainingPlan, prepared: Prepared, rows: int, has_companions: bool) -> tuple[str, ...]:
     holds_out, folding = prepared.holds_out, prepared.folding
-    notes = [str(folding.note)] if folding else []
+    notes = [str(folding.note)] if folding and folding.note else []
     if plan.contract.eligible:
         notes.append(
             f"The model and its figures rest on the {rows:,} rows that meet `{plan.contract.eligible}`."

@@ -21,8 +21,8 @@ def data_warnings(facts: Facts, words: Words) -> list[str]:
         reworded("warning_held", str(outcome.held), month=outcome.month) for outcome in facts.held_months
     ]
     notes = recent_notes(facts.history if facts.snapshot.month else [facts.this])
-    if facts.model and facts.model.training.folding:
-        notes.append(facts.model.training.folding.note)
+    if facts.model and (folding := facts.model.training.folding) and folding.note:
+        notes.append(folding.note)
     found += [note.worded(words.language) for note in notes if note.key not in SHOWN_APART]
     for notice in facts.snapshot.notices:
         size = count(abs(notice.count or 0))

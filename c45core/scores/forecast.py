@@ -13,7 +13,7 @@ from c45core.scores.realised import list_realised
 COVERAGE = 0.9
 MONTHS_REMEMBERED = 12
 # Until forecasts have been checked, a month's level is taken to be off by this much, as if for so many
-# months.
+# months. That assumption fades as they are.
 FIRST_ERROR, FIRST_MONTHS = 0.08, 4
 
 

@@ -143,10 +143,18 @@ def contacts(
     *,
     file: Annotated[Path, Argument(metavar="FILE", help="The ids of those contacted.")],
     month: Annotated[str, o.flag("--month", "M", "The month of the target list.")],
+    offer_column: Annotated[o.Text, o.flag("--offer-column", "C", "The offer made. Default: offer.")] = None,
+    accepted_column: Annotated[
+        o.Text, o.flag("--accepted-column", "C", "Whether it was accepted. Default: accepted.")
+    ] = None,
+    cost_column: Annotated[
+        o.Text, o.flag("--cost-column", "C", "All that the contact cost. Default: cost.")
+    ] = None,
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
-    _call("contacts", ws, file=str(file), month=month).print(as_json)
+    columns = {"offer_column": offer_column, "accepted_column": accepted_column, "cost_column": cost_column}
+    _call("contacts", ws, file=str(file), month=month, **columns).print(as_json)
 
 
 @command

@@ -12,7 +12,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from c45core.data.id_lists import read_ids
 from c45core.data.logs import list_logs
 from c45core.data.snapshots import list_snapshots, snapshot_named
 from c45core.engine.database import Database
@@ -24,7 +23,7 @@ from c45core.outcomes.files import read_outcomes
 from c45core.scores.writers import check_output
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
-from flows.workspace.configured import check_month, plan, refresh
+from flows.workspace.configured import check_month, keep_contacts, plan, refresh
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, rehearse
 from flows.workspace.log_loading import LogRequest, rehearse_log
@@ -133,11 +132,11 @@ def _outcomes(
             )
 
 
-def _contacts(ws: Workspace, file: str, month: str, **_: Any) -> None:
+def _contacts(ws: Workspace, file: str, month: str, **parameters: Any) -> None:
     ws.require_data()
+    named = {role: parameters.get(f"{role}_column") for role in ("offer", "accepted", "cost")}
     with ws.open() as db, db.temporary(CHECKED):
-        snapshot_named(db, month)
-        read_ids(db, CHECKED, Path(file), ws.settings.data)
+        keep_contacts(ws, db, CHECKED, Path(file), snapshot_named(db, month).name, named)
 
 
 def _train(ws: Workspace, **parameters: Any) -> None:
@@ -222,6 +221,18 @@ def _is_on_spark(
             "On Spark, `train` and `score` read one table, with no trends, logs, silence or gap. Turn "
             "those off in churn.yml, or train on DuckDB: `churn events --engine spark` leaves a log's "
             "events on the cluster."
+        )
+    campaign = ws.settings.campaign
+    if (
+        campaign.offers
+        or campaign.budget_by
+        or campaign.include
+        or campaign.explore
+        or ws.settings.data.household
+    ):
+        raise InputError(
+            "On Spark, a list has no offers, budget_by, include, explore or household. Turn those off in "
+            "churn.yml, or score on DuckDB."
         )
     return True
 

@@ -2,10 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from c45core.attributes.eligibility import eligibility_reads
+from c45core.campaign.budgets import check_groups
+from c45core.campaign.list_files import LIST_COLUMNS, included_names
+from c45core.campaign.record import read_campaign
 from c45core.campaign.votes import month_votes
+from c45core.data.contact_files import ContactColumns, read_contacts
 from c45core.data.contract import Contract
+from c45core.data.named_columns import stored_name
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
 from c45core.models.document import ChurnModel
@@ -45,11 +51,15 @@ def check_month(
     contract.check_ranges()
     eligibility_reads(db, contract, [snapshot])
     campaign = ws.settings.campaign
+    if contract.household:
+        stored_name(contract.household, snapshot, "data.household")
     is_alone = scorer.companions is None if scorer else ws.settings.models == "c45"
     if is_alone and snapshot.labelled == snapshot.rows:
         return  # There will be neither votes nor a list.
-    for worth in filter(None, (campaign.ranking_worth, campaign.worth(contract))):
+    for worth in filter(None, (campaign.subscriber_worth, campaign.worth(contract))):
         worth.column(snapshot, contract)
+    check_groups(db, campaign, snapshot, contract)
+    included_names(campaign, snapshot, contract)
     if is_alone:
         campaign.votes_needed(voters=1)
 
@@ -63,3 +73,13 @@ def scores_rows(ws: Workspace, db: Database, scoring: Scoring) -> Iterator[tuple
         month_votes(db, ranked, settings.campaign, settings.data, settings.outcomes.months_to_wait) as votes,
     ):
         yield scores_select(db, scoring, ranked, votes, settings.language), ranked.id_name
+
+
+def keep_contacts(
+    ws: Workspace, db: Database, table: str, file: Path, month: str, named: dict[str, str | None]
+) -> list[str]:
+    """An offer is known from the settings, or from the month's list."""
+    campaign = read_campaign(db, month)
+    offers = [*dict.fromkeys([*(campaign.offers if campaign else ()), *ws.settings.campaign.offers])]
+    own = [*LIST_COLUMNS, *(campaign.include if campaign else ())]
+    return read_contacts(db, table, file, ws.settings.data, ContactColumns(named, offers, own))

@@ -1,10 +1,10 @@
 """What churn.yml and mlflow.yml hold, and the flags that lie over them."""
 
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from c45core.campaign.settings import CampaignSettings
 from c45core.data.contract import Contract
@@ -98,6 +98,16 @@ class Settings(SettingsFile):
         "to disk in the workspace. Unset: DuckDB may take 80% of the memory.",
         pattern=r"(?i)^\d+(\.\d+)? ?[MGT]i?B$",
     )
+
+    @model_validator(mode="after")
+    def _costs_have_a_use(self) -> Self:
+        campaign = self.campaign
+        has_use = campaign.worth(self.data) or campaign.offers or campaign.max_cost
+        if not has_use and (campaign.acceptance_rate or campaign.offer_cost or campaign.contact_cost):
+            raise ValueError(
+                "offer_cost, contact_cost and acceptance_rate need value_column, or `data.value`"
+            )
+        return self
 
     @property
     def wanted_companions(self) -> CompanionSettings | None:

@@ -82,6 +82,8 @@ def _tidy(value: Any) -> Any:
         "ranges",
         "logs",
         "names",
+        "offers",
+        "include",
         "exclude",
         "keep",
         "missing",

@@ -2,7 +2,7 @@
 -- by the blend and by each model. Merit is the probability of leaving, or the expected profit.
 {% macro merit(probability) %}
 {% if value %}
-{{ settings.acceptance_rate | float | literal }} * ({{ probability }} * value - {{ settings.offer_cost | float | literal }}) - {{ settings.contact_cost | float | literal }}
+{{ settings.acceptance_rate | float | literal }} * ({{ probability }} * value - {{ settings.usual_offer_cost | float | literal }}) - {{ settings.contact_cost | float | literal }}
 {%- else %}
 {{ probability }}
 {%- endif %}
@@ -12,18 +12,27 @@ with subscribers as (
         subscriber_id,
         churn_probability,
         is_eligible,
+{% if household %}
+        coalesce('household ' || members.{{ household }}, subscriber_id) as unit,
+{% endif %}
+{% if group %}
+        coalesce(members.{{ group }}, '') as budget_group,
+{% endif %}
 {% for model in models %}
         p_{{ model }},
 {% endfor %}
 {% if value %}
         -- An unknown value counts as nothing: no budget is spent on a guess.
-        coalesce({{ value.source | identifier }}, 0) * {{ settings.value_months | float | literal }} as value,
-        {{ value.source | identifier }} is null as lacks_value
+        coalesce(ranked.{{ value.source }}, 0) * {{ settings.value_months | float | literal }} as value,
+        ranked.{{ value.source }} is null as lacks_value
 {% else %}
         cast(null as double) as value,
         false as lacks_value
 {% endif %}
-    from {{ table | identifier }}
+    from {{ table | identifier }} as ranked
+{% if household or group %}
+    inner join {{ members | identifier }} as members on ranked.subscriber_id = members.id
+{% endif %}
 ),
 
 -- The lowest precedence is the reason that is counted.
@@ -55,17 +64,37 @@ exclusions as (
     select subscriber_id, min(precedence) as precedence
     from objections
     group by subscriber_id
+),
+
+candidates as (
+    select
+        subscribers.subscriber_id,
+        {{ "unit," if household }}
+        {{ "budget_group" if group else "''" }} as budget_group,
+        cast(case when is_eligible then coalesce(exclusions.precedence, 0) else 6 end as tinyint) as exclusion,
+        churn_probability,
+        value,
+        lacks_value,
+{% for model in models %}
+        {{ merit("p_" ~ model) }} as merit_{{ model }},
+{% endfor %}
+        {{ merit("churn_probability") }} as merit
+    from subscribers
+    left join exclusions on subscribers.subscriber_id = exclusions.subscriber_id
 )
 
-select
-    subscribers.subscriber_id,
-    cast(case when is_eligible then coalesce(exclusions.precedence, 0) else 6 end as tinyint) as exclusion,
-    churn_probability,
-    value,
-    lacks_value,
-{% for model in models %}
-    {{ merit("p_" ~ model) }} as merit_{{ model }},
-{% endfor %}
-    {{ merit("churn_probability") }} as merit
-from subscribers
-left join exclusions on subscribers.subscriber_id = exclusions.subscriber_id
+{% if household %}
+-- A household rests as a whole, and else is listed by its line of most merit.
+select * replace (
+    cast(case
+        when exclusion > 0 then exclusion
+        when unit in (select unit from subscribers inner join objections using (subscriber_id) where precedence in (4, 5))
+            then 4
+        when row_number() over (partition by unit order by exclusion > 0, merit desc, subscriber_id) > 1 then 7
+        else 0
+    end as tinyint) as exclusion
+)
+{% else %}
+select *
+{% endif %}
+from candidates

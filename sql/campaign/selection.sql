@@ -1,62 +1,45 @@
--- One row for each selected subscriber, in the order of calling: by profit, or else the consensus first.
--- A seeded hash of the id puts someone in the control group, so no ranking can move them out of it.
--- The selection goes down the order until the targets fill the budget.
-{% set order = "merit desc, subscriber_id" if by_profit else "is_unanimous desc, merit desc, subscriber_id" %}
-with voted as (
-    select
-        candidates.subscriber_id,
-        candidates.churn_probability,
-        candidates.value,
-        candidates.merit,
-        coalesce(votes.votes, 0) as votes,
-        coalesce(votes.votes, 0) = {{ voters }} as is_unanimous,
-        coalesce(votes.by_c45, false) as by_c45
-    from {{ candidates | identifier }} as candidates
-    left join {{ votes | identifier }} as votes on candidates.subscriber_id = votes.subscriber_id
-    where candidates.exclusion = 0 {{ "and candidates.merit > 0" if by_profit }}
-),
-
-leading_rows as (
-    select * from voted where votes >= {{ min_votes }} order by {{ order }} limit {{ reach }}
-),
-
-drawn as (
-    select
-        leading_rows.*,
-        draws.is_control is not null as was_drawn,
-        coalesce(draws.is_control, md5(concat({{ salt | literal }}, leading_rows.subscriber_id)) < {{ bound | literal }})
-            as is_control
-    from leading_rows
-    left join draws on leading_rows.subscriber_id = draws.subscriber_id and draws.month = {{ month | literal }}
-),
-
-ordered as (
+-- One row for each selected subscriber, in the order of calling: the lanes in turn.
+-- A ceiling on the cost shortens all lanes and groups alike.
+{% from "campaign/macros.sql" import by_key %}
+{% set order = "lane <> 'advised', lane <> 'ranked', position" %}
+with priced as (
     select
         *,
-        row_number() over (order by {{ order }}) as position,
-        row_number() over (partition by is_control order by {{ order }}) as place
-    from drawn
+        sum(cast(not is_control as integer)) over () as uncapped,
+        sum(case when is_control then 0 else {{ by_key("coalesce(offer, '')", costs) }} end)
+            over (order by depth, {{ order }} rows unbounded preceding) as spent
+    from {{ lanes | identifier }}
 ),
 
-selected as (
-    select *, sum(cast(is_control as integer)) over () as count_control, count(*) over (partition by is_control) as count_side
-    from ordered
-    where case
-        when not is_control then place <= {{ budget }}
-        else position - place < {{ budget }} + cast(was_drawn as integer)
-    end
+placed as (
+    select
+        *,
+        row_number() over (order by {{ order }}) as turn,
+        dense_rank() over (order by lane, budget_group) - 1 as pool,
+        count(*) over () as count_all,
+        row_number() over (partition by lane, budget_group, is_control order by position) as place,
+        count(*) over (partition by lane, budget_group, is_control) as count_side,
+        sum(cast(is_control as integer)) over (partition by lane, budget_group) as count_control
+    from priced
+    {{ "where spent <= %s" % (max_cost * (1 + 1e-12)) | literal if max_cost }}
 )
 
 select
     subscriber_id,
-    position,
-    -- Each control stands for an equal run of targets, at the same height in the order.
-    cast(floor((place - 1) * count_control / count_side) as bigint) as block,
+    turn as position,
+    -- Each control stands for an equal run of targets, at the same height in the order of their lane and group.
+    cast(pool * count_all + floor((place - 1) * count_control / count_side) as bigint) as block,
     is_control,
     churn_probability,
     votes,
-    is_unanimous and {{ voters }} > 1 as is_consensus,
+    is_consensus,
     by_c45,
     value,
-    {{ "merit" if by_profit else "cast(null as double)" }} as expected_profit
-from selected
+    expected_profit,
+    offer,
+    offer_chance,
+    lane,
+    budget_group,
+    expected_effect,
+    cast(uncapped as bigint) as uncapped
+from placed

@@ -14,7 +14,13 @@ select
     reasons.reason_2,
     reasons.reason_3,
     -- The tree's rule would mislead about someone whom the tree itself does not rank high.
-    case when selection.by_c45 then scored.rule end as rule
+    case when selection.by_c45 then scored.rule end as rule,
+    selection.offer,
+    selection.offer_chance,
+    cast({{ control_chance | float | literal }} as double) as control_chance,
+    selection.lane,
+    selection.budget_group,
+    selection.expected_effect
 from {{ selection | identifier }} as selection
 inner join {{ reasons | identifier }} as reasons on selection.subscriber_id = reasons.subscriber_id
 inner join {{ table | identifier }} as scored on selection.subscriber_id = scored.subscriber_id

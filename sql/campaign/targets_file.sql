@@ -17,6 +17,19 @@ select
     reason_3,
     rule,
     {{ campaign.model_version | literal }} as model_version
+{% if campaign.has_offers %}
+    , offer
+{% endif %}
+{% if campaign.ranked_by == "uplift" %}
+    , round(expected_effect, 4) as expected_effect
+    {{ ", round(expected_profit, 2) as expected_return" if campaign.expected_profit is not none }}
+{% endif %}
+{% for header, source, type in included %}
+    , cast(included.{{ source }} as {{ type }}) as {{ header | identifier }}
+{% endfor %}
 from selections
+{% if included %}
+left join ({{ extract }}) as included on selections.subscriber_id = included.id
+{% endif %}
 where selections.month = {{ campaign.month | literal }} and is_control = {{ is_control | literal }}
 order by position

@@ -1,6 +1,7 @@
 {% macro candidates(by_profit, candidates) %}
--- One row: the month's subscribers, those who may be listed, and the others by reason.
+-- One row for each group with a budget: its subscribers, those who may be listed, and the others by reason.
 select
+    budget_group,
     count(*) as subscribers,
     count(*) filter (where exclusion = 0 {{ "and merit > 0" if by_profit }}) as listable,
     count(*) filter (where exclusion = 0 and lacks_value) as lacking_value,
@@ -10,9 +11,12 @@ select
     count(*) filter (where exclusion = 4) as cooling_off,
     count(*) filter (where exclusion = 5) as open_control,
     count(*) filter (where exclusion = 6) as ineligible,
+    count(*) filter (where exclusion = 7) as second_lines,
     count(*) filter (where exclusion not in (1, 2, 6)) as open_subscribers,
     round(coalesce(sum(churn_probability) filter (where exclusion not in (1, 2, 6)), 0), 2) as open_leavers
 from {{ candidates | identifier }}
+group by budget_group
+order by budget_group
 {% endmacro %}
 
 {% macro selection(selection) %}
@@ -22,8 +26,23 @@ select
     count(*) filter (where is_control) as control,
     count(*) filter (where is_consensus and not is_control) as consensus,
     round(coalesce(sum(churn_probability) filter (where not is_control), 0), 2) as expected_leavers,
-    round(coalesce(sum(expected_profit) filter (where not is_control), 0), 2) as expected_profit
+    round(sum(expected_profit) filter (where not is_control), 2) as expected_profit,
+    round(sum(expected_effect) filter (where not is_control), 2) as expected_kept,
+    count(*) filter (where lane = 'advised' and not is_control) as advised,
+    count(*) filter (where lane = 'explored' and not is_control) as explored,
+    coalesce(max(uncapped), 0) as uncapped
 from {{ selection | identifier }}
+{% endmacro %}
+
+{% macro parts(selection, by) %}
+-- One row for each value of a column of the selection.
+select
+    coalesce({{ by }}, '') as part,
+    count(*) filter (where not is_control) as targets,
+    count(*) filter (where is_control) as control
+from {{ selection | identifier }}
+group by coalesce({{ by }}, '')
+order by part
 {% endmacro %}
 
 {% macro reasons(reasons, selection) %}
@@ -61,4 +80,18 @@ select count(*) as control from draws where month = {{ month | literal }} and is
 select {{ month | literal }} as month, subscriber_id, true as is_control
 from {{ selection | identifier }}
 where is_control and subscriber_id not in (select subscriber_id from draws where month = {{ month | literal }})
+{% endmacro %}
+
+{% macro whole_numbers(sources, table) %}
+-- One row: whether each numeric column has whole numbers only.
+select
+{% for source in sources %}
+    coalesce(bool_and({{ source }} = floor({{ source }}) and abs({{ source }}) < 1e18), true) as {{ source }},
+{% endfor %}
+from {{ table | identifier }}
+{% endmacro %}
+
+{% macro groups(select, source) %}
+-- One row for each value of the column that budgets go by.
+select distinct coalesce({{ source }}, '') as budget_group from ({{ select }}) order by all limit 1001
 {% endmacro %}

@@ -1,13 +1,22 @@
 -- One row for each subscriber with a vote. A model votes for all whom it ranks at or above its last
--- place among those who may be contacted. The blend breaks a model's ties, and the id the blend's.
+-- place among those of its group who may be contacted.
+-- The blend breaks a model's ties, and the id the blend's.
+{% from "campaign/macros.sql" import by_key %}
 with
 {% for model in models %}
 last_{{ model }} as (
-    select merit_{{ model }} as own, merit, subscriber_id
+    select merit_{{ model }} as own, merit, subscriber_id, budget_group
     from {{ candidates | identifier }}
-    where exclusion = 0 and {{ places }} > 0
+    {% if is_grouped %}
+    where exclusion = 0
+    qualify row_number() over (partition by budget_group order by own desc, merit desc, subscriber_id)
+        = {{ by_key("budget_group", places) }}
+    {% else %}
+    {% set count = places.values() | sum %}
+    where exclusion = 0 and {{ count }} > 0
     order by own desc, merit desc, subscriber_id
-    limit 1 offset {{ [places - 1, 0] | max }}
+    limit 1 offset {{ [count - 1, 0] | max }}
+    {% endif %}
 ),
 
 {% endfor %}
@@ -23,7 +32,7 @@ ballots as (
 {% endfor %}
     from {{ candidates | identifier }} as candidates
 {% for model in models %}
-    cross join last_{{ model }}
+    inner join last_{{ model }} on candidates.budget_group = last_{{ model }}.budget_group
 {% endfor %}
 )
 

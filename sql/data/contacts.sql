@@ -6,6 +6,10 @@ select
     count(subscribers.id) filter (where not selections.is_control) as targets,
     count(subscribers.id) filter (where selections.is_control) as control,
     count(subscribers.id) filter (where selections.is_control is null) as unlisted,
+    count(subscribers.id) filter (where not selections.is_control and ids.offer <> selections.offer) as other_offer,
+    count(ids.accepted) filter (where subscribers.id is not null) as answered,
+    count(subscribers.id) filter (where ids.accepted) as accepted,
+    round(fsum(ids.cost) filter (where subscribers.id is not null), 2) as cost,
     (select count(*) from selections where month = {{ month | literal }} and is_control) as count_control,
     (select count(*) from contacts where month = {{ month | literal }}) as recorded_before
 from {{ ids | identifier }} as ids
@@ -15,7 +19,7 @@ left join selections on ids.id = selections.subscriber_id and selections.month =
 
 {% macro known(month, ids, snapshot) %}
 -- One row for each contacted id that is in the month's extract.
-select {{ month | literal }} as month, id as subscriber_id
+select {{ month | literal }} as month, id as subscriber_id, offer, accepted, cost
 from {{ ids | identifier }}
 where id in (select id from {{ snapshot | identifier }})
 {% endmacro %}

@@ -219,7 +219,13 @@ create table selections (
     reason_1 varchar,
     reason_2 varchar,
     reason_3 varchar,
-    rule varchar
+    rule varchar,
+    offer varchar,  -- a control's is the one that they would have got
+    offer_chance double,  -- of that offer, once selected
+    control_chance double,
+    lane varchar,  -- ranked, explored, or advised by the uplift tree
+    budget_group varchar,
+    expected_effect double
 );
 
 -- One row for each subscriber whose side in a month's campaign is settled, whatever list is made later.
@@ -232,5 +238,8 @@ create table draws (
 -- One row for each subscriber who was really contacted in a month.
 create table contacts (
     month varchar not null,
-    subscriber_id varchar not null
+    subscriber_id varchar not null,
+    offer varchar,  -- as it was really made
+    accepted boolean,
+    cost double
 );

@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 
 from c45core.campaign.effect import campaign_effects
+from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
-from c45core.campaign.targets import select_targets, write_targets
+from c45core.campaign.targets import select_targets
 from c45core.data.contacts import record_contacts
 from c45core.data.contract import Contract
 from c45core.data.demo import CONTACT_EFFECT, DEMO_ID, DemoWorld

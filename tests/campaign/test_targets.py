@@ -11,9 +11,10 @@ from pydantic import ValidationError
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.campaign.effect import campaign_effects
+from c45core.campaign.list_files import write_targets
 from c45core.campaign.record import read_campaign
 from c45core.campaign.settings import CampaignSettings
-from c45core.campaign.targets import select_targets, write_targets
+from c45core.campaign.targets import select_targets
 from c45core.campaign.votes import month_votes
 from c45core.data.contacts import contacts_fingerprint, record_contacts, view_contact_weights
 from c45core.data.contract import Contract, source_of
@@ -30,6 +31,7 @@ from c45core.outcomes.settings import OutcomeSettings
 from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
 from tests.planted import COLUMNS, PLAN, PLAN_TREE, companions_of, subscribers
+from tests.stored_months import put_ids
 
 JANUARY, FEBRUARY, APRIL = "2026-01", "2026-02", "2026-04"
 FEE = Column("fee", source_of("fee"), is_numeric=True)
@@ -85,24 +87,11 @@ class Desk:
     def read(self, name):
         return pd.read_csv(self.folder / f"{name}.csv", dtype={"user": str}, index_col="user")
 
-    def ids(self, ids):
-        self.db.put(
-            "ids",
-            pa.table(
-                {
-                    "id": pa.array(list(ids), pa.string()),
-                    "label": pa.array([1] * len(ids), pa.int8()),
-                    "reason": pa.nulls(len(ids), pa.string()),
-                }
-            ),
-        )
-        return "ids"
-
     def contact(self, month, ids):
-        return record_contacts(self.db, month, self.ids(ids))
+        return record_contacts(self.db, month, put_ids(self.db, ids))
 
     def leave(self, month, ids):
-        record_outcomes(self.db, month, self.ids(ids), OutcomeSettings(), confirm=True)
+        record_outcomes(self.db, month, put_ids(self.db, ids), OutcomeSettings(), confirm=True)
 
     def weights(self):
         view_contact_weights(self.db, "weights")
@@ -179,7 +168,11 @@ def test_size_is_a_count_or_a_share(desk, size, count):
         *({"size": size} for size in (0, -5, 1.5, "120%", "many", True)),
         *({"min_votes": votes} for votes in (5, -1, "most")),
         {"value_column": "fee"},
-        {"offer_cost": 5},
+        {"offer_cost": 5, "offers": {"data": {}}},
+        {"offers": {"data": {}, "Data": {}}},
+        {"offers": {"data": {"cost": -1}}},
+        {"size": {"North": 5}},
+        {"max_cost": 100},
         {"budget": 5},
     ],
 )

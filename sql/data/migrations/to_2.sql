@@ -67,6 +67,17 @@ alter table scores add column is_eligible boolean;
 alter table realised add column known bigint;
 alter table realised add column leavers bigint;
 
+-- Offers. The campaigns of format 1 have one, with no name.
+alter table selections add column offer varchar;
+alter table selections add column offer_chance double;
+alter table selections add column control_chance double;
+alter table selections add column lane varchar;
+alter table selections add column budget_group varchar;
+alter table selections add column expected_effect double;
+alter table contacts add column offer varchar;
+alter table contacts add column accepted boolean;
+alter table contacts add column cost double;
+
 -- Ranges of expected leavers, and the values behind drift.
 alter table scorings add column expected_low bigint;
 alter table scorings add column expected_high bigint;
