@@ -1,6 +1,7 @@
 """Run every benchmark: python -m benchmarks [FOLDER]
 
-FOLDER holds the public files telco.csv, mlc.csv and cell2cell.csv.zip. Without it, synthetic data stands in.
+FOLDER holds the public files telco.csv, mlc.csv, cell2cell.csv.zip and hillstrom.csv.gz.
+Without it, synthetic data stands in.
 """
 
 import importlib.util
@@ -12,6 +13,7 @@ benchmarks = {
     "training": [],
     "ranking": folder,
     "blend": folder,
+    "uplift": folder,
     "load": [],
     "events": [],
     "commands": folder,

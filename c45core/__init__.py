@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from c45core.scorecard.estimator import Scorecard
     from c45core.tree.estimator import C45Classifier
+    from c45core.uplift.estimator import UpliftTree
 
-__all__ = ["C45Classifier", "Scorecard"]
+__all__ = ["C45Classifier", "Scorecard", "UpliftTree"]
 
 
 def __getattr__(name: str) -> Any:
@@ -19,4 +20,8 @@ def __getattr__(name: str) -> Any:
         from c45core.scorecard.estimator import Scorecard
 
         return Scorecard
+    if name == "UpliftTree":
+        from c45core.uplift.estimator import UpliftTree
+
+        return UpliftTree
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

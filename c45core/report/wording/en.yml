@@ -399,3 +399,10 @@ why_contacts_before: Contacts are recorded for the months before but not for thi
   campaign may be part of the change.
 why_method: Plain counts, with the contacted among them. A segment is named only beyond chance, allowing for
   all that were tried. It shows where churn moved, and proves no cause.
+
+uplift_rule: '{rule} ({share} of subscribers):'
+uplift_or_missing: ({condition} or {missing})
+uplift_keeps: '{offer} keeps {count} in 100, 95% interval {low} to {high}'
+uplift_drives_away: '{offer} drives away {count} in 100, 95% interval {low} to {high}'
+uplift_unclear: '{offer} makes no clear difference, 95% interval {low} to {high} kept in 100'
+uplift_unmeasured: '{offer} was not tried on enough of them'

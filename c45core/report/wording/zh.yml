@@ -391,3 +391,10 @@ why_overlap: 同时符合多个群体的用户，只计入排在最前的一个�
 why_contacts_now: 该月有联系记录而此前各月没有，变动可能部分来自维系活动。
 why_contacts_before: 此前的月份有联系记录而该月没有，变动可能部分来自维系活动的暂停。
 why_method: 按实际人数统计，含已联系的用户。只列出经多重比较校正后仍超出随机波动的群体。结果说明变动发生在哪里，并不证明因果。
+
+uplift_rule: '{rule}（占用户的 {share}）：'
+uplift_or_missing: （{condition} 或 {missing}）
+uplift_keeps: '{offer}：每 100 人多挽留 {count} 人，95% 置信区间 {low} 至 {high}'
+uplift_drives_away: '{offer}：每 100 人多流失 {count} 人，95% 置信区间 {low} 至 {high}'
+uplift_unclear: '{offer}：没有明确效果，每 100 人多挽留人数的 95% 置信区间为 {low} 至 {high}'
+uplift_unmeasured: '{offer}：在这些用户中试验的人数不足'

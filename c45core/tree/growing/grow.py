@@ -40,6 +40,9 @@ class Criteria:
     min_cases: float
     order: list[int]
     many_valued: frozenset[int] = frozenset()
+    chooser: str = "tree/growing/choose_splits"  # the query that holds the criterion
+    chooser_context: dict[str, Any] = field(default_factory=dict)
+    max_depth: int | None = None
 
 
 @dataclass
@@ -90,8 +93,10 @@ def grow(
             **context,
         )
         # DuckDB binds a fetched query twice, and this one is long.
-        chosen = scratch.keep("chosen", "tree/growing/choose_splits", counts=counts, **context)
+        chosen = scratch.keep("chosen", criteria.chooser, counts=counts, depth=depth, **context)
         parents = _split(level, scratch.db.fetch(ROWS, table=chosen), encoding, criteria)
+        if depth + 1 == criteria.max_depth:
+            break
         level = _next_level(parents, criteria, subtract=criteria.mode == "ranking")
         if level.nodes:
             numbers = {node: number for number, node in enumerate(level.nodes)}
@@ -143,6 +148,7 @@ def _level_context(scratch: Scratch, encoding: Encoding, criteria: Criteria) -> 
         ),
         "numeric_attributes": [field.attribute for field in encoding.fields if field.is_numeric],
         "close_values": encoding.close_values if criteria.mode == "c45" else None,
+        **criteria.chooser_context,
     }
 
 
@@ -167,7 +173,10 @@ def _split(
             continue
         test, branches, missing = _branches(rows, encoding.fields[rows[0]["attribute"]], criteria.mode)
         node.test, node.charge = test, rows[0]["charge"]
-        for known, share in zip(branches, shares([float(counts.sum()) for counts in branches]), strict=True):
+        parts = shares([float(counts.sum()) for counts in branches])
+        if (whole := rows[0].get("missing_branch")) is not None:  # The criterion sends them one way.
+            parts = [float(branch == whole) for branch in range(len(branches))]
+        for known, share in zip(branches, parts, strict=True):
             node.children.append(Draft(known + share * missing if share > EPSILON else known, share))
         parents[number] = (test, node)
     return parents

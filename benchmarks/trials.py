@@ -1,0 +1,74 @@
+"""Synthetic randomised campaigns whose true effects are known."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from c45core.engine.database import Database
+from c45core.tree.cases import Column
+from c45core.uplift.cases import DrawnCases
+
+# From the subscribers and their risk to each offer's fall in the chance of leaving.
+Shape = Callable[[pd.DataFrame, np.ndarray], dict[str, np.ndarray]]
+
+SHAPES: dict[str, Shape] = {
+    "no effect": lambda people, risk: {"data": 0 * risk},
+    "three useless offers": lambda people, risk: dict.fromkeys(("call", "data", "discount"), 0 * risk),
+    "the same for all": lambda people, risk: {"data": 0 * risk + 0.08},
+    "follows the risk": lambda people, risk: {"data": 0.4 * risk},
+    "one segment": lambda people, risk: {
+        "data": 0.2 * ((people.plan == "prepaid") & (people.idle_days > 20))
+    },
+    "some are driven away": lambda people, risk: {"data": np.where(people.tenure > 40, -0.1, 0.1)},
+    "a smooth slope": lambda people, risk: {"data": 0.2 * people.idle_days / 40},
+    "an offer for each plan": lambda people, risk: {
+        "data": 0.12 * (people.plan == "prepaid"),
+        "discount": 0.12 * (people.plan != "prepaid"),
+    },
+}
+
+
+@dataclass(frozen=True)
+class Campaign:
+    people: pd.DataFrame
+    offer: np.ndarray  # "none" for a control
+    left: np.ndarray
+    risk: np.ndarray
+    effects: pd.DataFrame
+
+    def cases(self, db: Database, **columns: np.ndarray) -> DrawnCases:
+        """`columns` take the place of the usual ones, such as `weight` or `unit`."""
+        rows = self.people.assign(
+            offer=pd.Series(self.offer).where(self.offer != "none"),
+            churned=self.left,
+            weight=1.0,
+            unit=self.people.index,
+            snapshot="trial",
+            risk=self.risk,
+        )
+        db.put("campaign", pa.Table.from_pandas(rows.assign(**columns), preserve_index=False))
+        attributes = tuple(Column(name, name, kind.kind in "if") for name, kind in self.people.dtypes.items())
+        return DrawnCases("campaign", attributes, tuple(self.effects.columns))
+
+
+def campaign(shape: str, rows: int, seed: int, control_share: float = 0.5) -> Campaign:
+    random = np.random.default_rng(seed)
+    people = pd.DataFrame(
+        {
+            "plan": random.choice(["prepaid", "contract", "family"], rows, p=[0.5, 0.3, 0.2]),
+            "region": random.choice(list("ABCDEFGH"), rows),
+            "idle_days": random.integers(0, 41, rows),
+            "tenure": random.integers(1, 73, rows),
+            "complaints": random.poisson(1, rows),
+            "spend": np.where(random.random(rows) < 0.1, np.nan, random.lognormal(3, 0.5, rows).round(2)),
+        }
+    )
+    risk = np.minimum(0.2 + 0.12 * people.complaints + 0.1 * (people.region < "C"), 0.85).to_numpy()
+    effects = pd.DataFrame(SHAPES[shape](people, risk))
+    arm = np.where(random.random(rows) < control_share, 0, random.integers(1, effects.shape[1] + 1, rows))
+    fall = np.column_stack([np.zeros(rows), effects])[np.arange(rows), arm]
+    offer = np.array(["none", *effects.columns])[arm]
+    return Campaign(people, offer, random.random(rows) < risk - fall, risk, effects)

@@ -1,0 +1,48 @@
+"""The uplift tree as data."""
+
+from dataclasses import dataclass
+
+from c45core.tree.model import Tree
+
+Z_95 = 1.959964
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What one offer does in one node. All but `shrunk` is measured on cases that chose no split."""
+
+    fall: float | None  # in the chance of leaving; None without both targets and controls
+    error: float | None
+    shrunk: float  # the estimate to act on, from all cases and drawn toward the parent's
+    treated: int
+    treated_leavers: int
+    controls: int
+    control_leavers: int
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        if self.fall is None or self.error is None:
+            return None
+        return max(self.fall - Z_95 * self.error, -1.0), min(self.fall + Z_95 * self.error, 1.0)
+
+    @property
+    def is_clear(self) -> bool:
+        return self.interval is not None and (self.interval[0] > 0 or self.interval[1] < 0)
+
+
+@dataclass(frozen=True)
+class EffectTree:
+    """Every case ends in one leaf: a missing or unseen value takes the branch whose `share` is 1.
+
+    A node of `shape` counts its cases that stayed and left, in all arms together.
+    """
+
+    shape: Tree
+    offers: tuple[str, ...]
+    effects: tuple[tuple[Effect, ...], ...]  # by node and offer
+    lacked: tuple[int, ...] = ()  # the attributes that some cases had no value of
+
+    @property
+    def overall(self) -> dict[str, Effect]:
+        """The root was not chosen, so all cases measure it."""
+        return dict(zip(self.offers, self.effects[0], strict=True))

@@ -1,0 +1,63 @@
+"""An uplift tree in words. Its conditions read as the C4.5 tree's do."""
+
+from dataclasses import dataclass
+
+from c45core.tree.using.conditions import Condition, paths
+from c45core.tree.using.phrasing import join_conditions, word_condition, word_missing
+from c45core.uplift.model import Effect, EffectTree
+from c45core.wording import Language, say
+
+
+@dataclass(frozen=True)
+class UpliftRule:
+    leaf: int
+    text: str
+    share: float  # of all cases
+    effects: dict[str, Effect]  # by offer, the best first
+
+
+def list_rules(tree: EffectTree, language: Language = "en") -> list[UpliftRule]:
+    """Return a rule for each leaf, those whom an offer helps most first."""
+    shape, node_paths = tree.shape, paths(tree.shape)
+    rules = [
+        UpliftRule(
+            leaf,
+            join_conditions((_word(tree, one, language) for one in node_paths[leaf].values()), language),
+            shape.nodes[leaf].weight / shape.nodes[0].weight,
+            dict(sorted(zip(tree.offers, tree.effects[leaf], strict=True), key=lambda pair: -pair[1].shrunk)),
+        )
+        for leaf in shape.leaves
+    ]
+    return sorted(rules, key=lambda rule: -max(effect.shrunk for effect in rule.effects.values()))
+
+
+def word_effect(offer: str, effect: Effect, language: Language = "en") -> str:
+    if effect.fall is None or effect.interval is None:
+        return say(language, "uplift_unmeasured", offer=offer)
+    low, high = effect.interval
+    if not effect.is_clear:
+        return say(language, "uplift_unclear", offer=offer, low=_in_100(low), high=_in_100(high))
+    key, ends = ("uplift_keeps", (low, high)) if low > 0 else ("uplift_drives_away", (-high, -low))
+    low_text, high_text = map(_in_100, ends)
+    return say(language, key, offer=offer, count=_in_100(abs(effect.fall)), low=low_text, high=high_text)
+
+
+def export_text(tree: EffectTree, language: Language = "en") -> str:
+    """Return each leaf's rule, with a line for each offer below it."""
+    lines = []
+    for rule in list_rules(tree, language):
+        lines.append(say(language, "uplift_rule", rule=rule.text, share=f"{rule.share:.0%}"))
+        lines += [f"  {word_effect(offer, effect, language)}" for offer, effect in rule.effects.items()]
+    return "\n".join(lines)
+
+
+def _word(tree: EffectTree, condition: Condition, language: Language) -> str:
+    text = word_condition(tree.shape, condition, language)
+    if condition.missing_share and not condition.only_missing and condition.attribute in tree.lacked:
+        missing = word_missing(tree.shape.attributes[condition.attribute], language)
+        return say(language, "uplift_or_missing", condition=text, missing=missing)
+    return text
+
+
+def _in_100(share: float) -> str:
+    return f"{round(100 * share, 1) + 0.0:.1f}"

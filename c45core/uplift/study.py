@@ -1,0 +1,74 @@
+"""An uplift tree with its test: every case is ranked by a tree that never saw its unit."""
+
+from dataclasses import dataclass
+
+from scipy.special import ndtri
+
+from c45core.engine.database import Database
+from c45core.engine.queries import identifier
+from c45core.tree.cases import Cases
+from c45core.tree.options import TreeOptions
+from c45core.tree.train import train_tree
+from c45core.tree.using.export_sql import to_sql
+from c45core.uplift.cases import BUCKETS, FOLDS, DrawnCases, dealt
+from c45core.uplift.expressions import effects_sql, own_columns
+from c45core.uplift.model import EffectTree
+from c45core.uplift.qini import Qini, qini
+from c45core.uplift.train import train_on_buckets
+
+CHANCE_OF_FALSE_WIN = 0.025
+RISK_TREE = TreeOptions("ranking", max_leaves=32)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How many more are kept, for each 1,000 cases, by uplift than by risk with offers dealt at random.
+
+    By uplift, each gets their best offer, ties go by risk, and those whom no offer helps are left alone.
+    """
+
+    difference: float
+    error: float
+    margin: float  # what the difference must exceed
+    share: float | None  # of the cases that a list holds; None for the mean over all lengths
+
+    @property
+    def is_better(self) -> bool:
+        return self.difference > self.margin
+
+
+@dataclass(frozen=True)
+class Study:
+    tree: EffectTree  # learnt from all cases
+    by_uplift: Qini
+    by_risk: Qini
+    comparison: Comparison
+
+
+def study_uplift(db: Database, cases: DrawnCases, share: float | None = None) -> Study:
+    """`share` is the part of each draw that a list would hold."""
+    others = [[bucket for bucket in BUCKETS if bucket % FOLDS != fold] for fold in range(FOLDS)]
+    with dealt(db, cases) as ready, db.temporary(scored := f"{ready.table}_scored"):
+        tree, *fold_trees = train_on_buckets(db, ready, [BUCKETS, *others])
+        effects = [effects_sql(one, own_columns(one.shape, ready.columns)) for one in fold_trees]
+        db.keep(scored, "uplift/held_out.scored", dealt=ready.table, trees=effects, risks=_risks(db, ready))
+        row = db.row("uplift/comparison", table=scored, share=share)
+        # The folds' trees learn from each other's cases, so a lucky arm wins in all of them at once.
+        margin = -float(ndtri(CHANCE_OF_FALSE_WIN / (len(cases.offers) + 1))) * row["error"]
+        comparison = Comparison(row["difference"], row["error"], margin, share)
+        return Study(tree, qini(db, scored, "uplift", "choice"), qini(db, scored, "risk"), comparison)
+
+
+def _risks(db: Database, ready: DrawnCases) -> list[str]:
+    """Return for each fold, as SQL, the risk that the other folds' controls teach."""
+    lacking = db.row("uplift/held_out.lacking_risk", dealt=ready.table)
+    if not (lacking["cases"] and ready.columns and lacking["folds"] > 1):
+        return ["0e0"] * FOLDS
+    sources = {column.name: identifier(column.source) for column in ready.columns}
+    risks = []
+    with db.temporary(view := f"{ready.table}_controls"):
+        for fold in range(FOLDS):
+            db.view(view, "uplift/held_out.controls", dealt=ready.table, fold=fold)
+            tree = train_tree(db, Cases(view, ready.columns, (0, 1), "churned"), RISK_TREE)
+            risks.append(to_sql(tree, "duckdb", expressions=sources))
+    return risks

@@ -1,0 +1,116 @@
+{% from "uplift/macros.sql" import coarse, fine, own_unit %}
+
+{% macro dealt(cases, buckets, folds) %}
+-- One row for each case of a draw that has controls and an offer. Arm 0 is the control group.
+-- `design` has a bit for each arm of the case's draw. Each arm's weights add up to the size of the draw.
+{% set sources = cases.columns | map(attribute="source") | map("identifier") | list %}
+with armed as (
+    select
+        {% for source in sources %}
+        {{ source }} as value_{{ loop.index0 }},
+        {% endfor %}
+        case
+            when offer is null then 0
+            {% for offer in cases.offers %}
+            when offer = {{ offer | literal }} then {{ loop.index }}
+            {% endfor %}
+        end as arm,
+        cast(churned as integer) as churned,
+        cast(weight as double) as weight,
+        cast(unit as varchar) as unit,
+        coalesce(cast(snapshot as varchar), '') as draw,
+        cast(risk as double) as risk
+    from {{ cases.table | identifier }}
+    where arm is not null and churned is not null and weight > 0
+),
+
+{% set own = ["draw", "arm", "churned", "weight", "risk"] %}
+{% for source in sources %}{% set _ = own.append("value_%d" % loop.index0) %}{% endfor %}
+named as (
+    select * replace (md5_number_lower(unit) as unit) from armed where unit is not null
+    union all
+    select * replace (md5_number_lower({{ own_unit(own) }}) as unit) from armed where unit is null
+),
+
+scaled as (
+    select * replace ({{ fine("weight / max(weight) over (partition by draw, arm)") }} as weight) from named
+),
+
+arms as (
+    select
+        draw,
+        arm,
+        sum(count(*)) over (partition by draw) / sum(weight) as scale,
+        cast(sum(1 << arm) over (partition by draw) as integer) as design
+    from scaled
+    group by draw, arm
+)
+
+select
+    scaled.* replace ({{ fine("weight * scale") }} as weight),
+    design,
+    cast(unit % {{ buckets }} as integer) as bucket,
+    cast(unit % {{ folds }} as integer) as fold
+from scaled
+join arms using (draw, arm)
+where design % 2 = 1 and design > 1
+{% endmacro %}
+
+{% macro sums(seated) %}
+-- One row for each node, arm, design and part of the units, with what a rate and its variance need.
+with units as (
+    select
+        node,
+        arm,
+        design,
+        is_estimating,
+        count(*) as cases,
+        sum(churned) as leavers,
+        sum(weight) as weight,
+        sum(weight * churned) as lost
+    from ({{ seated }}) as seated
+    group by node, arm, design, is_estimating, unit
+)
+
+select
+    node,
+    arm,
+    design,
+    is_estimating,
+    cast(sum(cases) as bigint) as cases,
+    cast(sum(leavers) as bigint) as leavers,
+    sum(weight) as weight,
+    sum(lost) as lost,
+    sum({{ coarse("weight * weight / cases") }}) as case_squares,
+    sum({{ coarse("weight * weight") }}) as weight_squares,
+    sum({{ coarse("weight * lost") }}) as products,
+    sum({{ coarse("lost * lost") }}) as lost_squares
+from units
+group by node, arm, design, is_estimating
+order by node, arm, design, is_estimating
+{% endmacro %}
+
+{% macro node_sums(dealt, leaf, ancestors, buckets, estimating) %}
+-- The sums of every node of a tree, over the cases of some buckets. `ancestors` counts a leaf among its own.
+{% set seated %}
+select node, arm, design, bucket in ({{ estimating | join(", ") }}) as is_estimating, unit, churned, weight
+from (select *, {{ leaf }} as leaf from {{ dealt }} where bucket in ({{ buckets | join(", ") }})) as placed
+join (values {{ ancestors | join(", ") }}) as ancestors (leaf, node) using (leaf)
+{% endset %}
+{{ sums(seated) }}
+{% endmacro %}
+
+{% macro classed(dealt, scales) %}
+-- One row for each case, as the grower takes it: class 2a stayed in arm a, and class 2a + 1 left.
+select
+    *,
+    2 * arm + churned as class,
+    weight * [{{ scales | map("literal") | join(", ") }}][arm + 1] as evidence
+from {{ dealt }}
+{% endmacro %}
+
+{% macro with_missing(dealt, count_attributes) %}
+-- One row: for each attribute, whether any case lacks it.
+select [{% for index in range(count_attributes) %}count(value_{{ index }}) < count(*), {% endfor %}] as lacked
+from {{ dealt }}
+{% endmacro %}

@@ -1,0 +1,33 @@
+{% macro scored(dealt, trees, risks) %}
+-- One row for each case, with the offer that a tree which never saw it would make, of those in its draw.
+-- `trees` has each fold's effects by offer, and `risks` each fold's expression for the cases that lack a risk.
+{% for effects in trees %}
+{{ "union all" if not loop.first }}
+select
+    fold, draw, design, unit, arm, churned, weight, risk,
+    list_max(effects) as uplift,
+    list_position(effects, list_max(effects)) as choice
+from (
+    select
+        fold, draw, design, unit, arm, churned, weight,
+        coalesce(risk, {{ risks[loop.index0] }}) as risk,
+        [
+            {% for effect in effects %}
+            case when design & {{ 2 ** loop.index }} > 0 then {{ effect }} end,
+            {% endfor %}
+        ] as effects
+    from {{ dealt }}
+    where fold = {{ loop.index0 }}
+) as offered
+{% endfor %}
+{% endmacro %}
+
+{% macro controls(dealt, fold) %}
+-- One row for each control outside a fold.
+select * from {{ dealt }} where arm = 0 and fold <> {{ fold }}
+{% endmacro %}
+
+{% macro lacking_risk(dealt) %}
+-- One row: how many cases have no risk, and how many folds have controls.
+select count(*) - count(risk) as cases, count(distinct case when arm = 0 then fold end) as folds from {{ dealt }}
+{% endmacro %}
