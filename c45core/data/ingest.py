@@ -79,7 +79,8 @@ def ingest(
         )
         loads = []
         for (its_month, name), slices in _group(db, parts, contract, month, default_month):
-            arrived = _store(db, name, its_month, slices, contract, load=next_load(db))
+            load = next_load(db)
+            arrived = _store(db, f"snapshot_{load}", name, its_month, slices, contract, load)
             loads.append(_settle(db, arrived, contract, may_replace=replace, is_confirmed=confirm))
     warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
     return Ingested(contract, loads, warnings)
@@ -94,10 +95,26 @@ def months_in(path: Path, contract: Contract, examiner: Examiner) -> list[str]:
     return sorted(filter(None, months))
 
 
+def store_apart(
+    db: Database, prefix: str, parts: Sequence[ExaminedPart], contract: Contract, month: str | None
+) -> list[Snapshot]:
+    """Store each month of the parts in a table of its own, which is none of the workspace's months."""
+    groups = _group(db, parts, contract, month and parse_month(month), None)
+    return [
+        _store(db, f"{prefix}_{position}", name, its_month, slices, contract, load=0)
+        for position, ((its_month, name), slices) in enumerate(groups)
+    ]
+
+
 def _store(
-    db: Database, name: str, month: str | None, slices: Sequence[Slice], contract: Contract, load: int
+    db: Database,
+    table: str,
+    name: str,
+    month: str | None,
+    slices: Sequence[Slice],
+    contract: Contract,
+    load: int,
 ) -> Snapshot:
-    table = f"snapshot_{load}"
     columns = store_slices(db, table, slices, contract)
     if contract.id:
         check_ids(db, table, slices, contract)

@@ -2,6 +2,7 @@
 
 import re
 
+from c45core.attributes.inputs import Inputs
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
@@ -14,7 +15,7 @@ from c45core.tree.using.export_sql import to_select
 
 def export_query(model: ChurnModel, dialect: str, table: str, month: str | None) -> str:
     spelling = dialect_named(dialect)
-    expressions = {one.name: _expression(model, one, spelling, month) for one in _tested(model)}
+    expressions = {one.name: column_expression(model.inputs, one, spelling, month) for one in _tested(model)}
     heading = "-- It reads the table that `churn attributes` writes.\n" * needs_derived(model)
     return heading + to_select(model.tree, dialect, table, expressions=expressions)
 
@@ -34,14 +35,14 @@ def _tested(model: ChurnModel) -> list[Attribute]:
     return [model.tree.attributes[index] for index in tested_attributes(model.tree)]
 
 
-def _expression(model: ChurnModel, attribute: Attribute, spelling: Dialect, month: str | None) -> str:
-    name, header = attribute.name, model.contract.header_of(attribute.name)
+def column_expression(inputs: Inputs, attribute: Attribute, spelling: Dialect, month: str | None) -> str:
+    name, header = attribute.name, inputs.contract.header_of(attribute.name)
     column = spelling.column(header)
     if header != header.strip() and spelling is dialect_named("duckdb"):
         # DuckDB trims the header of a file, but not that of a frame.
         pattern = re.sub(r"\W", lambda mark: f"\\x{{{ord(mark[0]):x}}}", header.strip())
         column = render("models/padded_column", pattern=rf"^[\s\pZ]*{pattern}[\s\pZ]*$")
-    if name in model.inputs.dates:
+    if name in inputs.dates:
         if month is None:
             raise InputError(
                 f"The tree counts the days from {name} to the month's end. Name it with --month."
@@ -49,7 +50,7 @@ def _expression(model: ChurnModel, attribute: Attribute, spelling: Dialect, mont
         return spelling.days_before(column, month_end(parse_month(month)))
     if {"true", "false"}.intersection(attribute.values or ()):
         return render("reading/conversions.lower_truths", text=spelling.known_text.format(column))
-    if attribute.values is None and (bounds := model.contract.range_of(name)):
+    if attribute.values is None and (bounds := inputs.contract.range_of(name)):
         return render(
             "reading/conversions.within", number=spelling.known_number.format(column), bounds=bounds
         )

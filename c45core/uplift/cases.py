@@ -22,9 +22,9 @@ class DrawnCases:
 
     offer: as drawn, and NULL for a control. A case with an offer that `offers` lacks is passed over.
     churned: 1 or 0, and NULL where it is unknown.
-    weight: one over the chance of the case's arm. Any constant serves an arm whose chance was the same for all.
+    weight: one over the chance of the case's arm. A constant serves where a draw gave all one chance.
     unit: the subscriber or household, which stays within one fold and part. NULL: the case is its own.
-    snapshot: the draw, such as a month or a trial. An offer is set only against the controls of its own draws.
+    snapshot: the draw, such as a month or a trial. An offer is measured against its own draws' controls.
     risk: what the list would otherwise be ranked by. NULL: a C4.5 tree learns it from the controls.
     """
 
@@ -35,7 +35,7 @@ class DrawnCases:
 
 @contextmanager
 def dealt(db: Database, cases: DrawnCases) -> Iterator[DrawnCases]:
-    """Keep the usable cases, with their arms, buckets and folds, under the names of `sql/uplift/cases.sql`."""
+    """Keep the usable cases, with their arms, buckets and folds, as `sql/uplift/cases.sql` names them."""
     if not 0 < len(cases.offers) <= MOST_OFFERS:
         raise InputError(f"An uplift tree takes from 1 to {MOST_OFFERS} offers, not {len(cases.offers):,}.")
     table = f"uplift_{uuid4().hex[:8]}"

@@ -1,4 +1,4 @@
-"""Choosing the splits: the C4.5 grower, on classes of (arm, outcome) and with the criterion of `sql/uplift`."""
+"""Choosing the splits: the C4.5 grower, with classes of (arm, outcome) and another criterion."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

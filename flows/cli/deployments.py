@@ -21,9 +21,10 @@ from flows.runtime.killed_runs import settle_killed, unfinished_runs
 from flows.scheduled import scheduled
 from flows.score import score
 from flows.train import train
+from flows.trial import trial
 from flows.workspace.folder import Workspace
 
-FLOWS = (scheduled, monthly, ingest, events, outcomes, contacts, train, score, backtest)
+FLOWS = (scheduled, monthly, ingest, events, outcomes, contacts, trial, train, score, backtest)
 
 
 def run_deployments(ws: Workspace, announcement: str) -> None:

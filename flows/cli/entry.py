@@ -38,6 +38,7 @@ COMMANDS = {
             "Record who left. With --confirm alone, accept outcomes that were held back.",
         ),
         "contacts": ("running", "Record who was really contacted."),
+        "trial": ("running", "Load a past randomised campaign, and learn whom each offer keeps."),
         "train": ("running", "Train a model, and promote it if it holds up against the champion."),
         "score": ("running", "Score a stored month with the champion, and write its list and report."),
         "backtest": ("running", "Replay the months, using only what was known at each date."),
@@ -48,6 +49,7 @@ COMMANDS = {
         "why": ("why", "Show why churn moved: a month against those before it, by segment."),
         "tree": ("showing", "Print the champion's tree."),
         "rules": ("showing", "Print the tree as rules, riskiest first."),
+        "uplift": ("uplift", "Print the uplift tree's rules: whom each offer keeps."),
         "explain": ("showing", "Show a subscriber's score, and their path through the tree."),
         "attributes": (
             "attributes",

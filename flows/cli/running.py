@@ -150,6 +150,39 @@ def contacts(
 
 
 @command
+def trial(
+    *,
+    file: Annotated[
+        Path | None, Argument(metavar="FILE", help="Each subscriber's attributes, offer and outcome.")
+    ] = None,
+    offer: Annotated[o.Text, o.flag("--offer", "COLUMN", "The offer that each was drawn for.")] = None,
+    control: Annotated[o.Text, o.flag("--control", "VALUE", "Its value for those who got none.")] = None,
+    label: Annotated[o.Text, o.flag("--label", "COLUMN", "The column that says who left.")] = None,
+    positive: Annotated[o.Text, o.flag("--positive", "VALUE", o.POSITIVE)] = None,
+    id: Annotated[o.Text, o.flag("--id", "COLUMN", "The column that identifies a subscriber.")] = None,
+    ignore: Annotated[
+        list[str] | None,
+        o.flag("--ignore", "COLUMN", "A column that was recorded after the offer. Repeat it."),
+    ] = None,
+    name: Annotated[
+        o.Text, o.flag("--name", "NAME", "It replaces a trial of this name. Default: the file's.")
+    ] = None,
+    month: o.ExtractMonth = None,
+    remove: Annotated[o.Text, o.flag("--remove", "NAME", "Remove this trial, and load none.")] = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    decimal: o.Decimal = None,
+    date_format: o.DateFormat = None,
+    as_json: o.Json = False,
+    ws: Workspace,
+) -> None:
+    columns = {"offer": offer, "control": control, "label": label, "positive": positive, "id": id}
+    which = {"file": file and str(file), "name": name, "month": month, "remove": remove}
+    reading = {"encoding": encoding, "sheet": sheet, "decimal": decimal, "date_format": date_format}
+    _call("trial", ws, ignore=ignore, **which, **columns, **reading).print(as_json)
+
+
+@command
 def train(
     *,
     mode: o.TreeMode = None,

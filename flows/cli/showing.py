@@ -16,6 +16,7 @@ from c45core.tree.using.importance import importances
 from c45core.tree.using.printing import export_dot, export_json, export_text
 from flows.cli import options as o
 from flows.cli.groups import command
+from flows.cli.uplift import print_uplift_query
 from flows.display.console import tell
 from flows.display.describe import WEIGHTED, rules_table
 from flows.display.summary import Summary, Table, print_json
@@ -117,10 +118,16 @@ def export_sql(
     month: Annotated[
         str | None, Option(metavar="M", help="The table's month. Needed only if the tree tests a date.")
     ] = None,
+    which: Annotated[
+        Literal["tree", "uplift"], Option("--model", help="uplift adds a column for each offer instead.")
+    ] = "tree",
     version: o.Version = None,
     ws: Workspace,
 ) -> None:
     dialect_named(dialect)
+    if which == "uplift":
+        print_uplift_query(ws, dialect, table, month, version)
+        return
     model = _open_model(ws, version)
     print(export_query(model, dialect, table, month))
     if needs_derived(model):

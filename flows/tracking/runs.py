@@ -18,9 +18,11 @@ from c45core.models.document import ChurnModel
 from c45core.models.versions import Decision
 from c45core.scores.realised import Realised
 from c45core.tree.using.printing import export_json, export_text
+from c45core.trials.document import UpliftModel
 from flows.display.describe import month_span
 from flows.tracking.registry import Registry
 from flows.tracking.store import SQLITE, MlflowStore
+from flows.tracking.uplift import log_uplift_model
 
 
 class Tracking:
@@ -113,6 +115,18 @@ class Tracking:
                 if entry.evaluation is not None:
                     figures = {f"realised_{name}": value for name, value in entry.evaluation.metrics.items()}
                     mlflow.log_metrics(figures, step=_step(entry.month))
+
+    def log_uplift(self, model: UpliftModel) -> str:
+        """Return the id of the model's run."""
+        experiment = self._experiment()
+        self._close_killed_runs(experiment, model.fingerprint)
+        finished = f"tags.fingerprint = '{model.fingerprint}' and attributes.status = 'FINISHED'"
+        if runs := self._client.search_runs([experiment], finished):
+            return str(runs[0].info.run_id)
+        tags = {"model": "uplift", "fingerprint": model.fingerprint}
+        with mlflow.start_run(experiment_id=experiment, run_name=f"uplift {model.source}", tags=tags) as run:
+            log_uplift_model(model)
+        return str(run.info.run_id)
 
     def _log_member(self, model: ChurnModel, name: str) -> None:
         training, companions = model.training, model.companions

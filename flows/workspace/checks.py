@@ -29,6 +29,7 @@ from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, rehearse
 from flows.workspace.log_loading import LogRequest, rehearse_log
 from flows.workspace.settings import Engine, ReadingFlags, flags_of
+from flows.workspace.trial_loading import TrialRequest, rehearse_trial
 
 CHECKED = "checked_ids"
 
@@ -140,6 +141,10 @@ def _contacts(ws: Workspace, file: str, month: str, **_: Any) -> None:
         read_ids(db, CHECKED, Path(file), ws.settings.data)
 
 
+def _trial(ws: Workspace, **parameters: Any) -> None:
+    rehearse_trial(ws, TrialRequest(**parameters))
+
+
 def _train(ws: Workspace, **parameters: Any) -> None:
     if not _is_on_spark(ws, **parameters):
         ws.require_data()
@@ -176,6 +181,7 @@ CHECKS: dict[str, Callable[..., None]] = {
     "events": _events,
     "outcomes": _outcomes,
     "contacts": _contacts,
+    "trial": _trial,
     "train": _train,
     "backtest": _train,
     "score": _score,

@@ -231,3 +231,16 @@ create table contacts (
     month varchar not null,
     subscriber_id varchar not null
 );
+
+-- One row for each past randomised campaign. `summary` is a Trial as JSON, which names the tables of its cases.
+create table trials (
+    name varchar not null,
+    summary varchar not null
+);
+
+-- One row for each source of an uplift tree. The highest `position` is the newest.
+create table uplift_models (
+    source varchar not null,
+    position integer not null,
+    document varchar not null
+);

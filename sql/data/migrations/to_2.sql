@@ -66,3 +66,14 @@ alter table scorings add column eligible bigint;
 alter table scores add column is_eligible boolean;
 alter table realised add column known bigint;
 alter table realised add column leavers bigint;
+
+create table trials (
+    name varchar not null,
+    summary varchar not null
+);
+
+create table uplift_models (
+    source varchar not null,
+    position integer not null,
+    document varchar not null
+);

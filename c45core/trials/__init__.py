@@ -1,0 +1,1 @@
+"""Randomised campaigns in the warehouse, and the uplift tree that is learnt from them."""

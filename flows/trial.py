@@ -1,0 +1,96 @@
+"""The trial flow: a past randomised campaign shows whom each offer keeps, without months of waiting."""
+
+from c45core.trials.copies import save_uplift
+from c45core.trials.learning import learn_from_trial
+from c45core.trials.ledger import remove_trial
+from flows.display.console import progress
+from flows.display.describe import counted
+from flows.display.summary import Summary
+from flows.display.uplift import uplift_summary
+from flows.runtime.decorators import churn_flow, step
+from flows.tracking.runs import Tracking
+from flows.workspace.checks import checked_turn
+from flows.workspace.folder import Workspace
+from flows.workspace.trial_loading import TrialRequest, load_requested_trial
+
+
+@churn_flow("trial")
+def trial(
+    file: str | None = None,
+    offer: str | None = None,
+    control: str | None = None,
+    label: str | None = None,
+    positive: str | None = None,
+    id: str | None = None,
+    ignore: list[str] | None = None,
+    name: str | None = None,
+    month: str | None = None,
+    remove: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    date_format: str | None = None,
+    workspace: str | None = None,
+) -> Summary:
+    """Load a past randomised campaign, and learn an uplift tree from it.
+
+    Args:
+        file: Each subscriber's attributes before the offer, the offer, and the outcome.
+        offer: The column with the offer that each was drawn for.
+        control: Its value for those who got none.
+        label: The column that says who left.
+        positive: The label of those who left, if it is not Yes, 1 or the like.
+        id: The column that identifies a subscriber. Unset: the workspace's, if the file has it.
+        ignore: Columns that were recorded after the offer.
+        name: It replaces a stored trial of this name. Unset: the file's.
+        month: When the attributes were taken, if dates are among them.
+        remove: The name of a trial to remove, in place of a file.
+        encoding: Of text files, such as gb18030.
+        sheet: The sheet of a workbook.
+        decimal: The decimal mark, where 1,234 could mean either.
+        date_format: Such as %d/%m/%Y, where 03/04/2026 could mean either.
+        workspace: The workspace's folder.
+    """
+    with checked_turn("trial", parameters := dict(locals())) as ws:
+        if remove is not None:
+            return forget_trial(ws, remove)
+        return study_trial(ws, TrialRequest(**parameters))
+
+
+@step
+def study_trial(ws: Workspace, request: TrialRequest) -> Summary:
+    progress("Loading the trial")
+    with ws.open() as db, db.local.transaction():
+        loaded = load_requested_trial(ws, db, request)
+        progress("Growing the uplift tree")
+        model, unbalanced = learn_from_trial(db, loaded)
+        save_uplift(db, model)
+    run_id = Tracking(ws.mlflow).log_uplift(model)
+    stored = loaded.trial
+    text = f"{stored.name}: {counted(len(stored.offers), 'offer')} against '{stored.control}'"
+    summary = Summary(
+        facts=[("Trial", text + " (replaced)" * loaded.is_replacement)],
+        warnings=[*_unbalanced(unbalanced), *loaded.notes],
+        data={"trial": stored.name, "unbalanced": unbalanced, "mlflow_run": run_id},
+    )
+    summary.extend(uplift_summary(model, ws.settings.language, ws.settings.data.names))
+    return summary
+
+
+@step
+def forget_trial(ws: Workspace, name: str) -> Summary:
+    with ws.open() as db:
+        remove_trial(db, name)
+    return Summary(
+        facts=[("Trial", f"{name}: removed, with what was learnt from it")], data={"removed": name}
+    )
+
+
+def _unbalanced(columns: list[str]) -> list[str]:
+    if not columns:
+        return []
+    return [
+        f"The groups differ in {', '.join(map(repr, columns))} by more than a random draw would leave. If "
+        "that was recorded after the offer, load the trial again with --ignore. If not, the offers were not "
+        "dealt at random, and the effects may be false: remove the trial with --remove."
+    ]
