@@ -76,7 +76,7 @@ def synthetic_row(shape: str, seeds: int) -> str:
             wins.append(study.comparison.is_better)
             areas.append(true_area(predict_effects(study.tree, fresh.people), truth))
             holds += covered(db, study.tree, shape)
-    figures = f"{np.mean(areas):.1f} | {true_area(truth, truth):.1f} | {np.mean(holds):.0%} of {len(holds)}"
+    figures = f"{np.mean(areas):z.1f} | {true_area(truth, truth):z.1f} | {np.mean(holds):.0%} of {len(holds)}"
     return f"| {shape} | {sum(splits)} | {sum(wins)} | {figures} |"
 
 

@@ -63,15 +63,15 @@ def study_trial(ws: Workspace, request: TrialRequest) -> Summary:
     with ws.open() as db, db.local.transaction():
         loaded = load_requested_trial(ws, db, request)
         progress("Growing the uplift tree")
-        model, unbalanced = learn_from_trial(db, loaded)
+        model = learn_from_trial(db, loaded)
         save_uplift(db, model)
     run_id = Tracking(ws.mlflow).log_uplift(model)
     stored = loaded.trial
     text = f"{stored.name}: {counted(len(stored.offers), 'offer')} against '{stored.control}'"
     summary = Summary(
         facts=[("Trial", text + " (replaced)" * loaded.is_replacement)],
-        warnings=[*_unbalanced(unbalanced), *loaded.notes],
-        data={"trial": stored.name, "unbalanced": unbalanced, "mlflow_run": run_id},
+        warnings=loaded.notes,
+        data={"trial": stored.name, "mlflow_run": run_id},
     )
     summary.extend(uplift_summary(model, ws.settings.language, ws.settings.data.names))
     return summary
@@ -84,13 +84,3 @@ def forget_trial(ws: Workspace, name: str) -> Summary:
     return Summary(
         facts=[("Trial", f"{name}: removed, with what was learnt from it")], data={"removed": name}
     )
-
-
-def _unbalanced(columns: list[str]) -> list[str]:
-    if not columns:
-        return []
-    return [
-        f"The groups differ in {', '.join(map(repr, columns))} by more than a random draw would leave. If "
-        "that was recorded after the offer, load the trial again with --ignore. If not, the offers were not "
-        "dealt at random, and the effects may be false: remove the trial with --remove."
-    ]

@@ -25,6 +25,7 @@ class UpliftModel:
     inputs: Inputs  # the attributes that the tree tests
     study: Study
     findings: tuple[Finding, ...]
+    unbalanced: tuple[str, ...] = ()  # the attributes in which the groups differ beyond chance
 
     def spoken(self, language: Language = "en", names: dict[str, DisplayName] | None = None) -> EffectTree:
         """The tree, with its conditions worded as the workspace's are."""

@@ -13,6 +13,7 @@ from c45core.tree.using.conditions import tested_attributes
 from c45core.trials.balance import unbalanced_columns
 from c45core.trials.cases import keep_trial_cases
 from c45core.trials.document import UpliftModel
+from c45core.trials.ledger import record_trial
 from c45core.trials.loading import LoadedTrial
 from c45core.uplift.cases import DrawnCases
 from c45core.uplift.study import study_uplift
@@ -21,14 +22,14 @@ CARRIED = ("snapshot", "id", "unit", "offer", "churned", "weight", "risk")
 CASES = "uplift_trial_cases"
 
 
-def learn_from_trial(db: Database, loaded: LoadedTrial) -> tuple[UpliftModel, list[str]]:
-    """Return the model of one trial alone, and the columns in which its groups differ beyond chance."""
+def learn_from_trial(db: Database, loaded: LoadedTrial) -> UpliftModel:
+    """Learn from one trial alone, by all its own columns. Its record notes how well it was drawn."""
     trial, contract = loaded.trial, loaded.contract
     inputs = Inputs(contract, trial.columns)
-    fingerprint = digest(trial.fingerprint, contract.model_dump(mode="json"))
     with db.temporary(CASES):
         keep_trial_cases(db, CASES, [trial], inputs)
-        unbalanced = unbalanced_columns(db, CASES, inputs.attributes)
+        unbalanced = tuple(unbalanced_columns(db, CASES, inputs.attributes))
+        record_trial(db, replace(trial, unbalanced=unbalanced))
         model = learn_uplift(
             db,
             CASES,
@@ -36,10 +37,10 @@ def learn_from_trial(db: Database, loaded: LoadedTrial) -> tuple[UpliftModel, li
             trial.offers,
             source=f"trial {trial.name}",
             trials=[trial.name],
-            fingerprint=fingerprint,
+            fingerprint=digest(trial.fingerprint, contract.model_dump(mode="json")),
             has_ids=trial.has_ids,
         )
-    return model, unbalanced
+    return replace(model, unbalanced=unbalanced)
 
 
 def learn_uplift(

@@ -17,6 +17,7 @@ class Trial:
     offers: tuple[str, ...]
     columns: tuple[str, ...]  # its attributes
     draws: tuple[Snapshot, ...]  # one for each of its months
+    unbalanced: tuple[str, ...] = ()  # the attributes in which its groups differ beyond chance
 
     @property
     def has_ids(self) -> bool:

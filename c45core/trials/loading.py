@@ -8,6 +8,7 @@ from c45core.data.contract import MIN_SHARING, Contract, source_of
 from c45core.data.examine import Examiner
 from c45core.data.ingest import store_apart
 from c45core.data.snapshots import Snapshot, snapshots_select
+from c45core.data.store import rounded_id_error
 from c45core.engine.database import Database, Record
 from c45core.errors import InputError, QuotingError
 from c45core.reading.names import find_name, name_key, require_name
@@ -46,6 +47,7 @@ def load_trial(db: Database, file: TrialFile, given: Contract, examiner: Examine
         if is_replacement := any(trial.name == name for trial in list_trials(db)):
             remove_trial(db, name)
         draws = store_apart(db, f"trial_{digest(name)}", parts, contract, file.month)
+        id_notes = _check_ids(db, first.title, draws)
         rows = snapshots_select(db, draws, contract, [offer])
         arms = db.rows("trials/cases.arms", rows=rows, offer=source_of(offer))
         control, offers = _arms(f"{first.title}, column '{offer}'", arms, file.control)
@@ -54,7 +56,7 @@ def load_trial(db: Database, file: TrialFile, given: Contract, examiner: Examine
         record_trial(db, trial)
     # Each column but the offer's is new to the contract, which is no news.
     notes = [notice.text for draw in draws for notice in draw.notices if notice.kind != "new_column"]
-    notes += _left_out(arms, offer, draws, contract)
+    notes += [*id_notes, *_left_out(arms, offer, draws, contract)]
     return LoadedTrial(trial, contract, is_replacement, list(dict.fromkeys(notes)))
 
 
@@ -68,6 +70,15 @@ def _with_roles(part: Part, file: TrialFile, given: Contract) -> tuple[str, Cont
     ignored += [name for name in names if given.find(name) and given.type_of(name) == "ignore"]
     columns: dict[str, ColumnType] = {**dict.fromkeys(ignored, "ignore"), offer: "category"}
     return offer, given.with_columns(columns)
+
+
+def _check_ids(db: Database, title: str, draws: Sequence[Snapshot]) -> list[str]:
+    faults = [db.row("data/ids.faults", table=draw.table) for draw in draws if draw.has_ids]
+    for fault in faults:
+        if fault["rounded"]:
+            raise rounded_id_error(title, fault["rounded_id"])
+    repeated = sum(fault["repeated"] for fault in faults)
+    return [f"{repeated:,} id(s) have several rows, which are held out together."] if repeated else []
 
 
 def _arms(where: str, arms: list[Record], control: str) -> tuple[str, tuple[str, ...]]:

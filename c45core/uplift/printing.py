@@ -15,6 +15,10 @@ class UpliftRule:
     share: float  # of all cases
     effects: dict[str, Effect]  # by offer, the best first
 
+    @property
+    def worded_share(self) -> str:
+        return f"{self.share:.0%}" if self.share >= 0.01 else "<1%"
+
 
 def list_rules(tree: EffectTree, language: Language = "en") -> list[UpliftRule]:
     """Return a rule for each leaf, those whom an offer helps most first."""
@@ -46,7 +50,7 @@ def export_text(tree: EffectTree, language: Language = "en") -> str:
     """Return each leaf's rule, with a line for each offer below it."""
     lines = []
     for rule in list_rules(tree, language):
-        lines.append(say(language, "uplift_rule", rule=rule.text, share=f"{rule.share:.0%}"))
+        lines.append(say(language, "uplift_rule", rule=rule.text, share=rule.worded_share))
         lines += [f"  {word_effect(offer, effect, language)}" for offer, effect in rule.effects.items()]
     return "\n".join(lines)
 
@@ -60,4 +64,4 @@ def _word(tree: EffectTree, condition: Condition, language: Language) -> str:
 
 
 def _in_100(share: float) -> str:
-    return f"{round(100 * share, 1) + 0.0:.1f}"
+    return f"{100 * share:z.1f}"

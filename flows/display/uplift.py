@@ -25,6 +25,8 @@ def uplift_summary(model: UpliftModel, language: Language, names: dict[str, Disp
         ("Against risk", _verdict(study.comparison)),
     ]
     summary = Summary(facts, [_overall_table(tree.overall, language)], [*map(str, model.findings)])
+    if model.unbalanced:
+        summary.warnings.insert(0, _unbalanced(model.unbalanced))
     if len(rules) > 1:
         summary.tables.append(_rules_table(rules, language))
     else:
@@ -36,6 +38,7 @@ def uplift_summary(model: UpliftModel, language: Language, names: dict[str, Disp
             asdict(rule) | {"effects": {offer: _record(one) for offer, one in rule.effects.items()}}
             for rule in rules
         ],
+        "unbalanced": list(model.unbalanced),
         "qini_area": study.by_uplift.area,
         "qini_area_by_risk": study.by_risk.area,
         "against_risk": asdict(study.comparison) | {"is_better": study.comparison.is_better},
@@ -43,7 +46,17 @@ def uplift_summary(model: UpliftModel, language: Language, names: dict[str, Disp
     return summary
 
 
+def _unbalanced(columns: tuple[str, ...]) -> str:
+    return (
+        f"The groups differ in {', '.join(map(repr, columns))} by more than a random draw would leave. If "
+        "that was recorded after the offer, load the trial again with --ignore. If not, the offers were not "
+        "dealt at random, and the effects may be false: `churn trial --remove NAME` removes it."
+    )
+
+
 def _verdict(comparison: Comparison) -> str:
+    if not comparison.error:
+        return "a list by uplift would be the same"
     more = f"{abs(comparison.difference):.1f} {'fewer' if comparison.difference < 0 else 'more'}"
     return (
         f"a list by uplift keeps {more} in 1,000, with a standard error of {comparison.error:.1f}: "
@@ -66,9 +79,9 @@ def _overall_table(effects: dict[str, Effect], language: Language) -> Table:
 def _rules_table(rules: list[UpliftRule], language: Language) -> Table:
     rows = [
         [
-            *(("", "") if position else (rule.text, f"{rule.share:.0%}")),
+            *(("", "") if position else (rule.text, rule.worded_share)),
             word_effect(offer, effect, language),
-            f"{100 * effect.shrunk:+.1f}",
+            f"{100 * effect.shrunk:+z.1f}",
         ]
         for rule in rules
         for position, (offer, effect) in enumerate(rule.effects.items())

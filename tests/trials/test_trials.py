@@ -1,0 +1,112 @@
+"""Past campaigns in the warehouse."""
+
+import numpy as np
+import pytest
+
+from benchmarks.trials import campaign
+from c45core.attributes.inputs import Inputs
+from c45core.data.contract import Contract, source_of
+from c45core.data.examine import Examiner
+from c45core.engine.database import ROWS
+from c45core.errors import InputError
+from c45core.trials.balance import unbalanced_columns
+from c45core.trials.cases import keep_trial_cases
+from c45core.trials.copies import newest_uplift, save_uplift
+from c45core.trials.learning import learn_from_trial
+from c45core.trials.ledger import list_trials, remove_trial
+from c45core.trials.loading import TrialFile, load_trial
+from c45core.uplift.predict import predict_effects
+
+
+@pytest.fixture
+def load(db, tmp_path):
+    def loaded(rows, id="id", **options):
+        rows.to_csv(path := tmp_path / "spring.csv", index=False)
+        file = TrialFile(path, **{"offer": "offer", "control": "None", **options})
+        return load_trial(db, file, Contract(id=id, label="left"), Examiner(tmp_path))
+
+    return loaded
+
+
+def test_a_model_holds_no_personal_value_exports_and_goes_with_its_trial(db, load, rows):
+    rows["holder"] = [f"Person {number // 3}" for number in range(len(rows))]
+    rows.loc[:3, "plan"] = "Mrs Rare's own"
+    rows["offer"] = rows.offer.replace("data", 'it\'s "data"')
+    save_uplift(db, model := learn_from_trial(db, load(rows, id=None)))
+    assert newest_uplift(db) == model
+    assert {finding.column for finding in model.findings} == {"id", "holder"}
+    assert not any(text in model.to_json() for text in ("Person", "Mrs Rare", "S000"))
+    assert model.study.comparison.is_better and not model.unbalanced
+    exported = db._connection.sql(model.export_query("duckdb", "rows", None)).df()
+    effects = exported[[f"uplift_{offer}" for offer in model.study.tree.offers]].to_numpy()
+    assert (effects == predict_effects(model.study.tree, rows)).all()
+    remove_trial(db, "spring")
+    assert newest_uplift(db) is None and not list_trials(db)
+    assert not db._connection.sql(
+        "from duckdb_tables() where table_name like 'trial\\_%' escape '\\'"
+    ).fetchall()
+
+
+def test_cases_take_the_workspaces_names_and_types(db, load, rows):
+    rows["joined"] = "2025-03-21"
+    rows.loc[:9, "offer"] = None
+    loaded = load(rows, ignore=["SPEND"], month="2025-03")
+    assert loaded.notes == ["10 row(s) have nothing in 'offer', and are left out."]
+    types = {"Tenure": "category", "spend": "number", "age": "number", "offer": "number", "joined": "date"}
+    shared = keep_trial_cases(db, "cases", list_trials(db), Inputs.all_of(Contract(columns=types)))
+    assert shared.names == ("Tenure", "joined")
+    cases = db.fetch(ROWS, table="cases", order="id").to_pandas()
+    assert cases[source_of("tenure")].tolist() == rows.tenure[10:].astype(str).tolist()
+    assert set(cases[source_of("joined")]) == {10}
+    assert cases[[source_of(name) for name in ("spend", "age", "offer")]].isna().all(axis=None)
+    assert cases.groupby("offer", dropna=False).weight.sum().tolist() == pytest.approx([3_990] * 3)
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        ({}, {"control": "nothing"}, "spring.csv, column 'offer' never holds 'nothing'.*--control"),
+        ({}, {"offer": "ofer"}, "no column 'ofer'. Did you mean 'offer'"),
+        ({}, {"ignore": ["spent"]}, "no column 'spent'.*--ignore"),
+        ({}, {"offer": "left"}, "--offer and --label both name"),
+        ({}, {"offer": "tenure"}, "more than 12 offers"),
+        ({"offer": "none"}, {}, "nobody got an offer"),
+        ({"offer": ["none"] * 5 + ["data"] * 295}, {}, "control group has fewer than 10"),
+        ({"offer": ["none", "data", "Data"] * 100}, {}, "spells one group in two ways"),
+    ],
+)
+def test_a_refused_trial_leaves_the_stored_one(db, load, rows, change, options, message):
+    stored = load(rows := rows.head(300)).trial
+    with pytest.raises(InputError, match=message):
+        load(rows.assign(**change), **options)
+    assert list_trials(db) == [stored]
+    assert db.row("engine/tables.count", table=stored.draws[0].table)["count_rows"] == 300
+
+
+def test_groups_that_were_not_drawn_at_random_are_noticed(db):
+    trial = campaign("no effect", 4_000, seed=0, control_share=0.1)
+    cases = trial.cases(db)
+    assert unbalanced_columns(db, cases.table, cases.columns) == []
+    is_spared = (trial.people.tenure > 60) & (np.arange(4_000) % 5 == 0)
+    cases = trial.cases(db, offer=np.where(is_spared | (trial.offer == "none"), None, "data"))
+    assert unbalanced_columns(db, cases.table, cases.columns) == ["tenure"]
+
+
+@pytest.mark.slow
+def test_random_draws_seldom_raise_the_alarm(db):
+    alarms = 0
+    for seed in range(60):
+        cases = campaign("three useless offers", 1_000, seed, control_share=0.1).cases(db)
+        alarms += bool(unbalanced_columns(db, cases.table, cases.columns))
+    assert alarms <= 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kept", [["id"], ["id", "plan"]])
+def test_a_tiny_trial_or_one_with_no_attributes_gives_the_overall_effects(db, load, rows, kept):
+    model = learn_from_trial(db, load(rows.head(45)[[*kept, "offer", "left"]]))
+    assert len(model.study.tree.shape.leaves) == 1
+    assert (
+        sum(effect.treated for effect in model.study.tree.overall.values())
+        == (rows.offer[:45] != "none").sum()
+    )

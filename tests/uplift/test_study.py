@@ -1,0 +1,78 @@
+"""The Qini curve, and the held-out test against the ranking by risk."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from benchmarks.trials import campaign
+from c45core.engine.database import ROWS
+from c45core.records import adapter
+from c45core.uplift.qini import qini
+from c45core.uplift.study import Study, study_uplift
+
+
+def curve_of(db, score, arm, churned, weight=1.0, choice=1):
+    columns = {"score": score, "arm": arm, "churned": churned, "weight": weight, "choice": choice, "fold": 0}
+    db.put("scored", pa.table({key: np.broadcast_to(one, len(arm)).copy() for key, one in columns.items()}))
+    return qini(db, "scored", "score", "choice")
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_900_treated_against_100_controls(db, sign):
+    """Half of all would be kept 4 times in 10, and the rest never."""
+    arm, is_first = np.tile(np.repeat([1, 0], [450, 50]), 2), np.repeat([1, 0], 500)
+    rate = np.where(arm * is_first, 5 - 4 * sign, 5)
+    result = curve_of(db, is_first, arm, (np.arange(1000) % 10 < rate).astype(int))
+    points = dict(result.curve)
+    assert [points[0.1], points[0.5], points[1.0]] == pytest.approx([40 * sign, 200 * sign, 200 * sign])
+    assert result.area == pytest.approx(50 * sign)
+
+
+def test_one_great_tie_is_a_random_list(db):
+    trial = campaign("one segment", 1_000, seed=0)
+    assert curve_of(db, 0.0, (trial.offer != "none").astype(int), trial.left.astype(int)).area == 0
+
+
+def test_the_area_is_that_of_a_plain_loop_with_weights_and_several_offers(db):
+    random = np.random.default_rng(1)
+    score, weight = random.random(300), random.uniform(1, 5, 300)
+    arm, churned, choice = random.integers(0, 3, 300), random.integers(0, 2, 300), random.integers(1, 3, 300)
+    kept = [0.0]
+    for count in range(1, 301):
+        top = np.argsort(-score)[:count]
+        groups = [top[arm[top] == 0], top[arm[top] == choice[top]]]
+        rates = [np.average(churned[rows], weights=weight[rows]) for rows in groups if len(rows)]
+        kept.append(1000 * count / 300 * (rates[0] - rates[1]) if len(rates) == 2 else 0.0)
+    expected = np.trapezoid(kept, dx=1 / 300) - kept[-1] / 2
+    assert curve_of(db, score, arm, churned, weight, choice).area == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_difference_is_the_true_one_and_the_study_is_plain_data(db):
+    trial = campaign("an offer for each plan", 12_000, seed=0, control_share=0.1)
+    study = study_uplift(db, trial.cases(db), share=0.5)
+    # Half are listed, and the right offer keeps 12 in 100 where a random one keeps 6.
+    assert study.comparison.is_better
+    assert study.comparison.difference == pytest.approx(30, abs=2.5 * study.comparison.error)
+    assert adapter(Study).validate_json(adapter(Study).dump_json(study)) == study
+
+
+@pytest.mark.slow
+def test_threads_and_row_order_change_nothing(db):
+    trial = campaign("one segment", 130_000, seed=1)
+    weight = np.random.default_rng(0).uniform(1, 3, 130_000)
+    cases = trial.cases(db, weight=weight, unit=np.arange(130_000) // 2)
+    with db.tuned({"threads": 1}):
+        first = study_uplift(db, cases)
+    db.keep("reversed", ROWS, table=cases.table, order="unit desc")
+    with db.tuned({"threads": 4}):
+        assert study_uplift(db, type(cases)("reversed", cases.columns, cases.offers)) == first
+
+
+@pytest.mark.slow
+def test_useless_offers_seldom_beat_the_ranking_by_risk(db):
+    wins = [
+        study_uplift(db, campaign(shape, 3_000, seed, control_share=0.1).cases(db)).comparison.is_better
+        for shape in ("no effect", "three useless offers")
+        for seed in range(20)
+    ]
+    assert sum(wins) <= 3
