@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from c45core.report.charts import Axis, Chart, Line, number_axis
-from c45core.uplift.study import Study
+from c45core.uplift.figures import Study
 
 TEMPLATE = Path(__file__).with_name("qini_chart.svg")
 

@@ -12,8 +12,8 @@ from c45core.records import adapter
 from c45core.tree.using.conditions import tested_attributes
 from c45core.tree.using.dialects import dialect_named
 from c45core.uplift.expressions import to_select
+from c45core.uplift.figures import Study
 from c45core.uplift.model import EffectTree
-from c45core.uplift.study import Study
 from c45core.wording import Language
 
 

@@ -1,18 +1,9 @@
 """The Qini curve: how many subscribers a list keeps, by its length."""
 
-from dataclasses import dataclass
-
 from c45core.engine.database import Database
+from c45core.uplift.figures import Qini
 
 STEPS = 50
-
-
-@dataclass(frozen=True)
-class Qini:
-    """Figures are subscribers kept for each 1,000 of all."""
-
-    area: float  # the mean over all lengths of the list, above a random list
-    curve: tuple[tuple[float, float], ...]  # the share that is listed, and those kept
 
 
 def qini(db: Database, table: str, score: str, choice: str | None = None) -> Qini:

@@ -1,7 +1,5 @@
 """An uplift tree with its test: every case is ranked by a tree that never saw its unit."""
 
-from dataclasses import dataclass
-
 from scipy.special import ndtri
 
 from c45core.engine.database import Database
@@ -12,37 +10,12 @@ from c45core.tree.train import train_tree
 from c45core.tree.using.export_sql import to_sql
 from c45core.uplift.cases import BUCKETS, FOLDS, DrawnCases, dealt
 from c45core.uplift.expressions import effects_sql, own_columns
-from c45core.uplift.model import EffectTree
-from c45core.uplift.qini import Qini, qini
+from c45core.uplift.figures import Comparison, Study
+from c45core.uplift.qini import qini
 from c45core.uplift.train import train_on_buckets
 
 CHANCE_OF_FALSE_WIN = 0.025
 RISK_TREE = TreeOptions("ranking", max_leaves=32)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """How many more are kept, for each 1,000 cases, by uplift than by risk with offers dealt at random.
-
-    By uplift, each gets their best offer, ties go by risk, and those whom no offer helps are left alone.
-    """
-
-    difference: float
-    error: float
-    margin: float  # what the difference must exceed
-    share: float | None  # of the cases that a list holds; None for the mean over all lengths
-
-    @property
-    def is_better(self) -> bool:
-        return self.difference > self.margin
-
-
-@dataclass(frozen=True)
-class Study:
-    tree: EffectTree  # learnt from all cases
-    by_uplift: Qini
-    by_risk: Qini
-    comparison: Comparison
 
 
 def study_uplift(db: Database, cases: DrawnCases, share: float | None = None) -> Study:

@@ -110,7 +110,7 @@ from {{ dealt }}
 {% endmacro %}
 
 {% macro with_missing(dealt, count_attributes) %}
--- One row: for each attribute, whether any case lacks it.
-select [{% for index in range(count_attributes) %}count(value_{{ index }}) < count(*), {% endfor %}] as lacked
+-- One row: the cases, and for each attribute whether any lacks it.
+select count(*) as cases, [{% for index in range(count_attributes) %}count(value_{{ index }}) < count(*), {% endfor %}] as lacked
 from {{ dealt }}
 {% endmacro %}

@@ -4,10 +4,10 @@ select
     {% for key in keys %}
     {{ key | identifier }},
     {% endfor %}
-    {{ leaf }} as leaf,
     {% for effect in effects %}
     {{ effect }} as effect_{{ loop.index0 }},
     {% endfor %}
+    {{ leaf }} as leaf
 from {{ table | identifier }}
 {% endmacro %}
 

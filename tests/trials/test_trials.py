@@ -28,6 +28,7 @@ def load(db, tmp_path):
     return loaded
 
 
+@pytest.mark.slow
 def test_a_model_holds_no_personal_value_exports_and_goes_with_its_trial(db, load, rows):
     rows["holder"] = [f"Person {number // 3}" for number in range(len(rows))]
     rows.loc[:3, "plan"] = "Mrs Rare's own"

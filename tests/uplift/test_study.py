@@ -1,5 +1,7 @@
 """The Qini curve, and the held-out test against the ranking by risk."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -7,8 +9,9 @@ import pytest
 from benchmarks.trials import campaign
 from c45core.engine.database import ROWS
 from c45core.records import adapter
+from c45core.uplift.figures import Study
 from c45core.uplift.qini import qini
-from c45core.uplift.study import Study, study_uplift
+from c45core.uplift.study import study_uplift
 
 
 def curve_of(db, score, arm, churned, weight=1.0, choice=1):
@@ -65,14 +68,13 @@ def test_threads_and_row_order_change_nothing(db):
         first = study_uplift(db, cases)
     db.keep("reversed", ROWS, table=cases.table, order="unit desc")
     with db.tuned({"threads": 4}):
-        assert study_uplift(db, type(cases)("reversed", cases.columns, cases.offers)) == first
+        assert study_uplift(db, replace(cases, table="reversed")) == first
 
 
 @pytest.mark.slow
 def test_useless_offers_seldom_beat_the_ranking_by_risk(db):
     wins = [
         study_uplift(db, campaign(shape, 3_000, seed, control_share=0.1).cases(db)).comparison.is_better
-        for shape in ("no effect", "three useless offers")
-        for seed in range(20)
+        for seed, shape in enumerate(("no effect", "three useless offers") * 14)
     ]
-    assert sum(wins) <= 3
+    assert sum(wins) <= 2

@@ -2,6 +2,7 @@
 
 import pickle
 import sqlite3
+from dataclasses import replace
 
 import duckdb
 import numpy as np
@@ -153,14 +154,16 @@ def test_it_must_be_fitted_first():
 
 @pytest.mark.slow
 def test_with_the_same_effect_for_all_it_stays_one_leaf(db):
-    trees = [
-        (shape, train_uplift(db, campaign(shape, 3_000, seed, control_share=0.15).cases(db)))
-        for shape in ("no effect", "three useless offers", "the same for all")
-        for seed in range(20)
-    ]
-    assert sum(len(tree.shape.leaves) > 1 for _, tree in trees) <= 3
-    useless = [one for shape, tree in trees if shape != "the same for all" for one in tree.overall.values()]
-    assert np.mean([effect.is_clear for effect in useless]) <= 0.1
+    shapes = ("no effect", "three useless offers", "the same for all") * 15
+    trials = (campaign(shape, 3_000, seed, control_share=0.15) for seed, shape in enumerate(shapes))
+    assert sum(len(train_uplift(db, trial.cases(db)).shape.leaves) > 1 for trial in trials) <= 2
+
+
+@pytest.mark.slow
+def test_a_useless_offer_is_claimed_no_more_often_than_a_95_percent_interval_allows(db):
+    trials = (campaign("no effect", 3_000, seed, control_share=0.15) for seed in range(200))
+    trees = (train_uplift(db, replace(trial.cases(db), columns=())) for trial in trials)
+    assert np.mean([tree.overall["data"].is_clear for tree in trees]) <= 0.1
 
 
 @pytest.mark.slow
