@@ -15,7 +15,8 @@ from c45core.uplift.qini import qini
 from c45core.uplift.train import train_on_buckets
 
 CHANCE_OF_FALSE_WIN = 0.025
-RISK_TREE = TreeOptions("ranking", max_leaves=32)
+# A leaf of the tree that stands in for a missing risk holds this share of the controls, and this many.
+RISK_LEAF_SHARE, RISK_LEAF_CASES = 0.02, 10
 
 
 def study_uplift(db: Database, cases: DrawnCases, share: float | None = None) -> Study:
@@ -38,10 +39,11 @@ def _risks(db: Database, ready: DrawnCases) -> list[str]:
     if not (lacking["cases"] and ready.columns and lacking["folds"] > 1):
         return ["0e0"] * FOLDS
     sources = {column.name: identifier(column.source) for column in ready.columns}
+    options = TreeOptions("ranking", max(RISK_LEAF_SHARE * lacking["controls"], RISK_LEAF_CASES))
     risks = []
     with db.temporary(view := f"{ready.table}_controls"):
         for fold in range(FOLDS):
             db.view(view, "uplift/held_out.controls", dealt=ready.table, fold=fold)
-            tree = train_tree(db, Cases(view, ready.columns, (0, 1), "churned"), RISK_TREE)
+            tree = train_tree(db, Cases(view, ready.columns, (0, 1), "churned"), options)
             risks.append(to_sql(tree, "duckdb", expressions=sources))
     return risks

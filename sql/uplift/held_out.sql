@@ -28,6 +28,10 @@ select * from {{ dealt }} where arm = 0 and fold <> {{ fold }}
 {% endmacro %}
 
 {% macro lacking_risk(dealt) %}
--- One row: how many cases have no risk, and how many folds have controls.
-select count(*) - count(risk) as cases, count(distinct case when arm = 0 then fold end) as folds from {{ dealt }}
+-- One row: how many cases have no risk, how many are controls, and how many folds have any.
+select
+    count(*) - count(risk) as cases,
+    count(*) filter (arm = 0) as controls,
+    count(distinct fold) filter (arm = 0) as folds
+from {{ dealt }}
 {% endmacro %}
