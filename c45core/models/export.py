@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from c45core.attributes.inputs import Inputs
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
@@ -13,26 +14,28 @@ from c45core.tree.using.conditions import tested_attributes
 from c45core.tree.using.dialects import Dialect, dialect_named
 from c45core.tree.using.export_sql import to_select
 
-Exported = Literal["c45", "scorecard"]
+Exported = Literal["tree", "scorecard"]
 
 
 def export_query(
-    model: ChurnModel, dialect: str, table: str, month: str | None, part: Exported = "c45"
+    model: ChurnModel, dialect: str, table: str, month: str | None, part: Exported = "tree"
 ) -> str:
     spelling = dialect_named(dialect)
-    expressions = {one.name: _expression(model, one, spelling, month) for one in _tested(model, part)}
+    expressions = {
+        one.name: column_expression(model.learnt, one, spelling, month) for one in _tested(model, part)
+    }
     heading = "-- It reads the table that `churn attributes` writes.\n" * needs_derived(model, part)
-    if part == "c45" or model.scorecard is None:
+    if part == "tree" or model.scorecard is None:
         return heading + to_select(model.tree, dialect, table, expressions=expressions)
     card = exported_sql(model.scorecard, dialect, expressions=expressions)
     return heading + render("scorecard/exported_scores", table=table, card=card)
 
 
-def needs_derived(model: ChurnModel, part: Exported = "c45") -> bool:
+def needs_derived(model: ChurnModel, part: Exported = "tree") -> bool:
     return any(one.name in model.learnt.derived for one in _tested(model, part))
 
 
-def untidy_numbers(model: ChurnModel, part: Exported = "c45") -> list[str]:
+def untidy_numbers(model: ChurnModel, part: Exported = "tree") -> list[str]:
     """The tested columns whose spelling in the extracts no database reads as a number."""
     formats, kinds = model.contract.formats, model.contract.columns
     numbers = [one.name for one in _tested(model, part) if kinds.get(one.name) == "number"]
@@ -45,14 +48,14 @@ def _tested(model: ChurnModel, part: Exported) -> list[Attribute]:
     return [model.tree.attributes[index] for index in tested_attributes(model.tree)]
 
 
-def _expression(model: ChurnModel, attribute: Attribute, spelling: Dialect, month: str | None) -> str:
-    name, header = attribute.name, model.contract.header_of(attribute.name)
+def column_expression(inputs: Inputs, attribute: Attribute, spelling: Dialect, month: str | None) -> str:
+    name, header = attribute.name, inputs.contract.header_of(attribute.name)
     column = spelling.column(header)
     if header != header.strip() and spelling is dialect_named("duckdb"):
         # DuckDB trims the header of a file, but not that of a frame.
         pattern = re.sub(r"\W", lambda mark: f"\\x{{{ord(mark[0]):x}}}", header.strip())
         column = render("models/padded_column", pattern=rf"^[\s\pZ]*{pattern}[\s\pZ]*$")
-    if name in model.learnt.dates:
+    if name in inputs.dates:
         if month is None:
             raise InputError(
                 f"The model counts the days from {name} to the month's end. Name it with --month."
@@ -60,7 +63,7 @@ def _expression(model: ChurnModel, attribute: Attribute, spelling: Dialect, mont
         return spelling.days_before(column, month_end(parse_month(month)))
     if {"true", "false"}.intersection(attribute.values or ()):
         return render("reading/conversions.lower_truths", text=spelling.known_text.format(column))
-    if attribute.values is None and (bounds := model.contract.range_of(name)):
+    if attribute.values is None and (bounds := inputs.contract.range_of(name)):
         return render(
             "reading/conversions.within", number=spelling.known_number.format(column), bounds=bounds
         )

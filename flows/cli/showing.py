@@ -8,7 +8,7 @@ from typer import Argument, Option
 from c45core.data.snapshots import snapshot_named
 from c45core.models.copies import load_model
 from c45core.models.document import ChurnModel
-from c45core.models.export import Exported, export_query, needs_derived, untidy_numbers
+from c45core.models.export import export_query, needs_derived, untidy_numbers
 from c45core.scores.subscriber import subscriber_record
 from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.explain import follow_path
@@ -17,6 +17,7 @@ from c45core.tree.using.printing import export_dot, export_json, export_text
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.cli.models import open_model, open_with_scorecard
+from flows.cli.uplift import print_uplift_query
 from flows.display.console import tell
 from flows.display.describe import WEIGHTED, rules_table
 from flows.display.summary import Summary, Table, print_json
@@ -117,10 +118,15 @@ def export_sql(
         str | None, Option(metavar="M", help="The table's month. Needed only if the tree tests a date.")
     ] = None,
     version: o.Version = None,
-    part: Annotated[Exported, Option("--model", help="The tree, or the scorecard.")] = "c45",
+    part: Annotated[
+        Literal["tree", "scorecard", "uplift"], Option("--model", help="uplift adds a column for each offer.")
+    ] = "tree",
     ws: Workspace,
 ) -> None:
     dialect_named(dialect)
+    if part == "uplift":
+        print_uplift_query(ws, dialect, table, month, version)
+        return
     model = (open_with_scorecard if part == "scorecard" else open_model)(ws, version)
     print(export_query(model, dialect, table, month, part))
     if needs_derived(model, part):
@@ -132,7 +138,7 @@ def export_sql(
         tell(
             f"The extracts write '{name}' with a comma or a percent sign. The table must hold plain numbers."
         )
-    if model.companions is not None and part == "c45":
+    if model.companions is not None and part == "tree":
         tell(
             "Only the tree exports as SQL, so p_c45 differs from the blend in churn_probability. "
             "`churn train --models c45` keeps the tree alone."

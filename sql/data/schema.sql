@@ -243,3 +243,16 @@ create table contacts (
     accepted boolean,
     cost double
 );
+
+-- One row for each past randomised campaign. `summary` is a Trial as JSON, which names the tables of its cases.
+create table trials (
+    name varchar not null,
+    summary varchar not null
+);
+
+-- One row for each source of an uplift tree. The highest `position` is the newest.
+create table uplift_models (
+    source varchar not null,
+    position integer not null,
+    document varchar not null
+);

@@ -82,3 +82,15 @@ alter table contacts add column cost double;
 alter table scorings add column expected_low bigint;
 alter table scorings add column expected_high bigint;
 alter table drift add column shift varchar;
+
+-- Past trials, and uplift trees.
+create table trials (
+    name varchar not null,
+    summary varchar not null
+);
+
+create table uplift_models (
+    source varchar not null,
+    position integer not null,
+    document varchar not null
+);
