@@ -1,15 +1,16 @@
 """The outcomes flow: who left, and so how good the scores and the campaigns were."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from c45core.campaign.effect import campaign_effects
+from c45core.campaign.returns import campaign_returns
 from c45core.data.snapshots import snapshot_named
 from c45core.outcomes.files import read_outcomes, record_outcomes
 from c45core.outcomes.months import MonthOutcome, newest_notes
 from c45core.outcomes.sources import LabelledFile, LeaverList
 from c45core.scores.realised import list_realised, update_realised
+from flows.display.campaigns import returns_summary
 from flows.display.console import progress
 from flows.display.describe import describe_evaluation, describe_outcome, month_span
 from flows.display.summary import Summary
@@ -105,7 +106,8 @@ def measure_results(ws: Workspace) -> Summary:
     with ws.open() as db:
         arrived = update_realised(db)
         results = list_realised(db)
-        effects = campaign_effects(db)
+        effects = campaign_effects(db) if arrived else None
+        returns = campaign_returns(db, ws.settings.campaign, ws.settings.data) if arrived else None
     if results:
         # All of them, since an earlier run may have been killed between storing and logging.
         Tracking(ws.mlflow).log_realised(results)
@@ -121,14 +123,12 @@ def measure_results(ws: Workspace) -> Summary:
             {"month": result.month, "version": result.version, **result.evaluation.metrics}
         )
     months = {result.month for result in arrived}
-    if effects.pooled is not None and (new := [one for one in effects.months if one.month in months]):
-        shown = new + [effects.pooled] * (effects.pooled.months > 1)
-        summary.facts += [("Campaign", str(effect)) for effect in shown]
-        summary.data["effects"] = [asdict(effect) for effect in shown]
+    if returns and (new := [month for month in returns.months if month in months]):
+        summary.extend(returns_summary(returns, new))
     summary.warnings += [
         f"No contacts are recorded for {month}, so there is no verdict on its campaign. If the list was "
         f"used, record them with `churn contacts FILE --month {month}`."
-        for month in effects.unrecorded
+        for month in (effects.unrecorded if effects else ())
         if month in months
     ]
     return summary

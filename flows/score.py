@@ -8,7 +8,9 @@ from pathlib import Path
 from c45core.atomic import atomic_path
 from c45core.campaign.issued import drop_if_same, keep_issued
 from c45core.campaign.list_files import write_targets
+from c45core.campaign.ranking import month_uplift
 from c45core.campaign.record import read_campaign
+from c45core.campaign.returns import campaign_returns
 from c45core.campaign.targets import select_targets
 from c45core.campaign.votes import is_too_late
 from c45core.data.logs import list_logs
@@ -25,8 +27,9 @@ from c45core.scores.issue import issue_scores
 from c45core.scores.ledger import Scoring, list_scorings
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.writers import write_table
+from flows.display.campaigns import campaign_summary
 from flows.display.console import progress
-from flows.display.describe import counted, describe_campaign
+from flows.display.describe import counted
 from flows.display.summary import Summary, short_path
 from flows.outcomes import derive_outcomes
 from flows.runtime.decorators import churn_flow, step
@@ -196,12 +199,12 @@ def cut_target_list(ws: Workspace, scoring: Scoring, folder: Path | None) -> Sum
                 db, ranked, settings.campaign, settings.data, settings.outcomes.months_to_wait
             )
         paths = write_targets(db, scoring.month, folder, settings.campaign.format) if folder else []
-    return Summary(
-        facts=[("List", describe_campaign(campaign))],
-        warnings=list(campaign.notes),
-        files=[(path.stem.capitalize(), path) for path in paths],
-        data={"campaign": asdict(campaign)},
-    )
+        returns = campaign_returns(db, settings.campaign, settings.data, scoring.month)
+        uplift = month_uplift(db, scoring.month) if campaign.ranking else None
+    if uplift:
+        Tracking(ws.mlflow).log_uplift(uplift)
+    summary = campaign_summary(campaign, returns.expected if returns else None)
+    return replace(summary, files=[(path.stem.capitalize(), path) for path in paths])
 
 
 @step
@@ -210,12 +213,13 @@ def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     report = folder / "report.html"
     with ws.open() as db:
         settings = ws.settings
-        worth = settings.campaign.worth(settings.data)
-        outlook = write_report(db, report, scoring.month, settings.language, settings.data, worth).outlook
+        outlook = write_report(
+            db, report, scoring.month, settings.language, settings.data, settings.campaign
+        ).outlook
         drift = stored_drift(db, scoring.month, scoring.version)
     Tracking(ws.mlflow).log_month(scoring.version, scoring.month, drift, report, ws.out(""))
     summary = Summary(files=[("Report", report)])
-    if worth and outlook and not scoring.is_retrospective:
+    if outlook and (worth := outlook.worth) and not scoring.is_retrospective:
         at_risk, revenue = outlook.in_all.at_risk, outlook.in_all.revenue
         summary.facts.append(("At risk", f"about {at_risk:,.0f} of the {revenue:,.0f} in {worth}"))
         summary.data["revenue_at_risk"] = at_risk

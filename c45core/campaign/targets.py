@@ -4,9 +4,10 @@ from dataclasses import replace
 from itertools import groupby, islice
 from operator import itemgetter
 
-from c45core.campaign.lanes import Deal, keep_selection
+from c45core.campaign.lanes import keep_selection
 from c45core.campaign.list_files import included_names
 from c45core.campaign.notes import list_notes
+from c45core.campaign.ranking import chosen_ranking
 from c45core.campaign.record import Campaign, Part, Prices, forget_other_file, read_campaign, record_campaign
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.votes import Ballot, is_too_late, vote
@@ -16,7 +17,6 @@ from c45core.engine.database import Database, Record
 from c45core.errors import InputError
 from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.reasons import keep_reasons
-from c45core.wording import Note
 
 SELECTION = "campaign_selection"
 REASONS = "campaign_reasons"
@@ -29,8 +29,6 @@ def select_targets(
     settings: CampaignSettings,
     contract: Contract,
     horizon: int = 1,
-    deal: Deal | None = None,
-    ranking: Note | None = None,
 ) -> Campaign:
     """Select and store the month's list. One that has been acted on is kept as it is."""
     if is_too_late(db, ranked.month):
@@ -46,12 +44,15 @@ def select_targets(
         return replace(stored, notes=(*stored.notes, kept))
     min_votes = settings.votes_needed(len(ranked.models))
     include = included_names(settings, snapshot, contract)
-    deal = deal or Deal(settings.offer_costs, tuple(settings.offer_costs))
 
     key = {"month": ranked.month}
     forget_other_file(db, snapshot)
     with db.temporary(SELECTION, REASONS):
-        with vote(db, ranked, settings, contract, horizon) as ballot:
+        with (
+            chosen_ranking(db, ranked, settings, contract) as ranking,
+            vote(db, ranked, settings, contract, horizon) as ballot,
+        ):
+            deal = ranking.deal
             keep_selection(db, SELECTION, ranked, ballot, deal, settings, contract)
         keep_reasons(db, ranked, SELECTION, REASONS)
         totals = db.row("campaign/totals.selection", selection=SELECTION)
@@ -93,9 +94,9 @@ def select_targets(
             explored=totals["explored"],
             advised=totals["advised"],
             expected_kept=totals["expected_kept"],
-            ranking=ranking,
+            ranking=ranking.reason,
         )
-        notes = list_notes(db, campaign, snapshot, settings, ballot)
+        notes = (*list_notes(db, campaign, snapshot, settings, ballot), *ranking.notes)
         campaign = replace(campaign, notes=notes)
         with db.local.transaction():
             tables = {"selection": SELECTION, "reasons": REASONS, "table": ranked.table}

@@ -18,6 +18,9 @@ from c45core.reading.months import add_months, month_end
 DEMO_ID = "subscriber_id"
 CHANGE_MONTH = "2026-05"
 CONTACT_EFFECT = 0.4  # the share of the contacted would-be leavers who stay
+# The discount keeps that share. More data keeps most of those who pay for overage, and nobody else.
+OFFERS = {"discount": {"cost": 40}, "data": {"cost": 15}}
+DATA_EFFECT, ACCEPTANCE = 0.8, 0.35
 
 REGIONS = ("North", "East", "South", "West", "Centre")
 PAYMENTS = ("Direct debit", "Card", "Cash")
@@ -100,10 +103,18 @@ class DemoWorld:
         )
         return (1 / (1 + np.exp(-log_odds))).set_axis(people[DEMO_ID])
 
-    def advance(self, contacted: Iterable[str] = ()) -> None:
-        """Let a month pass, in which these subscribers get a retention call."""
-        is_called = self._people[DEMO_ID].isin(list(contacted)).to_numpy()
-        risk = self.risk().to_numpy() * (1 - CONTACT_EFFECT * is_called)
+    def calls(self, targets: pd.DataFrame) -> pd.DataFrame:
+        """What the call centre sends back for a list."""
+        random = np.random.default_rng([self._seed, 1, int(self.month.replace("-", ""))])
+        return targets.filter([DEMO_ID, "offer"]).assign(accepted=random.random(len(targets)) < ACCEPTANCE)
+
+    def advance(self, contacted: Iterable[str] = (), with_data: Iterable[str] = ()) -> None:
+        """Let a month pass, in which these subscribers get a call. It offers data, or else a discount."""
+        is_called, is_data = (
+            self._people[DEMO_ID].isin(list(ids)).to_numpy() for ids in (contacted, with_data)
+        )
+        effect = np.where(is_data, DATA_EFFECT * (self._people.overage_fee > 12), CONTACT_EFFECT)
+        risk = self.risk().to_numpy() * (1 - effect * is_called)
         stayers = self._people[self._random.random(len(risk)) >= risk]
         self.month = add_months(self.month, 1)
         joiners = self._newcomers(np.ones(self._random.poisson(0.05 * self._size), dtype=int))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import MAX_ROWS_OF_ONE, MIN_PEOPLE, Sharing
@@ -27,6 +28,10 @@ class Folding:
     is_person: bool  # the one column names a person; otherwise the rows are copies
     repeats: int = field(compare=False)  # the rows that are not the first of their kind
     is_household: bool = False  # the user named the column
+
+    @classmethod
+    def of_households(cls, column: str) -> Self:
+        return cls((column,), is_person=True, repeats=0, is_household=True)
 
     @property
     def note(self) -> Note | None:

@@ -42,7 +42,7 @@ def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:
     elif not plan.derivable:
         raise InputError("No attribute is left to learn from.")
     if plan.contract.household:
-        folding = Folding((plan.contract.household,), is_person=True, repeats=0, is_household=True)
+        folding = Folding.of_households(plan.contract.household)
     derived = choose_derived(db, plan, folding, [column.name for column in personal])
     if folding or derived:
         inputs = Inputs.all_of(plan.contract, derived)

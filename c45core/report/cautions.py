@@ -68,6 +68,8 @@ def shortfall(campaign: Campaign | None) -> str | None:
     """Return what may have kept a list below its budget."""
     if campaign is None or campaign.targets >= campaign.budget:
         return None
+    if campaign.is_capped or campaign.ranked_by == "uplift":
+        return "cost" if campaign.is_capped else "uplift"
     if campaign.ranked_by == "profit":
         return "profit_and_votes" if campaign.min_votes else "profit"
     return "votes" if campaign.min_votes else "excluded"

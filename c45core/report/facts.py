@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from c45core.campaign.effect import Effect, campaign_effects
+from c45core.campaign.ranking import month_uplift
+from c45core.campaign.returns import Returns, campaign_returns
+from c45core.campaign.settings import CampaignSettings
 from c45core.data.contract import Contract
 from c45core.data.snapshots import Snapshot, get_snapshot
-from c45core.data.value import Worth
 from c45core.engine.database import Database
 from c45core.evaluation.drift_record import Drift, stored_drift
 from c45core.evaluation.why.explain import explain_if_possible
@@ -20,6 +21,7 @@ from c45core.report.history import Month, month_history
 from c45core.report.model_change import ModelChange, model_change
 from c45core.scores.ledger import Scoring, latest_scoring
 from c45core.scores.outlook import Outlook, look_ahead
+from c45core.trials.document import UpliftModel
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Facts:
     this: Month
     last: Month | None  # the newest earlier month with outcomes
     promised: Evaluation | None  # the held-out figures of the model that scored `last`
-    pooled: Effect | None
+    returns: Returns | None
+    uplift: UpliftModel | None  # that was tested for this month's list
     model: ChurnModel | None
     outlook: Outlook | None
     why: Why | None  # of `last`
@@ -52,7 +55,7 @@ class Facts:
 
 
 def gather_facts(
-    db: Database, month: str, contract: Contract | None = None, worth: Worth | None = None
+    db: Database, month: str, contract: Contract | None = None, campaign: CampaignSettings | None = None
 ) -> Facts:
     snapshot, months = get_snapshot(db, month), month_history(db)
     # An undated file has no place among the months, nor they beside it.
@@ -62,10 +65,12 @@ def gather_facts(
     last = next((other for other in history[-2::-1] if other.outcome and snapshot.month), None)
     model = load_model(db, scoring.version) if scoring else None
     drift = stored_drift(db, month, scoring.version) if scoring else []
+    contract, campaign = contract or (model.contract if model else Contract()), campaign or CampaignSettings()
+    returns = campaign_returns(db, campaign, contract, month) if snapshot.month else None
+    listed = history[-1].campaign
     outlook, why = None, None
     if scoring and model:
-        contract = contract or model.contract
-        outlook = look_ahead(db, scoring, model, contract, worth)
+        outlook = look_ahead(db, scoring, model, contract, campaign.worth(contract))
         why = explain_if_possible(db, learnt_inputs(model, contract), last.name) if last else None
     return Facts(
         snapshot=snapshot,
@@ -74,7 +79,8 @@ def gather_facts(
         this=history[-1],
         last=last,
         promised=load_model(db, last.realised.version).evaluation if last and last.realised else None,
-        pooled=campaign_effects(db, up_to=month).pooled if snapshot.month else None,
+        returns=returns,
+        uplift=month_uplift(db, month) if listed and listed.ranking else None,
         model=model,
         outlook=outlook,
         why=why,

@@ -1,6 +1,7 @@
 """Writing the report."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from c45core.atomic import atomic_path
 from c45core.attributes.vocabulary import Vocabulary
+from c45core.campaign.settings import CampaignSettings
 from c45core.data.contract import Contract, DisplayName
-from c45core.data.value import Worth
 from c45core.engine.database import Database
 from c45core.evaluation.headline_rules import solid_rules
 from c45core.models.card_sheet import FEWEST_CASES, card_sheet
@@ -22,6 +23,7 @@ from c45core.report.words import Words
 from c45core.scores.outlook import Prospect
 from c45core.tree.using.importance import importances
 from c45core.tree.using.rules import Rule
+from c45core.uplift.printing import list_rules, word_effect
 from c45core.wording import Language
 
 SEGMENTS_SHOWN = 8
@@ -35,13 +37,13 @@ def write_report(
     month: str,
     language: Language = "en",
     contract: Contract | None = None,
-    worth: Worth | None = None,
+    campaign: CampaignSettings | None = None,
 ) -> Facts:
     """Write a snapshot's report from what the warehouse holds. Nothing there is changed."""
-    facts = gather_facts(db, month, contract, worth)
+    facts = gather_facts(db, month, contract, campaign)
     page = render_report(facts, language, contract.names if contract else None)
-    with atomic_path(path) as partial:
-        partial.write_text(page, encoding="utf-8")
+    with atomic_path(path) as unfinished:
+        unfinished.write_text(page, encoding="utf-8")
     return facts
 
 
@@ -64,6 +66,10 @@ def render_report(facts: Facts, language: Language, names: dict[str, DisplayName
         scoring=facts.scoring,
         outlook=facts.outlook,
         why=facts.why,
+        returns=facts.returns,
+        unit=facts.outlook.worth.name if facts.outlook and facts.outlook.worth else None,
+        uplift_rules=list_rules(facts.uplift.spoken(language, names), language) if facts.uplift else [],
+        word_effect=partial(word_effect, language=language),
         why_words=WhyWords(words),
         shortfall=shortfall(facts.this.campaign),
         charts=quality_charts(facts, words) | history_charts(facts, words),

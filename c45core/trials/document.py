@@ -37,6 +37,9 @@ class UpliftModel:
         tested = [tree.shape.attributes[index] for index in tested_attributes(tree.shape)]
         expressions = {one.name: column_expression(self.inputs, one, spelling, month) for one in tested}
         heading = "-- It reads the table that `churn attributes` writes.\n" * bool(self.inputs.derived)
+        heading += "-- It also reads churn_probability, from the scores file.\n" * (
+            "churn_probability" in self.inputs.names
+        )
         return heading + to_select(tree, dialect, table, expressions)
 
     def to_json(self) -> str:

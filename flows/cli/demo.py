@@ -5,17 +5,24 @@ from typing import Annotated
 import pandas as pd
 from typer import Option
 
-from c45core.campaign.effect import campaign_effects
-from c45core.data.demo import DEMO_ID, DemoWorld
+from c45core.campaign.returns import campaign_returns
+from c45core.data.demo import DEMO_ID, OFFERS, DemoWorld
 from c45core.data.snapshots import list_snapshots
 from c45core.report.history import month_history
 from flows.cli.groups import command
+from flows.display.campaigns import returns_summary
 from flows.display.console import chapter, tell
 from flows.display.describe import months_table
 from flows.display.summary import Summary, short_path
 from flows.runtime.connecting import ready_for_flows
 from flows.workspace.folder import Workspace
+from flows.workspace.layers import Layer
 from flows.workspace.settings import ReadingFlags
+
+SETTINGS: dict[str, Layer] = {
+    "data": {"value": "monthly_fee"},
+    "campaign": {"offers": OFFERS, "contact_cost": 2, "value_months": 12},
+}
 
 
 @command
@@ -39,7 +46,10 @@ def _run_months(ws: Workspace, subscribers: int, logs: bool) -> Summary:
     from flows.monthly import monthly
 
     world, folder = DemoWorld(subscribers), str(ws.root)
-    ws.demo_extracts.mkdir(exist_ok=True)
+    if not ws.demo_extracts.exists():
+        ws.demo_extracts.mkdir()
+        for section, values in SETTINGS.items():
+            ws.remember_values(section, values)
     with ws.open() as db:
         reached = max((snapshot.name for snapshot in list_snapshots(db)), default="")
     last = Summary()
@@ -58,21 +68,31 @@ def _run_months(ws: Workspace, subscribers: int, logs: bool) -> Summary:
                 if "training_error" in last.data:
                     tell(f"Training failed. {last.data['training_error']}")
                 if targets.exists() and not is_last:
-                    contacts(str(targets), month, workspace=folder)
+                    calls = ws.demo_extracts / f"synthetic-contacts-{month}.csv"
+                    world.calls(pd.read_csv(targets, dtype=str)).to_csv(calls, index=False)
+                    contacts(str(calls), month, workspace=folder)
         if not is_last:
-            world.advance(pd.read_csv(targets, dtype=str)[DEMO_ID].tolist() if targets.exists() else [])
+            called = pd.read_csv(targets, dtype=str) if targets.exists() else pd.DataFrame()
+            called = called.reindex(columns=[DEMO_ID, "offer"])
+            world.advance(called[DEMO_ID], called[DEMO_ID][called.offer == "data"])
 
     with ws.open() as db:
-        history, effect = months_table(month_history(db)), campaign_effects(db).pooled
+        history = months_table(month_history(db))
+        returns = campaign_returns(db, ws.settings.campaign, ws.settings.data)
+    earned = returns_summary(returns, []) if returns else Summary()
     return Summary(
         facts=[
             (
                 "Demo",
                 f"every subscriber here is synthetic. The extracts are in {short_path(ws.demo_extracts)}",
             ),
-            *([("Campaign", str(effect))] if effect else []),
-            *(fact for fact in last.facts if fact[0] in ("Scored", "List")),
+            *earned.facts,
+            *(
+                fact
+                for fact in last.facts
+                if fact[0] in ("Scored", "At risk", "List", "Offers", "Ranking", "Expected")
+            ),
         ],
-        tables=[history],
+        tables=[*earned.tables, history],
         files=[file for file in last.files if file[0] in ("Targets", "Report")],
     )

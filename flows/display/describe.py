@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from c45core.campaign.record import Campaign
 from c45core.models.figures import Evaluation
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.sources import source_of_outcome
@@ -59,15 +58,6 @@ def describe_evaluation(evaluation: Evaluation) -> str:
         f"the riskiest 10% hold {metrics['top_decile_lift'] / 10:.0%} of the leavers "
         f"(lift {metrics['top_decile_lift']:.1f}){WEIGHTED * evaluation.is_weighted}"
     )
-
-
-def describe_campaign(campaign: Campaign) -> str:
-    text = f"{campaign.targets:,} to contact, of whom about {campaign.expected_leavers:,.0f} would leave"
-    if campaign.expected_profit is not None:
-        text += f"; expected profit {campaign.expected_profit:,.0f}"
-    if campaign.voters > 1:
-        text += f"; all four models agree on {campaign.consensus:,}"
-    return text + (f"; {campaign.control:,} more held back as a control" if campaign.control else "")
 
 
 def rules_table(rules: Sequence["Rule"], title: str, held_out: bool, in_full: bool = False) -> Table:

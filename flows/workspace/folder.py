@@ -120,11 +120,15 @@ class Workspace:
 
     def remember_flag(self, key: str, name: str) -> None:
         """Write a flag of this run to churn.yml, if it was given."""
-        written = self.visit.written(self.churn_yml).get(key, {})
         if self.flags.get(key, {}).get(name) is not None:
-            value = getattr(getattr(self.settings, key), name)
-            settings_files.remember_section(self.churn_yml, key, {name: written.get(name)}, {name: value})
-            self.visit.amend(self.churn_yml, {key: written | {name: value}})
+            self.remember_values(key, {name: getattr(getattr(self.settings, key), name)})
+
+    def remember_values(self, key: str, values: Layer) -> None:
+        written = self.visit.written(self.churn_yml).get(key, {})
+        settings_files.remember_section(
+            self.churn_yml, key, {name: written.get(name) for name in values}, values
+        )
+        self.visit.amend(self.churn_yml, {key: written | values})
 
     def turn(self) -> AbstractContextManager[None]:
         return self.visit.turn()

@@ -7,7 +7,6 @@ import pytest
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.data.contacts import record_contacts
-from c45core.data.value import Worth
 from c45core.data.warehouse import open_warehouse
 from c45core.evaluation.drift import measure_drift
 from c45core.evaluation.settings import DriftSettings
@@ -23,6 +22,7 @@ CALLS = "投诉次数"
 PLAN = '<i onclick="x">plan</i> {0} {{ 7 * 7 }}'
 RISKY_PLAN = "</style></svg><script>alert(1)</script><img src=x>"
 PLANS = [RISKY_PLAN, "长途 & 漫游", "Kid's", "unbroken" * 12]
+OFFERS = {"<i>gift</i>": {"cost": 3}, "流量": {"cost": 2}}
 
 
 def extract(number, rows=2500):
@@ -47,9 +47,8 @@ def score(store, model, month, version="1", **campaign):
     if not is_known(store.db, month):
         with ranked_month(store.db, scoring, store.contract) as scored:
             select_targets(store.db, scored, CampaignSettings(**campaign), store.contract)
-    return gather_facts(
-        store.db, month, store.contract, Worth("fee") if "fee" in store.contract.columns else None
-    )
+    contract = store.contract.model_copy(update={"value": store.contract.find("fee")})
+    return gather_facts(store.db, month, contract, CampaignSettings(**campaign))
 
 
 @pytest.fixture(scope="package")
@@ -64,7 +63,9 @@ def months(tmp_path_factory):
         for number in (2, 3, 4):
             month, frame = f"2026-0{number}", extract(number)
             store.load(month, frame.drop(columns="left"))
-            facts[month] = score(store, model, month, size=0.2, control_share=0.3)
+            facts[month] = score(
+                store, model, month, size=0.2, control_share=0.3, contact_cost=1, offers=OFFERS
+            )
             targets = store.rows(f"from selections where month = '{month}' and not is_control").subscriber_id
             record_contacts(db, month, store.ids(targets))
             kept = frame.id.isin(targets[::2])

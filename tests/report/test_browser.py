@@ -86,7 +86,7 @@ def seen(months, tmp_path_factory):
 @pytest.mark.parametrize("view", VIEWS, ids=str)
 def test_everything_fits_and_can_be_read(seen, view):
     page = seen[view]
-    assert page["sections"] == 14
+    assert page["sections"] == 16
     assert page["spilling"] == []
     assert page["cards"] > 3
     assert page["overlaps"] == page["broken_links"] == 0

@@ -23,7 +23,7 @@ from c45core.report.words import Words
 from c45core.scorecard.predict import rules_met
 from c45core.scores.realised import update_realised
 from c45core.tree.model import Attribute, Partition
-from tests.report.conftest import CALLS, PLAN, RISKY_PLAN, extract, score
+from tests.report.conftest import CALLS, OFFERS, PLAN, RISKY_PLAN, extract, score
 from tests.stored_months import unlabelled
 from tests.tree.built_trees import build, paper_tree, random_tree, staircase
 
@@ -38,15 +38,30 @@ def test_it_opens_with_what_to_do_and_how_last_month_went(months):
     facts = months["2026-03"]
     text, campaign, last = sections(facts), facts.this.campaign, facts.last
     assert list(text) == [
-        *("top", "now", "last", "why", "scorecard", "segments", "tree", "impure", "attributes", "quality"),
+        *(
+            "top",
+            "now",
+            "pay",
+            "last",
+            "why",
+            "scorecard",
+            "segments",
+            "tree",
+            "impure",
+            "attributes",
+            "quality",
+        ),
         *("models", "drift", "warnings", "history"),
     ]
     assert "Contact 500 of the 2,500 subscribers" in text["now"]
     assert f"about {campaign.expected_leavers:.0f} of them would leave" in text["now"]
     assert f"Leave the {campaign.control} in the control file alone" in text["now"]
     assert f"{last.outcome.churned / 2500:.1%} of the subscribers of February 2026 left" in text["last"]
-    assert f"Targets (500) {last.effect.target_churn:.1%}" in text["last"]
-    assert "fewer left" in text["last"]
+    assert f"Targets (500) {last.effect.target_churn:.1%}" in text["pay"]
+    assert "fewer left" in text["pay"]
+    net = facts.returns.pooled.net
+    assert f"Did the campaigns pay? {net.value:,.0f} " in text["top"] and f"{net.high:,.0f}" in text["top"]
+    assert all(offer in text["pay"] and offer in text["now"] for offer in OFFERS)
     for member in ("C4.5 tree", "CART", "Random forest", "GBM", "Blend", "All four"):
         assert member in text["models"]
 
@@ -207,7 +222,7 @@ def test_hindsight_knows_no_later_campaign_and_no_drift_in_what_was_learnt(store
     store.list_leavers("2026-03", frame.id[frame.left == 1], confirm=True)
     store.load("2026-04", unlabelled(extract(4)))
     april = score(store, model, "2026-04")
-    assert "no verdict on that campaign" in sections(april)["last"] and april.pooled is None
+    assert "no verdict on that campaign" in sections(april)["last"] and april.returns is None
     assert "No extract is stored for 2026-02" in sections(april)["warnings"]
     assert "缺少 2026-02 的数据" in sections(april, "zh")["warnings"]
 
@@ -215,7 +230,7 @@ def test_hindsight_knows_no_later_campaign_and_no_drift_in_what_was_learnt(store
         store.db, "2026-03", store.ids(store.rows("from selections where month = '2026-03'").subscriber_id)
     )
     january = score(store, store.train(), "2026-01", version="2")
-    assert gather_facts(store.db, "2026-04").pooled and january.pooled is None
+    assert gather_facts(store.db, "2026-04").returns and january.returns is None
     assert max(drift.psi for drift in january.drift) > 0.2
     assert "shifted" not in sections(january)["top"]
 

@@ -31,6 +31,8 @@ nav_impure: Blind spots
 nav_drift: Drift
 nav_warnings: Warnings
 nav_history: History
+nav_pay: Return
+nav_uplift: Offers
 nav_scorecard: Scorecard
 heading_now: What to do this month
 heading_last: How last month went
@@ -45,6 +47,8 @@ heading_warnings: Data warnings
 heading_history: Month by month
 heading_terms: Terms
 heading_top: At a glance
+heading_pay: Did the campaigns pay?
+heading_uplift: Whom each offer keeps
 heading_scorecard: Who leaves
 
 ask_leavers: How many will leave?
@@ -65,6 +69,12 @@ top_revenue_past: The outcomes of this file are known, so nothing is at risk in 
 top_no_value: To see it, name the column of each subscriber's revenue as data.value in churn.yml.
 top_no_campaign: No campaign has both its contacts and its outcomes on record yet.
 top_call: 'This month''s list holds {targets} to contact.'
+top_net: 'Net, over {count} month(s); the 95% interval is {low} to {high}.'
+top_kept: 'Subscribers kept: {kept}.'
+top_worth: They are worth {revenue}, and the contacts cost {cost}.
+top_month: '{month} alone: {net}.'
+top_expected: By the effect so far, it should return {value} net ({low} to {high}).
+with_interval: '{value} ({low} to {high})'
 revenue_at_risk: Revenue at risk
 change_replaced: Retrained on {month}; version {version} replaced version {before}.
 change_rejected: Retrained on {month}; version {version} did worse, so version {before} stays.
@@ -108,6 +118,8 @@ steps: Steps
 step_call_probability: Work through the targets file from the top. Each row gives its reasons.
 step_call_profit: Work through the targets file from the top. It is ranked by expected profit, and each
   row gives its reasons.
+step_call_uplift: Work through the targets file from the top. Those whom an offer helps most come first.
+step_offers: 'Make each the offer that their row names:'
 step_consensus: All four models agree on the first {count}.
 step_control: Leave the {count} in the control file alone. They will show whether the campaign works.
 step_record: 'Record who was really contacted:'
@@ -122,6 +134,19 @@ short_votes: It holds only those with {votes} or more votes.
 short_profit_and_votes: It holds only those with {votes} or more votes for whom a contact is expected
   to pay.
 short_excluded: No more subscribers may be contacted.
+short_cost: The ceiling on its cost allows no more.
+short_uplift: It holds only those whom an offer is expected to help.
+excluded_second_lines: '{count} further lines of a household are not listed.'
+groups: By group, where ten or more are listed
+budget: Budget
+expected_return: Expected net return
+by_measured_effect: by the effect measured so far
+ranking_untested: By risk. Too few subscribers with known outcomes were drawn at random to test an uplift tree.
+ranking_same: By risk. An uplift tree, learnt from {cases:,} who were drawn at random, would change nothing.
+ranking_not_better: By risk. Tested on {cases:,} who were drawn at random, the uplift tree keeps {more} more in 1,000, and
+  it takes {margin} to be beyond chance.
+ranking_uplift: By uplift. Tested on {cases:,} who were drawn at random, it keeps {more} more in 1,000 than the ranking by
+  risk, and {margin} is beyond chance.
 reasons: Why they are on the list
 reasons_note: The share of targets who have the attribute among their reasons.
 way_high: '{name}: high'
@@ -166,11 +191,25 @@ effect_pooled: All campaigns together ({count})
 arm_targets: Targets ({count})
 arm_control: Control ({count})
 effect: 'The share who left. Control minus targets: {reduction} points (95% interval {low} to {high}).'
-effect_kept: That is about {count} subscribers kept.
 verdict_fewer_left: fewer left
 verdict_more_left: more left
 verdict_no_clear_difference: no clear difference
 verdict_too_small: too few to tell
+control_needed: To show a change of a quarter in churn takes about {count} controls in all.
+accepted: Accepted
+kept: Subscribers kept
+revenue_kept: Revenue kept
+cost: Cost
+net_return: Net return
+unnamed_offer: (no name)
+pay_note: Targets are set against controls as drawn. The small figures are 95% intervals.
+pay_offers: Each offer has its own controls, so the offers need not add up to the whole.
+pay_assumed: '≈ marks a cost that assumes how many accepted: give the file of contacts a column named accepted.'
+pay_no_value: For revenue, set data.value in churn.yml.
+pay_no_cost: For costs, set campaign.contact_cost and the offers' costs in churn.yml.
+uplift_share: Of those drawn
+uplift_effects: What each offer does
+uplift_note: Measured on subscribers who chose no rule. It speaks only for subscribers like those who were drawn.
 
 tested: Tested on {rows} held-out subscribers, of whom {churners} left.
 tested_weighted: Tested on {rows} held-out subscribers who were not contacted, of whom {churners} left. The

@@ -31,6 +31,8 @@ nav_impure: 不纯叶节点
 nav_drift: 数据漂移
 nav_warnings: 数据警告
 nav_history: 历月记录
+nav_pay: 回报
+nav_uplift: 优惠
 nav_scorecard: 评分卡
 heading_now: 本月行动
 heading_last: 上月成效
@@ -45,6 +47,8 @@ heading_warnings: 数据警告
 heading_history: 历月记录
 heading_terms: 术语
 heading_top: 一览
+heading_pay: 挽留活动是否划算？
+heading_uplift: 各优惠能留住谁
 heading_scorecard: 谁会流失
 
 ask_leavers: 将有多少人流失？
@@ -65,6 +69,12 @@ top_revenue_past: 此文件的结果已知，其中没有面临风险的收入�
 top_no_value: 在 churn.yml 中把每位用户的收入列设为 data.value，即可看到。
 top_no_campaign: 尚无同时记录了联系名单和结果的活动。
 top_call: 本月名单上有 {targets} 位用户需要联系。
+top_net: 这是 {count} 个月的净回报，95% 区间为 {low} 至 {high}。
+top_kept: 留住用户 {kept}。
+top_worth: 其价值为 {revenue}，联系成本为 {cost}。
+top_month: '{month}单月：{net}。'
+top_expected: 按迄今的效果，预计净回报 {value}（{low} 至 {high}）。
+with_interval: '{value}（{low} 至 {high}）'
 revenue_at_risk: 风险收入
 change_replaced: 已用{month}的数据重新训练；版本 {version} 取代了版本 {before}。
 change_rejected: 已用{month}的数据重新训练；版本 {version} 表现较差，继续使用版本 {before}。
@@ -103,6 +113,8 @@ consensus_note: 四个模型共同选出
 steps: 步骤
 step_call_probability: 按 targets 文件自上而下联系，每行都附有原因。
 step_call_profit: 按 targets 文件自上而下联系。名单按预计收益排序，每行都附有原因。
+step_call_uplift: 请从上到下联系名单中的用户。优惠最能留住的用户排在最前。
+step_offers: 向每位用户提供其所在行注明的优惠：
 step_consensus: 前 {count} 位由四个模型一致选出。
 step_control: 不要联系 control 文件中的 {count} 位用户。他们是对照组，用于检验维系效果。
 step_record: 登记实际联系过的用户：
@@ -116,6 +128,17 @@ short_profit: 名单只包含预计收益为正的用户。
 short_votes: 名单只包含得票不少于 {votes} 票的用户。
 short_profit_and_votes: 名单只包含得票不少于 {votes} 票且预计收益为正的用户。
 short_excluded: 没有更多可联系的用户。
+short_cost: 成本上限不允许再增加。
+short_uplift: 名单只包含预计能被优惠留住的用户。
+excluded_second_lines: 同一家庭的其他 {count} 个号码未列入名单。
+groups: 各组情况（列出十人及以上的组）
+budget: 名额
+expected_return: 预计净回报
+by_measured_effect: 按迄今测得的效果
+ranking_untested: 按风险排序。随机抽取且结果已知的用户太少，尚无法检验增益树。
+ranking_same: 按风险排序。从 {cases:,} 位随机抽取的用户学到的增益树不会改变名单。
+ranking_not_better: 按风险排序。在 {cases:,} 位随机抽取的用户上检验，增益树每千人多留住 {more} 人，达到 {margin} 人才算超出偶然。
+ranking_uplift: 按增益排序。在 {cases:,} 位随机抽取的用户上检验，比按风险排序每千人多留住 {more} 人，超过 {margin} 人即非偶然。
 reasons: 入选原因
 reasons_note: 原因中含有该属性的目标用户所占比例。
 way_high: '{name}：偏高'
@@ -155,11 +178,25 @@ effect_pooled: '{count} 期活动合计'
 arm_targets: 目标组（{count}）
 arm_control: 对照组（{count}）
 effect: 图为离网率。对照组减目标组：{reduction} 个百分点（95% 置信区间 {low} 至 {high}）。
-effect_kept: 相当于挽留了约 {count} 位用户。
 verdict_fewer_left: 离网减少
 verdict_more_left: 离网增加
 verdict_no_clear_difference: 无明显差异
 verdict_too_small: 样本太小，无法判断
+control_needed: 要测出流失率四分之一的变化，对照组累计约需 {count} 人。
+accepted: 接受率
+kept: 留住的用户
+revenue_kept: 留住的收入
+cost: 成本
+net_return: 净回报
+unnamed_offer: （未命名）
+pay_note: 目标组与对照组按抽取时的分组比较。小字为 95% 区间。
+pay_offers: 每种优惠有各自的对照组，因此各优惠之和未必等于总数。
+pay_assumed: ≈ 表示成本含有对接受人数的假设：请在联系记录中加入 accepted 列。
+pay_no_value: 要看到收入，请在 churn.yml 中设置 data.value。
+pay_no_cost: 要看到成本，请在 churn.yml 中设置 campaign.contact_cost 和各优惠的成本。
+uplift_share: 占抽取人数
+uplift_effects: 各优惠的效果
+uplift_note: 在未参与选择规则的用户上测得，只适用于与被抽取者相似的用户。
 
 tested: 在 {rows} 位留出用户上检验，其中 {churners} 位离网。
 tested_weighted: 在 {rows} 位未被联系的留出用户上检验，其中 {churners} 位离网。对照组经加权后代表被联系的用户，加权后为 {weight} 位、离网 {leavers} 位（{rate}），以下指标均按加权计算。

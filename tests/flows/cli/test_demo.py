@@ -53,7 +53,8 @@ def test_the_campaign_works_and_its_targets_risk_is_not_unlearnt(demo, months):
     with open_warehouse(workspace / "warehouse.duckdb", read_only=True) as db:
         assert campaign_effects(db).pooled.verdict == "fewer_left"
         for month in world.months[:-1]:
-            world.advance(row["subscriber_id"] for row in db.records("contacts", month=month))
+            called = {row["subscriber_id"]: row["offer"] for row in db.records("contacts", month=month)}
+            world.advance(called, [one for one in called if called[one] == "data"])
     scores = pd.read_csv(workspace / "out" / world.month / "scores.csv", index_col=DEMO_ID)
     predicted, risk = scores.churn_probability, world.risk()[scores.index]
     is_top = predicted >= predicted.quantile(0.9)

@@ -1,0 +1,80 @@
+"""A list and what campaigns earned, as the summaries give them."""
+
+from dataclasses import asdict, replace
+
+from c45core.campaign.effect import VERDICTS
+from c45core.campaign.record import Campaign
+from c45core.campaign.returns import Return, Returns, Span
+from c45core.data.contract import MIN_SHARING
+from flows.display.describe import counted, figure
+from flows.display.summary import Summary, Table
+
+
+def campaign_summary(campaign: Campaign, expected: Span | None) -> Summary:
+    """`expected` is the list's return by the measured effect, which goes before any assumed one."""
+    text = f"{campaign.targets:,} to contact, of whom about {campaign.expected_leavers:,.0f} would leave"
+    if campaign.expected_profit is not None and expected is None:
+        text += f"; expected profit {campaign.expected_profit:,.0f}"
+    if campaign.voters > 1 and campaign.ranked_by != "uplift":
+        text += f"; all four models agree on {campaign.consensus:,}"
+    facts = [("List", text + f"; {campaign.control:,} more held back as a control" * bool(campaign.control))]
+    if campaign.offers:
+        facts.append(
+            ("Offers", ", ".join(f"{name} {part.targets:,}" for name, part in campaign.offers.items()))
+        )
+    if campaign.ranking:
+        facts.append(("Ranking", str(campaign.ranking)))
+    # A group of a few may be named after a person.
+    groups = {name: part for name, part in campaign.groups.items() if part.targets >= MIN_SHARING}
+    data = {"campaign": asdict(replace(campaign, groups=groups))}
+    if expected:
+        facts.append(("Expected", f"a net return of {_span(expected)}, by the effect measured so far"))
+        data["expected_return"] = asdict(expected)
+    return Summary(facts, warnings=list(campaign.notes), data=data)
+
+
+def returns_summary(returns: Returns, months: list[str]) -> Summary:
+    """Of these months, and of all together."""
+    shown = {month: returns.months[month] for month in months}
+    if returns.pooled.effect.months > 1:
+        shown[f"{counted(returns.pooled.effect.months, 'month')} pooled"] = returns.pooled
+    summary = Summary([("Campaign", str(one.effect)) for one in shown.values()])
+    summary.facts += [
+        ("Return", f"{name}: {_money(one)}") for name, one in shown.items() if one.revenue or one.cost
+    ]
+    if returns.offers:
+        summary.tables.append(offers_table(returns))
+    summary.data = {
+        "effects": [asdict(one.effect) for one in shown.values()],
+        "returns": [asdict(one) for one in shown.values()],
+        "offer_returns": [{"offer": offer or None} | asdict(one) for offer, one in returns.offers.items()],
+    }
+    return summary
+
+
+def offers_table(returns: Returns) -> Table:
+    headers = ["offer", "targets", "accepted", "kept (95%)", "cost", "net return (95%)", "verdict"]
+    rows = [
+        [
+            offer or "(no name)",
+            f"{one.effect.targets:,}",
+            figure(one.accepted, ".0%"),
+            _span(one.kept),
+            figure(one.cost.amount if one.cost else None, ",.0f"),
+            _span(one.net) if one.net else "-",
+            VERDICTS[one.effect.verdict].replace("The campaign", "It"),
+        ]
+        for offer, one in returns.offers.items()
+    ]
+    return Table("Each offer against its own controls, over all months", headers, rows, ("offer", "verdict"))
+
+
+def _money(one: Return) -> str:
+    parts = [f"{_span(one.kept)} kept"]
+    parts += [f"worth {_span(one.revenue)}"] if one.revenue else []
+    parts += [f"cost {'about ' * one.cost.is_assumed}{one.cost.amount:,.0f}"] if one.cost else []
+    return "; ".join(parts + ([f"net {_span(one.net)}"] if one.net else []))
+
+
+def _span(span: Span) -> str:
+    return f"{span.value:z,.0f} ({span.low:z,.0f} to {span.high:z,.0f})"
