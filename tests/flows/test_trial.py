@@ -13,8 +13,8 @@ FLAGS = ["--offer", "offer", "--control", "none", "--label", "left", "--id", "id
 
 @pytest.fixture
 def rows(churn):
-    trial = campaign("some are driven away", 6_000, seed=1)
-    ids = [f"S{number:06d}" for number in range(6_000)]
+    trial = campaign("some are driven away", 15_000, seed=1)
+    ids = [f"S{number:06d}" for number in range(15_000)]
     rows = trial.people.assign(id=ids, offer=trial.offer, left=trial.left, accepted=trial.offer != "none")
     rows.to_csv(churn.folder / "spring.csv", index=False)
     return rows
