@@ -16,6 +16,7 @@ from c45core.records import digest
 
 WINDOWS = (1, 3, 6)
 TREND_MONTHS, CHANGE_MONTHS = 3, 6
+SETTLED_MONTHS = 12  # of a log, after which a summary of all its events hardly moves with its length
 PAST = "past"  # stands beside the logs for the earlier snapshots
 
 Summary = Literal[
@@ -46,6 +47,31 @@ class Derived:
     def is_basic(self) -> bool:
         """Every log gives the same few of these, so they need no choosing."""
         return self.log is not None and self.column is None and self.by is None
+
+    @property
+    def is_of_the_month(self) -> bool:
+        """It reads its own month alone, so it means the same however much history is stored."""
+        return self.log is not None and self.window == 1 and self.summary != "rate"
+
+
+def has_full_history(db: Database, derived: Iterable[Derived], month: str) -> set[str]:
+    """Name those that mean the same from this month on. The others still move as history builds up."""
+    if not (derived := list(derived)):
+        return set()
+    logs, stored = list_logs(db), {one.month for one in list_snapshots(db)}
+
+    def is_full(one: Derived) -> bool:
+        if one.log is None:
+            return all(
+                add_months(month, -back) in stored for back in range(1, (one.window or CHANGE_MONTHS) + 1)
+            )
+        reach = WINDOWS[-1] if one.summary == "rate" else one.window or SETTLED_MONTHS
+        is_covered = one.log in logs and logs[one.log].covers(
+            *(add_months(month, -back) for back in range(reach))
+        )
+        return is_covered and one.summary != "days_since_first"
+
+    return {one.name for one in derived if is_full(one)}
 
 
 def derivable(db: Database, contract: Contract, snapshot: Snapshot) -> tuple[Derived, ...]:

@@ -32,6 +32,16 @@ SHOWN = (
     *("payment", "home_broadband", "call_minutes", "minutes_change_pct", "data_gb", "overage_fee"),
     *("dropped_calls", "support_calls", "days_overdue"),
 )
+NAMES = {
+    "monthly_fee": {"en": "monthly fee", "zh": "月租"},
+    "contract_months_left": {"en": "months left in the contract", "zh": "合约剩余月数"},
+    "tenure_months": {"en": "months as a subscriber", "zh": "在网月数"},
+    "home_broadband": {"en": "home broadband", "zh": "家庭宽带"},
+    "minutes_change_pct": {"en": "change in call minutes", "zh": "通话时长变化", "unit": "%"},
+    "overage_fee": {"en": "overage fee", "zh": "超套餐费用"},
+    "dropped_calls": {"en": "dropped calls", "zh": "掉话次数"},
+    "days_overdue": {"en": "days overdue", "zh": "欠费天数"},
+}
 
 
 class DemoWorld:

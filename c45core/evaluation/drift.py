@@ -6,6 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from c45core.attributes.derived import has_full_history
 from c45core.data.contract import MIN_SHARING, source_of
 from c45core.data.snapshots import get_snapshot
 from c45core.engine.database import Database
@@ -29,7 +30,8 @@ def measure_drift(
 ) -> list[Drift]:
     """Measure and store the drift of a month, and of the scores that this version gave it.
 
-    A month that the model learnt from may differ from its others, but is nothing to warn of.
+    A month that the model learnt from may differ from its others, but is nothing to warn of. Nor is a
+    derived attribute whose history was still short in training, unless it has gone missing.
     """
     snapshot = get_snapshot(db, month)
     attributes = [profile for profile in model.profiles if not profile.is_score]
@@ -48,6 +50,15 @@ def measure_drift(
             for table, profiles in ((SUBSCRIBERS, attributes), (SCORES, scores))
             for profile, row in zip(profiles, _compare(db, table, profiles, model), strict=True)
         ]
+    young = {one.name for one in model.derived} - has_full_history(
+        db, model.derived, model.training.months[0]
+    )
+    drifts = [
+        replace(one, warning=None)
+        if one.column in young and one.missing_now - one.missing_before <= settings.missing_warning
+        else one
+        for one in drifts
+    ]
     if model.training.saw(snapshot):
         drifts = [replace(drift, warning=None) for drift in drifts]
     store_drift(db, month, version, drifts)

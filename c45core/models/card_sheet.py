@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.models.document import ChurnModel
-from c45core.scorecard.printing import word_conditions
+from c45core.scorecard.printing import word_conditions, word_opposites
 from c45core.tree.using.phrasing import join_conditions
 
 # A rate among fewer cases is noise.
@@ -35,6 +35,16 @@ class Band:
 
 
 @dataclass(frozen=True)
+class Danger:
+    """Who is at risk by one rule: those who meet it or, if it takes points away, those who do not."""
+
+    rule: int
+    is_opposite: bool  # then any one of the conditions will do
+    conditions: tuple[str, ...]
+    churn_rate: float
+
+
+@dataclass(frozen=True)
 class Sheet:
     rules: tuple[Line, ...]
     bands: tuple[Band, ...]  # riskiest first
@@ -52,6 +62,23 @@ def card_sheet(model: ChurnModel, vocabulary: Vocabulary) -> Sheet | None:
         text, lift = join_conditions(conditions, vocabulary.language), rate and rate / usual
         lines.append(Line(rule.points, text, conditions, cases, churners, rate, lift))
     return Sheet(tuple(lines), tuple(_bands(card.risks, counts.by_total, counts.in_all)))
+
+
+def dangers(model: ChurnModel, vocabulary: Vocabulary) -> list[Danger]:
+    """Those that the counts bear out, by their points times their leavers beyond the usual rate."""
+    card, counts = model.scorecard, model.card_counts
+    if card is None or counts is None:
+        return []
+    spoken = replace(card, attributes=tuple(map(vocabulary.spoken, card.attributes)))
+    usual, found = counts.in_all[1] / counts.in_all[0], []
+    for number, (rule, (cases, churners)) in enumerate(zip(card.rules, counts.by_rule, strict=True)):
+        if is_opposite := rule.points < 0:
+            cases, churners = counts.in_all[0] - cases, counts.in_all[1] - churners
+        if cases >= FEWEST_CASES and churners > usual * cases:
+            words = (word_opposites if is_opposite else word_conditions)(spoken, rule, vocabulary.language)
+            excess = (churners - usual * cases) * abs(rule.points)
+            found.append((excess, Danger(number, is_opposite, tuple(words), churners / cases)))
+    return [danger for _, danger in sorted(found, key=lambda pair: -pair[0])]
 
 
 def _bands(

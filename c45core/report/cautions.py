@@ -53,7 +53,8 @@ def cautions(facts: Facts, warning_count: int, words: Words) -> list[tuple[str, 
     if drifted := [
         words("the_score") if row.is_score else words.label(row.column) for row in facts.drift if row.warning
     ]:
-        names = words("comma").join(drifted[:4] + ["…"] * (len(drifted) > 4))
+        names = words("comma").join(drifted[:4])
+        names = words("rule_more", values=names, count=len(drifted) - 4) if drifted[4:] else names
         key = "caution_drift_followed" if is_drift_followed(facts) else "caution_drift"
         found.append(("drift", words(key, names=names)))
     for finding in facts.model.training.findings if facts.model else ():

@@ -13,7 +13,7 @@ from c45core.campaign.settings import CampaignSettings
 from c45core.data.contract import Contract, DisplayName
 from c45core.engine.database import Database
 from c45core.evaluation.headline_rules import solid_rules
-from c45core.models.card_sheet import FEWEST_CASES, card_sheet
+from c45core.models.card_sheet import FEWEST_CASES, card_sheet, dangers
 from c45core.report.cautions import cautions, data_warnings, is_drift_followed, shortfall
 from c45core.report.facts import Facts, gather_facts
 from c45core.report.figures import history_charts, quality_charts
@@ -29,6 +29,7 @@ from c45core.wording import Language
 SEGMENTS_SHOWN = 8
 SMALLEST_SEGMENT = 0.002  # of the month's subscribers
 IMPURE_SHOWN = 4
+DANGERS_SHOWN = 3
 
 
 def write_report(
@@ -94,6 +95,7 @@ def _about_the_tree(facts: Facts, vocabulary: Vocabulary | None) -> dict[str, An
     ]
     return {
         "sheet": card_sheet(facts.model, vocabulary),
+        "dangers": dangers(facts.model, vocabulary)[:DANGERS_SHOWN],
         "picture": draw_tree(tree, language),
         "importances": dict(zip(names, importances(tree), strict=True)),
         "segments": segments[:SEGMENTS_SHOWN],

@@ -15,6 +15,19 @@ def word_conditions(card: Card, rule: Rule, language: Language = "en") -> list[s
     return [word_condition(names, _as_the_trees(card, one), language) for one in rule.conditions]
 
 
+def word_opposites(card: Card, rule: Rule, language: Language = "en") -> list[str]:
+    """The ways in which known values can fail a rule."""
+    opposites = []
+    for one in rule.conditions:
+        if one.among or one.not_among or one.only_missing:
+            opposites.append(Condition(one.attribute, among=one.not_among, not_among=one.among))
+        elif one.above is None and one.up_to is None:
+            opposites.append(Condition(one.attribute, only_missing=True))
+        opposites += [Condition(one.attribute, up_to=one.above)] * (one.above is not None)
+        opposites += [Condition(one.attribute, above=one.up_to)] * (one.up_to is not None)
+    return word_conditions(card, Rule(tuple(opposites), -rule.points), language)
+
+
 def word_rule(card: Card, rule: Rule, language: Language = "en") -> str:
     return join_conditions(word_conditions(card, rule, language), language)
 

@@ -30,6 +30,9 @@ class Prospect:
     at_risk: float = 0
     without_value: float = 0
 
+    def __sub__(self, part: "Prospect") -> "Prospect":
+        return Prospect(**{name: getattr(self, name) - getattr(part, name) for name in SUMS})
+
 
 @dataclass(frozen=True)
 class Outlook:

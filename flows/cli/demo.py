@@ -6,7 +6,7 @@ import pandas as pd
 from typer import Option
 
 from c45core.campaign.returns import campaign_returns
-from c45core.data.demo import DEMO_ID, OFFERS, DemoWorld
+from c45core.data.demo import DEMO_ID, NAMES, OFFERS, DemoWorld
 from c45core.data.snapshots import list_snapshots
 from c45core.report.history import month_history
 from flows.cli.groups import command
@@ -20,7 +20,7 @@ from flows.workspace.layers import Layer
 from flows.workspace.settings import ReadingFlags
 
 SETTINGS: dict[str, Layer] = {
-    "data": {"value": "monthly_fee"},
+    "data": {"value": "monthly_fee", "names": NAMES},
     "campaign": {"offers": OFFERS, "contact_cost": 2, "value_months": 12},
 }
 

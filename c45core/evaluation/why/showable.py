@@ -14,8 +14,10 @@ from c45core.reading.names import find_name, require_name
 
 
 def learnt_inputs(model: ChurnModel, contract: Contract) -> Inputs:
-    """Those that training has screened, among those who are eligible today."""
-    return replace(model.learnt, contract=model.contract.model_copy(update={"eligible": contract.eligible}))
+    """Those that training has screened and that mean the same in every month, among today's eligible."""
+    inputs = replace(model.learnt, contract=model.contract.model_copy(update={"eligible": contract.eligible}))
+    derived = inputs.derived
+    return inputs.only(name for name in inputs.names if name not in derived or derived[name].is_of_the_month)
 
 
 def screened_inputs(db: Database, contract: Contract, months: Months) -> Inputs:

@@ -69,7 +69,9 @@ top_revenue_past: The outcomes of this file are known, so nothing is at risk in 
 top_no_value: To see it, name the column of each subscriber's revenue as data.value in churn.yml.
 top_no_campaign: No campaign has both its contacts and its outcomes on record yet.
 top_call: 'This month''s list holds {targets} to contact.'
-top_net: 'Net, over {count} month(s); the 95% interval is {low} to {high}.'
+'or': or
+'and': and
+top_net: 'Net, over the campaigns so far ({count}); the 95% interval is {low} to {high}.'
 top_kept: 'Subscribers kept: {kept}.'
 top_worth: They are worth {revenue}, and the contacts cost {cost}.
 top_month: '{month} alone: {net}.'

@@ -69,6 +69,8 @@ top_revenue_past: 此文件的结果已知，其中没有面临风险的收入�
 top_no_value: 在 churn.yml 中把每位用户的收入列设为 data.value，即可看到。
 top_no_campaign: 尚无同时记录了联系名单和结果的活动。
 top_call: 本月名单上有 {targets} 位用户需要联系。
+'or': 或
+'and': 且
 top_net: 这是 {count} 个月的净回报，95% 区间为 {low} 至 {high}。
 top_kept: 留住用户 {kept}。
 top_worth: 其价值为 {revenue}，联系成本为 {cost}。
