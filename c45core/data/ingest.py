@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from c45core.data.contract import Contract, source_of
-from c45core.data.examine import ExaminedPart, Examiner
+from c45core.data.examine import Examined, ExaminedPart, Examiner
 from c45core.data.month_columns import month_columns, months_of
 from c45core.data.review import review
 from c45core.data.snapshots import (
@@ -73,10 +73,7 @@ def ingest(
         # From the first extract on, the extracts say who the subscribers are.
         for made in (one for one in list_snapshots(db) if one.is_from_logs):
             drop_snapshot(db, made)
-        needs_label = _needs_label(contract, list_snapshots(db))
-        contract, parts = (examiner or Examiner(scratch)).examine(
-            db, sources, contract, needs_label=needs_label
-        )
+        contract, parts = examine(db, sources, contract, examiner or Examiner(scratch))
         loads = []
         for (its_month, name), slices in _group(db, parts, contract, month, default_month):
             load = next_load(db)
@@ -84,6 +81,11 @@ def ingest(
             loads.append(_settle(db, arrived, contract, may_replace=replace, is_confirmed=confirm))
     warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
     return Ingested(contract, loads, warnings)
+
+
+def examine(db: Database, sources: Sequence[Source], contract: Contract, examiner: Examiner) -> Examined:
+    extracts = [one for one in list_snapshots(db) if not one.is_from_logs]
+    return examiner.examine(db, sources, contract, needs_label=_needs_label(contract, extracts))
 
 
 def months_in(path: Path, contract: Contract, examiner: Examiner) -> list[str]:

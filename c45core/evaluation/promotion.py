@@ -112,4 +112,10 @@ def _figures(
 ) -> Evaluation | None:
     if model is None or why_not_judged(model, snapshot, challenger.training.folding):
         return None
+    if (
+        model is challenger
+        and model.training.months == (snapshot.name,)
+        and not why_outdated(db, model, model.contract)
+    ):
+        return model.evaluation  # These are the very subscribers that it was tested on.
     return judge(db, model, snapshot)

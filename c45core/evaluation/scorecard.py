@@ -12,18 +12,20 @@ from c45core.scorecard.expressions import scoring_sql
 SCORED = "scorecard_scores"
 
 
-def keep_card_scores(db: Database, into: str, model: ChurnModel, table: str, keep: Sequence[str]) -> None:
+def keep_card_scores(
+    db: Database, into: str, model: ChurnModel, table: str, keep: Sequence[str], with_risk: bool = False
+) -> None:
     assert model.scorecard is not None
     sources = {one.name: one.source for one in model.card_inputs.attributes}
     card = scoring_sql(model.scorecard, sources)
-    db.keep(into, "evaluation/scorecard.scores", table=table, keep=keep, card=card)
+    db.keep(into, "evaluation/scorecard.scores", table=table, keep=keep, card=card, with_risk=with_risk)
 
 
 def with_card_figures(db: Database, model: ChurnModel, cases: str) -> ChurnModel:
     if model.scorecard is None:
         return model
     with db.temporary(SCORED):
-        keep_card_scores(db, SCORED, model, cases, ("churned", "weight"))
+        keep_card_scores(db, SCORED, model, cases, ("churned", "weight"), with_risk=True)
         sums = {"cases": "weight", "churners": "weight * churned"}
         rows = db.rows(
             "evaluation/scorecard.by_rule", scores=SCORED, rules=len(model.scorecard.rules), sums=sums

@@ -1,21 +1,29 @@
 """CART, a random forest and a GBM, each fitted by LightGBM and sized from the data."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import lightgbm as lgb
 import numpy as np
 
+from c45core.models.leaf_tables import MOST_LEAVES
+
 FOREST_TREES = 100
 MAX_GBM_TREES = 600
 PATIENCE = 40
 # Where churn follows a few smooth trends, trees this small learn less noise.
 SMALL_GBM = {"num_leaves": 4, "learning_rate": 0.08, "bagging_fraction": 0.7, "lambda_l2": 10}
-MAX_LEAVERS_FOR_SMALL_GBM = 20_000
+# From so many rows on, larger steps on all of them do as well, and the two voters need only a part.
+MANY_ROWS = 100_000
+QUICK_GBM = {"learning_rate": 0.12, "feature_fraction_bynode": 1, "bagging_freq": 0}
+QUICK_LEAVES, QUICK_PATIENCE = 6, 20
+QUICK_FOREST_TREES = 30
 
 COMMON: dict[str, Any] = {
-    # One thread gives the same model on every machine, and LightGBM's threads crawl on a busy one.
+    # LightGBM's own threads crawl on a busy machine, so the models are fitted side by side on one each.
     "num_threads": 1,
     "deterministic": True,
     "force_col_wise": True,
@@ -34,27 +42,36 @@ class Rows:
     labels: np.ndarray
     weights: np.ndarray
 
+    def every(self, step: int) -> "Rows":
+        return Rows(np.asfortranarray(self.matrix[::step]), self.labels[::step], self.weights[::step])
+
 
 def fit_boosters(training: Rows, validation: Rows, nominal: Sequence[int]) -> dict[str, lgb.Booster]:
     """`nominal` lists the matrix's columns that hold codes of categories."""
-    data = _dataset(training, nominal)
-    return {
-        "cart": _fit_cart(data, training, validation),
-        "forest": _fit_forest(data, training),
-        "gbm": _fit_gbm(data, training, validation),
-    }
+    is_quick = len(training.labels) >= MANY_ROWS
+    part = training.every(round(len(training.labels) / MANY_ROWS)) if is_quick else training
+    small = QUICK_GBM | {"num_leaves": QUICK_LEAVES} if is_quick else SMALL_GBM
+    large = QUICK_GBM | {"feature_fraction_bynode": 0.5} if is_quick else {}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        gbms = [pool.submit(_fit_gbm, training, validation, nominal, changes) for changes in (large, small)]
+        forest = pool.submit(_fit_forest, part, nominal, is_quick)
+        cart = pool.submit(_fit_cart, part, validation, nominal)
+        first, second = (one.result() for one in gbms)
+        gbm = first if _is_clearly_better(first, second, validation) else second
+        return {"cart": cart.result(), "forest": forest.result(), "gbm": gbm}
 
 
 def refit_boosters(
     sized: dict[str, lgb.Booster], rows: Rows, nominal: Sequence[int], growth: float
 ) -> dict[str, lgb.Booster]:
     """Fit models of the chosen sizes on `growth` times as many rows, which bear that many more rounds."""
-    data = _dataset(rows, nominal)
     rounds = {"cart": 1, "forest": FOREST_TREES, "gbm": round(sized["gbm"].num_trees() * growth)}
-    return {
-        model: lgb.train(booster.params | {"num_iterations": rounds[model]}, data)
-        for model, booster in sized.items()
-    }
+
+    def refit(model: str) -> lgb.Booster:
+        return lgb.train(sized[model].params | {"num_iterations": rounds[model]}, _dataset(rows, nominal))
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return dict(zip(sized, pool.map(refit, sized), strict=True))
 
 
 def _dataset(rows: Rows, nominal: Sequence[int]) -> lgb.Dataset:
@@ -64,7 +81,7 @@ def _dataset(rows: Rows, nominal: Sequence[int]) -> lgb.Dataset:
     )
 
 
-def _fit_cart(data: lgb.Dataset, training: Rows, validation: Rows) -> lgb.Booster:
+def _fit_cart(training: Rows, validation: Rows, nominal: Sequence[int]) -> lgb.Booster:
     """Squared error on a 0/1 label splits as Gini does. The validation rows choose the size."""
     options = {
         "objective": "l2",
@@ -72,6 +89,7 @@ def _fit_cart(data: lgb.Dataset, training: Rows, validation: Rows) -> lgb.Booste
         "lambda_l2": 2,  # no leaf answers 0 or 1
         "min_data_in_leaf": max(10, len(training.labels) // 500),
     }
+    data = _dataset(training, nominal)
     trees = [
         lgb.train(COMMON | options | {"num_leaves": leaves}, data, 1)
         for leaves in (4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192)
@@ -84,7 +102,7 @@ def _fit_cart(data: lgb.Dataset, training: Rows, validation: Rows) -> lgb.Booste
     return min(trees, key=brier_score)
 
 
-def _fit_forest(data: lgb.Dataset, training: Rows) -> lgb.Booster:
+def _fit_forest(training: Rows, nominal: Sequence[int], is_quick: bool) -> lgb.Booster:
     rows, attributes = training.matrix.shape
     options = {
         "objective": "l2",
@@ -92,15 +110,19 @@ def _fit_forest(data: lgb.Dataset, training: Rows) -> lgb.Booster:
         "bagging_fraction": 0.632,  # the share of distinct rows in a bootstrap sample
         "bagging_freq": 1,
         "feature_fraction_bynode": max(0.25, attributes**-0.5),
-        "num_leaves": 160,
+        "num_leaves": MOST_LEAVES if is_quick else 160,
         "min_data_in_leaf": max(5, rows // 600),
         # A split on noise gains about one variance. Without such splits the forest is as good, and faster.
         "min_gain_to_split": 1.5 * training.labels.var(),
     }
-    return lgb.train(COMMON | options, data, FOREST_TREES)
+    return lgb.train(
+        COMMON | options, _dataset(training, nominal), QUICK_FOREST_TREES if is_quick else FOREST_TREES
+    )
 
 
-def _fit_gbm(data: lgb.Dataset, training: Rows, validation: Rows) -> lgb.Booster:
+def _fit_gbm(
+    training: Rows, validation: Rows, nominal: Sequence[int], changes: dict[str, Any]
+) -> lgb.Booster:
     rarer_class = min(training.labels.sum(), (1 - training.labels).sum())
     options = {
         "objective": "binary",
@@ -111,17 +133,12 @@ def _fit_gbm(data: lgb.Dataset, training: Rows, validation: Rows) -> lgb.Booster
         "bagging_freq": 1,
         "lambda_l2": 5,
     }
+    data = _dataset(training, nominal)
     check = lgb.Dataset(validation.matrix, validation.labels, weight=validation.weights, reference=data)
-
-    def fit(changes: dict[str, Any]) -> lgb.Booster:
-        stop = lgb.early_stopping(PATIENCE, verbose=False)
-        return lgb.train(COMMON | options | changes, data, MAX_GBM_TREES, [check], callbacks=[stop])
-
-    large = fit({})
-    if rarer_class > MAX_LEAVERS_FOR_SMALL_GBM:
-        return large
-    small = fit(SMALL_GBM)
-    return large if _is_clearly_better(large, small, validation) else small
+    stop = lgb.early_stopping(
+        QUICK_PATIENCE if len(training.labels) >= MANY_ROWS else PATIENCE, verbose=False
+    )
+    return lgb.train(COMMON | options | changes, data, MAX_GBM_TREES, [check], callbacks=[stop])
 
 
 def _is_clearly_better(model: lgb.Booster, other: lgb.Booster, rows: Rows) -> bool:

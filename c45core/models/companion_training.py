@@ -7,9 +7,10 @@ import pyarrow as pa
 
 from c45core.engine.database import Database
 from c45core.models.blend import fit_blend
-from c45core.models.boosters import Rows, fit_boosters, refit_boosters
+from c45core.models.boosters import MANY_ROWS, Rows, fit_boosters, refit_boosters
 from c45core.models.companions import Companions, companion_probabilities
 from c45core.models.features import encode, learn_features
+from c45core.models.leaf_tables import LeafTables
 from c45core.models.settings import CompanionSettings
 from c45core.tree.cases import Cases
 from c45core.tree.model import Tree
@@ -18,6 +19,7 @@ from c45core.tree.using.predict import predict_frame
 # Rows of each class, below which the companions cannot be fitted, or sized and blended.
 MIN_TRAINING_ROWS = 30
 MIN_VALIDATION_ROWS = 5
+MAX_VALIDATION_ROWS = 25_000
 
 
 def train_companions(
@@ -43,6 +45,8 @@ def train_companions(
     bounds = ["g" if rate == 1 else f"{int(rate * 16**12):012x}" for rate in rates]
     sample = db.fetch("models/sample.rows", cases=cases, key=key, bounds=bounds).sort_by("draw")
     held_out = sample["is_held_out"].to_numpy()
+    # Beyond so many, validation rows teach more than they tell.
+    held_out = held_out & (np.cumsum(held_out) % -(-held_out.sum() // MAX_VALIDATION_ROWS) == 0)
     labels = sample["label"].to_numpy().astype(np.int64)
     weights = sample["weight"].to_numpy()
     attributes = pa.table({c.name: sample[f"attribute_{i}"] for i, c in enumerate(cases.columns)})
@@ -56,10 +60,11 @@ def train_companions(
     boosters = fit_boosters(training, validation, nominal)
 
     p_c45 = predict_frame(tree, attributes.filter(held_out).to_pandas())[:, 1]
+    tables = {model: LeafTables(booster) for model, booster in boosters.items()}
     shift = float(np.log(rates[0] / rates[1]))
-    probabilities = {"c45": p_c45, **companion_probabilities(boosters, validation.matrix, shift)}
+    probabilities = {"c45": p_c45, **companion_probabilities(tables, validation.matrix, shift)}
     blend = fit_blend(probabilities, validation.labels, validation.weights / rates[validation.labels])
-    if sample.num_rows == counts.sum():  # a sample that is full has no room for more rows
+    if len(training.labels) < MANY_ROWS:  # Above that, the few validation rows would add nothing.
         both = Rows(encode(features, attributes), labels, weights)
         boosters = refit_boosters(boosters, both, nominal, len(labels) / len(training.labels))
     texts = {model: booster.model_to_string() for model, booster in boosters.items()}

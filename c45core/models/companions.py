@@ -10,6 +10,7 @@ from scipy.special import expit
 
 from c45core.models.blend import Blend, log_odds
 from c45core.models.features import Feature, encode
+from c45core.models.leaf_tables import LeafTables
 from c45core.models.settings import MODELS
 
 if TYPE_CHECKING:
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
 
 COMPANIONS = MODELS[1:]
 
-# Below this, waking LightGBM's threads costs more than they save.
-MIN_THREADED_ROWS = 20_000
 SHOWN_PARAMETERS = ("num_leaves", "min_data_in_leaf", "learning_rate", "feature_fraction_bynode")
 
 
@@ -41,9 +40,13 @@ class Companions:
 
         return {model: lgb.Booster(model_str=text) for model, text in self.texts.items()}
 
+    @cached_property
+    def tables(self) -> dict[str, LeafTables]:
+        return {model: LeafTables(booster) for model, booster in self.boosters.items()}
+
     def predict(self, batch: pa.Table, p_c45: np.ndarray) -> dict[str, np.ndarray]:
         """Score a batch that holds the attributes under the user's names, given the tree's answers."""
-        probabilities = companion_probabilities(self.boosters, encode(self.features, batch), self.shift)
+        probabilities = companion_probabilities(self.tables, encode(self.features, batch), self.shift)
         blended = self.blend.predict({"c45": p_c45, **probabilities})
         return {"churn_probability": blended} | {f"p_{model}": probabilities[model] for model in COMPANIONS}
 
@@ -59,16 +62,10 @@ class Companions:
         )
 
 
-def threads_for(rows: int) -> int:
-    """Return LightGBM's `num_threads` for a batch; 0 means every core."""
-    return 0 if rows >= MIN_THREADED_ROWS else 1
-
-
 def companion_probabilities(
-    boosters: dict[str, "lgb.Booster"], matrix: np.ndarray, shift: float
+    tables: dict[str, LeafTables], matrix: np.ndarray, shift: float
 ) -> dict[str, np.ndarray]:
-    threads = threads_for(len(matrix))
-    return {
-        model: expit(log_odds(np.asarray(booster.predict(matrix, num_threads=threads))) + shift)
-        for model, booster in boosters.items()
-    }
+    """The GBM answers in log-odds, and the others in probabilities."""
+    answers = {model: its.answers(matrix) for model, its in tables.items()}
+    answers["gbm"] = expit(answers["gbm"])
+    return {model: expit(log_odds(answer) + shift) for model, answer in answers.items()}

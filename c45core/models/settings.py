@@ -27,5 +27,5 @@ class TrainingSettings(Section):
 
 class CompanionSettings(Section):
     sample_rows: int = setting(
-        200_000, "CART, the forest and the GBM learn from at most this many rows.", ge=1_000
+        300_000, "CART, the forest and the GBM learn from at most this many rows.", ge=1_000
     )

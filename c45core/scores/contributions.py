@@ -5,21 +5,19 @@ the step tested (Saabas's method). That costs one prediction, where Shapley valu
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
 from c45core.models.blend import log_odds
-from c45core.models.companions import Companions, threads_for
+from c45core.models.companions import Companions
 from c45core.models.features import encode
+from c45core.models.leaf_tables import LeafTables
 from c45core.tree.model import Tree
 from c45core.tree.using.conditions import missing_rule_id, tested_attributes
 from c45core.tree.using.predict import encode_frame, rule_ids
-
-if TYPE_CHECKING:
-    import lightgbm as lgb
 
 
 @dataclass(frozen=True)
@@ -47,8 +45,9 @@ class Contributions:
         self._paths = {"c45": _tree_paths(tree, self.attributes)}
         if companions:
             matrix = encode(companions.features, background)
-            for model, booster in companions.boosters.items():
-                self._paths[model] = _booster_paths(booster, matrix)
+            for model, tables in companions.tables.items():
+                if companions.blend.weights[model] > 0:
+                    self._paths[model] = _booster_paths(tables, matrix)
 
     def of(self, rows: pa.Table) -> np.ndarray:
         """Return rows x attributes, in log-odds. `rows` holds the attributes under the user's names."""
@@ -58,9 +57,9 @@ class Contributions:
         blend = self._companions.blend
         total *= blend.weights["c45"]
         matrix = encode(self._companions.features, rows)
-        for model, booster in self._companions.boosters.items():
+        for model, tables in self._companions.tables.items():
             if blend.weights[model] > 0:
-                total += blend.weights[model] * self._member(model, _leaves(booster, matrix))
+                total += blend.weights[model] * self._member(model, tables.leaves(matrix))
         return blend.slope * total
 
     def _member(self, model: str, leaves: np.ndarray) -> np.ndarray:
@@ -104,9 +103,8 @@ def _tree_paths(tree: Tree, attributes: tuple[str, ...]) -> Paths:
     return Paths(tree.nodes[0].probabilities[1], credits, np.zeros(1, dtype=np.int64))
 
 
-def _booster_paths(booster: "lgb.Booster", background: np.ndarray) -> Paths:
-    model = booster.dump_model()
-    leaves = _leaves(booster, background)
+def _booster_paths(tables: LeafTables, background: np.ndarray) -> Paths:
+    model, leaves = tables.model, tables.leaves(background)
     base, blocks = 0.0, []
     for position, entry in enumerate(model["tree_info"]):
         # A leaf that no background row reaches still needs some weight.
@@ -131,8 +129,3 @@ def _credit_steps(
     for answer, _, leaves in sides:
         credits[leaves, node["split_feature"]] += answer - mean
     return mean, total, sides[0][2] + sides[1][2]
-
-
-def _leaves(booster: "lgb.Booster", matrix: np.ndarray) -> np.ndarray:
-    leaves = booster.predict(matrix, pred_leaf=True, num_threads=threads_for(len(matrix)))
-    return np.reshape(leaves, (len(matrix), booster.num_trees()))

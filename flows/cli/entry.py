@@ -13,6 +13,7 @@ from typer import Exit, Option, Typer
 from c45core.errors import InputError
 from flows.cli import options as o
 from flows.display.errors import for_the_terminal, is_interrupt, is_verbose, original
+from flows.runtime.lean import collect_rarely
 
 TYPER_INTERRUPTED = 130
 
@@ -66,6 +67,7 @@ COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> None:
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)  # cp1252 has no Chinese.

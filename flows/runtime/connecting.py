@@ -3,21 +3,24 @@
 import os
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
 from flows.display.console import progress, showing_progress, tell
 from flows.display.errors import ServiceError, is_verbose
-from flows.runtime.processes import served_prefect_url, start_temporary_prefect
+from flows.runtime.processes import served_prefect_url, temporary_prefect
 from flows.tracking.reachable import require_server
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
+from flows.workspace.loading import read_ahead
 
-# Imported while the server starts. None of them imports Prefect, which has to wait for the address.
 SLOW_IMPORTS = (
+    "flows.runtime.decorators",
+    "prefect.flow_engine",
+    "prefect.task_engine",
     "flows.tracking.runs",
     "mlflow.store.tracking.sqlalchemy_store",
     "mlflow.pyfunc",
@@ -46,10 +49,10 @@ def ready_for_flows(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> 
     with showing_progress(), checked_turn(flow, {**parameters, "workspace": str(ws.root)}) as ws:
         if not os.environ.get("PREFECT_API_URL"):
             progress("Starting Prefect")
-            importing = Thread(target=_import_ahead, daemon=True)
-            importing.start()
-            os.environ["PREFECT_API_URL"] = served_prefect_url(ws.root) or start_temporary_prefect(ws.prefect)
-            importing.join()
+            served = served_prefect_url(ws.root)
+            with nullcontext(served) if served else temporary_prefect(ws.prefect) as url:
+                os.environ["PREFECT_API_URL"] = url
+                _work_ahead(ws, flow, parameters)
         yield ws
 
 
@@ -77,6 +80,15 @@ def _follow_profile() -> None:
 def require_prefect() -> None:
     if url := os.environ.get("PREFECT_API_URL"):
         require_server("Prefect", url, "/health")
+
+
+def _work_ahead(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> None:
+    """What needs no server: reading the extracts, and the slow imports beside that."""
+    with ThreadPoolExecutor(1) as pool:
+        imported = pool.submit(_import_ahead)
+        if flow in ("monthly", "ingest") and parameters.get("files"):
+            read_ahead(ws, [Path(file) for file in parameters["files"]])
+        imported.result()
 
 
 def _import_ahead() -> None:

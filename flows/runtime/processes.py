@@ -5,12 +5,15 @@ import os
 import socket
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from flows.display.errors import ServiceError
+from flows.runtime import lean
 from flows.runtime.tether import Tethered
 
 LOOPBACK = "127.0.0.1"
@@ -31,7 +34,7 @@ class Server:
         self.url = f"http://{LOOPBACK}:{port}"
         _bypass_proxies()
         log.parent.mkdir(parents=True, exist_ok=True)
-        command = [sys.executable, "-P", "-m", *arguments, "--host", LOOPBACK, "--port", str(port)]
+        command = [sys.executable, "-P", lean.__file__, *arguments, "--host", LOOPBACK, "--port", str(port)]
         with log.open("wb") as output:
             # In a folder of its own, no .env or prefect.toml of the user's can give it another database.
             self.process = Tethered(
@@ -51,7 +54,13 @@ class Server:
 
 
 def start_prefect(folder: Path, port: int, *, temporary: bool) -> Server:
-    """Start Prefect on the store in `folder`. A temporary server has no UI and schedules nothing."""
+    with starting_prefect(folder, port, temporary=temporary) as server:
+        return server
+
+
+@contextmanager
+def starting_prefect(folder: Path, port: int, *, temporary: bool) -> Iterator[Server]:
+    """Start Prefect on the store in `folder` while the block runs. A temporary one has no UI or schedule."""
     folder.mkdir(parents=True, exist_ok=True)
     environment = {
         "PREFECT_HOME": str(folder),
@@ -60,31 +69,41 @@ def start_prefect(folder: Path, port: int, *, temporary: bool) -> Server:
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(folder / "ui"),
         "PREFECT__SERVER_FINAL": "1",
     }
-    if temporary:
-        environment["PREFECT__SERVER_EPHEMERAL"] = "1"
     arguments = ["uvicorn", "--factory", "prefect.server.api.server:create_app", "--log-level", "warning"]
-    unfinished = folder / "store.unfinished"
+    unfinished, migrated = folder / "store.unfinished", folder / f"store.{version('prefect')}"
     with FileLock(folder / "start.lock"):
         # Prefect cannot mend a store whose creation was cut short, and no run is in such a store yet.
         if unfinished.exists() or not (folder / "prefect.db").exists():
             unfinished.touch()
             for part in [*folder.glob("prefect.db*"), *folder.glob("memo_store.toml")]:
                 part.unlink()
+        if temporary:
+            environment["PREFECT__SERVER_EPHEMERAL"] = "1"
+            # Only the UI needs the catalogue of blocks.
+            environment["PREFECT_SERVER_REGISTER_BLOCKS_ON_START"] = "false"
+            if migrated.exists() and not unfinished.exists():
+                environment["PREFECT_SERVER_DATABASE_MIGRATE_ON_START"] = "false"
         log = folder / ("temporary.log" if temporary else "server.log")
         server = Server("Prefect", arguments, port, log, environment)
+        try:
+            yield server
+        except BaseException:
+            server.process.stop()
+            raise
         server.wait_until_up()
+        migrated.touch()
         unfinished.unlink(missing_ok=True)
-    return server
 
 
-def start_temporary_prefect(folder: Path) -> str:
-    """Start a Prefect server that lasts as long as this process, and return its API address.
+@contextmanager
+def temporary_prefect(folder: Path) -> Iterator[str]:
+    """Yield the API address of a server that is up once the block ends, and lasts as long as this process.
 
-    Call it before importing Prefect, whose exit handlers then deliver their logs before the server stops.
+    Enter it before importing Prefect, whose exit handlers then deliver their logs before the server stops.
     """
-    server = start_prefect(folder, free_port(), temporary=True)
-    atexit.register(server.process.stop)
-    return f"{server.url}/api"
+    with starting_prefect(folder, free_port(), temporary=True) as server:
+        atexit.register(server.process.stop)
+        yield f"{server.url}/api"
 
 
 def served_prefect_url(workspace_root: Path) -> str | None:

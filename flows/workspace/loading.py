@@ -7,12 +7,13 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel
 
 from c45core.data.contract import Contract
-from c45core.data.ingest import Ingested, ingest
+from c45core.data.ingest import Ingested, examine, ingest
 from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.outcomes.activity import require_activity
 from c45core.reading.database_source import DatabaseSource
+from flows.display.console import progress
 from flows.tracking.champion import NO_CHAMPION, champion_version
 from flows.tracking.documents import read_model
 from flows.workspace.configured import check_month
@@ -70,6 +71,14 @@ def rehearse(ws: Workspace, request: LoadRequest) -> None:
     if is_rehearsed(request.sources):
         with ws.open_for_trial() as db:
             _ingest(ws, db, request)
+
+
+def read_ahead(ws: Workspace, files: Sequence[Path]) -> None:
+    """Read the files that were too large to try. The load reuses that."""
+    if not is_rehearsed(files):
+        progress("Reading the extract")
+        with ws.open() as db:
+            examine(db, files, current_contract(ws), ws.visit.examiner)
 
 
 def is_rehearsed(sources: Sequence[Path | DatabaseSource]) -> bool:

@@ -1,12 +1,14 @@
-{% macro scores(table, keep, card) %}
--- One row for each subscriber: the rules that they meet, their points, and the risk.
+{% macro scores(table, keep, card, with_risk) %}
+-- One row for each subscriber: the rules that they meet and, if asked for, their points and the risk.
 select
     {{ keep | join(", ") }},
 {% for rule in card.rules %}
     {{ rule }} as meets_{{ loop.index0 }},
 {% endfor %}
+{% if with_risk %}
     {{ card.points }} as points,
     cast({{ card.probability }} as double) as p_scorecard
+{% endif %}
 from {{ table | identifier }}
 {% endmacro %}
 

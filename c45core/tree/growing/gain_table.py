@@ -9,6 +9,8 @@ from c45core.tree.growing.scratch import Scratch, weight_grid
 
 # Distinct values are counted for several attributes at once, up to about this many cells.
 CELLS_PER_QUERY = 30_000_000
+# The time to plan a query grows with the square of its attributes.
+ATTRIBUTES_PER_QUERY = 40
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def ranked_gains(scratch: Scratch) -> dict[int, AttributeGain]:
     """Return the gain table by attribute number, best first."""
     columns = scratch.cases.columns
     attributes = [(attribute, column.is_numeric) for attribute, column in enumerate(columns)]
-    step = max(1, CELLS_PER_QUERY // scratch.count_rows)
+    step = min(max(1, CELLS_PER_QUERY // scratch.count_rows), ATTRIBUTES_PER_QUERY)
     rows = []
     for start in range(0, len(attributes), step):
         rows += scratch.db.fetch(
