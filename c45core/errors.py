@@ -14,5 +14,9 @@ class QuotingError(InputError):
             self.add_note(quotation)
 
 
+class DatabaseOutage(QuotingError):
+    """Another database was busy or out of reach, so the same may work a little later."""
+
+
 class SettingsError(InputError):
     """The settings need mending, and not the file that was being taken."""

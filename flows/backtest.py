@@ -7,6 +7,7 @@ from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, mon
 from flows.display.summary import Summary, Table
 from flows.outcomes import derive_outcomes
 from flows.runtime.decorators import churn_flow, step
+from flows.runtime.run_names import name_run
 from flows.tracking.runs import Tracking
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
@@ -41,6 +42,7 @@ def replay(ws: Workspace) -> list[BacktestMonth]:
             settings.wanted_companions,
             on_month=lambda month: progress(f"Replaying {month}"),
         )
+    name_run(month_span([one.month for one in months]))
     tracking.log_backtest(months, {**settings.training.model_dump(), "models": settings.models})
     return months
 

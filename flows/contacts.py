@@ -1,27 +1,29 @@
 """The contacts flow: who was really contacted, so that a saved subscriber does not pass for a safe one."""
 
 from dataclasses import asdict, replace
-from pathlib import Path
 
 from c45core.data.contacts import ContactSummary, record_contacts
 from c45core.data.snapshots import snapshot_named
+from c45core.reading.database_source import DatabaseSource
+from c45core.reading.sources import Source
 from flows.display.console import progress
 from flows.display.summary import Summary
 from flows.outcomes import measure_results
-from flows.runtime.decorators import churn_flow, step
+from flows.runtime.decorators import churn_flow, retried_step
 from flows.workspace.checks import checked_turn
-from flows.workspace.configured import keep_contacts
+from flows.workspace.configured import keep_contacts, list_source
 from flows.workspace.folder import Workspace
 
 
 @churn_flow("contacts")
 def contacts(
-    file: str,
-    month: str,
+    file: str | None = None,
+    month: str | None = None,
     workspace: str | None = None,
     offer_column: str | None = None,
     accepted_column: str | None = None,
     cost_column: str | None = None,
+    database: DatabaseSource | None = None,
 ) -> Summary:
     """Record who was contacted, in place of any earlier record for the month.
 
@@ -32,10 +34,13 @@ def contacts(
         offer_column: The column with the offer that was made, if it has another name.
         accepted_column: Likewise for whether it was accepted.
         cost_column: Likewise for all that the contact cost.
+        database: A table or query to read, in place of a file.
     """
     with checked_turn("contacts", locals()) as ws:
+        source = list_source(file, database)
+        assert source is not None
         recorded = load_contacts(
-            ws, Path(file), month, {"offer": offer_column, "accepted": accepted_column, "cost": cost_column}
+            ws, source, month, {"offer": offer_column, "accepted": accepted_column, "cost": cost_column}
         )
         text = f"{recorded.month}: {recorded.contacted:,} recorded, {recorded.targets:,} of them on the list"
         if recorded.answered:
@@ -49,11 +54,13 @@ def contacts(
         return summary
 
 
-@step
-def load_contacts(ws: Workspace, file: Path, month: str, named: dict[str, str | None]) -> ContactSummary:
+@retried_step
+def load_contacts(
+    ws: Workspace, source: Source, month: str | None, named: dict[str, str | None]
+) -> ContactSummary:
     progress("Recording the contacts")
     with ws.open() as db, db.temporary("listed_contacts"):
         name = snapshot_named(db, month).name
-        notes = keep_contacts(ws, db, "listed_contacts", file, name, named)
+        notes = keep_contacts(ws, db, "listed_contacts", source, name, named)
         recorded = record_contacts(db, name, "listed_contacts")
     return replace(recorded, notes=(*notes, *recorded.notes))

@@ -9,7 +9,7 @@ from flows.display.console import progress
 from flows.display.describe import counted
 from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes, measure_results
-from flows.runtime.decorators import churn_flow, step
+from flows.runtime.decorators import churn_flow, retried_step
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
 from flows.workspace.log_loading import LogRequest, load_log
@@ -66,7 +66,7 @@ def events(
         return summary
 
 
-@step
+@retried_step
 def load_delivery(ws: Workspace, request: LogRequest) -> Delivery:
     progress(f"Loading the log '{request.name}'")
     if request.table is not None:

@@ -6,7 +6,9 @@ from flows.display.console import progress
 from flows.display.describe import describe_load
 from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes, measure_results
-from flows.runtime.decorators import churn_flow, step
+from flows.runtime.decorators import churn_flow, retried_step
+from flows.runtime.run_logs import log_results
+from flows.runtime.run_names import name_run
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, load
@@ -40,7 +42,9 @@ def ingest(
     """
     with checked_turn("ingest", parameters := dict(locals())) as ws:
         ingested = load_extracts(ws, LoadRequest.of(ws, **parameters))
+        name_run(ingested.current.name)
         summary = _summarise(ingested)
+        log_results(summary)
         # Accepting a smaller month does not also declare that all who are missing from it have left.
         is_resized = any(notice.kind == "row_change" for notice in ingested.warnings)
         told = [loaded.snapshot.name for loaded in ingested.loads if loaded.snapshot.labelled]
@@ -49,7 +53,7 @@ def ingest(
         return summary
 
 
-@step
+@retried_step
 def load_extracts(ws: Workspace, request: LoadRequest) -> Ingested:
     progress("Loading the extract")
     with ws.open() as db:

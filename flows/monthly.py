@@ -1,4 +1,4 @@
-"""The monthly flow: ingest, evaluate, train, promote, score, report."""
+"""The monthly flow: ingest, evaluate, train, promote, score, report, deliver."""
 
 from c45core.attributes.eligibility import eligibility_reads
 from c45core.data.snapshots import list_snapshots, snapshot_named
@@ -7,10 +7,12 @@ from c45core.models.versions import list_versions, staleness
 from c45core.outcomes.months import list_outcomes
 from c45core.reading.database_source import DatabaseSource
 from c45core.tree.model import Mode
+from flows.deliver import deliver
 from flows.display.summary import Summary
 from flows.ingest import ingest
 from flows.outcomes import derive_outcomes, measure_results, outcomes
-from flows.runtime.decorators import churn_flow, step
+from flows.runtime.decorators import churn_flow, retried_step, step
+from flows.runtime.run_names import name_run
 from flows.score import score
 from flows.tracking.champion import NO_CHAMPION, champion_version
 from flows.tracking.documents import read_model
@@ -71,6 +73,7 @@ def monthly(
                 )
             )
             month = summary.data["month"]
+            name_run(summary.data["month"])
         elif confirm:
             summary.extend(outcomes(confirm=True, workspace=folder))
         else:
@@ -93,6 +96,8 @@ def monthly(
 
         if champion_version(ws.mlflow) is not None:
             summary.extend(score(month, out, min_votes, workspace=folder))
+            name_run(summary.data["scoring"]["month"])
+            summary.extend(_deliver_if_asked(ws, summary))
         elif out is None and (silence := ws.settings.outcomes.silent_months):
             summary.advice.append(
                 f"There is no model yet, because no outcomes are known. Silence needs the {silence} month(s) "
@@ -107,6 +112,21 @@ def monthly(
         else:
             raise InputError(" ".join([NO_CHAMPION, *summary.warnings]))
         return summary
+
+
+def _deliver_if_asked(ws: Workspace, scored: Summary) -> Summary:
+    """A failure waits for the end of the run, so that the inbox is cleared and later months go on."""
+    if ws.settings.deliver is None or "campaign" not in scored.data:  # Hindsight has no list.
+        return Summary()
+    month = scored.data["scoring"]["month"]
+    try:
+        return deliver(month=month, workspace=str(ws.root))
+    except Exception as error:
+        failure = (
+            f"{month} is scored and its files are written, but it was not delivered. {error} "
+            f"`churn deliver --month {month}` tries again, and shows the database's own words."
+        )
+        return Summary(failures=[failure], data={"delivery_error": str(error)})
 
 
 @step
@@ -145,7 +165,7 @@ def retire_stale_champion(ws: Workspace) -> Summary:
     )
 
 
-@step
+@retried_step
 def needs_training(ws: Workspace, is_asked: bool) -> bool:
     """Whether outcomes or settings have changed since a model was last trained and judged."""
     with ws.open() as db:

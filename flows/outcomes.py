@@ -1,7 +1,6 @@
 """The outcomes flow: who left, and so how good the scores and the campaigns were."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from c45core.campaign.effect import campaign_effects
 from c45core.campaign.returns import campaign_returns
@@ -9,15 +8,17 @@ from c45core.data.snapshots import snapshot_named
 from c45core.outcomes.files import read_outcomes, record_outcomes
 from c45core.outcomes.months import MonthOutcome, newest_notes
 from c45core.outcomes.sources import LabelledFile, LeaverList
+from c45core.reading.database_source import DatabaseSource
+from c45core.reading.sources import Source
 from c45core.scores.realised import list_realised, update_realised
 from flows.display.campaigns import returns_summary
 from flows.display.console import progress
 from flows.display.describe import describe_evaluation, describe_outcome, month_span
 from flows.display.summary import Summary
-from flows.runtime.decorators import churn_flow, step
+from flows.runtime.decorators import churn_flow, retried_step, step
 from flows.tracking.runs import Tracking
 from flows.workspace.checks import checked_turn
-from flows.workspace.configured import refresh
+from flows.workspace.configured import list_source, refresh
 from flows.workspace.folder import Workspace
 
 OUTCOMES_SHOWN = 6
@@ -33,6 +34,7 @@ def outcomes(
     label: str | None = None,
     positive: str | None = None,
     reason_column: str | None = None,
+    database: DatabaseSource | None = None,
 ) -> Summary:
     """Record who left.
 
@@ -46,21 +48,22 @@ def outcomes(
         label: The file's column that says who left. Those whom the file does not name stay unknown.
         positive: The label of those who left, if it is not Yes, 1 or the like.
         reason_column: The file's column that says why each left. See `outcomes.exclude` in churn.yml.
+        database: A table or query to read, in place of a file.
     """
     with checked_turn("outcomes", locals()) as ws:
-        if file is None:
+        if (source := list_source(file, database)) is None:
             summary = derive_outcomes(ws, confirm)
         else:
-            summary = load_leavers(ws, Path(file), month, label, positive, reason_column, replace, confirm)
+            summary = load_leavers(ws, source, month, label, positive, reason_column, replace, confirm)
         summary.extend(measure_results(ws))
         summary.facts = summary.facts or [("Outcomes", "nothing new")]
         return summary
 
 
-@step
+@retried_step
 def load_leavers(
     ws: Workspace,
-    file: Path,
+    source: Source,
     month: str | None,
     label: str | None,
     positive: str | None,
@@ -72,7 +75,7 @@ def load_leavers(
     settings = ws.settings
     with ws.open() as db, db.temporary(table := "listed_outcomes"):
         snapshot = snapshot_named(db, month)
-        read_outcomes(db, table, file, snapshot, settings.data, label, positive, reason_column)
+        read_outcomes(db, table, source, snapshot, settings.data, label, positive, reason_column)
         outcome = record_outcomes(
             db,
             snapshot.name,
@@ -100,7 +103,7 @@ def derive_outcomes(ws: Workspace, confirm: bool, already_told: Sequence[str] = 
         return _summarise(refresh(ws, db, confirm), already_told)
 
 
-@step
+@retried_step
 def measure_results(ws: Workspace) -> Summary:
     """Judge the scores and the campaign of each month whose outcomes have arrived."""
     with ws.open() as db:

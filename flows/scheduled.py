@@ -28,6 +28,7 @@ from flows.events import events
 from flows.monthly import monthly
 from flows.outcomes import outcomes
 from flows.runtime.decorators import churn_flow
+from flows.runtime.run_names import name_run
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
 from flows.workspace.inbox import Arrival, Kind, arrivals, finish_moves, put_away, settled_arrivals
@@ -82,6 +83,7 @@ def scheduled(
     with checked_turn("scheduled", locals()) as ws:
         schedule = ws.settings.schedule
         expected = parse_month(month) if month else schedule.expected_month(flow_run.scheduled_start_time)
+        name_run(expected)
         progress(f"Looking in {ws.inbox}")
         settled = settled_arrivals(ws.inbox, schedule.settle_seconds)
         newest_before = _newest_month(ws)
@@ -110,9 +112,10 @@ def scheduled(
         ):
             summary.extend(monthly(workspace=str(ws.root), **dict(options)))
         newest = _newest_month(ws)
+        name_run(summary.data.get("month", expected))
 
     if rejections:
-        raise InputError("\n".join(rejections))
+        raise InputError("\n".join([*rejections, *summary.failures]))
     summary.warnings += [
         f"{arrival.path.name} is still being copied. It stays in the inbox, with any later month."
         for arrival in unfinished
@@ -120,7 +123,7 @@ def scheduled(
     # A file's own month wins over the expected one, but a correction of an old month does not end the wait.
     took_newest = newest > newest_before or Lot(newest, Kind.extract, False) in lots
     is_late = newest < expected and not took_newest
-    if wait and deployment.id is not None and (is_late or unfinished):
+    if wait and deployment.id is not None and (is_late or unfinished) and not summary.failures:
         lacking = (
             f"{unfinished[0].path.name} is not complete" if unfinished else f"{expected} has not arrived"
         )

@@ -32,7 +32,8 @@ from flows.display.console import progress
 from flows.display.describe import counted
 from flows.display.summary import Summary, short_path
 from flows.outcomes import derive_outcomes
-from flows.runtime.decorators import churn_flow, step
+from flows.runtime.decorators import churn_flow, retried_step, step
+from flows.runtime.run_names import name_run
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
 from flows.tracking.runs import Tracking
@@ -97,11 +98,12 @@ def _score_on_cluster(here: Workspace, table: str, month: str | None, place: str
     return summary
 
 
-@step
+@retried_step
 def score_subscribers(ws: Workspace, month: str | None) -> Scoring:
     version = require_champion(ws.mlflow)
     with ws.open() as db:
         snapshot = snapshot_named(db, month)
+        name_run(snapshot.name)
         progress(f"Scoring {snapshot.name}")
         return issue_scores(db, read_model(ws.mlflow, db, version), version, snapshot.name, ws.settings.data)
 
@@ -207,7 +209,7 @@ def cut_target_list(ws: Workspace, scoring: Scoring, folder: Path | None) -> Sum
     return replace(summary, files=[(path.stem.capitalize(), path) for path in paths])
 
 
-@step
+@retried_step
 def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     progress("Writing the report")
     report = folder / "report.html"

@@ -15,7 +15,8 @@ from flows.display.console import progress, progress_detail
 from flows.display.describe import counted, describe_evaluation, month_span, rules_table
 from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes
-from flows.runtime.decorators import churn_flow, step
+from flows.runtime.decorators import churn_flow, retried_step, step
+from flows.runtime.run_names import name_run
 from flows.tracking.documents import read_model
 from flows.tracking.registry import Registry
 from flows.tracking.runs import Tracking
@@ -63,7 +64,7 @@ def _train(ws: Workspace, summary: Summary, promote: bool) -> Summary:
     return summary
 
 
-@step
+@retried_step
 def find_version(ws: Workspace) -> str | None:
     """Return the version that this data and these settings have already given."""
     with ws.open() as db:
@@ -92,7 +93,7 @@ def train_and_register(ws: Workspace) -> str:
     return version
 
 
-@step
+@retried_step
 def challenge_champion(ws: Workspace, version: str) -> Decision | None:
     """Return None if there is nothing new to decide."""
     tracking = Tracking(ws.mlflow)
@@ -144,6 +145,7 @@ def summarise_model(ws: Workspace, version: str, decision: Decision | None, is_t
         shown = version if is_trial else champion or version
         ruling = model if shown == version else read_model(ws.mlflow, db, shown)
     training, evaluation = model.training, model.evaluation
+    name_run(f"v{version} on {month_span(training.months)}")
     summary = Summary(warnings=[*map(str, training.findings), *training.notes])
     if (companions := model.companions) and companions.sample_rows < companions.total_rows:
         summary.warnings.append(

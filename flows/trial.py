@@ -8,6 +8,7 @@ from flows.display.describe import counted
 from flows.display.summary import Summary
 from flows.display.uplift import uplift_summary
 from flows.runtime.decorators import churn_flow, step
+from flows.runtime.run_names import name_run
 from flows.tracking.runs import Tracking
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
@@ -67,6 +68,7 @@ def study_trial(ws: Workspace, request: TrialRequest) -> Summary:
         save_uplift(db, model)
     run_id = Tracking(ws.mlflow).log_uplift(model)
     stored = loaded.trial
+    name_run(stored.name)
     text = f"{stored.name}: {counted(len(stored.offers), 'offer')} against '{stored.control}'"
     summary = Summary(
         facts=[("Trial", text + " (replaced)" * loaded.is_replacement)],

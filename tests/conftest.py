@@ -1,8 +1,10 @@
 """Fixtures that many folders share. Each server is started, and each workspace made, once in a process."""
 
 import pytest
+import sqlalchemy as sa
 
 from c45core.data.warehouse import open_warehouse
+from c45core.reading.database_source import PASSWORD_VARIABLE
 from flows.runtime.processes import free_port, start_prefect
 from tests.extracts import DESCRIPTION, write_extract
 from tests.in_process import Churn, environment
@@ -52,6 +54,14 @@ def postgres_url():
     require(programs, "needs PostgreSQL's server programs (initdb, pg_ctl)")
     with running_postgres(programs) as url:
         yield url
+
+
+@pytest.fixture
+def postgres(postgres_url, monkeypatch):
+    """The server's URL without its password, which is in the environment."""
+    url = sa.make_url(postgres_url)
+    monkeypatch.setenv(PASSWORD_VARIABLE, url.password)
+    return url._replace(password=None).render_as_string()
 
 
 @pytest.fixture(scope="session")

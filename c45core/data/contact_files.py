@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from c45core.data.contract import Contract
 from c45core.data.id_lists import id_column, keep_ids, list_parts
@@ -12,6 +11,7 @@ from c45core.reading.cells import FORMULA
 from c45core.reading.labels import FAMILIAR, label_key
 from c45core.reading.names import find_name, require_name
 from c45core.reading.parts import Part
+from c45core.reading.sources import Source, title_of
 
 CELLS, ROWS = "contact_cells", "contact_rows"
 MOST_OFFERS = 50
@@ -39,12 +39,12 @@ class ContactColumns:
 
 
 def read_contacts(
-    db: Database, table: str, path: Path, contract: Contract, columns: ContactColumns
+    db: Database, table: str, source: Source, contract: Contract, columns: ContactColumns
 ) -> list[str]:
     """Keep as `table` each `id` with its `offer`, `accepted` and `cost`. Return what the user should know."""
     notes: list[str] = []
-    with list_parts(db, path, contract) as parts, db.temporary(CELLS, ROWS):
-        keep_ids(db, table, parts, contract, path.name)
+    with list_parts(db, source, contract) as parts, db.temporary(CELLS, ROWS):
+        keep_ids(db, table, parts, contract, title_of(source))
         for place, part in enumerate(parts):
             found = _find_columns(part, columns.named)
             identifier = id_column(part, contract)

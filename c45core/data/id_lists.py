@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 from c45core.data.contract import Contract
 from c45core.data.examine import Examiner
@@ -14,6 +13,7 @@ from c45core.reading.cells import FORMULA
 from c45core.reading.names import find_name, require_name
 from c45core.reading.options import Reading
 from c45core.reading.parts import Part, scratch_folder
+from c45core.reading.sources import Source, title_of
 
 # A part's label column with 1 or 0 for each of its cells, or None if it is a plain list.
 Labels = tuple[str, dict[str, int]] | None
@@ -22,7 +22,7 @@ Labels = tuple[str, dict[str, int]] | None
 def read_ids(
     db: Database,
     table: str,
-    path: Path,
+    source: Source,
     contract: Contract,
     labels_of: Callable[[Part], Labels] | None = None,
     reason: str | None = None,
@@ -32,14 +32,14 @@ def read_ids(
     With `labels_of`, each has its `label`, which is 1 in a plain list. A blank label leaves it out.
     `reason` names a column that is kept too.
     """
-    with list_parts(db, path, contract) as parts:
-        return keep_ids(db, table, parts, contract, path.name, labels_of, reason)
+    with list_parts(db, source, contract) as parts:
+        return keep_ids(db, table, parts, contract, title_of(source), labels_of, reason)
 
 
 @contextmanager
-def list_parts(db: Database, path: Path, contract: Contract) -> Iterator[list[Part]]:
+def list_parts(db: Database, source: Source, contract: Contract) -> Iterator[list[Part]]:
     with scratch_folder(db) as scratch:
-        yield list(Examiner(scratch).parts(path, _of_a_list(contract)))
+        yield list(Examiner(scratch).parts(source, _of_a_list(contract)))
 
 
 def _of_a_list(contract: Contract) -> Contract:

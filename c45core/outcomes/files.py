@@ -1,7 +1,6 @@
 """A month's file of outcomes: a list of its leavers, or ids with a label that says who left."""
 
 import re
-from pathlib import Path
 
 from c45core.data.contract import Contract
 from c45core.data.id_lists import Labels, read_ids
@@ -19,6 +18,7 @@ from c45core.reading.labels import FAMILIAR, label_key, mean_the_same, means_sta
 from c45core.reading.months import add_months
 from c45core.reading.names import find_name, name_key, require_name
 from c45core.reading.parts import Part
+from c45core.reading.sources import Source
 
 # Names, without spaces and marks, that leave no doubt that a column of two classes is the outcome.
 _LABEL_NAME = re.compile(
@@ -30,7 +30,7 @@ _LABEL_NAME = re.compile(
 def read_outcomes(
     db: Database,
     table: str,
-    path: Path,
+    source: Source,
     snapshot: Snapshot,
     contract: Contract,
     label: str | None = None,
@@ -58,7 +58,7 @@ def read_outcomes(
             return None
         return column, _labels(db, part, column, described)
 
-    read_ids(db, table, path, described, labels_of, reason)
+    read_ids(db, table, source, described, labels_of, reason)
 
 
 def record_outcomes(

@@ -34,6 +34,10 @@ class Origin:
     read: Callable[[Expected], AbstractContextManager[Sheet]]
 
 
+def title_of(source: Source) -> str:
+    return source.name if isinstance(source, Path) else str(source)
+
+
 def origins_of(source: Source) -> list[Origin]:
     if isinstance(source, DatabaseSource):
         return [Origin(str(source), (source.name,), source.name, lambda _: read_database(source))]

@@ -13,6 +13,7 @@ from prefect.types.entrypoint import EntrypointType
 
 from flows.backtest import backtest
 from flows.contacts import contacts
+from flows.deliver import deliver
 from flows.events import events
 from flows.ingest import ingest
 from flows.monthly import monthly
@@ -24,7 +25,31 @@ from flows.train import train
 from flows.trial import trial
 from flows.workspace.folder import Workspace
 
-FLOWS = (scheduled, monthly, ingest, events, outcomes, contacts, trial, train, score, backtest)
+USES = {
+    scheduled: "Takes what is in the inbox and runs each month in full. Use it to take the inbox now.",
+    monthly: "Use it to run one month in full from files or a database that you name.",
+    ingest: "Use it to load extracts with no training or scoring, such as past months.",
+    events: "Use it to load a log of top-ups, calls or complaints, before the month is run.",
+    outcomes: "Use it once you know who left, to measure the month's scores and its campaign.",
+    contacts: "Use it after the calls, to record who was really contacted and with which offer.",
+    trial: "Use it to learn from a past randomised campaign whom each offer keeps.",
+    train: "Use it to try another kind of model. A monthly run trains by itself when outcomes are new.",
+    score: "Use it to write a stored month's scores, list and report again, as after a rollback.",
+    deliver: "Use it to send a month's targets or scores to the CRM's table, or to repeat a failed delivery.",
+    backtest: "Use it to see how the model would have done in past months. The champion stays.",
+}
+
+
+def describe_schedule(ws: Workspace, is_scheduled: bool) -> str:
+    settings = ws.settings.schedule
+    place = f"It is set under **schedule** in {ws.churn_yml}, and read when **churn serve** starts."
+    if not is_scheduled:
+        return (
+            f"It runs only when started. The schedule is on **scheduled/{ws.tracking.model_name}**. {place}"
+        )
+    if not settings.cron:
+        return f"The schedule is off. {place}"
+    return f"The schedule is on this deployment. {place}"
 
 
 def run_deployments(ws: Workspace, announcement: str) -> None:
@@ -36,9 +61,10 @@ def run_deployments(ws: Workspace, announcement: str) -> None:
     # Pausing on shutdown would delete the runs that have to catch up after downtime.
     runner = Runner(name="churn", limit=1, pause_on_shutdown=False, prefetch_seconds=0)
     ids = {}
-    for flow in FLOWS:
+    for flow, use in USES.items():
         deployment = flow.to_deployment(
             ws.tracking.model_name,
+            description=f"{use}\n\n{describe_schedule(ws, flow is scheduled)}",
             schedules=cron if flow is scheduled else [],
             entrypoint_type=EntrypointType.MODULE_PATH,
         )

@@ -41,6 +41,7 @@ COMMANDS = {
         "trial": ("running", "Load a past randomised campaign, and learn whom each offer keeps."),
         "train": ("running", "Train a model, and promote it if it holds up against the champion."),
         "score": ("running", "Score a stored month with the champion, and write its list and report."),
+        "deliver": ("running", "Write a month's targets or scores to a table of another database."),
         "backtest": ("running", "Replay the months, using only what was known at each date."),
         "promote": ("versions", "Make a version the champion, or roll back to one."),
     },

@@ -31,6 +31,7 @@ _MODELS = "all blends the tree with CART, a forest and a GBM; c45 keeps it alone
 _ENGINE = "spark works on --table, on the cluster that churn.yml names."
 POSITIVE = "The label of those who left, if it is not Yes, 1 or the like."
 OUT = "Also write the scores here: .csv, .parquet or .xlsx."
+URL = "A SQLAlchemy URL. The password comes from CHURN_DB_PASSWORD."
 
 Folder = Annotated[Path | None, flag("--workspace", "DIR", _FOLDER)]
 Verbose = Annotated[bool, flag("--verbose -v", "", _VERBOSE, callback=_set_verbose)]
@@ -66,8 +67,6 @@ Decimal = Annotated[Text, flag("--decimal", ".|,", "The decimal mark, where 1,23
 DateFormat = Annotated[
     Text, flag("--date-format", "FORMAT", "Such as %d/%m/%Y, where 03/04/2026 could mean either.", DATA)
 ]
-Url = Annotated[
-    Text, flag("--database", "URL", "A SQLAlchemy URL. The password comes from CHURN_DB_PASSWORD.", DATABASE)
-]
+Url = Annotated[Text, flag("--database", "URL", URL, DATABASE)]
 DatabaseTable = Annotated[Text, flag("--table", "NAME", "The table to read.", DATABASE)]
 Query = Annotated[Text, flag("--query", "SQL", "Or the query to read.", DATABASE)]

@@ -2,14 +2,15 @@
 
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from typer import Argument
+from typer import Argument, Option
 
 from c45core.errors import InputError
 from c45core.reading.database_source import DatabaseSource
 from flows.cli import options as o
 from flows.cli.groups import command, database_source
+from flows.display.errors import UnfinishedError, original
 from flows.display.summary import Summary, print_json
 from flows.runtime.connecting import ready_for_flows
 from flows.workspace.folder import Workspace
@@ -49,10 +50,16 @@ def run(
     options: dict[str, Any] = {"reading": reading, "mode": mode, "models": models, "out": out and str(out)}
     options |= {"min_votes": min_votes, "replace": replace, "confirm": confirm}
     options |= {"silent_months": silent_months, "trends": trends, "eligible": eligible}
-    if not files and database is None and arrivals(ws.inbox):
-        _call("scheduled", ws, month=month, options=options).print(as_json)
-    else:
-        _call("monthly", ws, files=_paths(files), month=month, database=database, **options).print(as_json)
+    try:
+        if not files and database is None and arrivals(ws.inbox):
+            summary = _call("scheduled", ws, month=month, options=options)
+        else:
+            summary = _call("monthly", ws, files=_paths(files), month=month, database=database, **options)
+    except Exception as error:
+        if isinstance(unfinished := original(error), UnfinishedError):
+            unfinished.summary.print(as_json)
+        raise
+    summary.print(as_json)
 
 
 @command
@@ -123,10 +130,11 @@ def outcomes(
     ] = None,
     replace: o.Replace = False,
     confirm: o.Confirm = False,
+    database: DatabaseSource | None,
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
-    if file is None and not confirm:
+    if file is None and database is None and not confirm:
         raise InputError("Name the list of leavers and its month: `churn outcomes FILE --month 2026-03`.")
     options = {
         "label": label,
@@ -135,13 +143,13 @@ def outcomes(
         "replace": replace,
         "confirm": confirm,
     }
-    _call("outcomes", ws, file=file and str(file), month=month, **options).print(as_json)
+    _call("outcomes", ws, file=file and str(file), month=month, database=database, **options).print(as_json)
 
 
 @command
 def contacts(
     *,
-    file: Annotated[Path, Argument(metavar="FILE", help="The ids of those contacted.")],
+    file: Annotated[Path | None, Argument(metavar="FILE", help="The ids of those contacted.")] = None,
     month: Annotated[str, o.flag("--month", "M", "The month of the target list.")],
     offer_column: Annotated[o.Text, o.flag("--offer-column", "C", "The offer made. Default: offer.")] = None,
     accepted_column: Annotated[
@@ -150,11 +158,12 @@ def contacts(
     cost_column: Annotated[
         o.Text, o.flag("--cost-column", "C", "All that the contact cost. Default: cost.")
     ] = None,
+    database: DatabaseSource | None,
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
     columns = {"offer_column": offer_column, "accepted_column": accepted_column, "cost_column": cost_column}
-    _call("contacts", ws, file=str(file), month=month, **columns).print(as_json)
+    _call("contacts", ws, file=file and str(file), month=month, database=database, **columns).print(as_json)
 
 
 @command
@@ -227,6 +236,30 @@ def score(
 ) -> None:
     source = {"engine": engine, "table": table, "reading": ReadingFlags(id=id, month_column=month_column)}
     _call("score", ws, month=month, out=out, min_votes=min_votes, **source).print(as_json)
+
+
+@command
+def deliver(
+    *,
+    url: Annotated[o.Text, o.flag("--database", "URL", f"{o.URL} Default: `deliver` in churn.yml.")] = None,
+    table: Annotated[
+        o.Text, o.flag("--table", "NAME", "The table to write. It is created if need be.")
+    ] = None,
+    month: o.StoredMonth = None,
+    what: Annotated[
+        Literal["targets", "scores"] | None,
+        Option("--what", help="Those to call, or every subscriber. Default: targets."),
+    ] = None,
+    as_json: o.Json = False,
+    ws: Workspace,
+) -> None:
+    if url and not table:
+        raise InputError("Name the table to write with --table.")
+    if table and not url:
+        if ws.settings.deliver is None:
+            raise InputError("--table needs --database, or `deliver` in churn.yml.")
+        url, what = ws.settings.deliver.url, what or ws.settings.deliver.what
+    _call("deliver", ws, database=database_source(url, table), month=month, what=what).print(as_json)
 
 
 @command

@@ -1,5 +1,6 @@
 """Progress, on standard error: one changing line at a terminal, and plain lines in a log."""
 
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,11 @@ from rich.status import Status
 from rich.text import Text
 
 SECONDS_BETWEEN_DETAILS = 5
+
+# The same steps, for a run's history. It does not propagate, since the terminal has them already.
+steps_log = logging.getLogger("churn")
+steps_log.setLevel(logging.INFO)
+steps_log.propagate = False
 
 _stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _status: Status | None = None
@@ -43,6 +49,11 @@ def chapter(title: str) -> Iterator[None]:
 
 def progress(text: str) -> None:
     """Say what is being done now."""
+    steps_log.info("%s", text)
+    _show(text)
+
+
+def _show(text: str) -> None:
     global _last_printed
     if _status is not None:
         _status.update(Text(f"{_chapter}. {text}" if _chapter else text))
@@ -54,7 +65,7 @@ def progress(text: str) -> None:
 def progress_detail(text: str) -> None:
     """Like `progress`, for what changes too often for a log to hold all of it."""
     if _status is not None or time.monotonic() - _last_printed > SECONDS_BETWEEN_DETAILS:
-        progress(text)
+        _show(text)
 
 
 def tell(text: str, style: str = "") -> None:

@@ -1,18 +1,42 @@
 """What a failure says: everything at the terminal, and nothing about a subscriber anywhere else."""
 
 import os
+import re
 import traceback
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
-from c45core.errors import InputError
+from c45core.errors import DatabaseOutage, InputError
+
+if TYPE_CHECKING:
+    from flows.display.summary import Summary
 
 VERBOSE_VARIABLE = "CHURN_VERBOSE"
 # Their texts are about files, memory and servers. Any other may quote a cell.
 SURROUNDINGS = {"OSError", "IOException", "OutOfMemoryException", "MemoryError", "MlflowException"}
+# MLflow gives one code to all that goes wrong in its store or on the way to its server.
+MLFLOW_OUTAGE = re.compile(
+    r"Max retries exceeded|[Tt]imeout|timed out|database is locked|TEMPORARILY_UNAVAILABLE"
+)
 
 
 class ServiceError(RuntimeError):
     """A server that is needed does not answer."""
+
+    @classmethod
+    def like(cls, error: Exception) -> Self:
+        copy = cls(str(error))
+        for note in getattr(error, "__notes__", []):
+            copy.add_note(note)
+        return copy
+
+
+class UnfinishedError(ServiceError):
+    """A part of a run failed, and the rest went on to its end."""
+
+    def __init__(self, summary: "Summary") -> None:
+        super().__init__("\n".join(summary.failures))
+        self.summary = summary
 
 
 class StepError(RuntimeError):
@@ -62,6 +86,14 @@ def for_the_terminal(error: Exception) -> str:
 def is_about_surroundings(error: Exception) -> bool:
     kinds = {kind.__name__ for kind in type(error).__mro__}
     return bool(kinds & SURROUNDINGS) or "No space left on device" in _first_line(error)
+
+
+def may_pass(error: Exception) -> bool:
+    """Whether the same step may work a little later. A refusal would only be repeated."""
+    error = original(error)
+    if type(error).__name__ in ("MlflowException", "RestException"):
+        return MLFLOW_OUTAGE.search(str(error)) is not None
+    return isinstance(error, DatabaseOutage | ServiceError | ConnectionError | TimeoutError)
 
 
 def is_interrupt(error: BaseException) -> bool:

@@ -33,6 +33,7 @@ class Summary:
     files: list[tuple[str, Path]] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)  # the same, for programs
+    failures: list[str] = field(default_factory=list)  # they fail the run, once all else is done
 
     def extend(self, other: Self) -> None:
         self.facts += other.facts
@@ -40,21 +41,36 @@ class Summary:
         self.warnings += [warning for warning in other.warnings if warning not in self.warnings]
         self.files += other.files
         self.advice += other.advice
+        self.failures += other.failures
         for key, value in other.data.items():
             self.data[key] = self.data.get(key, []) + value if isinstance(value, list) else value
 
     def to_json(self) -> dict[str, Any]:
         return {**self.data, "warnings": self.warnings, "files": [str(path) for _, path in self.files]}
 
+    @property
+    def contents(self) -> str:
+        """What it tells of, in a few words."""
+        labels = [label for label, _ in self.facts] + [
+            table.title.partition(" (")[0] for table in self.tables
+        ]
+        labels += ["notes"] * bool(self.warnings) + ["where the files are"] * bool(self.files)
+        return ", ".join(
+            dict.fromkeys(
+                label if label[1].isupper() else label[0].lower() + label[1:] for label in labels if label
+            )
+        )
+
     def to_markdown(self) -> str:
-        blocks = ["\n".join(f"- **{label}:** {_escaped(text)}" for label, text in self.facts)]
+        facts = [*(("Failed", failure) for failure in self.failures), *self.facts]
+        blocks = ["\n".join(f"- **{label}:** {_prose(text)}" for label, text in facts)]
         for table in self.tables:
             rows = [[_escaped(cell) for cell in row] for row in [table.headers, *table.rows]]
             rows.insert(1, ["---" if header in table.text_columns else "--:" for header in table.headers])
             blocks += [f"**{_escaped(table.title)}**", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
-        blocks.append("\n".join(f"- **Note:** {_escaped(warning)}" for warning in self.warnings))
+        blocks.append("\n".join(f"- **Note:** {_prose(warning)}" for warning in self.warnings))
         blocks.append("\n".join(f"- **{label}:** {_escaped(str(path))}" for label, path in self.files))
-        blocks += map(_escaped, self.advice)
+        blocks += map(_prose, self.advice)
         return "\n\n".join(filter(None, blocks))
 
     def print(self, as_json: bool = False) -> None:
@@ -113,6 +129,12 @@ def _rendered(console: Console, block: rich.table.Table | Text, soft_wrap: bool 
     with console.capture() as capture:
         console.print(block, soft_wrap=soft_wrap)
     return "\n".join(line.rstrip() for line in capture.get().splitlines())
+
+
+def _prose(text: str) -> str:
+    """Commands and settings, which messages put in backticks, become code. All else is plain text."""
+    pieces = re.split(r"(`[^`\n]+`)", text)
+    return "".join(piece if place % 2 else _escaped(piece) for place, piece in enumerate(pieces))
 
 
 def _escaped(text: str) -> str:

@@ -72,7 +72,7 @@ class Registry:
             )
             return ChurnModel.from_json((copy / "artifacts" / "model.json").read_text(encoding="utf-8"))
 
-    def register(self, model: ChurnModel, tags: dict[str, str]) -> str:
+    def register(self, model: ChurnModel, tags: dict[str, str], description: str) -> str:
         """Log the model to the active run and add a version, which exists only once its files do."""
         with self._temporary_folder() as folder, warnings.catch_warnings():
             # The example that MLflow asks for would be a subscriber's row.
@@ -93,7 +93,12 @@ class Registry:
             if error.error_code != "RESOURCE_ALREADY_EXISTS":
                 raise
         entry = self.client.create_model_version(
-            self.name, logged.model_uri, run_id=logged.run_id, tags=tags, model_id=logged.model_id
+            self.name,
+            logged.model_uri,
+            run_id=logged.run_id,
+            tags=tags,
+            model_id=logged.model_id,
+            description=description,
         )
         return str(entry.version)
 

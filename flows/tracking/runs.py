@@ -20,10 +20,15 @@ from c45core.scorecard.printing import export_text as card_text
 from c45core.scores.realised import Realised
 from c45core.tree.using.printing import export_json, export_text
 from c45core.trials.document import UpliftModel
-from flows.display.describe import month_span
+from flows.display.describe import counted, describe_evaluation, month_span
+from flows.tracking.realised_series import RealisedSeries, realised_figures
 from flows.tracking.registry import Registry
 from flows.tracking.store import SQLITE, MlflowStore
 from flows.tracking.uplift import log_uplift_model
+from flows.tracking.viewer_copy import with_working_links
+
+NAMED_BY_MONTH = ("realised_auc", "realised_top_decile_lift")
+DESCRIPTION_LENGTH = 5000  # the most that MLflow stores
 
 
 class Tracking:
@@ -56,7 +61,9 @@ class Tracking:
                     nested=True,
                 ):
                     self._log_member(model, member)
-            version = self.registry.register(model, {**version_tags, **tags, "model": name})
+            version = self.registry.register(
+                model, {**version_tags, **tags, "model": name}, _learnt_from(model)
+            )
             self._client.update_run(run.info.run_id, name=f"v{version} {run.info.run_name}")
         return version
 
@@ -68,27 +75,30 @@ class Tracking:
             self._client.set_tag(run_id, "version", version)
             # The process that registered the version may have been killed before it could end the run.
             self._client.set_terminated(run_id)
-        self._tag(version, "promotion_reason", decision.reason)
+        self._describe(version, f"{'Won' if decision.promote else 'Lost'}: {decision.reason}")
+        self._tag(version, run_id, "promotion_reason", decision.reason)
         # Last, because it marks the version as decided.
-        self._tag(version, "promotion", "promoted" if decision.promote else "rejected")
+        self._tag(version, run_id, "promotion", "promoted" if decision.promote else "rejected")
 
     def log_chosen(self, version: str, before: str | None) -> None:
-        now = time.strftime("%Y-%m-%d %H:%M %Z")
-        self._tag(version, "promoted_by_hand", f"{now}, in place of version {before or 'none'}")
+        choice = f"{time.strftime('%Y-%m-%d %H:%M %Z')}, in place of version {before or 'none'}"
+        self._describe(version, f"Made the champion by hand on {choice}.")
+        self._tag(version, self._run_of(version), "promoted_by_hand", choice)
 
     def log_realised(self, results: Sequence[Realised]) -> None:
+        """`results` are all that there are, as `list_realised` gives them."""
         # Of a version's several scorings of one month, the last counts.
-        for result in {(one.version, one.month): one for one in results if not one.is_stale}.values():
-            if run_id := self._run_of(result.version):
-                evaluation = result.evaluation
-                weighted = evaluation.churn_rate if evaluation.is_weighted else None
-                figures = {
-                    **evaluation.metrics,
-                    "churn_rate": result.churn_rate,
-                    "weighted_churn_rate": weighted,
-                }
-                realised = {f"realised_{name}": value for name, value in figures.items()}
-                self._log_once(run_id, realised, _step(result.month))
+        current = list({(one.version, one.month): one for one in results if not one.is_stale}.values())
+        series = RealisedSeries(self._client, self._experiment(), self.registry.name)
+        newest = {result.version: result.month for result in current}
+        for result in current:
+            if not series.has(result) and (run_id := self._run_of(result.version)):
+                figures, step = realised_figures(result), _step(result.month)
+                # Compare shows a metric's last value and no step, and for versions no tags either.
+                named = {f"{name}/{result.month}": figures[name] for name in NAMED_BY_MONTH if step}
+                self._log_once(run_id, figures | named, step)
+                self._client.set_tag(run_id, "realised_month", newest[result.version])
+        series.update(results)
 
     def log_month(self, version: str, month: str, drift: Sequence[Drift], report: Path, out: Path) -> None:
         """The report's place among the artifacts is its place within the folder `out`."""
@@ -103,7 +113,8 @@ class Tracking:
             }
             self._log_once(run_id, figures, _step(month))
             self._client.log_text(run_id, _csv(drift, without="shift"), f"{folder}/drift.csv")
-        self._client.log_artifact(run_id, str(report), folder)
+        page = with_working_links(report.read_text(encoding="utf-8"))
+        self._client.log_text(run_id, page, f"{folder}/{report.name}")
 
     def log_backtest(self, months: Sequence[BacktestMonth], parameters: Mapping[str, Any]) -> None:
         span = month_span([entry.month for entry in months])
@@ -117,6 +128,7 @@ class Tracking:
                 if entry.evaluation is not None:
                     figures = {f"realised_{name}": value for name, value in entry.evaluation.metrics.items()}
                     mlflow.log_metrics(figures, step=_step(entry.month))
+                    mlflow.set_tag("realised_month", entry.month)
 
     def log_uplift(self, model: UpliftModel) -> str:
         """Return the id of the model's run."""
@@ -191,8 +203,17 @@ class Tracking:
                 raise
             return None
 
-    def _tag(self, version: str, key: str, value: str) -> None:
-        if run_id := self._run_of(version):
+    def _describe(self, version: str, paragraph: str) -> None:
+        """Add to the description, which users may have edited."""
+        before = self._client.get_model_version(self.registry.name, version).description or ""
+        if (
+            not before.endswith(paragraph)
+            and len(after := f"{before}\n\n{paragraph}".strip()) <= DESCRIPTION_LENGTH
+        ):
+            self._client.update_model_version(self.registry.name, version, after)
+
+    def _tag(self, version: str, run_id: str | None, key: str, value: str) -> None:
+        if run_id:
             self._client.set_tag(run_id, key, value)
         self._client.set_model_version_tag(self.registry.name, version, key, value)
 
@@ -208,6 +229,16 @@ class Tracking:
             (logged for logged in history if logged.step == metric.step), key=lambda one: one.timestamp
         )
         return bool(at_step) and at_step[-1].value == metric.value
+
+
+def _learnt_from(model: ChurnModel) -> str:
+    training = model.training
+    kind = f"A {model.tree.mode} tree" + " blended with CART, a forest and a GBM" * bool(model.companions)
+    text = (
+        f"{kind}, learnt from {month_span(training.months)}: {counted(training.rows, 'row')}, "
+        f"of which {training.churn_rate:.1%} left."
+    )
+    return f"{text} Held out: {describe_evaluation(model.evaluation)}." if model.evaluation else text
 
 
 def _log_tree(model: ChurnModel) -> None:

@@ -14,16 +14,19 @@ from typing import Any
 
 from c45core.data.logs import list_logs
 from c45core.data.snapshots import list_snapshots, snapshot_named
+from c45core.delivery.destination import What
 from c45core.engine.database import Database
 from c45core.engine.spark.places import check_place
 from c45core.errors import InputError
 from c45core.outcomes.activity import require_activity
 from c45core.outcomes.derive import update_inputs
 from c45core.outcomes.files import read_outcomes
+from c45core.reading.database_source import DatabaseSource
 from c45core.scores.writers import check_output
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
-from flows.workspace.configured import check_month, keep_contacts, plan, refresh
+from flows.workspace.configured import check_month, keep_contacts, list_source, plan, refresh
+from flows.workspace.delivering import check_delivery, destination_of
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, rehearse
 from flows.workspace.log_loading import LogRequest, rehearse_log
@@ -110,17 +113,21 @@ def _outcomes(
     label: str | None,
     positive: str | None,
     reason_column: str | None,
+    database: DatabaseSource | None = None,
     **_: Any,
 ) -> None:
-    if file is None and (label or positive or reason_column):
+    source = list_source(file, database)
+    if source is None and (label or positive or reason_column):
         raise InputError(
             "--label, --positive and --reason-column describe a file: `churn outcomes FILE --month 2026-03`."
         )
-    if file is not None and month is None:
+    if source is not None and month is None:
         raise InputError("Name the month in whose extract these leavers last appeared, with --month.")
     ws.require_data()
     with ws.open() as db, db.temporary(CHECKED):
-        if file is not None:
+        if database is not None:  # It is read only once, by the run itself.
+            snapshot_named(db, month)
+        elif file is not None:
             read_outcomes(
                 db,
                 CHECKED,
@@ -133,11 +140,30 @@ def _outcomes(
             )
 
 
-def _contacts(ws: Workspace, file: str, month: str, **parameters: Any) -> None:
+def _contacts(
+    ws: Workspace,
+    file: str | None,
+    month: str | None,
+    database: DatabaseSource | None = None,
+    **parameters: Any,
+) -> None:
+    if list_source(file, database) is None or month is None:
+        raise InputError(
+            "Name those contacted and the month of their list: `churn contacts FILE --month 2026-03`. "
+            "In place of a file, give --database with --table or --query."
+        )
     ws.require_data()
     named = {role: parameters.get(f"{role}_column") for role in ("offer", "accepted", "cost")}
     with ws.open() as db, db.temporary(CHECKED):
-        keep_contacts(ws, db, CHECKED, Path(file), snapshot_named(db, month).name, named)
+        name = snapshot_named(db, month).name
+        if file is not None:
+            keep_contacts(ws, db, CHECKED, Path(file), name, named)
+
+
+def _deliver(
+    ws: Workspace, database: DatabaseSource | None, month: str | None, what: What | None, **_: Any
+) -> None:
+    check_delivery(ws, destination_of(ws, database, what), month)
 
 
 def _trial(ws: Workspace, **parameters: Any) -> None:
@@ -184,6 +210,7 @@ CHECKS: dict[str, Callable[..., None]] = {
     "train": _train,
     "backtest": _train,
     "score": _score,
+    "deliver": _deliver,
     "demo": _demo,
 }
 

@@ -14,10 +14,13 @@ from c45core.data.contract import Contract
 from c45core.data.named_columns import stored_name
 from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
+from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.models.plan import TrainingPlan, plan_training
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.months import MonthOutcome
+from c45core.reading.database_source import DatabaseSource
+from c45core.reading.sources import Source
 from c45core.scores.file import scores_select
 from c45core.scores.ledger import Scoring
 from c45core.scores.ranked_month import ranked_month
@@ -75,11 +78,17 @@ def scores_rows(ws: Workspace, db: Database, scoring: Scoring) -> Iterator[tuple
         yield scores_select(db, scoring, ranked, votes, settings.language), ranked.id_name
 
 
+def list_source(file: str | None, database: DatabaseSource | None) -> Source | None:
+    if file is not None and database is not None:
+        raise InputError("Give a file or --database, not both.")
+    return database if file is None else Path(file)
+
+
 def keep_contacts(
-    ws: Workspace, db: Database, table: str, file: Path, month: str, named: dict[str, str | None]
+    ws: Workspace, db: Database, table: str, source: Source, month: str, named: dict[str, str | None]
 ) -> list[str]:
     """An offer is known from the settings, or from the month's list."""
     campaign = read_campaign(db, month)
     offers = [*dict.fromkeys([*(campaign.offers if campaign else ()), *ws.settings.campaign.offers])]
     own = [*LIST_COLUMNS, *(campaign.include if campaign else ())]
-    return read_contacts(db, table, file, ws.settings.data, ContactColumns(named, offers, own))
+    return read_contacts(db, table, source, ws.settings.data, ContactColumns(named, offers, own))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from c45core.campaign.settings import CampaignSettings
 from c45core.data.contract import Contract
+from c45core.delivery.destination import Destination
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
 from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.outcomes.settings import OutcomeSettings
@@ -85,6 +86,9 @@ class Settings(SettingsFile):
     training: TrainingSettings = setting(TrainingSettings(), "The tree, and its months.")
     companions: CompanionSettings = setting(CompanionSettings(), "The other three models.")
     campaign: CampaignSettings = setting(CampaignSettings(), "The target list.")
+    deliver: Destination | None = setting(
+        None, "A table that each monthly run writes to: url, table, and what (targets or scores)."
+    )
     drift: DriftSettings = setting(DriftSettings(), "When a change in the data is warned of.")
     schedule: ScheduleSettings = setting(ScheduleSettings(), "What `churn serve` does.")
     spark: SparkSettings = setting(SparkSettings(), "The cluster of --engine spark.")

@@ -201,14 +201,6 @@ def test_sqlite(loader):
     assert "no such table" in error.__notes__[0]
 
 
-@pytest.fixture
-def postgres(postgres_url, monkeypatch):
-    """The server's URL without its password, which is in the environment."""
-    url = sa.make_url(postgres_url)
-    monkeypatch.setenv(PASSWORD_VARIABLE, url.password)
-    return url._replace(password=None).render_as_string()
-
-
 @pytest.mark.slow
 def test_a_postgres_table(loader, postgres, postgres_url):
     with sa.create_engine(postgres_url, poolclass=sa.NullPool).begin() as connection:

@@ -1,0 +1,1 @@
+"""Sending a month's targets or scores to a table of another database."""

@@ -1,0 +1,72 @@
+"""Replacing a month's rows in another database, in one transaction."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from operator import itemgetter
+from typing import Any
+
+import sqlalchemy as sa
+
+from c45core.delivery.destination import Destination, password_variable
+from c45core.delivery.shipments import Shipment
+from c45core.delivery.tables import prepare_table
+from c45core.reading.connections import database_failure, engine_for
+from c45core.reading.database_source import check_url
+
+BATCH_ROWS = 10_000
+
+Row = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Receipt:
+    replaced: int  # the month's rows that the table held before
+    left_out: tuple[str, ...]  # the columns that it has no place for
+
+
+def send(destination: Destination, shipment: Shipment, rows: Iterable[Row]) -> Receipt:
+    """`rows` are those of the shipment's `select`. Only a batch of them is held at a time."""
+    password = os.environ.get(password_variable())
+    engine = engine_for(check_url(destination.url), password)
+    try:
+        with engine.begin() as connection:
+            if engine.dialect.name == "sqlite":  # Its driver would begin only after the table is created.
+                connection.exec_driver_sql("begin immediate")
+            table = prepare_table(connection, destination, shipment)
+            replaced = connection.execute(table.delete().where(table.c["month"] == shipment.month)).rowcount
+            taken = itemgetter(*(shipment.filled.index(column.key) for column in table.c))
+            (_copy if engine.dialect.driver == "psycopg" else _insert)(connection, table, map(taken, rows))
+    except (sa.exc.SQLAlchemyError, engine.dialect.loaded_dbapi.Error) as error:
+        message = (
+            f"Could not write to {destination}, and no part of {shipment.month} was left half written. "
+            f"Check the address, the rights to the table, its types, and {password_variable()}."
+        )
+        raise database_failure(error, message, password) from None
+    return Receipt(replaced, tuple(name for name in shipment.filled if name not in table.c))
+
+
+def _insert(connection: sa.Connection, table: sa.Table, rows: Iterator[Row]) -> None:
+    keys = table.c.keys()
+    while batch := [dict(zip(keys, row, strict=True)) for row in islice(rows, BATCH_ROWS)]:
+        connection.execute(table.insert(), batch)
+
+
+def _copy(connection: sa.Connection, table: sa.Table, rows: Iterator[Row]) -> None:
+    """PostgreSQL takes rows many times faster this way."""
+    from psycopg import sql
+
+    statement = sql.SQL("copy {} ({}) from stdin").format(
+        sql.Identifier(*filter(None, [table.schema, table.name])),
+        sql.SQL(", ").join(sql.Identifier(column.name) for column in table.c),
+    )
+    driver: Any = connection.connection.driver_connection
+    try:
+        with driver.cursor() as cursor, cursor.copy(statement) as copy:
+            for row in rows:
+                copy.write_row(row)
+    except BaseException:
+        # Closing ends the transaction too, whereas a rollback on a lost connection would hide the cause.
+        connection.invalidate()
+        raise

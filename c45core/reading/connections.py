@@ -1,0 +1,65 @@
+"""Connecting to another database, and telling of its failures without a password or a cell."""
+
+import re
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from c45core.errors import DatabaseOutage, InputError, QuotingError
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL, Engine
+
+# SQLAlchemy gives this driver no server-side cursor, and would have it buffer the whole result.
+CONNECT_ARGUMENTS = {f"{name}+mysqlconnector": {"buffered": False} for name in ("mysql", "mariadb")}
+# Drivers raise one class for an outage, a wrong password and a missing table, so their words must decide.
+OUTAGE = re.compile(
+    r"(?i)connection (refused|reset|is closed|is lost)|closed the connection|lost connection|can't connect"
+    r"|terminating connection|broken pipe|eof detected|timeout|timed out|temporary failure|too many"
+    r"|database is locked|deadlock|starting up|shutting down"
+)
+# Trying a wrong password again can lock the account.
+REFUSED_LOGIN = re.compile(r"(?i)password|authenticat|access denied|login failed")
+
+
+def engine_for(url: "URL", password: str | None) -> "Engine":
+    """Nothing is connected yet."""
+    import sqlalchemy as sa  # slow to import, and most commands use no database
+
+    if password and url.get_backend_name() != "sqlite":
+        url = url.set(password=password)
+    try:
+        engine = sa.create_engine(
+            url,
+            poolclass=sa.NullPool,
+            connect_args=CONNECT_ARGUMENTS.get(url.drivername, {}),
+            hide_parameters=True,
+        )
+    except (ImportError, sa.exc.NoSuchModuleError) as error:
+        raise InputError(
+            f"The driver for {url.drivername} is not installed ({error}). Install it beside c45churn: "
+            "psycopg for postgresql+psycopg://, oracledb for oracle+oracledb://."
+        ) from None
+    if password and "odbc_connect" in url.query:
+        sa.event.listen(engine, "do_connect", partial(_add_odbc_password, password))
+    return engine
+
+
+def database_failure(error: Exception, message: str, password: str | None) -> QuotingError:
+    """The server's words can quote a cell, so only the terminal shows them."""
+    cause = getattr(error, "orig", None) or error
+    answer = str(cause).strip()
+    is_operational = any(
+        kind.__name__ in ("OperationalError", "InterfaceError") for kind in type(cause).mro()
+    )
+    is_outage = getattr(error, "connection_invalidated", False) or (
+        is_operational and OUTAGE.search(answer) and not REFUSED_LOGIN.search(answer)
+    )
+    return (DatabaseOutage if is_outage else QuotingError)(
+        message + " The database was busy or out of reach." * bool(is_outage),
+        f"The database said: {answer.replace(password, '***') if password else answer}",
+    )
+
+
+def _add_odbc_password(password: str, dialect: Any, record: Any, arguments: list[str], options: Any) -> None:
+    """With `odbc_connect`, the driver gets that text and nothing else of the URL."""
+    arguments[0] = arguments[0].rstrip(";") + ";PWD={" + password.replace("}", "}}") + "}"

@@ -1,0 +1,36 @@
+"""What a user of Prefect's pages finds there."""
+
+import pytest
+
+from flows.display.summary import Summary
+from tests.flows.history import artifact_of, logs_of, newest_run
+
+
+@pytest.mark.slow
+def test_a_run_is_named_by_its_month_and_tells_its_steps(after_january):
+    churn = after_january
+    printed = churn("run", "2026-03.csv")
+    runs = {flow: newest_run(churn, flow) for flow in ("monthly", "ingest", "score")}
+    assert [run["name"] for run in runs.values()] == [f"{flow} 2026-03" for flow in runs]
+
+    lines = logs_of(churn, runs["monthly"])
+    starts = [
+        "Loading the extract",
+        "Data: 2026-03: 1,500",
+        "Scoring",
+        "Scored: 2026-03",
+        "List:",
+        "Writing the r",
+    ]
+    told = [start for line in lines for start in starts if line.startswith(start)]
+    assert told == starts
+    assert printed.stderr.count("Loading the extract") == 1 and "Scored" not in printed.stderr
+    assert artifact_of(churn, runs["monthly"])["description"].startswith("Summary of monthly 2026-03: data")
+
+
+def test_commands_are_code_and_all_else_is_text():
+    summary = Summary(warnings=["'a_*b`' is odd."], advice=["Try `churn run --min_votes 2` <now>."])
+    assert summary.to_markdown().splitlines()[::2] == [
+        r"- **Note:** 'a\_\*b\`' is odd.",
+        r"Try `churn run --min_votes 2` \<now\>.",
+    ]

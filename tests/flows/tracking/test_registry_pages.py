@@ -1,0 +1,72 @@
+"""What a user of MLflow's pages finds there, and does there."""
+
+from datetime import UTC, datetime
+
+import pandas as pd
+import pytest
+
+from tests.extracts import write_extract
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def judged(january, tmp_path_factory):
+    """Version 1 scored March and version 2 April, and the outcomes of both are in. Tests only read it."""
+    churn = january.copy_to(tmp_path_factory.mktemp("judged"))
+    for month in (3, 4):
+        frame = pd.read_csv(write_extract(churn.folder / f"2026-0{month}.csv", seed=month))
+        frame.drop(columns="left").to_csv(churn.folder / f"2026-0{month}.csv", index=False)
+        frame.subscriber[frame.left == "Yes"].to_csv(churn.folder / f"left-{month}.csv", index=False)
+    churn("run", "2026-03.csv")
+    churn("outcomes", "left-3.csv", "--month", "2026-03")
+    churn("ingest", "2026-04.csv")
+    churn("train", "--models", "c45", CHURN_PROMOTION__MARGIN="0.2")
+    churn("score")
+    churn("outcomes", "left-4.csv", "--month", "2026-04")
+    return churn
+
+
+def series(churn):
+    client = churn.mlflow
+    experiment = client.get_experiment_by_name("churn").experiment_id
+    (run,) = client.search_runs([experiment], "tags.model = 'realised'")
+    points = sorted(client.get_metric_history(run.info.run_id, "realised_auc"), key=lambda one: one.step)
+    return [
+        (one.step, f"{datetime.fromtimestamp(one.timestamp / 1000, UTC):%Y-%m}", one.value) for one in points
+    ]
+
+
+def realised(churn):
+    months = [month for month in churn("status", "--json").json["months"] if month["realised_auc"]]
+    return [(step, one["month"], pytest.approx(one["realised_auc"])) for step, one in enumerate(months, 1)]
+
+
+def test_one_run_has_each_month_once_even_after_a_correction(judged, tmp_path):
+    assert series(judged) == realised(judged) and len(series(judged)) == 2
+    churn = judged.copy_to(tmp_path)
+    pd.read_csv(tmp_path / "left-3.csv")[40:].to_csv(tmp_path / "left-3.csv", index=False)
+    churn("outcomes", "left-3.csv", "--month", "2026-03", "--replace")
+    assert series(churn) == realised(churn) != series(judged)
+
+
+def test_a_version_says_what_it_learnt_from_why_it_won_and_which_month_it_scored(judged):
+    version = judged.mlflow.get_model_version("churn", "2")
+    assert "learnt from 2026-01 and 2026-03" in version.description
+    assert version.description.endswith(f"Won: {version.tags['promotion_reason']}")
+    data = judged.mlflow.get_run(version.run_id).data
+    assert data.tags["realised_month"] == "2026-04"
+    assert data.metrics["realised_auc/2026-04"] == data.metrics["realised_auc"]
+
+
+def test_moving_the_alias_rolls_back(judged, tmp_path):
+    churn = judged.copy_to(tmp_path)
+    write_extract(tmp_path / "2026-05.csv", seed=5, labelled=False)
+    churn("ingest", "2026-05.csv")
+    assert churn("score", "--json").json["scoring"]["version"] == "2"
+    churn.mlflow.set_registered_model_alias("churn", "champion", "1")
+    churn("score")
+    for name in ("scores", "targets"):
+        issued = pd.read_csv(churn.workspace / f"out/2026-05/{name}.csv")
+        assert set(issued.model_version) == {1}
+    assert "p_gbm" in pd.read_csv(churn.workspace / "out/2026-05/scores.csv")  # Version 2 is a lone tree.
