@@ -5,6 +5,7 @@ import sys
 from typing import cast
 from uuid import UUID
 
+from prefect import Flow
 from prefect.client.orchestration import get_client
 from prefect.deployments.runner import RunnerDeployment
 from prefect.runner import Runner
@@ -14,6 +15,7 @@ from prefect.types.entrypoint import EntrypointType
 from flows.backtest import backtest
 from flows.contacts import contacts
 from flows.deliver import deliver
+from flows.display.summary import Summary
 from flows.events import events
 from flows.ingest import ingest
 from flows.monthly import monthly
@@ -25,7 +27,7 @@ from flows.train import train
 from flows.trial import trial
 from flows.workspace.folder import Workspace
 
-USES = {
+USES: dict[Flow[..., Summary], str] = {
     scheduled: "Takes what is in the inbox and runs each month in full. Use it to take the inbox now.",
     monthly: "Use it to run one month in full from files or a database that you name.",
     ingest: "Use it to load extracts with no training or scoring, such as past months.",

@@ -43,6 +43,16 @@ class StepError(RuntimeError):
     """Stands for an unforeseen error in Prefect's run history."""
 
 
+class _InProcess:
+    """Prefect pickles a failed run's error to disk. The original may quote a cell, and stays behind."""
+
+    def __init__(self, error: Exception | None = None) -> None:
+        self.error = error
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        return type(self), ()
+
+
 def is_verbose() -> bool:
     return os.environ.get(VERBOSE_VARIABLE, "0") not in ("", "0")
 
@@ -64,13 +74,13 @@ def for_the_record(error: Exception) -> Exception:
             f"{type(error).__name__} in {place.name} ({Path(place.filename).name}, line {place.lineno}). "
             "Its text is not recorded, since it may quote subscribers' data. A run at a terminal shows it."
         )
-    vars(stand_in)["original"] = error
+    vars(stand_in)["original"] = _InProcess(error)
     return stand_in
 
 
 def original(error: Exception) -> Exception:
     """Undo `for_the_record`, within the process in which the error happened."""
-    return getattr(error, "original", error)
+    return getattr(error, "original", _InProcess()).error or error
 
 
 def for_the_terminal(error: Exception) -> str:

@@ -51,9 +51,7 @@ class Summary:
     @property
     def contents(self) -> str:
         """What it tells of, in a few words."""
-        labels = [label for label, _ in self.facts] + [
-            table.title.partition(" (")[0] for table in self.tables
-        ]
+        labels = [label for label, _ in self.facts] + [table.title.partition(",")[0] for table in self.tables]
         labels += ["notes"] * bool(self.warnings) + ["where the files are"] * bool(self.files)
         return ", ".join(
             dict.fromkeys(

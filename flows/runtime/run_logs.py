@@ -29,6 +29,7 @@ def set_up_logs() -> None:
     steps_log.addHandler(OpenRunsHandler())
     for name in LOGGERS_OF_FAILURES:
         logging.getLogger(name).addFilter(_without_traceback)
+    logging.getLogger("prefect.task_runs").addFilter(_is_news)
 
 
 def log_results(summary: Summary) -> None:
@@ -36,6 +37,11 @@ def log_results(summary: Summary) -> None:
         steps_log.info("%s: %s", label, text, extra={"is_result": True})
     for warning in summary.warnings:
         steps_log.warning("%s", warning, extra={"is_result": True})
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A line for each of our steps that merely ended would bury the others."""
+    return not (open_runs() and record.getMessage() == "Finished in state Completed()")
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:

@@ -75,7 +75,7 @@ def _name(run: OpenRun) -> str:
 
 
 def _is_made_up(name: str) -> bool:
-    """Prefect keeps no record of who named a run, but its own names all end in an animal."""
+    """Prefect does not record who named a run, but its own names end in one of coolname's animals."""
     return "-" in name and " " not in name and name.rpartition("-")[2] in _animals()
 
 

@@ -15,13 +15,7 @@ from flows.display.describe import figure, month_span
 RUN_NAME = "realised by month"
 # MLflow bounds a tag's length, and the metrics of one call.
 MONTHS_DESCRIBED, BATCH_METRICS = 60, 900
-ABOUT = """\
-How good each month's scores turned out to be. Step 1 is the first month below. In a chart, set the X-axis \
-to Time to see the months themselves.
-
-| step | month | version | AUC | top decile lift | churn rate |
-| --: | --- | --: | --: | --: | --: |
-"""
+ABOUT = "How good each month's scores turned out to be. For months in a chart, set its X-axis to Time.\n\n"
 
 
 def realised_figures(result: Realised) -> dict[str, float]:
@@ -73,7 +67,7 @@ class RealisedSeries:
         tags = {
             "months": month_span([point.month for point in points]),
             "realised_month": points[-1].month,
-            "mlflow.note.content": ABOUT + "\n".join([*map(_row, enumerate(points, 1))][-MONTHS_DESCRIBED:]),
+            "mlflow.note.content": ABOUT + "\n".join([*map(_line, enumerate(points, 1))][-MONTHS_DESCRIBED:]),
             "logged": json.dumps(marks),
         }
         self._client.log_batch(run.info.run_id, metrics, tags=[RunTag(*tag) for tag in tags.items()])
@@ -91,11 +85,12 @@ def _milliseconds(month: str) -> int:
     return int(moment.timestamp() * 1000)
 
 
-def _row(numbered: tuple[int, Realised]) -> str:
+def _line(numbered: tuple[int, Realised]) -> str:
     step, point = numbered
-    metrics, month = point.evaluation.metrics, point.month.replace("|", r"\|")
-    month += " (its data has changed since)" * point.is_stale
+    metrics = point.evaluation.metrics
     return (
-        f"| {step} | {month} | {point.version} | {metrics['auc']:.3f} | {metrics['top_decile_lift']:.1f} "
-        f"| {figure(point.churn_rate, '.1%')} |"
+        f"- Step {step} is **{point.month}**, by version {point.version}: AUC {metrics['auc']:.3f}, "
+        f"lift {metrics['top_decile_lift']:.1f}, churn rate {figure(point.churn_rate, '.1%')}"
+        + " (its data has changed since)"
+        * point.is_stale
     )

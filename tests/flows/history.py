@@ -19,6 +19,6 @@ def logs_of(churn, run):
 
 
 def artifact_of(churn, run):
-    query = {"artifacts": {"flow_run_id": {"any_": [run["id"]]}}}
+    query = {"artifacts": {"flow_run_id": {"any_": [run["id"]]}, "type": {"any_": ["markdown"]}}}
     (artifact,) = ask(f"{churn.prefect_url}/artifacts/filter", query)
     return artifact

@@ -1,7 +1,11 @@
 """What a user of Prefect's pages finds there."""
 
+import pickle
+
 import pytest
 
+from c45core.errors import QuotingError
+from flows.display.errors import for_the_record, for_the_terminal
 from flows.display.summary import Summary
 from tests.flows.history import artifact_of, logs_of, newest_run
 
@@ -23,9 +27,16 @@ def test_a_run_is_named_by_its_month_and_tells_its_steps(after_january):
         "Writing the r",
     ]
     told = [start for line in lines for start in starts if line.startswith(start)]
-    assert told == starts
+    assert told == starts and lines.count("Finished in state Completed()") == 1
     assert printed.stderr.count("Loading the extract") == 1 and "Scored" not in printed.stderr
     assert artifact_of(churn, runs["monthly"])["description"].startswith("Summary of monthly 2026-03: data")
+
+
+def test_the_error_that_prefect_stores_quotes_no_cell():
+    recorded = for_the_record(QuotingError("Line 3 is wrong.", "It holds 'QZXJ'."))
+    assert "QZXJ" in for_the_terminal(recorded)
+    assert b"QZXJ" not in (stored := pickle.dumps(recorded))
+    assert for_the_terminal(pickle.loads(stored)) == "Line 3 is wrong."
 
 
 def test_commands_are_code_and_all_else_is_text():

@@ -1,6 +1,10 @@
 """What a user of MLflow's pages finds there, and does there."""
 
+import re
+from base64 import b64encode
 from datetime import UTC, datetime
+from hashlib import sha256
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -70,3 +74,11 @@ def test_moving_the_alias_rolls_back(judged, tmp_path):
         issued = pd.read_csv(churn.workspace / f"out/2026-05/{name}.csv")
         assert set(issued.model_version) == {1}
     assert "p_gbm" in pd.read_csv(churn.workspace / "out/2026-05/scores.csv")  # Version 2 is a lone tree.
+
+
+def test_the_logged_report_has_one_script_which_its_policy_allows(judged, tmp_path):
+    run = judged.mlflow.get_model_version("churn", "2").run_id
+    copy = Path(judged.mlflow.download_artifacts(run, "months/2026-04/report.html", str(tmp_path)))
+    (script,) = re.findall(r"<script>(.*?)</script>", page := copy.read_text(encoding="utf-8"), re.DOTALL)
+    allowed = b64encode(sha256(script.encode()).digest()).decode()
+    assert f"script-src 'sha256-{allowed}';" in page and "scrollIntoView" in script
