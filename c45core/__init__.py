@@ -6,8 +6,9 @@ if TYPE_CHECKING:
     from c45core.scorecard.estimator import Scorecard
     from c45core.tree.estimator import C45Classifier
     from c45core.uplift.estimator import UpliftTree
+    from c45core.workspace.notebook import open_workspace
 
-__all__ = ["C45Classifier", "Scorecard", "UpliftTree"]
+__all__ = ["C45Classifier", "Scorecard", "UpliftTree", "open_workspace"]
 
 
 def __getattr__(name: str) -> Any:
@@ -24,4 +25,8 @@ def __getattr__(name: str) -> Any:
         from c45core.uplift.estimator import UpliftTree
 
         return UpliftTree
+    if name == "open_workspace":
+        from c45core.workspace.notebook import open_workspace
+
+        return open_workspace
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -33,6 +33,7 @@ from flows.display.describe import counted
 from flows.display.summary import Summary, short_path
 from flows.outcomes import derive_outcomes
 from flows.runtime.decorators import churn_flow, step
+from flows.runtime.processes import pages_link
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
 from flows.tracking.runs import Tracking
@@ -211,14 +212,16 @@ def cut_target_list(ws: Workspace, scoring: Scoring, folder: Path | None) -> Sum
 def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     progress("Writing the report")
     report = folder / "report.html"
+    link = pages_link(ws.root, ws.settings.schedule.pages_port, scoring.month)
     with ws.open() as db:
         settings = ws.settings
         outlook = write_report(
-            db, report, scoring.month, settings.language, settings.data, settings.campaign
+            db, report, scoring.month, settings.language, settings.data, settings.campaign, link
         ).outlook
         drift = stored_drift(db, scoring.month, scoring.version)
+        has_list = read_campaign(db, scoring.month) is not None
     Tracking(ws.mlflow).log_month(scoring.version, scoring.month, drift, report, ws.out(""))
-    summary = Summary(files=[("Report", report)])
+    summary = Summary(files=[("Report", report)], links=[(f"The list of {scoring.month}", link)] * has_list)
     if outlook and (worth := outlook.worth) and not scoring.is_retrospective:
         at_risk, revenue = outlook.in_all.at_risk, outlook.in_all.revenue
         summary.facts.append(("At risk", f"about {at_risk:,.0f} of the {revenue:,.0f} in {worth}"))

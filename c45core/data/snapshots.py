@@ -126,7 +126,7 @@ def snapshots_select(
 ) -> str:
     columns = contract.typed_columns(names)
     selects = [
-        {"name": one.name, "month": one.month, "select": _typed_select(db, one, contract, columns)}
+        {"name": one.name, "month": one.month, "select": typed_select(db, one, contract, columns)}
         for one in snapshots
     ]
     types = {column.source: contract.type_of(column.name) for column in columns}
@@ -136,7 +136,7 @@ def snapshots_select(
     )
 
 
-def _typed_select(db: Database, snapshot: Snapshot, contract: Contract, columns: Sequence[Column]) -> str:
+def typed_select(db: Database, snapshot: Snapshot, contract: Contract, columns: Sequence[Column]) -> str:
     stored = {source_of(column.name): column for column in snapshot.stored_columns}
     cells, conversions = [], []
     for column in columns:

@@ -19,8 +19,13 @@ FORMAT_VERSION = 2
 
 
 @contextmanager
-def open_warehouse(path: Path | str, *, read_only: bool = False, **options: Any) -> Iterator[LocalDatabase]:
-    """Open the warehouse, creating or migrating it where that is needed. Takes the options of `connect`."""
+def open_warehouse(
+    path: Path | str, *, read_only: bool = False, keep_format: bool = False, **options: Any
+) -> Iterator[LocalDatabase]:
+    """Open the warehouse, creating or migrating it where that is needed. Takes the options of `connect`.
+
+    A reader migrates a temporary copy if it cannot write the file, or is told to `keep_format`.
+    """
     with ExitStack() as opened:
 
         def open_file(file: Path | str, read_only: bool) -> LocalDatabase:
@@ -46,7 +51,7 @@ def open_warehouse(path: Path | str, *, read_only: bool = False, **options: Any)
             )
         if version < FORMAT_VERSION or not read_only:
             opened.close()
-            if read_only and not is_writable(path):
+            if read_only and (keep_format or not is_writable(path)):
                 path = _copied(path, Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="churn-"))))
             with _recognised(path):
                 db = open_file(path, read_only=False)

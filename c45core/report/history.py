@@ -9,7 +9,7 @@ from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database
 from c45core.evaluation.drift_record import Drift, stored_drift
 from c45core.outcomes.months import MonthOutcome, newest_notes, outcomes_by_month
-from c45core.scores.ledger import Scoring, list_scorings
+from c45core.scores.ledger import Scoring, standing_scorings
 from c45core.scores.realised import Realised, list_realised
 from c45core.wording import Note
 
@@ -70,7 +70,7 @@ class Month:
 def month_history(db: Database) -> list[Month]:
     """The undated snapshots in the order of loading, then the months in theirs."""
     outcomes = outcomes_by_month(db)
-    scorings = {one.month: one for one in sorted(list_scorings(db), key=lambda one: not one.is_retrospective)}
+    scorings = standing_scorings(db)
     realised = {one.scoring_id: one for one in list_realised(db)}
     effects = {effect.month: effect for effect in campaign_effects(db).months}
     return [

@@ -38,16 +38,22 @@ def write_report(
     language: Language = "en",
     contract: Contract | None = None,
     campaign: CampaignSettings | None = None,
+    list_link: str | None = None,
 ) -> Facts:
     """Write a snapshot's report from what the warehouse holds. Nothing there is changed."""
     facts = gather_facts(db, month, contract, campaign)
-    page = render_report(facts, language, contract.names if contract else None)
+    page = render_report(facts, language, contract.names if contract else None, list_link)
     with atomic_path(path) as unfinished:
         unfinished.write_text(page, encoding="utf-8")
     return facts
 
 
-def render_report(facts: Facts, language: Language, names: dict[str, DisplayName] | None = None) -> str:
+def render_report(
+    facts: Facts,
+    language: Language,
+    names: dict[str, DisplayName] | None = None,
+    list_link: str | None = None,
+) -> str:
     vocabulary = facts.model.vocabulary(language, names) if facts.model else None
     words = Words(language, vocabulary)
     templates = Environment(
@@ -62,6 +68,7 @@ def render_report(facts: Facts, language: Language, names: dict[str, DisplayName
     warnings = data_warnings(facts, words)
     return templates.get_template("page.html").render(
         facts=facts,
+        list_link=list_link if facts.this.campaign else None,
         model=facts.model,
         scoring=facts.scoring,
         outlook=facts.outlook,

@@ -11,9 +11,10 @@ from sklearn.utils.validation import check_is_fitted
 from c45core.scorecard.expressions import to_sql
 from c45core.scorecard.model import Card
 from c45core.scorecard.predict import predict_risks, total_points
-from c45core.scorecard.printing import export_text
+from c45core.scorecard.printing import export_text, word_rule
 from c45core.scorecard.train import train_scorecard
 from c45core.tree.base_estimator import CasesClassifier, class_position
+from c45core.tree.jupyter import Table
 from c45core.tree.model import Value
 from c45core.tree.using.predict import majorities
 
@@ -72,6 +73,15 @@ class Scorecard(CasesClassifier):
 
     def get_n_rules(self) -> int:
         return len(self._fitted_card().rules)
+
+    def _tables(self) -> list[Table]:
+        card = self._card
+        rules = [[word_rule(card, rule), f"{rule.points:+d}"] for rule in card.rules]
+        risks = [[str(total), f"{risk:.1%}"] for total, risk in card.risks.items()]
+        return [
+            Table(["rule", "points"], rules),
+            Table(["total points", f"probability of {card.classes[1]}"], risks),
+        ]
 
     def _fitted_card(self) -> Card:
         check_is_fitted(self)

@@ -42,6 +42,11 @@ def list_scorings(db: Database) -> list[Scoring]:
     return parsed(list[Scoring], rows)
 
 
+def standing_scorings(db: Database) -> dict[str, Scoring]:
+    """Each month's last scoring. One that was issued in time goes before hindsight."""
+    return {one.month: one for one in sorted(list_scorings(db), key=lambda one: not one.is_retrospective)}
+
+
 def latest_scoring(db: Database, month: str | None = None) -> Scoring | None:
     """The last scoring of a month, by default of the newest one."""
     return newest_of(db, [one for one in list_scorings(db) if month in (None, one.month)])

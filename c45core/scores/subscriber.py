@@ -45,6 +45,13 @@ def subscriber_record(
             "with any leading zeros.",
             f"The id given: {subscriber}",
         )
+    return record_in(db, scoring, subscriber, contract, language)
+
+
+def record_in(
+    db: Database, scoring: Scoring, subscriber: str, contract: Contract | None, language: Language
+) -> SubscriberRecord:
+    """The scoring must hold the subscriber, and not be stale."""
     model, key = load_model(db, scoring.version), {"subscriber_id": subscriber}
     with (
         ranked_month(db, scoring, contract or model.contract, language) as ranked,

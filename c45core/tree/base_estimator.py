@@ -19,6 +19,7 @@ from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.tree import frame_cases
 from c45core.tree.cases import Cases, Column
+from c45core.tree.jupyter import ShownInJupyter
 from c45core.tree.model import Attribute, Value
 from c45core.tree.table_cases import is_table, table_cases
 
@@ -36,7 +37,7 @@ class Given:
     attributes: tuple[Attribute, ...] | None = None  # of a frame, whose cases hold only the values' positions
 
 
-class CasesClassifier(ClassifierMixin, BaseEstimator):
+class CasesClassifier(ShownInJupyter, ClassifierMixin, BaseEstimator):
     """A classifier that is trained by SQL, and takes text and missing values as they are."""
 
     @contextmanager

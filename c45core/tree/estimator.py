@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from c45core.errors import InputError
 from c45core.tree.base_estimator import CasesClassifier, class_position
+from c45core.tree.jupyter import Table, tree_table
 from c45core.tree.model import Mode, Tree, Value
 from c45core.tree.options import Pruning, TreeOptions
 from c45core.tree.train import train_tree
@@ -100,6 +101,9 @@ class C45Classifier(CasesClassifier):
     def feature_importances_(self) -> NDArray[np.float64]:
         """Each attribute's share of the information that the tree's splits gain."""
         return np.array(importances(self._fitted_tree()))
+
+    def _tables(self) -> list[Table]:
+        return [tree_table(self._tree)]
 
     def _fitted_tree(self) -> Tree:
         check_is_fitted(self)

@@ -15,17 +15,18 @@ from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.tree import frame_cases
 from c45core.tree.cases import Column
+from c45core.tree.jupyter import ShownInJupyter, Table
 from c45core.tree.model import Value
 from c45core.uplift.cases import MOST_OFFERS, DrawnCases
 from c45core.uplift.expressions import effects_sql, users_columns
 from c45core.uplift.model import EffectTree
 from c45core.uplift.predict import predict_effects
-from c45core.uplift.printing import export_text
+from c45core.uplift.printing import export_text, list_rules, word_effect
 from c45core.uplift.train import train_uplift
 from c45core.wording import Language
 
 
-class UpliftTree(BaseEstimator):
+class UpliftTree(ShownInJupyter, BaseEstimator):
     """Whom each offer keeps, learnt from a campaign in which offers were dealt at random.
 
     >>> tree = UpliftTree(control="none").fit(frame, left, offer=offers)
@@ -89,6 +90,14 @@ class UpliftTree(BaseEstimator):
 
     def get_n_leaves(self) -> int:
         return len(self._fitted_tree().shape.leaves)
+
+    def _tables(self) -> list[Table]:
+        offers = self._tree.offers
+        rows = [
+            [rule.text, rule.worded_share, *(word_effect(offer, rule.effects[offer]) for offer in offers)]
+            for rule in list_rules(self._tree)
+        ]
+        return [Table(["rule", "share", *offers], rows)]
 
     def _fitted_tree(self) -> EffectTree:
         check_is_fitted(self)

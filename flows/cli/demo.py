@@ -9,6 +9,7 @@ from c45core.campaign.returns import campaign_returns
 from c45core.data.demo import DEMO_ID, OFFERS, DemoWorld
 from c45core.data.snapshots import list_snapshots
 from c45core.report.history import month_history
+from c45core.workspace.layers import Layer
 from flows.cli.groups import command
 from flows.display.campaigns import returns_summary
 from flows.display.console import chapter, tell
@@ -16,7 +17,6 @@ from flows.display.describe import months_table
 from flows.display.summary import Summary, short_path
 from flows.runtime.connecting import ready_for_flows
 from flows.workspace.folder import Workspace
-from flows.workspace.layers import Layer
 from flows.workspace.settings import ReadingFlags
 
 SETTINGS: dict[str, Layer] = {

@@ -1,7 +1,7 @@
 """Every flow as a deployment. Run as a module, this is the process that carries out their runs."""
 
 import asyncio
-import sys
+import os
 from typing import cast
 from uuid import UUID
 
@@ -18,6 +18,7 @@ from flows.ingest import ingest
 from flows.monthly import monthly
 from flows.outcomes import outcomes
 from flows.runtime.killed_runs import settle_killed, unfinished_runs
+from flows.runtime.processes import ANNOUNCEMENT
 from flows.scheduled import scheduled
 from flows.score import score
 from flows.train import train
@@ -53,4 +54,4 @@ def run_deployments(ws: Workspace, announcement: str) -> None:
 
 
 if __name__ == "__main__":
-    run_deployments(Workspace.locate(), announcement=sys.argv[1])
+    run_deployments(Workspace.locate(), announcement=os.environ.pop(ANNOUNCEMENT))

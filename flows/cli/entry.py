@@ -25,7 +25,7 @@ COMMANDS = {
             "Run a month: ingest, evaluate, train, promote, score, report.\n\n"
             "With no FILE it takes the inbox, else the database in churn.yml, else the newest stored month.",
         ),
-        "serve": ("serve", "Start Prefect with the monthly schedule, and MLflow. Prints both addresses."),
+        "serve": ("serve", "Start Prefect with the monthly schedule, MLflow and the analyst's pages."),
     },
     "Single steps": {
         "ingest": ("running", "Load extracts into the warehouse."),

@@ -1,10 +1,11 @@
-"""`churn serve`: the two servers and the runner of deployments, which start and stop together."""
+"""`churn serve`: the two servers, the pages and the runner of deployments, which start and stop together."""
 
 import os
 import signal
 import sys
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -16,8 +17,18 @@ from c45core.errors import InputError
 from flows.cli.groups import command
 from flows.display.console import progress
 from flows.display.errors import ServiceError
+from flows.pages.server import serving_pages
 from flows.runtime.connecting import require_prefect, set_prefect_environment
-from flows.runtime.processes import SERVE_ADDRESS, SERVE_LOCK, STARTED_IN, Server, free_port, start_prefect
+from flows.runtime.processes import (
+    ANNOUNCEMENT,
+    PAGES_ADDRESS,
+    SERVE_ADDRESS,
+    SERVE_LOCK,
+    STARTED_IN,
+    Server,
+    free_port,
+    start_prefect,
+)
 from flows.runtime.tether import Tethered
 from flows.tracking.embedded_store import prepare_store
 from flows.tracking.reachable import without_password
@@ -32,6 +43,7 @@ def serve(
     *,
     prefect_port: Annotated[int | None, Option(min=1, max=65535, metavar="N", help="Default: 4200.")] = None,
     mlflow_port: Annotated[int | None, Option(min=1, max=65535, metavar="N", help="Default: 5000.")] = None,
+    pages_port: Annotated[int | None, Option(min=1, max=65535, metavar="N", help="Default: 4300.")] = None,
     ws: Workspace,
 ) -> None:
     """Serve until Ctrl-C or SIGTERM. If a child ends, stop the rest and fail, for a supervisor to restart."""
@@ -54,6 +66,8 @@ def serve(
             ports["prefect"] = schedule.prefect_port if prefect_port is None else prefect_port
         if mlflow_url.startswith(DATABASE_SCHEMES):
             ports["mlflow"] = schedule.mlflow_port if mlflow_port is None else mlflow_port
+        if pages_port is not None:
+            ports["pages"] = pages_port
         ports = _free(ports)
         with ws.turn():
             ws.create()
@@ -74,7 +88,8 @@ def serve(
                 address.write_text(prefect_url, encoding="utf-8")
         for server in servers:
             server.wait_until_up()
-        runner = _start_runner(ws, prefect_url, mlflow_url)
+        pages_url = _start_pages(ws, pages_port or schedule.pages_port, prefect_url, running)
+        runner = _start_runner(ws, prefect_url, mlflow_url, pages_url)
         running.callback(runner.stop)
         _watch(servers, runner)
 
@@ -100,8 +115,9 @@ def _claim(ws: Workspace, running: ExitStack) -> None:
         running.enter_context(FileLock(ws.root / SERVE_LOCK, timeout=1))
     except Timeout:
         raise InputError(f"`churn serve` is already running for {ws.root}. Stop that one first.") from None
-    (ws.root / SERVE_ADDRESS).unlink(missing_ok=True)
-    running.callback((ws.root / SERVE_ADDRESS).unlink, missing_ok=True)
+    for address in (ws.root / SERVE_ADDRESS, ws.root / PAGES_ADDRESS):
+        address.unlink(missing_ok=True)
+        running.callback(address.unlink, missing_ok=True)
 
 
 def _free(ports: dict[str, int]) -> dict[str, int]:
@@ -137,24 +153,36 @@ def _start_mlflow(store: MlflowStore, port: int) -> Server:
     return Server("MLflow", arguments, port, store.folder / "server.log", environment)
 
 
-def _start_runner(ws: Workspace, prefect_url: str, mlflow_url: str) -> Tethered:
+def _start_pages(ws: Workspace, port: int, prefect_url: str, running: ExitStack) -> str:
+    """Return their address, with the token."""
+    from flows.pages.schedule import next_run  # Prefect reads its environment when it is imported
+
+    pages = serving_pages(ws.root, port, partial(next_run, prefect_url, ws.tracking.model_name))
+    url, token = running.enter_context(pages)
+    with atomic_path(ws.root / PAGES_ADDRESS) as address:
+        address.write_text(url, encoding="utf-8")
+    return f"{url}/?token={token}"
+
+
+def _start_runner(ws: Workspace, prefect_url: str, mlflow_url: str, pages_url: str) -> Tethered:
     schedule = ws.settings.schedule
     lines = {
         "Prefect": without_password(prefect_url).rstrip("/").removesuffix("/api"),
         "MLflow": without_password(mlflow_url),
+        "Pages": pages_url,
         "Inbox": ws.inbox,
         "Schedule": f"{schedule.cron} ({schedule.timezone})" if schedule.cron else "none",
         "Trigger": f"PREFECT_API_URL={without_password(prefect_url)} "
         f"prefect deployment run 'scheduled/{ws.tracking.model_name}'",
     }
-    announcement = "\n".join(f"{label:10}{text}" for label, text in lines.items())
     environment = {"CHURN_WORKSPACE": str(ws.root), "PREFECT_API_URL": prefect_url, "PYTHONSAFEPATH": "1"}
+    environment[ANNOUNCEMENT] = "\n".join(f"{label:10}{text}" for label, text in lines.items())
     # Prefect imports flows from the current folder first, where the user may have a `flows` of their own.
     environment[STARTED_IN] = str(Path.cwd())
     ws.prefect.mkdir(exist_ok=True)
     # No grace: every step is safe to kill, and the next start resumes a scheduled run that was cut short.
     return Tethered(
-        [sys.executable, "-m", "flows.cli.deployments", announcement],
+        [sys.executable, "-m", "flows.cli.deployments"],
         grace=0,
         environment=environment,
         folder=ws.prefect,

@@ -33,6 +33,7 @@ class Summary:
     files: list[tuple[str, Path]] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)  # the same, for programs
+    links: list[tuple[str, str]] = field(default_factory=list)  # for Prefect alone
 
     def extend(self, other: Self) -> None:
         self.facts += other.facts
@@ -40,6 +41,7 @@ class Summary:
         self.warnings += [warning for warning in other.warnings if warning not in self.warnings]
         self.files += other.files
         self.advice += other.advice
+        self.links += other.links
         for key, value in other.data.items():
             self.data[key] = self.data.get(key, []) + value if isinstance(value, list) else value
 
@@ -54,6 +56,7 @@ class Summary:
             blocks += [f"**{_escaped(table.title)}**", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
         blocks.append("\n".join(f"- **Note:** {_escaped(warning)}" for warning in self.warnings))
         blocks.append("\n".join(f"- **{label}:** {_escaped(str(path))}" for label, path in self.files))
+        blocks += [f"[{_escaped(label)}]({url})" for label, url in self.links]
         blocks += map(_escaped, self.advice)
         return "\n\n".join(filter(None, blocks))
 

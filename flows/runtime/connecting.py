@@ -11,7 +11,8 @@ from typing import Any
 
 from flows.display.console import progress, showing_progress, tell
 from flows.display.errors import ServiceError, is_verbose
-from flows.runtime.processes import served_prefect_url, start_temporary_prefect
+from flows.runtime.password import require_admission, send_own_password
+from flows.runtime.processes import LOOPBACK, served_prefect_url, start_temporary_prefect
 from flows.tracking.reachable import require_server
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
@@ -29,6 +30,8 @@ def set_prefect_environment(ws: Workspace) -> None:
     """Keep Prefect's files in the workspace. Prefect reads this when it is imported."""
     _follow_profile()
     os.environ["PREFECT_HOME"] = str(ws.prefect)
+    if _is_own_server(ws):
+        send_own_password()
     if not is_verbose():
         # Only the console falls silent: the run history still gets the logs.
         os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
@@ -43,6 +46,8 @@ def ready_for_flows(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> 
     """
     set_prefect_environment(ws)
     require_prefect()
+    if _is_own_server(ws) and (served := served_prefect_url(ws.root)):
+        require_admission(served)
     with showing_progress(), checked_turn(flow, {**parameters, "workspace": str(ws.root)}) as ws:
         if not os.environ.get("PREFECT_API_URL"):
             progress("Starting Prefect")
@@ -51,6 +56,11 @@ def ready_for_flows(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> 
             os.environ["PREFECT_API_URL"] = served_prefect_url(ws.root) or start_temporary_prefect(ws.prefect)
             importing.join()
         yield ws
+
+
+def _is_own_server(ws: Workspace) -> bool:
+    url = os.environ.get("PREFECT_API_URL", "").rstrip("/").replace("//localhost:", f"//{LOOPBACK}:")
+    return not url or url == served_prefect_url(ws.root)
 
 
 def _follow_profile() -> None:

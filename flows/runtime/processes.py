@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import urlencode
 
 from filelock import FileLock, Timeout
 
@@ -16,6 +17,8 @@ from flows.runtime.tether import Tethered
 LOOPBACK = "127.0.0.1"
 SERVE_LOCK = Path("prefect", "serve.lock")
 SERVE_ADDRESS = Path("prefect", "serve.address")
+PAGES_ADDRESS = Path("prefect", "pages.address")
+ANNOUNCEMENT = "C45CHURN_ANNOUNCEMENT"  # it holds the token, which a command line would show to everyone
 STARTED_IN = "C45CHURN_STARTED_IN"  # the folder of `churn serve`, at which a run's relative paths start
 START_SECONDS = 300
 STOP_SECONDS = 10
@@ -89,7 +92,17 @@ def start_temporary_prefect(folder: Path) -> str:
 
 def served_prefect_url(workspace_root: Path) -> str | None:
     """Return the API address of this workspace's `churn serve`, if one is up."""
-    address = workspace_root / SERVE_ADDRESS
+    return _served(workspace_root, SERVE_ADDRESS)
+
+
+def pages_link(workspace_root: Path, port: int, month: str) -> str:
+    """Return the address of a month's list, without the token: where it is served now, or else on `port`."""
+    address = _served(workspace_root, PAGES_ADDRESS) or f"http://{LOOPBACK}:{port}"
+    return f"{address}/list?{urlencode({'month': month})}"
+
+
+def _served(workspace_root: Path, note: Path) -> str | None:
+    address = workspace_root / note
     if not address.exists():
         return None
     # The address outlives a crash and travels with a copy of the workspace; a held lock does neither.

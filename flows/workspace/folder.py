@@ -13,10 +13,10 @@ from c45core.data.contract import Contract
 from c45core.data.warehouse import is_writable, open_warehouse
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.workspace.layers import Layer
 from flows.tracking.store import MlflowStore
 from flows.workspace import settings_files
 from flows.workspace.interrupts import interruptible
-from flows.workspace.layers import Layer
 from flows.workspace.settings import MLFLOW_VARIABLES, Settings, TrackingSettings
 from flows.workspace.visit import Visit
 
@@ -139,7 +139,7 @@ class Workspace:
         (self.require_data if read_only else self.require_writable)()
         with (
             self.turn(),
-            self.visit.warehouse(self.warehouse, read_only=read_only, memory_limit=self._duckdb_memory) as db,
+            self.visit.warehouse(self.warehouse, read_only=read_only, memory_limit=self.duckdb_memory) as db,
             interruptible(db),
         ):
             yield db
@@ -158,13 +158,13 @@ class Workspace:
         """Open a warehouse in memory, which leaves no trace of the workspace."""
         with (
             tempfile.TemporaryDirectory(prefix="churn-") as spill,
-            open_warehouse(":memory:", memory_limit=self._duckdb_memory, spill_folder=Path(spill)) as db,
+            open_warehouse(":memory:", memory_limit=self.duckdb_memory, spill_folder=Path(spill)) as db,
             interruptible(db),
         ):
             yield db
 
     @property
-    def _duckdb_memory(self) -> str | None:
+    def duckdb_memory(self) -> str | None:
         """`memory_limit` bounds the whole command, of which DuckDB is only a part."""
         if self.settings.memory_limit is None:
             return None

@@ -1,8 +1,10 @@
 """The files that wait in `inbox/`: which are complete, their order, and where they go afterwards."""
 
 import json
+import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import IntEnum
@@ -45,6 +47,25 @@ class Arrival:
             written=max(part.st_mtime for part in parts),
             changed=max(max(part.st_ctime, part.st_mtime) for part in parts),
         )
+
+
+@dataclass(frozen=True)
+class Refusal:
+    folder: str  # within `rejected/`
+    files: list[str]
+    reason: str
+
+
+def refusals(inbox: Path, most: int) -> list[Refusal]:
+    """Return the newest first. A reason may quote a cell."""
+    found = []
+    for why in sorted(inbox.glob("rejected/*/why.txt"), reverse=True)[:most]:
+        with suppress(FileNotFoundError):  # The user is clearing them away.
+            files = [path for path in sorted(why.parent.rglob("*")) if path.is_file() and path != why]
+            # A name from another system need not be UTF-8.
+            names = [os.fsencode(path.relative_to(why.parent)).decode(errors="replace") for path in files]
+            found.append(Refusal(why.parent.name, names, why.read_text("utf-8", "replace").strip()))
+    return found
 
 
 def arrivals(inbox: Path) -> list[Arrival]:

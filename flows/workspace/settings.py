@@ -15,7 +15,7 @@ from c45core.reading.database_source import DatabaseSource
 from c45core.reading.options import Reading
 from c45core.settings import Section, setting
 from c45core.tree.model import Mode
-from flows.workspace.layers import Layer, SettingsFile
+from c45core.workspace.layers import Layer, SettingsFile
 
 Models = Literal["all", "c45"]
 Engine = Literal["duckdb", "spark"]
@@ -46,6 +46,12 @@ class ScheduleSettings(Section):
     )
     prefect_port: int = setting(4200, "Prefect's port on 127.0.0.1.", ge=1, le=65535)
     mlflow_port: int = setting(5000, "MLflow's port on 127.0.0.1.", ge=1, le=65535)
+    pages_port: int = setting(
+        4300,
+        "The port of the analyst's pages on 127.0.0.1. If it is taken, they use another.",
+        ge=1,
+        le=65535,
+    )
 
     @field_validator("timezone")
     @classmethod

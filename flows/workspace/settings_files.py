@@ -1,4 +1,4 @@
-"""Reading and writing the settings files, without losing what the user wrote in them."""
+"""Writing the settings files, without losing what the user wrote in them."""
 
 import io
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.error import CommentMark
 from ruamel.yaml.nodes import ScalarNode
@@ -16,32 +16,13 @@ from ruamel.yaml.scalarstring import SingleQuotedScalarString
 from ruamel.yaml.tokens import CommentToken
 
 from c45core.atomic import atomic_path
-from c45core.errors import InputError
-from flows.workspace.layers import Layer
+from c45core.workspace.layers import Layer
 from flows.workspace.settings import Settings
 
 HEADER = """\
 # The settings of this workspace. Edit them freely: a run adds new columns and changes nothing else unasked.
 # Flags override the environment (CHURN_TRAINING__MODE sets mode under training), which overrides this file.
 """
-
-
-def read_settings(path: Path) -> Layer:
-    """Return what the file says, which is nothing if there is none."""
-    if not path.exists():
-        return {}
-    try:
-        # YAML 1.2, in which a label such as Yes or a column called No is text.
-        written = _tidy(YAML(typ="safe", pure=True).load(path.read_text(encoding="utf-8-sig")) or {})
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8. Save it in that encoding.") from None
-    except YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f", line {mark.line + 1}" if mark else ""
-        raise InputError(f"{path}{place} is not valid YAML: {getattr(error, 'problem', error)}.") from None
-    if not isinstance(written, dict):
-        raise InputError(f"{path} should hold `key: value` lines.")
-    return written
 
 
 def default_churn_yml() -> str:
@@ -69,31 +50,6 @@ def remember_section(path: Path, key: str, before: Layer, after: Layer) -> None:
     _update(document, key, before, after)
     indent = min(map(len, re.findall(r"^ +(?=[^ #\n-])", text, re.MULTILINE)), default=2)
     write_text(path, head + "\n" * (head[-1:] not in "\n") + _dumped(document, indent))
-
-
-def _tidy(value: Any) -> Any:
-    """Keys are text, even a column called 2024, and a section with nothing in it is one left out."""
-    if not isinstance(value, dict):
-        return value
-    sections = {
-        "columns",
-        "formats",
-        "headers",
-        "ranges",
-        "logs",
-        "names",
-        "offers",
-        "include",
-        "exclude",
-        "keep",
-        "missing",
-        "reading",
-        "promotion",
-        *Settings.model_fields,
-    }
-    return {
-        str(key): _tidy(entry) for key, entry in value.items() if entry is not None or key not in sections
-    }
 
 
 def _commented(section: BaseModel, depth: int) -> list[str]:

@@ -8,13 +8,13 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from filelock import FileLock, Timeout
-
 from c45core.data.warehouse import is_writable, open_warehouse
 from c45core.engine.database import LocalDatabase
+from c45core.workspace.layers import Layer
+from c45core.workspace.settings_file import read_settings
+from c45core.workspace.turns import LOCK, run_turn
 from flows.display.console import tell
-from flows.workspace.layers import Layer
-from flows.workspace.settings_files import read_settings
+from flows.workspace.settings import Settings
 
 if TYPE_CHECKING:
     from c45core.data.examine import Examiner
@@ -28,7 +28,7 @@ class Visit:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.scratch = root / ".scratch"
-        self.lock = root / ".lock"
+        self.lock = root / LOCK
         self.resolved: dict[str, Any] = {}  # what has been made of the settings files
         self._written: dict[Path, tuple[object, Layer]] = {}
         self._examiner: Examiner | None = None
@@ -47,7 +47,7 @@ class Visit:
 
     def written(self, path: Path) -> Layer:
         if path not in self._written:
-            self._written[path] = _stamp(path), read_settings(path)
+            self._written[path] = _stamp(path), read_settings(path, Settings.model_fields)
         return self._written[path][1]
 
     def amend(self, path: Path, section: Layer) -> None:
@@ -113,13 +113,7 @@ class Visit:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        lock = FileLock(self.lock)
-        try:
-            held = lock.acquire(timeout=0.3)
-        except Timeout:
-            tell(f"Waiting for another churn command to finish in {self.root}")
-            held = lock.acquire()
-        with held:
+        with run_turn(self.root, lambda: tell(f"Waiting for another churn command to finish in {self.root}")):
             shutil.rmtree(self.scratch, ignore_errors=True)
             self.scratch.mkdir(exist_ok=True)
             try:

@@ -1,0 +1,97 @@
+"""The pages' server, a thread of `churn serve`. The token is thus in no file and on no command line."""
+
+import secrets
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Thread
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from c45core.errors import InputError
+from c45core.wording import Language, say
+from c45core.workspace.looking import BusyError
+from flows.display.console import tell
+from flows.display.errors import for_the_record
+from flows.pages import views
+from flows.pages.guard import Guard
+from flows.pages.rendering import render
+from flows.runtime.processes import LOOPBACK
+from flows.workspace.folder import Workspace
+
+View = Callable[[views.Asked], Response]
+
+VIEWS: dict[str, View] = {
+    "/": views.months,
+    "/report": views.report,
+    "/list": views.targets,
+    "/control": views.control,
+    "/download": views.download,
+    "/search": views.search,
+    "/subscriber": views.subscriber,
+}
+STOP_SECONDS = 2
+
+
+@contextmanager
+def serving_pages(root: Path, port: int, next_run: views.NextRun) -> Iterator[tuple[str, str]]:
+    """Serve on `port`, or on any other if that is taken. Yields the address and the token."""
+    token = secrets.token_hex(24)
+    routes = [Route(path, _endpoint(root, view, next_run)) for path, view in VIEWS.items()]
+    app = Starlette(routes=routes, middleware=[Middleware(Guard, token=token)])
+    # An address holds an id, so uvicorn logs nothing.
+    config = uvicorn.Config(
+        app,
+        access_log=False,
+        log_config=None,
+        log_level="critical",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        timeout_graceful_shutdown=STOP_SECONDS,
+    )
+    server = uvicorn.Server(config)
+    with _listener(port) as listener:
+        thread = Thread(target=server.run, args=([listener],), daemon=True)
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        thread.start()
+        try:
+            yield address, token
+        finally:
+            server.should_exit = True
+            thread.join(2 * STOP_SECONDS)
+
+
+def _listener(port: int) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError:
+        tell(f"Port {port} is not free, so the pages take another. To fix one, set schedule.pages_port.")
+        return socket.create_server((LOOPBACK, 0))
+
+
+def _endpoint(root: Path, view: View, next_run: views.NextRun) -> Callable[[Request], Response]:
+    def respond(request: Request) -> Response:
+        ws = Workspace(root)
+        language: Language = "en"
+        try:
+            language = ws.settings.language
+            return view(views.Asked(ws, request.query_params, next_run))
+        except BusyError:
+            status, text = 503, say(language, "pages_busy")
+        except views.NotFoundError as error:
+            status, text = 404, say(language, error.args[0])
+        except InputError as error:
+            status, text = 409, str(error)
+        except Exception as error:
+            tell(f"The page {request.scope['path']} failed. {for_the_record(error)}")
+            status, text = 500, say(language, "pages_failed")
+        return HTMLResponse(render("notice", language, text=text, is_busy=status == 503), status)
+
+    return respond
