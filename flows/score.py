@@ -212,16 +212,18 @@ def cut_target_list(ws: Workspace, scoring: Scoring, folder: Path | None) -> Sum
 def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     progress("Writing the report")
     report = folder / "report.html"
-    link = pages_link(ws.root, ws.settings.schedule.pages_port, scoring.month)
     with ws.open() as db:
         settings = ws.settings
+        has_list = db is db.local and read_campaign(db, scoring.month)  # A cluster's list stays there.
+        link = pages_link(ws.root, settings.schedule.pages_port, scoring.month) if has_list else None
         outlook = write_report(
             db, report, scoring.month, settings.language, settings.data, settings.campaign, link
         ).outlook
         drift = stored_drift(db, scoring.month, scoring.version)
-        has_list = read_campaign(db, scoring.month) is not None
     Tracking(ws.mlflow).log_month(scoring.version, scoring.month, drift, report, ws.out(""))
-    summary = Summary(files=[("Report", report)], links=[(f"The list of {scoring.month}", link)] * has_list)
+    summary = Summary(
+        files=[("Report", report)], links=[(f"The list of {scoring.month}", link)] if link else []
+    )
     if outlook and (worth := outlook.worth) and not scoring.is_retrospective:
         at_risk, revenue = outlook.in_all.at_risk, outlook.in_all.revenue
         summary.facts.append(("At risk", f"about {at_risk:,.0f} of the {revenue:,.0f} in {worth}"))

@@ -1,5 +1,7 @@
 """Fixtures that many folders share. Each server is started, and each workspace made, once in a process."""
 
+import shutil
+
 import pytest
 
 from c45core.data.warehouse import open_warehouse
@@ -10,6 +12,7 @@ from tests.loading import Loader
 from tests.needs import require
 from tests.postgres import find_programs, running_postgres
 from tests.stored_months import Store
+from tests.workspace.awkward import build_workspace
 
 DEAR = ["spark_is_installed", "serving", "undisturbed", "demo", "prefect_server"]
 
@@ -43,6 +46,17 @@ def loader(db, tmp_path):
 @pytest.fixture
 def store(db, tmp_path):
     return Store(db, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def awkward_original(tmp_path_factory):
+    return build_workspace(tmp_path_factory.mktemp("awkward"))
+
+
+@pytest.fixture
+def awkward(awkward_original, tmp_path):
+    """A workspace of three months, with markup and Chinese in its ids, names and values."""
+    return shutil.copytree(awkward_original, tmp_path / "churn-workspace")
 
 
 @pytest.fixture(scope="session")

@@ -68,7 +68,7 @@ def render_report(
     warnings = data_warnings(facts, words)
     return templates.get_template("page.html").render(
         facts=facts,
-        list_link=list_link if facts.this.campaign else None,
+        list_link=list_link,
         model=facts.model,
         scoring=facts.scoring,
         outlook=facts.outlook,

@@ -164,14 +164,13 @@ def _scoring(db: Database, month: str | None) -> Scoring:
 
 
 def _require_a_select(query: str) -> None:
-    """A read-only connection would still let COPY write over the warehouse's own file."""
+    """The sealed, read-only connection is what guards the workspace. This gives the plainer message."""
     try:
         with duckdb.connect() as parser:
             kinds = [statement.type.name for statement in parser.extract_statements(query)]
     except duckdb.Error as error:
         raise _refused(error) from None
-    # DuckDB makes a temporary type of a PIVOT's columns before it selects.
-    if kinds[-1:] != ["SELECT"] or set(kinds[:-1]) - {"CREATE"}:
+    if kinds not in (["SELECT"], ["MULTI"]):  # A PIVOT is the latter.
         raise InputError("sql() only reads: give it one SELECT. To keep a result, save the frame.")
 
 

@@ -2,9 +2,7 @@
 
 import html
 import json
-import os
 import re
-import shutil
 import subprocess
 from dataclasses import replace
 from itertools import product
@@ -12,17 +10,13 @@ from itertools import product
 import pytest
 
 from c45core.report.page import render_report
-from tests.needs import require
+from tests.chromium import chromium_command
 from tests.report.conftest import CALLS, PLAN, RISKY_PLAN
 from tests.tree.built_trees import random_tree
 
 pytestmark = pytest.mark.slow
 
 VIEWS = list(product(["months", "large tree"], ["en", "zh"], [1280, 360]))
-FLAGS = [
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
 # Each view is a frame, because Chromium's window has a least width. Everything is opened before measuring.
 MEASURE = """
 const measure = frame => {
@@ -54,8 +48,6 @@ LARGE_TREE = random_tree(0, 135, deepen=0.1)
 
 @pytest.fixture(scope="module")
 def seen(months, tmp_path_factory):
-    chromium = shutil.which("chromium")
-    require(chromium, "needs Chromium")
     facts = months["2026-04"]
     large = replace(
         facts,
@@ -70,15 +62,7 @@ def seen(months, tmp_path_factory):
     folder = tmp_path_factory.mktemp("browser")
     views = folder / "views.html"
     views.write_text(f'<meta charset="utf-8"><script>{MEASURE}</script>{"".join(frames)}', encoding="utf-8")
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [
-        chromium,
-        *FLAGS,
-        *as_root,
-        f"--user-data-dir={folder / 'profile'}",
-        "--dump-dom",
-        views.as_uri(),
-    ]
+    command = [*chromium_command(folder / "profile"), "--dump-dom", views.as_uri()]
     dom = subprocess.run(command, capture_output=True, check=True, encoding="utf-8", timeout=180).stdout
     return dict(zip(VIEWS, json.loads(html.unescape(re.search("<body>(.*)</body>", dom)[1])), strict=True))
 

@@ -96,6 +96,13 @@ def test_it_holds_no_id_and_loads_nothing(months, language):
         assert not re.search(r"\b(nan|inf)\b", page)
 
 
+def test_its_one_address_is_a_link_to_the_list(months):
+    link = "http://127.0.0.1:4300/list?month=2026-04"
+    before, _, after = render_report(months["2026-04"], "en", list_link=link).partition(f'<a href="{link}"')
+    assert "Open the list" in after
+    assert not re.search(r"https?:|url\(|@import|<link|<script|<img", before + after)
+
+
 def test_the_chinese_page_has_no_english_sentence(months):
     text = sections(months["2026-04"], "zh")
     assert "请联系 2,500 位用户中的 500 位" in text["now"]

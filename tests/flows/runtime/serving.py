@@ -16,9 +16,14 @@ AGAIN_WHILE_BUSY = urllib3.Retry(
 )
 
 
+# Only a server that was started with it asks for it.
+PASSWORD = "operator:only-for-these-tests"
+
+
 def ask(url, body=None):
     # The server drops a connection after a 503, so none is kept for the next request.
-    options = {"headers": {"Connection": "close"}, "retries": AGAIN_WHILE_BUSY, "timeout": 60}
+    headers = {"Connection": "close", **urllib3.make_headers(basic_auth=PASSWORD)}
+    options = {"headers": headers, "retries": AGAIN_WHILE_BUSY, "timeout": 60}
     response = urllib3.request("POST" if body else "GET", url, json=body, **options)
     assert response.status < 300, response.data
     return response.json()
@@ -44,9 +49,9 @@ class Serving:
         ports = ("--prefect-port", free_port(), "--mlflow-port", free_port())
         with self.log.open("a") as log:
             self.process = self.churn.start("serve", *ports, stderr=log)
-        printed = self.process.stdout.readline() + self.process.stdout.readline()
-        assert printed.split()[::2] == ["Prefect", "MLflow"], self.log.read_text()
-        self.prefect_ui, self.mlflow = printed.split()[1::2]
+        printed = "".join(self.process.stdout.readline() for _ in range(3))
+        assert printed.split()[::2] == ["Prefect", "MLflow", "Pages"], self.log.read_text()
+        self.prefect_ui, self.mlflow, self.pages = printed.split()[1::2]
         self.api = f"{self.prefect_ui}/api"
         return self
 
@@ -60,11 +65,18 @@ class Serving:
     def children(self):
         return psutil.Process(self.process.pid).children(recursive=True)
 
+    def family(self):
+        return [psutil.Process(self.process.pid), *self.children()]
+
     def prefect(self, *arguments):
         """Type Prefect's own command."""
+        subprocess.run([PROGRAMS / "prefect", *arguments], env=self.operators_environment(), check=True)
+
+    def operators_environment(self):
         home = str(self.churn.workspace.parent / "operator")
-        environment = clean_environment(PREFECT_API_URL=self.api, PREFECT_HOME=home, DO_NOT_TRACK="true")
-        subprocess.run([PROGRAMS / "prefect", *arguments], env=environment, check=True)
+        return clean_environment(
+            PREFECT_API_URL=self.api, PREFECT_API_AUTH_STRING=PASSWORD, PREFECT_HOME=home, DO_NOT_TRACK="true"
+        )
 
     def deployment(self, flow):
         return ask(f"{self.api}/deployments/name/{flow}/churn")

@@ -15,12 +15,14 @@ from zoneinfo import ZoneInfo
 
 import pandas as pd
 import pytest
+import urllib3
 import yaml
 
 from flows.workspace.folder import Workspace
-from tests.commands import TypedChurn, clean_environment, eventually, have_ended
+from tests.commands import TypedChurn, contents, eventually, have_ended
 from tests.extracts import ID_PREFIX, write_extract
-from tests.flows.runtime.serving import Serving, ask, configure
+from tests.flows.pages.visitor import Visitor
+from tests.flows.runtime.serving import PASSWORD, Serving, ask, configure
 
 pytestmark = pytest.mark.slow
 
@@ -37,7 +39,9 @@ SCHEDULE = {"cron": "0 6 1 * *", "timezone": "Asia/Shanghai", "settle_seconds": 
 
 @pytest.fixture(scope="module")
 def serving(tmp_path_factory):
-    churn = TypedChurn(tmp_path_factory.mktemp("served") / "workspace")
+    churn = TypedChurn(
+        tmp_path_factory.mktemp("served") / "workspace", PREFECT_SERVER_API_AUTH_STRING=PASSWORD
+    )
     configure(churn, **SCHEDULE)
     # Those who use Prefect often have such a package where they type.
     (churn.workspace.parent / "flows").mkdir()
@@ -77,8 +81,7 @@ def notifications(served, churn):
 
     with HTTPServer(("127.0.0.1", 0), Webhook) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        home = str(served.churn.workspace.parent / "operator")
-        environment = clean_environment(PREFECT_API_URL=served.api, PREFECT_HOME=home, DO_NOT_TRACK="true")
+        environment = served.operators_environment()
         address = f"http://127.0.0.1:{server.server_port}/"
         subprocess.run([sys.executable, "-c", SAVE_BLOCK, address], env=environment, check=True)
         configure(churn, notify="custom-webhook/churn")
@@ -93,7 +96,7 @@ def shelved(inbox, shelf):
 def test_both_servers_answer_on_loopback_only(served):
     assert ask(f"{served.api}/health") is True
     assert "experiments" in ask(f"{served.mlflow}/api/2.0/mlflow/experiments/search?max_results=9")
-    sockets = [found for child in served.children() for found in child.net_connections()]
+    sockets = [found for one in served.family() for found in one.net_connections()]
     assert {found.laddr.ip for found in sockets if found.status == "LISTEN"} == {"127.0.0.1"}
 
 
@@ -130,6 +133,39 @@ def test_other_commands_work_meanwhile_and_use_its_server(served, tmp_path):
     assert [run["state_type"] for run in served.runs(**typed)] == ["COMPLETED"]
     assert not (served.churn.workspace / "prefect" / "temporary.log").exists()
     assert "already running" in served.churn("serve", status=2).stderr
+
+
+def test_the_password_guards_prefect_and_a_command_without_it_is_told_so(served, tmp_path):
+    assert urllib3.request("POST", f"{served.api}/flow_runs/filter", json={}).status == 401
+    stranger = TypedChurn(served.churn.workspace)
+    refusal = stranger("ingest", write_extract(tmp_path / "2025-09.csv"), status=2)
+    assert "Set PREFECT_SERVER_API_AUTH_STRING" in refusal.stderr
+
+
+def test_the_pages_show_the_next_run_and_are_linked_to_without_the_token(served):
+    address, token = served.pages.split("/?token=")
+    visitor = Visitor(address, token)
+    assert "-01 06:00 (Asia/Shanghai)" in eventually(
+        lambda: "next scheduled run" in (text := visitor.text("/")) and text
+    )
+    names = {"2024-12.csv": True, "2025-03.csv": False}
+    files = [
+        str(write_extract(served.churn.workspace.parent / name, seed=9, labelled=is_labelled))
+        for name, is_labelled in names.items()
+    ]
+    run = served.trigger("monthly", files=files)
+    assert served.ending(run)["type"] == "COMPLETED"
+    link = f"{address}/list?month=2025-03"
+    assert f"]({link})" in served.summary(run)
+    assert f'href="{link}"' in (served.churn.workspace / "out/2025-03/report.html").read_text()
+    assert ID_PREFIX in eventually(
+        lambda: "to contact" in (text := visitor.text(link.removeprefix(address))) and text
+    )
+
+    assert not any(token in " ".join(one.cmdline()) for one in served.family())
+    stored = b"".join(data for _, data in contents(served.churn.workspace).values())
+    for secret in (token, PASSWORD):
+        assert secret.encode() not in stored + served.log.read_bytes()
 
 
 def test_a_run_waits_for_a_late_file_and_gives_it_the_month_before_in_its_zone(served, churn, inbox):

@@ -1,0 +1,40 @@
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from c45core.workspace.looking import BusyError, look
+from c45core.workspace.turns import KNOCK
+from flows.workspace.folder import Workspace
+
+ENDLESS = "select max(hash(range)) from range(100000000000)"
+
+
+def test_a_run_ends_a_pages_query_and_can_write(awkward):
+    has_begun = threading.Event()
+
+    def page():
+        with look(awkward, gives_way=True) as db:
+            has_begun.set()
+            db.fetch("engine/tables.selected", select=ENDLESS)
+
+    with ThreadPoolExecutor() as pool:
+        looking = pool.submit(page)
+        assert has_begun.wait(60)
+        start = time.monotonic()
+        with Workspace(awkward).open() as db:
+            db.local.store_records("draws", {"month": "2026-03"}, [])
+        assert time.monotonic() - start < 10
+        assert isinstance(looking.exception(), BusyError)
+    assert not (awkward / KNOCK).exists()
+
+
+def test_readers_stay_away_from_a_waiting_run_but_not_from_one_that_was_killed(awkward):
+    (awkward / KNOCK).touch()
+    with pytest.raises(BusyError), look(awkward):
+        pass
+    os.utime(awkward / KNOCK, (time.time() - 5,) * 2)
+    with look(awkward) as db:
+        assert len(db.records("snapshots")) == 3
