@@ -540,7 +540,7 @@ pages_reasons: Reasons
 pages_column_value: Value
 pages_column_expected_profit: Expected profit
 pages_column_offer: Offer
-pages_column_expected_effect: Expected fall in risk
+pages_column_expected_effect: Risk falls by (points)
 pages_column_expected_return: Expected return
 pages_search: Search
 pages_search_hint: An id, or a part of one

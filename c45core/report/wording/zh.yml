@@ -527,7 +527,7 @@ pages_reasons: 原因
 pages_column_value: 价值
 pages_column_expected_profit: 预计收益
 pages_column_offer: 优惠
-pages_column_expected_effect: 预计风险降幅
+pages_column_expected_effect: 风险降幅（百分点）
 pages_column_expected_return: 预计净回报
 pages_search: 搜索
 pages_search_hint: 用户编号或其一部分

@@ -148,10 +148,10 @@ def test_the_pages_show_the_next_run_and_are_linked_to_without_the_token(served)
     assert "-01 06:00 (Asia/Shanghai)" in eventually(
         lambda: "next scheduled run" in (text := visitor.text("/")) and text
     )
-    names = {"2024-12.csv": True, "2025-03.csv": False}
+    folder = served.churn.workspace.parent
     files = [
-        str(write_extract(served.churn.workspace.parent / name, seed=9, labelled=is_labelled))
-        for name, is_labelled in names.items()
+        str(write_extract(folder / "2024-12.csv", seed=9)),
+        str(write_extract(folder / "2025-03.csv", seed=10, labelled=False)),
     ]
     run = served.trigger("monthly", files=files)
     assert served.ending(run)["type"] == "COMPLETED"
