@@ -36,6 +36,7 @@ class RankedMonth:
     model_version: str
     id_name: str
     vocabulary: Vocabulary
+    eligible: int | None = None  # in the whole month, where `table` may hold only a part
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -44,9 +45,12 @@ class RankedMonth:
 
 @contextmanager
 def ranked_month(
-    db: Database, scoring: Scoring, contract: Contract, language: Language = "en"
+    db: Database, scoring: Scoring, contract: Contract, language: Language = "en", among: str | None = None
 ) -> Iterator[RankedMonth]:
-    """Show a scoring beside all columns of its month: the model's as it reads them, others as today."""
+    """Show a scoring beside all columns of its month: the model's as it reads them, others as today.
+
+    With the table of ids `among`, the other subscribers may be left out.
+    """
     model, snapshot = load_model(db, scoring.version), get_snapshot(db, scoring.month)
     read = model.inputs.extract_columns
     used = set(map(name_key, read))
@@ -63,7 +67,7 @@ def ranked_month(
     shown, vocabulary = Inputs.all_of(columns, derived), model.vocabulary(language, contract.names)
     texts = rule_texts(vocabulary.tree(model.tree), language)
     with db.temporary(RANKED, SUBSCRIBERS, RULES):
-        shown.view(db, SUBSCRIBERS, [snapshot])
+        shown.view(db, SUBSCRIBERS, [snapshot], among)
         db.put(RULES, pa.table({"rule_id": list(texts), "rule": list(texts.values())}))
         db.view(
             RANKED,
@@ -83,4 +87,5 @@ def ranked_month(
             model_version=scoring.version,
             id_name=contract.id if snapshot.has_ids and contract.id else "row",
             vocabulary=vocabulary,
+            eligible=scoring.counted if among else None,
         )

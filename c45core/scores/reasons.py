@@ -27,8 +27,9 @@ def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str) -> N
     names.update(explained_attributes(ranked.tree, ranked.companions))
     columns = [column for column in ranked.columns if column.name in names]
     context = {"table": ranked.table, "columns": columns}
-    subscribers = db.row("scores/reasons.eligible", table=ranked.table)["count_rows"]
-    bound = "g" if subscribers <= BACKGROUND_ROWS else f"{int(BACKGROUND_ROWS / subscribers * 16**12):012x}"
+    bound = background_bound(
+        ranked.eligible or db.row("scores/reasons.eligible", table=ranked.table)["count_rows"]
+    )
     background = by_name(db.fetch("scores/reasons.background", bound=bound, **context), columns)
     reasons = Reasons(ranked, background)
 
@@ -37,6 +38,11 @@ def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str) -> N
         return pa.table({"subscriber_id": batch["subscriber_id"], **worded})
 
     db.keep_mapped(into, render("scores/reasons.listed", listed=listed, **context), explain, BATCH_ROWS)
+
+
+def background_bound(subscribers: int) -> str:
+    """Those whose hash is below it are the sample against which reasons are judged."""
+    return "g" if subscribers <= BACKGROUND_ROWS else f"{int(BACKGROUND_ROWS / subscribers * 16**12):012x}"
 
 
 class Reasons:

@@ -9,10 +9,10 @@ from c45core.errors import InputError, QuotingError
 from c45core.models.copies import load_model
 from c45core.scores.ledger import Scoring, list_scorings, newest_of
 from c45core.scores.ranked_month import ranked_month
-from c45core.scores.reasons import keep_reasons
+from c45core.scores.reasons import background_bound, keep_reasons
 from c45core.wording import Language
 
-LOOKED_UP, REASONS = "looked_up", "looked_up_reasons"
+NEEDED, LOOKED_UP, REASONS = "needed_ids", "looked_up", "looked_up_reasons"
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,16 @@ def record_in(
 ) -> SubscriberRecord:
     """The scoring must hold the subscriber, and not be stale."""
     model, key = load_model(db, scoring.version), {"subscriber_id": subscriber}
-    with (
-        ranked_month(db, scoring, contract or model.contract, language) as ranked,
-        db.temporary(LOOKED_UP, REASONS),
-    ):
-        db.keep(LOOKED_UP, ROWS, table=ranked.table, key=key)
-        keep_reasons(db, ranked, LOOKED_UP, REASONS)
-        row, worded = db.row(ROWS, table=LOOKED_UP), db.row(ROWS, table=REASONS)
+    with db.temporary(NEEDED, LOOKED_UP, REASONS):
+        # Deriving the attributes of the whole month would take most of the time.
+        bound = background_bound(scoring.counted)
+        db.keep(
+            NEEDED, "scores/reasons.needed_ids", scoring_id=scoring.scoring_id, id=subscriber, bound=bound
+        )
+        with ranked_month(db, scoring, contract or model.contract, language, NEEDED) as ranked:
+            db.keep(LOOKED_UP, ROWS, table=ranked.table, key=key)
+            keep_reasons(db, ranked, LOOKED_UP, REASONS)
+            row, worded = db.row(ROWS, table=LOOKED_UP), db.row(ROWS, table=REASONS)
     values = {column.name: row[column.source] for column in model.inputs.attributes}
     reasons = [text for name, text in worded.items() if name.startswith("reason_") and text]
     return SubscriberRecord(

@@ -50,6 +50,7 @@ def test_an_explanation_ends_at_the_score_and_has_the_lists_reasons(awkward):
     assert last["value"] == extract(3).set_index(ID)[last["attribute"]][target[ID]]
 
 
+@pytest.mark.slow
 def test_hindsight_does_not_replace_the_scores_that_were_issued(awkward):
     with open_warehouse(awkward / "warehouse.duckdb") as db:
         assert issue_scores(db, load_model(db, "1"), "2", "2026-02").is_retrospective
@@ -58,6 +59,7 @@ def test_hindsight_does_not_replace_the_scores_that_were_issued(awkward):
         assert set(frame["model_version"]) == {"1"}
 
 
+@pytest.mark.slow
 def test_the_views_keep_their_columns(awkward):
     ws = open_workspace(awkward)
     selected = "rank churn_probability offer reason_1 reason_2 reason_3"
@@ -95,6 +97,7 @@ def test_the_views_keep_their_columns(awkward):
         "",
     ],
 )
+@pytest.mark.slow
 def test_sql_only_reads(awkward, query):
     before = contents(awkward)
     with chdir(awkward), pytest.raises(InputError, match=r"only reads|The views are"):
@@ -102,6 +105,7 @@ def test_sql_only_reads(awkward, query):
     assert contents(awkward) == before
 
 
+@pytest.mark.slow
 def test_a_mistake_is_told_with_its_remedy(awkward):
     ws = open_workspace(awkward)
     for call, remedy in [

@@ -69,6 +69,7 @@ def test_the_months_have_their_state_the_next_run_and_what_was_refused(visitor, 
     assert "<b>april.csv" in text and "Line 3 has <i>two</i> ids." in text
 
 
+@pytest.mark.slow
 def test_the_pages_of_the_list_are_its_file_and_the_control_group_is_apart(visitor, root):
     targets, control = (issued(root, name)[ID].tolist() for name in ("targets", "control"))
     assert [id for page in (1, 2, 3) for id in visitor.ids("/list", **MARCH, page=page)] == targets
@@ -83,6 +84,7 @@ def test_the_pages_of_the_list_are_its_file_and_the_control_group_is_apart(visit
         assert visitor.get("/download", month=month, file=name).status == 404
 
 
+@pytest.mark.slow
 def test_a_search_finds_anyone_by_their_id_or_a_part_of_it(visitor):
     found = visitor.get("/search", id=f" {ODD_ID} ").headers["Location"]
     assert ODD_ID in visitor.text(found)
@@ -104,6 +106,7 @@ def test_a_subscriber_has_risk_by_month_reasons_offer_and_path(visitor, root):
     assert "not listed" in other and "Reasons" in other
 
 
+@pytest.mark.slow
 def test_it_changes_nothing_and_no_id_reaches_a_log_even_if_a_page_fails(visitor, root, caplog, capfd):
     caplog.set_level(logging.DEBUG)
     caplog.set_level(logging.ERROR, "urllib3")  # the visitor's own
@@ -136,6 +139,7 @@ def test_it_follows_the_settings_and_says_what_is_wrong_with_them(visitor, root)
     assert "Did you mean `language`?" in visitor.text("/")
 
 
+@pytest.mark.slow
 def test_a_taken_port_gives_way_to_another_and_an_empty_workspace_says_so(tmp_path, capfd):
     with (
         socket.create_server(("127.0.0.1", 0)) as taken,
