@@ -30,7 +30,7 @@ def calls(monkeypatch):
 
         monkeypatch.setattr(module, name, counted)
 
-    count(visit, "read_settings", lambda path: path.name)
+    count(visit, "read_settings", lambda path, keys: path.name)
     count(examine, "copy_part", lambda origin, *_: origin.title)
     count(examine, "find_roles", lambda *_: "examined")
     count(duck, "connect", lambda path: Path(path).name)
