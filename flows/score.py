@@ -33,6 +33,7 @@ from flows.display.describe import counted
 from flows.display.summary import Summary, short_path
 from flows.outcomes import derive_outcomes
 from flows.runtime.decorators import churn_flow, retried_step, step
+from flows.runtime.processes import pages_link
 from flows.runtime.run_names import name_run
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
@@ -215,12 +216,16 @@ def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     report = folder / "report.html"
     with ws.open() as db:
         settings = ws.settings
+        has_list = db is db.local and read_campaign(db, scoring.month)  # A cluster's list stays there.
+        link = pages_link(ws.root, settings.schedule.pages_port, scoring.month) if has_list else None
         outlook = write_report(
-            db, report, scoring.month, settings.language, settings.data, settings.campaign
+            db, report, scoring.month, settings.language, settings.data, settings.campaign, link
         ).outlook
         drift = stored_drift(db, scoring.month, scoring.version)
     Tracking(ws.mlflow).log_month(scoring.version, scoring.month, drift, report, ws.out(""))
-    summary = Summary(files=[("Report", report)])
+    summary = Summary(
+        files=[("Report", report)], links=[(f"The list of {scoring.month}", link)] if link else []
+    )
     if outlook and (worth := outlook.worth) and not scoring.is_retrospective:
         at_risk, revenue = outlook.in_all.at_risk, outlook.in_all.revenue
         summary.facts.append(("At risk", f"about {at_risk:,.0f} of the {revenue:,.0f} in {worth}"))

@@ -34,6 +34,7 @@ class Summary:
     advice: list[str] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)  # the same, for programs
     failures: list[str] = field(default_factory=list)  # they fail the run, once all else is done
+    links: list[tuple[str, str]] = field(default_factory=list)  # for Prefect alone
 
     def extend(self, other: Self) -> None:
         self.facts += other.facts
@@ -42,6 +43,7 @@ class Summary:
         self.files += other.files
         self.advice += other.advice
         self.failures += other.failures
+        self.links += other.links
         for key, value in other.data.items():
             self.data[key] = self.data.get(key, []) + value if isinstance(value, list) else value
 
@@ -68,6 +70,7 @@ class Summary:
             blocks += [f"**{_escaped(table.title)}**", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
         blocks.append("\n".join(f"- **Note:** {_prose(warning)}" for warning in self.warnings))
         blocks.append("\n".join(f"- **{label}:** {_escaped(str(path))}" for label, path in self.files))
+        blocks += [f"[{_escaped(label)}]({url})" for label, url in self.links]
         blocks += map(_prose, self.advice)
         return "\n\n".join(filter(None, blocks))
 
