@@ -11,6 +11,7 @@ from c45core.tree.cases import Column
 Kind = Literal["leak", "id-like", "personal", "constant", "suspect"]
 
 SAMPLE_ROWS = 200_000
+COLUMNS_PER_QUERY, CELLS_PER_QUERY = 100, 2_000_000
 LEAK_AUC = 0.98
 SUSPECT_AUC = 0.9
 MIN_SUBSCRIBERS = 20  # among fewer, an honest column can be perfect, or unique, by chance
@@ -61,9 +62,9 @@ def screen(
     sources = [column.source for column in columns]
     db.keep_local("screened", "attributes/screened.sample", id=id, sources=sources, share=share, **context)
     with db.temporary("screened"):
-        findings = []
+        findings, measured = [], _measure(db.local, columns, min(total, SAMPLE_ROWS))
         for column in columns:
-            figures = db.local.row("attributes/screening", source=column.source, is_numeric=column.is_numeric)
+            figures = measured.get(column, {"values": 0})
             if figures["values"] <= 1 and share < 1:  # A sample can miss a rare value.
                 figures |= db.row("attributes/screened.variety", source=column.source, **context)
             kind, reason = _judge(column, figures, total, column in personal) or (None, "")
@@ -72,6 +73,20 @@ def screen(
                 findings.append(Finding(column.name, kind, reason, kind != "suspect" and not is_kept))
     left_out = {finding.column for finding in findings if finding.left_out}
     return Screening(tuple(column for column in columns if column.name not in left_out), findings)
+
+
+def _measure(db: Database, columns: Sequence[Column], rows: int) -> dict[Column, dict[str, Any]]:
+    """An empty sample gives no figures."""
+    found, step = {}, max(1, min(COLUMNS_PER_QUERY, CELLS_PER_QUERY // max(rows, 1)))
+    for is_numeric in (True, False):
+        alike = [column for column in columns if column.is_numeric == is_numeric]
+        for group in (alike[start : start + step] for start in range(0, len(alike), step)):
+            sources = [column.source for column in group]
+            subscribers = db.row("attributes/screened.subscribers", sources=sources)
+            for row in db.rows("attributes/screening", sources=sources, is_numeric=is_numeric):
+                column = group[row["attribute"]]
+                found[column] = row | {"filled_subscribers": subscribers[column.source]}
+    return found
 
 
 def _judge(column: Column, figures: dict[str, Any], total: int, is_personal: bool) -> tuple[Kind, str] | None:

@@ -16,8 +16,9 @@ MAX_GBM_TREES = 600
 PATIENCE = 40
 # Where churn follows a few smooth trends, trees this small learn less noise.
 SMALL_GBM = {"num_leaves": 4, "learning_rate": 0.08, "bagging_fraction": 0.7, "lambda_l2": 10}
-# From so many rows on, larger steps on all of them do as well, and the two voters need only a part.
-MANY_ROWS = 100_000
+# From so many rows on, larger steps on all of them do as well, and a part is enough to choose the
+# GBM's size and to fit the two voters.
+MANY_ROWS, PART_ROWS = 100_000, 50_000
 QUICK_GBM = {"learning_rate": 0.12, "feature_fraction_bynode": 1, "bagging_freq": 0}
 QUICK_LEAVES, QUICK_PATIENCE = 6, 20
 QUICK_FOREST_TREES = 30
@@ -49,15 +50,17 @@ class Rows:
 def fit_boosters(training: Rows, validation: Rows, nominal: Sequence[int]) -> dict[str, lgb.Booster]:
     """`nominal` lists the matrix's columns that hold codes of categories."""
     is_quick = len(training.labels) >= MANY_ROWS
-    part = training.every(round(len(training.labels) / MANY_ROWS)) if is_quick else training
+    part = training.every(round(len(training.labels) / PART_ROWS)) if is_quick else training
     small = QUICK_GBM | {"num_leaves": QUICK_LEAVES} if is_quick else SMALL_GBM
     large = QUICK_GBM | {"feature_fraction_bynode": 0.5} if is_quick else {}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        gbms = [pool.submit(_fit_gbm, training, validation, nominal, changes) for changes in (large, small)]
+        gbms = [pool.submit(_fit_gbm, part, validation, nominal, changes) for changes in (large, small)]
         forest = pool.submit(_fit_forest, part, nominal, is_quick)
         cart = pool.submit(_fit_cart, part, validation, nominal)
         first, second = (one.result() for one in gbms)
-        gbm = first if _is_clearly_better(first, second, validation) else second
+        changes, gbm = (large, first) if _is_clearly_better(first, second, validation) else (small, second)
+        if len(part.labels) < len(training.labels):
+            gbm = _fit_gbm(training, validation, nominal, changes)
         return {"cart": cart.result(), "forest": forest.result(), "gbm": gbm}
 
 
@@ -136,7 +139,7 @@ def _fit_gbm(
     data = _dataset(training, nominal)
     check = lgb.Dataset(validation.matrix, validation.labels, weight=validation.weights, reference=data)
     stop = lgb.early_stopping(
-        QUICK_PATIENCE if len(training.labels) >= MANY_ROWS else PATIENCE, verbose=False
+        QUICK_PATIENCE if changes.keys() >= QUICK_GBM.keys() else PATIENCE, verbose=False
     )
     return lgb.train(COMMON | options | changes, data, MAX_GBM_TREES, [check], callbacks=[stop])
 

@@ -23,6 +23,8 @@ SETTINGS: dict[str, Layer] = {
     "data": {"value": "monthly_fee", "names": NAMES},
     "campaign": {"offers": OFFERS, "contact_cost": 2, "value_months": 12},
 }
+# Each attribute already looks back over the months before its own.
+WITH_LOGS: dict[str, Layer] = {"training": {"window": 2}}
 
 
 @command
@@ -48,7 +50,7 @@ def _run_months(ws: Workspace, subscribers: int, logs: bool) -> Summary:
     world, folder = DemoWorld(subscribers), str(ws.root)
     if not ws.demo_extracts.exists():
         ws.demo_extracts.mkdir()
-        for section, values in SETTINGS.items():
+        for section, values in (SETTINGS | (WITH_LOGS if logs else {})).items():
             ws.remember_values(section, values)
     with ws.open() as db:
         reached = max((snapshot.name for snapshot in list_snapshots(db)), default="")

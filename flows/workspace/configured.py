@@ -27,7 +27,7 @@ from c45core.scores.ranked_month import ranked_month
 from flows.workspace.folder import Workspace
 
 # Twelve rules gain nothing from more, and would take longer than the tree.
-SCORECARD_ROWS = 100_000
+SCORECARD_ROWS = 60_000
 
 
 def plan(ws: Workspace, db: Database) -> TrainingPlan:

@@ -34,3 +34,19 @@ select
 from {{ table | identifier }}
 where {{ label | identifier }} is not null
 {% endmacro %}
+
+{% macro subscribers(sources) %}
+-- One row: for each column, the subscribers of the sample who have a value in it.
+select
+{% for source in sources %}
+    count_if({{ source | identifier }})::bigint as {{ source | identifier }},
+{% endfor %}
+from (
+    select
+    {% for source in sources %}
+        bool_or({{ source | identifier }} is not null) as {{ source | identifier }},
+    {% endfor %}
+    from screened
+    group by id
+)
+{% endmacro %}

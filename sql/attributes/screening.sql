@@ -1,104 +1,110 @@
--- One row: a column's variety, and how well it alone tells leavers from stayers.
+-- One row for each of some columns of one type: its variety, and how well it alone tells leavers from stayers.
 -- Each fold is scored by the other's churn rates, so that a column of many values gains nothing by chance.
-{% set value = source | identifier %}
-with variety as (
+with value_totals as materialized (
     select
-        count(distinct {{ value }}) as "values",
-        count({{ value }}) < count(*) as has_missing,
-        count(distinct id) filter ({{ value }} is not null) as filled_subscribers,
-        {% if is_numeric %}
-        min({{ value }}) as lowest,
-        max({{ value }}) as highest,
-        bool_and({{ value }} = floor({{ value }})) as is_whole,
-        {% endif %}
-        count(*) filter (label = 1) as leavers,
-        count(*) filter (label = 0) as stayers,
-        count({{ value }}) filter (label = 1) as filled_leavers,
-        count({{ value }}) filter (label = 0) as filled_stayers
-    from screened
-),
-
-value_counts as (
-    select
-        {{ value }} as value,
-        fold,
+        attribute,
+        value,
         count(*) as cases,
-        sum(label) as leavers
-    from screened
-    group by value, fold
+        sum(label) as leavers,
+        sum(fold) as first_cases,
+        sum(fold * label) as first_leavers
+    from (
+        select
+            unnest(range({{ sources | length }})) as attribute,
+            unnest([{{ sources | map("identifier") | join(", ") }}]) as value,
+            fold,
+            label
+        from screened
+    )
+    group by attribute, value
 ),
 
-binned as (
+variety as (
     select
+        attribute,
+        count(value) as "values",
+        count(value) < count(*) as has_missing,
         {% if is_numeric %}
-        -- Bins of equal size, by the middle rank of each value.
-        case when value is not null then floor(
-            (sum(cases) over (order by value nulls last) - sum(cases) over (partition by value) / 2)
-            / sum(cases) over () * least(64, sum(cases) over () / 10)
-        ) end as bin,
-        {% else %}
-        value as bin,
+        min(value) as lowest,
+        max(value) as highest,
+        bool_and(value = floor(value)) as is_whole,
         {% endif %}
-        fold,
-        cases,
-        leavers
-    from value_counts
+        sum(cases) as all_cases,
+        sum(leavers)::bigint as all_leavers,
+        sum(cases - leavers)::bigint as stayers,
+        coalesce(sum(leavers) filter (value is not null), 0)::bigint as filled_leavers,
+        coalesce(sum(cases - leavers) filter (value is not null), 0)::bigint as filled_stayers
+    from value_totals
+    group by attribute
 ),
 
-bin_counts as (
+ranked as materialized (
     select
-        bin,
-        sum(cases) as cases,
-        sum(leavers) as leavers,
-        sum(sum(cases)) over (partition by bin) as bin_cases,
-        sum(sum(leavers)) over (partition by bin) as bin_leavers,
-        sum(sum(leavers)) over () / sum(sum(cases)) over () as prior
-    from binned
-    group by bin, fold
+        value_totals.*,
+        {% if is_numeric %}
+        sum(cases) over below - (all_cases - filled_leavers - filled_stayers) - cases / 2 as middle_rank,
+        leavers * (sum(cases - leavers) over below - (cases - leavers) / 2) as ordered_pairs,
+        -- Bins of equal size, by the middle rank of each value.
+        case when value is not null then floor(middle_rank / all_cases * least(64, all_cases / 10)) end as bin
+        {% else %}
+        value as bin
+        {% endif %}
+    from value_totals
+    inner join variety using (attribute)
+    window below as (partition by attribute order by value nulls first rows unbounded preceding)
+),
+
+bins as (
+    select
+        attribute,
+        sum(cases) as bin_cases,
+        sum(leavers) as bin_leavers,
+        sum(first_cases) as cases,
+        sum(first_leavers) as leavers
+    from ranked
+    group by attribute, bin
 ),
 
 scores as (
     select
-        (bin_leavers - leavers + prior) / (bin_cases - cases + 1) as score,
+        attribute,
+        (bin_leavers - leavers + all_leavers / all_cases) / (bin_cases - cases + 1) as score,
         sum(leavers) as leavers,
         sum(cases - leavers) as stayers
-    from bin_counts
-    group by score
+    from (
+        from bins
+        union all
+        select * replace (bin_cases - cases as cases, bin_leavers - leavers as leavers) from bins
+    )
+    inner join variety using (attribute)
+    group by attribute, score
 ),
 
-{% if is_numeric %}
-ranked as (
-    -- A plain threshold needs no folds, and bins would blur it.
-    select
-        sum(leavers) as leavers,
-        sum(cases - leavers) as stayers,
-        sum(leavers) * (sum(sum(cases - leavers)) over (order by value nulls first) - sum(cases - leavers) / 2)
-            as ordered_pairs
-    from value_counts
-    group by value
-),
-{% endif %}
-
-pairs as (
-    select
-        leavers,
-        stayers,
-        leavers * (sum(stayers) over (order by score) - stayers / 2) as ordered_pairs
-    from scores
+by_bins as (
+    select attribute, sum(ordered_pairs) as ordered_pairs
+    from (
+        select attribute, leavers * (sum(stayers) over (partition by attribute order by score) - stayers / 2) as ordered_pairs
+        from scores
+    )
+    group by attribute
 )
 
 select
-    variety.*,
+    variety.* exclude (all_cases, all_leavers),
+    all_leavers as leavers,
     greatest(
-        (select sum(ordered_pairs) / (sum(leavers) * sum(stayers)) from pairs),
+        by_bins.ordered_pairs / all_leavers / stayers,
         {% if is_numeric %}
-        (select 0.5 + abs(sum(ordered_pairs) / (sum(leavers) * sum(stayers)) - 0.5) from ranked),
+        -- A plain threshold needs no folds, and bins would blur it.
+        0.5 + abs((select sum(ordered_pairs) from ranked where ranked.attribute = variety.attribute) / all_leavers / stayers - 0.5),
         {% endif %}
         0.5
     )::double as auc,
     (
-        select coalesce(sum(leavers), 0)::bigint
-        from bin_counts
-        where bin_cases >= 10 and bin_leavers >= 0.995 * bin_cases
+        select coalesce(sum(bin_leavers), 0)::bigint
+        from bins
+        where bins.attribute = variety.attribute and bin_cases >= 10 and bin_leavers >= 0.995 * bin_cases
     ) as certain_leavers
 from variety
+inner join by_bins using (attribute)
+order by attribute

@@ -58,6 +58,7 @@ def test_trends_are_those_of_pandas_and_a_lacking_month_is_not_zero(store):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_nothing_after_a_months_end_changes_its_attributes(store, tmp_path, seed):
     random, events = np.random.default_rng(seed), purchases(seed=seed)
     month = random.choice(MONTHS[2:6])

@@ -11,6 +11,7 @@ from c45core.data.logs import list_logs
 from c45core.errors import InputError
 from tests.logs import purchases
 
+pytestmark = pytest.mark.slow
 EVENTS = purchases(months=4)
 
 

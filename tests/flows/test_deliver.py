@@ -10,6 +10,8 @@ from tests.crm import execute
 from tests.extracts import ID_PREFIX
 from tests.flows.history import artifact_of, logs_of, newest_run
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def listed(january, tmp_path_factory):

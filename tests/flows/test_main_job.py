@@ -79,7 +79,7 @@ def test_the_scores_file_holds_everyone_riskiest_first(first_run):
 def test_each_model_and_the_blend_is_a_run_with_the_same_metrics(first_run):
     churn, _ = first_run
     runs = runs_by_model(churn)
-    assert set(runs) == {"blend", "c45", "cart", "forest", "gbm"}
+    assert set(runs) == {"blend", "c45", "cart", "forest", "gbm", "scorecard"}
     for run in runs.values():
         assert set(run.data.metrics) >= METRICS
         assert run.data.params["data_fingerprint"]
@@ -116,7 +116,7 @@ def test_the_same_file_twice_changes_nothing(trained):
     assert "Nothing is new" in trained("train").stdout
     assert (trained.folder / "scores.csv").read_bytes() == before
     assert versions(trained) == [1]
-    assert len(runs_by_model(trained)) == 5
+    assert len(runs_by_model(trained)) == 6
 
 
 def test_a_corrected_file_at_the_same_path_is_loaded_again(trained):
@@ -213,3 +213,12 @@ def test_a_real_panel_from_which_nobody_vanishes_with_a_file_of_outcomes(churn):
     assert [month["churn_rate"] for month in months] == [None, None, 1040 / 5061]
     report = (churn.workspace / "out/2013-08/report.html").read_text(encoding="utf-8")
     assert "--confirm" not in first + second + json.dumps([result, months]) + report
+
+
+def test_the_scorecard_is_printed_and_exported(first_run):
+    churn, _ = first_run
+    card = churn("scorecard", "--json").json
+    assert 0 < len(card["rules"]) <= 12 and all(len(rule["conditions"]) <= 3 for rule in card["rules"])
+    assert card["held_out"]["auc"] == runs_by_model(churn)["scorecard"].data.metrics["auc"]
+    assert card["rules"][0]["text"] in churn("scorecard").stdout
+    assert "as p_scorecard" in churn("export", "sql", "--model", "scorecard").stdout

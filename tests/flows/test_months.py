@@ -13,6 +13,7 @@ def run_of(churn, version):
     return churn.mlflow.get_model_version("churn", version).run_id
 
 
+@pytest.mark.slow
 def test_a_challenger_below_the_floor_is_registered_but_not_promoted(trained):
     trained.edit("mlflow.yml", "floor: 0.55", "floor: 0.99")
     result = trained("train", "--models", "c45", "--json").json
@@ -63,6 +64,7 @@ def test_a_run_deleted_in_mlflow_does_not_stop_its_model_from_scoring(trained):
     assert trained("run", "current.csv", "--json").json["scoring"]["version"] == "1"
 
 
+@pytest.mark.slow
 def test_the_steps_one_by_one_with_a_list_of_leavers(trained):
     frame = pd.read_csv(write_extract(trained.folder / "march.csv", rows=3000, seed=8))
     frame.drop(columns="left").to_csv(trained.folder / "march.csv", index=False)

@@ -73,6 +73,7 @@ def test_trends_are_learnt_only_when_asked_for_and_speak_plainly(store):
     assert "left out" in decide_promotion(store.db, store.train(), model, PromotionSettings()).reason
 
 
+@pytest.mark.slow
 def test_a_wide_extract_gives_a_bounded_choice_that_the_test_subscribers_do_not_sway(store):
     store.contract, store.outcome_settings = Contract(id="id", trends=True), OutcomeSettings(source="label")
     load_falling_spend(store, noise=33)
@@ -82,6 +83,7 @@ def test_a_wide_extract_gives_a_bounded_choice_that_the_test_subscribers_do_not_
     assert store.train(max_leaves=2).derived == chosen
 
 
+@pytest.mark.slow
 def test_a_model_of_a_log_scores_exports_replays_and_notices_late_events(store):
     store.outcome_settings, events = OutcomeSettings(silent_months=2), purchases(people=700, months=6)
     store.load_events("topups", events, "2026-06-30")
@@ -112,6 +114,7 @@ def test_a_model_of_a_log_scores_exports_replays_and_notices_late_events(store):
     assert arrive_late("2026-01-05") == (True, True)
 
 
+@pytest.mark.slow
 def test_only_the_eligible_are_learnt_from_counted_and_listed(store):
     def month(seed):
         frame = subscribers(3000, seed, first=3000 * seed)

@@ -33,6 +33,7 @@ def test_sqlite_may_hold_numbers_as_text_under_untidy_headers(case):
     assert [row[-1] for row in connection.execute(export_query(model, "sqlite", "base", None))] == expected
 
 
+@pytest.mark.slow
 def test_duckdb_reads_the_file_itself(case, tmp_path):
     model, _, expected = case
     table = f"read_csv('{tmp_path}/2026-01.csv', nullstr='NA')"

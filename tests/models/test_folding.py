@@ -10,6 +10,8 @@ from c45core.evaluation.settings import PromotionSettings
 from c45core.scores.issue import issue_scores
 from tests.stored_months import subscribers
 
+pytestmark = pytest.mark.slow
+
 
 def repeated(copies, people=1000):
     """Labels that nothing predicts, of people whom their attributes tell apart."""

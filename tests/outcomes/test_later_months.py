@@ -10,6 +10,7 @@ from c45core.outcomes.settings import OutcomeSettings
 from c45core.report.history import month_history, recent_notes
 from tests.stored_months import subscribers, unlabelled
 
+pytestmark = pytest.mark.slow
 BASE = unlabelled(subscribers(3000, first=1))
 
 

@@ -41,8 +41,7 @@ def test_it_opens_with_what_to_do_and_how_last_month_went(months):
         *(
             "top",
             "now",
-            "pay",
-            "last",
+            "pay", "uplift", "last",
             "why",
             "scorecard",
             "segments",
@@ -137,6 +136,7 @@ def test_tiny_undated_data_says_that_nothing_was_tested(store, mode):
     assert "stands alone" in text["models"]
 
 
+@pytest.mark.slow
 def test_the_tree_alone_with_a_list_that_stops_where_profit_does(store):
     store.load("2026-01", extract(1))
     model = store.train()
@@ -159,6 +159,7 @@ def test_a_model_that_found_nothing_says_so(store):
     assert "no sizeable segment" in text["segments"]
 
 
+@pytest.mark.slow
 def test_a_suspected_leak_is_named_at_the_top(store):
     frame = extract(1)
     store.load("2026-01", frame.assign(old_score=frame.fee + 32 * frame.left))
@@ -199,6 +200,7 @@ def test_an_axis_of_many_months_names_the_last():
     assert [label for _, label in axis.ticks] == ["23", "18", "13", "8", "3"]
 
 
+@pytest.mark.slow
 def test_weighted_and_counted_figures_never_share_a_label(store):
     store.load("2026-01", extract(1))
     plain = store.train(CompanionSettings())
@@ -221,6 +223,7 @@ def test_weighted_and_counted_figures_never_share_a_label(store):
     assert "Subscribers, weighted" in text["models"] and "Left, weighted" in text["impure"]
 
 
+@pytest.mark.slow
 def test_hindsight_knows_no_later_campaign_and_no_drift_in_what_was_learnt(store):
     store.load("2026-01", extract(1))
     model = store.train()
@@ -268,6 +271,7 @@ def test_the_top_answers_a_directors_questions(months):
     assert "data.value" in sections(replace(facts, outlook=replace(facts.outlook, worth=None)))["top"]
 
 
+@pytest.mark.slow
 def test_revenue_at_risk_is_each_value_times_its_risk_among_the_eligible(store):
     store.contract = store.contract.model_copy(update={"eligible": "fee > 20"})
     store.scorecard_rows = 10_000
@@ -286,6 +290,7 @@ def test_revenue_at_risk_is_each_value_times_its_risk_among_the_eligible(store):
     )
 
 
+@pytest.mark.slow
 def test_drift_gives_values_and_the_report_says_what_was_done_about_it(store):
     def month(number):
         frame = extract(number)

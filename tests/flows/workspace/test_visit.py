@@ -38,6 +38,7 @@ def calls(monkeypatch):
 
 
 @pytest.mark.parametrize("from_inbox", [False, True])
+@pytest.mark.slow
 def test_a_run_reads_each_file_once_and_keeps_the_warehouse_open(trained, calls, from_inbox):
     extract = (trained.folder / "current.csv").rename(
         trained.workspace / ("inbox" * from_inbox) / "2026-01.csv"

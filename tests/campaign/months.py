@@ -1,0 +1,53 @@
+"""A warehouse with a model, in which months are listed, called and settled."""
+
+import numpy as np
+import pandas as pd
+
+from c45core.campaign.list_files import write_targets
+from c45core.campaign.settings import CampaignSettings
+from c45core.campaign.targets import select_targets
+from c45core.data.contact_files import ContactColumns, read_contacts
+from c45core.data.contacts import record_contacts
+from c45core.scores.issue import issue_scores
+from c45core.scores.ranked_month import ranked_month
+from tests.stored_months import subscribers, unlabelled
+
+
+def people(seed, count=3000):
+    frame = subscribers(count, seed)
+    random, rows = np.random.default_rng(seed), np.arange(count)
+    return frame.assign(
+        fee=random.integers(10, 60, count),
+        account=np.where(rows % 10 == 9, None, (rows // 2).astype(str)),
+        phone=[f"0{13800000000 + row}" for row in rows],
+    )
+
+
+class Operator:
+    def __init__(self, store, count=3000, **described):
+        self.store, self.count = store, count
+        store.contract = store.contract.model_copy(update=described)
+        store.outcome_settings = store.outcome_settings.model_copy(update={"linger": 0})
+        store.load("2026-01", people(1, count))
+        self.model = store.train()
+
+    def list(self, month, **settings):
+        """Returns the campaign, its targets and its control group."""
+        store, self.settings = self.store, CampaignSettings(**settings)
+        store.load(month, unlabelled(people(int(month[-2:]), self.count)))
+        scoring = issue_scores(store.db, self.model, "1", month, store.contract)
+        with ranked_month(store.db, scoring, store.contract) as ranked:
+            campaign = select_targets(store.db, ranked, self.settings, store.contract)
+        paths = write_targets(store.db, month, store.folder)
+        return campaign, *(
+            pd.read_csv(path, dtype={"id": str, "phone": str, "account": str}) for path in paths
+        )
+
+    def call(self, month, calls, **named):
+        """`calls` is a frame or a file's text. Returns the notes and the summary."""
+        path, store = self.store.folder / "calls.csv", self.store
+        path.write_text(calls if isinstance(calls, str) else calls.to_csv(index=False), encoding="utf-8")
+        notes = read_contacts(
+            store.db, "called", path, store.contract, ContactColumns(named, self.settings.offers)
+        )
+        return notes, record_contacts(store.db, month, "called")

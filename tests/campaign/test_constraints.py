@@ -1,0 +1,115 @@
+"""Offers, budgets by group, a ceiling, households and further columns."""
+
+import pandas as pd
+import pytest
+
+from c45core.data.contract import source_of
+from c45core.errors import InputError
+from c45core.evaluation.promotion import decide_promotion
+from c45core.evaluation.settings import PromotionSettings
+from c45core.models.training_set import keep_cases
+from tests.campaign.months import Operator, people
+
+pytestmark = pytest.mark.slow
+OFFERS = {"discount": {"cost": 20}, "data": {"cost": 5}}
+FEBRUARY = "2026-02"
+
+
+def test_offers_are_dealt_to_the_same_list_and_their_chances_are_stored(store):
+    operator = Operator(store)
+    _, plain, _ = operator.list(FEBRUARY)
+    campaign, targets, control = operator.list(FEBRUARY, offers=OFFERS, include=["Phone", "fee", "id"])
+    assert list(targets) == [*plain, "offer", "phone", "fee"]
+    assert targets[list(plain)].equals(plain)
+    assert {name: part.targets for name, part in campaign.offers.items()} == dict(
+        targets.offer.value_counts()
+    )
+    assert targets.offer.eq("data").mean() == pytest.approx(0.5, abs=0.1) and set(control.offer) == set(
+        OFFERS
+    )
+    chances = store.rows("select distinct offer_chance, control_chance from selections")
+    assert chances.to_numpy().tolist() == [[0.5, 0.1]]
+    assert targets[["phone", "fee"]].equals(
+        people(2).set_index("id").loc[targets.id, ["phone", "fee"]].reset_index(drop=True)
+    )
+    assert str(campaign.ranking).startswith("By risk")
+
+
+def test_each_group_has_its_budget_its_riskiest_and_its_own_controls(store):
+    operator = Operator(store)
+    campaign, targets, control = operator.list(
+        FEBRUARY, budget_by="region", size={"north": 120, "South": "20%"}
+    )
+    south = round(0.2 * people(2).region.eq("South").sum())
+    assert dict(targets.region.value_counts()) == {"North": 120, "South": south}
+    assert set(control.region) == {"North", "South"} and "no budget for 2 value(s)" in campaign.notes[0]
+    scores = people(2).merge(store.rows("from scores"), left_on="id", right_on="subscriber_id")
+    passed_over = scores[scores.region.eq("North") & ~scores.id.isin([*targets.id, *control.id])]
+    assert (
+        passed_over.churn_probability.max()
+        <= targets.query("region == 'North'").churn_probability.min() + 1e-4
+    )
+    assert store.rows("select count(distinct budget_group) as n from selections group by block").n.max() == 1
+    assert set(operator.list(FEBRUARY, budget_by="region", size=30)[1].region.value_counts()) == {30}
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"budget_by": "region", "size": {"Nort": 5}}, "budget for 'Nort'.*Did you mean 'North'"),
+        ({"budget_by": "regio"}, "budget_by.*Did you mean 'region'"),
+        ({"budget_by": "phone"}, "over 1,000 values"),
+        ({"include": ["fe"]}, "include.*Did you mean 'fee'"),
+    ],
+)
+def test_what_does_not_exist_is_refused_and_the_list_stays(store, settings, message):
+    operator = Operator(store)
+    operator.list(FEBRUARY)
+    before = store.rows("from selections")
+    with pytest.raises(InputError, match=message):
+        operator.list(FEBRUARY, **settings)
+    assert store.rows("from selections").equals(before)
+
+
+def test_a_ceiling_holds_if_everybody_accepts_and_shortens_all_groups_alike(store):
+    settings = {"offers": OFFERS, "contact_cost": 1, "budget_by": "region", "size": 100, "max_cost": 2000}
+    campaign, targets, _ = Operator(store).list(FEBRUARY, **settings)
+    assert 2000 - 21 < targets.offer.map({"discount": 21, "data": 6}).sum() <= 2000
+    assert targets.region.value_counts().pipe(lambda counts: counts.max() - counts.min()) <= 1
+    assert "`max_cost` allows" in campaign.notes[0]
+
+
+def test_a_share_is_drawn_from_everybody(store):
+    campaign, targets, _ = Operator(store).list(FEBRUARY, size=300, explore=0.3, offers=OFFERS)
+    assert (len(targets), targets.id.is_unique, campaign.explored) == (300, True, 90)
+    assert targets.churn_probability[:210].min() > 0.4 > targets.churn_probability[210:].median()
+
+
+def test_a_household_is_listed_once_rests_as_a_whole_and_is_never_split(store):
+    operator = Operator(store, household="account")
+    assert "account" not in operator.model.learnt.names
+    keep_cases(
+        store.db,
+        "cases",
+        store.plan().snapshots,
+        operator.model.inputs,
+        None,
+        operator.model.training.folding,
+    )
+    folds = people(1).merge(store.rows("from cases"), on="id").groupby("account").fold.nunique()
+    assert folds.max() == 1 and source_of("account") not in store.rows("from cases")
+
+    _, targets, control = operator.list(FEBRUARY, include=["account"], size="20%")
+    listed = pd.concat([targets, control])
+    assert len(targets) == 600 and listed.account.dropna().is_unique and listed.account.isna().sum() > 1
+    redrawn = operator.list(FEBRUARY, include=["account"], size="20%", seed=1)[1]
+    assert not redrawn.account.dropna().isin(control.account).any()
+    operator.call(FEBRUARY, redrawn[["id"]])
+    assert not operator.list("2026-03", include=["account"])[1].account.dropna().isin(redrawn.account).any()
+
+
+def test_a_champion_of_other_folds_is_not_judged_on_rows_that_it_may_have_seen(store):
+    champion = Operator(store).model
+    store.contract = store.contract.model_copy(update={"household": "account"})
+    decision = decide_promotion(store.db, store.train(), champion, PromotionSettings())
+    assert decision.promote and decision.champion is None

@@ -1,0 +1,53 @@
+"""A past trial drives the list once it beats the ranking by risk, and only for subscribers like its own."""
+
+import numpy as np
+import pytest
+
+from c45core.campaign.ranking import month_uplift
+from c45core.data.contract import Contract
+from c45core.data.examine import Examiner
+from c45core.trials.learning import learn_from_trial
+from c45core.trials.loading import TrialFile, load_trial
+from tests.campaign.months import Operator, people
+
+pytestmark = pytest.mark.slow
+OFFERS = {"data": {"cost": 5}, "gift": {"cost": 20}}
+
+
+def load_spring(store, has_effects, count=9000):
+    """Data keeps those with debt, and the gift drives everybody away. Nobody in it pays over 49."""
+    random = np.random.default_rng(5)
+    frame = people(9, count)[["id", "region", "calls", "debt", "fee"]].query("fee < 50")
+    arm = random.choice(["none", "Data", "gift"], len(frame))
+    effect = has_effects * (0.25 * (arm == "Data") * (frame.debt >= 6) - 0.15 * (arm == "gift"))
+    frame = frame.assign(arm=arm, left=random.random(len(frame)) < 0.3 + 0.3 * (frame.calls >= 8) - effect)
+    frame.to_csv(path := store.folder / "spring.csv", index=False)
+    file, contract = TrialFile(path, offer="arm", control="none"), Contract(id="id", label="left")
+    learn_from_trial(store.db, load_trial(store.db, file, contract, Examiner(store.folder)))
+
+
+def test_a_trial_that_shows_nothing_leaves_the_list_as_it_was(store):
+    operator = Operator(store)
+    plain = operator.list("2026-02")[1]
+    load_spring(store, has_effects=False)
+    campaign, targets, _ = operator.list("2026-02")
+    assert targets.equals(plain) and str(campaign.ranking).startswith("By risk")
+    assert len(month_uplift(store.db, "2026-02").study.tree.shape.leaves) == 1
+
+
+@pytest.mark.parametrize("value", [None, "fee"])
+def test_an_earned_tree_chooses_people_and_offers_and_a_share_stays_random(store, value):
+    operator = Operator(store)
+    load_spring(store, has_effects=True)
+    settings = {"offers": OFFERS, "include": ["debt", "fee"], "value_column": value, "size": 300}
+    campaign, targets, _ = operator.list("2026-02", **settings)
+    assert (campaign.ranked_by, campaign.advised, len(targets)) == ("uplift", 240, 300)
+    assert str(campaign.ranking).startswith("By uplift") and set(targets.offer) == {"data"}
+    advised, dealt = targets[:240], targets[240:]
+    assert advised.debt.min() >= 6 and advised.fee.max() < 50 and advised.expected_effect.min() > 0.15
+    assert dealt.expected_effect.isna().all() and dealt.churn_probability.min() > 0.4
+    if value:
+        assert list(advised.expected_return) == pytest.approx(
+            list(advised.expected_effect * advised.fee - 5), abs=0.02
+        )
+        assert advised.expected_return.is_monotonic_decreasing and advised.expected_return.min() > 0

@@ -1,0 +1,87 @@
+"""Files of contacts, and what the campaigns earned."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from c45core.campaign.effect import Arms, compare_arms
+from c45core.campaign.returns import campaign_returns
+from c45core.errors import InputError
+from tests.campaign.months import Operator, people
+
+OFFERS = {"discount": {"cost": 20}, "data": {"cost": 5}, "pen": {"cost": 1}}
+FEBRUARY = "2026-02"
+
+
+@pytest.fixture
+def operator(store):
+    return Operator(store, value="fee")
+
+
+def test_each_offer_is_set_against_its_own_controls_and_the_money_adds_up(operator, store):
+    settings = {"offers": OFFERS, "contact_cost": 2, "value_months": 12, "size": "15%", "control_share": 0.3}
+    _, targets, control = operator.list(FEBRUARY, **settings)
+    calls = targets[["id", "offer"]].assign(accepted=np.arange(len(targets)) % 4 == 0, agent="Kim")
+    notes, recorded = operator.call(FEBRUARY, calls)
+    assert "not used: 'agent'" in notes[0] and recorded.accepted == calls.accepted.sum()
+    truth = people(2).set_index("id")
+    truth.loc[targets.id[targets.offer != "pen"], "left"] = 0
+    store.list_leavers(FEBRUARY, truth.index[truth.left == 1], confirm=True)
+    march = operator.list("2026-03", **settings)[1]
+
+    returns = campaign_returns(store.db, operator.settings, store.contract, "2026-03")
+    verdicts = {offer: one.effect.verdict == "fewer_left" for offer, one in returns.offers.items()}
+    assert verdicts == {"discount": True, "data": True, "pen": False}
+    loss = 12 * truth.fee * truth.left
+    for offer, one in {"": returns.pooled, **returns.offers}.items():
+        treated, spared = (side.id[side.offer.str.contains(offer)] for side in (targets, control))
+        assert one.kept.value == pytest.approx(
+            len(treated) * (truth.left[spared].mean() - truth.left[treated].mean())
+        )
+        assert one.revenue.value == pytest.approx(len(treated) * (loss[spared].mean() - loss[treated].mean()))
+        taken = calls.offer[calls.accepted & calls.id.isin(treated)]
+        assert one.cost.amount == 2 * len(treated) + sum(OFFERS[name]["cost"] for name in taken)
+        assert one.net.low == pytest.approx(one.revenue.low - one.cost.amount) and one.net.low < one.net.value
+    effect, cost = returns.pooled.effect, returns.pooled.cost.amount
+    at_risk = 12 * march.churn_probability @ people(3).set_index("id").fee[march.id].to_numpy()
+    expected = effect.reduction / effect.control_churn * at_risk - cost * len(march) / len(targets)
+    assert returns.expected.value == pytest.approx(expected, rel=1e-3)
+
+
+def test_several_calls_add_up_in_any_spelling(operator, store):
+    operator.list(FEBRUARY, offers=OFFERS)
+    operator.call(
+        FEBRUARY, "id;Offer;ok;cost\n000001;PEN;no;1,5\n000001;data;Yes;€ 6,50\n000002;;;\n", accepted="ok"
+    )
+    assert store.db.records("contacts", order="subscriber_id") == [
+        {"month": FEBRUARY, "subscriber_id": "000001", "offer": "data", "accepted": True, "cost": 8.0},
+        {"month": FEBRUARY, "subscriber_id": "000002", "offer": None, "accepted": None, "cost": None},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "fault"),
+    [("offer", "mug", "campaign.offers"), ("accepted", "maybe", "yes nor no"), ("cost", "-3", "no amount")],
+)
+@pytest.mark.slow
+def test_a_cell_that_makes_no_sense_is_refused_where_offers_are_set(operator, store, column, cell, fault):
+    calls = f"id,{column}\n000001,\n000002,{cell}\n"
+    operator.list(FEBRUARY, offers=OFFERS)
+    with pytest.raises(InputError, match=f"calls.csv, line 3, column '{column}'.*{fault}"):
+        operator.call(FEBRUARY, calls)
+    assert not store.db.records("contacts")
+    operator.list(FEBRUARY)
+    notes, recorded = operator.call(FEBRUARY, calls)
+    assert recorded.contacted == 2 and fault in notes[0]
+
+
+def test_the_size_that_a_control_group_needs_has_that_power():
+    needed = compare_arms([Arms(450, 85, 50, 10)]).control_needed
+    random = np.random.default_rng(0)
+    draws = pd.DataFrame(
+        {"t": random.binomial(9 * needed, 0.1425, 1000), "c": random.binomial(needed, 0.19, 1000)}
+    )
+    shown = [
+        compare_arms([Arms(9 * needed, t, needed, c)]).verdict == "fewer_left" for t, c in draws.to_numpy()
+    ]
+    assert np.mean(shown) == pytest.approx(0.8, abs=0.06)
