@@ -28,6 +28,16 @@ IDLE_OPTIMIZERS = [
 ]
 
 SPOOL = "mapped_batches"
+OFTEN_READ = (
+    "snapshots",
+    "outcome_months",
+    "logs",
+    "log_days",
+    "log_summaries",
+    "models",
+    "realised",
+    "drift",
+)
 
 
 class DuckDatabase(LocalDatabase):
@@ -38,6 +48,8 @@ class DuckDatabase(LocalDatabase):
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
         self._is_in_transaction = False
+        # A run asks for the same few records hundreds of times, and nobody else can write them meanwhile.
+        self._records: dict[tuple[str, str], pa.Table] = {}
 
     @property
     def local(self) -> LocalDatabase:
@@ -45,6 +57,13 @@ class DuckDatabase(LocalDatabase):
 
     def fetch(self, query: str, /, **context: Any) -> pa.Table:
         return self._run(render(query, **context)).to_arrow_table()
+
+    def records(self, table: str, *, order: str | None = None, **key: Any) -> list[Record]:
+        if table not in OFTEN_READ:
+            return super().records(table, order=order, **key)
+        if (asked := (table, repr((order, key)))) not in self._records:
+            self._records[asked] = self.fetch(ROWS, table=table, key=key, order=order)
+        return list(self._records[asked].to_pylist())
 
     def keep(self, table: str, query: str, /, **context: Any) -> None:
         self._execute(f"create or replace temporary table {identifier(table)} as {render(query, **context)}")
@@ -62,6 +81,8 @@ class DuckDatabase(LocalDatabase):
 
     def drop(self, *names: str) -> None:
         kinds = dict(self._run(render("engine/catalog.temporary_objects")).fetchall())
+        if not set(names).isdisjoint(OFTEN_READ):  # They hid the stored ones.
+            self._records.clear()
         for name in kinds.keys() & names:
             self._run(f"drop {kinds[name]} temp.{identifier(name)}")
 
@@ -103,6 +124,7 @@ class DuckDatabase(LocalDatabase):
         )
 
     def execute(self, query: str, /, **context: Any) -> int:
+        self._records.clear()
         counts = self._connection.execute(render(query, **context)).fetchall()
         return int(counts[0][0]) if counts else 0
 
@@ -128,6 +150,7 @@ class DuckDatabase(LocalDatabase):
             raise
         finally:
             self._is_in_transaction = False
+            self._records.clear()
         (self._connection.rollback if is_trial else self._connection.commit)()
 
     def interrupt(self) -> None:
@@ -153,7 +176,7 @@ class RelationDatabase(DuckDatabase):
 
     def __init__(self, relation: duckdb.DuckDBPyRelation, view: str) -> None:
         """Queries know the relation as `view`."""
-        self._relation, self._view = relation, view
+        self._relation, self._view, self._records = relation, view, {}
 
     def put(self, view: str, rows: pa.Table) -> None:
         # DuckDB finds `rows` among the variables of its caller.

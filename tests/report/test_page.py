@@ -41,7 +41,9 @@ def test_it_opens_with_what_to_do_and_how_last_month_went(months):
         *(
             "top",
             "now",
-            "pay", "uplift", "last",
+            "pay",
+            "uplift",
+            "last",
             "why",
             "scorecard",
             "segments",
