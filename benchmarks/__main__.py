@@ -1,6 +1,6 @@
 """Run every benchmark: python -m benchmarks [FOLDER]
 
-FOLDER holds the public files telco.csv, mlc.csv, cell2cell.csv.zip and hillstrom.csv.gz.
+FOLDER holds telco.csv, mlc.csv, cell2cell.csv.zip, the two prepaid files and hillstrom.csv.gz.
 Without it, synthetic data stands in.
 """
 
@@ -14,6 +14,7 @@ benchmarks = {
     "ranking": folder,
     "blend": folder,
     "uplift": folder,
+    "campaigns": [],
     "load": [],
     "events": [],
     "commands": folder,

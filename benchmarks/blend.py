@@ -1,114 +1,108 @@
-"""The blend's AUC over repeated splits, against its members, default LightGBM and scikit-learn's forest.
+"""The blend's AUC on unseen folds, beside its members and its peers: python -m benchmarks.blend [FOLDER]
 
-python -m benchmarks.blend [FOLDER] [--splits N]
-
-FOLDER holds the public files. Without it, the demo's synthetic subscribers are used.
-The peers learn from the training and validation subscribers together. All are judged on the test subscribers.
+FOLDER holds the public files of `benchmarks.ranking`. Without it, synthetic subscribers are used.
+Each learner is given four folds. The product holds its own test subscribers out of those; the peers do not.
 """
 
-import argparse
+import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import lightgbm as lgb
+import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 
+from benchmarks.ranking import PUBLIC_FILES, read_public
+from benchmarks.workload import subscribers
+from c45core.attributes.file import attributes_select
 from c45core.data.contract import Contract
-from c45core.data.demo import DEMO_ID, DemoWorld
 from c45core.data.ingest import ingest
 from c45core.data.warehouse import open_warehouse
-from c45core.engine.database import ROWS
 from c45core.evaluation.new_model import train_model
 from c45core.models.plan import plan_training
 from c45core.models.settings import CompanionSettings, TrainingSettings
-from c45core.models.training_set import keep_cases
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 
-PUBLIC_FILES = {
-    "telco.csv": Contract(id="customerID", label="Churn"),
-    "mlc.csv": Contract(id="Phone", label="Churn?"),
-    "cell2cell.csv.zip": Contract(id="CustomerID", label="Churn"),
+SMALL = {
+    **{"num_leaves": 7, "learning_rate": 0.05, "n_estimators": 140, "min_child_samples": 30, "reg_lambda": 5},
+    **{
+        "colsample_bytree": 0.5,
+        "subsample": 0.8,
+        "subsample_freq": 1,
+        "max_cat_threshold": 8,
+        "cat_smooth": 100,
+    },
 }
+PEERS = {"small LightGBM": SMALL, "default LightGBM": {}}
+MONTH = "2026-01"
 
 
-def extracts(folder: Path | None, scratch: Path) -> Iterator[tuple[str, pd.DataFrame, Contract]]:
-    if folder is not None:
-        for name, contract in PUBLIC_FILES.items():
-            yield name, pd.read_csv(folder / name, dtype=str, keep_default_na=False), contract
-        return
-    world = DemoWorld(subscribers=20_000)
-    month = pd.read_csv(world.write_extract(scratch), dtype=str)
-    world.advance([])
-    stayers = pd.read_csv(world.write_extract(scratch), dtype=str)[DEMO_ID]
-    labelled = month.assign(left=~month[DEMO_ID].isin(stayers))
-    yield "synthetic", labelled, Contract(id=DEMO_ID, label="left")
-
-
-def measure(extract: pd.DataFrame, contract: Contract, split: int, scratch: Path) -> dict[str, float]:
-    """Train as `churn run` does. A hash of the id decides the split, so a prefix gives another one."""
-    path = scratch / "2026-01.csv"
-    extract.assign(**{str(contract.id): f"{split}:" + extract[contract.id]}).to_csv(path, index=False)
-    with open_warehouse(":memory:") as db:
-        contract = ingest(db, [path], contract).contract
-        update_outcomes(db, OutcomeSettings())
-        plan = plan_training(db, contract, TrainingSettings(), CompanionSettings())
-        started = time.process_time()
+def measure(history: dict[str, pd.DataFrame], labels: np.ndarray, is_unseen: np.ndarray) -> dict[str, float]:
+    """`history` has extracts by month, of which the last is the one that `labels` belong to."""
+    *_, (month, frame) = history.items()
+    labelled = history | {month: frame.assign(left=pd.Series(labels, frame.index, "Int64").mask(is_unseen))}
+    contract = Contract(id="id", label="left", trends=len(history) > 1)
+    with tempfile.TemporaryDirectory() as scratch, open_warehouse(":memory:") as db:
+        for name, extract in labelled.items():
+            extract.to_csv(Path(scratch, f"{name}.csv"), index=False)
+        loaded = ingest(db, sorted(Path(scratch).iterdir()), contract, confirm=True)
+        update_outcomes(db, OutcomeSettings(source="label"))
+        plan = plan_training(db, loaded.contract, TrainingSettings(), CompanionSettings(), months=[month])
         model = train_model(db, plan)
-        seconds = time.process_time() - started
-        keep_cases(db, "cases", plan.snapshots, model.inputs)
-        columns = model.inputs.attributes
-        cases = db.fetch(ROWS, table="cases", order="id").to_pandas()
-
-    attributes = cases[[column.source for column in columns]].astype(
-        {column.source: "category" for column in columns if not column.is_numeric}
-    )
-    labels, is_test = cases["churned"].astype(int), cases["fold"] == "test"
-    peers = {
-        "default LightGBM": (lgb.LGBMClassifier(n_jobs=1, verbose=-1), attributes),
-        "scikit-learn forest": (RandomForestClassifier(random_state=0), pd.get_dummies(attributes)),
-        "scikit-learn forest, leaves of 5": (
-            RandomForestClassifier(min_samples_leaf=5, random_state=0),
-            pd.get_dummies(attributes),
-        ),
-    }
-    figures = {member: evaluation.metrics["auc"] for member, evaluation in model.held_out.items()}
-    for name, (peer, matrix) in peers.items():
-        peer.fit(matrix[~is_test], labels[~is_test])
-        figures[name] = roc_auc_score(labels[is_test], peer.predict_proba(matrix[is_test])[:, 1])
+        select = attributes_select(db, "attributes", loaded.current, loaded.contract)
+        table = db.fetch("engine/tables.selected", select=select).to_pandas().set_index("id").loc[frame.id]
+    scores = model.predict(table[is_unseen]).rename(columns={"churn_probability": "the blend"})
+    table = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
+    table.columns = [f"column_{place}" for place in range(table.shape[1])]
+    for name, options in PEERS.items():
+        peer = lgb.LGBMClassifier(n_jobs=1, verbose=-1, **options).fit(table[~is_unseen], labels[~is_unseen])
+        scores[name] = peer.predict_proba(table[is_unseen])[:, 1]
     assert model.votes is not None
     consensus = model.votes.levels[0]
-    return figures | {
-        "consensus precision": consensus.precision,
-        "precision of the best single model": consensus.best_model_precision,
-        "precision of the blend": consensus.blend_precision,
-        "CPU seconds to train and judge all": seconds,
+    return {name: roc_auc_score(labels[is_unseen], score) for name, score in scores.items()} | {
+        "share who left, of those with all votes": consensus.precision,
+        "the same from the top of the blend": consensus.blend_precision,
     }
+
+
+def tasks(folder: Path | None) -> Iterator[tuple[str, dict[str, pd.DataFrame], np.ndarray, int]]:
+    def numbered(frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        return {MONTH: frame.assign(id=[f"S{row}" for row in range(len(frame))])}
+
+    if folder is None:
+        frame = subscribers(20_000, 0)
+        yield "synthetic", numbered(frame.drop(columns="churn")), frame.churn.to_numpy(), 1
+        return
+    for name, file in PUBLIC_FILES.items():
+        frame, labels = read_public(folder / name)
+        yield name, numbered(frame), labels.astype(int), file.folds
+    panel = pd.read_csv(folder / "prepaid-usage.csv", dtype={"user_account_id": str})
+    panel = panel.rename(columns={"user_account_id": "id"})
+    history = {
+        f"{year}-{month:02d}": rows.drop(columns=["year", "month"])
+        for (year, month), rows in panel.groupby(["year", "month"])
+    }
+    spends = history["2013-08"].user_spendings.to_numpy() > 0
+    history["2013-08"], labels = (
+        history["2013-08"][spends],
+        read_public(folder / "prepaid-usage.csv")[1][spends],
+    )
+    yield "prepaid spenders, with trends", history, labels.astype(int), 5
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path)
-    parser.add_argument("--splits", type=int, default=10)
-    arguments = parser.parse_args()
     means = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, extract, contract in extracts(arguments.folder, Path(scratch)):
-            # A large file's figures vary less from split to split.
-            splits = arguments.splits if len(extract) < 20_000 else max(1, arguments.splits // 3)
-            runs = pd.DataFrame(measure(extract, contract, split, Path(scratch)) for split in range(splits))
-            means[f"{name}, {splits} splits"] = runs.mean()
+    for name, history, labels, folds in tasks(Path(sys.argv[1]) if len(sys.argv) > 1 else None):
+        fold_of = np.random.RandomState(0).permutation(len(labels)) % 5
+        means[name] = pd.DataFrame(measure(history, labels, fold_of == fold) for fold in range(folds)).mean()
     table = pd.DataFrame(means)
-    print("Means over splits; AUC unless named. Precisions are for lists of one length.\n")
-    print("| | " + " | ".join(table.columns) + " |")
+    print("| AUC unless named | " + " | ".join(table.columns) + " |")
     print("| --- " * (len(table.columns) + 1) + "|")
     for row, figures in table.iterrows():
-        digits = 1 if "seconds" in str(row) else 3 if "precision" in str(row) else 4
-        print(f"| {row} | " + " | ".join(f"{figure:.{digits}f}" for figure in figures) + " |")
+        print(f"| {row} | " + " | ".join(f"{figure:.4f}" for figure in figures) + " |")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""The whole `churn run`, from CSV to scores and targets: python -m benchmarks.monthly [ROWS] [MODELS...]"""
+"""A labelled month and the next, from CSV to scores: `churn run` beside a plain script.
+
+python -m benchmarks.monthly [ROWS]
+"""
 
 import os
 import subprocess
@@ -9,64 +12,90 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import lightgbm
+import pandas as pd
 import psutil
+from sklearn.metrics import roc_auc_score
 
-from benchmarks.measure import in_own_process
+from benchmarks.measure import Result, compare, in_own_process, timed
 from benchmarks.workload import write_parquet
 from c45core.engine.duck import connect
 from c45core.engine.queries import literal
 
 MEMORY_LIMIT = "2GB"
-LABELLED, UNLABELLED = "2026-01.csv", "2026-02.csv"
+LABELLED, UNLABELLED, TRUTH = "2026-01.csv", "2026-02.csv", "truth.parquet"
 CHURN = Path(sys.executable).with_name("churn")
 
 
 def write_extracts(folder: Path, rows: int) -> None:
-    """Write a labelled month, and the next with no labels. There a newcomer takes each leaver's place."""
-    write_parquet(folder / "extract.parquet", rows)
-    source = f"read_parquet({literal(str(folder / 'extract.parquet'))}, file_row_number = true)"
-    months = {
-        LABELLED: "'S' || file_row_number as id, * exclude (file_row_number)",
-        UNLABELLED: "if(churn = 1, 'N', 'S') || file_row_number as id, * exclude (file_row_number, churn)",
+    """Each month has other subscribers, so that the AUC is of rows that neither side has seen."""
+    write_parquet(folder / "both.parquet", 2 * rows)
+    source = f"read_parquet({literal(str(folder / 'both.parquet'))}, file_row_number = true)"
+    files = {
+        LABELLED: ("* exclude (file_row_number)", "<"),
+        UNLABELLED: ("* exclude (file_row_number, churn)", ">="),
+        TRUTH: ("churn", ">="),
     }
     with connect() as connection:
-        for name, columns in months.items():
-            connection.execute(f"copy (select {columns} from {source}) to {literal(str(folder / name))}")
+        for name, (columns, side) in files.items():
+            select = f"select 'S' || file_row_number % {rows} as id, {columns} from {source}"
+            connection.execute(
+                f"copy ({select} where file_row_number {side} {rows}) to {literal(str(folder / name))}"
+            )
 
 
-def run(folder: Path, extract: str, models: str) -> tuple[float, int, int]:
-    """Return the seconds, and the peak bytes of the command and of Prefect's temporary server."""
-    arguments = ["run", extract, "--out", "scores.csv"]
-    if extract == LABELLED:
-        arguments += ["--id", "id", "--label", "churn"]
-    environment = os.environ | {
-        "CHURN_MEMORY_LIMIT": MEMORY_LIMIT,
-        "CHURN_MODELS": models,
-        "CHURN_WORKSPACE": f"workspace-{models}",
-    }
-    start, own, server = time.perf_counter(), 0, 0
-    command = psutil.Popen([CHURN, *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL)
-    while command.poll() is None:
-        with suppress(psutil.Error):
-            own = max(own, command.memory_info().rss)
-            server = max(server, sum(child.memory_info().rss for child in command.children(recursive=True)))
-        time.sleep(0.1)
+def by_script(folder: Path) -> Result:
+    """What an analyst would write: it checks nothing, stores nothing, and holds all rows in memory."""
+
+    def frame_of(name: str) -> pd.DataFrame:
+        frame = pd.read_csv(folder / name, index_col="id")
+        return frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
+
+    with timed() as result:
+        frame = frame_of(LABELLED)
+        labels = frame.pop("churn")
+        model = lightgbm.LGBMClassifier(verbose=-1).fit(frame, labels)
+        del frame
+        frame = frame_of(UNLABELLED)
+        scores = pd.Series(model.predict_proba(frame)[:, 1], frame.index, name="churn_probability")
+        scores.sort_values(ascending=False).to_csv(folder / "scores.csv")
+    result.auc = _auc(folder)
+    return result
+
+
+def by_product(folder: Path) -> Result:
+    """In a new workspace. The memory is the command's, without Prefect's server."""
+    arguments = ["run", LABELLED, UNLABELLED, "--id", "id", "--label", "churn", "--out", "scores.csv"]
+    with tempfile.TemporaryDirectory(dir=folder) as workspace:
+        environment = os.environ | {"CHURN_MEMORY_LIMIT": MEMORY_LIMIT, "CHURN_WORKSPACE": workspace}
+        start, peak = time.perf_counter(), 0
+        command = psutil.Popen([CHURN, *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL)
+        while command.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, command.memory_info().rss)
+            time.sleep(0.1)
+        seconds = time.perf_counter() - start
     if command.returncode:
         sys.exit("churn run failed")
-    return time.perf_counter() - start, own, server
+    return Result(seconds, peak / 2**20, _auc(folder))
+
+
+def _auc(folder: Path) -> float:
+    scores = pd.read_csv(folder / "scores.csv", usecols=["id", "churn_probability"])
+    rows = scores.merge(pd.read_parquet(folder / TRUTH), on="id")
+    return float(roc_auc_score(rows.churn, rows.churn_probability))
 
 
 def main() -> None:
-    rows = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000_000
-    print(f"{rows:,} synthetic rows x 30 attributes, memory_limit {MEMORY_LIMIT}\n")
-    print("| models | month | seconds | peak MB | Prefect's server MB |\n| --- | --- | --: | --: | --: |")
+    rows = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
     with tempfile.TemporaryDirectory() as scratch:
-        in_own_process(partial(write_extracts, Path(scratch), rows))
-        for models in sys.argv[2:] or ["c45", "all"]:
-            for extract, month in ((LABELLED, "labelled"), (UNLABELLED, "next, unlabelled")):
-                seconds, own, server = run(Path(scratch), extract, models)
-                figures = f"{seconds:.0f} | {own / 2**20:,.0f} | {server / 2**20:,.0f}"
-                print(f"| `{models}` | {month} | {figures} |", flush=True)
+        folder = Path(scratch)
+        in_own_process(partial(write_extracts, folder, rows))
+        contestants = {
+            "a plain script": partial(by_script, folder),
+            "`churn run`": partial(by_product, folder),
+        }
+        compare(f"Two months of {rows:,} synthetic rows x 30 attributes", contestants, repeats=1)
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ class Facts:
     outlook: Outlook | None
     why: Why | None  # of `last`
     change: ModelChange | None
-    drift: list[Drift]  # warnings first, then the largest
+    drift: list[Drift]  # warnings first and derived attributes last, each by size
     held_months: list[MonthOutcome]  # whose outcomes wait to be confirmed
     is_outdated: bool  # the model no longer fits the stored months
 
@@ -72,6 +72,7 @@ def gather_facts(
     if scoring and model:
         outlook = look_ahead(db, scoring, model, contract, campaign.worth(contract))
         why = explain_if_possible(db, learnt_inputs(model, contract), last.name) if last else None
+    derived = {one.name for one in model.derived} if model else set()
     return Facts(
         snapshot=snapshot,
         scoring=scoring,
@@ -85,7 +86,7 @@ def gather_facts(
         outlook=outlook,
         why=why,
         change=model_change(db, history),
-        drift=sorted(drift, key=lambda entry: (not entry.warning, -entry.psi)),
+        drift=sorted(drift, key=lambda entry: (not entry.warning, entry.column in derived, -entry.psi)),
         held_months=[other.found for other in history if other.found and other.found.held],
         is_outdated=bool(model and staleness(db)(model.training.sources)),
     )

@@ -9,6 +9,7 @@ from c45core.data.value import Worth
 from c45core.engine.database import Database
 from c45core.evaluation.scorecard import keep_card_scores
 from c45core.models.document import ChurnModel
+from c45core.reading.names import find_name
 from c45core.records import parsed
 from c45core.scores.ledger import Scoring
 
@@ -46,6 +47,7 @@ def look_ahead(
     db: Database, scoring: Scoring, model: ChurnModel, contract: Contract, worth: Worth | None
 ) -> Outlook:
     snapshot = get_snapshot(db, scoring.month)
+    worth = worth if worth and find_name(worth.name, snapshot.columns) else None
     value = worth and worth.column(snapshot, contract)
     has_card = model.scorecard is not None and db is db.local and model.card_inputs.are_in(snapshot)
     tested = model.card_inputs if has_card else model.inputs.only(())

@@ -45,7 +45,7 @@ USES: dict[Flow[..., Summary], str] = {
 
 def describe_schedule(ws: Workspace, is_scheduled: bool) -> str:
     settings = ws.settings.schedule
-    place = f"It is set under **schedule** in {ws.churn_yml}, and read when **churn serve** starts."
+    place = "It is set under **schedule** in the workspace's churn.yml, and read when **churn serve** starts."
     if not is_scheduled:
         return (
             f"It runs only when started. The schedule is on **scheduled/{ws.tracking.model_name}**. {place}"

@@ -8,6 +8,7 @@ import numpy as np
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import MIN_SHARING
 from c45core.engine.database import Database
+from c45core.errors import SettingsError
 from c45core.evaluation.why.cases import (
     CASES,
     ELIGIBLE,
@@ -87,7 +88,7 @@ def explain_if_possible(db: Database, inputs: Inputs, month: str | None = None) 
     """For the report, which goes on without a comparison."""
     try:
         return explain_change(db, inputs, month)
-    except NothingToCompareError:
+    except (NothingToCompareError, SettingsError):  # An early month may lack what eligibility asks for.
         return None
 
 

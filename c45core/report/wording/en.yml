@@ -71,7 +71,7 @@ top_no_campaign: No campaign has both its contacts and its outcomes on record ye
 top_call: 'This month''s list holds {targets} to contact.'
 'or': or
 'and': and
-top_net: 'Net, over the campaigns so far ({count}); the 95% interval is {low} to {high}.'
+top_net: 'Net return of the campaigns so far ({count}), with its 95% interval: {net}.'
 top_kept: 'Subscribers kept: {kept}.'
 top_worth: They are worth {revenue}, and the contacts cost {cost}.
 top_month: '{month} alone: {net}.'

@@ -71,7 +71,7 @@ top_no_campaign: 尚无同时记录了联系名单和结果的活动。
 top_call: 本月名单上有 {targets} 位用户需要联系。
 'or': 或
 'and': 且
-top_net: 这是 {count} 个月的净回报，95% 区间为 {low} 至 {high}。
+top_net: 迄今 {count} 次活动的净回报及其 95% 区间：{net}。
 top_kept: 留住用户 {kept}。
 top_worth: 其价值为 {revenue}，联系成本为 {cost}。
 top_month: '{month}单月：{net}。'

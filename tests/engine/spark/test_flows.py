@@ -86,7 +86,7 @@ def test_a_model_from_spark_is_judged_alike_and_gives_the_same_scores_on_duckdb(
     assert any("'country' is left out" in warning for warning in printed["warnings"])
     runs = churn.mlflow.search_runs([churn.mlflow.get_experiment_by_name("churn").experiment_id])
     assert sorted(run.data.tags["model"] for run in runs) == sorted(
-        ["blend", "c45", "cart", "forest", "gbm"] * 2
+        ["blend", "c45", "cart", "forest", "gbm"] * 2 + ["scorecard"]
     )
     assert spark.catalog.listTables() == before
 

@@ -101,8 +101,21 @@ def test_both_servers_answer_on_loopback_only(served):
 
 
 def test_every_flow_is_a_deployment_with_typed_parameters_and_no_path(served):
-    for flow in ("scheduled", "monthly", "ingest", "outcomes", "contacts", "train", "score", "backtest"):
+    for flow in (
+        "scheduled",
+        "monthly",
+        "ingest",
+        "outcomes",
+        "contacts",
+        "train",
+        "score",
+        "backtest",
+        "events",
+        "trial",
+        "deliver",
+    ):
         assert str(served.churn.workspace) not in json.dumps(served.deployment(flow))
+        assert "Use it" in served.deployment(flow)["description"]
     parameters = served.deployment("monthly")["parameter_openapi_schema"]["properties"]
     assert parameters["replace"]["type"] == "boolean"
     assert parameters["mode"]["anyOf"][0]["enum"]
