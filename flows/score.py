@@ -173,7 +173,7 @@ def _gaps_in_logs(db: Database, model: ChurnModel, month: str) -> Iterator[str]:
 
 def _idle_list(ws: Workspace, db: Database, model: ChurnModel, scoring: Scoring) -> Iterator[str]:
     listed = max(1, round(ws.settings.campaign.share_of(scoring.rows) * scoring.rows))
-    if idle := find_idle(db, scoring, model.inputs, listed):
+    if idle := find_idle(db, scoring, model.learnt, listed):
         name, share = idle
         column = name if name.isidentifier() else '\\"' + name + '\\"'
         yield (

@@ -22,7 +22,7 @@ def solid_rules(tree: Tree, rules: Sequence[Rule]) -> list[Rule]:
     risky = risky_rules(tree, rules)
     if sum(rule.cases for rule in rules) < 2 * FEWEST_CASES:
         return risky
-    return [rule for rule in risky if rule.cases >= FEWEST_CASES and _is_solid(rule)]
+    return [rule for rule in risky if _is_solid(rule)]
 
 
 def _is_solid(rule: Rule) -> bool:
@@ -30,4 +30,5 @@ def _is_solid(rule: Rule) -> bool:
         return False
     # The binomial tail, for counts that may be weighted.
     chance = betainc(rule.churners, rule.cases - rule.churners + 1, rule.churn_rate / rule.lift)
-    return rule.support >= SOLID_SUPPORT or rule.cases >= SOLID_CASES or chance < SOLID_CHANCE
+    is_large = rule.cases >= SOLID_CASES or (rule.cases >= FEWEST_CASES and rule.support >= SOLID_SUPPORT)
+    return is_large or (chance < SOLID_CHANCE and rule.cases >= FEWEST_CASES / 2)

@@ -11,6 +11,7 @@ from c45core.scores.ledger import Scoring
 _USE = re.compile(
     r"spend|usage|revenue|arpu|min(ute)?s|duration|data|recharge|top.?up|消费|话费|流量|时长|充值"
 )
+_MONEY = re.compile(r"spend|revenue|arpu|消费|话费")
 # A zero may as well be the end of a contract. Without a telling name, so many columns must agree.
 MIN_UNNAMED = 3
 MIN_VALUES = 10
@@ -41,7 +42,7 @@ def find_idle(db: Database, scoring: Scoring, inputs: Inputs, listed: int) -> tu
     named = [one for one in idle if _USE.search(name_key(one.name))]
     best = max(
         named or idle * (len(idle) >= MIN_UNNAMED),
-        key=lambda one: on_list[one.source] - overall[one.source],
+        key=lambda one: (bool(_MONEY.search(name_key(one.name))), on_list[one.source] - overall[one.source]),
         default=None,
     )
     return (best.name, on_list[best.source]) if best else None

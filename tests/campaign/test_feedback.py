@@ -7,10 +7,10 @@ from c45core.campaign.effect import campaign_effects
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
+from c45core.data.contact_files import ContactColumns, read_contacts
 from c45core.data.contacts import record_contacts
 from c45core.data.contract import Contract
 from c45core.data.demo import CONTACT_EFFECT, DEMO_ID, DemoWorld
-from c45core.data.id_lists import read_ids
 from c45core.data.ingest import ingest
 from c45core.data.warehouse import open_warehouse
 from c45core.evaluation.new_model import train_model
@@ -49,7 +49,7 @@ def test_recorded_contacts_keep_the_risk_from_being_unlearnt(tmp_path):
         contract = load(db, world, tmp_path, contract)
 
         unaware = train_on_newest_month(db, contract)
-        read_ids(db, "called", targets_file, contract)
+        read_contacts(db, "called", targets_file, contract, ContactColumns())
         record_contacts(db, month, "called")
         aware = train_on_newest_month(db, contract)
         effect = campaign_effects(db).pooled

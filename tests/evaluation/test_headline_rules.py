@@ -18,10 +18,10 @@ def tree():
 @pytest.mark.parametrize(
     ("few", "many", "expected"),
     [
-        ((10, 10), (75, 45), ["few", "many"]),
+        ((6, 6), (75, 45), ["few", "many"]),
         ((1, 1), (75, 45), ["many"]),
-        ((10, 10), (75, 0), ["few"]),
-        ((6, 6), (75, 0), []),
+        ((6, 6), (75, 0), ["few"]),
+        ((1, 1), (75, 0), []),
         ((6, 0), (75, 0), []),
     ],
     ids=["small but clear", "too few to tell", "contradicted", "none is solid", "none holds"],

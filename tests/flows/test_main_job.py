@@ -135,7 +135,7 @@ def test_a_mode_given_once_does_not_make_the_next_run_train_again(churn):
     churn("run", "history.csv", *DESCRIPTION, "--mode", "c45", "--models", "c45")
     assert "new_column" in churn("run", "current.csv", "--out", "scores.csv").stdout
     assert versions(churn) == [1]
-    assert set(runs_by_model(churn)) == {"c45"}
+    assert set(runs_by_model(churn)) == {"c45", "scorecard"}
     assert "p_gbm" not in pd.read_csv(churn.folder / "scores.csv")
 
 
