@@ -69,6 +69,8 @@ top_revenue_past: The outcomes of this file are known, so nothing is at risk in 
 top_no_value: To see it, name the column of each subscriber's revenue as data.value in churn.yml.
 top_no_campaign: No campaign has both its contacts and its outcomes on record yet.
 top_call: 'This month''s list holds {targets} to contact.'
+top_who: Who leaves, against {rate} of all
+top_who_eligible: Who leaves, against {rate} of the eligible
 'or': or
 'and': and
 top_net: 'Net return of the campaigns so far ({count}), with its 95% interval: {net}.'

@@ -47,28 +47,30 @@ heading_warnings: 数据警告
 heading_history: 历月记录
 heading_terms: 术语
 heading_top: 一览
-heading_pay: 挽留活动是否划算？
+heading_pay: 维系活动是否划算？
 heading_uplift: 各优惠能留住谁
-heading_scorecard: 谁会流失
+heading_scorecard: 谁会离网
 
-ask_leavers: 将有多少人流失？
-ask_left: 有多少人流失？
+ask_leavers: 将有多少人离网？
+ask_left: 有多少人离网？
 ask_revenue: 有多少收入面临风险？
-ask_why: 流失率为何变化？
-ask_pay: 挽留活动是否划算？
+ask_why: 离网率为何变化？
+ask_pay: 维系活动是否划算？
 top_left: 占 {known} 位用户的 {rate}。
 top_open: 这是结果未知的 {count} 位用户中的预计人数。
-top_leavers: 如不挽留，占 {count} 位用户的 {share}。
-top_eligible: 如不挽留，占 {count} 位符合条件用户的 {share}。
+top_leavers: 如不维系，占 {count} 位用户的 {share}。
+top_eligible: 如不维系，占 {count} 位符合条件用户的 {share}。
 top_range: 计入以往的误差，90% 区间为 {low} 至 {high}。
 top_ranges_held: 此前 {checked} 个月中，有 {held} 个月落在区间内。
 top_ranges_unchecked: 此前的区间尚未经过检验。
-top_revenue: 预计随流失用户而去：占{name}总额 {total} 的 {share}。
+top_revenue: 预计随离网用户而去：占{name}总额 {total} 的 {share}。
 top_without_value: '{count} 位用户没有该数值，未计入。'
 top_revenue_past: 此文件的结果已知，其中没有面临风险的收入。
 top_no_value: 在 churn.yml 中把每位用户的收入列设为 data.value，即可看到。
 top_no_campaign: 尚无同时记录了联系名单和结果的活动。
 top_call: 本月名单上有 {targets} 位用户需要联系。
+top_who: 谁会离网（全体为 {rate}）
+top_who_eligible: 谁会离网（符合条件的用户为 {rate}）
 'or': 或
 'and': 且
 top_net: 迄今 {count} 次活动的净回报及其 95% 区间：{net}。
@@ -85,8 +87,8 @@ range: 90% 区间
 outside: 区间外
 
 scorecard: 把用户符合的各条规则的分数相加，再到下表查出风险。
-scorecard_empty: 没有规则能明显区分流失与留存的用户。
-scorecard_note: 规则互有重叠，因此各行的人数和收入不能相加。评分卡用于解释；名单按流失概率排序。
+scorecard_empty: 没有规则能明显区分离网与留存的用户。
+scorecard_note: 规则互有重叠，因此各行的人数和收入不能相加。评分卡用于解释；名单按离网概率排序。
 rule: 规则
 points: 分数
 points_to_risk: 分数与风险对照
@@ -154,7 +156,7 @@ caution_outdated: 模型训练之后，数据或预测期已有更改。
 caution_untested: 数据太少，无法检验模型。各项数字只是对现有数据的描述，不能当作预测。
 caution_weak: 检验结果不足以说明模型优于随机猜测（AUC {auc}）。
 caution_fall: '{month}的评分效果明显低于模型检验时的水平。'
-caution_fall_mended: '{month}的评分对流失用户的排序明显差于预期。现用模型已学习了该月的数据。'
+caution_fall_mended: '{month}的评分对离网用户的排序明显差于预期。现用模型已学习了该月的数据。'
 caution_drift: 与训练时相比有明显变化：{names}。
 caution_drift_followed: 模型已学习了这一变化，但与较早的训练月份仍有差异：{names}。
 caution_leak: 模型使用了“{column}”，它可能泄露了离网结果。若确实如此，本页各项指标都会偏高。
@@ -184,7 +186,7 @@ verdict_fewer_left: 离网减少
 verdict_more_left: 离网增加
 verdict_no_clear_difference: 无明显差异
 verdict_too_small: 样本太小，无法判断
-control_needed: 要测出流失率四分之一的变化，对照组累计约需 {count} 人。
+control_needed: 要测出离网率四分之一的变化，对照组累计约需 {count} 人。
 accepted: 接受率
 kept: 留住的用户
 revenue_kept: 留住的收入
@@ -476,9 +478,9 @@ why_method: 按实际人数统计，含已联系的用户。只列出经多重�
 
 uplift_rule: '{rule}（占用户的 {share}）：'
 uplift_or_missing: （{condition} 或 {missing}）
-uplift_keeps: '{offer}：每 100 人多挽留 {count} 人，95% 置信区间 {low} 至 {high}'
-uplift_drives_away: '{offer}：每 100 人多流失 {count} 人，95% 置信区间 {low} 至 {high}'
-uplift_unclear: '{offer}：没有明确效果，每 100 人多挽留人数的 95% 置信区间为 {low} 至 {high}'
+uplift_keeps: '{offer}：每 100 人多维系 {count} 人，95% 置信区间 {low} 至 {high}'
+uplift_drives_away: '{offer}：每 100 人多离网 {count} 人，95% 置信区间 {low} 至 {high}'
+uplift_unclear: '{offer}：没有明确效果，每 100 人多维系人数的 95% 置信区间为 {low} 至 {high}'
 uplift_unmeasured: '{offer}：在这些用户中试验的人数不足'
 
 pages_link: 打开名单（需运行 churn serve）
