@@ -34,7 +34,7 @@ def test_it_finds_the_segment_and_words_it(segment):
     rule, effect = tree.export_text().splitlines()[:2]
     assert "plan = prepaid" in rule and "idle_days > 20" in rule
     assert effect.startswith("  data keeps ") and "in 100, 95% interval" in effect
-    assert "data：每 100 人多挽留" in tree.export_text("zh")
+    assert "data：每 100 人多维系" in tree.export_text("zh")
 
 
 def test_the_order_of_the_rows_does_not_matter(segment):
