@@ -11,7 +11,7 @@ from c45core.models.document import ChurnModel
 from c45core.models.settings import MODELS
 from c45core.models.versions import Decision, list_versions
 from c45core.tree.model import Mode
-from flows.display.console import progress, progress_detail
+from flows.display.console import progress
 from flows.display.describe import counted, describe_evaluation, month_span, rules_table
 from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes
@@ -82,9 +82,7 @@ def train_and_register(ws: Workspace) -> str:
     progress("Training")
     with ws.open() as db:
         planned = plan(ws, db)
-        model = train_model(
-            db, planned, ws.settings.campaign.share_of(planned.snapshots[-1].rows), _show_level
-        )
+        model = train_model(db, planned, ws.settings.campaign.share_of(planned.snapshots[-1].rows))
         # A later run without this run's flags must not take the same data for new.
         tags = {"default_fingerprint": plan(ws.unflagged, db).fingerprint}
         progress("Registering the model")
@@ -197,7 +195,3 @@ def _describe_model(model: ChurnModel) -> str:
     if model.companions is not None:
         text += " blended with CART, a forest and a GBM"
     return f"{text}, from {month_span(model.training.months)}"
-
-
-def _show_level(depth: int, open_nodes: int) -> None:
-    progress_detail(f"Training: level {depth + 1}, {counted(open_nodes, 'open node')}")

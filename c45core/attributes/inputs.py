@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from c45core.attributes.as_of import keep_with_derived
@@ -53,11 +54,11 @@ class Inputs:
         followed = [one.column for one in derived.values() if one.log is None and one.column]
         return {name: self.contract.type_of(name) for name in (*self.names, *followed) if name not in derived}
 
-    @property
+    @cached_property
     def dates(self) -> list[str]:
         return [name for name, kind in self.extract_columns.items() if kind == "date"]
 
-    @property
+    @cached_property
     def plain_columns(self) -> list[str]:
         """Those whose values are the extract's own cells."""
         others = {*self.dates, *self.derived}

@@ -15,6 +15,7 @@ from c45core.data.contract import MIN_SHARING, Contract
 from c45core.data.snapshots import get_snapshot
 from c45core.engine.database import Database, Record
 from c45core.errors import InputError
+from c45core.progress import stage
 from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.reasons import keep_reasons
 
@@ -49,12 +50,14 @@ def select_targets(
     forget_other_file(db, snapshot)
     with db.temporary(SELECTION, REASONS):
         with (
+            stage(0.35),
             chosen_ranking(db, ranked, settings, contract) as ranking,
             vote(db, ranked, settings, contract, horizon) as ballot,
         ):
             deal = ranking.deal
             keep_selection(db, SELECTION, ranked, ballot, deal, settings, contract)
-        keep_reasons(db, ranked, SELECTION, REASONS)
+        with stage(0.5, units=ballot.places):
+            keep_reasons(db, ranked, SELECTION, REASONS)
         totals = db.row("campaign/totals.selection", selection=SELECTION)
         mentions = groupby(
             db.rows("campaign/totals.reasons", selection=SELECTION, reasons=REASONS), itemgetter("attribute")
@@ -99,7 +102,7 @@ def select_targets(
         notes = (*list_notes(db, campaign, snapshot, settings, ballot), *ranking.notes)
         campaign = replace(campaign, notes=notes)
         with db.local.transaction():
-            tables = {"selection": SELECTION, "reasons": REASONS, "table": ranked.table}
+            tables = {"selection": SELECTION, "reasons": REASONS, "table": ranked.scores}
             db.store(
                 "selections",
                 key,

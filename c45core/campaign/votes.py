@@ -91,7 +91,7 @@ def vote(
         db.keep(
             CANDIDATES,
             "campaign/candidates",
-            table=ranked.table,
+            table=ranked.table if value else ranked.scores,
             month=ranked.month,
             models=ranked.models,
             settings=settings,

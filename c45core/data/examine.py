@@ -9,6 +9,7 @@ from c45core.data.contract import Contract, source_of
 from c45core.data.roles import Roles, find_roles
 from c45core.engine.database import Database
 from c45core.errors import InputError, QuotingError
+from c45core.progress import stage
 from c45core.reading.cell_counts import CellCounts, combine, count_cells, count_fully, infer_type
 from c45core.reading.conversions import Conversion
 from c45core.reading.formats import date_format, decimal_mark
@@ -41,10 +42,13 @@ class Examiner:
     def parts(self, source: Source, contract: Contract) -> list[Part]:
         key = (source, repr(contract.expected))
         if key not in self._parts:
-            self._parts[key] = [
-                copy_part(origin, contract.expected, self._folder / f"{uuid4().hex}.parquet")
-                for origin in origins_of(source)
-            ]
+            origins, parts = origins_of(source), []
+            for origin in origins:
+                with stage(1 / len(origins), units=1):
+                    parts.append(
+                        copy_part(origin, contract.expected, self._folder / f"{uuid4().hex}.parquet")
+                    )
+            self._parts[key] = parts
         return self._parts[key]
 
     def examine(
@@ -55,9 +59,16 @@ class Examiner:
         if key not in self._examined:
             for source in sources:
                 origins_of(source)  # A mistyped name is refused before any long read.
-            parts = [part for source in sources for part in self.parts(source, contract)]
-            self._examined[key] = examine_parts(db, parts, contract, needs_label)
+            parts = []
+            for source in sources:
+                with stage(0.6 / len(sources)):
+                    parts += self.parts(source, contract)
+            with stage(0.4):
+                self._examined[key] = examine_parts(db, parts, contract, needs_label)
         return self._examined[key]
+
+    def has_read(self, sources: Sequence[Source]) -> bool:
+        return {*sources} <= {source for source, _ in self._parts}
 
     def scratch_file(self, name: str) -> Path:
         (folder := self._folder / uuid4().hex).mkdir()
@@ -85,7 +96,8 @@ def examine_parts(db: Database, parts: Sequence[Part], contract: Contract, needs
             if name not in its_roles.names
         }
         types = {name: contract.columns.get(spelling) for name, spelling in own.items()}
-        counted.append(count_cells(db, part, types, contract.reading))
+        with stage(1 / len(parts)):
+            counted.append(count_cells(db, part, types, contract.reading))
     earlier = contract
     contract = _with_new_columns(contract, counted, spellings)
 

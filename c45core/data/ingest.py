@@ -23,6 +23,7 @@ from c45core.data.store import Slice, check_ids, store_slices
 from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
+from c45core.progress import stage
 from c45core.reading.months import parse_month
 from c45core.reading.names import find_name
 from c45core.reading.notices import Notice
@@ -73,12 +74,16 @@ def ingest(
         # From the first extract on, the extracts say who the subscribers are.
         for made in (one for one in list_snapshots(db) if one.is_from_logs):
             drop_snapshot(db, made)
-        contract, parts = examine(db, sources, contract, examiner or Examiner(scratch))
-        loads = []
-        for (its_month, name), slices in _group(db, parts, contract, month, default_month):
-            load = next_load(db)
-            arrived = _store(db, f"snapshot_{load}", name, its_month, slices, contract, load)
-            loads.append(_settle(db, arrived, contract, may_replace=replace, is_confirmed=confirm))
+        with stage(0 if examiner and examiner.has_read(sources) else 0.6):
+            contract, parts = examine(db, sources, contract, examiner or Examiner(scratch))
+        loads, groups = [], _group(db, parts, contract, month, default_month)
+        with stage(1):
+            for (its_month, name), slices in groups:
+                load = next_load(db)
+                with stage(0.8 / len(groups)):
+                    arrived = _store(db, f"snapshot_{load}", name, its_month, slices, contract, load)
+                with stage(0.2 / len(groups)):
+                    loads.append(_settle(db, arrived, contract, may_replace=replace, is_confirmed=confirm))
     warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
     return Ingested(contract, loads, warnings)
 

@@ -76,7 +76,7 @@ class Database(ABC):
         """Return a select for a query that only DuckDB can run, and that reads `table` row by row."""
 
     @abstractmethod
-    def tuned_for_levels(self) -> AbstractContextManager[None]:
+    def tuned_for_levels(self, rows: int) -> AbstractContextManager[None]:
         """Suit the engine, for a while, to many short queries whose row order does not matter."""
 
     def rows(self, query: str, /, **context: Any) -> list[Record]:

@@ -1,7 +1,10 @@
 """DuckDB, which is the engine unless Spark is asked for, and always holds the records."""
 
+import os
 import tempfile
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -11,8 +14,10 @@ import pyarrow as pa
 
 from c45core.engine.database import ROWS, LocalDatabase, Record, Transform
 from c45core.engine.queries import identifier, render
+from c45core.progress import reach
 
-# These find nothing to gain in the tree's queries, and on few rows planning takes most of the time.
+# These find little to gain in the tree's queries, and on few rows planning takes most of the time.
+ROWS_WORTH_PLANNING = 2_000_000
 IDLE_OPTIMIZERS = [
     "aggregate_reuse",
     "common_subexpressions",
@@ -27,6 +32,7 @@ IDLE_OPTIMIZERS = [
     "statistics_propagation",
 ]
 
+MOST_THREADS = 8
 SPOOL = "mapped_batches"
 OFTEN_READ = (
     "snapshots",
@@ -102,8 +108,10 @@ class DuckDatabase(LocalDatabase):
             schema = transform(batches.schema.empty_table()).schema
             options = pa.ipc.IpcWriteOptions(compression="lz4")
             with pa.ipc.new_stream(spool, schema, options=options) as writer:
-                for batch in batches:
-                    writer.write_table(transform(pa.Table.from_batches([batch])))
+                rows = 0
+                for mapped in _side_by_side(transform, batches):
+                    writer.write_table(mapped)
+                    reach(rows := rows + mapped.num_rows)
             spool.seek(0)
             with self.temporary(SPOOL):
                 self.put(SPOOL, pa.ipc.open_stream(spool))
@@ -118,10 +126,9 @@ class DuckDatabase(LocalDatabase):
     def from_duckdb_only(self, sql: str, table: str) -> str:
         return sql
 
-    def tuned_for_levels(self) -> AbstractContextManager[None]:
-        return self.tuned(
-            {"preserve_insertion_order": False, "disabled_optimizers": ",".join(IDLE_OPTIMIZERS)}
-        )
+    def tuned_for_levels(self, rows: int) -> AbstractContextManager[None]:
+        idle = IDLE_OPTIMIZERS if rows < ROWS_WORTH_PLANNING else []
+        return self.tuned({"preserve_insertion_order": False, "disabled_optimizers": ",".join(idle)})
 
     def execute(self, query: str, /, **context: Any) -> int:
         self._records.clear()
@@ -169,6 +176,18 @@ class DuckDatabase(LocalDatabase):
     def _execute(self, sql: str) -> None:
         # `sql` would parse the statement twice.
         self._connection.execute(sql)
+
+
+def _side_by_side(transform: Transform, batches: pa.RecordBatchReader) -> Iterator[pa.Table]:
+    """In their order. Only a few batches are in memory at a time."""
+    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    waiting: deque[Future[pa.Table]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for batch in batches:
+            waiting.append(pool.submit(transform, pa.Table.from_batches([batch])))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        yield from (one.result() for one in waiting)
 
 
 class RelationDatabase(DuckDatabase):

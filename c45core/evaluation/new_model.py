@@ -12,21 +12,21 @@ from c45core.models.document import ChurnModel
 from c45core.models.plan import TrainingPlan
 from c45core.models.preparation import JUDGED, LEARNT
 from c45core.models.training import fitted_model
-from c45core.tree.growing.grow import OnLevel
+from c45core.progress import stage
 
 SCORED = "held_out_scores"
 
 
-def train_model(
-    db: Database, plan: TrainingPlan, voted_share: float = 0.1, on_level: OnLevel | None = None
-) -> ChurnModel:
+def train_model(db: Database, plan: TrainingPlan, voted_share: float = 0.1) -> ChurnModel:
     """Fit a model and add its figures. Each member votes for `voted_share` of the test subscribers."""
-    with fitted_model(db, plan, on_level) as model, db.temporary(SCORED):
-        model.predictor.keep_scores(db, JUDGED, CASE_COLUMNS, SCORED)
-        profiles = (
-            *profile_columns(db, LEARNT, model.learnt.attributes),
-            *profile_columns(db, SCORED, [SCORE]),
-        )
+    with fitted_model(db, plan) as model, db.temporary(SCORED):
+        with stage(0.05):
+            model.predictor.keep_scores(db, JUDGED, CASE_COLUMNS, SCORED)
+        with stage(0.04):
+            profiles = (
+                *profile_columns(db, LEARNT, model.learnt.attributes),
+                *profile_columns(db, SCORED, [SCORE]),
+            )
         model = replace(model, profiles=profiles)
         if model.training.holds_out:
             model = _with_figures(db, model, voted_share)

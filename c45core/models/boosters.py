@@ -1,7 +1,7 @@
 """CART, a random forest and a GBM, each fitted by LightGBM and sized from the data."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
@@ -27,7 +27,7 @@ COMMON: dict[str, Any] = {
     # LightGBM's own threads crawl on a busy machine, so the models are fitted side by side on one each.
     "num_threads": 1,
     "deterministic": True,
-    "force_col_wise": True,
+    "force_row_wise": True,
     "seed": 0,
     "verbosity": -1,
     "feature_pre_filter": False,
@@ -35,6 +35,8 @@ COMMON: dict[str, Any] = {
     "max_cat_threshold": 8,
     "cat_smooth": 100,
 }
+
+OnRound = Callable[[Any], None]
 
 
 @dataclass(frozen=True)
@@ -47,20 +49,24 @@ class Rows:
         return Rows(np.asfortranarray(self.matrix[::step]), self.labels[::step], self.weights[::step])
 
 
-def fit_boosters(training: Rows, validation: Rows, nominal: Sequence[int]) -> dict[str, lgb.Booster]:
-    """`nominal` lists the matrix's columns that hold codes of categories."""
+def fit_boosters(
+    training: Rows, validation: Rows, nominal: Sequence[int], on_round: OnRound
+) -> dict[str, lgb.Booster]:
+    """`nominal` lists the matrix's columns that hold codes of categories. `on_round` may raise, to stop."""
     is_quick = len(training.labels) >= MANY_ROWS
     part = training.every(round(len(training.labels) / PART_ROWS)) if is_quick else training
     small = QUICK_GBM | {"num_leaves": QUICK_LEAVES} if is_quick else SMALL_GBM
     large = QUICK_GBM | {"feature_fraction_bynode": 0.5} if is_quick else {}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        gbms = [pool.submit(_fit_gbm, part, validation, nominal, changes) for changes in (large, small)]
+        gbms = [
+            pool.submit(_fit_gbm, part, validation, nominal, changes, on_round) for changes in (large, small)
+        ]
         forest = pool.submit(_fit_forest, part, nominal, is_quick)
         cart = pool.submit(_fit_cart, part, validation, nominal)
         first, second = (one.result() for one in gbms)
         changes, gbm = (large, first) if _is_clearly_better(first, second, validation) else (small, second)
         if len(part.labels) < len(training.labels):
-            gbm = _fit_gbm(training, validation, nominal, changes)
+            gbm = _fit_gbm(training, validation, nominal, changes, on_round)
         return {"cart": cart.result(), "forest": forest.result(), "gbm": gbm}
 
 
@@ -124,7 +130,7 @@ def _fit_forest(training: Rows, nominal: Sequence[int], is_quick: bool) -> lgb.B
 
 
 def _fit_gbm(
-    training: Rows, validation: Rows, nominal: Sequence[int], changes: dict[str, Any]
+    training: Rows, validation: Rows, nominal: Sequence[int], changes: dict[str, Any], on_round: OnRound
 ) -> lgb.Booster:
     rarer_class = min(training.labels.sum(), (1 - training.labels).sum())
     options = {
@@ -141,7 +147,7 @@ def _fit_gbm(
     stop = lgb.early_stopping(
         QUICK_PATIENCE if changes.keys() >= QUICK_GBM.keys() else PATIENCE, verbose=False
     )
-    return lgb.train(COMMON | options | changes, data, MAX_GBM_TREES, [check], callbacks=[stop])
+    return lgb.train(COMMON | options | changes, data, MAX_GBM_TREES, [check], callbacks=[stop, on_round])
 
 
 def _is_clearly_better(model: lgb.Booster, other: lgb.Booster, rows: Rows) -> bool:

@@ -1,18 +1,22 @@
 """Fitting the companions on a sample of the tree's cases, and blending all four."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Event
 
 import numpy as np
 import pyarrow as pa
 
 from c45core.engine.database import Database
 from c45core.models.blend import fit_blend
-from c45core.models.boosters import MANY_ROWS, Rows, fit_boosters, refit_boosters
+from c45core.models.boosters import MANY_ROWS, OnRound, Rows, fit_boosters, refit_boosters
 from c45core.models.companions import Companions, companion_probabilities
 from c45core.models.features import encode, learn_features
 from c45core.models.leaf_tables import LeafTables
 from c45core.models.settings import CompanionSettings
-from c45core.tree.cases import Cases
+from c45core.tree.cases import Cases, Column
 from c45core.tree.model import Tree
 from c45core.tree.using.predict import predict_frame
 
@@ -22,17 +26,42 @@ MIN_VALIDATION_ROWS = 5
 MAX_VALIDATION_ROWS = 25_000
 
 
-def train_companions(
-    db: Database,
-    cases: Cases,
-    tree: Tree,
-    settings: CompanionSettings,
-    key: Sequence[str],
-) -> Companions | None:
-    """Fit the three on the tree's cases, size and blend on the held-out ones, then refit on both.
+@dataclass(frozen=True)
+class _Sample:
+    attributes: pa.Table  # under the user's names
+    labels: np.ndarray
+    weights: np.ndarray
+    held_out: np.ndarray
+    rates: np.ndarray  # at which each class was drawn
+    total_rows: int
 
-    `key` names the columns that identify a case. Returns None if there is too little to learn from.
+
+@contextmanager
+def companions_in_training(
+    db: Database, cases: Cases, settings: CompanionSettings | None, key: Sequence[str]
+) -> Iterator[Callable[[Tree], Companions | None]]:
+    """Fit the three while the block grows the tree. Yields what waits for them and blends all four.
+
+    `key` names the columns that identify a case. With too little to learn from, there are no companions.
     """
+    if not (sample := settings and _draw(db, cases, settings, key)):
+        yield lambda _: None
+        return
+    is_over = Event()
+
+    def stop_if_over(_: object) -> None:
+        if is_over.is_set():
+            raise CancelledError
+
+    with ThreadPoolExecutor(1) as thread:
+        fitting = thread.submit(_fit, sample, cases.columns, stop_if_over)
+        try:
+            yield lambda tree: fitting.result()(tree)
+        finally:
+            is_over.set()
+
+
+def _draw(db: Database, cases: Cases, settings: CompanionSettings, key: Sequence[str]) -> _Sample | None:
     if cases.held_out is None or not cases.columns:
         return None
     counts = np.zeros((2, 2), dtype=np.int64)  # by held out, then by label
@@ -50,25 +79,34 @@ def train_companions(
     labels = sample["label"].to_numpy().astype(np.int64)
     weights = sample["weight"].to_numpy()
     attributes = pa.table({c.name: sample[f"attribute_{i}"] for i, c in enumerate(cases.columns)})
+    return _Sample(attributes, labels, weights, held_out, rates, int(counts.sum()))
 
-    features = learn_features(attributes.filter(~held_out), cases.columns)
+
+def _fit(sample: _Sample, columns: Sequence[Column], on_round: OnRound) -> Callable[[Tree], Companions]:
+    """Fit on the tree's cases, size and blend on the held-out ones, then refit on both."""
+    attributes, labels, weights, held_out = sample.attributes, sample.labels, sample.weights, sample.held_out
+    features = learn_features(attributes.filter(~held_out), columns)
     training, validation = (
         Rows(encode(features, attributes.filter(part)), labels[part], weights[part])
         for part in (~held_out, held_out)
     )
     nominal = [position for position, feature in enumerate(features) if feature.categories is not None]
-    boosters = fit_boosters(training, validation, nominal)
-
-    p_c45 = predict_frame(tree, attributes.filter(held_out).to_pandas())[:, 1]
+    boosters = fit_boosters(training, validation, nominal, on_round)
     tables = {model: LeafTables(booster) for model, booster in boosters.items()}
-    shift = float(np.log(rates[0] / rates[1]))
-    probabilities = {"c45": p_c45, **companion_probabilities(tables, validation.matrix, shift)}
-    blend = fit_blend(probabilities, validation.labels, validation.weights / rates[validation.labels])
+    shift = float(np.log(sample.rates[0] / sample.rates[1]))
+    answers = companion_probabilities(tables, validation.matrix, shift)
     if len(training.labels) < MANY_ROWS:  # Above that, the few validation rows would add nothing.
         both = Rows(encode(features, attributes), labels, weights)
         boosters = refit_boosters(boosters, both, nominal, len(labels) / len(training.labels))
     texts = {model: booster.model_to_string() for model, booster in boosters.items()}
-    return Companions(features, texts, shift, blend, sample.num_rows, int(counts.sum()))
+
+    def blend_with(tree: Tree) -> Companions:
+        p_c45 = predict_frame(tree, attributes.filter(held_out).to_pandas())[:, 1]
+        true_weights = validation.weights / sample.rates[validation.labels]
+        blend = fit_blend({"c45": p_c45, **answers}, validation.labels, true_weights)
+        return Companions(features, texts, shift, blend, len(labels), sample.total_rows)
+
+    return blend_with
 
 
 def _sampling_rates(class_rows: np.ndarray, limit: int) -> np.ndarray:

@@ -5,10 +5,8 @@ a row to the right clears the bits of its left side, and the lowest bit that is 
 value of one attribute clears in all the trees is one row of a table.
 """
 
-import os
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -22,8 +20,6 @@ if TYPE_CHECKING:
 MOST_LEAVES = 64
 # A block's bits stay in the processor's cache.
 BLOCK_ROWS = 2048
-# Below this, waking threads costs more than they save.
-MIN_THREADED_ROWS = 20_000
 
 Node = dict[str, Any]
 
@@ -63,7 +59,7 @@ class LeafTables:
     def answers(self, matrix: np.ndarray) -> np.ndarray:
         """The sum of the trees' values, or a forest's mean."""
         if self._width > MOST_LEAVES:
-            sums = np.asarray(self._booster.predict(matrix, raw_score=True, num_threads=_threads(matrix)))
+            sums = np.asarray(self._booster.predict(matrix, raw_score=True, num_threads=1))
         else:
             sums = self._in_blocks(matrix, lambda cells: self._values.take(cells).sum(axis=1))
         return sums / len(self.model["tree_info"]) if self.model["average_output"] else sums
@@ -71,7 +67,7 @@ class LeafTables:
     def leaves(self, matrix: np.ndarray) -> np.ndarray:
         """Rows x trees, as LightGBM numbers them."""
         if self._width > MOST_LEAVES:
-            leaves = self._booster.predict(matrix, pred_leaf=True, num_threads=_threads(matrix))
+            leaves = self._booster.predict(matrix, pred_leaf=True, num_threads=1)
             return np.reshape(leaves, (len(matrix), self._booster.num_trees()))
         return self._in_blocks(matrix, self._numbers.take)
 
@@ -83,8 +79,7 @@ class LeafTables:
                 bits &= table.bits.take(table.places(block), axis=0)
             return finish(self._starts + np.bitwise_count(~bits & (bits - 1)))
 
-        with ThreadPoolExecutor(_threads(matrix)) as pool:
-            return np.concatenate([*pool.map(work, range(0, max(len(matrix), 1), BLOCK_ROWS))])
+        return np.concatenate([*map(work, range(0, max(len(matrix), 1), BLOCK_ROWS))])
 
     def _collect(
         self, tree: int, node: Node, first: int, tests: dict[int, list[tuple[int, Node, int]]]
@@ -114,7 +109,3 @@ class LeafTables:
                 goes_left = np.isin(values, [*map(int, str(node["threshold"]).split("||"))])
             cleared[~goes_left, tree] |= self._type.type(left_side)
         return _Table(feature, edges, ~cleared)
-
-
-def _threads(matrix: np.ndarray) -> int:
-    return min(os.cpu_count() or 1, 8) if len(matrix) >= MIN_THREADED_ROWS else 1

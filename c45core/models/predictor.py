@@ -16,7 +16,7 @@ from c45core.tree.cases import Column
 from c45core.tree.model import Tree
 from c45core.tree.using.scoring_sql import scoring_query
 
-BATCH_ROWS = 100_000
+BATCH_ROWS = 50_000
 
 
 @dataclass(frozen=True)

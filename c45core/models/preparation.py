@@ -18,7 +18,7 @@ from c45core.models.training_set import FOLDS, keep_cases
 MIN_ROWS_TO_HOLD_OUT = 100
 MIN_CLASS_IN_FOLD = 5
 CASES, LEARNT, JUDGED = "model_cases", "model_learnt", "model_judged"
-CARRIED = ("snapshot", "id", "churned", "weight", "fold")
+CARRIED = ("snapshot", "id", "churned", "weight", "fold", "is_tested")
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:
 
 
 def _view_folds(db: Database, holds_out: bool) -> None:
-    db.view(LEARNT, "models/folds.cases", cases=CASES, folds=FOLDS[:2] if holds_out else FOLDS)
-    db.view(JUDGED, "models/folds.cases", cases=CASES, folds=FOLDS[2:] if holds_out else FOLDS)
+    db.view(LEARNT, "models/folds.cases", cases=CASES, is_tested=False if holds_out else None)
+    db.view(JUDGED, "models/folds.cases", cases=CASES, is_tested=True if holds_out else None)
 
 
 def _can_hold_out(folds: list[dict[str, Any]]) -> bool:

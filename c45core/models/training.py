@@ -1,47 +1,55 @@
 """Fitting a model: the columns are screened, and the tree and its companions learn from the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
 from c45core.attributes.personal import MIN_SHARING
 from c45core.engine.database import Database
-from c45core.models.companion_training import train_companions
+from c45core.models.companion_training import companions_in_training
 from c45core.models.document import ChurnModel, Training
 from c45core.models.plan import TrainingPlan
 from c45core.models.preparation import CASES, JUDGED, LEARNT, Prepared, prepare_cases
+from c45core.progress import stage
 from c45core.reading.names import find_name
+from c45core.scorecard.model import Card
 from c45core.scorecard.train import train_scorecard
 from c45core.tree.cases import Cases
 from c45core.tree.growing.gain_table import gain_table
-from c45core.tree.growing.grow import OnLevel
-from c45core.tree.model import OTHER, Attribute
+from c45core.tree.model import OTHER, Attribute, Tree
 from c45core.tree.options import TreeOptions
 from c45core.tree.train import train_tree
 
+CARD_SAMPLE = "scorecard_sample"
+
 
 @contextmanager
-def fitted_model(db: Database, plan: TrainingPlan, on_level: OnLevel | None = None) -> Iterator[ChurnModel]:
+def fitted_model(db: Database, plan: TrainingPlan) -> Iterator[ChurnModel]:
     """Yield the model, untested, while LEARNT holds the cases that it saw and JUDGED those to test it on."""
     with db.temporary(JUDGED, LEARNT, CASES):
-        yield _fit(db, plan, prepare_cases(db, plan), on_level)
+        with stage(0.15):
+            prepared = prepare_cases(db, plan)
+        with stage(0.7):
+            model = _fit(db, plan, prepared)
+        yield model
 
 
-def _fit(db: Database, plan: TrainingPlan, prepared: Prepared, on_level: OnLevel | None) -> ChurnModel:
+def _fit(db: Database, plan: TrainingPlan, prepared: Prepared) -> ChurnModel:
     folds, holds_out, screening = prepared.folds, prepared.holds_out, prepared.screening
     weight = "fitting_weight" if any(fold["count_weighted"] for fold in folds) else None
     held_out = "is_held_out" if holds_out and _needs_validation(plan) else None
     cases = Cases(LEARNT, screening.kept, (0, 1), "churned", weight, held_out)
-    gains = gain_table(db, replace(cases, weight=weight and "weight", held_out=None))
-    tree = train_tree(db, cases, TreeOptions(**plan.settings.model_dump(exclude={"window"})), on_level)
-    tree = replace(tree, attributes=_with_others(tree.attributes, prepared))
-    card = None
-    if plan.scorecard_rows:
-        card = train_scorecard(db, cases, sample_rows=plan.scorecard_rows)
-        card = replace(card, attributes=_with_others(card.attributes, prepared))
     # An undated snapshot stands alone, and its file's name must not change the draw.
     key = ("snapshot", "id") if plan.snapshots[-1].month else ("id",)
-    companions = train_companions(db, cases, tree, plan.companions, key) if plan.companions else None
+    with companions_in_training(db, cases, plan.companions, key) as blend_with:
+        with stage(0.2, units=1):
+            gains = gain_table(db, replace(cases, weight=weight and "weight", held_out=None))
+        with stage(0.5, units=1):
+            tree = train_tree(db, cases, TreeOptions(**plan.settings.model_dump(exclude={"window"})))
+        tree = replace(tree, attributes=_with_others(tree.attributes, prepared))
+        with stage(0.2, units=1):
+            card = _fit_scorecard(db, cases, tree, key, plan.scorecard_rows) if plan.scorecard_rows else None
+        companions = blend_with(tree)
 
     rows = sum(fold["count_rows"] for fold in folds)
     training = Training(
@@ -62,6 +70,18 @@ def _fit(db: Database, plan: TrainingPlan, prepared: Prepared, on_level: OnLevel
     return ChurnModel(
         tree, plan.inputs.contract, training, companions, derived=prepared.derived, scorecard=card
     )
+
+
+def _fit_scorecard(db: Database, cases: Cases, tree: Tree, key: Sequence[str], sample_rows: int) -> Card:
+    """The sample is drawn before it is encoded. The tree knows the values that it may lack."""
+    columns = tuple(
+        replace(column, values=attribute.values)
+        for column, attribute in zip(cases.columns, tree.attributes, strict=True)
+    )
+    with db.temporary(CARD_SAMPLE):
+        db.keep(CARD_SAMPLE, "models/sample.about", cases=cases, key=key, rows=sample_rows)
+        card = train_scorecard(db, replace(cases, table=CARD_SAMPLE, columns=columns))
+    return replace(card, attributes=tree.attributes)
 
 
 def _with_others(attributes: tuple[Attribute, ...], prepared: Prepared) -> tuple[Attribute, ...]:

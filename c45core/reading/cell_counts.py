@@ -10,7 +10,8 @@ from c45core.reading.options import ColumnType, Reading
 from c45core.reading.parts import Part
 
 FIELDS_PER_QUERY = 32
-SAMPLE_ROWS = 5_000
+FIRST_ROWS, SAMPLE_ROWS = 1_000, 5_000
+CELLS_READ_AT_ONCE = 200_000
 
 Cell = dict[str, Any]  # `line` and `cell`
 
@@ -60,12 +61,8 @@ def count_cells(
 ) -> dict[str, CellCounts]:
     """Count the cells of the named columns of a part. A type is None while it is undecided."""
     numeric = [part.fields[name] for name, kind in types.items() if kind in (None, "number")]
-    quick: dict[str, dict[str, int]] = {}
-    for first_rows in (1000, None):  # The first rows spare most categories the full pass.
-        if numeric and not any(re.match(r"\s*-?\d", spelling) for spelling in reading.missing):
-            context = {"path": part.path, "fields": numeric, "first_rows": first_rows}
-            quick = db.row("reading/plain_numbers", **context)
-            numeric = [field for field in numeric if quick[field]["cells"] == quick[field]["plain"]]
+    has_missing_number = any(re.match(r"\s*-?\d", spelling) for spelling in reading.missing)
+    quick = {} if has_missing_number else _count_plain(db, part, numeric)
     counted = {
         name: _UNREAD if kind == "ignore" else _plain_counts(quick.get(part.fields[name]), kind)
         for name, kind in types.items()
@@ -79,19 +76,48 @@ def count_cells(
     return {name: counts or rest[name] for name, counts in counted.items()}
 
 
+def _count_plain(db: Database, part: Part, fields: Sequence[str]) -> dict[str, dict[str, int]]:
+    """The first rows spare most categories the full pass, and amounts with a decimal point part of it."""
+
+    def count(fields: Sequence[str], **context: Any) -> dict[str, dict[str, int]]:
+        rows = [
+            db.row("reading/plain_numbers", path=part.path, fields=chunk, **context)
+            for chunk in _chunks(fields)
+        ]
+        return {field: counts for row in rows for field, counts in row.items()}
+
+    first = count(fields, first_rows=FIRST_ROWS, settled=())
+    if part.rows <= FIRST_ROWS:
+        return first
+    plain = [field for field, counts in first.items() if counts["cells"] == counts["plain"]]
+    settled = {field for field in plain if _points(first[field])}
+    whole = count(plain, first_rows=None, settled=settled)
+    return {field: counts | whole.get(field, {}) for field, counts in first.items()}
+
+
+def _points(counts: dict[str, int]) -> int:
+    return (counts["dotted"] or 0) - (counts["three_decimals"] or 0)
+
+
+def _chunks(fields: Sequence[str], size: int = FIELDS_PER_QUERY) -> list[Sequence[str]]:
+    return [fields[start : start + size] for start in range(0, len(fields), size)]
+
+
 def count_fully(
     db: Database, part: Part, names: Sequence[str], reading: Reading, mark: str | None = None, one_in: int = 1
 ) -> dict[str, CellCounts]:
     """With a decimal `mark`, numbers that use it between thousands do not count as numbers."""
-    context = {
+    context: dict[str, Any] = {
         "path": part.path,
         "mark": mark,
         "missing": reading.missing,
         "date_format": reading.date_format,
     }
     found = {}
-    for start in range(0, len(names), FIELDS_PER_QUERY):
-        chunk = [part.fields[name] for name in names[start : start + FIELDS_PER_QUERY]]
+    # Few cells are read in one scan for many columns, since planning a scan for each would take longer.
+    at_once = CELLS_READ_AT_ONCE * one_in // max(part.rows, 1)
+    context["is_one_scan"] = at_once >= FIELDS_PER_QUERY
+    for chunk in _chunks([part.fields[name] for name in names], max(at_once, FIELDS_PER_QUERY)):
         for row in db.rows("reading/cell_counts", fields=chunk, one_in=one_in, **context):
             field = row.pop("field")
             found[field] = CellCounts(**{key: count for key, count in row.items() if count is not None})
@@ -107,7 +133,7 @@ def _is_free_text(sample: CellCounts, kind: ColumnType | None) -> bool:
 def _plain_counts(counts: dict[str, int] | None, kind: ColumnType | None) -> CellCounts | None:
     if not counts or not counts["cells"] or counts["cells"] != counts["plain"]:
         return None
-    cells, points = counts["cells"], (counts["dotted"] or 0) - (counts["three_decimals"] or 0)
+    cells, points = counts["cells"], _points(counts)
     may_be_thousands = counts["three_decimals"] and not points
     may_be_dates = kind is None and not points and counts["date_like"] >= 0.9 * cells
     if may_be_thousands or may_be_dates:

@@ -16,7 +16,7 @@ from c45core.reading.notices import Notice
 
 CELLS_PER_BATCH = 500_000
 # A spreadsheet would run such a cell, so our own CSV files put an apostrophe before it.
-FORMULA = r"^\s*[-+=@＝＋－＠]|^[\t\r]"
+FORMULA = r"^(?:\s*[-+=@＝＋－＠]|[\t\r])"
 EXACT_BELOW = 1e15  # a float holds every whole number of 15 digits
 
 # As text, 1.234 could be a thousand and more. A number that had a type gets a zero, which settles it.

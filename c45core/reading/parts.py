@@ -23,7 +23,9 @@ from c45core.reading.notices import Notice
 from c45core.reading.options import Expected
 from c45core.reading.sources import Origin
 
-GROUP_BYTES = 2**25
+GROUP_BYTES = 2**26
+# DuckDB's own. From groups of another size it makes ragged ones, which a later checkpoint writes anew.
+GROUP_ROWS = 122_880
 _SPACES = " \t\n\xa0\u3000\ufeff\x1a"
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|合\s*计|总\s*计|汇总)[:：]?")
 
@@ -83,7 +85,7 @@ def copy_part(origin: Origin, expected: Expected, path: Path) -> Part:
                 unnamed = {position for position in unnamed if _is_blank(group[position + 1]).all()}
                 if writing:
                     writing.result()
-                writing = thread.submit(writer.write_table, group)
+                writing = thread.submit(writer.write_table, group, GROUP_ROWS)
             if writing:
                 writing.result()
     named = {
@@ -110,16 +112,15 @@ def _refuse_doubled_names(source: str, header: list[str]) -> None:
 
 
 def _groups(batches: Iterator[Batch], schema: pa.Schema) -> Iterator[pa.Table]:
-    group: list[pa.RecordBatch] = []
-    size = 0
+    waiting = schema.empty_table()
     for batch in batches:
-        group.append(pa.record_batch([batch.lines, *batch.columns], schema=schema))
-        size += group[-1].get_total_buffer_size()
-        if size >= GROUP_BYTES:
-            yield pa.Table.from_batches(group)
-            group, size = [], 0
-    if group:
-        yield pa.Table.from_batches(group)
+        waiting = pa.concat_tables([waiting, pa.table([batch.lines, *batch.columns], schema=schema)])
+        if len(waiting) >= GROUP_ROWS or waiting.nbytes >= GROUP_BYTES:
+            rows = len(waiting) // GROUP_ROWS * GROUP_ROWS or len(waiting)
+            yield waiting[:rows]
+            waiting = waiting[rows:]
+    if len(waiting):
+        yield waiting
 
 
 def _data_rows(source: str, sheet: Sheet) -> Iterator[Batch]:

@@ -5,13 +5,14 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, cast
 
 from c45core.errors import InputError
-from c45core.reading.cells import Sheet
+from c45core.progress import reach
+from c45core.reading.cells import Batch, Sheet
 from c45core.reading.database_source import DatabaseSource
 from c45core.reading.databases import read_database
 from c45core.reading.limits import check_unpacked
@@ -89,7 +90,7 @@ def _read_file(title: str, path: Path, expected: Expected) -> Iterator[Sheet]:
         path.open("rb") as stream,
         _read_stream(title, path.name, stream, expected) as sheet,
     ):
-        yield sheet
+        yield replace(sheet, batches=_followed(sheet.batches, stream, path.stat().st_size))
 
 
 @contextmanager
@@ -100,7 +101,14 @@ def _read_member(title: str, path: Path, member: zipfile.ZipInfo, expected: Expe
         archive.open(member) as stream,
         _read_stream(title, member.filename, stream, expected) as sheet,
     ):
-        yield sheet
+        yield replace(sheet, batches=_followed(sheet.batches, stream, member.file_size))
+
+
+def _followed(batches: Iterator[Batch], stream: IO[bytes], size: int) -> Iterator[Batch]:
+    for batch in batches:
+        if size and not stream.closed:
+            reach(stream.tell() / size)
+        yield batch
 
 
 def _read_stream(

@@ -16,7 +16,11 @@ class CardSql:
 
     rules: tuple[str, ...]  # for each rule, 1 if the row meets it and else 0
     points: str
-    probability: str
+    risk_table: str  # the branches of a CASE over the points
+
+    @property
+    def probability(self) -> str:
+        return f"case {self.points}{self.risk_table} end"
 
 
 def scoring_sql(card: Card, sources: Mapping[str, str], dialect: str = "duckdb") -> CardSql:
@@ -43,8 +47,9 @@ def to_sql(card: Card, dialect: str, positive: int = 1, expressions: Mapping[str
 def _write(card: Card, spelling: Dialect, columns: Mapping[int, str], positive: int) -> CardSql:
     # The table is spelt out: it is what a reader checks, and not every SQLite has `exp`.
     risks = {total: spelling.factor(risk if positive else 1 - risk) for total, risk in card.risks.items()}
+    table = "".join(f"\nwhen {total} then {risk}" for total, risk in risks.items())
     if not card.rules:
-        return CardSql((), "0", risks[0])
+        return CardSql((), "0", table)
     tests = [
         "\nand ".join(
             _passes(condition, card.attributes[condition.attribute], spelling, columns[condition.attribute])
@@ -56,11 +61,7 @@ def _write(card: Card, spelling: Dialect, columns: Mapping[int, str], positive: 
         f"case when {test} then {rule.points} else 0 end"
         for test, rule in zip(tests, card.rules, strict=True)
     ]
-    points = chain(terms, "+")
-    table = "".join(f"\nwhen {total} then {risk}" for total, risk in risks.items())
-    return CardSql(
-        tuple(f"case when {test} then 1 else 0 end" for test in tests), points, f"case {points}{table} end"
-    )
+    return CardSql(tuple(f"case when {test} then 1 else 0 end" for test in tests), chain(terms, "+"), table)
 
 
 def _passes(condition: Condition, attribute: Attribute, spelling: Dialect, column: str) -> str:

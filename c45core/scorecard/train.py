@@ -4,6 +4,7 @@ from numbers import Integral
 
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.progress import reach
 from c45core.scorecard.counting import Counter
 from c45core.scorecard.model import Card, Rule
 from c45core.scorecard.points import whole_points
@@ -27,7 +28,7 @@ def train_scorecard(
 ) -> Card:
     """Learn from all the cases, held out or not; or from a sample of about `sample_rows` of them."""
     _check(cases, max_rules, max_conditions, sample_rows)
-    with Scratch(db, cases) as scratch, db.tuned_for_levels():
+    with Scratch(db, cases) as scratch, db.tuned_for_levels(scratch.count_rows):
         numeric = [index for index, column in enumerate(cases.columns) if column.is_numeric]
         samples = sampled_values(scratch, numeric)
         encoding = encode(scratch, {attribute: round_edges(values) for attribute, values in samples.items()})
@@ -41,6 +42,7 @@ def train_scorecard(
             if draft is None or draft.merit < LEAST_MERIT:
                 break
             counter.add(draft.conditions)
+            reach(len(counter.rules) / max_rules)
             patterns = counter.patterns()
             regression = regress(patterns, ridge)
     scale = whole_points(patterns, regression)

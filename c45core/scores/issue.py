@@ -12,6 +12,7 @@ from c45core.engine.database import Database
 from c45core.models.copies import save_model
 from c45core.models.document import ChurnModel
 from c45core.outcomes.months import is_known, list_outcomes
+from c45core.progress import stage
 from c45core.records import utc_now
 from c45core.scores.forecast import leavers_range
 from c45core.scores.ledger import Scoring, list_scorings
@@ -57,7 +58,8 @@ def issue_scores(
     }
     with db.temporary(SUBSCRIBERS, RANKED, SCORED, WEIGHTS, UNITS, ELIGIBLE):
         model.inputs.view(db, SUBSCRIBERS, [snapshot])
-        model.predictor.keep_scores(db, SUBSCRIBERS, ["id"], SCORED)
+        with stage(0.8, units=snapshot.rows):
+            model.predictor.keep_scores(db, SUBSCRIBERS, ["id"], SCORED)
         db.view_ranked(RANKED, SCORED, highest="churn_probability", ties="id")
         view_contact_weights(db, WEIGHTS)
         eligible = keep_eligible(db, ELIGIBLE, contract, [snapshot])

@@ -21,7 +21,7 @@ from c45core.tree.model import Tree
 from c45core.tree.using.rules import rule_texts
 from c45core.wording import Language
 
-SUBSCRIBERS, RANKED, RULES = "month_subscribers", "month_ranked", "month_rules"
+SUBSCRIBERS, RANKED, SCORES, RULES = "month_subscribers", "month_ranked", "month_scores", "month_rules"
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,8 @@ class RankedMonth:
     model_version: str
     id_name: str
     vocabulary: Vocabulary
-    eligible: int | None = None  # in the whole month, where `table` may hold only a part
+    eligible: int  # in the whole month, where `table` may hold only a part
+    scores: str  # `table` without the columns, which spares a join
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -66,18 +67,19 @@ def ranked_month(
     derived = [one for one in model.derived if one.log or one.column in columns.columns]
     shown, vocabulary = Inputs.all_of(columns, derived), model.vocabulary(language, contract.names)
     texts = rule_texts(vocabulary.tree(model.tree), language)
-    with db.temporary(RANKED, SUBSCRIBERS, RULES):
+    with db.temporary(RANKED, SCORES, SUBSCRIBERS, RULES):
         shown.view(db, SUBSCRIBERS, [snapshot], among)
         db.put(RULES, pa.table({"rule_id": list(texts), "rule": list(texts.values())}))
-        db.view(
-            RANKED,
-            "scores/ranked_month",
-            scoring_id=scoring.scoring_id,
-            members=model.predictor.members,
-            subscribers=SUBSCRIBERS,
-            sources=[column.source for column in shown.attributes],
-            rules=RULES,
-        )
+        for view, sources in ((RANKED, [column.source for column in shown.attributes]), (SCORES, [])):
+            db.view(
+                view,
+                "scores/ranked_month",
+                scoring_id=scoring.scoring_id,
+                members=model.predictor.members,
+                subscribers=SUBSCRIBERS,
+                sources=sources,
+                rules=RULES,
+            )
         yield RankedMonth(
             month=scoring.month,
             table=RANKED,
@@ -87,5 +89,6 @@ def ranked_month(
             model_version=scoring.version,
             id_name=contract.id if snapshot.has_ids and contract.id else "row",
             vocabulary=vocabulary,
-            eligible=scoring.counted if among else None,
+            eligible=scoring.counted,
+            scores=SCORES,
         )

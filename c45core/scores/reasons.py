@@ -27,9 +27,7 @@ def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str) -> N
     names.update(explained_attributes(ranked.tree, ranked.companions))
     columns = [column for column in ranked.columns if column.name in names]
     context = {"table": ranked.table, "columns": columns}
-    bound = background_bound(
-        ranked.eligible or db.row("scores/reasons.eligible", table=ranked.table)["count_rows"]
-    )
+    bound = background_bound(ranked.eligible)
     background = by_name(db.fetch("scores/reasons.background", bound=bound, **context), columns)
     reasons = Reasons(ranked, background)
 

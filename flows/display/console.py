@@ -4,12 +4,15 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from rich.console import Console
 from rich.status import Status
 from rich.text import Text
 
-SECONDS_BETWEEN_DETAILS = 5
+from c45core.progress import follow
+
+SECONDS_BETWEEN_SHARES = 5
 
 # The same steps, for a run's history. It does not propagate, since the terminal has them already.
 steps_log = logging.getLogger("churn")
@@ -48,24 +51,25 @@ def chapter(title: str) -> Iterator[None]:
 
 
 def progress(text: str) -> None:
-    """Say what is being done now."""
+    """Say what is being done now, and from then on what share of it is done."""
     steps_log.info("%s", text)
     _show(text)
+    follow(partial(_show_share, text))
 
 
 def _show(text: str) -> None:
     global _last_printed
+    _last_printed = time.monotonic()
     if _status is not None:
         _status.update(Text(f"{_chapter}. {text}" if _chapter else text))
     elif _chapter is None:
         _stderr.print(text)
-        _last_printed = time.monotonic()
 
 
-def progress_detail(text: str) -> None:
-    """Like `progress`, for what changes too often for a log to hold all of it."""
-    if _status is not None or time.monotonic() - _last_printed > SECONDS_BETWEEN_DETAILS:
-        _show(text)
+def _show_share(text: str, share: float) -> None:
+    """A log gets a line only every few seconds."""
+    if _status is not None or time.monotonic() - _last_printed > SECONDS_BETWEEN_SHARES:
+        _show(f"{text}: {share:.0%}")
 
 
 def tell(text: str, style: str = "") -> None:

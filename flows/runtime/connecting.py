@@ -4,7 +4,7 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,9 @@ from flows.display.console import progress, showing_progress, tell
 from flows.display.errors import ServiceError, is_verbose
 from flows.runtime.password import require_admission, send_own_password
 from flows.runtime.processes import LOOPBACK, served_prefect_url, temporary_prefect
+from flows.tracking.embedded_store import prepare_store
 from flows.tracking.reachable import require_server
+from flows.tracking.store import MlflowStore
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import read_ahead
@@ -93,14 +95,17 @@ def require_prefect() -> None:
 
 
 def _work_ahead(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> None:
-    """What needs no server: reading the extracts, and the slow imports beside that."""
+    """What needs no server: reading the extracts, and beside that the slow imports and MLflow's store."""
     with ThreadPoolExecutor(1) as pool:
-        imported = pool.submit(_import_ahead)
+        imported = pool.submit(_import_ahead, ws.mlflow if flow in ("monthly", "train") else None)
         if flow in ("monthly", "ingest") and parameters.get("files"):
             read_ahead(ws, [Path(file) for file in parameters["files"]])
         imported.result()
 
 
-def _import_ahead() -> None:
+def _import_ahead(store: MlflowStore | None) -> None:
     for module in SLOW_IMPORTS:
         import_module(module)
+    if store and store.tracking_uri == store.embedded_uri and not (store.folder / "mlflow.db").exists():
+        with suppress(Exception):  # The step that needs it tries again, and then the failure is on record.
+            prepare_store(store.folder)

@@ -1,15 +1,19 @@
 {% macro scores(table, keep, card, with_risk) %}
 -- One row for each subscriber: the rules that they meet and, if asked for, their points and the risk.
-select
-    {{ keep | join(", ") }},
-{% for rule in card.rules %}
-    {{ rule }} as meets_{{ loop.index0 }},
-{% endfor %}
-{% if with_risk %}
-    {{ card.points }} as points,
-    cast({{ card.probability }} as double) as p_scorecard
-{% endif %}
-from {{ table | identifier }}
+with met as (
+    select
+    {% for rule in card.rules %}
+        {{ rule }} as meets_{{ loop.index0 }},
+    {% endfor %}
+    {% if with_risk %}
+        {{ card.points }} as points,
+    {% endif %}
+        {{ keep | join(", ") }}
+    from {{ table | identifier }}
+)
+
+select *{{ ", cast(case points %s end as double) as p_scorecard" % card.risk_table if with_risk }}
+from met
 {% endmacro %}
 
 {% macro by_rule(scores, rules, sums) %}

@@ -12,13 +12,15 @@ group by fold
 order by fold
 {% endmacro %}
 
-{% macro cases(cases, folds) %}
--- One row for each case of the given folds.
+{% macro cases(cases, is_tested) %}
+-- One row for each case that is tested on, or each that is not; or for all. A flag is quicker to read than the fold.
 -- A control leaver of weight 10 would look like ten leavers to a learner, which then overfits. The root still
 -- leans the fit towards the targets' part of the base. Figures use the full weight.
 select *, sqrt(weight) as fitting_weight, fold = 'validation' as is_held_out
 from {{ cases | identifier }}
-where fold in ({{ folds | map("literal") | join(", ") }})
+{% if is_tested is not none %}
+where {{ "not" if not is_tested }} is_tested
+{% endif %}
 {% endmacro %}
 
 {% macro groups(cases, columns, by_month) %}

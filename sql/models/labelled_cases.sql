@@ -37,7 +37,7 @@ cases as (
         on subscribers.snapshot = weights.month and subscribers.id = weights.subscriber_id
 )
 
-select *
+select *, fold = 'test' as is_tested
 from cases
 where churned is not null and weight > 0
 {% if only_fold %}

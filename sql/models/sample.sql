@@ -40,6 +40,13 @@ from drawn
 where weight > 0 and draw < case label when 0 then {{ bounds[0] | literal }} when 1 then {{ bounds[1] | literal }} end
 {% endmacro %}
 
+{% macro about(cases, key, rows) %}
+-- One row for each case of a sample of about so many, which depends only on their keys.
+select *
+from {{ cases.table | identifier }}
+where hash({{ key | join(", ") }}) % 1000003 < (select 1000003e0 * {{ rows }} / count(*) from {{ cases.table | identifier }})
+{% endmacro %}
+
 {% macro ids(tables, share) %}
 -- One row for each subscriber of a fixed share of those in the snapshots.
 {% for table in tables %}

@@ -1,6 +1,17 @@
 -- One row for each field that has cells: how many have each form. The work is done once for each distinct cell.
 {% import "reading/conversions.sql" as convert %}
+{% set is_drawn = "hash(line) %% %d = 0" % one_in if one_in > 1 else "true" %}
 with cells as (
+{% if is_one_scan %}
+    select field, cell, count(*) as copies, min(line) as line
+    from (
+        select unnest({{ fields | list }}) as field, unnest([{{ fields | join(", ") }}]) as cell, line
+        from read_parquet({{ path | literal }})
+        where {{ is_drawn }}
+    )
+    where cell is not null
+    group by field, cell
+{% else %}
 {% for field in fields %}
     {{ "union all" if not loop.first }}
     select
@@ -9,9 +20,10 @@ with cells as (
         count(*) as copies,
         min(line) as line
     from read_parquet({{ path | literal }})
-    where {{ field }} is not null {{ "and hash(line) %% %d = 0" % one_in if one_in > 1 }}
+    where {{ field }} is not null and {{ is_drawn }}
     group by {{ field }}
 {% endfor %}
+{% endif %}
 ),
 
 tidied as (

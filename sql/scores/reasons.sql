@@ -24,8 +24,3 @@ select
 from {{ table | identifier }}
 where subscriber_id in (select subscriber_id from {{ listed | identifier }})
 {% endmacro %}
-
-{% macro eligible(table) %}
--- One row: how many can still be saved.
-select count(*) as count_rows from {{ table | identifier }} where is_eligible
-{% endmacro %}

@@ -77,6 +77,8 @@ class Desk:
             "1",
             "user",
             Vocabulary(Inputs.all_of(self.contract)),
+            len(self.scores),
+            "scored",
         )
 
     def select(self, scored, horizon=1, **settings):

@@ -36,7 +36,9 @@ def companions():
 
 def reasons_of(companions, plan, tenure, complaints, language="en", dates=(), tree=PLAN_TREE):
     inputs = Inputs.all_of(Contract(columns=dict.fromkeys(dates, "date")))
-    scored = RankedMonth("2026-01", "", COLUMNS, tree, companions, "1", "id", Vocabulary(inputs, language))
+    scored = RankedMonth(
+        "2026-01", "", COLUMNS, tree, companions, "1", "id", Vocabulary(inputs, language), 0, ""
+    )
     row = pa.table([[plan], [tenure], [complaints], [0.0]], schema=BACKGROUND.schema)
     worded = Reasons(scored, BACKGROUND).of(row)
     return [text for place in (1, 2, 3) if (text := worded[f"reason_{place}"][0].as_py())]

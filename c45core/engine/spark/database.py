@@ -113,7 +113,7 @@ class SparkDatabase(Database):
         converted = in_batches(self.session.table(table), partial(convert_batch, table, sql), CONVERTED_ROWS)
         return self._selected(converted, f"{table}_converted")
 
-    def tuned_for_levels(self) -> AbstractContextManager[None]:
+    def tuned_for_levels(self, rows: int) -> AbstractContextManager[None]:
         return self.tuned(LEVEL_SETTINGS)
 
     def _setting(self, name: str) -> Any:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.progress import reach
 from c45core.tree.cases import Cases
 from c45core.tree.growing.scratch import Scratch, weight_grid
 
@@ -47,6 +48,7 @@ def ranked_gains(scratch: Scratch) -> dict[int, AttributeGain]:
             classes=range(len(scratch.cases.classes)),
             grid=weight_grid(scratch.weight),
         ).to_pylist()
+        reach(len(rows) / len(attributes))
     if columns and not rows:
         raise InputError("No case has a label, so there is nothing to learn from.")
     rows.sort(key=lambda row: (-round(row["gain_ratio"], 10), row["attribute"]))

@@ -1,5 +1,6 @@
 """The grower. It works a level at a time: count, choose, route. Only splits and class weights come back."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ import pyarrow as pa
 
 from c45core.engine.database import ROWS
 from c45core.errors import InputError
+from c45core.progress import reach
 from c45core.tree.growing.draft import CodeTest, Counts, Draft, errors, shares
 from c45core.tree.growing.encoding import Encoding, Field
 from c45core.tree.growing.routes import Routes, table_of
@@ -82,6 +84,7 @@ def grow(
     while open_nodes := [node for node in level.nodes if _is_open(node, criteria)]:
         if on_level:
             on_level(depth, len(open_nodes))
+        reach(1 - _work_left(open_nodes, criteria) / _work_left(roots, criteria))
         counts = scratch.keep(
             "counts",
             "tree/growing/count_level",
@@ -110,7 +113,8 @@ def grow(
                     [child.share for child in children],
                 )
             grid = weight_grid(max(parent.weight for _, parent in parents.values()))
-            first_heir = level.count_nodes if level.heirs else None
+            # Gathering takes a second pass, and every other level is enough.
+            first_heir = level.count_nodes if level.heirs and depth % 2 else None
             cases = scratch.keep(
                 "level",
                 "tree/growing/route_cases",
@@ -150,6 +154,11 @@ def _level_context(scratch: Scratch, encoding: Encoding, criteria: Criteria) -> 
         "close_values": encoding.close_values if criteria.mode == "c45" else None,
         **criteria.chooser_context,
     }
+
+
+def _work_left(nodes: list[Draft], criteria: Criteria) -> float:
+    """Each case has about so many levels ahead of it."""
+    return sum(node.weight * math.log2(1 + node.weight / criteria.min_cases) for node in nodes)
 
 
 def _is_open(node: Draft, criteria: Criteria) -> bool:

@@ -1,9 +1,11 @@
 -- One row for each attribute, with its five textbook quantities over all growing cases.
 -- A numeric attribute is taken at its best cut by gain, and the lowest of equally good ones.
 {% from "tree/macros.sql" import information, on_grid, total, x_log_x %}
-with cases as not materialized (
+with cases as materialized (
     select
-        *,
+        {% for attribute, _ in attributes %}
+        value_{{ attribute }},
+        {% endfor %}
         {% for class in classes %}
         case when label = {{ class }} then {{ on_grid("weight", grid) }} else 0e0 end as weight_{{ class }}{{ "," if not loop.last }}
         {% endfor %}
