@@ -109,7 +109,7 @@ class Contract(Section):
 
     def find(self, name: str) -> str | None:
         """Return the contract's spelling of an attribute."""
-        return find_name(name, self.columns)
+        return name if name in self.columns else find_name(name, self.columns)
 
     def header_of(self, name: str) -> str:
         """The column's name in the user's own table."""
@@ -148,7 +148,7 @@ class Contract(Section):
         return Conversion(source_of(name), source_of(name), kind, format)
 
     def type_of(self, name: str) -> ColumnType:
-        found = name if name in self.columns else self.find(name)
+        found = self.find(name)
         if found is None:
             raise InputError(f"There is no attribute '{name}' under `columns` in churn.yml.")
         return self.columns[found]

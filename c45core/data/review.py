@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from c45core.data.contract import Contract, source_of
 from c45core.data.snapshots import Snapshot
-from c45core.engine.database import Database
+from c45core.engine.database import FEW_ROWS, Database, Record
 from c45core.errors import InputError, QuotingError
 from c45core.reading.notices import Notice
 
@@ -35,12 +35,13 @@ def review(
     if doubts and not is_confirmed:
         raise InputError(f"{doubts[0]} If that is right, pass --confirm.")
     others = months or [one for one in stored if one.name != arrived.name]
+    extremes = _extremes(db, arrived)
     return [
         *doubts,
         *_gaps(arrived, contract),
         *_similar_values(db, arrived, others[-1] if others else None, contract),
-        *_placeholders(db, arrived, contract),
-        *([] if others else _serial_dates(db, arrived)),
+        *_placeholders(db, arrived, contract, extremes),
+        *([] if others else _serial_dates(arrived, extremes)),
     ]
 
 
@@ -89,13 +90,14 @@ def _similar_values(
 ) -> Iterator[Notice]:
     """Categories that are spelled in more than one way stay apart, since letter case can carry meaning."""
     names = {source_of(name): name for name in arrived.columns if contract.columns[name] == "category"}
-    tables = {source: [arrived.table] for source in names}
-    for name, kind in other.columns.items() if other else ():
-        if other and kind == "category" and source_of(name) in tables:
-            tables[source_of(name)].append(other.table)
-    if not tables:
+    if not names:
         return
-    for row in db.rows("data/review.similar_values", tables=tables, wide=_WIDE, narrow=_NARROW):
+    tables = {arrived.table: list(names)}
+    if other:
+        its = (source_of(name) for name, kind in other.columns.items() if kind == "category")
+        tables[other.table] = [source for source in its if source in names]
+    context = {"is_one_scan": arrived.rows <= FEW_ROWS, "wide": _WIDE, "narrow": _NARROW}
+    for row in db.rows("data/review.similar_values", tables=tables, **context):
         name = names[row["source"]]
         text = (
             f"{arrived.name}, column '{name}': {row['similar']:,} value(s) differ from another"
@@ -105,13 +107,15 @@ def _similar_values(
         yield Notice("similar_values", name, row["similar"], text)
 
 
-def _serial_dates(db: Database, arrived: Snapshot) -> Iterator[Notice]:
-    names = {source_of(name): name for name, kind in arrived.columns.items() if kind == "number"}
-    if not names:
-        return
-    within = db.row("data/review.within", table=arrived.table, sources=names, bounds=EXCEL_DAYS)
-    for source, name in names.items():
-        if within[source]:
+def _extremes(db: Database, arrived: Snapshot) -> Record:
+    sources = [source_of(name) for name, kind in arrived.columns.items() if kind == "number"]
+    return db.row("data/review.extremes", table=arrived.table, sources=sources) if sources else {}
+
+
+def _serial_dates(arrived: Snapshot, extremes: Record) -> Iterator[Notice]:
+    for name in arrived.columns:
+        ends = (extremes.get(f"{source_of(name)}_{end}") for end in ("lowest", "highest"))
+        if all(end is not None and EXCEL_DAYS[0] <= end <= EXCEL_DAYS[1] for end in ends):
             text = (
                 f"{arrived.name}, column '{name}' is read as a number, but looks like Excel's count of days. "
                 "If it holds dates, set its type to date in churn.yml."
@@ -119,13 +123,12 @@ def _serial_dates(db: Database, arrived: Snapshot) -> Iterator[Notice]:
             yield Notice("serial_dates", name, None, text)
 
 
-def _placeholders(db: Database, arrived: Snapshot, contract: Contract) -> Iterator[Notice]:
+def _placeholders(db: Database, arrived: Snapshot, contract: Contract, extremes: Record) -> Iterator[Notice]:
     """Such as -999, or the days since 1970 where a date was blank."""
     numbers = [name for name, kind in arrived.columns.items() if kind == contract.columns[name] == "number"]
     names = {source_of(name): name for name in numbers if not contract.range_of(name)}
     if not names or arrived.rows < MIN_COPIED_ROWS:
         return
-    extremes = db.row("data/review.extremes", table=arrived.table, sources=names)
     ends = [
         {"source": source, "end": end, "sign": sign}
         for source in names

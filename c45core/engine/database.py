@@ -11,6 +11,8 @@ Record = dict[str, Any]
 Transform = Callable[[pa.Table], pa.Table]
 
 ROWS = "engine/tables.rows"
+# Up to so many rows, one scan that unnests the columns beats a scan for each, which is slow to plan.
+FEW_ROWS = 10_000
 
 
 class Database(ABC):

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from c45core.engine.database import Database, Record
+from c45core.engine.database import FEW_ROWS, Database, Record
 from c45core.reading.options import ColumnType, Reading
 from c45core.reading.parts import Part
 
 FIELDS_PER_QUERY = 32
 FIRST_ROWS, SAMPLE_ROWS = 1_000, 5_000
-CELLS_READ_AT_ONCE = 200_000
 
 Cell = dict[str, Any]  # `line` and `cell`
 
@@ -78,28 +77,23 @@ def count_cells(
 
 def _count_plain(db: Database, part: Part, fields: Sequence[str]) -> dict[str, dict[str, int]]:
     """The first rows spare most categories the full pass, and amounts with a decimal point part of it."""
-
-    def count(fields: Sequence[str], **context: Any) -> dict[str, dict[str, int]]:
-        rows = [
-            db.row("reading/plain_numbers", path=part.path, fields=chunk, **context)
-            for chunk in _chunks(fields)
-        ]
-        return {field: counts for row in rows for field, counts in row.items()}
-
-    first = count(fields, first_rows=FIRST_ROWS, settled=())
-    if part.rows <= FIRST_ROWS:
-        return first
-    plain = [field for field, counts in first.items() if counts["cells"] == counts["plain"]]
-    settled = {field for field in plain if _points(first[field])}
-    whole = count(plain, first_rows=None, settled=settled)
-    return {field: counts | whole.get(field, {}) for field, counts in first.items()}
+    if not (fields and part.rows):
+        return {}
+    rows = db.rows("reading/plain_numbers.first", path=part.path, fields=fields, rows=FIRST_ROWS)
+    found = {row["field"]: row["counts"] for row in rows}
+    plain = [field for field in fields if found[field]["cells"] == found[field]["plain"]]
+    settled = {field for field in plain if _points(found[field])}
+    for chunk in _chunks(plain, FIELDS_PER_QUERY) if part.rows > FIRST_ROWS else ():
+        whole = db.row("reading/plain_numbers.whole", path=part.path, fields=chunk, settled=settled)
+        found |= {field: found[field] | whole[field] for field in chunk}
+    return found
 
 
 def _points(counts: dict[str, int]) -> int:
     return (counts["dotted"] or 0) - (counts["three_decimals"] or 0)
 
 
-def _chunks(fields: Sequence[str], size: int = FIELDS_PER_QUERY) -> list[Sequence[str]]:
+def _chunks(fields: Sequence[str], size: int) -> list[Sequence[str]]:
     return [fields[start : start + size] for start in range(0, len(fields), size)]
 
 
@@ -107,18 +101,16 @@ def count_fully(
     db: Database, part: Part, names: Sequence[str], reading: Reading, mark: str | None = None, one_in: int = 1
 ) -> dict[str, CellCounts]:
     """With a decimal `mark`, numbers that use it between thousands do not count as numbers."""
-    context: dict[str, Any] = {
+    context = {
         "path": part.path,
         "mark": mark,
         "missing": reading.missing,
         "date_format": reading.date_format,
     }
     found = {}
-    # Few cells are read in one scan for many columns, since planning a scan for each would take longer.
-    at_once = CELLS_READ_AT_ONCE * one_in // max(part.rows, 1)
-    context["is_one_scan"] = at_once >= FIELDS_PER_QUERY
-    for chunk in _chunks([part.fields[name] for name in names], max(at_once, FIELDS_PER_QUERY)):
-        for row in db.rows("reading/cell_counts", fields=chunk, one_in=one_in, **context):
+    is_few = part.rows // one_in <= FEW_ROWS
+    for chunk in _chunks([part.fields[name] for name in names], FIELDS_PER_QUERY * (8 if is_few else 1)):
+        for row in db.rows("reading/cell_counts", fields=chunk, one_in=one_in, is_one_scan=is_few, **context):
             field = row.pop("field")
             found[field] = CellCounts(**{key: count for key, count in row.items() if count is not None})
     return {name: found.get(part.fields[name], CellCounts()) for name in names}

@@ -1,23 +1,26 @@
-{% macro similar_values(tables, wide, narrow) %}
+{% macro similar_values(tables, is_one_scan, wide, narrow) %}
 -- One row for each category with values that are another but for letter case, width or punctuation.
 -- A column of names or phone numbers is not worth the work.
-with spellings as (
-{% for source, its_tables in tables.items() %}
-    {{ "union all" if not loop.first }}
-    select
-        '{{ source }}' as source,
-        value
-    from (
-        select distinct value
-        from (
-        {% for table in its_tables %}
-            {{ "union all" if not loop.first }}
-            select {{ source }} as value from {{ table | identifier }} where {{ source }} is not null
-        {% endfor %}
-        )
-    )
-    qualify count(*) over () <= 10000
+with cells as (
+{% for table, sources in tables.items() if sources %}
+    {% for group in sources | batch(sources | length if is_one_scan else 1) %}
+    select distinct
+        {% if is_one_scan %}
+        unnest({{ group }}) as source, unnest([{{ group | join(", ") }}]) as value
+        {% else %}
+        '{{ group[0] }}' as source, {{ group[0] }} as value
+        {% endif %}
+    from {{ table | identifier }}
+    {{ "union all" if not loop.last }}
+    {% endfor %}
+    {{ "union all" if not loop.last }}
 {% endfor %}
+),
+
+spellings as (
+    select source, value
+    from (select distinct source, value from cells where value is not null)
+    qualify count(*) over (partition by source) <= 10000
 )
 
 select
@@ -28,15 +31,6 @@ from spellings
 group by source
 having "similar" > 0
 order by source
-{% endmacro %}
-
-{% macro within(sources, bounds, table) %}
--- One row: for each column, whether all its values lie within the bounds.
-select
-{% for source in sources %}
-    min({{ source }}) >= {{ bounds[0] }} and max({{ source }}) <= {{ bounds[1] }} as {{ source }},
-{% endfor %}
-from {{ table | identifier }}
 {% endmacro %}
 
 {% macro extremes(sources, table) %}

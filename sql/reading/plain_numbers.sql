@@ -1,19 +1,33 @@
--- One row, with a struct for each field: enough to recognise a column of plain numbers in one quick pass.
+{# Enough to recognise a column of plain numbers in one quick pass. #}
 {% import "reading/conversions.sql" as convert %}
+
+{% macro counts(cell, with_shapes) %}
+{
+    'cells': count_if({{ cell }} not in ('', ' ', 'NA', 'NULL', '\N'))::bigint,
+    'plain': count_if(regexp_full_match({{ cell }}, {{ convert.plain_number }}))::bigint,
+    {% if with_shapes %}
+    'dotted': count_if(contains({{ cell }}, '.'))::bigint,
+    'three_decimals': count_if({{ cell }} like '%.___')::bigint,
+    'date_like': count_if(strlen({{ cell }}) in (6, 8) and {{ cell }} between '19' and '21')::bigint,
+    {% endif %}
+}
+{% endmacro %}
+
+{% macro first(path, fields, rows) %}
+-- One row for each field, with the counts of its first rows.
+select field, {{ counts("cell", true) }} as counts
+from (
+    select unnest({{ fields | list }}) as field, unnest([{{ fields | join(", ") }}]) as cell
+    from (select {{ fields | join(", ") }} from read_parquet({{ path | literal }}) limit {{ rows }})
+)
+group by field
+{% endmacro %}
+
+{% macro whole(path, fields, settled) %}
+-- One row, with the counts of each field. The shapes of those that are `settled` no longer matter.
 select
 {% for field in fields %}
-    {
-        'cells': count_if({{ field }} not in ('', ' ', 'NA', 'NULL', '\N'))::bigint,
-        'plain': count_if(regexp_full_match({{ field }}, {{ convert.plain_number }}))::bigint,
-        {% if field not in settled %}
-        'dotted': count_if(contains({{ field }}, '.'))::bigint,
-        'three_decimals': count_if({{ field }} like '%.___')::bigint,
-        'date_like': count_if(strlen({{ field }}) in (6, 8) and {{ field }} between '19' and '21')::bigint,
-        {% endif %}
-    } as {{ field }},
+    {{ counts(field, field not in settled) }} as {{ field }},
 {% endfor %}
-{% if first_rows %}
-from (select {{ fields | join(", ") }} from read_parquet({{ path | literal }}) limit {{ first_rows }})
-{% else %}
 from read_parquet({{ path | literal }})
-{% endif %}
+{% endmacro %}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from c45core.engine.database import Database
+from c45core.engine.database import FEW_ROWS, Database
 from c45core.errors import InputError
 from c45core.progress import reach
 from c45core.tree.cases import Cases
@@ -11,7 +11,7 @@ from c45core.tree.growing.scratch import Scratch, weight_grid
 # Distinct values are counted for several attributes at once, up to about this many cells.
 CELLS_PER_QUERY = 30_000_000
 # The time to plan a query grows with the square of its attributes.
-ATTRIBUTES_PER_QUERY = 40
+ATTRIBUTES_PER_QUERY, ATTRIBUTES_PER_SCAN = 40, 500
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,16 @@ def ranked_gains(scratch: Scratch) -> dict[int, AttributeGain]:
     """Return the gain table by attribute number, best first."""
     columns = scratch.cases.columns
     attributes = [(attribute, column.is_numeric) for attribute, column in enumerate(columns)]
-    step = min(max(1, CELLS_PER_QUERY // scratch.count_rows), ATTRIBUTES_PER_QUERY)
+    is_one_scan = scratch.count_rows <= FEW_ROWS and scratch.db is scratch.db.local
+    step = max(1, CELLS_PER_QUERY // scratch.count_rows)
+    step = min(step, ATTRIBUTES_PER_SCAN if is_one_scan else ATTRIBUTES_PER_QUERY)
     rows = []
     for start in range(0, len(attributes), step):
         rows += scratch.db.fetch(
             "tree/growing/gain_table",
             source=scratch.source,
             attributes=attributes[start : start + step],
+            is_one_scan=is_one_scan,
             classes=range(len(scratch.cases.classes)),
             grid=weight_grid(scratch.weight),
         ).to_pylist()

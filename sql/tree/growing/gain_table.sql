@@ -1,6 +1,13 @@
 -- One row for each attribute, with its five textbook quantities over all growing cases.
 -- A numeric attribute is taken at its best cut by gain, and the lowest of equally good ones.
-{% from "tree/macros.sql" import information, on_grid, total, x_log_x %}
+{% from "tree/macros.sql" import each, information, on_grid, total, x_log_x %}
+{% macro known(cell, is_numeric) -%}
+{% if is_numeric %}
+{{ cell }} is not null as is_known, {{ cell }} as value
+{% else %}
+coalesce(cast({{ cell }} as varchar) <> '', false) as is_known, cast(null as double) as value
+{% endif %}
+{%- endmacro %}
 with cases as materialized (
     select
         {% for attribute, _ in attributes %}
@@ -14,24 +21,36 @@ with cases as materialized (
 ),
 
 counts as (
+{% if is_one_scan %}
+    {% for is_numeric, alike in attributes | groupby(1) %}
+    {% set numbers = alike | map(attribute=0) | list %}
+    select
+        attribute,
+        {{ is_numeric | literal }} as is_numeric,
+        {{ known("cell", is_numeric) }},
+        {{ each("sum(weight_#) as weight_#", classes) }}
+    from (
+        select
+            unnest({{ numbers }}) as attribute,
+            unnest([{{ each("value_#" if is_numeric else "cast(value_# as varchar)", numbers) }}]) as cell,
+            {{ each("weight_#", classes) }}
+        from cases
+    )
+    group by attribute, cell
+    {{ "union all" if not loop.last }}
+    {% endfor %}
+{% else %}
     {% for attribute, is_numeric in attributes %}
     select
         {{ attribute }} as attribute,
         {{ is_numeric | literal }} as is_numeric,
-        {% if is_numeric %}
-        value_{{ attribute }} is not null as is_known,
-        value_{{ attribute }} as value,
-        {% else %}
-        coalesce(cast(value_{{ attribute }} as varchar) <> '', false) as is_known,
-        cast(null as double) as value,
-        {% endif %}
-        {% for class in classes %}
-        sum(weight_{{ class }}) as weight_{{ class }}{{ "," if not loop.last }}
-        {% endfor %}
+        {{ known("value_%d" % attribute, is_numeric) }},
+        {{ each("sum(weight_#) as weight_#", classes) }}
     from cases
     group by value_{{ attribute }}
     {{ "union all" if not loop.last }}
     {% endfor %}
+{% endif %}
 ),
 
 totals as (
