@@ -3,7 +3,7 @@ BIN := .venv/bin
 # tests/conftest.py forms the groups and their order.
 PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
-.PHONY: demo test test-all test-floors lint bench spark
+.PHONY: demo test test-all test-floors lint bench bench-all spark
 .DEFAULT_GOAL := demo
 
 demo: .venv/installed
@@ -29,8 +29,12 @@ lint: .venv/with-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 
+# DATA may name the folder of the public files.
 bench: .venv/with-dev
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(DATA)
+
+bench-all: bench .venv/with-spark
+	$(BIN)/python -m benchmarks --large
 
 spark: .venv/with-spark
 

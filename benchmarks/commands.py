@@ -3,30 +3,26 @@
 FOLDER holds telco.csv. Without it, a synthetic extract of the same size stands in.
 """
 
-import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
+from benchmarks.measure import CHURN, command_result
 from c45core.data.demo import DEMO_ID, DemoWorld
 
 REPEATS = 3
-CHURN = str(Path(sys.executable).with_name("churn"))
 IMPORTS = [sys.executable, "-c", "import pandas, duckdb"]
 EMPTY_FLOW = [sys.executable, "-c", "from prefect import flow\n@flow\ndef empty(): pass\nempty()"]
 RUNS = {"tree alone": "c45", "with companions": "all"}
 
 
 def seconds(command: list[str], folder: Path, **variables: str) -> float:
-    ours = ("PREFECT_", "MLFLOW_", "CHURN_")
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-    start = time.perf_counter()
-    subprocess.run(command, cwd=folder, env=environment | variables, check=True, capture_output=True)
-    return time.perf_counter() - start
+    return command_result(command, folder, **variables).seconds
 
 
 def extract_arguments(folder: Path) -> list[str]:
@@ -38,6 +34,21 @@ def extract_arguments(folder: Path) -> list[str]:
     extract["left"] = ~extract[DEMO_ID].isin(world.extract()[DEMO_ID])
     extract.to_csv(folder / "extract.csv", index=False)
     return ["extract.csv", "--id", DEMO_ID, "--label", "left"]
+
+
+def print_wide_gains(folder: Path) -> None:
+    print("\n| `churn gains` on 300 rows | seconds | peak MB |\n| --- | --: | --: |")
+    random = np.random.default_rng(0)
+    for width in (125, 500, 2_000):
+        columns = {
+            f"c{place}": random.normal(size=300).round(2) if place % 3 else random.choice([*"abc"], 300)
+            for place in range(width - 1)
+        }
+        pd.DataFrame(columns | {"left": random.integers(0, 2, 300)}).to_csv(folder / "wide.csv", index=False)
+        result = command_result(
+            [CHURN, "gains", "wide.csv", "--label", "left", "--workspace", "none"], folder
+        )
+        print(f"| {width:,} columns | {result.seconds:.1f} | {result.megabytes:,.0f} |")
 
 
 def main() -> None:
@@ -74,6 +85,8 @@ def main() -> None:
     for title, ours, baseline_title, baseline in rows:
         ratio = median[ours] / median[baseline]
         print(f"| {title} | {median[ours]:.2f} | {baseline_title} | {median[baseline]:.2f} | {ratio:.2f} |")
+    with tempfile.TemporaryDirectory() as scratch:
+        print_wide_gains(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -1,18 +1,24 @@
 """Each contestant runs in a process of its own, so that its peak memory is its own."""
 
+import os
 import resource
 import statistics
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from multiprocessing import get_context
+from pathlib import Path
 from typing import Any
 
+import psutil
+
+CHURN = str(Path(sys.executable).with_name("churn"))
 # A run longer than this is not repeated.
-LONG_SECONDS = 45
+LONG_SECONDS = 15
 
 
 @dataclass
@@ -31,6 +37,22 @@ def timed() -> Iterator[Result]:
     yield result
     result.seconds = time.perf_counter() - start
     result.megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def command_result(command: list[str], folder: Path, **variables: str) -> Result:
+    """The memory is the command's own, without a server that it starts."""
+    ours = ("PREFECT_", "MLFLOW_", "CHURN_")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    start, peak = time.perf_counter(), 0
+    with (log := folder / "command.log").open("w") as output:
+        process = psutil.Popen(command, cwd=folder, env=environment | variables, stdout=output, stderr=output)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(0.02)
+    if process.returncode:
+        sys.exit(log.read_text())
+    return Result(time.perf_counter() - start, peak / 2**20)
 
 
 def in_own_process(work: Callable[[], Any]) -> Any:

@@ -3,28 +3,22 @@
 python -m benchmarks.monthly [ROWS]
 """
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import lightgbm
 import pandas as pd
-import psutil
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.measure import Result, compare, in_own_process, timed
+from benchmarks.measure import CHURN, Result, command_result, compare, in_own_process, timed
 from benchmarks.workload import write_parquet
 from c45core.engine.duck import connect
 from c45core.engine.queries import literal
 
 MEMORY_LIMIT = "2GB"
 LABELLED, UNLABELLED, TRUTH = "2026-01.csv", "2026-02.csv", "truth.parquet"
-CHURN = Path(sys.executable).with_name("churn")
 
 
 def write_extracts(folder: Path, rows: int) -> None:
@@ -64,20 +58,13 @@ def by_script(folder: Path) -> Result:
 
 
 def by_product(folder: Path) -> Result:
-    """In a new workspace. The memory is the command's, without Prefect's server."""
+    """In a new workspace."""
     arguments = ["run", LABELLED, UNLABELLED, "--id", "id", "--label", "churn", "--out", "scores.csv"]
     with tempfile.TemporaryDirectory(dir=folder) as workspace:
-        environment = os.environ | {"CHURN_MEMORY_LIMIT": MEMORY_LIMIT, "CHURN_WORKSPACE": workspace}
-        start, peak = time.perf_counter(), 0
-        command = psutil.Popen([CHURN, *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL)
-        while command.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, command.memory_info().rss)
-            time.sleep(0.1)
-        seconds = time.perf_counter() - start
-    if command.returncode:
-        sys.exit("churn run failed")
-    return Result(seconds, peak / 2**20, _auc(folder))
+        variables = {"CHURN_MEMORY_LIMIT": MEMORY_LIMIT, "CHURN_WORKSPACE": workspace}
+        result = command_result([CHURN, *arguments], folder, **variables)
+    result.auc = _auc(folder)
+    return result
 
 
 def _auc(folder: Path) -> float:
