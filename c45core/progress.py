@@ -15,9 +15,8 @@ class _Stage:
     units: float | None
 
     def move_to(self, share: float) -> None:
-        if (share := min(share, self.start + self.size)) > self.at:
-            self.at = share
-            self.tell(share)
+        self.at = max(self.at, min(share, self.start + self.size))
+        self.tell(self.at)
 
 
 _current: ContextVar[_Stage | None] = ContextVar("stage", default=None)
@@ -25,7 +24,14 @@ _current: ContextVar[_Stage | None] = ContextVar("stage", default=None)
 
 def follow(tell: Callable[[float], None]) -> None:
     """Begin a step, whose shares `tell` hears as they grow."""
-    _current.set(_Stage(tell, 0, 0, 1, None))
+    told = 0.0
+
+    def tell_once(share: float) -> None:
+        nonlocal told
+        if share > told:
+            tell(told := share)
+
+    _current.set(_Stage(tell_once, 0, 0, 1, None))
 
 
 @contextmanager

@@ -114,8 +114,7 @@ def vote(
             among = row["open_subscribers"] if is_remainder else row["subscribers"] - row["ineligible"]
             budgets[name] = budget_of(size, among) if among or not group else 0
             places[name] = min(budgets[name] + settings.controls_for(budgets[name]), row["listable"])
-        context = {"models": ranked.models, "places": places, "is_grouped": len(places) > 1}
-        db.keep(VOTES, "campaign/votes", candidates=CANDIDATES, **context)
+        db.keep(VOTES, "campaign/votes", candidates=CANDIDATES, models=ranked.models, places=places)
         counts = {name: sum(row[name] for row in rows) for name in rows[0]}
         yield Ballot(**counts, budgets=budgets, places=sum(places.values()))
 

@@ -48,7 +48,10 @@ def store_slices(
             for column in stored
         ]
         select = convert_query(one.cells(rows), ["id", "label"], conversions, contract.reading)
-        rows += db.local.execute("data/loads.store_part", table=table, select=select, is_first=position == 0)
+        with db.local.followed(0.85 / len(slices)):
+            rows += db.local.execute(
+                "data/loads.store_part", table=table, select=select, is_first=position == 0
+            )
     return stored
 
 

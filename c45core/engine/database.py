@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any
 
 import pyarrow as pa
@@ -81,6 +81,10 @@ class Database(ABC):
     def tuned_for_levels(self, rows: int) -> AbstractContextManager[None]:
         """Suit the engine, for a while, to many short queries whose row order does not matter."""
 
+    def packed(self, table: str, cells: int) -> AbstractContextManager[None]:
+        """For a while, `keep` compresses that table if so many cells would not fit memory."""
+        return nullcontext()
+
     def rows(self, query: str, /, **context: Any) -> list[Record]:
         return list(self.fetch(query, **context).to_pylist())
 
@@ -130,6 +134,10 @@ class LocalDatabase(Database):
     @abstractmethod
     def transaction(self, *, is_trial: bool = False) -> AbstractContextManager[None]:
         """Keep all that the block stores, or none of it; of a trial, nothing. Inner ones join it."""
+
+    @abstractmethod
+    def followed(self, share: float) -> AbstractContextManager[None]:
+        """The block runs one long query, which is that `share` of the step's progress."""
 
     @abstractmethod
     def interrupt(self) -> None:

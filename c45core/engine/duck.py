@@ -1,10 +1,7 @@
 """DuckDB, which is the engine unless Spark is asked for, and always holds the records."""
 
-import os
 import tempfile
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,8 +10,9 @@ import duckdb
 import pyarrow as pa
 
 from c45core.engine.database import ROWS, LocalDatabase, Record, Transform
-from c45core.engine.queries import identifier, render
-from c45core.progress import reach
+from c45core.engine.queries import identifier, literal, render
+from c45core.engine.threads import repeating, side_by_side
+from c45core.progress import reach, stage
 
 # These find little to gain in the tree's queries, and on few rows planning takes most of the time.
 ROWS_WORTH_PLANNING = 2_000_000
@@ -32,8 +30,9 @@ IDLE_OPTIMIZERS = [
     "statistics_propagation",
 ]
 
-MOST_THREADS = 8
-SPOOL = "mapped_batches"
+SPOOL, PACKED = "mapped_batches", "packed_rows"
+# Uncompressed. A table may take half of the memory.
+BYTES_PER_CELL = 12
 OFTEN_READ = (
     "snapshots",
     "outcome_months",
@@ -50,6 +49,7 @@ class DuckDatabase(LocalDatabase):
     """Runs the queries on one connection, with which its temporary tables end."""
 
     dialect = "duckdb"
+    _packed: str | None = None
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
@@ -72,9 +72,31 @@ class DuckDatabase(LocalDatabase):
         return list(self._records[asked].to_pylist())
 
     def keep(self, table: str, query: str, /, **context: Any) -> None:
-        self._execute(f"create or replace temporary table {identifier(table)} as {render(query, **context)}")
+        select = render(query, **context)
+        if table == self._packed:
+            self._execute(f"create or replace table {PACKED}.kept as {select}")
+            self._execute(f"create or replace temporary view {identifier(table)} as from {PACKED}.kept")
+        else:
+            self._execute(f"create or replace temporary table {identifier(table)} as {select}")
 
     keep_local = keep
+
+    @contextmanager
+    def packed(self, table: str, cells: int) -> Iterator[None]:
+        """DuckDB spills a temporary table as it is, and compresses only those of a file."""
+        fits = 2 * BYTES_PER_CELL * cells < self.row("engine/catalog.memory_limit")["bytes"]
+        if fits or self._is_in_transaction:
+            yield
+            return
+        with tempfile.TemporaryDirectory(dir=self._scratch_folder()) as folder:
+            self._execute(f"attach {literal(str(Path(folder, 'rows.duckdb')))} as {PACKED} (read_write)")
+            self._packed = table
+            try:
+                yield
+            finally:
+                self._packed = None
+                with suppress(duckdb.Error):  # It would hide the failure that has stopped the database.
+                    self._execute(f"drop table if exists {PACKED}.kept; detach {PACKED}")
 
     def append(self, table: str, query: str, /, **context: Any) -> None:
         self._execute(f"insert into {identifier(table)} {render(query, **context)}")
@@ -101,15 +123,13 @@ class DuckDatabase(LocalDatabase):
 
     def keep_mapped(self, table: str, select: str, transform: Transform, batch_rows: int) -> None:
         # A connection cannot insert while it streams a result, so the batches wait in a nameless file.
-        # It lies beside the spill folder, which DuckDB makes only on need: the system's may be in memory.
-        folder = Path(self._setting("temp_directory"))
-        with tempfile.TemporaryFile(dir=folder.parent if folder.is_absolute() else None) as spool:
+        with tempfile.TemporaryFile(dir=self._scratch_folder()) as spool:
             batches = self._run(select).to_arrow_reader(batch_rows)
             schema = transform(batches.schema.empty_table()).schema
             options = pa.ipc.IpcWriteOptions(compression="lz4")
             with pa.ipc.new_stream(spool, schema, options=options) as writer:
                 rows = 0
-                for mapped in _side_by_side(transform, batches):
+                for mapped in side_by_side(transform, batches):
                     writer.write_table(mapped)
                     reach(rows := rows + mapped.num_rows)
             spool.seek(0)
@@ -160,8 +180,23 @@ class DuckDatabase(LocalDatabase):
             self._records.clear()
         (self._connection.rollback if is_trial else self._connection.commit)()
 
+    @contextmanager
+    def followed(self, share: float) -> Iterator[None]:
+        self._execute("set enable_progress_bar = true; set enable_progress_bar_print = false")
+        try:
+            with stage(share, units=100), repeating(lambda: reach(self._connection.query_progress()), 0.5):
+                yield
+        finally:
+            with suppress(duckdb.Error):  # A failed transaction takes no statement.
+                self._execute("set enable_progress_bar = false")
+
     def interrupt(self) -> None:
         self._connection.interrupt()
+
+    def _scratch_folder(self) -> Path | None:
+        """Beside the spill folder, which DuckDB makes only on need. The system's may be in memory."""
+        folder = Path(self._setting("temp_directory"))
+        return folder.parent if folder.is_absolute() else None
 
     def _setting(self, name: str) -> Any:
         return self._run(f"select current_setting('{name}')").fetchall()[0][0]
@@ -176,18 +211,6 @@ class DuckDatabase(LocalDatabase):
     def _execute(self, sql: str) -> None:
         # `sql` would parse the statement twice.
         self._connection.execute(sql)
-
-
-def _side_by_side(transform: Transform, batches: pa.RecordBatchReader) -> Iterator[pa.Table]:
-    """In their order. Only a few batches are in memory at a time."""
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
-    waiting: deque[Future[pa.Table]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        for batch in batches:
-            waiting.append(pool.submit(transform, pa.Table.from_batches([batch])))
-            if len(waiting) > threads:
-                yield waiting.popleft().result()
-        yield from (one.result() for one in waiting)
 
 
 class RelationDatabase(DuckDatabase):

@@ -13,6 +13,7 @@ from c45core.models.choice import choose_derived
 from c45core.models.folding import Folding, choose_folding
 from c45core.models.plan import TrainingPlan
 from c45core.models.training_set import FOLDS, keep_cases
+from c45core.progress import stage
 
 # With fewer rows than this, or fewer leavers or stayers in any fold, nothing is held out.
 MIN_ROWS_TO_HOLD_OUT = 100
@@ -35,9 +36,11 @@ def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:
     """Keep CASES, with LEARNT for those that a model may see and JUDGED for those to test it on."""
     inputs, folding, personal = Inputs.all_of(plan.contract), None, {}
     if inputs.names:
-        keep_cases(db, CASES, plan.snapshots, inputs)
-        variety = count_values(db, CASES, inputs.attributes)
-        personal = find_personal(db, CASES, inputs, variety, plan.has_ids)
+        with stage(0.35):
+            keep_cases(db, CASES, plan.snapshots, inputs)
+        with stage(0.25):
+            variety = count_values(db, CASES, inputs.attributes)
+            personal = find_personal(db, CASES, inputs, variety, plan.has_ids)
         folding = choose_folding(db, CASES, variety, personal, plan.has_ids)
     elif not plan.derivable:
         raise InputError("No attribute is left to learn from.")

@@ -26,7 +26,8 @@ CARD_SAMPLE = "scorecard_sample"
 @contextmanager
 def fitted_model(db: Database, plan: TrainingPlan) -> Iterator[ChurnModel]:
     """Yield the model, untested, while LEARNT holds the cases that it saw and JUDGED those to test it on."""
-    with db.temporary(JUDGED, LEARNT, CASES):
+    cells = sum(one.rows for one in plan.snapshots) * len(plan.inputs.names)
+    with db.packed(CASES, cells), db.temporary(JUDGED, LEARNT, CASES):
         with stage(0.15):
             prepared = prepare_cases(db, plan)
         with stage(0.7):

@@ -84,7 +84,8 @@ def _count_plain(db: Database, part: Part, fields: Sequence[str]) -> dict[str, d
     plain = [field for field in fields if found[field]["cells"] == found[field]["plain"]]
     settled = {field for field in plain if _points(found[field])}
     for chunk in _chunks(plain, FIELDS_PER_QUERY) if part.rows > FIRST_ROWS else ():
-        whole = db.row("reading/plain_numbers.whole", path=part.path, fields=chunk, settled=settled)
+        with db.local.followed(0.8 * len(chunk) / len(plain)):
+            whole = db.row("reading/plain_numbers.whole", path=part.path, fields=chunk, settled=settled)
         found |= {field: found[field] | whole[field] for field in chunk}
     return found
 

@@ -61,7 +61,8 @@ def _write_csv(db: LocalDatabase, path: Path, select: str, headers: list[str], i
         f"'{name}" if re.search(FORMULA, name) else name for name in headers
     )
     context = {"formula": FORMULA, "number": SIGNED_NUMBER, "header": header.getvalue()}
-    rows = db.execute("scores/write.csv", path=str(path), select=select, is_text=is_text, **context)
+    with db.followed(0.9):
+        rows = db.execute("scores/write.csv", path=str(path), select=select, is_text=is_text, **context)
     if not rows:
         path.write_bytes(header.getvalue().encode())
     return rows

@@ -8,7 +8,7 @@ from c45core.tree.growing.draft import CodeTest, Draft
 from c45core.tree.growing.encoding import Encoding, encode
 from c45core.tree.growing.gain_table import ranked_gains
 from c45core.tree.growing.grow import Criteria, OnLevel, grow
-from c45core.tree.growing.held_out import Plan, callers_plan, count_held_out, fold_plan
+from c45core.tree.growing.held_out import Plan, callers_plan, count_held_out, fold_plan, kept_plan
 from c45core.tree.growing.scratch import Scratch
 from c45core.tree.growing.thresholds import settle_cuts
 from c45core.tree.model import EPSILON, Cut, Mode, Node, Partition, Presence, Split, Tree
@@ -80,7 +80,7 @@ def _train_ranking(
     criteria = Criteria("ranking", min_cases, list(range(len(encoding.fields))))
     picks_own = not scratch.cases.held_out and options.pruning != "none"
     if not picks_own:
-        plan = callers_plan(encoding)
+        plan = callers_plan(encoding) if options.pruning == "none" else kept_plan(scratch, encoding)
     elif scratch.count_rows <= CROSS_VALIDATED_ROWS:
         plan = fold_plan(scratch, encoding, folds=3, cross_validate=True)
     else:

@@ -1,22 +1,45 @@
 -- One row for each subscriber with a vote. A model votes for all whom it ranks at or above its last
 -- place among those of its group who may be contacted.
 -- The blend breaks a model's ties, and the id the blend's.
+-- Only the thin band of merits in which that place lies is sorted.
 {% from "campaign/macros.sql" import by_key %}
 with
 {% for model in models %}
-last_{{ model }} as (
-    select merit_{{ model }} as own, merit, subscriber_id, budget_group
+bands_{{ model }} as (
+    select budget_group, floor(merit_{{ model }} * 1000) as band, count(*) as size
     from {{ candidates | identifier }}
-    {% if is_grouped %}
     where exclusion = 0
-    qualify row_number() over (partition by budget_group order by own desc, merit desc, subscriber_id)
-        = {{ by_key("budget_group", places) }}
-    {% else %}
-    {% set count = places.values() | sum %}
-    where exclusion = 0 and {{ count }} > 0
-    order by own desc, merit desc, subscriber_id
-    limit 1 offset {{ [count - 1, 0] | max }}
-    {% endif %}
+    group by budget_group, floor(merit_{{ model }} * 1000)
+),
+
+band_{{ model }} as (
+    select *
+    from (
+        select
+            *,
+            {{ by_key("budget_group", places) }} + size - sum(size) over (partition by budget_group order by band desc) as place
+        from bands_{{ model }}
+    ) as placed
+    where place between 1 and size
+),
+
+last_{{ model }} as (
+    select own, merit, subscriber_id, budget_group
+    from (
+        select
+            merit_{{ model }} as own,
+            merit,
+            subscriber_id,
+            candidates.budget_group,
+            place - row_number() over (
+                partition by candidates.budget_group order by merit_{{ model }} desc, merit desc, subscriber_id
+            ) as to_go
+        from {{ candidates | identifier }} as candidates
+        inner join band_{{ model }} as bands
+            on candidates.budget_group = bands.budget_group and floor(merit_{{ model }} * 1000) = band
+        where exclusion = 0
+    ) as numbered
+    where to_go = 0
 ),
 
 {% endfor %}

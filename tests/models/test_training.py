@@ -1,5 +1,6 @@
 import hashlib
 import json
+from contextvars import copy_context
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from c45core.models.document import ChurnModel
 from c45core.models.settings import CompanionSettings
 from c45core.models.versions import list_versions
 from c45core.outcomes.derive import update_outcomes
+from c45core.progress import follow
 from tests.needs import public_file
 from tests.stored_months import subscribers, unlabelled
 
@@ -160,3 +162,21 @@ def test_a_stored_model_goes_stale_when_its_month_is_corrected(store):
     assert [stored.is_stale for stored in list_versions(store.db).values()] == [False]
     store.load("2026-01", frame.assign(debt=0), replace=True)
     assert [stored.is_stale for stored in list_versions(store.db).values()] == [True]
+
+
+def test_cases_that_outgrow_memory_are_packed_and_give_the_same_model(store, monkeypatch):
+    frame = subscribers().assign(
+        town=lambda rows: np.where(rows.index < 30, rows.index % 9, -1).astype(str) + "t"
+    )
+    store.load("extract", frame)
+    model, attached = store.train(), set()
+    assert "town" in " ".join(model.training.notes)  # its rare values make the cases be kept a second time
+    monkeypatch.setattr("c45core.engine.duck.BYTES_PER_CELL", 10**9)
+    databases = "select database_name from duckdb_databases()"
+
+    def train():
+        follow(lambda share: share < 0.5 and attached.update(store.db.stream(databases)))
+        return store.train()
+
+    assert copy_context().run(train) == model
+    assert attached - set(store.db.stream(databases)) == {("packed_rows",)}

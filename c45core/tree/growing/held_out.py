@@ -1,9 +1,10 @@
 """Cases that are kept from growing: how they are picked, and where they end up in a grown tree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from c45core.engine.database import ROWS
 from c45core.tree.growing.draft import Draft
 from c45core.tree.growing.encoding import Encoding
 from c45core.tree.growing.grow import class_weights
@@ -24,6 +25,11 @@ class Plan:
 
 def callers_plan(encoding: Encoding) -> Plan:
     return Plan(encoding.table, ["not held_out"], ["held_out"])
+
+
+def kept_plan(scratch: Scratch, encoding: Encoding) -> Plan:
+    """The caller's plan, for which the cases are read and encoded only once."""
+    return replace(callers_plan(encoding), table=scratch.keep("folds", ROWS, table=encoding.table))
 
 
 def fold_plan(scratch: Scratch, encoding: Encoding, *, folds: int, cross_validate: bool) -> Plan:
