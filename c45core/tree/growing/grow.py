@@ -113,8 +113,7 @@ def grow(
                     [child.share for child in children],
                 )
             grid = weight_grid(max(parent.weight for _, parent in parents.values()))
-            # Gathering takes a second pass, and every other level is enough.
-            first_heir = level.count_nodes if level.heirs and depth % 2 else None
+            first_heir = level.count_nodes if level.heirs else None
             cases = scratch.keep(
                 "level",
                 "tree/growing/route_cases",
