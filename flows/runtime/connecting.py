@@ -97,7 +97,7 @@ def require_prefect() -> None:
 def _work_ahead(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> None:
     """What needs no server: reading the extracts, and beside that the slow imports and MLflow's store."""
     with ThreadPoolExecutor(1) as pool:
-        imported = pool.submit(_import_ahead, ws.mlflow if flow in ("monthly", "train") else None)
+        imported = pool.submit(_import_ahead, ws.mlflow if flow in ("monthly", "train", "demo") else None)
         if flow in ("monthly", "ingest") and parameters.get("files"):
             read_ahead(ws, [Path(file) for file in parameters["files"]])
         imported.result()
