@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from c45core.engine.database import Transform
 
-MOST_THREADS = 8
+MOST_THREADS = 4  # each holds a batch in memory
 
 
 def side_by_side(transform: Transform, batches: pa.RecordBatchReader) -> Iterator[pa.Table]:

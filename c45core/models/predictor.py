@@ -16,7 +16,7 @@ from c45core.tree.cases import Column
 from c45core.tree.model import Tree
 from c45core.tree.using.scoring_sql import scoring_query
 
-BATCH_ROWS = 50_000
+BATCH_CELLS = 1_500_000
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Predictor:
             return
         select = render("models/tree_scores", scoring_query=by_tree, keep=carried)
         transform = partial(score_batch, self.companions, attributes, [*keep, "rule_id"])
-        db.keep_mapped(into, select, transform, BATCH_ROWS)
+        db.keep_mapped(into, select, transform, BATCH_CELLS // max(len(carried), 30))
 
 
 def score_batch(

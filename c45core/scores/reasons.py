@@ -18,7 +18,7 @@ MIN_CONTRIBUTION = 0.05
 MIN_SHARE_OF_STRONGEST = 0.15
 BACKGROUND_ROWS = 10_000
 # A row's leaves in every tree take some kilobytes.
-BATCH_ROWS = 10_000
+BATCH_ROWS = 5_000
 
 
 def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str) -> None:

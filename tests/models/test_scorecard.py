@@ -9,6 +9,7 @@ from c45core.data.contract import DisplayName
 from c45core.models.card_sheet import card_sheet
 from c45core.models.document import ChurnModel
 from c45core.models.export import export_query
+from c45core.models.settings import CompanionSettings
 from c45core.models.training_set import keep_cases
 from c45core.scorecard.predict import predict_risks, rules_met
 from tests.stored_months import subscribers
@@ -43,3 +44,15 @@ def test_the_test_subscribers_do_not_sway_it(store):
     card = store.train().scorecard
     store.db._connection.execute("update snapshot_1 set label = 1 - label where md5(id) >= 'd999'")
     assert store.train().scorecard == card
+
+
+def test_a_sampled_model_is_the_same_in_any_row_order_and_on_any_threads(store):
+    store.scorecard_rows, frame, models = 1_000, subscribers(4000), []
+    for threads, rows in ((1, frame), (4, frame.sample(frac=1, random_state=0))):
+        store.db._connection.execute(f"set threads = {threads}")
+        store.load("extract", rows)
+        models.append(store.train(CompanionSettings(sample_rows=2_000)))
+    first, second = ((one.tree, one.scorecard, one.companions) for one in models)
+    assert first == second and models[0].scorecard.rules
+    store.scorecard_rows = 10_000
+    assert store.train().scorecard != models[0].scorecard
