@@ -18,6 +18,8 @@ from c45core.scores.ledger import list_scorings
 from c45core.scores.ranked_month import RankedMonth
 
 CANDIDATES = "campaign_candidates"
+BANDS = "campaign_bands"
+LAST_PLACES = "campaign_last_places"
 VOTES = "campaign_votes"
 MEMBERS = "campaign_members"
 DO_NOT_CONTACT = "campaign_do_not_contact"
@@ -78,7 +80,7 @@ def vote(
             (settings.budget_by, "campaign.budget_by"),
         )
     )
-    with db.temporary(CANDIDATES, VOTES, DO_NOT_CONTACT, MEMBERS):
+    with db.temporary(CANDIDATES, BANDS, LAST_PLACES, VOTES, DO_NOT_CONTACT, MEMBERS):
         if named := [*dict.fromkeys(filter(None, (household, group)))]:
             snapshot_view(db, MEMBERS, [snapshot], as_text(contract, named), named)
         if settings.do_not_contact is not None:
@@ -114,7 +116,10 @@ def vote(
             among = row["open_subscribers"] if is_remainder else row["subscribers"] - row["ineligible"]
             budgets[name] = budget_of(size, among) if among or not group else 0
             places[name] = min(budgets[name] + settings.controls_for(budgets[name]), row["listable"])
-        db.keep(VOTES, "campaign/votes", candidates=CANDIDATES, models=ranked.models, places=places)
+        voters = {"candidates": CANDIDATES, "models": ranked.models}
+        db.keep(BANDS, "campaign/votes.bands", places=places, **voters)
+        db.keep(LAST_PLACES, "campaign/votes.last_places", bands=BANDS, **voters)
+        db.keep(VOTES, "campaign/votes.votes", last_places=LAST_PLACES, **voters)
         counts = {name: sum(row[name] for row in rows) for name in rows[0]}
         yield Ballot(**counts, budgets=budgets, places=sum(places.values()))
 
