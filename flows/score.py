@@ -125,7 +125,7 @@ def write_scores_file(ws: Workspace, scoring: Scoring, folder: Path, out: str | 
     shown = kept if out is None else Path(out).resolve()
     with ws.open() as db, scores_rows(ws, db, scoring) as (select, id_name):
         for path in [kept] if shown.suffix == kept.suffix else [kept, shown]:
-            write_table(db, path, select, id_name)
+            write_table(db, path, select, id_name, ranks=scoring.rows)
     if shown.suffix == kept.suffix and shown != kept:
         with atomic_path(shown) as partial:
             shutil.copyfile(kept, partial)

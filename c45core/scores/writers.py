@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import shutil
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,11 +13,14 @@ import xlsxwriter
 
 from c45core.atomic import atomic_path
 from c45core.engine.database import Database, LocalDatabase
+from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.cells import FORMULA
 
 OUTPUT_SUFFIXES = (".csv", ".parquet", ".xlsx")
 MAX_SHEET_ROWS = 1_048_575  # and the header
+# DuckDB holds the text of sorted rows until their turn comes, and cannot spill it.
+CSV_ROWS_AT_ONCE = 1_000_000
 
 # A spreadsheet takes this, such as a phone number, for a number and not for a formula.
 SIGNED_NUMBER = r"[-+]\d+(\.\d+)?"
@@ -34,44 +38,66 @@ def check_output(path: Path, rows: int | None = None) -> None:
         )
 
 
-def write_table(db: Database, path: Path, select: str, id_name: str | None = None) -> int:
-    """Write the rows of `select` in its order and return their number. `id_name` renames the first column."""
+def write_table(db: Database, path: Path, select: str, id_name: str | None = None, ranks: int = 0) -> int:
+    """Write the rows of `select` in its order and return their number. `id_name` renames the first column.
+
+    If they are ordered by a column `rank` that goes up to `ranks`, a long CSV is written in parts.
+    """
     check_output(path)
     schema = db.local.fetch("scores/write.header", select=select).schema
     headers = [id_name or schema.names[0], *schema.names[1:]]
-    write = {".csv": _write_csv, ".parquet": _write_parquet, ".xlsx": _write_workbook}[path.suffix.lower()]
-    if write is _write_workbook:
+    if (suffix := path.suffix.lower()) == ".xlsx":
         check_output(path, db.local.row("scores/write.count", select=select)["count_rows"])
     is_text = [pa.types.is_string(kind) or pa.types.is_dictionary(kind) for kind in schema.types]
     try:
         with atomic_path(path) as partial:
             partial.touch()
-            return write(db.local, partial, select, headers, is_text)
+            if suffix == ".csv":
+                return _write_csv(db.local, partial, _in_parts(select, ranks), headers, is_text)
+            if suffix == ".xlsx":
+                return _write_workbook(db.local, partial, select, headers, is_text)
+            return db.local.execute("scores/write.parquet", path=str(partial), select=select, headers=headers)
     except (PermissionError, FileExistsError, NotADirectoryError) as error:
         raise InputError(
             f"Cannot write {path}: {error.strerror}. Close it if it is open in Excel, or name another place."
         ) from None
 
 
-def _write_csv(db: LocalDatabase, path: Path, select: str, headers: list[str], is_text: list[bool]) -> int:
+def _in_parts(select: str, ranks: int) -> list[str]:
+    if ranks <= CSV_ROWS_AT_ONCE:
+        return [select]
+    return [
+        render("scores/write.part", select=select, after=after, rows=CSV_ROWS_AT_ONCE)
+        for after in range(0, ranks, CSV_ROWS_AT_ONCE)
+    ]
+
+
+def _write_csv(
+    db: LocalDatabase, path: Path, parts: list[str], headers: list[str], is_text: list[bool]
+) -> int:
+    def write(part: str, to: Path, header: str) -> int:
+        context = {"formula": FORMULA, "number": SIGNED_NUMBER, "header": header, "is_text": is_text}
+        with db.followed(0.9 / len(parts)):
+            rows = db.execute("scores/write.csv", path=str(to), select=part, **context)
+        if not rows:
+            to.write_bytes(header.encode())
+        return rows
+
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
     header = io.StringIO()
     header.write("\ufeff")
     csv.writer(header, lineterminator="\n").writerow(
         f"'{name}" if re.search(FORMULA, name) else name for name in headers
     )
-    context = {"formula": FORMULA, "number": SIGNED_NUMBER, "header": header.getvalue()}
-    with db.followed(0.9):
-        rows = db.execute("scores/write.csv", path=str(path), select=select, is_text=is_text, **context)
-    if not rows:
-        path.write_bytes(header.getvalue().encode())
+    rows, tail = write(parts[0], path, header.getvalue()), path.with_suffix(".tail")
+    try:
+        for part in parts[1:]:
+            rows += write(part, tail, "")
+            with tail.open("rb") as source, path.open("ab") as whole:
+                shutil.copyfileobj(source, whole)
+    finally:
+        tail.unlink(missing_ok=True)
     return rows
-
-
-def _write_parquet(
-    db: LocalDatabase, path: Path, select: str, headers: list[str], is_text: list[bool]
-) -> int:
-    return db.execute("scores/write.parquet", path=str(path), select=select, headers=headers)
 
 
 def _write_workbook(

@@ -12,6 +12,13 @@ select count(*) as count_rows from (
 )
 {% endmacro %}
 
+{% macro part(select, after, rows) %}
+-- One row for each of a query's next ranks, in its order.
+select * from (
+    {{ select }}
+) where rank between {{ after + 1 }} and {{ after + rows }}
+{% endmacro %}
+
 {% macro csv(is_text, formula, number, select, path, header) %}
 -- One row of a CSV file for each row of a query. An apostrophe keeps text from running as a formula.
 copy (
@@ -33,7 +40,10 @@ copy (
         {{ select }}
     ) as result ({% for _ in is_text %}c{{ loop.index }}{{ ", " if not loop.last }}{% endfor %})
 ) to {{ path | literal }} (
-    format csv, header false, prefix {{ header | literal }}, suffix {{ "\n" | literal }}, use_tmp_file false
+    format csv, header false, use_tmp_file false
+    {% if header %}
+    , prefix {{ header | literal }}, suffix {{ "\n" | literal }}
+    {% endif %}
 )
 {% endmacro %}
 

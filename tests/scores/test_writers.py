@@ -37,6 +37,16 @@ def test_csv_keeps_formulas_as_text_and_ids_exact(db, tmp_path):
     assert rows == [[text, "-0.25", ""] for text in [*(f"'{formula}" for formula in FORMULAS), *TEXTS]]
 
 
+@pytest.mark.parametrize("rows", [8, 10])
+def test_a_csv_in_parts_equals_one_written_at_once(db, tmp_path, monkeypatch, rows):
+    select = f"select '=' || rank as id, rank from range({rows}, 0, -1) as ranks (rank) order by rank"
+    write_table(db, tmp_path / "whole.csv", select)
+    monkeypatch.setattr("c45core.scores.writers.CSV_ROWS_AT_ONCE", 4)
+    assert write_table(db, tmp_path / "parts.csv", select, ranks=rows) == rows
+    assert (tmp_path / "parts.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
+    assert sorted(path.name for path in tmp_path.glob("*csv*")) == ["parts.csv", "whole.csv"]
+
+
 def test_xlsx_holds_text_and_no_formula(db, tmp_path):
     write_table(db, tmp_path / "a.XLSX", SELECT, HEADERS[0])
     header, *rows = CalamineWorkbook.from_path(tmp_path / "a.XLSX").get_sheet_by_index(0).to_python()
