@@ -22,7 +22,7 @@ LABELLED, UNLABELLED, TRUTH = "2026-01.csv", "2026-02.csv", "truth.parquet"
 
 
 def write_extracts(folder: Path, rows: int) -> None:
-    """Each month has other subscribers, so that the AUC is of rows that neither side has seen."""
+    """The months share their ids and nothing else, so the AUC is of rows that neither side has seen."""
     write_parquet(folder / "both.parquet", 2 * rows)
     source = f"read_parquet({literal(str(folder / 'both.parquet'))}, file_row_number = true)"
     files = {
