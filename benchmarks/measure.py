@@ -17,7 +17,7 @@ from typing import Any
 import psutil
 
 CHURN = str(Path(sys.executable).with_name("churn"))
-# A run longer than this is not repeated.
+# A run longer than this is not repeated, unless that is asked for.
 LONG_SECONDS = 15
 
 
@@ -60,12 +60,14 @@ def in_own_process(work: Callable[[], Any]) -> Any:
         return pool.submit(work).result()
 
 
-def compare(title: str, contestants: dict[str, Callable[[], Result]], repeats: int) -> None:
+def compare(
+    title: str, contestants: dict[str, Callable[[], Result]], repeats: int, *, repeats_long: bool = False
+) -> None:
     """Run the contestants in turn and print each one's median run. Ratios are to the first."""
     runs: dict[str, list[Result]] = {name: [] for name in contestants}
     for _ in range(repeats):
         for name, work in contestants.items():
-            if not runs[name] or runs[name][0].seconds < LONG_SECONDS:
+            if repeats_long or not runs[name] or runs[name][0].seconds < LONG_SECONDS:
                 runs[name].append(in_own_process(work))
     print(f"\n### {title}\n\n| | runs | seconds | ratio | peak MB | AUC | leaves |\n| --- |" + " --: |" * 6)
     medians = {}

@@ -17,6 +17,7 @@ from benchmarks.workload import write_parquet
 from c45core.engine.duck import connect
 from c45core.engine.queries import literal
 
+USUAL_ROWS = 1_000_000
 MEMORY_LIMIT = "2GB"
 LABELLED, UNLABELLED, TRUTH = "2026-01.csv", "2026-02.csv", "truth.parquet"
 
@@ -74,7 +75,7 @@ def _auc(folder: Path) -> float:
 
 
 def main() -> None:
-    rows = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
+    rows = int(sys.argv[1]) if len(sys.argv) > 1 else USUAL_ROWS
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         in_own_process(partial(write_extracts, folder, rows))
@@ -82,7 +83,8 @@ def main() -> None:
             "a plain script": partial(by_script, folder),
             "`churn run`": partial(by_product, folder),
         }
-        compare(f"Two months of {rows:,} synthetic rows x 30 attributes", contestants, repeats=1)
+        title = f"Two months of {rows:,} synthetic rows x 30 attributes"
+        compare(title, contestants, repeats=3, repeats_long=rows <= USUAL_ROWS)
 
 
 if __name__ == "__main__":

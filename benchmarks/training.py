@@ -90,7 +90,7 @@ def main() -> None:
             return path
 
         for work in arguments.works or WORKS:
-            compare(*WORKS[work](table), arguments.repeats)
+            compare(*WORKS[work](table), arguments.repeats, repeats_long=work == "large")
 
 
 if __name__ == "__main__":
