@@ -1,114 +1,19 @@
-import math
-from dataclasses import replace
-from functools import partial
+"""Who gets on the list, and in what order."""
 
-import numpy as np
+from dataclasses import replace
+
 import pandas as pd
-import pyarrow as pa
 import pytest
 from pydantic import ValidationError
 
-from c45core.attributes.inputs import Inputs
-from c45core.attributes.vocabulary import Vocabulary
-from c45core.campaign.effect import campaign_effects
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.record import read_campaign
 from c45core.campaign.settings import CampaignSettings
-from c45core.campaign.targets import select_targets
 from c45core.campaign.votes import month_votes
-from c45core.data.contacts import contacts_fingerprint, record_contacts, view_contact_weights
-from c45core.data.contract import Contract, source_of
-from c45core.data.ingest import ingest
-from c45core.data.warehouse import open_warehouse
-from c45core.engine.duck import DuckDatabase, connect
 from c45core.errors import InputError
-from c45core.models.features import by_name
-from c45core.models.predictor import score_batch
 from c45core.models.settings import MODELS
-from c45core.outcomes.derive import update_outcomes
-from c45core.outcomes.files import record_outcomes
-from c45core.outcomes.settings import OutcomeSettings
-from c45core.scores.ranked_month import RankedMonth
-from c45core.tree.cases import Column
-from tests.planted import COLUMNS, PLAN, PLAN_TREE, companions_of, subscribers
-from tests.stored_months import put_ids
-
-JANUARY, FEBRUARY, APRIL = "2026-01", "2026-02", "2026-04"
-FEE = Column("fee", source_of("fee"), is_numeric=True)
-PROFIT = {
-    "value_column": "Fee",
-    "value_months": 2,
-    "acceptance_rate": 0.5,
-    "offer_cost": 20,
-    "contact_cost": 3,
-}
-
-
-class Desk:
-    """A warehouse in which the same 1,000 subscribers are scored each month."""
-
-    def __init__(self, db, folder, companions):
-        self.db, self.folder, self.companions = db, folder, companions
-        self.contract = Contract(id="user")
-        fees = pa.array(np.random.default_rng(0).integers(10, 100, 1_000) * 1.0, mask=np.arange(1_000) < 7)
-        rows = subscribers(1_000, seed=1).append_column(FEE.source, fees)
-        self.extract = by_name(rows, (*COLUMNS, FEE)).append_column("user", rows["id"]).to_pandas()
-        rows = (
-            rows.rename_columns({"id": "subscriber_id"})
-            .append_column("rule", rows["a"])
-            .append_column("is_eligible", pa.array([True] * 1000))
-        )
-        db.put("month", rows)
-        keep = ["subscriber_id", "rule", "is_eligible", "a", "b", "c", "d", FEE.source]
-        db.keep_mapped("scored", "from month", partial(score_batch, companions, COLUMNS, keep), 1_000)
-        self.scores = db._connection.sql("from scored").df().set_index("subscriber_id")
-        self.riskiest = list(self.scores.sort_values("churn_probability", ascending=False).index)
-
-    def load(self, month):
-        self.extract.to_csv(self.folder / f"{month}.csv", index=False)
-        self.contract = ingest(self.db, [self.folder / f"{month}.csv"], self.contract, confirm=True).contract
-        update_outcomes(self.db, OutcomeSettings(source="leavers"))
-        return RankedMonth(
-            month,
-            "scored",
-            (*COLUMNS, FEE),
-            PLAN_TREE,
-            self.companions,
-            "1",
-            "user",
-            Vocabulary(Inputs.all_of(self.contract)),
-            len(self.scores),
-            "scored",
-        )
-
-    def select(self, scored, horizon=1, **settings):
-        campaign = select_targets(self.db, scored, CampaignSettings(**settings), self.contract, horizon)
-        write_targets(self.db, scored.month, self.folder)
-        return campaign, self.read("targets"), self.read("control") if campaign.control else None
-
-    def read(self, name):
-        return pd.read_csv(self.folder / f"{name}.csv", dtype={"user": str}, index_col="user")
-
-    def contact(self, month, ids):
-        return record_contacts(self.db, month, put_ids(self.db, ids))
-
-    def leave(self, month, ids):
-        record_outcomes(self.db, month, put_ids(self.db, ids), OutcomeSettings(), confirm=True)
-
-    def weights(self):
-        view_contact_weights(self.db, "weights")
-        return self.db._connection.sql("from weights").df().set_index("subscriber_id")["weight"]
-
-
-@pytest.fixture(scope="module")
-def companions():
-    return companions_of(DuckDatabase(connect()), subscribers(3_000))
-
-
-@pytest.fixture
-def desk(tmp_path, companions):
-    with open_warehouse(":memory:") as db:
-        yield Desk(db, tmp_path, companions)
+from tests.campaign.desk import APRIL, FEBRUARY, FEE, JANUARY, PROFIT
+from tests.planted import PLAN
 
 
 def votes_by_sorting(merits, blend, places):
@@ -235,64 +140,11 @@ def test_exclusions_come_before_the_cut(desk):
     assert desk.select(desk.load(APRIL))[0].excluded_cooling_off == 0
 
 
-def test_a_control_group_is_left_alone_until_its_outcome_is_due(desk):
-    _, _, control = desk.select(desk.load(JANUARY))
-    campaign, targets, _ = desk.select(desk.load(FEBRUARY), horizon=2)
-    assert not set(control.index) & set(targets.index)
-    assert f"No contacts are recorded for {JANUARY}" in campaign.notes[0]
-
-
 def test_a_month_with_known_outcomes_gets_no_list(desk):
     scored = desk.load(JANUARY)
     desk.leave(JANUARY, desk.riskiest[:50])
     with pytest.raises(InputError, match="too late"):
         desk.select(scored)
-
-
-def test_the_control_group_is_seeded_and_as_risky_as_the_targets(desk):
-    scored = desk.load(JANUARY)
-    _, targets, control = desk.select(scored, size=400, control_share=0.3)
-    first = (desk.folder / "targets.csv").read_bytes()
-    assert len(targets) == 400
-    assert len(control) / (400 + len(control)) == pytest.approx(0.3, abs=0.05)
-    assert control["churn_probability"].mean() == pytest.approx(targets["churn_probability"].mean(), abs=0.03)
-    desk.select(scored, size=400, control_share=0.3)
-    assert (desk.folder / "targets.csv").read_bytes() == first
-
-    _, _, next_month = desk.select(desk.load(FEBRUARY), size=400, control_share=0.3)
-    assert next_month.index.isin(control.index).mean() < 0.45
-
-
-def test_no_model_or_setting_makes_a_target_of_a_control(desk):
-    scored, controls = desk.load(JANUARY), set()
-    for settings in ({}, PROFIT, {"size": 500}, {"seed": 1}, {"control_share": 0}):
-        for companions in (desk.companions, None):
-            _, targets, control = desk.select(replace(scored, companions=companions), **settings)
-            assert not controls & set(targets.index)
-            controls |= set(control.index)
-
-
-def test_a_month_of_the_release_keeps_its_draw(desk):
-    scored = desk.load(JANUARY)
-    order = desk.select(scored, size=100, control_share=0)[1].index
-    sides = [{"subscriber_id": id, "is_control": place % 10 == 9} for place, id in enumerate(order)]
-    desk.db.store_records("draws", {"month": JANUARY}, sides)
-    desk.db.execute("engine/tables.replace", table="campaigns", key={})
-    _, targets, control = desk.select(scored, size=90, control_share=0.1)
-    assert (len(targets), len(control.index.intersection(order[9::10]))) == (90, len(control))
-
-
-def test_a_list_is_replaced_until_contacts_are_recorded(desk):
-    scored = desk.load(JANUARY)
-    desk.select(scored, control_share=0)
-    (desk.folder / "control.csv").touch()
-    campaign, targets, _ = desk.select(replace(scored, model_version="2"), size=20, control_share=0)
-    assert "replaces the one that version 1 gave" in campaign.notes[-1]
-    assert not (desk.folder / "control.csv").exists()
-    assert "no uncontacted control group" in desk.contact(JANUARY, targets.index).notes[0]
-    campaign, again, _ = desk.select(replace(scored, model_version="3"), size=50)
-    assert again.equals(targets)
-    assert (campaign.model_version, campaign.contacted) == ("2", 20)
 
 
 def test_a_tree_alone_has_one_vote_and_no_consensus(desk):
@@ -309,52 +161,3 @@ def test_the_list_as_a_workbook_keeps_ids_as_text(desk):
     path, _ = write_targets(desk.db, JANUARY, desk.folder, "xlsx")
     assert list(pd.read_excel(path, engine="calamine", dtype=object)["user"]) == list(targets.index)
     assert not (desk.folder / "targets.csv").exists()
-
-
-def test_the_control_group_takes_the_weight_of_the_contacted_near_it(desk):
-    _, targets, control = desk.select(desk.load(JANUARY), size=90)
-    unrecorded = contacts_fingerprint(desk.db, [JANUARY])
-    assert desk.weights().empty
-
-    summary = desk.contact(JANUARY, [*targets.index[:45], desk.riskiest[-1], "stranger"])
-    assert (summary.contacted, summary.targets, summary.unlisted, summary.unknown) == (46, 45, 1, 1)
-    weights = desk.weights()
-    assert set(weights.index[weights == 0]) == {*targets.index[:45], desk.riskiest[-1]}
-    stand_ins = weights[weights > 0]
-    assert set(stand_ins.index) == set(control.index[: math.ceil(len(control) / 2)])
-    assert (stand_ins - 1).sum() == pytest.approx(45) and stand_ins.max() < 2 + 90 / len(control)
-    assert contacts_fingerprint(desk.db, [JANUARY]) != unrecorded == contacts_fingerprint(desk.db, [FEBRUARY])
-
-    summary = desk.contact(JANUARY, [*targets.index, control.index[0]])
-    assert "replaces the 46 contacts" in summary.notes[0]
-    assert "1 of the control group were contacted" in summary.notes[1]
-    assert desk.weights().sum() == pytest.approx(90 + len(control))
-
-
-def test_contacts_that_cannot_be_matched_are_refused_and_change_nothing(desk):
-    _, targets, _ = desk.select(desk.load(JANUARY))
-    desk.contact(JANUARY, targets.index)
-    with pytest.raises(InputError, match="leading zeros"):
-        desk.contact(JANUARY, [id.lstrip("0") for id in targets.index])
-    assert read_campaign(desk.db, JANUARY).contacted == 100
-    assert len(desk.select(desk.load("current"))[1]) == 100
-    with pytest.raises(InputError, match="has no month"):
-        desk.contact("current", targets.index)
-
-
-def test_effects_compare_the_groups_as_drawn_and_pass_over_unused_lists(desk):
-    _, targets, control = desk.select(desk.load(JANUARY), size=90)
-    desk.contact(JANUARY, targets.index[:50])
-    assert campaign_effects(desk.db).pooled is None
-    desk.leave(JANUARY, [*targets.index[-18:], *control.index[:4]])
-    desk.select(desk.load(FEBRUARY))
-    desk.leave(FEBRUARY, desk.riskiest[200:230])
-    effects = campaign_effects(desk.db)
-    (effect,) = effects.months
-    assert (effect.month, effect.target_churn, effect.control_churn) == (
-        JANUARY,
-        0.2,
-        pytest.approx(4 / len(control)),
-    )
-    assert effect.verdict == "too_small"
-    assert effects.pooled == replace(effect, month=None)
