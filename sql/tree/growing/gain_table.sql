@@ -8,6 +8,13 @@
 coalesce(cast({{ cell }} as varchar) <> '', false) as is_known, cast(null as double) as value
 {% endif %}
 {%- endmacro %}
+{# A sum over a nominal attribute's values, or null if it has under two. No term passes 64 times its weight,
+   so on this grid they add up alike in any order. #}
+{% macro over_values(term) -%}
+case when count(case when is_known and not is_numeric then 1 end) > 1
+    then sum(case when is_known and not is_numeric then {{ on_grid(term, 64 * grid) }} end)
+end
+{%- endmacro %}
 with cases as materialized (
     select
         {% for attribute, _ in attributes %}
@@ -61,8 +68,8 @@ totals as (
         {% endfor %}
         sum(case when is_known then {{ total("weight_#", classes) }} else 0e0 end) as known,
         sum({{ total("weight_#", classes) }}) as weight,
-        sum(case when is_known and not is_numeric then {{ information("weight_#", total("weight_#", classes), classes) }} end) as information_left,
-        sum(case when is_known and not is_numeric then {{ x_log_x(total("weight_#", classes)) }} end) as branch_terms
+        {{ over_values(information("weight_#", total("weight_#", classes), classes)) }} as information_left,
+        {{ over_values(x_log_x(total("weight_#", classes))) }} as branch_terms
     from counts
     group by attribute
 ),
