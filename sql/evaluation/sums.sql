@@ -1,18 +1,19 @@
+{# `fsum` carries its rounding error along; the last digits of a plain sum depend on the threads. #}
 {% macro metrics(epsilon, ranked) %}
 -- One row: the weighted sums over `ranked_scores` that the metrics are ratios of.
 select
     cast(coalesce(sum(count_rows), 0) as bigint) as count_rows,
     cast(coalesce(sum(count_churners), 0) as bigint) as count_churners,
-    sum(leavers) as leavers,
-    sum(stayers) as stayers,
+    fsum(leavers) as leavers,
+    fsum(stayers) as stayers,
     -- A tie between a leaver and a stayer is half a correctly ordered pair.
-    sum(stayers * (leavers_above + leavers / 2)) as ordered_pairs,
-    sum(leavers * (leavers_above + leavers) / (leavers_above + leavers + stayers_above + stayers)) as precisions,
-    -sum(
+    fsum(stayers * (leavers_above + leavers / 2)) as ordered_pairs,
+    fsum(leavers * (leavers_above + leavers) / (leavers_above + leavers + stayers_above + stayers)) as precisions,
+    -fsum(
         leavers * ln(greatest(score, {{ epsilon | literal }}))
         + stayers * ln(greatest(1 - score, {{ epsilon | literal }}))
     ) as log_losses,
-    sum(leavers * (1 - score) * (1 - score) + stayers * score * score) as squared_errors
+    fsum(leavers * (1 - score) * (1 - score) + stayers * score * score) as squared_errors
 from {{ ranked | identifier }}
 {% endmacro %}
 
@@ -20,7 +21,7 @@ from {{ ranked | identifier }}
 -- One row: the standard error of each metric.
 select
     {% for metric in metrics %}
-    sqrt(sum(squared_weight * {{ metric }} * {{ metric }})) as {{ metric }}{{ "," if not loop.last }}
+    sqrt(fsum(squared_weight * {{ metric }} * {{ metric }})) as {{ metric }}{{ "," if not loop.last }}
     {% endfor %}
 from {{ influences | identifier }}
 {% endmacro %}
@@ -29,7 +30,7 @@ from {{ influences | identifier }}
 -- One row: the standard error of each metric's difference between two scores of the same subscribers.
 select
     {% for metric in metrics %}
-    sqrt(sum(power(
+    sqrt(fsum(power(
         {{ "cases." ~ weight | identifier if weight else 1 }} * (compared.{{ metric }} - baseline.{{ metric }}), 2
     ))) as {{ metric }}{{ "," if not loop.last }}
     {% endfor %}

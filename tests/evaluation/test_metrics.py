@@ -110,3 +110,13 @@ def test_intervals_are_as_wide_as_the_spread_over_fresh_samples(db):
         np.std(differences, axis=0), rel=0.25
     )
     assert [difference for difference, _, _ in paired.values()] == pytest.approx(differences[0])
+
+
+@pytest.mark.slow
+def test_threads_change_no_digit(db):
+    # DuckDB gives a thread 122,880 rows at a time.
+    churned, score, _ = sample(0, 400_000)
+    with db.tuned({"threads": 1}):
+        alone = judge(db, churned, score)
+    with db.tuned({"threads": 4}):
+        assert judge(db, churned, score) == alone
