@@ -2,6 +2,7 @@
 
 import queue
 import resource
+import shutil
 import signal
 import sqlite3
 import threading
@@ -136,6 +137,13 @@ def test_a_disk_that_takes_no_more_fails_clearly_and_loses_nothing(churn, undist
     assert_recovers(churn, undisturbed)
 
 
+def size(path):
+    """SQLite's journals come and go."""
+    with suppress(FileNotFoundError):
+        return path.stat().st_size
+    return 0
+
+
 def test_a_first_run_killed_while_it_creates_each_store_starts_afresh_and_leaves_no_server(tmp_path, january):
     churn = TypedChurn(tmp_path / "workspace")
     first_run = ("run", write_extract(tmp_path / "2026-01.csv", seed=1), *DESCRIPTION)
@@ -143,14 +151,16 @@ def test_a_first_run_killed_while_it_creates_each_store_starts_afresh_and_leaves
     # As in a power cut, the server goes down too, halfway through making its tables.
     process = churn.start(*first_run)
     store = churn.workspace / "prefect" / "prefect.db-wal"
-    eventually(lambda: store.exists() and store.stat().st_size > 500_000, every=0.01)
+    eventually(lambda: size(store) > 500_000, every=0.01)
     for doomed in [*psutil.Process(process.pid).children(recursive=True)[::-1], process]:
         with suppress(psutil.NoSuchProcess):
             doomed.kill()
     process.wait()
 
+    # The two stores are made side by side, and a piece of MLflow's from the first run would end the wait.
+    shutil.rmtree(churn.workspace / "mlflow", ignore_errors=True)
     process = churn.start(*first_run)
-    eventually(lambda: any(path.stat().st_size for path in churn.workspace.glob("mlflow/*.db*")), every=0.01)
+    eventually(lambda: any(map(size, churn.workspace.glob("mlflow/*.db*"))), every=0.01)
     servers = psutil.Process(process.pid).children(recursive=True)
     assert servers
     process.kill()
