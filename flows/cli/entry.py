@@ -12,6 +12,7 @@ from typer import Exit, Option, Typer
 
 from c45core.errors import InputError
 from flows.cli import options as o
+from flows.cli.ctrl_c import repeating_dropped_interrupts
 from flows.display.errors import for_the_terminal, is_interrupt, is_verbose, original
 from flows.runtime.lean import collect_rarely
 
@@ -73,7 +74,8 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)  # cp1252 has no Chinese.
     try:
-        _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="churn")
+        with repeating_dropped_interrupts():
+            _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="churn")
     except SystemExit as ending:
         if ending.code != TYPER_INTERRUPTED:
             raise

@@ -31,6 +31,37 @@ training.train_tree = train_tree
 main(sys.argv[1:])
 """
 
+# Ctrl-C arrives just as Python frees an object, where it prints an exception and drops it.
+INTERRUPTED_FINALISER = """
+import signal, time
+import flows.cli.status
+from flows.cli import main
+
+class Freed:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+def status():
+    Freed()
+    for _ in range(100):
+        time.sleep(0.1)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+flows.cli.status.status = status
+main(["status"])
+"""
+
+
+def test_ctrl_c_in_a_finaliser_stops_the_command_without_a_traceback(tmp_path):
+    process = subprocess.Popen(
+        [sys.executable, "-c", INTERRUPTED_FINALISER],
+        cwd=tmp_path,
+        env=clean_environment(),
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    assert finish(process, status=1).stderr.startswith("Interrupted.")
+
 
 def test_ctrl_c_stops_training_and_is_not_taken_for_a_failure_to_score_past(trained):
     process = subprocess.Popen(
