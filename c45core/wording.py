@@ -9,13 +9,14 @@ from ruamel.yaml import YAML
 
 Language = Literal["en", "zh"]
 
-# One file for each language, so that a translator meets every sentence in one place.
+# One folder for each language, with one file for each subject. A key is unique across the files.
 FOLDER = Path(__file__).with_name("report") / "wording"
 
 
 @cache
 def sentences(language: Language) -> dict[str, str]:
-    return dict(YAML(typ="safe").load(FOLDER / f"{language}.yml"))
+    files = sorted((FOLDER / language).glob("*.yml"))
+    return dict(YAML(typ="safe").load("".join(file.read_text(encoding="utf-8") for file in files)))
 
 
 def say(language: Language, key: str, /, **values: object) -> str:

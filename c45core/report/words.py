@@ -15,7 +15,7 @@ ABSENT = "–"
 
 
 class Words:
-    """Called with a key of `wording/<language>.yml`, it returns plain text, which the template escapes."""
+    """Called with a key of `wording/<language>/`, it returns plain text, which the template escapes."""
 
     def __init__(self, language: Language, vocabulary: Vocabulary | None = None) -> None:
         self._vocabulary = vocabulary

@@ -1,0 +1,79 @@
+# The target list, the campaigns and their results.
+top_no_campaign: No campaign has both its contacts and its outcomes on record yet.
+top_net: 'Net return of the campaigns so far ({count}), with its 95% interval: {net}.'
+top_kept: 'Subscribers kept: {kept}.'
+top_worth: They are worth {revenue}, and the contacts cost {cost}.
+top_month: '{month} alone: {net}.'
+top_expected: By the effect so far, it should return {value} net ({low} to {high}).
+
+now_empty_list: The target list is empty.
+now_call: Contact {targets} of the {subscribers} subscribers.
+now_expect: 'Left alone, about {leavers} of them would leave: {share} of all expected leavers. A random
+  list of that size would hold about {random}.'
+steps: Steps
+step_call_probability: Work through the targets file from the top. Each row gives its reasons.
+step_call_profit: Work through the targets file from the top. It is ranked by expected profit, and each
+  row gives its reasons.
+step_call_uplift: Work through the targets file from the top. Those whom an offer helps most come first.
+step_offers: 'Make each the offer that their row names:'
+step_consensus: All four models agree on the first {count}.
+step_control: Leave the {count} in the control file alone. They will show whether the campaign works.
+step_record: 'Record who was really contacted:'
+step_recorded: '{count} contacts are recorded.'
+excluded_leavers: '{count} who have already left are not listed.'
+excluded_stayers: '{count} who are known to have stayed are not listed, nor counted above.'
+excluded_do_not_contact: '{count} on the do-not-contact list are not listed.'
+excluded_cooling_off: '{count} are not listed because they were in a recent campaign.'
+short: The list fills {targets} of {budget} places.
+short_profit: It holds only those for whom a contact is expected to pay.
+short_votes: It holds only those with {votes} or more votes.
+short_profit_and_votes: It holds only those with {votes} or more votes for whom a contact is expected
+  to pay.
+short_excluded: No more subscribers may be contacted.
+short_cost: The ceiling on its cost allows no more.
+short_uplift: It holds only those whom an offer is expected to help.
+excluded_second_lines: '{count} further lines of a household are not listed.'
+expected_return: Expected net return
+by_measured_effect: by the effect measured so far
+ranking_untested: By risk. Too few subscribers with known outcomes were drawn at random to test an uplift tree.
+ranking_same: By risk. An uplift tree, learnt from {cases:,} who were drawn at random, would change nothing.
+ranking_not_better: By risk. Tested on {cases:,} who were drawn at random, the uplift tree keeps {more} more in 1,000, and
+  it takes {margin} to be beyond chance.
+ranking_uplift: By uplift. Tested on {cases:,} who were drawn at random, it keeps {more} more in 1,000 than the ranking by
+  risk, and {margin} is beyond chance.
+
+contacted: Contacted
+of_listed: '{count} were listed'
+none_recorded: no contacts were recorded
+no_verdict: 'No contacts are recorded, so there is no verdict on that campaign. If the list was used, record them:'
+effect_month: The campaign of {month}
+effect_pooled: All campaigns together ({count})
+arm_targets: Targets ({count})
+arm_control: Control ({count})
+effect: 'The share who left. Control minus targets: {reduction} points (95% interval {low} to {high}).'
+verdict_fewer_left: fewer left
+verdict_more_left: more left
+verdict_no_clear_difference: no clear difference
+verdict_too_small: too few to tell
+control_needed: To show a change of a quarter in churn takes about {count} controls in all.
+accepted: Accepted
+kept: Subscribers kept
+revenue_kept: Revenue kept
+cost: Cost
+net_return: Net return
+unnamed_offer: (no name)
+pay_note: Targets are set against controls as drawn. The small figures are 95% intervals.
+pay_offers: Each offer has its own controls, so the offers need not add up to the whole.
+pay_assumed: '≈ marks a cost that assumes how many accepted: give the file of contacts a column named accepted.'
+pay_no_value: For revenue, set data.value in churn.yml.
+pay_no_cost: For costs, set campaign.contact_cost and the offers' costs in churn.yml.
+uplift_share: Of those drawn
+uplift_effects: What each offer does
+uplift_note: Measured on subscribers who chose no rule. It speaks only for subscribers like those who were drawn.
+
+uplift_rule: '{rule} ({share} of subscribers):'
+uplift_or_missing: ({condition} or {missing})
+uplift_keeps: '{offer} keeps {count} in 100, 95% interval {low} to {high}'
+uplift_drives_away: '{offer} drives away {count} in 100, 95% interval {low} to {high}'
+uplift_unclear: '{offer} makes no clear difference, 95% interval {low} to {high} kept in 100'
+uplift_unmeasured: '{offer} was not tried on enough of them'

@@ -1,0 +1,24 @@
+# Notes on how outcomes were derived.
+note_skipped: No extract is stored for {months}. Load it if it exists; outcomes that depend on it stay unknown.
+note_lingering: '{count:,} of the {of:,} subscribers of {month} were recorded as leavers earlier. They are not
+  listed, and count neither as leavers nor as stayers. If such people come back, set `outcomes.linger` in churn.yml.'
+note_hole: '{count:,} subscribers of {month} who are missing from {later} are back in {back}, so that extract seems
+  to have been incomplete. They now count as stayers of {month}.'
+note_returned: '{count:,} of the leavers of {month} are back in {back}. They still count as leavers of {month}, and
+  start anew.'
+note_no_id_matches: No id of {month} is in {later}, so who left stays unknown. Check that the ids kept their
+  leading zeros and their form, and load the faulty month again with --replace.
+note_nobody_absent: Nobody of {month} is missing from {later}, so these extracts do not show who left, and {month}
+  stays unknown.
+note_other_horizon: The file of outcomes for {month} was given for a horizon of {given}, which is now {horizon}, so
+  it does not count. Give one for the new horizon to `churn outcomes` with --replace.
+note_unmatched_leavers: The extract of {month} lacks {count:,} of the listed leavers.
+note_unmatched_file: The extract of {month} lacks {count:,} of the labelled ids.
+note_unnamed: The file says nothing of {count:,} subscribers of {month}, who stay unknown.
+note_log_hole: The log '{log}' has no event from {first} to {last}. If events are missing there, some subscribers
+  seem silent who were not.
+note_left_early: '{count:,} subscribers of {month} left within the gap, before a campaign could act. They count neither way.'
+note_excluded: '{count:,} more subscribers of {month} left for an excluded reason ({reasons}). They count neither way.'
+note_gap_undated: '{month} has no month or no ids, which `outcomes.gap` needs. Load it with --month and --id.'
+note_unpaired_labels: 'The labels of {month} are not used: they say who left during a month, and pairing them with
+  the month before needs --month and --id.'

@@ -1,0 +1,74 @@
+# The target list, the campaigns and their results.
+top_no_campaign: 尚无同时记录了联系名单和结果的活动。
+top_net: 迄今 {count} 次活动的净回报及其 95% 区间：{net}。
+top_kept: 留住用户 {kept}。
+top_worth: 其价值为 {revenue}，联系成本为 {cost}。
+top_month: '{month}单月：{net}。'
+top_expected: 按迄今的效果，预计净回报 {value}（{low} 至 {high}）。
+
+now_empty_list: 维系名单为空。
+now_call: 请联系 {subscribers} 位用户中的 {targets} 位。
+now_expect: 若不加维系，其中约 {leavers} 位会离网，占全部预计离网用户的 {share}；同样人数的随机名单只能覆盖约 {random} 位。
+steps: 步骤
+step_call_probability: 按 targets 文件自上而下联系，每行都附有原因。
+step_call_profit: 按 targets 文件自上而下联系。名单按预计收益排序，每行都附有原因。
+step_call_uplift: 请从上到下联系名单中的用户。优惠最能留住的用户排在最前。
+step_offers: 向每位用户提供其所在行注明的优惠：
+step_consensus: 前 {count} 位由四个模型一致选出。
+step_control: 不要联系 control 文件中的 {count} 位用户。他们是对照组，用于检验维系效果。
+step_record: 登记实际联系过的用户：
+step_recorded: 已登记 {count} 位实际联系的用户。
+excluded_leavers: 已排除 {count} 位已离网用户。
+excluded_stayers: 已排除 {count} 位已知未离网的用户，以上数字也不含他们。
+excluded_do_not_contact: 已排除免打扰名单中的 {count} 位用户。
+excluded_cooling_off: 已排除近期维系活动涉及的 {count} 位用户。
+short: 预算 {budget} 个名额，名单用了 {targets} 个。
+short_profit: 名单只包含预计收益为正的用户。
+short_votes: 名单只包含得票不少于 {votes} 票的用户。
+short_profit_and_votes: 名单只包含得票不少于 {votes} 票且预计收益为正的用户。
+short_excluded: 没有更多可联系的用户。
+short_cost: 成本上限不允许再增加。
+short_uplift: 名单只包含预计能被优惠留住的用户。
+excluded_second_lines: 同一家庭的其他 {count} 个号码未列入名单。
+expected_return: 预计净回报
+by_measured_effect: 按迄今测得的效果
+ranking_untested: 按风险排序。随机抽取且结果已知的用户太少，尚无法检验增益树。
+ranking_same: 按风险排序。从 {cases:,} 位随机抽取的用户学到的增益树不会改变名单。
+ranking_not_better: 按风险排序。在 {cases:,} 位随机抽取的用户上检验，增益树每千人多留住 {more} 人，达到 {margin} 人才算超出偶然。
+ranking_uplift: 按增益排序。在 {cases:,} 位随机抽取的用户上检验，比按风险排序每千人多留住 {more} 人，超过 {margin} 人即非偶然。
+
+contacted: 实际联系
+of_listed: 名单共 {count} 位
+none_recorded: 未登记联系记录
+no_verdict: 该月没有联系记录，因此不评价维系效果。若名单已使用，请登记：
+effect_month: '{month}的维系活动'
+effect_pooled: '{count} 期活动合计'
+arm_targets: 目标组（{count}）
+arm_control: 对照组（{count}）
+effect: 图为离网率。对照组减目标组：{reduction} 个百分点（95% 置信区间 {low} 至 {high}）。
+verdict_fewer_left: 离网减少
+verdict_more_left: 离网增加
+verdict_no_clear_difference: 无明显差异
+verdict_too_small: 样本太小，无法判断
+control_needed: 要测出离网率四分之一的变化，对照组累计约需 {count} 人。
+accepted: 接受率
+kept: 留住的用户
+revenue_kept: 留住的收入
+cost: 成本
+net_return: 净回报
+unnamed_offer: （未命名）
+pay_note: 目标组与对照组按抽取时的分组比较。小字为 95% 区间。
+pay_offers: 每种优惠有各自的对照组，因此各优惠之和未必等于总数。
+pay_assumed: ≈ 表示成本含有对接受人数的假设：请在联系记录中加入 accepted 列。
+pay_no_value: 要看到收入，请在 churn.yml 中设置 data.value。
+pay_no_cost: 要看到成本，请在 churn.yml 中设置 campaign.contact_cost 和各优惠的成本。
+uplift_share: 占抽取人数
+uplift_effects: 各优惠的效果
+uplift_note: 在未参与选择规则的用户上测得，只适用于与被抽取者相似的用户。
+
+uplift_rule: '{rule}（占用户的 {share}）：'
+uplift_or_missing: （{condition} 或 {missing}）
+uplift_keeps: '{offer}：每 100 人多维系 {count} 人，95% 置信区间 {low} 至 {high}'
+uplift_drives_away: '{offer}：每 100 人多离网 {count} 人，95% 置信区间 {low} 至 {high}'
+uplift_unclear: '{offer}：没有明确效果，每 100 人多维系人数的 95% 置信区间为 {low} 至 {high}'
+uplift_unmeasured: '{offer}：在这些用户中试验的人数不足'

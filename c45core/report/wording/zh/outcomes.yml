@@ -1,0 +1,16 @@
+# Notes on how outcomes were derived.
+note_skipped: 缺少 {months} 的数据。如有该数据请载入；依赖它的离网结果仍按未知处理。
+note_lingering: '{month} 的 {of:,} 位用户中有 {count:,} 位此前已登记为离网。他们不进入名单，也不计入离网或在网人数。若这类用户会恢复在网，请在 churn.yml 中设置 outcomes.linger。'
+note_hole: '{month} 的用户中有 {count:,} 位不在 {later} 的数据里，却在 {back} 重新出现，看来该月数据不完整。他们已改记为 {month} 的在网用户。'
+note_returned: '{month} 的离网用户中有 {count:,} 位在 {back} 回网。他们仍记为 {month} 的离网用户，回网后重新计算。'
+note_no_id_matches: '{month} 的用户标识无一出现在 {later}，离网结果按未知处理。请检查标识的前导零和格式，并用 --replace 重新载入有误的月份。'
+note_nobody_absent: '{month} 的用户全部仍在 {later} 的数据里，无法据此判断谁已离网，{month} 的结果按未知处理。'
+note_other_horizon: '{month} 的离网结果文件对应 {given} 个月的预测期，而当前为 {horizon} 个月，因此未采用。请用 churn outcomes --replace 提供新的文件。'
+note_unmatched_leavers: 离网名单中有 {count:,} 位不在 {month} 的数据里。
+note_unmatched_file: 离网结果文件中有 {count:,} 个标识不在 {month} 的数据里。
+note_unnamed: 离网结果文件未提及 {month} 的 {count:,} 位用户，他们的结果按未知处理。
+note_log_hole: 日志“{log}”在 {first} 至 {last} 之间没有任何记录。若记录有缺失，部分用户会被误判为沉默。
+note_left_early: '{month} 有 {count:,} 位用户在间隔期内离网，来不及维系，不计入离网或在网人数。'
+note_excluded: '{month} 另有 {count:,} 位用户因排除的原因（{reasons}）离网，不计入离网或在网人数。'
+note_gap_undated: '{month} 没有月份或用户标识，无法使用 outcomes.gap。请用 --month 和 --id 载入。'
+note_unpaired_labels: '{month} 的标签未被使用：它们表示当月是否离网，需要 --month 和 --id 才能与上月数据对应。'
