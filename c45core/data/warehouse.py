@@ -15,7 +15,7 @@ from c45core.engine.database import LocalDatabase
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from c45core.data.demo import DEMO_ID, DemoWorld
 from c45core.data.warehouse import FORMAT_VERSION
 from tests.commands import TypedChurn
 
-LAST_RELEASED_FORMAT = 1
+LAST_RELEASED_FORMAT = 2
 
 if FORMAT_VERSION <= LAST_RELEASED_FORMAT:
     sys.exit(f"Format {FORMAT_VERSION} is released.")
