@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from typing import Literal, Self
 
 from c45core.campaign.settings import CampaignSettings
@@ -99,3 +100,11 @@ def forget_other_file(db: Database, snapshot: Snapshot) -> None:
 def record_campaign(db: Database, campaign: Campaign, snapshot: Snapshot) -> None:
     record = {"fingerprint": snapshot.fingerprint, "summary": json.dumps(asdict(campaign))}
     db.local.store_records("campaigns", {"month": campaign.month}, [record])
+
+
+def record_delivery(db: Database, month: str) -> None:
+    """Note that the month's list has reached those who call. A month without targets has nothing to note."""
+    campaign = read_campaign(db, month)
+    if campaign and campaign.targets and not db.local.records("delivered_lists", month=month):
+        now = datetime.now(UTC).replace(tzinfo=None)
+        db.local.store_records("delivered_lists", {"month": month}, [{"delivered_at": now}])
