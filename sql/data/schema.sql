@@ -235,6 +235,12 @@ create table draws (
     is_control boolean not null
 );
 
+-- One row for each month whose target list was sent to another database. Such a list counts as used.
+create table delivered_lists (
+    month varchar not null,
+    delivered_at timestamp not null  -- UTC, of the first delivery
+);
+
 -- One row for each subscriber who was really contacted in a month.
 create table contacts (
     month varchar not null,
