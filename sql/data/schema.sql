@@ -43,7 +43,8 @@ create table logs (
     name varchar not null,
     "table" varchar,
     stored_columns struct(name varchar, type varchar, has_strays boolean) [] not null,
-    is_monthly boolean not null  -- its rows name a month, and count as of its last day
+    is_monthly boolean not null,  -- its rows name a month, and count as of its last day
+    spans struct("first" timestamp, "last" timestamp) []  -- of each delivery whose events have times of day
 );
 
 -- One row for each day that a log covers, with or without events.
@@ -61,7 +62,8 @@ create table log_summaries (
     "table" varchar not null,
     basis varchar not null,
     sums varchar[] not null,  -- the numeric columns that have values
-    kinds struct("column" varchar, "value" varchar, subscribers bigint) [] not null
+    kinds struct("column" varchar, "value" varchar, subscribers bigint) [] not null,
+    has_means boolean  -- its table also has what a mean and a last value need
 );
 
 -- One row for each leaver who counts neither way: gone within the gap, or for an excluded reason.

@@ -1,6 +1,10 @@
 -- The next run derives the outcomes again, by today's rules. What was confirmed stays confirmed.
 update outcome_months set basis = '';
 
+-- The next run sums up the months of each log again, with what a mean and a last value need.
+alter table logs add column spans struct("first" timestamp, "last" timestamp) [];
+alter table log_summaries add column has_means boolean;
+
 -- Earlier releases kept no record of what they delivered.
 create table delivered_lists (
     month varchar not null,
