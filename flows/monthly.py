@@ -5,6 +5,7 @@ from c45core.data.snapshots import list_snapshots, snapshot_named
 from c45core.errors import InputError
 from c45core.models.versions import list_versions, staleness
 from c45core.outcomes.months import list_outcomes
+from c45core.outcomes.settings import LabelMeaning
 from c45core.reading.database_source import DatabaseSource
 from c45core.tree.model import Mode
 from flows.deliver import deliver
@@ -20,6 +21,7 @@ from flows.tracking.registry import Registry
 from flows.train import train
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
+from flows.workspace.remembering import remembering_outcome_flags
 from flows.workspace.settings import Models, ReadingFlags
 from flows.workspace.standing import is_settled, state_of
 
@@ -41,6 +43,8 @@ def monthly(
     silent_months: int | None = None,
     trends: bool | None = None,
     eligible: str | None = None,
+    horizon: int | None = None,
+    label_means: LabelMeaning | None = None,
 ) -> Summary:
     """Take a month from its extract to its target list and report.
 
@@ -60,27 +64,38 @@ def monthly(
         silent_months: Whoever shows no activity for so many months has left. The workspace remembers it.
         trends: Set each column against the subscriber's own earlier months. Remembered too.
         eligible: A condition on who can still be saved, such as spend > 0. Remembered too; empty lifts it.
+        horizon: Churn is leaving within so many months after a snapshot. Remembered too.
+        label_means: Whether the label marks those who leave after the row's month, or during it.
+            Remembered too.
     """
     with checked_turn("monthly", locals()) as ws:
         folder = str(ws.root)
         summary = Summary()
-        ws.remember_flag("outcomes", "silent_months")
-        ws.remember_flag("data", "trends")
-        if files or database or ws.settings.source:
-            summary.extend(
-                ingest(
-                    files, month, reading, database, default_month, replace, confirm, True, workspace=folder
+        with remembering_outcome_flags(ws):
+            if files or database or ws.settings.source:
+                summary.extend(
+                    ingest(
+                        files,
+                        month,
+                        reading,
+                        database,
+                        default_month,
+                        replace,
+                        confirm,
+                        True,
+                        workspace=folder,
+                    )
                 )
-            )
-            month = summary.data["month"]
-            name_run(summary.data["month"])
-        elif confirm:
-            summary.extend(outcomes(confirm=True, workspace=folder))
-        else:
-            summary.extend(derive_outcomes(ws, confirm=False))
-            summary.extend(measure_results(ws))
-        summary.extend(check_settings(ws, month))
-        # Only now is it known to name the right columns, even of an extract that was too large to try first.
+                month = summary.data["month"]
+                name_run(summary.data["month"])
+            elif confirm:
+                summary.extend(outcomes(confirm=True, workspace=folder))
+            else:
+                summary.extend(derive_outcomes(ws, confirm=False))
+                summary.extend(measure_results(ws))
+            summary.extend(check_settings(ws, month))
+        # Only now is the input accepted, even an extract that was too large to try first.
+        ws.remember_flag("data", "trends")
         ws.remember_flag("data", "eligible")
         summary.extend(retire_stale_champion(ws))
 

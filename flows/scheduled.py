@@ -18,6 +18,7 @@ from pydantic import BaseModel, ConfigDict
 from c45core.data.ingest import months_in
 from c45core.data.snapshots import list_snapshots
 from c45core.errors import InputError, SettingsError
+from c45core.outcomes.settings import LabelMeaning
 from c45core.reading.months import month_in_name, parse_month
 from c45core.tree.model import Mode
 from flows.contacts import contacts
@@ -33,6 +34,7 @@ from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
 from flows.workspace.inbox import Arrival, Kind, arrivals, finish_moves, put_away, settled_arrivals
 from flows.workspace.loading import current_contract
+from flows.workspace.remembering import remembering_outcome_flags
 from flows.workspace.settings import Models, ReadingFlags
 
 
@@ -51,6 +53,8 @@ class RunOptions(BaseModel):
     silent_months: int | None = None
     trends: bool | None = None
     eligible: str | None = None
+    horizon: int | None = None
+    label_means: LabelMeaning | None = None
 
 
 @dataclass(frozen=True, order=True)
@@ -199,7 +203,8 @@ def _take(ws: Workspace, lot: Lot, files: list[Arrival], options: RunOptions) ->
     elif lot.kind is Kind.contacts:
         summary = contacts(paths[0], lot.month, workspace=root)
     else:
-        summary = outcomes(paths[0], lot.month, options.replace, options.confirm, workspace=root)
+        with remembering_outcome_flags(ws):  # A list of leavers is recorded for this run's horizon.
+            summary = outcomes(paths[0], lot.month, options.replace, options.confirm, workspace=root)
     if not set(arrivals(ws.inbox)).issuperset(files):
         raise InputError(
             "It changed while it was being loaded, so the month may be incomplete. "

@@ -8,6 +8,8 @@ from c45core.data.conditions import check_condition
 from c45core.reading.months import add_months
 from c45core.settings import Section, setting
 
+LabelMeaning = Literal["will_leave", "left_this_month"]
+
 
 class OutcomeSettings(Section):
     model_config = ConfigDict(coerce_numbers_to_str=True)
@@ -31,7 +33,7 @@ class OutcomeSettings(Section):
     exclude: list[str] = setting(
         [], "Leavers with one of these reasons, such as bad debt, count neither way."
     )
-    label_means: Literal["will_leave", "left_this_month"] = setting(
+    label_means: LabelMeaning = setting(
         "will_leave",
         "will_leave: the label tells what happened after its row's month. "
         "left_this_month: it is paired with the subscriber's row of the month before.",

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from c45core.errors import InputError
+from c45core.outcomes.settings import LabelMeaning
 from c45core.reading.database_source import DatabaseSource
 from flows.cli import options as o
 from flows.cli.groups import command, database_source
@@ -28,6 +29,17 @@ def run(
     models: o.Members = None,
     out: Annotated[Path | None, o.flag("--out", "FILE", o.OUT)] = None,
     min_votes: o.MinVotes = None,
+    horizon: Annotated[
+        int | None, o.flag("--horizon", "N", "Churn is leaving within N months. Default: 1.", o.DATA)
+    ] = None,
+    label_means: Annotated[
+        LabelMeaning | None,
+        Option(
+            "--label-means",
+            help="Whether the label marks those who leave after the row's month, or during it.",
+            rich_help_panel=o.DATA,
+        ),
+    ] = None,
     silent_months: Annotated[
         int | None, o.flag("--silent-months", "N", "Whoever shows no activity for N months has left.", o.DATA)
     ] = None,
@@ -50,6 +62,7 @@ def run(
     options: dict[str, Any] = {"reading": reading, "mode": mode, "models": models, "out": out and str(out)}
     options |= {"min_votes": min_votes, "replace": replace, "confirm": confirm}
     options |= {"silent_months": silent_months, "trends": trends, "eligible": eligible}
+    options |= {"horizon": horizon, "label_means": label_means}
     try:
         if not files and database is None and arrivals(ws.inbox):
             summary = _call("scheduled", ws, month=month, options=options)

@@ -30,6 +30,7 @@ from flows.workspace.delivering import check_delivery, destination_of
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, rehearse
 from flows.workspace.log_loading import LogRequest, rehearse_log
+from flows.workspace.remembering import with_pending_flags
 from flows.workspace.settings import Engine, ReadingFlags, flags_of
 from flows.workspace.trial_loading import TrialRequest, rehearse_trial
 
@@ -40,7 +41,7 @@ CHECKED = "checked_ids"
 def checked_turn(flow: str, parameters: Mapping[str, Any]) -> Iterator[Workspace]:
     """How every run begins: its parameters are checked, and it has its turn in a workspace that exists."""
     parameters = {**parameters, **dict(parameters.get("options") or {})}
-    ws = Workspace.locate(parameters["workspace"], flags_of(**parameters))
+    ws = Workspace.locate(parameters["workspace"], with_pending_flags(flags_of(**parameters)))
     if ws.visit.has_turn:
         yield ws
         return
@@ -62,11 +63,13 @@ def checked_turn(flow: str, parameters: Mapping[str, Any]) -> Iterator[Workspace
 
 def _scheduled(ws: Workspace, out: str | None = None, **_: Any) -> None:
     _refuse_mixing(ws)
+    _refuse_other_horizon(ws)
     _check_out(out)
 
 
 def _monthly(ws: Workspace, out: str | None, **parameters: Any) -> None:
     _refuse_mixing(ws)
+    _refuse_other_horizon(ws)
     request = LoadRequest.of(ws, **parameters)
     _check_out(out, request.files)
     if request.sources:
@@ -286,6 +289,15 @@ def _refuse_mixing(ws: Workspace) -> None:
         raise InputError(
             f"{ws.root} holds the demo's synthetic subscribers. Delete it, or name another folder with "
             "--workspace."
+        )
+
+
+def _refuse_other_horizon(ws: Workspace) -> None:
+    horizon, silence = ws.flags["outcomes"]["horizon"], ws.settings.outcomes.silent_months
+    if silence and horizon not in (None, silence):
+        raise InputError(
+            f"--horizon {horizon} cannot be used here. Outcomes come from a silence of {silence} month(s), "
+            f"which is also the horizon. Leave out --horizon, or use --silent-months {horizon}."
         )
 
 

@@ -11,7 +11,7 @@ from c45core.data.contract import Contract
 from c45core.delivery.destination import Destination
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
 from c45core.models.settings import CompanionSettings, TrainingSettings
-from c45core.outcomes.settings import OutcomeSettings
+from c45core.outcomes.settings import LabelMeaning, OutcomeSettings
 from c45core.reading.database_source import DatabaseSource
 from c45core.reading.options import Reading
 from c45core.settings import Section, setting
@@ -161,12 +161,14 @@ def flags_of(
     silent_months: int | None = None,
     trends: bool | None = None,
     eligible: str | None = None,
+    horizon: int | None = None,
+    label_means: LabelMeaning | None = None,
     **_: Any,
 ) -> Layer:
     """A flow's parameters in the shape of churn.yml."""
     data = (reading or ReadingFlags()).as_layer() | {"trends": trends, "eligible": eligible}
     return {
-        "outcomes": {"silent_months": silent_months},
+        "outcomes": {"silent_months": silent_months, "horizon": horizon, "label_means": label_means},
         "data": data,
         "training": {"mode": mode},
         "models": models,
