@@ -1,5 +1,6 @@
 """The deliver flow: a month's targets or scores go to a table that the CRM reads."""
 
+from c45core.campaign.record import record_delivery
 from c45core.data.snapshots import snapshot_named
 from c45core.delivery.destination import Destination, What
 from c45core.delivery.shipments import issued_scoring
@@ -49,6 +50,7 @@ def write_rows(ws: Workspace, destination: Destination, month: str | None) -> Su
                 receipt = send(destination, shipment, db.local.stream(shipment.select))
             except DatabaseOutage as outage:
                 raise ServiceError.like(outage) from None
+        record_delivery(db, month)  # The scores mark the targets too.
     text = f"{month}: {counted(shipment.rows, destination.what.removesuffix('s'))} to {destination}"
     if receipt.replaced > 0:
         text += f", in place of {counted(receipt.replaced, 'row')}"
@@ -64,6 +66,6 @@ def write_rows(ws: Workspace, destination: Destination, month: str | None) -> Su
     if is_stale:
         summary.warnings.append(
             f"The data of {month} has changed since it was scored. For fresh rows, run `churn score --month "
-            f"{month}` and deliver again."
+            f"{month}` and deliver again. A target list that was delivered stays as it is."
         )
     return summary
