@@ -11,6 +11,7 @@ from flows.runtime.processes import free_port, start_prefect
 from tests.extracts import DESCRIPTION, write_extract
 from tests.in_process import Churn, environment
 from tests.loading import Loader
+from tests.mariadb import find_server, running_mariadb
 from tests.needs import require
 from tests.postgres import find_programs, running_postgres
 from tests.stored_months import Store
@@ -73,7 +74,26 @@ def postgres_url():
 @pytest.fixture
 def postgres(postgres_url, monkeypatch):
     """The server's URL without its password, which is in the environment."""
-    url = sa.make_url(postgres_url)
+    return _with_password_in_environment(postgres_url, monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def mariadb_url():
+    """A SQLAlchemy URL, with its password."""
+    program = find_server()
+    require(program, "needs MariaDB's server (mariadbd)")
+    with running_mariadb(program) as url:
+        yield url
+
+
+@pytest.fixture
+def mariadb(mariadb_url, monkeypatch):
+    """The server's URL without its password, which is in the environment."""
+    return _with_password_in_environment(mariadb_url, monkeypatch)
+
+
+def _with_password_in_environment(address, monkeypatch):
+    url = sa.make_url(address)
     monkeypatch.setenv(PASSWORD_VARIABLE, url.password)
     return url._replace(password=None).render_as_string()
 

@@ -1,6 +1,5 @@
 """Where a month is delivered, and what of it."""
 
-import os
 from typing import Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -9,9 +8,6 @@ from c45core.reading.database_source import PASSWORD_VARIABLE, check_url
 from c45core.settings import Section, setting
 
 What = Literal["targets", "scores"]
-
-# For a CRM that does not share the password of the database which is read.
-OWN_PASSWORD_VARIABLE = "CHURN_CRM_PASSWORD"
 
 
 class Destination(Section):
@@ -30,7 +26,3 @@ class Destination(Section):
 
     def __str__(self) -> str:
         return f"{self.table} at {self.url.partition('?')[0]}"
-
-
-def password_variable() -> str:
-    return OWN_PASSWORD_VARIABLE if os.environ.get(OWN_PASSWORD_VARIABLE) else PASSWORD_VARIABLE

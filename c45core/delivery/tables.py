@@ -1,36 +1,57 @@
 """The table that takes a shipment: made if there is none, and refused if it is not meant for one."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 from c45core.delivery.destination import Destination
 from c45core.delivery.shipments import ESSENTIAL, Kind, Shipment
 from c45core.errors import InputError
 from c45core.reading.names import name_key
+from c45core.reading.table_names import resolve_table
 
 POSTGRES_NAME_BYTES = 63
-# Oracle and MySQL cannot compare or index their unbounded text.
+MYSQL = ("mysql", "mariadb")
+# MySQL's and MariaDB's storage engines that cannot undo a write.
+WITHOUT_TRANSACTIONS = {"myisam", "aria", "memory", "csv", "mrg_myisam", "archive"}
+# The server's defaults may be such an engine, and latin1.
+MYSQL_OPTIONS = {"engine": "InnoDB", "charset": "utf8mb4"}
+# Oracle and MySQL cannot index their unbounded text, and Oracle cannot even compare it. MySQL's usual
+# collations would take the ids `a` and `A` for one key.
 TYPES: dict[Kind, sa.types.TypeEngine] = {
-    "key": sa.Unicode(255).with_variant(sa.Text(), "postgresql"),
-    "text": sa.UnicodeText(),
+    "key": sa.Unicode(255)
+    .with_variant(sa.Text(), "postgresql")
+    .with_variant(sa.Unicode(255, collation="utf8mb4_bin"), *MYSQL),
+    "text": sa.UnicodeText().with_variant(sa.NVARCHAR(2000), "oracle"),
     "whole": sa.BigInteger(),
     "number": sa.Double(),
     "flag": sa.Boolean(),
 }
 
 
+def new_table(schema: str | None, name: str, shipment: Shipment) -> sa.Table:
+    """It has a primary key, without which a replicated database refuses to create it or to delete from it."""
+    columns = [sa.Column(column, TYPES[kind]) for column, kind in shipment.columns.items()]
+    key = sa.PrimaryKeyConstraint("month", shipment.id_name)
+    options: dict[str, Any] = {
+        f"{dialect}_{option}": value for dialect in MYSQL for option, value in MYSQL_OPTIONS.items()
+    }
+    return sa.Table(name, sa.MetaData(), *columns, key, schema=schema, **options)
+
+
 def prepare_table(connection: sa.Connection, destination: Destination, shipment: Shipment) -> sa.Table:
     """Return those of the table's columns that the shipment fills, each under the shipment's name as key."""
-    schema, _, name = destination.table.rpartition(".")
-    if not sa.inspect(connection).has_table(name, schema or None):
-        columns = [sa.Column(column, TYPES[kind]) for column, kind in shipment.columns.items()]
-        sa.Table(name, sa.MetaData(), *columns, schema=schema or None).create(connection)
+    schema, name = resolve_table(connection, destination.table)
+    new_table(schema, name, shipment).create(connection, checkfirst=True)
+    if connection.dialect.name in MYSQL:
+        _require_transactions(connection, destination, schema, name)
 
     def key(column: str) -> str:
         if connection.dialect.name == "postgresql":  # It cuts a long name short without a word.
             column = column.encode()[:POSTGRES_NAME_BYTES].decode(errors="ignore")
         return name_key(column)
 
-    found = {key(one["name"]): one for one in sa.inspect(connection).get_columns(name, schema or None)}
+    found = {key(one["name"]): one for one in sa.inspect(connection).get_columns(name, schema)}
     known = set(map(key, [*shipment.columns, *shipment.includable]))
     # Replacing the month's rows would wipe out whatever others keep in such a column.
     if foreign := [one["name"] for column, one in found.items() if column not in known]:
@@ -52,7 +73,20 @@ def prepare_table(connection: sa.Connection, destination: Destination, shipment:
             )
     taken = {column: found[key(column)] for column in shipment.filled if key(column) in found}
     columns = [sa.Column(one["name"], one["type"], key=column) for column, one in taken.items()]
-    return sa.Table(name, sa.MetaData(), *columns, schema=schema or None)
+    return sa.Table(name, sa.MetaData(), *columns, schema=schema)
+
+
+def _require_transactions(
+    connection: sa.Connection, destination: Destination, schema: str | None, name: str
+) -> None:
+    options = sa.inspect(connection).get_table_options(name, schema)
+    engine = options.get(f"{connection.dialect.name}_engine", "")
+    if engine.lower() in WITHOUT_TRANSACTIONS:
+        raise InputError(
+            f"{destination} uses the storage engine {engine}, which cannot undo a failed delivery. Nothing "
+            f"was written. Convert it with `alter table {name} engine = InnoDB`, or name another table with "
+            "--table: a new one is created."
+        )
 
 
 def _listed(names: list[str]) -> str:

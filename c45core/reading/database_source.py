@@ -1,5 +1,6 @@
 """Which table or query of another database is read."""
 
+import os
 from typing import TYPE_CHECKING, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from sqlalchemy import URL
 
 PASSWORD_VARIABLE = "CHURN_DB_PASSWORD"
+# For a CRM that does not share the password of the database with the extracts.
+CRM_PASSWORD_VARIABLE = "CHURN_CRM_PASSWORD"
 
 
 class DatabaseSource(Section):
@@ -31,8 +34,24 @@ class DatabaseSource(Section):
     def name(self) -> str:
         return self.table or "query"
 
+    @property
+    def password_variable(self) -> str:
+        return PASSWORD_VARIABLE
+
     def __str__(self) -> str:
         return f"{self.name} at {self.url.partition('?')[0]}"
+
+
+class CrmSource(DatabaseSource):
+    """A table or query of the CRM, which is read with the password that deliveries use."""
+
+    @property
+    def password_variable(self) -> str:
+        return crm_password_variable()
+
+
+def crm_password_variable() -> str:
+    return CRM_PASSWORD_VARIABLE if os.environ.get(CRM_PASSWORD_VARIABLE) else PASSWORD_VARIABLE
 
 
 def check_url(url: str) -> "URL":

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 from c45core.errors import InputError
 from c45core.reading.cells import Sheet, batches_of
 from c45core.reading.connections import database_failure, engine_for
-from c45core.reading.database_source import PASSWORD_VARIABLE, DatabaseSource, check_url
+from c45core.reading.database_source import DatabaseSource, check_url
 from c45core.reading.limits import check_columns
+from c45core.reading.table_names import resolve_table
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection
+    from sqlalchemy import Connection, Executable
 
 POSTGRES_DATES = (1082, 1114, 1184)  # date, timestamp, timestamptz
 
@@ -24,28 +25,32 @@ def read_database(source: DatabaseSource) -> Iterator[Sheet]:
     import sqlalchemy as sa  # slow to import, and most commands read no database
 
     url = check_url(source.url)
-    password = os.environ.get(PASSWORD_VARIABLE)
+    password = os.environ.get(variable := source.password_variable)
     if url.get_backend_name() == "sqlite" and not Path(url.database or "").is_file():
         raise InputError(f"There is no SQLite file {url.database}.")  # Connecting would create it.
     engine = engine_for(url, password)
-    schema, _, table = source.name.rpartition(".")
-    statement = (
-        sa.text(source.query.strip().rstrip(";").replace(":", r"\:"))
-        if source.query
-        else sa.select(sa.text("*")).select_from(sa.table(table, schema=schema or None))
-    )
     try:
         with engine.connect() as connection:
             if url.get_backend_name() == "postgresql":
                 _read_dates_as_text(connection)
+            statement = _statement(connection, source)
             result = connection.execution_options(yield_per=10_000).execute(statement)
             # The driver's own names: SQLAlchemy gives Oracle's in lower case.
             header = [column[0] for column in result.cursor.description]
             check_columns(str(source), len(header))
             yield Sheet(header, batches_of(enumerate(result, 1), len(header)))
     except sa.exc.SQLAlchemyError as error:
-        message = f"Could not read {source}. Check the address, the table or query, and {PASSWORD_VARIABLE}."
+        message = f"Could not read {source}. Check the address, the table or query, and {variable}."
         raise database_failure(error, message, password) from None
+
+
+def _statement(connection: "Connection", source: DatabaseSource) -> "Executable":
+    import sqlalchemy as sa
+
+    if source.query:
+        return sa.text(source.query.strip().rstrip(";").replace(":", r"\:"))
+    schema, table = resolve_table(connection, source.name)
+    return sa.select(sa.text("*")).select_from(sa.table(table, schema=schema))
 
 
 def _read_dates_as_text(connection: "Connection") -> None:

@@ -17,7 +17,7 @@ from c45core.delivery.shipments import (
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.reading.connections import engine_for
-from c45core.reading.database_source import DatabaseSource, check_url
+from c45core.reading.database_source import CrmSource, DatabaseSource, check_url
 from flows.workspace.configured import scores_rows
 from flows.workspace.folder import Workspace
 
@@ -41,6 +41,22 @@ def destination_of(ws: Workspace, database: DatabaseSource | None, what: What | 
             if problem["loc"] == ("table",)
             else problem["msg"].removeprefix("Value error, ")
         ) from None
+
+
+def crm_source(ws: Workspace, database: DatabaseSource | None) -> DatabaseSource | None:
+    """Contacts and leavers come from the CRM, unless churn.yml names that account only for the extracts."""
+    if database is None:
+        return None
+    source, deliver = ws.settings.source, ws.settings.deliver
+    account = _account(database)
+    if source and _account(source) == account and not (deliver and _account(deliver) == account):
+        return database
+    return CrmSource(**database.model_dump())
+
+
+def _account(database: DatabaseSource | Destination) -> tuple[object, ...]:
+    url = check_url(database.url)
+    return url.get_backend_name(), url.username, url.host, url.port, url.query.get("odbc_connect")
 
 
 def check_delivery(ws: Workspace, destination: Destination, month: str | None) -> None:

@@ -1,23 +1,26 @@
-"""A month's rows are replaced whole or not at all, on SQLite and on PostgreSQL."""
+"""A month's rows are replaced whole or not at all, on SQLite, PostgreSQL and MariaDB."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from uuid import uuid4
 
 import pytest
 import sqlalchemy as sa
 
-from c45core.delivery.destination import OWN_PASSWORD_VARIABLE, Destination
-from c45core.delivery.sending import BATCH_ROWS, send
+from c45core.delivery.destination import Destination
+from c45core.delivery.read_back import BATCH_ROWS
+from c45core.delivery.sending import send
 from c45core.delivery.shipments import TARGET_COLUMNS, Shipment
+from c45core.delivery.tables import new_table
 from c45core.errors import DatabaseOutage, InputError
-from c45core.reading.database_source import PASSWORD_VARIABLE
+from c45core.reading.database_source import CRM_PASSWORD_VARIABLE, PASSWORD_VARIABLE, DatabaseSource
+from c45core.reading.databases import read_database
 from tests.crm import execute
 
 ID = 'Kunden "Nr" (%s): 号'
 USUAL = ("month", "rank", "churn_probability", "model_version")
 DEFINITIONS = "month text, rank integer, churn_probability float, model_version text"
-IDS = ["007", "7", "12345678901234567890123", "1e3", "=1+1", "a'; drop table x --", "\\N", "甲\t乙"]
+IDS = ["007", "7", "12345678901234567890123", "1e3", "=1+1", "a'; drop table x --", "\\N", "甲\t乙", "a", "A"]
 
 
 @dataclass
@@ -26,14 +29,21 @@ class Crm:
     own_url: str  # with the password
     table: str
 
-    def send(self, month, ids, *, id_name=ID, included=(), **more):
+    def send(self, month, ids, *, id_name=ID, included=(), probability=0.5, **more):
         columns = {id_name: "key", **TARGET_COLUMNS, **dict.fromkeys(included, "text")}
         shipment = Shipment(month, 0, "", (id_name, *USUAL, *more), columns, ("region", "plan"))
-        rows = ((id, month, rank, 0.5, "1", *more.values()) for rank, id in enumerate(ids, 1))
+        rows = ((id, month, rank, probability, "1", *more.values()) for rank, id in enumerate(ids, 1))
         return send(Destination(url=self.url, table=self.table), shipment, rows)
 
     def create(self, columns):
-        execute(self.own_url, f"create table {self.table} ({columns})")
+        """Without a key, as earlier releases made it."""
+        statement = f"create table {self.table} ({columns})"
+        if self.url.startswith("mysql"):
+            execute(self.own_url, "set global innodb_force_primary_key = off")
+            execute(self.own_url, f"{statement} engine = InnoDB")
+            execute(self.own_url, "set global innodb_force_primary_key = on")
+        else:
+            execute(self.own_url, statement)
 
     def column(self, name):
         return [
@@ -51,7 +61,16 @@ def on_postgres(postgres, postgres_url):
     return Crm(postgres, postgres_url, f"public.calls_{uuid4().hex}")
 
 
-@pytest.fixture(params=["on_sqlite", pytest.param("on_postgres", marks=pytest.mark.slow)])
+@pytest.fixture
+def on_mariadb(mariadb, mariadb_url):
+    return Crm(mariadb, mariadb_url, f"calls_{uuid4().hex}")
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+@pytest.fixture(params=["on_sqlite", slow("on_postgres"), slow("on_mariadb")])
 def crm(request):
     return request.getfixturevalue(request.param)
 
@@ -98,6 +117,7 @@ def test_a_row_that_is_rejected_leaves_the_old_rows_and_is_not_quoted(crm):
     assert crm.column("id") == ["old"]
 
 
+@pytest.mark.parametrize("crm", ["on_sqlite", slow("on_postgres")], indirect=True)
 def test_an_interrupted_first_delivery_leaves_no_table(crm):
     def interrupted():
         yield "a"
@@ -107,6 +127,131 @@ def test_an_interrupted_first_delivery_leaves_no_table(crm):
         crm.send("2026-01", interrupted())
     with pytest.raises(sa.exc.DBAPIError, match=r"no such table|does not exist"):
         crm.column(ID)
+
+
+def test_a_new_table_has_a_key_on_month_and_id_and_takes_any_text(crm):
+    crm.send("2026-01", ["a"], reason_1="近三个月话费下降 ≥ 30% 📉")
+    assert crm.column("reason_1") == ["近三个月话费下降 ≥ 30% 📉"]
+    schema, _, name = crm.table.rpartition(".")
+    inspector = sa.inspect(sa.create_engine(crm.own_url, poolclass=sa.NullPool))
+    assert inspector.get_pk_constraint(name, schema or None)["constrained_columns"] == ["month", ID]
+
+
+@pytest.mark.slow
+def test_a_database_that_publishes_all_its_tables_takes_deliveries(on_postgres):
+    execute(on_postgres.own_url, "create publication everything for all tables")
+    try:
+        on_postgres.send("2026-01", ["a"])
+        assert on_postgres.send("2026-01", ["b"]).replaced == 1
+    finally:
+        execute(on_postgres.own_url, "drop publication everything")
+
+
+def test_oracle_gets_a_key_and_text_that_it_can_compare():
+    shipment = Shipment("2026-01", 0, "", ("id",), {"id": "key", **TARGET_COLUMNS, "region": "text"})
+    oracle = sa.make_url("oracle+oracledb://").get_dialect()()
+    ddl = str(sa.schema.CreateTable(new_table(None, "calls", shipment)).compile(dialect=oracle))
+    assert "CLOB" not in ddl and "offer NVARCHAR2(2000)" in ddl and "PRIMARY KEY (month, id)" in ddl
+
+
+def test_a_table_is_found_whatever_its_letter_case(crm):
+    crm.send("2026-01", ["old"])
+    shouted = replace(crm, table=crm.table.upper())
+    assert shouted.send("2026-01", ["new"]).replaced == 1
+    assert crm.column(ID) == ["new"]
+    with read_database(DatabaseSource(url=crm.url, table=shouted.table)) as sheet:
+        assert sheet.header[0] == ID and len(list(sheet.batches)) == 1
+
+
+@pytest.mark.slow
+def test_of_two_tables_that_differ_only_in_case_the_exact_name_decides(on_postgres):
+    for name in ("twins", '"Twins"'):
+        replace(on_postgres, table=name).create(f"id text, {DEFINITIONS}")
+    replace(on_postgres, table="Twins").send("2026-01", ["a"], id_name="id")
+    assert replace(on_postgres, table='"Twins"').column("id") == ["a"]
+    with pytest.raises(InputError, match="could mean 'Twins' or 'twins'"):
+        replace(on_postgres, table="TWINS").send("2026-01", ["a"], id_name="id")
+
+
+@pytest.mark.parametrize(
+    ("crm", "column", "definition", "value"),
+    [
+        ("on_sqlite", "region", "integer", "007"),
+        slow("on_postgres", "expected_effect", "numeric(3, 2)", 0.123),
+        slow("on_postgres", "value", "real", 1234567.89),
+        slow("on_postgres", "value", "money", 0.123),
+        slow("on_postgres", "region", "integer", "007"),
+        slow("on_postgres", "region", "date", "2026-01-31 10:30:00"),
+        slow("on_mariadb", "expected_effect", "numeric", 0.123),
+        slow("on_mariadb", "expected_effect", "integer", 0.123),
+        slow("on_mariadb", "expected_effect", "float", 0.123456789),
+        slow("on_mariadb", "expected_effect", "varchar(3)", 0.123),
+        slow("on_mariadb", "expected_profit", "decimal(9, 2) unsigned", -3.5),
+        slow("on_mariadb", "votes", "tinyint", 300),
+        slow("on_mariadb", "value", "double not null", None),
+        slow("on_mariadb", "reason_1", "varchar(5)", "calls fell by half"),
+        slow("on_mariadb", "reason_1", "text", "话费下降"),
+        slow("on_mariadb", "offer", "enum('data', 'discount')", "upgrade"),
+    ],
+    indirect=["crm"],
+)
+def test_a_column_that_would_change_a_value_is_refused_and_the_old_rows_stay(crm, column, definition, value):
+    crm.create(f"id text, {DEFINITIONS}, {column} {definition}")
+    execute(crm.own_url, f"insert into {crm.table} (id, month) values ('old', '2026-01')")
+    with pytest.raises(InputError, match=f"change the values of '{column}' "):
+        crm.send("2026-01", ["a", "b"], id_name="id", included=["region"], **{column: value})
+    assert crm.column("id") == ["old"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("columns", "fault"),
+    [("id varchar(3), month text", "values of 'id'"), ("id text, month varchar(4)", "kept 0 of the 2 rows")],
+)
+def test_an_id_or_month_that_would_be_cut_is_refused(on_mariadb, columns, fault):
+    on_mariadb.create(f"{columns}, rank integer, churn_probability double, model_version text")
+    with pytest.raises(InputError, match=fault):
+        on_mariadb.send("2026-01", ["0001", "0002"], id_name="id")
+    assert on_mariadb.column("id") == []
+
+
+@pytest.mark.parametrize("flag_type", ["boolean", "char(1)"])
+def test_columns_of_other_types_that_keep_the_values_are_accepted(crm, flag_type):
+    crm.create(
+        "id char(12), month char(7), rank varchar(9), churn_probability decimal(9, 6), model_version integer,"
+        f" value real, expected_profit numeric(9, 2), consensus {flag_type}, region numeric(6, 2), plan text"
+    )
+    values = {"value": 29.9, "expected_profit": -0.0, "consensus": True, "region": "120.0", "plan": None}
+    crm.send("2026-01", ["007"], id_name="id", included=["region", "plan"], probability=0.1234, **values)
+    assert float(crm.column("churn_probability")[0]) == 0.1234
+
+
+@pytest.mark.slow
+def test_a_table_that_cannot_undo_a_write_is_refused(on_mariadb):
+    execute(on_mariadb.own_url, f"create table {on_mariadb.table} (id text, {DEFINITIONS})")
+    with pytest.raises(InputError, match="storage engine MyISAM"):
+        on_mariadb.send("2026-01", ["a"], id_name="id")
+
+
+@pytest.mark.slow
+def test_a_view_takes_deliveries(on_mariadb):
+    on_mariadb.send("2026-01", ["old"], id_name="id")
+    execute(on_mariadb.own_url, f"create view {on_mariadb.table}_view as select * from {on_mariadb.table}")
+    replace(on_mariadb, table=f"{on_mariadb.table}_view").send("2026-01", ["new"], id_name="id")
+    assert on_mariadb.column("id") == ["new"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("crm", "option"),
+    [("on_postgres", "client_encoding=latin1"), ("on_mariadb", "charset=latin1")],
+    indirect=["crm"],
+)
+def test_a_connection_that_cannot_carry_the_text_is_refused(crm, option):
+    crm.send("2026-01", ["old"], id_name="id")
+    with pytest.raises(InputError, match="character set"):
+        replace(crm, url=f"{crm.url}?{option}").send("2026-01", ["a"], id_name="id", reason_1="话费下降")
+    assert crm.column("id") == ["old"]
 
 
 def test_a_locked_file_is_an_outage(on_sqlite):
@@ -142,6 +287,6 @@ def test_a_wrong_password_is_no_outage_and_the_crm_may_have_its_own(on_postgres,
         on_postgres.send("2026-01", ["a"])
     assert not isinstance(failure.value, DatabaseOutage)
     assert "not-the-secret" not in str(failure.value) + failure.value.__notes__[0]
-    monkeypatch.setenv(OWN_PASSWORD_VARIABLE, sa.make_url(on_postgres.own_url).password)
+    monkeypatch.setenv(CRM_PASSWORD_VARIABLE, sa.make_url(on_postgres.own_url).password)
     on_postgres.send("2026-01", ["a"])
     assert on_postgres.column(ID) == ["a"]

@@ -1,0 +1,105 @@
+"""Checking, before the commit, that the table holds the values that were sent.
+
+A database may round a number, cut a text or replace a character without an error. Which values survive
+depends on the column's type, its character set, the server's mode and any triggers, so the rows are read
+back. They are too many to keep, and come back in any order, so each column is compared by a checksum.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+from pandas.util import hash_array
+
+from c45core.delivery.destination import Destination
+from c45core.delivery.shipments import Kind, Shipment
+from c45core.errors import InputError
+
+BATCH_ROWS = 10_000
+NUMBER_TYPES = (sa.Integer, sa.Numeric, sa.Float)
+# How databases return a flag from a column of another type.
+FLAGS = {"t": 1, "true": 1, "1": 1, b"\1": 1, "f": 0, "false": 0, "0": 0, b"\0": 0}
+
+Row = Sequence[Any]
+
+
+class Checksums:
+    """One for each column of `table`. The order of the rows makes no difference."""
+
+    def __init__(self, table: sa.Table, shipment: Shipment) -> None:
+        self._functions = [_checksum_for(shipment.columns[column.key], column.type) for column in table.c]
+        self.totals = [0] * len(table.c)
+        self.rows = 0
+
+    def add(self, batch: Sequence[Row]) -> None:
+        self.rows += len(batch)
+        for place, values in enumerate(zip(*batch, strict=True)):
+            self.totals[place] = (self.totals[place] + self._functions[place](values)) % 2**64
+
+
+def require_unchanged(
+    connection: sa.Connection, destination: Destination, table: sa.Table, shipment: Shipment, sent: Checksums
+) -> None:
+    stored = Checksums(table, shipment)
+    # Without their types, which would have SQLAlchemy convert and round the values itself.
+    columns = [sa.type_coerce(column, sa.types.NullType()) for column in table.c]
+    query = sa.select(*columns).where(table.c["month"] == shipment.month)
+    for batch in connection.execute(query.execution_options(yield_per=BATCH_ROWS)).partitions():
+        stored.add(batch)
+    if stored.rows != sent.rows:
+        raise InputError(
+            f"{destination} kept {stored.rows:,} of the {sent.rows:,} rows under the month "
+            f"'{shipment.month}', so nothing was written. Check that the column 'month' is wide enough and "
+            "that no trigger removes rows, or name another table with --table: a new one is created."
+        )
+    changed = [
+        f"'{column.name}' ({_type_name(column, connection)})"
+        for column, before, after in zip(table.c, sent.totals, stored.totals, strict=True)
+        if before != after
+    ]
+    if changed:
+        raise InputError(
+            f"{destination} would round, cut or otherwise change the values of {', '.join(changed)}, so "
+            "nothing was written. Use double precision for numbers and wide enough Unicode columns for text, "
+            "or name another table with --table: a new one is created."
+        )
+
+
+def _type_name(column: sa.Column, connection: sa.Connection) -> str:
+    is_known = not isinstance(column.type, sa.types.NullType)
+    return column.type.compile(connection.dialect) if is_known else "of an unknown type"
+
+
+def _checksum_for(kind: Kind, column_type: sa.types.TypeEngine) -> Callable[[Iterable[Any]], int]:
+    """A value is unchanged if it means the same: 2 may come back as 2.00, and true as 1."""
+    if kind == "flag" or isinstance(column_type, sa.Boolean):
+        return lambda values: _of_numbers([FLAGS.get(value, value) for value in values])
+    if kind in ("whole", "number"):
+        return _of_numbers
+    if isinstance(column_type, NUMBER_TYPES):
+        return lambda values: _of_texts(map(_without_trailing_zeros, values))
+    if isinstance(column_type, sa.CHAR | sa.NCHAR):  # These pad their text with spaces.
+        return lambda values: _of_texts(value and value.rstrip(" ") for value in values)
+    return _of_texts
+
+
+def _of_numbers(values: Iterable[Any]) -> int:
+    try:
+        numbers = np.array(values, dtype=float)
+    except (ValueError, TypeError):  # The database has made something else of them, such as `$0.12`.
+        return _of_texts(values)
+    return int(hash_array(numbers + 0.0).sum())  # The addition turns -0.0 into 0.0.
+
+
+def _of_texts(values: Iterable[Any]) -> int:
+    return sum(hash(value if value is None else str(value)) for value in values)
+
+
+def _without_trailing_zeros(value: Any) -> str | None:
+    """Leading zeros stay, because the code 007 is not the number 7."""
+    if value is None:
+        return None
+    text = value if isinstance(value, str) else format(Decimal(str(value)), "f")
+    return text.rstrip("0").rstrip(".") if "." in text else text
