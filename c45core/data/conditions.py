@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Literal
 
+from c45core.data.condition_limits import check_tokens, check_tree, shortened, too_deep
 from c45core.errors import SettingsError
 from c45core.reading.names import find_name
 
@@ -34,7 +35,7 @@ class Condition:
     """`kinds` has the columns that it may name. One of no kind takes that of what it is compared with."""
 
     def __init__(self, text: str, kinds: Mapping[str, Kind | None], source_of: Callable[[str], str]) -> None:
-        self._text, self._known, self._source_of = text, kinds, source_of
+        self._text, self._known, self._source_of = shortened(text), kinds, source_of
         self.kinds: dict[str, Kind] = {}  # of the columns that it names
         tree = _parsed(text)
         self._settle(tree, "truth")
@@ -49,14 +50,17 @@ class Condition:
             return self._settle(node.this, wanted)
         if wanted == "text" and node.key in ("literal", "boolean", "neg"):
             # A code such as 415, or true, is stored as text.
-            text = node.name if node.is_string else node.sql().lower()
-            node.replace(exp.Literal.string(text))
+            if node.key == "literal":  # Replacing it would take time for each other value of its list.
+                node.set("this", node.name if node.is_string else node.name.lower())
+                node.set("is_string", True)
+            else:
+                node.replace(exp.Literal.string(node.sql().lower()))
             return None
         if (found := self._kind(node)) not in (None, wanted):
             raise SettingsError(
-                f"In the condition `{self._text}`, `{node.sql('duckdb')}` is a {found} where a {wanted} is "
-                "needed. Compare numbers with numbers and categories with 'text'. A date counts the days "
-                "before the month's end."
+                f"In the condition `{self._text}`, `{shortened(node.sql('duckdb'))}` is a {found} where a "
+                f"{wanted} is needed. Compare numbers with numbers and categories with 'text'. A date counts "
+                "the days before the month's end."
             )
         if node.key == "column":
             self.kinds[name := self._name(node)] = wanted
@@ -66,6 +70,9 @@ class Condition:
             kind = next(filter(None, [*own, *map(self._kind, operands)]), None) or "text"
             for operand in operands:
                 self._settle(operand, kind)
+        elif isinstance(node, exp.Connector):  # A long chain of `or` must not take a call for each link.
+            for operand in list(node.flatten(unnest=False)):
+                self._settle(operand, wanted)
         elif node.key in LOGIC | ARITHMETIC:
             for operand in operands:
                 self._settle(operand, wanted)
@@ -97,17 +104,24 @@ class Condition:
 def _parsed(text: str) -> "exp.Expr":
     import sqlglot  # slow to import, and most workspaces have no condition
 
+    shown = shortened(text)
     try:
+        check_tokens(text)
         (tree,) = sqlglot.parse(text, read="duckdb")
         assert tree is not None
-    except (sqlglot.errors.SqlglotError, ValueError, AssertionError, RecursionError) as error:
+    except SettingsError:
+        raise
+    except RecursionError:
+        raise too_deep(text) from None
+    except (sqlglot.errors.SqlglotError, ValueError, AssertionError) as error:
         place = next((f" at character {one['col']}" for one in getattr(error, "errors", ())), "")
-        raise SettingsError(f"The condition `{text}` cannot be read{place}. {REMEDY}") from None
+        raise SettingsError(f"The condition `{shown}` cannot be read{place}. {REMEDY}") from None
+    check_tree(text, tree)
     for node in tree.bfs():
         is_table = (node.key == "column" and node.args.get("table")) or (
             node.key == "in" and not node.expressions
         )
         if node.key not in ALLOWED or is_table or (node.key == "is" and node.expression.key != "null"):
-            what = "a subquery" if node.find(sqlglot.exp.Select) else f"`{node.sql('duckdb')}`"
-            raise SettingsError(f"The condition `{text}` holds {what}, which is not allowed. {REMEDY}")
+            what = "a subquery" if node.find(sqlglot.exp.Select) else f"`{shortened(node.sql('duckdb'))}`"
+            raise SettingsError(f"The condition `{shown}` holds {what}, which is not allowed. {REMEDY}")
     return tree

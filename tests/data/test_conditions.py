@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from c45core.data.conditions import Condition
+from c45core.data.conditions import Condition, check_condition
 from c45core.errors import InputError
 
 KINDS = {"Day Mins": "number", "calls": "number", "plan": "text", "ignored": None, "消费": "number"}
@@ -46,3 +46,43 @@ def test_a_condition_is_evaluated_under_the_warehouses_names(text, expected):
 def test_anything_else_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         Condition(text, KINDS, SOURCES.get)
+
+
+def alternatives(count):
+    return " or ".join(f"calls = {number}" for number in range(count))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (alternatives(1000), "more than 500"),
+        (alternatives(1000).replace(" or ", " and "), "more than 500"),
+        (alternatives(50_000), "longer than"),
+        ("(" * 1000 + "calls > 1" + ")" * 1000, "nested too deeply"),
+        ("not " * 1000 + "calls > 1", "cannot be read|nested too deeply"),
+        ("calls" + " + 1 - 1" * 400 + " > 1", "nested too deeply"),
+        ("calls" + " is null" * 400, "nested too deeply"),
+        ("date(" * 24 + "calls" + ")" * 24, "not allowed"),
+        ("array[" * 30 + "1" + "]" * 30, "not allowed"),
+    ],
+    ids=["or", "and", "length", "brackets", "not", "sum", "is", "types", "arrays"],
+)
+def test_a_condition_past_a_limit_is_refused_in_a_short_message_that_quotes_it(text, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        check_condition(text)
+    assert text[:50] in str(refusal.value) and len(str(refusal.value)) < 600
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        alternatives(500),
+        "(calls > 0 and " * 25 + "calls > 1" + ")" * 25,
+        "calls" + " + 1 - 1" * 45 + " > 1",
+        f"plan in ({', '.join(map(str, range(5000)))})",
+    ],
+    ids=["or", "brackets", "sum", "list"],
+)
+def test_a_condition_at_a_limit_is_evaluated(text):
+    sql = Condition(text, KINDS, SOURCES.get).sql
+    assert duckdb.sql(f"select {sql} from (select 2.0 as b, '415' as c)").fetchall() == [(True,)]
