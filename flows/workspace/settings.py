@@ -12,7 +12,7 @@ from c45core.delivery.destination import Destination
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
 from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.outcomes.settings import LabelMeaning, OutcomeSettings
-from c45core.reading.database_source import DatabaseSource
+from c45core.reading.database_source import DatabaseSource, check_url
 from c45core.reading.options import Reading
 from c45core.settings import Section, setting
 from c45core.tree.model import Mode
@@ -29,6 +29,8 @@ MLFLOW_VARIABLES = {
 
 
 class ScheduleSettings(Section):
+    model_config = ConfigDict(hide_input_in_errors=True)
+
     cron: str | None = setting(
         "0 6 2 * *", "When `churn serve` takes the inbox: minute hour day month weekday."
     )
@@ -53,6 +55,18 @@ class ScheduleSettings(Section):
         ge=1,
         le=65535,
     )
+    databases: list[str] = setting(
+        [],
+        "The URLs of database servers that a run started through Prefect may use, besides those under "
+        "`source` and `deliver`.",
+    )
+
+    @field_validator("databases")
+    @classmethod
+    def _without_passwords(cls, urls: list[str]) -> list[str]:
+        for url in urls:
+            check_url(url)
+        return urls
 
     @field_validator("timezone")
     @classmethod
