@@ -19,6 +19,7 @@ from flows.runtime.decorators import churn_flow, retried_step, step
 from flows.tracking.runs import Tracking
 from flows.workspace.checks import checked_turn
 from flows.workspace.configured import list_source, refresh
+from flows.workspace.delivering import crm_source
 from flows.workspace.folder import Workspace
 
 OUTCOMES_SHOWN = 6
@@ -51,7 +52,7 @@ def outcomes(
         database: A table or query to read, in place of a file.
     """
     with checked_turn("outcomes", locals()) as ws:
-        if (source := list_source(file, database)) is None:
+        if (source := list_source(file, crm_source(ws, database))) is None:
             summary = derive_outcomes(ws, confirm)
         else:
             summary = load_leavers(ws, source, month, label, positive, reason_column, replace, confirm)
