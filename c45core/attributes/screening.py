@@ -17,6 +17,8 @@ SUSPECT_AUC = 0.9
 MIN_SUBSCRIBERS = 20  # among fewer, an honest column can be perfect, or unique, by chance
 MIN_NUMBERED = 10
 MIN_CLASS = 5
+# A value marks leavers if this share of its subscribers left. A real flag has a few wrong or late entries.
+MARKING_RATE = 0.95
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,9 @@ def _measure(db: Database, columns: Sequence[Column], rows: int) -> dict[Column,
         for group in (alike[start : start + step] for start in range(0, len(alike), step)):
             sources = [column.source for column in group]
             subscribers = db.row("attributes/screened.subscribers", sources=sources)
-            for row in db.rows("attributes/screening", sources=sources, is_numeric=is_numeric):
+            for row in db.rows(
+                "attributes/screening", sources=sources, is_numeric=is_numeric, marking=MARKING_RATE
+            ):
                 column = group[row["attribute"]]
                 found[column] = row | {"filled_subscribers": subscribers[column.source]}
     return found
@@ -116,16 +120,16 @@ def _leak(figures: dict[str, Any]) -> tuple[Kind, str] | None:
     ):
         if its_left >= max(MIN_SUBSCRIBERS, 0.2 * left) and its_stayed <= 0.01 * min(its_left, stayed):
             return "leak", f"it gives the label away, being {which} only for those who left"
-    auc = figures["auc"]
+    auc, marked = figures["auc"], figures["marked_leavers"]
     if auc >= LEAK_AUC:
         return "leak", f"it gives the label away (AUC {auc:.3f} on its own)"
+    if marked >= max(MIN_SUBSCRIBERS, 0.5 * left) and figures["marked_stayers"] <= 0.01 * stayed:
+        return (
+            "leak",
+            f"it gives the label away, marking {marked / left:.0%} of the leavers and hardly any stayer",
+        )
     if auc >= SUSPECT_AUC:
         return "suspect", f"it predicts the label unusually well (AUC {auc:.3f} on its own)"
-    if figures["certain_leavers"] >= max(MIN_SUBSCRIBERS, 0.5 * left):
-        return (
-            "suspect",
-            f"some of its values occur only among leavers, {figures['certain_leavers'] / left:.0%} of them",
-        )
     return None
 
 

@@ -87,24 +87,29 @@ by_bins as (
         from scores
     )
     group by attribute
+),
+
+marked as (
+    select attribute, sum(bin_leavers) as leavers, sum(bin_cases - bin_leavers) as stayers
+    from bins
+    where bin_cases >= 10 and bin_leavers >= {{ marking }} * bin_cases
+    group by attribute
 )
 
 select
     variety.* exclude (all_cases, all_leavers),
     all_leavers as leavers,
     greatest(
-        by_bins.ordered_pairs / all_leavers / stayers,
+        by_bins.ordered_pairs / all_leavers / variety.stayers,
         {% if is_numeric %}
         -- A plain threshold needs no folds, and bins would blur it.
-        0.5 + abs((select sum(ordered_pairs) from ranked where ranked.attribute = variety.attribute) / all_leavers / stayers - 0.5),
+        0.5 + abs((select sum(ordered_pairs) from ranked where ranked.attribute = variety.attribute) / all_leavers / variety.stayers - 0.5),
         {% endif %}
         0.5
     )::double as auc,
-    (
-        select coalesce(sum(bin_leavers), 0)::bigint
-        from bins
-        where bins.attribute = variety.attribute and bin_cases >= 10 and bin_leavers >= 0.995 * bin_cases
-    ) as certain_leavers
+    coalesce(marked.leavers, 0)::bigint as marked_leavers,
+    coalesce(marked.stayers, 0)::bigint as marked_stayers
 from variety
 inner join by_bins using (attribute)
+left join marked using (attribute)
 order by attribute

@@ -72,6 +72,18 @@ def test_a_sample_finds_the_same_and_misses_no_rare_value(db, monkeypatch):
     assert kinds(screened(db, frame.assign(rare=(frame.index == 1) * 1.0))) == EXPECTED
 
 
+@pytest.mark.parametrize("values", [("YES", "NO"), (1.0, 0.0)])
+def test_a_value_that_marks_most_leavers_and_hardly_any_stayer_is_a_leak(db, values):
+    frame, chance = subscribers()[["id", "label"]], np.random.default_rng(1).random((3, 4_000))
+    marks = {
+        "most": np.where(frame.label, chance[0] < 0.6, False),
+        "with_errors": np.where(frame.label, chance[1] < 0.9, chance[1] < 0.005),
+        "dormant": np.where(frame.label, chance[2] < 0.8, chance[2] < 0.1),
+    }
+    frame = frame.assign(**{name: np.where(marked, *values) for name, marked in marks.items()})
+    assert kinds(screened(db, frame)) == {"most": "leak", "with_errors": "leak"}
+
+
 def test_keep_overrides(db):
     result = screened(db, subscribers(), keep=["STATUS", "score"])
     assert "status" in [column.name for column in result.kept]
@@ -101,7 +113,7 @@ def test_a_few_rows_prove_no_leak(db):
             "Churn Label",
             7043,
             1869,
-            {"Churn Value": "leak", "Churn Reason": "leak", "Churn Score": "suspect"}
+            dict.fromkeys(["Churn Value", "Churn Reason", "Churn Score"], "leak")
             | dict.fromkeys(["Count", "Country", "State"], "constant"),
         ),
         (
