@@ -1,5 +1,6 @@
 """The backtest flow: the months are replayed, each with only what was known at the time."""
 
+from c45core.attributes.screening import Finding
 from c45core.evaluation.backtest import BacktestMonth, replay_months
 from c45core.tree.model import Mode
 from flows.display.console import progress
@@ -64,9 +65,24 @@ def _summarise(months: list[BacktestMonth]) -> Summary:
             "trained_on": one.trained_on,
             "promoted": one.promoted,
             **figures_of(one.evaluation),
+            "left_out": [finding.column for finding in one.findings if finding.left_out],
         }
         for one in months
     ]
     title = "Each month as scored by a model that knew only the months before it"
     title += weighting(one.evaluation for one in months)
-    return Summary(tables=[Table(title, headers, rows, tuple(headers[:3]))], data={"months": records})
+    table = Table(title, headers, rows, tuple(headers[:3]))
+    return Summary(tables=[table], warnings=_screening_notes(months), data={"months": records})
+
+
+def _screening_notes(months: list[BacktestMonth]) -> list[str]:
+    """One note for each column, as the newest month's model worded it, with the months that it holds for."""
+    found: dict[tuple[str, str], dict[str, Finding]] = {}
+    for one in months:
+        for finding in one.findings:
+            found.setdefault((finding.column, finding.kind), {})[one.month] = finding
+    notes = []
+    for by_month in found.values():
+        scope = "" if len(by_month) == len(months) else f"For {len(by_month)} of the {len(months)} months, "
+        notes.append(f"{scope}{by_month[max(by_month)]}")
+    return notes

@@ -73,7 +73,8 @@ def find_version(ws: Workspace) -> str | None:
             if entry.tags.get("fingerprint") == planned.fingerprint:
                 model = read_model(ws.mlflow, db, version)
                 lacks_card = planned.scorecard_rows and model.scorecard is None
-                return None if model.holds_rare_values or lacks_card else version
+                is_obsolete = model.holds_rare_values or model.training.has_biased_split or lacks_card
+                return None if is_obsolete else version
     return None
 
 

@@ -62,20 +62,25 @@ def count_values(db: Database, table: str, columns: Sequence[Column]) -> dict[Co
     return {column: (row[column.source], row[f"{column.source}_is_code"]) for column in columns}
 
 
-def find_personal(
-    db: Database, table: str, inputs: Inputs, variety: Mapping[Column, tuple[int, bool]], has_ids: bool
+def measure_sharing(
+    db: Database, table: str, inputs: Inputs, variety: Mapping[Column, tuple[int, bool]]
 ) -> dict[Column, Sharing]:
+    """Describe each column of the extract that could be a code: text or whole numbers, of many values."""
+    bounds = {"rare": MIN_SHARING, "most": MAX_ROWS_OF_ONE}
+    return {
+        column: parsed(Sharing, db.row("attributes/personal.sharing", table=table, column=column, **bounds))
+        for column, (values, is_code) in variety.items()
+        if is_code and values >= MIN_RARE_VALUES / 2 and column.name in inputs.plain_columns
+    }
+
+
+def find_personal(codes: Mapping[Column, Sharing], has_ids: bool) -> dict[Column, Sharing]:
     """Return the columns whose values point to persons. The label plays no part."""
     found = {}
-    for column, (values, is_code) in variety.items():
-        if is_code and values >= MIN_RARE_VALUES / 2 and column.name in inputs.plain_columns:
-            bounds = {"rare": MIN_SHARING, "most": MAX_ROWS_OF_ONE}
-            sharing = parsed(
-                Sharing, db.row("attributes/personal.sharing", table=table, column=column, **bounds)
-            )
-            is_panel = not has_ids and sharing.is_even and sharing.values >= MIN_PEOPLE
-            if (sharing.is_mostly_rare or is_panel) and (not column.is_numeric or _are_ids(sharing)):
-                found[column] = sharing
+    for column, sharing in codes.items():
+        is_panel = not has_ids and sharing.is_even and sharing.values >= MIN_PEOPLE
+        if (sharing.is_mostly_rare or is_panel) and (not column.is_numeric or _are_ids(sharing)):
+            found[column] = sharing
     return found
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from c45core.attributes.screening import Finding
 from c45core.data.contract import Contract
 from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.evaluation.judging import judge
+from c45core.evaluation.judging import EvaluationRows, judge
 from c45core.evaluation.new_model import train_model
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
@@ -25,6 +26,7 @@ class BacktestMonth:
     trained_on: tuple[str, ...]  # the months of the model that scored it
     promoted: bool  # that model was new
     evaluation: Evaluation | None  # None if the month lacks a column, leavers or stayers
+    findings: tuple[Finding, ...]  # of screening, for the model that scored it
 
 
 def replay_months(
@@ -56,9 +58,9 @@ def replay_months(
                 promoted = decide_promotion(db, challenger, champion, promotion, snapshot).promote
                 champion = challenger if promoted else champion
         if champion is not None:
-            can_score = champion.inputs.are_in(snapshot)
-            evaluation = judge(db, champion, snapshot, only_fold=None) if can_score else None
-            results.append(BacktestMonth(snapshot.name, champion.training.months, promoted, evaluation))
+            whole_month, learnt = EvaluationRows([snapshot], only_fold=None), champion.training
+            evaluation = judge(db, champion, whole_month) if champion.inputs.are_in(snapshot) else None
+            results.append(BacktestMonth(snapshot.name, learnt.months, promoted, evaluation, learnt.findings))
     if not results:
         raise failure or InputError(
             f"A backtest needs two months with known outcomes, at least {outcomes.months_to_wait} apart. "

@@ -1,18 +1,24 @@
-"""The guard on promotion: a challenger wins unless it is below the floor, or clearly the worse model."""
+"""The guard on promotion: a challenger wins a real comparison, or replaces a champion that cannot be used."""
 
 from dataclasses import replace
 
 from c45core.data.contract import MIN_SHARING, Contract
 from c45core.data.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
 from c45core.engine.database import Database
-from c45core.evaluation.comparison import why_not_judged
-from c45core.evaluation.judging import judge
+from c45core.evaluation.judging import EvaluationRows, judge
 from c45core.evaluation.metrics import LOSSES, METRIC_NAMES
 from c45core.evaluation.settings import PromotionSettings
+from c45core.evaluation.unseen import keep_seen, may_have_seen
 from c45core.models.document import ChurnModel
 from c45core.models.figures import Evaluation
+from c45core.models.preparation import MIN_CLASS_IN_FOLD
 from c45core.models.versions import Decision, list_versions, staleness
+from c45core.outcomes.months import outcomes_by_month
 from c45core.reading.names import find_name
+
+# Months are added to the comparison until they hold so many leavers, of whom about 30 are in the test set.
+# With fewer, a clearly worse model often wins by luck.
+LEAVERS_TO_COMPARE_ON = 200
 
 
 def decide_promotion(
@@ -22,65 +28,108 @@ def decide_promotion(
     settings: PromotionSettings,
     current: Snapshot | None = None,
 ) -> Decision:
-    """Judge both on the test subscribers of the challenger's newest month.
-
-    `current` is the snapshot that the winner will score, by default the newest.
-    """
-    snapshot = get_snapshot(db, challenger.training.months[-1])
+    """`current` is the snapshot that the winner will score, by default the newest."""
     current = current or current_series(list_snapshots(db))[-1]
-    new, old = (_figures(db, model, snapshot, challenger) for model in (challenger, champion))
-    value, rival = (figures.metrics[settings.metric] if figures else None for figures in (new, old))
-    name, sign = METRIC_NAMES[settings.metric], -1 if settings.metric in LOSSES else 1
-    where = f"on the test subscribers of {snapshot.name}"
-    won = Decision(True, "", settings.metric, snapshot.name, new.rows if new else 0, value, rival)
+    months = _newest_months(db, challenger, champion)
+    new, old = _evaluate_both(db, challenger, champion, months)
+    value, rival = (one.metrics[settings.metric] if one else None for one in (new, old))
+    months = months if old else [get_snapshot(db, name) for name in challenger.training.months]
+    span = months[0].name if len(months) == 1 else f"{months[0].name} to {months[-1].name}"
+    where = f"on the test subscribers of {span}"
+    won = Decision(True, "", settings.metric, months[-1].name, new.rows if new else 0, value, rival)
+    lost, shortfall = replace(won, promote=False), _shortfall(new, where, settings)
 
-    # If the newest month is too small to judge on, the floor is held against all the months trained on.
-    shortfall = _shortfall(
-        new or challenger.evaluation, where if new else "on the test subscribers", settings
-    )
-    warning = shortfall and f"{shortfall} Its scores may be little better than chance."
-
-    if champion is None:
-        is_first = {one.fingerprint for one in list_versions(db).values()} <= {
-            challenger.training.fingerprint
-        }
-        reason = "It is the first model." if is_first else "There was no champion."
-        return replace(won, reason=reason, warning=warning)
-    if challenger.inputs.are_in(current) != champion.inputs.are_in(current):
-        wins = challenger.inputs.are_in(current)
-        loser = "The old champion" if wins else "The new model"
-        reason = f"{loser} cannot score the columns of {current.name}."
-        return replace(won, promote=wins, reason=reason, warning=warning if wins else None)
-    if outdated := why_outdated(db, champion, challenger.contract):
-        return replace(won, reason=f"The old champion {outdated}.", warning=warning)
-    if not champion.inputs.are_in(snapshot):
-        reason = f"The old champion cannot score the columns of {snapshot.name}."
-        return replace(won, reason=reason, warning=warning)
-    if champion.training.holds_out and not challenger.training.holds_out:
-        return replace(won, promote=False, reason="The new model had too little data to be tested.")
-    # A champion that knows the answer would win every comparison.
-    if barred := _barred_columns(champion, challenger):
-        reason = f"The old champion uses '{barred[0]}', which is now left out or read otherwise."
-        return replace(won, reason=reason, warning=warning)
+    if replaced := _why_replaced(db, champion, challenger, current):
+        warning = shortfall and f"{shortfall} Its scores may be little better than chance."
+        return replace(won, reason=replaced, warning=warning)
+    if not challenger.inputs.are_in(current):
+        return replace(lost, reason=f"The new model cannot score the columns of {current.name}.")
     if shortfall:
-        return replace(won, promote=False, reason=shortfall)
-    if value is None or rival is None:
-        return replace(won, reason=f"{snapshot.name} has too few unseen subscribers to compare the two on.")
-    both = f"The new model's {name} is {value:.3f} against {rival:.3f} {where}"
-    if sign * (rival - value) > settings.margin:
-        return replace(
-            won, promote=False, reason=f"{both}: worse by more than the margin of {settings.margin:g}."
-        )
-    return replace(won, reason=f"{both}: within the margin of {settings.margin:g}, or better.")
+        return replace(lost, reason=shortfall)
+    if value is not None and rival is not None:
+        both = f"The new model's {METRIC_NAMES[settings.metric]} is {value:.3f} against {rival:.3f} {where}"
+        if (value - rival if settings.metric in LOSSES else rival - value) > settings.margin:
+            return replace(lost, reason=f"{both}: worse by more than the margin of {settings.margin:g}.")
+        return replace(won, reason=f"{both}: within the margin of {settings.margin:g}, or better.")
+    if champion and champion.evaluation and not _shortfall(champion.evaluation, where, settings):
+        return replace(lost, reason=_why_not_compared(challenger, span))
+    return replace(won, reason="The two cannot be compared, and the old champion never passed a test either.")
 
 
 def why_outdated(db: Database, model: ChurnModel, contract: Contract) -> str | None:
     """Say why a model cannot keep its place, however well it does."""
     if model.holds_rare_values:
         return f"holds values that fewer than {MIN_SHARING} subscribers share"
+    if model.training.has_biased_split:
+        return "was trained on a biased split, which kept look-alike subscribers together"
     if model.contract.eligible != contract.eligible:
         return "was trained under another condition of eligibility"
     return staleness(db)(model.training.sources)
+
+
+def _why_replaced(
+    db: Database, champion: ChurnModel | None, challenger: ChurnModel, current: Snapshot
+) -> str | None:
+    """Say why there is no champion that can be used."""
+    if champion is None:
+        others = {one.fingerprint for one in list_versions(db).values()} - {challenger.training.fingerprint}
+        return "There was no champion." if others else "It is the first model."
+    if not champion.inputs.are_in(current):
+        return f"The old champion cannot score the columns of {current.name}."
+    if not challenger.inputs.are_in(current):
+        return None  # Whatever its faults, the champion is the only one that can score the month.
+    if outdated := why_outdated(db, champion, challenger.contract):
+        return f"The old champion {outdated}."
+    # A champion that knows the answer would win every comparison.
+    if barred := _barred_columns(champion, challenger):
+        return f"The old champion uses '{barred[0]}', which is now left out or read otherwise."
+    return None
+
+
+def _why_not_compared(challenger: ChurnModel, span: str) -> str:
+    if not challenger.training.holds_out:
+        return "The new model had too little data to be tested."
+    return (
+        f"The two cannot be compared: {span} has too few leavers or stayers whom both can score and neither "
+        "learnt from. A later month, loaded with --month, will decide."
+    )
+
+
+def _newest_months(db: Database, challenger: ChurnModel, champion: ChurnModel | None) -> list[Snapshot]:
+    """The challenger's newest months that the champion can score, oldest first."""
+    outcomes, months, leavers = outcomes_by_month(db), [], 0
+    for snapshot in (get_snapshot(db, name) for name in reversed(challenger.training.months)):
+        if champion is None or leavers >= LEAVERS_TO_COMPARE_ON:
+            break
+        if champion.inputs.are_in(snapshot):
+            months.append(snapshot)
+            leavers += outcomes[snapshot.name].churned
+    return months[::-1]
+
+
+def _evaluate_both(
+    db: Database, challenger: ChurnModel, champion: ChurnModel | None, months: list[Snapshot]
+) -> tuple[Evaluation | None, Evaluation | None]:
+    """Evaluate both on the rows that neither saw. If there are too few, give the challenger's own test."""
+    if champion is None or not months or not challenger.training.holds_out:
+        return challenger.evaluation, None
+    folding = challenger.training.folding
+    seen = {
+        f"promotion_seen_{position}": month
+        for position, month in enumerate(months)
+        if may_have_seen(champion, month, folding)
+    }
+    rows = EvaluationRows(months, folding, without=[*seen])
+    with db.temporary(*seen):
+        for table, month in seen.items():
+            keep_seen(db, table, champion, month)
+        old = judge(db, champion, rows)
+        if old is None or min(old.churners, old.rows - old.churners) < MIN_CLASS_IN_FOLD:
+            return challenger.evaluation, None
+        is_own_test = not seen and len(months) == len(challenger.training.months)
+        if is_own_test and not why_outdated(db, challenger, challenger.contract):
+            return challenger.evaluation, old
+        return judge(db, challenger, rows), old
 
 
 def _barred_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]:
@@ -105,17 +154,3 @@ def _shortfall(figures: Evaluation | None, where: str, settings: PromotionSettin
         f"The new model's {METRIC_NAMES[settings.metric]} is {value:.3f} {where}, "
         f"{'beyond' if is_loss else 'below'} the floor of {settings.floor:g}."
     )
-
-
-def _figures(
-    db: Database, model: ChurnModel | None, snapshot: Snapshot, challenger: ChurnModel
-) -> Evaluation | None:
-    if model is None or why_not_judged(model, snapshot, challenger.training.folding):
-        return None
-    if (
-        model is challenger
-        and model.training.months == (snapshot.name,)
-        and not why_outdated(db, model, model.contract)
-    ):
-        return model.evaluation  # These are the very subscribers that it was tested on.
-    return judge(db, model, snapshot)

@@ -29,9 +29,9 @@ from c45core.tree.growing.gain_table import AttributeGain
 from c45core.tree.model import Tree
 from c45core.tree.using.conditions import tested_attributes
 from c45core.tree.using.rules import Rule, list_rules
-from c45core.wording import Language
+from c45core.wording import Language, Note
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,16 @@ class Training:
     gains: tuple[AttributeGain, ...]
     folding: Folding | None = None
     pools_rare_values: bool = False  # format 1 did not
+    repeats: tuple[Note, ...] = ()  # on rows that were left out because they repeat test rows
 
     @property
     def months(self) -> tuple[str, ...]:
         return tuple(source.name for source in self.sources)
+
+    @property
+    def has_biased_split(self) -> bool:
+        """Format 2 could put a whole block of look-alike subscribers into one set."""
+        return self.folding is not None and not self.folding.is_person
 
     def saw(self, snapshot: Snapshot) -> bool:
         return any(source.is_of(snapshot) for source in self.sources)

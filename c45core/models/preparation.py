@@ -5,15 +5,25 @@ from typing import Any
 
 from c45core.attributes.derived import Derived
 from c45core.attributes.inputs import Inputs
-from c45core.attributes.personal import MIN_ROWS_TO_POOL, blur_rare_values, count_values, find_personal
+from c45core.attributes.personal import (
+    MIN_ROWS_TO_POOL,
+    Sharing,
+    blur_rare_values,
+    count_values,
+    find_personal,
+    measure_sharing,
+)
 from c45core.attributes.screening import Screening, screen
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.models.choice import choose_derived
-from c45core.models.folding import Folding, choose_folding
+from c45core.models.folding import Folding
 from c45core.models.plan import TrainingPlan
+from c45core.models.repeats import Repeats, drop_repeats_of_test_rows, find_person, find_repeats
 from c45core.models.training_set import FOLDS, keep_cases
 from c45core.progress import stage
+from c45core.tree.cases import Column
+from c45core.wording import Note
 
 # With fewer rows than this, or fewer leavers or stayers in any fold, nothing is held out.
 MIN_ROWS_TO_HOLD_OUT = 100
@@ -27,6 +37,7 @@ class Prepared:
     folds: list[dict[str, Any]]
     holds_out: bool
     folding: Folding | None
+    repeats: tuple[Note, ...]
     screening: Screening
     pooled: list[str]
     derived: tuple[Derived, ...]
@@ -34,26 +45,24 @@ class Prepared:
 
 def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:
     """Keep CASES, with LEARNT for those that a model may see and JUDGED for those to test it on."""
-    inputs, folding, personal = Inputs.all_of(plan.contract), None, {}
+    inputs, household = Inputs.all_of(plan.contract), plan.contract.household
+    folding = Folding.of_households(household) if household else None
+    personal: dict[Column, Sharing] = {}
+    repeats: list[Repeats] = []
     if inputs.names:
-        with stage(0.35):
-            keep_cases(db, CASES, plan.snapshots, inputs)
-        with stage(0.25):
-            variety = count_values(db, CASES, inputs.attributes)
-            personal = find_personal(db, CASES, inputs, variety, plan.has_ids)
-        folding = choose_folding(db, CASES, variety, personal, plan.has_ids)
+        folding, personal, repeats = _survey(db, plan, inputs, folding)
     elif not plan.derivable:
         raise InputError("No attribute is left to learn from.")
-    if plan.contract.household:
-        folding = Folding.of_households(plan.contract.household)
-    derived = choose_derived(db, plan, folding, [column.name for column in personal])
-    if folding or derived:
+    if derived := choose_derived(db, plan, folding, [column.name for column in personal]):
         inputs = Inputs.all_of(plan.contract, derived)
         keep_cases(db, CASES, plan.snapshots, inputs, folding=folding)
+    subscriber, keep = "unit" if folding else "id", plan.contract.keep
+    carried = [*dict.fromkeys([*CARRIED, subscriber])]
+    sources = [column.source for column in inputs.attributes]
+    notes = [drop_repeats_of_test_rows(db, CASES, one, [*carried, *sources]) for one in repeats]
     folds = db.rows("models/folds.counts", cases=CASES)
     holds_out = _can_hold_out(folds)
     _view_folds(db, holds_out)
-    subscriber, keep = "unit" if folding else "id", plan.contract.keep
     screening = screen(
         db, LEARNT, inputs.attributes, label="churned", id=subscriber, keep=keep, personal=personal
     )
@@ -68,9 +77,37 @@ def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:
         raise InputError(" ".join(["No attribute is left to learn from.", *map(str, screening.findings)]))
     pooled = []
     if sum(fold["count_rows"] for fold in folds) >= MIN_ROWS_TO_POOL:
-        pooled = blur_rare_values(db, CASES, LEARNT, screening.kept, personal, [*{*CARRIED, subscriber}])
+        pooled = blur_rare_values(db, CASES, LEARNT, screening.kept, personal, carried)
         _view_folds(db, holds_out)
-    return Prepared(folds, holds_out, folding, screening, [column.name for column in pooled], tuple(derived))
+    names = [column.name for column in pooled]
+    return Prepared(folds, holds_out, folding, tuple(notes), screening, names, tuple(derived))
+
+
+def _survey(
+    db: Database, plan: TrainingPlan, inputs: Inputs, folding: Folding | None
+) -> tuple[Folding | None, dict[Column, Sharing], list[Repeats]]:
+    """Keep CASES with the extract's own columns. Return their split, personal columns and repeated rows."""
+    with stage(0.35):
+        keep_cases(db, CASES, plan.snapshots, inputs, folding=folding)
+    with stage(0.25):
+        variety = count_values(db, CASES, inputs.attributes)
+        codes = measure_sharing(db, CASES, inputs, variety)
+    personal = find_personal(codes, plan.has_ids)
+    needs_id = not (folding or plan.has_ids)
+    person = find_person(db, CASES, codes, personal) if needs_id else None
+    repeats = [] if person else find_repeats(db, CASES, "unit" if folding else "id", variety, codes, personal)
+    for found in (one for one in repeats if not one.is_whole_row):
+        column = found.columns[0]
+        if needs_id or (found.has_large_groups and not folding):
+            person = column
+        # An amount that gives away only a few households is still worth learning from.
+        if 2 * found.rows > codes[column].subscribers:
+            personal[column] = codes[column]
+    if person:
+        folding = Folding((person.name,))
+        keep_cases(db, CASES, plan.snapshots, inputs, folding=folding)
+        repeats = find_repeats(db, CASES, "unit", variety, codes, personal)
+    return folding, personal, repeats
 
 
 def _view_folds(db: Database, holds_out: bool) -> None:

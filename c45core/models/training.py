@@ -66,6 +66,7 @@ def _fit(db: Database, plan: TrainingPlan, prepared: Prepared) -> ChurnModel:
         gains=tuple(gains),
         folding=prepared.folding,
         pools_rare_values=True,
+        repeats=prepared.repeats,
     )
     # The contract has all that could have been chosen, so that a later model can tell what is gone for good.
     return ChurnModel(
@@ -96,7 +97,13 @@ def _needs_validation(plan: TrainingPlan) -> bool:
 
 def _notes(plan: TrainingPlan, prepared: Prepared, rows: int, has_companions: bool) -> tuple[str, ...]:
     holds_out, folding = prepared.holds_out, prepared.folding
-    notes = [str(folding.note)] if folding and folding.note else []
+    notes = [*map(str, prepared.repeats)]
+    if folding and not folding.is_household:
+        remedy = "Set data.household to it in churn.yml" if plan.has_ids else "Name the id column with --id"
+        notes.append(
+            f"'{folding.columns[0]}' is taken to identify a person or a household, so rows with the same "
+            f"value are kept together when the test set is drawn. {remedy}."
+        )
     if plan.contract.eligible:
         notes.append(
             f"The model and its figures rest on the {rows:,} rows that meet `{plan.contract.eligible}`."
@@ -111,8 +118,7 @@ def _notes(plan: TrainingPlan, prepared: Prepared, rows: int, has_companions: bo
         )
     if plan.companions and not has_companions:
         notes.append("There are too few leavers for CART, the forest and the GBM, so the tree stands alone.")
-    knows_persons = plan.has_ids or (folding and folding.is_person)
-    if holds_out and len(plan.snapshots) > 1 and not knows_persons:
+    if holds_out and len(plan.snapshots) > 1 and not (plan.has_ids or folding):
         notes.append(
             "Without an id column, a subscriber may be learnt from in one month and tested on in another, "
             "which flatters the held-out figures. Name it with --id."

@@ -21,8 +21,7 @@ def data_warnings(facts: Facts, words: Words) -> list[str]:
         reworded("warning_held", str(outcome.held), month=outcome.month) for outcome in facts.held_months
     ]
     notes = recent_notes(facts.history if facts.snapshot.month else [facts.this])
-    if facts.model and (folding := facts.model.training.folding) and folding.note:
-        notes.append(folding.note)
+    notes += facts.model.training.repeats if facts.model else ()
     found += [note.worded(words.language) for note in notes if note.key not in SHOWN_APART]
     for notice in facts.snapshot.notices:
         size = count(abs(notice.count or 0))

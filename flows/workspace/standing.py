@@ -28,11 +28,24 @@ def is_settled(ws: Workspace, db: Database, registry: Registry, state: str) -> b
     if (champion := registry.champion()) is None:
         return False
     if (judged := registry.judged()) is not None:
-        return judged == state
+        return judged == state and not _awaits_fair_split(ws, db, registry, champion, state)
     # An older release marked only the versions, and let an outdated champion defend its place.
     tags = {version: entry.tags for version, entry in registry.versions().items()}
     was_judged = any(its.get("default_fingerprint") == state and "promotion" in its for its in tags.values())
     is_chosen = "promoted_by_hand" in tags[champion]
     return was_judged and (
         is_chosen or not why_outdated(db, read_model(ws.mlflow, db, champion), ws.settings.data)
+    )
+
+
+def _awaits_fair_split(ws: Workspace, db: Database, registry: Registry, champion: str, state: str) -> bool:
+    """A champion with a biased split stays only if the user chose it over its retrained successor."""
+
+    def is_biased(version: str) -> bool:
+        return read_model(ws.mlflow, db, version).training.has_biased_split
+
+    return is_biased(champion) and all(
+        is_biased(version)
+        for version, entry in registry.versions().items()
+        if entry.tags.get("fingerprint") == state and "promotion" in entry.tags
     )

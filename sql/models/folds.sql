@@ -23,25 +23,6 @@ where {{ "not" if not is_tested }} is_tested
 {% endif %}
 {% endmacro %}
 
-{% macro groups(cases, columns, by_month) %}
--- One row: how many cases repeat another in these columns, and how many twins of leavers left too.
-{% set sources = columns | map(attribute="source") | join(", ") %}
-with groups as (
-    select count(*) as size, sum(churned) as leavers
-    from {{ cases | identifier }}
-    {{ "where %s is not null" % sources if columns | length == 1 }}
-    group by hash({{ "snapshot, " if by_month }}{{ sources }})
-)
-
-select
-    (select count(*) from {{ cases | identifier }}) as all_rows,
-    cast(sum(size) as bigint) as "rows",
-    cast(coalesce(sum(size - 1), 0) as bigint) as repeats,
-    cast(coalesce(sum(leavers * (size - 1)), 0) as bigint) as twins,
-    cast(coalesce(sum(leavers * (leavers - 1)), 0) as bigint) as left_twins
-from groups
-{% endmacro %}
-
 {% macro units(table, columns, is_person) %}
 -- One row for each subscriber and month, with the text that decides their fold.
 {% set first = columns[0] %}

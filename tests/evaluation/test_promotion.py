@@ -1,9 +1,15 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
 import pytest
 
 from c45core.errors import InputError
 from c45core.evaluation.comparison import compare_models
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
+from c45core.models.folding import Folding
+from tests.models.test_folding import dormant, is_test_id
 from tests.stored_months import subscribers, unlabelled
 
 
@@ -43,12 +49,14 @@ def test_the_floor_and_the_margin_guard_the_champion(store, rivals):
 
 
 @pytest.mark.slow
-def test_the_floor_holds_when_the_newest_month_is_too_small_to_judge_on(store):
+def test_earlier_months_join_a_newest_month_that_is_too_small_to_compare_on(store):
     store.load("2026-01", subscribers())
     champion = store.train()
     store.load("2026-02", subscribers(3).assign(left=[0, 1, 0]))
     challenger = store.train()
-    assert "too few unseen" in decide(store, challenger, champion).reason
+    decision = decide(store, challenger, champion)
+    assert "on the test subscribers of 2026-01 to 2026-02" in decision.reason
+    assert decision.champion == pytest.approx(champion.evaluation.metrics["auc"], abs=0.01)
     assert not decide(store, challenger, champion, floor=0.99).promote
 
 
@@ -106,6 +114,7 @@ def test_a_model_from_before_the_ids_were_named_is_not_judged_on_rows_that_it_sa
 @pytest.mark.parametrize(("first_id", "second_id"), [(None, None), ("id", "account")])
 def test_a_model_is_not_judged_on_its_own_rows_under_other_ids(store, first_id, second_id):
     rows = subscribers().assign(account=lambda rows: "A" + rows["id"].astype(str))
+    rows = rows if first_id else rows.drop(columns=["id", "account"])
     store.contract = store.contract.model_copy(update={"id": first_id})
     store.load("history", rows)
     champion = store.train()
@@ -145,3 +154,65 @@ def test_versions_are_compared_on_the_same_rows_with_paired_intervals(store, riv
     store.load("2026-03", unlabelled(subscribers()))
     with pytest.raises(InputError, match="not known for 2026-03"):
         compare_models(store.db, {"1": old}, "2026-03")
+
+
+def two_drivers(seed, count=6000):
+    """A tree needs several leaves to rank these well."""
+    frame, random = subscribers(count, seed), np.random.default_rng(seed)
+    frame["fee"] = random.normal(size=count).round(4)
+    risk = 1 / (1 + np.exp(5 - 0.35 * frame.calls - 0.35 * frame.debt - frame.fee))
+    return frame.assign(left=(random.random(count) < risk).astype(int))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "second",
+    [lambda: dormant(2), lambda: pd.concat([frame := two_drivers(2), frame.assign(id=frame.id + "b")])],
+    ids=["look-alikes", "duplicates"],
+)
+def test_a_stump_is_compared_and_loses_whatever_the_new_month_repeats(store, second):
+    february = second()
+    store.load("2026-01", february.drop_duplicates([*february.columns[1:]]))
+    champion = store.train()
+    store.load("2026-02", february)
+    store.update(confirm=True)
+    decision = decide(store, store.train(max_leaves=2), champion)
+    assert not decision.promote and "worse by more than the margin" in decision.reason
+    assert decision.rows > 0.1 * len(february)
+
+
+@pytest.mark.slow
+def test_after_a_change_of_household_both_are_tested_on_those_whom_neither_saw(store):
+    frame = two_drivers(1).assign(home=lambda rows: "H" + rows.id)
+    store.load("2026-01", frame)
+    champion = store.train()
+    store.contract = store.contract.model_copy(update={"household": "home"})
+    decision = decide(store, store.train(max_leaves=2), champion)
+    assert decision.rows == (is_test_id(frame.id) & is_test_id(frame.home)).sum()
+    assert not decision.promote and decision.champion > decision.challenger
+
+
+@pytest.mark.slow
+def test_without_ids_only_new_rows_are_compared_on_and_without_any_the_champion_stays(store):
+    store.contract = store.contract.model_copy(update={"id": None})
+    old, new = (two_drivers(seed, 3000).drop(columns="id") for seed in (1, 2))
+    store.load("first", old)
+    champion = store.train()
+
+    store.load("shuffled", old[::-1])
+    decision = decide(store, store.train(max_leaves=2), champion)
+    assert (decision.promote, decision.champion) == (False, None)
+    assert "cannot be compared" in decision.reason
+
+    store.load("longer", pd.concat([old, new]))
+    decision = decide(store, store.train(), champion, margin=0.1)
+    assert decision.promote and decision.rows == is_test_id(pd.Series(range(3001, 6001))).sum()
+
+
+@pytest.mark.slow
+def test_a_champion_with_a_biased_split_is_replaced(store):
+    store.load("2026-01", subscribers())
+    model = store.train()
+    blocks = Folding(("region", "calls", "debt"), is_person=False)
+    decision = decide(store, model, replace(model, training=replace(model.training, folding=blocks)))
+    assert decision.promote and "biased split" in decision.reason

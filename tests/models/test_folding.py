@@ -1,16 +1,20 @@
-"""One person, or copies of one row, never sit on both sides of a split."""
+"""The test set depends on the id or the household alone, and no repeat of its rows is learnt from."""
+
+import hashlib
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from c45core.data.contract import Contract
-from c45core.evaluation.promotion import decide_promotion
-from c45core.evaluation.settings import PromotionSettings
 from c45core.scores.issue import issue_scores
 from tests.stored_months import subscribers
 
 pytestmark = pytest.mark.slow
+
+
+def is_test_id(ids):
+    return ids.map(lambda id: hashlib.md5(str(id).encode()).hexdigest() >= "d999")
 
 
 def repeated(copies, people=1000):
@@ -21,55 +25,129 @@ def repeated(copies, people=1000):
     return pd.concat([frame] * copies).sample(frac=1, random_state=0).reset_index(drop=True)
 
 
-CASES = {
-    "numbered": (None, lambda: repeated(3), ("customerid",)),
-    "named, in twelve differing rows": (
-        None,
-        lambda: repeated(12).assign(
-            customerid=lambda rows: "C" + rows.customerid.astype(str), d=range(12_000)
-        ),
-        ("customerid",),
-    ),
-    "under the ids of rows": ("id", lambda: repeated(3).rename_axis("id").reset_index(), ("customerid",)),
-    "copies": (None, lambda: repeated(3).drop(columns="customerid"), (*"abcd",)),
-    "copies with new ids": (
-        "id",
-        lambda: repeated(3).drop(columns="customerid").rename_axis("id").reset_index(),
-        (*"abcd",),
+def numbered(frame):
+    return frame.rename_axis("id").reset_index()
+
+
+def households(sizes, together=1.0):
+    """Households with a random five-digit code. Only the household tells who leaves."""
+    random = np.random.default_rng(0)
+    rows = sum(sizes)
+    code = np.repeat(random.choice(np.arange(10_000, 100_000), len(sizes), replace=False), sizes)
+    shared, own = np.repeat(random.random(len(sizes)), sizes), random.random(rows)
+    left = np.where(random.random(rows) < together, shared, own) < 0.3
+    amounts = {"fee": random.normal(size=rows).round(2), "days": random.integers(1, 2000, rows)}
+    return numbered(pd.DataFrame({"code": code, **amounts, "left": left.astype(int)}))
+
+
+def memorising(store):
+    return store.train(min_cases=2, max_leaves=None)
+
+
+WITHOUT_IDS = {
+    "numbered": lambda: repeated(3),
+    "named, in twelve differing rows": lambda: repeated(12).assign(
+        customerid=lambda rows: "C" + rows.customerid.astype(str), d=range(12_000)
     ),
 }
 
 
-@pytest.mark.parametrize(("id", "make", "columns"), CASES.values(), ids=CASES)
-def test_random_labels_stay_unpredictable(store, id, make, columns):
-    store.contract = Contract(id=id)
+@pytest.mark.parametrize("make", WITHOUT_IDS.values(), ids=WITHOUT_IDS)
+def test_without_ids_all_rows_of_a_person_are_in_one_set(store, make):
+    store.contract = Contract()
     store.load("file", frame := make())
-    model = store.train(min_cases=2, max_leaves=None)
+    model = memorising(store)
 
-    assert model.training.folding.columns == columns
-    assert f"{len(frame) - 1000:,} rows" in model.training.notes[0]
+    assert model.training.folding.columns == ("customerid",)
+    assert "'customerid' is taken to identify a person" in model.training.notes[0]
     assert "customerid" not in model.inputs.names
     assert model.evaluation.metrics["auc"] == pytest.approx(0.5, abs=0.1)
     issue_scores(store.db, model, "1", "file")
     seen = store.rows("select seen_in_training from scores order by subscriber_id::int").seen_in_training
-    assert seen.groupby([frame.a, frame.b]).nunique().max() == 1
+    assert list(~seen) == list(is_test_id(frame.customerid))
     assert (~seen).sum() == model.evaluation.rows
 
 
 @pytest.mark.parametrize("id", [None, "id"])
-def test_strangers_who_look_alike_are_no_copies(store, id):
-    frame = subscribers(3000)
+@pytest.mark.parametrize("copies", [2, 3])
+def test_duplicates_do_not_flatter(store, id, copies):
+    frame = repeated(copies).drop(columns="customerid")
     store.contract = Contract(id=id)
-    store.load("chance", frame)
-    assert store.train().training.folding is None
-    store.load("certain", frame.assign(left=(frame.calls + frame.debt > 14).astype(int)))
-    assert store.train().training.folding is None
+    store.load("file", numbered(frame) if id else frame)
+    model = memorising(store)
+
+    is_tested = is_test_id(frame.index.to_series() + (0 if id else 1))
+    repeats_one = is_tested.groupby([frame.a, frame.b]).transform("any") & ~is_tested
+    assert (model.training.folding, model.evaluation.rows) == (None, is_tested.sum())
+    assert model.training.rows == len(frame) - repeats_one.sum()
+    assert f"{len(frame):,} rows have a duplicate" in model.training.notes[0]
+    assert model.evaluation.metrics["auc"] == pytest.approx(0.5, abs=0.1)
 
 
-def test_a_champion_whose_folds_were_drawn_otherwise_is_not_compared(store):
-    frame = subscribers(1000).assign(fee=np.random.default_rng(0).normal(size=1000))
-    store.load("2026-01", frame)
-    champion = store.train()
-    store.load("2026-02", pd.concat([frame, frame.assign(id=frame.id + "b")]))
-    decision = decide_promotion(store.db, store.train(), champion, PromotionSettings())
-    assert (decision.promote, decision.champion) == (True, None)
+HOUSEHOLDS = {
+    "of four": lambda: households([4] * 750),
+    "of one to five, who mostly leave together": lambda: households([1, 2, 3, 4, 5] * 200, together=0.9),
+    "one person under the ids of rows": lambda: numbered(repeated(3).assign(d=np.arange(3000) / 7)).rename(
+        columns={"customerid": "code"}
+    ),
+}
+
+
+@pytest.mark.parametrize("make", HOUSEHOLDS.values(), ids=HOUSEHOLDS)
+def test_the_code_of_households_who_leave_together_is_named_and_does_not_flatter(store, make):
+    store.load("file", frame := make())
+    model = memorising(store)
+    assert "same 'code' mostly leave together" in model.training.notes[0]
+    assert "code" not in model.learnt.names
+    assert model.evaluation.rows == is_test_id(frame.id).sum()
+    assert model.evaluation.metrics["auc"] == pytest.approx(0.5, abs=0.1)
+
+    store.contract = store.contract.model_copy(update={"household": "code"})
+    named = memorising(store)
+    assert (named.training.repeats, named.training.rows) == ((), len(frame))
+
+
+def test_large_groups_who_leave_together_are_split_as_households(store):
+    store.load("file", frame := households([20] * 400))
+    model = memorising(store)
+    assert "'code' is taken to identify a person or a household" in model.training.notes[0]
+    assert (model.training.rows, model.evaluation.rows) == (len(frame), is_test_id(frame.code).sum())
+    assert model.evaluation.metrics["auc"] == pytest.approx(0.5, abs=0.1)
+
+
+def dormant(seed):
+    """An eighth of the accounts show no use at all, and most of those leave."""
+    frame, random = subscribers(5000, seed), np.random.default_rng(seed)
+    is_dormant = random.random(5000) < 0.125
+    for name in ("spend", "minutes", "data"):
+        frame[name] = np.where(is_dormant, 0, random.lognormal(3, 1, 5000).round(2))
+    frame.loc[is_dormant, ["calls", "debt"]] = 0
+    frame["days"] = np.where(random.random(5000) < 0.5, 15_947, random.integers(1, 400, 5000))
+    return frame.assign(left=np.where(is_dormant, random.random(5000) < 0.92, frame.left).astype(int))
+
+
+def skewed():
+    """Few values of unequal frequency, which settle the outcome."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.geometric(0.4, size=(4000, 4)), columns=[*"abcd"])
+    return numbered(frame.assign(left=(frame.sum(axis=1) % 3 == 0).astype(int)))
+
+
+STRANGERS = {
+    "by chance": lambda: subscribers(3000),
+    "of one outcome": lambda: subscribers(3000).assign(left=lambda rows: 1 * (rows.calls + rows.debt > 14)),
+    "of skewed values": skewed,
+    "dormant": lambda: dormant(0),
+    "whose tenure decides": lambda: households([4] * 750).assign(
+        left=lambda rows: 1 * (rows.days % 365 > 300)
+    ),
+}
+
+
+@pytest.mark.parametrize("make", STRANGERS.values(), ids=STRANGERS)
+def test_strangers_who_look_alike_are_no_duplicates(store, make):
+    store.load("file", frame := make())
+    model = store.train()
+    assert (model.training.folding, model.training.repeats) == (None, ())
+    assert model.training.rows == len(frame)
+    assert model.evaluation.churn_rate == pytest.approx(frame.left[is_test_id(frame.id)].mean())

@@ -254,10 +254,11 @@ chart_lifts: Realised lift
 chart_lifts_note: Of scores issued before the outcomes were known.
 chart_effects: Campaigns
 chart_effects_note: The gap is what the campaign did, give or take chance.
-note_repeated_person: '{count:,} rows repeat a value of ''{column}'', which looks like the id of a person. Rows with
-  the same value share a fold, so that nobody is both learnt from and tested on.'
-note_copied_rows: '{count:,} rows are exact copies of others. Copies share a fold, so that none is both learnt from
-  and tested on. Check the export for duplicates.'
+note_duplicates: '{rows:,} rows have a duplicate that is equal in every attribute and has the same outcome. To keep the
+  test fair, the {left_out:,} that duplicate a test row were left out of training. Check the export for duplicates.'
+note_shared_outcome: 'Subscribers with the same ''{column}'' mostly leave together, as a household does. To keep the test fair,
+  {left_out:,} rows that share a value with a test row were left out of training. If the column identifies a household or a
+  person, set data.household to it in churn.yml, and training will use those rows too.'
 month: Month
 model_version: Model
 forecast: Forecast

@@ -236,8 +236,8 @@ chart_lifts: 实际提升度
 chart_lifts_note: 只计结果揭晓前给出的评分。
 chart_effects: 维系效果
 chart_effects_note: 两条线的差距即维系效果（含随机波动）。
-note_repeated_person: 有 {count:,} 行的“{column}”与其他行相同，该列看起来是用户标识。取值相同的行已划入同一份数据，避免同一个人既用于训练又用于检验。
-note_copied_rows: 有 {count:,} 行与其他行完全相同。重复行已划入同一份数据，避免既用于训练又用于检验。请检查导出是否有重复。
+note_duplicates: 有 {rows:,} 行与其他行的所有属性和结果完全相同。为保证检验公平，其中与测试集重复的 {left_out:,} 行未用于训练。请检查导出是否有重复。
+note_shared_outcome: “{column}”相同的用户大多同时离网，如同一个家庭。为保证检验公平，与测试集取值相同的 {left_out:,} 行未用于训练。若该列标识家庭或个人，请在 churn.yml 中将 data.household 设为该列，这些行即可用于训练。
 month: 月份
 model_version: 模型版本
 forecast: 预测离网率
