@@ -15,7 +15,13 @@ class WhyWords:
         t = self.words
         direction = "steady" if not why.is_beyond_chance else "rose" if why.more_leavers > 0 else "fell"
         rates = {"before": percent(why.before.rate), "now": percent(why.now.rate)}
-        change = t(f"why_{direction}", month=t.month(why.month), earlier=t.months(why.earlier), **rates)
+        change = t(
+            f"why_{direction}",
+            churn=self._subject(why),
+            month=t.month(why.month),
+            earlier=t.months(why.earlier),
+            **rates,
+        )
         first = next(iter(why.segments), None)
         opposed = [part for part in why.segments[1:] if first and part.more_leavers * first.more_leavers < 0]
         if not why.is_beyond_chance:
@@ -35,13 +41,28 @@ class WhyWords:
             by=why.by and t.label(why.by),
         )
 
+    def _subject(self, why: Why) -> str:
+        churn = self.words("why_churn" if why.horizon == 1 else "why_churn_within", months=why.horizon)
+        return self.words("why_eligible", churn=churn) if why.is_eligible_only else churn
+
     def sentence(self, part: Part) -> str:
-        grew = part.share_now > part.share_before
+        """It stands without the table, so it names those whom its figures leave out."""
+        segment = self.segment(part)
+        if part.excluded:
+            others = self.words("why_or").join(map(self._joined, part.excluded))
+            segment = self.words("why_excluding", segment=segment, others=others)
+        kind: str = part.kind
+        # A segment that had a few subscribers is not new, and one that keeps a few is not gone.
+        if kind != "rate" and part.before.subscribers and part.now.subscribers:
+            kind = "grew" if part.share_now > part.share_before else "shrank"
+        elif kind == "mix":
+            kind = "new" if part.now.subscribers else "gone"
+        before, now = part.rates
         return self.words(
-            f"why_part_{('grew' if grew else 'shrank') if part.kind == 'mix' else part.kind}",
-            segment=self.segment(part),
-            before=percent(part.before.rate),
-            now=percent(part.now.rate),
+            f"why_part_{kind}",
+            segment=segment,
+            before=percent(before),
+            now=percent(now),
             share_before=percent(part.share_before),
             share_now=percent(part.share_now),
             leavers=self.leavers(part.more_leavers),
@@ -61,9 +82,10 @@ class WhyWords:
         return word_range(attribute, condition.above, condition.up_to, language)
 
     def segment(self, part: Part) -> str:
-        if not part.conditions:
-            return self.words("why_rest")
-        return join_conditions(self.conditions(part), self.words.language)
+        return self._joined(part.conditions) if part.conditions else self.words("why_rest")
+
+    def _joined(self, conditions: tuple[Condition, ...]) -> str:
+        return join_conditions(map(self._condition, conditions), self.words.language)
 
     def leavers(self, more: float) -> str:
         key = "why_more" if more >= 0 else "why_fewer"

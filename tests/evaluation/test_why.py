@@ -13,6 +13,7 @@ from c45core.evaluation.why.grids import find_grids
 from c45core.evaluation.why.result import Condition
 from c45core.evaluation.why.search import SegmentSearch
 from c45core.evaluation.why.showable import column_inputs, screened_inputs
+from c45core.outcomes.settings import OutcomeSettings
 from c45core.report.history import month_history
 from c45core.report.why import WhyWords
 from c45core.report.words import Words
@@ -132,6 +133,47 @@ def test_a_change_of_rate(store, monkeypatch):
     record_contacts(store.db, "2026-03", store.ids(now.id[:50]))
     contacted = explain_change(store.db, inputs)
     assert (contacted.contacts_only, contacted.parts) == ("now", why.parts)
+
+
+def test_the_headline_says_whom_a_later_segment_leaves_out(store):
+    before = people(1, monthly=0.53)
+    now = people(2, monthly=0.2, change=lambda frame, risk: risk + 0.35 * (frame.calls == 0))
+    why = explain_change(store.db, load(store, before, now))
+
+    shares = [(frame.contract == "Monthly").mean() for frame in (before, now)]
+    rates = [frame.left[(frame.calls == 0) & (frame.contract != "Monthly")].mean() for frame in (before, now)]
+    headline = WhyWords(Words("en")).headline(why)
+    assert "(contract = Monthly: shrank from {:.1%} to {:.1%} of subscribers".format(*shares) in headline
+    assert "(calls = 0, excluding those with contract = Monthly: {:.1%} to {:.1%}".format(*rates) in headline
+    assert "calls = 0，不含 contract = Monthly 的用户" in WhyWords(Words("zh")).headline(why)
+
+
+def test_segments_that_share_nobody_exclude_nobody(store):
+    def change(frame, risk):
+        return risk + 0.25 * (frame.region == "South") + 0.15 * (frame.region == "East")
+
+    regions = ("North", "East", "South", "West", "Centre", "Islands")
+    why = explain_change(
+        store.db, load(store, people(1, regions=regions), people(2, regions=regions, change=change))
+    )
+    assert [part.excluded for part in why.segments] == [(), ()]
+
+
+def test_the_headline_states_its_period_and_who_is_counted(store):
+    store.outcome_settings = OutcomeSettings(horizon=3)
+    frames = people(1, 500), people(2, 500)
+    contract = load(store, *frames).contract.model_copy(update={"eligible": "calls > 4"})
+    headline = WhyWords(Words("en")).headline(explain_change(store.db, Inputs.all_of(contract)))
+    before, now = (frame.left[frame.calls > 4].mean() for frame in frames)
+    assert headline.startswith("Churn within 3 months among eligible subscribers was ")
+    assert f"{now:.1%} in February 2026, against {before:.1%}" in headline
+
+
+def test_a_segment_that_had_a_few_subscribers_is_not_called_new(store):
+    before = people(1, regions=("North", "East"))
+    before.loc[:5, "region"] = "South"
+    why = explain_change(store.db, load(store, before, people(2, change=in_the_south)))
+    assert "region = South: grew from 0.1% to " in WhyWords(Words("en")).headline(why)
 
 
 def test_a_new_segment_is_a_change_of_mix(store):

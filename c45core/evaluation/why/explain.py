@@ -23,7 +23,15 @@ from c45core.evaluation.why.contrasts import NEEDED_EVIDENCE, has_moved, of_mix,
 from c45core.evaluation.why.grids import Grid, find_grids
 from c45core.evaluation.why.result import Part, Why, split_change
 from c45core.evaluation.why.search import SegmentSearch
-from c45core.evaluation.why.tallies import Segment, Tally, before_and_now, count_cells, count_segments
+from c45core.evaluation.why.tallies import (
+    Segment,
+    Tally,
+    before_and_now,
+    count_cells,
+    count_segments,
+    find_exclusions,
+)
+from c45core.outcomes.months import outcomes_by_month
 from c45core.reading.names import require_name
 from c45core.tree.cases import Column
 
@@ -33,7 +41,8 @@ SAMPLE_CELLS, FEWEST_SAMPLED, MOST_SAMPLED = 5_000_000, 60_000, 250_000
 ROWS_FOR_EDGES = 20_000
 MOST_VALUES_SOUGHT = 200
 
-Division = tuple[list[Segment], Tally, list[bool]]  # the parts, their counts, and which stand out
+# The parts, their counts, which stand out, and the earlier parts that each leaves out.
+Division = tuple[list[Segment], Tally, list[bool], dict[Segment, tuple[Segment, ...]]]
 
 
 def explain_change(
@@ -50,7 +59,7 @@ def explain_change(
         by = require_name("The comparison", by, list(columns), "Name another with --by.")
     with db.temporary(CASES, SUBSCRIBERS, ELIGIBLE, SAMPLE, DRAWN):
         view_cases(db, months.snapshots, inputs)
-        segments, tally, stand_out = (
+        segments, tally, stand_out, exclusions = (
             _unasked(db, months, inputs.attributes) if by is None else _by_column(db, months, columns[by])
         )
     before, now = before_and_now(tally.sum(axis=0))
@@ -68,6 +77,7 @@ def explain_change(
             counts[1].subscribers / now.subscribers,
             *split_change(*counts, before, now, usual),
             stands_out=stands_out,
+            excluded=exclusions.get(segment, ()),
         )
         for segment, counts, stands_out in zip(segments, map(before_and_now, tally), stand_out, strict=True)
     ]
@@ -81,6 +91,8 @@ def explain_change(
         parts=tuple(parts),
         rest_has_moved=has_moved(tally[np.logical_not(stand_out)].sum(axis=0)),
         contacts_only=contacts_only(db, months),
+        horizon=outcomes_by_month(db)[months.now.name].horizon or 1,
+        is_eligible_only=bool(inputs.contract.eligible),
     )
 
 
@@ -108,7 +120,11 @@ def _unasked(db: Database, months: Months, columns: Sequence[Column]) -> Divisio
         grids = find_grids(db, SAMPLE, filled, MOST_VALUES_SOUGHT, DRAWN)
     if grids:
         segments = SegmentSearch(db, SAMPLE, grids, len(months.earlier)).run()
-    return [*segments, ()], count_segments(db, CASES, grids, segments), [*(True for _ in segments), False]
+    tally, exclusions = (
+        count_segments(db, CASES, grids, segments),
+        find_exclusions(db, CASES, grids, segments),
+    )
+    return [*segments, ()], tally, [*(True for _ in segments), False], exclusions
 
 
 def _by_column(db: Database, months: Months, column: Column) -> Division:
@@ -121,7 +137,7 @@ def _by_column(db: Database, months: Months, column: Column) -> Division:
     stand_out = np.zeros(len(cells), dtype=bool)
     for contrast in (of_rate(tally, others), of_mix(tally, others)):
         stand_out |= contrast.evidence(2 * max(len(cells), 1)) > NEEDED_EVIDENCE
-    return [(grid.condition(cell, cell),) for cell in cells.tolist()], tally, stand_out.tolist()
+    return [(grid.condition(cell, cell),) for cell in cells.tolist()], tally, stand_out.tolist(), {}
 
 
 def _without_small_ranges(grid: Grid, tally: Tally, months_before: int) -> tuple[Grid, Tally]:

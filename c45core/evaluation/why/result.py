@@ -44,6 +44,7 @@ class Part:
     of_mix: float
     of_rate: float
     stands_out: bool  # beyond chance, given all the comparisons
+    excluded: tuple[tuple[Condition, ...], ...] = ()  # the earlier parts that hold some who meet `conditions`
 
     @property
     def more_leavers(self) -> float:
@@ -77,6 +78,8 @@ class Why:
     parts: tuple[Part, ...]  # they hold everybody once, and sum to `more_leavers`
     rest_has_moved: bool  # beyond chance, among those who are in no segment that stands out
     contacts_only: Literal["now", "before"] | None  # the one side for which contacts are recorded
+    horizon: int = 1  # the months within which the leavers left
+    is_eligible_only: bool = False
 
     @property
     def more_leavers(self) -> float:

@@ -1,6 +1,7 @@
 """Counting subscribers and leavers: in every cell of every attribute at once, or in a few segments."""
 
 from collections.abc import Sequence
+from itertools import combinations, compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +48,23 @@ def count_segments(db: Database, table: str, grids: Sequence[Grid], segments: Se
         side = 2 * row["is_now"]
         tally[row["segment"], side : side + 2] = row["count_rows"], row["count_leavers"]
     return tally
+
+
+def find_exclusions(
+    db: Database, table: str, grids: Sequence[Grid], segments: Sequence[Segment]
+) -> dict[Segment, tuple[Segment, ...]]:
+    """For each segment, the earlier ones that hold some of its subscribers."""
+    if not (pairs := list(combinations(range(len(segments)), 2))):
+        return {}
+    sources = {grid.column.name: grid.column.source for grid in grids}
+    row = db.row(
+        "evaluation/why/counts.overlaps", table=table, sources=sources, segments=segments, pairs=pairs
+    )
+    shared = list(compress(pairs, row["is_shared"]))
+    return {
+        segment: tuple(segments[first] for first, second in shared if second == place)
+        for place, segment in enumerate(segments)
+    }
 
 
 def before_and_now(row: Tally) -> tuple[Count, Count]:

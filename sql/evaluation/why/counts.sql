@@ -55,6 +55,16 @@ from {{ table | identifier }}
 group by all
 {% endmacro %}
 
+{% macro overlaps(table, sources, segments, pairs) %}
+-- One row: for each pair of segments, whether any case meets both.
+select [
+    {% for first, second in pairs %}
+    bool_or({{ meets(segments[first] + segments[second], sources) }}){{ "," if not loop.last }}
+    {% endfor %}
+] as is_shared
+from {{ table | identifier }}
+{% endmacro %}
+
 {% macro contacted_months() %}
 -- One row for each month with recorded contacts.
 select distinct month from contacts

@@ -2,9 +2,12 @@
 nav_why: Why it moved
 heading_why: Why churn moved
 why_nothing: Once two months have outcomes, this section compares them.
-why_rose: Churn rose to {now} in {month}, from {before} in {earlier}
-why_fell: Churn fell to {now} in {month}, from {before} in {earlier}
-why_steady: Churn was {now} in {month}, against {before} in {earlier}
+why_churn: Churn
+why_churn_within: Churn within {months} months
+why_eligible: '{churn} among eligible subscribers'
+why_rose: '{churn} rose to {now} in {month}, from {before} in {earlier}'
+why_fell: '{churn} fell to {now} in {month}, from {before} in {earlier}'
+why_steady: '{churn} was {now} in {month}, against {before} in {earlier}'
 why_chance: '{change}: no more of a change than chance gives.'
 why_yet: '{change}, which is within chance, but a segment did move ({segment}).'
 why_offset: '{change}, which is within chance, but one segment ({segment}) offset another ({other}).'
@@ -13,11 +16,13 @@ why_even_by: '{change}; no part of {by} stands out, so the change looks evenly s
 why_mostly: '{change}, mostly through one segment ({segment}).'
 why_partly: '{change}, partly through one segment ({segment}).'
 why_despite: '{change}, although one segment went the other way ({segment}).'
-why_part_rate: '{segment}: {before} to {now}, {leavers}'
-why_part_grew: '{segment}: grew from {share_before} to {share_now} of subscribers, {leavers}'
-why_part_shrank: '{segment}: shrank from {share_before} to {share_now} of subscribers, {leavers}'
-why_part_new: '{segment}: new, with {share_now} of subscribers and churn of {now}, {leavers}'
-why_part_gone: '{segment}: gone, after {share_before} of subscribers and churn of {before}, {leavers}'
+why_excluding: '{segment}, excluding those with {others}'
+why_or: ' or '
+why_part_rate: '{segment}: {before} to {now}, accounting for {leavers}'
+why_part_grew: '{segment}: grew from {share_before} to {share_now} of subscribers, accounting for {leavers}'
+why_part_shrank: '{segment}: shrank from {share_before} to {share_now} of subscribers, accounting for {leavers}'
+why_part_new: '{segment}: new, with {share_now} of subscribers and churn of {now}, accounting for {leavers}'
+why_part_gone: '{segment}: gone, after {share_before} of subscribers and churn of {before}, accounting for {leavers}'
 why_more: '{count} more leavers'
 why_more_one: '{count} more leaver'
 why_fewer: '{count} fewer leavers'

@@ -2,9 +2,12 @@
 nav_why: 变动原因
 heading_why: 离网率为何变动
 why_nothing: 有两个月的离网结果后，这里会对它们进行比较。
-why_rose: '{month}的离网率升至 {now}，{earlier}为 {before}'
-why_fell: '{month}的离网率降至 {now}，{earlier}为 {before}'
-why_steady: '{month}的离网率为 {now}，{earlier}为 {before}'
+why_churn: 离网率
+why_churn_within: 后 {months} 个月内离网率
+why_eligible: 符合条件用户的{churn}
+why_rose: '{month}的{churn}升至 {now}，{earlier}为 {before}'
+why_fell: '{month}的{churn}降至 {now}，{earlier}为 {before}'
+why_steady: '{month}的{churn}为 {now}，{earlier}为 {before}'
 why_chance: '{change}，差异在随机波动范围内。'
 why_yet: '{change}，总体差异在随机波动范围内，但有群体明显变动（{segment}）。'
 why_offset: '{change}，总体差异在随机波动范围内，但有两个群体的变动相互抵消（{segment}；{other}）。'
@@ -13,11 +16,13 @@ why_even_by: '{change}；按 {by} 划分没有突出的群体，变动看来分�
 why_mostly: '{change}，主要来自一个群体（{segment}）。'
 why_partly: '{change}，部分来自一个群体（{segment}）。'
 why_despite: '{change}，但有一个群体走向相反（{segment}）。'
-why_part_rate: '{segment}：离网率由 {before} 变为 {now}，{leavers}'
-why_part_grew: '{segment}：用户占比由 {share_before} 升至 {share_now}，{leavers}'
-why_part_shrank: '{segment}：用户占比由 {share_before} 降至 {share_now}，{leavers}'
-why_part_new: '{segment}：新出现，占用户的 {share_now}，离网率 {now}，{leavers}'
-why_part_gone: '{segment}：已消失，此前占用户的 {share_before}，离网率 {before}，{leavers}'
+why_excluding: '{segment}，不含 {others} 的用户'
+why_or: ' 或 '
+why_part_rate: '{segment}：离网率由 {before} 变为 {now}，使总体{leavers}'
+why_part_grew: '{segment}：用户占比由 {share_before} 升至 {share_now}，使总体{leavers}'
+why_part_shrank: '{segment}：用户占比由 {share_before} 降至 {share_now}，使总体{leavers}'
+why_part_new: '{segment}：新出现，占用户的 {share_now}，离网率 {now}，使总体{leavers}'
+why_part_gone: '{segment}：已消失，此前占用户的 {share_before}，离网率 {before}，使总体{leavers}'
 why_more: 多离网 {count} 位
 why_more_one: 多离网 {count} 位
 why_fewer: 少离网 {count} 位
