@@ -14,6 +14,7 @@ from mlflow.exceptions import MlflowException
 
 from c45core.evaluation.backtest import BacktestMonth
 from c45core.evaluation.drift_record import Drift
+from c45core.evaluation.settings import DriftSettings
 from c45core.models.document import ChurnModel
 from c45core.models.versions import Decision
 from c45core.scorecard.printing import export_text as card_text
@@ -100,7 +101,15 @@ class Tracking:
                 self._client.set_tag(run_id, "realised_month", newest[result.version])
         series.update(results)
 
-    def log_month(self, version: str, month: str, drift: Sequence[Drift], report: Path, out: Path) -> None:
+    def log_month(
+        self,
+        version: str,
+        month: str,
+        drift: Sequence[Drift],
+        report: Path,
+        out: Path,
+        psi_warning: float = DriftSettings().psi_warning,
+    ) -> None:
         """The report's place among the artifacts is its place within the folder `out`."""
         if (run_id := self._run_of(version)) is None:
             return
@@ -109,7 +118,7 @@ class Tracking:
             figures = {
                 "drift_warnings": sum(entry.warning is not None for entry in drift),
                 "drift_score_psi": next((entry.psi for entry in drift if entry.is_score), None),
-                "drift_max_psi": max((entry.psi for entry in drift if not entry.is_score), default=None),
+                "drift_max_psi": _worst_psi(drift, psi_warning),
             }
             self._log_once(run_id, figures, _step(month))
             self._client.log_text(run_id, _csv(drift, without="shift"), f"{folder}/drift.csv")
@@ -229,6 +238,12 @@ class Tracking:
             (logged for logged in history if logged.step == metric.step), key=lambda one: one.timestamp
         )
         return bool(at_step) and at_step[-1].value == metric.value
+
+
+def _worst_psi(drift: Sequence[Drift], psi_warning: float) -> float:
+    """A large index that got no warning was excused, as chance or a short history, and does not count."""
+    attributes = [entry for entry in drift if not entry.is_score]
+    return max((entry.psi for entry in attributes if entry.warning or entry.psi <= psi_warning), default=0.0)
 
 
 def _learnt_from(model: ChurnModel) -> str:
