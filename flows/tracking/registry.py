@@ -1,5 +1,6 @@
 """MLflow's model registry: the versions of the model, and which of them is the champion."""
 
+import json
 import os
 import tempfile
 import warnings
@@ -14,12 +15,14 @@ from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
+from flows.tracking.champion import ForeignModelError
 from flows.tracking.embedded_store import prepare_store
 from flows.tracking.store import MlflowStore
 from flows.tracking.wheel import write_wheel
 
 CHAMPION = "champion"
 JUDGED = "judged_fingerprint"
+OWN_TAG = "fingerprint"  # Every version that training registers has it.
 MODEL_CODE = Path(__file__).with_name("served_model.py")
 
 
@@ -67,10 +70,30 @@ class Registry:
                 f"There is no version {version}. The versions are: {', '.join(known) or 'none'}."
             )
         with self._temporary_folder() as folder:
-            copy = Path(
-                mlflow.artifacts.download_artifacts(f"models:/{self.name}/{version}", dst_path=folder)
-            )
-            return ChurnModel.from_json((copy / "artifacts" / "model.json").read_text(encoding="utf-8"))
+            try:
+                copy = mlflow.artifacts.download_artifacts(f"models:/{self.name}/{version}", dst_path=folder)
+            except (MlflowException, OSError):
+                if OWN_TAG in known[version].tags:
+                    raise
+                raise self._foreign(version, known, "its files cannot be fetched") from None
+            if (text := _own_document(Path(copy))) is None:
+                raise self._foreign(version, known, "it holds another kind of model")
+        return ChurnModel.from_json(text)
+
+    def _foreign(self, version: str, known: dict[str, ModelVersion], sign: str) -> ForeignModelError:
+        own = [number for number, entry in known.items() if OWN_TAG in entry.tags]
+        remedy = (
+            f"Make one of its own versions ({', '.join(own)}) the champion with `churn promote VERSION`"
+            if own
+            else f"Remove the alias '{CHAMPION}' in MLflow"
+        )
+        if version != self.champion():
+            remedy = f"Its own versions are: {', '.join(own) or 'none'}. Choose one of them"
+        return ForeignModelError(
+            f"Version {version} of '{self.name}' in MLflow is not a c45churn model: {sign}. c45churn can use "
+            f"only the models that it trained. {remedy}, or set `model_name` in mlflow.yml to a name that "
+            "nobody else uses."
+        )
 
     def register(self, model: ChurnModel, tags: dict[str, str], description: str) -> str:
         """Log the model to the active run and add a version, which exists only once its files do."""
@@ -113,6 +136,15 @@ class Registry:
     def _temporary_folder(self) -> tempfile.TemporaryDirectory[str]:
         # There is no scratch folder while the input of a first run is checked, nor in a read-only workspace.
         return tempfile.TemporaryDirectory(dir=self._scratch if self._scratch.exists() else None)
+
+
+def _own_document(folder: Path) -> str | None:
+    """Other libraries also call their file model.json."""
+    try:
+        document = json.loads(text := (folder / "artifacts" / "model.json").read_text(encoding="utf-8"))
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
+    return text if isinstance(document, dict) and {"format_version", "contract"} <= document.keys() else None
 
 
 def _point_at(tracking_uri: str, registry_uri: str) -> None:
