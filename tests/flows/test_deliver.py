@@ -123,3 +123,19 @@ def test_a_dropped_connection_is_retried_and_no_id_is_logged(churn, postgres, po
     assert list(delivered(postgres_url, "retried").subscriber) == list(issued(churn, "scores").subscriber)
     lines = "\n".join(logs_of(churn, newest_run(churn, "deliver")))
     assert "Retry 1/2" in lines and ID_PREFIX not in lines and password not in lines
+
+
+def test_contacts_and_leavers_are_read_with_the_crms_password(churn, mariadb, mariadb_url):
+    password = sa.make_url(mariadb_url).password
+    passwords = {"CHURN_DB_PASSWORD": "of-the-extracts", "CHURN_CRM_PASSWORD": password}
+    churn("deliver", "--database", mariadb, "--table", "called", **passwords)
+    source = ("--database", mariadb, "--query", "select subscriber from called", "--month", "2026-03")
+    targets = len(issued(churn, "targets"))
+    assert churn("contacts", *source, "--json", **passwords).json["contacts"]["targets"] == targets
+    leavers = churn("outcomes", *source, "--confirm", "--json", **passwords).json["outcomes"]
+    assert leavers[0]["churned"] == targets
+
+    # The database with the extracts keeps its own password, whatever is read from it.
+    churn.edit("churn.yml", "\nsource:", f"\nsource: {{url: '{mariadb}', table: base}}")
+    assert "CHURN_DB_PASSWORD" in churn("contacts", *source, status=2, **passwords).stderr
+    churn("contacts", *source, CHURN_DB_PASSWORD=password, CHURN_CRM_PASSWORD="of-the-crm")
