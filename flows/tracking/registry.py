@@ -80,6 +80,11 @@ class Registry:
                 raise self._foreign(version, known, "it holds another kind of model")
         return ChurnModel.from_json(text)
 
+    def require_own(self, version: str) -> None:
+        """Refuse a foreign model. The files are fetched only if the version's tags leave a doubt."""
+        if OWN_TAG not in self.client.get_model_version(self.name, version).tags:
+            self.load(version)
+
     def _foreign(self, version: str, known: dict[str, ModelVersion], sign: str) -> ForeignModelError:
         own = [number for number, entry in known.items() if OWN_TAG in entry.tags]
         remedy = (
