@@ -74,8 +74,14 @@ def measure_sharing(
     }
 
 
-def find_personal(codes: Mapping[Column, Sharing], has_ids: bool) -> dict[Column, Sharing]:
+def find_personal(
+    db: Database, table: str, inputs: Inputs, variety: Mapping[Column, tuple[int, bool]], has_ids: bool
+) -> dict[Column, Sharing]:
     """Return the columns whose values point to persons. The label plays no part."""
+    return personal_among(measure_sharing(db, table, inputs, variety), has_ids)
+
+
+def personal_among(codes: Mapping[Column, Sharing], has_ids: bool) -> dict[Column, Sharing]:
     found = {}
     for column, sharing in codes.items():
         is_panel = not has_ids and sharing.is_even and sharing.values >= MIN_PEOPLE

@@ -10,8 +10,8 @@ from c45core.attributes.personal import (
     Sharing,
     blur_rare_values,
     count_values,
-    find_personal,
     measure_sharing,
+    personal_among,
 )
 from c45core.attributes.screening import Screening, screen
 from c45core.engine.database import Database
@@ -92,7 +92,7 @@ def _survey(
     with stage(0.25):
         variety = count_values(db, CASES, inputs.attributes)
         codes = measure_sharing(db, CASES, inputs, variety)
-    personal = find_personal(codes, plan.has_ids)
+    personal = personal_among(codes, plan.has_ids)
     needs_id = not (folding or plan.has_ids)
     person = find_person(db, CASES, codes, personal) if needs_id else None
     repeats = [] if person else find_repeats(db, CASES, "unit" if folding else "id", variety, codes, personal)
