@@ -21,6 +21,7 @@ from c45core.evaluation.drift_record import stored_drift
 from c45core.evaluation.promotion import why_outdated
 from c45core.models.copies import load_model
 from c45core.models.document import ChurnModel
+from c45core.outcomes.period import Period
 from c45core.report.page import write_report
 from c45core.scores.idle import find_idle
 from c45core.scores.issue import issue_scores
@@ -89,7 +90,7 @@ def _score_on_cluster(here: Workspace, table: str, month: str | None, place: str
     with spark.on_cluster(here) as ws:
         summary = spark_steps.read_month(ws, table, month, place)
         scoring = score_subscribers(ws, month)
-        summary.extend(_describe_scoring(scoring))
+        summary.extend(_describe_scoring(ws, scoring))
         summary.extend(check_model(ws, scoring, with_drift=True))
         summary.extend(cut_target_list(ws, scoring, folder=None))
         is_aside = spark_steps.is_hindsight(ws, scoring, place)
@@ -129,15 +130,23 @@ def write_scores_file(ws: Workspace, scoring: Scoring, folder: Path, out: str | 
     if shown.suffix == kept.suffix and shown != kept:
         with atomic_path(shown) as partial:
             shutil.copyfile(kept, partial)
-    return replace(_describe_scoring(scoring), files=[("Scores", shown)])
+    return replace(_describe_scoring(ws, scoring), files=[("Scores", shown)])
 
 
-def _describe_scoring(scoring: Scoring) -> Summary:
+def _forecast_period(ws: Workspace, scoring: Scoring) -> Period:
+    """A version that was promoted by hand may answer for another horizon than the settings name."""
+    with ws.open() as db:
+        return Period.of(ws.settings.outcomes).with_horizon(load_model(db, scoring.version).horizon)
+
+
+def _describe_scoring(ws: Workspace, scoring: Scoring) -> Summary:
     text = f"{scoring.month}: {counted(scoring.rows, 'subscriber')} by version {scoring.version}"
     if scoring.eligible is not None:
         text += f"; {scoring.eligible:,} are eligible"
     if not scoring.is_retrospective:
-        text += f"; about {scoring.expected_leavers:,.0f} are expected to leave"
+        text += (
+            f"; about {scoring.expected_leavers:,.0f} are expected to leave {_forecast_period(ws, scoring)}"
+        )
         if scoring.expected_low is not None:
             text += f" (90% range {scoring.expected_low:,} to {scoring.expected_high:,})"
     return Summary(facts=[("Scored", text)], data={"scoring": asdict(scoring)})
@@ -218,8 +227,9 @@ def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
         settings = ws.settings
         has_list = db is db.local and read_campaign(db, scoring.month)  # A cluster's list stays there.
         link = pages_link(ws.root, settings.schedule.pages_port, scoring.month) if has_list else None
+        gap = settings.outcomes.gap
         outlook = write_report(
-            db, report, scoring.month, settings.language, settings.data, settings.campaign, link
+            db, report, scoring.month, settings.language, settings.data, settings.campaign, link, gap
         ).outlook
         drift = stored_drift(db, scoring.month, scoring.version)
     Tracking(ws.mlflow).log_month(scoring.version, scoring.month, drift, report, ws.out(""))
@@ -228,6 +238,9 @@ def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     )
     if outlook and (worth := outlook.worth) and not scoring.is_retrospective:
         at_risk, revenue = outlook.in_all.at_risk, outlook.in_all.revenue
-        summary.facts.append(("At risk", f"about {at_risk:,.0f} of the {revenue:,.0f} in {worth}"))
+        leavers = f"those who leave {_forecast_period(ws, scoring)}"
+        summary.facts.append(
+            ("At risk", f"about {at_risk:,.0f} of the {revenue:,.0f} in {worth}, from {leavers}")
+        )
         summary.data["revenue_at_risk"] = at_risk
     return summary

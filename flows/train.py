@@ -153,7 +153,7 @@ def summarise_model(ws: Workspace, version: str, decision: Decision | None, is_t
         )
     summary.facts.append(("Model", f"version {version}: {_describe_model(model)}"))
     if evaluation is not None:
-        summary.facts.append(("Held out", describe_evaluation(evaluation)))
+        summary.facts.append(("Held out", describe_evaluation(evaluation, training.months)))
     members = {name: model.held_out[name].metrics["auc"] for name in MODELS if name in model.held_out}
     if len(members) > 1:
         summary.facts.append(("AUC alone", ", ".join(f"{name} {auc:.3f}" for name, auc in members.items())))
@@ -166,7 +166,7 @@ def summarise_model(ws: Workspace, version: str, decision: Decision | None, is_t
         summary.advice.append(f"To use version {version} all the same: `churn promote {version}`.")
     if rules := headline_rules(ruling.tree, ruling.rules(ws.settings.language, ws.settings.data.names)):
         title = "Riskiest rules" + f" of version {shown}" * (champion != version)
-        summary.tables.append(rules_table(rules, title, ruling.training.holds_out))
+        summary.tables.append(rules_table(rules, title, ruling.training))
     summary.data = {
         "version": version,
         "champion": champion,

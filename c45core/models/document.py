@@ -85,6 +85,11 @@ class ChurnModel:
         return self.held_out.get("blend" if self.companions else "c45")
 
     @property
+    def horizon(self) -> int | None:
+        """The months that its probabilities cover. Format 1 did not keep it."""
+        return self.training.sources[-1].horizon
+
+    @property
     def is_weighted(self) -> bool:
         """Whether control groups stood for the contacted in its months."""
         return self.evaluation is not None and self.evaluation.is_weighted

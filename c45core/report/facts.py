@@ -16,7 +16,8 @@ from c45core.models.copies import load_model
 from c45core.models.document import ChurnModel
 from c45core.models.figures import Evaluation
 from c45core.models.versions import staleness
-from c45core.outcomes.months import MonthOutcome
+from c45core.outcomes.months import MonthOutcome, outcomes_by_month
+from c45core.outcomes.period import Period
 from c45core.report.history import Month, month_history
 from c45core.report.model_change import ModelChange, model_change
 from c45core.scores.ledger import Scoring, latest_scoring
@@ -41,6 +42,7 @@ class Facts:
     drift: list[Drift]  # warnings first and derived attributes last, each by size
     held_months: list[MonthOutcome]  # whose outcomes wait to be confirmed
     is_outdated: bool  # the model no longer fits the stored months
+    period: Period  # of the outcomes
 
     @property
     def ranges_held(self) -> tuple[int, int]:
@@ -55,7 +57,11 @@ class Facts:
 
 
 def gather_facts(
-    db: Database, month: str, contract: Contract | None = None, campaign: CampaignSettings | None = None
+    db: Database,
+    month: str,
+    contract: Contract | None = None,
+    campaign: CampaignSettings | None = None,
+    gap: int = 0,
 ) -> Facts:
     snapshot, months = get_snapshot(db, month), month_history(db)
     # An undated file has no place among the months, nor they beside it.
@@ -72,6 +78,7 @@ def gather_facts(
     if scoring and model:
         outlook = look_ahead(db, scoring, model, contract, campaign.worth(contract))
         why = explain_if_possible(db, learnt_inputs(model, contract), last.name) if last else None
+    outcomes = outcomes_by_month(db)
     derived = {one.name for one in model.derived} if model else set()
     return Facts(
         snapshot=snapshot,
@@ -89,4 +96,5 @@ def gather_facts(
         drift=sorted(drift, key=lambda entry: (not entry.warning, entry.column in derived, -entry.psi)),
         held_months=[other.found for other in history if other.found and other.found.held],
         is_outdated=bool(model and staleness(db)(model.training.sources)),
+        period=Period(gap=gap).with_horizon(outcomes[month].horizon if month in outcomes else None),
     )

@@ -40,9 +40,10 @@ def write_report(
     contract: Contract | None = None,
     campaign: CampaignSettings | None = None,
     list_link: str | None = None,
+    gap: int = 0,
 ) -> Facts:
     """Write a snapshot's report from what the warehouse holds. Nothing there is changed."""
-    facts = gather_facts(db, month, contract, campaign)
+    facts = gather_facts(db, month, contract, campaign, gap)
     page = render_report(facts, language, contract.names if contract else None, list_link)
     with atomic_path(path) as unfinished:
         unfinished.write_text(page, encoding="utf-8")
@@ -70,6 +71,8 @@ def render_report(
     return templates.get_template("page.html").render(
         facts=facts,
         list_link=list_link,
+        period=facts.period.worded(language),
+        forecast_period=facts.period.with_horizon(facts.model and facts.model.horizon).worded(language),
         model=facts.model,
         scoring=facts.scoring,
         outlook=facts.outlook,

@@ -8,6 +8,7 @@ from typer import Option
 from c45core.campaign.returns import campaign_returns
 from c45core.data.demo import DEMO_ID, NAMES, OFFERS, DemoWorld
 from c45core.data.snapshots import list_snapshots
+from c45core.outcomes.period import Period
 from c45core.report.history import month_history
 from c45core.workspace.layers import Layer
 from flows.cli.groups import command
@@ -79,7 +80,7 @@ def _run_months(ws: Workspace, subscribers: int, logs: bool) -> Summary:
             world.advance(called[DEMO_ID], called[DEMO_ID][called.offer == "data"])
 
     with ws.open() as db:
-        history = months_table(month_history(db))
+        history = months_table(month_history(db), Period.of(ws.settings.outcomes))
         returns = campaign_returns(db, ws.settings.campaign, ws.settings.data)
     earned = returns_summary(returns, []) if returns else Summary()
     return Summary(

@@ -6,7 +6,7 @@ from c45core.models.card_sheet import Band, Line, card_sheet
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.cli.models import open_with_scorecard
-from flows.display.describe import WEIGHTED, describe_evaluation, figure, figures_of
+from flows.display.describe import WEIGHTED, describe_evaluation, figure, figures_of, row_unit
 from flows.display.summary import Summary, Table, print_json
 from flows.workspace.folder import Workspace
 
@@ -16,12 +16,14 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
     model = open_with_scorecard(ws, version)
     sheet = card_sheet(model, model.vocabulary(ws.settings.language, ws.settings.data.names))
     assert sheet is not None and model.scorecard is not None
-    tested = model.held_out.get("scorecard")
+    tested, months = model.held_out.get("scorecard"), model.training.months
     if as_json:
         risks = [{"points": points, "risk": risk} for points, risk in model.scorecard.risks.items()]
         print_json(asdict(sheet) | {"risks": risks, "held_out": figures_of(tested) or None})
         return
-    counted_on = ("held-out subscribers" if tested else "the training rows") + WEIGHTED * model.is_weighted
+    counted_on = (
+        f"held-out {row_unit(months)}s" if tested else "the training rows"
+    ) + WEIGHTED * model.is_weighted
     rules = [[f"{one.points:+d}", _left(one), figure(one.churn_rate, ".0%"), one.text] for one in sheet.rules]
     bands = [
         [
@@ -33,7 +35,7 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
         for one in sheet.bands
     ]
     Summary(
-        facts=[("Held out", describe_evaluation(tested))] if tested else [],
+        facts=[("Held out", describe_evaluation(tested, months))] if tested else [],
         tables=[
             Table(
                 f"Rules, with counts from {counted_on}", ["points", "left", "share", "rule"], rules, ("rule",)

@@ -64,7 +64,7 @@ def rules(
     if as_json:
         print_json([asdict(rule) for rule in listed])
     else:
-        Summary(tables=[rules_table(listed, "Rules", model.training.holds_out, in_full=True)]).print()
+        Summary(tables=[rules_table(listed, "Rules", model.training, in_full=True)]).print()
 
 
 @command

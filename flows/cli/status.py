@@ -5,6 +5,7 @@ from dataclasses import asdict
 from c45core.data.logs import list_logs
 from c45core.engine.database import Database
 from c45core.models.versions import list_versions
+from c45core.outcomes.period import Period
 from c45core.report.history import month_history, recent_notes
 from c45core.scores.ledger import latest_scoring
 from flows.cli import options as o
@@ -62,7 +63,7 @@ def _add_models(ws: Workspace, db: Database, summary: Summary) -> None:
 def _add_months(ws: Workspace, db: Database, summary: Summary) -> None:
     months = month_history(db)
     summary.data["months"] = [month_record(month) for month in months]
-    summary.tables.append(months_table(months))
+    summary.tables.append(months_table(months, Period.of(ws.settings.outcomes)))
     summary.warnings += [month.found.held for month in months if month.found and month.found.held]
     summary.warnings += map(str, recent_notes(months))
     logs = list_logs(db).values()

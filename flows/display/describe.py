@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from c45core.models.figures import Evaluation
 from c45core.outcomes.months import MonthOutcome
+from c45core.outcomes.period import Period
 from c45core.outcomes.sources import source_of_outcome
 from c45core.report.history import Month
 from flows.display.summary import Table
 
 if TYPE_CHECKING:
     from c45core.data.ingest import Load
+    from c45core.models.document import Training
     from c45core.tree.growing.gain_table import AttributeGain
     from c45core.tree.using.rules import Rule
 
@@ -50,19 +52,25 @@ def describe_outcome(outcome: MonthOutcome) -> str:
     return f"{outcome.month}: {outcome.churned:,} of {outcome.known:,} left ({rate:.1%}), {source}"
 
 
-def describe_evaluation(evaluation: Evaluation) -> str:
+def row_unit(months: Sequence[str]) -> str:
+    """Over several months, one subscriber has several rows."""
+    return "subscriber-month" if len(months) > 1 else "subscriber"
+
+
+def describe_evaluation(evaluation: Evaluation, months: Sequence[str] = ()) -> str:
     metrics = evaluation.metrics
     low, high = evaluation.intervals["auc"]
+    rows = counted(evaluation.rows, row_unit(months))
     return (
-        f"AUC {metrics['auc']:.3f} ({low:.2f} to {high:.2f}) on {counted(evaluation.rows, 'subscriber')}; "
+        f"AUC {metrics['auc']:.3f} ({low:.2f} to {high:.2f}) on {rows}; "
         f"the riskiest 10% hold {metrics['top_decile_lift'] / 10:.0%} of the leavers "
         f"(lift {metrics['top_decile_lift']:.1f}){WEIGHTED * evaluation.is_weighted}"
     )
 
 
-def rules_table(rules: Sequence["Rule"], title: str, held_out: bool, in_full: bool = False) -> Table:
+def rules_table(rules: Sequence["Rule"], title: str, training: "Training", in_full: bool = False) -> Table:
     headers = ["risk", "left", "lift", "support", "", "rule"] if in_full else ["risk", "left", "rule"]
-    rows = []
+    rows, held_out = [], training.holds_out
     for rule in rules:
         cells = {
             "risk": f"{rule.probability:.0%}",
@@ -74,7 +82,7 @@ def rules_table(rules: Sequence["Rule"], title: str, held_out: bool, in_full: bo
             "rule": rule.text,
         }
         rows.append([cells[header] for header in headers])
-    counted_on = "held-out subscribers" if held_out else "the training rows"
+    counted_on = f"held-out {row_unit(training.months)}s" if held_out else "the training rows"
     if any(rule.is_weighted for rule in rules):
         counted_on += WEIGHTED
         headers[1] = "left (weighted)"
@@ -134,7 +142,7 @@ def figures_of(evaluation: Evaluation | None) -> dict[str, Any]:
     return {**counts, **evaluation.metrics, "intervals": evaluation.intervals}
 
 
-def months_table(months: Sequence[Month]) -> Table:
+def months_table(months: Sequence[Month], period: Period) -> Table:
     headers = ["month", "subscribers", "left", "version", "AUC", "lift", "notes"]
     rows = []
     for month, record in zip(months, map(month_record, months), strict=True):
@@ -157,7 +165,8 @@ def months_table(months: Sequence[Month]) -> Table:
                 ", ".join(note for note, applies in notes.items() if applies),
             ]
         )
-    title = "Months, with the AUC and top-decile lift that their scores went on to reach"
+    period = period.with_horizon(next((month.found.horizon for month in months if month.found), None))
+    title = f"Months, with the share who left {period}, and the AUC and lift that their scores reached"
     return Table(title, headers, rows, ("month", "notes"))
 
 

@@ -6,6 +6,12 @@ version: model version {version}, trained on {months}
 footer: 'Made by c45churn. This page holds aggregates only: no subscriber''s id or row.'
 synthetic: synthetic data
 comma: ', '
+period_month: within a month
+period_months: within {months} months
+period_month_after_gap: in month {first} after the snapshot
+period_months_after_gap: in months {first} to {last} after the snapshot
+period_note: Every count and rate of leavers on this page is about leaving {period}.
+period_of_rates: Both rates count those who left {period}.
 month_span: '{first} to {last}'
 month_01: January {year}
 month_02: February {year}
@@ -56,14 +62,14 @@ ask_left: How many left?
 ask_revenue: What revenue is at risk?
 ask_why: Why did churn move?
 ask_pay: Did the campaigns pay?
-top_left: '{rate} of the {known} subscribers.'
-top_open: Expected among the {count} whose outcome is not known yet.
-top_leavers: '{share} of the {count} subscribers, with no campaign.'
-top_eligible: '{share} of the {count} eligible subscribers, with no campaign.'
+top_left: '{rate} of the {known} subscribers left {period}.'
+top_open: Expected {period} among the {count} whose outcome is not known yet.
+top_leavers: '{share} of the {count} subscribers {period}, with no campaign.'
+top_eligible: '{share} of the {count} eligible subscribers {period}, with no campaign.'
 top_range: 'Allowing for past errors, the 90% range is {low} to {high}.'
 top_ranges_held: 'Earlier ranges held in {held} of {checked} months.'
 top_ranges_unchecked: No earlier range has been checked yet.
-top_revenue: 'Expected to go with the leavers: {share} of the {total} in {name}.'
+top_revenue: 'Expected to go with those who leave {period}: {share} of the {total} in {name}.'
 top_without_value: '{count} subscribers have no value, and add nothing.'
 top_revenue_past: The outcomes of this file are known, so nothing is at risk in it.
 top_no_value: To see it, name the column of each subscriber's revenue as data.value in churn.yml.
@@ -75,7 +81,7 @@ top_who_eligible: Who leaves, against {rate} of the eligible
 with_interval: '{value} ({low} to {high})'
 revenue_at_risk: Revenue at risk
 change_replaced: Retrained on {month}; version {version} replaced version {before}.
-change_rejected: Retrained on {month}; version {version} did worse, so version {before} stays.
+change_rejected: Retrained on {month}; version {version} was not shown to be as good, so version {before} stays.
 change_chosen: Version {version}, trained up to {month}, took the place of version {before}.
 range: 90% range
 outside: outside
@@ -136,7 +142,7 @@ last_nothing: No earlier month has outcomes yet. When they arrive, this section 
   the campaign fared.
 last_undated: This file has no month, so there is no earlier one to look back on. Load extracts with --month
   to follow the results.
-last_left: '{rate} of the subscribers of {month} left.'
+last_left: '{rate} of the subscribers of {month} left {period}.'
 last_caught: The 10% whom the model had ranked riskiest held {share} of the leavers.
 last_caught_adjusted: Allowing for the campaign, the model's riskiest 10% held about {share} of the leavers.
 last_unscored: That month had no forecast to check.
@@ -146,8 +152,10 @@ forecast_was: '{value} forecast if left alone'
 test_was: '{value} in the model''s test'
 top_decile_lift: Top-10% lift
 
-tested: Tested on {rows} held-out subscribers, of whom {churners} left.
-tested_weighted: Tested on {rows} held-out subscribers who were not contacted, of whom {churners} left. The
+unit_subscribers: subscribers
+unit_subscriber_months: subscriber-months
+tested: Tested on {rows} held-out {unit}, of whom {churners} left.
+tested_weighted: Tested on {rows} held-out {unit} without a contact, of whom {churners} left. The
   control groups are weighted to stand for the contacted. That makes a weighted {weight} with {leavers} leavers
   ({rate}), on which the figures below rest.
 quality: The riskiest 10% held {tenth} of the leavers, and the riskiest 30% held {third}.

@@ -6,6 +6,12 @@ version: 模型版本 {version}，训练数据：{months}
 footer: 由 c45churn 生成。本页只含汇总数据，不含任何用户的标识或明细。
 synthetic: 合成数据
 comma: 、
+period_month: 一个月内
+period_months: '{months} 个月内'
+period_month_after_gap: 快照后第 {first} 个月内
+period_months_after_gap: 快照后第 {first} 至 {last} 个月内
+period_note: 本页所有离网人数和离网率的统计期间均为：{period}。
+period_of_rates: 两个比率的统计期间均为：{period}。
 month_span: '{first}至{last}'
 month_01: '{year}年1月'
 month_02: '{year}年2月'
@@ -56,14 +62,14 @@ ask_left: 有多少人离网？
 ask_revenue: 有多少收入面临风险？
 ask_why: 离网率为何变化？
 ask_pay: 维系活动是否划算？
-top_left: 占 {known} 位用户的 {rate}。
-top_open: 这是结果未知的 {count} 位用户中的预计人数。
-top_leavers: 如不维系，占 {count} 位用户的 {share}。
-top_eligible: 如不维系，占 {count} 位符合条件用户的 {share}。
+top_left: '{period}离网，占 {known} 位用户的 {rate}。'
+top_open: 这是结果未知的 {count} 位用户中，{period}的预计离网人数。
+top_leavers: 如不维系，{period}将离网，占 {count} 位用户的 {share}。
+top_eligible: 如不维系，{period}将离网，占 {count} 位符合条件用户的 {share}。
 top_range: 计入以往的误差，90% 区间为 {low} 至 {high}。
 top_ranges_held: 此前 {checked} 个月中，有 {held} 个月落在区间内。
 top_ranges_unchecked: 此前的区间尚未经过检验。
-top_revenue: 预计随离网用户而去：占{name}总额 {total} 的 {share}。
+top_revenue: 预计随离网用户而去（{period}）：占{name}总额 {total} 的 {share}。
 top_without_value: '{count} 位用户没有该数值，未计入。'
 top_revenue_past: 此文件的结果已知，其中没有面临风险的收入。
 top_no_value: 在 churn.yml 中把每位用户的收入列设为 data.value，即可看到。
@@ -75,7 +81,7 @@ top_who_eligible: 谁会离网（符合条件的用户为 {rate}）
 with_interval: '{value}（{low} 至 {high}）'
 revenue_at_risk: 风险收入
 change_replaced: 已用{month}的数据重新训练；版本 {version} 取代了版本 {before}。
-change_rejected: 已用{month}的数据重新训练；版本 {version} 表现较差，继续使用版本 {before}。
+change_rejected: 已用{month}的数据重新训练；版本 {version} 未被证明同样出色，继续使用版本 {before}。
 change_chosen: 训练至{month}的版本 {version} 接替了版本 {before}。
 range: 90% 区间
 outside: 区间外
@@ -128,7 +134,7 @@ caution_warnings: 有 {count} 条数据警告。
 
 last_nothing: 此前的月份还没有离网结果。结果到达后，这里会显示评分和维系活动的实际效果。
 last_undated: 这份数据没有月份，无法回顾上月。载入时用 --month 指定月份即可逐月跟踪成效。
-last_left: '{month}的用户有 {rate} 离网。'
+last_left: '{month}的用户有 {rate} 离网（{period}）。'
 last_caught: 模型事先判为风险最高的 10% 用户覆盖了 {share} 的离网用户。
 last_caught_adjusted: 剔除维系活动的影响后，模型判为风险最高的 10% 用户覆盖了约 {share} 的离网用户。
 last_unscored: 该月没有事先给出的评分可供核对。
@@ -138,8 +144,10 @@ forecast_was: 不做维系时的预测为 {value}
 test_was: 模型检验时为 {value}
 top_decile_lift: 前 10% 提升度
 
-tested: 在 {rows} 位留出用户上检验，其中 {churners} 位离网。
-tested_weighted: 在 {rows} 位未被联系的留出用户上检验，其中 {churners} 位离网。对照组经加权后代表被联系的用户，加权后为 {weight} 位、离网 {leavers} 位（{rate}），以下指标均按加权计算。
+unit_subscribers: 位用户
+unit_subscriber_months: 个用户月
+tested: 在留出的 {rows} {unit}上检验，其中 {churners} 位离网。
+tested_weighted: 在留出且未被联系的 {rows} {unit}上检验，其中 {churners} 位离网。对照组经加权后代表被联系的用户，加权后为 {weight} 位、离网 {leavers} 位（{rate}），以下指标均按加权计算。
 weighted: '{label}（加权）'
 quality: 风险最高的 10% 覆盖了 {tenth} 的离网用户，最高的 30% 覆盖了 {third}。
 counted_monthly: 同一用户每个月各计一次。
