@@ -232,7 +232,9 @@ def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
             db, report, scoring.month, settings.language, settings.data, settings.campaign, link, gap
         ).outlook
         drift = stored_drift(db, scoring.month, scoring.version)
-    Tracking(ws.mlflow).log_month(scoring.version, scoring.month, drift, report, ws.out(""))
+    Tracking(ws.mlflow).log_month(
+        scoring.version, scoring.month, drift, report, ws.out(""), settings.drift.psi_warning
+    )
     summary = Summary(
         files=[("Report", report)], links=[(f"The list of {scoring.month}", link)] if link else []
     )

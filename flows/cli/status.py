@@ -13,7 +13,7 @@ from flows.cli.groups import command
 from flows.display.describe import counted, month_record, month_span, months_table
 from flows.display.errors import ServiceError
 from flows.display.summary import Summary, short_path
-from flows.tracking.champion import champion_version
+from flows.tracking.champion import ForeignModelError, champion_version, open_registry
 from flows.tracking.reachable import without_password
 from flows.workspace.folder import Workspace
 from flows.workspace.inbox import arrivals
@@ -57,6 +57,11 @@ def _add_models(ws: Workspace, db: Database, summary: Summary) -> None:
             )
         elif models[champion].is_stale:
             summary.warnings.append("The champion's training data has changed since. Run `churn train`.")
+    elif champion is not None:
+        try:
+            open_registry(ws.mlflow).require_own(champion)
+        except ForeignModelError as error:
+            summary.warnings.append(str(error))
     summary.facts.append(("Champion", text))
 
 
