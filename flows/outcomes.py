@@ -22,7 +22,7 @@ from flows.workspace.configured import list_source, refresh
 from flows.workspace.delivering import crm_source
 from flows.workspace.folder import Workspace
 
-OUTCOMES_SHOWN = 6
+OUTCOMES_SHOWN, HELD_SHOWN = 6, 3
 
 
 @churn_flow("outcomes")
@@ -141,7 +141,13 @@ def measure_results(ws: Workspace) -> Summary:
 def _summarise(changes: Sequence[MonthOutcome], already_told: Sequence[str] = ()) -> Summary:
     shown = ("month", "source", "known", "churned", "held")
     summary = Summary(data={"outcomes": [{key: getattr(one, key) for key in shown} for one in changes]})
-    summary.warnings += [outcome.held for outcome in changes if outcome.held]
+    held = {outcome.month: outcome.held for outcome in changes if outcome.held}
+    summary.warnings += [*held.values()][:HELD_SHOWN]
+    if more := [*held][HELD_SHOWN:]:
+        summary.warnings.append(
+            f"The outcomes of {len(more)} more month(s) await confirmation too: {', '.join(more)}. "
+            "`churn status` gives the reason for each."
+        )
     summary.warnings += map(str, newest_notes(note for outcome in changes for note in outcome.notes))
     told = [
         one for one in changes if one.is_accepted and not (one.is_own_label and one.month in already_told)

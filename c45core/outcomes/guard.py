@@ -16,6 +16,8 @@ FIRST_MAX_CATEGORY_RATE = 0.9
 FIRST_MAX_SILENT_RATE = 0.95
 MIN_CATEGORY_RISE = 0.25
 MIN_CATEGORY = 10
+# For each leaver of a category, so many others move into it if it is a stage on the way out.
+MIN_ENTRANTS = 0.25
 # A log likelihood ratio: chance reaches it less than once in a million, so that small groups pass.
 MIN_SURPRISE = 15
 
@@ -35,7 +37,8 @@ def find_jump(
     dated = {one.name: one for one in list_snapshots(db) if one.month and one.month < (snapshot.month or "")}
     earlier = [one for one in list_outcomes(db) if one.month in dated and one.is_known]
     last = dated[earlier[-1].month] if earlier else None
-    within = _category_jump(db, derived, outcome, snapshot, last, max_jump)
+    following = (one for one in list_snapshots(db) if snapshot.month and (one.month or "") > snapshot.month)
+    within = _category_jump(db, derived, outcome, snapshot, last, later or next(following, None), max_jump)
     if within is None and later is not None:
         within = _vanished_code(db, derived, outcome, snapshot, later)
     return within or _overall_jump(outcome, earlier, max_jump)
@@ -65,6 +68,7 @@ def _category_jump(
     outcome: MonthOutcome,
     snapshot: Snapshot,
     earlier: Snapshot | None,
+    later: Snapshot | None,
     max_jump: float,
 ) -> str | None:
     """Name the largest category that vanished out of line with the rest, and with its own past."""
@@ -89,9 +93,23 @@ def _category_jump(
         has_risen = rate - usual >= MIN_CATEGORY_RISE
         has_multiplied = row["known_before"] >= MIN_CATEGORY and rate > usual * max_jump
         is_far = has_risen and (has_multiplied or rate >= FIRST_MAX_CATEGORY_RATE)
-        if is_far and _surprise(row["leavers"], row["known"], usual) > MIN_SURPRISE:
+        is_jump = is_far and _surprise(row["leavers"], row["known"], usual) > MIN_SURPRISE
+        if is_jump and not _is_a_stage(db, snapshot, later, list(names)[row["position"]], row):
             return _all_but_gone(row, list(names.values()))
     return None
+
+
+def _is_a_stage(db: Database, snapshot: Snapshot, later: Snapshot | None, source: str, row: Record) -> bool:
+    """Subscribers pass through a status such as "notice given", so others have it in the later snapshot.
+
+    A region that is missing from an extract gets no such successors.
+    """
+    if later is None or not later.has_ids or source not in _columns(later, "category"):
+        return False
+    found = db.row(
+        "outcomes/entrants", snapshot=snapshot, later=later, source=source, category=row["category"]
+    )
+    return bool(found["entrants"] >= MIN_ENTRANTS * row["leavers"])
 
 
 def _vanished_code(

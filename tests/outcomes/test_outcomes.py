@@ -186,6 +186,16 @@ def test_a_category_that_always_leaves_is_confirmed_only_once(store):
     assert store.load("2026-03", month(30_000))[0].held is None
 
 
+@pytest.mark.parametrize("is_truncated", [False, True])
+def test_a_status_that_marks_the_leavers_is_no_missing_region(store, is_truncated):
+    def month(first):
+        return BASE[first:].assign(status=lambda rows: ["notice"] * 80 + ["ok"] * (len(rows) - 80))
+
+    store.load("2026-01", month(0))
+    (outcome,) = store.load("2026-02", month(80).query("region != 'North'") if is_truncated else month(80))
+    assert "'region' is 'North'" in outcome.held if is_truncated else outcome.is_known
+
+
 def test_extracts_from_which_nobody_ever_vanishes_tell_nothing_even_if_confirmed(store):
     store.load("2026-01", BASE[:900])
     (outcome,) = store.load("2026-02", BASE)
