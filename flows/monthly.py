@@ -1,6 +1,7 @@
 """The monthly flow: ingest, evaluate, train, promote, score, report, deliver."""
 
 from c45core.attributes.eligibility import eligibility_reads
+from c45core.data.logs import list_logs
 from c45core.data.snapshots import list_snapshots, snapshot_named
 from c45core.errors import InputError
 from c45core.models.versions import list_versions, staleness
@@ -9,6 +10,7 @@ from c45core.outcomes.settings import LabelMeaning
 from c45core.reading.database_source import DatabaseSource
 from c45core.tree.model import Mode
 from flows.deliver import deliver
+from flows.display.describe import month_span
 from flows.display.summary import Summary
 from flows.ingest import ingest
 from flows.outcomes import derive_outcomes, measure_results, outcomes
@@ -21,7 +23,7 @@ from flows.tracking.registry import Registry
 from flows.train import train
 from flows.workspace.checks import checked_turn
 from flows.workspace.folder import Workspace
-from flows.workspace.remembering import remembering_outcome_flags
+from flows.workspace.remembering import remember_activity, remembering_outcome_flags
 from flows.workspace.settings import Models, ReadingFlags
 from flows.workspace.standing import is_settled, state_of
 
@@ -97,6 +99,7 @@ def monthly(
         # Only now is the input accepted, even an extract that was too large to try first.
         ws.remember_flag("data", "trends")
         ws.remember_flag("data", "eligible")
+        summary.extend(settle_activity(ws))
         summary.extend(retire_stale_champion(ws))
 
         if needs_training(ws.unflagged, is_asked=mode is not None or models is not None):
@@ -113,17 +116,8 @@ def monthly(
             summary.extend(score(month, out, min_votes, workspace=folder))
             name_run(summary.data["scoring"]["month"])
             summary.extend(_deliver_if_asked(ws, summary))
-        elif out is None and (silence := ws.settings.outcomes.silent_months):
-            summary.advice.append(
-                f"There is no model yet, because no outcomes are known. Silence needs the {silence} month(s) "
-                "after a snapshot to be covered: load later events or extracts."
-            )
-        elif out is None and summary.facts:
-            summary.advice.append(
-                "There is no model yet, because no outcomes are known. Say who left with "
-                f"`churn outcomes FILE --month {month or 'M'}`, adding --label if a column of the file "
-                "tells. Or, if leavers drop out of the extracts, run the next month's."
-            )
+        elif out is None and (summary.facts or summary.warnings or ws.settings.outcomes.silent_months):
+            summary.advice.append(explain_no_model(ws, month))
         else:
             raise InputError(" ".join([NO_CHAMPION, *summary.warnings]))
         return summary
@@ -157,6 +151,58 @@ def check_settings(ws: Workspace, month: str | None) -> Summary:
             "With two months stored, `churn run --trends` also learns from how each subscriber is changing."
         ]
     )
+
+
+@step
+def settle_activity(ws: Workspace) -> Summary:
+    """Say which logs tell who left, where that is not plain."""
+    remember_activity(ws)
+    settings = ws.settings.outcomes
+    if settings.silent_months is None:
+        return Summary()
+    with ws.open() as db:
+        logs, counted = list_logs(db), settings.activity or []
+    others = [name for name in logs if name not in counted]
+    if len(counted) < 2 and not others:
+        return Summary()
+    text = ", ".join([*counted, *filter(None, [settings.active])])
+    if others:
+        text += f". For attributes only: {', '.join(others)}"
+    return Summary(facts=[("Activity", f"{text}. `outcomes.activity` in churn.yml sets which logs count.")])
+
+
+@step
+def explain_no_model(ws: Workspace, month: str | None) -> str:
+    settings = ws.settings.outcomes
+    with ws.open() as db:
+        held = [one.month for one in list_outcomes(db) if one.held]
+    if held:
+        return (
+            f"There is no model yet, because the outcomes of {month_span(held)} await confirmation. If the "
+            "data is incomplete, as the notes suggest, load it again with --replace. If it is right, run "
+            "`churn run --confirm`."
+        )
+    if settings.silent_months:
+        remedy = (
+            f"Silence needs the {settings.silent_months} month(s) after a snapshot to be covered: load later "
+            "events or extracts."
+        )
+    elif settings.label_means == "left_this_month":
+        remedy = (
+            f"A month's outcomes are the labels of the {settings.months_to_wait} month(s) after it: load "
+            "those extracts, with --id and --month."
+        )
+    else:
+        later = (
+            "the next month's"
+            if settings.months_to_wait == 1
+            else f"those of {settings.months_to_wait} more months"
+        )
+        remedy = (
+            f"Say who left with `churn outcomes FILE --month {month or 'M'}`, adding --label if a column of "
+            f"the file tells. Or, if leavers drop out of the extracts, run {later}."
+        )
+    return f"There is no model yet, because no outcomes are known. {remedy}"
 
 
 @step

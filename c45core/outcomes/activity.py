@@ -17,6 +17,8 @@ from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months, month_end
 from c45core.records import digest, utc_now
 
+MIN_LOG_SHARE = 0.5
+
 
 @dataclass(frozen=True)
 class Activity:
@@ -67,16 +69,26 @@ def months_to(month: str, count: int) -> list[str]:
     return [add_months(month, step) for step in range(1 - count, 1)]
 
 
+def main_logs(db: Database) -> list[str]:
+    """The logs that are activity unless the user names them: those that most subscribers are in most months.
+
+    A log of complaints, or one that began late, holds far fewer subscriber-months than the largest log.
+    """
+    names = [*list_logs(db)]
+    if len(names) < 2:
+        return names
+    tables = {name: [one.table for one in list_summaries(db, name).values()] for name in names}
+    sizes = {name: db.local.row("outcomes/activity.rows", tables=tables[name])["rows"] for name in names}
+    return [name for name in names if sizes[name] >= MIN_LOG_SHARE * max(sizes.values())]
+
+
 def find_activity(db: Database, settings: OutcomeSettings, contract: Contract) -> Activity | None:
     """Return None unless silence tells who left."""
     if settings.silent_months is None:
         return None
     stored = list_logs(db)
-    logs = tuple(
-        stored[name]
-        for name in (stored if settings.activity is None else settings.activity)
-        if name in stored
-    )
+    names = main_logs(db) if settings.activity is None else settings.activity
+    logs = tuple(stored[name] for name in names if name in stored)
     tables: dict[str, list[str]] = {}
     for log in logs:
         for month, summary in list_summaries(db, log.name).items():
@@ -102,8 +114,14 @@ def require_activity(db: Database, settings: OutcomeSettings, contract: Contract
         )
     if (activity := find_activity(db, settings, contract)) and not (activity.logs or activity.rows):
         raise SettingsError(
-            "--silent-months needs something that counts as activity. Load a log with `churn events`, or set "
-            "`outcomes.active` in churn.yml to a condition on dated extracts with ids, such as spend > 0."
+            "--silent-months needs something that counts as activity. "
+            + (
+                "Name a log under `outcomes.activity` in churn.yml"
+                if stored
+                else "Load a log with `churn events`"
+            )
+            + ", or set `outcomes.active` in churn.yml to a condition on dated extracts with ids, such as "
+            "spend > 0."
         )
 
 

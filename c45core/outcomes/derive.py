@@ -4,22 +4,24 @@ Outcomes are derived, never edited. Each month remembers the basis that it was d
 again when that changes. So a replaced month corrects all that depended on it.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
 from c45core.data.contract import Contract
 from c45core.data.log_summaries import update_summaries
-from c45core.data.snapshots import Snapshot, list_snapshots
+from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database, Record
 from c45core.outcomes.activity import find_activity, update_active_snapshots
 from c45core.outcomes.guard import find_jump
+from c45core.outcomes.label_meaning import resolve_label_meaning
 from c45core.outcomes.months import MonthOutcome, outcomes_by_month, record_outcome
 from c45core.outcomes.question import DERIVED, Question
 from c45core.outcomes.remarks import remarks
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.outcomes.sources import Evidence, OutcomeSource
 from c45core.records import digest
+from c45core.wording import Note
 
 
 def update_outcomes(
@@ -38,23 +40,28 @@ def update_outcomes(
         snapshots, stored, changes = list_snapshots(db), outcomes_by_month(db), []
         months = {one.month: one for one in snapshots if one.month and one.has_ids}
         files, activity = outcome_files(db), find_activity(db, settings, contract or Contract())
+        settings, meaning = resolve_label_meaning(db, snapshots, settings)
         for snapshot in snapshots:
             question = Question.of(Evidence(snapshot, months, files, settings, activity))
             is_confirmed = confirm if isinstance(confirm, bool) else snapshot.name in confirm
-            changes += [snapshot.name] * _update(db, question, snapshots, stored, is_confirmed)
+            notes = remarks(question.evidence, snapshots)
+            if meaning and snapshot is snapshots[-1]:
+                notes.append(meaning)
+            if _update(db, question, notes, stored, is_confirmed):
+                changes.append(snapshot.name)
     return [stored[name] for name in changes]
 
 
 def _update(
     db: Database,
     question: Question,
-    snapshots: Sequence[Snapshot],
+    notes: list[Note],
     stored: dict[str, MonthOutcome],
     is_confirmed: bool,
 ) -> bool:
     """Put the month's outcomes on record and into `stored`, and return whether they are news."""
     evidence, source, snapshot = question.evidence, question.source, question.evidence.snapshot
-    before, notes = stored.get(snapshot.name), remarks(evidence, snapshots)
+    before = stored.get(snapshot.name)
     earlier = sorted((one for one in stored.values() if one.month < snapshot.name), key=lambda one: one.month)
     # Leavers linger from month to month, so a change in the last reaches this one.
     last = [(one.basis, one.is_accepted) for one in earlier if one.month in evidence.months][-1:]

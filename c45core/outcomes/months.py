@@ -10,7 +10,7 @@ from c45core.wording import Note
 
 # Begins the fingerprint of outcomes that lie on a cluster. The warehouse cannot tell whether they changed.
 ELSEWHERE = "spark:"
-RECURRING = ("note_lingering", "note_left_early", "note_returned", "note_log_hole")
+RECURRING = ("note_lingering", "note_left_early", "note_returned", "note_log_hole", "note_stopped")
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """One snapshot's question, who of it left, with all that the answer is put together from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 from c45core.engine.database import Database
 from c45core.outcomes.activity import months_to
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.sources import Evidence, OutcomeSource, find_source
+from c45core.outcomes.stopped import SilenceHistory
 from c45core.reading.months import add_months
 from c45core.wording import Note
 
@@ -52,6 +53,10 @@ class Question:
         return cls(evidence, source, _past(evidence), gap)
 
     @property
+    def history(self) -> SilenceHistory | None:
+        return SilenceHistory.of(self.evidence, is_answered=self.source.name is not None)
+
+    @property
     def basis(self) -> list[object]:
         evidence, past, gap = self.evidence, self.past, self.gap
         sources = [
@@ -66,12 +71,17 @@ class Question:
             [evidence.snapshot.fingerprint, evidence.snapshot.label_fingerprint, settings.model_dump()],
             [one.basis for one in sources if one],
             activity.basis(recent) if activity and recent else None,
+            history.basis if (history := self.history) else None,
         ]
 
     def answer(self, db: Database, basis: str, remarks: list[Note]) -> MonthOutcome:
         """Keep each subscriber's outcome as DERIVED, and return what they add up to."""
         snapshot, settings, source = self.evidence.snapshot, self.evidence.settings, self.source
         is_own_label = source.is_own_label and not settings.gap
+        history, stopped = self.history, []
+        silence = history.final_silence(db) if history else None
+        if history and silence:
+            stopped = [history.stopped(silence, step) for step in range(settings.gap + 1 if self.gap else 1)]
         db.keep(
             DERIVED,
             "outcomes/derive",
@@ -80,6 +90,8 @@ class Question:
             is_own_label=is_own_label,
             past=self.past,
             gap=self.gap,
+            stopped=stopped,
+            is_answered=source.name is not None,
             exclude=settings.exclude,
             lingering_since=settings.lingering_since(snapshot.month) if snapshot.month else "",
             labels_tell_the_past=self.evidence.labels_tell_the_past,
@@ -92,6 +104,8 @@ class Question:
         }
         for kind in ("lingering", "left_early", "excluded"):
             notes += [Note(f"note_{kind}", about | {"count": count})] if (count := totals.pop(kind)) else []
+        if silence and stopped[0] and (count := db.row("outcomes/derived.count", select=stopped[0])["count"]):
+            notes.append(Note("note_stopped", {"month": snapshot.name, "count": count, **asdict(silence)}))
         return MonthOutcome(
             snapshot.name,
             source.name,

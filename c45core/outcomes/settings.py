@@ -26,17 +26,20 @@ class OutcomeSettings(Section):
     silent_months: int | None = setting(
         None, "Whoever shows no activity for this many months has left. It is then the horizon.", ge=1, le=24
     )
-    activity: list[str] | None = setting(None, "The logs whose events are activity. Unset: all.")
+    activity: list[str] | None = setting(
+        None, "The logs whose events are activity. The first run with silent_months fills it in."
+    )
     active: str | None = setting(
         None, "A row of an extract that meets this, such as spend > 0, is activity too."
     )
     exclude: list[str] = setting(
         [], "Leavers with one of these reasons, such as bad debt, count neither way."
     )
-    label_means: LabelMeaning = setting(
-        "will_leave",
+    label_means: LabelMeaning | None = setting(
+        None,
         "will_leave: the label tells what happened after its row's month. "
-        "left_this_month: it is paired with the subscriber's row of the month before.",
+        "left_this_month: it is paired with the subscriber's row of the month before. "
+        "Unset: will_leave, unless the extracts' end dates show otherwise.",
     )
     linger: int | None = setting(
         None,
@@ -65,6 +68,12 @@ class OutcomeSettings(Section):
     def months_to_wait(self) -> int:
         """From a month to the one in which its outcome is complete."""
         return self.gap + self.horizon
+
+    @property
+    def uses_own_labels(self) -> bool:
+        """Whether a row's label is taken to say what happened after that row's month."""
+        is_allowed = self.source in ("auto", "label") and self.silent_months is None
+        return is_allowed and self.label_means != "left_this_month"
 
     def lingering_since(self, month: str) -> str:
         """Whoever had gone by the end of this month or a later one is still a leaver in `month`."""

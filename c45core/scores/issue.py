@@ -72,7 +72,7 @@ def issue_scores(
                 **key,
                 **_score_rows(db, model, snapshot),
             )
-            totals = db.row("scores/ledger.totals", month=month, **key)
+            totals = db.row("scores/ledger.totals", month=month, is_retrospective=is_retrospective, **key)
             if not is_retrospective:
                 counted = totals["eligible"] or totals["subscribers"]
                 low, high = leavers_range(db, model, month, totals["expected_leavers"], counted)

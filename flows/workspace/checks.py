@@ -21,6 +21,7 @@ from c45core.errors import InputError
 from c45core.outcomes.activity import require_activity
 from c45core.outcomes.derive import update_inputs
 from c45core.outcomes.files import read_outcomes
+from c45core.outcomes.label_meaning import refuse_ever_left
 from c45core.reading.database_source import DatabaseSource
 from c45core.scores.writers import check_output
 from flows.tracking.champion import require_champion
@@ -30,7 +31,7 @@ from flows.workspace.delivering import check_delivery, destination_of
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, rehearse
 from flows.workspace.log_loading import LogRequest, rehearse_log
-from flows.workspace.remembering import with_pending_flags
+from flows.workspace.remembering import keep_released_activity, remember_activity, with_pending_flags
 from flows.workspace.settings import Engine, ReadingFlags, flags_of
 from flows.workspace.trial_loading import TrialRequest, rehearse_trial
 
@@ -56,8 +57,11 @@ def checked_turn(flow: str, parameters: Mapping[str, Any]) -> Iterator[Workspace
             CHECKS[flow](ws, **parameters)
         with ws.turn():
             if not is_new:
+                keep_released_activity(ws)
                 CHECKS[flow](ws, **parameters)
             ws.create()
+            if flow == "train":  # The monthly flow does this once it has loaded its extracts.
+                remember_activity(ws)
             yield ws
 
 
@@ -180,6 +184,7 @@ def _train(ws: Workspace, **parameters: Any) -> None:
             require_activity(db, ws.settings.outcomes, ws.settings.data)
             refresh(ws, db)
             require_a_month(ws, db)
+            refuse_ever_left(db, ws.settings.outcomes, ws.settings.training.window)
             plan(ws, db)
 
 
@@ -247,7 +252,7 @@ def _is_on_spark(
     if ws.settings.data.id is None:
         raise InputError("On Spark, rows have no order to tell them apart. Name the id column with --id.")
     outcomes = ws.settings.outcomes
-    if outcomes.source not in ("auto", "label") or outcomes.label_means != "will_leave":
+    if outcomes.source not in ("auto", "label") or outcomes.label_means == "left_this_month":
         raise InputError(
             "On Spark, outcomes come from a label column that says who left after the row's month. "
             "Under `outcomes` in churn.yml, set `source` to auto or label, and `label_means` to will_leave."

@@ -4,6 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from c45core.data.logs import list_logs
+from c45core.models.versions import list_versions
+from c45core.outcomes.activity import main_logs
+from c45core.outcomes.months import list_outcomes
+from c45core.outcomes.sources import Silence
 from c45core.workspace.layers import Layer
 from flows.workspace.folder import Workspace
 
@@ -27,3 +32,25 @@ def with_pending_flags(flags: Layer) -> Layer:
     """Add the flags of the calling flow, which are not in churn.yml yet."""
     pending = _pending.get()
     return flags if pending is None else flags | {"outcomes": pending}
+
+
+def remember_activity(ws: Workspace) -> None:
+    """Write down which logs are activity, so that a log that is added later never changes who left."""
+    if _is_activity_open(ws):
+        with ws.open() as db:
+            names = main_logs(db)
+        if names or ws.settings.outcomes.active:
+            ws.remember_values("outcomes", {"activity": names})
+
+
+def keep_released_activity(ws: Workspace) -> None:
+    """Release 0.1 took every log as activity without writing that down. Its models learnt from them all."""
+    if _is_activity_open(ws) and ws.churn_yml.exists():
+        with ws.open() as db:
+            is_by_silence = any(one.source == Silence.name and one.is_known for one in list_outcomes(db))
+            if is_by_silence and list_versions(db):
+                ws.remember_values("outcomes", {"activity": [*list_logs(db)]})
+
+
+def _is_activity_open(ws: Workspace) -> bool:
+    return ws.settings.outcomes.silent_months is not None and ws.settings.outcomes.activity is None

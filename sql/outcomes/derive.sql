@@ -23,6 +23,14 @@ gone as (
         {% if labels_tell_the_past %}
         union all
         select id, {{ snapshot.name | literal }}, true from {{ snapshot.table | identifier }} where label = 1
+        {% elif not is_answered %}
+        -- Where outcomes are to come from elsewhere, a labelled leaver is still nobody to call meanwhile.
+        union all
+        select id, null, true from {{ snapshot.table | identifier }} where label = 1
+        {% endif %}
+        {% if stopped and stopped[0] %}
+        union all
+        select id, null, true from ({{ stopped[0] }})
         {% endif %}
         {% if past.active %}
         -- Silence is looked at anew each month, since any activity ends it.
@@ -48,6 +56,10 @@ interim as (
     {% for active in gap.active %}
     union all
     select id from {{ snapshot.table | identifier }} where id not in ({{ active }})
+    {% endfor %}
+    {% for query in stopped[1:] if query %}
+    union all
+    select id from ({{ query }})
     {% endfor %}
 ),
 

@@ -34,7 +34,19 @@ where scoring_id = {{ scoring_id }}
 select *, subscriber_id as id from scores where scoring_id = {{ scoring_id }} and coalesce(is_eligible, true)
 {% endmacro %}
 
-{% macro totals(scoring_id, month) %}
+{% macro left_already(scoring_id, month, is_retrospective) %}
+-- One row for each subscriber who was known to have left when a month was scored. Hindsight leaves its outcomes aside.
+select subscriber_id from known_leavers where month = {{ month | literal }}
+{% if not is_retrospective %}
+union
+select subscriber_id
+from scores
+inner join outcomes using (subscriber_id)
+where scoring_id = {{ scoring_id }} and was_known and month = {{ month | literal }} and churned
+{% endif %}
+{% endmacro %}
+
+{% macro totals(scoring_id, month, is_retrospective) %}
 -- One row: what a month's scores add up to. Nobody is expected to leave who has left already.
 select
     count(*) as subscribers,
@@ -43,7 +55,7 @@ select
         case when coalesce(is_eligible, true) and gone.subscriber_id is null then churn_probability end
     ), 0), 6) as expected_leavers
 from scores
-left join (select subscriber_id from known_leavers where month = {{ month | literal }}) as gone
+left join ({{ left_already(scoring_id, month, is_retrospective) }}) as gone
     on scores.subscriber_id = gone.subscriber_id
 where scoring_id = {{ scoring_id }}
 {% endmacro %}

@@ -1,3 +1,5 @@
+{% from "scores/ledger.sql" import left_already %}
+
 {% macro subscribers(table, scoring, sources, value, months) %}
 -- One row for each subscriber whom a scoring's figures are about, with the revenue that is expected to go.
 select
@@ -9,7 +11,7 @@ select
     {{ "subscribers.%s * %s" % (value.source, months | float | literal) if value else "cast(null as double)" }} as worth
 from scores
 inner join {{ table | identifier }} as subscribers on scores.subscriber_id = subscribers.id
-left join (select subscriber_id from known_leavers where month = {{ scoring.month | literal }}) as gone
+left join ({{ left_already(scoring.scoring_id, scoring.month, scoring.is_retrospective) }}) as gone
     on scores.subscriber_id = gone.subscriber_id
 where scores.scoring_id = {{ scoring.scoring_id }} and coalesce(scores.is_eligible, true) and gone.subscriber_id is null
 {% endmacro %}

@@ -22,3 +22,11 @@ note_excluded: '{count:,} more subscribers of {month} left for an excluded reaso
 note_gap_undated: '{month} has no month or no ids, which `outcomes.gap` needs. Load it with --month and --id.'
 note_unpaired_labels: 'The labels of {month} are not used: they say who left during a month, and pairing them with
   the month before needs --month and --id.'
+note_label_is_past: 'The dates in ''{column}'' show that the label marks those who left during their row''s month. Each
+  label is therefore paired with the subscriber''s row of the month before, and those who are labelled as leavers
+  are not listed. If that is wrong, run with --label-means will_leave.'
+note_label_looks_past: 'The dates in ''{column}'' show that the label marks those who left during their row''s month,
+  but `outcomes.label_means` is will_leave. The model then learns from rows that were written after the subscriber
+  left. To correct that, run with --label-means left_this_month.'
+note_stopped: '{count:,} subscribers of {month} have been silent for {length} month(s) or more. Of {silent:,} who were
+  silent for that long before, {returned:,} came back. So they count as having left already, and are not listed.'

@@ -14,3 +14,6 @@ note_left_early: '{month} 有 {count:,} 位用户在间隔期内离网，来不�
 note_excluded: '{month} 另有 {count:,} 位用户因排除的原因（{reasons}）离网，不计入离网或在网人数。'
 note_gap_undated: '{month} 没有月份或用户标识，无法使用 outcomes.gap。请用 --month 和 --id 载入。'
 note_unpaired_labels: '{month} 的标签未被使用：它们表示当月是否离网，需要 --month 和 --id 才能与上月数据对应。'
+note_label_is_past: “{column}”中的日期表明，标签标记的是当月已离网的用户。因此每个标签与该用户上月的数据对应，被标记为离网的用户不进入名单。若并非如此，请使用 --label-means will_leave。
+note_label_looks_past: “{column}”中的日期表明，标签标记的是当月已离网的用户，但 outcomes.label_means 为 will_leave，模型会从用户离网之后才写入的数据中学习。请使用 --label-means left_this_month 更正。
+note_stopped: '{month} 有 {count:,} 位用户已沉默至少 {length} 个月。此前沉默这么久的 {silent:,} 位用户中有 {returned:,} 位恢复活跃，因此他们按已离网处理，不进入名单。'

@@ -1,0 +1,81 @@
+"""What a label means, as far as the extract's own end dates show it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from c45core.data.snapshots import Snapshot, current_series, list_snapshots
+from c45core.engine.database import Database
+from c45core.errors import InputError
+from c45core.outcomes.end_dates import EndDates, find_end_dates
+from c45core.outcomes.settings import OutcomeSettings
+from c45core.reading.months import add_months
+from c45core.wording import Note
+
+MIN_LEAVERS = 20
+MIN_LEFT_ALREADY = 0.9
+# A horizon need not begin on the first of a month, and a notice period moves some end dates beyond it.
+EXTRA_MONTHS, MIN_WITHIN_HORIZON = 2, 2 / 3
+
+
+def resolve_label_meaning(
+    db: Database, snapshots: Sequence[Snapshot], settings: OutcomeSettings
+) -> tuple[OutcomeSettings, Note | None]:
+    """Set `label_means` if it is unset and a panel's leavers had left by the end of their own month."""
+    if not settings.uses_own_labels or not (column := _shows_past_leavers(db, snapshots, settings.horizon)):
+        return settings, None
+    if settings.label_means == "will_leave":
+        return settings, Note("note_label_looks_past", {"column": column})
+    resolved = settings.model_copy(update={"label_means": "left_this_month"})
+    return resolved, Note("note_label_is_past", {"column": column})
+
+
+def refuse_ever_left(db: Database, settings: OutcomeSettings, window: int) -> None:
+    """Refuse a label whose leavers left over a much longer time than the horizon.
+
+    Only the `window` of snapshots that a model would learn from is looked at.
+    """
+    stored = list_snapshots(db)
+    if not resolve_label_meaning(db, stored, settings)[0].uses_own_labels:
+        return
+    followed = [one for one in stored if one.month and one.has_ids][:-1]  # Absence may give their outcomes.
+    learnt = current_series([one for one in stored if one.labelled or one in followed])[-window:]
+    for snapshot in (one for one in learnt if one.churned >= MIN_LEAVERS):
+        for ends in find_end_dates(db, snapshot):
+            within = _most_within(ends, settings.months_to_wait + EXTRA_MONTHS)
+            if within < MIN_WITHIN_HORIZON * sum(ends.leavers.values()):
+                raise InputError(_explain_ever_left(snapshot, ends, settings.horizon))
+
+
+def _shows_past_leavers(db: Database, snapshots: Sequence[Snapshot], horizon: int) -> str | None:
+    """Return the column that shows it. The first months decide, so that a new one changes nothing."""
+    panel = {one.name: one for one in snapshots if one.month and one.has_ids and one.labelled}
+    steps = range(1, horizon + 1)
+    if not any(all(add_months(month, step) in panel for step in steps) for month in panel):
+        return None  # No label could be paired with an earlier row.
+    leavers, past = 0, Counter[str]()
+    for month, snapshot in panel.items():
+        leavers += snapshot.churned
+        for ends in find_end_dates(db, snapshot):
+            past[ends.column] += sum(count for ended, count in ends.leavers.items() if ended <= month)
+        if leavers >= MIN_LEAVERS:
+            return next((name for name in past if past[name] >= MIN_LEFT_ALREADY * leavers), None)
+    return None
+
+
+def _most_within(ends: EndDates, months: int) -> int:
+    """The most leavers that any so many months in a row hold."""
+    return max(
+        sum(ends.leavers.get(add_months(first, step), 0) for step in range(months)) for first in ends.leavers
+    )
+
+
+def _explain_ever_left(snapshot: Snapshot, ends: EndDates, horizon: int) -> str:
+    return (
+        f'{snapshot.source}: the label \'{snapshot.label_column}\' means "ever left", not "will leave within '
+        f"{horizon} month(s)\". The column '{ends.column}' shows that its {snapshot.churned:,} leavers left "
+        f"between {min(ends.leavers)} and {max(ends.leavers)}. A model of this label would learn which "
+        "subscriptions are old, not who is about to leave. Instead, export one row for each month and each "
+        "subscription that was running at that month's end, without the label and the end date. Load that "
+        "with --id and --month-column: whoever is missing from the next month has left. If the rows do "
+        "describe subscribers before any of them left, give the label's period with --horizon."
+    )
