@@ -7,6 +7,7 @@ from pathlib import Path
 
 from c45core.data.contract import LogSettings
 from c45core.data.month_columns import month_in_cell
+from c45core.data.time_zones import refuse_foreign_abbreviations
 from c45core.engine.database import Database
 from c45core.errors import QuotingError
 from c45core.reading.cell_counts import count_fully, distinct_cells
@@ -16,7 +17,7 @@ from c45core.reading.names import find_name, require_name
 from c45core.reading.parts import Part
 
 MAX_DAY_SPELLINGS = 200_000
-_WITH_DAY = re.compile(r"\d{8}|\d{5}(\.\d+)?|(\w+\W+){2}\w+.*|.*日.*")
+_WITH_DAY = re.compile(r"\d{8}|\d\d?[A-Za-z]{3}\d{2,4}|\d{5}(\.\d+)?|(\w+\W+){2}\w+.*|.*日.*")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def read_times(db: Database, part: Part, settings: LogSettings, zone: str) -> Ti
     db.local.execute("reading/event_times.copy_days", target=target, **context)
     spellings, reading, order = replace(part, path=target), settings.reading, None
     if len(columns) == 1:
+        refuse_foreign_abbreviations(db, part, first, zone)
         counts = count_fully(db, spellings, columns, reading)[first]
         order = date_format(spellings, first, counts, [], reading, settings.formats.get(first, ""))
     rows = distinct_cells(db, spellings, first, reading=reading, limit=MAX_DAY_SPELLINGS, date_format=order)

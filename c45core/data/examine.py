@@ -122,7 +122,8 @@ def _with_rows(parts: Sequence[Part]) -> list[Part]:
     empty = [
         Notice("empty_part", None, None, f"{part.title} has no rows.") for part in parts if not part.rows
     ]
-    return [replace(filled[0], notices=(*filled[0].notices, *empty)), *filled[1:]]
+    of_folders = [notice for part in parts if not part.rows for notice in part.origin.notices]
+    return [replace(filled[0], notices=(*filled[0].notices, *of_folders, *empty)), *filled[1:]]
 
 
 def _with_roles(contract: Contract, roles: Sequence[Roles], positive: str | None) -> Contract:
@@ -228,6 +229,8 @@ def _column_notices(
         yield Notice("new_column", name, None, f"{where} is new, and is kept as a {kind}.")
     if strays := counts.strays(kind):
         yield _stray_notice(part, name, kind, counts, strays, is_new)
+    if kind == "number" and counts.infinite:
+        yield infinite_notice(part.title, name, counts.infinite)
     if kind == "number" and counts.numbers:
         was_percent = earlier.formats.get(name, "").endswith("%")
         if 0 < counts.percents < counts.numbers or (not is_new and was_percent != bool(counts.percents)):
@@ -247,6 +250,12 @@ def _column_notices(
             "If it is a number, clean those cells or change its type in churn.yml."
         )
         yield Notice("read_as_category", name, count, text)
+
+
+def infinite_notice(title: str, name: str, count: int) -> Notice:
+    cells = "1 value is infinite and counts" if count == 1 else f"{count:,} values are infinite and count"
+    text = f"{title}, column '{name}': {cells} as missing. A division by zero is the usual cause."
+    return Notice("infinite", name, count, text)
 
 
 def _stray_notice(

@@ -1,6 +1,6 @@
 """Loading extracts into the warehouse: all of them, or none."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,6 +10,7 @@ from c45core.data.contract import Contract, source_of
 from c45core.data.examine import Examined, ExaminedPart, Examiner
 from c45core.data.month_columns import month_columns, months_of
 from c45core.data.review import review
+from c45core.data.roles import require_flagged_columns
 from c45core.data.snapshots import (
     Snapshot,
     current_snapshot,
@@ -64,10 +65,13 @@ def ingest(
     replace: bool = False,
     confirm: bool = False,
     examiner: Examiner | None = None,
+    zone: str = "UTC",
+    new_flags: Collection[str] = (),
 ) -> Ingested:
     """Store each month, or undated file, as a snapshot. `default_month` serves a file that names none.
 
-    `examiner` is one that may have seen the sources already.
+    `examiner` is one that may have seen the sources already. `zone` is that of a month column of timestamps.
+    `new_flags` are those of `label` and `month_column` that the user has just named.
     """
     month, default_month = month and parse_month(month), default_month and parse_month(default_month)
     with scratch_folder(db) as scratch, db.local.transaction():
@@ -76,7 +80,8 @@ def ingest(
             drop_snapshot(db, made)
         with stage(0 if examiner and examiner.has_read(sources) else 0.6):
             contract, parts = examine(db, sources, contract, examiner or Examiner(scratch))
-        loads, groups = [], _group(db, parts, contract, month, default_month)
+        require_flagged_columns([one.part for one in parts], contract, new_flags)
+        loads, groups = [], _group(db, parts, contract, month, default_month, zone)
         with stage(1):
             for (its_month, name), slices in groups:
                 load = next_load(db)
@@ -93,20 +98,27 @@ def examine(db: Database, sources: Sequence[Source], contract: Contract, examine
     return examiner.examine(db, sources, contract, needs_label=_needs_label(contract, extracts))
 
 
-def months_in(path: Path, contract: Contract, examiner: Examiner) -> list[str]:
+def months_in(path: Path, contract: Contract, examiner: Examiner, zone: str = "UTC") -> list[str]:
     """Return the months that a file or folder holds, by its month column or else its name."""
     parts = examiner.parts(path, contract)
     with open_duckdb() as db:
         columns = zip(parts, month_columns(db, parts, contract), strict=True)
-        months = {month for part, names in columns for month in months_of(db, part, names, contract, None)}
+        months = {
+            month for part, names in columns for month in months_of(db, part, names, contract, None, zone)
+        }
     return sorted(filter(None, months))
 
 
 def store_apart(
-    db: Database, prefix: str, parts: Sequence[ExaminedPart], contract: Contract, month: str | None
+    db: Database,
+    prefix: str,
+    parts: Sequence[ExaminedPart],
+    contract: Contract,
+    month: str | None,
+    zone: str = "UTC",
 ) -> list[Snapshot]:
     """Store each month of the parts in a table of its own, which is none of the workspace's months."""
-    groups = _group(db, parts, contract, month and parse_month(month), None)
+    groups = _group(db, parts, contract, month and parse_month(month), None, zone)
     return [
         _store(db, f"{prefix}_{position}", name, its_month, slices, contract, load=0)
         for position, ((its_month, name), slices) in enumerate(groups)
@@ -153,13 +165,20 @@ def _needs_label(contract: Contract, snapshots: Sequence[Snapshot]) -> bool:
 
 
 def _group(
-    db: Database, parts: Sequence[ExaminedPart], contract: Contract, month: str | None, default: str | None
+    db: Database,
+    parts: Sequence[ExaminedPart],
+    contract: Contract,
+    month: str | None,
+    default: str | None,
+    zone: str,
 ) -> list[tuple[tuple[str | None, str], list[Slice]]]:
     groups: dict[tuple[str | None, str], list[Slice]] = {}
     for one in parts:
-        for found, cells in months_of(db, one.part, one.roles.months, contract, month).items():
+        for found, cells in months_of(db, one.part, one.roles.months, contract, month, zone).items():
             its_month = found or default
-            groups.setdefault((its_month, its_month or one.part.origin.group), []).append(Slice(one, cells))
+            groups.setdefault((its_month, its_month or one.part.origin.group), []).append(
+                Slice(one, cells, zone)
+            )
     return sorted(groups.items(), key=lambda group: group[0][0] or "")
 
 

@@ -5,22 +5,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from c45core.data.contract import Contract
+from c45core.data.time_zones import refuse_foreign_abbreviations
 from c45core.engine.database import Database
 from c45core.errors import InputError, QuotingError
 from c45core.reading.cell_counts import count_fully, distinct_cells
 from c45core.reading.formats import DAY_FIRST, date_format
-from c45core.reading.months import month_from_parts, month_in_name, month_of
-from c45core.reading.names import find_name, name_key, require_name
+from c45core.reading.months import MONTH_KEY, MONTH_PART, YEAR_PART, is_called, month_from_parts, month_of
+from c45core.reading.names import find_name, require_name
+from c45core.reading.partitions import month_in_path
 from c45core.reading.parts import Part
 
 MAX_MONTH_SPELLINGS = 5_000
-# Names, without spaces and underscores, under which a column of months is taken for the month column.
-_MONTH_NAME = re.compile(
-    r"(snapshot|extract|report|reporting|billing|bill|stat|data|asof|year)?(month|period)(id)?"
-    r"|(snapshot|extract|asof)(date)?|yyyymm|(统计|数据|账单)?(月份|年月|账期|帐期)|mes|mês|mois|monat"
-)
-_YEAR_PART = re.compile(r"year|yr|yyyy|年|年份|年度|jahr|año|ano|année")
-_MONTH_PART = re.compile(r"month|mon|mth|mm|月|月份|monat|mes|mês|mois")
 SAMPLED_SPELLINGS = 20
 
 
@@ -34,17 +29,26 @@ def month_columns(db: Database, parts: Sequence[Part], contract: Contract) -> li
 
 
 def months_of(
-    db: Database, part: Part, columns: Sequence[str], contract: Contract, month: str | None
+    db: Database, part: Part, columns: Sequence[str], contract: Contract, month: str | None, zone: str = "UTC"
 ) -> dict[str | None, list[str]]:
     """Return a part's months (None if undated). Where there are several, each has the cells that name it."""
     if not columns:
-        return {month or _month_by_name(part): []}
+        return {month or month_in_path(part.origin.names): []}
     column, reading, order = ",".join(columns), contract.reading, None
     if len(columns) == 1:
         counts = count_fully(db, part, columns, reading)[column]
         order = date_format(part, column, counts, [], reading, contract.formats.get(column, ""))
+        if zone != "UTC":
+            refuse_foreign_abbreviations(db, part, column, zone)
     cells = distinct_cells(
-        db, part, *columns, reading=reading, limit=MAX_MONTH_SPELLINGS, date_format=order, drop_time=True
+        db,
+        part,
+        *columns,
+        reading=reading,
+        limit=MAX_MONTH_SPELLINGS,
+        date_format=order,
+        drop_time=True,
+        zone=zone,
     )
     months: dict[str, list[str]] = {}
     for row in cells:
@@ -75,28 +79,37 @@ def month_in_cell(cell: str, columns: Sequence[str]) -> str | None:
     return month_from_parts(first, second) or month_from_parts(second, first)
 
 
-def _month_by_name(part: Part) -> str | None:
-    return next(filter(None, map(month_in_name, part.origin.names)), None)
+def require_month_columns(parts: Sequence[Part], contract: Contract) -> tuple[str, ...]:
+    """Return the named month columns as the first part that has them spells them."""
+    part = next((one for one in parts if _has_named(one, contract)), parts[0])
+    remedy = "Name the column with --month-column."
+    return tuple(require_name(part.title, name, list(part.fields), remedy) for name in _names(part, contract))
+
+
+def _names(part: Part, contract: Contract) -> list[str]:
+    whole, *pair = contract.month_names
+    return pair if len(pair) == 2 and not find_name(whole, part.fields) else [whole]
+
+
+def _has_named(part: Part, contract: Contract) -> bool:
+    return all(find_name(name, part.fields) for name in _names(part, contract))
 
 
 def _named(db: Database, part: Part, contract: Contract) -> tuple[str, ...]:
     if not contract.month_column:
         return ()
-    whole, *pair = contract.month_names
-    names = pair if len(pair) == 2 and not find_name(whole, part.fields) else [whole]
     # A later file may give its month by its name instead.
-    if contract.columns and not all(find_name(name, part.fields) for name in names):
+    if contract.columns and not _has_named(part, contract):
         return ()
-    remedy = "Name the column with --month-column."
-    columns = tuple(require_name(part.title, name, list(part.fields), remedy) for name in names)
-    year = _called(_YEAR_PART, part)[:1]
+    columns = require_month_columns([part], contract)
+    year = _called(YEAR_PART, part)[:1]
     if len(columns) == 1 and year and _hold_months(db, part, (*year, *columns), contract):
         return (*year, *columns)
     return columns
 
 
 def _recognised(db: Database, part: Part, contract: Contract) -> tuple[str, ...]:
-    for name in _called(_MONTH_NAME, part):
+    for name in _called(MONTH_KEY, part):
         if not contract.find(name) and _hold_months(db, part, (name,), contract):
             return (name,)
     return ()
@@ -104,12 +117,10 @@ def _recognised(db: Database, part: Part, contract: Contract) -> tuple[str, ...]
 
 def _panel(db: Database, parts: Sequence[Part], contract: Contract) -> dict[str, tuple[str, ...]]:
     """A year and a month may as well be those of signing up. Only in a panel do most ids have several."""
-    if len({_month_by_name(part) for part in parts} - {None}) > 1:
-        return {}
     pairs: dict[str, tuple[str, ...]] = {}
     keys = []
     for part in parts:
-        pair = (*_called(_YEAR_PART, part)[:1], *_called(_MONTH_PART, part)[:1])
+        pair = (*_called(YEAR_PART, part)[:1], *_called(MONTH_PART, part)[:1])
         id_name = contract.id and find_name(contract.id, part.fields)
         if (
             id_name
@@ -119,12 +130,13 @@ def _panel(db: Database, parts: Sequence[Part], contract: Contract) -> dict[str,
         ):
             pairs[part.path] = pair
             keys.append((part.path, part.fields[id_name], [part.fields[name] for name in pair]))
-    is_panel = bool(keys) and db.row("data/ids.recurring", parts=keys)["share"] > 0.5
-    return pairs if is_panel else {}
+    if not keys or len({month_in_path(part.origin.names) for part in parts} - {None}) > 1:
+        return {}
+    return pairs if db.row("data/ids.recurring", parts=keys)["share"] > 0.5 else {}
 
 
 def _called(pattern: re.Pattern[str], part: Part) -> list[str]:
-    return [name for name in part.fields if pattern.fullmatch(re.sub(r"[ _-]", "", name_key(name)))]
+    return [name for name in part.fields if is_called(pattern, name)]
 
 
 def _hold_months(db: Database, part: Part, columns: Sequence[str], contract: Contract) -> bool:

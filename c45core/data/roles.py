@@ -1,10 +1,10 @@
 """The columns that are not attributes: id, label and month."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from c45core.data.contract import Contract
-from c45core.data.month_columns import month_columns
+from c45core.data.month_columns import month_columns, require_month_columns
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.reading.cell_counts import distinct_cells
@@ -48,6 +48,18 @@ def find_roles(
         Roles(id_name, label, months, cells if label else {})
         for id_name, label, months in zip(ids, labels, month_columns(db, parts, contract), strict=True)
     ], positive
+
+
+def require_flagged_columns(parts: Sequence[Part], contract: Contract, flags: Collection[str]) -> None:
+    """A later file may lack a remembered column. A name that is new and in no file is a typing mistake."""
+    if (
+        "label" in flags
+        and contract.label
+        and not any(find_name(contract.label, one.fields) for one in parts)
+    ):
+        require_name(parts[0].title, contract.label, list(parts[0].fields), "Name the column with --label.")
+    if "month_column" in flags and contract.month_column:
+        require_month_columns(parts, contract)
 
 
 def label_cells(

@@ -18,6 +18,7 @@ class Slice:
 
     examined: ExaminedPart
     month_cells: Sequence[str] = ()
+    zone: str = "UTC"
 
     def cells(self, rows_before: int = 0) -> str:
         part, roles = self.examined.part, self.examined.roles
@@ -29,6 +30,7 @@ class Slice:
             month_fields=[part.fields[name] for name in roles.months],
             labels=roles.labels,
             month_cells=self.month_cells,
+            zone=self.zone,
             rows_before=rows_before,
         )
 

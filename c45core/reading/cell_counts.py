@@ -22,6 +22,7 @@ class CellCounts:
     is_plain: bool = False  # numbers as SQL writes them, and nothing else
     categories: int = 0  # `cells`, and those such as "None" that only a category can hold
     cells: int = 0
+    infinite: int = 0  # such as inf, which is a missing number
     distinct_cells: int = 0
     untidy: int = 0
     numbers: int = 0
@@ -149,7 +150,7 @@ def combine(counted: Sequence[CellCounts]) -> CellCounts:
 def infer_type(counts: CellCounts) -> ColumnType | None:
     """Return None for a column with nothing in it."""
     if not counts.cells:
-        return "category" if counts.categories else None
+        return "category" if counts.categories > counts.infinite else "number" if counts.infinite else None
     if counts.compact_dates >= 0.98 * counts.cells:
         return "date"
     if not counts.codes and _are_numbers(counts):
@@ -176,6 +177,7 @@ def distinct_cells(
     limit: int,
     date_format: str | None = None,
     drop_time: bool = False,
+    zone: str = "UTC",
 ) -> list[Record]:
     """Return the first `limit` distinct cells of a column, or of a year's and a month's joined by a bar."""
     return db.rows(
@@ -186,4 +188,5 @@ def distinct_cells(
         limit=limit,
         date_format=date_format,
         drop_time=drop_time,
+        zone=zone,
     )

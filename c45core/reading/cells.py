@@ -22,6 +22,8 @@ EXACT_BELOW = 1e15  # a float holds every whole number of 15 digits
 # As text, 1.234 could be a thousand and more. A number that had a type gets a zero, which settles it.
 _THREE_DECIMALS = r"^(-?[1-9]\d{0,2}\.\d{3})$"
 _three_decimals = re.compile(_THREE_DECIMALS).match
+# Oracle's NUMBER ids arrive as decimals such as 5000.0000000000.
+_ZERO_FRACTION = r"\.0+$"
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def cell_text(value: Any) -> str | None:
         return text if text.isascii() and text.isprintable() else value.hex()
     if isinstance(value, float) and value.is_integer():
         return str(int(value)) if abs(value) < EXACT_BELOW else f"{value:.16e}"
-    text = f"{value:f}" if isinstance(value, Decimal) else str(value)
+    text = re.sub(_ZERO_FRACTION, "", f"{value:f}") if isinstance(value, Decimal) else str(value)
     return text + "0" if _three_decimals(text) else text
 
 
@@ -68,6 +70,9 @@ def column_text(column: pa.Array) -> pa.Array:
         # Arrow writes a phone number as 1.38e+10.
         is_whole = pc.and_(pc.equal(column, pc.floor(column)), pc.less(pc.abs(column), EXACT_BELOW))
         text = pc.coalesce(pc.if_else(is_whole, column, None).cast(pa.int64()).cast(pa.string()), text)
+    if pa.types.is_decimal(column.type):
+        text = pc.replace_substring_regex(text, _ZERO_FRACTION, "")
+        text = pc.if_else(pc.starts_with(text, "0E"), "0", text)  # Arrow writes zero as 0E-10.
     if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
         ambiguous = pc.match_substring_regex(text, _THREE_DECIMALS)
         text = pc.if_else(ambiguous, pc.binary_join_element_wise(text, "0", ""), text)

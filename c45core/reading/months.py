@@ -10,6 +10,16 @@ from c45core.errors import InputError
 _ENGLISH = "january february march april may june july august september october november december"
 MONTH_NAMES = _ENGLISH.split()
 
+# Names of columns and partition folders, without spaces and underscores, that may give the month.
+MONTH_KEY = re.compile(
+    r"(snapshot|extract|report|reporting|billing|bill|stat|data|asof|year)?(month|period)(id)?"
+    r"|(snapshot|extract|asof)(date)?|yyyymm|(统计|数据|账单)?(月份|年月|账期|帐期)|mes|mês|mois|monat"
+)
+YEAR_PART = re.compile(r"year|yr|yyyy|年|年份|年度|jahr|año|ano|année")
+MONTH_PART = re.compile(r"month|mon|mth|mm|月|月份|monat|mes|mês|mois")
+# Spark's random names, and the query ids of Athena and Trino, which begin with the day of the query.
+_GENERATED_NAME = re.compile(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d{8}_\d{6}_\d{5}_[a-z\d]{5}")
+
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _NAME = "(?P<month>" + "|".join([*MONTH_NAMES, "sept", *(name[:3] for name in MONTH_NAMES)]) + ")"
 _TIME = r"(?:[ t]\d{1,2}:\d\d.*)?"
@@ -18,7 +28,7 @@ _MONTH = r"(?P<month>0?[1-9]|1[0-2])"
 _IN_NAMES = (
     rf"{_YEAR}\s*[-/._年]\s*{_MONTH}(?:\s*[-/._月]\s*{_DAY}日?|月份?)?",
     rf"{_YEAR}(?P<month>0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])?",
-    rf"(?<![a-z]){_NAME}[-/._ ]*{_YEAR}",
+    rf"(?:{_DAY}|(?<![a-z])){_NAME}[-/._ ]*{_YEAR}",
     rf"{_YEAR}[-/._ ]*{_NAME}(?![a-z])",
 )
 _IN_CELLS = (
@@ -27,6 +37,10 @@ _IN_CELLS = (
     rf"{_DAY}[-. ]+{_NAME}[-., ]+{_YEAR}",
     rf"{_NAME}[. ]+{_DAY}[, ]+{_YEAR}",
 )
+
+
+def is_called(pattern: re.Pattern[str], name: str) -> bool:
+    return pattern.fullmatch(re.sub(r"[\s_-]", "", _plain(name))) is not None
 
 
 def month_of(text: str) -> str | None:
@@ -45,7 +59,7 @@ def parse_month(text: str) -> str:
 
 def month_in_name(file_name: str) -> str | None:
     """Return the month in a file's name. A name with two different months is refused."""
-    name = re.sub(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}", "", _plain(file_name))  # Spark's random names
+    name = _GENERATED_NAME.sub("", _plain(file_name))
     # 31.03.2026 and 03-2026 count only where no year leads, and 03.04.2026 has two readings.
     year_last = (
         rf"(?:1[3-9]|2\d|3[01])[-._]{_MONTH}[-._]{_YEAR}",

@@ -17,6 +17,14 @@ def find_name(name: str, names: Iterable[str]) -> str | None:
     return next((other for other in names if name_key(other) == key), None)
 
 
+def distinct_name(name: str, taken: Iterable[str]) -> str:
+    """Return the name of an extract's column in an output whose other columns have the names `taken`."""
+    keys = set(map(name_key, taken))
+    while name_key(name) in keys:
+        name = f"extract_{name}"
+    return name
+
+
 def clean_name(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).replace("\ufeff", "").replace("\0", " ").split())
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO
+from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,20 +14,34 @@ from c45core.reading.cells import Batch, Sheet, column_text, rows_per_batch
 from c45core.reading.limits import check_cells, check_columns, check_unpacked
 
 
+def open_parquet(source: Path | IO[bytes], **options: Any) -> pq.ParquetFile:
+    """In nanoseconds, which is pyarrow's default for INT96, 9999-12-31 would overflow to a day in 1816."""
+    return pq.ParquetFile(source, coerce_int96_timestamp_unit="us", **options)
+
+
+def zoned_schema(file: pq.ParquetFile) -> pa.Schema:
+    """Spark and Hive write INT96 timestamps in UTC, though the file does not say so."""
+    in_utc = {column.path for column in file.schema if column.physical_type == "INT96"}
+    return pa.schema(
+        field.with_type(pa.timestamp("us", "UTC")) if field.name in in_utc else field
+        for field in file.schema_arrow
+    )
+
+
 @contextmanager
 def read_parquet(title: str, stream: IO[bytes]) -> Iterator[Sheet]:
 
     def batches(file: pq.ParquetFile) -> Iterator[Batch]:
-        line = 1
+        line, schema = 1, zoned_schema(file)
         for batch in file.iter_batches(rows_per_batch(len(file.schema_arrow)), use_threads=False):
             lines = np.arange(line, line + len(batch))
             check_cells(title, batch.schema.names, batch.columns, lines, "row")
-            yield Batch(lines, [column_text(column) for column in batch.columns])
+            yield Batch(lines, [column_text(column) for column in batch.cast(schema).columns])
             line += len(batch)
 
     try:
         texts = [one.name for one in pq.read_schema(stream) if one.type in (pa.string(), pa.large_string())]
-        with pq.ParquetFile(stream, buffer_size=2**16, pre_buffer=False, read_dictionary=texts) as file:
+        with open_parquet(stream, buffer_size=2**16, pre_buffer=False, read_dictionary=texts) as file:
             check_columns(title, len(file.schema_arrow))
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             unpacked = sum(group.total_byte_size for group in groups)

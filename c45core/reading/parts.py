@@ -21,6 +21,7 @@ from c45core.reading.limits import check_cells
 from c45core.reading.names import clean_name, name_key
 from c45core.reading.notices import Notice
 from c45core.reading.options import Expected
+from c45core.reading.partitions import partition_columns
 from c45core.reading.sources import Origin
 
 GROUP_BYTES = 2**26
@@ -69,6 +70,8 @@ def copy_part(origin: Origin, expected: Expected, path: Path) -> Part:
     with origin.read(expected) as sheet:
         header = [clean_name(cell) for cell in sheet.header]
         _refuse_doubled_names(origin.title, header)
+        added = partition_columns(origin.partitions, header, expected.names)
+        header += added
         fields = [f"c{position}" for position in range(len(header))]
         schema = pa.schema([("line", pa.int64()), *((field, pa.string()) for field in fields)])
         unnamed = {position for position, name in enumerate(header) if not name}
@@ -80,7 +83,7 @@ def copy_part(origin: Origin, expected: Expected, path: Path) -> Part:
             ThreadPoolExecutor(1) as thread,
         ):
             writing: Future[None] | None = None
-            for group in _groups(_data_rows(origin.title, sheet), schema):
+            for group in _groups(_data_rows(origin.title, sheet), [*added.values()], schema):
                 rows += len(group)
                 unnamed = {position for position in unnamed if _is_blank(group[position + 1]).all()}
                 if writing:
@@ -93,10 +96,9 @@ def copy_part(origin: Origin, expected: Expected, path: Path) -> Part:
         for position, name in enumerate(header)
         if position not in unnamed
     }
-    written = {name: cell.lstrip("\ufeff") for name, cell in zip(header, sheet.header, strict=True) if name}
-    return Part(
-        origin, str(path), named, rows, sheet.header_line, sheet.delimiter, tuple(sheet.notices), written
-    )
+    written = {name: cell.lstrip("\ufeff") for name, cell in zip(header, sheet.header, strict=False) if name}
+    notices = (*origin.notices, *sheet.notices)
+    return Part(origin, str(path), named, rows, sheet.header_line, sheet.delimiter, notices, written)
 
 
 def _refuse_doubled_names(source: str, header: list[str]) -> None:
@@ -111,10 +113,11 @@ def _refuse_doubled_names(source: str, header: list[str]) -> None:
             )
 
 
-def _groups(batches: Iterator[Batch], schema: pa.Schema) -> Iterator[pa.Table]:
+def _groups(batches: Iterator[Batch], constants: list[str | None], schema: pa.Schema) -> Iterator[pa.Table]:
     waiting = schema.empty_table()
     for batch in batches:
-        waiting = pa.concat_tables([waiting, pa.table([batch.lines, *batch.columns], schema=schema)])
+        added = [pa.repeat(pa.scalar(value, pa.string()), len(batch.lines)) for value in constants]
+        waiting = pa.concat_tables([waiting, pa.table([batch.lines, *batch.columns, *added], schema=schema)])
         if len(waiting) >= GROUP_ROWS or waiting.nbytes >= GROUP_BYTES:
             rows = len(waiting) // GROUP_ROWS * GROUP_ROWS or len(waiting)
             yield waiting[:rows]

@@ -1,26 +1,26 @@
 """From what the user named (a file, an archive, a folder, a database) to the tables in it."""
 
-import gzip
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath
-from typing import IO, cast
+from typing import IO
 
 from c45core.errors import InputError
 from c45core.progress import reach
 from c45core.reading.cells import Batch, Sheet
 from c45core.reading.database_source import DatabaseSource
 from c45core.reading.databases import read_database
+from c45core.reading.file_formats import damaged_archive, is_parquet, read_stream
+from c45core.reading.folders import data_files, file_sizes, refuse_table_archive, refuse_table_folders
 from c45core.reading.limits import check_unpacked
+from c45core.reading.notices import Notice
 from c45core.reading.options import Expected
-from c45core.reading.parquet import read_parquet
-from c45core.reading.suffixes import PARQUET_SUFFIXES, SUFFIXES, WORKBOOK_SUFFIXES, is_extract
-from c45core.reading.text_files import read_text
-from c45core.reading.workbooks import read_workbook
+from c45core.reading.partitions import Partitions, enclosing_partitions, partition_columns, partitions_of
+from c45core.reading.suffixes import PARQUET_SUFFIXES, SUFFIXES
 
 Source = Path | DatabaseSource
 
@@ -33,6 +33,9 @@ class Origin:
     names: tuple[str, ...]
     group: str
     read: Callable[[Expected], AbstractContextManager[Sheet]]
+    partitions: Partitions = field(default_factory=dict)
+    parquet_file: Path | None = None
+    notices: tuple[Notice, ...] = ()  # of the folder or archive that it is the first table of
 
 
 def title_of(source: Source) -> str:
@@ -44,18 +47,40 @@ def origins_of(source: Source) -> list[Origin]:
         return [Origin(str(source), (source.name,), source.name, lambda _: read_database(source))]
     if not source.exists():
         raise InputError(f"There is no file {source}.")
-    if not source.is_dir():
-        return _origins_in_file(source, source.name, (), _stem(source.name))
-    folder = source.resolve().name
-    origins = []
-    for path in sorted(source.rglob("*")):
-        within = path.relative_to(source)
-        if path.is_file() and is_extract(path) and not any(part[0] in "._" for part in within.parts):
-            folders = (*within.parts[-2::-1], folder)
-            origins += _origins_in_file(path, f"{folder}/{within.as_posix()}", folders, folder)
-    if not origins:
-        raise InputError(f"The folder {source} holds no extract ({', '.join(SUFFIXES)}).")
+    if source.is_dir():
+        return _origins_in_folder(source)
+    folders = enclosing_partitions(source.parent.resolve())
+    origins = _origins_in_file(source, "/".join([*folders[::-1], source.name]), folders, _stem(source.name))
+    refuse_table_folders(source.parent.resolve() for origin in origins if origin.parquet_file)
     return origins
+
+
+def plain_parquet_files(sources: Sequence[Source]) -> list[Path]:
+    """Return the sources' files if DuckDB can read them where they lie with nothing lost, or else none."""
+    origins = [origin for source in sources for origin in origins_of(source)]
+    files = [
+        origin.parquet_file
+        for origin in origins
+        if origin.parquet_file
+        and not {*"*?["} & {*str(origin.parquet_file)}
+        and not (origin.notices or partition_columns(origin.partitions))
+    ]
+    return files if len(files) == len(origins) else []
+
+
+def _origins_in_folder(source: Path) -> list[Origin]:
+    root, sizes = source.resolve(), file_sizes(source)
+    refuse_table_folders(
+        root / within.parent for within in sizes if within.suffix.lower() in PARQUET_SUFFIXES
+    )
+    files, notices = data_files(root.name, sizes)
+    if not files:
+        raise InputError(f"The folder {source} holds no extract ({', '.join(SUFFIXES)}).")
+    outer, origins = (root.name, *enclosing_partitions(root.parent)), []
+    for within in files:
+        title, folders = f"{root.name}/{within.as_posix()}", (*within.parts[-2::-1], *outer)
+        origins += _origins_in_file(source / within, title, folders, root.name)
+    return [replace(origins[0], notices=(*origins[0].notices, *notices)), *origins[1:]]
 
 
 def _stem(name: str) -> str:
@@ -67,20 +92,26 @@ def _stem(name: str) -> str:
 def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: str) -> list[Origin]:
     names = (path.name, *folders)
     if path.suffix.lower() != ".zip":
-        return [Origin(title, names, group, partial(_read_file, title, path))]
+        with _readable(title), path.open("rb") as stream:
+            parquet_file = path if is_parquet(path.name, stream) else None
+        read = partial(_read_file, title, path)
+        return [Origin(title, names, group, read, partitions_of(folders), parquet_file)]
     with _readable(title), zipfile.ZipFile(path) as archive:
-        members = [member for member in archive.infolist() if is_extract(PurePath(member.filename))]
-    if not members:
+        members = {PurePath(one.filename): one for one in archive.infolist() if not one.is_dir()}
+    refuse_table_archive(title, members)
+    files, notices = data_files(title, {within: member.file_size for within, member in members.items()})
+    if not files:
         raise InputError(f"{title} holds no CSV, Parquet or xlsx file.")
-    if any(member.flag_bits & 1 for member in members):
+    if any(members[within].flag_bits & 1 for within in files):
         raise InputError(f"{title} is locked with a password. Unpack it first.")
-    check_unpacked(title, sum(member.file_size for member in members), path.stat().st_size)
+    check_unpacked(title, sum(members[within].file_size for within in files), path.stat().st_size)
     origins = []
-    for member in sorted(members, key=lambda member: member.filename):
-        inner = title if len(members) == 1 else f"{title}/{member.filename}"
-        inner_names = (*PurePath(member.filename).parts[::-1], *names)
-        origins.append(Origin(inner, inner_names, group, partial(_read_member, inner, path, member)))
-    return origins
+    for within in files:
+        inner = title if len(files) == 1 else f"{title}/{within.as_posix()}"
+        read = partial(_read_member, inner, path, members[within])
+        partitions = partitions_of((*within.parts[-2::-1], *folders))
+        origins.append(Origin(inner, (*within.parts[::-1], *names), group, read, partitions))
+    return [replace(origins[0], notices=notices), *origins[1:]]
 
 
 @contextmanager
@@ -88,7 +119,7 @@ def _read_file(title: str, path: Path, expected: Expected) -> Iterator[Sheet]:
     with (
         _readable(title),
         path.open("rb") as stream,
-        _read_stream(title, path.name, stream, expected) as sheet,
+        read_stream(title, path.name, stream, expected) as sheet,
     ):
         yield replace(sheet, batches=_followed(sheet.batches, stream, path.stat().st_size))
 
@@ -99,7 +130,7 @@ def _read_member(title: str, path: Path, member: zipfile.ZipInfo, expected: Expe
         _readable(title),
         zipfile.ZipFile(path) as archive,
         archive.open(member) as stream,
-        _read_stream(title, member.filename, stream, expected) as sheet,
+        read_stream(title, member.filename, stream, expected) as sheet,
     ):
         yield replace(sheet, batches=_followed(sheet.batches, stream, member.file_size))
 
@@ -111,32 +142,12 @@ def _followed(batches: Iterator[Batch], stream: IO[bytes], size: int) -> Iterato
         yield batch
 
 
-def _read_stream(
-    title: str, name: str, stream: IO[bytes], expected: Expected
-) -> AbstractContextManager[Sheet]:
-    suffix = PurePath(name).suffix.lower()
-    if suffix in WORKBOOK_SUFFIXES:
-        return read_workbook(title, stream, expected)
-    if suffix in PARQUET_SUFFIXES:
-        return read_parquet(title, stream)
-    if (
-        suffix in (".xls", ".xlsb", ".ods", ".json", ".zip", ".7z", ".rar", ".tgz")
-        or ".tar" in name.lower()[-7:]
-    ):
-        raise InputError(f"{title}: this kind of file is not read. Save the table as CSV, xlsx or Parquet.")
-    # Gzip does not declare its size, so what comes out is held against what has gone in.
-    text = cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if suffix == ".gz" else stream
-    return read_text(title, text, expected, lambda size: check_unpacked(title, size, stream.tell()))
-
-
 @contextmanager
 def _readable(title: str) -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError):
-        raise InputError(
-            f"{title} is a damaged archive, or not all of it has arrived. Copy it again."
-        ) from None
+    except (zipfile.BadZipFile, zlib.error, EOFError):
+        raise damaged_archive(title) from None
     except NotImplementedError:
         raise InputError(f"{title} is packed by a method that is not read. Unpack it first.") from None
     except PermissionError:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import shutil
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,7 @@ from c45core.engine.database import Database, LocalDatabase
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.cells import FORMULA
+from c45core.reading.names import distinct_name
 
 OUTPUT_SUFFIXES = (".csv", ".parquet", ".xlsx")
 MAX_SHEET_ROWS = 1_048_575  # and the header
@@ -45,7 +47,7 @@ def write_table(db: Database, path: Path, select: str, id_name: str | None = Non
     """
     check_output(path)
     schema = db.local.fetch("scores/write.header", select=select).schema
-    headers = [id_name or schema.names[0], *schema.names[1:]]
+    headers = with_id_name(schema.names, id_name)
     if (suffix := path.suffix.lower()) == ".xlsx":
         check_output(path, db.local.row("scores/write.count", select=select)["count_rows"])
     is_text = [pa.types.is_string(kind) or pa.types.is_dictionary(kind) for kind in schema.types]
@@ -61,6 +63,11 @@ def write_table(db: Database, path: Path, select: str, id_name: str | None = Non
         raise InputError(
             f"Cannot write {path}: {error.strerror}. Close it if it is open in Excel, or name another place."
         ) from None
+
+
+def with_id_name(names: Sequence[str], id_name: str | None) -> list[str]:
+    """Name the first column as the extract's id, or as `extract_rank` if another column is `rank` too."""
+    return [distinct_name(id_name or names[0], names[1:]), *names[1:]]
 
 
 def _in_parts(select: str, ranks: int) -> list[str]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from c45core.atomic import atomic_path
+from c45core.reading.folders import is_staging
 from c45core.reading.suffixes import is_extract
 
 MOVES = ".moves.json"
@@ -75,12 +76,19 @@ def arrivals(inbox: Path) -> list[Arrival]:
     for kind in Kind:
         folder = inbox if kind is Kind.extract else inbox / kind.name
         for path in sorted(set(folder.glob("[!.]*/" * (kind is Kind.events) + "[!.]*")) - own_folders):
-            if any(map(is_extract, path.iterdir())) if path.is_dir() else is_extract(path):
+            if _holds_data(path):
                 try:
                     found.append(Arrival.look_at(path, kind))
                 except FileNotFoundError:
                     continue  # Its sender renamed it just now.
     return found
+
+
+def _holds_data(path: Path) -> bool:
+    """A table that cannot be read counts too: it must be rejected, or its month would lack a part."""
+    if not path.is_dir():
+        return is_extract(path)
+    return not is_staging(path.name) and any(is_extract(one) and one.is_file() for one in path.rglob("*"))
 
 
 def settled_arrivals(inbox: Path, settle_seconds: float) -> set[Arrival]:

@@ -83,7 +83,7 @@ def read_ahead(ws: Workspace, files: Sequence[Path]) -> None:
 
 def is_rehearsed(sources: Sequence[Path | DatabaseSource]) -> bool:
     paths = [source for source in sources if isinstance(source, Path)]
-    size = sum(part.stat().st_size for path in paths for part in (path, *path.glob("*")) if part.is_file())
+    size = sum(part.stat().st_size for path in paths for part in (path, *path.rglob("*")) if part.is_file())
     return not all(path.exists() for path in paths) or (
         size <= REHEARSED_BYTES and len(paths) == len(sources)
     )
@@ -98,6 +98,12 @@ def current_contract(ws: Workspace) -> Contract:
     return contract
 
 
+def new_flags(ws: Workspace) -> list[str]:
+    """Return the settings that name a column, and that this run's flags change."""
+    given, remembered = ws.settings.data, ws.unflagged.settings.data
+    return [key for key in ("label", "month_column") if getattr(given, key) != getattr(remembered, key)]
+
+
 def _ingest(ws: Workspace, db: Database, request: LoadRequest) -> Ingested:
     if not request.sources:
         raise InputError("Name a file, or a database with --database or under `source` in churn.yml.")
@@ -110,6 +116,8 @@ def _ingest(ws: Workspace, db: Database, request: LoadRequest) -> Ingested:
         replace=request.replace,
         confirm=request.confirm,
         examiner=ws.visit.examiner,
+        zone=ws.settings.schedule.timezone,
+        new_flags=new_flags(ws),
     )
     if request.purpose != "store":
         require_activity(db, ws.settings.outcomes, ingested.contract)

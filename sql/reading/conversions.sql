@@ -54,6 +54,11 @@ case
 end
 {%- endmacro %}
 
+{# What a division by zero leaves, as Python, R, Java, C, Oracle and old Windows programs print it. #}
+{% macro is_infinite(text) -%}
+regexp_full_match({{ text }}, '(?i)[-+−]?(inf|infinity|∞|~|1[.,]#(inf|ind|qnan)0*)|[-+]nan(\(ind\))?')
+{%- endmacro %}
+
 {# A code or a flag reads the same whether it came as text or with a type: 415.0 is 415, TRUE is true. #}
 {% macro category(text) -%}
 case
@@ -105,8 +110,9 @@ try_cast(
 )
 {%- endmacro %}
 
+{# SAS and web servers put a colon before the time: 31MAR2026:14:05:00. #}
 {% macro without_time(text) -%}
-regexp_replace({{ text }}, '[ T]+(上午 ?|下午 ?)?\d{1,2}(:\d\d|\.\d\d\.\d\d).*$', '')
+regexp_replace({{ text }}, '(?:[ T]+(?:上午 ?|下午 ?)?|([A-Za-z]{3}/?\d{2,4}):)\d{1,2}(:\d\d|\.\d\d\.\d\d).*$', '\1')
 {%- endmacro %}
 
 {# What tells a row's month: one cell, or the year's and the month's joined by a bar. #}
@@ -114,9 +120,12 @@ regexp_replace({{ text }}, '[ T]+(上午 ?|下午 ?)?\d{1,2}(:\d\d|\.\d\d\.\d\d)
 {{ without_time(fields[0]) if fields | length == 1 else "concat(" ~ fields | join(", '|', ") ~ ")" }}
 {%- endmacro %}
 
-{# A date's parts joined by hyphens. #}
+{# A date's parts joined by hyphens, which SAS leaves out of 31MAR2026 and MAR2026. #}
 {% macro date_parts(text) -%}
-rtrim(regexp_replace({{ without_time(text) }}, '[-/., 年月日]+', '-', 'g'), '-')
+rtrim(regexp_replace(
+    regexp_replace({{ without_time(text) }}, '^(\d\d?)([A-Za-z]{3})(\d\d|\d{4})$|^([A-Za-z]{3})((?:19|20)\d\d)$', '\1\4-\2\5-\3'),
+    '[-/., 年月日]+', '-', 'g'
+), '-')
 {%- endmacro %}
 
 {% macro parsed(text, format) -%}

@@ -1,8 +1,9 @@
 -- One row for each distinct cell of a field, up to a limit, the earliest first. `text` is null where it is missing.
 {% import "reading/conversions.sql" as convert %}
+{% import "reading/times.sql" as times %}
 with cells as (
     select
-        {{ convert.month_cell(fields) if drop_time else fields[0] }} as cell,
+        {{ times.month_cell(fields, zone) if drop_time else fields[0] }} as cell,
         count(*) as copies,
         min(line) as line
     from read_parquet({{ path | literal }})

@@ -1,19 +1,28 @@
 {% import "reading/conversions.sql" as convert %}
+{% import "reading/times.sql" as times %}
 
-{# The part of a time that tells its day. One with an offset, or in Unix time, is first taken to the zone. #}
+{# The part of a time that tells its day. One with a zone, or in Unix time, is first taken to `zone`. #}
 {% macro day_text(cell, zone) -%}
 case
     when regexp_full_match({{ cell }}, '\d{4}-\d\d-\d\d([ T][\d:.]+)?') then left({{ cell }}, 10)
-    when regexp_matches({{ cell }}, '\d:\d\d(:\d\d([.,]\d+)?)? ?(Z|UTC|GMT|[-+]\d\d(:?\d\d)?)\s*$') then coalesce(
-        timezone({{ zone | literal }}, try_cast(regexp_replace(regexp_replace(
-            trim({{ cell }}), ' ?(Z|UTC|GMT)$', '+00'), '([ T]\d\d?:\d\d)(:[\d.]+)? ?([-+][\d:]+)$', '\1:00\3'
-        ) as timestamptz))::date::varchar,
-        'a time with an offset after a date that is not as in 2026-03-31'
-    )
+    when {{ times.has_zone(cell, zone) }} then {{ times.local_day(cell, zone) }}
     when regexp_full_match({{ cell }}, '(19|20)\d{6}[ T]?\d{6}') then left({{ cell }}, 8)
     when regexp_full_match({{ cell }}, '1\d{9}(\d{3}|\.\d+)?')
         then timezone({{ zone | literal }}, to_timestamp(try_cast(left({{ cell }}, 10) as bigint)))::date::varchar
     else {{ convert.without_time(cell) }}
+end
+{%- endmacro %}
+
+{# The time of day on the day that `day_text` gives, or null if the cell has none. #}
+{% macro time_of_day(cell, zone) -%}
+case
+    when regexp_full_match({{ cell }}, '\d{4}-\d\d-\d\d([ T][\d:.]+)?') then try_cast(substr({{ cell }}, 12) as time)
+    when {{ times.has_zone(cell, zone) }} then {{ times.local_time(cell, zone) }}::time
+    when regexp_full_match({{ cell }}, '1\d{9}(\d{3}|\.\d+)?')
+        then timezone({{ zone | literal }}, to_timestamp(try_cast(left({{ cell }}, 10) as bigint)))::time
+    when regexp_full_match({{ cell }}, '\d{5}\.\d+')  -- Excel's serial number
+        then time '00:00' + to_seconds(least(round({{ cell }}::double % 1 * 86400), 86399))
+    when strlen({{ cell }}) > 10 then {{ times.clock_time(cell) }}
 end
 {%- endmacro %}
 
@@ -32,19 +41,26 @@ copy (
 {% endmacro %}
 
 {% macro text_cells(rows, id, fields, zone, days, part) %}
--- One row for each event of a part: its id, its day, and its cells as text.
-select {{ convert.known(convert.exact_id(id), []) }} as id, days.day, cells.*
+-- One row for each event of a part: its id, its day and time of day, and its cells as text.
+select
+    {{ convert.known(convert.exact_id(id), []) }} as id,
+    days.day,
+    {{ time_of_day(fields[0], zone) if fields | length == 1 else "null::time" }} as time,
+    cells.*
 from {{ rows }} as cells
 left join {{ days | identifier }} as days on {{ day_cell(fields, zone) }} = days.cell and days.part = {{ part }}
 {% endmacro %}
 
 {% macro typed_cells(rows, id, is_text_id, time, has_zone, zone, columns) %}
 -- One row for each event of a table whose columns have types. `columns` has each field's name, and whether it is a number.
+-- DuckDB gives an INT96 time no zone. `epoch` takes it as UTC, which it is.
+{% set local = "timezone(%s, to_timestamp(epoch(%s)))" % (zone | literal, time | identifier) if has_zone else time | identifier %}
 select
     {{ convert.known(convert.exact_id(id | identifier), []) if is_text_id else (id | identifier) ~ "::varchar" }} as id,
-    {{ "timezone(%s, %s)" % (zone | literal, time | identifier) if has_zone else time | identifier }}::date as day,
+    {{ local }}::date as day,
+    {{ local }}::timestamp::time as time,
     {% for field, (name, is_number) in columns.items() %}
-    {{ "nullif(%s::double, 'nan')" % (name | identifier) if is_number else (name | identifier) ~ "::varchar" }} as {{ field }},
+    {{ "if(isfinite({0}::double), {0}::double, null)".format(name | identifier) if is_number else (name | identifier) ~ "::varchar" }} as {{ field }},
     {% endfor %}
 from {{ rows }}
 {% endmacro %}

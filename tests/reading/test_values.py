@@ -71,7 +71,7 @@ def test_thousands_commas_among_decimal_commas_are_stray(loader):
 def test_stray_text_is_counted_and_reported(loader):
     assert loader.column([*range(10), *["Unknown"] * 12, "inf"]) == [*range(10), *[None] * 13]
     notice = loader.notices()["stray_text", "x"]
-    assert notice.count == 13
+    assert notice.count == 12
     assert "row 12" in notice.text
     assert "Unknown" not in notice.text
 

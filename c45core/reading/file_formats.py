@@ -1,0 +1,85 @@
+"""Choosing a file's reader by its first bytes and its name, and unpacking compressed text."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import zlib
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
+from pathlib import PurePath
+from typing import IO, Any
+
+import pyarrow as pa
+
+from c45core.errors import InputError
+from c45core.reading.cells import Sheet
+from c45core.reading.limits import check_unpacked
+from c45core.reading.options import Expected
+from c45core.reading.parquet import read_parquet
+from c45core.reading.suffixes import PARQUET_SUFFIXES, TEXT_SUFFIXES, WORKBOOK_SUFFIXES, is_unread_table
+from c45core.reading.text_files import read_text
+from c45core.reading.workbooks import read_workbook
+
+# By suffix: the first bytes of such a file, and how to unpack it.
+_CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
+    ".gz": (rb"\x1f\x8b", gzip.open),
+    ".bz2": (rb"BZh[1-9]1AY&SY", bz2.open),
+    ".xz": (rb"\xfd7zXZ\x00", lzma.open),
+    ".zst": (rb"\x28\xb5\x2f\xfd", partial(pa.CompressedInputStream, compression="zstd")),
+    ".lz4": (rb"\x04\x22\x4d\x18", partial(pa.CompressedInputStream, compression="lz4")),
+}
+# ORC, Avro, Arrow, Hadoop's sequence files, zip archives and old workbooks.
+_UNREAD_CONTENT = re.compile(rb"ORC[^\t -~]|Obj\x01|ARROW1\x00|SEQ\x06|PK\x03\x04|\xd0\xcf\x11\xe0")
+_UNREAD_NAME = re.compile(r"\.(zip|snappy|deflate)$|\.(parquet|xlsx)\.\w+$")
+
+
+def is_parquet(name: str, stream: IO[bytes]) -> bool:
+    suffix = PurePath(name).suffix.lower()
+    return suffix in PARQUET_SUFFIXES or (suffix not in TEXT_SUFFIXES and _head(stream).startswith(b"PAR1"))
+
+
+def read_stream(
+    title: str, name: str, stream: IO[bytes], expected: Expected
+) -> AbstractContextManager[Sheet]:
+    suffix, head = PurePath(name).suffix.lower(), _head(stream)
+    if suffix in WORKBOOK_SUFFIXES:
+        return read_workbook(title, stream, expected)
+    if is_parquet(name, stream):
+        return read_parquet(title, stream)
+    if is_unread_table(name) or _UNREAD_NAME.search(name.lower()) or _UNREAD_CONTENT.match(head):
+        raise InputError(f"{title}: this kind of file is not read. Save the table as CSV, xlsx or Parquet.")
+    codec = next((key for key, (magic, _) in _CODECS.items() if re.match(magic, head)), suffix)
+    text = io.BufferedReader(_Unpacked(title, _CODECS[codec][1](stream))) if codec in _CODECS else stream
+    # Packed text does not declare its size, so what comes out is held against what has gone in.
+    return read_text(title, text, expected, lambda size: check_unpacked(title, size, stream.tell()))
+
+
+def damaged_archive(title: str) -> InputError:
+    return InputError(f"{title} is a damaged archive, or not all of it has arrived. Copy it again.")
+
+
+def _head(stream: IO[bytes]) -> bytes:
+    head = stream.read(16)
+    stream.seek(0)
+    return head
+
+
+class _Unpacked(io.RawIOBase):
+    """Most codecs report damage as an OSError, which anywhere else would mean a failing disk."""
+
+    def __init__(self, title: str, unpacking: IO[bytes]) -> None:
+        self._title, self._unpacking = title, unpacking
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            chunk = self._unpacking.read(len(buffer))
+        except (OSError, EOFError, zlib.error, lzma.LZMAError):
+            raise damaged_archive(self._title) from None
+        buffer[: len(chunk)] = chunk
+        return len(chunk)
