@@ -67,12 +67,12 @@ def render_report(
     )
     templates.globals["t"] = words
     templates.filters.update(words.filters())
-    warnings = data_warnings(facts, words)
+    warnings, horizon = data_warnings(facts, words), facts.model.horizon if facts.model else None
     return templates.get_template("page.html").render(
         facts=facts,
         list_link=list_link,
         period=facts.period.worded(language),
-        forecast_period=facts.period.with_horizon(facts.model and facts.model.horizon).worded(language),
+        forecast_period=facts.period.with_horizon(horizon).worded(language),
         model=facts.model,
         scoring=facts.scoring,
         outlook=facts.outlook,
