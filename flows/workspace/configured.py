@@ -18,10 +18,12 @@ from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.models.plan import TrainingPlan, plan_training
 from c45core.outcomes.derive import update_outcomes
+from c45core.outcomes.label_meaning import refuse_ever_left
 from c45core.outcomes.months import MonthOutcome
 from c45core.reading.database_source import DatabaseSource
 from c45core.reading.sources import Source
 from c45core.scores.file import scores_select
+from c45core.scores.frozen import refuse_frozen_columns
 from c45core.scores.ledger import Scoring
 from c45core.scores.ranked_month import ranked_month
 from flows.workspace.folder import Workspace
@@ -47,11 +49,13 @@ def refresh(ws: Workspace, db: Database, confirm: bool = False) -> list[MonthOut
 def check_month(
     ws: Workspace, db: Database, snapshot: Snapshot, contract: Contract, scorer: ChurnModel | None = None
 ) -> None:
-    """Refuse before any work the settings that scoring the month would refuse after it.
+    """Refuse before any work the settings and the data with which the month cannot be scored.
 
     `scorer` is the model that will score, where no training can put another in its place.
     """
     contract.check_ranges()
+    refuse_ever_left(db, ws.settings.outcomes, ws.settings.training.window)
+    refuse_frozen_columns(db, snapshot, contract)
     eligibility_reads(db, contract, [snapshot])
     campaign = ws.settings.campaign
     if contract.household:
