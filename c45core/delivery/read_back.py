@@ -42,6 +42,8 @@ class Checksums:
 def require_unchanged(
     connection: sa.Connection, destination: Destination, table: sa.Table, shipment: Shipment, sent: Checksums
 ) -> None:
+    if connection.dialect.name == "postgresql":  # It may be set to print a double with only 15 digits.
+        connection.exec_driver_sql("set local extra_float_digits = 2")
     stored = Checksums(table, shipment)
     # Without their types, which would have SQLAlchemy convert and round the values itself.
     columns = [sa.type_coerce(column, sa.types.NullType()) for column in table.c]
@@ -82,7 +84,9 @@ def _checksum_for(kind: Kind, column_type: sa.types.TypeEngine) -> Callable[[Ite
         return lambda values: _of_texts(map(_without_trailing_zeros, values))
     if isinstance(column_type, sa.CHAR | sa.NCHAR):  # These pad their text with spaces.
         return lambda values: _of_texts(value and value.rstrip(" ") for value in values)
-    return _of_texts
+    if isinstance(column_type, sa.String):
+        return _of_texts
+    return lambda values: _of_texts(str(value) for value in values if value is not None)
 
 
 def _of_numbers(values: Iterable[Any]) -> int:
@@ -94,7 +98,7 @@ def _of_numbers(values: Iterable[Any]) -> int:
 
 
 def _of_texts(values: Iterable[Any]) -> int:
-    return sum(hash(value if value is None else str(value)) for value in values)
+    return sum(map(hash, filter(None, values)))  # Oracle stores an empty text as null.
 
 
 def _without_trailing_zeros(value: Any) -> str | None:

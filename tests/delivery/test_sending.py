@@ -226,6 +226,14 @@ def test_columns_of_other_types_that_keep_the_values_are_accepted(crm, flag_type
     assert float(crm.column("churn_probability")[0]) == 0.1234
 
 
+def test_a_new_table_keeps_every_digit(crm):
+    if crm.url.startswith("postgresql"):
+        crm.url += "?options=-c%20extra_float_digits%3D0"
+    numbers = {"value": 1e15 / 3, "expected_profit": -(0.1 + 0.2), "expected_effect": 1e-300 / 7}
+    crm.send("2026-01", map(str, range(3)), probability=1 / 3, **numbers)
+    assert set(crm.column("churn_probability")) == {1 / 3}
+
+
 @pytest.mark.slow
 def test_a_table_that_cannot_undo_a_write_is_refused(on_mariadb):
     execute(on_mariadb.own_url, f"create table {on_mariadb.table} (id text, {DEFINITIONS})")
