@@ -4,10 +4,12 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
+import pyarrow as pa
+
 from c45core.data.cluster_table import BATCH, SAMPLE_ROWS, read_source
 from c45core.data.contract import LogSettings
 from c45core.data.deliveries import ARRIVED, Delivery, add_delivery
-from c45core.data.event_files import DAYS, has_types, typed_events
+from c45core.data.event_files import DAYS, empty_columns, has_types, typed_events
 from c45core.data.examine import Examiner
 from c45core.data.logs import list_logs
 from c45core.engine.spark.batches import CONVERTED_ROWS, convert_batch, in_batches
@@ -32,6 +34,9 @@ def load_cluster_events(
             f"{place} needs '{settings.id}' as text or a whole number, and '{settings.time}' as a date or a "
             "timestamp. Check --id and --time, or give it a view that casts them."
         )
+    for field in empty_columns(sample):
+        later = rows.where(rows["`" + field.name.replace("`", "``") + "`"].isNotNull())
+        sample = pa.concat_tables([sample, later.limit(SAMPLE_ROWS).toArrow()])
     with db.temporary(ARRIVED, DAYS):
         events = typed_events(
             db.local, sample, BATCH, "events", settings, list_logs(db).get(name), zone, examiner

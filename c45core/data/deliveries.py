@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date, timedelta
-from itertools import pairwise
 
 from c45core.data.contract import source_of
 from c45core.data.event_files import DAYS, Events
+from c45core.data.log_coverage import covered_days, overclaimed_days, time_span
+from c45core.data.log_overlap import Overlap, count_days, find_overlap
 from c45core.data.log_summaries import list_summaries, summarise
 from c45core.data.logs import Day, Log, list_logs
 from c45core.data.snapshots import list_snapshots
@@ -16,7 +17,6 @@ from c45core.reading.months import month_end
 from c45core.records import digest
 
 ARRIVED, COUNTED = "arrived_events", "counted_events"
-LONGEST_LULL = timedelta(days=366)
 MONTHS_MATCHED = 3
 
 
@@ -26,7 +26,7 @@ class Delivery:
     first: date
     through: date
     events: int
-    added: int  # the events of days that were not stored as they are
+    added: int  # the events that were not stored already
     replaced_days: int
     notes: tuple[str, ...]
 
@@ -34,8 +34,10 @@ class Delivery:
 def load_events(
     db: Database, name: str, events: Events, through: date | None = None, **consent: bool
 ) -> Delivery:
+    stored, own = list_logs(db).get(name), {one.name for one in events.columns}
+    absent = [source_of(one.name) for one in (stored.stored_columns if stored else ()) if one.name not in own]
     with db.temporary(ARRIVED, DAYS):
-        db.view(ARRIVED, "engine/tables.selected", select=events.select)
+        db.view(ARRIVED, "data/events.all_columns", select=events.select, absent=absent)
         return add_delivery(db, name, events, through, **consent)
 
 
@@ -49,107 +51,71 @@ def add_delivery(
     confirm: bool = False,
 ) -> Delivery:
     """ARRIVED names the rows of `events`. On a cluster they stay there, and only summaries are stored."""
-    stored = list_logs(db).get(name)
-    counted = db.rows(
-        "data/events.days", events=ARRIVED, sources=[source_of(one.name) for one in events.columns]
-    )
-    days, is_monthly = _covered_days(counted, events, stored, through)
-    before = {one.day: one for one in stored.days} if stored else {}
-    differing = [one for one in days if before.get(one.day, one) != one]
-    _check_overlap(name, events.title, differing, before, may_replace, confirm)
-    known = {one.name: one for one in (*(stored.stored_columns if stored else ()), *events.columns)}
+    stored, sources = list_logs(db).get(name), [source_of(one.name) for one in events.columns]
+    counted = db.rows("data/events.days", events=ARRIVED, sources=sources, is_local=db is db.local)
+    days, is_monthly = covered_days(counted, events, stored, through, confirm)
     table = f"log_{digest(name)}" if db is db.local else None
-    merged = tuple(one for _, one in sorted((before | {one.day: one for one in days}).items()))
-    log = Log(name, table, tuple(known.values()), is_monthly, merged)
     if stored and (stored.table, stored.is_monthly) != (table, is_monthly):
         raise InputError(
             f"The log '{name}' came from another engine, or had months where this has days, or the reverse. "
             "Give this one another --name."
         )
+    log = stored or Log(name, table, (), is_monthly)
+    columns = {one.name: one for one in (*log.stored_columns, *events.columns)}
+    log = replace(log, stored_columns=tuple(columns.values()))
+    span = time_span(counted, days) if table and not is_monthly else None
+    dropped = overclaimed_days(log, days[-1].day, through, events.zone) if may_replace else []
     with db.local.transaction(), db.temporary(COUNTED):
+        if table:
+            _create_table(db, log, table, stored)
+        overlap = find_overlap(db, log, ARRIVED, days, span, may_replace)
+        _check_overlap(name, events.title, days, overlap, may_replace, confirm)
+        merged = {one.day: one for one in log.days}
+        merged |= {one.day: one for one in days if one.day not in overlap.same}
+        if table:
+            merged |= _store_events(db, log, table, days, overlap)
+        log = replace(
+            log,
+            days=tuple(merged[day] for day in sorted(merged.keys() - dropped)),
+            spans=tuple(sorted({*log.spans, *filter(None, [span])})),
+        )
         record = {key: value for key, value in asdict(replace(log, days=())).items() if key != "days"}
         db.local.store_records("logs", {"name": name}, [record])
-        db.local.store_records("log_days", {"log": name}, [*map(asdict, merged)])
+        db.local.store_records("log_days", {"log": name}, [*map(asdict, log.days)])
         if table is None:
             _require_whole_months(log, days)
             db.view(COUNTED, "data/events.with_ids", events=ARRIVED, last=days[-1].day)
-        else:
-            _store_events(
-                db, log, table, days, differing, [one for one in days if before.get(one.day) == one]
-            )
-        summarise(db, log, table or COUNTED, events.settings)
+        months = log.months.keys() if table else {f"{one.day:%Y-%m}" for one in days}
+        summarise(db, log, table or COUNTED, events.settings, months)
         notes = (
             *map(str, events.notices),
-            *_notes(log, days, counted, events.title),
+            *_left_out(counted, days[-1].day, events.title),
+            *(_replacement_notes(log, overlap, dropped, events.title) if may_replace else ()),
+            *_coverage_notes(log, days),
             *_match(db, log, days, events.title),
         )
-    added = sum(one.events for one in days if before.get(one.day) != one)
+    added = sum(overlap.extended.get(one.day, one.events) for one in days if one.day not in overlap.same)
     return Delivery(
-        name, days[0].day, days[-1].day, sum(one.events for one in days), added, len(differing), notes
+        name, days[0].day, days[-1].day, sum(one.events for one in days), added, len(overlap.differing), notes
     )
-
-
-def _covered_days(
-    counted: Sequence[Record], events: Events, stored: Log | None, through: date | None
-) -> tuple[list[Day], bool]:
-    """A delivery covers the days from its first event to `through`, by default its last event."""
-    if untimed := sum(row["events"] for row in counted if row["day"] is None):
-        raise InputError(
-            f"{events.title}: {untimed:,} rows have no '{events.settings.time}'. Fill it in, or delete them."
-        )
-    found = {
-        row["day"]: Day(row["day"], row["events"], row["fingerprint"]) for row in counted if row["events"]
-    }
-    dated = [day for day in found if day <= (through or day)]
-    if not dated:
-        raise InputError(
-            f"{events.title} has no event with an id{f' up to {through}' * bool(through)}. Check --id and "
-            "--through."
-        )
-    for earlier, later in pairwise(dated):
-        sides = (
-            [
-                sum(found[day].events for day in dated if (day >= later) == is_later)
-                for is_later in (False, True)
-            ]
-            if later - earlier > LONGEST_LULL
-            else []
-        )
-        if sides and min(sides) <= max(sides) / 20:
-            stray = earlier if sides[0] < sides[1] else later
-            raise InputError(
-                f"{events.title}, column '{events.settings.time}': {min(sides):,} events, such as those of "
-                f"{stray}, lie over a year from the others, and look like a placeholder. Delete them or, if "
-                "they are the latest, give --through."
-            )
-    # Typed data has no way to name a month but by its first or last day.
-    are_month_marks = all(day.day == 1 for day in dated) or all(
-        (day + timedelta(days=1)).day == 1 for day in dated
-    )
-    is_monthly = events.names_months or (
-        are_month_marks and (stored.is_monthly if stored else len(dated) > 1)
-    )
-    first, last = dated[0], through or dated[-1]
-    if is_monthly:
-        first, last = first.replace(day=1), through or month_end(f"{last:%Y-%m}")
-    every = (first + timedelta(days=step) for step in range((last - first).days + 1))
-    return [found.get(day, Day(day, 0, "")) for day in every], is_monthly
 
 
 def _check_overlap(
-    name: str, title: str, differing: Sequence[Day], before: dict[date, Day], may_replace: bool, confirm: bool
+    name: str, title: str, days: Sequence[Day], overlap: Overlap, may_replace: bool, confirm: bool
 ) -> None:
+    differing = [one for one in days if one.day in overlap.differing]
     if not differing:
         return
-    old, new = sum(before[one.day].events for one in differing), sum(one.events for one in differing)
+    old, new = sum(overlap.differing.values()), sum(one.events for one in differing)
     difference = (
         f"The log '{name}' covers {differing[0].day} to {differing[-1].day} already, and {title} differs on "
         f"{len(differing):,} of those days: {new:,} events against {old:,}."
     )
     if not may_replace:
         raise InputError(
-            f"{difference} If it holds all events of those days, pass --replace. If it is another part of "
-            "them, give all the parts together."
+            f"{difference} If it holds all events of those days, pass --replace. If it holds only a part of "
+            "them, as when an export ends in the middle of a day, give all the files with events of those "
+            "days in one command, with --replace."
         )
     if new < old / 2 and not confirm:
         raise InputError(
@@ -158,23 +124,28 @@ def _check_overlap(
         )
 
 
-def _store_events(
-    db: Database, log: Log, table: str, days: Sequence[Day], differing: Sequence[Day], same: Sequence[Day]
-) -> None:
+def _create_table(db: Database, log: Log, table: str, stored: Log | None) -> None:
     db.local.execute(
         "data/events.create",
         table=table,
         columns={source_of(one.name): one.type for one in log.stored_columns},
+        known=stored and {source_of(one.name) for one in stored.stored_columns},
     )
-    if differing:
-        db.local.execute("data/events.clear", table=table, days=[str(one.day) for one in differing])
-    if len(same) < len(days):
-        span = {
-            "first": days[0].day,
-            "last": days[-1].day,
-            "kept_days": [str(one.day) for one in same if one.events],
-        }
-        db.local.execute("data/events.add", table=table, events=ARRIVED, **span)
+
+
+def _store_events(
+    db: Database, log: Log, table: str, days: Sequence[Day], overlap: Overlap
+) -> dict[date, Day]:
+    """Return the changed days that now hold events of other deliveries too."""
+    if overlap.differing:
+        db.local.execute("data/events.clear", table=table, overlap=overlap)
+    if len(overlap.same) < len(days):
+        spans = [one for one in log.spans if any(map(one.touches, overlap.extended))]
+        period = {"first": days[0].day, "last": days[-1].day}
+        db.local.execute(
+            "data/events.add", table=table, events=ARRIVED, overlap=overlap, spans=spans, **period
+        )
+    return count_days(db, log, table, overlap.kept.keys() - overlap.same)[0]
 
 
 def _require_whole_months(log: Log, days: Sequence[Day]) -> None:
@@ -184,17 +155,33 @@ def _require_whole_months(log: Log, days: Sequence[Day]) -> None:
             raise InputError(f"The table lacks the events of {one.day}. On Spark, give it whole months.")
 
 
-def _notes(log: Log, days: Sequence[Day], counted: Sequence[Record], title: str) -> Iterator[str]:
-    first, last = days[0].day, days[-1].day
+def _left_out(counted: Sequence[Record], last: date, title: str) -> Iterator[str]:
     if without_id := sum(row["without_id"] for row in counted):
         yield f"{title}: {without_id:,} rows have no id, and are left out."
     if later := sum(row["events"] for row in counted if row["events"] and row["day"] > last):
         yield f"{title}: {later:,} events lie after --through, and are left out."
+
+
+def _replacement_notes(log: Log, overlap: Overlap, dropped: Sequence[date], title: str) -> Iterator[str]:
+    for day, count in overlap.kept.items():
+        yield (
+            f"{title} covers only a part of {day}, so {count:,} stored events from the rest of that day "
+            "are kept."
+        )
+    if dropped:
+        yield f"The log '{log.name}' no longer covers {dropped[0]} to {dropped[-1]}, where it had no events."
+
+
+def _coverage_notes(log: Log, days: Sequence[Day]) -> Iterator[str]:
+    first, last = days[0].day, days[-1].day
     for start, end in log.holes:
-        if start <= last and end >= first:
+        if (start - last).days <= 1 and (first - end).days <= 1:
+            expected = sum(count for day, count in log.missing_events.items() if start <= day <= end)
+            when = f"on {start}" if start == end else f"from {start} to {end}"
             yield (
-                f"The log '{log.name}' has no event from {start} to {end}. If some are missing, load those "
-                "days with --replace."
+                f"The log '{log.name}' seems to lack about {expected:,.0f} events {when}, judging by its "
+                "other days. Subscribers who were active only then look silent. If events are missing, load "
+                "those days with --replace."
             )
     earlier = [one.day for one in log.days if one.day < first]
     if (

@@ -1,10 +1,14 @@
-"""From the sources of a delivery to one query that gives its events: `id`, `day` and the typed columns."""
+"""From the sources of a delivery to one query for its events: `id`, `day`, `time` and typed columns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
 from c45core.data.contract import Contract, LogSettings, source_of
@@ -12,7 +16,7 @@ from c45core.data.event_times import read_times
 from c45core.data.examine import ExaminedPart, Examiner, examine_parts
 from c45core.data.logs import Log
 from c45core.data.snapshots import StoredColumn
-from c45core.engine.database import Database
+from c45core.engine.database import ROWS, Database
 from c45core.engine.queries import literal, render
 from c45core.reading.conversions import Conversion, convert_query
 from c45core.reading.names import name_key
@@ -21,7 +25,9 @@ from c45core.reading.sources import Source
 from c45core.reading.suffixes import PARQUET_SUFFIXES, is_extract
 
 SAMPLE_ROWS = 50_000
-DAYS = "event_days"
+CODES_AT_ONCE = 20  # The time to plan that query grows with the square of its columns.
+DAYS, FIRST_ROWS = "event_days", "first_events"
+CARRIED = ("id", "day", "time")
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ class Events:
     columns: tuple[StoredColumn, ...]
     names_months: bool
     notices: tuple[Notice, ...]
+    zone: str  # of its days and times
 
 
 def read_events(
@@ -50,11 +57,9 @@ def read_events(
         and (schema := _common_schema(files))
         and has_types(schema, settings)
     ):
-        sample = next(pq.ParquetFile(files[0]).iter_batches(SAMPLE_ROWS), None)
         rows = f"read_parquet([{', '.join(literal(str(file)) for file in files)}], hive_partitioning = false)"
-        if sample is not None:
-            table = pa.Table.from_batches([sample])
-            return typed_events(db, table, rows, files[0].name, settings, stored, zone, examiner)
+        if (sample := _sample(files)).num_rows:
+            return typed_events(db, sample, rows, files[0].name, settings, stored, zone, examiner)
     return _text_events(db, sources, settings, stored, zone, examiner)[0]
 
 
@@ -96,9 +101,8 @@ def typed_events(
     cells = render(
         "reading/event_times.typed_cells", rows=rows, has_zone=has_zone, zone=zone, columns=columns, **roles
     )
-    return replace(
-        events, title=title, select=convert_query(cells, ["id", "day"], conversions, settings.reading)
-    )
+    select = convert_query(cells, CARRIED, conversions, settings.reading)
+    return replace(events, title=title, select=render("data/events.with_times", select=select))
 
 
 def _text_events(
@@ -147,10 +151,8 @@ def _text_events(
         roles = {"id": one.part.fields[one.roles.id or ""], "fields": its_times.fields, "part": place}
         rows = f"read_parquet({literal(one.part.path)})"
         cells = render("reading/event_times.text_cells", rows=rows, zone=zone, days=DAYS, **roles)
-        selects.append(
-            convert_query(cells, ["id", "day"], [*_wanted(one, columns).values()], settings.reading)
-        )
-    select = render("reading/event_times.union", selects=selects)
+        selects.append(convert_query(cells, CARRIED, [*_wanted(one, columns).values()], settings.reading))
+    select = render("data/events.with_times", select=render("reading/event_times.union", selects=selects))
     codes = _codes(
         db, select, [one.name for one in columns if one.type == "number" and one.name not in types]
     )
@@ -170,7 +172,7 @@ def _text_events(
         )
         notices.append(Notice("log_code", name, None, text))
     names_months = all(one.names_months for one in times.values())
-    return Events(select, title, settings, columns, names_months, tuple(notices)), examined
+    return Events(select, title, settings, columns, names_months, tuple(notices), zone), examined
 
 
 def _wanted(examined: ExaminedPart, columns: Sequence[StoredColumn]) -> dict[str, Conversion]:
@@ -182,10 +184,36 @@ def _codes(db: Database, select: str, numbers: Sequence[str]) -> list[str]:
     """A sum of one phone number is that number, and would end up in a model."""
     if not numbers:
         return []
-    found = db.local.row(
-        "reading/event_times.whole_numbers", select=select, sources=[*map(source_of, numbers)]
-    )
+    sources, found = [*map(source_of, numbers)], {}
+    with db.local.temporary(FIRST_ROWS):
+        db.local.keep(FIRST_ROWS, "data/events.first_rows", select=select, sources=sources, rows=SAMPLE_ROWS)
+        for start in range(0, len(sources), CODES_AT_ONCE):
+            some = sources[start : start + CODES_AT_ONCE]
+            rows = render(ROWS, table=FIRST_ROWS, columns=some)
+            found |= db.local.row("reading/event_times.whole_numbers", select=rows, sources=some)
     return [name for name in numbers if found[source_of(name)]]
+
+
+def _sample(files: Sequence[Path]) -> pa.Table:
+    """The first rows and, for the columns that are empty there, the first rows in which they are not."""
+    rows = ds.dataset([*map(str, files)], format="parquet")
+    sample = rows.head(SAMPLE_ROWS)
+    while empty := empty_columns(sample):
+        later = rows.head(SAMPLE_ROWS, filter=reduce(or_, map(_has_value, empty)))
+        if not later.num_rows:
+            break
+        sample = pa.concat_tables([sample, later])
+    return sample
+
+
+def empty_columns(sample: pa.Table) -> list[pa.Field]:
+    return [field for field in sample.schema if not ds.dataset(sample).count_rows(filter=_has_value(field))]
+
+
+def _has_value(field: pa.Field) -> pc.Expression:
+    cell = pc.field(field.name)
+    is_text = field.type in (pa.string(), pa.large_string())
+    return pc.utf8_trim_whitespace(cell) != "" if is_text else ~cell.is_null(nan_is_null=True)
 
 
 def _parquet_files(sources: Sequence[Source]) -> list[Path]:

@@ -2,20 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
+from c45core.data.log_gaps import days_from, missing_on_cut_days, missing_on_empty_days, stretches
 from c45core.data.snapshots import StoredColumn
 from c45core.engine.database import Database
 from c45core.reading.months import month_end
 from c45core.records import digest, parsed
 
-# A log that stops on one of a month's last three days covers it. A long weekend between deliveries is no gap.
+# A log that stops on one of a month's last three days covers it. So does one with a long weekend between
+# deliveries. Whether such days lack events is another matter: see `Log.missing_events`.
 DAYS_SHORT_OF_END, LONGEST_PAUSE = 2, 3
-# Days without events are a hole if they are so many, and the days around them would have given so many
-# events.
-MIN_HOLE_DAYS, MIN_HOLE_EVENTS, DAYS_AROUND = 5, 50, 45
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,17 @@ class Day:
     day: date
     events: int
     fingerprint: str
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    """The times of a delivery's first and last event, in the workspace's zone."""
+
+    first: datetime
+    last: datetime
+
+    def touches(self, day: date) -> bool:
+        return self.first.date() <= day <= self.last.date()
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,7 @@ class Log:
     stored_columns: tuple[StoredColumn, ...]
     is_monthly: bool
     days: tuple[Day, ...] = ()  # those that deliveries cover, in order
+    spans: tuple[Span, ...] = ()  # of the deliveries whose events have times of day, in order
 
     @cached_property
     def months(self) -> dict[str, LogMonth]:
@@ -60,21 +71,27 @@ class Log:
         return digest([(name, one.fingerprint) for name, one in self.months.items() if name <= month])
 
     @cached_property
-    def holes(self) -> list[tuple[date, date]]:
-        """The first and last day of each covered stretch that is too empty to be true."""
+    def missing_events(self) -> dict[date, float]:
+        """About how many events each day of a hole should hold, whether or not a delivery covers it."""
         if self.is_monthly:
-            return [
-                (one.last_day.replace(day=1), one.last_day) for one in self.months.values() if not one.events
-            ]
-        found = []
-        for is_empty, places in groupby(range(len(self.days)), lambda place: not self.days[place].events):
-            if is_empty and len(run := list(places)) >= MIN_HOLE_DAYS:
-                around = (
-                    self.days[max(run[0] - DAYS_AROUND, 0) : run[0]] + self.days[run[-1] + 1 :][:DAYS_AROUND]
-                )
-                if sum(one.events for one in around) * len(run) >= MIN_HOLE_EVENTS * max(len(around), 1):
-                    found.append((self.days[run[0]].day, self.days[run[-1]].day))
-        return found
+            usual = sum(one.events for one in self.days) / len(self.days)
+            return {one.day: usual for one in self.days if not self.months[f"{one.day:%Y-%m}"].events}
+        events, first, last = {one.day: one.events for one in self.days}, self.days[0].day, self.days[-1].day
+        # A month that counts is judged from its first day to its last.
+        first = first.replace(day=1) if self.covers(f"{first:%Y-%m}") else first
+        last = month_end(f"{last:%Y-%m}") if self.has_ended(f"{last:%Y-%m}") else last
+        missing = missing_on_empty_days(events, first, last)
+        reached = accumulate((one.last for one in self.spans), max)
+        for end, later in zip(reached, self.spans[1:], strict=False):
+            days = days_from(end.date(), later.first.date())
+            if len(days) == 2 and later.first - end >= timedelta(days=1):
+                missing |= missing_on_cut_days(events, days)
+        return missing
+
+    @cached_property
+    def holes(self) -> list[tuple[date, date]]:
+        """The first and last day of each stretch that is too empty to be true."""
+        return [(days[0], days[-1]) for days in stretches(self.missing_events)]
 
 
 def list_logs(db: Database) -> dict[str, Log]:
@@ -82,7 +99,10 @@ def list_logs(db: Database) -> dict[str, Log]:
     days = defaultdict(list)
     for row in db.local.records("log_days", order="day") if logs else ():
         days[row["log"]].append(row)
-    return {row["name"]: parsed(Log, row | {"days": days[row["name"]]}) for row in logs}
+    return {
+        row["name"]: parsed(Log, row | {"days": days[row["name"]], "spans": row["spans"] or ()})
+        for row in logs
+    }
 
 
 def _month(month: str, days: list[Day]) -> LogMonth:

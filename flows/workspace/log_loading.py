@@ -13,6 +13,7 @@ from c45core.data.contract import LogSettings
 from c45core.data.deliveries import Delivery, load_events
 from c45core.data.event_files import read_events
 from c45core.data.examine import Examiner
+from c45core.data.log_coverage import check_through
 from c45core.data.logs import list_logs
 from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database
@@ -101,7 +102,7 @@ def load_log(ws: Workspace, db: Database, request: LogRequest, loader: Loader | 
 
 def rehearse_log(ws: Workspace, request: LogRequest) -> None:
     request.settings(ws)
-    request.last_day()
+    check_through(request.last_day(), ws.settings.schedule.timezone)
     if not (request.sources or request.table):
         raise InputError("Name a file, or a database with --database.")
     if request.table is None and is_rehearsed(request.sources):

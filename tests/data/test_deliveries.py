@@ -3,12 +3,18 @@
 from datetime import date
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
-from c45core.data.contract import Contract, LogSettings
+from c45core.data import event_files
+from c45core.data.contract import Contract, LogSettings, source_of
+from c45core.data.deliveries import load_events
+from c45core.data.examine import Examiner
 from c45core.data.log_summaries import list_summaries
 from c45core.data.logs import list_logs
 from c45core.errors import InputError
+from c45core.reading.parts import scratch_folder
 from tests.logs import purchases
 
 pytestmark = pytest.mark.slow
@@ -90,7 +96,8 @@ def test_days_that_differ_need_replace_and_only_their_months_are_summed_again(st
     store.load_events("buys", EVENTS)
     before, late = list_summaries(store.db, "buys"), EVENTS.query("'2026-03-05' <= time < '2026-03-06'")[:1]
     refuses(store, "differs on 1 of those days.*--replace", pd.concat([EVENTS, late]))
-    refuses(store, "would lose most", late, may_replace=True)
+    few = EVENTS.query("'2026-03-05' <= time < '2026-03-08'")[::20]
+    refuses(store, "would lose most", few, may_replace=True)
     assert store.load_events("buys", pd.concat([EVENTS, late]), may_replace=True).replaced_days == 1
     after = list_summaries(store.db, "buys")
     assert [month for month in after if after[month] != before[month]] == ["2026-03"]
@@ -102,7 +109,7 @@ def test_days_that_differ_need_replace_and_only_their_months_are_summed_again(st
     [
         ("09", None, False, "does not count yet"),
         ("29", None, True, "that the month counts"),
-        ("09", "2026-03-31", True, "no event from 2026-03-10 to 2026-03-31"),
+        ("09", "2026-03-31", True, "events from 2026-03-10 to 2026-03-31"),
     ],
 )
 def test_a_month_counts_once_it_is_covered_to_its_end(store, last, through, counts, note):
@@ -120,6 +127,23 @@ def test_rows_without_an_id_and_after_through_are_counted_and_left_out(store):
     )
     assert f"{events.id.isna().sum():,} rows have no id" in delivery.notes[0]
     assert "after --through" in delivery.notes[1]
+
+
+@pytest.mark.parametrize("empty", [float("nan"), None])
+def test_a_parquet_column_that_is_empty_at_first_is_read(store, monkeypatch, empty):
+    monkeypatch.setattr(event_files, "SAMPLE_ROWS", 10)
+    events = pd.DataFrame({"id": "a", "time": pd.date_range("2026-03-01 20:30", periods=31)})
+    table = pa.Table.from_pandas(events).append_column("refund", pa.array([empty] * 15 + [2.0] * 16))
+    table = table.append_column("cause", pa.array([""] * 28 + ["lost"] * 3))
+    (folder := store.folder / "parts").mkdir()
+    pq.write_table(table[:12], folder / "part-0.parquet")
+    pq.write_table(table[12:], folder / "part-1.parquet")
+    settings = LogSettings(id="id", time="time")
+    with scratch_folder(store.db) as scratch:
+        read = event_files.read_events(store.db, [folder], settings, None, "UTC", Examiner(scratch))
+        assert load_events(store.db, "buys", read).notes == ()
+    rows = store.rows(f"from {list_logs(store.db)['buys'].table}")
+    assert (rows[source_of("refund")].sum(), rows[source_of("cause")].count()) == (32, 3)
 
 
 def test_a_number_that_names_something_is_not_summed(store):
