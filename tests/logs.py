@@ -20,6 +20,17 @@ def purchases(people=300, months=9, seed=0, first="2026-01-01"):
     )
 
 
+def monthly_topups(people=3000, months=4, seed=0):
+    """Each tops up once a month at any time, and 5% stop for good each month."""
+    random, frames, ids = np.random.default_rng(seed), [], np.arange(people)
+    for month in pd.period_range("2026-01", periods=months, freq="M"):
+        seconds = random.integers(0, month.days_in_month * 86_400, len(ids))
+        times = month.start_time + pd.to_timedelta(seconds, "s")
+        frames.append(pd.DataFrame({"id": [f"s{one}" for one in ids], "time": times}))
+        ids = ids[random.random(len(ids)) >= 0.05]
+    return pd.concat(frames, ignore_index=True)
+
+
 def by_pandas(events, ids, month, name="buys"):
     """For a month that the log covers, with the five before it."""
     end = pd.Period(month).end_time.normalize()
@@ -43,6 +54,10 @@ def by_pandas(events, ids, month, name="buys"):
         prefix = "amount_" * short.startswith("amount")
         made[f"{prefix}rate_{window}m_vs_6m"] = made[short] / window / (made[long].where(made[long] > 0) / 6)
     made["days_since_first"], made["days_since_last"] = (end - days.min()).dt.days, (end - days.max()).dt.days
+    for window in (1, 3, 6):
+        recent = rows[rows.day >= (pd.Period(month) - window + 1).start_time]
+        made[f"amount_mean_{window}m"] = recent.groupby("id").amount.mean()
+    made["amount_last"] = rows.sort_values("time").groupby("id").amount.last()
     made["usual_gap"] = (days.max() - days.min()).dt.days / (days.nunique() - 1).replace(0, np.nan)
     made["frequency"] = 30 * days.nunique() / (made.days_since_first + 30)
     made["overdue"] = made.days_since_last / made.usual_gap

@@ -1,11 +1,12 @@
 """Computing derived attributes. One query for each month serves training, scoring and backtests alike."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from c45core.attributes.derived import CHANGE_MONTHS, TREND_MONTHS, WINDOWS, Derived
 from c45core.data.contract import Contract, source_of
-from c45core.data.log_summaries import Summary, list_summaries
+from c45core.data.log_summaries import Summary, field_name, list_summaries
 from c45core.data.logs import Log, list_logs
 from c45core.data.snapshots import Snapshot, list_snapshots, snapshots_select
 from c45core.engine.database import Database
@@ -57,24 +58,29 @@ def keep_with_derived(
 def _log_context(db: Database, log: Log, month: str, derived: Sequence[Derived]) -> dict[str, Any]:
     """No event in a covered period is zero. An attribute whose period is not covered is left out here."""
     summaries = [one for one in list_summaries(db, log.name).values() if one.month <= month]
-    attributes, joined = [], {}
-    for one in derived:
-        longest = WINDOWS[-1] if one.summary == "rate" else one.window or 0
-        months = [add_months(month, -back) for back in range(longest)]
-        read = [its for its in summaries if its.month in months and log.months[its.month].events]
-        fields = {its.month: _field(its, one) for its in read}
-        if log.covers(*months) and all(fields.values()):
-            joined.update(dict.fromkeys(its.table for its in read))
-            attributes.append({"source": source_of(one.name), "of": one, "fields": fields, "months": months})
     # An event may hide in a month that is not covered, so a last event before such a month is not known to
     # be last.
     since = month
     while log.covers(since) and add_months(since, -1) in log.months:
         since = add_months(since, -1)
+    recent = [add_months(month, -back) for back in range(WINDOWS[-1])]
+    attributes, joined, lasts = [], {}, {}
+    for one in derived:
+        months = recent if one.summary == "rate" else recent[: one.window or 0]
+        read = [its for its in summaries if its.month in months and log.months[its.month].events]
+        if one.summary == "mean":  # A month without a value does not change it.
+            read = [its for its in read if one.column in its.sums]
+        fields = {its.month: _field(its, one) for its in read}
+        if log.covers(*months) and all(fields.values()):
+            joined.update(dict.fromkeys(its.table for its in read))
+            attributes.append({"source": source_of(one.name), "of": one, "fields": fields, "months": months})
+        if one.summary == "last":
+            lasts[source_of(one.name)] = _last_fields([its for its in summaries if its.month >= since], one)
     return {
         "summaries": summaries,
         "attributes": attributes,
         "joined": [*joined],
+        "lasts": lasts,
         "end": month_end(month),
         "since": since,
     }
@@ -84,5 +90,13 @@ def _field(summary: Summary, derived: Derived) -> str | None:
     """The SQL for what a month adds to an attribute; None where the month cannot tell."""
     if derived.summary == "active_days":
         return f"{summary.table}.active_days"
+    if derived.summary == "mean" and not summary.has_means:
+        return None
     field = summary.field(derived.column, derived.by, derived.value)
     return field if field in (None, "0") else f"{summary.table}.{field}"
+
+
+def _last_fields(summaries: Sequence[Summary], derived: Derived) -> dict[str, str]:
+    """By month, the field with the column's last value, as far back as the summaries can tell."""
+    known = takewhile(lambda one: one.has_means, reversed(summaries))
+    return {one.month: f"{field_name(derived.column)}_last" for one in known if derived.column in one.sums}

@@ -1,8 +1,8 @@
 """Attributes that are computed from a subscriber's earlier months or events, as of a month's end."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from c45core.data.contract import MIN_SHARING, Contract
@@ -17,12 +17,13 @@ from c45core.records import digest
 WINDOWS = (1, 3, 6)
 TREND_MONTHS, CHANGE_MONTHS = 3, 6
 SETTLED_MONTHS = 12  # of a log, after which a summary of all its events hardly moves with its length
+SUFFIX_LENGTH = 4
 PAST = "past"  # stands beside the logs for the earlier snapshots
 
 Summary = Literal[
     "change", "ratio", "months_since_change",
     "events", "active_days", "sum", "rate", "days_since_first", "days_since_last", "usual_gap", "overdue",
-    "frequency",
+    "frequency", "mean", "last",
 ]  # fmt: skip
 
 
@@ -36,12 +37,20 @@ class Derived:
     window: int | None = None  # in months
     by: str | None = None  # only the events that have `value` in this column
     value: str | None = None
+    suffix: str | None = None  # tells it from a column or another attribute of the same name
 
     @property
     def name(self) -> str:
         window = f"{self.window}m" + f"_vs_{WINDOWS[-1]}m" * (self.summary == "rate") if self.window else None
         value = self.value and re.sub(r"\s+", "_", self.value)
-        return "_".join(filter(None, (self.log, self.column, self.summary, window, self.by, value)))
+        return "_".join(
+            filter(None, (self.log, self.column, self.summary, window, self.by, value, self.suffix))
+        )
+
+    @property
+    def unsuffixed(self) -> "Derived":
+        """The same for all that are computed alike, whatever their names."""
+        return replace(self, suffix=None)
 
     @property
     def is_basic(self) -> bool:
@@ -82,8 +91,22 @@ def derivable(db: Database, contract: Contract, snapshot: Snapshot) -> tuple[Der
     for log in list_logs(db).values():
         if log.name in contract.logs and min(log.months) <= snapshot.month:
             found += _summaries(db, log, contract, snapshot.month)
-    taken = {name_key(name) for name in (*contract.columns, contract.id or "")}
-    return tuple({name_key(one.name): one for one in found if name_key(one.name) not in taken}.values())
+    return distinctly_named(found, [*contract.columns, *snapshot.columns, contract.id or ""])
+
+
+def distinctly_named(derived: Sequence[Derived], taken: Iterable[str]) -> tuple[Derived, ...]:
+    """Give a suffix to those whose name is `taken`, or is a later one's, whatever the letter case.
+
+    The suffix depends on what is summed up, so it does not move when further names clash.
+    """
+    used, named = set(map(name_key, taken)), []
+    for one in reversed(derived):
+        code, length = digest(one.log, one.column, one.by, one.value), SUFFIX_LENGTH
+        while name_key(one.name) in used:
+            one, length = replace(one, suffix=code[:length].ljust(length, "0")), length + 1
+        used.add(name_key(one.name))
+        named.append(one)
+    return tuple(reversed(named))
 
 
 def with_derived(contract: Contract, derived: Iterable[Derived]) -> Contract:
@@ -143,6 +166,10 @@ def _summaries(db: Database, log: Log, contract: Contract, month: str) -> Iterat
     for column in sums:
         yield from (Derived("sum", name, column, window) for window in WINDOWS)
         yield Derived("rate", name, column, WINDOWS[0])
+        # Nothing tells an amount from a level, such as a percentage or a balance, whose sum means nothing.
+        if any(one.has_means for one in recent):
+            yield from (Derived("mean", name, column, window) for window in WINDOWS)
+            yield Derived("last", name, column)
     split_sums = [column for column in sums if any(column in one.sums[:MAX_SUMS_BY_KIND] for one in recent)]
     kinds = {
         (kind.column, kind.value) for one in recent for kind in one.kinds if kind.subscribers >= MIN_SHARING

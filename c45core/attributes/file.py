@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from c45core.attributes.derived import Derived, derivable
+from c45core.attributes.derived import Derived, derivable, distinctly_named
 from c45core.attributes.inputs import Inputs
 from c45core.data.contract import Contract
 from c45core.data.snapshots import Snapshot
@@ -16,7 +16,13 @@ def attributes_select(
     db: Database, view: str, snapshot: Snapshot, contract: Contract, also: Sequence[Derived] = ()
 ) -> str:
     """Return a query on `view`, which the caller drops. `also` has a model's own derived attributes."""
-    inputs = Inputs.all_of(contract, [*dict.fromkeys([*derivable(db, contract, snapshot), *also])])
+    # The model knows its attributes by name, so they keep theirs.
+    own = {one.unsuffixed: one for one in also}
+    derived = {one.unsuffixed: one for one in derivable(db, contract, snapshot)}
+    others = [one for key, one in derived.items() if key not in own]
+    taken = [*contract.columns, *(one.name for one in also)]
+    derived |= {one.unsuffixed: one for one in distinctly_named(others, taken)} | own
+    inputs = Inputs.all_of(contract, [*derived.values()])
     inputs = inputs.only(
         name for name in inputs.names if name in inputs.derived or find_name(name, snapshot.columns)
     )

@@ -21,6 +21,8 @@ PAIRS: dict[Summary, tuple[Summary, Summary]] = {
     "active_days": ("events", "active_days"),
 }
 
+IN_COLUMNS_UNIT = ("sum", "mean", "last", "change")
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -31,6 +33,10 @@ class Vocabulary:
     @cached_property
     def _derived(self) -> dict[str, Derived]:
         return {one.name: one for one in self.inputs.derivable}
+
+    @cached_property
+    def _names(self) -> dict[Derived, str]:
+        return {one.unsuffixed: one.name for one in self.inputs.derivable}
 
     def label(self, name: str) -> str:
         if (own := self._display(name)) and (text := getattr(own, self.language)):
@@ -61,16 +67,18 @@ class Vocabulary:
         """The attribute that a reason about this one speaks of, and the one that it quotes beside it."""
         derived = self._derived.get(name)
         pair = derived and PAIRS.get(derived.summary)
-        names = [replace(derived, summary=summary).name for summary in pair] if derived and pair else []
-        return (names[0], names[1]) if names and {*names} <= self._derived.keys() else (name, None)
+        if not (derived and pair):
+            return name, None
+        first, second = (self._names.get(replace(derived.unsuffixed, summary=summary)) for summary in pair)
+        return (first, second) if first and second else (name, None)
 
     def silence(self, name: str) -> tuple[tuple[str, str | None], int] | None:
         """The topic of a log's last event, and the days from which this attribute only repeats it."""
         derived = self._derived.get(name)
         if not (derived and derived.log and derived.window):
             return None
-        last = Derived("days_since_last", derived.log).name
-        return (self.topic(last), 30 * derived.window) if last in self._derived else None
+        last = self._names.get(Derived("days_since_last", derived.log))
+        return (self.topic(last), 30 * derived.window) if last else None
 
     def reason(
         self, name: str, value: str | float | None, beside: float | None, typical: float | None
@@ -129,9 +137,10 @@ class Vocabulary:
         return self._say(key, derived) if key in sentences(self.language) else None
 
     def _say(self, key: str, derived: Derived, **values: str) -> str:
-        log, column = (self.label(name) if name else "" for name in (derived.log, derived.column))
+        log, column = (self._own_label(name) if name else "" for name in (derived.log, derived.column))
         if derived.by:
-            log = say(self.language, "log_of_kind", log=log, by=self.label(derived.by), value=derived.value)
+            by = self._own_label(derived.by)
+            log = say(self.language, "log_of_kind", log=log, by=by, value=derived.value)
         period = say(
             self.language, "last_month" if derived.window == 1 else "last_months", count=derived.window
         )
@@ -139,6 +148,11 @@ class Vocabulary:
             say(self.language, "column_of_log", log=log, column=column) if log and column else log or column
         )
         return say(self.language, key, log=log, column=column, subject=subject, period=period, **values)
+
+    def _own_label(self, name: str) -> str:
+        """Of a log or a column, even if a derived attribute has the same name."""
+        own = self._display(name)
+        return str((own and getattr(own, self.language)) or name)
 
     def _display(self, name: str) -> DisplayName | None:
         names = self.inputs.contract.names if self.names is None else self.names
@@ -148,7 +162,7 @@ class Vocabulary:
     def _unit(self, name: str) -> str:
         derived = self._derived.get(name)
         own = self._display(name) or (
-            derived and derived.summary in ("sum", "change") and self._display(derived.column or "")
+            derived and derived.summary in IN_COLUMNS_UNIT and self._display(derived.column or "")
         )
         unit = (own.unit if isinstance(own.unit, str) else own.unit.get(self.language, "")) if own else ""
         return unit and (unit if self.language == "zh" or unit == "%" else f" {unit}")

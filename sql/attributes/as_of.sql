@@ -1,9 +1,9 @@
 -- One row for each subscriber of a snapshot, with the derived attributes as of its month's end.
 -- Nothing later is among the tables that it reads. Results are rounded, so that row order cannot show.
 {# Joining the few months is four times faster than grouping them, and fixes the order of each sum. #}
-{% macro within(attribute, count) -%}
+{% macro within(attribute, count, part="") -%}
 ({% for month in attribute.months[:count] if month in attribute.fields -%}
-coalesce({{ attribute.fields[month] }}, 0)::double + {% endfor %}0)
+coalesce({{ attribute.fields[month] }}{{ part }}, 0)::double + {% endfor %}0)
 {%- endmacro %}
 with subscribers as (
     select * from ({{ rows }}) {{ "semi join %s using (id)" % (among | identifier) if among }}
@@ -35,13 +35,21 @@ log_{{ loop.index }} as (
         id,
         date '{{ log.end }}' - min(first_day) as days_since_first,
         case when max(last_day) >= date '{{ log.since }}-01' then date '{{ log.end }}' - max(last_day) end as days_since_last,
+        {% for source in log.lasts %}
+        arg_max({{ source }}, last_day) as {{ source }},
+        {% endfor %}
         -- Days with events in 30, since the first. A month is added, or a newcomer's would be huge.
         30 * sum(active_days) / (date '{{ log.end }}' - min(first_day) + 30) as frequency,
         (max(last_day) - min(first_day)) / nullif(sum(active_days) - 1, 0) as usual_gap
     from (
     {% for summary in log.summaries %}
         {{ "union all" if not loop.first }}
-        select id, first_day, last_day, active_days from {{ summary.table | identifier }}
+        select
+            {% for source, fields in log.lasts.items() %}
+            {{ fields.get(summary.month, "null::double") }} as {{ source }},
+            {% endfor %}
+            id, first_day, last_day, active_days
+        from {{ summary.table | identifier }}
     {% endfor %}
     )
     {{ "semi join %s using (id)" % (among | identifier) if among }}
@@ -79,6 +87,10 @@ joined as (
         case when round({{ longer }}, 6) > 0 then
             {{ within(one, one.of.window) }} / {{ one.of.window }} / ({{ longer }} / {{ one.months | length }})
         end
+        {% elif one.of.summary == "mean" %}
+        {{ within(one, one.of.window) }} / nullif({{ within(one, one.of.window, "_count") }}, 0)
+        {% elif one.of.summary == "last" %}
+        {{ table }}.{{ one.source }}
         {% elif one.months %}
         {{ within(one, one.of.window) }}
         {% elif one.of.summary == "overdue" %}

@@ -4,7 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from c45core.attributes.derived import Derived, derivable
+from c45core.attributes.file import attributes_select
+from c45core.attributes.inputs import Inputs
+from c45core.attributes.vocabulary import Vocabulary
 from c45core.data.contract import Contract
+from c45core.data.snapshots import get_snapshot
 from c45core.data.warehouse import open_warehouse
 from c45core.outcomes.settings import OutcomeSettings
 from tests.logs import by_pandas, purchases
@@ -101,3 +106,72 @@ def test_months_end_at_midnight_and_events_are_not_days(store):
         [0, 0, 0],
     ]
     assert found.buys_events_3m.isna().all()
+
+
+@pytest.mark.slow
+def test_a_level_has_a_mean_and_a_last_value_that_are_missing_without_a_row(store):
+    store.load("2026-03", pd.DataFrame({"id": [*"abcd"], "plan": "x"}))
+    rows = """id,time,success
+        a,2026-01-01 08:00,10%
+        b,2026-01-20 08:00,70%
+        a,2026-02-10 08:00,
+        a,2026-03-05 17:00,90%
+        a,2026-03-05 09:00,100%
+        a,2026-03-31 09:00,
+        c,2026-03-09 12:00,20%
+        c,2026-03-09 12:00,40%"""
+    store.load_events("calls", rows)
+    names = ["calls_success_mean_1m", "calls_success_mean_3m", "calls_success_last"]
+    expected = [[0.95, 2 / 3, 0.9], [np.nan, 0.7, 0.7], [0.3, 0.3, 0.3], [np.nan] * 3]
+    np.testing.assert_allclose(store.attributes("2026-03")[names], expected, atol=1e-6)
+
+    inputs = Inputs.all_of(
+        store.contract, derivable(store.db, store.contract, get_snapshot(store.db, "2026-03"))
+    )
+    labels = [
+        [Vocabulary(inputs, language).label(f"calls_success_{kind}") for language in ("en", "zh")]
+        for kind in ("sum_3m", "mean_3m", "last")
+    ]
+    assert labels == [
+        ["total success of calls in the last 3 months", "近 3 个月calls的success合计"],
+        ["mean success of calls in the last 3 months", "近 3 个月calls的success平均值"],
+        ["latest success of calls", "最近一次calls的success"],
+    ]
+    assert Vocabulary(inputs).reason(names[0], None, None, 0.9) == "no success of calls in the last month"
+
+
+@pytest.mark.slow
+def test_attributes_whose_names_would_clash_are_all_there(store):
+    ids = [f"s{number}" for number in range(10)]
+    store.load("2026-03", pd.DataFrame({"id": ids, "topups_events_1m": -1, "topups_amount": range(10)}))
+    channels = ["Web"] + ["web"] * 2 + ["pay go"] * 3 + ["pay_go"] * 4
+    events = pd.DataFrame({"id": np.repeat(ids, 10), "channel": channels * 10, "amount": 2.5})
+    events["time"] = np.resize(pd.date_range("2026-03-01", "2026-03-31"), 100)
+    store.load_events("topups", events)
+    store.load_events("topups_amount", events.assign(amount=0.5).rename(columns={"amount": "x"}))
+    store.load_events("top", events.assign(amount=7).rename(columns={"amount": "ups_x"}))
+    store.load_events("top_ups", events.assign(amount=8).rename(columns={"amount": "x"}))
+
+    def values(table, pattern):
+        assert table.columns.str.lower().is_unique
+        return sorted(table.filter(regex=pattern).iloc[0])
+
+    found = store.attributes("2026-03")
+    assert values(found, "^topups_events_1m_channel") == [1, 2, 3, 4]
+    assert values(found, "^topups_events_1m(_....)?$") == [-1, 10] and (found.topups_events_1m == -1).all()
+    assert values(found, "^top_ups_x_last") == [7, 8]
+    # Those that had the plain name in earlier releases keep it.
+    assert found[["topups_events_1m_channel_web", "topups_events_1m_channel_pay_go"]].iloc[0].tolist() == [
+        2,
+        4,
+    ]
+
+    snapshot = get_snapshot(store.db, "2026-03")
+    inputs = Inputs.all_of(store.contract, derivable(store.db, store.contract, snapshot))
+    (suffixed,) = found.filter(regex="^topups_events_1m_....$")
+    assert Vocabulary(inputs).topic("topups_active_days_1m") == (suffixed, "topups_active_days_1m")
+
+    # A model that was trained before `web` appeared knows `Web` under the plain name.
+    older = [Derived("events", "topups", None, 1, "channel", "Web")]
+    table = store.rows(attributes_select(store.db, "shown", snapshot, store.contract, older))
+    assert values(table, "^topups_events_1m_channel") == [1, 2, 3, 4] and (table[older[0].name] == 1).all()

@@ -25,7 +25,7 @@ def holes(counts, uncovered=()):
 
 def test_a_missing_day_is_a_hole_wherever_it_lies():
     counts = np.random.default_rng(0).poisson(20, 365)
-    counts[YEAR == date(2025, 6, 10)] = 0
+    counts[[*YEAR].index(date(2025, 6, 10))] = 0
     assert holes(counts, uncovered=["01-01", "04-01", "12-30", "12-31"]) == [
         ("01-01", "01-01"),
         ("04-01", "04-01"),

@@ -100,9 +100,8 @@ def test_what_is_stored_and_recognised_does_not_depend_on_duckdbs_own_hash(store
     store.load("2026-01", extract)
     store.load_events("buys", events)
     snapshots = store.rows("from snapshots")
-    store.db._connection.execute(
-        "create macro hash(a) as 7::ubigint, (a, b) as 7::ubigint, (a, b, c) as 7::ubigint, (a, b, c, d) as 7::ubigint"
-    )
+    forms = [f"({', '.join('abcd'[:count])}) as 7::ubigint" for count in range(1, 5)]
+    store.db._connection.execute(f"create macro hash{', '.join(forms)}")
     store.load_events("again", events)
     logs = list_logs(store.db)
     assert logs["again"].days == logs["buys"].days

@@ -14,7 +14,9 @@ label_change: change in {column} against the last three months
 label_months_since_change: months since {column} changed
 label_events: '{log} in {period}'
 label_active_days: days with {log} in {period}
-label_sum: '{subject} in {period}'
+label_sum: total {subject} in {period}
+label_mean: mean {subject} in {period}
+label_last: latest {subject}
 label_rate: '{subject} in {period} over the half-year''s rate'
 label_days_since_first: days since the first of the {log}
 label_days_since_last: days without {log}
@@ -27,6 +29,8 @@ missing_months_since_change: '{column} has not changed lately'
 missing_days_since_first: no {log} on record
 missing_frequency: no {log} on record
 missing_days_since_last: no recent {log} on record
+missing_mean: no {subject} in {period}
+missing_last: no {subject} on record
 missing_usual_gap: '{log} on one day at most'
 missing_overdue: '{log} on one day at most'
 rule_fell: '{column} fell {size} or more against the last three months'

@@ -14,7 +14,9 @@ label_change: '{column}较前三个月的变化'
 label_months_since_change: '{column}变更至今的月数'
 label_events: '{period}的{log}次数'
 label_active_days: '{period}有{log}的天数'
-label_sum: '{period}{subject}'
+label_sum: '{period}{subject}合计'
+label_mean: '{period}{subject}平均值'
+label_last: 最近一次{subject}
 label_rate: '{period}{subject}与半年平均之比'
 label_days_since_first: 距首次{log}的天数
 label_days_since_last: 距最近一次{log}的天数
@@ -27,6 +29,8 @@ missing_months_since_change: '{column}近期未变更'
 missing_days_since_first: 没有{log}记录
 missing_frequency: 没有{log}记录
 missing_days_since_last: 近期没有{log}记录
+missing_mean: '{period}没有{subject}记录'
+missing_last: 没有{subject}记录
 missing_usual_gap: 至多一天有{log}
 missing_overdue: 至多一天有{log}
 rule_fell: '{column}较前三个月下降 {size} 或更多'
