@@ -1,5 +1,6 @@
 """Reading a list of subscribers: their outcomes, contacts, or those who must not be contacted."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -10,13 +11,18 @@ from c45core.engine.database import Database
 from c45core.errors import QuotingError
 from c45core.reading.cell_counts import distinct_cells
 from c45core.reading.cells import FORMULA
-from c45core.reading.names import find_name, require_name
+from c45core.reading.names import find_name, name_key, require_name
 from c45core.reading.options import Reading
 from c45core.reading.parts import Part, scratch_folder
 from c45core.reading.sources import Source, title_of
 
 # A part's label column with 1 or 0 for each of its cells, or None if it is a plain list.
 Labels = tuple[str, dict[str, int]] | None
+# The columns of the scores, targets and control files.
+_OUTPUT_COLUMN = re.compile(
+    r"month|rank|churn_probability|value|votes|consensus|rule|model_version|offer|seen_in_training|eligible"
+    r"|is_target|is_control|(expected|reason|p)_\w+"
+)
 
 
 def read_ids(
@@ -90,9 +96,12 @@ def keep_ids(
 def id_column(part: Part, contract: Contract) -> str:
     if len(part.fields) == 1:
         return next(iter(part.fields))
-    return require_name(
-        part.title, contract.id or "id", list(part.fields), "Rename the id column, or save it alone."
-    )
+    name = contract.id or "id"
+    # In a file that was made from one of ours, the id `rank` is `extract_rank`, and `rank` is its place.
+    renamed = find_name(f"extract_{name}", part.fields)
+    if renamed and (_OUTPUT_COLUMN.fullmatch(name_key(name)) or not find_name(name, part.fields)):
+        return renamed
+    return require_name(part.title, name, list(part.fields), "Rename the id column, or save it alone.")
 
 
 def _is_id(db: Database, part: Part, header: str, contract: Contract) -> bool:
