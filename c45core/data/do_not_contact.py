@@ -43,7 +43,8 @@ def read_do_not_contact(db: Database, table: str, path: Path, snapshot: Snapshot
     error = SettingsError(
         f"The do-not-contact list {path.name} spells the ids of {respelt['subscribers']:,} subscriber(s) "
         f"differently from {snapshot.source}, so they could be called. No list was made. The ids differ in "
-        "zeros, letter case, punctuation or a prefix. Write them as the extract does, and run the month again."
+        "zeros, letter case, punctuation or a prefix. Write them as the extract does, and score the "
+        "month again."
     )
     error.add_note(f"'{respelt['example']}'.")
     raise error

@@ -1,12 +1,14 @@
 """Reading a Parquet file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
 from c45core.errors import QuotingError
@@ -26,6 +28,28 @@ def zoned_schema(file: pq.ParquetFile) -> pa.Schema:
         field.with_type(pa.timestamp("us", "UTC")) if field.name in in_utc else field
         for field in file.schema_arrow
     )
+
+
+def parquet_dataset(files: Sequence[Path]) -> ds.Dataset | None:
+    """Return the files as one table, or None if there are none, their columns differ or one is damaged."""
+    schemas = []
+    try:
+        for path in files:
+            with open_parquet(path) as file:
+                schemas.append(zoned_schema(file))
+    except (pa.ArrowException, OSError):
+        return None  # `read_parquet` says what is wrong.
+    if not schemas or not all(schema.equals(schemas[0]) for schema in schemas):
+        return None
+    format = ds.ParquetFileFormat(coerce_int96_timestamp_unit="us")
+    return ds.dataset([*map(str, files)], schemas[0], format)
+
+
+def count_infinite(rows: ds.Dataset) -> dict[str, int]:
+    """Return the number of infinite values in each column that has any."""
+    names = [field.name for field in rows.schema if pa.types.is_floating(field.type)]
+    counts = {name: rows.count_rows(filter=pc.is_inf(pc.field(name))) for name in names}
+    return {name: count for name, count in counts.items() if count}
 
 
 @contextmanager
