@@ -227,7 +227,8 @@ create table selections (
     control_chance double,
     lane varchar,  -- ranked, explored, or advised by the uplift tree
     budget_group varchar,
-    expected_effect double
+    expected_effect double,
+    is_withdrawn boolean  -- a target who joined the do-not-contact list after the list was frozen
 );
 
 -- One row for each subscriber whose side in a month's campaign is settled, whatever list is made later.

@@ -10,3 +10,6 @@ create table delivered_lists (
     month varchar not null,
     delivered_at timestamp not null  -- UTC, of the first delivery
 );
+
+-- A frozen list still gives way to the do-not-contact list.
+alter table selections add column is_withdrawn boolean;
