@@ -31,9 +31,13 @@ _DAY_IN_NAME = re.compile(
 )
 
 
+def is_partition(folder: str) -> bool:
+    return _PARTITION.fullmatch(folder) is not None
+
+
 def enclosing_partitions(folder: Path) -> tuple[str, ...]:
     """Return the names of a folder and of those above it, for as long as they are partition folders."""
-    return tuple(takewhile(_PARTITION.fullmatch, folder.parts[::-1]))
+    return tuple(takewhile(is_partition, folder.parts[::-1]))
 
 
 def partitions_of(folders: Sequence[str]) -> Partitions:
