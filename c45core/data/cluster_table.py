@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -28,6 +28,7 @@ from c45core.engine.spark.tables import read_place
 from c45core.errors import InputError, QuotingError
 from c45core.reading.cells import column_text
 from c45core.reading.conversions import convert_query
+from c45core.reading.folders import refuse_table_folders
 from c45core.reading.months import month_in_name
 from c45core.reading.names import find_name, require_name
 from c45core.reading.notices import Notice
@@ -48,6 +49,7 @@ class SourceTable:
         # The fields of a part. No name of the user's needs quoting from here on.
         self._rows = rows.toDF(*(f"c{position}" for position in range(len(rows.columns))))
         self.contract, self._examined = self._examine(rows.columns, contract, needs_label)
+        self.sample = self._examined.part
         self._cells: dict[str, set[str]] = defaultdict(set)  # by month, those of the month column
         self._record_months()
 
@@ -178,6 +180,8 @@ class SourceTable:
 
 
 def read_source(db: SparkDatabase, source: str) -> DataFrame:
+    if is_path(source) and "://" not in source:
+        refuse_table_folders([Path(source).resolve()])
     try:
         return read_place(db.session, source)
     except AnalysisException as error:

@@ -17,8 +17,10 @@ from c45core.data.snapshots import list_snapshots, snapshot_named
 from c45core.engine.database import ROWS, Database
 from c45core.errors import InputError
 from c45core.models.copies import load_model
+from c45core.reading.names import distinct_name
 from c45core.scores.ledger import Scoring, standing_scorings
 from c45core.scores.subscriber import record_in, subscriber_record
+from c45core.scores.writers import with_id_name
 from c45core.tree.using.explain import follow_path
 from c45core.tree.using.rules import rule_texts
 from c45core.wording import say
@@ -54,11 +56,11 @@ class WorkspaceReader:
             texts = rule_texts(spoken, settings.language)
             rows = db.fetch(
                 "workspace/views.scores",
-                id=id_name(settings.data),
+                id="subscriber_id",
                 scoring_ids=[scoring.scoring_id],
                 rules=[texts.get(rule_id, "") for rule_id in range(max(texts) + 1)],
             )
-        return _frame(rows)
+        return _frame(rows.rename_columns(with_id_name(rows.column_names, id_name(settings.data))))
 
     def targets(self, month: str | None = None) -> pd.DataFrame:
         """Return the list as the targets file has it. The control group is never in it."""
@@ -67,7 +69,7 @@ class WorkspaceReader:
             if (campaign := read_campaign(db, name)) is None:
                 raise InputError(f"There is no target list for {name}. months() shows which months have one.")
             rows = db.fetch(SELECTED, select=list_select(db, campaign))
-        return _frame(rows.rename_columns([campaign.id_name, *rows.column_names[1:]]))
+        return _frame(rows.rename_columns(with_id_name(rows.column_names, campaign.id_name)))
 
     def attributes(self, month: str | None = None) -> pd.DataFrame:
         """Return all that the models see of each subscriber, derived attributes too."""
@@ -107,13 +109,13 @@ class WorkspaceReader:
             for step in follow_path(spoken, record.values, language=settings.language).steps
         ]
         path = pd.DataFrame(steps, columns=["attribute", "value", "condition", "weight", "probability"])
-        who = {id_name(settings.data): str(id), "month": record.scoring.month}
+        when = {"month": record.scoring.month}
         score = {"churn_probability": record.churn_probability, "rank": record.rank}
         reasons = dict(
             zip(("reason_1", "reason_2", "reason_3"), [*record.reasons, None, None, None], strict=False)
         )
-        columns = who | path.to_dict("series") | score | reasons | {"model_version": record.scoring.version}
-        return pd.DataFrame(columns)
+        columns = when | path.to_dict("series") | score | reasons | {"model_version": record.scoring.version}
+        return pd.DataFrame({distinct_name(id_name(settings.data), columns): str(id)} | columns)
 
     def sql(self, query: str) -> pd.DataFrame:
         """Run one SELECT, in DuckDB's dialect.

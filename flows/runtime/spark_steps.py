@@ -4,6 +4,7 @@ from c45core.campaign.cluster_results import check_results, was_issued, write_cl
 from c45core.campaign.record import read_campaign
 from c45core.campaign.votes import is_too_late
 from c45core.data.cluster_table import SourceTable
+from c45core.data.roles import require_flagged_columns
 from c45core.data.snapshots import Snapshot, snapshot_named
 from c45core.engine.spark.places import beside
 from c45core.errors import InputError
@@ -16,7 +17,7 @@ from flows.display.summary import Summary
 from flows.runtime.decorators import step
 from flows.runtime.spark import ClusterWorkspace
 from flows.workspace.configured import scores_rows
-from flows.workspace.loading import current_contract
+from flows.workspace.loading import current_contract, new_flags
 
 
 @step
@@ -63,6 +64,7 @@ def write_results(ws: ClusterWorkspace, scoring: Scoring, place: str, is_aside: 
 def _read(ws: ClusterWorkspace, table: str, *, needs_label: bool) -> SourceTable:
     progress(f"Reading {table}")
     source = SourceTable(ws.cluster, table, current_contract(ws), needs_label=needs_label)
+    require_flagged_columns([source.sample], source.contract, new_flags(ws))
     record_labels(ws.cluster, ws.settings.outcomes.horizon)
     return source
 
