@@ -49,7 +49,6 @@ def _create(folder: Path) -> None:
 
     # MLflow cannot mend a store whose creation was cut short.
     with atomic_path(folder / "mlflow.db") as partial:
-        partial.with_name(f"{partial.name}-journal").unlink(missing_ok=True)
         SqlAlchemyStore(f"sqlite:///{partial.as_posix()}", (folder / "artifacts").as_uri()).engine.dispose()
 
 
@@ -65,7 +64,6 @@ def _migrate(file: Path) -> None:
     tell(f"Migrating MLflow's store to the installed version. The old one is kept as {backup}.")
     for target in (backup, file):
         with atomic_path(target) as partial:
-            partial.with_name(f"{partial.name}-journal").unlink(missing_ok=True)
             with closing(sqlite3.connect(file)) as store, closing(sqlite3.connect(partial)) as copy:
                 store.backup(copy)
             if target == file:
