@@ -14,6 +14,7 @@ from c45core.workspace.layers import Layer
 from c45core.workspace.settings_file import read_settings
 from c45core.workspace.turns import LOCK, run_turn
 from flows.display.console import tell
+from flows.workspace.permissions import private_workspace
 from flows.workspace.settings import Settings
 
 if TYPE_CHECKING:
@@ -90,8 +91,7 @@ class Visit:
         if self.has_turn:
             yield
             return
-        self.root.mkdir(parents=True, exist_ok=True)
-        with self._locked() if is_writable(self.lock) else self._unlocked():
+        with private_workspace(self.root), self._locked() if is_writable(self.lock) else self._unlocked():
             # The run that had the last turn may have learnt new columns.
             for path in [path for path, (stamp, _) in self._written.items() if stamp != _stamp(path)]:
                 self.forget(path)
