@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import wraps
+from inspect import signature
 from typing import Any, ParamSpec, TypeVar
 
 from prefect import Flow, State, Task, flow, task
@@ -11,6 +12,7 @@ from prefect.cache_policies import NO_CACHE
 
 from flows.display.errors import UnfinishedError, for_the_record, is_interrupt, may_pass
 from flows.display.summary import Summary
+from flows.runtime.allowed_databases import require_allowed_databases
 from flows.runtime.killed_runs import watched_run
 from flows.runtime.notify import on_failure
 from flows.runtime.processes import STARTED_IN
@@ -59,6 +61,8 @@ def churn_flow(name: str) -> Callable[[Callable[Parameters, Summary]], Flow[Para
             if folder := os.environ.get(STARTED_IN):
                 os.chdir(folder)
             with watched_run(), opened_run() as run:
+                if run.record.deployment_id:
+                    require_allowed_databases(signature(function).bind(*args, **kwargs).arguments)
                 summary = function(*args, **kwargs)
                 log_results(summary)
             about = f"Summary of {run.record.name}: {summary.contents or 'nothing new'}"
