@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from base64 import b64decode
 from contextlib import contextmanager
 from itertools import count
 
@@ -26,15 +27,15 @@ class Tab:
     def __init__(self, process):
         self._process, self._ids, self._session = process, count(1), {}
         self._has_loaded = False
+        self._logins = {}
+        self.prompts = []  # the origins for which the browser has asked for a password
         target = self.call("Target.createTarget", url="about:blank")
         self._session = self.call("Target.attachToTarget", **target, flatten=True)
         self.call("Page.enable")
 
     def call(self, method, **params):
-        message = {"id": next(self._ids), "method": method, "params": params, **self._session}
-        self._process.stdin.write(json.dumps(message).encode() + b"\0")
-        self._process.stdin.flush()
-        while (answer := self._next()).get("id") != message["id"]:
+        sent = self._send(method, **params)
+        while (answer := self._next()).get("id") != sent:
             pass
         return answer["result"]
 
@@ -59,13 +60,40 @@ class Tab:
             "Emulation.setDeviceMetricsOverride", width=width, height=900, deviceScaleFactor=1, mobile=False
         )
 
+    def log_in(self, origin, credential):
+        """From now on, answer the browser's password prompt for `origin`. None cancels it."""
+        self._logins[origin] = credential
+        self.call("Fetch.enable", handleAuthRequests=True)
+
+    def screenshot(self, path):
+        path.write_bytes(b64decode(self.call("Page.captureScreenshot")["data"]))
+
+    def _send(self, method, **params):
+        message = {"id": next(self._ids), "method": method, "params": params, **self._session}
+        self._process.stdin.write(json.dumps(message).encode() + b"\0")
+        self._process.stdin.flush()
+        return message["id"]
+
+    def _answer_prompt(self, request, origin):
+        self.prompts.append(origin)
+        answer = {"response": "CancelAuth"}
+        if credential := self._logins.get(origin):
+            user, _, password = credential.partition(":")
+            answer = {"response": "ProvideCredentials", "username": user, "password": password}
+        self._send("Fetch.continueWithAuth", requestId=request, authChallengeResponse=answer)
+
     def _next(self):
         data = bytearray()
         while (byte := self._process.stdout.read(1)) != b"\0":
             assert byte, "Chromium has ended"
             data += byte
         message = json.loads(data)
-        self._has_loaded |= message.get("method") == "Page.loadEventFired"
+        event, params = message.get("method"), message.get("params")
+        self._has_loaded |= event == "Page.loadEventFired"
+        if event == "Fetch.requestPaused":
+            self._send("Fetch.continueRequest", requestId=params["requestId"])
+        elif event == "Fetch.authRequired":
+            self._answer_prompt(params["requestId"], params["authChallenge"]["origin"])
         return message
 
 

@@ -14,6 +14,7 @@ from typer import Option
 
 from c45core.atomic import atomic_path
 from c45core.errors import InputError
+from flows.cli.announcement import announcement
 from flows.cli.groups import command
 from flows.display.console import progress
 from flows.display.errors import ServiceError
@@ -21,19 +22,19 @@ from flows.pages.server import serving_pages
 from flows.runtime.connecting import require_prefect, set_prefect_environment
 from flows.runtime.processes import (
     ANNOUNCEMENT,
-    PAGES_ADDRESS,
-    SERVE_ADDRESS,
-    SERVE_LOCK,
     STARTED_IN,
     Server,
     free_port,
     start_prefect,
+    uvicorn_arguments,
 )
 from flows.runtime.tether import Tethered
 from flows.tracking.embedded_store import prepare_store
-from flows.tracking.reachable import without_password
 from flows.tracking.store import DATABASE_SERVERS, MlflowStore
+from flows.workspace.credential import SENT, mlflow_login, prepare_credential
 from flows.workspace.folder import Workspace
+from flows.workspace.permissions import private_workspace
+from flows.workspace.served import MLFLOW_ADDRESS, PAGES_ADDRESS, SERVE_ADDRESS, SERVE_LOCK
 
 DATABASE_SCHEMES = ("sqlite", *DATABASE_SERVERS)
 
@@ -52,14 +53,18 @@ def serve(
     store.require_reachable()
     ws.require_writable()
     set_prefect_environment(ws)
-    _check_cron(ws)
     if ws.warehouse.exists():
         with ws.open(read_only=True):
             pass  # A newer format is refused here, before anything is written.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     with suppress(KeyboardInterrupt), ExitStack() as running:
+        running.enter_context(private_workspace(ws.root))
         _claim(ws, running)
+        credential = prepare_credential(ws.root)
+        if not os.environ.get("PREFECT_API_URL"):
+            os.environ[SENT] = credential  # The runner and its runs inherit it.
+        _check_cron(ws)
         prefect_url, mlflow_url = os.environ.get("PREFECT_API_URL"), store.tracking_uri
         ports = {}
         if not prefect_url:
@@ -77,19 +82,23 @@ def serve(
         progress("Starting the servers")
         servers = []
         if "mlflow" in ports:
-            servers.append(_start_mlflow(store, ports["mlflow"]))
+            servers.append(_start_mlflow(store, ports["mlflow"], credential))
             running.callback(servers[-1].process.stop)
             mlflow_url = servers[-1].url
         if not prefect_url:
-            servers.append(start_prefect(ws.prefect, ports["prefect"], temporary=False))
+            servers.append(
+                start_prefect(ws.prefect, ports["prefect"], temporary=False, credential=credential)
+            )
             running.callback(servers[-1].process.stop)
             prefect_url = f"{servers[-1].url}/api"
-            with atomic_path(ws.root / SERVE_ADDRESS) as address:
-                address.write_text(prefect_url, encoding="utf-8")
+            _note_address(ws, SERVE_ADDRESS, prefect_url)
         for server in servers:
             server.wait_until_up()
-        pages_url = _start_pages(ws, pages_port or schedule.pages_port, prefect_url, running)
-        runner = _start_runner(ws, prefect_url, mlflow_url, pages_url)
+        if "mlflow" in ports:
+            _note_address(ws, MLFLOW_ADDRESS, mlflow_url)
+        pages_url = _start_pages(ws, pages_port or schedule.pages_port, prefect_url, credential, running)
+        urls = {"prefect": prefect_url, "mlflow": mlflow_url, "pages": pages_url}
+        runner = _start_runner(ws, prefect_url, announcement(ws, urls, ports, credential))
         running.callback(runner.stop)
         _watch(servers, runner)
 
@@ -115,9 +124,14 @@ def _claim(ws: Workspace, running: ExitStack) -> None:
         running.enter_context(FileLock(ws.root / SERVE_LOCK, timeout=1))
     except Timeout:
         raise InputError(f"`churn serve` is already running for {ws.root}. Stop that one first.") from None
-    for address in (ws.root / SERVE_ADDRESS, ws.root / PAGES_ADDRESS):
+    for address in (ws.root / note for note in (SERVE_ADDRESS, MLFLOW_ADDRESS, PAGES_ADDRESS)):
         address.unlink(missing_ok=True)
         running.callback(address.unlink, missing_ok=True)
+
+
+def _note_address(ws: Workspace, note: Path, url: str) -> None:
+    with atomic_path(ws.root / note) as partial:
+        partial.write_text(url, encoding="utf-8")
 
 
 def _free(ports: dict[str, int]) -> dict[str, int]:
@@ -133,50 +147,32 @@ def _free(ports: dict[str, int]) -> dict[str, int]:
     return free
 
 
-def _start_mlflow(store: MlflowStore, port: int) -> Server:
+def _start_mlflow(store: MlflowStore, port: int, credential: str) -> Server:
     """Start MLflow's UI and API. Runs go on writing to its database directly."""
+    has_registry_database = store.registry_uri.startswith(DATABASE_SCHEMES)
     environment = {
         "MLFLOW_BACKEND_STORE_URI": store.tracking_uri,
+        "MLFLOW_REGISTRY_STORE_URI": store.registry_uri if has_registry_database else store.tracking_uri,
         "MLFLOW_DEFAULT_ARTIFACT_ROOT": (store.folder / "artifacts").as_uri(),
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+        **mlflow_login(credential),
     }
-    if store.registry_uri.startswith(DATABASE_SCHEMES):
-        environment["MLFLOW_REGISTRY_STORE_URI"] = store.registry_uri
-    arguments = [
-        "mlflow",
-        "server",
-        "--workers",
-        "1",
-        "--no-serve-artifacts",
-        "--uvicorn-opts=--no-access-log",
-    ]
-    return Server("MLflow", arguments, port, store.folder / "server.log", environment)
+    return Server("MLflow", uvicorn_arguments("mlflow_app"), port, store.folder / "server.log", environment)
 
 
-def _start_pages(ws: Workspace, port: int, prefect_url: str, running: ExitStack) -> str:
-    """Return their address, with the token."""
+def _start_pages(ws: Workspace, port: int, prefect_url: str, credential: str, running: ExitStack) -> str:
+    """Return their address."""
     from flows.pages.schedule import next_run  # Prefect reads its environment when it is imported
 
-    pages = serving_pages(ws.root, port, partial(next_run, prefect_url, ws.tracking.model_name))
-    url, token = running.enter_context(pages)
-    with atomic_path(ws.root / PAGES_ADDRESS) as address:
-        address.write_text(url, encoding="utf-8")
-    return f"{url}/?token={token}"
+    pages = serving_pages(ws.root, port, partial(next_run, prefect_url, ws.tracking.model_name), credential)
+    url = running.enter_context(pages)
+    _note_address(ws, PAGES_ADDRESS, url)
+    return url
 
 
-def _start_runner(ws: Workspace, prefect_url: str, mlflow_url: str, pages_url: str) -> Tethered:
-    schedule = ws.settings.schedule
-    lines = {
-        "Prefect": without_password(prefect_url).rstrip("/").removesuffix("/api"),
-        "MLflow": without_password(mlflow_url),
-        "Pages": pages_url,
-        "Inbox": ws.inbox,
-        "Schedule": f"{schedule.cron} ({schedule.timezone})" if schedule.cron else "none",
-        "Trigger": f"PREFECT_API_URL={without_password(prefect_url)} "
-        f"prefect deployment run 'scheduled/{ws.tracking.model_name}'",
-    }
+def _start_runner(ws: Workspace, prefect_url: str, announcement: str) -> Tethered:
     environment = {"CHURN_WORKSPACE": str(ws.root), "PREFECT_API_URL": prefect_url, "PYTHONSAFEPATH": "1"}
-    environment[ANNOUNCEMENT] = "\n".join(f"{label:10}{text}" for label, text in lines.items())
+    environment[ANNOUNCEMENT] = announcement
     # Prefect imports flows from the current folder first, where the user may have a `flows` of their own.
     environment[STARTED_IN] = str(Path.cwd())
     ws.prefect.mkdir(exist_ok=True)

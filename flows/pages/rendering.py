@@ -14,9 +14,9 @@ def render(page: str, language: Language, **context: Any) -> str:
     return _templates(language).get_template(f"{page}.html").render(**context)
 
 
-def render_locked(asked: list[tuple[str, str]]) -> str:
-    """In both languages, since not even the workspace's settings are read without the token."""
-    return render("locked", "en", asked=asked, languages=[Words("en"), Words("zh")])
+def render_locked() -> str:
+    """In both languages, since not even the workspace's settings are read before the login."""
+    return render("locked", "en", languages=[Words("en"), Words("zh")])
 
 
 def link(path: str, **query: object) -> str:

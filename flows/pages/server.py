@@ -1,6 +1,5 @@
-"""The pages' server, a thread of `churn serve`. The token is thus in no file and on no command line."""
+"""The pages' server, a thread of `churn serve`."""
 
-import secrets
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +8,6 @@ from threading import Thread
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
@@ -20,10 +18,12 @@ from c45core.workspace.looking import BusyError
 from flows.display.console import tell
 from flows.display.errors import for_the_record
 from flows.pages import views
-from flows.pages.guard import Guard
-from flows.pages.rendering import render
-from flows.runtime.processes import LOOPBACK
+from flows.pages.headers import PrivacyHeaders
+from flows.pages.rendering import render, render_locked
+from flows.runtime.guard import LoginRequired, SameOriginOnly
+from flows.workspace.credential import user_and_password
 from flows.workspace.folder import Workspace
+from flows.workspace.served import LOOPBACK
 
 View = Callable[[views.Asked], Response]
 
@@ -40,11 +40,13 @@ STOP_SECONDS = 2
 
 
 @contextmanager
-def serving_pages(root: Path, port: int, next_run: views.NextRun) -> Iterator[tuple[str, str]]:
-    """Serve on `port`, or on any other if that is taken. Yields the address and the token."""
-    token = secrets.token_hex(24)
+def serving_pages(root: Path, port: int, next_run: views.NextRun, credential: str) -> Iterator[str]:
+    """Serve on `port`, or on any other if that is taken. Yields the address."""
     routes = [Route(path, _endpoint(root, view, next_run)) for path, view in VIEWS.items()]
-    app = Starlette(routes=routes, middleware=[Middleware(Guard, token=token)])
+    user, password = user_and_password(credential)
+    app = PrivacyHeaders(
+        SameOriginOnly(LoginRequired(Starlette(routes=routes), user, password, render_locked()))
+    )
     # An address holds an id, so uvicorn logs nothing.
     config = uvicorn.Config(
         app,
@@ -62,7 +64,7 @@ def serving_pages(root: Path, port: int, next_run: views.NextRun) -> Iterator[tu
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
         thread.start()
         try:
-            yield address, token
+            yield address
         finally:
             server.should_exit = True
             thread.join(2 * STOP_SECONDS)

@@ -2,23 +2,28 @@
 
 import os
 import tomllib
+from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
+from c45core.errors import InputError
 from flows.display.console import progress, showing_progress, tell
 from flows.display.errors import ServiceError, is_verbose
-from flows.runtime.password import require_admission, send_own_password
-from flows.runtime.processes import LOOPBACK, served_prefect_url, temporary_prefect
+from flows.runtime.processes import served_prefect_url, temporary_prefect
 from flows.tracking.embedded_store import prepare_store
-from flows.tracking.reachable import require_server
+from flows.tracking.reachable import ANSWER_SECONDS, require_server
 from flows.tracking.store import MlflowStore
 from flows.workspace.checks import checked_turn
+from flows.workspace.credential import ASKED, CREDENTIAL_FILE, SENT, served_credential
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import read_ahead
+from flows.workspace.served import SERVE_ADDRESS, is_served_at
 
 SLOW_IMPORTS = (
     "flows.runtime.decorators",
@@ -35,8 +40,6 @@ def set_prefect_environment(ws: Workspace) -> None:
     """Keep Prefect's files in the workspace. Prefect reads this when it is imported."""
     _follow_profile()
     os.environ["PREFECT_HOME"] = str(ws.prefect)
-    if _is_own_server(ws):
-        send_own_password()
     if not is_verbose():
         # Only the console falls silent: the run history still gets the logs.
         os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"
@@ -51,21 +54,44 @@ def ready_for_flows(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> 
     """
     set_prefect_environment(ws)
     require_prefect()
-    if _is_own_server(ws) and (served := served_prefect_url(ws.root)):
-        require_admission(served)
+    if (url := os.environ.get("PREFECT_API_URL")) and is_served_at(ws.root, SERVE_ADDRESS, url):
+        _log_in(ws, url)
     with showing_progress(), checked_turn(flow, {**parameters, "workspace": str(ws.root)}) as ws:
         if not os.environ.get("PREFECT_API_URL"):
             progress("Starting Prefect")
-            served = served_prefect_url(ws.root)
+            served = _join_served_prefect(ws)
             with nullcontext(served) if served else temporary_prefect(ws.prefect) as url:
                 os.environ["PREFECT_API_URL"] = url
                 _work_ahead(ws, flow, parameters)
         yield ws
 
 
-def _is_own_server(ws: Workspace) -> bool:
-    url = os.environ.get("PREFECT_API_URL", "").rstrip("/").replace("//localhost:", f"//{LOOPBACK}:")
-    return not url or url == served_prefect_url(ws.root)
+def _join_served_prefect(ws: Workspace) -> str | None:
+    """Log in to the server of `churn serve` and return its address, if there is one for this account."""
+    file = ws.root / CREDENTIAL_FILE
+    # In a workspace that a group shares, the other members get temporary servers on the same run history.
+    if file.exists() and not os.access(file, os.R_OK):
+        return None
+    if url := served_prefect_url(ws.root):
+        _log_in(ws, url)
+    return url
+
+
+def _log_in(ws: Workspace, url: str) -> None:
+    """Give Prefect's client the credential, or say what is lacking where it would fail with a bare 401."""
+    os.environ[SENT] = served_credential(ws.root) or os.environ.get(SENT, "")
+    login = {"Authorization": f"Basic {b64encode(os.environ[SENT].encode()).decode()}"}
+    with suppress(OSError):  # Any other trouble is for Prefect's client, which tries again.
+        try:
+            urlopen(
+                Request(f"{url.rstrip('/')}/admin/version", headers=login), timeout=ANSWER_SECONDS
+            ).close()
+        except HTTPError as error:
+            if error.code == 401:
+                raise InputError(
+                    f"The Prefect server of `churn serve` asks for its password. Set {ASKED} as it is there. "
+                    f"If {ws.root / CREDENTIAL_FILE} was changed or deleted, restart `churn serve` instead."
+                ) from None
 
 
 def _follow_profile() -> None:

@@ -11,17 +11,15 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlencode
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from flows.display.errors import ServiceError
 from flows.runtime import lean
 from flows.runtime.tether import Tethered
+from flows.workspace.credential import ASKED, SENT, new_credential
+from flows.workspace.served import LOOPBACK, PAGES_ADDRESS, SERVE_ADDRESS, bypass_proxies, served_address
 
-LOOPBACK = "127.0.0.1"
-SERVE_LOCK = Path("prefect", "serve.lock")
-SERVE_ADDRESS = Path("prefect", "serve.address")
-PAGES_ADDRESS = Path("prefect", "pages.address")
-ANNOUNCEMENT = "C45CHURN_ANNOUNCEMENT"  # it holds the token, which a command line would show to everyone
+ANNOUNCEMENT = "C45CHURN_ANNOUNCEMENT"  # what the runner prints once it is ready
 STARTED_IN = "C45CHURN_STARTED_IN"  # the folder of `churn serve`, at which a run's relative paths start
 START_SECONDS = 300
 STOP_SECONDS = 10
@@ -35,7 +33,7 @@ class Server:
     ) -> None:
         self.name, self.port, self.log = name, port, log
         self.url = f"http://{LOOPBACK}:{port}"
-        _bypass_proxies()
+        bypass_proxies()
         log.parent.mkdir(parents=True, exist_ok=True)
         command = [sys.executable, "-P", lean.__file__, *arguments, "--host", LOOPBACK, "--port", str(port)]
         with log.open("wb") as output:
@@ -56,13 +54,18 @@ class Server:
         raise ServiceError(f"The {self.name} server did not start. Is the disk full? Its log is {self.log}.")
 
 
-def start_prefect(folder: Path, port: int, *, temporary: bool) -> Server:
-    with starting_prefect(folder, port, temporary=temporary) as server:
+def uvicorn_arguments(factory: str) -> list[str]:
+    """Return the arguments that serve an application of `server_apps`."""
+    return ["uvicorn", "--factory", f"flows.runtime.server_apps:{factory}", "--log-level", "warning"]
+
+
+def start_prefect(folder: Path, port: int, *, temporary: bool, credential: str | None = None) -> Server:
+    with starting_prefect(folder, port, temporary=temporary, credential=credential) as server:
         return server
 
 
 @contextmanager
-def starting_prefect(folder: Path, port: int, *, temporary: bool) -> Iterator[Server]:
+def starting_prefect(folder: Path, port: int, *, temporary: bool, credential: str | None) -> Iterator[Server]:
     """Start Prefect on the store in `folder` while the block runs. A temporary one has no UI or schedule."""
     folder.mkdir(parents=True, exist_ok=True)
     environment = {
@@ -72,7 +75,8 @@ def starting_prefect(folder: Path, port: int, *, temporary: bool) -> Iterator[Se
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(folder / "ui"),
         "PREFECT__SERVER_FINAL": "1",
     }
-    arguments = ["uvicorn", "--factory", "prefect.server.api.server:create_app", "--log-level", "warning"]
+    if credential is not None:
+        environment[ASKED] = credential
     unfinished, migrated = folder / "store.unfinished", folder / f"store.{version('prefect')}"
     with FileLock(folder / "start.lock"):
         # Prefect cannot mend a store whose creation was cut short, and no run is in such a store yet.
@@ -87,7 +91,7 @@ def starting_prefect(folder: Path, port: int, *, temporary: bool) -> Iterator[Se
             if migrated.exists() and not unfinished.exists():
                 environment["PREFECT_SERVER_DATABASE_MIGRATE_ON_START"] = "false"
         log = folder / ("temporary.log" if temporary else "server.log")
-        server = Server("Prefect", arguments, port, log, environment)
+        server = Server("Prefect", uvicorn_arguments("prefect_app"), port, log, environment)
         try:
             yield server
         except BaseException:
@@ -103,45 +107,26 @@ def temporary_prefect(folder: Path) -> Iterator[str]:
     """Yield the API address of a server that is up once the block ends, and lasts as long as this process.
 
     Enter it before importing Prefect, whose exit handlers then deliver their logs before the server stops.
+    The server requires a credential that only this process knows.
     """
-    with starting_prefect(folder, free_port(), temporary=True) as server:
+    os.environ[SENT] = credential = new_credential()
+    with starting_prefect(folder, free_port(), temporary=True, credential=credential) as server:
         atexit.register(server.process.stop)
         yield f"{server.url}/api"
 
 
 def served_prefect_url(workspace_root: Path) -> str | None:
     """Return the API address of this workspace's `churn serve`, if one is up."""
-    return _served(workspace_root, SERVE_ADDRESS)
+    return served_address(workspace_root, SERVE_ADDRESS)
 
 
 def pages_link(workspace_root: Path, port: int, month: str) -> str:
-    """Return the address of a month's list, without the token: where it is served now, or else on `port`."""
-    address = _served(workspace_root, PAGES_ADDRESS) or f"http://{LOOPBACK}:{port}"
+    """Return the address of a month's list: where it is served now, or else on `port`."""
+    address = served_address(workspace_root, PAGES_ADDRESS) or f"http://{LOOPBACK}:{port}"
     return f"{address}/list?{urlencode({'month': month})}"
-
-
-def _served(workspace_root: Path, note: Path) -> str | None:
-    address = workspace_root / note
-    if not address.exists():
-        return None
-    # The address outlives a crash and travels with a copy of the workspace; a held lock does neither.
-    # The timeout outlasts another command that is asking the same question.
-    try:
-        with FileLock(workspace_root / SERVE_LOCK, timeout=0.2):
-            return None
-    except Timeout:
-        _bypass_proxies()
-        return address.read_text(encoding="utf-8")
 
 
 def free_port(wanted: int = 0) -> int:
     """Return `wanted`, or any free port for 0. Raises OSError if it is taken."""
     with socket.create_server((LOOPBACK, wanted)) as listener:
         return int(listener.getsockname()[1])
-
-
-def _bypass_proxies() -> None:
-    """Keep a company's HTTP proxy from being asked for this machine's own servers."""
-    hosts = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
-    if hosts != "*" and LOOPBACK not in hosts:
-        os.environ["no_proxy"] = f"{hosts},{LOOPBACK}".lstrip(",")

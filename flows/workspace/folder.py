@@ -16,7 +16,9 @@ from c45core.errors import InputError
 from c45core.workspace.layers import Layer
 from flows.tracking.store import MlflowStore
 from flows.workspace import settings_files
+from flows.workspace.credential import mlflow_login, served_credential
 from flows.workspace.interrupts import interruptible
+from flows.workspace.served import MLFLOW_ADDRESS, is_served_at
 from flows.workspace.settings import MLFLOW_VARIABLES, Settings, TrackingSettings
 from flows.workspace.visit import Visit
 
@@ -79,7 +81,7 @@ class Workspace:
     @property
     def mlflow(self) -> MlflowStore:
         given = self.tracking
-        return MlflowStore(
+        store = MlflowStore(
             self.root / "mlflow",
             self.visit.scratch,
             given.experiment,
@@ -87,10 +89,23 @@ class Workspace:
             given.tracking_uri,
             given.registry_uri,
         )
+        self._log_in_if_served(store)
+        return store
+
+    def _log_in_if_served(self, store: MlflowStore) -> None:
+        """MLflow's client sends one login to all its servers, so each must be that of `churn serve`."""
+        servers = {uri for uri in (store.tracking_uri, store.registry_uri) if uri.startswith("http")}
+        if not servers or "mlflow login" in self.visit.resolved:
+            return
+        self.visit.resolved["mlflow login"] = True
+        is_served = all(is_served_at(self.root, MLFLOW_ADDRESS, uri) for uri in servers)
+        if is_served and (credential := served_credential(self.root)):
+            os.environ.update(mlflow_login(credential))
 
     def create(self) -> None:
         """Make what is lacking, and leave alone what is there."""
-        self.inbox.mkdir(parents=True, exist_ok=True)
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.inbox.mkdir(exist_ok=True)
         if not self.churn_yml.exists():
             settings_files.write_text(self.churn_yml, settings_files.default_churn_yml())
         if not self.mlflow_yml.exists():

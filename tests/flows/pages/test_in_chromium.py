@@ -54,9 +54,11 @@ def test_from_the_reports_link_to_a_subscriber_everything_fits_and_stays_text(ta
         report = awkward / "out/2026-03/report.html"
         page = report.read_text(encoding="utf-8").replace("http://127.0.0.1:4300", visitor.address)
         report.write_text(page, encoding="utf-8")
+        tab.log_in(visitor.address, None)
         tab.open(f"{visitor.address}/list?month=2026-03")
-        assert OFFER not in tab.value("document.body.innerText")
-        submit(tab, "token", visitor.token)
+        assert "personal data" in (locked := tab.value("document.body.innerText")) and OFFER not in locked
+        tab.log_in(visitor.address, visitor.credential)
+        tab.follow("location.reload()")
         assert tab.value("location.search") == "?month=2026-03"
 
         tab.call("Page.navigate", url=report.as_uri())

@@ -1,6 +1,7 @@
 import logging
 import shutil
 import socket
+from base64 import b64encode
 
 import pandas as pd
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from c45core.data.warehouse import open_warehouse
 from flows.workspace.folder import Workspace
 from tests.commands import contents
-from tests.flows.pages.visitor import refuse, set_language, visiting
+from tests.flows.pages.visitor import CREDENTIAL, Visitor, refuse, set_language, visiting
 from tests.workspace.awkward import CALLS, ID, LONG_ID, ODD_ID, OFFER, TARGETS
 
 MARCH = {"month": "2026-03"}
@@ -38,26 +39,27 @@ def issued(root, name):
 
 
 @pytest.mark.parametrize("path", PATHS)
-def test_nothing_is_served_without_the_token_or_under_a_foreign_name(visitor, path):
+def test_nothing_is_served_without_the_login_or_to_another_site(visitor, path):
     query = {**MARCH, "file": "targets.csv", "id": "0000"}
     assert (admitted := visitor.get(path, **query)).status in (200, 404)
     assert admitted.headers["Cache-Control"] == "no-store"
     assert admitted.headers["Referrer-Policy"] == "no-referrer"
-    for cookie, token in (("", ""), ("", "令牌"), (visitor.cookie[:-1], visitor.token[:-1])):
-        refusal = visitor.get(path, {"Cookie": cookie}, **query, token=token)
-        assert (refusal.status, b"paste its token" in refusal.data) == (403, True)
+    assert "Set-Cookie" not in admitted.headers
+    for wrong in (None, ":", "churn:", "churn:密码", CREDENTIAL[:-1], f"x{CREDENTIAL}"):
+        login = b64encode(wrong.encode()).decode() if wrong else "not base64 é"
+        refusal = visitor.get(path, {"authorization": f"Basic {login}"}, **query)
+        assert (refusal.status, b"log in" in refusal.data) == (401, True)
+    assert Visitor(visitor.address, None).get(path, **query).status == 401
     for host in ("churn.example", "127.0.0.1.example:4300"):
-        assert visitor.get(path, {"Host": host}, **query, token=visitor.token).status == 400
+        assert visitor.get(path, {"Host": host}, **query).status == 400
+    for origin in ("https://churn.example", "http://127.0.0.1:1", "null"):
+        assert visitor.get(path, {"Origin": origin}, **query).status == 403
     assert visitor.get(path, method="POST").status == 405
 
 
-def test_the_token_becomes_a_cookie_through_a_tunnel_on_another_port(visitor):
-    tunnel = {"Host": "localhost:9999", "Cookie": ""}
-    welcome = visitor.get("/list", tunnel, **MARCH, token=visitor.token)
-    assert welcome.headers["Location"] == "/list?month=2026-03"
-    cookie, *flags = welcome.headers["Set-Cookie"].split("; ")
-    assert {"HttpOnly", "SameSite=lax"} <= set(flags)
-    assert b'href="/list?month=2026-03"' in visitor.get("/report", tunnel | {"Cookie": cookie}, **MARCH).data
+def test_a_tunnel_may_have_another_port(visitor):
+    tunnel = {"Host": "localhost:9999", "Origin": "http://localhost:9999"}
+    assert b'href="/list?month=2026-03"' in visitor.get("/report", tunnel, **MARCH).data
 
 
 def test_the_months_have_their_state_the_next_run_and_what_was_refused(visitor, root):

@@ -10,18 +10,17 @@ import urllib3
 from flows.pages.server import serving_pages
 
 NEXT_RUN = datetime(2026, 4, 2, 6, tzinfo=UTC)
+CREDENTIAL = "churn:only-for-these-tests"
 
 
 class Visitor:
-    """One who has opened the printed address."""
+    """One who has logged in."""
 
-    def __init__(self, address, token):
-        self.address, self.token, self.cookie = address, token, ""
-        self.welcome = self.get("/", token=token)
-        self.cookie = self.welcome.headers["Set-Cookie"].partition(";")[0]
+    def __init__(self, address, credential):
+        self.address, self.credential = address, credential
 
     def get(self, path, headers=None, method="GET", **query):
-        headers = {"Cookie": self.cookie} | (headers or {})
+        headers = urllib3.make_headers(basic_auth=self.credential) | (headers or {})
         return urllib3.request(
             method, self.address + path, fields=query, headers=headers, redirect=False, retries=0, timeout=60
         )
@@ -37,8 +36,8 @@ class Visitor:
 
 @contextmanager
 def visiting(root, port=0):
-    with serving_pages(root, port, lambda: NEXT_RUN) as (address, token):
-        yield Visitor(address, token)
+    with serving_pages(root, port, lambda: NEXT_RUN, CREDENTIAL) as address:
+        yield Visitor(address, CREDENTIAL)
 
 
 def refuse(root, name, reason):

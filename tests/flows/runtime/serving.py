@@ -1,6 +1,7 @@
 """A running `churn serve`, seen as an operator's tools see it."""
 
 import subprocess
+from itertools import takewhile
 
 import psutil
 import urllib3
@@ -16,13 +17,9 @@ AGAIN_WHILE_BUSY = urllib3.Retry(
 )
 
 
-# Only a server that was started with it asks for it.
-PASSWORD = "operator:only-for-these-tests"
-
-
-def ask(url, body=None):
+def ask(url, body=None, credential=None):
     # The server drops a connection after a 503, so none is kept for the next request.
-    headers = {"Connection": "close", **urllib3.make_headers(basic_auth=PASSWORD)}
+    headers = {"Connection": "close", **urllib3.make_headers(basic_auth=credential)}
     options = {"headers": headers, "retries": AGAIN_WHILE_BUSY, "timeout": 60}
     response = urllib3.request("POST" if body else "GET", url, json=body, **options)
     assert response.status < 300, response.data
@@ -49,9 +46,12 @@ class Serving:
         ports = ("--prefect-port", free_port(), "--mlflow-port", free_port())
         with self.log.open("a") as log:
             self.process = self.churn.start("serve", *ports, stderr=log)
-        printed = "".join(self.process.stdout.readline() for _ in range(3))
-        assert printed.split()[::2] == ["Prefect", "MLflow", "Pages"], self.log.read_text()
-        self.prefect_ui, self.mlflow, self.pages = printed.split()[1::2]
+        self.printed = "".join(takewhile(lambda line: "Ctrl-C" not in line, self.process.stdout))
+        words = self.printed.split()[:6]
+        assert words[::2] == ["Prefect", "MLflow", "Pages"], self.log.read_text()
+        self.prefect_ui, self.mlflow, self.pages = words[1::2]
+        chosen = self.churn.variables.get("PREFECT_SERVER_API_AUTH_STRING")
+        self.credential = chosen or (self.churn.workspace / "credential").read_text().strip()
         self.api = f"{self.prefect_ui}/api"
         return self
 
@@ -61,6 +61,9 @@ class Serving:
     def close(self):
         self.process.terminate()
         self.process.wait(PATIENCE_SECONDS)
+
+    def ask(self, url, body=None):
+        return ask(url, body, self.credential)
 
     def children(self):
         return psutil.Process(self.process.pid).children(recursive=True)
@@ -75,31 +78,34 @@ class Serving:
     def operators_environment(self):
         home = str(self.churn.workspace.parent / "operator")
         return clean_environment(
-            PREFECT_API_URL=self.api, PREFECT_API_AUTH_STRING=PASSWORD, PREFECT_HOME=home, DO_NOT_TRACK="true"
+            PREFECT_API_URL=self.api,
+            PREFECT_API_AUTH_STRING=self.credential,
+            PREFECT_HOME=home,
+            DO_NOT_TRACK="true",
         )
 
     def deployment(self, flow):
-        return ask(f"{self.api}/deployments/name/{flow}/churn")
+        return self.ask(f"{self.api}/deployments/name/{flow}/churn")
 
     def trigger(self, flow, churn=None, at=None, **parameters):
         """With `churn`, the run works in that workspace and not in the served one."""
         parameters |= {"workspace": str(churn.workspace)} if churn else {}
         state = {"type": "SCHEDULED", "state_details": {"scheduled_time": at}}
         url = f"{self.api}/deployments/{self.deployment(flow)['id']}/create_flow_run"
-        return ask(url, {"parameters": parameters, "state": state})
+        return self.ask(url, {"parameters": parameters, "state": state})
 
     def runs(self, **conditions):
-        return ask(f"{self.api}/flow_runs/filter", {"sort": "EXPECTED_START_TIME_ASC", **conditions})
+        return self.ask(f"{self.api}/flow_runs/filter", {"sort": "EXPECTED_START_TIME_ASC", **conditions})
 
     def state(self, run):
-        return ask(f"{self.api}/flow_runs/{run['id']}")["state"]
+        return self.ask(f"{self.api}/flow_runs/{run['id']}")["state"]
 
     def ending(self, run):
         eventually(lambda: self.state(run)["type"] in FINAL, every=0.5)
         return self.state(run)
 
     def summary(self, run):
-        [artifact] = ask(
+        [artifact] = self.ask(
             f"{self.api}/artifacts/filter", {"artifacts": {"flow_run_id": {"any_": [run["id"]]}}}
         )
         return artifact["data"]

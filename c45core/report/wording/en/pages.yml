@@ -1,7 +1,6 @@
 # The analyst's pages.
 pages_link: Open the list (under churn serve)
-pages_locked: These pages hold personal data. Open the address that churn serve printed, or paste its token here.
-pages_open: Open
+pages_locked: These pages hold personal data. Reload the page, and log in with the workspace's user name and password. The output of churn serve says where they are.
 pages_busy: A run is using the warehouse. This page looks again every ten seconds. Reports and files are still to be had under Months.
 pages_failed: This page could not be made. The output of churn serve says where it failed.
 pages_no_data: There is no data yet. Put an extract in the inbox, or give it to churn run.

@@ -1,0 +1,81 @@
+"""The checks in front of every server that the product starts: the host name, the origin and the login.
+
+The login is HTTP basic authentication. A browser sends that only to the port which asked for it, whereas it
+sends a cookie to every port of 127.0.0.1, including those of other people's servers.
+"""
+
+import re
+import secrets
+from base64 import b64decode
+from collections.abc import Collection
+
+from starlette.datastructures import Headers
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+# Any port, since a tunnel may have another. A foreign name is a site that has pointed itself at loopback.
+LOCAL_HOST = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::[0-9]{1,5})?", re.IGNORECASE)
+LOGIN_NEEDED = "Log in with the workspace's credential. The output of churn serve says where it is."
+
+
+class Guard:
+    """ASGI middleware that passes a request on to `app`, unless `refusal` has an answer for it."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    def refusal(self, path: str, headers: Headers) -> Response | None:
+        raise NotImplementedError
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = None if scope["type"] == "lifespan" else self.refusal(scope["path"], Headers(scope=scope))
+        if refusal is None:
+            await self._app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            await refusal(scope, receive, send)
+
+
+class SameOriginOnly(Guard):
+    """Refuses what another site asks for, since the browser would add the user's login to it."""
+
+    def refusal(self, path: str, headers: Headers) -> Response | None:
+        host = headers.get("host", "")
+        if not LOCAL_HOST.fullmatch(host):
+            return PlainTextResponse("This server answers only as 127.0.0.1 or localhost.", 400)
+        own_origin = f"http://{host}".lower()
+        # Images, scripts and frames are requested with no Origin. A link that the user follows is welcome.
+        is_embedded = (
+            headers.get("sec-fetch-site") in ("cross-site", "same-site")
+            and headers.get("sec-fetch-dest") != "document"
+        )
+        if is_embedded or headers.get("origin", own_origin).lower() != own_origin:
+            return PlainTextResponse("This server refuses requests that come from another site.", 403)
+        return None
+
+
+class LoginRequired(Guard):
+    def __init__(
+        self,
+        app: ASGIApp,
+        user: str,
+        password: str,
+        page: str = LOGIN_NEEDED,
+        open_paths: Collection[str] = (),
+    ) -> None:
+        super().__init__(app)
+        self._expected, self._page, self._open_paths = f"{user}:{password}".encode(), page, open_paths
+
+    def refusal(self, path: str, headers: Headers) -> Response | None:
+        if path in self._open_paths or secrets.compare_digest(_login(headers), self._expected):
+            return None
+        return HTMLResponse(self._page, 401, {"WWW-Authenticate": 'Basic realm="c45churn"'})
+
+
+def _login(headers: Headers) -> bytes:
+    scheme, _, encoded = headers.get("authorization", "").partition(" ")
+    try:
+        return b64decode(encoded) if scheme.lower() == "basic" else b""
+    except ValueError:
+        return b""
