@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -234,8 +234,12 @@ class RelationDatabase(DuckDatabase):
 @contextmanager
 def open_duckdb(path: Path | str = ":memory:", **options: Any) -> Iterator[DuckDatabase]:
     """Takes the options of `connect`."""
-    with connect(path, **options) as connection:
-        yield DuckDatabase(connection)
+    with ExitStack() as opened:
+        if str(path) == ":memory:" and options.get("spill_folder") is None:
+            # DuckDB would spill rows to .tmp in the current folder, where other accounts can read them.
+            folder = opened.enter_context(tempfile.TemporaryDirectory(prefix="churn-"))
+            options["spill_folder"] = Path(folder, "spill")
+        yield DuckDatabase(opened.enter_context(connect(path, **options)))
 
 
 def connect(

@@ -6,7 +6,8 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import partial
+from functools import cache, partial
+from tempfile import TemporaryDirectory
 
 from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession
@@ -71,6 +72,7 @@ def _session(ws: Workspace) -> Iterator[SparkSession]:
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         config |= {"spark.driver.host": "127.0.0.1", "spark.sql.warehouse.dir": str(ws.root / "spark")}
+        config["spark.local.dir"] = _private_folder().name
     builder = SparkSession.builder.appName("churn").master(settings.master)
     try:
         session = builder.config(map={**config, **settings.config}).getOrCreate()
@@ -81,3 +83,12 @@ def _session(ws: Workspace) -> Iterator[SparkSession]:
         ) from error
     with session:
         yield session
+
+
+@cache
+def _private_folder() -> TemporaryDirectory[str]:
+    """Spark's shuffle files hold subscribers' rows, and every account could read them in /tmp.
+
+    Java goes on using the first session's folder, so it lasts as long as this process.
+    """
+    return TemporaryDirectory(prefix="churn-", ignore_cleanup_errors=True)
