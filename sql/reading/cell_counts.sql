@@ -37,8 +37,7 @@ present as (
     select
         *,
         {{ convert.known("tidy", missing, true) }} as category,
-        {{ convert.is_infinite("category") }} as is_infinite,
-        case when not is_infinite then {{ convert.known("tidy", missing) }} end as text
+        {{ convert.known("tidy", missing + convert.infinities) }} as text
     from tidied
 ),
 
@@ -79,7 +78,7 @@ select
     field,
     sum(copies) filter (category is not null)::bigint as categories,
     sum(copies) filter (text is not null)::bigint as cells,
-    sum(copies) filter (is_infinite)::bigint as infinite,
+    sum(copies) filter (lower(category) in ({{ convert.infinities | map("literal") | join(", ") }}))::bigint as infinite,
     count(text) as distinct_cells,
     sum(copies) filter (is_number)::bigint as numbers,
     count(*) filter (is_number) as distinct_numbers,

@@ -48,16 +48,16 @@ case
     when lower({{ text }}) not in (
         'na', 'n/a', 'n.a.', 'nan', 'nat', '<na>', 'null', '(null)', '<null>', '[null]', '\n', '-', '--', '—', '?',
         '.', '#n/a', '#null!', '#value!', '#div/0!', '#ref!', '#name?', '#num!', '空', '空值'
-        {% if not is_category %}, 'none', 'nil', '无', '0000-00-00', 'infinity', '-infinity'{% endif %}
+        {% if not is_category %}, 'none', 'nil', '无', '0000-00-00', 'infinity', '-infinity', '-nan', '-nan(ind)', '-1.#ind', '1.#qnan'{% endif %}
         {% for spelling in missing %}, {{ spelling.strip().lower() | literal }}{% endfor %}
     ) then {{ text }}
 end
 {%- endmacro %}
 
 {# What a division by zero leaves, as Python, R, Java, C, Oracle and old Windows programs print it. #}
-{% macro is_infinite(text) -%}
-regexp_full_match({{ text }}, '(?i)[-+−]?(inf|infinity|∞|~|1[.,]#(inf|ind|qnan)0*)|[-+]nan(\(ind\))?')
-{%- endmacro %}
+{% set infinities = [
+    "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "+∞", "-∞", "−∞", "~", "-~", "1.#inf", "-1.#inf"
+] %}
 
 {# A code or a flag reads the same whether it came as text or with a type: 415.0 is 415, TRUE is true. #}
 {% macro category(text) -%}
