@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from c45core.errors import InputError, SettingsError
+from c45core.errors import InputError
 from flows.tracking.embedded_store import read_champion
+from flows.tracking.errors import ForeignModelError  # noqa: F401
 from flows.tracking.store import MlflowStore
 
 if TYPE_CHECKING:
@@ -13,10 +14,6 @@ NO_CHAMPION = (
     "There is no champion model yet. Train one on an extract that says who left: "
     "`churn run FILE --id ID --label LABEL`."
 )
-
-
-class ForeignModelError(SettingsError):
-    """Somebody registered another kind of model under the workspace's model name."""
 
 
 def champion_version(store: MlflowStore) -> str | None:

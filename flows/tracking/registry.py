@@ -15,8 +15,8 @@ from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
-from flows.tracking.champion import ForeignModelError
 from flows.tracking.embedded_store import prepare_store
+from flows.tracking.errors import ForeignModelError
 from flows.tracking.store import MlflowStore
 from flows.tracking.wheel import write_wheel
 

@@ -14,7 +14,6 @@ from mlflow.exceptions import MlflowException
 
 from c45core.evaluation.backtest import BacktestMonth
 from c45core.evaluation.drift_record import Drift
-from c45core.evaluation.settings import DriftSettings
 from c45core.models.document import ChurnModel
 from c45core.models.versions import Decision
 from c45core.scorecard.printing import export_text as card_text
@@ -102,13 +101,7 @@ class Tracking:
         series.update(results)
 
     def log_month(
-        self,
-        version: str,
-        month: str,
-        drift: Sequence[Drift],
-        report: Path,
-        out: Path,
-        psi_warning: float = DriftSettings().psi_warning,
+        self, version: str, month: str, drift: Sequence[Drift], report: Path, out: Path, psi_warning: float
     ) -> None:
         """The report's place among the artifacts is its place within the folder `out`."""
         if (run_id := self._run_of(version)) is None:
