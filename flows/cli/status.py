@@ -13,7 +13,8 @@ from flows.cli.groups import command
 from flows.display.describe import counted, month_record, month_span, months_table
 from flows.display.errors import ServiceError
 from flows.display.summary import Summary, short_path
-from flows.tracking.champion import ForeignModelError, champion_version, open_registry
+from flows.tracking.champion import champion_version, open_registry
+from flows.tracking.errors import ForeignModelError
 from flows.tracking.reachable import without_password
 from flows.workspace.folder import Workspace
 from flows.workspace.inbox import arrivals
