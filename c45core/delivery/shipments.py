@@ -12,7 +12,7 @@ from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.models.settings import MODELS
-from c45core.reading.names import find_name
+from c45core.reading.names import distinct_name, find_name
 from c45core.scores.ledger import Scoring, list_scorings
 
 Kind = Literal["key", "text", "whole", "number", "flag"]
@@ -104,12 +104,8 @@ def _shipment(
     own: Mapping[str, Kind],
     includable: Collection[str] = (),
 ) -> Shipment:
-    if find_name(id_name, own):
-        raise InputError(
-            f"The id column is called '{id_name}', and so is another column of the delivered table. "
-            "Rename it in the extracts."
-        )
     source, *names = db.local.fetch("scores/write.header", select=select).schema.names
+    id_name = distinct_name(id_name, [*own, *names])
     # An included column may hold whole numbers in one month, and fractions or a stray word in the next.
     included: dict[str, Kind] = {name: "text" for name in names if name not in own}
     return Shipment(
