@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from c45core.errors import InputError
 from flows.tracking.embedded_store import read_champion
-from flows.tracking.errors import ForeignModelError  # noqa: F401
 from flows.tracking.store import MlflowStore
 
 if TYPE_CHECKING:
