@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from c45core.data.contract import Contract, LogSettings, source_of
 from c45core.data.event_times import read_times
-from c45core.data.examine import ExaminedPart, Examiner, examine_parts
+from c45core.data.examine import ExaminedPart, Examiner, examine_parts, infinite_notice
 from c45core.data.logs import Log
 from c45core.data.snapshots import StoredColumn
 from c45core.engine.database import ROWS, Database
@@ -21,8 +21,8 @@ from c45core.engine.queries import literal, render
 from c45core.reading.conversions import Conversion, convert_query
 from c45core.reading.names import name_key
 from c45core.reading.notices import Notice
-from c45core.reading.sources import Source
-from c45core.reading.suffixes import PARQUET_SUFFIXES, is_extract
+from c45core.reading.parquet import count_infinite, parquet_dataset
+from c45core.reading.sources import Source, plain_parquet_files
 
 SAMPLE_ROWS = 50_000
 CODES_AT_ONCE = 20  # The time to plan that query grows with the square of its columns.
@@ -52,14 +52,15 @@ def read_events(
     examiner: Examiner,
 ) -> Events:
     """Parquet with typed times is read where it lies. Every other source goes through a copy as text."""
-    if (
-        (files := _parquet_files(sources))
-        and (schema := _common_schema(files))
-        and has_types(schema, settings)
-    ):
+    files = plain_parquet_files(sources)
+    if (table := parquet_dataset(files)) is not None and has_types(table.schema, settings):
         rows = f"read_parquet([{', '.join(literal(str(file)) for file in files)}], hive_partitioning = false)"
-        if (sample := _sample(files)).num_rows:
-            return typed_events(db, sample, rows, files[0].name, settings, stored, zone, examiner)
+        if (sample := _sample(table)).num_rows:
+            events = typed_events(db, sample, rows, files[0].name, settings, stored, zone, examiner)
+            # The sample has shown only its own infinite values.
+            notices = [notice for notice in events.notices if notice.kind != "infinite"]
+            notices += [infinite_notice(events.title, *found) for found in count_infinite(table).items()]
+            return replace(events, notices=tuple(notices))
     return _text_events(db, sources, settings, stored, zone, examiner)[0]
 
 
@@ -194,9 +195,8 @@ def _codes(db: Database, select: str, numbers: Sequence[str]) -> list[str]:
     return [name for name in numbers if found[source_of(name)]]
 
 
-def _sample(files: Sequence[Path]) -> pa.Table:
+def _sample(rows: ds.Dataset) -> pa.Table:
     """The first rows and, for the columns that are empty there, the first rows in which they are not."""
-    rows = ds.dataset([*map(str, files)], format="parquet")
     sample = rows.head(SAMPLE_ROWS)
     while empty := empty_columns(sample):
         later = rows.head(SAMPLE_ROWS, filter=reduce(or_, map(_has_value, empty)))
@@ -214,25 +214,3 @@ def _has_value(field: pa.Field) -> pc.Expression:
     cell = pc.field(field.name)
     is_text = field.type in (pa.string(), pa.large_string())
     return pc.utf8_trim_whitespace(cell) != "" if is_text else ~cell.is_null(nan_is_null=True)
-
-
-def _parquet_files(sources: Sequence[Source]) -> list[Path]:
-    """All files of the sources, if they are all Parquet."""
-    files = []
-    for source in sources:
-        if not isinstance(source, Path) or not source.exists():
-            return []
-        within = [path for path in sorted(source.rglob("*")) if path.is_file() and is_extract(path)]
-        files += [
-            path for path in within if not any(part[0] in "._" for part in path.relative_to(source).parts)
-        ] or [source]
-    is_plain = all(file.suffix.lower() in PARQUET_SUFFIXES and not {*"*?["} & {*str(file)} for file in files)
-    return files if is_plain else []
-
-
-def _common_schema(files: Sequence[Path]) -> pa.Schema | None:
-    try:
-        schemas = [pq.read_schema(file) for file in files]
-    except (pa.ArrowException, OSError):
-        return None  # The ordinary reader says what is wrong.
-    return schemas[0] if all(schema.equals(schemas[0]) for schema in schemas) else None
