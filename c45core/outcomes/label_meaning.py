@@ -40,10 +40,11 @@ def refuse_ever_left(db: Database, settings: OutcomeSettings, window: int) -> No
     followed = [one for one in stored if one.month and one.has_ids][:-1]  # Absence may give their outcomes.
     learnt = current_series([one for one in stored if one.labelled or one in followed])[-window:]
     for snapshot in (one for one in learnt if one.churned >= MIN_LEAVERS):
-        for ends in find_end_dates(db, snapshot):
-            within = _most_within(ends, settings.months_to_wait + EXTRA_MONTHS)
-            if within < MIN_WITHIN_HORIZON * sum(ends.leavers.values()):
-                raise InputError(_explain_ever_left(snapshot, ends, settings.horizon))
+        found = find_end_dates(db, snapshot)
+        if found and not any(_fit_the_horizon(ends, settings) for ends in found):
+            # The leavers' start dates may all be earlier than the stayers' too.
+            ends = max(found, key=lambda one: max(one.leavers))
+            raise InputError(_explain_ever_left(snapshot, ends, settings.horizon))
 
 
 def _shows_past_leavers(db: Database, snapshots: Sequence[Snapshot], horizon: int) -> str | None:
@@ -62,11 +63,11 @@ def _shows_past_leavers(db: Database, snapshots: Sequence[Snapshot], horizon: in
     return None
 
 
-def _most_within(ends: EndDates, months: int) -> int:
-    """The most leavers that any so many months in a row hold."""
-    return max(
-        sum(ends.leavers.get(add_months(first, step), 0) for step in range(months)) for first in ends.leavers
-    )
+def _fit_the_horizon(ends: EndDates, settings: OutcomeSettings) -> bool:
+    """Whether some stretch of months, a little longer than the horizon, holds most of the end dates."""
+    steps = range(settings.months_to_wait + EXTRA_MONTHS)
+    most = max(sum(ends.leavers.get(add_months(first, step), 0) for step in steps) for first in ends.leavers)
+    return most >= MIN_WITHIN_HORIZON * sum(ends.leavers.values())
 
 
 def _explain_ever_left(snapshot: Snapshot, ends: EndDates, horizon: int) -> str:

@@ -1,11 +1,14 @@
 """What the label means and which period it covers, as they are typed."""
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
 
 from tests.extracts import DESCRIPTION, write_extract
 from tests.flows.runtime.serving import configure
+from tests.needs import public_file
+from tests.outcomes.test_stopped import as_log, paying
 
 pytestmark = pytest.mark.slow
 
@@ -42,3 +45,58 @@ def test_a_list_of_leavers_in_the_inbox_is_recorded_for_the_horizon_of_the_run(c
     churn("run", "--horizon", 2)
     assert remembered(churn)["horizon"] == 2
     assert churn("train", "--models", "c45", "--json").json["champion"] == "1"
+
+
+def test_a_label_that_means_ever_left_stops_the_run_and_the_training(churn):
+    sold = pd.read_csv(write_extract(churn.folder / "sold.csv"))
+    ends = pd.Timestamp("2023-01-01") + pd.to_timedelta(sold.index % 1095, "D")
+    sold.assign(ended=ends.where(sold.left == "Yes")).to_csv(churn.folder / "sold.csv", index=False)
+    assert '"ever left"' in churn("run", "sold.csv", *DESCRIPTION, status=2).stderr
+    assert not churn.workspace.exists()
+    churn("ingest", "sold.csv", *DESCRIPTION)
+    assert '"ever left"' in churn("train", status=2).stderr
+
+
+def test_a_month_in_a_new_column_stops_the_run_and_is_not_stored(churn):
+    august = pd.read_csv(write_extract(churn.folder / "2026-08.csv")).rename(columns={"fee": "arpu_8"})
+    august.to_csv(churn.folder / "2026-08.csv", index=False)
+    september = august.drop(columns="left").assign(arpu_9=np.roll(august.arpu_8, 1))
+    september.to_csv(churn.folder / "2026-09.csv", index=False)
+    churn("ingest", "2026-08.csv", *DESCRIPTION)
+    assert "adds the column 'arpu_9'" in churn("run", "2026-09.csv", status=2).stderr
+    assert len(churn("status", "--json").json["months"]) == 1
+
+
+def test_the_advice_names_the_months_that_await_confirmation(churn):
+    january = pd.read_csv(write_extract(churn.folder / "2026-01.csv", labelled=False))
+    january.query("complaints != 3")[50:].to_csv(churn.folder / "2026-02.csv", index=False)
+    printed = " ".join(churn("run", "2026-01.csv", "2026-02.csv", "--id", "subscriber").stdout.split())
+    assert "the outcomes of 2026-01 await confirmation" in printed and "churn outcomes FILE" not in printed
+
+
+def test_nobody_of_the_staff_panel_is_listed_who_left_during_the_month(churn):
+    flags = ("--id", "Emp_ID", "--month-column", "MMM-YY", "--date-format", "%m-%d-%Y", "--models", "c45")
+    printed = churn("run", path := public_file("staff-panel.csv.gz"), "--label", "Target", *flags).stdout
+    targets = pd.read_csv(churn.workspace / "out/2017-12/targets.csv")
+    left = pd.read_csv(path).query("Target == 'YES'").Emp_ID
+    assert len(targets) > 50 and not targets.Emp_ID.isin(left).any()
+    assert "left during their row's month" in printed
+
+
+def test_those_who_stopped_are_not_listed_and_a_later_log_does_not_change_who_left(churn):
+    def load(name, pays):
+        as_log(pays).to_csv(churn.folder / f"{name}.csv", index=False)
+        churn("events", f"{name}.csv", "--name", name, "--id", "id", "--time", "time")
+        return [one["churned"] for one in churn("status", "--json").json["months"]]
+
+    load("topups", pays := paying())
+    churn("run", "--silent-months", 3, "--models", "c45")
+    targets = pd.read_csv(churn.workspace / "out/2026-08/targets.csv")
+    assert len(targets) > 100 and pays["2026-08"][targets.id].all()
+    leavers = list(-pays.sum().diff()[1:6])
+    assert load("calls", pays | True)[:5] == leavers
+
+    # As release 0.1 left it: a model, several logs, and no word of which are activity.
+    churn.edit("churn.yml", "activity:\n  - topups", "activity:")
+    load("complaints", paying(skipping=0.85))
+    assert remembered(churn)["activity"] == ["calls", "topups"]
