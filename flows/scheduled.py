@@ -20,6 +20,7 @@ from c45core.data.snapshots import list_snapshots
 from c45core.errors import InputError, SettingsError
 from c45core.outcomes.settings import LabelMeaning
 from c45core.reading.months import month_in_name, parse_month
+from c45core.reading.partitions import is_partition
 from c45core.tree.model import Mode
 from flows.contacts import contacts
 from flows.display.console import progress, tell
@@ -64,7 +65,7 @@ class Lot:
     month: str
     kind: Kind
     is_assumed: bool
-    delivery: str = ""  # each file of events is taken by itself
+    delivery: str = ""  # each file of events is taken by itself, and a log's partition folders together
 
 
 @churn_flow("scheduled")
@@ -143,7 +144,8 @@ def _lots(
     lots = defaultdict(list)
     for arrival in arrivals(ws.inbox):
         if arrival.kind is Kind.events:  # Before any month, so that none is scored without them.
-            lots[Lot("", arrival.kind, False, str(arrival.path))].append(arrival)
+            delivery = arrival.path.parent if is_partition(arrival.path.name) else arrival.path
+            lots[Lot("", arrival.kind, False, str(delivery))].append(arrival)
             continue
         own_month = _own_month(ws, arrival, can_be_read=arrival in settled)
         if own_month or month_is_given or not _is_for_a_later_run(ws, arrival, expected):
@@ -155,7 +157,8 @@ def _own_month(ws: Workspace, arrival: Arrival, can_be_read: bool) -> str | None
     """Return the first month that it holds. A fault is passed over here: taking the file meets it again."""
     if can_be_read and arrival.kind is Kind.extract:
         with suppress(ValueError, duckdb.Error):
-            return min(months_in(arrival.path, current_contract(ws), ws.visit.examiner), default=None)
+            zone = ws.settings.schedule.timezone
+            return min(months_in(arrival.path, current_contract(ws), ws.visit.examiner, zone), default=None)
     with suppress(InputError):
         return month_in_name(arrival.path.name)
     return None
