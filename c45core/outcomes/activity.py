@@ -1,12 +1,13 @@
 """Who was active in which month: by the logs, or by a condition on the extracts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from difflib import get_close_matches
+from functools import partial
 
 from c45core.data.contract import Contract
-from c45core.data.log_summaries import list_summaries
+from c45core.data.log_summaries import hidden_subscribers, list_summaries
 from c45core.data.logs import Log, list_logs
 from c45core.data.snapshot_conditions import SnapshotCondition
 from c45core.data.snapshots import Snapshot, drop_snapshot, list_snapshots, next_load, record_snapshot
@@ -26,6 +27,7 @@ class Activity:
     tables: Mapping[str, list[str]]  # by month, the summaries of those logs
     extracts: Mapping[str, Snapshot]
     rows: Mapping[str, str] | None  # by month, a query for the rows that meet the condition, if there is one
+    count_hidden: Callable[[Log, Sequence[str]], float]
 
     def covers(self, months: Sequence[str]) -> bool:
         has_rows = self.rows is None or all(month in self.rows for month in months)
@@ -52,6 +54,10 @@ class Activity:
             if self.rows and month in self.rows
         ]
         return [logs, rows]
+
+    def hidden(self, months: Sequence[str]) -> float:
+        """About how many subscribers seem silent in these months only because a log lacks events."""
+        return sum(self.count_hidden(log, months) for log in self.logs)
 
     def longest_hole(self, months: Sequence[str]) -> tuple[int, str, date, date] | None:
         """Its days within the months, its log, and its first and last day."""
@@ -100,7 +106,7 @@ def find_activity(db: Database, settings: OutcomeSettings, contract: Contract) -
     if settings.active and extracts:
         condition = SnapshotCondition(settings.active, contract, [*extracts.values()])
         rows = {month: condition.select(db, one) for month, one in extracts.items() if condition.fits(one)}
-    return Activity(logs, tables, extracts, rows)
+    return Activity(logs, tables, extracts, rows, partial(hidden_subscribers, db))
 
 
 def require_activity(db: Database, settings: OutcomeSettings, contract: Contract) -> None:

@@ -15,8 +15,8 @@ from c45core.wording import Note
 
 # Absence is held against this many further months, which may show that an extract had a hole.
 MONTHS_TO_RETURN = 2
-# A hole of so many days, for each month of the horizon, holds the outcomes by silence.
-HOLE_DAYS_A_MONTH = 5
+# Outcomes by silence await confirmation if a log's holes may have made this share of the leavers.
+MAX_FALSE_LEAVERS = 0.05
 # Given the snapshot that may be incomplete, if there is one, it says how the outcomes are out of line.
 FindJump = Callable[[Snapshot | None], str | None]
 
@@ -195,9 +195,13 @@ class Silence(OutcomeSource):
         )
 
     def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
-        hole = self.activity.longest_hole(self.months)
-        if hole and hole[0] >= HOLE_DAYS_A_MONTH * len(self.months):
-            cause: str | None = f"the log '{hole[1]}' has no event from {hole[2]} to {hole[3]}"
+        hole, hidden = self.activity.longest_hole(self.months), self.activity.hidden(self.months)
+        if hole and outcome.churned and hidden >= max(1, MAX_FALSE_LEAVERS * outcome.churned):
+            when = f"on {hole[2]}" if hole[2] == hole[3] else f"from {hole[2]} to {hole[3]}"
+            cause: str | None = (
+                f"the log '{hole[1]}' seems to lack events {when}, so about "
+                f"{min(hidden, outcome.churned):,.0f} of the {outcome.churned:,} leavers may have been active"
+            )
         else:
             cause = (jump := find_jump(None)) and f"by silence, {jump}"
         return cause and (

@@ -75,7 +75,7 @@ class SilenceHistory:
         """A query for those who have been silent for that long, `steps` months after the snapshot."""
         snapshot = self.evidence.snapshot
         months = months_to(add_months(snapshot.name, steps), silence.length)
-        if not self.activity.covers(months) or self.activity.longest_hole(months):
+        if not self.activity.covers(months) or self.activity.hidden(months) >= 1:
             return None  # Missing events would pass for silence.
         earlier = self.evidence.months.get(add_months(months[0], -1))
         active = self.activity.select(months)

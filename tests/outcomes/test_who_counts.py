@@ -7,7 +7,7 @@ from c45core.data.snapshots import get_snapshot, list_snapshots
 from c45core.outcomes.files import read_outcomes, record_outcomes
 from c45core.outcomes.months import is_known, outcomes_by_month
 from c45core.outcomes.settings import OutcomeSettings
-from tests.logs import purchases
+from tests.logs import monthly_topups, purchases
 from tests.outcomes.test_outcomes import gone, marks, people
 
 # For each month from January, whether the subscriber was active.
@@ -75,10 +75,31 @@ def test_a_hole_in_the_log_holds_the_outcomes_that_it_may_have_made(store):
     store.outcome_settings, events = OutcomeSettings(silent_months=1), purchases(months=5)
     store.load_events("buys", events[~events.time.between("2026-03-08", "2026-03-16")])
     outcomes = outcomes_by_month(store.db)
-    assert "has no event from 2026-03-08 to 2026-03-15" in outcomes["2026-02"].held
+    assert "seems to lack events from 2026-03-08 to 2026-03-15" in outcomes["2026-02"].held
     assert (outcomes["2026-01"].held, outcomes["2026-03"].held) == (None, None)
     store.load_events("buys", events, may_replace=True)
     assert is_known(store.db, "2026-02")
+
+
+@pytest.mark.slow
+def test_one_missing_day_makes_no_false_leavers(store):
+    store.outcome_settings, events = OutcomeSettings(silent_months=1), monthly_topups()
+    store.load_events("topups", events.query("time < '2026-03-01'"))
+    store.load_events("topups", events.query("time >= '2026-03-02'"))
+    assert "seems to lack events on 2026-03-01" in outcomes_by_month(store.db)["2026-02"].held
+    assert not store.outcomes("2026-02")
+    store.load_events("topups", events.query("'2026-03-01' <= time < '2026-03-02'"))
+    active = events.groupby(events.time.dt.month).size()
+    assert sum(store.outcomes("2026-02").values()) == active[2] - active[3]
+
+
+@pytest.mark.slow
+def test_a_missing_day_that_hides_nobody_is_only_named(store):
+    store.outcome_settings, days = OutcomeSettings(silent_months=1), pd.date_range("2026-01-01", "2026-02-28")
+    events = pd.DataFrame({"id": range(40)}).merge(pd.DataFrame({"time": days}), how="cross")
+    store.load_events("calls", events[events.time != "2026-02-10"].query("id >= 4 or time < '2026-02-01'"))
+    assert sum(store.outcomes("2026-01").values()) == 4
+    assert "2026-02-10" in str(outcomes_by_month(store.db)["2026-01"].notes[0])
 
 
 @pytest.mark.parametrize("source", ["absence", "leavers", "label", "silence"])

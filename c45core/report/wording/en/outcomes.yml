@@ -15,7 +15,7 @@ note_other_horizon: The file of outcomes for {month} was given for a horizon of 
 note_unmatched_leavers: The extract of {month} lacks {count:,} of the listed leavers.
 note_unmatched_file: The extract of {month} lacks {count:,} of the labelled ids.
 note_unnamed: The file says nothing of {count:,} subscribers of {month}, who stay unknown.
-note_log_hole: The log '{log}' has no event from {first} to {last}. If events are missing there, some subscribers
+note_log_hole: The log '{log}' seems to lack events from {first} to {last}. If they are missing, some subscribers
   seem silent who were not.
 note_left_early: '{count:,} subscribers of {month} left within the gap, before a campaign could act. They count neither way.'
 note_excluded: '{count:,} more subscribers of {month} left for an excluded reason ({reasons}). They count neither way.'

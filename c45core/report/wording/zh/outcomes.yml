@@ -9,7 +9,7 @@ note_other_horizon: '{month} 的离网结果文件对应 {given} 个月的预测
 note_unmatched_leavers: 离网名单中有 {count:,} 位不在 {month} 的数据里。
 note_unmatched_file: 离网结果文件中有 {count:,} 个标识不在 {month} 的数据里。
 note_unnamed: 离网结果文件未提及 {month} 的 {count:,} 位用户，他们的结果按未知处理。
-note_log_hole: 日志“{log}”在 {first} 至 {last} 之间没有任何记录。若记录有缺失，部分用户会被误判为沉默。
+note_log_hole: 日志“{log}”在 {first} 至 {last} 之间似乎缺少记录。若记录有缺失，部分用户会被误判为沉默。
 note_left_early: '{month} 有 {count:,} 位用户在间隔期内离网，来不及维系，不计入离网或在网人数。'
 note_excluded: '{month} 另有 {count:,} 位用户因排除的原因（{reasons}）离网，不计入离网或在网人数。'
 note_gap_undated: '{month} 没有月份或用户标识，无法使用 outcomes.gap。请用 --month 和 --id 载入。'
