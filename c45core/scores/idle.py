@@ -25,7 +25,7 @@ def find_idle(db: Database, scoring: Scoring, inputs: Inputs, listed: int) -> tu
         return None
     with db.temporary(SUBSCRIBERS):
         inputs.view(db, SUBSCRIBERS, [get_snapshot(db, scoring.month)])
-        context = {"table": SUBSCRIBERS, "scoring_id": scoring.scoring_id, "listed": listed}
+        context = {"table": SUBSCRIBERS, "scoring": scoring, "listed": listed}
         on_list = db.row("scores/idle.on_list", sources=[one.source for one in inputs.attributes], **context)
         suspects = [one for one in inputs.attributes if (on_list[one.source] or 0) > 0.5]
         overall = (

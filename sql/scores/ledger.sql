@@ -34,6 +34,15 @@ where scoring_id = {{ scoring_id }}
 select *, subscriber_id as id from scores where scoring_id = {{ scoring_id }} and coalesce(is_eligible, true)
 {% endmacro %}
 
+{% macro remaining_scores(scoring_id, month) %}
+-- One row for each eligible subscriber of a scoring who had not left already. A model learns from such subscribers.
+select scored.*
+from ({{ eligible_scores(scoring_id) }}) as scored
+left join (select subscriber_id from known_leavers where month = {{ month | literal }}) as gone
+    on scored.subscriber_id = gone.subscriber_id
+where gone.subscriber_id is null
+{% endmacro %}
+
 {% macro left_already(scoring_id, month, is_retrospective) %}
 -- One row for each subscriber who was known to have left when a month was scored. Hindsight leaves its outcomes aside.
 select subscriber_id from known_leavers where month = {{ month | literal }}

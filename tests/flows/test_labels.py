@@ -87,14 +87,14 @@ def test_those_who_stopped_are_not_listed_and_a_later_log_does_not_change_who_le
     def load(name, pays):
         as_log(pays).to_csv(churn.folder / f"{name}.csv", index=False)
         churn("events", f"{name}.csv", "--name", name, "--id", "id", "--time", "time")
-        return [one["churned"] for one in churn("status", "--json").json["months"]]
+        return [one["churn_rate"] for one in churn("status", "--json").json["months"]]
 
     load("topups", pays := paying())
     churn("run", "--silent-months", 3, "--models", "c45")
     targets = pd.read_csv(churn.workspace / "out/2026-08/targets.csv")
     assert len(targets) > 100 and pays["2026-08"][targets.id].all()
-    leavers = list(-pays.sum().diff()[1:6])
-    assert load("calls", pays | True)[:5] == leavers
+    rates = list(-pays.sum().pct_change()[1:6])
+    assert load("calls", pays | True)[:5] == pytest.approx(rates)
 
     # As release 0.1 left it: a model, several logs, and no word of which are activity.
     churn.edit("churn.yml", "activity:\n  - topups", "activity:")
