@@ -13,6 +13,7 @@ from c45core.progress import stage
 from c45core.reading.cell_counts import CellCounts, combine, count_cells, count_fully, infer_type
 from c45core.reading.conversions import Conversion
 from c45core.reading.formats import date_format, decimal_mark
+from c45core.reading.merging import merge_partitions
 from c45core.reading.names import name_key
 from c45core.reading.notices import Notice
 from c45core.reading.options import ColumnType
@@ -48,7 +49,7 @@ class Examiner:
                     parts.append(
                         copy_part(origin, contract.expected, self._folder / f"{uuid4().hex}.parquet")
                     )
-            self._parts[key] = parts
+            self._parts[key] = merge_partitions(parts)
         return self._parts[key]
 
     def examine(
@@ -274,5 +275,6 @@ def _stray_notice(
     cells = (
         f"1 cell is not a {kind} and counts" if strays == 1 else f"{strays:,} cells are not {kind}s and count"
     )
-    text = f"{part.title}, column '{name}': {cells} as missing (the first is in row {first['line']})."
+    place = part.place(first["line"]) if part.merged_titles else f"row {first['line']}"
+    text = f"{part.title}, column '{name}': {cells} as missing (the first is in {place})."
     return Notice("stray_text", name, strays, text)

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from c45core.reading.footers import Line
 from c45core.reading.notices import Notice
 
 CELLS_PER_BATCH = 500_000
@@ -34,13 +35,14 @@ class Batch:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table being read. Its reader may add notices until the batches end."""
+    """A table being read. Its reader may add notices and ragged lines until the batches end."""
 
     header: list[str]
     batches: Iterator[Batch]
     header_line: int = 0
     delimiter: str | None = None
     notices: list[Notice] = field(default_factory=list)
+    ragged: list[Line] = field(default_factory=list)  # text lines with too many or too few fields
 
 
 def cell_text(value: Any) -> str | None:

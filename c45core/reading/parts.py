@@ -1,6 +1,5 @@
 """A source's cells, copied to a scratch Parquet file that SQL can read a column at a time."""
 
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -9,26 +8,23 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from c45core.engine.database import Database
 from c45core.errors import QuotingError
-from c45core.reading.cells import Batch, Sheet
-from c45core.reading.limits import check_cells
+from c45core.reading.cells import Batch
 from c45core.reading.names import clean_name, name_key
 from c45core.reading.notices import Notice
 from c45core.reading.options import Expected
 from c45core.reading.partitions import partition_columns
+from c45core.reading.rows import data_rows, is_blank
 from c45core.reading.sources import Origin
 
 GROUP_BYTES = 2**26
 # DuckDB's own. From groups of another size it makes ragged ones, which a later checkpoint writes anew.
 GROUP_ROWS = 122_880
-_SPACES = " \t\n\xa0\u3000\ufeff\x1a"
-_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|合\s*计|总\s*计|汇总)[:：]?")
+LINES_PER_FILE = 2**40  # In a merged part, each file's line numbers start at the next multiple of this.
 
 
 @dataclass(frozen=True)
@@ -43,13 +39,16 @@ class Part:
     delimiter: str | None
     notices: tuple[Notice, ...]
     headers: dict[str, str]  # by those names, as they are written
+    merged_titles: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:
         return self.origin.title
 
     def place(self, line: int) -> str:
-        return f"{self.title}, {'line' if self.delimiter else 'row'} {line}"
+        file, line = divmod(line, LINES_PER_FILE)
+        title = self.merged_titles[file] if self.merged_titles else self.title
+        return f"{title}, {'line' if self.delimiter else 'row'} {line}"
 
 
 @contextmanager
@@ -76,16 +75,11 @@ def copy_part(origin: Origin, expected: Expected, path: Path) -> Part:
         schema = pa.schema([("line", pa.int64()), *((field, pa.string()) for field in fields)])
         unnamed = {position for position, name in enumerate(header) if not name}
         rows = 0
-        with (
-            pq.ParquetWriter(
-                path, schema, compression="lz4", write_statistics=False, dictionary_pagesize_limit=2**14
-            ) as writer,
-            ThreadPoolExecutor(1) as thread,
-        ):
+        with scratch_writer(str(path), schema) as writer, ThreadPoolExecutor(1) as thread:
             writing: Future[None] | None = None
-            for group in _groups(_data_rows(origin.title, sheet), [*added.values()], schema):
+            for group in row_groups(data_rows(origin.title, sheet), [*added.values()], schema):
                 rows += len(group)
-                unnamed = {position for position in unnamed if _is_blank(group[position + 1]).all()}
+                unnamed = {position for position in unnamed if is_blank(group[position + 1]).all()}
                 if writing:
                     writing.result()
                 writing = thread.submit(writer.write_table, group, GROUP_ROWS)
@@ -101,6 +95,12 @@ def copy_part(origin: Origin, expected: Expected, path: Path) -> Part:
     return Part(origin, str(path), named, rows, sheet.header_line, sheet.delimiter, notices, written)
 
 
+def scratch_writer(path: str, schema: pa.Schema) -> pq.ParquetWriter:
+    return pq.ParquetWriter(
+        path, schema, compression="lz4", write_statistics=False, dictionary_pagesize_limit=2**14
+    )
+
+
 def _refuse_doubled_names(source: str, header: list[str]) -> None:
     positions: dict[str, int] = {}
     for position, name in enumerate(header, 1):
@@ -113,7 +113,9 @@ def _refuse_doubled_names(source: str, header: list[str]) -> None:
             )
 
 
-def _groups(batches: Iterator[Batch], constants: list[str | None], schema: pa.Schema) -> Iterator[pa.Table]:
+def row_groups(
+    batches: Iterator[Batch], constants: list[str | None], schema: pa.Schema
+) -> Iterator[pa.Table]:
     waiting = schema.empty_table()
     for batch in batches:
         added = [pa.repeat(pa.scalar(value, pa.string()), len(batch.lines)) for value in constants]
@@ -124,52 +126,3 @@ def _groups(batches: Iterator[Batch], constants: list[str | None], schema: pa.Sc
             waiting = waiting[rows:]
     if len(waiting):
         yield waiting
-
-
-def _data_rows(source: str, sheet: Sheet) -> Iterator[Batch]:
-    """Leave out empty rows, rules of dashes, repeats of the header, and a last row of totals."""
-    last = None
-    for batch in sheet.batches:
-        check_cells(source, sheet.header, batch.columns, batch.lines, "line" if sheet.delimiter else "row")
-        is_empty = _matching_rows(batch, [""] * len(sheet.header), _SPACES + "-=")
-        skipped = is_empty | _matching_rows(batch, sheet.header, _SPACES)
-        if not skipped.all():
-            if last is not None:
-                yield last
-            last = _select(batch, ~skipped) if skipped.any() else batch
-    if last is None:
-        return
-    if _ends_with_totals(last):
-        text = f"{source}: the last row ({last.lines[-1]}) holds totals, and was skipped."
-        sheet.notices.append(Notice("skipped_lines", None, 1, text))
-        last = _select(last, last.lines != last.lines[-1])
-    yield last
-
-
-def _select(batch: Batch, wanted: np.ndarray) -> Batch:
-    return Batch(batch.lines[wanted], [column.filter(wanted) for column in batch.columns])
-
-
-def _matching_rows(batch: Batch, cells: list[str], padding: str) -> np.ndarray:
-    matching = np.ones(len(batch.lines), dtype=bool)
-    for column, cell in zip(batch.columns, cells, strict=True):
-        matching &= _equals(column, cell.strip(), padding)
-        if not matching.any():
-            break
-    return matching
-
-
-def _is_blank(column: pa.Array) -> np.ndarray:
-    return _equals(column, "")
-
-
-def _equals(column: pa.Array, text: str, padding: str = _SPACES) -> np.ndarray:
-    trimmed = pc.utf8_trim(column, padding)
-    return pc.equal(trimmed, text).fill_null(not text).to_numpy(zero_copy_only=False)
-
-
-def _ends_with_totals(batch: Batch) -> bool:
-    for column in batch.columns:
-        if word := (column[-1].as_py() or "").strip():
-            return bool(_TOTAL.fullmatch(word)) and _equals(column, word).sum() == 1
-    return False

@@ -17,18 +17,15 @@ import pyarrow.csv
 
 from c45core.errors import InputError, QuotingError
 from c45core.reading.cells import Batch, Sheet, batches_of
+from c45core.reading.footers import MAX_FOOTER_LINES, Line, is_known_remark
 from c45core.reading.headers import known_names, read_header, sample_size
 from c45core.reading.limits import MAX_CELL_BYTES, MAX_ROW_BYTES, check_columns
-from c45core.reading.notices import Notice
 from c45core.reading.options import Expected
 
 DELIMITERS = ",;\t|"
 
 _DECLARED_DELIMITER = re.compile(r'(?i)"?sep=(.)"?\s*')  # a first line that Excel understands
-# What sqlplus, sqlcmd, psql and billing reports print below or between the rows.
-_DECORATION = re.compile(
-    r"(?i)[-=+\s,;|]*|\(?\d[\d,]* (rows?|records?)( selected| affected)?\)?\.?|(共|合计|总计).{0,20}"
-)
+_RULE = re.compile(r"[-=+\s,;|\x1a]*")
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ def read_text(
         text.put_back(lines[layout.header_line :])
         rows = _Rows(source, layout)
         with closing(rows.read(text, lines[layout.header_line - 1])) as batches:  # type: ignore[type-var]
-            yield Sheet(layout.header, batches, layout.header_line, layout.delimiter, rows.notices)
+            yield Sheet(layout.header, batches, layout.header_line, layout.delimiter, ragged=rows.ragged)
     except UnicodeError:
         raise InputError(
             f"{source} is not {encoding} text. Name its encoding with --encoding, such as gb18030 for "
@@ -152,13 +149,14 @@ def _fit_trailing_delimiter(header: list[str], rows: list[list[str]]) -> list[st
 
 
 class _Rows:
-    """The rows below the header. One with another number of fields is refused, unless it holds no data."""
+    """The rows below the header. One with another number of fields is set aside in `ragged`."""
 
     def __init__(self, source: str, layout: _Layout) -> None:
         self._source, self._layout, self._width = source, layout, len(layout.header)
         self._skipped: list[int] = []
         self._refusal: InputError | None = None
-        self.notices: list[Notice] = []
+        self._suspects: list[InputError] = []
+        self.ragged: list[Line] = []
 
     def read(self, text: _Text, header_text: str) -> Iterator[Batch]:
         delimiter = self._layout.delimiter
@@ -218,18 +216,23 @@ class _Rows:
         return "error" if self._refusal else "skip"
 
     def _judge(self, line: int, fields: int, text: str) -> InputError | None:
-        if not _DECORATION.fullmatch(text.strip()):
-            return QuotingError(
-                f"{self._source}, line {line}: {fields} field{'s' * (fields != 1)} where the header (line "
-                f"{self._layout.header_line}) has {self._width}. Look for a delimiter in an unquoted cell, "
-                "a quote that is never closed, or a file cut short. If the header or the delimiter was "
-                "mistaken, set `header_line` or `delimiter` in churn.yml.",
-                f"The line begins: {text[:120]}",
-            )
-        if any(map(str.isalnum, text)) and not self.notices:
-            notice = f"{self._source}: line {line} is a footer, and was skipped."
-            self.notices.append(Notice("skipped_lines", None, 1, notice))
-        return None
+        """Keep the line, which may yet prove to be a footer. Return a refusal once there are too many."""
+        if _RULE.fullmatch(text):
+            return None
+        refusal = QuotingError(
+            f"{self._source}, line {line}: {fields} field{'s' * (fields != 1)} where the header (line "
+            f"{self._layout.header_line}) has {self._width}. Look for a delimiter in an unquoted cell, "
+            "a quote that is never closed, or a file cut short. If the header or the delimiter was "
+            "mistaken, set `header_line` or `delimiter` in churn.yml.",
+            f"The line begins: {text[:120]}",
+        )
+        words = " ".join(next(csv.reader([text.replace("\n", " ")], delimiter=self._layout.delimiter)))
+        known = next(filter(is_known_remark, (text, words)), None)
+        self.ragged.append(Line(line, known or text.strip(' "'), None if known else refusal))
+        if not known:
+            self._suspects.append(refusal)
+        is_no_footer = len(self._suspects) > MAX_FOOTER_LINES or (not known and "\n" in text)
+        return self._suspects[0] if is_no_footer else None
 
     def _refuse_swallowed_rows(self, batch: Batch) -> None:
         """An open quote takes the next lines into its cell, and the number of fields can still be right."""

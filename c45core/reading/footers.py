@@ -1,0 +1,96 @@
+"""Telling a footer, which a database client or a report prints below the rows, from a file cut short."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from c45core.errors import InputError, QuotingError
+from c45core.reading.notices import Notice
+
+MAX_FOOTER_LINES = 20
+
+_COUNT = r"(\d+(?:[,. ]\d{3})*)"
+_ROWS = r"(?:rows?|records?|row\(s\)|record\(s\)|zeilen|lignes|filas)"
+# As SQL*Plus, SQL Server, psql, MySQL, Db2, Salesforce and billing systems state the number of rows.
+_ROW_COUNT = re.compile(
+    rf"(?i)(?:(?:grand )?totals?:? )?\(?{_COUNT} {_ROWS}"
+    r"(?: (?:selected|affected|returned|fetched|exported|in set|ausgewählt|betroffen))?\)?\.?(?: \(.*\))?"
+    rf"|(?:(?:total|number of) {_ROWS}|(?:row|record)[ _]?count|trailer|trl)[:= ]+{_COUNT}"
+    rf"|\({_COUNT} ?行受影响\)|已选择 ?{_COUNT} ?行。?"
+    rf"|(?:共计?|合计|总计)[:： ]*{_COUNT} ?[条行](?:记录|数据)?。?"
+)
+_REMARK = re.compile(
+    r"(?i)(SQL>|(completion time|elapsed|time taken|完成时间|已用时间)[:：]).*|time: [\d.,]+ ms.*"
+    r"|no rows selected|[-*= ]*end of (report|file|data)[-*= ]*|(共.{0,3}\d|合计|总计).{0,20}"
+)
+_FAILURE = re.compile(
+    r"(?i)^(error\b|ORA-\d|SP2-\d|Msg \d+,? Level)|query (was |has been )?cancel|truncated|exceeded"
+)
+_PROSE = re.compile(r"[^\W\d].*\w:? \w|：|[\u4e00-\u9fff]{4}")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line with few cells. If it has another number of fields than the header, `refusal` says so."""
+
+    number: int
+    text: str
+    refusal: InputError | None = None
+
+
+def is_known_remark(text: str) -> bool:
+    """Whether a line is one that programs are known to print between or below the rows."""
+    text = text.strip()
+    return bool(_ROW_COUNT.fullmatch(text) or _REMARK.fullmatch(text))
+
+
+def find_footer(last_lines: Sequence[Line], line_before: int, is_list: bool, has_gaps: bool) -> list[Line]:
+    """Return those of a table's last short lines that are its footer. `line_before` is the last other row.
+
+    A file that is cut short ends right below its rows. So a footer begins with a known remark or, unless
+    the rows themselves have gaps between them, with prose below an empty line.
+    """
+    for place, line in enumerate(last_lines):
+        rest = last_lines[place:]
+        if is_list:  # Any other text in a table of one column is an id.
+            begins = all(is_known_remark(one.text) for one in rest)
+        else:
+            is_set_apart = line.number > line_before + 1 and not has_gaps
+            begins = is_known_remark(line.text) or (
+                is_set_apart and any(_PROSE.search(one.text) for one in rest)
+            )
+        if begins:
+            return list(rest)
+        line_before = line.number
+    return []
+
+
+def check_footer(source: str, footer: Sequence[Line], row_counts: range) -> Notice:
+    """Refuse a footer that tells of a failed export, or of a number of rows that is not in `row_counts`."""
+    for line in footer:
+        if _FAILURE.search(line.text):
+            raise QuotingError(
+                f"{source}, line {line.number}: the export ends with an error, so the file is probably cut "
+                "short. Export it again.",
+                f"The line begins: {line.text[:120]}",
+            )
+    matches = {line.number: _ROW_COUNT.fullmatch(line.text.strip()) for line in footer}
+    stated = {
+        number: int(re.sub(r"\D", "", match[match.lastindex or 0]))
+        for number, match in matches.items()
+        if match
+    }
+    # Exports that were joined state a count each. So does each statement of a script.
+    if stated and not any(count in row_counts for count in (*stated.values(), sum(stated.values()))):
+        number, count = max(stated.items())
+        raise InputError(
+            f"{source}, line {number}: the footer counts {count:,} rows, but the file holds "
+            f"{row_counts.start:,}. It may be cut short, or rows were added or removed. Export it again or, "
+            "if the rows are right, delete the footer."
+        )
+    text = f"{source}: line {footer[0].number} is a footer, and was skipped."
+    if len(footer) > 1:
+        text = (
+            f"{source}: {len(footer)} lines from line {footer[0].number} on are a footer, and were skipped."
+        )
+    return Notice("skipped_lines", None, len(footer), text)
