@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 from python_calamine import CalamineWorkbook
 
+from c45core.data.id_lists import id_column, list_parts
 from c45core.engine.queries import literal
 from c45core.errors import InputError
 from c45core.scores.writers import write_table
@@ -92,3 +93,13 @@ def test_what_cannot_be_written_is_refused(db, tmp_path, name, message):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=message):
         write_table(db, tmp_path / name, "from range(1048576)")
+
+
+@pytest.mark.parametrize("name", ["rank", "Month"])
+def test_an_id_named_like_another_column_is_renamed_and_reads_back(loader, name):
+    select = "select 'a7' as subscriber_id, '2026-03' as month, 1 as rank"
+    for suffix in ("csv", "xlsx", "parquet"):
+        write_table(loader.db, path := loader.folder / f"targets.{suffix}", select, name)
+        with list_parts(loader.db, path, loader.set(id=name).contract) as (part,):
+            assert list(part.fields) == [f"extract_{name}", "month", "rank"]
+            assert id_column(part, loader.contract) == f"extract_{name}"

@@ -77,3 +77,14 @@ def test_a_part_that_a_crash_left_behind_follows_the_others(tmp_path):
     finish_moves(tmp_path)
     assert sorted(path.name for path in tmp_path.rglob("*.*")) == ["north.csv", "south.csv"]
     assert arrivals(tmp_path) == []
+
+
+def test_partition_folders_and_every_kind_of_table_arrive(tmp_path):
+    drop(tmp_path, "year=2026/month=03/region=North/000000_0", "2026-04 a.csv.bz2", "2026-04 b.xls")
+    drop(tmp_path, "events/topups/dt=2026-03-01/hour=0/a.parquet", "events/topups/_delta_log/0.json")
+    assert [arrival.path.name for arrival in arrivals(tmp_path)] == [
+        "dt=2026-03-01",
+        "2026-04 a.csv.bz2",
+        "2026-04 b.xls",
+        "year=2026",
+    ]

@@ -1,0 +1,33 @@
+"""Small files as data lakes and databases write them, and a log's events as a load would see them."""
+
+import io
+import tempfile
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from c45core.data.contract import LogSettings
+from c45core.data.event_files import read_events
+from c45core.data.examine import Examiner
+
+
+def parquet(columns, int96=False):
+    """Like Spark, it stores no Arrow schema."""
+    content = io.BytesIO()
+    pq.write_table(pa.table(columns), content, use_deprecated_int96_timestamps=int96, store_schema=False)
+    return content.getvalue()
+
+
+def stored(loader, *sources, **options):
+    """Return the number of rows of each snapshot that the sources give."""
+    loads = loader.ingest(*(loader.folder / source for source in sources), **options).loads
+    return {load.snapshot.name: load.snapshot.rows for load in loads}
+
+
+def read_log(loader, *sources, zone="UTC", time="at"):
+    """Return the events as they are described, and their rows as a frame."""
+    examiner = Examiner(Path(tempfile.mkdtemp(prefix=".", dir=loader.folder)))
+    paths = [loader.folder / source for source in sources]
+    events = read_events(loader.db, paths, LogSettings(id="id", time=time), None, zone, examiner)
+    return events, loader.db._connection.sql(events.select).df()
