@@ -9,7 +9,7 @@ from c45core.atomic import atomic_path
 from c45core.errors import InputError
 from flows.display.console import tell
 
-CREDENTIAL_FILE = "credential"
+CREDENTIAL_FILE = "churn.credential"
 USER = "churn"
 # Prefect's own names: its server asks for the first, and its client sends the second.
 ASKED, SENT = "PREFECT_SERVER_API_AUTH_STRING", "PREFECT_API_AUTH_STRING"

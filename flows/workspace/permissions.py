@@ -10,10 +10,11 @@ from pathlib import Path
 from c45core.workspace.looking import WAREHOUSE
 from c45core.workspace.turns import KNOCK, LOCK
 from flows.display.console import tell
+from flows.workspace.credential import CREDENTIAL_FILE
 
 # What the product keeps at the top of a workspace.
 CONTENTS = (
-    *(f"{WAREHOUSE}*", "churn.yml", "mlflow.yml", "credential"),
+    *(f"{WAREHOUSE}*", "churn.yml", "mlflow.yml", CREDENTIAL_FILE),
     *("inbox", "out", "mlflow", "prefect", "spark", "synthetic", ".scratch", ".*.partial"),
 )
 

@@ -51,7 +51,7 @@ class Serving:
         assert words[::2] == ["Prefect", "MLflow", "Pages"], self.log.read_text()
         self.prefect_ui, self.mlflow, self.pages = words[1::2]
         chosen = self.churn.variables.get("PREFECT_SERVER_API_AUTH_STRING")
-        self.credential = chosen or (self.churn.workspace / "credential").read_text().strip()
+        self.credential = chosen or (self.churn.workspace / "churn.credential").read_text().strip()
         self.api = f"{self.prefect_ui}/api"
         return self
 

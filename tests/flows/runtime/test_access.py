@@ -1,6 +1,8 @@
 """Who gets into the servers of `churn serve`, and into the temporary server of a typed command."""
 
 import json
+import os
+import shutil
 import stat
 import subprocess
 import threading
@@ -18,6 +20,7 @@ from tests.chromium import open_tab
 from tests.commands import PROGRAMS, TypedChurn, clean_environment, contents, eventually, finish
 from tests.extracts import DESCRIPTION, ID_PREFIX, write_extract
 from tests.flows.runtime.serving import Serving
+from tests.needs import require
 
 pytestmark = pytest.mark.slow
 
@@ -77,7 +80,7 @@ def in_a_shell(served, *commands):
 def assert_is_nowhere(served, password):
     """But for the credential's own file."""
     stored = contents(served.churn.workspace).items()
-    texts = [data for path, (_, data) in stored if path.name != "credential"]
+    texts = [data for path, (_, data) in stored if path.name != "churn.credential"]
     texts += [served.printed.encode(), served.log.read_bytes()]
     texts += [" ".join(process.cmdline()).encode() for process in served.family()]
     for secret in (password.encode(), b64encode(served.credential.encode())):
@@ -86,7 +89,7 @@ def assert_is_nowhere(served, password):
 
 def test_the_workspace_and_the_credential_are_for_their_owner_alone(guarded):
     root = guarded.churn.workspace
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (root, root / "credential")] == [0o700, 0o600]
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (root, root / "churn.credential")] == [0o700, 0o600]
     assert not (root / "prefect/temporary.log").exists()  # The typed run logged in by itself.
 
 
@@ -135,6 +138,22 @@ def test_the_printed_lines_log_both_clients_in_and_the_password_is_written_nowhe
 def test_a_command_that_is_given_the_served_addresses_needs_no_password(guarded):
     addresses = {"PREFECT_API_URL": guarded.api, "MLFLOW_TRACKING_URI": guarded.mlflow}
     assert "version 1" in TypedChurn(guarded.churn.workspace, **addresses)("score").stdout
+
+
+def test_a_group_member_who_cannot_read_the_credential_still_runs_in_the_same_history(guarded):
+    # Root may read anything, unless it gives that up.
+    dropped = "-dac_override,-dac_read_search"
+    prefix = ["setpriv", f"--bounding-set={dropped}", f"--inh-caps={dropped}"] if os.geteuid() == 0 else []
+    require(not prefix or shutil.which("setpriv"), "needs setpriv when run as root")
+    scoring = {"flows": {"name": {"any_": ["score"]}}}
+    before, file = len(guarded.runs(**scoring)), guarded.churn.workspace / "churn.credential"
+    file.chmod(0o000)
+    try:
+        guarded.churn("score", prefix=prefix)
+    finally:
+        file.chmod(0o600)
+    assert len(guarded.runs(**scoring)) == before + 1
+    (guarded.churn.workspace / "prefect/temporary.log").unlink()
 
 
 @contextmanager
@@ -216,7 +235,7 @@ def test_a_chosen_password_opens_all_three_and_is_not_stored(tmp_path, chosen, l
         churn("ingest", extract, *DESCRIPTION)
         refusal = TypedChurn(churn.workspace)("ingest", extract, "--replace", status=2)
         assert "Set PREFECT_SERVER_API_AUTH_STRING" in refusal.stderr
-        assert not (churn.workspace / "credential").exists()
+        assert not (churn.workspace / "churn.credential").exists()
         assert_is_nowhere(served, chosen)
 
 

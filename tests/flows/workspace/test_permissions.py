@@ -103,7 +103,7 @@ def test_a_file_is_private_while_it_is_written_and_keeps_its_permissions(tmp_pat
 
 def test_the_credential_lasts_until_it_is_deleted_emptied_or_exposed(tmp_path, monkeypatch):
     monkeypatch.delenv("PREFECT_SERVER_API_AUTH_STRING", raising=False)
-    file, seen = tmp_path / "credential", [prepare_credential(tmp_path)]
+    file, seen = tmp_path / "churn.credential", [prepare_credential(tmp_path)]
     assert prepare_credential(tmp_path) == served_credential(tmp_path) == seen[0]
     for change in (file.unlink, lambda: file.write_text("\n"), lambda: file.chmod(0o640)):
         change()
