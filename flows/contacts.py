@@ -12,6 +12,7 @@ from flows.outcomes import measure_results
 from flows.runtime.decorators import churn_flow, retried_step
 from flows.workspace.checks import checked_turn
 from flows.workspace.configured import keep_contacts, list_source
+from flows.workspace.delivering import crm_source
 from flows.workspace.folder import Workspace
 
 
@@ -37,7 +38,7 @@ def contacts(
         database: A table or query to read, in place of a file.
     """
     with checked_turn("contacts", locals()) as ws:
-        source = list_source(file, database)
+        source = list_source(file, crm_source(ws, database))
         assert source is not None
         recorded = load_contacts(
             ws, source, month, {"offer": offer_column, "accepted": accepted_column, "cost": cost_column}
