@@ -10,6 +10,7 @@ from c45core.engine.spark.dialect import to_spark
 from c45core.engine.spark.places import beside
 from c45core.engine.spark.tables import read_results, write_month
 from c45core.models.settings import MODELS
+from c45core.scores.writers import with_id_name
 
 LISTS = ("targets", "control")
 # All months of a table have the same columns. Those that a model or a setting does not give are null.
@@ -43,4 +44,5 @@ def write_lists(db: SparkDatabase, campaign: Campaign, place: str) -> dict[str, 
 
 def _write(rows: DataFrame, optional: dict[str, str], id_name: str, place: str, month: str) -> None:
     lacking = {name: f.lit(None).cast(kind) for name, kind in optional.items() if name not in rows.columns}
-    write_month(rows.withColumns(lacking).withColumnRenamed("subscriber_id", id_name), place, month)
+    rows = rows.withColumns(lacking)
+    write_month(rows.toDF(*with_id_name(rows.columns, id_name)), place, month)
