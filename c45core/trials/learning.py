@@ -54,6 +54,7 @@ def learn_uplift(
     fingerprint: str,
     has_ids: bool = True,
     share: float | None = None,
+    looks: int = 1,
 ) -> UpliftModel:
     """`table` has the columns of `DrawnCases`, `id` and the attributes. Rare values are pooled in it."""
     screening, pooled = Screening((), []), []
@@ -62,7 +63,7 @@ def learn_uplift(
         keep = inputs.contract.keep
         screening = screen(db, table, inputs.attributes, label="churned", keep=keep, personal=personal)
         pooled = [one.name for one in blur_rare_values(db, table, table, screening.kept, personal, CARRIED)]
-    study = study_uplift(db, DrawnCases(table, screening.kept, tuple(offers)), share)
+    study = study_uplift(db, DrawnCases(table, screening.kept, tuple(offers)), share, looks)
     shape = study.tree.shape
     attributes = tuple(
         replace(one, has_others=one.name in pooled and OTHER in (one.values or ()))

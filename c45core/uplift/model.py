@@ -18,12 +18,14 @@ class Effect:
     treated_leavers: int
     controls: int
     control_leavers: int
+    critical_value: float = Z_95  # higher where the offer is measured again every month
 
     @property
     def interval(self) -> tuple[float, float] | None:
         if self.fall is None or self.error is None:
             return None
-        return max(self.fall - Z_95 * self.error, -1.0), min(self.fall + Z_95 * self.error, 1.0)
+        margin = self.critical_value * self.error
+        return max(self.fall - margin, -1.0), min(self.fall + margin, 1.0)
 
     @property
     def is_clear(self) -> bool:

@@ -1,5 +1,7 @@
 """An uplift tree with its test: every case is ranked by a tree that never saw its unit."""
 
+from dataclasses import replace
+
 from scipy.special import ndtri
 
 from c45core.engine.database import Database
@@ -19,8 +21,14 @@ CHANCE_OF_FALSE_WIN = 0.025
 RISK_LEAF_SHARE, RISK_LEAF_CASES = 0.02, 10
 
 
-def study_uplift(db: Database, cases: DrawnCases, share: float | None = None) -> Study:
-    """`share` is the part of each draw that a list would hold."""
+def study_uplift(db: Database, cases: DrawnCases, share: float | None = None, looks: int = 1) -> Study:
+    """Learn the tree, and test it against the ranking by risk.
+
+    Args:
+        share: The part of each draw that a list would hold.
+        looks: How many studies share the chance of a false win, where one is made each month. They learn
+            new trees from a moving window, so no confidence sequence applies, but Bonferroni's bound does.
+    """
     others = [[bucket for bucket in BUCKETS if bucket % FOLDS != fold] for fold in range(FOLDS)]
     with dealt(db, cases) as ready, db.temporary(scored := f"{ready.table}_scored"):
         tree, *fold_trees = train_on_buckets(db, ready, [BUCKETS, *others])
@@ -28,8 +36,11 @@ def study_uplift(db: Database, cases: DrawnCases, share: float | None = None) ->
         db.keep(scored, "uplift/held_out.scored", dealt=ready.table, trees=effects, risks=_risks(db, ready))
         row = db.row("uplift/comparison", table=scored, share=share)
         # The folds' trees learn from each other's cases, so a lucky arm wins in all of them at once.
-        margin = -float(ndtri(CHANCE_OF_FALSE_WIN / (len(cases.offers) + 1))) * row["error"]
-        comparison = Comparison(row["difference"], row["error"], margin, share)
+        z = -float(ndtri(CHANCE_OF_FALSE_WIN / (len(cases.offers) + 1) / looks))
+        comparison = Comparison(row["difference"], row["error"], z * row["error"], share)
+        if looks > 1:
+            widened = (tuple(replace(one, critical_value=z) for one in node) for node in tree.effects)
+            tree = replace(tree, effects=tuple(widened))
         return Study(tree, qini(db, scored, "uplift", "choice"), qini(db, scored, "risk"), comparison)
 
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 import pytest
+from scipy.stats import norm
 
 from benchmarks.trials import campaign
 from c45core.engine.database import ROWS
 from c45core.records import adapter
 from c45core.uplift.figures import Study
 from c45core.uplift.qini import qini
-from c45core.uplift.study import study_uplift
+from c45core.uplift.study import CHANCE_OF_FALSE_WIN, study_uplift
 
 
 def curve_of(db, score, arm, churned, weight=1.0, choice=1):
@@ -78,3 +79,13 @@ def test_useless_offers_seldom_beat_the_ranking_by_risk(db):
         for seed, shape in enumerate(("no effect", "three useless offers") * 14)
     ]
     assert sum(wins) <= 2
+
+
+@pytest.mark.slow
+def test_monthly_tests_share_the_chance_of_a_false_win(db):
+    cases = campaign("an offer for each plan", 2_000, seed=0).cases(db)
+    once, monthly = (study_uplift(db, replace(cases, columns=()), looks=looks) for looks in (1, 12))
+    z = monthly.tree.overall["data"].critical_value
+    assert 12 * norm.sf(z) <= CHANCE_OF_FALSE_WIN
+    assert monthly.comparison.margin == pytest.approx(z * once.comparison.error) and once.comparison.error
+    assert monthly.tree.overall["data"].interval[0] < once.tree.overall["data"].interval[0]
