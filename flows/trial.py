@@ -1,5 +1,8 @@
 """The trial flow: a past randomised campaign shows whom each offer keeps, without months of waiting."""
 
+from dataclasses import replace
+
+from c45core.campaign.ranking import why_unused
 from c45core.trials.copies import save_uplift
 from c45core.trials.learning import learn_from_trial
 from c45core.trials.ledger import remove_trial
@@ -76,6 +79,8 @@ def study_trial(ws: Workspace, request: TrialRequest) -> Summary:
         data={"trial": stored.name, "mlflow_run": run_id},
     )
     summary.extend(uplift_summary(model, ws.settings.language, ws.settings.data.names))
+    if why := why_unused(replace(stored, unbalanced=model.unbalanced), ws.settings.campaign):
+        summary.advice.append(why)
     return summary
 
 

@@ -76,9 +76,10 @@ def keep_advice(
         db.view(WITHIN, "campaign/uplift.within", table=ranked.table, reach=reach)
         keep_effects(db, LEAVES, tree, WITHIN, columns, ["subscriber_id", *([value.source] if value else [])])
         db.put(CHOICES, pa.Table.from_pylist(choices))
-        context = {"leaves": LEAVES, "choices": CHOICES, "value": value, "months": settings.value_months}
+        context = {"leaves": LEAVES, "choices": CHOICES, "value": value, "months": settings.value_factor}
         db.keep(ADVICE, "campaign/uplift.advice", **context)
-    return Deal(offers, dealt, ADVICE)
+    has_seen_harm = len(dealt) < len(offers) or any(choice["is_at_harm"] for choice in choices)
+    return Deal(offers, dealt, ADVICE, has_seen_harm)
 
 
 def _harms(effect: Effect) -> bool:

@@ -10,7 +10,7 @@ from c45core.engine.database import Record
 @dataclass(frozen=True)
 class Cost:
     amount: float
-    is_assumed: bool  # in part, since not every contact says whether its offer was accepted
+    is_assumed: bool  # in part, since it is not on record who was reached, or who accepted
 
 
 def acceptance_rates(contacted: Sequence[Record]) -> dict[str, float]:
@@ -36,5 +36,5 @@ def cost_of(
         rate = rates.get(row["made"], its.acceptance_rate or 1)
         accepted = row["unpriced_accepted"] + rate * row["unpriced_unanswered"]
         amount += row["cost"] + its.contact * row["unpriced"] + offer * accepted
-        is_assumed |= bool(offer and row["unpriced_unanswered"])
+        is_assumed |= bool(row["is_assumed"] or (offer and row["unpriced_unanswered"]))
     return Cost(amount, is_assumed)

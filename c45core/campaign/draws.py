@@ -19,6 +19,7 @@ CASES, DRAWN, SUBSCRIBERS, UNITS, TRIALS = (
 )
 RISK = "churn_probability"
 MONTHS_LEARNT = 12
+LOOKS_IN_A_YEAR = 12
 # With fewer controls in all, the campaigns alone are not worth a tree.
 FEWEST_CONTROLS = 50
 
@@ -31,6 +32,7 @@ class Draws:
     offers: tuple[str, ...]  # that some case got
     trials: tuple[str, ...]
     fingerprint: str
+    looks: int  # how often in a year the cases change, and so are tested again
 
 
 @contextmanager
@@ -75,14 +77,16 @@ def drawn_cases(
         if has_risk:
             typed = inputs.contract.with_columns(inputs.contract.columns | {RISK: "number"})
             inputs = replace(inputs, contract=typed, names=(*inputs.names, RISK))
+        looks = LOOKS_IN_A_YEAR if earlier else 1
         fingerprint = digest(
             [*months.values()],
             [one.fingerprint for one in earlier] + [one.fingerprint for one in trials],
-            [inputs.table_columns, inputs.contract.ranges, contract.household, offers],
+            [inputs.table_columns, inputs.contract.ranges, contract.household, offers, looks],
         )
         yield Draws(
             inputs,
             tuple(db.row("campaign/uplift.offers", cases=CASES)["offers"]),
             tuple(one.name for one in trials),
             fingerprint,
+            looks,
         )

@@ -7,9 +7,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Literal, Self
 
+from c45core.campaign.confidence import critical_value
 from c45core.engine.database import Database, Record
 
-Z = 1.959964  # a 95% interval
 Z_OF_POWER = 0.841621
 # The usual condition for comparing two rates: each group expects this many leavers and stayers.
 MIN_EXPECTED = 5
@@ -58,7 +58,9 @@ class Effect:
     target_churn: float
     control: int
     control_churn: float
-    reduction: float  # control_churn - target_churn, between `low` and `high` with 95% confidence
+    reduction: (
+        float  # control_churn - target_churn, between `low` and `high` with 95% confidence at every look
+    )
     low: float
     high: float
     verdict: Verdict
@@ -83,15 +85,15 @@ class CampaignEffects:
 
 
 def campaign_effects(db: Database, up_to: str | None = None) -> CampaignEffects:
-    """Compare the groups of every month whose contacts and outcomes have arrived, oldest first."""
+    """Compare the groups of every month whose list was used and whose outcomes have arrived, oldest first."""
     rows = [
         row
         for row in db.local.rows("campaign/results.arms", values=None, source=None)
         if row["month"] <= (up_to or row["month"])
     ]
-    arms = arms_by_month([row for row in rows if row["has_contacts"]])
+    arms = arms_by_month([row for row in rows if row["is_used"]])
     months = [compare_arms([groups], month) for month, groups in arms.items()]
-    unrecorded = list(arms_by_month([row for row in rows if not row["has_contacts"]]))
+    unrecorded = list(arms_by_month([row for row in rows if not row["is_used"]]))
     return CampaignEffects(months, compare_arms(list(arms.values())) if arms else None, unrecorded)
 
 
@@ -101,17 +103,18 @@ def arms_by_month(rows: Sequence[Record]) -> dict[str, Arms]:
     return {month: one for month, one in arms.items() if one.targets and one.control}
 
 
-def compare_arms(months: Sequence[Arms], month: str | None = None) -> Effect:
-    """Return the Mantel-Haenszel difference with Newcombe's interval.
+def compare_arms(months: Sequence[Arms], month: str | None = None, comparisons: int = 1) -> Effect:
+    """Return the Mantel-Haenszel difference with Newcombe's interval, widened for repeated looks.
 
     Both groups are averaged over months with the same weights, so that a month with more churn and a
-    larger control group cannot pass for an effect.
+    larger control group cannot pass for an effect. The oldest month comes first.
     """
     weights = [arms.weight for arms in months]
+    z = critical_value(weights, comparisons)
     target_churn, targets = _pool([(arms.target_leavers, arms.targets) for arms in months], weights)
     control_churn, control = _pool([(arms.control_leavers, arms.control) for arms in months], weights)
-    target_low, target_high = _wilson(target_churn, targets)
-    control_low, control_high = _wilson(control_churn, control)
+    target_low, target_high = _wilson(target_churn, targets, z)
+    control_low, control_high = _wilson(control_churn, control, z)
     reduction = control_churn - target_churn
     low = reduction - math.hypot(control_churn - control_low, target_high - target_churn)
     high = reduction + math.hypot(control_high - control_churn, target_churn - target_low)
@@ -135,17 +138,19 @@ def compare_arms(months: Sequence[Arms], month: str | None = None) -> Effect:
         low=low,
         high=high,
         verdict=verdict,
-        control_needed=_control_needed(churn, targets, control) if verdict == "too_small" else None,
+        control_needed=_control_needed(churn, targets, control, z) if verdict == "too_small" else None,
     )
 
 
-def _control_needed(churn: float, targets: float, control: float) -> int | None:
+def _control_needed(churn: float, targets: float, control: float, z: float) -> int | None:
     """For an 80% chance of showing a notable effect, at today's share of controls."""
     if not 0 < churn < 1:
         return None
     kept = churn * (1 - NOTABLE_EFFECT)
-    variance = churn * (1 - churn) + kept * (1 - kept) * control / targets
-    needed = (Z + Z_OF_POWER) ** 2 * variance / (churn - kept) ** 2
+    both = (churn * control + kept * targets) / (control + targets)
+    spread_without_effect = math.sqrt(both * (1 - both) * (1 + control / targets))
+    spread_with_effect = math.sqrt(churn * (1 - churn) + kept * (1 - kept) * control / targets)
+    needed = ((z * spread_without_effect + Z_OF_POWER * spread_with_effect) / (churn - kept)) ** 2
     return 10 * math.ceil(max(needed, 1.25 * control) / 10)
 
 
@@ -156,7 +161,7 @@ def _pool(counts: Sequence[tuple[int, int]], weights: Sequence[float]) -> tuple[
     return min(rate, 1.0), 1 / sum(share**2 / size for share, _, size in pairs)
 
 
-def _wilson(rate: float, size: float) -> tuple[float, float]:
-    centre = (rate * size + Z**2 / 2) / (size + Z**2)
-    margin = Z * math.sqrt(size * rate * (1 - rate) + Z**2 / 4) / (size + Z**2)
+def _wilson(rate: float, size: float, z: float) -> tuple[float, float]:
+    centre = (rate * size + z**2 / 2) / (size + z**2)
+    margin = z * math.sqrt(size * rate * (1 - rate) + z**2 / 4) / (size + z**2)
     return centre - margin, centre + margin

@@ -13,7 +13,7 @@ LANES = "campaign_lanes"
 # With twice the expected controls, this many more rows hold a full list beyond all chance.
 LUCK = 200
 
-Lane = Literal["explored", "advised", "ranked"]
+Lane = Literal["explored", "retested", "advised", "ranked"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Deal:
     offers: dict[str, float]  # with their costs
     dealt: tuple[str, ...]
     advice: str | None = None
+    has_seen_harm: bool = False  # so some offer is withheld from some subscribers
 
 
 def keep_selection(
@@ -40,8 +41,11 @@ def keep_selection(
 ) -> None:
     settled = db.row("campaign/totals.settled", month=ranked.month)["control"]
     lanes: dict[Lane, float] = {"explored": settings.explore if deal.dealt else 0}
-    if deal.advice:
-        lanes["advised"] = 1 - settings.random_share if deal.dealt else 1
+    if deal.has_seen_harm:
+        # The harm may have been bad luck, or may pass. Only a random test of every offer can show that.
+        lanes |= {"retested": settings.random_share, "advised": 1}
+    elif deal.advice:
+        lanes["advised"] = 1 - settings.random_share
     lanes["ranked"] = 1 if deal.dealt else 0
     left, taken = ballot.budgets, None
     with db.temporary(LANES):
@@ -63,7 +67,7 @@ def keep_selection(
                 candidates=CANDIDATES,
                 votes=VOTES,
                 advice=deal.advice,
-                offers=deal.dealt,
+                offers=tuple(deal.offers) if lane == "retested" else deal.dealt,
                 month=ranked.month,
                 salt=f"|{settings.seed}|{ranked.month}|",
                 voters=len(ranked.models),
@@ -72,7 +76,7 @@ def keep_selection(
                 has_values=settings.subscriber_worth is not None,
                 has_households=contract.household is not None,
                 control_share=settings.control_share,
-                random_share=settings.random_share if deal.dealt else 0,
+                random_share=settings.random_share,
             )
             taken = LANES
         costs = {offer: settings.contact_cost + cost for offer, cost in deal.offers.items()}

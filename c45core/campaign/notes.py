@@ -8,13 +8,36 @@ from c45core.engine.database import Database
 
 
 def list_notes(
-    db: Database, campaign: Campaign, snapshot: Snapshot, settings: CampaignSettings, ballot: Ballot
+    db: Database,
+    campaign: Campaign,
+    snapshot: Snapshot,
+    settings: CampaignSettings,
+    ballot: Ballot,
+    horizon: int,
 ) -> tuple[str, ...]:
     return (
         *_size_notes(campaign, ballot),
         *_group_notes(campaign, settings),
-        *_exclusion_notes(db, snapshot, settings, ballot),
+        *_exclusion_notes(settings, ballot),
+        *_unrecorded_notes(db, snapshot, settings, horizon),
+        *_method_notes(campaign, settings),
     )
+
+
+def _method_notes(campaign: Campaign, settings: CampaignSettings) -> list[str]:
+    notes = []
+    if campaign.retested:
+        notes.append(
+            f"An offer seems to drive subscribers away. It is withheld except in a random test of "
+            f"{campaign.retested:,} targets, which will show whether the harm is real and lasts. To stop "
+            "making an offer altogether, remove it from `campaign.offers` in churn.yml."
+        )
+    if campaign.expected_profit is not None and settings.value_months is None:
+        notes.append(
+            f"The expected profit counts each subscriber's {settings.value_column} once. If that is a "
+            "monthly amount, set `campaign.value_months` in churn.yml to the months that it should count for."
+        )
+    return notes
 
 
 def _group_notes(campaign: Campaign, settings: CampaignSettings) -> list[str]:
@@ -39,7 +62,7 @@ def _size_notes(campaign: Campaign, ballot: Ballot) -> list[str]:
     if campaign.is_capped:
         cause = f"`max_cost` allows only {selected:,} subscribers"
     elif campaign.ranked_by == "uplift":
-        cause = f"an offer is expected to help only {selected:,} subscribers"
+        cause = f"an offer is expected to help, or is being tested on, only {selected:,} subscribers"
     elif campaign.min_votes and selected < ballot.places:
         cause = f"only {selected:,} subscribers have {campaign.min_votes} votes or more"
     elif campaign.ranked_by == "profit":
@@ -50,9 +73,7 @@ def _size_notes(campaign: Campaign, ballot: Ballot) -> list[str]:
     return [f"The list fills {campaign.targets:,} of {campaign.budget:,} places: {cause}{control}."]
 
 
-def _exclusion_notes(
-    db: Database, snapshot: Snapshot, settings: CampaignSettings, ballot: Ballot
-) -> list[str]:
+def _exclusion_notes(settings: CampaignSettings, ballot: Ballot) -> list[str]:
     notes = []
     if ballot.ineligible:
         notes.append(f"{ballot.ineligible:,} subscribers are not eligible, and are not listed.")
@@ -73,10 +94,20 @@ def _exclusion_notes(
         notes.append(
             f"{settings.do_not_contact.name} ruled nobody out. Check that its ids are the extract's."
         )
-    for month in previous_months(snapshot, min(settings.cooling_off_months, 1)):
-        if (earlier := read_campaign(db, month)) and earlier.targets and not earlier.contacted:
-            notes.append(
-                f"No contacts are recorded for {month}, so its targets may be listed again. "
-                f"If that list was used, record them with `churn contacts FILE --month {month}`."
-            )
     return notes
+
+
+def _unrecorded_notes(
+    db: Database, snapshot: Snapshot, settings: CampaignSettings, horizon: int
+) -> list[str]:
+    fate = (
+        "The targets and controls of that list are still left out until their outcome is due."
+        if horizon > 1
+        else "The targets of that list may therefore be listed again."
+    )
+    return [
+        f"No contacts are recorded for {month}. {fate} "
+        f"If the list was used, record its contacts with `churn contacts FILE --month {month}`."
+        for month in previous_months(snapshot, 1 if settings.cooling_off_months or horizon > 1 else 0)
+        if (earlier := read_campaign(db, month)) and earlier.targets and not earlier.is_used
+    ]

@@ -17,14 +17,14 @@ from c45core.scores.ranked_month import RankedMonth
 from c45core.trials.copies import newest_uplift, save_uplift
 from c45core.trials.document import UpliftModel
 from c45core.trials.learning import learn_uplift
-from c45core.trials.ledger import list_trials
+from c45core.trials.ledger import Trial, list_trials
 from c45core.wording import Note
 
 
 @dataclass(frozen=True)
 class Ranking:
     deal: Deal
-    reason: Note | None = None  # none where there are neither offers nor trials
+    reason: Note | None = None  # none where no offers are named
     notes: tuple[str, ...] = ()
 
 
@@ -33,30 +33,32 @@ def month_uplift(db: Database, month: str) -> UpliftModel | None:
     return newest_uplift(db, _source(month))
 
 
+def why_unused(trial: Trial, settings: CampaignSettings) -> str | None:
+    """Return why a trial has no say in the list. Only the user can tell that its offers are today's."""
+    start = f"The trial '{trial.name}' does not drive the list"
+    if trial.unbalanced:
+        return f"{start}: its groups differ too much to have been drawn at random."
+    if not any(find_name(offer, settings.offers) for offer in trial.offers):
+        return (
+            f"{start}: none of its offers ({', '.join(trial.offers)}) is under `campaign.offers` in "
+            "churn.yml. If you still make one of them, name it there."
+        )
+    return None
+
+
 @contextmanager
 def chosen_ranking(
     db: Database, ranked: RankedMonth, settings: CampaignSettings, contract: Contract
 ) -> Iterator[Ranking]:
     at_random = Deal(settings.offer_costs, tuple(settings.offer_costs))
     stored = list_trials(db) if db is db.local else []
-    if not (settings.offers or stored):
-        yield Ranking(at_random)
+    objections = {one.name: why for one in stored if (why := why_unused(one, settings))}
+    trials = [one for one in stored if one.name not in objections]
+    notes = tuple(objections.values())
+    if not settings.offers:
+        yield Ranking(at_random, notes=notes)
         return
-    unfit = {
-        one.name: "its groups differ too much to have been drawn at random"
-        for one in stored
-        if one.unbalanced
-    }
-    for one in stored:
-        if settings.offers and not any(find_name(offer, settings.offers) for offer in one.offers):
-            unfit[one.name] = f"none of its offers ({', '.join(one.offers)}) is under `campaign.offers`"
-    trials = [one for one in stored if one.name not in unfit]
-    notes = tuple(f"The trial '{name}' does not drive the list: {why}." for name, why in unfit.items())
-    costs = (
-        settings.offer_costs
-        if settings.offers
-        else {offer: settings.offer_cost for one in trials for offer in one.offers}
-    )
+    costs = settings.offer_costs
     snapshot, learnt = get_snapshot(db, ranked.month), load_model(db, ranked.model_version).learnt
     inputs = learnt.only(one.name for one in learnt.attributes if one in ranked.columns)
     with db.temporary(ADVICE), drawn_cases(db, snapshot, inputs, list(costs), trials, contract) as draws:
@@ -91,6 +93,7 @@ def _uplift(db: Database, draws: Draws, offers: list[str], month: str) -> Uplift
             source=_source(month),
             trials=draws.trials,
             fingerprint=draws.fingerprint,
+            looks=draws.looks,
         )
         save_uplift(db, model)
     return model

@@ -75,6 +75,13 @@ class Campaign:
     advised: int = 0  # the targets whom the uplift tree chose
     expected_kept: float | None = None  # among those
     ranking: Note | None = None  # why the uplift tree ranks the list, or does not
+    retested: int = 0  # the targets of the random test that goes on after an offer seemed to do harm
+    is_delivered: bool = False  # as recorded afterwards
+    withdrawn: int = 0  # the targets who joined the do-not-contact list after it was frozen
+
+    @property
+    def is_used(self) -> bool:
+        return bool(self.contacted or self.is_delivered)
 
     @property
     def has_offers(self) -> bool:
@@ -83,18 +90,15 @@ class Campaign:
 
 def read_campaign(db: Database, month: str) -> Campaign | None:
     rows = db.local.rows("campaign/totals.stored", month=month)
-    return (
-        parsed(Campaign, json.loads(rows[0]["summary"]) | {"contacted": rows[0]["contacted"]})
-        if rows
-        else None
-    )
+    return parsed(Campaign, json.loads(rows[0].pop("summary")) | rows[0]) if rows else None
 
 
 def forget_other_file(db: Database, snapshot: Snapshot) -> None:
     """An undated file that has been replaced is about another time, and gets a draw of its own."""
     stored = db.local.records("campaigns", month=snapshot.name)
     if snapshot.month is None and stored and stored[0]["fingerprint"] != snapshot.fingerprint:
-        db.local.store_records("draws", {"month": snapshot.name}, [])
+        for table in ("draws", "delivered_lists"):
+            db.local.store_records(table, {"month": snapshot.name}, [])
 
 
 def record_campaign(db: Database, campaign: Campaign, snapshot: Snapshot) -> None:
@@ -105,6 +109,6 @@ def record_campaign(db: Database, campaign: Campaign, snapshot: Snapshot) -> Non
 def record_delivery(db: Database, month: str) -> None:
     """Note that the month's list has reached those who call. A month without targets has nothing to note."""
     campaign = read_campaign(db, month)
-    if campaign and campaign.targets and not db.local.records("delivered_lists", month=month):
+    if campaign and campaign.targets and not campaign.is_delivered:
         now = datetime.now(UTC).replace(tzinfo=None)
         db.local.store_records("delivered_lists", {"month": month}, [{"delivered_at": now}])

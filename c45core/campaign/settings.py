@@ -46,8 +46,11 @@ class CampaignSettings(Section):
     value_column: str | None = setting(
         None, "A column with each subscriber's value. Set it to rank by expected profit."
     )
-    value_months: float = setting(
-        1, "Multiplies the value: 12 turns a monthly fee into a year's revenue.", gt=0
+    value_months: float | None = setting(
+        None,
+        "For how many months a kept subscriber's value counts: 12 turns a monthly fee into a year's revenue. "
+        "Unset: the value counts once, and campaigns get no net return.",
+        gt=0,
     )
     offer_cost: float = setting(0, "What an accepted offer costs.", ge=0)
     contact_cost: float = setting(0, "What a contact costs, whatever the answer.", ge=0)
@@ -121,6 +124,10 @@ class CampaignSettings(Section):
         return fmean(self.offer_costs.values())
 
     @property
+    def value_factor(self) -> float:
+        return self.value_months or 1
+
+    @property
     def ranking_worth(self) -> Worth | None:
         """What a ranking by profit goes by."""
         if self.value_column is None or self.acceptance_rate is None:
@@ -131,11 +138,11 @@ class CampaignSettings(Section):
     def subscriber_worth(self) -> Worth | None:
         """What the list may weigh costs against."""
         name = self.value_column
-        return None if name is None else Worth(name, self.value_months, "The campaign's value_column")
+        return None if name is None else Worth(name, self.value_factor, "The campaign's value_column")
 
     def worth(self, contract: Contract) -> Worth | None:
         """What revenue is counted in."""
-        return Worth(contract.value, self.value_months) if contract.value else self.subscriber_worth
+        return Worth(contract.value, self.value_factor) if contract.value else self.subscriber_worth
 
     def votes_needed(self, voters: int) -> int:
         if self.min_votes == "all":

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import groupby, islice
 from operator import itemgetter
 
+from c45core.campaign.frozen import keep_frozen
 from c45core.campaign.lanes import keep_selection
 from c45core.campaign.list_files import included_names
 from c45core.campaign.notes import list_notes
@@ -38,16 +39,13 @@ def select_targets(
             "Run the current extract."
         )
     snapshot = get_snapshot(db, ranked.month)
-    if (stored := read_campaign(db, ranked.month)) and stored.contacted:
-        kept = (
-            f"Contacts are recorded for {ranked.month}, so its list and control group are kept as they were."
-        )
-        return replace(stored, notes=(*stored.notes, kept))
+    forget_other_file(db, snapshot)
+    if (stored := read_campaign(db, ranked.month)) and stored.is_used:
+        return keep_frozen(db, stored, snapshot, settings, contract)
     min_votes = settings.votes_needed(len(ranked.models))
     include = included_names(settings, snapshot, contract)
 
     key = {"month": ranked.month}
-    forget_other_file(db, snapshot)
     with db.temporary(SELECTION, REASONS):
         with (
             stage(0.35),
@@ -73,7 +71,7 @@ def select_targets(
             subscribers=ballot.subscribers,
             excluded_leavers=ballot.leavers,
             excluded_do_not_contact=ballot.do_not_contact,
-            excluded_cooling_off=ballot.cooling_off + ballot.open_control,
+            excluded_cooling_off=ballot.cooling_off + ballot.awaiting_outcome,
             budget=ballot.budget,
             targets=totals["targets"],
             control=totals["control"],
@@ -95,11 +93,12 @@ def select_targets(
             is_capped=totals["targets"] < totals["uncapped"]
             or bool(settings.max_cost and not totals["targets"]),
             explored=totals["explored"],
+            retested=totals["retested"],
             advised=totals["advised"],
             expected_kept=totals["expected_kept"],
             ranking=ranking.reason,
         )
-        notes = (*list_notes(db, campaign, snapshot, settings, ballot), *ranking.notes)
+        notes = (*list_notes(db, campaign, snapshot, settings, ballot, horizon), *ranking.notes)
         campaign = replace(campaign, notes=notes)
         with db.local.transaction():
             tables = {"selection": SELECTION, "reasons": REASONS, "table": ranked.scores}

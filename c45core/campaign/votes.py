@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from c45core.campaign.budgets import group_sizes
 from c45core.campaign.settings import CampaignSettings, budget_of
+from c45core.data.contacts import delivered_only
 from c45core.data.contract import Contract, source_of
-from c45core.data.id_lists import read_ids
+from c45core.data.do_not_contact import read_do_not_contact
 from c45core.data.named_columns import as_text, stored_name
 from c45core.data.snapshots import Snapshot, get_snapshot, snapshot_view
 from c45core.engine.database import Database
-from c45core.errors import InputError
 from c45core.outcomes.months import is_known, outcomes_by_month
 from c45core.reading.months import add_months
 from c45core.scores.ledger import list_scorings
@@ -36,7 +36,7 @@ class Ballot:
     stayers: int  # known to have stayed
     do_not_contact: int
     cooling_off: int
-    open_control: int  # in an earlier control group whose outcome is still open
+    awaiting_outcome: int  # a target or control of an earlier list whose outcome is not due yet
     ineligible: int
     open_subscribers: int  # the eligible of whom it is not known yet whether they leave
     open_leavers: float  # expected among them
@@ -72,6 +72,7 @@ def vote(
     """Keep the tables CANDIDATES and VOTES for the length of the block."""
     snapshot = get_snapshot(db, ranked.month)
     value = settings.ranking_worth and settings.ranking_worth.column(snapshot, contract)
+    cooling_months = previous_months(snapshot, settings.cooling_off_months)
     is_late = is_too_late(db, ranked.month)
     household, group = (
         name and stored_name(name, snapshot, setting)
@@ -84,12 +85,7 @@ def vote(
         if named := [*dict.fromkeys(filter(None, (household, group)))]:
             snapshot_view(db, MEMBERS, [snapshot], as_text(contract, named), named)
         if settings.do_not_contact is not None:
-            if not snapshot.has_ids:
-                raise InputError(
-                    f"{snapshot.source} has no id column, so the do-not-contact list cannot be matched "
-                    "to it. Name the column with --id."
-                )
-            read_ids(db, DO_NOT_CONTACT, settings.do_not_contact, contract)
+            read_do_not_contact(db, DO_NOT_CONTACT, settings.do_not_contact, snapshot, contract)
         db.keep(
             CANDIDATES,
             "campaign/candidates",
@@ -104,7 +100,8 @@ def vote(
             household=household and source_of(household),
             group=group and source_of(group),
             do_not_contact=DO_NOT_CONTACT if settings.do_not_contact else None,
-            cooling_months=previous_months(snapshot, settings.cooling_off_months),
+            cooling_months=cooling_months,
+            delivered_months=[one for one in delivered_only(db) if one in cooling_months],
             open_months=previous_months(snapshot, horizon - 1),
         )
         rows = db.rows("campaign/totals.candidates", candidates=CANDIDATES, by_profit=value)

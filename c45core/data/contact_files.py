@@ -1,12 +1,13 @@
 """Reading a file of contacts: who was reached, with which offer, whether they took it, and its cost."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from c45core.data.contract import Contract
 from c45core.data.id_lists import id_column, keep_ids, list_parts
+from c45core.data.month_columns import month_columns, months_of
 from c45core.engine.database import Database
-from c45core.errors import QuotingError
+from c45core.errors import InputError, QuotingError
 from c45core.reading.cells import FORMULA
 from c45core.reading.labels import FAMILIAR, label_key
 from c45core.reading.names import find_name, require_name
@@ -39,15 +40,29 @@ class ContactColumns:
 
 
 def read_contacts(
-    db: Database, table: str, source: Source, contract: Contract, columns: ContactColumns
+    db: Database,
+    table: str,
+    source: Source,
+    contract: Contract,
+    columns: ContactColumns,
+    month: str | None = None,
 ) -> list[str]:
-    """Keep as `table` each `id` with its `offer`, `accepted` and `cost`. Return what the user should know."""
+    """Keep as `table` each `id` with its `offer`, `accepted` and `cost`. Return what the user should know.
+
+    `month` is that of the list for which the contacts are about to be recorded.
+    """
     notes: list[str] = []
     with list_parts(db, source, contract) as parts, db.temporary(CELLS, ROWS):
-        keep_ids(db, table, parts, contract, title_of(source))
+        if not keep_ids(db, table, parts, contract, title_of(source)):
+            raise InputError(
+                f"{title_of(source)} holds no ids, so nothing was recorded or replaced. Export it again."
+            )
+        _check_months(db, table, parts, contract, title_of(source), month)
         for place, part in enumerate(parts):
-            found = _find_columns(part, columns.named)
             identifier = id_column(part, contract)
+            found = {
+                role: name for role, name in _find_columns(part, columns.named).items() if name != identifier
+            }
             db.keep(
                 CELLS,
                 "data/contact_rows.cells",
@@ -74,6 +89,34 @@ def read_contacts(
                 )
         db.keep(table, "data/contact_rows.merged", ids=table, rows=ROWS)
     return notes
+
+
+def _check_months(
+    db: Database, ids: str, parts: Sequence[Part], contract: Contract, title: str, month: str | None
+) -> None:
+    """Refuse rows of several months, and the contacts of another month's list."""
+    dated = [
+        (part, found) for part, found in zip(parts, month_columns(db, parts, contract), strict=True) if found
+    ]
+    months = {one for part, found in dated for one in months_of(db, part, found, contract, None)}
+    if not months:
+        return
+    column = f"{title}: the column '{','.join(dated[0][1])}'"
+    if len(months) > 1:
+        raise InputError(
+            f"{column} names {len(months)} months, but a file of contacts counts for one list. Save a file "
+            "for each month or, if all belong to this one, remove that column."
+        )
+    (named,) = months
+    # The column may as well give the month of the calls, which follows that of the list. The ids tell which.
+    there, here = (
+        db.row("data/contacts.listed", ids=ids, month=one)["ids"] for one in (named, month or named)
+    )
+    if there > here:
+        raise InputError(
+            f"{column} says {named}, and the ids match the list of {named} better than that of {month}. "
+            f"Correct --month or, if these are the contacts of {month}, remove that column."
+        )
 
 
 def _find_columns(part: Part, named: Mapping[str, str | None]) -> dict[str, str]:

@@ -44,7 +44,7 @@ def record_contacts(db: Database, month: str, ids_table: str) -> ContactSummary:
             "kept their leading zeros."
         )
     db.store("contacts", {"month": month}, "data/contacts.known", **context)
-    before, stand_ins = counts.pop("recorded_before"), counts.pop("count_control") - counts["control"]
+    before, controls = counts.pop("recorded_before"), counts.pop("count_control")
 
     notes = []
     if before:
@@ -54,19 +54,30 @@ def record_contacts(db: Database, month: str, ids_table: str) -> ContactSummary:
     if counts["control"]:
         notes.append(
             f"{counts['control']:,} of the control group were contacted, "
-            "so the campaign's effect will look smaller than it is."
+            "so the campaign's effect, and the risk of those on the list, may look smaller than they are."
         )
     if counts["other_offer"]:
         notes.append(
             f"{counts['other_offer']:,} targets got another offer than the list's. Effects go by the list's "
             "offer, so the offers will look more alike than they are."
         )
-    if counts["contacted"] and not stand_ins:
+    if not controls:
         notes.append(
-            f"{month} has no uncontacted control group to stand for the contacted. "
-            "Training will see few subscribers as risky as they were."
+            f"{month} has no uncontacted control group to stand for the contacted, "
+            "so the next model may underrate the risk of subscribers like them. "
+            "To prevent that, keep `campaign.control_share` above 0."
+        )
+    elif counts["unlisted"]:
+        notes.append(
+            f"{counts['unlisted']:,} of the contacted were not on the list of {month}. No control group "
+            "stands for them, so training and the metrics leave them out."
         )
     return ContactSummary(month, **counts, notes=tuple(notes))
+
+
+def delivered_only(db: Database) -> list[str]:
+    """Return the months whose list was delivered, but whose contacts are not on record."""
+    return [row["month"] for row in db.local.rows("data/contacts.delivered_only")]
 
 
 def view_contact_weights(db: Database, view: str) -> None:

@@ -6,6 +6,7 @@ from c45core.campaign.effect import VERDICTS
 from c45core.campaign.record import Campaign
 from c45core.campaign.returns import Return, Returns, Span
 from c45core.data.contract import MIN_SHARING
+from c45core.wording import say
 from flows.display.describe import counted, figure
 from flows.display.summary import Summary, Table
 
@@ -40,14 +41,19 @@ def returns_summary(returns: Returns, months: list[str]) -> Summary:
         shown[f"{counted(returns.pooled.effect.months, 'month')} pooled"] = returns.pooled
     summary = Summary([("Campaign", str(one.effect)) for one in shown.values()])
     summary.facts += [
-        ("Return", f"{name}: {_money(one)}") for name, one in shown.items() if one.revenue or one.cost
+        ("Return", f"{name}: {_money(one, returns.value_months)}")
+        for name, one in shown.items()
+        if one.revenue or one.cost
     ]
+    if returns.pooled.revenue and returns.value_months is None:
+        summary.advice.append(say("en", "value_unstated"))
     if returns.offers:
         summary.tables.append(offers_table(returns))
     summary.data = {
         "effects": [asdict(one.effect) for one in shown.values()],
         "returns": [asdict(one) for one in shown.values()],
         "offer_returns": [{"offer": offer or None} | asdict(one) for offer, one in returns.offers.items()],
+        "value_months": returns.value_months,
     }
     return summary
 
@@ -69,9 +75,11 @@ def offers_table(returns: Returns) -> Table:
     return Table("Each offer against its own controls, over all months", headers, rows, ("offer", "verdict"))
 
 
-def _money(one: Return) -> str:
+def _money(one: Return, value_months: float | None) -> str:
+    months = value_months or 1
+    period = "one month" if months == 1 else f"{months:g} months"
     parts = [f"{_span(one.kept)} kept"]
-    parts += [f"worth {_span(one.revenue)}"] if one.revenue else []
+    parts += [f"worth {_span(one.revenue)} over {period}"] if one.revenue else []
     parts += [f"cost {'about ' * one.cost.is_assumed}{one.cost.amount:,.0f}"] if one.cost else []
     return "; ".join(parts + ([f"net {_span(one.net)}"] if one.net else []))
 

@@ -23,7 +23,7 @@ with subscribers as (
 {% endfor %}
 {% if value %}
         -- An unknown value counts as nothing: no budget is spent on a guess.
-        coalesce(ranked.{{ value.source }}, 0) * {{ settings.value_months | float | literal }} as value,
+        coalesce(ranked.{{ value.source }}, 0) * {{ settings.value_factor | float | literal }} as value,
         ranked.{{ value.source }} is null as lacks_value
 {% else %}
         cast(null as double) as value,
@@ -53,10 +53,16 @@ objections as (
     union all
     select subscriber_id, 4 from contacts where month in ({{ cooling_months | map("literal") | join(", ") }})
 {% endif %}
+{% if delivered_months %}
+    union all
+    select subscriber_id, 4 from selections
+    where not is_control and month in ({{ delivered_months | map("literal") | join(", ") }})
+{% endif %}
 {% if open_months %}
     union all
+    -- Both groups wait, reached or not. Otherwise a later list's calls would count as the earlier list's effect.
     select subscriber_id, 5 from selections
-    where is_control and month in ({{ open_months | map("literal") | join(", ") }})
+    where month in ({{ open_months | map("literal") | join(", ") }})
 {% endif %}
 ),
 

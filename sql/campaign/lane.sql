@@ -3,10 +3,12 @@
 -- In each group the selection goes down the order until the targets fill the budget.
 {% from "campaign/macros.sql" import by_key, is_drawn %}
 {% set unit = "candidates.unit" if has_households else "candidates.subscriber_id" %}
+{% set by_merit = "merit desc, subscriber_id" if by_profit else "is_unanimous desc, merit desc, subscriber_id" %}
 {% set order = {
     "explored": "md5(concat(%s, unit))" % ("explore" ~ salt) | literal,
     "advised": "gain desc, merit desc, subscriber_id",
-    "ranked": "merit desc, subscriber_id" if by_profit else "is_unanimous desc, merit desc, subscriber_id",
+    "retested": by_merit,
+    "ranked": by_merit,
 }[lane] %}
 {% set is_learner = is_drawn("learn" ~ salt, unit, random_share) %}
 with voted as (
@@ -36,6 +38,8 @@ with voted as (
 {% endif %}
 {% if lane == "advised" %}
         and advice.gain > 0 and (advice.is_at_harm or not {{ is_learner }})
+{% elif lane == "retested" %}
+        and {{ is_learner }} {{ "and candidates.merit > 0" if by_profit }}
 {% elif advice %}
         and not coalesce(advice.is_at_harm, false)
 {% endif %}

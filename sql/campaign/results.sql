@@ -1,3 +1,5 @@
+{% from "data/contacts.sql" import delivered_only, used_months %}
+
 {# The groups are compared as drawn, reached or not: whoever could be reached is no random group.
    For the same reason, those who left within the gap or for an excluded reason count as leavers here. #}
 {% macro fates() %}
@@ -33,7 +35,7 @@ select
     coalesce(fsum(loss) filter (where {{ among }}), 0) as {{ side }}_loss,
     coalesce(fsum(loss * loss) filter (where {{ among }}), 0) as {{ side }}_squares,
     {% endfor %}
-    month in (select month from contacts) as has_contacts
+    month in ({{ used_months() }}) as is_used
 from fates
 group by all
 order by month, offer
@@ -41,6 +43,7 @@ order by month, offer
 
 {% macro contacted() %}
 -- One row for each month, offer of the list, and offer made: what became of the targets who were reached.
+-- Of a delivered list with no recorded contacts, every target is assumed to have been reached.
 select
     selections.month,
     coalesce(selections.offer, '') as offer,
@@ -51,10 +54,11 @@ select
     coalesce(fsum(cost), 0) as cost,
     count(*) filter (where cost is null) as unpriced,
     count(*) filter (where cost is null and accepted) as unpriced_accepted,
-    count(*) filter (where cost is null and accepted is null) as unpriced_unanswered
+    count(*) filter (where cost is null and accepted is null) as unpriced_unanswered,
+    bool_or(contacts.subscriber_id is null) as is_assumed
 from selections
-inner join contacts on selections.month = contacts.month and selections.subscriber_id = contacts.subscriber_id
-where not is_control
+left join contacts on selections.month = contacts.month and selections.subscriber_id = contacts.subscriber_id
+where not is_control and (contacts.subscriber_id is not null or selections.month in ({{ delivered_only() }}))
 group by all
 order by all
 {% endmacro %}

@@ -1,7 +1,7 @@
 -- One row for each selected subscriber, in the order of calling: the lanes in turn.
 -- A ceiling on the cost shortens all lanes and groups alike.
 {% from "campaign/macros.sql" import by_key %}
-{% set order = "lane <> 'advised', lane <> 'ranked', position" %}
+{% set order = "lane <> 'advised', lane <> 'ranked', lane, position" %}
 with priced as (
     select
         *,

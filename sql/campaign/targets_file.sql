@@ -32,4 +32,5 @@ from selections
 left join ({{ extract }}) as included on selections.subscriber_id = included.id
 {% endif %}
 where selections.month = {{ campaign.month | literal }} and is_control = {{ is_control | literal }}
+    {{ "and is_withdrawn is null" if campaign.withdrawn }}
 order by position

@@ -9,7 +9,7 @@ select
     count(*) filter (where exclusion = 2) as stayers,
     count(*) filter (where exclusion = 3) as do_not_contact,
     count(*) filter (where exclusion = 4) as cooling_off,
-    count(*) filter (where exclusion = 5) as open_control,
+    count(*) filter (where exclusion = 5) as awaiting_outcome,
     count(*) filter (where exclusion = 6) as ineligible,
     count(*) filter (where exclusion = 7) as second_lines,
     count(*) filter (where exclusion not in (1, 2, 6)) as open_subscribers,
@@ -30,6 +30,7 @@ select
     round(sum(expected_effect) filter (where not is_control), 2) as expected_kept,
     count(*) filter (where lane = 'advised' and not is_control) as advised,
     count(*) filter (where lane = 'explored' and not is_control) as explored,
+    count(*) filter (where lane = 'retested' and not is_control) as retested,
     coalesce(max(uncapped), 0) as uncapped
 from {{ selection | identifier }}
 {% endmacro %}
@@ -64,8 +65,12 @@ order by in_all desc, attribute, targets desc, way
 {% endmacro %}
 
 {% macro stored(month) %}
--- One row if the month has a list: its summary, and how many contacts are recorded for it.
-select summary, (select count(*) from contacts where month = {{ month | literal }}) as contacted
+-- One row if the month has a list: its summary, and what has happened to it since.
+select
+    summary,
+    (select count(*) from contacts where month = {{ month | literal }}) as contacted,
+    month in (select month from delivered_lists) as is_delivered,
+    (select count(is_withdrawn) from selections where month = {{ month | literal }}) as withdrawn
 from campaigns
 where month = {{ month | literal }}
 {% endmacro %}
@@ -94,4 +99,14 @@ from {{ table | identifier }}
 {% macro groups(select, source) %}
 -- One row for each value of the column that budgets go by.
 select distinct coalesce({{ source }}, '') as budget_group from ({{ select }}) order by all limit 1001
+{% endmacro %}
+
+{% macro withdraw(month, ids) %}
+-- Marks the month's targets who are among the ids.
+update selections set is_withdrawn = true
+where
+    month = {{ month | literal }}
+    and not is_control
+    and is_withdrawn is null
+    and subscriber_id in (select id from {{ ids | identifier }})
 {% endmacro %}

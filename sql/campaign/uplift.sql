@@ -1,4 +1,5 @@
 {% from "campaign/results.sql" import fates %}
+{% from "data/contacts.sql" import used_months %}
 
 {% macro drawn(offers, months) %}
 -- One row for each subscriber of these months' lists whose offer was dealt at random, as drawn.
@@ -8,14 +9,15 @@ select
     case when not is_control then offer end as offer,
     churned::integer as churned,
     1 / if(is_control, control_chance, (1 - control_chance) * offer_chance) as weight,
-    churn_probability as risk
+    churn_probability as risk,
+    lane = 'retested' as is_retested
 from ({{ fates() }})
 where
     lane <> 'advised'
     and control_chance > 0
     and offer in ({{ offers | map("literal") | join(", ") or "null" }})
     and month in ({{ months | map("literal") | join(", ") or "null" }})
-    and month in (select month from contacts)
+    and month in ({{ used_months() }})
 {% endmacro %}
 
 {% macro months(drawn) %}
@@ -31,7 +33,8 @@ order by snapshot
 {% from "campaign/macros.sql" import by_key %}
 {% if drawn %}
 select
-    drawn.*,
+    -- A retest deals other offers among other subscribers, so it is a draw with controls of its own.
+    drawn.* exclude (is_retested) replace (drawn.snapshot || if(is_retested, ' retest', '') as snapshot),
     {{ "units.unit" if units else "drawn.id" }} as unit,
     {% for source in sources %}
     subscribers.{{ source }},

@@ -1,3 +1,22 @@
+{% macro used_months() %}
+-- One row for each month whose list counts as used: it was delivered, or contacts are recorded.
+select month from contacts
+union
+select month from delivered_lists
+{% endmacro %}
+
+{% macro delivered_only() %}
+-- One row for each month whose list was delivered, and has no recorded contacts.
+select month from delivered_lists where month not in (select month from contacts) order by month
+{% endmacro %}
+
+{% macro listed(ids, month) %}
+-- One row: how many of the ids are targets of a month.
+select count(*) as ids
+from selections
+where month = {{ month | literal }} and not is_control and subscriber_id in (select id from {{ ids | identifier }})
+{% endmacro %}
+
 {% macro counts(month, ids, snapshot) %}
 -- One row: how a file of contacted ids divides among a month's subscribers and its list.
 select
@@ -25,7 +44,7 @@ where id in (select id from {{ snapshot | identifier }})
 {% endmacro %}
 
 {% macro digests(weights, months) %}
--- One row for each of the months that has recorded contacts, with a digest of its weights.
+-- One row for each of the months that has weights, with a digest of them.
 select
     month,
     count(*) as count_rows,

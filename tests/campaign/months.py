@@ -48,6 +48,6 @@ class Operator:
         path, store = self.store.folder / "calls.csv", self.store
         path.write_text(calls if isinstance(calls, str) else calls.to_csv(index=False), encoding="utf-8")
         notes = read_contacts(
-            store.db, "called", path, store.contract, ContactColumns(named, self.settings.offers)
+            store.db, "called", path, store.contract, ContactColumns(named, self.settings.offers), month
         )
         return notes, record_contacts(store.db, month, "called")

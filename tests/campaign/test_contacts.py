@@ -1,15 +1,23 @@
 """What recorded contacts settle: the list, the weights and the effect."""
 
-import math
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
 
 from c45core.campaign.effect import campaign_effects
-from c45core.campaign.record import read_campaign
-from c45core.data.contacts import contacts_fingerprint
+from c45core.campaign.record import read_campaign, record_delivery
+from c45core.campaign.returns import campaign_returns
+from c45core.campaign.settings import CampaignSettings
+from c45core.campaign.targets import select_targets
+from c45core.data.contact_files import ContactColumns, read_contacts
+from c45core.data.contacts import contacts_fingerprint, record_contacts
 from c45core.errors import InputError
+from c45core.scores.issue import issue_scores
+from c45core.scores.ranked_month import ranked_month
 from tests.campaign.desk import FEBRUARY, JANUARY
+from tests.campaign.months import Operator, people
+from tests.stored_months import unlabelled
 
 
 def test_a_list_is_replaced_until_contacts_are_recorded(desk):
@@ -25,24 +33,77 @@ def test_a_list_is_replaced_until_contacts_are_recorded(desk):
     assert (campaign.model_version, campaign.contacted) == ("2", 20)
 
 
-def test_the_control_group_takes_the_weight_of_the_contacted_near_it(desk):
+def test_a_delivered_list_is_frozen_rests_and_is_judged_without_any_contacts(desk):
+    scored = desk.load(JANUARY)
+    _, targets, control = desk.select(scored, size=90)
+    record_delivery(desk.db, JANUARY)
+    campaign, again, _ = desk.select(replace(scored, model_version="2"), size=20)
+    assert again.equals(targets) and campaign.is_used and "were delivered" in campaign.notes[-1]
+    assert desk.weights().sum() == pytest.approx(90 + len(control))
+
+    desk.leave(JANUARY, control.index[:4])
+    campaign, later, _ = desk.select(desk.load(FEBRUARY))
+    assert not set(later.index) & set(targets.index) and not campaign.notes
+    assert campaign_effects(desk.db).pooled.control_churn == pytest.approx(4 / len(control))
+    cost = campaign_returns(desk.db, CampaignSettings(contact_cost=2), desk.contract).pooled.cost
+    assert (cost.amount, cost.is_assumed) == (180, True)
+
+
+def test_a_frozen_list_gives_way_to_the_do_not_contact_list(desk):
+    scored = desk.load(JANUARY)
+    _, targets, control = desk.select(scored)
+    record_delivery(desk.db, JANUARY)
+    weights = desk.weights().to_dict()
+    (path := desk.folder / "stop.csv").write_text(f"user\n{targets.index[3]}\n{control.index[0]}\n")
+    for _ in range(2):
+        campaign, again, _ = desk.select(scored, do_not_contact=path)
+        assert list(again.index) == list(targets.index.delete(3)) and campaign.withdrawn == 1
+    assert desk.weights().to_dict() == weights
+
+
+@pytest.mark.slow
+def test_another_undated_file_is_not_bound_by_the_delivery_of_the_last(store):
+    operator = Operator(store, count=600)
+
+    def listed(size):
+        scoring = issue_scores(store.db, operator.model, "1", "current", store.contract)
+        with ranked_month(store.db, scoring, store.contract) as ranked:
+            return select_targets(store.db, ranked, CampaignSettings(size=size), store.contract).targets
+
+    store.load("current", unlabelled(people(2, 600)))
+    assert listed(100) == 100
+    unweighted = contacts_fingerprint(store.db, ["current"])
+    record_delivery(store.db, "current")
+    assert listed(50) == 100 and contacts_fingerprint(store.db, ["current"]) != unweighted
+    store.load("current", unlabelled(people(3, 600)), replace=True)
+    assert contacts_fingerprint(store.db, ["current"]) == unweighted
+    assert listed(50) == 50 and not read_campaign(store.db, "current").is_used
+
+
+def test_the_control_group_takes_the_weight_of_all_targets_whoever_was_reached(desk):
     _, targets, control = desk.select(desk.load(JANUARY), size=90)
     unrecorded = contacts_fingerprint(desk.db, [JANUARY])
-    assert desk.weights().empty
+    assert desk.weights().empty and unrecorded == "4f53cda18c2baa0c"  # as in the models of earlier releases
 
     summary = desk.contact(JANUARY, [*targets.index[:45], desk.riskiest[-1], "stranger"])
     assert (summary.contacted, summary.targets, summary.unlisted, summary.unknown) == (46, 45, 1, 1)
     weights = desk.weights()
-    assert set(weights.index[weights == 0]) == {*targets.index[:45], desk.riskiest[-1]}
+    assert set(weights.index[weights == 0]) == {*targets.index, desk.riskiest[-1]}
     stand_ins = weights[weights > 0]
-    assert set(stand_ins.index) == set(control.index[: math.ceil(len(control) / 2)])
-    assert (stand_ins - 1).sum() == pytest.approx(45) and stand_ins.max() < 2 + 90 / len(control)
+    assert set(stand_ins.index) == set(control.index)
+    assert (stand_ins - 1).sum() == pytest.approx(90) and stand_ins.max() < 2 + 90 / len(control)
     assert contacts_fingerprint(desk.db, [JANUARY]) != unrecorded == contacts_fingerprint(desk.db, [FEBRUARY])
 
     summary = desk.contact(JANUARY, [*targets.index, control.index[0]])
     assert "replaces the 46 contacts" in summary.notes[0]
     assert "1 of the control group were contacted" in summary.notes[1]
-    assert desk.weights().sum() == pytest.approx(90 + len(control))
+    assert desk.weights().to_dict() == weights.drop(desk.riskiest[-1]).to_dict()
+
+
+def test_a_list_without_controls_counts_as_it_turned_out(desk):
+    _, targets, _ = desk.select(desk.load(JANUARY), control_share=0)
+    desk.contact(JANUARY, targets.index[:50])
+    assert desk.weights().empty
 
 
 def test_contacts_that_cannot_be_matched_are_refused_and_change_nothing(desk):
@@ -72,3 +133,25 @@ def test_effects_compare_the_groups_as_drawn_and_pass_over_unused_lists(desk):
     )
     assert effect.verdict == "too_small"
     assert effects.pooled == replace(effect, month=None)
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("user,offer,accepted\n", "holds no ids"),
+        ("user,accepted\n,yes\n", "holds no ids"),
+        ("user,month\n{january},2026-01\n{february},2026-02\n", "'month' names 2 months"),
+        ("user,Period\n{january},202601\n{february},202602\n", "'Period' names 2 months"),
+        ("user,month\n{february},2026-02\n", "match the list of 2026-02 better"),
+        ("user,month\n{january},2026-02\n", None),  # the month of the call
+    ],
+)
+def test_a_file_must_hold_the_contacts_of_one_list(desk, text, fault):
+    january = desk.select(desk.load(JANUARY))[1].index
+    desk.contact(JANUARY, january)
+    february = desk.select(desk.load(FEBRUARY))[1].index
+    (path := desk.folder / "calls.csv").write_text(text.format(january=january[0], february=february[0]))
+    with pytest.raises(InputError, match=f"calls.csv.*{fault}") if fault else nullcontext():
+        read_contacts(desk.db, "called", path, desk.contract, ContactColumns(), JANUARY)
+        record_contacts(desk.db, JANUARY, "called")
+    assert read_campaign(desk.db, JANUARY).contacted == (100 if fault else 1)

@@ -4,14 +4,21 @@ from dataclasses import replace
 
 import pytest
 
-from tests.campaign.desk import FEBRUARY, JANUARY, PROFIT
+from tests.campaign.desk import APRIL, FEBRUARY, JANUARY, PROFIT
 
 
-def test_a_control_group_is_left_alone_until_its_outcome_is_due(desk):
-    _, _, control = desk.select(desk.load(JANUARY))
-    campaign, targets, _ = desk.select(desk.load(FEBRUARY), horizon=2)
-    assert not set(control.index) & set(targets.index)
-    assert f"No contacts are recorded for {JANUARY}" in campaign.notes[0]
+@pytest.mark.parametrize(("reached", "cooling_off_months"), [(0, 2), (50, 2), (100, 0)])
+def test_both_groups_are_left_alone_until_their_outcome_is_due(desk, reached, cooling_off_months):
+    settings = {"horizon": 3, "cooling_off_months": cooling_off_months}
+    _, targets, control = desk.select(desk.load(JANUARY), **settings)
+    drawn = {*targets.index, *control.index}
+    if reached:
+        desk.contact(JANUARY, targets.index[:reached])
+    february, later, _ = desk.select(desk.load(FEBRUARY), **settings)
+    assert not drawn & set(later.index) and february.excluded_cooling_off == len(drawn)
+    assert any(f"No contacts are recorded for {JANUARY}" in note for note in february.notes) == (not reached)
+    assert not drawn & set(desk.select(desk.load("2026-03"), **settings)[1].index)
+    assert len(drawn & set(desk.select(desk.load(APRIL), **settings)[1].index)) > 90
 
 
 def test_the_control_group_is_seeded_and_as_risky_as_the_targets(desk):

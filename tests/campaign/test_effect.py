@@ -1,10 +1,14 @@
+from dataclasses import asdict
+
 import numpy as np
 import pytest
 
 from c45core.campaign.effect import Arms, compare_arms
+from c45core.campaign.returns import saved_per_target
 
 
-def test_one_month_has_newcombes_interval():
+def test_the_interval_is_newcombes_at_the_critical_value(monkeypatch):
+    monkeypatch.setattr("c45core.campaign.effect.critical_value", lambda *_: 1.959964)  # that of his example
     effect = compare_arms([Arms(targets=80, target_leavers=48, control=70, control_leavers=56)], "2026-01")
     assert (effect.reduction, effect.low, effect.high) == pytest.approx((0.2, 0.0524, 0.3339), abs=5e-5)
     assert str(effect) == (
@@ -34,18 +38,48 @@ def test_pooling_does_not_mistake_a_bad_month_for_an_effect():
     assert (effect.targets, effect.control, effect.months) == (1_400, 600, 2)
 
 
-def test_the_pooled_interval_covers_the_truth_95_times_in_100():
-    random = np.random.default_rng(0)
-    months = [(900, 100, 0.2), (400, 200, 0.4), (1_800, 60, 0.1)]
-    effects = [
-        compare_arms(
-            [
-                Arms(
-                    targets, random.binomial(targets, churn - 0.05), control, random.binomial(control, churn)
-                )
-                for targets, control, churn in months
-            ]
-        )
-        for _ in range(2_000)
+def month_of(random, targets, control, churn, effect=0.0):
+    """Half of the targets are reached, and the values are skewed as real fees are."""
+    reached = random.binomial(targets, 0.5)
+    left = random.binomial(reached, churn - 2 * effect) + random.binomial(targets - reached, churn)
+    lost, spared = (random.lognormal(3, 1, count) for count in (left, random.binomial(control, churn)))
+    return Arms(targets, left, control, len(spared), lost.sum(), lost @ lost, spared.sum(), spared @ spared)
+
+
+def looks(months):
+    """All that a year of reports shows: each month alone, and the months so far."""
+    return [[one] for one in months] + [months[:count] for count in range(2, len(months) + 1)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("targets", "control", "offers"), [(900, 100, 1), (3_000, 3_000, 1), (300, 33, 3)])
+def test_useless_offers_get_any_verdict_in_at_most_one_year_of_twenty(targets, control, offers):
+    random, false_years = np.random.default_rng(0), []
+    for _ in range(500):
+        churn = random.uniform(0.1, 0.3, 12)
+        by_offer = [[month_of(random, targets, control, rate) for rate in churn] for _ in range(offers)]
+        whole = [Arms.of([asdict(one) for one in month]) for month in zip(*by_offer, strict=True)]
+        effects = [compare_arms(seen) for seen in looks(whole)]
+        effects += [compare_arms(seen, comparisons=offers) for months in by_offer for seen in looks(months)]
+        false_years.append(any(one.verdict in ("fewer_left", "more_left") for one in effects))
+    assert np.mean(false_years) <= 0.05
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("effect", [0, 0.05])
+def test_the_intervals_hold_the_true_effect_and_revenue_at_every_look(effect):
+    random, revenue = np.random.default_rng(1), effect * np.exp(3.5)
+    years = [
+        [
+            month_of(random, *sizes, effect)
+            for sizes in [(900, 100, 0.2), (400, 200, 0.4), (1_800, 60, 0.1)] * 4
+        ]
+        for _ in range(500)
     ]
-    assert 0.935 < np.mean([effect.low <= 0.05 <= effect.high for effect in effects]) < 0.975
+    for estimate, truth in ((compare_arms, effect), (saved_per_target, revenue)):
+        held = [all(one.low <= truth <= one.high for one in map(estimate, looks(year))) for year in years]
+        assert np.mean(held) >= 0.95
+    assert np.mean([compare_arms(year).reduction for year in years]) == pytest.approx(effect, abs=0.002)
+    assert np.mean([saved_per_target(year).value for year in years]) == pytest.approx(revenue, abs=0.1)
+    shown = np.mean([compare_arms(year).verdict == "fewer_left" for year in years])
+    assert shown > 0.5 if effect else shown < 0.01

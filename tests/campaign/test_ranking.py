@@ -28,11 +28,41 @@ def load_spring(store, has_effects, count=9000):
 
 def test_a_trial_that_shows_nothing_leaves_the_list_as_it_was(store):
     operator = Operator(store)
-    plain = operator.list("2026-02")[1]
+    plain = operator.list("2026-02", offers=OFFERS)[1]
     load_spring(store, has_effects=False)
-    campaign, targets, _ = operator.list("2026-02")
+    campaign, targets, _ = operator.list("2026-02", offers=OFFERS)
     assert targets.equals(plain) and str(campaign.ranking).startswith("By risk")
     assert len(month_uplift(store.db, "2026-02").study.tree.shape.leaves) == 1
+
+
+@pytest.mark.parametrize("offers", [{}, {"pen": {}}])
+def test_a_trial_has_no_say_unless_its_offers_are_named(store, offers):
+    operator = Operator(store)
+    plain = operator.list("2026-02", offers=offers)[1]
+    load_spring(store, has_effects=True)
+    campaign, targets, _ = operator.list("2026-02", offers=offers)
+    assert targets.equals(plain) and "'spring' does not drive the list" in campaign.notes[-1]
+
+
+def test_a_random_test_goes_on_after_an_unlucky_month(store):
+    """The call does nothing, but in February a third of its targets leave by bad luck."""
+    operator, lists = Operator(store), []
+    for month in ("2026-02", "2026-03", "2026-04"):
+        settings = {"offers": {"call": {}}, "size": 600, "control_share": 0.3, "cooling_off_months": 0}
+        campaign, targets, _ = operator.list(month, **settings)
+        operator.call(month, targets[["id"]])
+        unlucky = targets.id[::3] if month == "2026-02" else []
+        leavers = {*people(int(month[-2:])).query("left == 1").id, *unlucky}
+        store.list_leavers(month, leavers, confirm=True)
+        lists.append(campaign)
+    february, march, april = lists
+    assert (february.targets, march.targets, march.retested) == (600, 120, 120) and march.control > 30
+    assert april.targets >= 120 and any("random test" in note for note in march.notes)
+    learnt = month_uplift(store.db, "2026-04").study.tree.overall["call"]
+    assert (
+        learnt.treated == 720
+        and learnt.fall > month_uplift(store.db, "2026-03").study.tree.overall["call"].fall
+    )
 
 
 @pytest.mark.parametrize("value", [None, "fee"])
@@ -42,8 +72,9 @@ def test_an_earned_tree_chooses_people_and_offers_and_a_share_stays_random(store
     settings = {"offers": OFFERS, "include": ["debt", "fee"], "value_column": value, "size": 300}
     campaign, targets, _ = operator.list("2026-02", **settings)
     assert (campaign.ranked_by, campaign.advised, len(targets)) == ("uplift", 240, 300)
-    assert str(campaign.ranking).startswith("By uplift") and set(targets.offer) == {"data"}
+    assert str(campaign.ranking).startswith("By uplift")
     advised, dealt = targets[:240], targets[240:]
+    assert set(advised.offer) == {"data"} and set(dealt.offer) == {"data", "gift"}
     assert advised.debt.min() >= 6 and advised.fee.max() < 50 and advised.expected_effect.min() > 0.15
     assert dealt.expected_effect.isna().all() and dealt.churn_probability.min() > 0.4
     if value:

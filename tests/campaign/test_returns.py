@@ -6,7 +6,10 @@ import pytest
 
 from c45core.campaign.effect import Arms, compare_arms
 from c45core.campaign.returns import campaign_returns
+from c45core.campaign.settings import CampaignSettings
 from c45core.errors import InputError
+from c45core.report.page import write_report
+from flows.display.campaigns import returns_summary
 from tests.campaign.months import Operator, people
 
 OFFERS = {"discount": {"cost": 20}, "data": {"cost": 5}, "pen": {"cost": 1}}
@@ -46,6 +49,31 @@ def test_each_offer_is_set_against_its_own_controls_and_the_money_adds_up(operat
     at_risk = 12 * march.churn_probability @ people(3).set_index("id").fee[march.id].to_numpy()
     expected = effect.reduction / effect.control_churn * at_risk - cost * len(march) / len(targets)
     assert returns.expected.value == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.slow
+def test_there_is_no_net_return_until_the_period_is_stated(operator, store):
+    targets = operator.list(FEBRUARY, contact_cost=2, size="15%", control_share=0.3)[1]
+    operator.call(FEBRUARY, targets[["id"]])
+    store.list_leavers(FEBRUARY, people(2).query("left == 1 and id not in @targets.id").id, confirm=True)
+    operator.list("2026-03")
+
+    def results(months):
+        settings = CampaignSettings(contact_cost=2, value_months=months)
+        write_report(
+            store.db, page := store.folder / "report.html", "2026-03", "en", store.contract, settings
+        )
+        returns = campaign_returns(store.db, settings, store.contract, "2026-03")
+        return returns, dict(returns_summary(returns, [FEBRUARY]).facts)["Return"], page.read_text("utf-8")
+
+    unstated, line, page = results(None)
+    assert unstated.pooled.net is None and unstated.expected is None
+    assert "net" not in line and "over one month" in line
+    assert "set campaign.value_months" in page and "Net return of the campaigns" not in page
+    stated, line, page = results(12)
+    assert stated.pooled.revenue.value == pytest.approx(12 * unstated.pooled.revenue.value)
+    assert stated.pooled.net.low > 0 and stated.expected
+    assert "over 12 months" in line and "counts for 12 months" in page
 
 
 def test_several_calls_add_up_in_any_spelling(operator, store):

@@ -1,9 +1,14 @@
 # The target list, the campaigns and their results.
-top_no_campaign: No campaign has both its contacts and its outcomes on record yet.
+top_no_campaign: No list that was used has its outcomes on record yet.
 top_net: 'Net return of the campaigns so far ({count}), with its 95% interval: {net}.'
 top_kept: 'Subscribers kept: {kept}.'
 top_worth: They are worth {revenue}, and the contacts cost {cost}.
 top_month: '{month} alone: {net}.'
+net_unproven: not proven yet
+value_months: A kept subscriber's value counts for {months} months.
+value_one_month: A kept subscriber's value counts for one month (campaign.value_months in churn.yml).
+value_unstated: Revenue counts each kept subscriber's value once, which for a monthly fee is one month. To get a net
+  return, set campaign.value_months in churn.yml to the number of months that the value should count for.
 top_expected: By the effect so far, it should return {value} net ({low} to {high}).
 
 now_empty_list: The target list is empty.
@@ -31,7 +36,7 @@ short_profit_and_votes: It holds only those with {votes} or more votes for whom 
   to pay.
 short_excluded: No more subscribers may be contacted.
 short_cost: The ceiling on its cost allows no more.
-short_uplift: It holds only those whom an offer is expected to help.
+short_uplift: It holds only those whom an offer is expected to help, and those in a random test of the offers.
 excluded_second_lines: '{count} further lines of a household are not listed.'
 expected_return: Expected net return
 by_measured_effect: by the effect measured so far
@@ -62,9 +67,10 @@ revenue_kept: Revenue kept
 cost: Cost
 net_return: Net return
 unnamed_offer: (no name)
-pay_note: Targets are set against controls as drawn. The small figures are 95% intervals.
+pay_note: Targets are set against controls as drawn. The small figures are 95% intervals, made wide enough to be
+  checked every month.
 pay_offers: Each offer has its own controls, so the offers need not add up to the whole.
-pay_assumed: '≈ marks a cost that assumes how many accepted: give the file of contacts a column named accepted.'
+pay_assumed: '≈ marks a cost that assumes how many were reached or accepted. Record the contacts, with a column named accepted.'
 pay_no_value: For revenue, set data.value in churn.yml.
 pay_no_cost: For costs, set campaign.contact_cost and the offers' costs in churn.yml.
 uplift_share: Of those drawn

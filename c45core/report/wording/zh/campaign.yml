@@ -1,9 +1,13 @@
 # The target list, the campaigns and their results.
-top_no_campaign: 尚无同时记录了联系名单和结果的活动。
+top_no_campaign: 已使用的名单尚无结果。
 top_net: 迄今 {count} 次活动的净回报及其 95% 区间：{net}。
 top_kept: 留住用户 {kept}。
 top_worth: 其价值为 {revenue}，联系成本为 {cost}。
 top_month: '{month}单月：{net}。'
+net_unproven: 尚未证实
+value_months: 每位留住用户的价值按 {months} 个月计算。
+value_one_month: 每位留住用户的价值按 1 个月计算（churn.yml 中的 campaign.value_months）。
+value_unstated: 收入只把每位留住用户的价值计算一次；若为月租，即一个月。要得到净回报，请在 churn.yml 中将 campaign.value_months 设为应计的月数。
 top_expected: 按迄今的效果，预计净回报 {value}（{low} 至 {high}）。
 
 now_empty_list: 维系名单为空。
@@ -28,7 +32,7 @@ short_votes: 名单只包含得票不少于 {votes} 票的用户。
 short_profit_and_votes: 名单只包含得票不少于 {votes} 票且预计收益为正的用户。
 short_excluded: 没有更多可联系的用户。
 short_cost: 成本上限不允许再增加。
-short_uplift: 名单只包含预计能被优惠留住的用户。
+short_uplift: 名单只包含预计能被优惠留住的用户，以及参加优惠随机试验的用户。
 excluded_second_lines: 同一家庭的其他 {count} 个号码未列入名单。
 expected_return: 预计净回报
 by_measured_effect: 按迄今测得的效果
@@ -57,9 +61,9 @@ revenue_kept: 留住的收入
 cost: 成本
 net_return: 净回报
 unnamed_offer: （未命名）
-pay_note: 目标组与对照组按抽取时的分组比较。小字为 95% 区间。
+pay_note: 目标组与对照组按抽取时的分组比较。小字为 95% 区间，已按每月查看一次的需要加宽。
 pay_offers: 每种优惠有各自的对照组，因此各优惠之和未必等于总数。
-pay_assumed: ≈ 表示成本含有对接受人数的假设：请在联系记录中加入 accepted 列。
+pay_assumed: ≈ 表示成本含有对联系人数或接受人数的假设。请登记联系记录，并加入 accepted 列。
 pay_no_value: 要看到收入，请在 churn.yml 中设置 data.value。
 pay_no_cost: 要看到成本，请在 churn.yml 中设置 campaign.contact_cost 和各优惠的成本。
 uplift_share: 占抽取人数
