@@ -27,6 +27,7 @@ class TrialFile:
     ignore: Sequence[str] = ()
     name: str | None = None
     month: str | None = None
+    zone: str = "UTC"  # of a month column of timestamps
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def load_trial(db: Database, file: TrialFile, given: Contract, examiner: Examine
     with db.local.transaction():
         if is_replacement := any(trial.name == name for trial in list_trials(db)):
             remove_trial(db, name)
-        draws = store_apart(db, f"trial_{digest(name)}", parts, contract, file.month)
+        draws = store_apart(db, f"trial_{digest(name)}", parts, contract, file.month, file.zone)
         id_notes = _check_ids(db, first.title, draws)
         rows = snapshots_select(db, draws, contract, [offer])
         arms = db.rows("trials/cases.arms", rows=rows, offer=source_of(offer))

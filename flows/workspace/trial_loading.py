@@ -53,7 +53,13 @@ def load_requested_trial(ws: Workspace, db: Database, request: TrialRequest) -> 
             "who left: `churn trial FILE --offer offer --control none --label churned`."
         )
     file = TrialFile(
-        Path(request.file), request.offer, request.control, request.ignore or (), request.name, request.month
+        Path(request.file),
+        request.offer,
+        request.control,
+        request.ignore or (),
+        request.name,
+        request.month,
+        ws.settings.schedule.timezone,
     )
     own, examiner = ws.settings.data, ws.visit.examiner
     contract = Contract(
