@@ -1,6 +1,8 @@
-"""Computing derived attributes. One query for each month serves training, scoring and backtests alike."""
+"""Computing derived attributes. The same query serves training, scoring and backtests alike."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -11,6 +13,9 @@ from c45core.data.logs import Log, list_logs
 from c45core.data.snapshots import Snapshot, list_snapshots, snapshots_select
 from c45core.engine.database import Database
 from c45core.reading.months import add_months, month_end
+
+# The time to plan a query grows much faster than its columns and joins. Each log takes seven joins.
+ATTRIBUTES_AT_ONCE, LOGS_AT_ONCE, TABLES_AT_ONCE = 200, 3, 8
 
 
 def keep_with_derived(
@@ -23,10 +28,55 @@ def keep_with_derived(
     among: str | None = None,
 ) -> None:
     """Keep the snapshots' rows with the `plain` columns and the derived ones. `among` is a table of ids."""
+    keep_batch = partial(_keep_batch, db, list_logs(db), snapshots, contract, among)
+    _keep_joined(db, table, plain, _batches(derived), keep_batch)
+
+
+def _batches(derived: Sequence[Derived]) -> list[list[Derived]]:
+    batches: list[list[Derived]] = [[]]
+    for one in derived:
+        last = batches[-1]
+        if (
+            len(last) == ATTRIBUTES_AT_ONCE
+            or len({its.log for its in (*last, one) if its.log}) > LOGS_AT_ONCE
+        ):
+            batches.append([])
+        batches[-1].append(one)
+    return batches
+
+
+def _keep_joined(
+    db: Database,
+    table: str,
+    plain: Sequence[str],
+    batches: Sequence[Sequence[Derived]],
+    keep_batch: Callable[[str, Sequence[str], Sequence[Derived]], None],
+) -> None:
+    """Compute the batches apart, and join a few tables at a time."""
+    if len(batches) == 1:
+        keep_batch(table, plain, batches[0])
+        return
+    size = math.ceil(len(batches) / TABLES_AT_ONCE)
+    parts = {f"{table}_{start}": batches[start : start + size] for start in range(0, len(batches), size)}
+    with db.temporary(*parts):
+        for place, (part, its_batches) in enumerate(parts.items()):
+            _keep_joined(db, part, () if place else plain, its_batches, keep_batch)
+        db.keep(table, "attributes/side_by_side", tables=[*parts])
+
+
+def _keep_batch(
+    db: Database,
+    logs: Mapping[str, Log],
+    snapshots: Sequence[Snapshot],
+    contract: Contract,
+    among: str | None,
+    table: str,
+    plain: Sequence[str],
+    derived: Sequence[Derived],
+) -> None:
     trends = [one for one in derived if one.log is None]
     followed = [*dict.fromkeys(one.column for one in trends if one.column)]
     stored = {one.month: one for one in list_snapshots(db) if one.month and one.has_ids}
-    logs = list_logs(db)
     for place, snapshot in enumerate(snapshots):
         month = snapshot.month if snapshot.has_ids else None
         reach = CHANGE_MONTHS if any(one.summary == "months_since_change" for one in trends) else TREND_MONTHS

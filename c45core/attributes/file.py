@@ -9,7 +9,6 @@ from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.reading.months import month_end
-from c45core.reading.names import find_name
 
 
 def attributes_select(
@@ -23,9 +22,8 @@ def attributes_select(
     taken = [*contract.columns, *(one.name for one in also)]
     derived |= {one.unsuffixed: one for one in distinctly_named(others, taken)} | own
     inputs = Inputs.all_of(contract, [*derived.values()])
-    inputs = inputs.only(
-        name for name in inputs.names if name in inputs.derived or find_name(name, snapshot.columns)
-    )
+    lacking = set(inputs.lacking(snapshot.columns))
+    inputs = inputs.only(name for name in inputs.names if name not in lacking)
     inputs.view(db, view, [snapshot])
     end = snapshot.month and month_end(snapshot.month)
     columns = [

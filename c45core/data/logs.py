@@ -12,6 +12,8 @@ from c45core.engine.database import Database
 from c45core.reading.months import month_end
 from c45core.records import digest, parsed
 
+# Each log adds attributes, and work to every run.
+MAX_LOGS = 50
 # A log that stops on one of a month's last three days covers it. So does one with a long weekend between
 # deliveries. Whether such days lack events is another matter: see `Log.missing_events`.
 DAYS_SHORT_OF_END, LONGEST_PAUSE = 2, 3

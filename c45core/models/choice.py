@@ -26,10 +26,11 @@ def choose_derived(
         return allowed
     share = SAMPLE_ROWS / sum(one.rows for one in plan.snapshots)
     gains: dict[str, float] = {}
+    everything = plan.inputs
     with db.temporary(SAMPLE, CASES):
         db.keep(SAMPLE, "models/sample.ids", tables=[one.table for one in plan.snapshots], share=share)
         for start in range(0, len(rivals), AT_ONCE):
-            inputs = plan.inputs.only(rivals[start : start + AT_ONCE])
+            inputs = everything.only(rivals[start : start + AT_ONCE])
             keep_cases(db, CASES, plan.snapshots, inputs, "train", folding, among=SAMPLE)
             if db.row("engine/tables.count", table=CASES)["count_rows"]:
                 table = gain_table(db, Cases(CASES, inputs.attributes, (0, 1), "churned"))

@@ -14,7 +14,7 @@ from c45core.data.deliveries import Delivery, load_events
 from c45core.data.event_files import read_events
 from c45core.data.examine import Examiner
 from c45core.data.log_coverage import check_through
-from c45core.data.logs import list_logs
+from c45core.data.logs import MAX_LOGS, list_logs
 from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database
 from c45core.errors import InputError
@@ -64,6 +64,12 @@ class LogRequest(BaseModel):
         if not re.fullmatch(r"\w[\w -]{0,59}", self.name):
             raise InputError("Name the log with --name, in letters and digits, such as topups.")
         name = find_name(self.name, contract.logs) or self.name
+        if name not in contract.logs and len(contract.logs) >= MAX_LOGS:
+            raise InputError(
+                f"The workspace has {len(contract.logs)} logs, and the limit is {MAX_LOGS}. If the file is a "
+                "further delivery of one of them, give that log's --name. Events of several kinds can share "
+                "a log, with a column for the kind."
+            )
         known: dict[str, Any] = (
             contract.logs[name].model_dump()
             if name in contract.logs
