@@ -139,6 +139,13 @@ def _store(
         check_ids(db, table, slices, contract)
     parts = [one.examined for one in slices]
     summary = _summary(db, table, [column.name for column in columns])
+    notices = [notice for one in parts for notice in one.notices]
+    if month is None and contract.month_column:
+        text = (
+            f"{name} has neither the month column '{contract.month_column}' nor a month in its name, so "
+            "it is stored without a month. Check `data.month_column` in churn.yml, or pass --month."
+        )
+        notices.append(Notice("no_month", contract.month_column, None, text))
     return Snapshot(
         name=name,
         month=month,
@@ -146,7 +153,7 @@ def _store(
         has_ids=contract.id is not None,
         label_column=parts[0].roles.label,
         stored_columns=columns,
-        notices=tuple(notice for one in parts for notice in one.notices),
+        notices=tuple(notices),
         source=", ".join(one.part.title for one in parts),
         loaded_at=datetime.now(UTC).replace(tzinfo=None),
         load=load,

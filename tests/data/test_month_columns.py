@@ -83,3 +83,9 @@ def test_files_named_for_their_months_are_no_panel(loader, cells):
         loader.write(panel(months=[its_cells]), f"usage/{month}.csv")
     loads = loader.ingest(loader.folder / "usage").loads
     assert [load.snapshot.name for load in loads] == ["2026-01", "2026-02"]
+
+
+def test_a_file_that_is_left_without_a_month_is_reported(loader):
+    loader.load(panel())
+    assert loaded(loader, "id,fee\n1,1\n", "current.csv") == {"current": 1}
+    assert list(loader.notices()) == [("no_month", "year,month")]
