@@ -76,7 +76,17 @@ def load_leavers(
     settings = ws.settings
     with ws.open() as db, db.temporary(table := "listed_outcomes"):
         snapshot = snapshot_named(db, month)
-        read_outcomes(db, table, source, snapshot, settings.data, label, positive, reason_column)
+        read_outcomes(
+            db,
+            table,
+            source,
+            snapshot,
+            settings.data,
+            label,
+            positive,
+            reason_column,
+            settings.schedule.timezone,
+        )
         outcome = record_outcomes(
             db,
             snapshot.name,

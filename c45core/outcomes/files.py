@@ -36,6 +36,7 @@ def read_outcomes(
     label: str | None = None,
     positive: str | None = None,
     reason: str | None = None,
+    zone: str = "UTC",
 ) -> None:
     """Keep the file as `read_ids` does. Without `label`, the contract's label is read if it is there."""
     is_own_label = label is None or find_name(label, [contract.label or ""])
@@ -47,7 +48,7 @@ def read_outcomes(
     )
 
     def labels_of(part: Part) -> Labels:
-        _refuse_several_months(db, part, contract)
+        _refuse_several_months(db, part, contract, zone)
         column = find_name(described.label, part.fields) if described.label else None
         if label is not None:
             column = require_name(part.title, label, list(part.fields), "Name the column with --label.")
@@ -119,9 +120,9 @@ def record_outcomes(
     return outcome
 
 
-def _refuse_several_months(db: Database, part: Part, contract: Contract) -> None:
+def _refuse_several_months(db: Database, part: Part, contract: Contract, zone: str) -> None:
     (columns,) = month_columns(db, [part], contract)
-    if columns and len(months := months_of(db, part, columns, contract, None)) > 1:
+    if columns and len(months := months_of(db, part, columns, contract, None, zone)) > 1:
         raise InputError(
             f"{part.title}: the column '{','.join(columns)}' names {len(months)} months, but a file of "
             "outcomes counts for one. Save a file for each month or, if all belong to this one, remove "

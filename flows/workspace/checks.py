@@ -144,6 +144,7 @@ def _outcomes(
                 label,
                 positive,
                 reason_column,
+                ws.settings.schedule.timezone,
             )
 
 
