@@ -1,5 +1,6 @@
 """However a workspace came by its inputs, it holds what a fresh one would make of them."""
 
+import json
 import random
 import re
 
@@ -126,3 +127,16 @@ def test_a_model_of_another_horizon_does_not_score(churn, files):
     assert "2026-03: " in (printed := inputs.run()) and "by version 2" in printed
     scores = pd.read_csv(churn.workspace / "out/2026-03/scores.csv")
     assert scores.churn_probability.mean() > 0.08
+
+
+def test_a_stored_champion_with_a_biased_split_is_replaced_once(trained):
+    with duckdb.connect(trained.workspace / "warehouse.duckdb") as db:
+        document = json.loads(db.sql("select document from models").fetchone()[0]) | {"format_version": 2}
+        document["training"]["folding"] = {"columns": ["contract", "fee"], "is_person": False, "repeats": 9}
+        db.execute("update models set document = ?", [json.dumps(document)])
+    assert "was trained on a biased split" in trained("score").stdout
+    printed = trained("run", "current.csv").stdout
+    assert "version 2 is now the champion. The old champion was trained on a biased split" in printed
+
+    trained("promote", "1")
+    assert trained("run", "--json").json["scoring"]["version"] == "1"
