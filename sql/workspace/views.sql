@@ -61,7 +61,7 @@ select
     reason_2,
     reason_3
 from warehouse.main.selections
-where is_control = {{ is_control | literal }}
+where is_control = {{ is_control | literal }} and is_withdrawn is null
 {% endmacro %}
 
 {% macro outcomes(id) %}
