@@ -155,13 +155,13 @@ top_decile_lift: Top-10% lift
 unit_subscribers: subscribers
 unit_subscriber_months: subscriber-months
 tested: Tested on {rows} held-out {unit}, of whom {churners} left.
-tested_weighted: Tested on {rows} held-out {unit} without a contact, of whom {churners} left. The
-  control groups are weighted to stand for the contacted. That makes a weighted {weight} with {leavers} leavers
+tested_weighted: Tested on {rows} held-out {unit} who were not targets, of whom {churners} left. The
+  control groups are weighted to stand for the targets. That makes a weighted {weight} with {leavers} leavers
   ({rate}), on which the figures below rest.
 quality: The riskiest 10% held {tenth} of the leavers, and the riskiest 30% held {third}.
 weighted: '{label}, weighted'
 counted_monthly: A subscriber counts once for each month.
-counted_weighted: Those who were contacted are left out, and the control groups are weighted to stand
+counted_weighted: The campaigns' targets are left out, and the control groups are weighted to stand
   for them.
 no_held_out: There was too little data to hold any out, so the model has not been tested.
 chart_gains: Gains
@@ -274,8 +274,8 @@ targets: Targets
 targets_left: Targets who left
 control_left: Control who left
 stale: corrected since
-history_note: AUC and lift are those of the scores issued at the time. Where contacts are recorded, they
-  are measured on the uncontacted, and the control group stands for the targets.
+history_note: AUC and lift are those of the scores issued at the time. Where a list was used, they
+  leave out the targets, and the control group stands for them.
 
 term_held_out: Held-out subscribers
 meaning_held_out: Subscribers set aside for testing. Neither the models nor their tuning saw them.

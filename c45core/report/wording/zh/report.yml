@@ -147,11 +147,11 @@ top_decile_lift: 前 10% 提升度
 unit_subscribers: 位用户
 unit_subscriber_months: 个用户月
 tested: 在留出的 {rows} {unit}上检验，其中 {churners} 位离网。
-tested_weighted: 在留出且未被联系的 {rows} {unit}上检验，其中 {churners} 位离网。对照组经加权后代表被联系的用户，加权后为 {weight} 位、离网 {leavers} 位（{rate}），以下指标均按加权计算。
+tested_weighted: 在留出且不属于目标组的 {rows} {unit}上检验，其中 {churners} 位离网。对照组经加权后代表目标组，加权后为 {weight} 位、离网 {leavers} 位（{rate}），以下指标均按加权计算。
 weighted: '{label}（加权）'
 quality: 风险最高的 10% 覆盖了 {tenth} 的离网用户，最高的 30% 覆盖了 {third}。
 counted_monthly: 同一用户每个月各计一次。
-counted_weighted: 被联系过的用户不计入，由加权后的对照组代表。
+counted_weighted: 目标组用户不计入，由加权后的对照组代表。
 no_held_out: 数据太少，无法留出检验用户，因此模型未经检验。
 chart_gains: 累计增益
 chart_gains_note: 名单覆盖的离网用户比例。
@@ -253,7 +253,7 @@ targets: 名单人数
 targets_left: 目标组离网率
 control_left: 对照组离网率
 stale: 数据已更正
-history_note: AUC 和提升度按当时给出的评分计算。登记了联系记录的月份只用未被联系的用户计算，并以对照组代表目标组。
+history_note: AUC 和提升度按当时给出的评分计算。名单已使用的月份不计入目标组，由对照组代表。
 
 term_held_out: 留出用户
 meaning_held_out: 专门留作检验的用户，模型训练和调参都没有用到。
