@@ -33,7 +33,7 @@ _CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
 }
 # ORC, Avro, Arrow, Hadoop's sequence files, zip archives and old workbooks.
 _UNREAD_CONTENT = re.compile(rb"ORC[^\t -~]|Obj\x01|ARROW1\x00|SEQ\x06|PK\x03\x04|\xd0\xcf\x11\xe0")
-_UNREAD_NAME = re.compile(r"\.(zip|snappy|deflate)$|\.(parquet|xlsx)\.\w+$")
+_UNREAD_NAME = re.compile(r"\.(zip|snappy|deflate)$|\.(parquet|xlsx)\.(gz|bz2|xz|zst|lz4)$")
 
 
 def is_parquet(name: str, stream: IO[bytes]) -> bool:

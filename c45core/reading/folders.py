@@ -31,7 +31,7 @@ def file_sizes(folder: Path) -> dict[PurePath, int]:
         if (real := Path(parent).resolve()) in seen:
             raise InputError(f"{parent} leads to files that {folder} already holds. Remove the link.")
         seen.add(real)
-        folders[:] = [name for name in folders if not name.startswith(".") and not is_staging(name)]
+        folders[:] = [name for name in folders if not name.startswith(".")]
         for path in (Path(parent, name) for name in files if not name.startswith(".")):
             try:
                 sizes[path.relative_to(folder)] = path.stat().st_size
@@ -41,8 +41,8 @@ def file_sizes(folder: Path) -> dict[PurePath, int]:
 
 
 def is_staging(folder: str) -> bool:
-    """Such as Spark's `_temporary`."""
-    return folder.startswith("_") and is_hidden(folder)
+    """Whether a folder holds no finished data, as Spark's `_temporary` and Hive's `.hive-staging`."""
+    return folder.startswith(("_", ".")) and folder != ".." and is_hidden(folder)
 
 
 def data_files(title: str, sizes: Mapping[PurePath, int]) -> tuple[list[PurePath], tuple[Notice, ...]]:
@@ -50,10 +50,9 @@ def data_files(title: str, sizes: Mapping[PurePath, int]) -> tuple[list[PurePath
     wanted, passed_over = [], []
     for path, size in sorted(sizes.items()):
         name = path.name
-        if any(folder.startswith(".") or is_staging(folder) for folder in path.parts[:-1]):
-            continue
-        if is_hidden(name):
-            passed_over += [path] if name.startswith("_") and name.lower().endswith(SUFFIXES) else []
+        if is_hidden(name) or any(map(is_staging, path.parts[:-1])):
+            if name.lower().endswith(SUFFIXES) and not name.lower().startswith((".", "~$", "readme")):
+                passed_over.append(path)
         elif is_document(name) or not (size or name.lower().endswith(SUFFIXES)):
             passed_over.append(path)
         elif is_extract(path):

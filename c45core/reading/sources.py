@@ -97,7 +97,10 @@ def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: st
         read = partial(_read_file, title, path)
         return [Origin(title, names, group, read, partitions_of(folders), parquet_file)]
     with _readable(title), zipfile.ZipFile(path) as archive:
-        members = {PurePath(one.filename): one for one in archive.infolist() if not one.is_dir()}
+        entries = [one for one in archive.infolist() if not one.is_dir()]
+    members = {PurePath(one.filename): one for one in entries}
+    if len(members) < len(entries):
+        raise InputError(f"{title} holds two files of one name. Pack it again, with a name for each part.")
     refuse_table_archive(title, members)
     files, notices = data_files(title, {within: member.file_size for within, member in members.items()})
     if not files:

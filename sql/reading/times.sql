@@ -3,6 +3,8 @@
 
 {% set clock = "[ T:,]\\d\\d?(:\\d\\d(:\\d\\d)?|\\.\\d\\d\\.\\d\\d)([.,:]\\d+)? ?([AaPp][Mm] *)?" %}
 {% set pieces = "'^\\s*(.*?)(?:[ T:,]+|\\s*([上下])午 ?)(\\d\\d?)[:.](\\d\\d)(?:[:.](\\d\\d(?:[.,]\\d+)?))?(?::\\d+)? ?(?:([AaPp])\\.?[Mm]\\b\\.?)?\\s*(.*?)\\s*$'" %}
+{% set iso_time = "\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?" %}
+{% set iso_offset = "Z|[-+]\\d\\d(?::?\\d\\d)?" %}
 {% set offset = "'^(?:UTC|GMT)? ?([-+])(\\d\\d?):?(\\d\\d)?\\b'" %}
 
 {# Whether a time is followed by an offset, or by the name of a zone other than `zone`. #}
@@ -55,11 +57,14 @@ case
 end
 {% endset %}
 
-{# A cell that `has_zone`, as a TIMESTAMP on the clocks of `zone`. Null if its date or its zone is unknown. #}
+{# A cell that `has_zone`, as a TIMESTAMP on the clocks of `zone`. Null if its date or its zone is unknown.
+   The usual forms need not be taken to pieces, which is slow. #}
 {% macro local_time(cell, zone) -%}
 timezone({{ zone | literal }}, try_cast(
     case
-        when regexp_full_match({{ cell }}, '\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d(:?\d\d)?)') then {{ cell }}
+        when regexp_full_match({{ cell }}, '{{ iso_time }}({{ iso_offset }}| UTC| [A-Za-z]+/\w+)') then {{ cell }}
+        when regexp_matches({{ cell }}, '^{{ iso_time }} ?({{ iso_offset }})($|[ \[])')
+            then regexp_replace({{ cell }}, '^({{ iso_time }}) ?({{ iso_offset }}).*', '\1\2')
         else {{ with_pieces(cell, day_of_piece ~ " || ' ' || piece.clock || " ~ zone_of_piece) }}
     end as timestamptz
 ))

@@ -26,6 +26,7 @@ SOUTH_PARQUET = parquet({"id": [3], "fee": [30]})
 PLAIN = {
     "part-00001": SOUTH,
     "south.dat": SOUTH,
+    "south.xlsx.csv": SOUTH,
     "000000_0": SOUTH_PARQUET,
     "part-0.c000": SOUTH_PARQUET,
     "south.parquet.gzip": SOUTH_PARQUET,
@@ -67,7 +68,9 @@ def test_documents_are_passed_over_and_named(loader):
         loader.write("x", f"2026-03/{name}")
     loader.write(NORTH, "2026-03/north.csv")
     assert stored(loader, "2026-03") == {"2026-03": 2}
-    assert loader.notices()["other_files", None].text.endswith("_old.csv, manifest, notes.pdf.")
+    assert loader.notices()["other_files", None].text.endswith(
+        "_old.csv, _temporary/0/a.csv, manifest, notes.pdf."
+    )
 
 
 def test_links_are_followed_and_a_broken_one_is_refused(loader):
