@@ -73,7 +73,7 @@ def check_delivery(ws: Workspace, destination: Destination, month: str | None) -
 def month_shipment(ws: Workspace, db: Database, month: str, what: What) -> Iterator[Shipment]:
     if what == "targets":
         campaign = listed_campaign(db, month)
-        yield _whole(targets_shipment(db, campaign), campaign.targets)
+        yield _whole(targets_shipment(db, campaign), campaign.targets - campaign.withdrawn)
         return
     scoring = issued_scoring(db, month)
     with scores_rows(ws, db, scoring) as (select, id_name):

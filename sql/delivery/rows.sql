@@ -3,7 +3,8 @@
 select
     scored.*,
     scored.subscriber_id in (
-        select subscriber_id from selections where month = {{ month | literal }} and not is_control
+        select subscriber_id from selections
+        where month = {{ month | literal }} and not is_control and is_withdrawn is null
     ) as is_target,
     scored.subscriber_id in (
         select subscriber_id from selections

@@ -66,6 +66,7 @@ from {{ table | identifier }}
 {% endmacro %}
 
 {% macro contacted_months() %}
--- One row for each month with recorded contacts.
-select distinct month from contacts
+{% from "data/contacts.sql" import used_months %}
+-- One row for each month whose list was used.
+{{ used_months() }}
 {% endmacro %}
