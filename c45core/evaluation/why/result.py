@@ -77,7 +77,7 @@ class Why:
     is_beyond_chance: bool
     parts: tuple[Part, ...]  # they hold everybody once, and sum to `more_leavers`
     rest_has_moved: bool  # beyond chance, among those who are in no segment that stands out
-    contacts_only: Literal["now", "before"] | None  # the one side for which contacts are recorded
+    contacts_only: Literal["now", "before"] | None  # the one side on which a target list was used
     horizon: int = 1  # the months within which the leavers left
     is_eligible_only: bool = False
 

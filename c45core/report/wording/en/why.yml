@@ -41,9 +41,9 @@ why_kind_new: 'change of mix: new'
 why_kind_gone: 'change of mix: gone'
 why_rest_moved: Outside the segments that stand out, the rate also moved by more than chance gives.
 why_overlap: A subscriber who fits several segments counts in the first.
-why_contacts_now: Contacts are recorded for this month but not for those before, so the campaign may be part
+why_contacts_now: A target list was used in this month but not in those before, so the campaign may be part
   of the change.
-why_contacts_before: Contacts are recorded for the months before but not for this one, so a pause in the
+why_contacts_before: A target list was used in the months before but not in this one, so a pause in the
   campaign may be part of the change.
 why_method: Plain counts, with the contacted among them. A segment is named only beyond chance, allowing for
   all that were tried. It shows where churn moved, and proves no cause.
