@@ -64,7 +64,14 @@ def months(tmp_path_factory):
             month, frame = f"2026-0{number}", extract(number)
             store.load(month, frame.drop(columns="left"))
             facts[month] = score(
-                store, model, month, size=0.2, control_share=0.3, contact_cost=1, offers=OFFERS
+                store,
+                model,
+                month,
+                size=0.2,
+                control_share=0.3,
+                contact_cost=1,
+                offers=OFFERS,
+                value_months=12,
             )
             targets = store.rows(f"from selections where month = '{month}' and not is_control").subscriber_id
             record_contacts(db, month, store.ids(targets))
