@@ -43,6 +43,11 @@ left join (select subscriber_id from known_leavers where month = {{ month | lite
 where gone.subscriber_id is null
 {% endmacro %}
 
+{% macro known_leavers(month) %}
+-- One row: how many subscribers of a month had left already.
+select count(*) as leavers from known_leavers where month = {{ month | literal }}
+{% endmacro %}
+
 {% macro left_already(scoring_id, month, is_retrospective) %}
 -- One row for each subscriber who was known to have left when a month was scored. Hindsight leaves its outcomes aside.
 select subscriber_id from known_leavers where month = {{ month | literal }}
