@@ -15,7 +15,6 @@ from c45core.evaluation.profiles import SCORE, find_deciles, median_of
 from c45core.evaluation.settings import DriftSettings
 from c45core.models.document import ChurnModel
 from c45core.models.figures import Profile
-from c45core.outcomes.months import outcomes_by_month
 from c45core.tree.model import OTHER
 from c45core.tree.using.phrasing import rounded
 
@@ -34,9 +33,9 @@ def measure_drift(
     A month that the model learnt from may differ from its others, but is nothing to warn of. Nor is a
     derived attribute whose history was still short in training, unless it has gone missing.
     """
-    snapshot, outcome = get_snapshot(db, month), outcomes_by_month(db).get(month)
+    snapshot = get_snapshot(db, month)
     # Those who have left already were not learnt from, so they would look like drift.
-    has_leavers = outcome is not None and outcome.subscribers < snapshot.rows
+    has_leavers = db.row("scores/ledger.known_leavers", month=month)["leavers"] > 0
     attributes = [profile for profile in model.profiles if not profile.is_score]
     scores = [profile for profile in model.profiles if profile.is_score]
     with db.temporary(SUBSCRIBERS, SCORES, BEFORE, NOW, EVERYBODY):
