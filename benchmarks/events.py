@@ -1,6 +1,8 @@
 """A year of events from Parquet to the last month's attributes, beside pandas making the same.
 
 python -m benchmarks.events [--events N] [--subscribers N]
+
+It then measures small logs with many columns, and many small logs. With --events 0 it does only that.
 """
 
 import argparse
@@ -18,7 +20,7 @@ from c45core.data.contract import Contract, LogSettings
 from c45core.data.deliveries import load_events
 from c45core.data.event_files import read_events
 from c45core.data.examine import Examiner
-from c45core.data.logs import list_logs
+from c45core.data.logs import MAX_LOGS, list_logs
 from c45core.data.snapshots import list_snapshots
 from c45core.data.warehouse import open_warehouse
 from c45core.engine.duck import connect
@@ -86,7 +88,7 @@ def _load(warehouse: Path, files: list[Path], out: Path | None) -> dict[str, flo
 def by_pandas(files: list[Path], folder: Path) -> Result:
     with timed() as result:
         events = pd.read_parquet(files, read_dictionary=["channel"])
-        events["day"], end = events.pop("time").dt.floor("D"), MONTHS[-1].end_time.floor("D")
+        events["day"], end = events.time.dt.floor("D"), MONTHS[-1].end_time.floor("D")
         days, made = events[["id", "day"]].drop_duplicates(), {}
         for window in (1, 3, 6):
             recent = events[events.day >= MONTHS[-window].start_time]
@@ -106,8 +108,36 @@ def by_pandas(files: list[Path], folder: Path) -> Result:
         table["frequency"] = 30 * life["size"] / (table.days_since_first + 30)
         for window in (1, 3):
             table[f"rate_{window}m_vs_6m"] = table[f"events_{window}m"] / window / (table.events_6m / 6)
+        for window in (1, 3, 6):
+            table[f"amount_mean_{window}m"] = table[f"amount_sum_{window}m"] / table[f"events_{window}m"]
+        latest = events[events.time == events.groupby("id").time.transform("max")]
+        table["amount_last"] = latest.groupby("id").amount.mean()
         table["amount_rate_1m_vs_6m"] = table.amount_sum_1m / (table.amount_sum_6m / 6)
         table.add_prefix("topups_").to_parquet(folder / "pandas.parquet")
+    return result
+
+
+def small_logs(logs: int, columns: int, rows: int, subscribers: int) -> Result:
+    """Load half a year of each log from CSV, and write the last month's attributes."""
+    random, contract = np.random.default_rng(0), Contract(id="id")
+    with tempfile.TemporaryDirectory() as name, open_warehouse(Path(name, "warehouse.duckdb")) as db:
+        file = Path(name, "log.csv")
+        events = pd.DataFrame(random.integers(0, 100, (rows, columns)) / 4).add_prefix("amount_")
+        times = pd.date_range("2025-01-01", "2025-06-30", periods=rows).floor("s")
+        events.assign(id=random.integers(0, subscribers, rows), time=times).to_csv(file, index=False)
+        with timed() as result:
+            started = time.perf_counter()
+            for log in (f"log_{number}" for number in range(logs)):
+                with scratch_folder(db) as scratch:
+                    settings = LogSettings(id="id", time="time")
+                    read = read_events(db, [file], settings, None, "UTC", Examiner(scratch))
+                    load_events(db, log, read)
+                contract = contract.model_copy(update={"logs": contract.logs | {log: read.settings}})
+            loaded = time.perf_counter()
+            update_active_snapshots(db, OutcomeSettings(silent_months=3))
+            select = attributes_select(db, "attributes", list_snapshots(db)[-1], contract)
+            write_table(db, Path(name, "attributes.parquet"), select)
+            result.phases.update({"loading": loaded - started, "attributes": time.perf_counter() - loaded})
     return result
 
 
@@ -116,6 +146,15 @@ def main() -> None:
     parser.add_argument("--events", type=int, default=50_000_000)
     parser.add_argument("--subscribers", type=int, default=1_000_000)
     arguments = parser.parse_args()
+    if arguments.events:
+        compare_a_year(arguments)
+    wide = {f"{count} columns": partial(small_logs, 1, count, 600, 100) for count in (50, 500)}
+    compare("One log of 600 rows", wide, repeats=1)
+    many = {f"{count} logs": partial(small_logs, count, 1, 120, 19) for count in (MAX_LOGS // 10, MAX_LOGS)}
+    compare("Logs of 19 subscribers", many, repeats=1)
+
+
+def compare_a_year(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         files = write_events(folder, arguments.events, arguments.subscribers)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from c45core.attributes import as_of
 from c45core.attributes.derived import Derived, derivable
 from c45core.attributes.file import attributes_select
 from c45core.attributes.inputs import Inputs
@@ -175,3 +176,15 @@ def test_attributes_whose_names_would_clash_are_all_there(store):
     older = [Derived("events", "topups", None, 1, "channel", "Web")]
     table = store.rows(attributes_select(store.db, "shown", snapshot, store.contract, older))
     assert values(table, "^topups_events_1m_channel") == [1, 2, 3, 4] and (table[older[0].name] == 1).all()
+
+
+@pytest.mark.slow
+def test_batches_of_attributes_give_what_one_query_gives(store, monkeypatch):
+    for place, month in enumerate(MONTHS[:2]):
+        store.load(month, extract(place))
+    for seed, name in enumerate(("buys", "calls")):
+        store.load_events(name, purchases(months=2, seed=seed))
+    expected = store.attributes("2026-02")
+    for name, value in {"ATTRIBUTES_AT_ONCE": 15, "LOGS_AT_ONCE": 1, "TABLES_AT_ONCE": 2}.items():
+        monkeypatch.setattr(as_of, name, value)
+    pd.testing.assert_frame_equal(store.attributes("2026-02"), expected, check_exact=True)

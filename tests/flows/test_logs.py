@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 import yaml
 
+from c45core.data.logs import MAX_LOGS
 from tests.flows.runtime.serving import configure
 from tests.logs import purchases
 from tests.needs import public_file
@@ -53,6 +54,14 @@ def test_a_log_alone_gives_a_list_and_the_inbox_takes_its_next_month(churn):
     printed = churn("run").stdout
     assert "already loaded" in printed and "2026-07: " in printed and "by silence" in printed
     assert (churn.workspace / "out/2026-07/targets.csv").exists() and not list(folder.iterdir())
+
+
+def test_a_future_day_and_one_log_too_many_are_refused_before_anything_is_read(churn):
+    assert "in the future" in churn("events", "absent.csv", *LOG, "--through", "9999-12-31", status=2).stderr
+    logs = {f"log{number}": {"id": "id", "time": "time"} for number in range(MAX_LOGS)}
+    churn.workspace.mkdir()
+    (churn.workspace / "churn.yml").write_text(yaml.safe_dump({"data": {"logs": logs}}))
+    assert f"the limit is {MAX_LOGS}" in churn("events", "absent.csv", *LOG, status=2).stderr
 
 
 def test_cdnow_ranks_above_hand_made_attributes(churn):
