@@ -67,7 +67,8 @@ def _refuse_ragged(lines: list[Line], before: float) -> None:
 
 def _footer(sheet: Sheet, last: Batch, rows_before: int, first_line: int) -> list[Line]:
     """A spreadsheet pads a footer to the table's width, and it then looks like rows with one cell."""
-    short, position, width = [], len(last.lines) - 1, len(sheet.header)
+    short: list[Line] = []
+    position, width = len(last.lines) - 1, len(sheet.header)
     while position >= 0 and len(short) < MAX_FOOTER_LINES:
         cells = [text for column in last.columns if (text := (column[position].as_py() or "").strip())]
         if len(cells) > 1 and not (len(cells) == 2 < width and is_known_remark(" ".join(cells))):

@@ -120,6 +120,7 @@ PARTITIONED = {
 
 
 @pytest.mark.parametrize("is_zipped", [False, True])
+@pytest.mark.slow
 def test_partition_folders_give_months_and_columns(loader, is_zipped):
     for name, content in {"lake.zip": zipped(PARTITIONED)}.items() if is_zipped else PARTITIONED.items():
         loader.write(content, f"lake/{name}")

@@ -81,6 +81,7 @@ def test_int96_dates_keep_their_century(loader):
     assert table["ends"] == [(datetime(2026, 3, 31) - end).days for end in ends]
 
 
+@pytest.mark.slow
 def test_a_month_column_of_timestamps_follows_the_zone(loader):
     times = [datetime(2026, 3, 31, 15, 59, tzinfo=UTC), datetime(2026, 3, 31, 16, tzinfo=UTC)]
     columns = {"id": [1, 2], "snapshot_date": pa.array(times), "fee": [3, 4]}

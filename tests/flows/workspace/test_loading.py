@@ -20,6 +20,7 @@ def loaded(folder, name, text, zone="UTC", **flags):
 @pytest.mark.parametrize(
     "flag", [{"month_column": "mnth"}, {"month_column": "year,mnth"}, {"label": "lft"}, {"id": "di"}], ids=str
 )
+@pytest.mark.slow
 def test_a_mistyped_column_is_refused_and_not_remembered(tmp_path, flag):
     text = "id,month,left,fee\n1,{0},1,5\n2,{0},0,6\n".format
     loaded(tmp_path, "a.csv", text("2026-02"), id="id", label="left", month_column="month")
