@@ -111,5 +111,6 @@ def test_a_household_is_listed_once_rests_as_a_whole_and_is_never_split(store):
 def test_a_champion_of_other_folds_is_not_judged_on_rows_that_it_may_have_seen(store):
     champion = Operator(store).model
     store.contract = store.contract.model_copy(update={"household": "account"})
-    decision = decide_promotion(store.db, store.train(), champion, PromotionSettings())
-    assert decision.promote and decision.champion is None
+    challenger = store.train()
+    decision = decide_promotion(store.db, challenger, champion, PromotionSettings())
+    assert 0 < decision.rows < challenger.training.fold_rows["test"] / 2
