@@ -1,12 +1,10 @@
 """The uplift tree on a real trial and on synthetic ones: python -m benchmarks.uplift [FOLDER] [--seeds N]
 
-FOLDER holds hillstrom.csv.gz. Without it, only the synthetic trials are run. With --years N, it also counts
-the years in which a monthly test gives a false win.
+FOLDER holds hillstrom.csv.gz. Without it, only the synthetic trials are run.
 """
 
 import argparse
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +16,6 @@ from c45core import UpliftTree
 from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
 from c45core.uplift.expressions import keep_effects
-from c45core.uplift.figures import Comparison
 from c45core.uplift.model import EffectTree
 from c45core.uplift.predict import predict_effects
 from c45core.uplift.qini import qini
@@ -83,22 +80,10 @@ def synthetic_row(shape: str, seeds: int) -> str:
     return f"| {shape} | {sum(splits)} | {sum(wins)} | {figures} |"
 
 
-def monthly_comparisons(db: Database, shape: str, seed: int, monthly_rows: int = 1_000) -> list[Comparison]:
-    """A year of tests against risk, each on all the months so far."""
-    year = campaign(shape, 12 * monthly_rows, seed, control_share=0.1)
-    months = np.arange(12 * monthly_rows) // monthly_rows
-    comparisons = []
-    for month in range(12):
-        cases = year.cases(db, snapshot=months, churned=np.where(months <= month, year.left, np.nan))
-        comparisons.append(study_uplift(db, replace(cases, columns=cases.columns[:2]), looks=12).comparison)
-    return comparisons
-
-
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--seeds", type=int, default=40)
-    parser.add_argument("--years", type=int, default=0)
     given = parser.parse_args()
     if given.folder:
         print("| Hillstrom | Qini area | seconds for five fits |\n| --- | --: | --: |")
@@ -111,11 +96,6 @@ def main() -> None:
     print("| --- | --: | --: | --: | --: | --: |")
     for shape in SHAPES:
         print(synthetic_row(shape, given.seeds), flush=True)
-    for shape in ("no effect", "three useless offers") if given.years else ():
-        with open_duckdb() as db:
-            years = [monthly_comparisons(db, shape, seed) for seed in range(given.years)]
-        wins = sum(any(one.is_better for one in year) for year in years)
-        print(f"\n{shape}: {wins} of {given.years} years have a false win", flush=True)
 
 
 if __name__ == "__main__":

@@ -35,13 +35,18 @@ def study_uplift(db: Database, cases: DrawnCases, share: float | None = None, lo
         effects = [effects_sql(one, own_columns(one.shape, ready.columns)) for one in fold_trees]
         db.keep(scored, "uplift/held_out.scored", dealt=ready.table, trees=effects, risks=_risks(db, ready))
         row = db.row("uplift/comparison", table=scored, share=share)
-        # The folds' trees learn from each other's cases, so a lucky arm wins in all of them at once.
-        z = -float(ndtri(CHANCE_OF_FALSE_WIN / (len(cases.offers) + 1) / looks))
+        z = errors_to_win(len(cases.offers), looks)
         comparison = Comparison(row["difference"], row["error"], z * row["error"], share)
         if looks > 1:
             widened = (tuple(replace(one, critical_value=z) for one in node) for node in tree.effects)
             tree = replace(tree, effects=tuple(widened))
         return Study(tree, qini(db, scored, "uplift", "choice"), qini(db, scored, "risk"), comparison)
+
+
+def errors_to_win(offers: int, looks: int) -> float:
+    """Return by how many standard errors the uplift tree must beat the ranking by risk."""
+    # The folds' trees learn from each other's cases, so a lucky arm wins in all of them at once.
+    return -float(ndtri(CHANCE_OF_FALSE_WIN / (offers + 1) / looks))
 
 
 def _risks(db: Database, ready: DrawnCases) -> list[str]:

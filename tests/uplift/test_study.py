@@ -12,7 +12,7 @@ from c45core.engine.database import ROWS
 from c45core.records import adapter
 from c45core.uplift.figures import Study
 from c45core.uplift.qini import qini
-from c45core.uplift.study import CHANCE_OF_FALSE_WIN, study_uplift
+from c45core.uplift.study import CHANCE_OF_FALSE_WIN, errors_to_win, study_uplift
 
 
 def curve_of(db, score, arm, churned, weight=1.0, choice=1):
@@ -89,3 +89,32 @@ def test_monthly_tests_share_the_chance_of_a_false_win(db):
     assert 12 * norm.sf(z) <= CHANCE_OF_FALSE_WIN
     assert monthly.comparison.margin == pytest.approx(z * once.comparison.error) and once.comparison.error
     assert monthly.tree.overall["data"].interval[0] < once.tree.overall["data"].interval[0]
+
+
+def monthly_scores(db, random, offers=3, rows=600):
+    """Yield each month's z against risk, for offers that do nothing.
+
+    Growing real trees would take minutes. They have one leaf here, so each fold simply takes the offer that
+    did best in the other folds, if it seems to help.
+    """
+    unit = np.arange(12 * rows)
+    draw, fold, risk = unit // rows, unit % 5, random.uniform(0.1, 0.5, len(unit))
+    arm = np.where(random.random(len(unit)) < 0.1, 0, random.integers(1, offers + 1, len(unit)))
+    churned, cell = (random.random(len(unit)) < risk).astype(int), draw * (offers + 1) + arm
+    columns = {"unit": unit, "draw": draw, "fold": fold, "risk": risk, "arm": arm, "churned": churned}
+    columns |= {"weight": rows / np.bincount(cell)[cell], "design": np.full(len(unit), 2 ** (offers + 1) - 1)}
+    for month in range(12):
+        learnt = [(draw <= month) & (fold != held_out) for held_out in range(5)]
+        rates = np.array([np.bincount(arm[one], churned[one]) / np.bincount(arm[one]) for one in learnt])
+        falls = (rates[:, :1] - rates[:, 1:])[fold]
+        scored = pa.table(columns | {"uplift": falls.max(axis=1), "choice": falls.argmax(axis=1) + 1})
+        db.put("scored", scored.filter(draw <= month))
+        row = db.row("uplift/comparison", table="scored", share=None)
+        yield row["difference"] / row["error"]
+
+
+@pytest.mark.slow
+def test_twelve_looks_at_useless_offers_give_a_false_win_in_at_most_one_year_of_twenty(db):
+    random = np.random.default_rng(0)
+    best = np.array([max(monthly_scores(db, random)) for _ in range(60)])
+    assert np.mean(best > errors_to_win(3, looks=12)) <= 0.05
