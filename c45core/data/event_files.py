@@ -16,7 +16,7 @@ from c45core.data.event_times import read_times
 from c45core.data.examine import ExaminedPart, Examiner, examine_parts, infinite_notice
 from c45core.data.logs import Log
 from c45core.data.snapshots import StoredColumn
-from c45core.engine.database import ROWS, Database
+from c45core.engine.database import ROWS, Database, Record
 from c45core.engine.queries import literal, render
 from c45core.reading.conversions import Conversion, convert_query
 from c45core.reading.names import name_key
@@ -185,7 +185,8 @@ def _codes(db: Database, select: str, numbers: Sequence[str]) -> list[str]:
     """A sum of one phone number is that number, and would end up in a model."""
     if not numbers:
         return []
-    sources, found = [*map(source_of, numbers)], {}
+    sources = [*map(source_of, numbers)]
+    found: Record = {}
     with db.local.temporary(FIRST_ROWS):
         db.local.keep(FIRST_ROWS, "data/events.first_rows", select=select, sources=sources, rows=SAMPLE_ROWS)
         for start in range(0, len(sources), CODES_AT_ONCE):
