@@ -160,7 +160,7 @@ def test_a_first_run_killed_while_it_creates_each_store_starts_afresh_and_leaves
     # The two stores are made side by side, and a piece of MLflow's from the first run would end the wait.
     shutil.rmtree(churn.workspace / "mlflow", ignore_errors=True)
     process = churn.start(*first_run)
-    eventually(lambda: any(map(size, churn.workspace.glob("mlflow/*.db*"))), every=0.01)
+    eventually(lambda: any(map(size, churn.workspace.glob("mlflow/*.partial/*"))), every=0.01)
     servers = psutil.Process(process.pid).children(recursive=True)
     assert servers
     process.kill()
