@@ -46,6 +46,7 @@ def read_contacts(
     contract: Contract,
     columns: ContactColumns,
     month: str | None = None,
+    zone: str = "UTC",
 ) -> list[str]:
     """Keep as `table` each `id` with its `offer`, `accepted` and `cost`. Return what the user should know.
 
@@ -57,7 +58,7 @@ def read_contacts(
             raise InputError(
                 f"{title_of(source)} holds no ids, so nothing was recorded or replaced. Export it again."
             )
-        _check_months(db, table, parts, contract, title_of(source), month)
+        _check_months(db, table, parts, contract, title_of(source), month, zone)
         for place, part in enumerate(parts):
             identifier = id_column(part, contract)
             found = {
@@ -92,13 +93,19 @@ def read_contacts(
 
 
 def _check_months(
-    db: Database, ids: str, parts: Sequence[Part], contract: Contract, title: str, month: str | None
+    db: Database,
+    ids: str,
+    parts: Sequence[Part],
+    contract: Contract,
+    title: str,
+    month: str | None,
+    zone: str,
 ) -> None:
     """Refuse rows of several months, and the contacts of another month's list."""
     dated = [
         (part, found) for part, found in zip(parts, month_columns(db, parts, contract), strict=True) if found
     ]
-    months = {one for part, found in dated for one in months_of(db, part, found, contract, None)}
+    months = {one for part, found in dated for one in months_of(db, part, found, contract, None, zone)}
     if not months:
         return
     column = f"{title}: the column '{','.join(dated[0][1])}'"
