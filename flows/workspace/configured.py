@@ -95,4 +95,5 @@ def keep_contacts(
     campaign = read_campaign(db, month)
     offers = [*dict.fromkeys([*(campaign.offers if campaign else ()), *ws.settings.campaign.offers])]
     own = [*LIST_COLUMNS, *(campaign.include if campaign else ())]
-    return read_contacts(db, table, source, ws.settings.data, ContactColumns(named, offers, own), month)
+    columns = ContactColumns(named, offers, own)
+    return read_contacts(db, table, source, ws.settings.data, columns, month, ws.settings.schedule.timezone)
