@@ -14,10 +14,11 @@ def with_towns(frame, seed):
     return frame.assign(town=[f"town {number}" for number in towns])
 
 
-def drift_of(store, before, now):
+def drift_of(store, before, now, prefix="new"):
+    """Without a prefix to the ids, January's leavers linger in February."""
     store.load("2026-01", before)
     model = store.train()
-    store.load("2026-02", unlabelled(now))
+    store.load("2026-02", unlabelled(now).assign(id=prefix + now.id))
     scoring = issue_scores(store.db, model, "1", "2026-02")
     measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
     drifts = measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
@@ -58,6 +59,12 @@ def test_shifted_numbers_blanks_and_new_categories_are_each_named(store):
     assert drifts["churn_probability"].warning.startswith("The scores have drifted")
     assert "30% missing, against 0%" in drifts["debt"].warning
     assert drifts["region"].warning.endswith("training: a new value ('Isles') for 1.0% of the subscribers.")
+
+
+def test_those_who_have_left_already_are_no_drift(store):
+    before = subscribers(seed=1)
+    now = before.assign(region=before.region.mask(before.left == 1, "Closed"))
+    assert drift_of(store, before, now, prefix="")["region"].new_categories == 0
 
 
 def test_an_attribute_that_the_tree_does_not_need_may_vanish(store):
