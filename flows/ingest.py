@@ -43,7 +43,7 @@ def ingest(
     with checked_turn("ingest", parameters := dict(locals())) as ws:
         ingested = load_extracts(ws, LoadRequest.of(ws, **parameters))
         name_run(ingested.current.name)
-        summary = _summarise(ingested)
+        summary = _summarise(ws, ingested)
         log_results(summary)
         # Accepting a smaller month does not also declare that all who are missing from it have left.
         is_resized = any(notice.kind == "row_change" for notice in ingested.warnings)
@@ -60,7 +60,7 @@ def load_extracts(ws: Workspace, request: LoadRequest) -> Ingested:
         return load(ws, db, request)
 
 
-def _summarise(ingested: Ingested) -> Summary:
+def _summarise(ws: Workspace, ingested: Ingested) -> Summary:
     loads = [
         {
             "month": loaded.snapshot.name,
@@ -72,7 +72,7 @@ def _summarise(ingested: Ingested) -> Summary:
         for loaded in ingested.loads
     ]
     return Summary(
-        facts=[("Data", describe_load(loaded)) for loaded in ingested.loads],
+        facts=[("Data", describe_load(loaded, ws.settings.outcomes)) for loaded in ingested.loads],
         warnings=[str(notice) for notice in ingested.warnings],
         data={"loads": loads, "month": ingested.current.name},
     )

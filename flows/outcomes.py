@@ -7,6 +7,7 @@ from c45core.campaign.returns import campaign_returns
 from c45core.data.snapshots import snapshot_named
 from c45core.outcomes.files import read_outcomes, record_outcomes
 from c45core.outcomes.months import MonthOutcome, newest_notes
+from c45core.outcomes.period import Period
 from c45core.outcomes.sources import LabelledFile, LeaverList
 from c45core.reading.database_source import DatabaseSource
 from c45core.reading.sources import Source
@@ -97,7 +98,7 @@ def load_leavers(
             confirm=confirm,
             contract=settings.data,
         )
-    summary = _summarise([outcome])
+    summary = _summarise(ws, [outcome])
     if not outcome.is_accepted:
         summary.facts.append(("Outcomes", f"{snapshot.name}: the file is recorded, and settles no month yet"))
     if reason_column and not any(note.key == "note_excluded" for note in outcome.notes):
@@ -111,7 +112,7 @@ def load_leavers(
 def derive_outcomes(ws: Workspace, confirm: bool, already_told: Sequence[str] = ()) -> Summary:
     """Bring the outcomes in line with the stored labels and months."""
     with ws.open() as db:
-        return _summarise(refresh(ws, db, confirm), already_told)
+        return _summarise(ws, refresh(ws, db, confirm), already_told)
 
 
 @retried_step
@@ -148,7 +149,7 @@ def measure_results(ws: Workspace) -> Summary:
     return summary
 
 
-def _summarise(changes: Sequence[MonthOutcome], already_told: Sequence[str] = ()) -> Summary:
+def _summarise(ws: Workspace, changes: Sequence[MonthOutcome], already_told: Sequence[str] = ()) -> Summary:
     shown = ("month", "source", "known", "churned", "held")
     summary = Summary(data={"outcomes": [{key: getattr(one, key) for key in shown} for one in changes]})
     held = {outcome.month: outcome.held for outcome in changes if outcome.held}
@@ -164,5 +165,6 @@ def _summarise(changes: Sequence[MonthOutcome], already_told: Sequence[str] = ()
     ]
     if hidden := told[:-OUTCOMES_SHOWN]:
         summary.facts.append(("Outcomes", f"{month_span([one.month for one in hidden])}: see `churn status`"))
-    summary.facts += [("Outcomes", describe_outcome(outcome)) for outcome in told[-OUTCOMES_SHOWN:]]
+    period = Period.of(ws.settings.outcomes)
+    summary.facts += [("Outcomes", describe_outcome(outcome, period)) for outcome in told[-OUTCOMES_SHOWN:]]
     return summary

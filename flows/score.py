@@ -144,6 +144,8 @@ def _describe_scoring(ws: Workspace, scoring: Scoring) -> Summary:
     if scoring.eligible is not None:
         text += f"; {scoring.eligible:,} are eligible"
     if not scoring.is_retrospective:
+        if scoring.left_already:
+            text += f"; {scoring.left_already:,} have left already"
         text += (
             f"; about {scoring.expected_leavers:,.0f} are expected to leave {_forecast_period(ws, scoring)}"
         )
@@ -215,7 +217,7 @@ def cut_target_list(ws: Workspace, scoring: Scoring, folder: Path | None) -> Sum
         uplift = month_uplift(db, scoring.month) if campaign.ranking else None
     if uplift:
         Tracking(ws.mlflow).log_uplift(uplift)
-    summary = campaign_summary(campaign, returns.expected if returns else None)
+    summary = campaign_summary(campaign, returns.expected if returns else None, _forecast_period(ws, scoring))
     return replace(summary, files=[(path.stem.capitalize(), path) for path in paths])
 
 

@@ -45,7 +45,7 @@ class Month:
 
     @property
     def forecast(self) -> float | None:
-        return self.scoring.expected_leavers / max(self.scoring.counted, 1) if self.scoring else None
+        return self.scoring.expected_leavers / max(self.scoring.at_risk, 1) if self.scoring else None
 
     @property
     def forecast_came_as(self) -> float | None:

@@ -57,4 +57,4 @@ def _past_errors(db: Database, month: str) -> Iterator[tuple[float, float, int]]
     for result in {one.month: one for one in list_realised(db) if one.month < month}.values():
         scoring = scorings[result.scoring_id]
         if (left := result.leavers_of(scoring)) is not None and not result.is_stale:
-            yield scoring.expected_leavers, left, scoring.counted
+            yield scoring.expected_leavers, left, scoring.at_risk

@@ -74,8 +74,8 @@ def issue_scores(
             )
             totals = db.row("scores/ledger.totals", month=month, is_retrospective=is_retrospective, **key)
             if not is_retrospective:
-                counted = totals["eligible"] or totals["subscribers"]
-                low, high = leavers_range(db, model, month, totals["expected_leavers"], counted)
+                at_risk = (totals["eligible"] or totals["subscribers"]) - totals["left_already"]
+                low, high = leavers_range(db, model, month, totals["expected_leavers"], at_risk)
                 totals |= {"expected_low": low, "expected_high": high}
             db.local.store_records("scorings", key, [record | totals])
             db.local.execute("scores/ledger.reissue", **key)

@@ -25,11 +25,17 @@ class Scoring:
     eligible: int | None = None  # those who met it
     expected_low: int | None = None  # the range of the expected leavers; format 1 had none
     expected_high: int | None = None
+    left_already: int = 0  # of the eligible
 
     @property
     def counted(self) -> int:
-        """The subscribers whom the figures are about."""
+        """The eligible, or everybody if there is no condition."""
         return self.rows if self.eligible is None else self.eligible
+
+    @property
+    def at_risk(self) -> int:
+        """The subscribers whom the forecast is about."""
+        return self.counted - self.left_already
 
 
 def list_scorings(db: Database) -> list[Scoring]:

@@ -30,7 +30,7 @@ class Realised:
     def leavers_of(self, scoring: Scoring) -> int | None:
         """What the forecast came as, where the outcomes cover nearly all whom it was about."""
         known = self.leavers / self.churn_rate if self.leavers and self.churn_rate else 0
-        return self.leavers if known >= NEARLY_ALL * scoring.counted else None
+        return self.leavers if known >= NEARLY_ALL * scoring.at_risk else None
 
 
 def update_realised(db: Database) -> list[Realised]:

@@ -6,14 +6,16 @@ from c45core.campaign.effect import VERDICTS
 from c45core.campaign.record import Campaign
 from c45core.campaign.returns import Return, Returns, Span
 from c45core.data.contract import MIN_SHARING
+from c45core.outcomes.period import Period
 from c45core.wording import say
 from flows.display.describe import counted, figure
 from flows.display.summary import Summary, Table
 
 
-def campaign_summary(campaign: Campaign, expected: Span | None) -> Summary:
+def campaign_summary(campaign: Campaign, expected: Span | None, period: Period) -> Summary:
     """`expected` is the list's return by the measured effect, which goes before any assumed one."""
     text = f"{campaign.targets:,} to contact, of whom about {campaign.expected_leavers:,.0f} would leave"
+    text += f" {period}"
     if campaign.expected_profit is not None and expected is None:
         text += f"; expected profit {campaign.expected_profit:,.0f}"
     if campaign.voters > 1 and campaign.ranked_by != "uplift":

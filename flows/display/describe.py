@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from c45core.models.figures import Evaluation
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.period import Period
+from c45core.outcomes.settings import OutcomeSettings
 from c45core.outcomes.sources import source_of_outcome
 from c45core.report.history import Month
 from flows.display.summary import Table
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from c45core.tree.using.rules import Rule
 
 METRIC_HEADERS = ["AUC (95%)", "lift (95%)", "Brier"]
-WEIGHTED = ", weighted so that the control group stands for the contacted"
+WEIGHTED = ", weighted so that the control group stands for the targets"
 ACTIONS = {
     "loaded": "",
     "unchanged": " (already loaded)",
@@ -38,18 +39,19 @@ def figure(value: float | None, pattern: str) -> str:
     return "-" if value is None else format(value, pattern)
 
 
-def describe_load(load: "Load") -> str:
+def describe_load(load: "Load", settings: OutcomeSettings) -> str:
     snapshot = load.snapshot
+    period = "during the month" if settings.label_means == "left_this_month" else Period.of(settings)
     text = f"{snapshot.name}: {counted(snapshot.rows, 'subscriber')}"
     if snapshot.labelled:
         known = "" if snapshot.labelled == snapshot.rows else f" of the {snapshot.labelled:,} with a label"
-        text += f", {snapshot.churned / snapshot.labelled:.1%}{known} left"
+        text += f", {snapshot.churned / snapshot.labelled:.1%}{known} left {period}"
     return text + ACTIONS[load.action]
 
 
-def describe_outcome(outcome: MonthOutcome) -> str:
+def describe_outcome(outcome: MonthOutcome, period: Period) -> str:
     rate, source = outcome.churned / outcome.known, source_of_outcome(outcome).phrase
-    return f"{outcome.month}: {outcome.churned:,} of {outcome.known:,} left ({rate:.1%}), {source}"
+    return f"{outcome.month}: {outcome.churned:,} of {outcome.known:,} left ({rate:.1%}) {period}, {source}"
 
 
 def row_unit(months: Sequence[str]) -> str:

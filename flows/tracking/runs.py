@@ -246,7 +246,11 @@ def _learnt_from(model: ChurnModel) -> str:
         f"{kind}, learnt from {month_span(training.months)}: {counted(training.rows, 'row')}, "
         f"of which {training.churn_rate:.1%} left."
     )
-    return f"{text} Held out: {describe_evaluation(model.evaluation)}." if model.evaluation else text
+    return (
+        f"{text} Held out: {describe_evaluation(model.evaluation, training.months)}."
+        if model.evaluation
+        else text
+    )
 
 
 def _log_tree(model: ChurnModel) -> None:

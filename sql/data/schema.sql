@@ -155,7 +155,8 @@ create table scorings (
     condition varchar,  -- of eligibility
     eligible bigint,
     expected_low bigint,
-    expected_high bigint
+    expected_high bigint,
+    left_already bigint  -- of the eligible; the forecast is not about them
 );
 
 -- One row for each subscriber of each scoring. Rows are never changed or removed.

@@ -13,6 +13,7 @@ select
     scorings.eligible,
     scorings.expected_low,
     scorings.expected_high,
+    coalesce(scorings.left_already, 0) as left_already,
     snapshots.month as dated,
     scorings.snapshot_fingerprint is distinct from snapshots.fingerprint
         or scorings.model_fingerprint is distinct from models.fingerprint as is_stale
@@ -65,6 +66,7 @@ where scoring_id = {{ scoring_id }} and was_known and month = {{ month | literal
 select
     count(*) as subscribers,
     case when count(is_eligible) > 0 then count(*) filter (where is_eligible) end as eligible,
+    count(*) filter (where coalesce(is_eligible, true) and gone.subscriber_id is not null) as left_already,
     round(coalesce(fsum(
         case when coalesce(is_eligible, true) and gone.subscriber_id is null then churn_probability end
     ), 0), 6) as expected_leavers

@@ -163,3 +163,18 @@ def test_a_campaign_gets_its_verdict_only_with_contacts_and_mlflow_has_the_rate_
     metrics = churn.mlflow.get_run(run_of(churn, "1")).data.metrics
     assert metrics["realised_churn_rate"] == pytest.approx((frame.left == "Yes").mean())
     assert metrics["realised_weighted_churn_rate"] != metrics["realised_churn_rate"]
+
+
+@pytest.mark.slow
+def test_counts_and_rates_state_their_period_and_what_they_count(churn):
+    for number in (1, 2, 3):
+        write_extract(churn.folder / f"2026-0{number}.csv", seed=number, labelled=number < 3)
+    files = sorted(path.name for path in churn.folder.glob("*.csv"))
+    printed = churn("run", *files, *DESCRIPTION, "--horizon", "3", "--models", "c45").stdout
+    for words in ("% left", "are expected to leave", "would leave"):
+        assert printed.count(words) == printed.count(f"{words} within 3 months") > 0
+    assert re.search(r"Held out .* on [\d,]+ subscriber-months", printed)
+    assert "the share who left within 3 months" in churn("status").stdout
+    page = (churn.workspace / "out/2026-03/report.html").read_text(encoding="utf-8")
+    assert "subscribers within 3 months, with no campaign" in page and "within a month" not in page
+    assert "February 2026 left within 3 months" in page and "held-out subscriber-months" in page

@@ -192,8 +192,9 @@ def expected_leavers_are_near_the_real_count(churn, month):
 
 
 def no_known_leaver_is_listed(churn, month):
-    targets, control = (output(churn, month, name).index for name in ("targets", "control"))
-    listed = targets.append(control)
+    listed = targets = output(churn, month, "targets").index
+    if month.result["campaign"]["control"]:
+        listed = targets.append(output(churn, month, "control").index)
     assert len(targets) > 0 and listed.is_unique
     assert not set(listed) & month.known_leavers
     assert set(listed) <= set(month.left.index)

@@ -218,7 +218,7 @@ def test_weighted_and_counted_figures_never_share_a_label(store):
     model = store.train(CompanionSettings())
     text, held_out = sections(score(store, model, "2026-02", version="2")), model.evaluation
 
-    assert f"Tested on {held_out.rows} held-out subscribers who were not contacted" in text["quality"]
+    assert f"Tested on {held_out.rows} held-out subscriber-months who were not targets" in text["quality"]
     assert f"a weighted {held_out.weight:.0f} with" in text["quality"]
     assert f"Everyone {held_out.weight:.0f} {held_out.churn_rate:.1%}" in text["models"]
     assert model.votes.levels[-2].weight >= 0.1 * held_out.weight

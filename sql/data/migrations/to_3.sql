@@ -13,3 +13,6 @@ create table delivered_lists (
 
 -- A frozen list still gives way to the do-not-contact list.
 alter table selections add column is_withdrawn boolean;
+
+-- Earlier scorings keep the rates that they were issued with.
+alter table scorings add column left_already bigint;
