@@ -1,6 +1,8 @@
 """The ingest flow: extracts go into the warehouse, and may tell who left in earlier months."""
 
 from c45core.data.ingest import Ingested
+from c45core.data.snapshots import list_snapshots
+from c45core.outcomes.label_meaning import resolve_label_meaning
 from c45core.reading.database_source import DatabaseSource
 from flows.display.console import progress
 from flows.display.describe import describe_load
@@ -61,6 +63,8 @@ def load_extracts(ws: Workspace, request: LoadRequest) -> Ingested:
 
 
 def _summarise(ws: Workspace, ingested: Ingested) -> Summary:
+    with ws.open() as db:
+        outcomes, _ = resolve_label_meaning(db, list_snapshots(db), ws.settings.outcomes)
     loads = [
         {
             "month": loaded.snapshot.name,
@@ -72,7 +76,7 @@ def _summarise(ws: Workspace, ingested: Ingested) -> Summary:
         for loaded in ingested.loads
     ]
     return Summary(
-        facts=[("Data", describe_load(loaded, ws.settings.outcomes)) for loaded in ingested.loads],
+        facts=[("Data", describe_load(loaded, outcomes)) for loaded in ingested.loads],
         warnings=[str(notice) for notice in ingested.warnings],
         data={"loads": loads, "month": ingested.current.name},
     )

@@ -34,6 +34,8 @@ class Finding:
                 f"'{self.column}' is used, but {self.reason}. If it is known only after the subscriber "
                 "left, set it to ignore in churn.yml."
             )
+        if self.left_out and self.kind == "constant":
+            return f"'{self.column}' is left out: {self.reason} in the rows that the model learns from."
         if self.left_out:
             return (
                 f"'{self.column}' is left out: {self.reason}. To use it, list it under `keep` in churn.yml."

@@ -71,12 +71,15 @@ def _fit_the_horizon(ends: EndDates, settings: OutcomeSettings) -> bool:
 
 
 def _explain_ever_left(snapshot: Snapshot, ends: EndDates, horizon: int) -> str:
+    is_named = snapshot.month and snapshot.has_ids
+    hint = "If the file has such rows already, name its columns with --id and --month-column. "
     return (
         f'{snapshot.source}: the label \'{snapshot.label_column}\' means "ever left", not "will leave within '
         f"{horizon} month(s)\". The column '{ends.column}' shows that its {snapshot.churned:,} leavers left "
         f"between {min(ends.leavers)} and {max(ends.leavers)}. A model of this label would learn which "
         "subscriptions are old, not who is about to leave. Instead, export one row for each month and each "
         "subscription that was running at that month's end, without the label and the end date. Load that "
-        "with --id and --month-column: whoever is missing from the next month has left. If the rows do "
-        "describe subscribers before any of them left, give the label's period with --horizon."
+        "with --id and --month-column: whoever is missing from the next month has left. "
+        f"{'' if is_named else hint}Only if each row describes a different subscriber, on a day before any "
+        "of them left, give the label's period with --horizon."
     )

@@ -6,6 +6,7 @@ sends a cookie to every port of 127.0.0.1, including those of other people's ser
 
 import re
 import secrets
+from abc import ABC, abstractmethod
 from base64 import b64decode
 from collections.abc import Collection
 
@@ -18,14 +19,14 @@ LOCAL_HOST = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::[0-9]{1,5})?", r
 LOGIN_NEEDED = "Log in with the workspace's credential. The output of churn serve says where it is."
 
 
-class Guard:
+class Guard(ABC):
     """ASGI middleware that passes a request on to `app`, unless `refusal` has an answer for it."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
-    def refusal(self, path: str, headers: Headers) -> Response | None:
-        raise NotImplementedError
+    @abstractmethod
+    def refusal(self, path: str, headers: Headers) -> Response | None: ...
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = None if scope["type"] == "lifespan" else self.refusal(scope["path"], Headers(scope=scope))

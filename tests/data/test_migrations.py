@@ -80,3 +80,14 @@ def test_a_kill_leaves_the_old_format_whole(format_1):
     assert tables(format_1) == before
     with open_warehouse(format_1, read_only=True) as db:
         assert len(db.records("given_outcomes")) == 60
+
+
+def test_format_2_survives_a_kill_and_then_keeps_its_rows(tmp_path):
+    before = tables(path := unpack(2, tmp_path) / "warehouse.duckdb")
+    assert subprocess.run([sys.executable, "-c", KILLED_AT_THE_LAST_STEP, path]).returncode == -signal.SIGKILL
+    assert tables(path) == before
+    with open_warehouse(path):
+        pass
+    after = tables(path)
+    for name in before.keys() - {"warehouse_format", "outcome_months"}:
+        assert [new[: len(old)] for new, old in zip(after[name], before[name], strict=True)] == before[name]

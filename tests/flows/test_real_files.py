@@ -230,6 +230,15 @@ RULES = [
 ]
 
 
+def test_the_staff_panel_is_steered_to_its_month_column_and_its_label_is_worded_as_it_is_meant(churn):
+    panel = public_file("staff-panel.csv.gz")
+    assert "has such rows already" in churn("run", panel, "--label", "Target", status=2).stderr
+    columns = ("--id", "Emp_ID", "--month-column", "MMM-YY", "--date-format", "%m-%d-%Y")
+    printed = churn("ingest", panel, "--label", "Target", *columns).stdout
+    assert "2017-06: 770 subscribers, 8.1% left during the month" in printed
+    assert "2017-06: 87 of 706 left (12.3%) within a month" in printed
+
+
 def test_the_backtest_of_the_staff_panel_names_the_leak_and_does_without_it(churn):
     panel = read("staff-panel.csv.gz")
     panel[panel["MMM-YY"].str.endswith("2017")].to_csv(churn.folder / "staff.csv", index=False)

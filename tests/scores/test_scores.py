@@ -186,11 +186,11 @@ def test_a_date_counts_the_days_to_the_end_of_the_month_that_is_scored(store):
         model.predict(june)
 
 
-@pytest.mark.parametrize("id_name", ["rank", "用户 'id'"])
-def test_the_id_keeps_its_own_name(store, id_name):
+@pytest.mark.parametrize(("id_name", "header"), [("rank", "extract_rank"), ("用户 'id'", "用户 'id'")])
+def test_the_id_keeps_its_own_name_unless_an_output_column_has_it(store, id_name, header):
     store.contract = Contract(id=id_name)
     store.load("2026-01", JANUARY[:300].rename(columns={"id": id_name}))
     path = store.folder / "scores.csv"
     scoring = issue_scores(store.db, store.train(), "1", "2026-01")
     write_scores(store, scoring, path)
-    assert path.read_text("utf-8-sig").splitlines()[0].split(",") == [id_name, *COLUMNS[1:]]
+    assert path.read_text("utf-8-sig").splitlines()[0].split(",") == [header, *COLUMNS[1:]]

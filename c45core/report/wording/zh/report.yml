@@ -289,6 +289,9 @@ warning_empty_part: 本月数据中有一个文件没有数据行。
 warning_one_class: “{column}”列只有一种取值。尚未揭晓的离网结果应留空。
 warning_serial_dates: “{column}”列按数值读取，但看起来像 Excel 的日期序号。如为日期，请在 churn.yml 中把类型设为 date。
 warning_copied_month: 本月数据与另一个月的内容完全相同，请确认没有载入错文件。
+warning_other_files: 文件夹中有 {count} 个文件不是数据文件，未读取。
+warning_no_month: 这份数据没有月份列“{column}”，文件名中也没有月份，已按无月份的数据保存。请用 --month 指定月份。
+warning_infinite: “{column}”列有 {count} 个无穷大的数值，已按缺失处理。
 warning_leak_out: “{column}”列泄露了离网结果，未用于训练。如需使用，请加入 churn.yml 的 keep。
 warning_leak_used: “{column}”列泄露了离网结果，但因列在 keep 中仍被使用。
 warning_id-like_out: “{column}”列几乎每位用户各不相同，类似标识，未用于训练。如需使用，请加入 churn.yml 的 keep。
