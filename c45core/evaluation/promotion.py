@@ -31,9 +31,11 @@ def decide_promotion(
     """`current` is the snapshot that the winner will score, by default the newest."""
     current = current or current_series(list_snapshots(db))[-1]
     months = _newest_months(db, challenger, champion)
-    new, old = _evaluate_both(db, challenger, champion, months)
+    if (evaluations := _evaluate_both(db, challenger, champion, months)) is None:
+        # The floor is then held against the challenger's own test.
+        months = [get_snapshot(db, name) for name in challenger.training.months]
+    new, old = evaluations or (challenger.evaluation, None)
     value, rival = (one.metrics[settings.metric] if one else None for one in (new, old))
-    months = months if old else [get_snapshot(db, name) for name in challenger.training.months]
     span = months[0].name if len(months) == 1 else f"{months[0].name} to {months[-1].name}"
     where = f"on the test subscribers of {span}"
     won = Decision(True, "", settings.metric, months[-1].name, new.rows if new else 0, value, rival)
@@ -96,12 +98,10 @@ def _why_not_compared(challenger: ChurnModel, span: str) -> str:
 
 
 def _newest_months(db: Database, challenger: ChurnModel, champion: ChurnModel | None) -> list[Snapshot]:
-    """The challenger's newest months that the champion can score, oldest first."""
+    """The challenger's newest months that the champion can score too, oldest first."""
     outcomes, months, leavers = outcomes_by_month(db), [], 0
     for snapshot in (get_snapshot(db, name) for name in reversed(challenger.training.months)):
-        if champion is None or leavers >= LEAVERS_TO_COMPARE_ON:
-            break
-        if champion.inputs.are_in(snapshot):
+        if leavers < LEAVERS_TO_COMPARE_ON and (champion is None or champion.inputs.are_in(snapshot)):
             months.append(snapshot)
             leavers += outcomes[snapshot.name].churned
     return months[::-1]
@@ -109,27 +109,29 @@ def _newest_months(db: Database, challenger: ChurnModel, champion: ChurnModel | 
 
 def _evaluate_both(
     db: Database, challenger: ChurnModel, champion: ChurnModel | None, months: list[Snapshot]
-) -> tuple[Evaluation | None, Evaluation | None]:
-    """Evaluate both on the rows that neither saw. If there are too few, give the challenger's own test."""
-    if champion is None or not months or not challenger.training.holds_out:
-        return challenger.evaluation, None
+) -> tuple[Evaluation, Evaluation | None] | None:
+    """Evaluate both on the test rows that neither saw. Return None if there are too few of those."""
+    if not months or not challenger.training.holds_out:
+        return None
     folding = challenger.training.folding
     seen = {
         f"promotion_seen_{position}": month
         for position, month in enumerate(months)
-        if may_have_seen(champion, month, folding)
+        if champion and may_have_seen(champion, month, folding)
     }
     rows = EvaluationRows(months, folding, without=[*seen])
+    is_own_test = not seen and len(months) == len(challenger.training.months)
     with db.temporary(*seen):
         for table, month in seen.items():
+            assert champion is not None
             keep_seen(db, table, champion, month)
-        old = judge(db, champion, rows)
-        if old is None or min(old.churners, old.rows - old.churners) < MIN_CLASS_IN_FOLD:
-            return challenger.evaluation, None
-        is_own_test = not seen and len(months) == len(challenger.training.months)
         if is_own_test and not why_outdated(db, challenger, challenger.contract):
-            return challenger.evaluation, old
-        return judge(db, challenger, rows), old
+            new = challenger.evaluation
+        else:
+            new = judge(db, challenger, rows)
+        if new is None or min(new.churners, new.rows - new.churners) < MIN_CLASS_IN_FOLD:
+            return None
+        return new, judge(db, champion, rows) if champion else None
 
 
 def _barred_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]:
