@@ -178,7 +178,13 @@ def the_model_reads_no_leak_and_ranks_as_it_promised(churn, month):
         scores = output(churn, month, "scores").churn_probability[month.left.index]
         low, high = model.evaluation.intervals["auc"]
         assert high < 0.99
-        assert roc_auc_score(month.left, scores) == pytest.approx((low + high) / 2, abs=0.03 + high - low)
+        auc = roc_auc_score(month.left, scores)
+        if month.drift:
+            # Held-out metrics speak only for the training months. A later month must still beat chance.
+            left, stayed = month.left.sum(), (~month.left).sum()
+            assert auc > 0.5 + Z * np.sqrt((left + stayed + 1) / (12 * left * stayed))
+        else:
+            assert auc == pytest.approx((low + high) / 2, abs=0.03 + high - low)
 
 
 def expected_leavers_are_near_the_real_count(churn, month):
