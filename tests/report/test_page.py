@@ -5,6 +5,7 @@ from pathlib import Path
 from string import Formatter
 from typing import get_args
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -164,7 +165,8 @@ def test_a_model_that_found_nothing_says_so(store):
 @pytest.mark.slow
 def test_a_suspected_leak_is_named_at_the_top(store):
     frame = extract(1)
-    store.load("2026-01", frame.assign(old_score=frame.fee + 32 * frame.left))
+    noise = np.random.default_rng(0).normal(size=len(frame))
+    store.load("2026-01", frame.assign(old_score=noise + 2 * frame.left))
     assert "uses “old_score”, which may give away" in sections(score(store, store.train(), "2026-01"))["top"]
 
 
