@@ -131,7 +131,7 @@ def test_a_model_of_another_horizon_does_not_score(churn, files):
 
 def test_a_stored_champion_with_a_biased_split_is_replaced_once(trained):
     with duckdb.connect(trained.workspace / "warehouse.duckdb") as db:
-        document = json.loads(db.sql("select document from models").fetchone()[0]) | {"format_version": 2}
+        document = json.loads(db.sql("select document from models").fetchall()[0][0]) | {"format_version": 2}
         document["training"]["folding"] = {"columns": ["contract", "fee"], "is_person": False, "repeats": 9}
         db.execute("update models set document = ?", [json.dumps(document)])
     assert "was trained on a biased split" in trained("score").stdout
