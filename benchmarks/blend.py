@@ -17,14 +17,14 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.ranking import PUBLIC_FILES, read_public
 from benchmarks.workload import subscribers
 from c45core.attributes.file import attributes_select
-from c45core.data.contract import Contract
-from c45core.data.ingest import ingest
-from c45core.data.warehouse import open_warehouse
 from c45core.evaluation.new_model import train_model
+from c45core.ingest.extracts import ingest
 from c45core.models.plan import plan_training
 from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.settings import OutcomeSettings
+from c45core.warehouse.connection import open_warehouse
+from c45core.warehouse.contract import Contract
 
 SMALL = {
     **{"num_leaves": 7, "learning_rate": 0.05, "n_estimators": 140, "min_child_samples": 30, "reg_lambda": 5},

@@ -12,12 +12,9 @@ import pandas as pd
 
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.data.contact_files import ContactColumns, read_contacts
-from c45core.data.contacts import record_contacts
-from c45core.data.contract import Contract
-from c45core.data.ingest import ingest
-from c45core.data.warehouse import open_warehouse
 from c45core.evaluation.new_model import train_model
+from c45core.ingest.contact_files import ContactColumns, read_contacts
+from c45core.ingest.extracts import ingest
 from c45core.models.plan import plan_training
 from c45core.models.settings import TrainingSettings
 from c45core.outcomes.derive import update_outcomes
@@ -25,6 +22,9 @@ from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
 from c45core.scores.issue import issue_scores
 from c45core.scores.ranked_month import ranked_month
+from c45core.warehouse.connection import open_warehouse
+from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contract import Contract
 
 # Each kind's share, its chance of leaving, and what a call takes off that chance.
 KINDS = {

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measure import CHURN, command_result
-from c45core.data.demo import DEMO_ID, DemoWorld
+from c45core.ingest.demo import DEMO_ID, DemoWorld
 
 REPEATS = 3
 IMPORTS = [sys.executable, "-c", "import pandas, duckdb"]

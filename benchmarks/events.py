@@ -16,18 +16,18 @@ import pandas as pd
 
 from benchmarks.measure import Result, compare, timed
 from c45core.attributes.file import attributes_select
-from c45core.data.contract import Contract, LogSettings
-from c45core.data.deliveries import load_events
-from c45core.data.event_files import read_events
-from c45core.data.examine import Examiner
-from c45core.data.logs import MAX_LOGS, list_logs
-from c45core.data.snapshots import list_snapshots
-from c45core.data.warehouse import open_warehouse
 from c45core.engine.duck import connect
+from c45core.ingest.event_files import read_events
+from c45core.ingest.events import load_events
+from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.outcomes.activity import update_active_snapshots
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.parts import scratch_folder
 from c45core.scores.writers import write_table
+from c45core.warehouse.connection import open_warehouse
+from c45core.warehouse.contract import Contract, LogSettings
+from c45core.warehouse.logs import MAX_LOGS, list_logs
+from c45core.warehouse.snapshots import list_snapshots
 
 # What `memory_limit: 2GB` leaves to DuckDB.
 DUCKDB_MEMORY = "1100MB"
@@ -70,7 +70,7 @@ def _load(warehouse: Path, files: list[Path], out: Path | None) -> dict[str, flo
     with open_warehouse(warehouse, memory_limit=DUCKDB_MEMORY) as db:
         with scratch_folder(db) as scratch:
             settings, stored = LogSettings(id="id", time="time"), list_logs(db).get("topups")
-            events = read_events(db, files, settings, stored, "UTC", Examiner(scratch))
+            events = read_events(db, files, settings, stored, "UTC", SchemaInferrer(scratch))
             load_events(db, "topups", events)
         loaded = time.perf_counter()
         update_active_snapshots(db, OutcomeSettings(silent_months=3))
@@ -130,7 +130,7 @@ def small_logs(logs: int, columns: int, rows: int, subscribers: int) -> Result:
             for log in (f"log_{number}" for number in range(logs)):
                 with scratch_folder(db) as scratch:
                     settings = LogSettings(id="id", time="time")
-                    read = read_events(db, [file], settings, None, "UTC", Examiner(scratch))
+                    read = read_events(db, [file], settings, None, "UTC", SchemaInferrer(scratch))
                     load_events(db, log, read)
                 contract = contract.model_copy(update={"logs": contract.logs | {log: read.settings}})
             loaded = time.perf_counter()

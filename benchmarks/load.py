@@ -13,11 +13,11 @@ from contextlib import closing
 from multiprocessing import get_context
 from pathlib import Path
 
-from c45core.data.contract import Contract
-from c45core.data.ingest import ingest
-from c45core.data.warehouse import open_warehouse
 from c45core.engine.duck import connect
 from c45core.engine.queries import literal
+from c45core.ingest.extracts import ingest
+from c45core.warehouse.connection import open_warehouse
+from c45core.warehouse.contract import Contract
 
 MEMORY_LIMIT = "2GB"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from c45core.data.demo import DEMO_ID, DemoWorld
+from c45core.ingest.demo import DEMO_ID, DemoWorld
 from flows.runtime.connecting import ready_for_flows
 from flows.workspace.folder import Workspace
 from flows.workspace.settings import ReadingFlags

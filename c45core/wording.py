@@ -1,13 +1,14 @@
 """What the product says in each language: the rules, the reasons and the report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ruamel.yaml import YAML
 
 Language = Literal["en", "zh"]
+Severity = Literal["info", "advice", "warning", "error"]
 
 # One folder for each language, with one file for each subject. A key is unique across the files.
 FOLDER = Path(__file__).with_name("report") / "wording"
@@ -24,11 +25,15 @@ def say(language: Language, key: str, /, **values: object) -> str:
 
 
 @dataclass(frozen=True)
-class Note:
-    """A sentence that is stored as data, so that it can be worded in any language."""
+class Message:
+    """Something to tell the user, kept as data so that it can be stored and worded in either language.
+
+    Its values are column names, places and counts. They are never a subscriber's id or a cell.
+    """
 
     key: str
-    values: dict[str, str | int]
+    values: dict[str, Any] = field(default_factory=dict)
+    severity: Severity = "warning"
 
     def worded(self, language: Language) -> str:
         return say(language, self.key, **self.values)

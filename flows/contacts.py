@@ -2,10 +2,10 @@
 
 from dataclasses import asdict, replace
 
-from c45core.data.contacts import ContactSummary, record_contacts
-from c45core.data.snapshots import snapshot_named
-from c45core.reading.database_source import DatabaseSource
+from c45core.data.databases import DatabaseSource
 from c45core.reading.sources import Source
+from c45core.warehouse.contacts import ContactSummary, record_contacts
+from c45core.warehouse.snapshots import snapshot_named
 from flows.display.console import progress
 from flows.display.summary import Summary
 from flows.outcomes import measure_results

@@ -1,11 +1,11 @@
 """The deliver flow: a month's targets or scores go to a table that the CRM reads."""
 
 from c45core.campaign.record import record_delivery
-from c45core.data.snapshots import snapshot_named
+from c45core.data.databases import DatabaseSource
+from c45core.delivery.batches import issued_scoring
 from c45core.delivery.destination import Destination, What
-from c45core.delivery.shipments import issued_scoring
 from c45core.errors import DatabaseOutage
-from c45core.reading.database_source import DatabaseSource
+from c45core.warehouse.snapshots import snapshot_named
 from flows.display.console import progress
 from flows.display.describe import counted
 from flows.display.errors import ServiceError

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from c45core.data.deliveries import Delivery
-from c45core.reading.database_source import DatabaseSource
+from c45core.data.databases import DatabaseSource
+from c45core.ingest.events import EventBatch
 from flows.display.console import progress
 from flows.display.describe import counted
 from flows.display.summary import Summary
@@ -67,7 +67,7 @@ def events(
 
 
 @retried_step
-def load_delivery(ws: Workspace, request: LogRequest) -> Delivery:
+def load_delivery(ws: Workspace, request: LogRequest) -> EventBatch:
     progress(f"Loading the log '{request.name}'")
     if request.table is not None:
         from flows.runtime.spark import load_cluster_log  # an optional extra
@@ -77,7 +77,7 @@ def load_delivery(ws: Workspace, request: LogRequest) -> Delivery:
         return load_log(ws, db, request)
 
 
-def _summarise(delivery: Delivery) -> Summary:
+def _summarise(delivery: EventBatch) -> Summary:
     text = f"{delivery.log}: {counted(delivery.events, 'event')} from {delivery.first} to {delivery.through}"
     if delivery.replaced_days:
         text += f" ({counted(delivery.replaced_days, 'day')} replaced)"

@@ -1,9 +1,9 @@
 """The ingest flow: extracts go into the warehouse, and may tell who left in earlier months."""
 
-from c45core.data.ingest import Ingested
-from c45core.data.snapshots import list_snapshots
+from c45core.data.databases import DatabaseSource
+from c45core.ingest.extracts import Ingested
 from c45core.outcomes.label_meaning import resolve_label_meaning
-from c45core.reading.database_source import DatabaseSource
+from c45core.warehouse.snapshots import list_snapshots
 from flows.display.console import progress
 from flows.display.describe import describe_load
 from flows.display.summary import Summary

@@ -1,14 +1,14 @@
 """The monthly flow: ingest, evaluate, train, promote, score, report, deliver."""
 
 from c45core.attributes.eligibility import eligibility_reads
-from c45core.data.logs import list_logs
-from c45core.data.snapshots import list_snapshots, snapshot_named
+from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
 from c45core.models.versions import list_versions, staleness
 from c45core.outcomes.months import list_outcomes
 from c45core.outcomes.settings import LabelMeaning
-from c45core.reading.database_source import DatabaseSource
 from c45core.tree.model import Mode
+from c45core.warehouse.logs import list_logs
+from c45core.warehouse.snapshots import list_snapshots, snapshot_named
 from flows.deliver import deliver
 from flows.display.describe import month_span
 from flows.display.summary import Summary

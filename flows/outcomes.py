@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from c45core.campaign.effect import campaign_effects
 from c45core.campaign.returns import campaign_returns
-from c45core.data.snapshots import snapshot_named
+from c45core.data.databases import DatabaseSource
 from c45core.outcomes.files import read_outcomes, record_outcomes
 from c45core.outcomes.months import MonthOutcome, newest_notes
 from c45core.outcomes.period import Period
 from c45core.outcomes.sources import LabelledFile, LeaverList
-from c45core.reading.database_source import DatabaseSource
 from c45core.reading.sources import Source
 from c45core.scores.realised import list_realised, update_realised
+from c45core.warehouse.snapshots import snapshot_named
 from flows.display.campaigns import returns_summary
 from flows.display.console import progress
 from flows.display.describe import describe_evaluation, describe_outcome, month_span

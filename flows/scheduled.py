@@ -15,13 +15,13 @@ from prefect.runtime import deployment, flow_run
 from prefect.states import AwaitingRetry
 from pydantic import BaseModel, ConfigDict
 
-from c45core.data.ingest import months_in
-from c45core.data.snapshots import list_snapshots
 from c45core.errors import InputError, SettingsError
+from c45core.ingest.extracts import months_in
 from c45core.outcomes.settings import LabelMeaning
 from c45core.reading.months import month_in_name, parse_month
 from c45core.reading.partitions import is_partition
 from c45core.tree.model import Mode
+from c45core.warehouse.snapshots import list_snapshots
 from flows.contacts import contacts
 from flows.display.console import progress, tell
 from flows.display.errors import for_the_record, for_the_terminal, is_about_surroundings, original

@@ -13,8 +13,6 @@ from c45core.campaign.record import read_campaign
 from c45core.campaign.returns import campaign_returns
 from c45core.campaign.targets import select_targets
 from c45core.campaign.votes import is_too_late
-from c45core.data.logs import list_logs
-from c45core.data.snapshots import snapshot_named
 from c45core.engine.database import Database
 from c45core.evaluation.drift import measure_drift
 from c45core.evaluation.drift_record import stored_drift
@@ -28,6 +26,8 @@ from c45core.scores.issue import issue_scores
 from c45core.scores.ledger import Scoring, list_scorings
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.writers import write_table
+from c45core.warehouse.logs import list_logs
+from c45core.warehouse.snapshots import snapshot_named
 from flows.display.campaigns import campaign_summary
 from flows.display.console import progress
 from flows.display.describe import counted
@@ -227,7 +227,9 @@ def publish_report(ws: Workspace, scoring: Scoring, folder: Path) -> Summary:
     report = folder / "report.html"
     with ws.open() as db:
         settings = ws.settings
-        has_list = db is db.local and read_campaign(db, scoring.month)  # A cluster's list stays there.
+        has_list = db.can.campaign_history and read_campaign(
+            db, scoring.month
+        )  # A cluster's list stays there.
         link = pages_link(ws.root, settings.schedule.pages_port, scoring.month) if has_list else None
         gap = settings.outcomes.gap
         outlook = write_report(

@@ -100,7 +100,7 @@ def challenge_champion(ws: Workspace, version: str) -> Decision | None:
     champion, was_judged = registry.champion(), "promotion" in registry.versions()[version].tags
     with ws.open() as db:
         state, _ = state_of(ws, db)
-        is_local = db is db.local  # The state is that of the warehouse, which lacks a cluster's months.
+        is_local = db.can.stored_months  # The state is that of the warehouse, which lacks a cluster's months.
         is_open = champion is None or (is_local and not is_settled(ws, db, registry, state))
         if not was_judged or (is_open and champion != version):
             decision = _decide(ws, db, version, champion)

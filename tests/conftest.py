@@ -5,8 +5,8 @@ import shutil
 import pytest
 import sqlalchemy as sa
 
-from c45core.data.warehouse import open_warehouse
-from c45core.reading.database_source import PASSWORD_VARIABLE
+from c45core.data.databases import PASSWORD_VARIABLE
+from c45core.warehouse.connection import open_warehouse
 from flows.runtime.processes import free_port, start_prefect
 from tests.extracts import DESCRIPTION, write_extract
 from tests.in_process import Churn, environment

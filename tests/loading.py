@@ -2,10 +2,10 @@
 
 import pytest
 
-from c45core.data.contract import Contract
-from c45core.data.ingest import ingest
-from c45core.data.snapshots import list_snapshots, snapshot_view
 from c45core.errors import InputError
+from c45core.ingest.extracts import ingest
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import list_snapshots, snapshot_view
 
 
 class Loader:

@@ -7,20 +7,20 @@ import pandas as pd
 import pyarrow as pa
 
 from c45core.attributes.file import attributes_select
-from c45core.data.contract import Contract, LogSettings
-from c45core.data.deliveries import load_events
-from c45core.data.event_files import read_events
-from c45core.data.examine import Examiner
-from c45core.data.ingest import ingest
-from c45core.data.logs import list_logs
-from c45core.data.snapshots import get_snapshot
 from c45core.evaluation.new_model import train_model
+from c45core.ingest.event_files import read_events
+from c45core.ingest.events import load_events
+from c45core.ingest.extracts import ingest
+from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.models.plan import plan_training
 from c45core.models.settings import TrainingSettings
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.files import record_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.parts import scratch_folder
+from c45core.warehouse.contract import Contract, LogSettings
+from c45core.warehouse.logs import list_logs
+from c45core.warehouse.snapshots import get_snapshot
 
 
 class Store:
@@ -52,7 +52,7 @@ class Store:
         settings = self.contract.logs.get(name, LogSettings(id="id", time="time"))
         with scratch_folder(self.db) as scratch:
             read = read_events(
-                self.db, [path], settings, list_logs(self.db).get(name), zone, Examiner(scratch)
+                self.db, [path], settings, list_logs(self.db).get(name), zone, SchemaInferrer(scratch)
             )
             delivery = load_events(self.db, name, read, through and date.fromisoformat(through), **consent)
         self.contract = self.contract.model_copy(update={"logs": self.contract.logs | {name: read.settings}})

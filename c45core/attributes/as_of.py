@@ -7,12 +7,12 @@ from itertools import takewhile
 from typing import Any
 
 from c45core.attributes.derived import CHANGE_MONTHS, TREND_MONTHS, WINDOWS, Derived
-from c45core.data.contract import Contract, source_of
-from c45core.data.log_summaries import Summary, field_name, list_summaries
-from c45core.data.logs import Log, list_logs
-from c45core.data.snapshots import Snapshot, list_snapshots, snapshots_select
 from c45core.engine.database import Database
 from c45core.reading.months import add_months, month_end
+from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.log_summaries import Summary, field_name, list_summaries
+from c45core.warehouse.logs import Log, list_logs
+from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshots_select
 
 # The time to plan a query grows much faster than its columns and joins. Each log takes seven joins.
 ATTRIBUTES_AT_ONCE, LOGS_AT_ONCE, TABLES_AT_ONCE = 200, 3, 8

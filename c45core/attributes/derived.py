@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from c45core.data.contract import MIN_SHARING, Contract
-from c45core.data.log_summaries import MAX_SUMS_BY_KIND, column_types, list_summaries
-from c45core.data.logs import Log, list_logs
-from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import Database
 from c45core.reading.months import add_months
 from c45core.reading.names import find_name, name_key
 from c45core.records import digest
+from c45core.warehouse.contract import MIN_SHARING, Contract
+from c45core.warehouse.log_summaries import MAX_SUMS_BY_KIND, column_types, list_summaries
+from c45core.warehouse.logs import Log, list_logs
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 WINDOWS = (1, 3, 6)
 TREND_MONTHS, CHANGE_MONTHS = 3, 6
@@ -85,7 +85,7 @@ def has_full_history(db: Database, derived: Iterable[Derived], month: str) -> se
 
 def derivable(db: Database, contract: Contract, snapshot: Snapshot) -> tuple[Derived, ...]:
     """All that the settings ask for, and that the data up to the snapshot's month can give."""
-    if snapshot.month is None or not snapshot.has_ids or db is not db.local:
+    if snapshot.month is None or not snapshot.has_ids or not db.can.derived_attributes:
         return ()
     found = [*_trends(contract, snapshot)] if contract.trends else []
     for log in list_logs(db).values():

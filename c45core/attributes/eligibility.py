@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from c45core.attributes.derived import Derived, derivable
 from c45core.attributes.inputs import Inputs
-from c45core.data.contract import Contract
-from c45core.data.snapshot_conditions import SnapshotCondition
-from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import Database
 from c45core.engine.queries import identifier
 from c45core.errors import SettingsError
 from c45core.reading.names import find_name
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshot_conditions import SnapshotCondition
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 
 class Eligibility:
@@ -39,7 +39,7 @@ class Eligibility:
             self.inputs.view(db, rows, self._snapshots)
             db.keep(
                 table,
-                "data/ids.meeting",
+                "warehouse/ids.meeting",
                 rows=identifier(rows),
                 condition=self._condition.sql,
                 columns=["snapshot", "id"],

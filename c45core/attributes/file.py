@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from c45core.attributes.derived import Derived, derivable, distinctly_named
 from c45core.attributes.inputs import Inputs
-from c45core.data.contract import Contract
-from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.reading.months import month_end
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import Snapshot
 
 
 def attributes_select(

@@ -46,7 +46,7 @@ def keep_frame(
         )
         db.keep(
             table,
-            "data/snapshot_rows",
+            "warehouse/snapshot_rows",
             snapshots=[{"name": None, "month": month, "select": select}],
             carried=["position"],
             types={conversion.source: conversion.type for conversion in conversions.values()},

@@ -7,13 +7,13 @@ from typing import Self
 
 from c45core.attributes.as_of import keep_with_derived
 from c45core.attributes.derived import Derived, with_derived
-from c45core.data.contract import Contract
-from c45core.data.snapshots import Snapshot, snapshot_view
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.reading.names import name_key
 from c45core.reading.options import ColumnType
 from c45core.tree.cases import Column
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import Snapshot, snapshot_view
 
 
 @dataclass(frozen=True)

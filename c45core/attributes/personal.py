@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from c45core.attributes.inputs import Inputs
-from c45core.data.contract import MIN_SHARING
 from c45core.engine.database import Database
 from c45core.records import parsed
 from c45core.tree.cases import Column
 from c45core.tree.model import OTHER
+from c45core.warehouse.contract import MIN_SHARING
 
 # In a file as small as the paper's, every value is rare.
 MIN_ROWS_TO_POOL = 50

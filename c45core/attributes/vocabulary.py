@@ -5,10 +5,10 @@ from functools import cached_property
 
 from c45core.attributes.derived import Derived, Summary
 from c45core.attributes.inputs import Inputs
-from c45core.data.contract import DisplayName
 from c45core.reading.names import find_name
 from c45core.tree.model import Attribute, Tree
 from c45core.tree.using.phrasing import Spoken, rounded, word_value
+from c45core.warehouse.contract import DisplayName
 from c45core.wording import Language, say, sentences
 
 # Summaries that say nearly the same make one reason.

@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from c45core.campaign.costs import acceptance_rates
 from c45core.campaign.draws import CASES, RISK, Draws
-from c45core.campaign.lanes import Deal
 from c45core.campaign.settings import CampaignSettings
+from c45core.campaign.strategies import OfferPolicy
 from c45core.engine.database import Database
 from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
@@ -50,7 +50,7 @@ def keep_advice(
     offers: dict[str, float],
     settings: CampaignSettings,
     value: Column | None,
-) -> Deal:
+) -> OfferPolicy:
     """Keep ADVICE, which the caller drops."""
     dealt = tuple(one for one in offers if one not in tree.overall or not _harms(tree.overall[one]))
     rates = acceptance_rates(db.rows("campaign/results.contacted"))
@@ -79,7 +79,7 @@ def keep_advice(
         context = {"leaves": LEAVES, "choices": CHOICES, "value": value, "months": settings.value_factor}
         db.keep(ADVICE, "campaign/uplift.advice", **context)
     has_seen_harm = len(dealt) < len(offers) or any(choice["is_at_harm"] for choice in choices)
-    return Deal(offers, dealt, ADVICE, has_seen_harm)
+    return OfferPolicy(offers, dealt, ADVICE, has_seen_harm)
 
 
 def _harms(effect: Effect) -> bool:

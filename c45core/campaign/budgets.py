@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from c45core.campaign.settings import CampaignSettings, Size
-from c45core.data.contract import Contract, source_of
-from c45core.data.named_columns import as_text, stored_name
-from c45core.data.snapshots import Snapshot, snapshots_select
 from c45core.engine.database import Database
 from c45core.errors import SettingsError
 from c45core.reading.names import find_name
+from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.named_columns import as_text, stored_name
+from c45core.warehouse.snapshots import Snapshot, snapshots_select
 
 MAX_GROUPS = 1000
 

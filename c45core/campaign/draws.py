@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from c45core.attributes.inputs import Inputs
-from c45core.data.contract import Contract, source_of
-from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import Database
-from c45core.models.folding import Folding
+from c45core.models.split_groups import SplitGroups
 from c45core.reading.names import find_name
 from c45core.records import digest
 from c45core.trials.cases import keep_trial_cases
 from c45core.trials.ledger import Trial
+from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 CASES, DRAWN, SUBSCRIBERS, UNITS, TRIALS = (
     f"draws_{part}" for part in ("cases", "drawn", "subscribers", "units", "trials")
@@ -60,7 +60,7 @@ def drawn_cases(
         if earlier:
             inputs.view(db, SUBSCRIBERS, earlier, among=DRAWN)
         if households := contract.household and earlier:
-            Folding.of_households(str(contract.household)).keep_units(db, UNITS, earlier, contract)
+            SplitGroups.of_households(str(contract.household)).keep_units(db, UNITS, earlier, contract)
         has_risk = bool(earlier) and not inputs.contract.find(RISK)
         db.keep(
             CASES,

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from c45core.campaign.record import Campaign
 from c45core.campaign.settings import CampaignSettings
-from c45core.data.contract import Contract
-from c45core.data.do_not_contact import read_do_not_contact
-from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
+from c45core.ingest.do_not_contact import read_do_not_contact
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import Snapshot
 
 DO_NOT_CONTACT = "frozen_do_not_contact"
 

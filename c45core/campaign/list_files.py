@@ -4,14 +4,14 @@ from pathlib import Path
 
 from c45core.campaign.record import Campaign, read_campaign
 from c45core.campaign.settings import CampaignSettings
-from c45core.data.contract import Contract, source_of
-from c45core.data.named_columns import as_text, stored_name
-from c45core.data.snapshots import Snapshot, get_snapshot, snapshots_select
 from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.names import find_name
 from c45core.scores.writers import write_table
+from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.named_columns import as_text, stored_name
+from c45core.warehouse.snapshots import Snapshot, get_snapshot, snapshots_select
 
 # The columns that a list may have of its own, beside the id.
 LIST_COLUMNS = (

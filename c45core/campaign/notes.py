@@ -2,9 +2,9 @@
 
 from c45core.campaign.record import Campaign, read_campaign
 from c45core.campaign.settings import CampaignSettings
-from c45core.campaign.votes import Ballot, previous_months
-from c45core.data.snapshots import Snapshot
+from c45core.campaign.votes import CandidateCounts, previous_months
 from c45core.engine.database import Database
+from c45core.warehouse.snapshots import Snapshot
 
 
 def list_notes(
@@ -12,7 +12,7 @@ def list_notes(
     campaign: Campaign,
     snapshot: Snapshot,
     settings: CampaignSettings,
-    ballot: Ballot,
+    ballot: CandidateCounts,
     horizon: int,
 ) -> tuple[str, ...]:
     return (
@@ -55,7 +55,7 @@ def _group_notes(campaign: Campaign, settings: CampaignSettings) -> list[str]:
     return notes
 
 
-def _size_notes(campaign: Campaign, ballot: Ballot) -> list[str]:
+def _size_notes(campaign: Campaign, ballot: CandidateCounts) -> list[str]:
     if campaign.targets >= campaign.budget:
         return []
     selected = campaign.targets + campaign.control
@@ -73,7 +73,7 @@ def _size_notes(campaign: Campaign, ballot: Ballot) -> list[str]:
     return [f"The list fills {campaign.targets:,} of {campaign.budget:,} places: {cause}{control}."]
 
 
-def _exclusion_notes(settings: CampaignSettings, ballot: Ballot) -> list[str]:
+def _exclusion_notes(settings: CampaignSettings, ballot: CandidateCounts) -> list[str]:
     notes = []
     if ballot.ineligible:
         notes.append(f"{ballot.ineligible:,} subscribers are not eligible, and are not listed.")

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 
 from c45core.campaign.advice import ADVICE, find_reach, keep_advice
 from c45core.campaign.draws import CASES, Draws, drawn_cases
-from c45core.campaign.lanes import Deal
 from c45core.campaign.settings import CampaignSettings
-from c45core.data.contract import Contract
-from c45core.data.snapshots import get_snapshot
+from c45core.campaign.strategies import OfferPolicy
 from c45core.engine.database import Database
 from c45core.models.copies import load_model
 from c45core.reading.names import find_name
@@ -18,13 +16,15 @@ from c45core.trials.copies import newest_uplift, save_uplift
 from c45core.trials.document import UpliftModel
 from c45core.trials.learning import learn_uplift
 from c45core.trials.ledger import Trial, list_trials
-from c45core.wording import Note
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import get_snapshot
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
 class Ranking:
-    deal: Deal
-    reason: Note | None = None  # none where no offers are named
+    deal: OfferPolicy
+    reason: Message | None = None  # none where no offers are named
     notes: tuple[str, ...] = ()
 
 
@@ -50,8 +50,8 @@ def why_unused(trial: Trial, settings: CampaignSettings) -> str | None:
 def chosen_ranking(
     db: Database, ranked: RankedMonth, settings: CampaignSettings, contract: Contract
 ) -> Iterator[Ranking]:
-    at_random = Deal(settings.offer_costs, tuple(settings.offer_costs))
-    stored = list_trials(db) if db is db.local else []
+    at_random = OfferPolicy(settings.offer_costs, tuple(settings.offer_costs))
+    stored = list_trials(db) if db.can.campaign_history else []
     objections = {one.name: why for one in stored if (why := why_unused(one, settings))}
     trials = [one for one in stored if one.name not in objections]
     notes = tuple(objections.values())
@@ -63,7 +63,7 @@ def chosen_ranking(
     inputs = learnt.only(one.name for one in learnt.attributes if one in ranked.columns)
     with db.temporary(ADVICE), drawn_cases(db, snapshot, inputs, list(costs), trials, contract) as draws:
         if draws is None:
-            yield Ranking(at_random, Note("ranking_untested", {}), notes)
+            yield Ranking(at_random, Message("ranking_untested", {}), notes)
             return
         reach = find_reach(db, draws, ranked)  # Learning pools the rare values, so this comes first.
         tried = [one for one in costs if one in draws.offers]
@@ -75,11 +75,11 @@ def chosen_ranking(
         }
         if not study.comparison.is_better:
             key = "ranking_not_better" if study.comparison.error else "ranking_same"
-            yield Ranking(at_random, Note(key, figures), notes)
+            yield Ranking(at_random, Message(key, figures), notes)
             return
         value = worth.column(snapshot, contract) if (worth := settings.subscriber_worth) else None
         deal = keep_advice(db, study.tree, ranked, reach, costs, settings, value)
-        yield Ranking(deal, Note("ranking_uplift", figures), notes)
+        yield Ranking(deal, Message("ranking_uplift", figures), notes)
 
 
 def _uplift(db: Database, draws: Draws, offers: list[str], month: str) -> UpliftModel:

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from typing import Literal, Self
 
 from c45core.campaign.settings import CampaignSettings
-from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
 from c45core.records import parsed
-from c45core.wording import Note
+from c45core.warehouse.snapshots import Snapshot
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Campaign:
     explored: int = 0
     advised: int = 0  # the targets whom the uplift tree chose
     expected_kept: float | None = None  # among those
-    ranking: Note | None = None  # why the uplift tree ranks the list, or does not
+    ranking: Message | None = None  # why the uplift tree ranks the list, or does not
     retested: int = 0  # the targets of the random test that goes on after an offer seemed to do harm
     is_delivered: bool = False  # as recorded afterwards
     withdrawn: int = 0  # the targets who joined the do-not-contact list after it was frozen

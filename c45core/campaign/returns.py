@@ -9,10 +9,10 @@ from c45core.campaign.costs import Cost, acceptance_rates, cost_of
 from c45core.campaign.effect import Arms, Effect, arms_by_month, compare_arms
 from c45core.campaign.record import Prices, read_campaign
 from c45core.campaign.settings import CampaignSettings
-from c45core.data.contract import Contract, source_of
-from c45core.data.snapshots import list_snapshots, snapshot_view
 from c45core.engine.database import Database, Record
 from c45core.reading.names import find_name
+from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.snapshots import list_snapshots, snapshot_view
 
 VALUES = "campaign_values"
 
@@ -57,7 +57,7 @@ def campaign_returns(
     db: Database, settings: CampaignSettings, contract: Contract, up_to: str | None = None
 ) -> Returns | None:
     """None until a used list has targets, controls and outcomes. `up_to` has the open list."""
-    if db is not db.local:
+    if not db.can.campaign_history:
         return None
     worth = settings.worth(contract)
     listed = {

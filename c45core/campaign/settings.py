@@ -7,12 +7,12 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, field_validator, model_validator
 
-from c45core.data.contract import Contract
-from c45core.data.value import Worth
 from c45core.errors import SettingsError
 from c45core.models.settings import MODELS
 from c45core.reading.names import name_key
 from c45core.settings import Section, setting
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.value import Worth
 
 Size = int | float | str
 USUAL_SHARE = 0.1

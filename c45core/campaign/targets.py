@@ -5,20 +5,20 @@ from itertools import groupby, islice
 from operator import itemgetter
 
 from c45core.campaign.frozen import keep_frozen
-from c45core.campaign.lanes import keep_selection
 from c45core.campaign.list_files import included_names
 from c45core.campaign.notes import list_notes
 from c45core.campaign.ranking import chosen_ranking
 from c45core.campaign.record import Campaign, Part, Prices, forget_other_file, read_campaign, record_campaign
 from c45core.campaign.settings import CampaignSettings
-from c45core.campaign.votes import Ballot, is_too_late, vote
-from c45core.data.contract import MIN_SHARING, Contract
-from c45core.data.snapshots import get_snapshot
+from c45core.campaign.strategies import keep_selection
+from c45core.campaign.votes import CandidateCounts, is_too_late, vote
 from c45core.engine.database import Database, Record
 from c45core.errors import InputError
 from c45core.progress import stage
 from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.reasons import keep_reasons
+from c45core.warehouse.contract import MIN_SHARING, Contract
+from c45core.warehouse.snapshots import get_snapshot
 
 SELECTION = "campaign_selection"
 REASONS = "campaign_reasons"
@@ -110,7 +110,7 @@ def select_targets(
                 **key,
                 **tables,
             )
-            if db is db.local:  # A cluster keeps no record. There the hash alone decides.
+            if db.can.campaign_history:  # A cluster keeps no record. There the hash alone decides.
                 db.append("draws", "campaign/totals.new_controls", selection=SELECTION, **key)
             record_campaign(db, campaign, snapshot)
     if stored and stored.model_version != campaign.model_version:
@@ -134,6 +134,6 @@ def _parts(db: Database, by: str) -> dict[str, Part]:
     return {row["part"]: Part(row["targets"], row["control"]) for row in rows}
 
 
-def _groups(db: Database, ballot: Ballot) -> dict[str, Part]:
+def _groups(db: Database, ballot: CandidateCounts) -> dict[str, Part]:
     parts = _parts(db, "budget_group")
     return {name: replace(parts.get(name, Part(0, 0)), budget=size) for name, size in ballot.budgets.items()}

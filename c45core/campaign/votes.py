@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from c45core.campaign.budgets import group_sizes
 from c45core.campaign.settings import CampaignSettings, budget_of
-from c45core.data.contacts import delivered_only
-from c45core.data.contract import Contract, source_of
-from c45core.data.do_not_contact import read_do_not_contact
-from c45core.data.named_columns import as_text, stored_name
-from c45core.data.snapshots import Snapshot, get_snapshot, snapshot_view
 from c45core.engine.database import Database
+from c45core.ingest.do_not_contact import read_do_not_contact
 from c45core.outcomes.months import is_known, outcomes_by_month
 from c45core.reading.months import add_months
 from c45core.scores.ledger import list_scorings
 from c45core.scores.ranked_month import RankedMonth
+from c45core.warehouse.contacts import delivered_only
+from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.named_columns import as_text, stored_name
+from c45core.warehouse.snapshots import Snapshot, get_snapshot, snapshot_view
 
 CANDIDATES = "campaign_candidates"
 BANDS = "campaign_bands"
@@ -26,7 +26,7 @@ DO_NOT_CONTACT = "campaign_do_not_contact"
 
 
 @dataclass(frozen=True)
-class Ballot:
+class CandidateCounts:
     """The month's subscribers by their standing, and the size of the selection."""
 
     subscribers: int
@@ -68,7 +68,7 @@ def month_votes(
 @contextmanager
 def vote(
     db: Database, ranked: RankedMonth, settings: CampaignSettings, contract: Contract, horizon: int
-) -> Iterator[Ballot]:
+) -> Iterator[CandidateCounts]:
     """Keep the tables CANDIDATES and VOTES for the length of the block."""
     snapshot = get_snapshot(db, ranked.month)
     value = settings.ranking_worth and settings.ranking_worth.column(snapshot, contract)
@@ -94,7 +94,7 @@ def vote(
             models=ranked.models,
             settings=settings,
             is_too_late=is_late,
-            is_local=db is db.local,
+            is_local=db.can.campaign_history,
             value=value,
             members=MEMBERS,
             household=household and source_of(household),
@@ -118,7 +118,7 @@ def vote(
         db.keep(LAST_PLACES, "campaign/votes.last_places", bands=BANDS, **voters)
         db.keep(VOTES, "campaign/votes.votes", last_places=LAST_PLACES, **voters)
         counts = {name: sum(row[name] for row in rows) for name in rows[0]}
-        yield Ballot(**counts, budgets=budgets, places=sum(places.values()))
+        yield CandidateCounts(**counts, budgets=budgets, places=sum(places.values()))
 
 
 def is_too_late(db: Database, month: str) -> bool:

@@ -1,1 +1,1 @@
-"""The warehouse and what is loaded into it: the column contract, snapshots and contacts."""
+"""Where data comes from, as the flows' parameters describe it."""

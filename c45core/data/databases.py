@@ -1,5 +1,70 @@
-"""Where programs import this parameter of the flows from."""
+"""Which table or query of another database is read."""
 
-from c45core.reading.database_source import DatabaseSource
+import os
+from typing import TYPE_CHECKING, Self
 
-__all__ = ["DatabaseSource"]
+from pydantic import ConfigDict, Field, model_validator
+
+from c45core.errors import InputError
+from c45core.settings import Section, setting
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+PASSWORD_VARIABLE = "CHURN_DB_PASSWORD"
+# For a CRM that does not share the password of the database with the extracts.
+CRM_PASSWORD_VARIABLE = "CHURN_CRM_PASSWORD"
+
+
+class DatabaseSource(Section):
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+    url: str = Field(description=f"A SQLAlchemy URL with no password: that comes from {PASSWORD_VARIABLE}.")
+    table: str | None = setting(None, "A table or view, as name or schema.name.")
+    query: str | None = setting(None, "A select statement, in place of a table.")
+
+    @model_validator(mode="after")
+    def _complete_and_without_password(self) -> Self:
+        if (self.table is None) == (self.query is None):
+            raise ValueError("A database source needs either a table or a query.")
+        check_url(self.url)
+        return self
+
+    @property
+    def name(self) -> str:
+        return self.table or "query"
+
+    @property
+    def password_variable(self) -> str:
+        return PASSWORD_VARIABLE
+
+    def __str__(self) -> str:
+        return f"{self.name} at {self.url.partition('?')[0]}"
+
+
+class CrmSource(DatabaseSource):
+    """A table or query of the CRM, which is read with the password that deliveries use."""
+
+    @property
+    def password_variable(self) -> str:
+        return crm_password_variable()
+
+
+def crm_password_variable() -> str:
+    return CRM_PASSWORD_VARIABLE if os.environ.get(CRM_PASSWORD_VARIABLE) else PASSWORD_VARIABLE
+
+
+def check_url(url: str) -> "URL":
+    """Refuse a URL that holds a password, before anything stores or logs it."""
+    from sqlalchemy import exc, make_url  # slow to import, and most commands read no database
+
+    try:
+        parsed = make_url(url)
+    except (exc.ArgumentError, ValueError):
+        raise InputError(
+            "The database URL is not valid. Write it as postgresql+psycopg://user@host/name."
+        ) from None
+    options = " ".join(f"{key}={value}" for key, value in parsed.query.items()).lower()
+    if parsed.password or "password=" in options or "pwd=" in options or "passwd=" in options:
+        raise InputError(f"The database URL holds a password. Take it out and set {PASSWORD_VARIABLE}.")
+    return parsed

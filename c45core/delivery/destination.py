@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from c45core.reading.database_source import PASSWORD_VARIABLE, check_url
+from c45core.data.databases import PASSWORD_VARIABLE, check_url
 from c45core.settings import Section, setting
 
 What = Literal["targets", "scores"]

@@ -13,8 +13,8 @@ import numpy as np
 import sqlalchemy as sa
 from pandas.util import hash_array
 
+from c45core.delivery.batches import ExportBatch, Kind
 from c45core.delivery.destination import Destination
-from c45core.delivery.shipments import Kind, Shipment
 from c45core.errors import InputError
 
 BATCH_ROWS = 10_000
@@ -28,7 +28,7 @@ Row = Sequence[Any]
 class Checksums:
     """One for each column of `table`. The order of the rows makes no difference."""
 
-    def __init__(self, table: sa.Table, shipment: Shipment) -> None:
+    def __init__(self, table: sa.Table, shipment: ExportBatch) -> None:
         self._functions = [_checksum_for(shipment.columns[column.key], column.type) for column in table.c]
         self.totals = [0] * len(table.c)
         self.rows = 0
@@ -40,7 +40,11 @@ class Checksums:
 
 
 def require_unchanged(
-    connection: sa.Connection, destination: Destination, table: sa.Table, shipment: Shipment, sent: Checksums
+    connection: sa.Connection,
+    destination: Destination,
+    table: sa.Table,
+    shipment: ExportBatch,
+    sent: Checksums,
 ) -> None:
     if connection.dialect.name == "postgresql":  # It may be set to print a double with only 15 digits.
         connection.exec_driver_sql("set local extra_float_digits = 2")

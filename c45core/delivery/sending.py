@@ -9,12 +9,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from c45core.data.databases import check_url, crm_password_variable
+from c45core.delivery.batches import ExportBatch
 from c45core.delivery.destination import Destination
 from c45core.delivery.read_back import BATCH_ROWS, Checksums, require_unchanged
-from c45core.delivery.shipments import Shipment
 from c45core.delivery.tables import prepare_table
 from c45core.reading.connections import database_failure, engine_for
-from c45core.reading.database_source import check_url, crm_password_variable
 
 Row = tuple[Any, ...]
 
@@ -25,7 +25,7 @@ class Receipt:
     left_out: tuple[str, ...]  # the columns that it has no place for
 
 
-def send(destination: Destination, shipment: Shipment, rows: Iterable[Row]) -> Receipt:
+def send(destination: Destination, shipment: ExportBatch, rows: Iterable[Row]) -> Receipt:
     """`rows` are those of the shipment's `select`. Only a batch of them is held at a time."""
     password = os.environ.get(variable := crm_password_variable())
     engine = engine_for(check_url(destination.url), password)

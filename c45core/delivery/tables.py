@@ -4,8 +4,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from c45core.delivery.batches import ESSENTIAL, ExportBatch, Kind
 from c45core.delivery.destination import Destination
-from c45core.delivery.shipments import ESSENTIAL, Kind, Shipment
 from c45core.errors import InputError
 from c45core.reading.names import name_key
 from c45core.reading.table_names import resolve_table
@@ -29,7 +29,7 @@ TYPES: dict[Kind, sa.types.TypeEngine] = {
 }
 
 
-def new_table(schema: str | None, name: str, shipment: Shipment) -> sa.Table:
+def new_table(schema: str | None, name: str, shipment: ExportBatch) -> sa.Table:
     """It has a primary key, without which a replicated database refuses to create it or to delete from it."""
     columns = [sa.Column(column, TYPES[kind]) for column, kind in shipment.columns.items()]
     key = sa.PrimaryKeyConstraint("month", shipment.id_name)
@@ -39,7 +39,7 @@ def new_table(schema: str | None, name: str, shipment: Shipment) -> sa.Table:
     return sa.Table(name, sa.MetaData(), *columns, key, schema=schema, **options)
 
 
-def prepare_table(connection: sa.Connection, destination: Destination, shipment: Shipment) -> sa.Table:
+def prepare_table(connection: sa.Connection, destination: Destination, shipment: ExportBatch) -> sa.Table:
     """Return those of the table's columns that the shipment fills, each under the shipment's name as key."""
     schema, name = resolve_table(connection, destination.table)
     new_table(schema, name, shipment).create(connection, checkfirst=True)

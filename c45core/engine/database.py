@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from typing import Any
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Self
 
 import pyarrow as pa
 
@@ -15,10 +17,66 @@ ROWS = "engine/tables.rows"
 FEW_ROWS = 10_000
 
 
+_table_numbers = count(1)
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    """What an engine can do. Code asks here, and never tests which engine it has."""
+
+    stored_months: bool  # Its rows are those of the warehouse, so earlier months and logs lie beside them.
+    derived_attributes: bool  # trends, and attributes from logs
+    campaign_history: bool  # Lists, control groups and trials stay on record.
+    scorecard: bool
+    fast_unnest: bool  # One scan that unnests the columns of a small table beats a scan for each.
+
+
+class TempTable:
+    """A temporary table or view, which `with` drops. In a query's template it stands for its name."""
+
+    def __init__(self, db: "Database", label: str) -> None:
+        self.db = db
+        self.name = f"{label.replace('/', '.').rpartition('.')[2]}_{next(_table_numbers)}"
+        self._inputs: list[TempTable] = []
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        # After a failed statement the database may refuse any other, which would hide the cause.
+        with suppress(Exception) if error_type else nullcontext():
+            self.drop()
+
+    def owning(self, *inputs: "TempTable") -> Self:
+        """Take over the tables that this view reads, so that they are dropped with it."""
+        self._inputs += inputs
+        return self
+
+    def replace(self, query: str, /, **context: Any) -> None:
+        """Replace the rows by the result of a query, which may read this table."""
+        self.db.keep(self.name, query, **context)
+
+    def append(self, query: str, /, **context: Any) -> None:
+        self.db.append(self.name, query, **context)
+
+    def drop(self) -> None:
+        self.db.drop(self.name)
+        while self._inputs:
+            self._inputs.pop().drop()
+
+
+# What a query can read from: a temporary table, the name of a stored one, or a subquery in parentheses.
+Relation = TempTable | str
+
+
 class Database(ABC):
     """Holds the subscribers' rows. A `query` is a name in `sql/`; a `select` is SQL as DuckDB writes it."""
 
     dialect: str
+    can: Capabilities
 
     @property
     @abstractmethod
@@ -85,6 +143,40 @@ class Database(ABC):
         """For a while, `keep` compresses that table if so many cells would not fit memory."""
         return nullcontext()
 
+    def create_temp_table(self, query: str, /, **context: Any) -> TempTable:
+        table = TempTable(self, query)
+        self.keep(table.name, query, **context)
+        return table
+
+    def create_temp_view(self, query: str, /, **context: Any) -> TempTable:
+        view = TempTable(self, query)
+        self.view(view.name, query, **context)
+        return view
+
+    def create_local_table(self, query: str, /, **context: Any) -> TempTable:
+        """Bring counts or a bounded sample into `local`."""
+        table = TempTable(self.local, query)
+        self.keep_local(table.name, query, **context)
+        return table
+
+    def create_ranked_view(self, table: Relation, *, highest: str, ties: str) -> TempTable:
+        """Add each row's `rank`, from 1, by two of its columns."""
+        view = TempTable(self, "ranked")
+        self.view_ranked(view.name, str(table), highest=highest, ties=ties)
+        return view
+
+    def register(self, rows: pa.Table) -> TempTable:
+        """Make a small table from Python visible to queries."""
+        view = TempTable(self, "registered")
+        self.put(view.name, rows)
+        return view
+
+    def map_batches(self, select: str, transform: Transform, batch_rows: int) -> TempTable:
+        """Apply `transform` to the rows, a batch at a time. It must accept an empty batch."""
+        table = TempTable(self, "mapped")
+        self.keep_mapped(table.name, select, transform, batch_rows)
+        return table
+
     def rows(self, query: str, /, **context: Any) -> list[Record]:
         return list(self.fetch(query, **context).to_pylist())
 
@@ -132,7 +224,7 @@ class LocalDatabase(Database):
         """Read a result of any size. No other query may run meanwhile."""
 
     @abstractmethod
-    def transaction(self, *, is_trial: bool = False) -> AbstractContextManager[None]:
+    def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
         """Keep all that the block stores, or none of it; of a trial, nothing. Inner ones join it."""
 
     @abstractmethod
@@ -152,6 +244,5 @@ class LocalDatabase(Database):
         if not records:
             self.execute("engine/tables.replace", table=table, key=key)
             return
-        with self.temporary("new_records"):
-            self.put("new_records", pa.Table.from_pylist([key | record for record in records]))
-            self.store(table, key, ROWS, table="new_records")
+        with self.register(pa.Table.from_pylist([key | record for record in records])) as rows:
+            self.store(table, key, ROWS, table=rows)

@@ -9,7 +9,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from c45core.engine.database import ROWS, LocalDatabase, Record, Transform
+from c45core.engine.database import ROWS, Capabilities, LocalDatabase, Record, Transform
 from c45core.engine.queries import identifier, literal, render
 from c45core.engine.threads import repeating, side_by_side
 from c45core.progress import reach, stage
@@ -49,6 +49,9 @@ class DuckDatabase(LocalDatabase):
     """Runs the queries on one connection, with which its temporary tables end."""
 
     dialect = "duckdb"
+    can = Capabilities(
+        stored_months=True, derived_attributes=True, campaign_history=True, scorecard=True, fast_unnest=True
+    )
     _packed: str | None = None
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
@@ -161,9 +164,9 @@ class DuckDatabase(LocalDatabase):
             yield from rows
 
     @contextmanager
-    def transaction(self, *, is_trial: bool = False) -> Iterator[None]:
+    def transaction(self, *, dry_run: bool = False) -> Iterator[None]:
         if self._is_in_transaction:
-            assert not is_trial, "DuckDB cannot roll back part of a transaction"
+            assert not dry_run, "DuckDB cannot roll back part of a transaction"
             yield
             return
         self._connection.begin()
@@ -178,7 +181,7 @@ class DuckDatabase(LocalDatabase):
         finally:
             self._is_in_transaction = False
             self._records.clear()
-        (self._connection.rollback if is_trial else self._connection.commit)()
+        (self._connection.rollback if dry_run else self._connection.commit)()
 
     @contextmanager
     def followed(self, share: float) -> Iterator[None]:

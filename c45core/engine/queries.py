@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 
 def render(query: str, /, **context: Any) -> str:
-    """Return the text of `sql/<query>.sql` or, for a name such as `data/ids.faults`, of a macro in that file.
+    """Return the text of `sql/<query>.sql`, or of a macro in it for a name like `warehouse/ids.faults`.
 
     Users' text must pass the `identifier` or `literal` filter.
     """
@@ -18,8 +18,8 @@ def render(query: str, /, **context: Any) -> str:
     return str(getattr(template.module, macro)(**context)) if macro else template.render(**context)
 
 
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def identifier(name: object) -> str:
+    return '"' + str(name).replace('"', '""') + '"'
 
 
 def literal(value: str | float | bool | None) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from c45core.attributes.screening import Finding
-from c45core.data.contract import Contract
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.evaluation.judging import EvaluationRows, judge
@@ -18,6 +17,7 @@ from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.models.training_set import labelled_snapshots
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
+from c45core.warehouse.contract import Contract
 
 
 @dataclass(frozen=True)

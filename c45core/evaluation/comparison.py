@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from c45core.data.snapshots import Snapshot, current_series, get_snapshot
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.evaluation.judging import EvaluationRows, keep_judged
@@ -11,8 +10,9 @@ from c45core.evaluation.metrics import paired_differences
 from c45core.evaluation.unseen import may_have_seen
 from c45core.models.document import ChurnModel
 from c45core.models.figures import Evaluation
-from c45core.models.folding import Folding
+from c45core.models.split_groups import SplitGroups
 from c45core.models.training_set import labelled_snapshots
+from c45core.warehouse.snapshots import Snapshot, current_series, get_snapshot
 
 BASELINE, COMPARED, PAIRS = "comparison_baseline", "comparison_compared", "comparison_pairs"
 
@@ -70,7 +70,7 @@ def compare_models(db: Database, models: Mapping[str, ChurnModel], month: str | 
     return Comparison(snapshot.name, rows, tuple(entries))
 
 
-def _why_not_judged(model: ChurnModel, snapshot: Snapshot, folding: Folding | None) -> str | None:
+def _why_not_judged(model: ChurnModel, snapshot: Snapshot, folding: SplitGroups | None) -> str | None:
     if not model.inputs.are_in(snapshot):
         return f"It cannot score the columns of {snapshot.name}."
     if not may_have_seen(model, snapshot, folding):

@@ -7,8 +7,6 @@ from typing import Any
 import pyarrow as pa
 
 from c45core.attributes.derived import has_full_history
-from c45core.data.contract import MIN_SHARING, source_of
-from c45core.data.snapshots import get_snapshot
 from c45core.engine.database import Database
 from c45core.evaluation.drift_record import Drift, Shift, store_drift, stored_drift
 from c45core.evaluation.profiles import SCORE, find_deciles, median_of
@@ -17,6 +15,8 @@ from c45core.models.document import ChurnModel
 from c45core.models.figures import Profile
 from c45core.tree.model import OTHER
 from c45core.tree.using.phrasing import rounded
+from c45core.warehouse.contract import MIN_SHARING, source_of
+from c45core.warehouse.snapshots import get_snapshot
 
 # Among few subscribers, chance alone gives a large index. A warning needs several times that.
 CHANCE_FACTOR = 3

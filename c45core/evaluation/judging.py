@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
 from c45core.evaluation.metrics import evaluate
 from c45core.models.document import ChurnModel
 from c45core.models.figures import Evaluation
-from c45core.models.folding import Folding
+from c45core.models.split_groups import SplitGroups
 from c45core.models.training_set import keep_cases
+from c45core.warehouse.snapshots import Snapshot
 
 SCORED = "judged_scores"
 CASE_COLUMNS = ("id", "churned", "weight")
@@ -20,7 +20,7 @@ class EvaluationRows:
     """The test set of these months under one split, less the rows in the tables `without`."""
 
     snapshots: Sequence[Snapshot]
-    folding: Folding | None = None
+    folding: SplitGroups | None = None
     only_fold: str | None = "test"  # None takes the whole months
     without: Sequence[str] = ()
 

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from c45core.data.contract import MIN_SHARING, Contract
-from c45core.data.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
 from c45core.engine.database import Database
 from c45core.evaluation.judging import EvaluationRows, judge
 from c45core.evaluation.metrics import LOSSES, METRIC_NAMES
@@ -15,6 +13,8 @@ from c45core.models.preparation import MIN_CLASS_IN_FOLD
 from c45core.models.versions import Decision, list_versions, staleness
 from c45core.outcomes.months import outcomes_by_month
 from c45core.reading.names import find_name
+from c45core.warehouse.contract import MIN_SHARING, Contract
+from c45core.warehouse.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
 
 # Months are added to the comparison until they hold so many leavers, of whom about 30 are in the test set.
 # With fewer, a clearly worse model often wins by luck.

@@ -1,16 +1,16 @@
 """Which rows of a month a model may have learnt from, when another model's split chooses the test set."""
 
-from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import Database
 from c45core.models.document import ChurnModel
-from c45core.models.folding import Folding
+from c45core.models.split_groups import SplitGroups
 from c45core.models.versions import TrainedMonth
 from c45core.reading.names import find_name
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 UNITS, SUBSCRIBERS, LEARNT = "unseen_units", "unseen_subscribers", "unseen_learnt"
 
 
-def may_have_seen(model: ChurnModel, snapshot: Snapshot, folding: Folding | None) -> bool:
+def may_have_seen(model: ChurnModel, snapshot: Snapshot, folding: SplitGroups | None) -> bool:
     """Whether the model may have learnt from rows of the test set that `folding` gives in this month."""
     if not _overlapping(model, snapshot):
         return False

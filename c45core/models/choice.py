@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from c45core.attributes.derived import Derived
 from c45core.engine.database import Database
-from c45core.models.folding import Folding
 from c45core.models.plan import TrainingPlan
+from c45core.models.split_groups import SplitGroups
 from c45core.models.training_set import keep_cases
 from c45core.tree.cases import Cases
 from c45core.tree.growing.gain_table import gain_table
@@ -17,7 +17,7 @@ SAMPLE, CASES = "choice_sample", "choice_cases"
 
 
 def choose_derived(
-    db: Database, plan: TrainingPlan, folding: Folding | None, personal: Collection[str]
+    db: Database, plan: TrainingPlan, folding: SplitGroups | None, personal: Collection[str]
 ) -> list[Derived]:
     """Each log's basic summaries, and of the rest those that gain most. A personal column has no trend."""
     allowed = [one for one in plan.derivable if one.log or one.column not in personal]

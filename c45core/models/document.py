@@ -12,15 +12,13 @@ from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import MIN_ROWS_TO_POOL, MIN_SHARING
 from c45core.attributes.screening import Finding
 from c45core.attributes.vocabulary import Vocabulary
-from c45core.data.contract import Contract, DisplayName
-from c45core.data.snapshots import Snapshot
 from c45core.engine.database import ROWS
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.models.companions import Companions
 from c45core.models.figures import CardCounts, Evaluation, Profile, VotePrecision
-from c45core.models.folding import Folding
 from c45core.models.predictor import Predictor
+from c45core.models.split_groups import SplitGroups
 from c45core.models.versions import TrainedMonth
 from c45core.reading.options import ColumnType
 from c45core.records import adapter, parsed
@@ -29,7 +27,9 @@ from c45core.tree.growing.gain_table import AttributeGain
 from c45core.tree.model import Tree
 from c45core.tree.using.conditions import tested_attributes
 from c45core.tree.using.rules import Rule, list_rules
-from c45core.wording import Language, Note
+from c45core.warehouse.contract import Contract, DisplayName
+from c45core.warehouse.snapshots import Snapshot
+from c45core.wording import Language, Message
 
 FORMAT_VERSION = 3
 
@@ -46,9 +46,9 @@ class Training:
     findings: tuple[Finding, ...]
     notes: tuple[str, ...]
     gains: tuple[AttributeGain, ...]
-    folding: Folding | None = None
+    folding: SplitGroups | None = None
     pools_rare_values: bool = False  # format 1 did not
-    repeats: tuple[Note, ...] = ()  # on rows that were left out because they repeat test rows
+    repeats: tuple[Message, ...] = ()  # on rows that were left out because they repeat test rows
 
     @property
     def months(self) -> tuple[str, ...]:

@@ -6,10 +6,6 @@ from dataclasses import dataclass
 from c45core.attributes.derived import Derived, derivable, read_fingerprints, sources_of
 from c45core.attributes.eligibility import eligibility_reads
 from c45core.attributes.inputs import Inputs
-from c45core.data.contacts import contacts_fingerprint
-from c45core.data.contract import Contract
-from c45core.data.named_columns import stored_name
-from c45core.data.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.models.settings import CompanionSettings, TrainingSettings
@@ -19,6 +15,10 @@ from c45core.outcomes.months import list_outcomes
 from c45core.reading.labels import mean_the_same
 from c45core.reading.names import find_name
 from c45core.records import digest
+from c45core.warehouse.contacts import contacts_fingerprint
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.named_columns import stored_name
+from c45core.warehouse.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,13 @@ from c45core.attributes.screening import Screening, screen
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.models.choice import choose_derived
-from c45core.models.folding import Folding
 from c45core.models.plan import TrainingPlan
 from c45core.models.repeats import Repeats, drop_repeats_of_test_rows, find_person, find_repeats
+from c45core.models.split_groups import SplitGroups
 from c45core.models.training_set import FOLDS, keep_cases
 from c45core.progress import stage
 from c45core.tree.cases import Column
-from c45core.wording import Note
+from c45core.wording import Message
 
 # With fewer rows than this, or fewer leavers or stayers in any fold, nothing is held out.
 MIN_ROWS_TO_HOLD_OUT = 100
@@ -36,8 +36,8 @@ CARRIED = ("snapshot", "id", "churned", "weight", "fold", "is_tested")
 class Prepared:
     folds: list[dict[str, Any]]
     holds_out: bool
-    folding: Folding | None
-    repeats: tuple[Note, ...]
+    folding: SplitGroups | None
+    repeats: tuple[Message, ...]
     screening: Screening
     pooled: list[str]
     derived: tuple[Derived, ...]
@@ -46,7 +46,7 @@ class Prepared:
 def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:
     """Keep CASES, with LEARNT for those that a model may see and JUDGED for those to test it on."""
     inputs, household = Inputs.all_of(plan.contract), plan.contract.household
-    folding = Folding.of_households(household) if household else None
+    folding = SplitGroups.of_households(household) if household else None
     personal: dict[Column, Sharing] = {}
     repeats: list[Repeats] = []
     if inputs.names:
@@ -84,8 +84,8 @@ def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:
 
 
 def _survey(
-    db: Database, plan: TrainingPlan, inputs: Inputs, folding: Folding | None
-) -> tuple[Folding | None, dict[Column, Sharing], list[Repeats]]:
+    db: Database, plan: TrainingPlan, inputs: Inputs, folding: SplitGroups | None
+) -> tuple[SplitGroups | None, dict[Column, Sharing], list[Repeats]]:
     """Keep CASES with the extract's own columns. Return their split, personal columns and repeated rows."""
     with stage(0.35):
         keep_cases(db, CASES, plan.snapshots, inputs, folding=folding)
@@ -104,7 +104,7 @@ def _survey(
         if 2 * found.rows > codes[column].subscribers:
             personal[column] = codes[column]
     if person:
-        folding = Folding((person.name,))
+        folding = SplitGroups((person.name,))
         keep_cases(db, CASES, plan.snapshots, inputs, folding=folding)
         repeats = find_repeats(db, CASES, "unit", variety, codes, personal)
     return folding, personal, repeats

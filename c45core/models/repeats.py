@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from c45core.attributes.personal import MAX_ROWS_OF_ONE, MIN_PEOPLE, Sharing
 from c45core.engine.database import Database
 from c45core.tree.cases import Column
-from c45core.wording import Note
+from c45core.wording import Message
 
 # Equal rows are repeats if their outcomes differ at most half as often as those of nearly equal rows. Dormant
 # accounts and equal amounts fail this test, since their neighbours behave as they do.
@@ -37,11 +37,11 @@ class Repeats:
     def has_large_groups(self) -> bool:
         return self.rows >= LARGE_GROUP * self.groups
 
-    def note(self, left_out: int) -> Note:
+    def note(self, left_out: int) -> Message:
         values: dict[str, str | int] = {"rows": self.rows, "left_out": left_out}
         if self.is_whole_row:
-            return Note("note_duplicates", values)
-        return Note("note_shared_outcome", values | {"column": self.columns[0].name})
+            return Message("note_duplicates", values)
+        return Message("note_shared_outcome", values | {"column": self.columns[0].name})
 
 
 def find_person(
@@ -81,7 +81,7 @@ def find_repeats(
     return [one for one in (duplicates, best) if one]
 
 
-def drop_repeats_of_test_rows(db: Database, cases: str, repeats: Repeats, carried: Sequence[str]) -> Note:
+def drop_repeats_of_test_rows(db: Database, cases: str, repeats: Repeats, carried: Sequence[str]) -> Message:
     """Rewrite `cases`, and say what was done. `carried` names all their columns."""
     before = db.row("engine/tables.count", table=cases)["count_rows"]
     db.keep(

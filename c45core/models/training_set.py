@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from c45core.attributes.eligibility import keep_eligible
 from c45core.attributes.inputs import Inputs
-from c45core.data.contacts import view_contact_weights
-from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import Database
-from c45core.models.folding import Folding
+from c45core.models.split_groups import SplitGroups
 from c45core.outcomes.months import list_outcomes
+from c45core.warehouse.contacts import view_contact_weights
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 FOLDS = ("train", "validation", "test")
 
@@ -29,7 +29,7 @@ def keep_cases(
     snapshots: Sequence[Snapshot],
     inputs: Inputs,
     only_fold: str | None = None,
-    folding: Folding | None = None,
+    folding: SplitGroups | None = None,
     among: str | None = None,
 ) -> None:
     """Keep as `table` the snapshot, id, churned, weight and fold of each case, and its attributes.

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from c45core.attributes.derived import read_fingerprints
-from c45core.data.logs import list_logs
-from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import ROWS, Database
 from c45core.outcomes.months import ELSEWHERE, outcomes_by_month
 from c45core.records import parsed
+from c45core.warehouse.logs import list_logs
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], str | None]:
         if horizon and (own := sources[-1].horizon) not in (None, horizon):
             return f"answers for a horizon of {own}, which is now {horizon}"
         for source in sources:
-            is_on_cluster = source.outcome_fingerprint.startswith(ELSEWHERE) or db is not db.local
+            is_on_cluster = source.outcome_fingerprint.startswith(ELSEWHERE) or not db.can.stored_months
             if is_on_cluster or source.name not in snapshots:
                 continue  # Nothing here can tell.
             if snapshots[source.name] != source.snapshot_fingerprint:

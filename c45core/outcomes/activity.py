@@ -6,17 +6,17 @@ from datetime import date
 from difflib import get_close_matches
 from functools import partial
 
-from c45core.data.contract import Contract
-from c45core.data.log_summaries import hidden_subscribers, list_summaries
-from c45core.data.logs import Log, list_logs
-from c45core.data.snapshot_conditions import SnapshotCondition
-from c45core.data.snapshots import Snapshot, drop_snapshot, list_snapshots, next_load, record_snapshot
 from c45core.engine.database import ROWS, Database
 from c45core.engine.queries import render
 from c45core.errors import SettingsError
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months, month_end
 from c45core.records import digest, utc_now
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.log_summaries import hidden_subscribers, list_summaries
+from c45core.warehouse.logs import Log, list_logs
+from c45core.warehouse.snapshot_conditions import SnapshotCondition
+from c45core.warehouse.snapshots import Snapshot, drop_snapshot, list_snapshots, next_load, record_snapshot
 
 MIN_LOG_SHARE = 0.5
 
@@ -145,8 +145,8 @@ def update_active_snapshots(db: Database, settings: OutcomeSettings) -> None:
         if before and before.label_fingerprint == basis:
             continue
         table = f"active_{month.replace('-', '_')}"
-        db.local.execute("data/events.active_snapshot", table=table, select=activity.select(months))
-        summary = db.row("data/loads.summary", table=table, sources=[])
+        db.local.execute("warehouse/events.active_snapshot", table=table, select=activity.select(months))
+        summary = db.row("warehouse/loads.summary", table=table, sources=[])
         summary["label_fingerprint"] = basis
         made = Snapshot(
             name=month,

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from c45core.data.cluster_table import LOADED, SourceTable
-from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import Database
+from c45core.ingest.cluster_table import LOADED, SourceTable
 from c45core.outcomes.months import ELSEWHERE, MonthOutcome, record_outcome
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.outcomes.sources import OwnLabels
 from c45core.reading.months import add_months
 from c45core.reading.notices import Notice
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 EARLIER = "cluster_earlier"
 

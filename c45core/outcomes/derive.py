@@ -8,20 +8,20 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from c45core.data.contract import Contract
-from c45core.data.log_summaries import update_summaries
-from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database, Record
 from c45core.outcomes.activity import find_activity, update_active_snapshots
 from c45core.outcomes.guard import find_jump
 from c45core.outcomes.label_meaning import resolve_label_meaning
+from c45core.outcomes.label_spec import DERIVED, LabelSpec
 from c45core.outcomes.months import MonthOutcome, outcomes_by_month, record_outcome
-from c45core.outcomes.question import DERIVED, Question
 from c45core.outcomes.remarks import remarks
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.outcomes.sources import Evidence, OutcomeSource
 from c45core.records import digest
-from c45core.wording import Note
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.log_summaries import update_summaries
+from c45core.warehouse.snapshots import list_snapshots
+from c45core.wording import Message
 
 
 def update_outcomes(
@@ -42,7 +42,7 @@ def update_outcomes(
         files, activity = outcome_files(db), find_activity(db, settings, contract or Contract())
         settings, meaning = resolve_label_meaning(db, snapshots, settings)
         for snapshot in snapshots:
-            question = Question.of(Evidence(snapshot, months, files, settings, activity))
+            question = LabelSpec.of(Evidence(snapshot, months, files, settings, activity))
             is_confirmed = confirm if isinstance(confirm, bool) else snapshot.name in confirm
             notes = remarks(question.evidence, snapshots)
             if meaning and snapshot is snapshots[-1]:
@@ -54,8 +54,8 @@ def update_outcomes(
 
 def _update(
     db: Database,
-    question: Question,
-    notes: list[Note],
+    question: LabelSpec,
+    notes: list[Message],
     stored: dict[str, MonthOutcome],
     is_confirmed: bool,
 ) -> bool:

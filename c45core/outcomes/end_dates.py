@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from c45core.data.contract import source_of
-from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
+from c45core.warehouse.contract import source_of
+from c45core.warehouse.snapshots import Snapshot
 
 MIN_DATED_LEAVERS = 0.9
 # Either most stayers share one mark for "no end" (others ended for a reason that is not churn), or their

@@ -2,13 +2,11 @@
 
 import re
 
-from c45core.data.contract import Contract
-from c45core.data.id_lists import Labels, read_ids
-from c45core.data.month_columns import month_columns, months_of
-from c45core.data.roles import MAX_LABEL_SPELLINGS, label_cells
-from c45core.data.snapshots import Snapshot, get_snapshot
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.ingest.id_lists import Labels, read_ids
+from c45core.ingest.month_columns import month_columns, months_of
+from c45core.ingest.roles import MAX_LABEL_SPELLINGS, label_cells
 from c45core.outcomes.derive import outcome_files, update_outcomes
 from c45core.outcomes.months import MonthOutcome, outcomes_by_month
 from c45core.outcomes.settings import OutcomeSettings
@@ -19,6 +17,8 @@ from c45core.reading.months import add_months
 from c45core.reading.names import find_name, name_key, require_name
 from c45core.reading.parts import Part
 from c45core.reading.sources import Source
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import Snapshot, get_snapshot
 
 # Names, without spaces and marks, that leave no doubt that a column of two classes is the outcome.
 _LABEL_NAME = re.compile(

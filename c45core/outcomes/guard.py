@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from c45core.data.contract import source_of
-from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import Database, Record
 from c45core.outcomes.months import MonthOutcome, list_outcomes
 from c45core.tree.using.phrasing import word_value
+from c45core.warehouse.contract import source_of
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 USUAL_MONTHS = 6
 # With no earlier month to compare, only these rates are beyond belief: overall, and within a category.

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from c45core.data.snapshots import Snapshot, current_series, list_snapshots
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.outcomes.end_dates import EndDates, find_end_dates
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
-from c45core.wording import Note
+from c45core.warehouse.snapshots import Snapshot, current_series, list_snapshots
+from c45core.wording import Message
 
 MIN_LEAVERS = 20
 MIN_LEFT_ALREADY = 0.9
@@ -19,14 +19,14 @@ EXTRA_MONTHS, MIN_WITHIN_HORIZON = 2, 2 / 3
 
 def resolve_label_meaning(
     db: Database, snapshots: Sequence[Snapshot], settings: OutcomeSettings
-) -> tuple[OutcomeSettings, Note | None]:
+) -> tuple[OutcomeSettings, Message | None]:
     """Set `label_means` if it is unset and a panel's leavers had left by the end of their own month."""
     if not settings.uses_own_labels or not (column := _shows_past_leavers(db, snapshots, settings.horizon)):
         return settings, None
     if settings.label_means == "will_leave":
-        return settings, Note("note_label_looks_past", {"column": column})
+        return settings, Message("note_label_looks_past", {"column": column})
     resolved = settings.model_copy(update={"label_means": "left_this_month"})
-    return resolved, Note("note_label_is_past", {"column": column})
+    return resolved, Message("note_label_is_past", {"column": column})
 
 
 def refuse_ever_left(db: Database, settings: OutcomeSettings, window: int) -> None:

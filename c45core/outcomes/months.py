@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 from c45core.engine.database import Database
 from c45core.records import parsed
-from c45core.wording import Note
+from c45core.wording import Message
 
 # Begins the fingerprint of outcomes that lie on a cluster. The warehouse cannot tell whether they changed.
 ELSEWHERE = "spark:"
@@ -22,7 +22,7 @@ class MonthOutcome:
     known: int
     churned: int
     held: str | None  # why these outcomes await confirmation; until then they count as unknown
-    notes: tuple[Note, ...]
+    notes: tuple[Message, ...]
     fingerprint: str
     basis: str
     horizon: int | None  # None until those of an older release have been derived again
@@ -59,7 +59,7 @@ def is_known(db: Database, month: str) -> bool:
     return any(outcome.month == month and outcome.is_known for outcome in list_outcomes(db))
 
 
-def newest_notes(notes: Iterable[Note]) -> list[Note]:
+def newest_notes(notes: Iterable[Message]) -> list[Message]:
     """Some things are counted month after month, and only the last count of them matters."""
     found = list(notes)
     last = {note.key: note for note in found}

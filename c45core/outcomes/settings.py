@@ -4,9 +4,9 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, field_validator, model_validator
 
-from c45core.data.conditions import check_condition
 from c45core.reading.months import add_months
 from c45core.settings import Section, setting
+from c45core.warehouse.conditions import check_condition
 
 LabelMeaning = Literal["will_leave", "left_this_month"]
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database, Record
 from c45core.engine.queries import render
 from c45core.outcomes.activity import Activity, months_to
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
-from c45core.wording import Note
+from c45core.warehouse.snapshots import Snapshot
+from c45core.wording import Message
 
 # Absence is held against this many further months, which may show that an extract had a hole.
 MONTHS_TO_RETURN = 2
@@ -73,7 +73,7 @@ class OutcomeSource:
 
     evidence: Evidence
     later: tuple[Snapshot, ...] = ()  # the other snapshots that it reads
-    note: Note | None = None
+    note: Message | None = None
 
     name: ClassVar[str | None] = None  # on record
     setting: ClassVar[str | None] = None  # the `source` in churn.yml that allows it
@@ -101,10 +101,10 @@ class OutcomeSource:
         ]
         return [self.name, str(self.note), snapshots, self.evidence.spanning_files]
 
-    def notes(self, db: Database) -> list[Note]:
+    def notes(self, db: Database) -> list[Message]:
         return [self.note] if self.note else []
 
-    def why_void(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> Note | None:
+    def why_void(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> Message | None:
         """Say why what it gave is no outcome at all, if it is none."""
         return None
 
@@ -124,10 +124,10 @@ class LeaverList(OutcomeSource):
         files = evidence.spanning_files
         return cls(evidence) if files and files[0]["source"] == cls.name else None
 
-    def notes(self, db: Database) -> list[Note]:
+    def notes(self, db: Database) -> list[Message]:
         snapshot = self.evidence.snapshot
         unmatched = db.row("outcomes/files.matches", snapshot=snapshot)["unmatched"]
-        note = Note(f"note_unmatched_{self.name}", {"month": snapshot.name, "count": unmatched})
+        note = Message(f"note_unmatched_{self.name}", {"month": snapshot.name, "count": unmatched})
         return [note] * bool(unmatched)
 
     def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
@@ -143,10 +143,10 @@ class LabelledFile(LeaverList):
     name = "file"
     phrase, title, entries = "by the file of outcomes", "file of outcomes", "labelled ids"
 
-    def notes(self, db: Database) -> list[Note]:
+    def notes(self, db: Database) -> list[Message]:
         snapshot = self.evidence.snapshot
         unnamed = snapshot.rows - db.row("outcomes/files.matches", snapshot=snapshot)["matched"]
-        note = Note("note_unnamed", {"month": snapshot.name, "count": unnamed})
+        note = Message("note_unnamed", {"month": snapshot.name, "count": unnamed})
         return super().notes(db) + [note] * bool(unnamed)
 
 
@@ -186,10 +186,10 @@ class Silence(OutcomeSource):
             str(self.activity.longest_hole(self.months)),
         ]
 
-    def notes(self, db: Database) -> list[Note]:
+    def notes(self, db: Database) -> list[Message]:
         hole = self.activity.longest_hole(self.months)
         return (
-            [Note("note_log_hole", {"log": hole[1], "first": str(hole[2]), "last": str(hole[3])})]
+            [Message("note_log_hole", {"log": hole[1], "first": str(hole[2]), "last": str(hole[3])})]
             if hole
             else []
         )
@@ -225,7 +225,7 @@ class LaterLabels(OutcomeSource):
             return cls(evidence, labelled)
         note = None
         if snapshot.labelled and snapshot.name not in evidence.months:
-            note = Note("note_unpaired_labels", {"month": snapshot.name})
+            note = Message("note_unpaired_labels", {"month": snapshot.name})
         # Such extracts keep the month's leavers, so absence would come a month late.
         return OutcomeSource(evidence, note=note)
 
@@ -246,23 +246,23 @@ class Absence(OutcomeSource):
         following = [one for month, one in evidence.months.items() if month > last.name]
         return cls(evidence, (last, *following[:MONTHS_TO_RETURN]))
 
-    def notes(self, db: Database) -> list[Note]:
+    def notes(self, db: Database) -> list[Message]:
         if len(self.later) == 1:
             return []
         snapshot = self.evidence.snapshot
         months = {"month": snapshot.name, "later": self.later[0].name}
         return [
-            Note("note_hole" if row.pop("is_hole") else "note_returned", months | row)
+            Message("note_hole" if row.pop("is_hole") else "note_returned", months | row)
             for row in db.rows("outcomes/sources.returns", snapshot=snapshot, later=self.later)
         ]
 
-    def why_void(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> Note | None:
+    def why_void(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> Message | None:
         months: dict[str, str | int] = {"month": outcome.month, "later": self.later[0].name}
         if outcome.churned == outcome.known:
-            return Note("note_no_id_matches", months)
+            return Message("note_no_id_matches", months)
         if outcome.churned or any(one.source == self.name and one.is_accepted for one in earlier):
             return None
-        return Note("note_nobody_absent", months)
+        return Message("note_nobody_absent", months)
 
     def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
         later = self.later[0].name

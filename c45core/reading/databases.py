@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from c45core.data.databases import DatabaseSource, check_url
 from c45core.errors import InputError
 from c45core.reading.cells import Sheet, batches_of
 from c45core.reading.connections import database_failure, engine_for
-from c45core.reading.database_source import DatabaseSource, check_url
 from c45core.reading.limits import check_columns
 from c45core.reading.table_names import resolve_table
 

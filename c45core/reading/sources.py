@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import IO
 
+from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
 from c45core.progress import reach
 from c45core.reading.cells import Batch, Sheet
-from c45core.reading.database_source import DatabaseSource
 from c45core.reading.databases import read_database
 from c45core.reading.file_formats import damaged_archive, is_parquet, read_stream
 from c45core.reading.folders import data_files, file_sizes, refuse_table_archive, refuse_table_folders

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from c45core.campaign.ranking import month_uplift
 from c45core.campaign.returns import Returns, campaign_returns
 from c45core.campaign.settings import CampaignSettings
-from c45core.data.contract import Contract
-from c45core.data.snapshots import Snapshot, get_snapshot
 from c45core.engine.database import Database
 from c45core.evaluation.drift_record import Drift, stored_drift
 from c45core.evaluation.why.explain import explain_if_possible
@@ -21,8 +19,10 @@ from c45core.outcomes.period import Period
 from c45core.report.history import Month, month_history
 from c45core.report.model_change import ModelChange, model_change
 from c45core.scores.ledger import Scoring, latest_scoring
-from c45core.scores.outlook import Outlook, look_ahead
+from c45core.scores.risk_forecast import RiskForecast, look_ahead
 from c45core.trials.document import UpliftModel
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import Snapshot, get_snapshot
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Facts:
     returns: Returns | None
     uplift: UpliftModel | None  # that was tested for this month's list
     model: ChurnModel | None
-    outlook: Outlook | None
+    outlook: RiskForecast | None
     why: Why | None  # of `last`
     change: ModelChange | None
     drift: list[Drift]  # warnings first and derived attributes last, each by size

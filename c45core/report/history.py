@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from c45core.campaign.effect import Effect, campaign_effects
 from c45core.campaign.record import Campaign, read_campaign
-from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database
 from c45core.evaluation.drift_record import Drift, stored_drift
 from c45core.outcomes.months import MonthOutcome, newest_notes, outcomes_by_month
 from c45core.scores.ledger import Scoring, standing_scorings
 from c45core.scores.realised import Realised, list_realised
-from c45core.wording import Note
+from c45core.warehouse.snapshots import list_snapshots
+from c45core.wording import Message
 
 NOTED_MONTHS = 6
 
@@ -27,7 +27,7 @@ class Month:
     campaign: Campaign | None
     effect: Effect | None
     drift: list[Drift]
-    notes: tuple[Note, ...]
+    notes: tuple[Message, ...]
 
     @property
     def outcome(self) -> MonthOutcome | None:
@@ -91,5 +91,5 @@ def month_history(db: Database) -> list[Month]:
     ]
 
 
-def recent_notes(months: Sequence[Month]) -> list[Note]:
+def recent_notes(months: Sequence[Month]) -> list[Message]:
     return newest_notes(note for month in months[-NOTED_MONTHS:] for note in month.notes)

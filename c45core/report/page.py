@@ -10,7 +10,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from c45core.atomic import atomic_path
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.campaign.settings import CampaignSettings
-from c45core.data.contract import Contract, DisplayName
 from c45core.engine.database import Database
 from c45core.evaluation.headline_rules import solid_rules
 from c45core.models.card_sheet import FEWEST_CASES, card_sheet, dangers
@@ -20,10 +19,11 @@ from c45core.report.figures import history_charts, quality_charts
 from c45core.report.tree_picture import draw_tree
 from c45core.report.why import WhyWords
 from c45core.report.words import Words
-from c45core.scores.outlook import Prospect
+from c45core.scores.risk_forecast import Prospect
 from c45core.tree.using.importance import importances
 from c45core.tree.using.rules import Rule
 from c45core.uplift.printing import list_rules, word_effect
+from c45core.warehouse.contract import Contract, DisplayName
 from c45core.wording import Language
 
 SEGMENTS_SHOWN = 8

@@ -1,11 +1,11 @@
 """The scores file: every subscriber of the month, riskiest first."""
 
-from c45core.data.snapshots import get_snapshot
 from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.scores.ledger import Scoring
 from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.using.rules import rule_texts
+from c45core.warehouse.snapshots import get_snapshot
 from c45core.wording import Language
 
 

@@ -6,13 +6,13 @@ No model has learnt from such a column, so the month would be scored on the valu
 import re
 from collections.abc import Sequence
 
-from c45core.data.contract import Contract, source_of
-from c45core.data.snapshots import Snapshot, list_snapshots
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.outcomes.months import is_known
 from c45core.reading.months import MONTH_NAMES
 from c45core.reading.names import find_name
+from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 # A few values may have been corrected.
 MAX_CHANGED = 0.05

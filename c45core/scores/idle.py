@@ -3,10 +3,10 @@
 import re
 
 from c45core.attributes.inputs import Inputs
-from c45core.data.snapshots import get_snapshot
 from c45core.engine.database import Database
 from c45core.reading.names import name_key
 from c45core.scores.ledger import Scoring
+from c45core.warehouse.snapshots import get_snapshot
 
 _USE = re.compile(
     r"spend|usage|revenue|arpu|min(ute)?s|duration|data|recharge|top.?up|消费|话费|流量|时长|充值"

@@ -5,9 +5,6 @@ from typing import Any
 
 from c45core.attributes.derived import read_fingerprints, sources_of
 from c45core.attributes.eligibility import eligibility_reads, keep_eligible
-from c45core.data.contacts import view_contact_weights
-from c45core.data.contract import Contract
-from c45core.data.snapshots import Snapshot, get_snapshot
 from c45core.engine.database import Database
 from c45core.models.copies import save_model
 from c45core.models.document import ChurnModel
@@ -16,6 +13,9 @@ from c45core.progress import stage
 from c45core.records import utc_now
 from c45core.scores.forecast import leavers_range
 from c45core.scores.ledger import Scoring, list_scorings
+from c45core.warehouse.contacts import view_contact_weights
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import Snapshot, get_snapshot
 
 SUBSCRIBERS, SCORED, RANKED, WEIGHTS = "issue_subscribers", "issue_scored", "issue_ranked", "issue_weights"
 UNITS, ELIGIBLE = "issue_units", "issue_eligible"

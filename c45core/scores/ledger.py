@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from c45core.attributes.derived import read_fingerprints
-from c45core.data.logs import list_logs
-from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database
 from c45core.records import parsed
+from c45core.warehouse.logs import list_logs
+from c45core.warehouse.snapshots import list_snapshots
 
 
 @dataclass(frozen=True)

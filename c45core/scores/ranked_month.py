@@ -8,8 +8,6 @@ import pyarrow as pa
 
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.vocabulary import Vocabulary
-from c45core.data.contract import Contract
-from c45core.data.snapshots import get_snapshot
 from c45core.engine.database import Database
 from c45core.models.companions import Companions
 from c45core.models.copies import load_model
@@ -19,6 +17,8 @@ from c45core.scores.ledger import Scoring
 from c45core.tree.cases import Column
 from c45core.tree.model import Tree
 from c45core.tree.using.rules import rule_texts
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import get_snapshot
 from c45core.wording import Language
 
 SUBSCRIBERS, RANKED, SCORES, RULES = "month_subscribers", "month_ranked", "month_scores", "month_rules"

@@ -3,8 +3,6 @@
 import json
 from dataclasses import asdict, dataclass
 
-from c45core.data.contacts import contacts_fingerprint, view_contact_weights
-from c45core.data.snapshots import list_snapshots
 from c45core.engine.database import Database, Record
 from c45core.evaluation.metrics import evaluate
 from c45core.models.figures import Evaluation
@@ -12,6 +10,8 @@ from c45core.models.versions import list_versions
 from c45core.outcomes.months import MonthOutcome, list_outcomes
 from c45core.records import digest, parsed
 from c45core.scores.ledger import Scoring, list_scorings
+from c45core.warehouse.contacts import contacts_fingerprint, view_contact_weights
+from c45core.warehouse.snapshots import list_snapshots
 
 CASES, WEIGHTS = "realised_cases", "realised_weights"
 NEARLY_ALL = 0.8

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from c45core.data.contract import Contract
 from c45core.engine.database import ROWS, Database
 from c45core.errors import InputError, QuotingError
 from c45core.models.copies import load_model
 from c45core.scores.ledger import Scoring, list_scorings, newest_of
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.reasons import background_bound, keep_reasons
+from c45core.warehouse.contract import Contract
 from c45core.wording import Language
 
 NEEDED, LOOKED_UP, REASONS = "needed_ids", "looked_up", "looked_up_reasons"

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from c45core.attributes.inputs import Inputs
-from c45core.data.contract import source_of
-from c45core.data.snapshots import snapshots_select
 from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.trials.ledger import Trial
+from c45core.warehouse.contract import source_of
+from c45core.warehouse.snapshots import snapshots_select
 
 
 def keep_trial_cases(db: Database, table: str, trials: Sequence[Trial], inputs: Inputs) -> Inputs:

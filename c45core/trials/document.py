@@ -6,7 +6,6 @@ from typing import Self, cast
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.screening import Finding
 from c45core.attributes.vocabulary import Vocabulary
-from c45core.data.contract import DisplayName
 from c45core.models.export import column_expression
 from c45core.records import adapter
 from c45core.tree.using.conditions import tested_attributes
@@ -14,6 +13,7 @@ from c45core.tree.using.dialects import dialect_named
 from c45core.uplift.expressions import to_select
 from c45core.uplift.figures import Study
 from c45core.uplift.model import EffectTree
+from c45core.warehouse.contract import DisplayName
 from c45core.wording import Language
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from c45core.data.snapshots import Snapshot
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.records import adapter, digest
 from c45core.trials.copies import forget_uplift
+from c45core.warehouse.snapshots import Snapshot
 
 
 @dataclass(frozen=True)

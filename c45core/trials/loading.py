@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from c45core.data.contract import MIN_SHARING, Contract, source_of
-from c45core.data.examine import Examiner
-from c45core.data.ingest import store_apart
-from c45core.data.snapshots import Snapshot, snapshots_select
-from c45core.data.store import rounded_id_error
 from c45core.engine.database import Database, Record
 from c45core.errors import InputError, QuotingError
+from c45core.ingest.extracts import store_apart
+from c45core.ingest.schema_inference import SchemaInferrer
+from c45core.ingest.store import rounded_id_error
 from c45core.reading.names import find_name, name_key, require_name
 from c45core.reading.options import ColumnType
 from c45core.reading.parts import Part
 from c45core.records import digest
 from c45core.trials.ledger import Trial, list_trials, record_trial, remove_trial
 from c45core.uplift.cases import MOST_OFFERS
+from c45core.warehouse.contract import MIN_SHARING, Contract, source_of
+from c45core.warehouse.snapshots import Snapshot, snapshots_select
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class LoadedTrial:
     notes: list[str]
 
 
-def load_trial(db: Database, file: TrialFile, given: Contract, examiner: Examiner) -> LoadedTrial:
+def load_trial(db: Database, file: TrialFile, given: Contract, examiner: SchemaInferrer) -> LoadedTrial:
     """`given` says how to read the file and which are its id and label. Its ignored columns stay ignored."""
     first = examiner.parts(file.path, given)[0]
     offer, contract = _with_roles(first, file, given)
@@ -74,7 +74,7 @@ def _with_roles(part: Part, file: TrialFile, given: Contract) -> tuple[str, Cont
 
 
 def _check_ids(db: Database, title: str, draws: Sequence[Snapshot]) -> list[str]:
-    faults = [db.row("data/ids.faults", table=draw.table) for draw in draws if draw.has_ids]
+    faults = [db.row("warehouse/ids.faults", table=draw.table) for draw in draws if draw.has_ids]
     for fault in faults:
         if fault["rounded"]:
             raise rounded_id_error(title, fault["rounded_id"])

@@ -6,14 +6,14 @@ import pyarrow as pa
 
 from c45core.campaign.list_files import list_select
 from c45core.campaign.record import Campaign
-from c45core.data.contract import Contract
-from c45core.data.snapshots import get_snapshot
 from c45core.engine.database import ROWS, Database, Record
 from c45core.models.copies import load_model
 from c45core.records import parsed
 from c45core.scores.ledger import Scoring, standing_scorings
 from c45core.scores.subscriber import record_in
 from c45core.tree.using.explain import Explanation, follow_path
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import get_snapshot
 from c45core.wording import Language
 
 ONE_ID, ONE_ROW = "one_id", "one_subscriber"

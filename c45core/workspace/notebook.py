@@ -13,7 +13,6 @@ import pyarrow as pa
 from c45core.attributes.file import attributes_select
 from c45core.campaign.list_files import list_select
 from c45core.campaign.record import read_campaign
-from c45core.data.snapshots import list_snapshots, snapshot_named
 from c45core.engine.database import ROWS, Database
 from c45core.errors import InputError
 from c45core.models.copies import load_model
@@ -23,8 +22,9 @@ from c45core.scores.subscriber import record_in, subscriber_record
 from c45core.scores.writers import with_id_name
 from c45core.tree.using.explain import follow_path
 from c45core.tree.using.rules import rule_texts
+from c45core.warehouse.snapshots import list_snapshots, snapshot_named
 from c45core.wording import say
-from c45core.workspace.looking import WAREHOUSE, look
+from c45core.workspace.read_session import WAREHOUSE, look
 from c45core.workspace.settings_file import ReaderSettings, read_settings
 from c45core.workspace.views import VIEWS, create_months, create_views, id_name
 

@@ -9,8 +9,8 @@ from pydantic_settings import SettingsConfigDict
 from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
-from c45core.data.contract import Contract
 from c45core.errors import InputError
+from c45core.warehouse.contract import Contract
 from c45core.wording import Language
 from c45core.workspace.layers import Layer, SettingsFile
 

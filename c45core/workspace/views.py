@@ -2,12 +2,12 @@
 
 import pyarrow as pa
 
-from c45core.data.contract import Contract
-from c45core.data.snapshots import list_snapshots, typed_select
 from c45core.engine.database import Database
 from c45core.reading.names import distinct_name, find_name, name_key
 from c45core.report.history import month_history
 from c45core.scores.ledger import standing_scorings
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import list_snapshots, typed_select
 
 VIEWS = ("months", "subscribers", "scores", "targets", "control", "outcomes", "contacts")
 # The id has one name in all views, so that they join, and it must be none of these.

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from c45core.attributes.derived import Derived
 from c45core.attributes.file import attributes_select
-from c45core.data.snapshots import snapshot_named
-from c45core.data.warehouse import is_writable
 from c45core.engine.database import Database
 from c45core.outcomes.derive import update_inputs
 from c45core.scores.writers import check_output, write_table
+from c45core.warehouse.connection import is_writable
+from c45core.warehouse.snapshots import snapshot_named
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.describe import counted

@@ -6,10 +6,10 @@ import pandas as pd
 from typer import Option
 
 from c45core.campaign.returns import campaign_returns
-from c45core.data.demo import DEMO_ID, NAMES, OFFERS, DemoWorld
-from c45core.data.snapshots import list_snapshots
+from c45core.ingest.demo import DEMO_ID, NAMES, OFFERS, DemoWorld
 from c45core.outcomes.period import Period
 from c45core.report.history import month_history
+from c45core.warehouse.snapshots import list_snapshots
 from c45core.workspace.layers import Layer
 from flows.cli.groups import command
 from flows.display.campaigns import returns_summary

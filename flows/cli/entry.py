@@ -14,7 +14,7 @@ from c45core.errors import InputError
 from flows.cli import options as o
 from flows.cli.ctrl_c import repeating_dropped_interrupts
 from flows.display.errors import for_the_terminal, is_interrupt, is_verbose, original
-from flows.runtime.lean import collect_rarely
+from flows.runtime.gc_tuning import collect_rarely
 
 TYPER_INTERRUPTED = 130
 

@@ -8,12 +8,12 @@ from typer import Argument
 
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.screening import screen
-from c45core.data.contract import Contract
-from c45core.data.ingest import ingest
 from c45core.errors import InputError
+from c45core.ingest.extracts import ingest
 from c45core.reading.names import name_key
 from c45core.tree.cases import Cases
 from c45core.tree.growing.gain_table import AttributeGain, gain_table
+from c45core.warehouse.contract import Contract
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.console import tell

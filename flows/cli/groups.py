@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
-from c45core.reading.database_source import DatabaseSource
 from flows.cli import options as o
 from flows.workspace.folder import Workspace
 from flows.workspace.settings import ReadingFlags

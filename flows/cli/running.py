@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
 from c45core.outcomes.settings import LabelMeaning
-from c45core.reading.database_source import DatabaseSource
 from flows.cli import options as o
 from flows.cli.groups import command, database_source
 from flows.display.errors import UnfinishedError, original

@@ -20,6 +20,7 @@ from flows.display.console import progress
 from flows.display.errors import ServiceError
 from flows.pages.server import serving_pages
 from flows.runtime.connecting import require_prefect, set_prefect_environment
+from flows.runtime.managed_process import ManagedProcess
 from flows.runtime.processes import (
     ANNOUNCEMENT,
     STARTED_IN,
@@ -28,7 +29,6 @@ from flows.runtime.processes import (
     start_prefect,
     uvicorn_arguments,
 )
-from flows.runtime.tether import Tethered
 from flows.tracking.embedded_store import prepare_store
 from flows.tracking.store import DATABASE_SERVERS, MlflowStore
 from flows.workspace.credential import SENT, mlflow_login, prepare_credential
@@ -170,14 +170,14 @@ def _start_pages(ws: Workspace, port: int, prefect_url: str, credential: str, ru
     return url
 
 
-def _start_runner(ws: Workspace, prefect_url: str, announcement: str) -> Tethered:
+def _start_runner(ws: Workspace, prefect_url: str, announcement: str) -> ManagedProcess:
     environment = {"CHURN_WORKSPACE": str(ws.root), "PREFECT_API_URL": prefect_url, "PYTHONSAFEPATH": "1"}
     environment[ANNOUNCEMENT] = announcement
     # Prefect imports flows from the current folder first, where the user may have a `flows` of their own.
     environment[STARTED_IN] = str(Path.cwd())
     ws.prefect.mkdir(exist_ok=True)
     # No grace: every step is safe to kill, and the next start resumes a scheduled run that was cut short.
-    return Tethered(
+    return ManagedProcess(
         [sys.executable, "-m", "flows.cli.deployments"],
         grace=0,
         environment=environment,
@@ -185,7 +185,7 @@ def _start_runner(ws: Workspace, prefect_url: str, announcement: str) -> Tethere
     )
 
 
-def _watch(servers: list[Server], runner: Tethered) -> None:
+def _watch(servers: list[Server], runner: ManagedProcess) -> None:
     while True:
         time.sleep(1)
         for server in servers:

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from c45core.data.snapshots import snapshot_named
 from c45core.models.copies import load_model
 from c45core.models.document import ChurnModel
 from c45core.models.export import export_query, needs_derived, untidy_numbers
@@ -14,6 +13,7 @@ from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.explain import follow_path
 from c45core.tree.using.importance import importances
 from c45core.tree.using.printing import export_dot, export_json, export_text
+from c45core.warehouse.snapshots import snapshot_named
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.cli.models import open_model, open_with_scorecard

@@ -2,12 +2,12 @@
 
 from dataclasses import asdict
 
-from c45core.data.logs import list_logs
 from c45core.engine.database import Database
 from c45core.models.versions import list_versions
 from c45core.outcomes.period import Period
 from c45core.report.history import month_history, recent_notes
 from c45core.scores.ledger import latest_scoring
+from c45core.warehouse.logs import list_logs
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.describe import counted, month_record, month_span, months_table

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from typer import Argument
 
-from c45core.data.snapshots import snapshot_named
 from c45core.evaluation.comparison import Comparison, compare_models
 from c45core.models.copies import save_model
 from c45core.models.versions import list_versions
+from c45core.warehouse.snapshots import snapshot_named
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, weighting

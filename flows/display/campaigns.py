@@ -5,8 +5,8 @@ from dataclasses import asdict, replace
 from c45core.campaign.effect import VERDICTS
 from c45core.campaign.record import Campaign
 from c45core.campaign.returns import Return, Returns, Span
-from c45core.data.contract import MIN_SHARING
 from c45core.outcomes.period import Period
+from c45core.warehouse.contract import MIN_SHARING
 from c45core.wording import say
 from flows.display.describe import counted, figure
 from flows.display.summary import Summary, Table

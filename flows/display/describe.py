@@ -12,7 +12,7 @@ from c45core.report.history import Month
 from flows.display.summary import Table
 
 if TYPE_CHECKING:
-    from c45core.data.ingest import Load
+    from c45core.ingest.extracts import Load
     from c45core.models.document import Training
     from c45core.tree.growing.gain_table import AttributeGain
     from c45core.tree.using.rules import Rule

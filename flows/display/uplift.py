@@ -3,11 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
-from c45core.data.contract import DisplayName
 from c45core.trials.document import UpliftModel
 from c45core.uplift.figures import Comparison
 from c45core.uplift.model import Effect
 from c45core.uplift.printing import UpliftRule, list_rules, word_effect
+from c45core.warehouse.contract import DisplayName
 from c45core.wording import Language
 from flows.display.summary import Summary, Table
 

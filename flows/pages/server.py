@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from c45core.errors import InputError
 from c45core.wording import Language, say
-from c45core.workspace.looking import BusyError
+from c45core.workspace.read_session import BusyError
 from flows.display.console import tell
 from flows.display.errors import for_the_record
 from flows.pages import views

@@ -18,8 +18,8 @@ from c45core.engine.database import Database
 from c45core.report.history import Month, month_history
 from c45core.scores.ledger import latest_scoring, standing_scorings
 from c45core.wording import say
-from c45core.workspace.looking import BusyError, look
 from c45core.workspace.lookup import history_of, list_page, path_of, reasons_of, search_ids
+from c45core.workspace.read_session import BusyError, look
 from flows.pages.issued import issued_files
 from flows.pages.rendering import link, render
 from flows.workspace.folder import Workspace

@@ -9,8 +9,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from c45core.data.databases import DatabaseSource, check_url
 from c45core.errors import InputError
-from c45core.reading.database_source import DatabaseSource, check_url
 from flows.workspace.folder import Workspace
 
 PLAIN_NAME = re.compile(r"[\w.$@-]*")

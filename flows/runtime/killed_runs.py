@@ -13,7 +13,7 @@ from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
 from prefect.runtime import deployment, flow_run
 from prefect.states import AwaitingRetry, Crashed
 
-from c45core.data.warehouse import is_writable
+from c45core.warehouse.connection import is_writable
 from flows.workspace.folder import Workspace
 
 UNFINISHED = {"type": {"any_": ["PENDING", "RUNNING"]}}

@@ -14,8 +14,8 @@ from urllib.parse import urlencode
 from filelock import FileLock
 
 from flows.display.errors import ServiceError
-from flows.runtime import lean
-from flows.runtime.tether import Tethered
+from flows.runtime import gc_tuning
+from flows.runtime.managed_process import ManagedProcess
 from flows.workspace.credential import ASKED, SENT, new_credential
 from flows.workspace.served import LOOPBACK, PAGES_ADDRESS, SERVE_ADDRESS, bypass_proxies, served_address
 
@@ -35,10 +35,19 @@ class Server:
         self.url = f"http://{LOOPBACK}:{port}"
         bypass_proxies()
         log.parent.mkdir(parents=True, exist_ok=True)
-        command = [sys.executable, "-P", lean.__file__, *arguments, "--host", LOOPBACK, "--port", str(port)]
+        command = [
+            sys.executable,
+            "-P",
+            gc_tuning.__file__,
+            *arguments,
+            "--host",
+            LOOPBACK,
+            "--port",
+            str(port),
+        ]
         with log.open("wb") as output:
             # In a folder of its own, no .env or prefect.toml of the user's can give it another database.
-            self.process = Tethered(
+            self.process = ManagedProcess(
                 command, grace=STOP_SECONDS, output=output, environment=environment, folder=log.parent
             )
 

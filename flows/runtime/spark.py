@@ -12,10 +12,10 @@ from tempfile import TemporaryDirectory
 from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession
 
-from c45core.data.cluster import open_cluster
-from c45core.data.cluster_log import load_cluster_events
-from c45core.data.deliveries import Delivery
 from c45core.engine.spark.database import SparkDatabase
+from c45core.ingest.cluster_log import load_cluster_events
+from c45core.ingest.events import EventBatch
+from c45core.warehouse.cluster import open_cluster
 from flows.display.console import progress
 from flows.display.errors import ServiceError, is_verbose
 from flows.workspace.folder import Workspace
@@ -40,7 +40,7 @@ def on_cluster(ws: Workspace) -> Iterator[ClusterWorkspace]:
         yield ClusterWorkspace(ws, cluster)
 
 
-def load_cluster_log(ws: Workspace, request: LogRequest) -> Delivery:
+def load_cluster_log(ws: Workspace, request: LogRequest) -> EventBatch:
     with (
         _session(ws) as session,
         ws.open() as warehouse,

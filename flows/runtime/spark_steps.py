@@ -3,14 +3,14 @@
 from c45core.campaign.cluster_results import check_results, was_issued, write_cluster_scores, write_lists
 from c45core.campaign.record import read_campaign
 from c45core.campaign.votes import is_too_late
-from c45core.data.cluster_table import SourceTable
-from c45core.data.roles import require_flagged_columns
-from c45core.data.snapshots import Snapshot, snapshot_named
 from c45core.engine.spark.places import beside
 from c45core.errors import InputError
+from c45core.ingest.cluster_table import SourceTable
+from c45core.ingest.roles import require_flagged_columns
 from c45core.models.training_set import labelled_snapshots
 from c45core.outcomes.cluster import find_leavers, load_labelled, record_labels
 from c45core.scores.ledger import Scoring
+from c45core.warehouse.snapshots import Snapshot, snapshot_named
 from flows.display.console import progress
 from flows.display.describe import counted, month_span
 from flows.display.summary import Summary

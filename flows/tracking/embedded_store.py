@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from c45core.atomic import atomic_path
-from c45core.data.warehouse import is_writable
 from c45core.engine.queries import render
 from c45core.errors import InputError
+from c45core.warehouse.connection import is_writable
 from flows.display.console import tell
 from flows.display.errors import ServiceError
 

@@ -12,8 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from c45core.data.logs import list_logs
-from c45core.data.snapshots import list_snapshots, snapshot_named
+from c45core.data.databases import DatabaseSource
 from c45core.delivery.destination import What
 from c45core.engine.database import Database
 from c45core.engine.spark.places import check_place
@@ -22,8 +21,9 @@ from c45core.outcomes.activity import require_activity
 from c45core.outcomes.derive import update_inputs
 from c45core.outcomes.files import read_outcomes
 from c45core.outcomes.label_meaning import refuse_ever_left
-from c45core.reading.database_source import DatabaseSource
 from c45core.scores.writers import check_output
+from c45core.warehouse.logs import list_logs
+from c45core.warehouse.snapshots import list_snapshots, snapshot_named
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
 from flows.workspace.configured import check_month, keep_contacts, list_source, plan, refresh

@@ -9,23 +9,23 @@ from c45core.campaign.budgets import check_groups
 from c45core.campaign.list_files import LIST_COLUMNS, included_names
 from c45core.campaign.record import read_campaign
 from c45core.campaign.votes import month_votes
-from c45core.data.contact_files import ContactColumns, read_contacts
-from c45core.data.contract import Contract
-from c45core.data.named_columns import stored_name
-from c45core.data.snapshots import Snapshot
+from c45core.data.databases import DatabaseSource
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.ingest.contact_files import ContactColumns, read_contacts
 from c45core.models.document import ChurnModel
 from c45core.models.plan import TrainingPlan, plan_training
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.label_meaning import refuse_ever_left
 from c45core.outcomes.months import MonthOutcome
-from c45core.reading.database_source import DatabaseSource
 from c45core.reading.sources import Source
 from c45core.scores.file import scores_select
 from c45core.scores.frozen import refuse_frozen_columns
 from c45core.scores.ledger import Scoring
 from c45core.scores.ranked_month import ranked_month
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.named_columns import stored_name
+from c45core.warehouse.snapshots import Snapshot
 from flows.workspace.folder import Workspace
 
 # Twelve rules gain nothing from more, and would take longer than the tree.
@@ -35,7 +35,7 @@ SCORECARD_ROWS = 60_000
 def plan(ws: Workspace, db: Database) -> TrainingPlan:
     """What would be trained on now."""
     settings = ws.settings
-    rows = min(settings.companions.sample_rows, SCORECARD_ROWS) if db is db.local else None
+    rows = min(settings.companions.sample_rows, SCORECARD_ROWS) if db.can.scorecard else None
     return plan_training(
         db, settings.data, settings.training, settings.wanted_companions, scorecard_rows=rows
     )

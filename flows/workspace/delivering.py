@@ -5,19 +5,19 @@ from contextlib import contextmanager
 
 from pydantic import ValidationError
 
-from c45core.data.snapshots import snapshot_named
-from c45core.delivery.destination import Destination, What
-from c45core.delivery.shipments import (
-    Shipment,
+from c45core.data.databases import CrmSource, DatabaseSource, check_url
+from c45core.delivery.batches import (
+    ExportBatch,
     issued_scoring,
     listed_campaign,
     scores_shipment,
     targets_shipment,
 )
+from c45core.delivery.destination import Destination, What
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.reading.connections import engine_for
-from c45core.reading.database_source import CrmSource, DatabaseSource, check_url
+from c45core.warehouse.snapshots import snapshot_named
 from flows.workspace.configured import scores_rows
 from flows.workspace.folder import Workspace
 
@@ -70,7 +70,7 @@ def check_delivery(ws: Workspace, destination: Destination, month: str | None) -
 
 
 @contextmanager
-def month_shipment(ws: Workspace, db: Database, month: str, what: What) -> Iterator[Shipment]:
+def month_shipment(ws: Workspace, db: Database, month: str, what: What) -> Iterator[ExportBatch]:
     if what == "targets":
         campaign = listed_campaign(db, month)
         yield _whole(targets_shipment(db, campaign), campaign.targets - campaign.withdrawn)
@@ -82,7 +82,7 @@ def month_shipment(ws: Workspace, db: Database, month: str, what: What) -> Itera
         )
 
 
-def _whole(shipment: Shipment, expected: int) -> Shipment:
+def _whole(shipment: ExportBatch, expected: int) -> ExportBatch:
     if shipment.rows != expected:
         raise InputError(
             f"The workspace does not hold the rows of {shipment.month}, which was scored on Spark. "

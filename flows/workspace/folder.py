@@ -9,10 +9,10 @@ from typing import Self, cast
 
 from pydantic import ByteSize, TypeAdapter
 
-from c45core.data.contract import Contract
-from c45core.data.warehouse import is_writable, open_warehouse
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.warehouse.connection import is_writable, open_warehouse
+from c45core.warehouse.contract import Contract
 from c45core.workspace.layers import Layer
 from flows.tracking.store import MlflowStore
 from flows.workspace import settings_files
@@ -164,7 +164,7 @@ class Workspace:
         """Whatever the block stores is taken back."""
         with (
             self.open() if self.warehouse.exists() else self.open_empty() as db,
-            db.local.transaction(is_trial=True),
+            db.local.transaction(dry_run=True),
         ):
             yield db
 

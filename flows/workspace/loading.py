@@ -6,13 +6,13 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
-from c45core.data.contract import Contract
-from c45core.data.ingest import Ingested, examine, ingest
-from c45core.data.snapshots import list_snapshots
+from c45core.data.databases import DatabaseSource
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.ingest.extracts import Ingested, examine, ingest
 from c45core.outcomes.activity import require_activity
-from c45core.reading.database_source import DatabaseSource
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import list_snapshots
 from flows.display.console import progress
 from flows.tracking.champion import NO_CHAMPION, champion_version
 from flows.tracking.documents import read_model

@@ -9,24 +9,24 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from c45core.data.contract import LogSettings
-from c45core.data.deliveries import Delivery, load_events
-from c45core.data.event_files import read_events
-from c45core.data.examine import Examiner
-from c45core.data.log_coverage import check_through
-from c45core.data.logs import MAX_LOGS, list_logs
-from c45core.data.snapshots import list_snapshots
+from c45core.data.databases import DatabaseSource
 from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.reading.database_source import DatabaseSource
+from c45core.ingest.event_files import read_events
+from c45core.ingest.events import EventBatch, load_events
+from c45core.ingest.log_coverage import check_through
+from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.reading.months import month_end, month_of
 from c45core.reading.names import find_name
 from c45core.reading.options import Reading
 from c45core.reading.sources import Source
+from c45core.warehouse.contract import LogSettings
+from c45core.warehouse.logs import MAX_LOGS, list_logs
+from c45core.warehouse.snapshots import list_snapshots
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import is_rehearsed
 
-Loader = Callable[..., tuple[Delivery, LogSettings]]
+Loader = Callable[..., tuple[EventBatch, LogSettings]]
 
 
 class LogRequest(BaseModel):
@@ -92,7 +92,7 @@ class LogRequest(BaseModel):
             ) from None
 
 
-def load_log(ws: Workspace, db: Database, request: LogRequest, loader: Loader | None = None) -> Delivery:
+def load_log(ws: Workspace, db: Database, request: LogRequest, loader: Loader | None = None) -> EventBatch:
     """`loader` takes the place of that of files and databases."""
     try:
         with db.local.transaction():
@@ -118,7 +118,7 @@ def rehearse_log(ws: Workspace, request: LogRequest) -> None:
 
 def _load(
     ws: Workspace, db: Database, request: LogRequest, loader: Loader | None
-) -> tuple[Delivery, LogSettings]:
+) -> tuple[EventBatch, LogSettings]:
     name, settings = request.settings(ws)
     if (stored := list_snapshots(db)) and not any(one.month and one.has_ids for one in stored):
         raise InputError("Events join the extracts by id and month. Load those with --id and --month first.")
@@ -135,9 +135,9 @@ def _load_sources(
     name: str,
     settings: LogSettings,
     zone: str,
-    examiner: Examiner,
+    examiner: SchemaInferrer,
     through: date | None,
     **consent: bool,
-) -> tuple[Delivery, LogSettings]:
+) -> tuple[EventBatch, LogSettings]:
     events = read_events(db, sources, settings, list_logs(db).get(name), zone, examiner)
     return load_events(db, name, events, through, **consent), events.settings

@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
-from c45core.workspace.looking import WAREHOUSE
-from c45core.workspace.turns import KNOCK, LOCK
+from c45core.workspace.read_session import WAREHOUSE
+from c45core.workspace.write_lock import KNOCK, LOCK
 from flows.display.console import tell
 from flows.workspace.credential import CREDENTIAL_FILE
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from c45core.data.logs import list_logs
 from c45core.models.versions import list_versions
 from c45core.outcomes.activity import main_logs
 from c45core.outcomes.months import list_outcomes
 from c45core.outcomes.sources import Silence
+from c45core.warehouse.logs import list_logs
 from c45core.workspace.layers import Layer
 from flows.workspace.folder import Workspace
 

@@ -7,15 +7,15 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from c45core.campaign.settings import CampaignSettings
-from c45core.data.contract import Contract
+from c45core.data.databases import DatabaseSource, check_url
 from c45core.delivery.destination import Destination
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
 from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.outcomes.settings import LabelMeaning, OutcomeSettings
-from c45core.reading.database_source import DatabaseSource, check_url
 from c45core.reading.options import Reading
 from c45core.settings import Section, setting
 from c45core.tree.model import Mode
+from c45core.warehouse.contract import Contract
 from c45core.workspace.layers import Layer, SettingsFile
 
 Models = Literal["all", "c45"]

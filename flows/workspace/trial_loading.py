@@ -4,13 +4,13 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from c45core.data.contract import Contract
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.reading.names import find_name
 from c45core.reading.options import Reading
 from c45core.trials.ledger import remove_trial
 from c45core.trials.loading import LoadedTrial, TrialFile, load_trial
+from c45core.warehouse.contract import Contract
 from flows.workspace.folder import Workspace
 
 

@@ -8,17 +8,17 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from c45core.data.warehouse import is_writable, open_warehouse
 from c45core.engine.database import LocalDatabase
+from c45core.warehouse.connection import is_writable, open_warehouse
 from c45core.workspace.layers import Layer
 from c45core.workspace.settings_file import read_settings
-from c45core.workspace.turns import LOCK, run_turn
+from c45core.workspace.write_lock import LOCK, write_lock
 from flows.display.console import tell
 from flows.workspace.permissions import private_workspace
 from flows.workspace.settings import Settings
 
 if TYPE_CHECKING:
-    from c45core.data.examine import Examiner
+    from c45core.ingest.schema_inference import SchemaInferrer
 
 _with_turn: ContextVar[tuple["Visit", ...]] = ContextVar("visits", default=())
 
@@ -32,7 +32,7 @@ class Visit:
         self.lock = root / LOCK
         self.resolved: dict[str, Any] = {}  # what has been made of the settings files
         self._written: dict[Path, tuple[object, Layer]] = {}
-        self._examiner: Examiner | None = None
+        self._examiner: SchemaInferrer | None = None
         self._db: LocalDatabase | None = None
         self._is_read_only = False
         self._copies, self._connection = ExitStack(), ExitStack()
@@ -61,13 +61,15 @@ class Visit:
         self.resolved.clear()
 
     @property
-    def examiner(self) -> "Examiner":
-        from c45core.data.examine import Examiner  # `churn status` should not wait for the readers
+    def examiner(self) -> "SchemaInferrer":
+        from c45core.ingest.schema_inference import (
+            SchemaInferrer,  # `churn status` should not wait for the readers
+        )
 
         if self._examiner is None:
             # A first run's input is checked before there is a workspace, and may yet be refused.
             folder = tempfile.TemporaryDirectory(prefix="churn-", dir=self.scratch if self.has_turn else None)
-            self._examiner = Examiner(Path(self._copies.enter_context(folder)))
+            self._examiner = SchemaInferrer(Path(self._copies.enter_context(folder)))
         return self._examiner
 
     @contextmanager
@@ -113,7 +115,9 @@ class Visit:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        with run_turn(self.root, lambda: tell(f"Waiting for another churn command to finish in {self.root}")):
+        with write_lock(
+            self.root, lambda: tell(f"Waiting for another churn command to finish in {self.root}")
+        ):
             shutil.rmtree(self.scratch, ignore_errors=True)
             self.scratch.mkdir(exist_ok=True)
             try:

@@ -1,4 +1,4 @@
-{% from "data/contacts.sql" import delivered_only, used_months %}
+{% from "warehouse/contacts.sql" import delivered_only, used_months %}
 
 {# The groups are compared as drawn, reached or not: whoever could be reached is no random group.
    For the same reason, those who left within the gap or for an excluded reason count as leavers here. #}

@@ -1,5 +1,5 @@
 {% from "campaign/results.sql" import fates %}
-{% from "data/contacts.sql" import used_months %}
+{% from "warehouse/contacts.sql" import used_months %}
 
 {% macro drawn(offers, months) %}
 -- One row for each subscriber of these months' lists whose offer was dealt at random, as drawn.

@@ -9,10 +9,10 @@ from c45core.attributes.derived import Derived, derivable
 from c45core.attributes.file import attributes_select
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.vocabulary import Vocabulary
-from c45core.data.contract import Contract
-from c45core.data.snapshots import get_snapshot
-from c45core.data.warehouse import open_warehouse
 from c45core.outcomes.settings import OutcomeSettings
+from c45core.warehouse.connection import open_warehouse
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import get_snapshot
 from tests.logs import by_pandas, purchases
 from tests.stored_months import Store
 

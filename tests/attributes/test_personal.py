@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from c45core.data.contract import Contract
 from c45core.evaluation.drift import measure_drift
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
@@ -16,6 +15,7 @@ from c45core.models.export import export_query
 from c45core.models.settings import CompanionSettings
 from c45core.scores.issue import issue_scores
 from c45core.tree.model import OTHER
+from c45core.warehouse.contract import Contract
 from tests.stored_months import subscribers
 
 ROWS = 3000

@@ -4,8 +4,8 @@ import pytest
 
 from c45core.attributes import screening
 from c45core.attributes.screening import screen
-from c45core.data.snapshots import snapshot_view
 from c45core.tree.cases import Column
+from c45core.warehouse.snapshots import snapshot_view
 from tests.needs import public_file
 
 

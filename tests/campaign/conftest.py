@@ -1,7 +1,7 @@
 import pytest
 
-from c45core.data.warehouse import open_warehouse
 from c45core.engine.duck import DuckDatabase, connect
+from c45core.warehouse.connection import open_warehouse
 from tests.campaign.desk import Desk
 from tests.planted import companions_of, subscribers
 

@@ -9,9 +9,7 @@ from c45core.attributes.vocabulary import Vocabulary
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.data.contacts import record_contacts, view_contact_weights
-from c45core.data.contract import Contract, source_of
-from c45core.data.ingest import ingest
+from c45core.ingest.extracts import ingest
 from c45core.models.features import by_name
 from c45core.models.predictor import score_batch
 from c45core.outcomes.derive import update_outcomes
@@ -19,6 +17,8 @@ from c45core.outcomes.files import record_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
+from c45core.warehouse.contacts import record_contacts, view_contact_weights
+from c45core.warehouse.contract import Contract, source_of
 from tests.planted import COLUMNS, PLAN_TREE, subscribers
 from tests.stored_months import put_ids
 

@@ -6,10 +6,10 @@ import pandas as pd
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.data.contact_files import ContactColumns, read_contacts
-from c45core.data.contacts import record_contacts
+from c45core.ingest.contact_files import ContactColumns, read_contacts
 from c45core.scores.issue import issue_scores
 from c45core.scores.ranked_month import ranked_month
+from c45core.warehouse.contacts import record_contacts
 from tests.stored_months import subscribers, unlabelled
 
 

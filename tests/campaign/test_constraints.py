@@ -3,11 +3,11 @@
 import pandas as pd
 import pytest
 
-from c45core.data.contract import source_of
 from c45core.errors import InputError
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.training_set import keep_cases
+from c45core.warehouse.contract import source_of
 from tests.campaign.months import Operator, people
 
 pytestmark = pytest.mark.slow

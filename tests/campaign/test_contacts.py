@@ -10,11 +10,11 @@ from c45core.campaign.record import read_campaign, record_delivery
 from c45core.campaign.returns import campaign_returns
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.data.contact_files import ContactColumns, read_contacts
-from c45core.data.contacts import contacts_fingerprint, record_contacts
 from c45core.errors import InputError
+from c45core.ingest.contact_files import ContactColumns, read_contacts
 from c45core.scores.issue import issue_scores
 from c45core.scores.ranked_month import ranked_month
+from c45core.warehouse.contacts import contacts_fingerprint, record_contacts
 from tests.campaign.desk import FEBRUARY, JANUARY
 from tests.campaign.months import Operator, people
 from tests.stored_months import unlabelled

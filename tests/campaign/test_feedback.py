@@ -7,19 +7,19 @@ from c45core.campaign.effect import campaign_effects
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.data.contact_files import ContactColumns, read_contacts
-from c45core.data.contacts import record_contacts
-from c45core.data.contract import Contract
-from c45core.data.demo import CONTACT_EFFECT, DEMO_ID, DemoWorld
-from c45core.data.ingest import ingest
-from c45core.data.warehouse import open_warehouse
 from c45core.evaluation.new_model import train_model
+from c45core.ingest.contact_files import ContactColumns, read_contacts
+from c45core.ingest.demo import CONTACT_EFFECT, DEMO_ID, DemoWorld
+from c45core.ingest.extracts import ingest
 from c45core.models.plan import plan_training
 from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.scores.issue import issue_scores
 from c45core.scores.ranked_month import ranked_month
+from c45core.warehouse.connection import open_warehouse
+from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contract import Contract
 
 
 def load(db, world, folder, contract):

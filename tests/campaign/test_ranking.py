@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from c45core.campaign.ranking import month_uplift
-from c45core.data.contract import Contract
-from c45core.data.examine import Examiner
+from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.trials.learning import learn_from_trial
 from c45core.trials.loading import TrialFile, load_trial
+from c45core.warehouse.contract import Contract
 from tests.campaign.months import Operator, people
 
 pytestmark = pytest.mark.slow
@@ -23,7 +23,7 @@ def load_spring(store, has_effects, count=9000):
     frame = frame.assign(arm=arm, left=random.random(len(frame)) < 0.3 + 0.3 * (frame.calls >= 8) - effect)
     frame.to_csv(path := store.folder / "spring.csv", index=False)
     file, contract = TrialFile(path, offer="arm", control="none"), Contract(id="id", label="left")
-    learn_from_trial(store.db, load_trial(store.db, file, contract, Examiner(store.folder)))
+    learn_from_trial(store.db, load_trial(store.db, file, contract, SchemaInferrer(store.folder)))
 
 
 def test_a_trial_that_shows_nothing_leaves_the_list_as_it_was(store):

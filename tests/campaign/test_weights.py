@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from c45core.campaign.record import record_delivery
-from c45core.data.contacts import record_contacts
 from c45core.models.training_set import keep_cases
 from c45core.outcomes.settings import OutcomeSettings
+from c45core.warehouse.contacts import record_contacts
 from tests.campaign.months import Operator
 
 pytestmark = pytest.mark.slow

@@ -7,13 +7,13 @@ from uuid import uuid4
 import pytest
 import sqlalchemy as sa
 
+from c45core.data.databases import CRM_PASSWORD_VARIABLE, PASSWORD_VARIABLE, DatabaseSource
+from c45core.delivery.batches import TARGET_COLUMNS, ExportBatch
 from c45core.delivery.destination import Destination
 from c45core.delivery.read_back import BATCH_ROWS
 from c45core.delivery.sending import send
-from c45core.delivery.shipments import TARGET_COLUMNS, Shipment
 from c45core.delivery.tables import new_table
 from c45core.errors import DatabaseOutage, InputError
-from c45core.reading.database_source import CRM_PASSWORD_VARIABLE, PASSWORD_VARIABLE, DatabaseSource
 from c45core.reading.databases import read_database
 from tests.crm import execute
 
@@ -31,7 +31,7 @@ class Crm:
 
     def send(self, month, ids, *, id_name=ID, included=(), probability=0.5, **more):
         columns = {id_name: "key", **TARGET_COLUMNS, **dict.fromkeys(included, "text")}
-        shipment = Shipment(month, 0, "", (id_name, *USUAL, *more), columns, ("region", "plan"))
+        shipment = ExportBatch(month, 0, "", (id_name, *USUAL, *more), columns, ("region", "plan"))
         rows = ((id, month, rank, probability, "1", *more.values()) for rank, id in enumerate(ids, 1))
         return send(Destination(url=self.url, table=self.table), shipment, rows)
 
@@ -148,7 +148,7 @@ def test_a_database_that_publishes_all_its_tables_takes_deliveries(on_postgres):
 
 
 def test_oracle_gets_a_key_and_text_that_it_can_compare():
-    shipment = Shipment("2026-01", 0, "", ("id",), {"id": "key", **TARGET_COLUMNS, "region": "text"})
+    shipment = ExportBatch("2026-01", 0, "", ("id",), {"id": "key", **TARGET_COLUMNS, "region": "text"})
     oracle = sa.make_url("oracle+oracledb://").get_dialect()()
     ddl = str(sa.schema.CreateTable(new_table(None, "calls", shipment)).compile(dialect=oracle))
     assert "CLOB" not in ddl and "offer NVARCHAR2(2000)" in ddl and "PRIMARY KEY (month, id)" in ddl

@@ -8,7 +8,7 @@ from c45core.errors import InputError
 from c45core.evaluation.comparison import compare_models
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
-from c45core.models.folding import Folding
+from c45core.models.split_groups import SplitGroups
 from tests.models.test_folding import dormant, is_test_id
 from tests.stored_months import subscribers, unlabelled
 
@@ -213,6 +213,6 @@ def test_without_ids_only_new_rows_are_compared_on_and_without_any_the_champion_
 def test_a_champion_with_a_biased_split_is_replaced(store):
     store.load("2026-01", subscribers())
     model = store.train()
-    blocks = Folding(("region", "calls", "debt"), is_person=False)
+    blocks = SplitGroups(("region", "calls", "debt"), is_person=False)
     decision = decide(store, model, replace(model, training=replace(model.training, folding=blocks)))
     assert decision.promote and "biased split" in decision.reason

@@ -4,7 +4,6 @@ import pyarrow as pa
 import pytest
 
 from c45core.attributes.inputs import Inputs
-from c45core.data.contacts import record_contacts
 from c45core.errors import InputError
 from c45core.evaluation.why import explain
 from c45core.evaluation.why.cases import choose_months
@@ -18,6 +17,7 @@ from c45core.report.history import month_history
 from c45core.report.why import WhyWords
 from c45core.report.words import Words
 from c45core.tree.cases import Column
+from c45core.warehouse.contacts import record_contacts
 
 SOUTH, MONTHLY = Condition("region", "South"), Condition("contract", "Monthly")
 COLUMNS = [Column(name, name, name in ("calls", "fee")) for name in ("region", "contract", "calls", "fee")]

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from c45core.data.logs import MAX_LOGS
+from c45core.warehouse.logs import MAX_LOGS
 from tests.flows.runtime.serving import configure
 from tests.logs import purchases
 from tests.needs import public_file

@@ -15,8 +15,8 @@ import pandas as pd
 import pytest
 
 from c45core import C45Classifier
-from c45core.data.warehouse import FORMAT_VERSION
 from c45core.models.document import ChurnModel
+from c45core.warehouse.connection import FORMAT_VERSION
 from tests.commands import TypedChurn, contents
 from tests.in_process import environment
 from tests.needs import require

@@ -8,7 +8,7 @@ import duckdb
 import pandas as pd
 import pytest
 
-from c45core.data.demo import DEMO_ID, DemoWorld
+from c45core.ingest.demo import DEMO_ID, DemoWorld
 from tests.in_process import Churn
 
 pytestmark = pytest.mark.slow

@@ -1,11 +1,11 @@
 import pytest
 
-from c45core.data.warehouse import open_warehouse
 from c45core.errors import InputError
 from c45core.models.plan import plan_training
 from c45core.models.settings import TrainingSettings
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.settings import OutcomeSettings
+from c45core.warehouse.connection import open_warehouse
 from tests.loading import Loader
 
 EXTRACT = "id,x,status\n1,5,gone\n2,6,here\n3,7,here\n"

@@ -9,7 +9,6 @@ import pytest
 
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.data.contract import Contract, DisplayName
 from c45core.errors import InputError
 from c45core.evaluation.backtest import replay_months
 from c45core.evaluation.promotion import decide_promotion
@@ -26,6 +25,7 @@ from c45core.scores.ledger import list_scorings
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.realised import update_realised
 from c45core.scores.subscriber import subscriber_record
+from c45core.warehouse.contract import Contract, DisplayName
 from tests.logs import purchases
 from tests.stored_months import subscribers
 

@@ -6,8 +6,8 @@ import duckdb
 import numpy as np
 import pytest
 
-from c45core.data.contract import Contract
 from c45core.models.export import export_query
+from c45core.warehouse.contract import Contract
 from tests.stored_months import subscribers
 
 HEADERS = {"calls": "dropped\ncalls", "debt": "debt "}

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from c45core.data.contract import Contract
 from c45core.scores.issue import issue_scores
+from c45core.warehouse.contract import Contract
 from tests.stored_months import subscribers
 
 pytestmark = pytest.mark.slow

@@ -5,13 +5,13 @@ import sqlite3
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from c45core.data.contract import DisplayName
 from c45core.models.card_sheet import card_sheet
 from c45core.models.document import ChurnModel
 from c45core.models.export import export_query
 from c45core.models.settings import CompanionSettings
 from c45core.models.training_set import keep_cases
 from c45core.scorecard.predict import predict_risks, rules_met
+from c45core.warehouse.contract import DisplayName
 from tests.stored_months import subscribers
 
 

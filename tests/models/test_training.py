@@ -7,16 +7,16 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from c45core.data.contacts import record_contacts
-from c45core.data.contract import Contract
-from c45core.data.ingest import ingest
 from c45core.errors import InputError
+from c45core.ingest.extracts import ingest
 from c45core.models.copies import load_model, save_model
 from c45core.models.document import ChurnModel
 from c45core.models.settings import CompanionSettings
 from c45core.models.versions import list_versions
 from c45core.outcomes.derive import update_outcomes
 from c45core.progress import follow
+from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contract import Contract
 from tests.needs import public_file
 from tests.stored_months import subscribers, unlabelled
 

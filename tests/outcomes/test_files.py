@@ -2,11 +2,11 @@
 
 import pytest
 
-from c45core.data.contract import Contract
-from c45core.data.snapshots import get_snapshot
 from c45core.errors import InputError
 from c45core.outcomes.files import read_outcomes, record_outcomes
 from c45core.outcomes.sources import LabelledFile, LeaverList
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import get_snapshot
 from tests.outcomes.test_outcomes import marks, people
 
 IDS = "abcdefgh"

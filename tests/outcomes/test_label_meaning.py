@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from c45core.data.contract import Contract
-from c45core.data.ingest import ingest
 from c45core.errors import InputError
+from c45core.ingest.extracts import ingest
 from c45core.outcomes.label_meaning import refuse_ever_left
 from c45core.outcomes.months import list_outcomes, outcomes_by_month
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.scores.issue import issue_scores
+from c45core.warehouse.contract import Contract
 from tests.needs import public_file
 from tests.stored_months import subscribers
 

@@ -1,11 +1,11 @@
 import pandas as pd
 import pytest
 
-from c45core.data.contract import Contract
 from c45core.errors import InputError
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.months import is_known, list_outcomes
 from c45core.outcomes.settings import OutcomeSettings
+from c45core.warehouse.contract import Contract
 from tests.stored_months import subscribers, unlabelled
 
 BASE = unlabelled(subscribers(1000))

@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
-from c45core.data.snapshots import get_snapshot, list_snapshots
 from c45core.outcomes.files import read_outcomes, record_outcomes
 from c45core.outcomes.months import is_known, outcomes_by_month
 from c45core.outcomes.settings import OutcomeSettings
+from c45core.warehouse.snapshots import get_snapshot, list_snapshots
 from tests.logs import monthly_topups, purchases
 from tests.outcomes.test_outcomes import gone, marks, people
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from c45core.data.contract import LogSettings
-from c45core.data.event_files import read_events
-from c45core.data.examine import Examiner
+from c45core.ingest.event_files import read_events
+from c45core.ingest.schema_inference import SchemaInferrer
+from c45core.warehouse.contract import LogSettings
 
 
 def parquet(columns, int96=False):
@@ -27,7 +27,7 @@ def stored(loader, *sources, **options):
 
 def read_log(loader, *sources, zone="UTC", time="at"):
     """Return the events as they are described, and their rows as a frame."""
-    examiner = Examiner(Path(tempfile.mkdtemp(prefix=".", dir=loader.folder)))
+    examiner = SchemaInferrer(Path(tempfile.mkdtemp(prefix=".", dir=loader.folder)))
     paths = [loader.folder / source for source in sources]
     events = read_events(loader.db, paths, LogSettings(id="id", time=time), None, zone, examiner)
     return events, loader.db._connection.sql(events.select).df()

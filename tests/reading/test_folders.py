@@ -8,9 +8,9 @@ from datetime import datetime
 import pyarrow as pa
 import pytest
 
-from c45core.data.contract import source_of
 from c45core.errors import InputError
 from c45core.reading.partitions import month_in_path
+from c45core.warehouse.contract import source_of
 from tests.reading.lakes import parquet, read_log, stored
 from tests.reading.test_sources import zipped
 

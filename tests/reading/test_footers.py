@@ -2,16 +2,16 @@
 
 import pytest
 
-from c45core.data.examine import Examiner
 from c45core.errors import InputError
-from tests.data.test_id_lists import ids
+from c45core.ingest.schema_inference import SchemaInferrer
+from tests.ingest.test_id_lists import ids
 from tests.reading.test_sources import workbook
 
 ROWS = "id,fee,plan\nA1,10,x\nA2,20,y\nA3,30,z\n"
 
 
 def part(loader, content, name="2026-03.csv"):
-    (read,) = Examiner(loader.folder).parts(loader.write(content, name), loader.contract)
+    (read,) = SchemaInferrer(loader.folder).parts(loader.write(content, name), loader.contract)
     return read
 
 

@@ -13,8 +13,8 @@ import pytest
 import sqlalchemy as sa
 import xlsxwriter
 
+from c45core.data.databases import PASSWORD_VARIABLE, DatabaseSource, check_url
 from c45core.errors import InputError
-from c45core.reading.database_source import PASSWORD_VARIABLE, DatabaseSource, check_url
 from c45core.reading.databases import read_database
 
 NORTH, SOUTH = "id,fee,churn\n1,1.5,Yes\n", "churn;id;FEE\nNo;2;2,5\n"

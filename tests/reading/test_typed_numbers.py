@@ -6,8 +6,8 @@ from decimal import Decimal
 import pyarrow as pa
 import pytest
 
-from c45core.data.contract import source_of
 from c45core.reading.cells import cell_text
+from c45core.warehouse.contract import source_of
 from tests.reading.lakes import parquet, read_log
 
 INFINITIES = ["inf", "-inf", "+Inf", "INF", "Infinity", "-Infinity", "+infinity", "∞", "-∞", "1.#INF", "~"]
@@ -42,7 +42,7 @@ def test_infinity_in_parquet(loader):
 
 @pytest.mark.parametrize("name", ["log.csv", "log.parquet"])
 def test_one_infinite_amount_in_a_log(loader, monkeypatch, name):
-    monkeypatch.setattr("c45core.data.event_files.SAMPLE_ROWS", 10)
+    monkeypatch.setattr("c45core.ingest.event_files.SAMPLE_ROWS", 10)
     columns = {"id": ["a"] * 31, "at": [datetime(2026, 3, 1)] * 31, "amount": [10.0] * 30 + [float("inf")]}
     loader.write(pa.table(columns).to_pandas().to_csv(index=False), "log.csv")
     loader.write(parquet(columns), "log.parquet")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from c45core.data.demo import DEMO_ID, DemoWorld
-from c45core.data.warehouse import FORMAT_VERSION
+from c45core.ingest.demo import DEMO_ID, DemoWorld
+from c45core.warehouse.connection import FORMAT_VERSION
 from tests.commands import TypedChurn
 
 LAST_RELEASED_FORMAT = 2

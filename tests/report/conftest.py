@@ -6,8 +6,6 @@ import pytest
 
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.data.contacts import record_contacts
-from c45core.data.warehouse import open_warehouse
 from c45core.evaluation.drift import measure_drift
 from c45core.evaluation.settings import DriftSettings
 from c45core.models.settings import CompanionSettings
@@ -16,6 +14,8 @@ from c45core.report.facts import gather_facts
 from c45core.scores.issue import issue_scores
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.realised import update_realised
+from c45core.warehouse.connection import open_warehouse
+from c45core.warehouse.contacts import record_contacts
 from tests.stored_months import Store
 
 CALLS = "投诉次数"

@@ -11,7 +11,6 @@ import pytest
 
 import c45core
 from c45core.attributes.screening import Kind
-from c45core.data.contacts import record_contacts
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.copies import save_model
@@ -24,6 +23,7 @@ from c45core.report.words import Words
 from c45core.scorecard.predict import rules_met
 from c45core.scores.realised import update_realised
 from c45core.tree.model import Attribute, Partition
+from c45core.warehouse.contacts import record_contacts
 from tests.report.conftest import CALLS, OFFERS, PLAN, RISKY_PLAN, extract, score
 from tests.stored_months import unlabelled
 from tests.tree.built_trees import build, paper_tree, random_tree, staircase

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from c45core.data.snapshots import get_snapshot
 from c45core.errors import InputError
 from c45core.scores.frozen import refuse_frozen_columns
+from c45core.warehouse.snapshots import get_snapshot
 from tests.stored_months import subscribers, unlabelled
 
 BASE = subscribers(200)

@@ -6,7 +6,6 @@ import pytest
 
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.vocabulary import Vocabulary
-from c45core.data.contract import Contract
 from c45core.engine.duck import DuckDatabase, connect
 from c45core.models.blend import Blend, log_odds
 from c45core.models.features import by_name, encode
@@ -14,6 +13,7 @@ from c45core.scores.contributions import Contributions
 from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.reasons import Reasons
 from c45core.tree.model import Node, Tree
+from c45core.warehouse.contract import Contract
 from tests.planted import (
     COLUMNS,
     COMPLAINTS,

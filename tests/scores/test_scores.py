@@ -2,8 +2,6 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from c45core.data.contacts import record_contacts
-from c45core.data.contract import Contract
 from c45core.errors import InputError
 from c45core.models.settings import CompanionSettings
 from c45core.scores.issue import issue_scores
@@ -11,6 +9,8 @@ from c45core.scores.ledger import latest_scoring, list_scorings
 from c45core.scores.realised import list_realised, update_realised
 from c45core.scores.subscriber import subscriber_record
 from c45core.scores.writers import write_table
+from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contract import Contract
 from flows.workspace.configured import scores_rows
 from flows.workspace.folder import Workspace
 from tests.models.test_training import is_test_subscriber

@@ -6,9 +6,9 @@ import pyarrow.parquet as pq
 import pytest
 from python_calamine import CalamineWorkbook
 
-from c45core.data.id_lists import id_column, list_parts
 from c45core.engine.queries import literal
 from c45core.errors import InputError
+from c45core.ingest.id_lists import id_column, list_parts
 from c45core.scores.writers import write_table
 
 FORMULAS = ["=1+1", "+cmd|' /c calc'!A0", "-2+3", "@SUM(A1)", "\t=1", " =1"]

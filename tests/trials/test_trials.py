@@ -5,10 +5,9 @@ import pytest
 
 from benchmarks.trials import campaign
 from c45core.attributes.inputs import Inputs
-from c45core.data.contract import Contract, source_of
-from c45core.data.examine import Examiner
 from c45core.engine.database import ROWS
 from c45core.errors import InputError
+from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.trials.balance import unbalanced_columns
 from c45core.trials.cases import keep_trial_cases
 from c45core.trials.copies import newest_uplift, save_uplift
@@ -16,6 +15,7 @@ from c45core.trials.learning import learn_from_trial
 from c45core.trials.ledger import list_trials, remove_trial
 from c45core.trials.loading import TrialFile, load_trial
 from c45core.uplift.predict import predict_effects
+from c45core.warehouse.contract import Contract, source_of
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def load(db, tmp_path):
     def loaded(rows, id="id", **options):
         rows.to_csv(path := tmp_path / "spring.csv", index=False)
         file = TrialFile(path, **{"offer": "offer", "control": "None", **options})
-        return load_trial(db, file, Contract(id=id, label="left"), Examiner(tmp_path))
+        return load_trial(db, file, Contract(id=id, label="left"), SchemaInferrer(tmp_path))
 
     return loaded
 

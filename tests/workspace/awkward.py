@@ -5,12 +5,12 @@ import yaml
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.data.contacts import record_contacts
-from c45core.data.contract import Contract
-from c45core.data.warehouse import open_warehouse
 from c45core.report.page import write_report
 from c45core.scores.issue import issue_scores
 from c45core.scores.ranked_month import ranked_month
+from c45core.warehouse.connection import open_warehouse
+from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contract import Contract
 from tests.stored_months import Store, subscribers, unlabelled
 
 ID = '号码 "<u>no</u>"'

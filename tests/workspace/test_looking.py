@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from c45core.workspace.looking import BusyError, look
-from c45core.workspace.turns import KNOCK
+from c45core.workspace.read_session import BusyError, look
+from c45core.workspace.write_lock import KNOCK
 from flows.workspace.folder import Workspace
 
 ENDLESS = "select max(hash(range)) from range(100000000000)"

@@ -11,10 +11,10 @@ import pandas as pd
 import pytest
 
 from c45core import open_workspace
-from c45core.data.warehouse import open_warehouse
 from c45core.errors import InputError
 from c45core.models.copies import load_model
 from c45core.scores.issue import issue_scores
+from c45core.warehouse.connection import open_warehouse
 from flows.workspace.folder import Workspace
 from tests.commands import contents
 from tests.needs import require

@@ -12,6 +12,7 @@ from pyspark.sql import functions as f
 
 from c45core.engine.database import ROWS, Database, LocalDatabase, Record, Transform
 from c45core.engine.queries import render
+from c45core.engine.spark import SPARK_CAPABILITIES
 from c45core.engine.spark.batches import CONVERTED_ROWS, convert_batch, in_batches
 from c45core.engine.spark.dialect import to_spark
 
@@ -32,6 +33,7 @@ class SparkDatabase(Database):
     """
 
     dialect = "spark"
+    can = SPARK_CAPABILITIES
 
     def __init__(self, session: SparkSession, local: LocalDatabase) -> None:
         self.session = session

@@ -6,10 +6,10 @@ from typing import Literal
 
 from c45core.attributes.eligibility import keep_eligible
 from c45core.attributes.inputs import Inputs
-from c45core.data.snapshots import Snapshot, list_snapshots, snapshot_named
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.outcomes.months import ELSEWHERE, outcomes_by_month
+from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshot_named
 
 MONTHS_BEFORE = 3
 SUBSCRIBERS, ELIGIBLE, CASES = "why_subscribers", "why_eligible", "why_cases"
@@ -31,7 +31,7 @@ class Months:
 
 def choose_months(db: Database, month: str | None) -> Months:
     outcomes = outcomes_by_month(db)
-    if db is not db.local or any(one.fingerprint.startswith(ELSEWHERE) for one in outcomes.values()):
+    if not db.can.stored_months or any(one.fingerprint.startswith(ELSEWHERE) for one in outcomes.values()):
         raise NothingToCompareError(
             "Months on a cluster cannot be compared. Load them into a workspace with `churn ingest FILE`."
         )

@@ -5,12 +5,12 @@ from dataclasses import replace
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import count_values, find_personal
 from c45core.attributes.screening import Finding, screen
-from c45core.data.contract import Contract
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.evaluation.why.cases import CASES, ELIGIBLE, SUBSCRIBERS, Months, view_cases
 from c45core.models.document import ChurnModel
 from c45core.reading.names import find_name, require_name
+from c45core.warehouse.contract import Contract
 
 
 def learnt_inputs(model: ChurnModel, contract: Contract) -> Inputs:

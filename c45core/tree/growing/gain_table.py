@@ -38,7 +38,7 @@ def ranked_gains(scratch: Scratch) -> dict[int, AttributeGain]:
     """Return the gain table by attribute number, best first."""
     columns = scratch.cases.columns
     attributes = [(attribute, column.is_numeric) for attribute, column in enumerate(columns)]
-    is_one_scan = scratch.count_rows <= FEW_ROWS and scratch.db is scratch.db.local
+    is_one_scan = scratch.count_rows <= FEW_ROWS and scratch.db.can.fast_unnest
     step = max(1, CELLS_PER_QUERY // scratch.count_rows)
     step = min(step, ATTRIBUTES_PER_SCAN if is_one_scan else ATTRIBUTES_PER_QUERY)
     rows = []

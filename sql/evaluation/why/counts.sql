@@ -66,7 +66,7 @@ from {{ table | identifier }}
 {% endmacro %}
 
 {% macro contacted_months() %}
-{% from "data/contacts.sql" import used_months %}
+{% from "warehouse/contacts.sql" import used_months %}
 -- One row for each month whose list was used.
 {{ used_months() }}
 {% endmacro %}

@@ -8,11 +8,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from c45core.data.contract import Contract, source_of
-from c45core.data.snapshots import list_snapshots, snapshot_view
-from c45core.data.warehouse import open_warehouse
 from c45core.engine.database import ROWS
 from c45core.errors import InputError
+from c45core.warehouse.connection import open_warehouse
+from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.snapshots import list_snapshots, snapshot_view
 from tests.engine.spark.history import MONTHS, history
 from tests.in_process import Churn
 
@@ -127,8 +127,8 @@ def test_the_manuals_view_labels_those_who_vanish(spark):
 
 @contextmanager
 def source_table(spark, frame, folder):
-    from c45core.data.cluster import open_cluster
-    from c45core.data.cluster_table import SourceTable
+    from c45core.ingest.cluster_table import SourceTable
+    from c45core.warehouse.cluster import open_cluster
 
     frame.to_parquet(folder / "base.parquet")
     with open_warehouse(":memory:") as warehouse, open_cluster(spark, warehouse) as db:

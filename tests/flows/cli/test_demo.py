@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from c45core.campaign.effect import campaign_effects
-from c45core.data.demo import CHANGE_MONTH, DEMO_ID, DemoWorld
-from c45core.data.warehouse import open_warehouse
+from c45core.ingest.demo import CHANGE_MONTH, DEMO_ID, DemoWorld
 from c45core.report.history import month_history
+from c45core.warehouse.connection import open_warehouse
 from tests.extracts import DESCRIPTION, write_extract
 from tests.flows.test_months import run_of
 

@@ -6,7 +6,7 @@ from base64 import b64encode
 import pandas as pd
 import pytest
 
-from c45core.data.warehouse import open_warehouse
+from c45core.warehouse.connection import open_warehouse
 from flows.workspace.folder import Workspace
 from tests.commands import contents
 from tests.flows.pages.visitor import CREDENTIAL, Visitor, refuse, set_language, visiting

@@ -7,8 +7,8 @@ import pytest
 import yaml
 from sqlalchemy import make_url
 
+from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
-from c45core.reading.database_source import DatabaseSource
 from flows.runtime.allowed_databases import require_allowed_databases
 from tests.crm import execute
 from tests.flows.runtime.serving import configure

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from flows.runtime.managed_process import ManagedProcess
 from flows.runtime.processes import free_port
-from flows.runtime.tether import Tethered
 from tests.commands import PROGRAMS, clean_environment, eventually
 from tests.in_process import Churn
 
@@ -87,7 +87,7 @@ def test_mlflow_models_serve_answers_json_and_csv_alike(tmp_path, prefect_url):
     port, file = free_port(), tmp_path / "2026-03.csv"
     command = f"models serve -m models:/churn@champion --env-manager local --host 127.0.0.1 --port {port}"
     variables = {"MLFLOW_TRACKING_URI": uri, "PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"}
-    server = Tethered([str(PROGRAMS / "mlflow"), *command.split()], grace=0, environment=variables)
+    server = ManagedProcess([str(PROGRAMS / "mlflow"), *command.split()], grace=0, environment=variables)
 
     def is_up():
         assert not server.has_ended

@@ -2,8 +2,8 @@
 
 import pytest
 
-from c45core.data.snapshots import list_snapshots
 from c45core.errors import InputError
+from c45core.warehouse.snapshots import list_snapshots
 from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, load
 

@@ -3,8 +3,8 @@ import random
 import pytest
 import yaml
 
-from c45core.data.contract import Contract
 from c45core.errors import InputError
+from c45core.warehouse.contract import Contract
 from flows.workspace.folder import Workspace
 from flows.workspace.settings import Settings, TrackingSettings
 

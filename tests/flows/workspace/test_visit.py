@@ -7,11 +7,11 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from c45core.data import examine
-from c45core.data.contract import Contract
-from c45core.data.snapshots import list_snapshots
 from c45core.engine import duck
 from c45core.errors import InputError
+from c45core.ingest import schema_inference as examine
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import list_snapshots
 from flows.workspace import visit
 from flows.workspace.folder import Workspace
 

@@ -1,0 +1,1 @@
+"""The application: a request, a validation and steps with typed results for each command."""

@@ -1,0 +1,108 @@
+"""Opening the warehouse: one DuckDB file with a format version."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from c45core.atomic import atomic_path
+from c45core.engine.database import LocalDatabase
+from c45core.engine.duck import open_duckdb
+from c45core.errors import InputError
+
+FORMAT_VERSION = 3
+
+
+@contextmanager
+def open_warehouse(
+    path: Path | str, *, read_only: bool = False, keep_format: bool = False, **options: Any
+) -> Iterator[LocalDatabase]:
+    """Open the warehouse, creating or migrating it where that is needed. Takes the options of `connect`.
+
+    A reader migrates a temporary copy if it cannot write the file, or is told to `keep_format`.
+    """
+    with ExitStack() as opened:
+
+        def open_file(file: Path | str, read_only: bool) -> LocalDatabase:
+            return opened.enter_context(open_duckdb(file, read_only=read_only, **options))
+
+        if str(path) == ":memory:":
+            yield _created(open_file(path, read_only=False))
+            return
+        path = Path(path)
+        if path.exists():
+            # A writable connection would replay the log of a newer release's file.
+            with _recognised(path):
+                version = _format(db := open_file(path, read_only=True))
+        elif read_only:
+            raise InputError(f"There is no warehouse at {path} yet. Load an extract with `churn run FILE`.")
+        else:
+            with atomic_path(path) as partial, open_duckdb(partial) as new:
+                version = _format(_created(new))
+        if version > FORMAT_VERSION:
+            raise InputError(
+                f"{path} has format {version}, and this release reads up to format {FORMAT_VERSION}. "
+                "Upgrade c45churn. The file was not changed."
+            )
+        if version < FORMAT_VERSION or not read_only:
+            opened.close()
+            if read_only and (keep_format or not is_writable(path)):
+                path = _copied(path, Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="churn-"))))
+            with _recognised(path):
+                db = open_file(path, read_only=False)
+            _migrate(db, version)
+        yield db
+
+
+def is_writable(path: Path) -> bool:
+    """DuckDB keeps its log beside the file, so the folder counts too."""
+    return all(os.access(place, os.W_OK) for place in (path, path.parent) if place.exists())
+
+
+def _created(db: LocalDatabase) -> LocalDatabase:
+    with db.transaction():
+        db.execute("warehouse/schema")
+        _set_format(db, FORMAT_VERSION)
+    return db
+
+
+def _migrate(db: LocalDatabase, version: int) -> None:
+    """One transaction, so that a kill leaves the old format whole."""
+    if version < FORMAT_VERSION:
+        with db.transaction():
+            for step in range(version + 1, FORMAT_VERSION + 1):
+                db.execute(f"warehouse/migrations/to_{step}")
+            _set_format(db, FORMAT_VERSION)
+
+
+def _format(db: LocalDatabase) -> int:
+    return int(db.records("warehouse_format")[0]["version"])
+
+
+def _set_format(db: LocalDatabase, version: int) -> None:
+    db.store_records("warehouse_format", {}, [{"version": version}])
+
+
+def _copied(path: Path, folder: Path) -> Path:
+    for file in (path, path.with_name(f"{path.name}.wal")):
+        if file.exists():
+            shutil.copyfile(file, folder / file.name)
+    return folder / path.name
+
+
+@contextmanager
+def _recognised(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.CatalogException, duckdb.IOException) as error:
+        if "lock" in str(error).replace("block", ""):
+            raise InputError(f"{path} is open in another program. Close it there and try again.") from None
+        raise InputError(
+            f"{path} is not a warehouse that this release can read, and was not changed: "
+            f"{str(error).splitlines()[0]}"
+        ) from None

@@ -1,0 +1,151 @@
+"""The stored snapshots, and the view through which everything else reads them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+
+from c45core.engine.database import Database
+from c45core.engine.queries import render
+from c45core.errors import InputError
+from c45core.reading.conversions import convert_query
+from c45core.reading.months import month_of
+from c45core.reading.notices import Notice
+from c45core.reading.options import ColumnType
+from c45core.records import parsed
+from c45core.tree.cases import Column
+from c45core.warehouse.contract import Contract, source_of
+
+
+@dataclass(frozen=True)
+class StoredColumn:
+    name: str
+    type: ColumnType
+    has_strays: bool  # text that did not fit the type lies beside it, in case the type is corrected
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    name: str  # the month, or an undated file's name
+    month: str | None
+    table: str
+    rows: int
+    labelled: int
+    churned: int
+    has_ids: bool
+    fingerprint: str  # of ids and attributes
+    label_fingerprint: str
+    label_column: str | None
+    stored_columns: tuple[StoredColumn, ...]
+    notices: tuple[Notice, ...]
+    source: str
+    loaded_at: datetime
+    load: int
+    stayer_labels: tuple[str, ...] = ()  # the cells of the label column that were read as "stayed"
+    is_from_logs: bool | None = None  # it is no extract, but all who were recently active
+
+    @property
+    def is_mostly_labelled(self) -> bool:
+        return 2 * self.labelled > self.rows
+
+    @property
+    def columns(self) -> dict[str, ColumnType]:
+        return {column.name: column.type for column in self.stored_columns}
+
+
+def list_snapshots(db: Database) -> list[Snapshot]:
+    """The undated snapshots in the order of loading, then the months in theirs."""
+    return parsed(list[Snapshot], db.local.records("snapshots", order="month nulls first, load"))
+
+
+def get_snapshot(db: Database, name: str) -> Snapshot:
+    snapshots = {snapshot.name: snapshot for snapshot in list_snapshots(db)}
+    if name not in snapshots:
+        stored = f"Stored: {', '.join(snapshots)}." if snapshots else "Nothing is loaded yet."
+        raise InputError(f"There is no snapshot of {name}. {stored} Load it with `churn ingest FILE`.")
+    return snapshots[name]
+
+
+def snapshot_named(db: Database, month: str | None) -> Snapshot:
+    """Find a month in any spelling, or an undated file by its name. With no name, find the one to score."""
+    snapshots = list_snapshots(db)
+    if month is not None:
+        is_exact = any(snapshot.name == month for snapshot in snapshots)
+        return get_snapshot(db, month if is_exact else month_of(month) or month)
+    if not snapshots:
+        raise InputError("No extract is loaded yet. Start with `churn run FILE`.")
+    return current_snapshot(snapshots)
+
+
+def current_snapshot(snapshots: Sequence[Snapshot]) -> Snapshot:
+    """Return the one to score: the latest month, unless an undated file came after it."""
+    dated = [snapshot for snapshot in snapshots if snapshot.month is not None]
+    undated = [snapshot for snapshot in snapshots if snapshot.month is None]
+    latest_month = sorted(dated, key=lambda snapshot: snapshot.name)[-1:]
+    return max(latest_month + undated, key=lambda snapshot: snapshot.load)
+
+
+def current_series(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
+    """The months in order, unless an undated file came last: it may repeat others' rows, and stands alone."""
+    last = max(snapshots, key=lambda snapshot: snapshot.load, default=None)
+    if last is not None and last.month is None:
+        return [last]
+    return [snapshot for snapshot in snapshots if snapshot.month]
+
+
+def next_load(db: Database) -> int:
+    return 1 + max((snapshot.load for snapshot in list_snapshots(db)), default=0)
+
+
+def drop_snapshot(db: Database, snapshot: Snapshot) -> None:
+    """Only one that was made from logs is ever dropped. Its outcomes go with it."""
+    db.local.execute("engine/tables.drop", table=snapshot.table)
+    db.local.store_records("snapshots", {"name": snapshot.name}, [])
+    for table in ("outcome_months", "outcomes", "known_leavers", "set_aside"):
+        db.local.store_records(table, {"month": snapshot.name}, [])
+
+
+def record_snapshot(db: Database, snapshot: Snapshot, action: str) -> None:
+    db.local.store_records("snapshots", {"name": snapshot.name}, [asdict(snapshot)])
+    db.local.execute("warehouse/loads.record", name=snapshot.name, action=action)
+
+
+def snapshot_view(
+    db: Database,
+    view: str,
+    snapshots: Sequence[Snapshot],
+    contract: Contract,
+    names: Sequence[str] | None = None,
+) -> tuple[Column, ...]:
+    """Show snapshots as `snapshot`, `month`, `id`, `label` and their columns, typed by the contract."""
+    db.view(view, "engine/tables.selected", select=snapshots_select(db, snapshots, contract, names))
+    return contract.typed_columns(names)
+
+
+def snapshots_select(
+    db: Database, snapshots: Sequence[Snapshot], contract: Contract, names: Sequence[str] | None
+) -> str:
+    columns = contract.typed_columns(names)
+    selects = [
+        {"name": one.name, "month": one.month, "select": typed_select(db, one, contract, columns)}
+        for one in snapshots
+    ]
+    types = {column.source: contract.type_of(column.name) for column in columns}
+    ranges = contract.ranges_by_source(column.name for column in columns)
+    return render(
+        "warehouse/snapshot_rows", snapshots=selects, carried=["id", "label"], types=types, ranges=ranges
+    )
+
+
+def typed_select(db: Database, snapshot: Snapshot, contract: Contract, columns: Sequence[Column]) -> str:
+    stored = {source_of(column.name): column for column in snapshot.stored_columns}
+    cells, conversions = [], []
+    for column in columns:
+        conversion, found = contract.conversion(column.name), stored.get(column.source)
+        if found is not None and found.type == "number":
+            conversion = replace(conversion, format=None)
+        is_settled = found is None or found.type == conversion.type
+        conversions.append(replace(conversion, is_clean=is_settled))
+        cells.append({"source": column.source, "type": conversion.type, "stored": found})
+    select = render("warehouse/stored_cells", table=snapshot.table, columns=cells)
+    select = convert_query(select, ["id", "label"], conversions, contract.reading)
+    return select if all(one.is_clean for one in conversions) else db.from_duckdb_only(select, snapshot.table)

@@ -1,0 +1,69 @@
+"""Child processes that cannot outlive their parent, even if it is killed outright.
+
+This file also runs as a script, between parent and child. It holds a pipe from the parent, which the
+system closes however the parent ends, and then stops the child and all that the child started.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+
+class ManagedProcess:
+    """A running command. Once stopped it has `grace` seconds to end by itself; with none it is killed."""
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        *,
+        grace: float,
+        environment: Mapping[str, str],
+        output: IO[bytes] | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        self._tether = subprocess.Popen(
+            [sys.executable, "-I", "-S", __file__, str(grace), *command],
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=output,
+            env={**os.environ, **environment},
+            cwd=folder,
+            start_new_session=True,
+        )
+
+    @property
+    def has_ended(self) -> bool:
+        return self._tether.poll() is not None
+
+    def stop(self) -> None:
+        assert self._tether.stdin is not None
+        self._tether.stdin.close()
+        self._tether.wait()
+
+
+def _hold(grace: float, command: Sequence[str]) -> None:
+    child = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+
+    def stop_after_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        if grace:
+            child.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(grace)
+        child.kill()
+
+    threading.Thread(target=stop_after_parent, daemon=True).start()
+    child.wait()
+    if sys.platform != "win32":
+        # This process leads its own group, which holds only what the child left behind.
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    _hold(float(sys.argv[1]), sys.argv[2:])
