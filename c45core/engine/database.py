@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import pyarrow as pa
 
+from c45core.engine.queries import render
+
 Record = dict[str, Any]
 Transform = Callable[[pa.Table], pa.Table]
+TableKind = Literal["table", "view"]
 
 ROWS = "engine/tables.rows"
-# Up to so many rows, one scan that unnests the columns beats a scan for each, which is slow to plan.
+# Up to this many rows, one scan that unnests the columns beats a scan for each, which is slow to plan.
 FEW_ROWS = 10_000
-
 
 _table_numbers = count(1)
 
@@ -24,19 +26,22 @@ _table_numbers = count(1)
 class Capabilities:
     """What an engine can do. Code asks here, and never tests which engine it has."""
 
-    stored_months: bool  # Its rows are those of the warehouse, so earlier months and logs lie beside them.
-    derived_attributes: bool  # trends, and attributes from logs
-    campaign_history: bool  # Lists, control groups and trials stay on record.
-    scorecard: bool
+    stored_months: bool  # It reads the warehouse's own rows, so earlier months and logs are available.
+    derived_attributes: bool  # It can compute trends, and attributes from logs.
+    campaign_history: bool  # It stores target lists, control groups and trials.
+    scorecard: bool  # It can train a scorecard.
     fast_unnest: bool  # One scan that unnests the columns of a small table beats a scan for each.
 
 
 class TempTable:
-    """A temporary table or view, which `with` drops. In a query's template it stands for its name."""
+    """A uniquely named temporary table or view, which `with` drops. A template renders it as its name."""
 
-    def __init__(self, db: "Database", label: str) -> None:
+    def __init__(self, db: "Database", label: str, kind: TableKind = "table") -> None:
+        """`label`, usually the query's name, only makes the table recognisable in a plan or an error."""
         self.db = db
-        self.name = f"{label.replace('/', '.').rpartition('.')[2]}_{next(_table_numbers)}"
+        self.kind = kind
+        # The prefix avoids the user's own tables when an estimator trains on their connection.
+        self.name = f"c45_{label.replace('/', '.').rpartition('.')[2]}_{next(_table_numbers)}"
         self._inputs: list[TempTable] = []
 
     def __str__(self) -> str:
@@ -50,20 +55,22 @@ class TempTable:
         with suppress(Exception) if error_type else nullcontext():
             self.drop()
 
-    def owning(self, *inputs: "TempTable") -> Self:
-        """Take over the tables that this view reads, so that they are dropped with it."""
-        self._inputs += inputs
+    def owning(self, *inputs: "Relation | None") -> Self:
+        """Take over the temporary tables among this view's inputs, so that they are dropped with it."""
+        self._inputs += [table for table in inputs if isinstance(table, TempTable)]
         return self
 
     def replace(self, query: str, /, **context: Any) -> None:
-        """Replace the rows by the result of a query, which may read this table."""
-        self.db.keep(self.name, query, **context)
+        """Replace a table's rows by the result of a query, which may read the table."""
+        self.db._write(self.name, render(query, **context))
 
     def append(self, query: str, /, **context: Any) -> None:
-        self.db.append(self.name, query, **context)
+        """Add the result of a query, which may read this table."""
+        self.db._append(self.name, render(query, **context))
 
     def drop(self) -> None:
-        self.db.drop(self.name)
+        """Drop the table and the inputs that it owns. Dropping it again does nothing."""
+        self.db._drop(self.name, self.kind)
         while self._inputs:
             self._inputs.pop().drop()
 
@@ -73,7 +80,7 @@ Relation = TempTable | str
 
 
 class Database(ABC):
-    """Holds the subscribers' rows. A `query` is a name in `sql/`; a `select` is SQL as DuckDB writes it."""
+    """Holds the subscribers' rows. A `query` is a name in `sql/`; a `select` is SQL in DuckDB's dialect."""
 
     dialect: str
     can: Capabilities
@@ -81,101 +88,11 @@ class Database(ABC):
     @property
     @abstractmethod
     def local(self) -> "LocalDatabase":
-        """Where records and small tables are. An engine on this machine is its own."""
+        """The database on this machine, with the records and small tables. DuckDB is its own `local`."""
 
     @abstractmethod
     def fetch(self, query: str, /, **context: Any) -> pa.Table:
         """Return a query's result, which must be small."""
-
-    @abstractmethod
-    def keep(self, table: str, query: str, /, **context: Any) -> None:
-        """Keep a query's result as the temporary `table`, which the query itself may read."""
-
-    @abstractmethod
-    def append(self, table: str, query: str, /, **context: Any) -> None:
-        """Add a query's result to a kept table, which the query itself may read."""
-
-    @abstractmethod
-    def view(self, view: str, query: str, /, **context: Any) -> None:
-        """Name a query without running it."""
-
-    @abstractmethod
-    def put(self, view: str, rows: pa.Table) -> None:
-        """Make a small table from Python visible to queries."""
-
-    @abstractmethod
-    def drop(self, *names: str) -> None:
-        """Release temporary tables and views, local ones too. Unknown names are passed over."""
-
-    @abstractmethod
-    def store(self, table: str, key: Record, query: str, /, **context: Any) -> None:
-        """Make a query's rows the only ones of a warehouse's table that match `key`."""
-
-    @abstractmethod
-    def keep_local(self, table: str, query: str, /, **context: Any) -> None:
-        """Keep counts or a bounded sample in `local`."""
-
-    @abstractmethod
-    def share(self, table: str) -> None:
-        """Make a small table of `local` visible to queries."""
-
-    @abstractmethod
-    def keep_mapped(self, table: str, select: str, transform: Transform, batch_rows: int) -> None:
-        """Keep what `transform` makes of the rows, a batch at a time. It must accept an empty batch."""
-
-    @abstractmethod
-    def view_ranked(self, view: str, table: str, *, highest: str, ties: str) -> None:
-        """Name a table's rows with their `rank`, from 1, by two of its columns."""
-
-    @abstractmethod
-    def from_own_dialect(self, sql: str) -> str:
-        """Return a select for a query that is written in this engine's `dialect` already."""
-
-    @abstractmethod
-    def from_duckdb_only(self, sql: str, table: str) -> str:
-        """Return a select for a query that only DuckDB can run, and that reads `table` row by row."""
-
-    @abstractmethod
-    def tuned_for_levels(self, rows: int) -> AbstractContextManager[None]:
-        """Suit the engine, for a while, to many short queries whose row order does not matter."""
-
-    def packed(self, table: str, cells: int) -> AbstractContextManager[None]:
-        """For a while, `keep` compresses that table if so many cells would not fit memory."""
-        return nullcontext()
-
-    def create_temp_table(self, query: str, /, **context: Any) -> TempTable:
-        table = TempTable(self, query)
-        self.keep(table.name, query, **context)
-        return table
-
-    def create_temp_view(self, query: str, /, **context: Any) -> TempTable:
-        view = TempTable(self, query)
-        self.view(view.name, query, **context)
-        return view
-
-    def create_local_table(self, query: str, /, **context: Any) -> TempTable:
-        """Bring counts or a bounded sample into `local`."""
-        table = TempTable(self.local, query)
-        self.keep_local(table.name, query, **context)
-        return table
-
-    def create_ranked_view(self, table: Relation, *, highest: str, ties: str) -> TempTable:
-        """Add each row's `rank`, from 1, by two of its columns."""
-        view = TempTable(self, "ranked")
-        self.view_ranked(view.name, str(table), highest=highest, ties=ties)
-        return view
-
-    def register(self, rows: pa.Table) -> TempTable:
-        """Make a small table from Python visible to queries."""
-        view = TempTable(self, "registered")
-        self.put(view.name, rows)
-        return view
-
-    def map_batches(self, select: str, transform: Transform, batch_rows: int) -> TempTable:
-        """Apply `transform` to the rows, a batch at a time. It must accept an empty batch."""
-        table = TempTable(self, "mapped")
-        self.keep_mapped(table.name, select, transform, batch_rows)
-        return table
 
     def rows(self, query: str, /, **context: Any) -> list[Record]:
         return list(self.fetch(query, **context).to_pylist())
@@ -184,26 +101,124 @@ class Database(ABC):
         (row,) = self.rows(query, **context)
         return row
 
-    @contextmanager
-    def temporary(self, *names: str) -> Iterator[None]:
-        """Whatever the block makes under these names ends with it."""
-        try:
-            yield
-        except BaseException:
-            # After a failed statement the database may refuse any other, which would hide the cause.
-            with suppress(Exception):
-                self.drop(*names)
-            raise
-        self.drop(*names)
+    def count_rows(self, table: Relation) -> int:
+        return int(self.row("engine/tables.count", table=table)["count_rows"])
+
+    @abstractmethod
+    def store(self, table: str, key: Record, query: str, /, **context: Any) -> None:
+        """Replace the rows of a warehouse table that match `key` by the result of a query."""
+
+    def create_temp_table(self, query: str, /, **context: Any) -> TempTable:
+        table = TempTable(self, query)
+        table.replace(query, **context)
+        return table
+
+    def create_temp_view(self, query: str, /, **context: Any) -> TempTable:
+        view = TempTable(self, query, "view")
+        self._create_view(view.name, render(query, **context))
+        return view
+
+    def create_large_table(self, cells: int, query: str, /, **context: Any) -> TempTable:
+        """Create a temporary table that is compressed on disk if that many cells would not fit in memory."""
+        return self.create_temp_table(query, **context)
+
+    def create_local_table(self, query: str, /, **context: Any) -> TempTable:
+        """Run a query here, and put its result, which is counts or a bounded sample, in `local`."""
+        return self.create_temp_table(query, **context)
+
+    def broadcast(self, table: TempTable) -> TempTable:
+        """Make a small table of `local` visible to queries here. The result owns `table`."""
+        return table
+
+    @abstractmethod
+    def create_ranked_view(self, table: Relation, *, highest: str, ties: str) -> TempTable:
+        """Add each row's `rank`, from 1, by the column `highest` descending and then by the column `ties`."""
+
+    @abstractmethod
+    def register(self, rows: pa.Table) -> TempTable:
+        """Make a small table from Python visible to queries."""
+
+    @abstractmethod
+    def map_batches(self, select: str, transform: Transform, batch_rows: int) -> TempTable:
+        """Apply `transform` to the rows, a batch at a time. It must accept an empty batch."""
+
+    def from_own_dialect(self, sql: str) -> str:
+        """Return a select for SQL that is already written in this engine's `dialect`."""
+        return sql
+
+    def from_duckdb_only(self, sql: str, table: Relation) -> str:
+        """Return a select for SQL that only DuckDB can run, and that reads `table` row by row."""
+        return sql
+
+    @abstractmethod
+    def tuned_for_training(self, rows: int) -> AbstractContextManager[None]:
+        """Tune the engine, within the block, for many short queries whose row order does not matter."""
 
     @contextmanager
     def tuned(self, settings: dict[str, Any]) -> Iterator[None]:
+        """Apply the engine's own settings within the block."""
         before = {name: self._setting(name) for name in settings}
         try:
             self._set(settings)
             yield
         finally:
             self._set(before)
+
+    # BEGIN name-based
+    def keep(self, table: str, query: str, /, **context: Any) -> None:  # OLD -> create_temp_table
+        self._write(table, render(query, **context))
+
+    def append(self, table: str, query: str, /, **context: Any) -> None:
+        self._append(table, render(query, **context))
+
+    def view(self, view: str, query: str, /, **context: Any) -> None:  # OLD -> create_temp_view
+        self._create_view(view, render(query, **context))
+
+    def keep_local(self, table: str, query: str, /, **context: Any) -> None:  # OLD -> create_local_table
+        self.keep(table, query, **context)
+
+    def share(self, table: str) -> None:  # OLD -> broadcast
+        return None
+
+    def packed(self, table: str, cells: int) -> AbstractContextManager[None]:  # OLD -> create_large_table
+        return nullcontext()
+
+    def keep_mapped(self, table: str, select: str, transform: Transform, rows: int) -> None:  # OLD
+        with self.map_batches(select, transform, rows) as mapped:
+            self.keep(table, ROWS, table=mapped)
+
+    def view_ranked(self, view: str, table: str, *, highest: str, ties: str) -> None:  # OLD
+        self.view(view, "engine/tables.ranked", table=table, highest=highest, ties=ties)
+
+    @abstractmethod
+    def put(self, view: str, rows: pa.Table) -> None: ...  # OLD -> register
+
+    @abstractmethod
+    def drop(self, *names: str) -> None: ...
+
+    @contextmanager
+    def temporary(self, *names: str) -> Iterator[None]:  # OLD -> with db.create_temp_table(...)
+        try:
+            yield
+        except BaseException:
+            with suppress(Exception):
+                self.drop(*names)
+            raise
+        self.drop(*names)
+
+    # END name-based
+    @abstractmethod
+    def _write(self, name: str, select: str) -> None:
+        """Create or replace a temporary table. The select may read the table that it replaces."""
+
+    @abstractmethod
+    def _append(self, name: str, select: str) -> None: ...
+
+    @abstractmethod
+    def _create_view(self, name: str, select: str) -> None: ...
+
+    @abstractmethod
+    def _drop(self, name: str, kind: TableKind) -> None: ...
 
     @abstractmethod
     def _setting(self, name: str) -> Any: ...
@@ -213,11 +228,11 @@ class Database(ABC):
 
 
 class LocalDatabase(Database):
-    """One on this machine, which also keeps the records, and reads and writes files."""
+    """A database on this machine, which also stores the records, and reads and writes files."""
 
     @abstractmethod
     def execute(self, query: str, /, **context: Any) -> int:
-        """Run statements that change stored tables or write a file. Returns the last one's count of rows."""
+        """Run statements that change stored tables or write a file. Return the last one's row count."""
 
     @abstractmethod
     def stream(self, select: str) -> Iterator[tuple[Any, ...]]:
@@ -225,11 +240,14 @@ class LocalDatabase(Database):
 
     @abstractmethod
     def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
-        """Keep all that the block stores, or none of it; of a trial, nothing. Inner ones join it."""
+        """Commit the block's changes, unless it fails or is a dry run. Nested transactions join this one."""
 
     @abstractmethod
-    def followed(self, share: float) -> AbstractContextManager[None]:
-        """The block runs one long query, which is that `share` of the step's progress."""
+    def reporting_progress(self, share: float) -> AbstractContextManager[None]:
+        """Report the progress of the block's one long query, which is that `share` of the current step."""
+
+    def followed(self, share: float) -> AbstractContextManager[None]:  # OLD -> reporting_progress
+        return self.reporting_progress(share)
 
     @abstractmethod
     def interrupt(self) -> None:
@@ -240,9 +258,18 @@ class LocalDatabase(Database):
         return self.rows(ROWS, table=table, key=key, order=order)
 
     def store_records(self, table: str, key: Record, records: Sequence[Record]) -> None:
-        """Make these, each with the columns of `key`, the only rows that match it."""
+        """Replace the rows that match `key` by `records`. The columns of `key` are added to each record."""
         if not records:
             self.execute("engine/tables.replace", table=table, key=key)
             return
         with self.register(pa.Table.from_pylist([key | record for record in records])) as rows:
             self.store(table, key, ROWS, table=rows)
+
+    @contextmanager
+    def shadowing(self, tables: Sequence[str]) -> Iterator[None]:
+        """Within the block, hide stored tables behind empty temporary tables of the same names."""
+        self.execute("engine/tables.shadow", tables=tables)
+        try:
+            yield
+        finally:
+            self.execute("engine/tables.drop_shadows", tables=tables)

@@ -1,4 +1,4 @@
-"""DuckDB, which is the engine unless Spark is asked for, and always holds the records."""
+"""DuckDB, the default engine. It holds the records even when Spark holds the rows."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,14 +9,23 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from c45core.engine.database import ROWS, Capabilities, LocalDatabase, Record, Transform
+from c45core.engine.database import (
+    ROWS,
+    Capabilities,
+    LocalDatabase,
+    Record,
+    Relation,
+    TableKind,
+    TempTable,
+    Transform,
+)
 from c45core.engine.queries import identifier, literal, render
-from c45core.engine.threads import repeating, side_by_side
+from c45core.engine.threads import map_in_threads, repeating
 from c45core.progress import reach, stage
 
-# These find little to gain in the tree's queries, and on few rows planning takes most of the time.
-ROWS_WORTH_PLANNING = 2_000_000
-IDLE_OPTIMIZERS = [
+# These optimizers find little to gain in the tree's queries, and on few rows planning takes most of the time.
+MIN_ROWS_TO_OPTIMIZE = 2_000_000
+SKIPPED_OPTIMIZERS = [
     "aggregate_reuse",
     "common_subexpressions",
     "common_subplan",
@@ -30,10 +39,8 @@ IDLE_OPTIMIZERS = [
     "statistics_propagation",
 ]
 
-SPOOL, PACKED = "mapped_batches", "packed_rows"
-# Uncompressed. A table may take half of the memory.
-BYTES_PER_CELL = 12
-OFTEN_READ = (
+BYTES_PER_CELL = 12  # in an uncompressed table
+CACHED_TABLES = (
     "snapshots",
     "outcome_months",
     "logs",
@@ -46,19 +53,18 @@ OFTEN_READ = (
 
 
 class DuckDatabase(LocalDatabase):
-    """Runs the queries on one connection, with which its temporary tables end."""
+    """Runs the queries on one DuckDB connection. Its temporary tables end when the connection closes."""
 
     dialect = "duckdb"
     can = Capabilities(
         stored_months=True, derived_attributes=True, campaign_history=True, scorecard=True, fast_unnest=True
     )
-    _packed: str | None = None
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
         self._is_in_transaction = False
         # A run asks for the same few records hundreds of times, and nobody else can write them meanwhile.
-        self._records: dict[tuple[str, str], pa.Table] = {}
+        self._record_cache: dict[tuple[str, str], pa.Table] = {}
 
     @property
     def local(self) -> LocalDatabase:
@@ -68,93 +74,68 @@ class DuckDatabase(LocalDatabase):
         return self._run(render(query, **context)).to_arrow_table()
 
     def records(self, table: str, *, order: str | None = None, **key: Any) -> list[Record]:
-        if table not in OFTEN_READ:
+        if table not in CACHED_TABLES:
             return super().records(table, order=order, **key)
-        if (asked := (table, repr((order, key)))) not in self._records:
-            self._records[asked] = self.fetch(ROWS, table=table, key=key, order=order)
-        return list(self._records[asked].to_pylist())
-
-    def keep(self, table: str, query: str, /, **context: Any) -> None:
-        select = render(query, **context)
-        if table == self._packed:
-            self._execute(f"create or replace table {PACKED}.kept as {select}")
-            self._execute(f"create or replace temporary view {identifier(table)} as from {PACKED}.kept")
-        else:
-            self._execute(f"create or replace temporary table {identifier(table)} as {select}")
-
-    keep_local = keep
-
-    @contextmanager
-    def packed(self, table: str, cells: int) -> Iterator[None]:
-        """DuckDB spills a temporary table as it is, and compresses only those of a file."""
-        fits = 2 * BYTES_PER_CELL * cells < self.row("engine/catalog.memory_limit")["bytes"]
-        if fits or self._is_in_transaction:
-            yield
-            return
-        with tempfile.TemporaryDirectory(dir=self._scratch_folder()) as folder:
-            self._execute(f"attach {literal(str(Path(folder, 'rows.duckdb')))} as {PACKED} (read_write)")
-            self._packed = table
-            try:
-                yield
-            finally:
-                self._packed = None
-                with suppress(duckdb.Error):  # It would hide the failure that has stopped the database.
-                    self._execute(f"drop table if exists {PACKED}.kept; detach {PACKED}")
-
-    def append(self, table: str, query: str, /, **context: Any) -> None:
-        self._execute(f"insert into {identifier(table)} {render(query, **context)}")
-
-    def view(self, view: str, query: str, /, **context: Any) -> None:
-        self._execute(f"create or replace temporary view {identifier(view)} as {render(query, **context)}")
-
-    def put(self, view: str, rows: pa.Table) -> None:
-        self._connection.register(view, rows)
-
-    def drop(self, *names: str) -> None:
-        kinds = dict(self._run(render("engine/catalog.temporary_objects")).fetchall())
-        if not set(names).isdisjoint(OFTEN_READ):  # They hid the stored ones.
-            self._records.clear()
-        for name in kinds.keys() & names:
-            self._run(f"drop {kinds[name]} temp.{identifier(name)}")
+        if (request := (table, repr((order, key)))) not in self._record_cache:
+            self._record_cache[request] = self.fetch(ROWS, table=table, key=key, order=order)
+        return list(self._record_cache[request].to_pylist())
 
     def store(self, table: str, key: Record, query: str, /, **context: Any) -> None:
         with self.transaction():
             self.execute("engine/tables.replace", table=table, key=key, select=render(query, **context))
 
-    def share(self, table: str) -> None:
-        """Queries see it already."""
+    def create_large_table(self, cells: int, query: str, /, **context: Any) -> TempTable:
+        # The table may take half of the memory.
+        fits = 2 * BYTES_PER_CELL * cells < self.row("engine/catalog.memory_limit")["bytes"]
+        if fits or self._is_in_transaction:
+            return self.create_temp_table(query, **context)
+        with ExitStack() as on_error:
+            table = on_error.enter_context(CompressedTable(self))
+            table.replace(query, **context)
+            on_error.pop_all()
+        return table
 
-    def keep_mapped(self, table: str, select: str, transform: Transform, batch_rows: int) -> None:
-        # A connection cannot insert while it streams a result, so the batches wait in a nameless file.
+    def create_ranked_view(self, table: Relation, *, highest: str, ties: str) -> TempTable:
+        return self.create_temp_view("engine/tables.ranked", table=table, highest=highest, ties=ties)
+
+    def register(self, rows: pa.Table) -> TempTable:
+        view = TempTable(self, "registered", "view")
+        self._connection.register(view.name, rows)
+        return view
+
+    def map_batches(self, select: str, transform: Transform, batch_rows: int) -> TempTable:
+        # A connection cannot insert while it streams a result, so the batches wait in a temporary file.
         with tempfile.TemporaryFile(dir=self._scratch_folder()) as spool:
             batches = self._run(select).to_arrow_reader(batch_rows)
             schema = transform(batches.schema.empty_table()).schema
             options = pa.ipc.IpcWriteOptions(compression="lz4")
             with pa.ipc.new_stream(spool, schema, options=options) as writer:
                 rows = 0
-                for mapped in side_by_side(transform, batches):
+                for mapped in map_in_threads(transform, batches):
                     writer.write_table(mapped)
                     reach(rows := rows + mapped.num_rows)
             spool.seek(0)
-            with self.temporary(SPOOL):
-                self.put(SPOOL, pa.ipc.open_stream(spool))
-                self.keep(table, ROWS, table=SPOOL)
+            with self.register(pa.ipc.open_stream(spool)) as spooled:
+                return self.create_temp_table(ROWS, table=spooled)
 
-    def view_ranked(self, view: str, table: str, *, highest: str, ties: str) -> None:
-        self.view(view, "engine/tables.ranked", table=table, highest=highest, ties=ties)
+    def tuned_for_training(self, rows: int) -> AbstractContextManager[None]:
+        skipped = SKIPPED_OPTIMIZERS if rows < MIN_ROWS_TO_OPTIMIZE else []
+        return self.tuned({"preserve_insertion_order": False, "disabled_optimizers": ",".join(skipped)})
 
-    def from_own_dialect(self, sql: str) -> str:
-        return sql
+    # BEGIN name-based
+    def put(self, view: str, rows: pa.Table) -> None:
+        self._connection.register(view, rows)
 
-    def from_duckdb_only(self, sql: str, table: str) -> str:
-        return sql
+    def drop(self, *names: str) -> None:
+        kinds = dict(self._run(render("engine/catalog.temporary_objects")).fetchall())
+        if not set(names).isdisjoint(CACHED_TABLES):
+            self._record_cache.clear()
+        for name in kinds.keys() & names:
+            self._drop(name, kinds[name])
 
-    def tuned_for_levels(self, rows: int) -> AbstractContextManager[None]:
-        idle = IDLE_OPTIMIZERS if rows < ROWS_WORTH_PLANNING else []
-        return self.tuned({"preserve_insertion_order": False, "disabled_optimizers": ",".join(idle)})
-
+    # END name-based
     def execute(self, query: str, /, **context: Any) -> int:
-        self._records.clear()
+        self._record_cache.clear()
         counts = self._connection.execute(render(query, **context)).fetchall()
         return int(counts[0][0]) if counts else 0
 
@@ -180,24 +161,36 @@ class DuckDatabase(LocalDatabase):
             raise
         finally:
             self._is_in_transaction = False
-            self._records.clear()
+            self._record_cache.clear()
         (self._connection.rollback if dry_run else self._connection.commit)()
 
     @contextmanager
-    def followed(self, share: float) -> Iterator[None]:
+    def reporting_progress(self, share: float) -> Iterator[None]:
         self._execute("set enable_progress_bar = true; set enable_progress_bar_print = false")
         try:
             with stage(share, units=100), repeating(lambda: reach(self._connection.query_progress()), 0.5):
                 yield
         finally:
-            with suppress(duckdb.Error):  # A failed transaction takes no statement.
+            with suppress(duckdb.Error):  # A failed transaction accepts no statement.
                 self._execute("set enable_progress_bar = false")
 
     def interrupt(self) -> None:
         self._connection.interrupt()
 
+    def _write(self, name: str, select: str) -> None:
+        self._execute(f"create or replace temporary table {identifier(name)} as {select}")
+
+    def _append(self, name: str, select: str) -> None:
+        self._execute(f"insert into {identifier(name)} {select}")
+
+    def _create_view(self, name: str, select: str) -> None:
+        self._execute(f"create or replace temporary view {identifier(name)} as {select}")
+
+    def _drop(self, name: str, kind: TableKind) -> None:
+        self._execute(f"drop {kind} if exists temp.{identifier(name)}")
+
     def _scratch_folder(self) -> Path | None:
-        """Beside the spill folder, which DuckDB makes only on need. The system's may be in memory."""
+        """Return the parent of DuckDB's spill folder. The system's temporary folder may be in memory."""
         folder = Path(self._setting("temp_directory"))
         return folder.parent if folder.is_absolute() else None
 
@@ -216,19 +209,50 @@ class DuckDatabase(LocalDatabase):
         self._connection.execute(sql)
 
 
+class CompressedTable(TempTable):
+    """A view of a table in a temporary database file. DuckDB compresses only the tables of a file."""
+
+    db: DuckDatabase
+
+    def __init__(self, db: DuckDatabase) -> None:
+        super().__init__(db, "compressed", "view")
+        self._folder = tempfile.TemporaryDirectory(dir=db._scratch_folder())
+        self._file = f"{self.name}_file"
+        path = literal(str(Path(self._folder.name, "rows.duckdb")))
+        db._execute(f"attach {path} as {self._file} (read_write)")
+
+    def replace(self, query: str, /, **context: Any) -> None:
+        self.db._execute(f"create or replace table {self._file}.data as {render(query, **context)}")
+        self.db._create_view(self.name, f"from {self._file}.data")
+
+    def drop(self) -> None:
+        with self._folder:
+            super().drop()
+            # Dropping the table first saves DuckDB from writing it out when the file is detached.
+            self.db._execute(
+                f"drop table if exists {self._file}.data; detach database if exists {self._file}"
+            )
+
+
 class RelationDatabase(DuckDatabase):
-    """Grows a tree on the connection of a user's relation, which DuckDB offers only through the relation."""
+    """Runs queries on the connection of a user's relation. DuckDB exposes it only through the relation."""
 
-    def __init__(self, relation: duckdb.DuckDBPyRelation, view: str) -> None:
-        """Queries know the relation as `view`."""
-        self._relation, self._view, self._records = relation, view, {}
+    def __init__(self, relation: duckdb.DuckDBPyRelation) -> None:
+        self._relation = relation
+        # Every statement creates this view of the relation again, so it must be dropped last.
+        self.source = TempTable(self, "relation", "view")
 
-    def put(self, view: str, rows: pa.Table) -> None:
+    def register(self, rows: pa.Table) -> TempTable:
+        table = TempTable(self, "registered")
         # DuckDB finds `rows` among the variables of its caller.
-        self._relation.query(self._view, f"create or replace temporary table {identifier(view)} as from rows")
+        self._relation.query(self.source.name, f"create temporary table {table} as from rows")
+        return table
+
+    def put(self, view: str, rows: pa.Table) -> None:  # TMP
+        self._relation.query(self.source.name, f"create or replace temporary table {view} as from rows")
 
     def _run(self, sql: str) -> Any:
-        return self._relation.query(self._view, sql)
+        return self._relation.query(self.source.name, sql)
 
     def _execute(self, sql: str) -> None:
         self._run(sql)
@@ -236,7 +260,7 @@ class RelationDatabase(DuckDatabase):
 
 @contextmanager
 def open_duckdb(path: Path | str = ":memory:", **options: Any) -> Iterator[DuckDatabase]:
-    """Takes the options of `connect`."""
+    """Open a database for the block. The options are those of `connect`."""
     with ExitStack() as opened:
         if str(path) == ":memory:" and options.get("spill_folder") is None:
             # DuckDB would spill rows to .tmp in the current folder, where other accounts can read them.

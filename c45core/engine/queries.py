@@ -1,4 +1,4 @@
-"""The queries of `sql/`, found by name and filled in."""
+"""Render the Jinja templates of `sql/` by name."""
 
 import math
 from functools import cache

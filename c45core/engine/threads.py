@@ -1,4 +1,4 @@
-"""Work beside the thread that runs the queries."""
+"""Background threads that work while the main thread runs a query."""
 
 import os
 from collections import deque
@@ -12,23 +12,24 @@ import pyarrow as pa
 
 from c45core.engine.database import Transform
 
-MOST_THREADS = 4  # each holds a batch in memory
+MAX_THREADS = 4  # each holds a batch in memory
 
 
-def side_by_side(transform: Transform, batches: pa.RecordBatchReader) -> Iterator[pa.Table]:
-    """In their order. Only a few batches are in memory at a time."""
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
-    waiting: deque[Future[pa.Table]] = deque()
+def map_in_threads(transform: Transform, batches: pa.RecordBatchReader) -> Iterator[pa.Table]:
+    """Yield the transformed batches in their original order. Only a few are in memory at a time."""
+    threads = min(os.cpu_count() or 1, MAX_THREADS)
+    pending: deque[Future[pa.Table]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for batch in batches:
-            waiting.append(pool.submit(transform, pa.Table.from_batches([batch])))
-            if len(waiting) > threads:
-                yield waiting.popleft().result()
-        yield from (one.result() for one in waiting)
+            pending.append(pool.submit(transform, pa.Table.from_batches([batch])))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
 
 @contextmanager
 def repeating(action: Callable[[], None], seconds: float) -> Iterator[None]:
+    """Call `action` at this interval, in another thread, while the block runs."""
     is_over = Event()
 
     def repeat() -> None:

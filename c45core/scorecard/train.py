@@ -28,7 +28,7 @@ def train_scorecard(
 ) -> Card:
     """Learn from all the cases, held out or not; or from a sample of about `sample_rows` of them."""
     _check(cases, max_rules, max_conditions, sample_rows)
-    with Scratch(db, cases) as scratch, db.tuned_for_levels(scratch.count_rows):
+    with Scratch(db, cases) as scratch, db.tuned_for_training(scratch.count_rows):
         numeric = [index for index, column in enumerate(cases.columns) if column.is_numeric]
         samples = sampled_values(scratch, numeric)
         encoding = encode(scratch, {attribute: round_edges(values) for attribute, values in samples.items()})

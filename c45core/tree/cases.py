@@ -1,8 +1,12 @@
 """What a tree is trained on: a table in the database, and the meaning of its columns."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from c45core.tree.model import Value
+
+if TYPE_CHECKING:
+    from c45core.engine.database import Relation
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,7 @@ class Column:
 class Cases:
     """`label` and the fields after it name columns of `table`, which may be a view."""
 
-    table: str
+    table: "Relation"
     columns: tuple[Column, ...]
     classes: tuple[Value, ...]
     label: str  # the class as a position in `classes`; NULL where it is unknown

@@ -9,7 +9,7 @@ from uuid import uuid4
 import duckdb
 import pyarrow as pa
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.duck import DuckDatabase, RelationDatabase, connect
 from c45core.errors import InputError
 from c45core.tree.cases import Cases, Column
@@ -32,9 +32,10 @@ def table_cases(table: Any, label: Any, weight: Any, held_out: Any) -> Iterator[
             raise InputError(
                 f"With a table, labels, weights and held-out cases are named by a column. {hint}"
             )
-    whole, view = (f"c45_{uuid4().hex[:8]}_{role}" for role in ("table", "cases"))
-    database, schema, declared = _open(table, whole)
-    with database.temporary(view, whole):
+    view = f"c45_{uuid4().hex[:8]}_cases"
+    whole, schema, declared = _open(table)
+    database = whole.db
+    with whole, database.temporary(view):
         fields = [field for field in schema if field.name not in (label, weight, held_out)]
         columns = tuple(_column(field, index, declared.get(field.name)) for index, field in enumerate(fields))
         classes = declared.get(label) or _classes(database, whole, label)
@@ -52,16 +53,19 @@ def table_cases(table: Any, label: Any, weight: Any, held_out: Any) -> Iterator[
         yield database, Cases(view, columns, classes, "label", weight and "weight", held_out and "held_out")
 
 
-def _open(table: Any, view: str) -> tuple[Database, pa.Schema, dict[str, tuple[Value, ...]]]:
+def _open(table: Any) -> tuple[TempTable, pa.Schema, dict[str, tuple[Value, ...]]]:
     """Name the table `view`. Return its database, its columns, and the values that its enums declare."""
     if isinstance(table, duckdb.DuckDBPyRelation):
         types: dict[str, Any] = dict(zip(table.columns, table.types, strict=True))
         declared = {name: tuple(kind.children[0][1]) for name, kind in types.items() if kind.id == "enum"}
-        return RelationDatabase(table, view), table.limit(0).to_arrow_table().schema, declared
+        return RelationDatabase(table).source, table.limit(0).to_arrow_table().schema, declared
     from c45core.engine.spark.database import SparkDatabase  # an optional extra
 
-    table.createOrReplaceTempView(view)
-    return SparkDatabase(table.sparkSession, DuckDatabase(connect())), table.limit(0).toArrow().schema, {}
+    return (
+        SparkDatabase(table.sparkSession, DuckDatabase(connect())).create_frame_view(table),
+        table.limit(0).toArrow().schema,
+        {},
+    )
 
 
 def _column(field: pa.Field, index: int, declared: tuple[Value, ...] | None) -> Column:
@@ -77,7 +81,7 @@ def _column(field: pa.Field, index: int, declared: tuple[Value, ...] | None) -> 
     return Column(field.name, f"column_{index}", is_numeric, values)
 
 
-def _classes(database: Database, table: str, label: str) -> tuple[Value, ...]:
+def _classes(database: Database, table: Relation, label: str) -> tuple[Value, ...]:
     found = database.fetch("tree/table_cases.labels", table=table, label=label, most=MOST_CLASSES + 1)[
         "label"
     ].to_pylist()

@@ -28,7 +28,7 @@ def train_tree(
     if not cases.columns:
         raise InputError("There is no attribute to train on.")
     train = {"c45": _train_c45, "ranking": _train_ranking, "paper": _train_paper}[options.mode]
-    with Scratch(database, cases) as scratch, database.tuned_for_levels(scratch.count_rows):
+    with Scratch(database, cases) as scratch, database.tuned_for_training(scratch.count_rows):
         root, encoding = train(scratch, options, on_level)
     return Tree(options.mode, encoding.attributes, cases.classes, _nodes(root, options.mode))
 

@@ -58,7 +58,7 @@ def choose_splits(db: Database, cases: DrawnCases, bucket_sets: Sequence[Sequenc
     )
     with db.temporary(view):
         db.view(view, "uplift/cases.classed", dealt=cases.table, scales=[_scale(sums.of(0, a)) for a in arms])
-        with Scratch(db, classed) as scratch, db.tuned_for_levels(scratch.count_rows):
+        with Scratch(db, classed) as scratch, db.tuned_for_training(scratch.count_rows):
             numeric = [index for index, column in enumerate(columns) if column.is_numeric]
             encoding = encode(scratch, bin_edges(scratch, numeric, MAX_BINS))
             seated = _seat(scratch, encoding, bucket_sets)

@@ -13,7 +13,7 @@ from {{ table | identifier }}
 {% endmacro %}
 
 {% macro count(table) %}
--- One row: how many a table has.
+-- One row: the number of rows in a table.
 select count(*) as count_rows from {{ table | identifier }}
 {% endmacro %}
 
@@ -33,11 +33,25 @@ insert into {{ table | identifier }} by name
 {% endmacro %}
 
 {% macro drop(table) %}
--- No row is left of a stored table.
+-- Drops a stored table.
 drop table {{ table | identifier }}
 {% endmacro %}
 
 {% macro selected(select) %}
--- One row for each row of a query that is written already.
+-- One row for each row of a select that is passed as text.
 {{ select }}
+{% endmacro %}
+
+{% macro shadow(tables) %}
+-- Creates empty temporary tables that hide the stored tables of the same names from this connection.
+{% for table in tables %}
+create temporary table {{ table }} as select * from {{ table }} limit 0;
+{% endfor %}
+{% endmacro %}
+
+{% macro drop_shadows(tables) %}
+-- Drops the tables that `shadow` created.
+{% for table in tables %}
+drop table temp.{{ table }};
+{% endfor %}
 {% endmacro %}

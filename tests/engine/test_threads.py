@@ -3,7 +3,7 @@ from threading import Event
 
 import pyarrow as pa
 
-from c45core.engine.threads import repeating, side_by_side
+from c45core.engine.threads import map_in_threads, repeating
 
 
 def test_batches_keep_their_order_whichever_is_done_first():
@@ -12,7 +12,7 @@ def test_batches_keep_their_order_whichever_is_done_first():
         return batch
 
     rows = pa.table({"n": range(100)})
-    assert pa.concat_tables(side_by_side(slow_at_first, rows.to_reader(7))) == rows
+    assert pa.concat_tables(map_in_threads(slow_at_first, rows.to_reader(7))) == rows
 
 
 def test_an_action_repeats_only_while_the_block_runs():

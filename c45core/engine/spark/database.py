@@ -1,7 +1,6 @@
 """The queries of `sql/`, run on a Spark session."""
 
 from contextlib import AbstractContextManager
-from functools import partial
 from itertools import accumulate
 from typing import Any
 from uuid import uuid4
@@ -10,15 +9,24 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as f
 
-from c45core.engine.database import ROWS, Database, LocalDatabase, Record, Transform
+from c45core.engine.database import (
+    ROWS,
+    Database,
+    LocalDatabase,
+    Record,
+    Relation,
+    TableKind,
+    TempTable,
+    Transform,
+)
 from c45core.engine.queries import render
 from c45core.engine.spark import SPARK_CAPABILITIES
-from c45core.engine.spark.batches import CONVERTED_ROWS, convert_batch, in_batches
 from c45core.engine.spark.dialect import to_spark
+from c45core.engine.spark.frames import map_frame, map_with_duckdb
 
 PARTITION_SHIFT = 33  # Spark's row ids hold the partition above this many bits
-LEVEL_SETTINGS = {
-    # A walk down a tree recurs once for each level, and carries every case that is sent.
+TRAINING_SETTINGS = {
+    # The recursive query that sends cases down a tree has a step for each level, and may carry every case.
     "spark.sql.cteRecursionLevelLimit": "-1",
     "spark.sql.cteRecursionRowLimit": "-1",
     # Inferring constraints over long arithmetic takes far longer than running it.
@@ -27,7 +35,7 @@ LEVEL_SETTINGS = {
 
 
 class SparkDatabase(Database):
-    """A kept result is a Parquet table in the session's current database, behind a temporary view.
+    """A temporary table is a Parquet table in the session's current database, behind a temporary view.
 
     Files cut the lineage between levels and, unlike cached blocks, outlive an executor.
     """
@@ -38,7 +46,7 @@ class SparkDatabase(Database):
     def __init__(self, session: SparkSession, local: LocalDatabase) -> None:
         self.session = session
         self._local = local
-        self._stored: dict[str, list[str]] = {}
+        self._files: dict[str, list[str]] = {}  # the Parquet tables behind each view
         self._views: set[str] = set()
 
     @property
@@ -46,48 +54,82 @@ class SparkDatabase(Database):
         return self._local
 
     def frame(self, query: str, /, **context: Any) -> DataFrame:
-        return self.session.sql(to_spark(render(query, **context)))
+        return self._sql(render(query, **context))
 
     def fetch(self, query: str, /, **context: Any) -> pa.Table:
         return self.frame(query, **context).toArrow()
 
-    def keep(self, table: str, query: str, /, **context: Any) -> None:
-        self.keep_frame(table, self.frame(query, **context))
+    def store(self, table: str, key: Record, query: str, /, **context: Any) -> None:
+        """The cluster has no warehouse, so the query's rows stand in for the table until `close`."""
+        self._write(table, render(query, **context))
 
-    def keep_frame(self, table: str, rows: DataFrame) -> None:
-        outdated = list(self._stored.get(table, []))
-        self.view_frame(table, self.session.table(self._write(table, rows)))
-        self._release(table, outdated)
+    def stand_in(self, table: str, query: str, /, **context: Any) -> None:
+        """Let a view stand in for a stored table of the warehouse, under that table's name, until `close`."""
+        self._create_view(table, render(query, **context))
 
-    def append(self, table: str, query: str, /, **context: Any) -> None:
-        [stored] = self._stored[table]
-        self.frame(query, **context).write.insertInto(stored)
-        self.view_frame(table, self.session.table(stored))
+    def create_frame_table(self, rows: DataFrame) -> TempTable:
+        table = TempTable(self, "frame")
+        self._write_frame(table.name, rows)
+        return table
 
-    def view(self, view: str, query: str, /, **context: Any) -> None:
-        self.view_frame(view, self.frame(query, **context))
+    def create_frame_view(self, rows: DataFrame) -> TempTable:
+        view = TempTable(self, "frame", "view")
+        self._name_frame(view.name, rows)
+        return view
 
-    def view_frame(self, view: str, rows: DataFrame) -> None:
-        rows.createOrReplaceTempView(_quoted(view))
-        self._views.add(view)
+    def create_local_table(self, query: str, /, **context: Any) -> TempTable:
+        with self.local.register(self.fetch(query, **context)) as rows:
+            return self.local.create_temp_table(ROWS, table=rows)
+
+    def broadcast(self, table: TempTable) -> TempTable:
+        return self.register(self.local.fetch(ROWS, table=table)).owning(table)
+
+    def create_ranked_view(self, table: Relation, *, highest: str, ties: str) -> TempTable:
+        # A window over all rows would run on one executor; a sort runs on all.
+        ordered = self.session.table(str(table)).orderBy(f.desc(highest), ties)
+        numbered = self.create_frame_table(ordered.withColumn("place", f.monotonically_increasing_id()))
+        rows = self.session.table(numbered.name).withColumn("part", f.shiftright("place", PARTITION_SHIFT))
+        sizes = {row["part"]: row["count"] for row in rows.groupBy("part").count().collect()}
+        starts = accumulate((sizes.get(part, 0) for part in range(max(sizes))), initial=1)
+        start = f.get(f.array(*map(f.lit, starts)), f.col("part").cast("int"))
+        ranked = rows.withColumn("rank", start + f.col("place") % 2**PARTITION_SHIFT)
+        return self.create_frame_view(ranked).owning(numbered)
+
+    def register(self, rows: pa.Table) -> TempTable:
+        return self.create_frame_view(self.session.createDataFrame(rows).hint("broadcast"))
+
+    def map_batches(self, select: str, transform: Transform, batch_rows: int) -> TempTable:
+        return self.create_frame_table(map_frame(self._sql(select), transform, batch_rows))
+
+    def from_own_dialect(self, sql: str) -> str:
+        return render(ROWS, table=self.create_frame_view(self.session.sql(sql)))
+
+    def from_duckdb_only(self, sql: str, table: Relation) -> str:
+        converted = map_with_duckdb(self.session.table(str(table)), str(table), sql)
+        return render(ROWS, table=self.create_frame_view(converted))
+
+    def tuned_for_training(self, rows: int) -> AbstractContextManager[None]:
+        return self.tuned(TRAINING_SETTINGS)
+
+    def close(self) -> None:
+        """Drop every table and view that is left. The session stays open, since it is the caller's."""
+        for name in {*self._views, *self._files}:
+            self._drop(name, "view")
+
+    # BEGIN name-based
+    def keep_frame(self, table: str, rows: DataFrame) -> None:  # OLD -> create_frame_table
+        self._write_frame(table, rows)
+
+    def view_frame(self, view: str, rows: DataFrame) -> None:  # OLD -> create_frame_view
+        self._name_frame(view, rows)
 
     def put(self, view: str, rows: pa.Table) -> None:
-        self.view_frame(view, self.session.createDataFrame(rows).hint("broadcast"))
+        self._name_frame(view, self.session.createDataFrame(rows).hint("broadcast"))
 
     def drop(self, *names: str) -> None:
         self.local.drop(*names)
         for name in names:
-            self.session.catalog.dropTempView(name)
-            self._views.discard(name)
-            self._release(name, list(self._stored.get(name, [])))
-
-    def close(self) -> None:
-        """Drop all that was made. The session is the caller's."""
-        self.drop(*self._views, *self._stored)
-
-    def store(self, table: str, key: Record, query: str, /, **context: Any) -> None:
-        """The cluster has no warehouse: these rows stand for the table until the command ends."""
-        self.keep(table, query, **context)
+            self._drop(name, "view")
 
     def keep_local(self, table: str, query: str, /, **context: Any) -> None:
         self.local.put(table, self.fetch(query, **context))
@@ -95,28 +137,22 @@ class SparkDatabase(Database):
     def share(self, table: str) -> None:
         self.put(table, self.local.fetch(ROWS, table=table))
 
-    def keep_mapped(self, table: str, select: str, transform: Transform, batch_rows: int) -> None:
-        self.keep_frame(table, in_batches(self.session.sql(to_spark(select)), transform, batch_rows))
+    # END name-based
+    def _write(self, name: str, select: str) -> None:
+        self._write_frame(name, self._sql(select))
 
-    def view_ranked(self, view: str, table: str, *, highest: str, ties: str) -> None:
-        # A window over all rows would run on one executor; a sort runs on all.
-        ordered = self.session.table(table).orderBy(f.desc(highest), ties)
-        self.keep_frame(view, ordered.withColumn("place", f.monotonically_increasing_id()))
-        rows = self.session.table(view).withColumn("part", f.shiftright("place", PARTITION_SHIFT))
-        sizes = {row["part"]: row["count"] for row in rows.groupBy("part").count().collect()}
-        starts = accumulate((sizes.get(part, 0) for part in range(max(sizes))), initial=1)
-        start = f.get(f.array(*map(f.lit, starts)), f.col("part").cast("int"))
-        self.view_frame(view, rows.withColumn("rank", start + f.col("place") % 2**PARTITION_SHIFT))
+    def _append(self, name: str, select: str) -> None:
+        [stored] = self._files[name]
+        self._sql(select).write.insertInto(stored)
+        self._name_frame(name, self.session.table(stored))
 
-    def from_own_dialect(self, sql: str) -> str:
-        return self._selected(self.session.sql(sql), "own_dialect")
+    def _create_view(self, name: str, select: str) -> None:
+        self._name_frame(name, self._sql(select))
 
-    def from_duckdb_only(self, sql: str, table: str) -> str:
-        converted = in_batches(self.session.table(table), partial(convert_batch, table, sql), CONVERTED_ROWS)
-        return self._selected(converted, f"{table}_converted")
-
-    def tuned_for_levels(self, rows: int) -> AbstractContextManager[None]:
-        return self.tuned(LEVEL_SETTINGS)
+    def _drop(self, name: str, kind: TableKind) -> None:
+        self.session.catalog.dropTempView(name)
+        self._views.discard(name)
+        self._delete_files(self._files.pop(name, []))
 
     def _setting(self, name: str) -> Any:
         return self.session.conf.get(name)
@@ -125,20 +161,25 @@ class SparkDatabase(Database):
         for name, value in settings.items():
             self.session.conf.set(name, value)
 
-    def _selected(self, rows: DataFrame, view: str) -> str:
-        self.view_frame(view, rows)
-        return render(ROWS, table=view)
+    def _sql(self, select: str) -> DataFrame:
+        return self.session.sql(to_spark(select))
 
-    def _write(self, table: str, rows: DataFrame) -> str:
-        stored = f"c45_scratch_{uuid4().hex}"
-        self._stored.setdefault(table, []).append(stored)
+    def _name_frame(self, name: str, rows: DataFrame) -> None:
+        rows.createOrReplaceTempView(_quoted(name))
+        self._views.add(name)
+
+    def _write_frame(self, name: str, rows: DataFrame) -> None:
+        # The new table is listed before it is written, so that `close` removes it after a failed write.
+        outdated, stored = self._files.get(name, []), f"c45_scratch_{uuid4().hex}"
+        self._files[name] = [*outdated, stored]
         rows.write.saveAsTable(stored, format="parquet")
-        return stored
+        self._name_frame(name, self.session.table(stored))
+        self._delete_files(outdated)
+        self._files[name] = [stored]
 
-    def _release(self, table: str, outdated: list[str]) -> None:
-        for stored in outdated:
-            self.session.sql(f"drop table if exists {stored} purge")
-            self._stored[table].remove(stored)
+    def _delete_files(self, tables: list[str]) -> None:
+        for table in tables:
+            self.session.sql(f"drop table if exists {table} purge")
 
 
 def _quoted(name: str) -> str:

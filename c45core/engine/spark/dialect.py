@@ -1,4 +1,4 @@
-"""DuckDB's SQL as Spark's. sqlglot translates; the overrides here mend what it leaves wrong."""
+"""Translate DuckDB's SQL to Spark's. sqlglot does most of it, and the overrides here fix the rest."""
 
 from functools import lru_cache
 
@@ -27,7 +27,7 @@ def _is_call(node: exp.Expr, name: str) -> bool:
 
 
 def _fold_from_first(node: exp.Expr) -> exp.Expr | None:
-    """`list_reduce` starts from the first item. The tree's scan may visit that item twice."""
+    """Spark's `aggregate` needs a start value. The first item serves, since the tree's scan may repeat it."""
     if _is_call(node, "list_reduce"):
         items, step = node.expressions
         return _call("aggregate", items, _call("element_at", items, exp.Literal.number(1)), step)
@@ -55,7 +55,7 @@ def _bracketed_window(node: exp.Expr) -> exp.Expr | None:
 
 
 def _long_hash(node: exp.Expr) -> exp.Expr | None:
-    """Spark's own `hash` has only 32 bits. Neither of its two gives DuckDB's numbers."""
+    """Spark's `hash` has only 32 bits, so use `xxhash64`. Neither function gives DuckDB's numbers."""
     return _call("xxhash64", *node.expressions) if _is_call(node, "hash") else None
 
 

@@ -19,6 +19,6 @@ def check_place(place: str) -> None:
 
 
 def beside(place: str, name: str) -> str:
-    """crm.scores has crm.scores_targets beside it, and scores.parquet has scores_targets.parquet."""
+    """Add `name` as a suffix: crm.scores gives crm.scores_targets, scores.parquet scores_targets.parquet."""
     stem = place.rstrip("/").removesuffix(".parquet")
     return f"{stem}_{name}{place.rstrip('/').removeprefix(stem)}"

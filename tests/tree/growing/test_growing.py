@@ -64,7 +64,7 @@ def test_queries_grow_with_depth_and_not_with_nodes(monkeypatch):
         DuckDatabase, "fetch", lambda *args, **context: fetched.append(args[1]) or fetch(*args, **context)
     )
     monkeypatch.setattr(
-        "c45core.engine.duck.render",
+        "c45core.engine.database.render",
         lambda query, **context: queries.append(query) or render(query, **context),
     )
     levels = []
