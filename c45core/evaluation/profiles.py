@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from c45core.engine.database import Database
-from c45core.models.figures import Profile
+from c45core.models.statistics import Profile
 from c45core.tree.cases import Column
 
 SCORE = Column("churn_probability", "churn_probability", is_numeric=True)

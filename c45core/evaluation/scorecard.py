@@ -6,7 +6,7 @@ from dataclasses import replace
 from c45core.engine.database import Database
 from c45core.evaluation.metrics import evaluate
 from c45core.models.document import ChurnModel
-from c45core.models.figures import CardCounts
+from c45core.models.statistics import CardCounts
 from c45core.scorecard.expressions import scoring_sql
 
 SCORED = "scorecard_scores"
@@ -16,7 +16,7 @@ def keep_card_scores(
     db: Database, into: str, model: ChurnModel, table: str, keep: Sequence[str], with_risk: bool = False
 ) -> None:
     assert model.scorecard is not None
-    sources = {one.name: one.source for one in model.card_inputs.attributes}
+    sources = {one.name: one.source for one in model.scorecard_inputs.attributes}
     card = scoring_sql(model.scorecard, sources)
     db.keep(into, "evaluation/scorecard.scores", table=table, keep=keep, card=card, with_risk=with_risk)
 

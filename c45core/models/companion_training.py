@@ -12,7 +12,7 @@ import pyarrow as pa
 from c45core.engine.database import Database
 from c45core.models.blend import fit_blend
 from c45core.models.boosters import MANY_ROWS, OnRound, Rows, fit_boosters, refit_boosters
-from c45core.models.companions import Companions, companion_probabilities
+from c45core.models.ensemble import Ensemble, companion_probabilities
 from c45core.models.features import encode, learn_features
 from c45core.models.leaf_tables import LeafTables
 from c45core.models.settings import CompanionSettings
@@ -39,7 +39,7 @@ class _Sample:
 @contextmanager
 def companions_in_training(
     db: Database, cases: Cases, settings: CompanionSettings | None, key: Sequence[str]
-) -> Iterator[Callable[[Tree], Companions | None]]:
+) -> Iterator[Callable[[Tree], Ensemble | None]]:
     """Fit the three while the block grows the tree. Yields what waits for them and blends all four.
 
     `key` names the columns that identify a case. With too little to learn from, there are no companions.
@@ -82,7 +82,7 @@ def _draw(db: Database, cases: Cases, settings: CompanionSettings, key: Sequence
     return _Sample(attributes, labels, weights, held_out, rates, int(counts.sum()))
 
 
-def _fit(sample: _Sample, columns: Sequence[Column], on_round: OnRound) -> Callable[[Tree], Companions]:
+def _fit(sample: _Sample, columns: Sequence[Column], on_round: OnRound) -> Callable[[Tree], Ensemble]:
     """Fit on the tree's cases, size and blend on the held-out ones, then refit on both."""
     attributes, labels, weights, held_out = sample.attributes, sample.labels, sample.weights, sample.held_out
     features = learn_features(attributes.filter(~held_out), columns)
@@ -100,11 +100,11 @@ def _fit(sample: _Sample, columns: Sequence[Column], on_round: OnRound) -> Calla
         boosters = refit_boosters(boosters, both, nominal, len(labels) / len(training.labels))
     texts = {model: booster.model_to_string() for model, booster in boosters.items()}
 
-    def blend_with(tree: Tree) -> Companions:
+    def blend_with(tree: Tree) -> Ensemble:
         p_c45 = predict_frame(tree, attributes.filter(held_out).to_pandas())[:, 1]
         true_weights = validation.weights / sample.rates[validation.labels]
         blend = fit_blend({"c45": p_c45, **answers}, validation.labels, true_weights)
-        return Companions(features, texts, shift, blend, len(labels), sample.total_rows)
+        return Ensemble(features, texts, shift, blend, len(labels), sample.total_rows)
 
     return blend_with
 

@@ -1,10 +1,12 @@
 """The model as data: one JSON document that holds no ids and no rows."""
 
 import json
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache
+from typing import Annotated, Any, Self
 
 import pandas as pd
+from pydantic import Field
 
 from c45core.attributes.derived import Derived
 from c45core.attributes.frames import keep_frame
@@ -12,16 +14,16 @@ from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import MIN_ROWS_TO_POOL, MIN_SHARING
 from c45core.attributes.screening import Finding
 from c45core.attributes.vocabulary import Vocabulary
-from c45core.engine.database import ROWS
+from c45core.engine.database import ROWS, Database
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
-from c45core.models.companions import Companions
-from c45core.models.figures import CardCounts, Evaluation, Profile, VotePrecision
+from c45core.models.ensemble import Ensemble
 from c45core.models.predictor import Predictor
 from c45core.models.split_groups import SplitGroups
-from c45core.models.versions import TrainedMonth
+from c45core.models.statistics import CardCounts, Evaluation, Profile, VotePrecision
+from c45core.models.versions import Decision, TrainedMonth, list_versions
 from c45core.reading.options import ColumnType
-from c45core.records import adapter, parsed
+from c45core.records import adapter, parsed, utc_now
 from c45core.scorecard.model import Card
 from c45core.tree.growing.gain_table import AttributeGain
 from c45core.tree.model import Tree
@@ -46,7 +48,7 @@ class Training:
     findings: tuple[Finding, ...]
     notes: tuple[str, ...]
     gains: tuple[AttributeGain, ...]
-    folding: SplitGroups | None = None
+    split_groups: Annotated[SplitGroups | None, Field(alias="folding")] = None
     pools_rare_values: bool = False  # format 1 did not
     repeats: tuple[Message, ...] = ()  # on rows that were left out because they repeat test rows
 
@@ -57,10 +59,16 @@ class Training:
     @property
     def has_biased_split(self) -> bool:
         """Format 2 could put a whole block of look-alike subscribers into one set."""
-        return self.folding is not None and not self.folding.is_person
+        return self.split_groups is not None and not self.split_groups.is_person
 
-    def saw(self, snapshot: Snapshot) -> bool:
+    def includes(self, snapshot: Snapshot) -> bool:
         return any(source.is_of(snapshot) for source in self.sources)
+
+    saw = includes  # OLD -> includes
+
+    @property
+    def folding(self) -> SplitGroups | None:  # OLD -> split_groups
+        return self.split_groups
 
 
 @dataclass(frozen=True)
@@ -68,7 +76,7 @@ class ChurnModel:
     tree: Tree
     contract: Contract
     training: Training
-    companions: Companions | None = None
+    ensemble: Annotated[Ensemble | None, Field(alias="companions")] = None
     # What was measured on the test subscribers: figures by member, cases and churners by rule, and votes.
     held_out: dict[str, Evaluation] = field(default_factory=dict)
     rule_counts: dict[int, tuple[float, float]] | None = None
@@ -82,7 +90,7 @@ class ChurnModel:
     @property
     def evaluation(self) -> Evaluation | None:
         """The held-out figures of `churn_probability`."""
-        return self.held_out.get("blend" if self.companions else "c45")
+        return self.held_out.get("blend" if self.ensemble else "c45")
 
     @property
     def horizon(self) -> int | None:
@@ -95,7 +103,7 @@ class ChurnModel:
         return self.evaluation is not None and self.evaluation.is_weighted
 
     @property
-    def holds_rare_values(self) -> bool:
+    def has_rare_values(self) -> bool:
         """Whether it was stored before rare values were pooled, and has some."""
         rarest = {
             one.column: min(
@@ -113,7 +121,7 @@ class ChurnModel:
     def inputs(self) -> Inputs:
         """The attributes without which it cannot score."""
         used = {self.tree.attributes[index].name for index in tested_attributes(self.tree)}
-        used.update(self.companions.attributes if self.companions else ())
+        used.update(self.ensemble.attributes if self.ensemble else ())
         return Inputs(
             self.contract, tuple(name for name in self.contract.columns if name in used), self.derived
         )
@@ -125,15 +133,15 @@ class ChurnModel:
 
     @property
     def predictor(self) -> Predictor:
-        return Predictor(self.tree, self.companions, self.inputs)
+        return Predictor(self.tree, self.ensemble, self.inputs)
 
     @property
-    def learnt(self) -> Inputs:
+    def training_inputs(self) -> Inputs:
         """All that training looked at, whether or not it found a use for it."""
         return self.inputs.only(attribute.name for attribute in self.tree.attributes)
 
     @property
-    def card_inputs(self) -> Inputs:
+    def scorecard_inputs(self) -> Inputs:
         card = self.scorecard
         return (
             self.inputs.only(card.attributes[i].name for i in card.tested_attributes)
@@ -141,10 +149,26 @@ class ChurnModel:
             else self.inputs.only(())
         )
 
+    @property
+    def members(self) -> tuple[str, ...]:
+        return self.predictor.members
+
+    @property
+    def learnt(self) -> Inputs:  # OLD -> training_inputs
+        return self.training_inputs
+
+    @property
+    def companions(self) -> Ensemble | None:  # OLD -> model.ensemble (the setting `companions` stays)
+        return self.ensemble
+
+    @property
+    def holds_rare_values(self) -> bool:  # OLD -> has_rare_values
+        return self.has_rare_values
+
     def vocabulary(
         self, language: Language = "en", names: dict[str, DisplayName] | None = None
     ) -> Vocabulary:
-        return Vocabulary(self.learnt, language, names)
+        return Vocabulary(self.training_inputs, language, names)
 
     def rules(self, language: Language = "en", names: dict[str, DisplayName] | None = None) -> list[Rule]:
         """The tree's rules, counted on the test subscribers if any were held out."""
@@ -163,7 +187,7 @@ class ChurnModel:
         return scores.to_pandas().set_axis(frame.index)
 
     def to_json(self) -> str:
-        document = adapter(ChurnModel).dump_python(self)
+        document = adapter(ChurnModel).dump_python(self, by_alias=True)
         return json.dumps({"format_version": FORMAT_VERSION, **document}, ensure_ascii=False)
 
     @classmethod
@@ -175,3 +199,33 @@ class ChurnModel:
                 f"{FORMAT_VERSION}. Upgrade c45churn."
             )
         return parsed(cls, document)
+
+
+def save_model(db: Database, version: str, model: ChurnModel, decision: Decision | None = None) -> None:
+    """Store a version once, and add its decision later. Another registry's model of that number gives way."""
+    stored = list_versions(db).get(version)
+    if stored is not None and stored.fingerprint != model.training.fingerprint:
+        stored = None
+    if stored is not None and decision in (None, stored.decision):
+        return
+    record = {
+        "fingerprint": model.training.fingerprint,
+        "trained_at": stored.trained_at if stored else utc_now(),
+        "sources": json.dumps([asdict(source) for source in model.training.sources]),
+        "decision": decision and json.dumps(asdict(decision)),
+        "document": model.to_json(),
+    }
+    with db.local.transaction():
+        db.local.store_records("models", {"version": version}, [record])
+        db.local.store_records("gain_tables", {"version": version}, [*map(asdict, model.training.gains)])
+
+
+def load_model(db: Database, version: str) -> ChurnModel:
+    records = db.local.records("models", version=version)
+    if not records:
+        raise InputError(f"The warehouse has no model version {version}. `churn status` lists the versions.")
+    return _parse(records[0]["document"])
+
+
+# Each step of a run loads the champion anew, and its companions take a while to parse.
+_parse = lru_cache(maxsize=2)(ChurnModel.from_json)

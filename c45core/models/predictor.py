@@ -1,4 +1,4 @@
-"""Applying a model to a table: the tree as SQL, and its companions in batches."""
+"""Applying a model to a table: the tree as SQL, and its ensemble in batches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,11 +7,10 @@ from functools import partial
 import pyarrow as pa
 
 from c45core.attributes.inputs import Inputs
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.queries import render
-from c45core.models.companions import COMPANIONS, Companions
+from c45core.models.ensemble import COMPANIONS, Ensemble
 from c45core.models.features import by_name
-from c45core.models.settings import MODELS
 from c45core.tree.cases import Column
 from c45core.tree.model import Tree
 from c45core.tree.using.scoring_sql import scoring_query
@@ -24,37 +23,41 @@ class Predictor:
     """The part of a model that answers."""
 
     tree: Tree
-    companions: Companions | None
+    ensemble: Ensemble | None
     inputs: Inputs
 
     @property
     def members(self) -> tuple[str, ...]:
-        return MODELS if self.companions else MODELS[:1]
+        return ("c45", *(self.ensemble.texts if self.ensemble else ()))
 
     @property
     def outputs(self) -> list[str]:
         """The columns that users get. A tree that stands alone has no `p_c45` beside its answer."""
-        return ["churn_probability", *(f"p_{member}" for member in MODELS if self.companions)]
+        return ["churn_probability", *(f"p_{member}" for member in self.members if self.ensemble)]
 
-    def keep_scores(self, db: Database, table: str, keep: Sequence[str], into: str) -> None:
-        """Keep as `into` the `keep` columns of each row, its rule_id, p_c45 and the `outputs`."""
+    def score(self, db: Database, table: Relation, keep: Sequence[str]) -> TempTable:
+        """Return a table with the `keep` columns of each row, its rule_id, p_c45 and the `outputs`."""
         attributes = self.inputs.attributes
         sources = {attribute.name: attribute.source for attribute in attributes}
-        carried = [*keep, *(sources.values() if self.companions else ())]
+        carried = [*keep, *(sources.values() if self.ensemble else ())]
         # A tree is too deep for sqlglot, so it is written in the engine's own SQL from the start.
-        by_tree = db.from_own_dialect(scoring_query(self.tree, table, sources, carried, dialect=db.dialect))
-        if self.companions is None:
-            db.keep(into, "models/tree_scores", scoring_query=by_tree, keep=carried)
-            return
+        query = scoring_query(self.tree, str(table), sources, carried, dialect=db.dialect)
+        by_tree = db.from_own_dialect(query)
+        if self.ensemble is None:
+            return db.create_temp_table("models/tree_scores", scoring_query=by_tree, keep=carried)
         select = render("models/tree_scores", scoring_query=by_tree, keep=carried)
-        transform = partial(score_batch, self.companions, attributes, [*keep, "rule_id"])
-        db.keep_mapped(into, select, transform, BATCH_CELLS // max(len(carried), 30))
+        transform = partial(score_batch, self.ensemble, attributes, [*keep, "rule_id"])
+        return db.map_batches(select, transform, BATCH_CELLS // max(len(carried), 30))
+
+    def keep_scores(self, db: Database, table: str, keep: Sequence[str], into: str) -> None:  # OLD -> score
+        with self.score(db, table, keep) as scores:
+            db.keep(into, "engine/tables.rows", table=scores)
 
 
 def score_batch(
-    companions: Companions, columns: Sequence[Column], keep: Sequence[str], batch: pa.Table
+    ensemble: Ensemble, columns: Sequence[Column], keep: Sequence[str], batch: pa.Table
 ) -> pa.Table:
     """Return the `keep` columns, each model's probability and `churn_probability`. Needs no database."""
-    scores = companions.predict(by_name(batch, columns), batch["p_c45"].to_numpy())
+    scores = ensemble.predict(by_name(batch, columns), batch["p_c45"].to_numpy())
     added = [*(f"p_{model}" for model in COMPANIONS), "churn_probability"]
     return pa.table({name: batch[name] for name in [*keep, "p_c45"]} | {name: scores[name] for name in added})

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from c45core.models.members import MEMBER_NAMES
 from c45core.settings import Section, setting
 
-MODELS = ("c45", "cart", "forest", "gbm")
+MODELS = MEMBER_NAMES  # OLD -> c45core.models.members.MEMBER_NAMES
 
 
 class TrainingSettings(Section):

@@ -64,7 +64,7 @@ def _fit(db: Database, plan: TrainingPlan, prepared: Prepared) -> ChurnModel:
         findings=tuple(screening.findings),
         notes=_notes(plan, prepared, rows, has_companions=companions is not None),
         gains=tuple(gains),
-        folding=prepared.folding,
+        split_groups=prepared.folding,
         pools_rare_values=True,
         repeats=prepared.repeats,
     )

@@ -1,9 +1,9 @@
 """What the reader should be wary of."""
 
 from c45core.campaign.record import Campaign
-from c45core.report.facts import Facts
+from c45core.report.data import ReportData
+from c45core.report.formatting import Formatter, count, decimals
 from c45core.report.history import recent_notes
-from c45core.report.words import Words, count, decimals
 
 # An AUC that cannot be told from this ranks no better than a coin.
 CHANCE = 0.5
@@ -11,7 +11,7 @@ CHANCE = 0.5
 SHOWN_APART = ("note_excluded", "note_left_early")
 
 
-def data_warnings(facts: Facts, words: Words) -> list[str]:
+def data_warnings(facts: ReportData, words: Formatter) -> list[str]:
     """Those of loading and screening are stored in English. Another language words them from their kind."""
 
     def reworded(key: str, english: str, **values: object) -> str:
@@ -32,7 +32,7 @@ def data_warnings(facts: Facts, words: Words) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def cautions(facts: Facts, warning_count: int, words: Words) -> list[tuple[str, str]]:
+def cautions(facts: ReportData, warning_count: int, words: Formatter) -> list[tuple[str, str]]:
     """Return the lines that stand at the top of the page, each with the section that it points to."""
     found = []
     if facts.scoring and facts.scoring.is_stale:
@@ -75,7 +75,7 @@ def shortfall(campaign: Campaign | None) -> str | None:
     return "votes" if campaign.min_votes else "excluded"
 
 
-def is_drift_followed(facts: Facts) -> bool:
+def is_drift_followed(facts: ReportData) -> bool:
     """Whether all that is marked was marked before, in a month that the model has learnt from since."""
     learnt = facts.model.training.months if facts.model else ()
     known = {

@@ -8,8 +8,8 @@ from c45core.campaign.record import Campaign, read_campaign
 from c45core.engine.database import Database
 from c45core.evaluation.drift_record import Drift, stored_drift
 from c45core.outcomes.months import MonthOutcome, newest_notes, outcomes_by_month
-from c45core.scores.ledger import Scoring, standing_scorings
 from c45core.scores.realised import Realised, list_realised
+from c45core.scores.scorings import Scoring, scorings_by_month
 from c45core.warehouse.snapshots import list_snapshots
 from c45core.wording import Message
 
@@ -21,7 +21,7 @@ class Month:
     name: str
     is_dated: bool
     subscribers: int
-    found: MonthOutcome | None  # all that tells who left, even if it is held or covers only a few
+    outcome_record: MonthOutcome | None  # all that tells who left, even if it is held or covers only a few
     last_scoring: Scoring | None  # one that was issued in time goes before hindsight
     realised: Realised | None
     campaign: Campaign | None
@@ -29,10 +29,12 @@ class Month:
     drift: list[Drift]
     notes: tuple[Message, ...]
 
+    found = property(lambda self: self.outcome_record)  # OLD -> outcome_record
+
     @property
     def outcome(self) -> MonthOutcome | None:
         """Once it is known who left."""
-        return self.found if self.found and self.found.is_known else None
+        return self.outcome_record if self.outcome_record and self.outcome_record.is_known else None
 
     @property
     def churn_rate(self) -> float | None:
@@ -48,7 +50,7 @@ class Month:
         return self.scoring.expected_leavers / max(self.scoring.at_risk, 1) if self.scoring else None
 
     @property
-    def forecast_came_as(self) -> float | None:
+    def actual_churn_rate(self) -> float | None:
         """The churn rate of those whom the forecast was about."""
         if self.scoring and self.scoring.condition:
             return self.realised.churn_rate if self.realised else None
@@ -70,7 +72,7 @@ class Month:
 def month_history(db: Database) -> list[Month]:
     """The undated snapshots in the order of loading, then the months in theirs."""
     outcomes = outcomes_by_month(db)
-    scorings = standing_scorings(db)
+    scorings = scorings_by_month(db)
     realised = {one.scoring_id: one for one in list_realised(db)}
     effects = {effect.month: effect for effect in campaign_effects(db).months}
     return [
@@ -78,7 +80,7 @@ def month_history(db: Database) -> list[Month]:
             name=snapshot.name,
             is_dated=snapshot.month is not None,
             subscribers=snapshot.rows,
-            found=found if found and found.source else None,
+            outcome_record=found if found and found.source else None,
             notes=found.notes if found else (),
             last_scoring=(scoring := scorings.get(snapshot.name)),
             realised=realised.get(scoring.scoring_id) if scoring else None,

@@ -14,12 +14,12 @@ from c45core.engine.database import Database
 from c45core.evaluation.headline_rules import solid_rules
 from c45core.models.card_sheet import FEWEST_CASES, card_sheet, dangers
 from c45core.report.cautions import cautions, data_warnings, is_drift_followed, shortfall
-from c45core.report.facts import Facts, gather_facts
-from c45core.report.figures import history_charts, quality_charts
+from c45core.report.data import ReportData, load_report_data
+from c45core.report.formatting import Formatter
+from c45core.report.plots import history_charts, quality_charts
 from c45core.report.tree_picture import draw_tree
 from c45core.report.why import WhyWords
-from c45core.report.words import Words
-from c45core.scores.risk_forecast import Prospect
+from c45core.scores.forecast import RiskTotals
 from c45core.tree.using.importance import importances
 from c45core.tree.using.rules import Rule
 from c45core.uplift.printing import list_rules, word_effect
@@ -41,9 +41,9 @@ def write_report(
     campaign: CampaignSettings | None = None,
     list_link: str | None = None,
     gap: int = 0,
-) -> Facts:
+) -> ReportData:
     """Write a snapshot's report from what the warehouse holds. Nothing there is changed."""
-    facts = gather_facts(db, month, contract, campaign, gap)
+    facts = load_report_data(db, month, contract, campaign, gap)
     page = render_report(facts, language, contract.names if contract else None, list_link)
     with atomic_path(path) as unfinished:
         unfinished.write_text(page, encoding="utf-8")
@@ -51,13 +51,13 @@ def write_report(
 
 
 def render_report(
-    facts: Facts,
+    facts: ReportData,
     language: Language,
     names: dict[str, DisplayName] | None = None,
     list_link: str | None = None,
 ) -> str:
     vocabulary = facts.model.vocabulary(language, names) if facts.model else None
-    words = Words(language, vocabulary)
+    words = Formatter(language, vocabulary)
     templates = Environment(
         loader=PackageLoader("c45core.report"),
         autoescape=True,
@@ -75,10 +75,10 @@ def render_report(
         forecast_period=facts.period.with_horizon(horizon).worded(language),
         model=facts.model,
         scoring=facts.scoring,
-        outlook=facts.outlook,
+        forecast=facts.forecast,
         why=facts.why,
         returns=facts.returns,
-        unit=facts.outlook.worth.name if facts.outlook and facts.outlook.worth else None,
+        unit=facts.forecast.worth.name if facts.forecast and facts.forecast.worth else None,
         uplift_rules=list_rules(facts.uplift.spoken(language, names), language) if facts.uplift else [],
         word_effect=partial(word_effect, language=language),
         why_words=WhyWords(words),
@@ -91,8 +91,8 @@ def render_report(
     )
 
 
-def _about_the_tree(facts: Facts, vocabulary: Vocabulary | None) -> dict[str, Any]:
-    if facts.model is None or facts.outlook is None or vocabulary is None:
+def _about_the_tree(facts: ReportData, vocabulary: Vocabulary | None) -> dict[str, Any]:
+    if facts.model is None or facts.forecast is None or vocabulary is None:
         return {"sheet": None}
     language = vocabulary.language
     tree, rules = vocabulary.tree(facts.model.tree), facts.model.rules(language, vocabulary.names)
@@ -100,7 +100,7 @@ def _about_the_tree(facts: Facts, vocabulary: Vocabulary | None) -> dict[str, An
     segments = [
         rule
         for rule in solid_rules(tree, rules)
-        if facts.outlook.by_leaf.get(rule.rule_id, Prospect()).subscribers
+        if facts.forecast.by_leaf.get(rule.rule_id, RiskTotals()).subscribers
         >= SMALLEST_SEGMENT * facts.snapshot.rows
     ]
     return {

@@ -12,7 +12,7 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from c45core.models.blend import log_odds
-from c45core.models.companions import Companions
+from c45core.models.ensemble import Ensemble
 from c45core.models.features import encode
 from c45core.models.leaf_tables import LeafTables
 from c45core.tree.model import Tree
@@ -38,7 +38,7 @@ class Paths:
 class Contributions:
     """Explains the blend, or the tree if it stands alone. `background` is a sample of the month."""
 
-    def __init__(self, tree: Tree, companions: Companions | None, background: pa.Table) -> None:
+    def __init__(self, tree: Tree, companions: Ensemble | None, background: pa.Table) -> None:
         self.attributes = explained_attributes(tree, companions)
         self._tree = tree
         self._companions = companions
@@ -82,7 +82,7 @@ class Contributions:
         return rule_ids(self._tree, columns or [unused])[:, None]
 
 
-def explained_attributes(tree: Tree, companions: Companions | None) -> tuple[str, ...]:
+def explained_attributes(tree: Tree, companions: Ensemble | None) -> tuple[str, ...]:
     if companions:
         return companions.attributes
     return tuple(tree.attributes[index].name for index in tested_attributes(tree))

@@ -2,13 +2,21 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from scipy.special import stdtrit
 
+from c45core.attributes.inputs import Inputs
 from c45core.engine.database import Database
+from c45core.evaluation.scorecard import keep_card_scores
 from c45core.models.document import ChurnModel
-from c45core.scores.ledger import list_scorings
+from c45core.reading.names import find_name
+from c45core.records import parsed
 from c45core.scores.realised import list_realised
+from c45core.scores.scorings import Scoring, list_scorings
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import get_snapshot
+from c45core.warehouse.value import Worth
 
 COVERAGE = 0.9
 MONTHS_REMEMBERED = 12
@@ -58,3 +66,64 @@ def _past_errors(db: Database, month: str) -> Iterator[tuple[float, float, int]]
         scoring = scorings[result.scoring_id]
         if (left := result.leavers_of(scoring)) is not None and not result.is_stale:
             yield scoring.expected_leavers, left, scoring.at_risk
+
+
+MONTH, ROWS, BY_CARD = "outlook_month", "outlook_rows", "outlook_by_card"
+SUMS = {
+    "subscribers": "1",
+    "leavers": "churn_probability",
+    "revenue": "worth",
+    "at_risk": "worth * churn_probability",
+    "without_value": "cast(worth is null as integer)",
+}
+
+
+@dataclass(frozen=True)
+class RiskTotals:
+    subscribers: float = 0
+    leavers: float = 0
+    revenue: float = 0
+    at_risk: float = 0
+    without_value: float = 0
+
+    def __sub__(self, part: "RiskTotals") -> "RiskTotals":
+        return RiskTotals(**{name: getattr(self, name) - getattr(part, name) for name in SUMS})
+
+
+@dataclass(frozen=True)
+class RiskForecast:
+    worth: Worth | None
+    in_all: RiskTotals
+    by_leaf: dict[int, RiskTotals]
+    by_card_rule: tuple[RiskTotals, ...]  # empty if the month lacks a column that the scorecard tests
+
+
+def forecast_risk(
+    db: Database, scoring: Scoring, model: ChurnModel, contract: Contract, worth: Worth | None
+) -> RiskForecast:
+    snapshot = get_snapshot(db, scoring.month)
+    worth = worth if worth and find_name(worth.name, snapshot.columns) else None
+    value = worth and worth.column(snapshot, contract)
+    has_card = model.scorecard is not None and db.can.scorecard and model.scorecard_inputs.are_in(snapshot)
+    tested = model.scorecard_inputs if has_card else model.inputs.only(())
+    inputs = tested
+    if value and value.name not in tested.names:
+        typed = tested.contract.with_columns(tested.contract.columns | {value.name: "number"})
+        inputs = Inputs(typed, (*tested.names, value.name), tested.derivable)
+    by_rule = []
+    with db.temporary(BY_CARD, ROWS, MONTH):
+        inputs.view(db, MONTH, [snapshot])
+        sources = [one.source for one in tested.attributes]
+        context = {"scoring": scoring, "sources": sources, "value": value, "months": worth and worth.months}
+        db.view(ROWS, "scores/risk_forecast.subscribers", table=MONTH, **context)
+        leaves = db.rows("scores/risk_forecast.by_leaf", table=ROWS, sums=SUMS)
+        if has_card and model.scorecard:
+            keep_card_scores(db, BY_CARD, model, ROWS, ("churn_probability", "worth"))
+            rules = len(model.scorecard.rules)
+            by_rule = db.rows("evaluation/scorecard.by_rule", scores=BY_CARD, rules=rules, sums=SUMS)[1:]
+    return RiskForecast(
+        worth,
+        RiskTotals(**{name: sum(row[name] for row in leaves) for name in SUMS}),
+        {row["rule_id"]: parsed(RiskTotals, row) for row in leaves},
+        parsed(tuple[RiskTotals, ...], by_rule),
+    )

@@ -8,12 +8,12 @@ import pyarrow as pa
 
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.vocabulary import Vocabulary
-from c45core.engine.database import Database
-from c45core.models.companions import Companions
-from c45core.models.copies import load_model
-from c45core.models.settings import MODELS
+from c45core.engine.database import Database, Relation
+from c45core.engine.queries import render
+from c45core.models.document import load_model
+from c45core.models.ensemble import Ensemble
 from c45core.reading.names import name_key
-from c45core.scores.ledger import Scoring
+from c45core.scores.scorings import Scoring
 from c45core.tree.cases import Column
 from c45core.tree.model import Tree
 from c45core.tree.using.rules import rule_texts
@@ -29,19 +29,27 @@ class RankedMonth:
     """`table` has subscriber_id, churn_probability, rule, is_eligible, each p_<model> and the columns."""
 
     month: str  # the snapshot's name
-    table: str
+    table: Relation
     columns: tuple[Column, ...]
     tree: Tree
-    companions: Companions | None
+    ensemble: Ensemble | None
     model_version: str
     id_name: str
     vocabulary: Vocabulary
     eligible: int  # in the whole month, where `table` may hold only a part
-    scores: str  # `table` without the columns, which spares a join
+    scores: Relation  # `table` without the columns, which spares a join
 
     @property
-    def models(self) -> tuple[str, ...]:
-        return MODELS if self.companions else MODELS[:1]
+    def members(self) -> tuple[str, ...]:
+        return ("c45", *(self.ensemble.texts if self.ensemble else ()))
+
+    @property
+    def models(self) -> tuple[str, ...]:  # OLD -> ranked.members
+        return self.members
+
+    @property
+    def companions(self) -> Ensemble | None:  # OLD -> ranked.ensemble
+        return self.ensemble
 
 
 @contextmanager
@@ -85,10 +93,25 @@ def ranked_month(
             table=RANKED,
             columns=shown.attributes,
             tree=model.tree,
-            companions=model.companions,
+            ensemble=model.ensemble,
             model_version=scoring.version,
             id_name=contract.id if snapshot.has_ids and contract.id else "row",
             vocabulary=vocabulary,
             eligible=scoring.counted,
             scores=SCORES,
         )
+
+
+def scores_select(
+    db: Database, scoring: Scoring, ranked: RankedMonth, votes: Relation | None, language: Language
+) -> str:
+    """`votes` is the table of the members' votes, which a tree that stands alone has not."""
+    texts = rule_texts(ranked.vocabulary.tree(ranked.tree), language)
+    return render(
+        "scores/file",
+        scoring=scoring,
+        month=get_snapshot(db, scoring.month).month,
+        texts=[texts.get(rule_id, "") for rule_id in range(max(texts) + 1)],
+        votes=votes,
+        members=ranked.members,
+    )

@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass
 
 from c45core.engine.database import Database, Record
 from c45core.evaluation.metrics import evaluate
-from c45core.models.figures import Evaluation
+from c45core.models.statistics import Evaluation
 from c45core.models.versions import list_versions
 from c45core.outcomes.months import MonthOutcome, list_outcomes
 from c45core.records import digest, parsed
-from c45core.scores.ledger import Scoring, list_scorings
+from c45core.scores.scorings import Scoring, list_scorings
 from c45core.warehouse.contacts import contacts_fingerprint, view_contact_weights
 from c45core.warehouse.snapshots import list_snapshots
 
@@ -51,7 +51,7 @@ def update_realised(db: Database) -> list[Realised]:
             view_contact_weights(db, WEIGHTS)
             db.view(CASES, "scores/realised_cases", scoring=scoring, weights=WEIGHTS)
             evaluation = evaluate(db, CASES, weight="weight")
-        counts = db.row("scores/ledger.fates", scoring=scoring) if scoring.condition else {}
+        counts = db.row("scores/scorings.fates", scoring=scoring) if scoring.condition else {}
         rows = (
             [{"basis": basis, "evaluation": json.dumps(asdict(evaluation)), **counts}] if evaluation else []
         )

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.queries import render
 from c45core.models.features import by_name
 from c45core.scores.contributions import Contributions, explained_attributes
@@ -21,10 +21,15 @@ BACKGROUND_ROWS = 10_000
 BATCH_ROWS = 5_000
 
 
-def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str) -> None:
+def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str) -> None:  # OLD -> create_reasons
+    with create_reasons(db, ranked, listed) as reasons:
+        db.keep(into, "engine/tables.rows", table=reasons)
+
+
+def create_reasons(db: Database, ranked: RankedMonth, listed: Relation) -> TempTable:
     """Keep as `into` the subscriber_id, reason_N, attribute_N and way_N of those in the table `listed`."""
     names = {name for topic in _topics(ranked) for name in topic}
-    names.update(explained_attributes(ranked.tree, ranked.companions))
+    names.update(explained_attributes(ranked.tree, ranked.ensemble))
     columns = [column for column in ranked.columns if column.name in names]
     context = {"table": ranked.table, "columns": columns}
     bound = background_bound(ranked.eligible)
@@ -35,7 +40,7 @@ def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str) -> N
         worded = reasons.of(by_name(batch, columns))
         return pa.table({"subscriber_id": batch["subscriber_id"], **worded})
 
-    db.keep_mapped(into, render("scores/reasons.listed", listed=listed, **context), explain, BATCH_ROWS)
+    return db.map_batches(render("scores/reasons.listed", listed=listed, **context), explain, BATCH_ROWS)
 
 
 def background_bound(subscribers: int) -> str:
@@ -44,10 +49,10 @@ def background_bound(subscribers: int) -> str:
 
 
 class Reasons:
-    """Words the values that raise the risk most. `background` is a sample of the month."""
+    """Formatter the values that raise the risk most. `background` is a sample of the month."""
 
     def __init__(self, ranked: RankedMonth, background: pa.Table) -> None:
-        self._contributions = Contributions(ranked.tree, ranked.companions, background)
+        self._contributions = Contributions(ranked.tree, ranked.ensemble, background)
         self._vocabulary = ranked.vocabulary
         self._topics = _topics(ranked)
         self._typical = {
@@ -110,7 +115,7 @@ class Reasons:
 
 
 def _topics(ranked: RankedMonth) -> list[tuple[str, str | None]]:
-    vocabulary, names = ranked.vocabulary, explained_attributes(ranked.tree, ranked.companions)
+    vocabulary, names = ranked.vocabulary, explained_attributes(ranked.tree, ranked.ensemble)
     silences = [silence[0] for name in names if (silence := vocabulary.silence(name))]
     return list(dict.fromkeys([*map(vocabulary.topic, names), *silences]))
 

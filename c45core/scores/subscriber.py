@@ -5,10 +5,10 @@ from typing import Any
 
 from c45core.engine.database import ROWS, Database
 from c45core.errors import InputError, QuotingError
-from c45core.models.copies import load_model
-from c45core.scores.ledger import Scoring, list_scorings, newest_of
+from c45core.models.document import load_model
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.reasons import background_bound, keep_reasons
+from c45core.scores.scorings import Scoring, list_scorings, newest_of
 from c45core.warehouse.contract import Contract
 from c45core.wording import Language
 

@@ -1,8 +1,7 @@
 """The model that a reading command speaks of."""
 
 from c45core.errors import InputError
-from c45core.models.copies import load_model
-from c45core.models.document import ChurnModel
+from c45core.models.document import ChurnModel, load_model
 from c45core.models.versions import list_versions
 from flows.display.console import tell
 from flows.tracking.champion import require_champion

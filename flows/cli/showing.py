@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from c45core.models.copies import load_model
-from c45core.models.document import ChurnModel
+from c45core.models.document import ChurnModel, load_model
 from c45core.models.export import export_query, needs_derived, untidy_numbers
 from c45core.scores.subscriber import subscriber_record
 from c45core.tree.using.dialects import dialect_named
@@ -98,7 +97,7 @@ def explain(
             }
         )
         return
-    blended = "" if model.companions is None else ", which blends the tree with three other models"
+    blended = "" if model.ensemble is None else ", which blends the tree with three other models"
     print(
         f"{subscriber} in {scoring.month}: {record.churn_probability:.1%} likely to leave, "
         f"rank {record.rank:,} of {scoring.rows:,}{', but not eligible' * (not record.is_eligible)}\n"
@@ -138,7 +137,7 @@ def export_sql(
         tell(
             f"The extracts write '{name}' with a comma or a percent sign. The table must hold plain numbers."
         )
-    if model.companions is not None and part == "tree":
+    if model.ensemble is not None and part == "tree":
         tell(
             "Only the tree exports as SQL, so p_c45 differs from the blend in churn_probability. "
             "`churn train --models c45` keeps the tree alone."

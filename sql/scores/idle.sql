@@ -1,4 +1,4 @@
-{% from "scores/ledger.sql" import remaining_scores %}
+{% from "scores/scorings.sql" import remaining_scores %}
 
 {% macro on_list(table, scoring, listed, sources) %}
 -- One row: for each column, the share of the riskiest subscribers in whom it is zero. Those who have left are not listed.

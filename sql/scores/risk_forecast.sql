@@ -1,4 +1,4 @@
-{% from "scores/ledger.sql" import left_already %}
+{% from "scores/scorings.sql" import left_already %}
 
 {% macro subscribers(table, scoring, sources, value, months) %}
 -- One row for each subscriber whom a scoring's figures are about, with the revenue that is expected to go.

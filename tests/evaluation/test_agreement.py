@@ -4,8 +4,8 @@ import pyarrow as pa
 import pytest
 
 from c45core.engine.duck import DuckDatabase, connect
-from c45core.evaluation.agreement import precision_by_votes
-from c45core.models.settings import MODELS
+from c45core.evaluation.new_model import precision_by_votes
+from c45core.models.members import MEMBER_NAMES
 
 
 def measure(frame, weight=None):
@@ -17,19 +17,19 @@ def measure(frame, weight=None):
 def scored_rows():
     random = np.random.default_rng(0)
     risk = random.beta(1, 5, 2_000)
-    frame = pd.DataFrame({f"p_{model}": risk + random.normal(0, 0.1, 2_000) for model in MODELS})
+    frame = pd.DataFrame({f"p_{model}": risk + random.normal(0, 0.1, 2_000) for model in MEMBER_NAMES})
     frame["churn_probability"] = frame.mean(axis=1)
     return frame.assign(left=random.random(2_000) < risk)
 
 
 def test_precision_agrees_with_counting_in_pandas():
     frame = scored_rows()
-    votes = sum(frame[f"p_{model}"].rank(ascending=False) <= 200 for model in MODELS)
+    votes = sum(frame[f"p_{model}"].rank(ascending=False) <= 200 for model in MEMBER_NAMES)
     levels = measure(frame).levels
     assert [level.min_votes for level in levels] == [4, 3, 2, 1, 0]
     for level in levels:
         listed = frame[votes >= level.min_votes]
-        singles = {model: frame.nlargest(len(listed), f"p_{model}")["left"].mean() for model in MODELS}
+        singles = {model: frame.nlargest(len(listed), f"p_{model}")["left"].mean() for model in MEMBER_NAMES}
         assert level.subscribers == len(listed)
         assert level.precision == pytest.approx(listed["left"].mean())
         assert level.exact_precision == pytest.approx(frame["left"][votes == level.min_votes].mean())
@@ -48,6 +48,6 @@ def test_a_weight_counts_as_that_many_rows():
 
 
 def test_models_that_tell_nobody_apart_have_the_base_rate():
-    frame = scored_rows().assign(**{f"p_{model}": 0.2 for model in MODELS})
+    frame = scored_rows().assign(**{f"p_{model}": 0.2 for model in MEMBER_NAMES})
     for level in measure(frame).levels:
         assert level.best_model_precision == pytest.approx(frame["left"].mean())

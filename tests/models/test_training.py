@@ -9,8 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from c45core.errors import InputError
 from c45core.ingest.extracts import ingest
-from c45core.models.copies import load_model, save_model
-from c45core.models.document import ChurnModel
+from c45core.models.document import ChurnModel, load_model, save_model
 from c45core.models.settings import CompanionSettings
 from c45core.models.versions import list_versions
 from c45core.outcomes.derive import update_outcomes
@@ -49,7 +48,7 @@ def test_nothing_about_the_test_subscribers_shapes_the_model(store):
     is_test = is_test_subscriber(frame.id)
     store.load("extract", frame.assign(left=frame.left ^ is_test, debt=frame.debt + 50 * is_test))
     again = store.train(CompanionSettings())
-    assert (again.tree, again.companions) == (model.tree, model.companions)
+    assert (again.tree, again.ensemble) == (model.tree, model.ensemble)
     assert again.training.gains == model.training.gains
     assert again.evaluation.metrics["auc"] < 0.3
 
@@ -61,7 +60,7 @@ def test_the_name_of_an_undated_file_does_not_shape_the_model(store):
     store.load("history", subscribers())
     again = store.train(CompanionSettings())
     assert [source.name for source in again.training.sources] == ["history"]
-    assert (again.tree, again.companions) == (model.tree, model.companions)
+    assert (again.tree, again.ensemble) == (model.tree, model.ensemble)
 
 
 def test_the_model_is_json_without_ids_and_predicts_the_same_when_loaded(store):
@@ -87,7 +86,7 @@ def test_sixteen_subscribers_are_all_trained_on_and_give_no_figures(store):
     store.contract = ingest(store.db, [public_file("hu-16-subscribers.csv")], contract).contract
     update_outcomes(store.db, store.outcome_settings)
     model = store.train(CompanionSettings(), mode="paper")
-    assert (model.evaluation, model.companions, model.training.fold_rows) == (None, None, {"train": 16})
+    assert (model.evaluation, model.ensemble, model.training.fold_rows) == (None, None, {"train": 16})
     assert "trained on all rows" in model.training.notes[0]
     assert [(rule.churners, rule.cases) for rule in model.rules()] == [(2, 2), (2, 4), (1, 3), (0, 6), (0, 1)]
     assert ChurnModel.from_json(model.to_json()) == model

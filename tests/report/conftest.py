@@ -10,10 +10,10 @@ from c45core.evaluation.drift import measure_drift
 from c45core.evaluation.settings import DriftSettings
 from c45core.models.settings import CompanionSettings
 from c45core.outcomes.months import is_known
-from c45core.report.facts import gather_facts
-from c45core.scores.issue import issue_scores
+from c45core.report.data import load_report_data
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.realised import update_realised
+from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.connection import open_warehouse
 from c45core.warehouse.contacts import record_contacts
 from tests.stored_months import Store
@@ -42,13 +42,13 @@ def extract(number, rows=2500):
 
 
 def score(store, model, month, version="1", **campaign):
-    scoring = issue_scores(store.db, model, version, month)
+    scoring = score_snapshot(store.db, model, version, month)
     measure_drift(store.db, model, version, month, scoring.scoring_id, DriftSettings())
     if not is_known(store.db, month):
         with ranked_month(store.db, scoring, store.contract) as scored:
             select_targets(store.db, scored, CampaignSettings(**campaign), store.contract)
     contract = store.contract.model_copy(update={"value": store.contract.find("fee")})
-    return gather_facts(store.db, month, contract, CampaignSettings(**campaign))
+    return load_report_data(store.db, month, contract, CampaignSettings(**campaign))
 
 
 @pytest.fixture(scope="package")

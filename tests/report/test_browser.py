@@ -52,7 +52,7 @@ def seen(months, tmp_path_factory):
     large = replace(
         facts,
         model=replace(facts.model, tree=LARGE_TREE, rule_counts=None),
-        outlook=replace(facts.outlook, by_leaf={}),
+        forecast=replace(facts.forecast, by_leaf={}),
     )
     frames = [
         f'<iframe width="{width}" height="800" srcdoc="{html.escape(page)}"></iframe>'

@@ -1,8 +1,8 @@
 import html
 import re
+import string
 from dataclasses import replace
 from pathlib import Path
-from string import Formatter
 from typing import get_args
 
 import numpy as np
@@ -13,13 +13,13 @@ import c45core
 from c45core.attributes.screening import Kind
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
-from c45core.models.copies import save_model
+from c45core.models.document import save_model
 from c45core.models.settings import CompanionSettings
 from c45core.report.charts import label_axis, number_axis
-from c45core.report.facts import gather_facts
+from c45core.report.data import load_report_data
+from c45core.report.formatting import Formatter
 from c45core.report.page import render_report, write_report
 from c45core.report.tree_picture import MOST_LEVELS, draw_tree
-from c45core.report.words import Words
 from c45core.scorecard.predict import rules_met
 from c45core.scores.realised import update_realised
 from c45core.tree.model import Attribute, Partition
@@ -114,18 +114,18 @@ def test_the_chinese_page_has_no_english_sentence(months):
 
 def test_both_languages_have_every_sentence_with_the_same_blanks():
     def blanks(sentence):
-        return {name for _, name, _, _ in Formatter().parse(sentence) if name}
+        return {name for _, name, _, _ in string.Formatter().parse(sentence) if name}
 
-    chinese = Words("zh").sentences
+    chinese = Formatter("zh").sentences
     shared = {key: blanks(sentence) for key, sentence in chinese.items() if not key.startswith("warning_")}
-    assert shared == {key: blanks(sentence) for key, sentence in Words("en").sentences.items()}
+    assert shared == {key: blanks(sentence) for key, sentence in Formatter("en").sentences.items()}
 
 
 def test_a_first_month_without_outcomes(store, tmp_path):
     store.load("2026-01", extract(1, rows=50).drop(columns="left"))
     write_report(store.db, tmp_path / "out" / "report.html", "2026-01")
     assert "loaded but not scored" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
-    assert list(sections(gather_facts(store.db, "2026-01"))) == ["now", "last", "warnings", "history"]
+    assert list(sections(load_report_data(store.db, "2026-01"))) == ["now", "last", "warnings", "history"]
 
 
 @pytest.mark.parametrize("mode", ["paper", "c45", "ranking"])
@@ -244,7 +244,7 @@ def test_hindsight_knows_no_later_campaign_and_no_drift_in_what_was_learnt(store
         store.db, "2026-03", store.ids(store.rows("from selections where month = '2026-03'").subscriber_id)
     )
     january = score(store, store.train(), "2026-01", version="2")
-    assert gather_facts(store.db, "2026-04").returns and january.returns is None
+    assert load_report_data(store.db, "2026-04").returns and january.returns is None
     assert max(drift.psi for drift in january.drift) > 0.2
     assert "shifted" not in sections(january)["top"]
 
@@ -256,12 +256,12 @@ def test_every_warning_of_loading_and_screening_has_a_chinese_sentence():
     kinds = {*re.findall(r'Notice\(\s*"(\w+)"', sources)}
     kinds |= {f"{kind}_{use}" for kind in get_args(Kind) for use in ("out", "used")} - {"suspect_out"}
     assert len(kinds) > 20
-    assert {f"warning_{kind}" for kind in kinds} <= Words("zh").sentences.keys()
+    assert {f"warning_{kind}" for kind in kinds} <= Formatter("zh").sentences.keys()
 
 
 def test_the_top_answers_a_directors_questions(months):
     facts = months["2026-04"]
-    top, scoring, at_risk = sections(facts)["top"], facts.scoring, facts.outlook.in_all.at_risk
+    top, scoring, at_risk = sections(facts)["top"], facts.scoring, facts.forecast.in_all.at_risk
     assert f"How many will leave? {scoring.expected_leavers:,.0f} " in top
     assert f"range is {scoring.expected_low:,} to {scoring.expected_high:,}" in top
     held = [
@@ -272,7 +272,7 @@ def test_the_top_answers_a_directors_questions(months):
     assert f"What revenue is at risk? {at_risk:,.0f} " in top
     assert "Why did churn move?" in top and "March 2026" in top
     assert RISKY_PLAN in top
-    assert "data.value" in sections(replace(facts, outlook=replace(facts.outlook, worth=None)))["top"]
+    assert "data.value" in sections(replace(facts, forecast=replace(facts.forecast, worth=None)))["top"]
 
 
 @pytest.mark.slow
@@ -282,14 +282,14 @@ def test_revenue_at_risk_is_each_value_times_its_risk_among_the_eligible(store):
     store.load("2026-01", extract(1))
     model = store.train()
     store.load("2026-02", unlabelled(frame := extract(2)))
-    outlook = score(store, model, "2026-02").outlook
+    forecast = score(store, model, "2026-02").forecast
     rows = frame.merge(store.rows("from scores"), left_on="id", right_on="subscriber_id").query("fee > 20")
     at_risk = rows.fee * rows.churn_probability
-    assert outlook.in_all.at_risk == pytest.approx(at_risk.sum())
-    assert [one.at_risk for one in outlook.by_leaf.values()] == pytest.approx(
+    assert forecast.in_all.at_risk == pytest.approx(at_risk.sum())
+    assert [one.at_risk for one in forecast.by_leaf.values()] == pytest.approx(
         list(at_risk.groupby(rows.rule_id).sum())
     )
-    assert [one.at_risk for one in outlook.by_card_rule] == pytest.approx(
+    assert [one.at_risk for one in forecast.by_card_rule] == pytest.approx(
         at_risk @ rules_met(model.scorecard, rows)
     )
 

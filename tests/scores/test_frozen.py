@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from c45core.errors import InputError
-from c45core.scores.frozen import refuse_frozen_columns
+from c45core.scores.checks import refuse_unchanged_columns
 from c45core.warehouse.snapshots import get_snapshot
 from tests.stored_months import subscribers, unlabelled
 
@@ -20,7 +20,7 @@ def amounts(names):
 def check(store, earlier, later, names=("2026-08", "2026-09")):
     store.load(names[0], earlier)
     store.load(names[1], unlabelled(later)[10:])
-    refuse_frozen_columns(store.db, get_snapshot(store.db, names[1]), store.contract)
+    refuse_unchanged_columns(store.db, get_snapshot(store.db, names[1]), store.contract)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_so_is_one_that_was_blank_before_unless_it_is_ignored(store):
     with pytest.raises(InputError, match="arpu_9"):
         check(store, amounts(WIDE).assign(arpu_9=None), amounts(WIDE))
     contract = store.contract.with_columns(store.contract.columns | {"arpu_9": "ignore"})
-    refuse_frozen_columns(store.db, get_snapshot(store.db, "2026-09"), contract)
+    refuse_unchanged_columns(store.db, get_snapshot(store.db, "2026-09"), contract)
 
 
 FLAGS = BASE.assign(product_1=BASE.calls % 2, product_2=BASE.debt % 2)
@@ -69,4 +69,4 @@ FLAGS = BASE.assign(product_1=BASE.calls % 2, product_2=BASE.debt % 2)
 )
 def test_honest_extracts_are_accepted(store, earlier, later):
     check(store, earlier, later)
-    refuse_frozen_columns(store.db, get_snapshot(store.db, "2026-08"), store.contract)
+    refuse_unchanged_columns(store.db, get_snapshot(store.db, "2026-08"), store.contract)

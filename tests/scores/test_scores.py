@@ -4,9 +4,9 @@ from sklearn.metrics import roc_auc_score
 
 from c45core.errors import InputError
 from c45core.models.settings import CompanionSettings
-from c45core.scores.issue import issue_scores
-from c45core.scores.ledger import latest_scoring, list_scorings
 from c45core.scores.realised import list_realised, update_realised
+from c45core.scores.score_snapshot import score_snapshot
+from c45core.scores.scorings import latest_scoring, list_scorings
 from c45core.scores.subscriber import subscriber_record
 from c45core.scores.writers import write_table
 from c45core.warehouse.contacts import record_contacts
@@ -40,7 +40,7 @@ def two_months(store, companions=None):
 
 def test_the_file_holds_everybody_riskiest_first_with_the_models_own_answers(store):
     model = two_months(store)
-    scoring = issue_scores(store.db, model, "1", "2026-02")
+    scoring = score_snapshot(store.db, model, "1", "2026-02")
     scores = written(store, scoring)
     assert list(scores) == COLUMNS
     expected = FEBRUARY.assign(p=model.predict(FEBRUARY).churn_probability)
@@ -57,7 +57,7 @@ def test_the_file_holds_everybody_riskiest_first_with_the_models_own_answers(sto
 
 def test_companions_add_their_columns_and_votes(store):
     model = two_months(store, CompanionSettings())
-    scores = written(store, issue_scores(store.db, model, "1", "2026-02"))
+    scores = written(store, score_snapshot(store.db, model, "1", "2026-02"))
     assert list(scores) == [*COLUMNS, "votes", "p_c45", "p_cart", "p_forest", "p_gbm"]
     assert scores["rank"].is_monotonic_increasing
     assert (scores.votes.max(), scores.votes.iloc[-1]) == (4, 0)
@@ -69,7 +69,7 @@ def test_a_labelled_month_is_retrospective_and_flags_the_rows_that_were_learnt(s
     frame = JANUARY.assign(left=JANUARY.left.astype("Int64").mask(JANUARY.index < 200))
     store.load("2026-01", frame)
     record_contacts(store.db, "2026-01", store.ids(frame.id[200:300]))
-    scoring = issue_scores(store.db, store.train(), "1", "2026-01")
+    scoring = score_snapshot(store.db, store.train(), "1", "2026-01")
     seen = written(store, scoring).set_index("id").seen_in_training[frame.id]
     assert seen.tolist() == list(~is_test_subscriber(frame.id) & (frame.index >= 300))
     assert scoring.is_retrospective
@@ -80,14 +80,14 @@ def test_the_training_file_under_another_name_was_still_seen(store):
     store.load("history", JANUARY)
     model = store.train()
     store.load("current", unlabelled(JANUARY))
-    scores = written(store, issue_scores(store.db, model, "1", "current"))
+    scores = written(store, score_snapshot(store.db, model, "1", "current"))
     assert scores.seen_in_training.tolist() == list(~is_test_subscriber(scores.id))
 
 
 def test_without_an_id_column_rows_are_numbered(store):
     store.contract = Contract()
     store.load("extract", JANUARY.drop(columns="id"))
-    scores = written(store, issue_scores(store.db, store.train(), "1", "extract"))
+    scores = written(store, score_snapshot(store.db, store.train(), "1", "extract"))
     assert sorted(scores.row.astype(int)) == list(range(1, 2001))
 
 
@@ -96,20 +96,20 @@ def test_a_vanished_column_stops_scoring(store):
     model = store.train()
     store.load("2026-02", unlabelled(FEBRUARY).drop(columns="calls"))
     with pytest.raises(InputError, match="lacks the column 'calls'"):
-        issue_scores(store.db, model, "1", "2026-02")
+        score_snapshot(store.db, model, "1", "2026-02")
     assert list_scorings(store.db) == []
 
 
 def test_scores_stay_on_record_through_repeats_rollbacks_and_corrections(store):
     model = two_months(store)
-    first = issue_scores(store.db, model, "1", "2026-02")
-    issue_scores(store.db, store.train(mode="c45"), "2", "2026-02")
-    assert issue_scores(store.db, model, "1", "2026-02") == first
-    issue_scores(store.db, model, "1", "2026-01")
+    first = score_snapshot(store.db, model, "1", "2026-02")
+    score_snapshot(store.db, store.train(mode="c45"), "2", "2026-02")
+    assert score_snapshot(store.db, model, "1", "2026-02") == first
+    score_snapshot(store.db, model, "1", "2026-01")
     assert latest_scoring(store.db) == first
 
     store.load("2026-02", unlabelled(FEBRUARY)[10:], replace=True)
-    issue_scores(store.db, model, "1", "2026-02")
+    score_snapshot(store.db, model, "1", "2026-02")
     february = [(one.rows, one.is_stale) for one in list_scorings(store.db) if one.month == "2026-02"]
     assert february == [(2000, True), (2000, True), (1990, False)]
     assert len(store.rows("from scores")) == 3 * 2000 + 1990
@@ -120,7 +120,7 @@ def test_a_subscribers_record_is_found_in_the_newest_month_that_has_them(store):
     with pytest.raises(InputError, match="churn score"):
         subscriber_record(store.db, "000007")
     for month in ("2026-01", "2026-02"):
-        issue_scores(store.db, model, "1", month)
+        score_snapshot(store.db, model, "1", month)
     record = subscriber_record(store.db, "000007")
     assert (record.scoring.month, record.values["calls"]) == ("2026-01", JANUARY.calls[7])
     assert record.churn_probability == model.predict(JANUARY).churn_probability[7]
@@ -131,11 +131,11 @@ def test_a_subscribers_record_is_found_in_the_newest_month_that_has_them(store):
 
 def test_realised_figures_go_to_the_version_that_scored_and_follow_corrections(store):
     model = two_months(store)
-    issue_scores(store.db, model, "1", "2026-02")
+    score_snapshot(store.db, model, "1", "2026-02")
     assert update_realised(store.db) == []
 
     store.load("2026-02", FEBRUARY)
-    issue_scores(store.db, store.train(), "2", "2026-02")
+    score_snapshot(store.db, store.train(), "2", "2026-02")
     (result,) = update_realised(store.db)
     scores = model.predict(FEBRUARY).churn_probability
     assert (result.month, result.version, result.is_stale) == ("2026-02", "1", False)
@@ -154,7 +154,7 @@ def test_outcomes_known_before_the_scores_are_no_part_of_the_realised_figures(st
     store.load("2026-01", JANUARY)
     model = store.train()
     store.load("2026-02", FEBRUARY.assign(left=FEBRUARY.left.astype("Int64").where(FEBRUARY.index < 300)))
-    assert not issue_scores(store.db, model, "1", "2026-02").is_retrospective
+    assert not score_snapshot(store.db, model, "1", "2026-02").is_retrospective
     store.load("2026-02", FEBRUARY)
     assert [result.evaluation.rows for result in update_realised(store.db)] == [1700]
 
@@ -162,7 +162,7 @@ def test_outcomes_known_before_the_scores_are_no_part_of_the_realised_figures(st
 def test_a_tree_of_one_leaf_needs_no_column(store):
     store.load("2026-01", JANUARY)
     model = store.train(min_cases=2000)
-    scores = written(store, issue_scores(store.db, model, "1", "2026-01"))
+    scores = written(store, score_snapshot(store.db, model, "1", "2026-01"))
     assert model.needed_columns == {}
     assert set(scores.churn_probability) == set(model.predict(JANUARY[["id"]]).churn_probability)
     assert scores.id.is_monotonic_increasing
@@ -178,7 +178,7 @@ def test_a_date_counts_the_days_to_the_end_of_the_month_that_is_scored(store):
     model = store.train()
     june = dated(FEBRUARY, "2026-06-30")
     store.load("2026-06", unlabelled(june))
-    scores = written(store, issue_scores(store.db, model, "1", "2026-06"), language="zh").set_index("id")
+    scores = written(store, score_snapshot(store.db, model, "1", "2026-06"), language="zh").set_index("id")
     served = model.predict(june, month="2026-06").churn_probability
     assert scores.churn_probability[june.id].tolist() == served.tolist()
     assert roc_auc_score(june.left, served) > 0.75
@@ -191,6 +191,6 @@ def test_the_id_keeps_its_own_name_unless_an_output_column_has_it(store, id_name
     store.contract = Contract(id=id_name)
     store.load("2026-01", JANUARY[:300].rename(columns={"id": id_name}))
     path = store.folder / "scores.csv"
-    scoring = issue_scores(store.db, store.train(), "1", "2026-01")
+    scoring = score_snapshot(store.db, store.train(), "1", "2026-01")
     write_scores(store, scoring, path)
     assert path.read_text("utf-8-sig").splitlines()[0].split(",") == [header, *COLUMNS[1:]]

@@ -2,8 +2,8 @@ import pytest
 
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.scores.issue import issue_scores
 from c45core.scores.ranked_month import ranked_month
+from c45core.scores.score_snapshot import score_snapshot
 from c45core.scores.subscriber import subscriber_record
 from tests.stored_months import subscribers, unlabelled
 
@@ -20,7 +20,7 @@ def test_one_subscribers_reasons_are_the_lists_though_only_a_sample_is_derived(s
     store.load("2026-02", month(2))
     model = store.train()
     store.load("2026-03", unlabelled(month(3)))
-    with ranked_month(store.db, issue_scores(store.db, model, "1", "2026-03"), store.contract) as ranked:
+    with ranked_month(store.db, score_snapshot(store.db, model, "1", "2026-03"), store.contract) as ranked:
         select_targets(store.db, ranked, CampaignSettings(), store.contract)
     target = store.rows("from selections where reason_1 like '%typical%' order by position").iloc[0]
     assert model.derived

@@ -16,3 +16,8 @@ alter table selections add column is_withdrawn boolean;
 
 -- Earlier scorings keep the rates that they were issued with.
 alter table scorings add column left_already bigint;
+
+-- A campaign's notes are now messages with a key and values. Earlier ones keep their English text.
+update campaigns set summary = json_merge_patch(summary, json_object('notes', list_transform(
+    json_extract_string(summary, '$.notes[*]'), lambda note: {'key': 'list_stored_note', 'values': {'text': note}}
+)));

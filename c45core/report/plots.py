@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from c45core.models.figures import Evaluation
+from c45core.models.statistics import Evaluation
 from c45core.report.charts import Chart, Line, highest, label_axis, number_axis
-from c45core.report.facts import Facts
+from c45core.report.data import ReportData
+from c45core.report.formatting import Formatter
 from c45core.report.history import Month
-from c45core.report.words import Words
 
 MONTHS_CHARTED = 24
 # The first few percent hold too few subscribers for a steady lift.
 FIRST_LIFT_PERCENT = 3
 
 
-def quality_charts(facts: Facts, words: Words) -> dict[str, Chart]:
+def quality_charts(facts: ReportData, words: Formatter) -> dict[str, Chart]:
     """The model on its held-out subscribers, beside what the last scored month really showed."""
     if facts.model is None or facts.model.evaluation is None:
         return {}
@@ -53,7 +53,7 @@ def quality_charts(facts: Facts, words: Words) -> dict[str, Chart]:
     }
 
 
-def history_charts(facts: Facts, words: Words) -> dict[str, Chart]:
+def history_charts(facts: ReportData, words: Formatter) -> dict[str, Chart]:
     months = facts.history[-MONTHS_CHARTED:]
     if facts.snapshot.month is None:
         return {}
@@ -63,7 +63,7 @@ def history_charts(facts: Facts, words: Words) -> dict[str, Chart]:
         return Line(words(key), style, points, has_dots=True)
 
     churn = [
-        line("eligible_left", "first", lambda month: month.forecast_came_as if month.scoring else None)
+        line("eligible_left", "first", lambda month: month.actual_churn_rate if month.scoring else None)
         if facts.scoring and facts.scoring.condition
         else line("share_left", "first", lambda month: month.churn_rate),
         line("forecast", "second", lambda month: month.forecast),

@@ -11,18 +11,18 @@ from scipy.special import expit
 from c45core.models.blend import Blend, log_odds
 from c45core.models.features import Feature, encode
 from c45core.models.leaf_tables import LeafTables
-from c45core.models.settings import MODELS
+from c45core.models.members import MEMBER_NAMES
 
 if TYPE_CHECKING:
     import lightgbm as lgb
 
-COMPANIONS = MODELS[1:]
+COMPANIONS = MEMBER_NAMES[1:]
 
 SHOWN_PARAMETERS = ("num_leaves", "min_data_in_leaf", "learning_rate", "feature_fraction_bynode")
 
 
 @dataclass(frozen=True)
-class Companions:
+class Ensemble:
     features: tuple[Feature, ...]
     texts: dict[str, str]  # each model in LightGBM's text format, where features go by position
     shift: float  # in log-odds: undoes a sample that holds a larger share of the leavers than of the stayers
