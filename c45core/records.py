@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
 
-Kind = TypeVar("Kind")
+FileKind = TypeVar("FileKind")
 
 adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -23,6 +23,6 @@ def utc_now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
 
-def parsed(kind: type[Kind], data: object) -> Kind:
+def parsed(kind: type[FileKind], data: object) -> FileKind:
     """Return plain data as the dataclass, or the list of them, that it was stored from."""
-    return cast(Kind, adapter(kind).validate_python(data))
+    return cast(FileKind, adapter(kind).validate_python(data))

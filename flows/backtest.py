@@ -3,6 +3,7 @@
 from c45core.attributes.screening import Finding
 from c45core.evaluation.backtest import BacktestMonth, replay_months
 from c45core.tree.model import Mode
+from c45core.workspace.folder import Workspace
 from flows.display.console import progress
 from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, month_span, weighting
 from flows.display.summary import Summary, Table
@@ -11,7 +12,6 @@ from flows.runtime.decorators import churn_flow, step
 from flows.runtime.run_names import name_run
 from flows.tracking.runs import Tracking
 from flows.workspace.checks import checked_turn
-from flows.workspace.folder import Workspace
 from flows.workspace.settings import Models
 
 

@@ -6,6 +6,7 @@ from c45core.data.databases import DatabaseSource
 from c45core.reading.sources import Source
 from c45core.warehouse.contacts import ContactSummary, record_contacts
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.workspace.folder import Workspace
 from flows.display.console import progress
 from flows.display.summary import Summary
 from flows.outcomes import measure_results
@@ -13,7 +14,6 @@ from flows.runtime.decorators import churn_flow, retried_step
 from flows.workspace.checks import checked_turn
 from flows.workspace.configured import keep_contacts, list_source
 from flows.workspace.delivering import crm_source
-from flows.workspace.folder import Workspace
 
 
 @churn_flow("contacts")

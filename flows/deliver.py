@@ -6,6 +6,7 @@ from c45core.delivery.batches import issued_scoring
 from c45core.delivery.destination import Destination, What
 from c45core.errors import DatabaseOutage
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.workspace.folder import Workspace
 from flows.display.console import progress
 from flows.display.describe import counted
 from flows.display.errors import ServiceError
@@ -14,7 +15,6 @@ from flows.runtime.decorators import churn_flow, retried_step
 from flows.runtime.run_names import name_run
 from flows.workspace.checks import checked_turn
 from flows.workspace.delivering import destination_of, month_shipment
-from flows.workspace.folder import Workspace
 
 
 @churn_flow("deliver")

@@ -5,13 +5,13 @@ from typing import Any
 
 from c45core.data.databases import DatabaseSource
 from c45core.ingest.events import EventBatch
+from c45core.workspace.folder import Workspace
 from flows.display.console import progress
 from flows.display.describe import counted
 from flows.display.summary import Summary
 from flows.outcomes import derive_outcomes, measure_results
 from flows.runtime.decorators import churn_flow, retried_step
 from flows.workspace.checks import checked_turn
-from flows.workspace.folder import Workspace
 from flows.workspace.log_loading import LogRequest, load_log
 from flows.workspace.settings import Engine
 

@@ -4,6 +4,7 @@ from c45core.data.databases import DatabaseSource
 from c45core.ingest.extracts import Ingested
 from c45core.outcomes.label_meaning import resolve_label_meaning
 from c45core.warehouse.snapshots import list_snapshots
+from c45core.workspace.folder import Workspace
 from flows.display.console import progress
 from flows.display.describe import describe_load
 from flows.display.summary import Summary
@@ -12,7 +13,6 @@ from flows.runtime.decorators import churn_flow, retried_step
 from flows.runtime.run_logs import log_results
 from flows.runtime.run_names import name_run
 from flows.workspace.checks import checked_turn
-from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, load
 from flows.workspace.settings import ReadingFlags
 

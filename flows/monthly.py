@@ -9,6 +9,7 @@ from c45core.outcomes.settings import LabelMeaning
 from c45core.tree.model import Mode
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import list_snapshots, snapshot_named
+from c45core.workspace.folder import Workspace
 from flows.deliver import deliver
 from flows.display.describe import month_span
 from flows.display.summary import Summary
@@ -22,7 +23,6 @@ from flows.tracking.documents import read_model
 from flows.tracking.registry import Registry
 from flows.train import train
 from flows.workspace.checks import checked_turn
-from flows.workspace.folder import Workspace
 from flows.workspace.remembering import remember_activity, remembering_outcome_flags
 from flows.workspace.settings import Models, ReadingFlags
 from flows.workspace.standing import is_settled, state_of
@@ -97,12 +97,12 @@ def monthly(
                 summary.extend(measure_results(ws))
             summary.extend(check_settings(ws, month))
         # Only now is the input accepted, even an extract that was too large to try first.
-        ws.remember_flag("data", "trends")
-        ws.remember_flag("data", "eligible")
+        ws.save_flags("data", "trends")
+        ws.save_flags("data", "eligible")
         summary.extend(settle_activity(ws))
         summary.extend(retire_stale_champion(ws))
 
-        if needs_training(ws.unflagged, is_asked=mode is not None or models is not None):
+        if needs_training(ws.with_flags({}), is_asked=mode is not None or models is not None):
             try:
                 summary.extend(train(mode, models, workspace=folder))
             except Exception as error:

@@ -12,6 +12,7 @@ from c45core.outcomes.sources import LabelledFile, LeaverList
 from c45core.reading.sources import Source
 from c45core.scores.realised import list_realised, update_realised
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.workspace.folder import Workspace
 from flows.display.campaigns import returns_summary
 from flows.display.console import progress
 from flows.display.describe import describe_evaluation, describe_outcome, month_span
@@ -21,7 +22,6 @@ from flows.tracking.runs import Tracking
 from flows.workspace.checks import checked_turn
 from flows.workspace.configured import list_source, refresh
 from flows.workspace.delivering import crm_source
-from flows.workspace.folder import Workspace
 
 OUTCOMES_SHOWN, HELD_SHOWN = 6, 3
 

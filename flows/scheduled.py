@@ -22,6 +22,8 @@ from c45core.reading.months import month_in_name, parse_month
 from c45core.reading.partitions import is_partition
 from c45core.tree.model import Mode
 from c45core.warehouse.snapshots import list_snapshots
+from c45core.workspace.folder import Workspace
+from c45core.workspace.inbox import FileKind, InboxFile, archive, finish_moves, list_inbox, wait_until_copied
 from flows.contacts import contacts
 from flows.display.console import progress, tell
 from flows.display.errors import for_the_record, for_the_terminal, is_about_surroundings, original
@@ -32,8 +34,6 @@ from flows.outcomes import outcomes
 from flows.runtime.decorators import churn_flow
 from flows.runtime.run_names import name_run
 from flows.workspace.checks import checked_turn
-from flows.workspace.folder import Workspace
-from flows.workspace.inbox import Arrival, Kind, arrivals, finish_moves, put_away, settled_arrivals
 from flows.workspace.loading import current_contract
 from flows.workspace.remembering import remembering_outcome_flags
 from flows.workspace.settings import Models, ReadingFlags
@@ -63,7 +63,7 @@ class Lot:
     """What the files that are taken together have in common. Lots sort in the order of taking."""
 
     month: str
-    kind: Kind
+    kind: FileKind
     is_assumed: bool
     delivery: str = ""  # each file of events is taken by itself, and a log's partition folders together
 
@@ -90,7 +90,7 @@ def scheduled(
         expected = parse_month(month) if month else schedule.expected_month(flow_run.scheduled_start_time)
         name_run(expected)
         progress(f"Looking in {ws.inbox}")
-        settled = settled_arrivals(ws.inbox, schedule.settle_seconds)
+        settled = wait_until_copied(ws.inbox, schedule.settle_seconds)
         newest_before = _newest_month(ws)
         finish_moves(ws.inbox)
         summary = Summary(facts=[("Expected month", expected)])
@@ -126,7 +126,7 @@ def scheduled(
         for arrival in unfinished
     ]
     # A file's own month wins over the expected one, but a correction of an old month does not end the wait.
-    took_newest = newest > newest_before or Lot(newest, Kind.extract, False) in lots
+    took_newest = newest > newest_before or Lot(newest, FileKind.extract, False) in lots
     is_late = newest < expected and not took_newest
     if wait and deployment.id is not None and (is_late or unfinished) and not summary.failures:
         lacking = (
@@ -139,11 +139,11 @@ def scheduled(
 
 
 def _lots(
-    ws: Workspace, settled: set[Arrival], expected: str, month_is_given: bool
-) -> dict[Lot, list[Arrival]]:
+    ws: Workspace, settled: set[InboxFile], expected: str, month_is_given: bool
+) -> dict[Lot, list[InboxFile]]:
     lots = defaultdict(list)
-    for arrival in arrivals(ws.inbox):
-        if arrival.kind is Kind.events:  # Before any month, so that none is scored without them.
+    for arrival in list_inbox(ws.inbox):
+        if arrival.kind is FileKind.events:  # Before any month, so that none is scored without them.
             delivery = arrival.path.parent if is_partition(arrival.path.name) else arrival.path
             lots[Lot("", arrival.kind, False, str(delivery))].append(arrival)
             continue
@@ -153,18 +153,18 @@ def _lots(
     return lots
 
 
-def _own_month(ws: Workspace, arrival: Arrival, can_be_read: bool) -> str | None:
+def _own_month(ws: Workspace, arrival: InboxFile, can_be_read: bool) -> str | None:
     """Return the first month that it holds. A fault is passed over here: taking the file meets it again."""
-    if can_be_read and arrival.kind is Kind.extract:
+    if can_be_read and arrival.kind is FileKind.extract:
         with suppress(ValueError, duckdb.Error):
             zone = ws.settings.schedule.timezone
-            return min(months_in(arrival.path, current_contract(ws), ws.visit.examiner, zone), default=None)
+            return min(months_in(arrival.path, current_contract(ws), ws.session.inferrer, zone), default=None)
     with suppress(InputError):
         return month_in_name(arrival.path.name)
     return None
 
 
-def _is_for_a_later_run(ws: Workspace, arrival: Arrival, expected: str) -> bool:
+def _is_for_a_later_run(ws: Workspace, arrival: InboxFile, expected: str) -> bool:
     """When several missed runs catch up, a file with no month goes to the one that it was written for."""
     schedule = ws.settings.schedule
     written_for = schedule.expected_month(datetime.fromtimestamp(arrival.written, UTC))
@@ -181,7 +181,7 @@ def _is_for_a_later_run(ws: Workspace, arrival: Arrival, expected: str) -> bool:
     return any(schedule.expected_month(time) > expected for time in times)
 
 
-def _refuse_leftovers(files: list[Arrival], expected: str) -> None:
+def _refuse_leftovers(files: list[InboxFile], expected: str) -> None:
     """A file with no month that missed its own run must not pass for the next month's."""
     arrived = f"{datetime.fromtimestamp(min(arrival.changed for arrival in files), UTC):%Y-%m-%d}"
     if arrived < f"{expected}-15":
@@ -191,11 +191,11 @@ def _refuse_leftovers(files: list[Arrival], expected: str) -> None:
         )
 
 
-def _take(ws: Workspace, lot: Lot, files: list[Arrival], options: RunOptions) -> Summary:
+def _take(ws: Workspace, lot: Lot, files: list[InboxFile], options: RunOptions) -> Summary:
     paths, root = [str(arrival.path) for arrival in files], str(ws.root)
-    if lot.kind is Kind.extract:
+    if lot.kind is FileKind.extract:
         summary = monthly(paths, default_month=lot.month, workspace=root, **dict(options))
-    elif lot.kind is Kind.events:
+    elif lot.kind is FileKind.events:
         log = files[0].path.parent.name
         summary = events(paths, log, replace=options.replace, confirm=options.confirm, workspace=root)
     elif lot.is_assumed or len(paths) > 1:
@@ -203,17 +203,17 @@ def _take(ws: Workspace, lot: Lot, files: list[Arrival], options: RunOptions) ->
         raise InputError(
             f"inbox/{kind} takes one file a month, with the month in its name: {kind}-2026-03.csv."
         )
-    elif lot.kind is Kind.contacts:
+    elif lot.kind is FileKind.contacts:
         summary = contacts(paths[0], lot.month, workspace=root)
     else:
         with remembering_outcome_flags(ws):  # A list of leavers is recorded for this run's horizon.
             summary = outcomes(paths[0], lot.month, options.replace, options.confirm, workspace=root)
-    if not set(arrivals(ws.inbox)).issuperset(files):
+    if not set(list_inbox(ws.inbox)).issuperset(files):
         raise InputError(
             "It changed while it was being loaded, so the month may be incomplete. "
             "Load it again with --replace, and raise schedule.settle_seconds."
         )
-    put_away(ws.inbox, [arrival.path for arrival in files], "done")
+    archive(ws.inbox, [arrival.path for arrival in files], "done")
     return summary
 
 
@@ -224,13 +224,13 @@ def _would_recur(error: Exception) -> bool:
     return isinstance(error, ValueError | duckdb.Error) and not is_elsewhere
 
 
-def _reject(ws: Workspace, files: list[Arrival], error: Exception) -> str:
+def _reject(ws: Workspace, files: list[InboxFile], error: Exception) -> str:
     """Set the files aside, so that they neither hold up later months nor pass for one. Return why."""
-    data = ws.unflagged.settings.data
+    data = ws.saved_settings.data
     if not (data.columns or data.id or data.label):
         # Nothing describes the extracts yet, so it is the command that needs mending, not the files.
         raise error
-    folder = put_away(ws.inbox, [arrival.path for arrival in files], "rejected")
+    folder = archive(ws.inbox, [arrival.path for arrival in files], "rejected")
     Path(folder, "why.txt").write_text(for_the_terminal(error) + "\n", encoding="utf-8")
     names = ", ".join(arrival.path.name for arrival in files)
     return f"Rejected {names} and moved it to {folder}. {for_the_record(error)}"

@@ -28,6 +28,7 @@ from c45core.scores.ranked_month import ranked_month
 from c45core.scores.writers import write_table
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.workspace.folder import Workspace
 from flows.display.campaigns import campaign_summary
 from flows.display.console import progress
 from flows.display.describe import counted
@@ -41,7 +42,6 @@ from flows.tracking.documents import read_model
 from flows.tracking.runs import Tracking
 from flows.workspace.checks import checked_turn, scores_place
 from flows.workspace.configured import scores_rows
-from flows.workspace.folder import Workspace
 from flows.workspace.settings import Engine, ReadingFlags
 
 DRIFT_WARNINGS_SHOWN = 3

@@ -11,6 +11,7 @@ from c45core.models.document import ChurnModel
 from c45core.models.settings import MODELS
 from c45core.models.versions import Decision, list_versions
 from c45core.tree.model import Mode
+from c45core.workspace.folder import Workspace
 from flows.display.console import progress
 from flows.display.describe import counted, describe_evaluation, month_span, rules_table
 from flows.display.summary import Summary
@@ -22,7 +23,6 @@ from flows.tracking.registry import Registry
 from flows.tracking.runs import Tracking
 from flows.workspace.checks import checked_turn
 from flows.workspace.configured import plan
-from flows.workspace.folder import Workspace
 from flows.workspace.settings import Engine, Models, ReadingFlags
 from flows.workspace.standing import is_settled, state_of
 
@@ -85,7 +85,7 @@ def train_and_register(ws: Workspace) -> str:
         planned = plan(ws, db)
         model = train_model(db, planned, ws.settings.campaign.share_of(planned.snapshots[-1].rows))
         # A later run without this run's flags must not take the same data for new.
-        tags = {"default_fingerprint": plan(ws.unflagged, db).fingerprint}
+        tags = {"default_fingerprint": plan(ws.with_flags({}), db).fingerprint}
         progress("Registering the model")
         version = Tracking(ws.mlflow).log_training(model, tags)
         save_model(db, version, model)

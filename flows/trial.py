@@ -6,6 +6,7 @@ from c45core.campaign.ranking import why_unused
 from c45core.trials.copies import save_uplift
 from c45core.trials.learning import learn_from_trial
 from c45core.trials.ledger import remove_trial
+from c45core.workspace.folder import Workspace
 from flows.display.console import progress
 from flows.display.describe import counted
 from flows.display.summary import Summary
@@ -14,7 +15,6 @@ from flows.runtime.decorators import churn_flow, step
 from flows.runtime.run_names import name_run
 from flows.tracking.runs import Tracking
 from flows.workspace.checks import checked_turn
-from flows.workspace.folder import Workspace
 from flows.workspace.trial_loading import TrialRequest, load_requested_trial
 
 
@@ -75,7 +75,7 @@ def study_trial(ws: Workspace, request: TrialRequest) -> Summary:
     text = f"{stored.name}: {counted(len(stored.offers), 'offer')} against '{stored.control}'"
     summary = Summary(
         facts=[("Trial", text + " (replaced)" * loaded.is_replacement)],
-        warnings=loaded.notes,
+        warnings=[*map(str, loaded.notes)],
         data={"trial": stored.name, "mlflow_run": run_id},
     )
     summary.extend(uplift_summary(model, ws.settings.language, ws.settings.data.names))

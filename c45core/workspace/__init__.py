@@ -1,1 +1,1 @@
-"""A workspace as its readers see it: its settings, its lock, and the frames for a notebook."""
+"""The folder that holds all state: its settings, locks and inbox, and read access for pages and notebooks."""

@@ -1,4 +1,4 @@
-"""Flags override the environment, which overrides a file. A fault is blamed on the one that set it."""
+"""Layers of settings: flags override the environment, which overrides a file. An error names its layer."""
 
 import difflib
 import os
@@ -20,7 +20,7 @@ Layer = dict[str, Any]
 
 
 class _Variables(EnvSettingsSource):
-    """Only capitals count: a script's own `churn_data` is no setting."""
+    """Reads only upper-case variables, so that a script's own `churn_data` is not taken for a setting."""
 
     def _load_env_vars(self) -> Mapping[str, str]:
         return {name.lower(): text for name, text in os.environ.items() if name.startswith("CHURN_") and text}
@@ -40,7 +40,7 @@ class SettingsFile(BaseSettings):
     @classmethod
     def resolve(cls, file_name: str, written: Layer, flags: Layer) -> Self:
         """`written` is what the file says. A flag that is None was not given."""
-        layers: dict[str, Any] = {"flags": _given(flags), "written": written}
+        layers: dict[str, Any] = {"flags": _without_unset(flags), "written": written}
         try:
             return cls(**layers)
         except ValidationError as error:
@@ -66,8 +66,8 @@ class SettingsFile(BaseSettings):
         return InitSettingsSource(cls, flags), _Variables(cls), InitSettingsSource(cls, written)
 
 
-def _given(flags: Layer) -> Layer:
-    given = {key: _given(value) if isinstance(value, dict) else value for key, value in flags.items()}
+def _without_unset(flags: Layer) -> Layer:
+    given = {key: _without_unset(value) if isinstance(value, dict) else value for key, value in flags.items()}
     return {key: value for key, value in given.items() if value is not None and value != {}}
 
 

@@ -10,6 +10,7 @@ from c45core.ingest.demo import DEMO_ID, NAMES, OFFERS, DemoWorld
 from c45core.outcomes.period import Period
 from c45core.report.history import month_history
 from c45core.warehouse.snapshots import list_snapshots
+from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer
 from flows.cli.groups import command
 from flows.display.campaigns import returns_summary
@@ -17,7 +18,6 @@ from flows.display.console import chapter, tell
 from flows.display.describe import months_table
 from flows.display.summary import Summary, short_path
 from flows.runtime.connecting import ready_for_flows
-from flows.workspace.folder import Workspace
 from flows.workspace.settings import ReadingFlags
 
 SETTINGS: dict[str, Layer] = {
@@ -52,7 +52,7 @@ def _run_months(ws: Workspace, subscribers: int, logs: bool) -> Summary:
     if not ws.demo_extracts.exists():
         ws.demo_extracts.mkdir()
         for section, values in (SETTINGS | (WITH_LOGS if logs else {})).items():
-            ws.remember_values(section, values)
+            ws.save_settings(section, values)
     with ws.open() as db:
         reached = max((snapshot.name for snapshot in list_snapshots(db)), default="")
     last = Summary()

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
+from c45core.workspace.folder import Workspace
 from flows.cli import options as o
-from flows.workspace.folder import Workspace
 from flows.workspace.settings import ReadingFlags
 
 

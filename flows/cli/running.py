@@ -9,13 +9,13 @@ from typer import Argument, Option
 from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
 from c45core.outcomes.settings import LabelMeaning
+from c45core.workspace.folder import Workspace
+from c45core.workspace.inbox import list_inbox
 from flows.cli import options as o
 from flows.cli.groups import command, database_source
 from flows.display.errors import UnfinishedError, original
 from flows.display.summary import Summary, print_json
 from flows.runtime.connecting import ready_for_flows
-from flows.workspace.folder import Workspace
-from flows.workspace.inbox import arrivals
 from flows.workspace.settings import ReadingFlags
 
 
@@ -64,7 +64,7 @@ def run(
     options |= {"silent_months": silent_months, "trends": trends, "eligible": eligible}
     options |= {"horizon": horizon, "label_means": label_means}
     try:
-        if not files and database is None and arrivals(ws.inbox):
+        if not files and database is None and list_inbox(ws.inbox):
             summary = _call("scheduled", ws, month=month, options=options)
         else:
             summary = _call("monthly", ws, files=_paths(files), month=month, database=database, **options)

@@ -8,6 +8,8 @@ from c45core.outcomes.period import Period
 from c45core.report.history import month_history, recent_notes
 from c45core.scores.ledger import latest_scoring
 from c45core.warehouse.logs import list_logs
+from c45core.workspace.folder import Workspace
+from c45core.workspace.inbox import list_inbox
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.describe import counted, month_record, month_span, months_table
@@ -16,8 +18,6 @@ from flows.display.summary import Summary, short_path
 from flows.tracking.champion import champion_version, open_registry
 from flows.tracking.errors import ForeignModelError
 from flows.tracking.reachable import without_password
-from flows.workspace.folder import Workspace
-from flows.workspace.inbox import arrivals
 
 
 @command
@@ -86,7 +86,7 @@ def _add_months(ws: Workspace, db: Database, summary: Summary) -> None:
         ("Log", "{name}: {events:,} events from {first} to {through}".format(**span)) for span in spans
     ]
     summary.data["logs"] = spans
-    if waiting := arrivals(ws.inbox):
+    if waiting := list_inbox(ws.inbox):
         summary.facts.append(("Inbox", f"{counted(len(waiting), 'file')} waiting"))
     if (scoring := latest_scoring(db)) is not None:
         for name in ("scores", "targets", "report"):

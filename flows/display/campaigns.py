@@ -29,11 +29,12 @@ def campaign_summary(campaign: Campaign, expected: Span | None, period: Period) 
         facts.append(("Ranking", str(campaign.ranking)))
     # A group of a few may be named after a person.
     groups = {name: part for name, part in campaign.groups.items() if part.targets >= MIN_SHARING}
-    data = {"campaign": asdict(replace(campaign, groups=groups))}
+    notes = [*map(str, campaign.notes)]
+    data = {"campaign": asdict(replace(campaign, groups=groups)) | {"notes": notes}}
     if expected:
         facts.append(("Expected", f"a net return of {_span(expected)}, by the effect measured so far"))
         data["expected_return"] = asdict(expected)
-    return Summary(facts, warnings=list(campaign.notes), data=data)
+    return Summary(facts, warnings=notes, data=data)
 
 
 def returns_summary(returns: Returns, months: list[str]) -> Summary:

@@ -11,7 +11,7 @@ from typing import Any
 
 from c45core.data.databases import DatabaseSource, check_url
 from c45core.errors import InputError
-from flows.workspace.folder import Workspace
+from c45core.workspace.folder import Workspace
 
 PLAIN_NAME = re.compile(r"[\w.$@-]*")
 

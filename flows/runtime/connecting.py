@@ -13,6 +13,15 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from c45core.errors import InputError
+from c45core.workspace.folder import Workspace
+from c45core.workspace.servers import (
+    ASKED,
+    CREDENTIAL_FILE,
+    SENT,
+    SERVE_ADDRESS,
+    is_served_at,
+    served_credential,
+)
 from flows.display.console import progress, showing_progress, tell
 from flows.display.errors import ServiceError, is_verbose
 from flows.runtime.processes import served_prefect_url, temporary_prefect
@@ -20,10 +29,7 @@ from flows.tracking.embedded_store import prepare_store
 from flows.tracking.reachable import ANSWER_SECONDS, require_server
 from flows.tracking.store import MlflowStore
 from flows.workspace.checks import checked_turn
-from flows.workspace.credential import ASKED, CREDENTIAL_FILE, SENT, served_credential
-from flows.workspace.folder import Workspace
 from flows.workspace.loading import read_ahead
-from flows.workspace.served import SERVE_ADDRESS, is_served_at
 
 SLOW_IMPORTS = (
     "flows.runtime.decorators",

@@ -16,9 +16,9 @@ from c45core.engine.spark.database import SparkDatabase
 from c45core.ingest.cluster_log import load_cluster_events
 from c45core.ingest.events import EventBatch
 from c45core.warehouse.cluster import open_cluster
+from c45core.workspace.folder import Workspace
 from flows.display.console import progress
 from flows.display.errors import ServiceError, is_verbose
-from flows.workspace.folder import Workspace
 from flows.workspace.log_loading import LogRequest, load_log
 
 
@@ -26,7 +26,7 @@ class ClusterWorkspace(Workspace):
     """Its warehouse is the cluster, so a step written for DuckDB runs there."""
 
     def __init__(self, ws: Workspace, cluster: SparkDatabase) -> None:
-        super().__init__(ws.root, ws.flags, ws.visit)
+        super().__init__(ws.root, ws.flags, ws.session)
         self.cluster = cluster
 
     @contextmanager

@@ -71,7 +71,7 @@ def _read(ws: ClusterWorkspace, table: str, *, needs_label: bool) -> SourceTable
 
 def _load(ws: ClusterWorkspace, source: SourceTable, snapshots: list[Snapshot]) -> Summary:
     notices = load_labelled(ws.cluster, source, snapshots, ws.settings.outcomes.horizon)
-    ws.remember(source.contract)
+    ws.save_contract(source.contract)
     rows, months = sum(one.rows for one in snapshots), month_span([one.name for one in snapshots])
     return Summary(
         facts=[("Read", f"{months}: {counted(rows, 'row')} on Spark")], warnings=[*map(str, notices)]

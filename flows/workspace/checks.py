@@ -24,11 +24,11 @@ from c45core.outcomes.label_meaning import refuse_ever_left
 from c45core.scores.writers import check_output
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import list_snapshots, snapshot_named
+from c45core.workspace.folder import Workspace
 from flows.tracking.champion import require_champion
 from flows.tracking.documents import read_model
 from flows.workspace.configured import check_month, keep_contacts, list_source, plan, refresh
 from flows.workspace.delivering import check_delivery, destination_of
-from flows.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, rehearse
 from flows.workspace.log_loading import LogRequest, rehearse_log
 from flows.workspace.remembering import keep_released_activity, remember_activity, with_pending_flags
@@ -42,8 +42,8 @@ CHECKED = "checked_ids"
 def checked_turn(flow: str, parameters: Mapping[str, Any]) -> Iterator[Workspace]:
     """How every run begins: its parameters are checked, and it has its turn in a workspace that exists."""
     parameters = {**parameters, **dict(parameters.get("options") or {})}
-    ws = Workspace.locate(parameters["workspace"], with_pending_flags(flags_of(**parameters)))
-    if ws.visit.has_turn:
+    ws = Workspace.locate(parameters["workspace"]).with_flags(with_pending_flags(flags_of(**parameters)))
+    if ws.session.is_locked:
         yield ws
         return
     excluded = ws.settings.campaign.do_not_contact
@@ -51,11 +51,11 @@ def checked_turn(flow: str, parameters: Mapping[str, Any]) -> Iterator[Workspace
         raise InputError(f"There is no file {excluded}, which `do_not_contact` in churn.yml names.")
     ws.require_writable()
     ws.mlflow.require_reachable()
-    with closing(ws.visit):
+    with closing(ws.session):
         # Even taking a turn would leave a folder behind.
         if is_new := not ws.warehouse.exists():
             CHECKS[flow](ws, **parameters)
-        with ws.turn():
+        with ws.lock():
             if not is_new:
                 keep_released_activity(ws)
                 CHECKS[flow](ws, **parameters)
@@ -80,7 +80,7 @@ def _monthly(ws: Workspace, out: str | None, **parameters: Any) -> None:
         rehearse(ws, request.model_copy(update={"purpose": "score" if out else "run"}))
     else:
         ws.require_data()
-        with ws.open_for_trial() as db:
+        with ws.open_dry_run() as db:
             require_activity(db, ws.settings.outcomes, ws.settings.data)
             update_inputs(db, ws.settings.outcomes, ws.settings.data)
             require_a_month(ws, db)
@@ -181,7 +181,7 @@ def _trial(ws: Workspace, **parameters: Any) -> None:
 def _train(ws: Workspace, **parameters: Any) -> None:
     if not _is_on_spark(ws, **parameters):
         ws.require_data()
-        with ws.open_for_trial() as db:
+        with ws.open_dry_run() as db:
             require_activity(db, ws.settings.outcomes, ws.settings.data)
             refresh(ws, db)
             require_a_month(ws, db)
@@ -291,7 +291,7 @@ def _require_spark(table: str | None) -> None:
 
 def _refuse_mixing(ws: Workspace) -> None:
     """The demo and a first real run both use the default workspace unless told otherwise."""
-    if ws.demo_extracts.exists() and ws.settings.data.id != ws.unflagged.settings.data.id:
+    if ws.demo_extracts.exists() and ws.settings.data.id != ws.saved_settings.data.id:
         raise InputError(
             f"{ws.root} holds the demo's synthetic subscribers. Delete it, or name another folder with "
             "--workspace."

@@ -26,7 +26,7 @@ from c45core.scores.ranked_month import ranked_month
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.named_columns import stored_name
 from c45core.warehouse.snapshots import Snapshot
-from flows.workspace.folder import Workspace
+from c45core.workspace.folder import Workspace
 
 # Twelve rules gain nothing from more, and would take longer than the tree.
 SCORECARD_ROWS = 60_000
@@ -68,7 +68,7 @@ def check_month(
     check_groups(db, campaign, snapshot, contract)
     included_names(campaign, snapshot, contract)
     if is_alone:
-        campaign.votes_needed(voters=1)
+        campaign.votes_needed(1)
 
 
 @contextmanager

@@ -1,73 +1,11 @@
-"""The credential that opens the three servers of `churn serve`, written as user:password."""
-
-import os
-import secrets
-import stat
-from pathlib import Path
-
-from c45core.atomic import atomic_path
-from c45core.errors import InputError
-from flows.display.console import tell
-
-CREDENTIAL_FILE = "churn.credential"
-USER = "churn"
-# Prefect's own names: its server asks for the first, and its client sends the second.
-ASKED, SENT = "PREFECT_SERVER_API_AUTH_STRING", "PREFECT_API_AUTH_STRING"
-
-
-def new_credential() -> str:
-    return f"{USER}:{secrets.token_hex(24)}"
-
-
-def user_and_password(credential: str) -> tuple[str, str]:
-    """Prefect also takes a password alone, but browsers and MLflow's client need a user name."""
-    user, colon, password = credential.partition(":")
-    return (user, password) if colon else (USER, credential)
-
-
-def mlflow_login(credential: str) -> dict[str, str]:
-    """Return the variables from which MLflow's client takes its login."""
-    user, password = user_and_password(credential)
-    return {"MLFLOW_TRACKING_USERNAME": user, "MLFLOW_TRACKING_PASSWORD": password}
-
-
-def chosen_credential() -> str | None:
-    """Return the credential that the user has set in the environment. It is never written to a file."""
-    return _ascii(os.environ.get(ASKED, ""), ASKED) or None
-
-
-def prepare_credential(root: Path) -> str:
-    """Return the credential for `churn serve` to require. The file exists only if it holds that one."""
-    path = root / CREDENTIAL_FILE
-    if chosen := chosen_credential():
-        path.unlink(missing_ok=True)
-        return chosen
-    if path.exists():
-        status = path.stat()
-        if status.st_uid != os.geteuid() or status.st_mode & (stat.S_IRWXG | stat.S_IRWXO):
-            tell(f"Another account could read {path}, so it now holds a new password.")
-        elif stored := _read(path):
-            return stored
-        path.unlink()
-    with atomic_path(path) as partial:
-        partial.touch(mode=0o600)
-        partial.write_text(f"{new_credential()}\n", encoding="utf-8")
-    return _read(path)
-
-
-def served_credential(root: Path) -> str | None:
-    """Return the credential of a running `churn serve`, as far as this account can know it."""
-    try:
-        return _read(root / CREDENTIAL_FILE)
-    except (FileNotFoundError, PermissionError):
-        return chosen_credential()
-
-
-def _read(path: Path) -> str:
-    return _ascii(path.read_text(encoding="utf-8-sig", errors="replace").strip(), str(path))
-
-
-def _ascii(credential: str, place: str) -> str:
-    if not credential.isascii():
-        raise InputError(f"Prefect takes only ASCII in {place}. Write it as user:password.")
-    return credential
+# OLD module -> c45core.workspace.servers
+from c45core.workspace.servers import ASKED as ASKED
+from c45core.workspace.servers import CREDENTIAL_FILE as CREDENTIAL_FILE
+from c45core.workspace.servers import SENT as SENT
+from c45core.workspace.servers import USER as USER
+from c45core.workspace.servers import chosen_credential as chosen_credential
+from c45core.workspace.servers import mlflow_login as mlflow_login
+from c45core.workspace.servers import new_credential as new_credential
+from c45core.workspace.servers import prepare_credential as prepare_credential
+from c45core.workspace.servers import served_credential as served_credential
+from c45core.workspace.servers import user_and_password as user_and_password

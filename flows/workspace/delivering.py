@@ -18,8 +18,8 @@ from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.reading.connections import engine_for
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.workspace.folder import Workspace
 from flows.workspace.configured import scores_rows
-from flows.workspace.folder import Workspace
 
 
 def destination_of(ws: Workspace, database: DatabaseSource | None, what: What | None) -> Destination:

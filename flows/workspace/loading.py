@@ -13,11 +13,11 @@ from c45core.ingest.extracts import Ingested, examine, ingest
 from c45core.outcomes.activity import require_activity
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import list_snapshots
+from c45core.workspace.folder import Workspace
 from flows.display.console import progress
 from flows.tracking.champion import NO_CHAMPION, champion_version
 from flows.tracking.documents import read_model
 from flows.workspace.configured import check_month
-from flows.workspace.folder import Workspace
 
 # "run" needs a model now or in sight, and "score" one now.
 Purpose = Literal["store", "run", "score"]
@@ -60,16 +60,16 @@ def load(ws: Workspace, db: Database, request: LoadRequest) -> Ingested:
         with db.local.transaction():
             ingested = _ingest(ws, db, request)
             # Before the commit, so that no crash leaves data without its description.
-            ws.remember(ingested.contract)
+            ws.save_contract(ingested.contract)
     finally:
-        ws.visit.examiner.forget(request.sources)
+        ws.session.inferrer.forget(request.sources)
     return ingested
 
 
 def rehearse(ws: Workspace, request: LoadRequest) -> None:
     """Raise what loading would raise, and store nothing. The load reuses what this read."""
     if is_rehearsed(request.sources):
-        with ws.open_for_trial() as db:
+        with ws.open_dry_run() as db:
             _ingest(ws, db, request)
 
 
@@ -78,7 +78,7 @@ def read_ahead(ws: Workspace, files: Sequence[Path]) -> None:
     if not is_rehearsed(files):
         progress("Reading the extract")
         with ws.open() as db:
-            examine(db, files, current_contract(ws), ws.visit.examiner)
+            examine(db, files, current_contract(ws), ws.session.inferrer)
 
 
 def is_rehearsed(sources: Sequence[Path | DatabaseSource]) -> bool:
@@ -91,7 +91,7 @@ def is_rehearsed(sources: Sequence[Path | DatabaseSource]) -> bool:
 
 def current_contract(ws: Workspace) -> Contract:
     """The remembered spelling of "left" belongs to the remembered label column, and not to another."""
-    contract, remembered = ws.settings.data, ws.unflagged.settings.data
+    contract, remembered = ws.settings.data, ws.saved_settings.data
     is_positive_given = ws.flags.get("data", {}).get("positive") is not None
     if remembered.label not in (None, contract.label) and not is_positive_given:
         return contract.model_copy(update={"positive": None})
@@ -100,7 +100,7 @@ def current_contract(ws: Workspace) -> Contract:
 
 def new_flags(ws: Workspace) -> list[str]:
     """Return the settings that name a column, and that this run's flags change."""
-    given, remembered = ws.settings.data, ws.unflagged.settings.data
+    given, remembered = ws.settings.data, ws.saved_settings.data
     return [key for key in ("label", "month_column") if getattr(given, key) != getattr(remembered, key)]
 
 
@@ -115,7 +115,7 @@ def _ingest(ws: Workspace, db: Database, request: LoadRequest) -> Ingested:
         default_month=request.default_month,
         replace=request.replace,
         confirm=request.confirm,
-        examiner=ws.visit.examiner,
+        examiner=ws.session.inferrer,
         zone=ws.settings.schedule.timezone,
         new_flags=new_flags(ws),
     )

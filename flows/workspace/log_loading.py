@@ -23,7 +23,7 @@ from c45core.reading.sources import Source
 from c45core.warehouse.contract import LogSettings
 from c45core.warehouse.logs import MAX_LOGS, list_logs
 from c45core.warehouse.snapshots import list_snapshots
-from flows.workspace.folder import Workspace
+from c45core.workspace.folder import Workspace
 from flows.workspace.loading import is_rehearsed
 
 Loader = Callable[..., tuple[EventBatch, LogSettings]]
@@ -97,12 +97,12 @@ def load_log(ws: Workspace, db: Database, request: LogRequest, loader: Loader | 
     try:
         with db.local.transaction():
             delivery, settings = _load(ws, db, request, loader)
-            contract = ws.unflagged.settings.data
+            contract = ws.saved_settings.data
             # With no extract, the list's first column is named as the log's.
             described = {"logs": contract.logs | {delivery.log: settings}, "id": contract.id or settings.id}
-            ws.remember(contract.model_copy(update=described))
+            ws.save_contract(contract.model_copy(update=described))
     finally:
-        ws.visit.examiner.forget(request.sources)
+        ws.session.inferrer.forget(request.sources)
     return delivery
 
 
@@ -112,7 +112,7 @@ def rehearse_log(ws: Workspace, request: LogRequest) -> None:
     if not (request.sources or request.table):
         raise InputError("Name a file, or a database with --database.")
     if request.table is None and is_rehearsed(request.sources):
-        with ws.open_for_trial() as db:
+        with ws.open_dry_run() as db:
             _load(ws, db, request, None)
 
 
@@ -125,7 +125,7 @@ def _load(
     loader = loader or partial(_load_sources, db, request.sources)
     consent = {"may_replace": request.replace, "confirm": request.confirm}
     return loader(
-        name, settings, ws.settings.schedule.timezone, ws.visit.examiner, request.last_day(), **consent
+        name, settings, ws.settings.schedule.timezone, ws.session.inferrer, request.last_day(), **consent
     )
 
 

@@ -9,8 +9,8 @@ from c45core.outcomes.activity import main_logs
 from c45core.outcomes.months import list_outcomes
 from c45core.outcomes.sources import Silence
 from c45core.warehouse.logs import list_logs
+from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer
-from flows.workspace.folder import Workspace
 
 _pending: ContextVar[Layer | None] = ContextVar("pending_outcome_flags", default=None)
 
@@ -25,7 +25,7 @@ def remembering_outcome_flags(ws: Workspace) -> Iterator[None]:
     finally:
         _pending.reset(token)
     for name in flags:
-        ws.remember_flag("outcomes", name)
+        ws.save_flags("outcomes", name)
 
 
 def with_pending_flags(flags: Layer) -> Layer:
@@ -40,7 +40,7 @@ def remember_activity(ws: Workspace) -> None:
         with ws.open() as db:
             names = main_logs(db)
         if names or ws.settings.outcomes.active:
-            ws.remember_values("outcomes", {"activity": names})
+            ws.save_settings("outcomes", {"activity": names})
 
 
 def keep_released_activity(ws: Workspace) -> None:
@@ -49,7 +49,7 @@ def keep_released_activity(ws: Workspace) -> None:
         with ws.open() as db:
             is_by_silence = any(one.source == Silence.name and one.is_known for one in list_outcomes(db))
             if is_by_silence and list_versions(db):
-                ws.remember_values("outcomes", {"activity": [*list_logs(db)]})
+                ws.save_settings("outcomes", {"activity": [*list_logs(db)]})
 
 
 def _is_activity_open(ws: Workspace) -> bool:

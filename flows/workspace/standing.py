@@ -9,16 +9,16 @@ from c45core.errors import InputError
 from c45core.evaluation.promotion import why_outdated
 from c45core.outcomes.months import outcomes_by_month
 from c45core.records import digest
+from c45core.workspace.folder import Workspace
 from flows.tracking.documents import read_model
 from flows.tracking.registry import Registry
 from flows.workspace.configured import plan
-from flows.workspace.folder import Workspace
 
 
 def state_of(ws: Workspace, db: Database) -> tuple[str, bool]:
     """Return its fingerprint without this run's flags, and whether a model can be trained in it."""
     try:
-        return plan(ws.unflagged, db).fingerprint, True
+        return plan(ws.with_flags({}), db).fingerprint, True
     except InputError:
         learnt = [one.fingerprint for one in outcomes_by_month(db).values() if one.is_accepted]
         return digest(learnt, ws.settings.outcomes.model_dump()), False

@@ -11,7 +11,7 @@ from c45core.reading.options import Reading
 from c45core.trials.ledger import remove_trial
 from c45core.trials.loading import LoadedTrial, TrialFile, load_trial
 from c45core.warehouse.contract import Contract
-from flows.workspace.folder import Workspace
+from c45core.workspace.folder import Workspace
 
 
 class TrialRequest(BaseModel):
@@ -38,7 +38,7 @@ class TrialRequest(BaseModel):
 def rehearse_trial(ws: Workspace, request: TrialRequest) -> None:
     if request.remove is not None and request.file is not None:
         raise InputError("Give a file to load, or --remove with a trial's name, and not both.")
-    with ws.open_for_trial() as db:
+    with ws.open_dry_run() as db:
         if request.remove is None:
             load_requested_trial(ws, db, request)
         else:
@@ -61,7 +61,7 @@ def load_requested_trial(ws: Workspace, db: Database, request: TrialRequest) -> 
         request.month,
         ws.settings.schedule.timezone,
     )
-    own, examiner = ws.settings.data, ws.visit.examiner
+    own, examiner = ws.settings.data, ws.session.inferrer
     contract = Contract(
         id=request.id,
         label=request.label,

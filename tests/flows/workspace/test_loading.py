@@ -4,7 +4,7 @@ import pytest
 
 from c45core.errors import InputError
 from c45core.warehouse.snapshots import list_snapshots
-from flows.workspace.folder import Workspace
+from c45core.workspace.folder import Workspace
 from flows.workspace.loading import LoadRequest, load
 
 

@@ -5,8 +5,8 @@ import yaml
 
 from c45core.errors import InputError
 from c45core.warehouse.contract import Contract
-from flows.workspace.folder import Workspace
-from flows.workspace.settings import Settings, TrackingSettings
+from c45core.workspace.folder import Workspace
+from c45core.workspace.settings import Settings, TrackingSettings
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def test_remembering_the_data_keeps_every_comment_and_edit(ws):
     before = comments(ws.churn_yml)
     awkward = ["No", "2024", "a: b", "#x", "欠费", "null", "1e3", "Int'l Plan", "- x", "long " * 40 + "name"]
     first = Contract(id="id", label="Churn?", positive="Yes", columns=dict.fromkeys(awkward, "number"))
-    anew(ws).remember(first)
+    anew(ws).save_contract(first)
     assert anew(ws).settings.data == first
     assert set(before) <= set(comments(ws.churn_yml))
     older_reader = yaml.safe_load(ws.churn_yml.read_text(encoding="utf-8"))["data"]
@@ -112,15 +112,15 @@ def test_remembering_the_data_keeps_every_comment_and_edit(ws):
 
     edit(ws.churn_yml, "欠费: number", "欠费: ignore  # collected too late")
     edited = anew(ws).settings.data
-    anew(ws).remember(edited.model_copy(update={"columns": {**edited.columns, "new": "category"}}))
+    anew(ws).save_contract(edited.model_copy(update={"columns": {**edited.columns, "new": "category"}}))
     assert anew(ws).settings.data.columns == {**first.columns, "欠费": "ignore", "new": "category"}
     assert {*before, "# collected too late"} <= set(comments(ws.churn_yml))
     assert anew(ws).settings.training.window == 4
 
 
 def test_a_comment_stays_above_its_key_when_columns_are_added(ws):
-    anew(ws).remember(Contract(columns={"a": "number"}, formats={"a": ","}))
-    anew(ws).remember(Contract(columns={"a": "number", "b": "date"}, formats={"b": "%d/%m/%Y"}))
+    anew(ws).save_contract(Contract(columns={"a": "number"}, formats={"a": ","}))
+    anew(ws).save_contract(Contract(columns={"a": "number", "b": "date"}, formats={"b": "%d/%m/%Y"}))
     lines = [line.strip() for line in ws.churn_yml.read_text().splitlines()]
     assert lines[lines.index("formats:") - 1].startswith("# The decimal mark or date format")
     assert lines[lines.index("keep: []") - 1].startswith("# Columns to train on")
@@ -130,7 +130,7 @@ def test_a_comment_stays_above_its_key_when_columns_are_added(ws):
 def test_a_file_cut_down_by_hand_still_works(ws, text):
     ws.churn_yml.write_text(text)
     contract = Contract(id="id", columns={"age": "number"})
-    anew(ws).remember(contract)
+    anew(ws).save_contract(contract)
     assert anew(ws).settings.data == contract
     assert ("# only a comment" in text) == ("# only a comment" in ws.churn_yml.read_text())
 
@@ -161,10 +161,10 @@ def test_a_variable_stays_text_and_only_known_sections_count(ws, monkeypatch):
 
 
 def test_an_edit_that_is_made_during_a_run_outlasts_it(ws):
-    ws.remember(Contract(columns={"a": "number", "2024": "number"}))
+    ws.save_contract(Contract(columns={"a": "number", "2024": "number"}))
     edit(ws.churn_yml, "a: number", "a: ignore")
     edit(ws.churn_yml, "'2024': number", "2024: number  # a year's spend")
-    ws.remember(Contract(columns={"a": "number", "2024": "category", "b": "date"}))
+    ws.save_contract(Contract(columns={"a": "number", "2024": "category", "b": "date"}))
     assert anew(ws).settings.data.columns == {"a": "ignore", "2024": "category", "b": "date"}
     assert "# a year's spend" in comments(ws.churn_yml)
 
@@ -191,7 +191,7 @@ def test_removing_an_entry_leaves_the_rest_of_the_file(ws, text, expected):
     ws.churn_yml.write_text(text)
     data = (ws := anew(ws)).settings.data
     kept = {name: kind for name, kind in data.columns.items() if name != "m"}
-    ws.remember(data.model_copy(update={"columns": kept, "formats": {}}))
+    ws.save_contract(data.model_copy(update={"columns": kept, "formats": {}}))
     assert ws.churn_yml.read_text() == expected
 
 
@@ -205,7 +205,7 @@ def test_any_series_of_changes_reads_back_and_keeps_the_comments(ws):
             formats=dict.fromkeys(names[: chance.randrange(3)], ".%"),
             reading={"sheet": chance.choice(["1", None])},
         )
-        anew(ws).remember(contract)
+        anew(ws).save_contract(contract)
         assert anew(ws).settings.data == contract
         assert comments(ws.churn_yml) == written
 
@@ -216,7 +216,7 @@ def test_a_variable_in_small_letters_is_no_setting(ws, monkeypatch):
 
 
 def test_a_first_run_obeys_the_mlflow_yml_that_it_copies(tmp_path, monkeypatch):
-    monkeypatch.setattr("flows.workspace.settings_files.default_mlflow_yml", lambda: "experiment: mine\n")
+    monkeypatch.setattr("c45core.workspace.folder.default_mlflow_yml", lambda: "experiment: mine\n")
     ws = Workspace(tmp_path)
     assert ws.tracking.experiment == "churn"
     ws.create()

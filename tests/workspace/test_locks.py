@@ -5,9 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from c45core.workspace.read_session import BusyError, look
-from c45core.workspace.write_lock import KNOCK
-from flows.workspace.folder import Workspace
+from c45core.workspace.folder import Workspace
+from c45core.workspace.locks import WRITER_PENDING, BusyError, read_session
 
 ENDLESS = "select max(hash(range)) from range(100000000000)"
 
@@ -16,7 +15,7 @@ def test_a_run_ends_a_pages_query_and_can_write(awkward):
     has_begun = threading.Event()
 
     def page():
-        with look(awkward, gives_way=True) as db:
+        with read_session(awkward, interruptible=True) as db:
             has_begun.set()
             db.fetch("engine/tables.selected", select=ENDLESS)
 
@@ -28,13 +27,13 @@ def test_a_run_ends_a_pages_query_and_can_write(awkward):
             db.local.store_records("draws", {"month": "2026-03"}, [])
         assert time.monotonic() - start < 10
         assert isinstance(looking.exception(), BusyError)
-    assert not (awkward / KNOCK).exists()
+    assert not (awkward / WRITER_PENDING).exists()
 
 
 def test_readers_stay_away_from_a_waiting_run_but_not_from_one_that_was_killed(awkward):
-    (awkward / KNOCK).touch()
-    with pytest.raises(BusyError), look(awkward):
+    (awkward / WRITER_PENDING).touch()
+    with pytest.raises(BusyError), read_session(awkward):
         pass
-    os.utime(awkward / KNOCK, (time.time() - 5,) * 2)
-    with look(awkward) as db:
+    os.utime(awkward / WRITER_PENDING, (time.time() - 5,) * 2)
+    with read_session(awkward) as db:
         assert len(db.records("snapshots")) == 3

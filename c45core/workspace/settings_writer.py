@@ -17,7 +17,7 @@ from ruamel.yaml.tokens import CommentToken
 
 from c45core.atomic import atomic_path
 from c45core.workspace.layers import Layer
-from flows.workspace.settings import Settings
+from c45core.workspace.settings import Settings
 
 HEADER = """\
 # The settings of this workspace. Edit them freely: a run adds new columns and changes nothing else unasked.
@@ -41,15 +41,17 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8")
 
 
-def remember_section(path: Path, key: str, before: Layer, after: Layer) -> None:
+def update_section(path: Path, key: str, before: Layer, after: Layer) -> None:
     """Write the values under `key` that differ. The file's other values and its comments stay."""
     text = path.read_text(encoding="utf-8-sig")
     # ruamel drops the comments above `---`, and those of a file that holds nothing else.
     body = re.sub(r"\A( *(--- *)?(#.*)?(\n|\Z))*", "", text)
     head, document = text.removesuffix(body), _editor().load(body) or CommentedMap()
+    if head and not head.endswith("\n"):
+        head += "\n"
     _update(document, key, before, after)
     indent = min(map(len, re.findall(r"^ +(?=[^ #\n-])", text, re.MULTILINE)), default=2)
-    write_text(path, head + "\n" * (head[-1:] not in "\n") + _dumped(document, indent))
+    write_text(path, head + _dumped(document, indent))
 
 
 def _commented(section: BaseModel, depth: int) -> list[str]:
@@ -58,7 +60,9 @@ def _commented(section: BaseModel, depth: int) -> list[str]:
     for key, field in type(section).model_fields.items():
         value = getattr(section, key)
         comment = textwrap.wrap(field.description or "", 108 - len(indent))
-        lines += ["\n"] * (depth == 0) + [f"{indent}# {line}\n" for line in comment]
+        if depth == 0:
+            lines.append("\n")
+        lines += [f"{indent}# {line}\n" for line in comment]
         if isinstance(value, BaseModel):
             lines += [f"{indent}{key}:\n", *_commented(value, depth + 1)]
         else:
@@ -88,7 +92,7 @@ def _update(section: CommentedMap, key: str, before: Any, after: Any) -> None:
 
 
 def _remove(section: CommentedMap, keys: set[str]) -> str:
-    """The comment below a removed entry is about the next one. Return any that has no next one."""
+    """Remove entries. A comment below one moves to the next entry, or is returned if there is none."""
     comment = ""
     for name in list(section):
         if str(name) in keys:
@@ -101,7 +105,7 @@ def _remove(section: CommentedMap, keys: set[str]) -> str:
 
 
 def _comments_below(section: CommentedMap, key: Any, put: str = "") -> str:
-    """Swap the comment lines below an entry: ruamel ties them to its last value, not to the next key."""
+    """Return the comment lines below an entry, and `put` others there. ruamel ties them to its last value."""
     while isinstance(section.get(key), CommentedMap) and section[key]:
         section, key = section[key], list(section[key])[-1]
     comments = section.ca.items.setdefault(key, [None] * 4)

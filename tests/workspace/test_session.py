@@ -12,8 +12,9 @@ from c45core.errors import InputError
 from c45core.ingest import schema_inference as examine
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import list_snapshots
-from flows.workspace import visit
-from flows.workspace.folder import Workspace
+from c45core.workspace import session
+from c45core.workspace.folder import Workspace
+from tests.queries import run
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def calls(monkeypatch):
 
         monkeypatch.setattr(module, name, counted)
 
-    count(visit, "read_settings", lambda path, keys: path.name)
+    count(session, "read_settings", lambda path, keys: path.name)
     count(examine, "copy_part", lambda origin, *_: origin.title)
     count(examine, "find_roles", lambda *_: "examined")
     count(duck, "connect", lambda path: Path(path).name)
@@ -41,7 +42,7 @@ def calls(monkeypatch):
 @pytest.mark.slow
 def test_a_run_reads_each_file_once_and_keeps_the_warehouse_open(trained, calls, from_inbox):
     extract = (trained.folder / "current.csv").rename(
-        trained.workspace / ("inbox" * from_inbox) / "2026-01.csv"
+        trained.workspace / ("inbox" if from_inbox else "") / "2026-01.csv"
     )
     trained("run", *([] if from_inbox else [extract]), CHURN_SCHEDULE__SETTLE_SECONDS="0")
     assert (trained.workspace / "out/2026-01/targets.csv").exists()
@@ -66,24 +67,24 @@ def test_threads_take_turns_and_the_later_one_sees_what_the_earlier_learnt(tmp_p
     seen = []
 
     def follow():
-        with second.turn():
+        with second.lock():
             seen.append(second.settings.data.id)
 
-    with first.turn():
+    with first.lock():
         (thread := threading.Thread(target=follow)).start()
         thread.join(0.5)
         assert thread.is_alive()
         first.create()
-        first.remember(Contract(id="msisdn"))
+        first.save_contract(Contract(id="msisdn"))
     thread.join()
     assert seen == ["msisdn"]
 
 
 def test_a_failed_step_leaves_the_next_one_a_working_warehouse(tmp_path):
     ws = Workspace(tmp_path)
-    with ws.turn():
+    with ws.lock():
         with pytest.raises(duckdb.Error), ws.open() as db:
-            db._connection.execute("begin; select error('as if the disk were full')").fetchall()
+            run(db, "begin; select error('as if the disk were full')")
         with ws.open() as db:
             assert list_snapshots(db) == []
     assert {path.name for path in tmp_path.iterdir()} - {".lock"} == {"warehouse.duckdb"}

@@ -3,7 +3,7 @@
 import pytest
 
 from c45core.errors import InputError
-from c45core.workspace.settings_file import read_settings
+from c45core.workspace.settings_reader import read_settings
 
 
 def nested_aliases(value):

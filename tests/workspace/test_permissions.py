@@ -7,8 +7,8 @@ import pytest
 
 from c45core.atomic import atomic_path
 from c45core.errors import InputError
-from flows.workspace.credential import prepare_credential, served_credential
-from flows.workspace.folder import Workspace
+from c45core.workspace.folder import Workspace
+from c45core.workspace.servers import prepare_credential, served_credential
 from tests.needs import require
 
 
@@ -31,7 +31,7 @@ def old_workspace(root, permissions):
 
 
 def take_turn(root):
-    with Workspace(root).turn():
+    with Workspace(root).lock():
         pass
 
 

@@ -1,0 +1,189 @@
+"""The one folder that holds all state."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import ByteSize, TypeAdapter
+
+from c45core.engine.database import LocalDatabase
+from c45core.errors import InputError
+from c45core.warehouse.connection import is_writable, open_warehouse
+from c45core.warehouse.contract import Contract
+from c45core.workspace.layers import Layer
+from c45core.workspace.locks import WAREHOUSE
+from c45core.workspace.session import Session, interrupted_by_signals
+from c45core.workspace.settings import MLFLOW_VARIABLES, Settings, TrackingSettings
+from c45core.workspace.settings_writer import (
+    default_churn_yml,
+    default_mlflow_yml,
+    update_section,
+    write_text,
+)
+
+DEFAULT_FOLDER = "churn-workspace"
+# What a command holds beside DuckDB: Python, Prefect, MLflow, and the blend's sample and batches.
+BYTES_OUTSIDE_DUCKDB = 900_000_000
+
+
+class Workspace:
+    """Paths and settings. `flags` override churn.yml for as long as this object is used."""
+
+    def __init__(self, root: Path, flags: Layer | None = None, session: Session | None = None) -> None:
+        self.root = root
+        self.flags = flags or {}
+        self.session = session or Session.of(root)
+        self.churn_yml = root / "churn.yml"
+        self.mlflow_yml = root / "mlflow.yml"
+        self.warehouse = root / WAREHOUSE
+        self.inbox = root / "inbox"
+        self.prefect = root / "prefect"
+        self.demo_extracts = root / "synthetic"
+
+    @classmethod
+    def locate(cls, path: str | Path | None = None) -> Self:
+        root = Path(path or os.environ.get("CHURN_WORKSPACE") or DEFAULT_FOLDER).expanduser().resolve()
+        if root.is_file():
+            raise InputError(f"The workspace {root} is a file. Name a folder with --workspace.")
+        return cls(root)
+
+    def with_flags(self, flags: Layer) -> "Workspace":
+        return Workspace(self.root, flags, self.session)
+
+    def out(self, month: str) -> Path:
+        return self.root / "out" / month
+
+    @property
+    def settings(self) -> Settings:
+        cache, key = self.session.settings_by_flags, repr(self.flags)
+        if key not in cache:
+            settings = Settings.resolve(
+                str(self.churn_yml), self.session.read_file(self.churn_yml), self.flags
+            )
+            if (excluded := settings.campaign.do_not_contact) is not None:
+                # A relative path starts at the workspace, because a scheduled run has no current folder.
+                path = self.root / excluded.expanduser()
+                campaign = settings.campaign.model_copy(update={"do_not_contact": path})
+                settings = settings.model_copy(update={"campaign": campaign})
+            cache[key] = settings
+        return cache[key]
+
+    @property
+    def saved_settings(self) -> Settings:
+        """The settings that a later run without these flags would have."""
+        return self.with_flags({}).settings
+
+    @property
+    def tracking(self) -> TrackingSettings:
+        variables = {key: os.environ.get(variable) or None for variable, key in MLFLOW_VARIABLES.items()}
+        return TrackingSettings.resolve(
+            str(self.mlflow_yml), self.session.read_file(self.mlflow_yml), variables
+        )
+
+    @property
+    def mlflow(self) -> Any:  # OLD -> flows.tracking's open_tracker(ws)
+        from flows.workspace.folder import mlflow_store
+
+        return mlflow_store(self)
+
+    @property
+    def visit(self) -> Any:  # OLD -> ws.session.scratch, ws.session.lock_file
+        from types import SimpleNamespace
+
+        session = self.session
+        return SimpleNamespace(scratch=session.scratch, lock=session.lock_file, resolved=vars(session))
+
+    def turn(self) -> AbstractContextManager[None]:  # OLD -> ws.lock()
+        return self.lock()
+
+    def create(self) -> None:
+        """Make what is lacking, and leave alone what is there."""
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.inbox.mkdir(exist_ok=True)
+        if not self.churn_yml.exists():
+            write_text(self.churn_yml, default_churn_yml())
+        if not self.mlflow_yml.exists():
+            write_text(self.mlflow_yml, default_mlflow_yml())
+            self.session.forget_file(self.mlflow_yml)  # The user may have edited the one that was copied.
+
+    def require_data(self) -> None:
+        if not self.warehouse.exists():
+            raise InputError(
+                f"There is no data in {self.root} yet. Start with `churn run FILE --id ID --label LABEL`, "
+                "or name another folder with --workspace."
+            )
+
+    def require_writable(self) -> None:
+        if not (is_writable(self.warehouse) and is_writable(self.session.lock_file)):
+            raise InputError(
+                f"{self.root} is read-only, so it can only be looked at. Copy it, or name another folder "
+                "with --workspace."
+            )
+
+    def save_contract(self, contract: Contract) -> None:
+        """Write the column contract to `data` in churn.yml, where it differs."""
+        saved = Contract.model_validate(self.session.read_file(self.churn_yml).get("data", {}))
+        before, after = saved.model_dump(mode="json"), contract.model_dump(mode="json")
+        if before != after:
+            update_section(self.churn_yml, "data", before, after)
+            self.session.update_cached_file(self.churn_yml, {"data": after})
+
+    def save_flags(self, section: str, *names: str) -> None:
+        """Write those of these flags that were given to churn.yml."""
+        for name in names:
+            if self.flags.get(section, {}).get(name) is not None:
+                self.save_settings(section, {name: getattr(getattr(self.settings, section), name)})
+
+    def save_settings(self, section: str, values: Layer) -> None:
+        saved = self.session.read_file(self.churn_yml).get(section, {})
+        update_section(self.churn_yml, section, {name: saved.get(name) for name in values}, values)
+        self.session.update_cached_file(self.churn_yml, {section: saved | values})
+
+    def lock(self) -> AbstractContextManager[None]:
+        return self.session.lock()
+
+    @contextmanager
+    def open(self, *, read_only: bool = False) -> Iterator[LocalDatabase]:
+        """Open the warehouse under the write lock."""
+        if read_only:
+            self.require_data()
+        else:
+            self.require_writable()
+        with (
+            self.lock(),
+            self.session.connection(
+                self.warehouse, read_only=read_only, memory_limit=self.duckdb_memory
+            ) as db,
+            interrupted_by_signals(db),
+        ):
+            yield db
+
+    @contextmanager
+    def open_dry_run(self) -> Iterator[LocalDatabase]:
+        """Open the warehouse in a transaction that is always rolled back."""
+        with (
+            self.open() if self.warehouse.exists() else self.open_empty() as db,
+            db.transaction(dry_run=True),
+        ):
+            yield db
+
+    @contextmanager
+    def open_empty(self) -> Iterator[LocalDatabase]:
+        """Open a warehouse in memory, which leaves no trace in the workspace."""
+        with (
+            tempfile.TemporaryDirectory(prefix="churn-") as spill,
+            open_warehouse(":memory:", memory_limit=self.duckdb_memory, spill_folder=Path(spill)) as db,
+            interrupted_by_signals(db),
+        ):
+            yield db
+
+    @property
+    def duckdb_memory(self) -> str | None:
+        """DuckDB's share of `memory_limit`, which bounds the whole command."""
+        if self.settings.memory_limit is None:
+            return None
+        limit = TypeAdapter(ByteSize).validate_python(self.settings.memory_limit)
+        return f"{max(limit - BYTES_OUTSIDE_DUCKDB, limit // 4) // 1_000_000}MB"

@@ -1,0 +1,108 @@
+"""Reading a settings file."""
+
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from pydantic_settings import SettingsConfigDict
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+
+from c45core.errors import InputError
+from c45core.warehouse.contract import Contract
+from c45core.wording import Language
+from c45core.workspace.layers import Layer, SettingsFile
+
+# Several times what the settings of the widest extract take.
+MAX_BYTES, MAX_DEPTH = 2_000_000, 30
+SEPARATOR_BYTES = 16  # about what is written around an entry: its indent, a colon and a line break
+
+INNER_SECTIONS = (
+    *("columns", "formats", "headers", "ranges", "logs", "names", "offers"),
+    *("include", "exclude", "keep", "missing", "reading", "promotion"),
+)
+
+
+class ReaderSettings(SettingsFile):
+    """The part of churn.yml that says how stored data is named and worded."""
+
+    model_config = SettingsConfigDict(extra="ignore")
+
+    data: Contract = Contract()
+    language: Language = "en"
+
+
+def read_settings(path: Path, top_keys: Iterable[str]) -> Layer:
+    """Return the settings that the file holds. A missing file holds none."""
+    if not path.exists():
+        return {}
+    try:
+        written = _load(path) or {}
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8. Save it in that encoding.") from None
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f", line {mark.line + 1}" if mark else ""
+        raise InputError(f"{path}{place} is not valid YAML: {getattr(error, 'problem', error)}.") from None
+    if not isinstance(written, dict):
+        raise InputError(f"{path} should hold `key: value` lines.")
+    return dict(_tidy(written, {*INNER_SECTIONS, *top_keys}))
+
+
+def _load(path: Path) -> Any:
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes. Keep only settings in it.")
+    text = path.read_text(encoding="utf-8-sig")
+    yaml = YAML(
+        typ="safe", pure=True
+    )  # YAML 1.2, in which a label such as Yes or a column called No is text.
+    try:
+        root = yaml.compose(text)
+    except RecursionError:
+        raise _too_deep(path) from None
+    if root is None:
+        return None
+    _check_expansion(path, root)
+    try:
+        return yaml.constructor.construct_document(root)
+    except (ValueError, TypeError, LookupError) as error:  # such as the date 2026-13-01
+        raise InputError(f"{path} holds a value that YAML cannot read ({error}). Put it in quotes.") from None
+
+
+def _check_expansion(path: Path, root: Node) -> None:
+    """An alias repeats what it names, so a few lines can stand for billions of values, or never end."""
+    size, pending = 0, [(root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        if depth > MAX_DEPTH:
+            raise _too_deep(path)
+        if isinstance(node, ScalarNode):
+            size += len(node.value)
+        else:
+            children = chain.from_iterable(node.value) if isinstance(node, MappingNode) else node.value
+            pending += [(child, depth + 1) for child in children]
+            size += SEPARATOR_BYTES * len(node.value)
+        if size > MAX_BYTES:
+            raise InputError(
+                f"{path} would be larger than {MAX_BYTES:,} bytes with its aliases (*name) written out. "
+                "Remove the aliases that repeat other aliases."
+            )
+
+
+def _too_deep(path: Path) -> InputError:
+    return InputError(
+        f"{path} is nested more than {MAX_DEPTH} levels deep, which no setting is. Look for an alias (*name) "
+        "inside the value that it names, or for brackets that are not closed."
+    )
+
+
+def _tidy(value: Any, sections: set[str]) -> Any:
+    """Make every key text, even a column called 2024, and drop the sections that are empty."""
+    if not isinstance(value, dict):
+        return value
+    return {
+        str(key): _tidy(entry, sections)
+        for key, entry in value.items()
+        if entry is not None or key not in sections
+    }
