@@ -5,16 +5,16 @@ from typing import Annotated
 from typer import Argument
 
 from c45core.evaluation.comparison import Comparison, compare_models
-from c45core.models.copies import save_model
 from c45core.models.versions import list_versions
+from c45core.pipeline.champion import promote_manually
+from c45core.pipeline.registry import read_model, require_champion
 from c45core.warehouse.snapshots import snapshot_named
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, weighting
 from flows.display.summary import Summary, Table, print_json
 from flows.runtime.connecting import set_prefect_environment
-from flows.tracking.champion import require_champion
-from flows.tracking.documents import read_model
+from flows.tracking.tracker import open_tracker
 from flows.workspace.folder import Workspace
 
 NEWEST_COMPARED = 5
@@ -31,11 +31,12 @@ def compare(
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
+    registry = open_tracker(ws).registry
     with ws.open(read_only=True) as db:
-        champion = require_champion(ws.mlflow)
+        champion = require_champion(registry)
         newest = sorted(list_versions(db), key=int, reverse=True)
         chosen = dict.fromkeys(versions or [champion, *newest[:NEWEST_COMPARED]])
-        models = {version: read_model(ws.mlflow, db, version) for version in chosen}
+        models = {version: read_model(registry, db, version) for version in chosen}
         comparison = compare_models(db, models, None if month is None else snapshot_named(db, month).name)
     if not as_json:
         _print_comparison(comparison, champion)
@@ -63,21 +64,12 @@ def promote(
 ) -> None:
     ws.require_data()
     set_prefect_environment(ws)
-    from flows.tracking.runs import Tracking  # MLflow reads its environment when it is imported
-
     with ws.open() as db:
-        tracking = Tracking(ws.mlflow)
-        # From the registry, which proves that the version's files are there.
-        model, before = tracking.registry.load(version), tracking.registry.champion()
-        model.inputs.require(snapshot_named(db, None))
-        save_model(db, version, model)
-        if before != version:
-            tracking.registry.make_champion(version)
-            tracking.log_chosen(version, before)
-    if before == version:
+        previous = promote_manually(db, open_tracker(ws), version)
+    if previous == version:
         print(f"Version {version} is the champion already.")
     else:
-        instead = f", in place of version {before}" if before else ""
+        instead = f", in place of version {previous}" if previous else ""
         print(
             f"Version {version} is now the champion{instead}. `churn score` scores the newest month with it."
         )
@@ -87,7 +79,7 @@ def _print_comparison(comparison: Comparison, champion: str) -> None:
     first = next((entry.version for entry in comparison.entries if entry.evaluation), champion)
     rows = [
         [
-            entry.version + " champion" * (entry.version == champion),
+            f"{entry.version} champion" if entry.version == champion else entry.version,
             *metric_cells(entry.evaluation),
             "{:+.3f} ({:+.2f} to {:+.2f})".format(*entry.difference["auc"]) if entry.difference else "-",
         ]

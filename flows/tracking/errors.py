@@ -1,7 +1,2 @@
-"""The registry's refusals, which a command can catch without importing MLflow."""
-
-from c45core.errors import SettingsError
-
-
-class ForeignModelError(SettingsError):
-    """Somebody registered another kind of model under the workspace's model name."""
+# OLD module -> c45core.pipeline.registry
+from c45core.pipeline.registry import ForeignModelError as ForeignModelError

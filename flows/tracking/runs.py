@@ -21,9 +21,11 @@ from c45core.scores.realised import Realised
 from c45core.tree.using.printing import export_json, export_text
 from c45core.trials.document import UpliftModel
 from flows.display.describe import counted, describe_evaluation, month_span
+from flows.tracking.mlflow_internals import SQLITE
+from flows.tracking.model_package import log_model
 from flows.tracking.realised_series import RealisedSeries, realised_figures
-from flows.tracking.registry import Registry
-from flows.tracking.store import SQLITE, MlflowStore
+from flows.tracking.registry import MlflowRegistry, Registry, ignoring_error
+from flows.tracking.store import MlflowStore
 from flows.tracking.uplift import log_uplift_model
 from flows.tracking.viewer_copy import with_working_links
 
@@ -31,15 +33,14 @@ NAMED_BY_MONTH = ("realised_auc", "realised_top_decile_lift")
 DESCRIPTION_LENGTH = 5000  # the most that MLflow stores
 
 
-class Tracking:
-    """Use it within a turn of the workspace. Logging the same thing twice changes nothing."""
+class RunLogger:
+    """The logging methods of the pipeline's `Tracker`, on one connection to MLflow."""
 
     def __init__(self, store: MlflowStore) -> None:
-        self.registry = Registry(store)
-        self._client = self.registry.client
+        self._client = store.connect()
         self._store = store
 
-    def log_training(self, model: ChurnModel, version_tags: dict[str, str]) -> str:
+    def log_training(self, model: ChurnModel) -> str:
         """Log a run, with one inside it for each member and the scorecard. Return the new version."""
         experiment = self._experiment()
         training = model.training
@@ -61,9 +62,7 @@ class Tracking:
                     nested=True,
                 ):
                     self._log_member(model, member)
-            version = self.registry.register(
-                model, {**version_tags, **tags, "model": name}, _learnt_from(model)
-            )
+            version = self._register(model, {**tags, "model": name})
             self._client.update_run(run.info.run_id, name=f"v{version} {run.info.run_name}")
         return version
 
@@ -80,7 +79,7 @@ class Tracking:
         # Last, because it marks the version as decided.
         self._tag(version, run_id, "promotion", "promoted" if decision.promote else "rejected")
 
-    def log_chosen(self, version: str, before: str | None) -> None:
+    def log_manual_promotion(self, version: str, before: str | None) -> None:
         choice = f"{time.strftime('%Y-%m-%d %H:%M %Z')}, in place of version {before or 'none'}"
         self._describe(version, f"Made the champion by hand on {choice}.")
         self._tag(version, self._run_of(version), "promoted_by_hand", choice)
@@ -89,7 +88,7 @@ class Tracking:
         """`results` are all that there are, as `list_realised` gives them."""
         # Of a version's several scorings of one month, the last counts.
         current = list({(one.version, one.month): one for one in results if not one.is_stale}.values())
-        series = RealisedSeries(self._client, self._experiment(), self.registry.name)
+        series = RealisedSeries(self._client, self._experiment(), self._store.model_name)
         newest = {result.version: result.month for result in current}
         for result in current:
             if not series.has(result) and (run_id := self._run_of(result.version)):
@@ -144,6 +143,23 @@ class Tracking:
             log_uplift_model(model)
         return str(run.info.run_id)
 
+    def _register(self, model: ChurnModel, tags: dict[str, str]) -> str:
+        """Log the model to the active run and add a version, which exists only once its files do."""
+        name = self._store.model_name
+        with MlflowRegistry(self._store).temporary_folder() as folder:
+            logged = log_model(model, Path(folder))
+        with ignoring_error("RESOURCE_ALREADY_EXISTS"):
+            self._client.create_registered_model(name, description="Each subscriber's chance of leaving.")
+        entry = self._client.create_model_version(
+            name,
+            logged.model_uri,
+            run_id=logged.run_id,
+            tags=tags,
+            model_id=logged.model_id,
+            description=_learnt_from(model),
+        )
+        return str(entry.version)
+
     def _log_member(self, model: ChurnModel, name: str) -> None:
         training, companions = model.training, model.companions
         parameters: dict[str, Any] = {"data_fingerprint": training.fingerprint, "rows": training.rows}
@@ -196,7 +212,7 @@ class Tracking:
     def _run_of(self, version: str) -> str | None:
         """A version or run that someone has deleted in MLflow takes no more notes, and stops nothing."""
         try:
-            run_id = self._client.get_model_version(self.registry.name, version).run_id
+            run_id = self._client.get_model_version(self._store.model_name, version).run_id
             return (
                 run_id if run_id and self._client.get_run(run_id).info.lifecycle_stage == "active" else None
             )
@@ -207,17 +223,17 @@ class Tracking:
 
     def _describe(self, version: str, paragraph: str) -> None:
         """Add to the description, which users may have edited."""
-        before = self._client.get_model_version(self.registry.name, version).description or ""
+        before = self._client.get_model_version(self._store.model_name, version).description or ""
         if (
             not before.endswith(paragraph)
             and len(after := f"{before}\n\n{paragraph}".strip()) <= DESCRIPTION_LENGTH
         ):
-            self._client.update_model_version(self.registry.name, version, after)
+            self._client.update_model_version(self._store.model_name, version, after)
 
     def _tag(self, version: str, run_id: str | None, key: str, value: str) -> None:
         if run_id:
             self._client.set_tag(run_id, key, value)
-        self._client.set_model_version_tag(self.registry.name, version, key, value)
+        self._client.set_model_version_tag(self._store.model_name, version, key, value)
 
     def _log_once(self, run_id: str, figures: Mapping[str, float | None], step: int) -> None:
         now = int(time.time() * 1000)
@@ -269,3 +285,12 @@ def _step(month: str) -> int:
     """2026-03 is step 202603. An undated snapshot is step 0."""
     digits = month.replace("-", "")
     return int(digits) if len(digits) == 6 and digits.isdecimal() else 0
+
+
+class Tracking(RunLogger):  # OLD -> open_tracker(ws)
+    def __init__(self, store: MlflowStore) -> None:
+        super().__init__(store)
+        self.registry = Registry(store)
+
+    def log_training(self, model: ChurnModel, tags: object = None) -> str:
+        return super().log_training(model)

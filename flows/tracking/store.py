@@ -1,36 +1,48 @@
-"""Where a workspace's runs and models are kept."""
+"""Where a workspace's runs and models are kept, and how to connect to that place."""
 
+import os
+import re
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
-from flows.tracking.reachable import require_database, require_server
+from flows.display.errors import ServiceError
+from flows.tracking.mlflow_internals import SQLITE, STORE_FILE, prepare_store, readable_store, sqlite_uri
 
-SQLITE = "sqlite:///"
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
 DATABASE_SERVERS = ("postgresql", "mysql", "mssql")
+ANSWER_SECONDS = 5
 
 
 @dataclass(frozen=True)
 class MlflowStore:
-    """With no address given, it is the embedded store in `folder`."""
+    """MLflow's addresses for one workspace. They default to the embedded store in `folder`."""
 
     folder: Path
     scratch: Path
     experiment: str
     model_name: str
-    given_tracking_uri: str | None
-    given_registry_uri: str | None
+    configured_tracking_uri: str | None = None
+    configured_registry_uri: str | None = None
 
     @property
     def embedded_uri(self) -> str:
-        return SQLITE + (self.folder / "mlflow.db").as_posix()
+        return sqlite_uri(self.folder / STORE_FILE)
 
     @property
     def tracking_uri(self) -> str:
-        return _spelt_one_way(self.given_tracking_uri) or self.embedded_uri
+        return _normalised(self.configured_tracking_uri) or self.embedded_uri
 
     @property
     def registry_uri(self) -> str:
-        return _spelt_one_way(self.given_registry_uri) or self.tracking_uri
+        return _normalised(self.configured_registry_uri) or self.tracking_uri
 
     @property
     def has_own_registry(self) -> bool:
@@ -39,13 +51,91 @@ class MlflowStore:
     def require_reachable(self) -> None:
         for uri in {self.tracking_uri, self.registry_uri}:
             if uri.startswith(("http://", "https://")):
-                require_server("MLflow", uri, "/health")
+                require_server("MLflow", uri)
             elif uri.startswith(DATABASE_SERVERS):
-                require_database(uri)
+                _require_database(uri)
+
+    def prepare(self) -> None:
+        """Create or update the embedded store, if it is in use. Hold the workspace's write lock."""
+        if self.embedded_uri in (self.tracking_uri, self.registry_uri):
+            prepare_store(self.folder)
+
+    def connect(self) -> "MlflowClient":
+        """Return a client for a command that writes, and point MLflow's module-level functions here too."""
+        import mlflow
+
+        self.require_reachable()
+        self.prepare()
+        with _keeping_variables("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI"):
+            mlflow.set_tracking_uri(self.tracking_uri)
+            mlflow.set_registry_uri(self.registry_uri)
+        return mlflow.MlflowClient()
+
+    @contextmanager
+    def uris_for_reading(self) -> Iterator[tuple[str, str]]:
+        """Yield a tracking and a registry URI through which MLflow can read without changing the store."""
+        self.require_reachable()
+        if self.embedded_uri not in (self.tracking_uri, self.registry_uri):
+            yield self.tracking_uri, self.registry_uri
+            return
+        with readable_store(self.folder) as readable:
+            yield (
+                readable if self.tracking_uri == self.embedded_uri else self.tracking_uri,
+                readable if self.has_own_registry else self.registry_uri,
+            )
 
 
-def _spelt_one_way(uri: str | None) -> str | None:
-    """So that the workspace's own store is known for what it is when a variable names it."""
+def require_server(name: str, url: str) -> None:
+    """Fail in seconds if MLflow's or Prefect's server is down. Their own clients would retry for minutes."""
+    address = without_password(url)
+    try:
+        urlopen(f"{address.rstrip('/')}/health", timeout=ANSWER_SECONDS).close()
+    except HTTPError as error:
+        # A server that refuses the request is up, and the library's client has the credentials.
+        if error.code >= 500:
+            raise _unreachable(name, address, f"HTTP {error.code}") from None
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "reason", error)
+        # The library's client may also have been given a certificate to trust.
+        if not isinstance(reason, ssl.SSLCertVerificationError):
+            raise _unreachable(name, address, getattr(reason, "strerror", None) or reason) from None
+
+
+def without_password(uri: str) -> str:
+    return re.sub(r"://[^/]*@", "://", uri)
+
+
+def _require_database(uri: str) -> None:
+    import sqlalchemy  # It is slow to import, and the embedded store needs no check.
+
+    try:
+        sqlalchemy.create_engine(uri, poolclass=sqlalchemy.NullPool).connect().close()
+    except sqlalchemy.exc.DBAPIError as error:
+        raise _unreachable("MLflow", without_password(uri), str(error.orig).splitlines()[0]) from None
+
+
+def _unreachable(name: str, address: str, reason: object) -> ServiceError:
+    setting = (
+        "PREFECT_API_URL" if name == "Prefect" else "MLFLOW_TRACKING_URI and the addresses in mlflow.yml"
+    )
+    return ServiceError(
+        f"Cannot reach the {name} server at {address} ({reason}). "
+        f"Start it, or unset {setting} to use the workspace's own store."
+    )
+
+
+def _normalised(uri: str | None) -> str | None:
+    """Resolve a SQLite path, so that the embedded store is recognised when a setting names it."""
     if uri is None or not uri.startswith(SQLITE):
         return uri
-    return SQLITE + Path(uri.removeprefix(SQLITE)).resolve().as_posix()
+    return sqlite_uri(Path(uri.removeprefix(SQLITE)).resolve())
+
+
+@contextmanager
+def _keeping_variables(*names: str) -> Iterator[None]:
+    """MLflow exports the addresses that it is given, which would then pass for the user's own settings."""
+    before = {name: os.environ[name] for name in names if name in os.environ}
+    yield
+    for name in names:
+        os.environ.pop(name, None)
+    os.environ.update(before)

@@ -1,0 +1,115 @@
+"""What the pipeline needs from a model registry and an experiment tracker.
+
+`flows.tracking` implements both protocols with MLflow. Tests can implement them in memory.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from c45core.errors import InputError, SettingsError
+from c45core.models.versions import Decision, list_versions
+
+if TYPE_CHECKING:  # Commands that only read should not wait for these imports.
+    from c45core.engine.database import Database
+    from c45core.evaluation.backtest import BacktestMonth
+    from c45core.evaluation.drift_record import Drift
+    from c45core.models.document import ChurnModel
+    from c45core.scores.realised import Realised
+    from c45core.trials.document import UpliftModel
+
+NO_CHAMPION = (
+    "There is no champion model yet. Train one on an extract that says who left: "
+    "`churn run FILE --id ID --label LABEL`."
+)
+
+
+class ForeignModelError(SettingsError):
+    """Somebody registered another kind of model under the workspace's model name."""
+
+
+@dataclass(frozen=True)
+class RegisteredVersion:
+    version: str
+    fingerprint: str | None  # of the training data and settings; a foreign model has none
+    has_decision: bool  # whether the version has been promoted or rejected
+
+
+class Registry(Protocol):
+    """The numbered versions of the model, and which of them is the champion."""
+
+    @property
+    def belongs_to_workspace(self) -> bool:
+        """False for a configured registry, which other workspaces may share."""
+
+    def champion(self) -> str | None:
+        """Return the champion's version. This is quick, and changes nothing."""
+
+    def set_champion(self, version: str) -> None: ...
+
+    def clear_champion(self) -> None: ...
+
+    def versions(self) -> dict[str, RegisteredVersion]:
+        """Return every version, oldest first."""
+
+    def load(self, version: str) -> ChurnModel:
+        """Read a version's model without changing the registry. May raise `ForeignModelError`."""
+
+    def require_own(self, version: str) -> None:
+        """Raise `ForeignModelError` if a version is not a c45churn model. This is quicker than `load`."""
+
+    def decided_state(self) -> str | None:
+        """Return the fingerprint of the training state under which promotion was last decided."""
+
+    def set_decided_state(self, fingerprint: str) -> None: ...
+
+
+class Tracker(Protocol):
+    """Records runs and metrics. Logging the same decision, month or result twice changes nothing."""
+
+    @property
+    def registry(self) -> Registry: ...
+
+    def require_reachable(self) -> None:
+        """Fail within seconds if a configured server does not answer."""
+
+    def log_training(self, model: ChurnModel) -> str:
+        """Log the training run, register the model, and return its new version."""
+
+    def log_decision(self, version: str, decision: Decision) -> None:
+        """Log why a version was promoted or rejected. This sets the version's `has_decision`."""
+
+    def log_manual_promotion(self, version: str, previous: str | None) -> None: ...
+
+    def log_realised(self, results: Sequence[Realised]) -> None:
+        """Log how good past scores turned out to be. `results` must be all that `list_realised` returns."""
+
+    def log_month(
+        self, version: str, month: str, drift: Sequence[Drift], report: Path, out: Path, psi_warning: float
+    ) -> None:
+        """Log a scored month's drift and its report, which is a file under the output folder `out`."""
+
+    def log_backtest(self, months: Sequence[BacktestMonth], parameters: Mapping[str, object]) -> None: ...
+
+    def log_uplift(self, model: UpliftModel) -> str:
+        """Log an uplift model, and return the id of its run."""
+
+
+def require_champion(registry: Registry) -> str:
+    version = registry.champion()
+    if version is None:
+        raise InputError(NO_CHAMPION)
+    return version
+
+
+def read_model(registry: Registry, db: Database, version: str) -> ChurnModel:
+    """Return a version's model, from the warehouse's copy if possible, because that is much quicker."""
+    from c45core.models.copies import load_model  # imports SciPy, which `churn status` does not need
+
+    # A shared registry's version numbers need not mean the same models as the warehouse's copies.
+    if registry.belongs_to_workspace and version in list_versions(db):
+        return load_model(db, version)
+    return registry.load(version)
