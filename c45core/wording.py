@@ -32,7 +32,7 @@ class Message:
     """
 
     key: str
-    values: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Any] = field(default_factory=dict, hash=False)
     severity: Severity = "warning"
 
     def worded(self, language: Language) -> str:

@@ -13,7 +13,7 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as f
 
-from c45core.engine.database import ROWS
+from c45core.engine.database import ROWS, TempTable
 from c45core.engine.queries import render
 from c45core.engine.spark.batches import CONVERTED_ROWS, convert_batch, in_batches
 from c45core.engine.spark.database import SparkDatabase
@@ -36,7 +36,8 @@ from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import Snapshot, StoredColumn, list_snapshots, record_snapshot
 
 SAMPLE_ROWS = 50_000
-LOADED, BATCH = "cluster_rows", "batch"
+LOADED = "cluster_rows"  # OLD -> SourceTable.loaded_rows
+BATCH = "batch"
 
 
 class SourceTable:
@@ -52,6 +53,8 @@ class SourceTable:
         self.sample = self._examined.part
         self._cells: dict[str, set[str]] = defaultdict(set)  # by month, those of the month column
         self._record_months()
+        self.loaded_rows = TempTable(db, "cluster_rows")
+        self.loaded_rows.name = LOADED
 
     def load(self, snapshots: Sequence[Snapshot]) -> list[Notice]:
         """Convert these months into a scratch table, check them, and return what the user should know."""
@@ -79,8 +82,13 @@ class SourceTable:
             db.view(snapshot.table, ROWS, table=LOADED, key={"snapshot": snapshot.name})
         return notices
 
-    def view_labels(self, view: str, month: str) -> None:
-        """Name a month's ids and labels, without converting its other columns."""
+    def create_label_view(self, month: str) -> TempTable:
+        """Return a month's ids and labels, without converting its other columns."""
+        view = TempTable(self._db, "labels")
+        self._db.view_frame(view.name, self._converted([month], []))
+        return view
+
+    def view_labels(self, view: str, month: str) -> None:  # OLD -> create_label_view
         self._db.view_frame(view, self._converted([month], []))
 
     def _examine(

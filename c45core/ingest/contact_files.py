@@ -1,11 +1,12 @@
-"""Reading a file of contacts: who was reached, with which offer, whether they took it, and its cost."""
+"""Reading a file of contacts: who was reached, with which offer, whether they accepted it, and its cost."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, TempTable
 from c45core.errors import InputError, QuotingError
-from c45core.ingest.id_lists import id_column, keep_ids, list_parts
+from c45core.ingest.id_lists import create_id_table, id_column, list_parts
 from c45core.ingest.month_columns import month_columns, months_of
 from c45core.reading.cells import FORMULA
 from c45core.reading.labels import FAMILIAR, label_key
@@ -13,9 +14,9 @@ from c45core.reading.names import find_name, require_name
 from c45core.reading.parts import Part
 from c45core.reading.sources import Source, title_of
 from c45core.warehouse.contract import Contract
+from c45core.wording import Message
 
-CELLS, ROWS = "contact_cells", "contact_rows"
-MOST_OFFERS = 50
+MAX_OFFERS = 50
 HEADERS = {
     "offer": ("offer", "offer_made", "offer made", "优惠", "优惠方案"),
     "accepted": ("accepted", "offer_accepted", "offer accepted", "是否接受"),
@@ -34,12 +35,35 @@ ANSWERS = {
 
 @dataclass(frozen=True)
 class ContactColumns:
-    named: Mapping[str, str | None] = field(default_factory=dict)  # by the keys of HEADERS
-    offers: Collection[str] = ()  # those that the campaign knows
-    expected: Collection[str] = ()  # the list's own columns, which are no news
+    named: Mapping[str, str | None] = field(default_factory=dict)  # by the user, under the keys of HEADERS
+    offers: Collection[str] = ()  # the campaign's offers
+    expected: Collection[str] = ()  # the target list's own columns, which are not reported as unused
 
 
-def read_contacts(
+def read_contact_file(
+    db: Database,
+    source: Source,
+    contract: Contract,
+    columns: ContactColumns,
+    month: str | None = None,
+    zone: str = "UTC",
+) -> tuple[TempTable, list[Message]]:
+    """Return a table of each `id` with its `offer`, `accepted` and `cost`, and the warnings about the file.
+
+    `month` is the month of the target list for which the contacts are about to be stored.
+    """
+    warnings: list[Message] = []
+    title = title_of(source)
+    with list_parts(db, source, contract) as parts, ExitStack() as tables:
+        ids = tables.enter_context(create_id_table(db, parts, contract, title))
+        if not db.row("engine/tables.count", table=ids)["count_rows"]:
+            raise InputError(f"{title} holds no ids, so nothing was recorded or replaced. Export it again.")
+        _check_months(db, ids, parts, contract, title, month, zone)
+        rows = [tables.enter_context(_read_part(db, part, contract, columns, warnings)) for part in parts]
+        return db.create_temp_table("ingest/contact_rows.merged", ids=ids, parts=rows), warnings
+
+
+def read_contacts(  # OLD -> read_contact_file
     db: Database,
     table: str,
     source: Source,
@@ -48,53 +72,45 @@ def read_contacts(
     month: str | None = None,
     zone: str = "UTC",
 ) -> list[str]:
-    """Keep as `table` each `id` with its `offer`, `accepted` and `cost`. Return what the user should know.
+    contacts, warnings = read_contact_file(db, source, contract, columns, month, zone)
+    with contacts:
+        db.keep(table, "engine/tables.rows", table=contacts)
+    return [*map(str, warnings)]
 
-    `month` is that of the list for which the contacts are about to be recorded.
-    """
-    notes: list[str] = []
-    with list_parts(db, source, contract) as parts, db.temporary(CELLS, ROWS):
-        if not keep_ids(db, table, parts, contract, title_of(source)):
-            raise InputError(
-                f"{title_of(source)} holds no ids, so nothing was recorded or replaced. Export it again."
-            )
-        _check_months(db, table, parts, contract, title_of(source), month, zone)
-        for place, part in enumerate(parts):
-            identifier = id_column(part, contract)
-            found = {
-                role: name for role, name in _find_columns(part, columns.named).items() if name != identifier
-            }
-            db.keep(
-                CELLS,
-                "ingest/contact_rows.cells",
-                part=part,
-                id=part.fields[identifier],
-                fields={role: part.fields[name] for role, name in found.items()},
-                formula=FORMULA,
-                decimal=contract.reading.decimal or ("," if part.delimiter == ";" else "."),
-            )
-            read = {role: _read(db, part, role, name, columns, notes) for role, name in found.items()}
-            (db.append if place else db.keep)(
-                ROWS,
-                "ingest/contact_rows.understood",
-                table=CELLS,
-                offers=read.get("offer"),
-                answers=read.get("accepted"),
-                has_cost=read.get("cost") is not None,
-            )
-            known = [identifier, *found.values(), *columns.expected]
-            if unused := [f"'{name}'" for name in part.fields if not find_name(name, known)]:
-                notes.append(
-                    f"Columns of {part.title} that were not used: {', '.join(unused)}. To use one, name it "
-                    "with --offer-column, --accepted-column or --cost-column."
-                )
-        db.keep(table, "ingest/contact_rows.merged", ids=table, rows=ROWS)
-    return notes
+
+def _read_part(
+    db: Database, part: Part, contract: Contract, columns: ContactColumns, warnings: list[Message]
+) -> TempTable:
+    """Return the parsed rows of one part, and add to `warnings`."""
+    id_name = id_column(part, contract)
+    names = {role: name for role, name in _find_columns(part, columns.named).items() if name != id_name}
+    with db.create_temp_table(
+        "ingest/contact_rows.cells",
+        part=part,
+        id=part.fields[id_name],
+        fields={role: part.fields[name] for role, name in names.items()},
+        formula=FORMULA,
+        decimal=contract.reading.decimal or ("," if part.delimiter == ";" else "."),
+    ) as cells:
+        values = {
+            role: _parse_column(db, cells, part, role, name, columns, warnings)
+            for role, name in names.items()
+        }
+        expected = [id_name, *names.values(), *columns.expected]
+        if unused := ", ".join(f"'{name}'" for name in part.fields if not find_name(name, expected)):
+            warnings.append(Message("contacts_unused_columns", {"source": part.title, "columns": unused}))
+        return db.create_temp_table(
+            "ingest/contact_rows.parsed",
+            table=cells,
+            offers=values.get("offer"),
+            answers=values.get("accepted"),
+            has_cost=values.get("cost") is not None,
+        )
 
 
 def _check_months(
     db: Database,
-    ids: str,
+    ids: TempTable,
     parts: Sequence[Part],
     contract: Contract,
     title: str,
@@ -103,9 +119,9 @@ def _check_months(
 ) -> None:
     """Refuse rows of several months, and the contacts of another month's list."""
     dated = [
-        (part, found) for part, found in zip(parts, month_columns(db, parts, contract), strict=True) if found
+        (part, names) for part, names in zip(parts, month_columns(db, parts, contract), strict=True) if names
     ]
-    months = {one for part, found in dated for one in months_of(db, part, found, contract, None, zone)}
+    months = {each for part, names in dated for each in months_of(db, part, names, contract, None, zone)}
     if not months:
         return
     column = f"{title}: the column '{','.join(dated[0][1])}'"
@@ -114,65 +130,60 @@ def _check_months(
             f"{column} names {len(months)} months, but a file of contacts counts for one list. Save a file "
             "for each month or, if all belong to this one, remove that column."
         )
-    (named,) = months
-    # The column may as well give the month of the calls, which follows that of the list. The ids tell which.
-    there, here = (
-        db.row("warehouse/contacts.listed", ids=ids, month=one)["ids"] for one in (named, month or named)
-    )
-    if there > here:
+    (file_month,) = months
+
+    def count_targets(list_month: str | None) -> int:
+        return int(db.row("warehouse/contacts.count_targets", ids=ids, month=list_month)["ids"])
+
+    # The column may give the month of the calls, which follows the month of the list. So the ids decide.
+    if count_targets(file_month) > count_targets(month or file_month):
         raise InputError(
-            f"{column} says {named}, and the ids match the list of {named} better than that of {month}. "
-            f"Correct --month or, if these are the contacts of {month}, remove that column."
+            f"{column} says {file_month}, and the ids match the list of {file_month} better than that of "
+            f"{month}. Correct --month or, if these are the contacts of {month}, remove that column."
         )
 
 
 def _find_columns(part: Part, named: Mapping[str, str | None]) -> dict[str, str]:
-    found = {}
+    """Return the part's name for each key of HEADERS that it has a column for."""
+    columns = {}
     for role, headers in HEADERS.items():
         if name := named.get(role):
-            found[role] = require_name(part.title, name, list(part.fields), f"Correct --{role}-column.")
+            columns[role] = require_name(part.title, name, list(part.fields), f"Correct --{role}-column.")
         elif len(part.fields) > 1 and (
-            name := next(filter(None, (find_name(one, part.fields) for one in headers)), None)
+            name := next(filter(None, (find_name(header, part.fields) for header in headers)), None)
         ):
-            found[role] = name
-    return found
+            columns[role] = name
+    return columns
 
 
-def _read(
-    db: Database, part: Part, role: str, name: str, columns: ContactColumns, notes: list[str]
+def _parse_column(
+    db: Database,
+    cells: TempTable,
+    part: Part,
+    role: str,
+    name: str,
+    columns: ContactColumns,
+    warnings: list[Message],
 ) -> dict[str, object] | None:
-    """Return the meaning of each cell. A column that makes no sense is left out, unless it was asked for."""
-    rows = db.rows("ingest/contact_rows.values", table=CELLS, column=role)
+    """Return the value of each distinct cell, or None for an invalid column that the user did not ask for."""
+    rows = db.rows("ingest/contact_rows.distinct_values", table=cells, column=role)
     offers = columns.offers
     if role == "offer" and not offers and rows:
-        if len(rows) > MOST_OFFERS:
-            notes.append(
-                f"The column '{name}' of {part.title} was not used: it has too many values for offers."
-            )
+        if len(rows) > MAX_OFFERS:
+            warnings.append(Message("contacts_too_many_offers", {"source": part.title, "column": name}))
             return None
-        notes.append(
-            f"{part.title} names offers, but the list did not deal any at random, so their effects cannot be "
-            "told apart. Name them under `campaign.offers` in churn.yml."
-        )
+        warnings.append(Message("contacts_offers_not_random", {"source": part.title}))
         offers = [row["text"] for row in rows]
-    readers: dict[str, tuple[Callable[[str], object], str]] = {
-        "offer": (
-            lambda text: find_name(text, offers),
-            f"an offer that is not among {', '.join(offers)}. Correct it, or add it to `campaign.offers` in "
-            "churn.yml",
-        ),
-        "accepted": (
-            lambda text: ANSWERS.get(label_key(text)),
-            "neither yes nor no. Write one, or leave it blank",
-        ),
-        "cost": (lambda text: None, "no amount from 0 up. Write one, or leave it blank"),
-    }
-    meaning, fault = readers[role]
-    meanings = {row["text"]: meaning(row["text"]) for row in rows}
-    for row in (row for row in rows if meanings[row["text"]] is None):
-        message = f"{part.place(row['line'])}, column '{name}': {fault}."
-        if columns.offers or columns.named.get(role):
-            raise QuotingError(message, f"It holds '{row['text']}'.")
-        notes.append(f"{message} The column was not used.")
-        return None
-    return meanings
+    values: dict[str, object] = {}
+    for row in rows:
+        text = row["text"]
+        value = find_name(text, offers) if role == "offer" else ANSWERS.get(label_key(text))
+        # SQL parses the costs, and returns only the invalid ones.
+        if value is None or role == "cost":
+            where = {"place": part.place(row["line"]), "column": name, "offers": ", ".join(columns.offers)}
+            if columns.offers or columns.named.get(role):
+                raise QuotingError(str(Message(f"contacts_invalid_{role}", where)), f"It holds '{text}'.")
+            warnings.append(Message(f"contacts_skipped_{role}", where))
+            return None
+        values[text] = value
+    return values

@@ -1,11 +1,13 @@
-"""Reading a list of subscribers: their outcomes, contacts, or those who must not be contacted."""
+"""Reading a list of subscribers' ids: their outcomes, their contacts, or the do-not-contact list."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
-from c45core.engine.database import Database
-from c45core.errors import QuotingError
+from c45core.engine.database import Database, TempTable
+from c45core.engine.queries import render
+from c45core.errors import InputError, QuotingError, SettingsError
 from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.ingest.store import rounded_id_error
 from c45core.reading.cell_counts import distinct_cells
@@ -15,8 +17,9 @@ from c45core.reading.options import Reading
 from c45core.reading.parts import Part, scratch_folder
 from c45core.reading.sources import Source, title_of
 from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import Snapshot
 
-# A part's label column with 1 or 0 for each of its cells, or None if it is a plain list.
+# The name of a part's label column, with 1 or 0 for each of its cells. None if the part is a plain list.
 Labels = tuple[str, dict[str, int]] | None
 # The columns of the scores, targets and control files.
 _OUTPUT_COLUMN = re.compile(
@@ -25,7 +28,23 @@ _OUTPUT_COLUMN = re.compile(
 )
 
 
-def read_ids(
+def read_id_list(
+    db: Database,
+    source: Source,
+    contract: Contract,
+    labels_of: Callable[[Part], Labels] | None = None,
+    reason: str | None = None,
+) -> TempTable:
+    """Return a table with the `id`, `label` and `reason` of each id that is not blank.
+
+    `labels_of` finds a part's label column. Rows with a blank label are left out, and without such a column
+    every label is 1. `reason` names the column that says why a subscriber left.
+    """
+    with list_parts(db, source, contract) as parts:
+        return create_id_table(db, parts, contract, title_of(source), labels_of, reason)
+
+
+def read_ids(  # OLD -> read_id_list
     db: Database,
     table: str,
     source: Source,
@@ -33,54 +52,66 @@ def read_ids(
     labels_of: Callable[[Part], Labels] | None = None,
     reason: str | None = None,
 ) -> int:
-    """Keep as `table` each `id` that is not blank, and return their number.
+    with read_id_list(db, source, contract, labels_of, reason) as ids:
+        _copy(db, table, ids)
+    return int(db.row("engine/tables.count", table=table)["count_rows"])
 
-    With `labels_of`, each has its `label`, which is 1 in a plain list. A blank label leaves it out.
-    `reason` names a column that is kept too.
-    """
-    with list_parts(db, source, contract) as parts:
-        return keep_ids(db, table, parts, contract, title_of(source), labels_of, reason)
+
+def _copy(db: Database, name: str, ids: TempTable) -> None:
+    db.local.keep(name, "engine/tables.rows", table=ids)
+    db.share(name)
+
+
+def read_do_not_contact_list(db: Database, path: Path, snapshot: Snapshot, contract: Contract) -> TempTable:
+    """Return the list's ids, which may include people who are not in the snapshot."""
+    if not snapshot.has_ids:
+        raise InputError(
+            f"{snapshot.source} has no id column, so the do-not-contact list cannot be matched to it. "
+            "Name the column with --id."
+        )
+    with ExitStack() as on_error:
+        ids = on_error.enter_context(read_id_list(db, path, contract))
+        _refuse_other_spellings(db, ids, path, snapshot)
+        on_error.pop_all()
+    return ids
 
 
 @contextmanager
 def list_parts(db: Database, source: Source, contract: Contract) -> Iterator[list[Part]]:
     with scratch_folder(db) as scratch:
-        yield list(SchemaInferrer(scratch).parts(source, _of_a_list(contract)))
+        yield list(SchemaInferrer(scratch).parts(source, _list_contract(contract)))
 
 
-def _of_a_list(contract: Contract) -> Contract:
-    """The sheet, delimiter and header line describe the extracts, not a list."""
-    return Contract(id=contract.id, label=contract.label, reading=Reading(encoding=contract.reading.encoding))
-
-
-def keep_ids(
+def create_id_table(
     db: Database,
-    table: str,
     parts: Sequence[Part],
     contract: Contract,
     title: str,
     labels_of: Callable[[Part], Labels] | None = None,
     reason: str | None = None,
-) -> int:
+) -> TempTable:
+    """Do the work of `read_id_list` for parts that are read already."""
     lists = []
     for part in parts:
         name = id_column(part, contract)
         label, labels = (labels_of and labels_of(part)) or ("", None)
-        why = reason and require_name(
+        reason_column = reason and require_name(
             part.title, reason, list(part.fields), "Name the column with --reason-column."
         )
         lists.append(
             {
                 "path": part.path,
                 "id": part.fields[name],
-                "first_id": name if _is_id(db.local, part, name, _of_a_list(contract)) else None,
+                "first_id": name if _header_is_id(db.local, part, name, _list_contract(contract)) else None,
                 "label": part.fields.get(label),
                 "labels": labels,
-                "reason": why and part.fields[why],
+                "reason": reason_column and part.fields[reason_column],
             }
         )
-    db.local.keep(table, "ingest/listed_ids", lists=lists, formula=FORMULA)
-    faults = db.local.row("warehouse/ids.faults", table=table)
+    ids = db.local.create_temp_table("ingest/listed_ids", lists=lists, formula=FORMULA)
+    faults = db.local.row("warehouse/ids.faults", table=ids)
+    if faults["rounded"] or faults["repeated"]:
+        ids.drop()
     if faults["rounded"]:
         raise rounded_id_error(title, faults["rounded_id"])
     if faults["repeated"]:
@@ -89,32 +120,66 @@ def keep_ids(
             "stayed. Keep one row for each, of one month.",
             f"One id is '{faults['repeated_id']}'.",
         )
-    db.share(table)
-    return int(faults["ids"])
+    db.share(ids.name)
+    ids.db = db
+    return ids
 
 
 def id_column(part: Part, contract: Contract) -> str:
     if len(part.fields) == 1:
         return next(iter(part.fields))
     name = contract.id or "id"
-    # In a file that was made from one of ours, the id `rank` is `extract_rank`, and `rank` is its place.
+    # Our output files rename an id column that clashes with one of theirs: `rank` becomes `extract_rank`.
     renamed = find_name(f"extract_{name}", part.fields)
     if renamed and (_OUTPUT_COLUMN.fullmatch(name_key(name)) or not find_name(name, part.fields)):
         return renamed
     return require_name(part.title, name, list(part.fields), "Rename the id column, or save it alone.")
 
 
-def _is_id(db: Database, part: Part, header: str, contract: Contract) -> bool:
-    """A lone column needs no header. Its first cell is one if it has no digit while the ids do."""
+def _list_contract(contract: Contract) -> Contract:
+    """Drop the sheet, delimiter and header line, which describe the extracts and not a list."""
+    return Contract(id=contract.id, label=contract.label, reading=Reading(encoding=contract.reading.encoding))
+
+
+def _header_is_id(db: Database, part: Part, header: str, contract: Contract) -> bool:
+    """A single column needs no header. Its first cell is a header only if it alone has no digit."""
     if len(part.fields) > 1 or not part.header_line or find_name(header, [contract.id or "id"]):
         return False
-    ids = [
-        row["text"]
-        for row in distinct_cells(db, part, header, reading=contract.reading, limit=20)
-        if row["text"]
-    ]
-    return _has_digit(header) or not all(map(_has_digit, ids))
+    cells = distinct_cells(db, part, header, reading=contract.reading, limit=20)
+    return _has_digit(header) or not all(_has_digit(row["text"]) for row in cells if row["text"])
 
 
 def _has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
+
+
+def _refuse_other_spellings(db: Database, ids: TempTable, path: Path, snapshot: Snapshot) -> None:
+    """Refuse a do-not-contact list that would miss a subscriber because it spells the id differently."""
+    tables = {"listed": ids, "subscribers": snapshot.table}
+    counts = db.row("ingest/id_spellings.matches", **tables)
+    if counts["matched"] == counts["listed"]:
+        return
+    # If some ids match exactly, an id that differs only by a prefix more likely is another subscriber's.
+    any_prefix = not counts["matched"]
+    select = render("ingest/id_spellings.forms", table=snapshot.table, any_prefix=any_prefix)
+    forms = db.from_duckdb_only(select, snapshot.table)
+    listed_forms = db.local.create_temp_table("ingest/id_spellings.forms", table=ids, any_prefix=any_prefix)
+    db.share(listed_forms.name)
+    listed_forms.db = db
+    with listed_forms:
+        missed = db.row(
+            "ingest/id_spellings.missed", listed_forms=listed_forms, subscriber_forms=forms, **tables
+        )
+    # If the extract itself has both 0a1 and 0A1, as Salesforce's ids do, they are different subscribers.
+    if not missed["subscribers"] or (
+        counts["matched"] and db.row("ingest/id_spellings.shared_forms", forms=forms)["subscribers"]
+    ):
+        return
+    error = SettingsError(
+        f"The do-not-contact list {path.name} spells the ids of {missed['subscribers']:,} subscriber(s) "
+        f"differently from {snapshot.source}, so they could be called. No list was made. The ids differ in "
+        "zeros, letter case, punctuation or a prefix. Write them as the extract does, and score the "
+        "month again."
+    )
+    error.add_note(f"'{missed['example']}'.")
+    raise error

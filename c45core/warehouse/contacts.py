@@ -1,15 +1,14 @@
-"""Who was really contacted, and what that means for training and evaluation."""
+"""Which subscribers were really contacted, and the weights that correct training and evaluation for it."""
 
 import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation, TempTable
 from c45core.errors import InputError
 from c45core.warehouse.snapshots import get_snapshot
-
-WEIGHTS = "campaign_contact_weights"
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
@@ -19,23 +18,23 @@ class ContactSummary:
     targets: int
     control: int
     unlisted: int
-    unknown: int  # ids that are not in the month's extract, and were passed over
-    notes: tuple[str, ...]
+    unknown: int  # ids that are not in the month's extract, and were skipped
+    notes: tuple[Message, ...]
     other_offer: int  # targets who got another offer than the list's
-    answered: int  # those of whom the file says whether they accepted
+    answered: int  # contacts for which the file says whether the offer was accepted
     accepted: int
-    cost: float | None  # as far as the file gives it
+    cost: float | None  # the sum of the costs that the file gives
 
 
-def record_contacts(db: Database, month: str, ids_table: str) -> ContactSummary:
-    """Replace the month's record with the ids of `ids_table`, as `read_contacts` makes it."""
+def store_contacts(db: Database, month: str, contacts: Relation) -> ContactSummary:
+    """Replace the month's stored contacts with the rows that `read_contact_file` returned."""
     snapshot = get_snapshot(db, month)
     if snapshot.month is None or not snapshot.has_ids:
         lacking, flag = ("month", "--month") if snapshot.month is None else ("id column", "--id")
         raise InputError(
             f"Contacts cannot be matched to {month}, which has no {lacking}. Load it with {flag}."
         )
-    context = {"month": month, "ids": ids_table, "snapshot": snapshot.table}
+    context = {"month": month, "ids": contacts, "snapshot": snapshot.table}
     counts = db.row("warehouse/contacts.counts", **context)
     if counts["unknown"] > counts["contacted"]:
         raise InputError(
@@ -43,52 +42,46 @@ def record_contacts(db: Database, month: str, ids_table: str) -> ContactSummary:
             f"in the extract of {month}. Check --month, which is the month of the list, and that the ids "
             "kept their leading zeros."
         )
-    db.store("contacts", {"month": month}, "warehouse/contacts.known", **context)
-    before, controls = counts.pop("recorded_before"), counts.pop("count_control")
-
-    notes = []
-    if before:
-        notes.append(f"This replaces the {before:,} contacts that were recorded for {month}.")
-    if counts["unknown"]:
-        notes.append(f"{counts['unknown']:,} ids are not in the extract of {month} and were passed over.")
-    if counts["control"]:
-        notes.append(
-            f"{counts['control']:,} of the control group were contacted, "
-            "so the campaign's effect, and the risk of those on the list, may look smaller than they are."
-        )
-    if counts["other_offer"]:
-        notes.append(
-            f"{counts['other_offer']:,} targets got another offer than the list's. Effects go by the list's "
-            "offer, so the offers will look more alike than they are."
-        )
-    if not controls:
-        notes.append(
-            f"{month} has no uncontacted control group to stand for the contacted, "
-            "so the next model may underrate the risk of subscribers like them. "
-            "To prevent that, keep `campaign.control_share` above 0."
-        )
+    db.store("contacts", {"month": month}, "warehouse/contacts.in_snapshot", **context)
+    affected = {
+        "contacts_replaced": counts.pop("recorded_before"),
+        "contacts_unknown_ids": counts["unknown"],
+        "contacts_in_control_group": counts["control"],
+        "contacts_other_offer": counts["other_offer"],
+    }
+    notes = [Message(key, {"count": count, "month": month}) for key, count in affected.items() if count]
+    if not counts.pop("control_group_size"):
+        notes.append(Message("contacts_no_control_group", {"month": month}))
     elif counts["unlisted"]:
-        notes.append(
-            f"{counts['unlisted']:,} of the contacted were not on the list of {month}. No control group "
-            "stands for them, so training and the metrics leave them out."
-        )
+        notes.append(Message("contacts_unlisted", {"count": counts["unlisted"], "month": month}))
     return ContactSummary(month, **counts, notes=tuple(notes))
 
 
+def record_contacts(db: Database, month: str, ids: Relation) -> ContactSummary:  # OLD -> store_contacts
+    summary = store_contacts(db, month, ids)
+    return ContactSummary(**vars(summary) | {"notes": tuple(map(str, summary.notes))})
+
+
 def delivered_only(db: Database) -> list[str]:
-    """Return the months whose list was delivered, but whose contacts are not on record."""
+    """Return the months whose list was delivered, but whose contacts are not recorded."""
     return [row["month"] for row in db.local.rows("warehouse/contacts.delivered_only")]
 
 
-def view_contact_weights(db: Database, view: str) -> None:
-    """Name as `view` the (month, subscriber_id, weight) whose weight is not 1. Weight 0 means left out."""
+def create_contact_weights(db: Database) -> TempTable:
+    """Return `month`, `subscriber_id` and `weight` where the weight is not 1. Weight 0 means left out."""
+    weights = db.local.create_temp_view("warehouse/contact_weights")
+    db.share(weights.name)
+    weights.db = db
+    return weights
+
+
+def view_contact_weights(db: Database, view: str) -> None:  # OLD -> create_contact_weights
     db.local.view(view, "warehouse/contact_weights")
     db.share(view)
 
 
 def contacts_fingerprint(db: Database, months: Sequence[str]) -> str:
-    """Return a text that changes whenever the weights of these months do."""
-    with db.local.temporary(WEIGHTS):
-        view_contact_weights(db.local, WEIGHTS)
-        digests = db.local.rows("warehouse/contacts.digests", weights=WEIGHTS, months=months)
+    """Return a fingerprint that changes whenever the contact weights of these months do."""
+    with create_contact_weights(db.local) as weights:
+        digests = db.local.rows("warehouse/contacts.digests", weights=weights, months=months)
     return hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:16]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, TempTable
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.conversions import convert_query
@@ -109,14 +109,21 @@ def record_snapshot(db: Database, snapshot: Snapshot, action: str) -> None:
     db.local.execute("warehouse/loads.record", name=snapshot.name, action=action)
 
 
-def snapshot_view(
+def create_snapshot_view(
+    db: Database, snapshots: Sequence[Snapshot], contract: Contract, names: Sequence[str] | None = None
+) -> TempTable:
+    """Return a view of `snapshot`, `month`, `id`, `label` and `contract.typed_columns(names)`."""
+    select = snapshots_select(db, snapshots, contract, names)
+    return db.create_temp_view("engine/tables.selected", select=select)
+
+
+def snapshot_view(  # OLD -> create_snapshot_view, and contract.typed_columns(names) for the columns
     db: Database,
     view: str,
     snapshots: Sequence[Snapshot],
     contract: Contract,
     names: Sequence[str] | None = None,
 ) -> tuple[Column, ...]:
-    """Show snapshots as `snapshot`, `month`, `id`, `label` and their columns, typed by the contract."""
     db.view(view, "engine/tables.selected", select=snapshots_select(db, snapshots, contract, names))
     return contract.typed_columns(names)
 

@@ -25,7 +25,7 @@ select
 from digits
 {% endmacro %}
 
-{% macro values(table, column) %}
+{% macro distinct_values(table, column) %}
 -- One row for each of the first values of a column, with the line where it first stands.
 select {{ column }} as text, min(line) as line
 from {{ table | identifier }}
@@ -35,7 +35,7 @@ order by line
 limit 200
 {% endmacro %}
 
-{% macro understood(table, offers, answers, has_cost) %}
+{% macro parsed(table, offers, answers, has_cost) %}
 -- One row for each row of a file of contacts, with what could be read of it.
 {% from "campaign/macros.sql" import by_key %}
 select
@@ -46,7 +46,7 @@ select
 from {{ table | identifier }}
 {% endmacro %}
 
-{% macro merged(ids, rows) %}
+{% macro merged(ids, parts) %}
 -- One row for each contacted id. Of several contacts the costs add up, and an offer that was accepted counts.
 select
     ids.id,
@@ -54,6 +54,11 @@ select
     bool_or(accepted) as accepted,
     round(fsum(cost), 6) as cost
 from {{ ids | identifier }} as ids
-left join {{ rows | identifier }} as made on ids.id = made.id
+left join (
+{% for part in parts %}
+    {{ "union all" if not loop.first }}
+    select * from {{ part | identifier }}
+{% endfor %}
+) as contacts on ids.id = contacts.id
 group by ids.id
 {% endmacro %}

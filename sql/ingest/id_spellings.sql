@@ -7,7 +7,7 @@ from {{ listed | identifier }} as listed
 left join {{ subscribers | identifier }} as subscribers on listed.id = subscribers.id
 {% endmacro %}
 
-{% macro forms(table, has_any_prefix) %}
+{% macro forms(table, any_prefix) %}
 -- One row for each form of each id. The whole form has no letter case, punctuation, leading zeros or `.0`.
 -- The others also lack the letters before a number, or the country code before a phone number.
 with plain as (
@@ -22,7 +22,7 @@ with plain as (
 
 forms as (
     select id, whole, unnest(case
-        when {{ "false" if has_any_prefix else "not regexp_matches(id, '^(\\+|00)')" }} then [whole]
+        when {{ "false" if any_prefix else "not regexp_matches(id, '^(\\+|00)')" }} then [whole]
         when regexp_full_match(whole, '\pL+\d+') then [whole, regexp_extract(whole, '\d+')]
         when regexp_full_match(whole, '\d{9,}') then [whole[cut:] for cut in range(1, least(6, length(whole) - 6))]
         else [whole]
@@ -33,7 +33,7 @@ forms as (
 select id, form, form = whole as is_whole from forms where form <> ''
 {% endmacro %}
 
-{% macro respelt(listed, listed_forms, subscribers, subscriber_forms) %}
+{% macro missed(listed, listed_forms, subscribers, subscriber_forms) %}
 -- One row: how many subscribers are on the list only in another spelling, with the two spellings of one.
 with pairs as (
     select listed.id as listed_id, subscribers.id as subscriber_id
@@ -50,7 +50,7 @@ where listed_id not in (select id from {{ subscribers | identifier }})
     and subscriber_id not in (select id from {{ listed | identifier }})
 {% endmacro %}
 
-{% macro alike(forms) %}
+{% macro shared_forms(forms) %}
 -- One row: how many subscribers share their whole form with an earlier one.
 select count(*) - count(distinct form) as subscribers from ({{ forms }}) as forms where is_whole
 {% endmacro %}

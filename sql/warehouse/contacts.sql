@@ -10,7 +10,7 @@ select month from delivered_lists
 select month from delivered_lists where month not in (select month from contacts) order by month
 {% endmacro %}
 
-{% macro listed(ids, month) %}
+{% macro count_targets(ids, month) %}
 -- One row: how many of the ids are targets of a month.
 select count(*) as ids
 from selections
@@ -29,14 +29,14 @@ select
     count(ids.accepted) filter (where subscribers.id is not null) as answered,
     count(subscribers.id) filter (where ids.accepted) as accepted,
     round(fsum(ids.cost) filter (where subscribers.id is not null), 2) as cost,
-    (select count(*) from selections where month = {{ month | literal }} and is_control) as count_control,
+    (select count(*) from selections where month = {{ month | literal }} and is_control) as control_group_size,
     (select count(*) from contacts where month = {{ month | literal }}) as recorded_before
 from {{ ids | identifier }} as ids
 left join {{ snapshot | identifier }} as subscribers on ids.id = subscribers.id
 left join selections on ids.id = selections.subscriber_id and selections.month = {{ month | literal }}
 {% endmacro %}
 
-{% macro known(month, ids, snapshot) %}
+{% macro in_snapshot(month, ids, snapshot) %}
 -- One row for each contacted id that is in the month's extract.
 select {{ month | literal }} as month, id as subscriber_id, offer, accepted, cost
 from {{ ids | identifier }}
