@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -20,19 +21,22 @@ from c45core.engine.spark.database import SparkDatabase
 from c45core.engine.spark.places import is_path
 from c45core.engine.spark.tables import read_place
 from c45core.errors import InputError, QuotingError
+from c45core.ingest.event_files import DAYS, empty_columns, has_types, typed_events
+from c45core.ingest.events import ARRIVED, EventBatch, add_delivery
+from c45core.ingest.key_columns import MAX_LABEL_SPELLINGS
 from c45core.ingest.month_columns import MAX_MONTH_SPELLINGS, month_in_cell
-from c45core.ingest.review import find_doubts
-from c45core.ingest.roles import MAX_LABEL_SPELLINGS
-from c45core.ingest.schema_inference import ExaminedPart, SchemaInferrer
+from c45core.ingest.schema_inference import SchemaInferrer, TypedPart
+from c45core.ingest.validation import find_doubts
 from c45core.reading.cells import column_text
-from c45core.reading.conversions import convert_query
 from c45core.reading.folders import refuse_table_folders
 from c45core.reading.months import month_in_name
 from c45core.reading.names import find_name, require_name
 from c45core.reading.notices import Notice
+from c45core.reading.options import convert_query
 from c45core.reading.parts import scratch_folder
 from c45core.records import utc_now
-from c45core.warehouse.contract import Contract
+from c45core.warehouse.contract import Contract, LogSettings
+from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import Snapshot, StoredColumn, list_snapshots, record_snapshot
 
 SAMPLE_ROWS = 50_000
@@ -91,9 +95,7 @@ class SourceTable:
     def view_labels(self, view: str, month: str) -> None:  # OLD -> create_label_view
         self._db.view_frame(view, self._converted([month], []))
 
-    def _examine(
-        self, names: list[str], contract: Contract, needs_label: bool
-    ) -> tuple[Contract, ExaminedPart]:
+    def _examine(self, names: list[str], contract: Contract, needs_label: bool) -> tuple[Contract, TypedPart]:
         """Types and formats are settled on a sample of the subscribers, as for a file of those rows."""
         subscriber = names.index(
             require_name(self._source, contract.id or "", names, "Name the column with --id.")
@@ -110,7 +112,7 @@ class SourceTable:
         with scratch_folder(warehouse) as scratch:
             path = scratch / (re.sub(r"\W", "_", self._name) + " (sample).parquet")
             pq.write_table(sample.toArrow().rename_columns(names), path)
-            contract, (examined,) = SchemaInferrer(scratch).examine(
+            contract, (examined,) = SchemaInferrer(scratch).infer(
                 warehouse, [path], contract, needs_label=needs_label
             )
         return contract, examined
@@ -161,7 +163,7 @@ class SourceTable:
         roles = self._examined.roles
         # What was clean in the sample need not be so elsewhere.
         conversions = [
-            replace(one, is_clean=False, keeps_strays=one.type != "category")
+            replace(one, is_clean=False, keeps_unparsed=one.type != "category")
             for one in map(self._examined.conversions.__getitem__, names)
         ]
         fields = {"id": self._field(roles.id), "label": self._field(roles.label)}
@@ -203,3 +205,31 @@ def read_source(db: SparkDatabase, source: str) -> DataFrame:
 def _convert_cells(select: str, batch: pa.Table) -> pa.Table:
     texts = [column_text(column.combine_chunks()) for column in batch.columns]
     return convert_batch(BATCH, select, pa.table(texts, names=batch.column_names))
+
+
+def load_cluster_events(
+    db: SparkDatabase,
+    place: str,
+    name: str,
+    settings: LogSettings,
+    zone: str,
+    inferrer: SchemaInferrer,
+    through: date | None,
+    **consent: bool,
+) -> tuple[EventBatch, LogSettings]:
+    rows = read_source(db, place)
+    sample = rows.limit(SAMPLE_ROWS).toArrow()
+    if not has_types(sample.schema, settings):
+        raise InputError(
+            f"{place} needs '{settings.id}' as text or a whole number, and '{settings.time}' as a date or a "
+            "timestamp. Check --id and --time, or give it a view that casts them."
+        )
+    for field in empty_columns(sample):
+        later = rows.where(rows["`" + field.name.replace("`", "``") + "`"].isNotNull())
+        sample = pa.concat_tables([sample, later.limit(SAMPLE_ROWS).toArrow()])
+    with db.temporary(ARRIVED, DAYS):
+        events = typed_events(
+            db.local, sample, BATCH, "events", settings, list_logs(db).get(name), zone, inferrer
+        )
+        db.keep_frame(ARRIVED, in_batches(rows, partial(convert_batch, BATCH, events.select), CONVERTED_ROWS))
+        return add_delivery(db, name, replace(events, title=place), through, **consent), events.settings

@@ -9,7 +9,7 @@ from c45core.errors import InputError, QuotingError
 from c45core.ingest.id_lists import create_id_table, id_column, list_parts
 from c45core.ingest.month_columns import month_columns, months_of
 from c45core.reading.cells import FORMULA
-from c45core.reading.labels import FAMILIAR, label_key
+from c45core.reading.labels import KNOWN_LABELS, label_key
 from c45core.reading.names import find_name, require_name
 from c45core.reading.parts import Part
 from c45core.reading.sources import Source, title_of
@@ -25,7 +25,7 @@ HEADERS = {
 ANSWERS = {
     **{
         word: bool(meaning)
-        for word, meaning in FAMILIAR.items()
+        for word, meaning in KNOWN_LABELS.items()
         if len(word) < 6 and word not in ("churn", "left", "lost", "stay")
     },
     **dict.fromkeys(("accepted", "接受", "已接受"), True),

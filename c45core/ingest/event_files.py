@@ -14,10 +14,10 @@ import pyarrow.parquet as pq
 from c45core.engine.database import ROWS, Database, Record
 from c45core.engine.queries import literal, render
 from c45core.ingest.event_times import read_times
-from c45core.ingest.schema_inference import ExaminedPart, SchemaInferrer, examine_parts, infinite_notice
-from c45core.reading.conversions import Conversion, convert_query
+from c45core.ingest.schema_inference import SchemaInferrer, TypedPart, infer_schema, infinite_notice
 from c45core.reading.names import name_key
 from c45core.reading.notices import Notice
+from c45core.reading.options import Conversion, convert_query
 from c45core.reading.parquet import count_infinite, parquet_dataset
 from c45core.reading.sources import Source, plain_parquet_files
 from c45core.warehouse.contract import Contract, LogSettings, source_of
@@ -31,7 +31,7 @@ CARRIED = ("id", "day", "time")
 
 
 @dataclass(frozen=True)
-class Events:
+class EventQuery:
     """`select` may read the table DAYS, which the caller drops."""
 
     select: str
@@ -49,19 +49,19 @@ def read_events(
     settings: LogSettings,
     stored: Log | None,
     zone: str,
-    examiner: SchemaInferrer,
-) -> Events:
+    inferrer: SchemaInferrer,
+) -> EventQuery:
     """Parquet with typed times is read where it lies. Every other source goes through a copy as text."""
     files = plain_parquet_files(sources)
     if (table := parquet_dataset(files)) is not None and has_types(table.schema, settings):
         rows = f"read_parquet([{', '.join(literal(str(file)) for file in files)}], hive_partitioning = false)"
         if (sample := _sample(table)).num_rows:
-            events = typed_events(db, sample, rows, files[0].name, settings, stored, zone, examiner)
+            events = typed_events(db, sample, rows, files[0].name, settings, stored, zone, inferrer)
             # The sample has shown only its own infinite values.
             notices = [notice for notice in events.notices if notice.kind != "infinite"]
             notices += [infinite_notice(events.title, *found) for found in count_infinite(table).items()]
             return replace(events, notices=tuple(notices))
-    return _text_events(db, sources, settings, stored, zone, examiner)[0]
+    return _text_events(db, sources, settings, stored, zone, inferrer)[0]
 
 
 def has_types(schema: pa.Schema, settings: LogSettings) -> bool:
@@ -79,12 +79,12 @@ def typed_events(
     settings: LogSettings,
     stored: Log | None,
     zone: str,
-    examiner: SchemaInferrer,
-) -> Events:
+    inferrer: SchemaInferrer,
+) -> EventQuery:
     """`rows` is SQL for a table like `sample`, on which types and formats are settled."""
-    path = examiner.scratch_file(f"{Path(title).stem}.parquet")
+    path = inferrer.scratch_file(f"{Path(title).stem}.parquet")
     pq.write_table(sample, path)
-    events, (examined,) = _text_events(db, [path], settings, stored, zone, examiner)
+    events, (examined,) = _text_events(db, [path], settings, stored, zone, inferrer)
     fields = {name_key(field.name): field for field in sample.schema}
     columns, conversions = {}, []
     for name, conversion in _wanted(examined, events.columns).items():
@@ -112,12 +112,12 @@ def _text_events(
     settings: LogSettings,
     stored: Log | None,
     zone: str,
-    examiner: SchemaInferrer,
-) -> tuple[Events, list[ExaminedPart]]:
+    inferrer: SchemaInferrer,
+) -> tuple[EventQuery, list[TypedPart]]:
     types = settings.columns | {one.name: one.type for one in (stored.stored_columns if stored else ())}
     contract = Contract(id=settings.id, reading=settings.reading, columns=types, formats=settings.formats)
     expected = Contract(id=settings.id, month_column=settings.time, reading=settings.reading)
-    parts = [part for source in sources for part in examiner.parts(source, expected)]
+    parts = [part for source in sources for part in inferrer.parts(source, expected)]
     times = {part.path: read_times(db, part, settings, zone) for part in parts if part.rows}
     untimed = [
         replace(
@@ -130,7 +130,7 @@ def _text_events(
         )
         for part in parts
     ]
-    contract, examined = examine_parts(db, untimed, contract, needs_label=False)
+    contract, examined = infer_schema(db, untimed, contract, needs_label=False)
     names = dict.fromkeys(name for one in examined for name in one.conversions)
     columns = tuple(
         StoredColumn(name, contract.columns[name], False)
@@ -175,12 +175,12 @@ def _text_events(
         )
         notices.append(Notice("log_code", name, None, text))
     names_months = all(one.names_months for one in times.values())
-    return Events(select, title, settings, columns, names_months, tuple(notices), zone), examined
+    return EventQuery(select, title, settings, columns, names_months, tuple(notices), zone), examined
 
 
-def _wanted(examined: ExaminedPart, columns: Sequence[StoredColumn]) -> dict[str, Conversion]:
+def _wanted(examined: TypedPart, columns: Sequence[StoredColumn]) -> dict[str, Conversion]:
     found = examined.conversions
-    return {one.name: replace(found[one.name], keeps_strays=False) for one in columns if one.name in found}
+    return {one.name: replace(found[one.name], keeps_unparsed=False) for one in columns if one.name in found}
 
 
 def _codes(db: Database, select: str, numbers: Sequence[str]) -> list[str]:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from c45core.engine.database import Database
 from c45core.errors import QuotingError
-from c45core.ingest.month_columns import month_in_cell
-from c45core.ingest.time_zones import refuse_foreign_abbreviations
+from c45core.ingest.month_columns import month_in_cell, refuse_foreign_abbreviations
 from c45core.reading.cell_counts import count_fully, distinct_cells
 from c45core.reading.formats import date_format
 from c45core.reading.months import month_end
@@ -21,7 +20,7 @@ _WITH_DAY = re.compile(r"\d{8}|\d\d?[A-Za-z]{3}\d{2,4}|\d{5}(\.\d+)?|(\w+\W+){2}
 
 
 @dataclass(frozen=True)
-class Times:
+class EventTimes:
     columns: tuple[str, ...]
     fields: list[str]
     days: dict[str, date]  # by the part of a cell that tells it
@@ -29,7 +28,7 @@ class Times:
     names_months: bool
 
 
-def read_times(db: Database, part: Part, settings: LogSettings, zone: str) -> Times:
+def read_times(db: Database, part: Part, settings: LogSettings, zone: str) -> EventTimes:
     """Times are many and their days few, so only the days are examined."""
     id = require_name(part.title, settings.id, list(part.fields), "Name the column with --id.")
     names = [settings.time] if find_name(settings.time, part.fields) else re.split("[,，]", settings.time)[:2]
@@ -60,4 +59,4 @@ def read_times(db: Database, part: Part, settings: LogSettings, zone: str) -> Ti
                 f"The cell is '{row['cell'] or ''}'.",
             )
         days[row["cell"]], names_months = day, names_months and bool(month)
-    return Times(columns, fields, days, order, names_months)
+    return EventTimes(columns, fields, days, order, names_months)

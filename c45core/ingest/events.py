@@ -6,14 +6,14 @@ from datetime import date, timedelta
 
 from c45core.engine.database import Database, Record
 from c45core.errors import InputError, QuotingError
-from c45core.ingest.event_files import DAYS, Events
+from c45core.ingest.event_files import DAYS, EventQuery
 from c45core.ingest.log_coverage import covered_days, overclaimed_days, time_span
 from c45core.ingest.log_overlap import Overlap, count_days, find_overlap
 from c45core.reading.months import month_end
 from c45core.records import digest
 from c45core.warehouse.contract import source_of
 from c45core.warehouse.log_summaries import list_summaries, summarise
-from c45core.warehouse.logs import Day, Log, list_logs
+from c45core.warehouse.logs import Log, LogDay, list_logs
 from c45core.warehouse.snapshots import list_snapshots
 
 ARRIVED, COUNTED = "arrived_events", "counted_events"
@@ -32,7 +32,7 @@ class EventBatch:
 
 
 def load_events(
-    db: Database, name: str, events: Events, through: date | None = None, **consent: bool
+    db: Database, name: str, events: EventQuery, through: date | None = None, **consent: bool
 ) -> EventBatch:
     stored, own = list_logs(db).get(name), {one.name for one in events.columns}
     absent = [source_of(one.name) for one in (stored.stored_columns if stored else ()) if one.name not in own]
@@ -44,7 +44,7 @@ def load_events(
 def add_delivery(
     db: Database,
     name: str,
-    events: Events,
+    events: EventQuery,
     through: date | None = None,
     *,
     may_replace: bool = False,
@@ -101,7 +101,7 @@ def add_delivery(
 
 
 def _check_overlap(
-    name: str, title: str, days: Sequence[Day], overlap: Overlap, may_replace: bool, confirm: bool
+    name: str, title: str, days: Sequence[LogDay], overlap: Overlap, may_replace: bool, confirm: bool
 ) -> None:
     differing = [one for one in days if one.day in overlap.differing]
     if not differing:
@@ -134,8 +134,8 @@ def _create_table(db: Database, log: Log, table: str, stored: Log | None) -> Non
 
 
 def _store_events(
-    db: Database, log: Log, table: str, days: Sequence[Day], overlap: Overlap
-) -> dict[date, Day]:
+    db: Database, log: Log, table: str, days: Sequence[LogDay], overlap: Overlap
+) -> dict[date, LogDay]:
     """Return the changed days that now hold events of other deliveries too."""
     if overlap.differing:
         db.local.execute("warehouse/events.clear", table=table, overlap=overlap)
@@ -148,7 +148,7 @@ def _store_events(
     return count_days(db, log, table, overlap.kept.keys() - overlap.same)[0]
 
 
-def _require_whole_months(log: Log, days: Sequence[Day]) -> None:
+def _require_whole_months(log: Log, days: Sequence[LogDay]) -> None:
     months = {f"{one.day:%Y-%m}" for one in days}
     for one in log.days:
         if one.events and f"{one.day:%Y-%m}" in months and not days[0].day <= one.day <= days[-1].day:
@@ -172,9 +172,9 @@ def _replacement_notes(log: Log, overlap: Overlap, dropped: Sequence[date], titl
         yield f"The log '{log.name}' no longer covers {dropped[0]} to {dropped[-1]}, where it had no events."
 
 
-def _coverage_notes(log: Log, days: Sequence[Day]) -> Iterator[str]:
+def _coverage_notes(log: Log, days: Sequence[LogDay]) -> Iterator[str]:
     first, last = days[0].day, days[-1].day
-    for start, end in log.holes:
+    for start, end in log.gaps:
         if (start - last).days <= 1 and (first - end).days <= 1:
             expected = sum(count for day, count in log.missing_events.items() if start <= day <= end)
             when = f"on {start}" if start == end else f"from {start} to {end}"
@@ -202,7 +202,7 @@ def _coverage_notes(log: Log, days: Sequence[Day]) -> Iterator[str]:
         )
 
 
-def _match(db: Database, log: Log, days: Sequence[Day], title: str) -> Iterator[str]:
+def _match(db: Database, log: Log, days: Sequence[LogDay], title: str) -> Iterator[str]:
     """Hold the delivery's ids against the extracts nearest in time or, with none, against the other logs."""
     last = f"{days[-1].day:%Y-%m}"
 

@@ -9,11 +9,11 @@ from typing import Any, Literal
 from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
+from c45core.ingest.key_columns import require_flagged_columns
 from c45core.ingest.month_columns import month_columns, months_of
-from c45core.ingest.review import review
-from c45core.ingest.roles import require_flagged_columns
-from c45core.ingest.schema_inference import Examined, ExaminedPart, SchemaInferrer
-from c45core.ingest.store import Slice, check_ids, store_slices
+from c45core.ingest.schema_inference import InferredSchema, SchemaInferrer, TypedPart
+from c45core.ingest.snapshot_tables import MonthRows, check_ids, store_slices
+from c45core.ingest.validation import review
 from c45core.progress import stage
 from c45core.reading.months import parse_month
 from c45core.reading.names import find_name
@@ -41,7 +41,7 @@ class Load:
 
 
 @dataclass(frozen=True)
-class Ingested:
+class IngestResult:
     contract: Contract  # completed by what the files showed
     loads: list[Load]
     warnings: list[Notice]
@@ -64,22 +64,24 @@ def ingest(
     default_month: str | None = None,
     replace: bool = False,
     confirm: bool = False,
-    examiner: SchemaInferrer | None = None,
+    inferrer: SchemaInferrer | None = None,
     zone: str = "UTC",
     new_flags: Collection[str] = (),
-) -> Ingested:
+    examiner: SchemaInferrer | None = None,  # OLD -> ingest(inferrer=)
+) -> IngestResult:
     """Store each month, or undated file, as a snapshot. `default_month` serves a file that names none.
 
-    `examiner` is one that may have seen the sources already. `zone` is that of a month column of timestamps.
+    `inferrer` is one that may have seen the sources already. `zone` is that of a month column of timestamps.
     `new_flags` are those of `label` and `month_column` that the user has just named.
     """
+    inferrer = inferrer or examiner
     month, default_month = month and parse_month(month), default_month and parse_month(default_month)
     with scratch_folder(db) as scratch, db.local.transaction():
         # From the first extract on, the extracts say who the subscribers are.
         for made in (one for one in list_snapshots(db) if one.is_from_logs):
             drop_snapshot(db, made)
-        with stage(0 if examiner and examiner.has_read(sources) else 0.6):
-            contract, parts = examine(db, sources, contract, examiner or SchemaInferrer(scratch))
+        with stage(0 if inferrer and inferrer.has_read(sources) else 0.6):
+            contract, parts = infer_extract_schema(db, sources, contract, inferrer or SchemaInferrer(scratch))
         require_flagged_columns([one.part for one in parts], contract, new_flags)
         loads, groups = [], _group(db, parts, contract, month, default_month, zone)
         with stage(1):
@@ -90,19 +92,19 @@ def ingest(
                 with stage(0.2 / len(groups)):
                     loads.append(_settle(db, arrived, contract, may_replace=replace, is_confirmed=confirm))
     warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
-    return Ingested(contract, loads, warnings)
+    return IngestResult(contract, loads, warnings)
 
 
-def examine(
-    db: Database, sources: Sequence[Source], contract: Contract, examiner: SchemaInferrer
-) -> Examined:
+def infer_extract_schema(
+    db: Database, sources: Sequence[Source], contract: Contract, inferrer: SchemaInferrer
+) -> InferredSchema:
     extracts = [one for one in list_snapshots(db) if not one.is_from_logs]
-    return examiner.examine(db, sources, contract, needs_label=_needs_label(contract, extracts))
+    return inferrer.infer(db, sources, contract, needs_label=_needs_label(contract, extracts))
 
 
-def months_in(path: Path, contract: Contract, examiner: SchemaInferrer, zone: str = "UTC") -> list[str]:
+def months_in(path: Path, contract: Contract, inferrer: SchemaInferrer, zone: str = "UTC") -> list[str]:
     """Return the months that a file or folder holds, by its month column or else its name."""
-    parts = examiner.parts(path, contract)
+    parts = inferrer.parts(path, contract)
     with open_duckdb() as db:
         columns = zip(parts, month_columns(db, parts, contract), strict=True)
         months = {
@@ -111,10 +113,10 @@ def months_in(path: Path, contract: Contract, examiner: SchemaInferrer, zone: st
     return sorted(filter(None, months))
 
 
-def store_apart(
+def store_separately(
     db: Database,
     prefix: str,
-    parts: Sequence[ExaminedPart],
+    parts: Sequence[TypedPart],
     contract: Contract,
     month: str | None,
     zone: str = "UTC",
@@ -132,7 +134,7 @@ def _store(
     table: str,
     name: str,
     month: str | None,
-    slices: Sequence[Slice],
+    slices: Sequence[MonthRows],
     contract: Contract,
     load: int,
 ) -> Snapshot:
@@ -175,18 +177,18 @@ def _needs_label(contract: Contract, snapshots: Sequence[Snapshot]) -> bool:
 
 def _group(
     db: Database,
-    parts: Sequence[ExaminedPart],
+    parts: Sequence[TypedPart],
     contract: Contract,
     month: str | None,
     default: str | None,
     zone: str,
-) -> list[tuple[tuple[str | None, str], list[Slice]]]:
-    groups: dict[tuple[str | None, str], list[Slice]] = {}
+) -> list[tuple[tuple[str | None, str], list[MonthRows]]]:
+    groups: dict[tuple[str | None, str], list[MonthRows]] = {}
     for one in parts:
         for found, cells in months_of(db, one.part, one.roles.months, contract, month, zone).items():
             its_month = found or default
             groups.setdefault((its_month, its_month or one.part.origin.group), []).append(
-                Slice(one, cells, zone)
+                MonthRows(one, cells, zone)
             )
     return sorted(groups.items(), key=lambda group: group[0][0] or "")
 
@@ -262,3 +264,8 @@ def _difference(db: Database, stored: Snapshot, arrived: Snapshot, contract: Con
         return None
     is_alike = len(columns) == len(stored.columns) == len(arrived.columns)
     return "ids or values differ" if is_alike else "the columns differ"
+
+
+Ingested = IngestResult  # OLD
+examine = infer_extract_schema  # OLD
+store_apart = store_separately  # OLD

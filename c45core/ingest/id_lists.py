@@ -9,7 +9,7 @@ from c45core.engine.database import Database, TempTable
 from c45core.engine.queries import render
 from c45core.errors import InputError, QuotingError, SettingsError
 from c45core.ingest.schema_inference import SchemaInferrer
-from c45core.ingest.store import rounded_id_error
+from c45core.ingest.snapshot_tables import rounded_id_error
 from c45core.reading.cell_counts import distinct_cells
 from c45core.reading.cells import FORMULA
 from c45core.reading.names import find_name, name_key, require_name
@@ -120,9 +120,7 @@ def create_id_table(
             "stayed. Keep one row for each, of one month.",
             f"One id is '{faults['repeated_id']}'.",
         )
-    db.share(ids.name)
-    ids.db = db
-    return ids
+    return db.broadcast(ids)
 
 
 def id_column(part: Part, contract: Contract) -> str:
@@ -163,10 +161,8 @@ def _refuse_other_spellings(db: Database, ids: TempTable, path: Path, snapshot: 
     any_prefix = not counts["matched"]
     select = render("ingest/id_spellings.forms", table=snapshot.table, any_prefix=any_prefix)
     forms = db.from_duckdb_only(select, snapshot.table)
-    listed_forms = db.local.create_temp_table("ingest/id_spellings.forms", table=ids, any_prefix=any_prefix)
-    db.share(listed_forms.name)
-    listed_forms.db = db
-    with listed_forms:
+    local_forms = db.local.create_temp_table("ingest/id_spellings.forms", table=ids, any_prefix=any_prefix)
+    with db.broadcast(local_forms) as listed_forms:
         missed = db.row(
             "ingest/id_spellings.missed", listed_forms=listed_forms, subscriber_forms=forms, **tables
         )

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 
 from c45core.engine.database import Record
 from c45core.errors import InputError
-from c45core.ingest.event_files import Events
+from c45core.ingest.event_files import EventQuery
 from c45core.reading.months import month_end
 from c45core.warehouse.log_gaps import days_from
-from c45core.warehouse.logs import LONGEST_PAUSE, Day, Log, Span
+from c45core.warehouse.logs import LONGEST_PAUSE, Log, LogDay, TimeSpan
 
 # A few events that lie so far from the others are placeholders. At ten times as far, any number of them are.
 LONGEST_LULL = timedelta(days=366)
@@ -30,8 +30,8 @@ def check_through(through: date | None, zone: str) -> None:
 
 
 def covered_days(
-    counted: Sequence[Record], events: Events, stored: Log | None, through: date | None, confirm: bool
-) -> tuple[list[Day], bool]:
+    counted: Sequence[Record], events: EventQuery, stored: Log | None, through: date | None, confirm: bool
+) -> tuple[list[LogDay], bool]:
     """The days from the first event to `through`, by default the last event, and whether rows name months."""
     check_through(through, events.zone)
     if untimed := sum(row["events"] for row in counted if row["day"] is None):
@@ -39,7 +39,7 @@ def covered_days(
             f"{events.title}: {untimed:,} rows have no '{events.settings.time}'. Fill it in, or delete them."
         )
     found = {
-        row["day"]: Day(row["day"], row["events"], row["fingerprint"]) for row in counted if row["events"]
+        row["day"]: LogDay(row["day"], row["events"], row["fingerprint"]) for row in counted if row["events"]
     }
     dated = [day for day in found if day <= (through or day)]
     if not dated:
@@ -63,10 +63,10 @@ def covered_days(
     first, last = dated[0], through or dated[-1]
     if is_monthly:
         first, last = first.replace(day=1), through or month_end(f"{last:%Y-%m}")
-    return [found.get(day, Day(day, 0, "")) for day in days_from(first, last)], is_monthly
+    return [found.get(day, LogDay(day, 0, "")) for day in days_from(first, last)], is_monthly
 
 
-def time_span(counted: Sequence[Record], days: Sequence[Day]) -> Span | None:
+def time_span(counted: Sequence[Record], days: Sequence[LogDay]) -> TimeSpan | None:
     """None unless the events have times of day. Where all are at midnight, they only name their day."""
     rows = [row for row in counted if row["events"] and row["day"] <= days[-1].day]
     if any(row["timed"] < row["events"] for row in rows) or not any(row["last_time"] for row in rows):
@@ -75,7 +75,7 @@ def time_span(counted: Sequence[Record], days: Sequence[Day]) -> Span | None:
         datetime.combine(row["day"], time.min) + timedelta(microseconds=row[key])
         for row, key in ((rows[0], "first_time"), (rows[-1], "last_time"))
     )
-    return Span(first, last)
+    return TimeSpan(first, last)
 
 
 def overclaimed_days(log: Log, last: date, through: date | None, zone: str) -> list[date]:
@@ -90,7 +90,7 @@ def overclaimed_days(log: Log, last: date, through: date | None, zone: str) -> l
     return empty if is_shortened or is_wrong else []
 
 
-def _refuse_strays(counts: Mapping[date, int], events: Events) -> None:
+def _refuse_strays(counts: Mapping[date, int], events: EventQuery) -> None:
     """One mistyped date would stretch the coverage over months in which everybody looks silent."""
     where, today = f"{events.title}, column '{events.settings.time}'", today_in(events.zone)
     for earlier, later in pairwise(counts):

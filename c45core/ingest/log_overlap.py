@@ -10,7 +10,7 @@ from datetime import date, datetime, time
 
 from c45core.engine.database import Database
 from c45core.warehouse.contract import source_of
-from c45core.warehouse.logs import Day, Log, Span
+from c45core.warehouse.logs import Log, LogDay, TimeSpan
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,11 @@ class Overlap:
     extended: dict[date, int] = field(default_factory=dict)  # it adds another part of the day, of so many
     differing: dict[date, int] = field(default_factory=dict)  # it contradicts so many stored events
     kept: dict[date, int] = field(default_factory=dict)  # so many stored events lie outside of `scope`
-    scope: Span | None = None  # the time that it speaks for
+    scope: TimeSpan | None = None  # the time that it speaks for
 
 
 def find_overlap(
-    db: Database, stored: Log, arrived: str, days: Sequence[Day], span: Span | None, may_replace: bool
+    db: Database, stored: Log, arrived: str, days: Sequence[LogDay], span: TimeSpan | None, may_replace: bool
 ) -> Overlap:
     """`stored` has the delivery's columns too. `arrived` names its events, and `span` has their times."""
     before = {one.day: one for one in stored.days}
@@ -44,7 +44,7 @@ def find_overlap(
     cut = {day for day in edges & timed if any(one.touches(day) for one in stored.spans)}
     scope = span and (_with_corrected(span, stored.spans) if may_replace else span)
     if scope and not days[-1].events:
-        scope = Span(scope.first, datetime.combine(days[-1].day, time.max))
+        scope = TimeSpan(scope.first, datetime.combine(days[-1].day, time.max))
     covered = [one for one in stored.spans if any(one.touches(day) for day in cut)]
     old, _ = count_days(db, stored, stored.table, cut, [scope] if scope else [])
     repeated, _ = count_days(db, stored, arrived, cut, covered)
@@ -64,8 +64,8 @@ def find_overlap(
 
 
 def count_days(
-    db: Database, log: Log, events: str, days: Collection[date], within: Sequence[Span] | None = None
-) -> tuple[dict[date, Day], set[date]]:
+    db: Database, log: Log, events: str, days: Collection[date], within: Sequence[TimeSpan] | None = None
+) -> tuple[dict[date, LogDay], set[date]]:
     """Count these days' events, or those `within` some spans. Also name the days whose events have times."""
     sources = [source_of(one.name) for one in log.stored_columns]
     rows = (
@@ -75,17 +75,17 @@ def count_days(
         if days
         else []
     )
-    found = {row["day"]: Day(row["day"], row["events"], row["fingerprint"]) for row in rows}
+    found = {row["day"]: LogDay(row["day"], row["events"], row["fingerprint"]) for row in rows}
     return (
-        {day: found.get(day, Day(day, 0, "")) for day in days},
+        {day: found.get(day, LogDay(day, 0, "")) for day in days},
         {row["day"] for row in rows if row["timed"] == row["events"]},
     )
 
 
-def _with_corrected(span: Span, stored: Sequence[Span]) -> Span:
+def _with_corrected(span: TimeSpan, stored: Sequence[TimeSpan]) -> TimeSpan:
     """A corrected delivery may lack the first or the last events of the one that it replaces."""
     overlapping = [span, *(one for one in stored if one.first <= span.last and span.first <= one.last)]
-    return Span(
+    return TimeSpan(
         min(one.first for one in overlapping if one.first.date() == span.first.date()),
         max(one.last for one in overlapping if one.last.date() == span.last.date()),
     )

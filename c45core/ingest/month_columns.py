@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from c45core.engine.database import Database
 from c45core.errors import InputError, QuotingError
-from c45core.ingest.time_zones import refuse_foreign_abbreviations
 from c45core.reading.cell_counts import count_fully, distinct_cells
 from c45core.reading.formats import DAY_FIRST, date_format
 from c45core.reading.months import MONTH_KEY, MONTH_PART, YEAR_PART, is_called, month_from_parts, month_of
@@ -158,3 +159,19 @@ def _dated_month(row: dict[str, Any]) -> bool:
     return bool(
         re.match(r"\d{1,2}[-/.]\d{1,2}[-/.]\d\d", row["text"]) or (row["month"] and not row["text"].isdigit())
     )
+
+
+def refuse_foreign_abbreviations(db: Database, part: Part, column: str, zone: str) -> None:
+    """A time with an abbreviation of the workspace's own zone counts as it is written."""
+    own = {
+        "GMT",
+        *(datetime(datetime.now().year, month, 1, tzinfo=ZoneInfo(zone)).tzname() for month in (1, 7)),
+    }
+    for row in db.local.rows("reading/times.abbreviations", path=part.path, field=part.fields[column]):
+        if row["abbreviation"] not in own:
+            raise InputError(
+                f"{part.place(row['line'])}, column '{column}': the time is in {row['abbreviation']}, and "
+                f"the workspace is in {zone}. An abbreviation can stand for several zones, so the day is not "
+                "known. Export the times with an offset such as -05:00, or set `schedule.timezone` in "
+                "churn.yml to their zone."
+            )

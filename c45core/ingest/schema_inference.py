@@ -7,29 +7,27 @@ from uuid import uuid4
 
 from c45core.engine.database import Database
 from c45core.errors import InputError, QuotingError
-from c45core.ingest.roles import Roles, find_roles
+from c45core.ingest.key_columns import KeyColumns, find_key_columns
 from c45core.progress import stage
 from c45core.reading.cell_counts import CellCounts, combine, count_cells, count_fully, infer_type
-from c45core.reading.conversions import Conversion
 from c45core.reading.formats import date_format, decimal_mark
-from c45core.reading.merging import merge_partitions
 from c45core.reading.names import name_key
 from c45core.reading.notices import Notice
-from c45core.reading.options import ColumnType
-from c45core.reading.parts import Part, copy_part
+from c45core.reading.options import ColumnType, Conversion
+from c45core.reading.parts import Part, copy_part, merge_partitions
 from c45core.reading.sources import Source, origins_of
 from c45core.warehouse.contract import Contract, source_of
 
 
 @dataclass(frozen=True)
-class ExaminedPart:
+class TypedPart:
     part: Part
-    roles: Roles
+    roles: KeyColumns
     conversions: dict[str, Conversion]  # by the contract's names
     notices: tuple[Notice, ...]
 
 
-Examined = tuple[Contract, list[ExaminedPart]]
+InferredSchema = tuple[Contract, list[TypedPart]]
 
 
 class SchemaInferrer:
@@ -38,7 +36,7 @@ class SchemaInferrer:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._parts: dict[tuple[Source, str], list[Part]] = {}
-        self._examined: dict[tuple[object, ...], Examined] = {}
+        self._examined: dict[tuple[object, ...], InferredSchema] = {}
 
     def parts(self, source: Source, contract: Contract) -> list[Part]:
         key = (source, repr(contract.expected))
@@ -52,9 +50,9 @@ class SchemaInferrer:
             self._parts[key] = merge_partitions(parts)
         return self._parts[key]
 
-    def examine(
+    def infer(
         self, db: Database, sources: Sequence[Source], contract: Contract, *, needs_label: bool
-    ) -> Examined:
+    ) -> InferredSchema:
         """Return the completed contract and the parts. With `needs_label`, some part must have it."""
         key = (*sources, repr(contract), needs_label)
         if key not in self._examined:
@@ -65,8 +63,10 @@ class SchemaInferrer:
                 with stage(0.6 / len(sources)):
                     parts += self.parts(source, contract)
             with stage(0.4):
-                self._examined[key] = examine_parts(db, parts, contract, needs_label)
+                self._examined[key] = infer_schema(db, parts, contract, needs_label)
         return self._examined[key]
+
+    examine = infer  # OLD
 
     def has_read(self, sources: Sequence[Source]) -> bool:
         return {*sources} <= {source for source, _ in self._parts}
@@ -83,9 +83,11 @@ class SchemaInferrer:
                 Path(part.path).unlink()
 
 
-def examine_parts(db: Database, parts: Sequence[Part], contract: Contract, needs_label: bool) -> Examined:
+def infer_schema(
+    db: Database, parts: Sequence[Part], contract: Contract, needs_label: bool
+) -> InferredSchema:
     parts = _with_rows(parts)
-    roles, positive = find_roles(db, parts, contract, needs_label=needs_label)
+    roles, positive = find_key_columns(db, parts, contract, needs_label=needs_label)
     contract = _with_roles(contract, roles, positive)
 
     spellings = {name_key(name): name for name in contract.columns}
@@ -110,7 +112,7 @@ def examine_parts(db: Database, parts: Sequence[Part], contract: Contract, needs
         for name, counts in by_name.items():
             notices += _column_notices(part, name, counts, contract, earlier)
         contract = _with_headers(_with_formats(contract, conversions, by_name), part)
-        examined.append(ExaminedPart(part, its_roles, conversions, tuple(notices)))
+        examined.append(TypedPart(part, its_roles, conversions, tuple(notices)))
     return contract, examined
 
 
@@ -127,7 +129,7 @@ def _with_rows(parts: Sequence[Part]) -> list[Part]:
     return [replace(filled[0], notices=(*filled[0].notices, *of_folders, *empty)), *filled[1:]]
 
 
-def _with_roles(contract: Contract, roles: Sequence[Roles], positive: str | None) -> Contract:
+def _with_roles(contract: Contract, roles: Sequence[KeyColumns], positive: str | None) -> Contract:
     taken = {name_key(name) for one in roles for name in one.names}
     return contract.model_copy(
         update={

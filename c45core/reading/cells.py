@@ -34,7 +34,7 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class RawTable:
     """A table being read. Its reader may add notices and ragged lines until the batches end."""
 
     header: list[str]

@@ -1,13 +1,14 @@
 """Connecting to another database, and telling of its failures without a password or a cell."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from c45core.errors import DatabaseOutage, InputError, QuotingError
 
 if TYPE_CHECKING:
-    from sqlalchemy import URL, Engine
+    from sqlalchemy import URL, Connection, Engine
 
 # SQLAlchemy gives this driver no server-side cursor, and would have it buffer the whole result.
 CONNECT_ARGUMENTS = {f"{name}+mysqlconnector": {"buffered": False} for name in ("mysql", "mariadb")}
@@ -63,3 +64,27 @@ def database_failure(error: Exception, message: str, password: str | None) -> Qu
 def _add_odbc_password(password: str, dialect: Any, record: Any, arguments: list[str], options: Any) -> None:
     """With `odbc_connect`, the driver gets that text and nothing else of the URL."""
     arguments[0] = arguments[0].rstrip(";") + ";PWD={" + password.replace("}", "}}") + "}"
+
+
+def resolve_table(connection: "Connection", typed: str) -> tuple[str | None, str]:
+    """Return the schema and the name as the database spells them, or as typed if it has no such one."""
+    import sqlalchemy as sa  # slow to import, and most commands use no database
+
+    inspector = sa.inspect(connection)
+    schema, _, name = typed.rpartition(".")
+    if schema:
+        if (found := _match(schema, inspector.get_schema_names())) is None:
+            return schema, name
+        schema = found
+    names = [*inspector.get_table_names(schema or None), *inspector.get_view_names(schema or None)]
+    return schema or None, _match(name, names) or name
+
+
+def _match(typed: str, names: Sequence[str]) -> str | None:
+    if typed in names:
+        return typed
+    matches = sorted({name for name in names if name.lower() == typed.lower()})
+    if len(matches) > 1:
+        choices = " or ".join(f"'{name}'" for name in matches)
+        raise InputError(f"In the database, '{typed}' could mean {choices}. Write the name exactly.")
+    return matches[0] if matches else None

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from c45core.data.databases import DatabaseSource, check_url
 from c45core.errors import InputError
-from c45core.reading.cells import Sheet, batches_of
-from c45core.reading.connections import database_failure, engine_for
+from c45core.reading.cells import RawTable, batches_of
+from c45core.reading.connections import database_failure, engine_for, resolve_table
 from c45core.reading.limits import check_columns
-from c45core.reading.table_names import resolve_table
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Executable
@@ -20,7 +19,7 @@ POSTGRES_DATES = (1082, 1114, 1184)  # date, timestamp, timestamptz
 
 
 @contextmanager
-def read_database(source: DatabaseSource) -> Iterator[Sheet]:
+def read_database(source: DatabaseSource) -> Iterator[RawTable]:
     """Stream the rows through a server-side cursor, in a transaction that is never committed."""
     import sqlalchemy as sa  # slow to import, and most commands read no database
 
@@ -38,7 +37,7 @@ def read_database(source: DatabaseSource) -> Iterator[Sheet]:
             # The driver's own names: SQLAlchemy gives Oracle's in lower case.
             header = [column[0] for column in result.cursor.description]
             check_columns(str(source), len(header))
-            yield Sheet(header, batches_of(enumerate(result, 1), len(header)))
+            yield RawTable(header, batches_of(enumerate(result, 1), len(header)))
     except sa.exc.SQLAlchemyError as error:
         message = f"Could not read {source}. Check the address, the table or query, and {variable}."
         raise database_failure(error, message, password) from None

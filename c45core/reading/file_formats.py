@@ -15,11 +15,11 @@ from typing import IO, Any
 import pyarrow as pa
 
 from c45core.errors import InputError
-from c45core.reading.cells import Sheet
+from c45core.reading.cells import RawTable
+from c45core.reading.folders import PARQUET_SUFFIXES, TEXT_SUFFIXES, WORKBOOK_SUFFIXES, is_unread_table
 from c45core.reading.limits import check_unpacked
-from c45core.reading.options import Expected
+from c45core.reading.options import ReadHints
 from c45core.reading.parquet import read_parquet
-from c45core.reading.suffixes import PARQUET_SUFFIXES, TEXT_SUFFIXES, WORKBOOK_SUFFIXES, is_unread_table
 from c45core.reading.text_files import read_text
 from c45core.reading.workbooks import read_workbook
 
@@ -42,8 +42,8 @@ def is_parquet(name: str, stream: IO[bytes]) -> bool:
 
 
 def read_stream(
-    title: str, name: str, stream: IO[bytes], expected: Expected
-) -> AbstractContextManager[Sheet]:
+    title: str, name: str, stream: IO[bytes], expected: ReadHints
+) -> AbstractContextManager[RawTable]:
     suffix, head = PurePath(name).suffix.lower(), _head(stream)
     if suffix in WORKBOOK_SUFFIXES:
         return read_workbook(title, stream, expected)

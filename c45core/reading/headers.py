@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 from c45core.reading.names import find_name, name_key
-from c45core.reading.options import Expected
+from c45core.reading.options import ReadHints
 
 SAMPLE_ROWS = 100
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*")
 
 
-def known_names(row: Sequence[str], expected: Expected) -> int:
+def known_names(row: Sequence[str], expected: ReadHints) -> int:
     """Count the cells that name an expected column."""
     names = [expected.id, *expected.names]
     return len({name_key(name) for name in names if name} & {name_key(cell) for cell in row})
 
 
-def _find_header(rows: Sequence[Sequence[str]], expected: Expected) -> int | None:
+def _find_header(rows: Sequence[Sequence[str]], expected: ReadHints) -> int | None:
     """Return the header's position among a table's first rows, or None if they are all empty."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     if expected.reading.header_line is not None:
@@ -37,7 +37,7 @@ def _find_header(rows: Sequence[Sequence[str]], expected: Expected) -> int | Non
     return best if named[best] else wide[0]
 
 
-def read_header(rows: Sequence[Sequence[str]], expected: Expected) -> tuple[int, list[str]] | None:
+def read_header(rows: Sequence[Sequence[str]], expected: ReadHints) -> tuple[int, list[str]] | None:
     """Return the position of the header's last row, and the names. Merged cells may spread it over two."""
     position = _find_header(rows, expected)
     if position is None:
@@ -52,7 +52,7 @@ def read_header(rows: Sequence[Sequence[str]], expected: Expected) -> tuple[int,
 
 
 def _are_one_header(
-    upper: Sequence[str], lower: Sequence[str], below: Sequence[Sequence[str]], expected: Expected
+    upper: Sequence[str], lower: Sequence[str], below: Sequence[Sequence[str]], expected: ReadHints
 ) -> bool:
     """A cell that is merged across is blank to its right, and one that is merged down is blank below."""
     pairs = [(above.strip(), under.strip()) for above, under in zip_longest(upper, lower, fillvalue="")]
@@ -82,5 +82,5 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     return names
 
 
-def sample_size(expected: Expected) -> int:
+def sample_size(expected: ReadHints) -> int:
     return SAMPLE_ROWS + (expected.reading.header_line or 0)

@@ -10,7 +10,7 @@ _LEFT = (
     "yes y true t 1 churn churned churner left lost exited 是 离网 已离网 流失 已流失 ja oui si sí sim да 真"
 )
 _STAYED = "no n false f 0 stay stayed retained active 否 在网 未离网 未流失 nein non não nee нет 假"
-FAMILIAR = dict.fromkeys(_LEFT.split(), 1) | dict.fromkeys(_STAYED.split(), 0)
+KNOWN_LABELS = dict.fromkeys(_LEFT.split(), 1) | dict.fromkeys(_STAYED.split(), 0)
 
 # Under such a name, "Yes" would mean the opposite.
 _NAME_OF_STAYING = re.compile(r"(?<!in)active|retain|retention|stay|renew|在网|留存|续约")
@@ -27,7 +27,7 @@ def means_staying(column: str) -> bool:
 
 def mean_the_same(first: str, second: str) -> bool:
     keys = label_key(first), label_key(second)
-    return len({FAMILIAR.get(key, key) for key in keys}) == 1
+    return len({KNOWN_LABELS.get(key, key) for key in keys}) == 1
 
 
 def read_labels(
@@ -40,8 +40,8 @@ def read_labels(
     keys = list(dict.fromkeys(map(label_key, texts)))
     where = f"{source}, label column '{column}'"
     found = "Found: " + ", ".join(f"'{text}'" for text in texts[:8]) + (", ..." if len(texts) > 8 else "")
-    is_familiar = all(key in FAMILIAR for key in keys)
-    count = len({FAMILIAR[key] for key in keys}) if is_familiar else len(keys)
+    is_familiar = all(key in KNOWN_LABELS for key in keys)
+    count = len({KNOWN_LABELS[key] for key in keys}) if is_familiar else len(keys)
     if count == 1:
         raise QuotingError(
             f"{where} has only one class. It needs both those who left and those who stayed; a blank "
@@ -68,9 +68,12 @@ def read_labels(
 def _classes(keys: Sequence[str], is_familiar: bool, positive: str) -> dict[str, int] | None:
     if not is_familiar:
         return {key: int(key == positive) for key in keys} if positive in keys else None
-    if FAMILIAR.get(positive) == 1:  # Yes one month and 1 the next
-        return {key: FAMILIAR[key] for key in keys}
+    if KNOWN_LABELS.get(positive) == 1:  # Yes one month and 1 the next
+        return {key: KNOWN_LABELS[key] for key in keys}
     # YAML turns an unquoted No into false.
     if positive in keys or (positive == "false" and "no" in keys):
-        return {key: 1 - FAMILIAR[key] for key in keys}
+        return {key: 1 - KNOWN_LABELS[key] for key in keys}
     return None
+
+
+FAMILIAR = KNOWN_LABELS  # OLD

@@ -1,11 +1,13 @@
 """What a reader is told beforehand."""
 
 import codecs
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import ConfigDict, field_validator
 
+from c45core.engine.queries import render
 from c45core.settings import Section, setting
 
 ColumnType = Literal["number", "category", "date", "ignore"]
@@ -48,9 +50,27 @@ class Reading(Section):
 
 
 @dataclass(frozen=True)
-class Expected:
+class ReadHints:
     """How a table is read, and the names by which its header and its sheet are recognised."""
 
     reading: Reading
     id: str | None = None
     names: tuple[str, ...] = ()  # of the other columns
+
+
+@dataclass(frozen=True)
+class Conversion:
+    field: str
+    source: str
+    type: ColumnType
+    format: str | None = None  # the decimal mark or the date format
+    is_clean: bool = False  # the cells need no more than a cast
+    keeps_unparsed: bool = False
+
+
+def convert_query(
+    cells: str, carried: Sequence[str], conversions: Sequence[Conversion], reading: Reading
+) -> str:
+    return render(
+        "reading/convert", cells=cells, carried=carried, conversions=conversions, missing=reading.missing
+    )

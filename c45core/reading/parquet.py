@@ -12,7 +12,7 @@ import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
 from c45core.errors import QuotingError
-from c45core.reading.cells import Batch, Sheet, column_text, rows_per_batch
+from c45core.reading.cells import Batch, RawTable, column_text, rows_per_batch
 from c45core.reading.limits import check_cells, check_columns, check_unpacked
 
 
@@ -53,7 +53,7 @@ def count_infinite(rows: ds.Dataset) -> dict[str, int]:
 
 
 @contextmanager
-def read_parquet(title: str, stream: IO[bytes]) -> Iterator[Sheet]:
+def read_parquet(title: str, stream: IO[bytes]) -> Iterator[RawTable]:
 
     def batches(file: pq.ParquetFile) -> Iterator[Batch]:
         line, schema = 1, zoned_schema(file)
@@ -71,7 +71,7 @@ def read_parquet(title: str, stream: IO[bytes]) -> Iterator[Sheet]:
             unpacked = sum(group.total_byte_size for group in groups)
             cells = file.metadata.num_rows * len(file.schema_arrow)
             check_unpacked(title, max(unpacked, cells), stream.seek(0, 2))
-            yield Sheet(file.schema_arrow.names, batches(file))
+            yield RawTable(file.schema_arrow.names, batches(file))
     except pa.ArrowException as error:
         raise QuotingError(
             f"{title} is not a Parquet file of plain columns, or is damaged. Export it again.", str(error)

@@ -2,24 +2,24 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from c45core.engine.database import Database
-from c45core.errors import QuotingError
+from c45core.errors import InputError, QuotingError
 from c45core.reading.cells import Batch
 from c45core.reading.names import clean_name, name_key
 from c45core.reading.notices import Notice
-from c45core.reading.options import Expected
-from c45core.reading.partitions import partition_columns
+from c45core.reading.options import ReadHints
+from c45core.reading.partitions import month_in_path, partition_columns
 from c45core.reading.rows import data_rows, is_blank
-from c45core.reading.sources import Origin
+from c45core.reading.sources import TableOrigin
 
 GROUP_BYTES = 2**26
 # DuckDB's own. From groups of another size it makes ragged ones, which a later checkpoint writes anew.
@@ -31,7 +31,7 @@ LINES_PER_FILE = 2**40  # In a merged part, each file's line numbers start at th
 class Part:
     """The file at `path` has each row's `line`, and its cells under the field names in `fields`."""
 
-    origin: Origin
+    origin: TableOrigin
     path: str
     fields: dict[str, str]  # by the header's names
     rows: int
@@ -65,7 +65,7 @@ def scratch_folder(db: Database) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def copy_part(origin: Origin, expected: Expected, path: Path) -> Part:
+def copy_part(origin: TableOrigin, expected: ReadHints, path: Path) -> Part:
     with origin.read(expected) as sheet:
         header = [clean_name(cell) for cell in sheet.header]
         _refuse_doubled_names(origin.title, header)
@@ -126,3 +126,45 @@ def row_groups(
             waiting = waiting[rows:]
     if len(waiting):
         yield waiting
+
+
+def merge_partitions(parts: Sequence[Part]) -> list[Part]:
+    """One program wrote all files of a partitioned table, so they share their number and date formats."""
+    groups: dict[Hashable, list[Part]] = {}
+    for part in parts:
+        groups.setdefault(_group_of(part), []).append(part)
+    return [_merged(group) if len(group) > 1 else group[0] for group in groups.values()]
+
+
+def _group_of(part: Part) -> Hashable:
+    if not (part.origin.partitions and 0 < part.rows < GROUP_ROWS and len(part.fields) > 1):
+        return part.path
+    try:
+        return month_in_path(part.origin.names), part.delimiter, *part.fields.items()
+    except InputError:  # It is raised again if the month is needed.
+        return part.path
+
+
+def _merged(parts: Sequence[Part]) -> Part:
+    first, fields = parts[0], [*parts[0].fields.values()]
+    path = f"{first.path}.merged"
+    schema = pa.schema([("line", pa.int64()), *((field, pa.string()) for field in fields)])
+
+    def batches() -> Iterator[Batch]:
+        for place, part in enumerate(parts):
+            with pq.ParquetFile(part.path) as file:
+                for batch in file.iter_batches(columns=schema.names):
+                    yield Batch(batch["line"].to_numpy() + place * LINES_PER_FILE, batch.columns[1:])
+            Path(part.path).unlink()
+
+    with scratch_writer(path, schema) as writer:
+        for group in row_groups(batches(), [], schema):
+            writer.write_table(group, GROUP_ROWS)
+    return replace(
+        first,
+        origin=replace(first.origin, title=f"{first.title} (and {len(parts) - 1:,} more)"),
+        path=path,
+        rows=sum(part.rows for part in parts),
+        notices=tuple(notice for part in parts for notice in part.notices),
+        merged_titles=tuple(part.title for part in parts),
+    )

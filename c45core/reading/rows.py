@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from c45core.reading.cells import Batch, Sheet
+from c45core.reading.cells import Batch, RawTable
 from c45core.reading.footers import MAX_FOOTER_LINES, Line, check_footer, find_footer, is_known_remark
 from c45core.reading.limits import check_cells
 from c45core.reading.notices import Notice
@@ -16,7 +16,7 @@ _SPACES = " \t\n\xa0\u3000\ufeff\x1a"
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|合\s*计|总\s*计|汇总)[:：]?")
 
 
-def data_rows(source: str, sheet: Sheet) -> Iterator[Batch]:
+def data_rows(source: str, sheet: RawTable) -> Iterator[Batch]:
     """Leave out empty rows, rules of dashes, repeats of the header, a last row of totals, and a footer."""
     last = Batch(np.array([], dtype=np.int64), [pa.array([], pa.string())] * len(sheet.header))
     rows, first_line = 0, None
@@ -53,7 +53,7 @@ def is_blank(column: pa.Array) -> np.ndarray:
     return _equals(column, "")
 
 
-def _most_listed(sheet: Sheet, rows: int, remark: Line) -> int:
+def _most_listed(sheet: RawTable, rows: int, remark: Line) -> int:
     """In a list of one column, a row without a value is an empty line, and the header may be an id."""
     lines = remark.number - sheet.header_line - 2  # less the empty one above a footer
     return max(rows, lines) + (1 if any(map(str.isdigit, sheet.header[0])) else 0)
@@ -65,7 +65,7 @@ def _refuse_ragged(lines: list[Line], before: float) -> None:
             raise line.refusal
 
 
-def _footer(sheet: Sheet, last: Batch, rows_before: int, first_line: int) -> list[Line]:
+def _footer(sheet: RawTable, last: Batch, rows_before: int, first_line: int) -> list[Line]:
     """A spreadsheet pads a footer to the table's width, and it then looks like rows with one cell."""
     short: list[Line] = []
     position, width = len(last.lines) - 1, len(sheet.header)

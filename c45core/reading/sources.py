@@ -12,27 +12,33 @@ from typing import IO
 from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
 from c45core.progress import reach
-from c45core.reading.cells import Batch, Sheet
+from c45core.reading.cells import Batch, RawTable
 from c45core.reading.databases import read_database
 from c45core.reading.file_formats import damaged_archive, is_parquet, read_stream
-from c45core.reading.folders import data_files, file_sizes, refuse_table_archive, refuse_table_folders
+from c45core.reading.folders import (
+    PARQUET_SUFFIXES,
+    SUFFIXES,
+    data_files,
+    file_sizes,
+    refuse_table_archive,
+    refuse_table_folders,
+)
 from c45core.reading.limits import check_unpacked
 from c45core.reading.notices import Notice
-from c45core.reading.options import Expected
+from c45core.reading.options import ReadHints
 from c45core.reading.partitions import Partitions, enclosing_partitions, partition_columns, partitions_of
-from c45core.reading.suffixes import PARQUET_SUFFIXES, SUFFIXES
 
 Source = Path | DatabaseSource
 
 
 @dataclass(frozen=True)
-class Origin:
+class TableOrigin:
     """One table. `names` may hold its month, nearest first; `group` names it if it is undated."""
 
     title: str
     names: tuple[str, ...]
     group: str
-    read: Callable[[Expected], AbstractContextManager[Sheet]]
+    read: Callable[[ReadHints], AbstractContextManager[RawTable]]
     partitions: Partitions = field(default_factory=dict)
     parquet_file: Path | None = None
     notices: tuple[Notice, ...] = ()  # of the folder or archive that it is the first table of
@@ -42,9 +48,9 @@ def title_of(source: Source) -> str:
     return source.name if isinstance(source, Path) else str(source)
 
 
-def origins_of(source: Source) -> list[Origin]:
+def origins_of(source: Source) -> list[TableOrigin]:
     if isinstance(source, DatabaseSource):
-        return [Origin(str(source), (source.name,), source.name, lambda _: read_database(source))]
+        return [TableOrigin(str(source), (source.name,), source.name, lambda _: read_database(source))]
     if not source.exists():
         raise InputError(f"There is no file {source}.")
     if source.is_dir():
@@ -68,7 +74,7 @@ def plain_parquet_files(sources: Sequence[Source]) -> list[Path]:
     return files if len(files) == len(origins) else []
 
 
-def _origins_in_folder(source: Path) -> list[Origin]:
+def _origins_in_folder(source: Path) -> list[TableOrigin]:
     root, sizes = source.resolve(), file_sizes(source)
     refuse_table_folders(
         root / within.parent for within in sizes if within.suffix.lower() in PARQUET_SUFFIXES
@@ -89,13 +95,13 @@ def _stem(name: str) -> str:
     return name
 
 
-def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: str) -> list[Origin]:
+def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: str) -> list[TableOrigin]:
     names = (path.name, *folders)
     if path.suffix.lower() != ".zip":
         with _readable(title), path.open("rb") as stream:
             parquet_file = path if is_parquet(path.name, stream) else None
         read = partial(_read_file, title, path)
-        return [Origin(title, names, group, read, partitions_of(folders), parquet_file)]
+        return [TableOrigin(title, names, group, read, partitions_of(folders), parquet_file)]
     with _readable(title), zipfile.ZipFile(path) as archive:
         entries = [one for one in archive.infolist() if not one.is_dir()]
     members = {PurePath(one.filename): one for one in entries}
@@ -113,12 +119,12 @@ def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: st
         inner = title if len(files) == 1 else f"{title}/{within.as_posix()}"
         read = partial(_read_member, inner, path, members[within])
         partitions = partitions_of((*within.parts[-2::-1], *folders))
-        origins.append(Origin(inner, (*within.parts[::-1], *names), group, read, partitions))
+        origins.append(TableOrigin(inner, (*within.parts[::-1], *names), group, read, partitions))
     return [replace(origins[0], notices=notices), *origins[1:]]
 
 
 @contextmanager
-def _read_file(title: str, path: Path, expected: Expected) -> Iterator[Sheet]:
+def _read_file(title: str, path: Path, expected: ReadHints) -> Iterator[RawTable]:
     with (
         _readable(title),
         path.open("rb") as stream,
@@ -128,7 +134,7 @@ def _read_file(title: str, path: Path, expected: Expected) -> Iterator[Sheet]:
 
 
 @contextmanager
-def _read_member(title: str, path: Path, member: zipfile.ZipInfo, expected: Expected) -> Iterator[Sheet]:
+def _read_member(title: str, path: Path, member: zipfile.ZipInfo, expected: ReadHints) -> Iterator[RawTable]:
     with (
         _readable(title),
         zipfile.ZipFile(path) as archive,

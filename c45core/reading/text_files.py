@@ -16,11 +16,11 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from c45core.errors import InputError, QuotingError
-from c45core.reading.cells import Batch, Sheet, batches_of
+from c45core.reading.cells import Batch, RawTable, batches_of
 from c45core.reading.footers import MAX_FOOTER_LINES, Line, is_known_remark
 from c45core.reading.headers import known_names, read_header, sample_size
 from c45core.reading.limits import MAX_CELL_BYTES, MAX_ROW_BYTES, check_columns
-from c45core.reading.options import Expected
+from c45core.reading.options import ReadHints
 
 DELIMITERS = ",;\t|"
 
@@ -38,8 +38,8 @@ class _Layout:
 
 @contextmanager
 def read_text(
-    source: str, stream: IO[bytes], expected: Expected, check_size: Callable[[int], None]
-) -> Iterator[Sheet]:
+    source: str, stream: IO[bytes], expected: ReadHints, check_size: Callable[[int], None]
+) -> Iterator[RawTable]:
     """`check_size` is told how much has been read, and may refuse to go on."""
     encoding = expected.reading.encoding
     # Python's own limit lies just above ours for a cell, and would refuse one without naming its place.
@@ -52,7 +52,7 @@ def read_text(
         text.put_back(lines[layout.header_line :])
         rows = _Rows(source, layout)
         with closing(rows.read(text, lines[layout.header_line - 1])) as batches:  # type: ignore[type-var]
-            yield Sheet(layout.header, batches, layout.header_line, layout.delimiter, ragged=rows.ragged)
+            yield RawTable(layout.header, batches, layout.header_line, layout.delimiter, ragged=rows.ragged)
     except UnicodeError:
         raise InputError(
             f"{source} is not {encoding} text. Name its encoding with --encoding, such as gb18030 for "
@@ -111,7 +111,7 @@ class _Text(io.RawIOBase):
         return text
 
 
-def _find_layout(source: str, lines: list[str], expected: Expected) -> _Layout:
+def _find_layout(source: str, lines: list[str], expected: ReadHints) -> _Layout:
     layouts = []
     declared = _DECLARED_DELIMITER.fullmatch(lines[0]) if lines else None
     lines = ["\n", *lines[1:]] if declared else lines

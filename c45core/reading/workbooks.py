@@ -10,18 +10,18 @@ from typing import IO, Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from c45core.errors import InputError
-from c45core.reading.cells import Sheet, batches_of, cell_text
+from c45core.reading.cells import RawTable, batches_of, cell_text
 from c45core.reading.headers import known_names, read_header, sample_size
 from c45core.reading.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, check_columns, check_unpacked
 from c45core.reading.names import find_name, name_key
 from c45core.reading.notices import Notice
-from c45core.reading.options import Expected
+from c45core.reading.options import ReadHints
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>/]*>')
 
 
 @contextmanager
-def read_workbook(source: str, stream: IO[bytes], expected: Expected) -> Iterator[Sheet]:
+def read_workbook(source: str, stream: IO[bytes], expected: ReadHints) -> Iterator[RawTable]:
     try:
         _check_size(source, stream)
         stream.seek(0)
@@ -36,7 +36,7 @@ def read_workbook(source: str, stream: IO[bytes], expected: Expected) -> Iterato
     if found is None:
         raise InputError(f"{source}: the sheet '{sheet.name}' is empty. Name another with --sheet.")
     line, header = found
-    yield Sheet(header, batches_of(islice(_rows(sheet), line, None), len(header)), line, None, notices)
+    yield RawTable(header, batches_of(islice(_rows(sheet), line, None), len(header)), line, None, notices)
 
 
 def _check_size(source: str, stream: IO[bytes]) -> None:
@@ -68,7 +68,7 @@ def _check_extent(source: str, xml: IO[bytes]) -> None:
 
 
 def _choose_sheet(
-    source: str, workbook: CalamineWorkbook, expected: Expected
+    source: str, workbook: CalamineWorkbook, expected: ReadHints
 ) -> tuple[CalamineSheet, list[Notice]]:
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
@@ -94,14 +94,14 @@ def _choose_sheet(
     return workbook.get_sheet_by_name(best[0]), notices
 
 
-def _fit(sheet: CalamineSheet, expected: Expected) -> tuple[bool, bool, bool]:
+def _fit(sheet: CalamineSheet, expected: ReadHints) -> tuple[bool, bool, bool]:
     """How much a sheet looks like the extract: coarsely, so that two months' sheets tie."""
     _, header = _header_of(sheet, expected) or (0, [])
     has_id = expected.id is not None and find_name(expected.id, header) is not None
     return has_id, known_names(header, expected) > 0, sum(map(bool, header)) > 1
 
 
-def _without_dictionaries(workbook: CalamineWorkbook, names: list[str], expected: Expected) -> list[str]:
+def _without_dictionaries(workbook: CalamineWorkbook, names: list[str], expected: ReadHints) -> list[str]:
     """A data dictionary lists another sheet's header down one of its columns."""
     rows = {name: _first_rows(workbook.get_sheet_by_name(name), expected) for name in names}
     headers = {
@@ -115,12 +115,12 @@ def _without_dictionaries(workbook: CalamineWorkbook, names: list[str], expected
     return [name for name in names if not any(describes(name, other) for other in names if other != name)]
 
 
-def _header_of(sheet: CalamineSheet, expected: Expected) -> tuple[int, list[str]] | None:
+def _header_of(sheet: CalamineSheet, expected: ReadHints) -> tuple[int, list[str]] | None:
     found = read_header(_first_rows(sheet, expected), expected)
     return found and (found[0] + 1, found[1])
 
 
-def _first_rows(sheet: CalamineSheet, expected: Expected) -> list[list[str]]:
+def _first_rows(sheet: CalamineSheet, expected: ReadHints) -> list[list[str]]:
     first = islice(_rows(sheet), sample_size(expected) + (sheet.start or (0, 0))[0])
     return [[cell_text(cell) or "" for cell in row] for _, row in first]
 

@@ -11,7 +11,7 @@ from c45core.warehouse.condition_limits import check_tokens, check_tree, shorten
 if TYPE_CHECKING:
     from sqlglot import exp
 
-Kind = Literal["number", "text", "truth"]
+ValueType = Literal["number", "text", "truth"]
 ARITHMETIC = {"add", "sub", "mul", "div", "mod", "neg"}
 COMPARISONS = {"eq", "neq", "gt", "gte", "lt", "lte", "in", "between", "is"}
 LOGIC = {"and", "or", "not"}
@@ -34,14 +34,16 @@ def check_condition(text: str | None) -> str | None:
 class Condition:
     """`kinds` has the columns that it may name. One of no kind takes that of what it is compared with."""
 
-    def __init__(self, text: str, kinds: Mapping[str, Kind | None], source_of: Callable[[str], str]) -> None:
+    def __init__(
+        self, text: str, kinds: Mapping[str, ValueType | None], source_of: Callable[[str], str]
+    ) -> None:
         self._text, self._known, self._source_of = shortened(text), kinds, source_of
-        self.kinds: dict[str, Kind] = {}  # of the columns that it names
+        self.kinds: dict[str, ValueType] = {}  # of the columns that it names
         tree = _parsed(text)
         self._settle(tree, "truth")
         self.sql = tree.sql("duckdb", comments=False)
 
-    def _settle(self, node: "exp.Expr", wanted: Kind) -> None:
+    def _settle(self, node: "exp.Expr", wanted: ValueType) -> None:
         """Make the node one of this kind, in the warehouse's names."""
         from sqlglot import exp
 
@@ -80,7 +82,7 @@ class Condition:
             node.set("expression", exp.func("nullif", node.expression, exp.Literal.number(0)))
         return None
 
-    def _kind(self, node: "exp.Expr") -> Kind | None:
+    def _kind(self, node: "exp.Expr") -> ValueType | None:
         if node.key == "paren":
             return self._kind(node.this)
         if node.key == "column":

@@ -69,10 +69,7 @@ def delivered_only(db: Database) -> list[str]:
 
 def create_contact_weights(db: Database) -> TempTable:
     """Return `month`, `subscriber_id` and `weight` where the weight is not 1. Weight 0 means left out."""
-    weights = db.local.create_temp_view("warehouse/contact_weights")
-    db.share(weights.name)
-    weights.db = db
-    return weights
+    return db.broadcast(db.local.create_temp_view("warehouse/contact_weights"))
 
 
 def view_contact_weights(db: Database, view: str) -> None:  # OLD -> create_contact_weights

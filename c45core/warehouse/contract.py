@@ -8,9 +8,8 @@ from typing import Self
 from pydantic import ConfigDict, field_validator
 
 from c45core.errors import InputError, SettingsError
-from c45core.reading.conversions import Conversion
 from c45core.reading.names import find_name, name_key
-from c45core.reading.options import ColumnType, Expected, Reading
+from c45core.reading.options import ColumnType, Conversion, ReadHints, Reading
 from c45core.settings import Section, setting
 from c45core.tree.cases import Column
 from c45core.warehouse.conditions import check_condition
@@ -100,9 +99,9 @@ class Contract(Section):
         return (self.month_column, *re.split("[,，]", self.month_column)) if self.month_column else ()
 
     @property
-    def expected(self) -> Expected:
+    def expected(self) -> ReadHints:
         names = [self.label, *self.month_names, *self.columns]
-        return Expected(self.reading, self.id, tuple(filter(None, names)))
+        return ReadHints(self.reading, self.id, tuple(filter(None, names)))
 
     def with_columns(self, columns: dict[str, ColumnType]) -> Self:
         return self.model_copy(update={"columns": columns})

@@ -18,7 +18,7 @@ SUMMARY = "log_month_summary"
 
 
 @dataclass(frozen=True)
-class Kind:
+class EventKind:
     """The events that have this value in this column."""
 
     column: str
@@ -27,13 +27,13 @@ class Kind:
 
 
 @dataclass(frozen=True)
-class Summary:
+class LogSummary:
     log: str
     month: str
     table: str
     basis: str
     sums: tuple[str, ...]
-    kinds: tuple[Kind, ...]
+    kinds: tuple[EventKind, ...]
     has_means: bool | None  # each sum has its count of values and the last value beside it
 
     def field(self, column: str | None, by: str | None, value: str | None) -> str | None:
@@ -50,10 +50,10 @@ def field_name(column: str | None, by: str | None = None, value: str | None = No
     return f"f_{digest(column, by, value)}" if column or by else "events"
 
 
-def list_summaries(db: Database, log: str) -> dict[str, Summary]:
+def list_summaries(db: Database, log: str) -> dict[str, LogSummary]:
     return {
         one.month: one
-        for one in parsed(list[Summary], db.local.records("log_summaries", log=log, order="month"))
+        for one in parsed(list[LogSummary], db.local.records("log_summaries", log=log, order="month"))
     }
 
 
@@ -82,8 +82,8 @@ def summarise(
         db.local.store_records("log_summaries", {"log": log.name, "month": month}, [])
 
 
-def hidden_subscribers(db: Database, log: Log, months: Sequence[str]) -> float:
-    """Estimate how many subscribers seem silent in these months only because of the log's holes.
+def estimate_falsely_silent(db: Database, log: Log, months: Sequence[str]) -> float:
+    """Estimate how many subscribers seem silent in these months only because of the log's gaps.
 
     An event on a missing day is as likely to be its subscriber's only one as an event on any other day.
     """
@@ -106,7 +106,7 @@ def column_types(log: Log, settings: LogSettings | None) -> dict[str, str]:
 
 def _summarised(
     db: Database, log: Log, events: str, month: str, types: Mapping[str, str], basis: str
-) -> Summary:
+) -> LogSummary:
     columns = [
         {"source": source_of(one.name), "stored": one.type, "type": types[one.name]}
         for one in log.stored_columns
@@ -135,8 +135,8 @@ def _summarised(
     counts = db.local.row(
         "warehouse/events.subscribers", table=table, fields=[field_name(None, *kind) for kind in kinds]
     )
-    found = tuple(Kind(*kind, counts[field_name(None, *kind)]) for kind in kinds)
-    return Summary(log.name, month, table, basis, tuple(sums), found, has_means=True)
+    found = tuple(EventKind(*kind, counts[field_name(None, *kind)]) for kind in kinds)
+    return LogSummary(log.name, month, table, basis, tuple(sums), found, has_means=True)
 
 
 def _few_values(
@@ -150,3 +150,7 @@ def _few_values(
             values = sorted(row["value"] for row in rows if row["source"] == source_of(name))
             if len(values) <= MAX_KINDS:
                 yield name, values
+
+
+Summary = LogSummary  # OLD
+hidden_subscribers = estimate_falsely_silent  # OLD

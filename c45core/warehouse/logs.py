@@ -20,14 +20,14 @@ DAYS_SHORT_OF_END, LONGEST_PAUSE = 2, 3
 
 
 @dataclass(frozen=True)
-class Day:
+class LogDay:
     day: date
     events: int
     fingerprint: str
 
 
 @dataclass(frozen=True, order=True)
-class Span:
+class TimeSpan:
     """The times of a delivery's first and last event, in the workspace's zone."""
 
     first: datetime
@@ -52,8 +52,8 @@ class Log:
     table: str | None  # None if the events stay on a cluster
     stored_columns: tuple[StoredColumn, ...]
     is_monthly: bool
-    days: tuple[Day, ...] = ()  # those that deliveries cover, in order
-    spans: tuple[Span, ...] = ()  # of the deliveries whose events have times of day, in order
+    days: tuple[LogDay, ...] = ()  # those that deliveries cover, in order
+    spans: tuple[TimeSpan, ...] = ()  # of the deliveries whose events have times of day, in order
 
     @cached_property
     def months(self) -> dict[str, LogMonth]:
@@ -90,8 +90,12 @@ class Log:
                 missing |= missing_on_cut_days(events, days)
         return missing
 
+    @property
+    def holes(self) -> list[tuple[date, date]]:  # OLD -> gaps
+        return self.gaps
+
     @cached_property
-    def holes(self) -> list[tuple[date, date]]:
+    def gaps(self) -> list[tuple[date, date]]:
         """The first and last day of each stretch that is too empty to be true."""
         return [(days[0], days[-1]) for days in stretches(self.missing_events)]
 
@@ -107,7 +111,7 @@ def list_logs(db: Database) -> dict[str, Log]:
     }
 
 
-def _month(month: str, days: list[Day]) -> LogMonth:
+def _month(month: str, days: list[LogDay]) -> LogMonth:
     numbers = [0, *(one.day.day for one in days)]
     is_ended = days[-1].day >= month_end(month) - timedelta(days=DAYS_SHORT_OF_END)
     is_whole = is_ended and all(later - earlier - 1 <= LONGEST_PAUSE for earlier, later in pairwise(numbers))

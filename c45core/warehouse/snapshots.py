@@ -7,10 +7,9 @@ from datetime import datetime
 from c45core.engine.database import Database, TempTable
 from c45core.engine.queries import render
 from c45core.errors import InputError
-from c45core.reading.conversions import convert_query
 from c45core.reading.months import month_of
 from c45core.reading.notices import Notice
-from c45core.reading.options import ColumnType
+from c45core.reading.options import ColumnType, convert_query
 from c45core.records import parsed
 from c45core.tree.cases import Column
 from c45core.warehouse.contract import Contract, source_of

@@ -1,5 +1,5 @@
 -- One row for each row of `cells`: the `carried` columns, and each attribute as its type.
--- Text that does not fit its type is kept beside the value where `keeps_strays` asks for it.
+-- Text that does not fit its type is kept beside the value where `keeps_unparsed` asks for it.
 {% import "reading/conversions.sql" as convert %}
 {% set passed_on %}
 {{ carried | join(", ") }},
@@ -100,7 +100,7 @@ select
     {{ carried | join(", ") }},
 {% for column in conversions %}
     {{ column.source }}_value as {{ column.source }},
-    {% if column.keeps_strays %}
+    {% if column.keeps_unparsed %}
     case when {{ column.source }}_value is null then {{ column.source }} end as {{ column.source }}_stray,
     {% endif %}
 {% endfor %}

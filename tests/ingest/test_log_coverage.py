@@ -8,8 +8,8 @@ import pytest
 
 from c45core.errors import InputError
 from c45core.outcomes.settings import OutcomeSettings
-from c45core.warehouse.log_summaries import hidden_subscribers, list_summaries
-from c45core.warehouse.logs import Day, Log, list_logs
+from c45core.warehouse.log_summaries import estimate_falsely_silent, list_summaries
+from c45core.warehouse.logs import Log, LogDay, list_logs
 from c45core.warehouse.snapshots import list_snapshots
 from tests.logs import monthly_topups
 
@@ -17,16 +17,16 @@ YEAR = pd.date_range("2025-01-01", "2025-12-31").date
 TOPUPS = monthly_topups()
 
 
-def holes(counts, uncovered=()):
-    days = [Day(day, int(count), "") for day, count in zip(YEAR, counts, strict=True)]
+def gaps(counts, uncovered=()):
+    days = [LogDay(day, int(count), "") for day, count in zip(YEAR, counts, strict=True)]
     log = Log("buys", None, (), False, tuple(one for one in days if f"{one.day:%m-%d}" not in uncovered))
-    return [(f"{first:%m-%d}", f"{last:%m-%d}") for first, last in log.holes]
+    return [(f"{first:%m-%d}", f"{last:%m-%d}") for first, last in log.gaps]
 
 
 def test_a_missing_day_is_a_hole_wherever_it_lies():
     counts = np.random.default_rng(0).poisson(20, 365)
     counts[[*YEAR].index(date(2025, 6, 10))] = 0
-    assert holes(counts, uncovered=["01-01", "04-01", "12-30", "12-31"]) == [
+    assert gaps(counts, uncovered=["01-01", "04-01", "12-30", "12-31"]) == [
         ("01-01", "01-01"),
         ("04-01", "04-01"),
         ("06-10", "06-10"),
@@ -43,9 +43,9 @@ def test_days_that_are_empty_by_chance_or_by_habit_are_seldom_holes():
         "orders of twenty lines": lambda: 20 * random.poisson(1.2, 365),
         "a billing run": lambda: random.poisson(1, 365) + [3000 if day.day == 1 else 0 for day in YEAR],
     }
-    a_year = {name: np.mean([len(holes(counts())) for _ in range(10)]) for name, counts in habits.items()}
+    a_year = {name: np.mean([len(gaps(counts())) for _ in range(10)]) for name, counts in habits.items()}
     assert max(a_year.values()) < 1 and a_year["closed at weekends"] == 0, a_year
-    assert holes(habits["closed at weekends"](), uncovered=["06-02"]) == [("05-31", "06-02")]
+    assert gaps(habits["closed at weekends"](), uncovered=["06-02"]) == [("05-31", "06-02")]
 
 
 @pytest.mark.slow
@@ -56,10 +56,10 @@ def test_a_day_between_two_deliveries_is_named_with_the_subscribers_that_it_hide
     delivery = store.load_events("buys", events[TOPUPS.time >= "2026-03-11"], zone=zone)
     lost, log = events[TOPUPS.time.dt.date == date(2026, 3, 10)], list_logs(store.db)["buys"]
     assert "seems to lack about" in delivery.notes[0] and "2026-03-10" in delivery.notes[0]
-    assert hidden_subscribers(store.db, log, ["2026-03"]) == pytest.approx(len(lost), rel=0.3)
-    assert hidden_subscribers(store.db, log, ["2026-02", "2026-03", "2026-04"]) < 0.1 * len(lost)
+    assert estimate_falsely_silent(store.db, log, ["2026-03"]) == pytest.approx(len(lost), rel=0.3)
+    assert estimate_falsely_silent(store.db, log, ["2026-02", "2026-03", "2026-04"]) < 0.1 * len(lost)
     assert store.load_events("buys", lost, zone=zone).added == len(lost)
-    assert not list_logs(store.db)["buys"].holes
+    assert not list_logs(store.db)["buys"].gaps
 
 
 @pytest.mark.parametrize("through", [str(date.today() + timedelta(days=2)), "9999-12-31"])

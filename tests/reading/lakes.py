@@ -27,7 +27,7 @@ def stored(loader, *sources, **options):
 
 def read_log(loader, *sources, zone="UTC", time="at"):
     """Return the events as they are described, and their rows as a frame."""
-    examiner = SchemaInferrer(Path(tempfile.mkdtemp(prefix=".", dir=loader.folder)))
+    inferrer = SchemaInferrer(Path(tempfile.mkdtemp(prefix=".", dir=loader.folder)))
     paths = [loader.folder / source for source in sources]
-    events = read_events(loader.db, paths, LogSettings(id="id", time=time), None, zone, examiner)
+    events = read_events(loader.db, paths, LogSettings(id="id", time=time), None, zone, inferrer)
     return events, loader.db._connection.sql(events.select).df()

@@ -1,7 +1,7 @@
 # Warnings of the loaders. Those of an extract are stored with its snapshot, so a key must keep its placeholders.
 
 # Formats 1 and 2 stored only the English text of a warning.
-load_stored_text: "{text}"
+text: "{text}"
 
 # Files
 load_other_files: "{source}: {count:,} file(s) were not read as data: {files}."

@@ -1,4 +1,4 @@
-load_stored_text: "{text}"
+text: "{text}"
 
 # Files
 load_other_files: "{source} 中有 {count:,} 个文件不是数据文件，未读取：{files}。"

@@ -97,7 +97,7 @@ def _similar_values(
         its = (source_of(name) for name, kind in other.columns.items() if kind == "category")
         tables[other.table] = [source for source in its if source in names]
     context = {"is_one_scan": arrived.rows <= FEW_ROWS, "wide": _WIDE, "narrow": _NARROW}
-    for row in db.rows("ingest/review.similar_values", tables=tables, **context):
+    for row in db.rows("ingest/validation.similar_values", tables=tables, **context):
         name = names[row["source"]]
         text = (
             f"{arrived.name}, column '{name}': {row['similar']:,} value(s) differ from another"
@@ -109,7 +109,7 @@ def _similar_values(
 
 def _extremes(db: Database, arrived: Snapshot) -> Record:
     sources = [source_of(name) for name, kind in arrived.columns.items() if kind == "number"]
-    return db.row("ingest/review.extremes", table=arrived.table, sources=sources) if sources else {}
+    return db.row("ingest/validation.extremes", table=arrived.table, sources=sources) if sources else {}
 
 
 def _serial_dates(arrived: Snapshot, extremes: Record) -> Iterator[Notice]:
@@ -135,7 +135,7 @@ def _placeholders(db: Database, arrived: Snapshot, contract: Contract, extremes:
         for sign, end in ((1, extremes[f"{source}_highest"]), (-1, extremes[f"{source}_lowest"]))
         if end is not None and sign * end >= SMALLEST_PLACEHOLDER
     ]
-    counts = db.row("ingest/review.far_values", table=arrived.table, ends=ends) if ends else {}
+    counts = db.row("ingest/validation.far_values", table=arrived.table, ends=ends) if ends else {}
     found = {
         names[one["source"]]: (tally["far"], one)
         for one, tally in zip(ends, counts.values(), strict=True)

@@ -1,0 +1,76 @@
+"""The columns that are not attributes: id, label and month."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from c45core.engine.database import Database
+from c45core.errors import InputError
+from c45core.ingest.month_columns import month_columns, require_month_columns
+from c45core.reading.cell_counts import distinct_cells
+from c45core.reading.labels import read_labels
+from c45core.reading.names import find_name, require_name
+from c45core.reading.parts import Part
+from c45core.warehouse.contract import Contract
+
+MAX_LABEL_SPELLINGS = 200
+
+
+@dataclass(frozen=True)
+class KeyColumns:
+    """A part's own spellings of those columns, and 1 or 0 for each cell of the label column."""
+
+    id: str | None
+    label: str | None
+    months: tuple[str, ...]
+    labels: dict[str, int]
+
+    @property
+    def names(self) -> set[str]:
+        return {name for name in (self.id, self.label, *self.months) if name}
+
+
+def find_key_columns(
+    db: Database, parts: Sequence[Part], contract: Contract, *, needs_label: bool
+) -> tuple[list[KeyColumns], str | None]:
+    """Return each part's roles, and the label of those who left. One part alone may hold just one class."""
+    ids = [
+        contract.id and require_name(part.title, contract.id, list(part.fields), "Name the column with --id.")
+        for part in parts
+    ]
+    labels = [contract.label and find_name(contract.label, part.fields) for part in parts]
+    if contract.label and needs_label and not any(labels):
+        require_name(parts[0].title, contract.label, list(parts[0].fields), "Name the column with --label.")
+    if contract.id and find_name(contract.id, filter(None, labels)):
+        raise InputError(f"'{contract.id}' cannot be both the id and the label. Check --id and --label.")
+    labelled = [(part, label) for part, label in zip(parts, labels, strict=True) if label]
+    cells, positive = label_cells(db, labelled, contract) if labelled else ({}, contract.positive)
+    return [
+        KeyColumns(id_name, label, months, cells if label else {})
+        for id_name, label, months in zip(ids, labels, month_columns(db, parts, contract), strict=True)
+    ], positive
+
+
+def require_flagged_columns(parts: Sequence[Part], contract: Contract, flags: Collection[str]) -> None:
+    """A later file may lack a remembered column. A name that is new and in no file is a typing mistake."""
+    if (
+        "label" in flags
+        and contract.label
+        and not any(find_name(contract.label, one.fields) for one in parts)
+    ):
+        require_name(parts[0].title, contract.label, list(parts[0].fields), "Name the column with --label.")
+    if "month_column" in flags and contract.month_column:
+        require_month_columns(parts, contract)
+
+
+def label_cells(
+    db: Database, columns: Sequence[tuple[Part, str]], contract: Contract
+) -> tuple[dict[str, int], str | None]:
+    texts = {
+        row["cell"]: row["text"]
+        for part, name in columns
+        for row in distinct_cells(db, part, name, reading=contract.reading, limit=MAX_LABEL_SPELLINGS)
+        if row["text"]
+    }
+    source = ", ".join(part.title for part, _ in columns[:3]) + ", ..." * (len(columns) > 3)
+    labels, positive = read_labels(source, columns[0][1], texts.values(), contract.positive)
+    return {cell: labels[text] for cell, text in texts.items()}, positive
