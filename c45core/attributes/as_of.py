@@ -1,13 +1,14 @@
-"""Computing derived attributes. The same query serves training, scoring and backtests alike."""
+"""Computing derived attributes as of a month's end. One query serves training, scoring and backtests."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from itertools import takewhile
 from typing import Any
 
 from c45core.attributes.derived import CHANGE_MONTHS, TREND_MONTHS, WINDOWS, Derived
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation, TempTable
 from c45core.reading.months import add_months, month_end
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.log_summaries import Summary, field_name, list_summaries
@@ -18,126 +19,131 @@ from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshots_sele
 ATTRIBUTES_AT_ONCE, LOGS_AT_ONCE, TABLES_AT_ONCE = 200, 3, 8
 
 
-def keep_with_derived(
+def create_derived_table(
     db: Database,
-    table: str,
     snapshots: Sequence[Snapshot],
     contract: Contract,
-    plain: Sequence[str],
+    columns: Sequence[str],
     derived: Sequence[Derived],
-    among: str | None = None,
-) -> None:
-    """Keep the snapshots' rows with the `plain` columns and the derived ones. `among` is a table of ids."""
-    keep_batch = partial(_keep_batch, db, list_logs(db), snapshots, contract, among)
-    _keep_joined(db, table, plain, _batches(derived), keep_batch)
+    among: Relation | None = None,
+) -> TempTable:
+    """Return the snapshots' rows with their own `columns` and the derived attributes.
+
+    With `among`, only the subscribers whose id is in that table are included.
+    """
+    compute = partial(_compute_batch, db, list_logs(db), snapshots, contract, among)
+    return _join_batches(db, columns, _batches(derived), compute)
 
 
 def _batches(derived: Sequence[Derived]) -> list[list[Derived]]:
     batches: list[list[Derived]] = [[]]
-    for one in derived:
-        last = batches[-1]
-        if (
-            len(last) == ATTRIBUTES_AT_ONCE
-            or len({its.log for its in (*last, one) if its.log}) > LOGS_AT_ONCE
-        ):
+    for attribute in derived:
+        logs = {other.log for other in (*batches[-1], attribute) if other.log}
+        if len(batches[-1]) == ATTRIBUTES_AT_ONCE or len(logs) > LOGS_AT_ONCE:
             batches.append([])
-        batches[-1].append(one)
+        batches[-1].append(attribute)
     return batches
 
 
-def _keep_joined(
+def _join_batches(
     db: Database,
-    table: str,
-    plain: Sequence[str],
+    columns: Sequence[str],
     batches: Sequence[Sequence[Derived]],
-    keep_batch: Callable[[str, Sequence[str], Sequence[Derived]], None],
-) -> None:
-    """Compute the batches apart, and join a few tables at a time."""
+    compute: Callable[[Sequence[str], Sequence[Derived]], TempTable],
+) -> TempTable:
+    """Compute each batch separately, and join the results a few tables at a time."""
     if len(batches) == 1:
-        keep_batch(table, plain, batches[0])
-        return
+        return compute(columns, batches[0])
     size = math.ceil(len(batches) / TABLES_AT_ONCE)
-    parts = {f"{table}_{start}": batches[start : start + size] for start in range(0, len(batches), size)}
-    with db.temporary(*parts):
-        for place, (part, its_batches) in enumerate(parts.items()):
-            _keep_joined(db, part, () if place else plain, its_batches, keep_batch)
-        db.keep(table, "attributes/side_by_side", tables=[*parts])
+    with ExitStack() as stack:
+        tables = [
+            stack.enter_context(_join_batches(db, () if i else columns, batches[i : i + size], compute))
+            for i in range(0, len(batches), size)
+        ]
+        return db.create_temp_table("attributes/tables.side_by_side", tables=tables)
 
 
-def _keep_batch(
+def _compute_batch(
     db: Database,
-    logs: Mapping[str, Log],
+    logs: dict[str, Log],
     snapshots: Sequence[Snapshot],
     contract: Contract,
-    among: str | None,
-    table: str,
-    plain: Sequence[str],
+    among: Relation | None,
+    columns: Sequence[str],
     derived: Sequence[Derived],
-) -> None:
-    trends = [one for one in derived if one.log is None]
-    followed = [*dict.fromkeys(one.column for one in trends if one.column)]
-    stored = {one.month: one for one in list_snapshots(db) if one.month and one.has_ids}
-    for place, snapshot in enumerate(snapshots):
+) -> TempTable:
+    trends = [attribute for attribute in derived if attribute.log is None]
+    trend_columns = [*dict.fromkeys(trend.column for trend in trends if trend.column)]
+    lookback = CHANGE_MONTHS if any(t.summary == "months_since_change" for t in trends) else TREND_MONTHS
+    stored = {snapshot.month: snapshot for snapshot in list_snapshots(db) if snapshot.has_ids}
+
+    def context(snapshot: Snapshot) -> dict[str, Any]:
         month = snapshot.month if snapshot.has_ids else None
-        reach = CHANGE_MONTHS if any(one.summary == "months_since_change" for one in trends) else TREND_MONTHS
-        before = [add_months(month, -back) for back in range(1, reach + 1)] if month and trends else []
-        earlier = [stored[one] for one in before if one in stored]
-        events = [
-            _log_context(db, logs[name], month, [one for one in derived if one.log == name])
-            for name in dict.fromkeys(one.log for one in derived if one.log)
+        before = [add_months(month, -back) for back in range(1, lookback + 1)] if month and trends else []
+        earlier = [stored[name] for name in before if name in stored]
+        log_contexts = [
+            _log_context(db, logs[name], month, [attribute for attribute in derived if attribute.log == name])
+            for name in dict.fromkeys(attribute.log for attribute in derived if attribute.log)
             if month and name in logs and logs[name].has_ended(month)
         ]
-        given = {one["source"] for log in events for one in log["attributes"]}
-        (db.append if place else db.keep)(
-            table,
-            "attributes/as_of",
-            rows=snapshots_select(db, [snapshot], contract, [*dict.fromkeys([*plain, *followed])]),
-            plain=[*map(source_of, plain)],
-            among=among,
-            past=earlier and snapshots_select(db, earlier, contract, followed),
-            before=before,
-            trends=[
-                (source_of(one.name), one.summary, source_of(one.column or ""), one.window) for one in trends
-            ],
-            logs=events,
-            unknown=[source_of(one.name) for one in derived if one.log and source_of(one.name) not in given],
-            order=[source_of(one.name) for one in derived],
-        )
+        known = {attribute["source"] for log in log_contexts for attribute in log["attributes"]}
+        known.update(source_of(trend.name) for trend in trends)
+        order = [source_of(attribute.name) for attribute in derived]
+        return {
+            "rows": snapshots_select(db, [snapshot], contract, [*dict.fromkeys([*columns, *trend_columns])]),
+            "plain": [*map(source_of, columns)],
+            "among": among,
+            "past": earlier and snapshots_select(db, earlier, contract, trend_columns),
+            "before": before,
+            "trends": [(source_of(t.name), t.summary, source_of(t.column or ""), t.window) for t in trends],
+            "logs": log_contexts,
+            "unknown": [source for source in order if source not in known],
+            "order": order,
+        }
+
+    table = db.create_temp_table("attributes/as_of", **context(snapshots[0]))
+    for snapshot in snapshots[1:]:
+        table.append("attributes/as_of", **context(snapshot))
+    return table
 
 
 def _log_context(db: Database, log: Log, month: str, derived: Sequence[Derived]) -> dict[str, Any]:
-    """No event in a covered period is zero. An attribute whose period is not covered is left out here."""
-    summaries = [one for one in list_summaries(db, log.name).values() if one.month <= month]
-    # An event may hide in a month that is not covered, so a last event before such a month is not known to
-    # be last.
+    """Return what the query needs to compute one log's attributes for a month.
+
+    Having no event in a period that the log covers gives zero. An attribute whose period is not covered is
+    left out of the result, and so becomes a missing value.
+    """
+    summaries = [summary for summary in list_summaries(db, log.name).values() if summary.month <= month]
+    # A month that is not covered may hide an event, so an event before that month need not be the last one.
     since = month
     while log.covers(since) and add_months(since, -1) in log.months:
         since = add_months(since, -1)
     recent = [add_months(month, -back) for back in range(WINDOWS[-1])]
-    attributes, joined, lasts = [], {}, {}
-    for one in derived:
-        months = recent if one.summary == "rate" else recent[: one.window or 0]
-        read = [its for its in summaries if its.month in months and log.months[its.month].events]
-        if one.summary == "mean":  # A month without a value does not change it.
-            read = [its for its in read if one.column in its.sums]
-        fields = {its.month: _field(its, one) for its in read}
+    attributes, joined, last_fields = [], {}, {}
+    for attribute in derived:
+        source = source_of(attribute.name)
+        months = recent if attribute.summary == "rate" else recent[: attribute.window or 0]
+        in_window = [s for s in summaries if s.month in months and log.months[s.month].events]
+        if attribute.summary == "mean":  # A month without a value does not change the mean.
+            in_window = [summary for summary in in_window if attribute.column in summary.sums]
+        fields = {summary.month: _field(summary, attribute) for summary in in_window}
         if log.covers(*months) and all(fields.values()):
-            joined.update(dict.fromkeys(its.table for its in read))
-            attributes.append({"source": source_of(one.name), "of": one, "fields": fields, "months": months})
-        if one.summary == "last":
-            lasts[source_of(one.name)] = _last_fields([its for its in summaries if its.month >= since], one)
+            joined.update(dict.fromkeys(summary.table for summary in in_window))
+            attributes.append({"source": source, "derived": attribute, "fields": fields, "months": months})
+        if attribute.summary == "last":
+            last_fields[source] = _last_fields([s for s in summaries if s.month >= since], attribute)
     return {
         "summaries": summaries,
         "attributes": attributes,
         "joined": [*joined],
-        "lasts": lasts,
+        "last_fields": last_fields,
         "end": month_end(month),
         "since": since,
     }
 
 
 def _field(summary: Summary, derived: Derived) -> str | None:
-    """The SQL for what a month adds to an attribute; None where the month cannot tell."""
+    """Return the SQL for what a month adds to an attribute, or None if the month's summary lacks it."""
     if derived.summary == "active_days":
         return f"{summary.table}.active_days"
     if derived.summary == "mean" and not summary.has_means:
@@ -147,6 +153,6 @@ def _field(summary: Summary, derived: Derived) -> str | None:
 
 
 def _last_fields(summaries: Sequence[Summary], derived: Derived) -> dict[str, str]:
-    """By month, the field with the column's last value, as far back as the summaries can tell."""
-    known = takewhile(lambda one: one.has_means, reversed(summaries))
-    return {one.month: f"{field_name(derived.column)}_last" for one in known if derived.column in one.sums}
+    """Return, by month, the field with the column's last value, as far back as the summaries store it."""
+    usable = takewhile(lambda summary: summary.has_means, reversed(summaries))
+    return {s.month: f"{field_name(derived.column)}_last" for s in usable if derived.column in s.sums}

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from c45core.attributes.inputs import Inputs
-from c45core.engine.database import ROWS, Database
+from c45core.engine.database import ROWS, Database, TempTable
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.cells import cell_text, column_text
@@ -17,35 +17,32 @@ from c45core.reading.names import name_key
 _YEAR_LAST = r"^\s*\d{1,2}[-/.]\d{1,2}[-/.]\d\d"
 
 
-def keep_frame(
-    db: Database, table: str, frame: pd.DataFrame, inputs: Inputs, month: str | None = None
-) -> None:
-    """Keep as `table` each row's `position`, and the attributes as a snapshot has them."""
+def frame_table(db: Database, frame: pd.DataFrame, inputs: Inputs, month: str | None = None) -> TempTable:
+    """Return each row's `position`, and its attributes converted as they would be in a snapshot."""
     month = month and parse_month(month)
     inputs.require_month("These rows", month, "Pass the parameter `month`, such as 2026-03.")
     positions = {name_key(str(name)): position for position, name in enumerate(frame.columns)}
     if absent := [name for name in inputs.names if name_key(name) not in positions]:
-        remedy = (
-            " Some are derived from earlier months or logs: `churn attributes` writes a table with them all."
-        )
-        raise InputError(
-            f"The rows lack columns that the model needs: {', '.join(absent)}."
-            + remedy * bool(inputs.derived.keys() & absent)
-        )
+        problem = f"The rows lack columns that the model needs: {', '.join(absent)}."
+        if inputs.derived.keys() & absent:
+            problem += " Some are derived from earlier months or logs:"
+            problem += " `churn attributes` writes a table with them all."
+        raise InputError(problem)
     conversions = {name: inputs.contract.conversion(name) for name in inputs.names}
     texts = {}
     for name, conversion in conversions.items():
         texts[conversion.source] = _text(frame.iloc[:, positions[name_key(name)]])
-        is_unsettled = conversion.type == "date" and conversion.format is None
-        if is_unsettled and pc.any(pc.match_substring_regex(texts[conversion.source], _YEAR_LAST)).as_py():
+        lacks_date_format = conversion.type == "date" and conversion.format is None
+        if (
+            lacks_date_format
+            and pc.any(pc.match_substring_regex(texts[conversion.source], _YEAR_LAST)).as_py()
+        ):
             raise InputError(f"Write the dates of '{name}' as 2026-03-31: the model knows no other order.")
-    with db.temporary(cells := f"{table}_cells"):
-        db.put(cells, pa.table({"position": np.arange(len(frame)), **texts}))
+    with db.register(pa.table({"position": np.arange(len(frame)), **texts})) as cells:
         select = convert_query(
             render(ROWS, table=cells), ["position"], [*conversions.values()], inputs.contract.reading
         )
-        db.keep(
-            table,
+        return db.create_temp_table(
             "warehouse/snapshot_rows",
             snapshots=[{"name": None, "month": month, "select": select}],
             carried=["position"],
@@ -59,3 +56,10 @@ def _text(values: pd.Series) -> pa.Array:
         array = pa.array(values)
         return column_text(array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array)
     return pa.array(map(cell_text, values.where(values.notna(), None)), pa.string())
+
+
+def keep_frame(  # OLD -> frame_table
+    db: Database, table: str, frame: pd.DataFrame, inputs: Inputs, month: str | None = None
+) -> None:
+    with frame_table(db, frame, inputs, month) as rows:
+        db.keep(table, ROWS, table=rows)

@@ -1,32 +1,38 @@
 """A model's inputs: the attributes that it reads, as distinct from the columns that an extract has."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from c45core.attributes.as_of import keep_with_derived
-from c45core.attributes.derived import Derived, with_derived
-from c45core.engine.database import Database
+from c45core.attributes.as_of import create_derived_table
+from c45core.attributes.derived import Derived, derivable, distinctly_named
+from c45core.engine.database import ROWS, Database, Relation, TempTable
+from c45core.engine.queries import render
 from c45core.errors import InputError
+from c45core.reading.months import month_end
 from c45core.reading.names import name_key
 from c45core.reading.options import ColumnType
 from c45core.tree.cases import Column
 from c45core.warehouse.contract import Contract
-from c45core.warehouse.snapshots import Snapshot, snapshot_view
+from c45core.warehouse.snapshots import Snapshot, snapshots_select
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """Each attribute is derived, or read from the extract's column of its name as `contract` says."""
+    """A list of attributes. Each is derived, or is the extract's column of that name, typed by `contract`."""
 
     contract: Contract
     names: tuple[str, ...]
-    derivable: tuple[Derived, ...] = ()  # the contract has these as numbers, and `names` may have them
+    derivable: tuple[Derived, ...] = ()  # `contract` lists these as numbers; `names` may include some of them
 
     @classmethod
     def all_of(cls, contract: Contract, derived: Sequence[Derived] = ()) -> Self:
-        contract = with_derived(contract, derived)
+        """Return all the contract's attributes, and the derived ones, which are read like any number."""
+        contract = contract.with_columns(
+            contract.columns | {attribute.name: "number" for attribute in derived}
+        )
         return cls(contract, tuple(column.name for column in contract.typed_columns()), tuple(derived))
 
     def only(self, names: Iterable[str]) -> Self:
@@ -35,24 +41,24 @@ class Inputs:
     @property
     def derived(self) -> dict[str, Derived]:
         names = set(self.names)
-        return {one.name: one for one in self.derivable if one.name in names}
+        return {attribute.name: attribute for attribute in self.derivable if attribute.name in names}
 
     @property
     def attributes(self) -> tuple[Column, ...]:
-        """As queries and learners know them. A date is a number: the days before the month's end."""
+        """The columns that queries and learners read. A date is a number: the days before the month's end."""
         return self.contract.typed_columns(self.names)
 
     @property
     def table_columns(self) -> dict[str, ColumnType]:
-        """What a table must hold to be scored by itself, with no warehouse to derive anything from."""
+        """The columns that a table needs to be scored by itself, with no warehouse to derive from."""
         return {name: self.contract.type_of(name) for name in self.names}
 
     @property
     def extract_columns(self) -> dict[str, ColumnType]:
-        """What an extract must hold for them."""
+        """The columns that an extract needs, including those that trends are computed from."""
         derived = self.derived
-        followed = [one.column for one in derived.values() if one.log is None and one.column]
-        return {name: self.contract.type_of(name) for name in (*self.names, *followed) if name not in derived}
+        trended = [trend.column for trend in derived.values() if trend.log is None and trend.column]
+        return {name: self.contract.type_of(name) for name in (*self.names, *trended) if name not in derived}
 
     @cached_property
     def dates(self) -> list[str]:
@@ -60,32 +66,43 @@ class Inputs:
 
     @cached_property
     def plain_columns(self) -> list[str]:
-        """Those whose values are the extract's own cells."""
+        """The attributes whose values are the extract's own cells."""
         others = {*self.dates, *self.derived}
         return [name for name in self.names if name not in others]
 
-    def view(self, db: Database, view: str, snapshots: Sequence[Snapshot], among: str | None = None) -> None:
-        """Show the snapshots' subscribers as `snapshot`, `month`, `id`, `label` and the attributes.
+    def create_view(
+        self, db: Database, snapshots: Sequence[Snapshot], among: Relation | None = None
+    ) -> TempTable:
+        """Return the snapshots' subscribers as `snapshot`, `month`, `id`, `label` and the attributes.
 
-        Derived ones are computed at once, and only for the ids in the table `among` if there is one.
+        Derived attributes are computed at once. To save time, `among` limits them to the ids in that table.
         """
         if derived := self.derived:
-            plain = [name for name in self.names if name not in derived]
-            keep_with_derived(db, view, snapshots, self.contract, plain, [*derived.values()], among)
-        else:
-            snapshot_view(db, view, snapshots, self.contract, self.names)
+            columns = [name for name in self.names if name not in derived]
+            return create_derived_table(db, snapshots, self.contract, columns, [*derived.values()], among)
+        select = snapshots_select(db, snapshots, self.contract, self.names)
+        return db.create_temp_view("engine/tables.selected", select=select)
 
-    def lacking(self, columns: Iterable[str]) -> list[str]:
+    def view(
+        self, db: Database, view: str, snapshots: Sequence[Snapshot], among: str | None = None
+    ) -> None:  # OLD -> create_view
+        with self.create_view(db, snapshots, among) as rows:
+            db.keep(view, ROWS, table=rows)
+
+    def missing_columns(self, columns: Iterable[str]) -> list[str]:
         present = set(map(name_key, columns))
         return [name for name in self.extract_columns if name_key(name) not in present]
 
     def are_in(self, snapshot: Snapshot) -> bool:
+        """Return whether every attribute can be read from the snapshot or computed for it."""
         lacks_month = (self.dates or self.derived) and snapshot.month is None
-        return not (self.lacking(snapshot.columns) or lacks_month or (self.derived and not snapshot.has_ids))
+        return not (
+            self.missing_columns(snapshot.columns) or lacks_month or (self.derived and not snapshot.has_ids)
+        )
 
     def require(self, snapshot: Snapshot) -> None:
-        """Refuse to score a snapshot that they are not in."""
-        if absent := self.lacking(snapshot.columns):
+        """Raise an error that says why the snapshot cannot be scored, if it cannot."""
+        if absent := self.missing_columns(snapshot.columns):
             raise InputError(
                 f"{snapshot.name} cannot be scored: it lacks {_listed(absent)}, which the model needs. Load "
                 "the extract again with all its columns, or set those to ignore in churn.yml and run "
@@ -106,5 +123,28 @@ class Inputs:
             )
 
 
+@contextmanager
+def attributes_query(
+    db: Database, snapshot: Snapshot, contract: Contract, model_derived: Sequence[Derived] = ()
+) -> Iterator[str]:
+    """Yield a query for a month's attributes, as a table that the registered model or its SQL can score.
+
+    It includes `model_derived`, a model's own derived attributes, under the names that the model knows.
+    """
+    of_model = {attribute.unsuffixed: attribute for attribute in model_derived}
+    derived = {attribute.unsuffixed: attribute for attribute in derivable(db, contract, snapshot)}
+    others = [attribute for key, attribute in derived.items() if key not in of_model]
+    taken = [*contract.columns, *(attribute.name for attribute in model_derived)]
+    derived |= {attribute.unsuffixed: attribute for attribute in distinctly_named(others, taken)} | of_model
+    inputs = Inputs.all_of(contract, [*derived.values()])
+    missing = set(inputs.missing_columns(snapshot.columns))
+    inputs = inputs.only(name for name in inputs.names if name not in missing)
+    end = snapshot.month and month_end(snapshot.month)
+    columns = [(c.source, contract.header_of(c.name), c.name in inputs.dates) for c in inputs.attributes]
+    id_name = contract.id if snapshot.has_ids and contract.id else "row"
+    with inputs.create_view(db, [snapshot]) as rows:
+        yield render("attributes/tables.named", table=rows, id_name=id_name, columns=columns, end=end)
+
+
 def _listed(names: Sequence[str]) -> str:
-    return f"the column{'s' * (len(names) > 1)} " + ", ".join(f"'{name}'" for name in names)
+    return ("the columns " if len(names) > 1 else "the column ") + ", ".join(f"'{name}'" for name in names)

@@ -1,20 +1,20 @@
-"""Finding the columns that a model must not learn from: leaks of the label, ids and constants."""
+"""Screening out the columns that a model must not be trained on: leaks of the label, ids and constants."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Record, Relation
 from c45core.reading.names import find_name
 from c45core.tree.cases import Column
+from c45core.wording import Message
 
 Kind = Literal["leak", "id-like", "personal", "constant", "suspect"]
 
 SAMPLE_ROWS = 200_000
 COLUMNS_PER_QUERY, CELLS_PER_QUERY = 100, 2_000_000
-LEAK_AUC = 0.98
-SUSPECT_AUC = 0.9
-MIN_SUBSCRIBERS = 20  # among fewer, an honest column can be perfect, or unique, by chance
+LEAK_AUC, SUSPECT_AUC = 0.98, 0.9
+MIN_SUBSCRIBERS = 20  # Among fewer, an innocent column can be a perfect predictor, or unique, by chance.
 MIN_NUMBERED = 10
 MIN_CLASS = 5
 # A value marks leavers if this share of its subscribers left. A real flag has a few wrong or late entries.
@@ -23,24 +23,25 @@ MARKING_RATE = 0.95
 
 @dataclass(frozen=True)
 class Finding:
+    """What screening found in a column. It is stored with the model."""
+
     column: str
     kind: Kind
-    reason: str
+    reason: Message | str
     left_out: bool
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> Message:
         if self.kind == "suspect":
-            return (
-                f"'{self.column}' is used, but {self.reason}. If it is known only after the subscriber "
-                "left, set it to ignore in churn.yml."
-            )
-        if self.left_out and self.kind == "constant":
-            return f"'{self.column}' is left out: {self.reason} in the rows that the model learns from."
-        if self.left_out:
-            return (
-                f"'{self.column}' is left out: {self.reason}. To use it, list it under `keep` in churn.yml."
-            )
-        return f"'{self.column}' is used because `keep` lists it, although {self.reason}."
+            key = "screening_suspect"
+        elif self.left_out:
+            key = "screening_constant" if self.kind == "constant" else "screening_left_out"
+        else:
+            key = "screening_kept"
+        return Message(key, {"column": self.column, "reason": self.reason})
+
+    def __str__(self) -> str:
+        return str(self.message)
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Screening:
 
 def screen(
     db: Database,
-    table: str,
+    table: Relation,
     columns: Sequence[Column],
     *,
     label: str = "label",
@@ -59,95 +60,93 @@ def screen(
     keep: Sequence[str] = (),
     personal: Collection[Column] = (),
 ) -> Screening:
-    """Judge each column by the labelled rows of `table`, or by a fixed sample of its subscribers."""
+    """Check each column on the labelled rows of `table`, or on a fixed sample of its subscribers."""
     context = {"table": table, "label": label}
-    total = db.fetch("attributes/screened.count", **context)["rows"][0].as_py()
+    total = db.row("attributes/screening_rows.count", **context)["rows"]
     share = min(1.0, SAMPLE_ROWS / max(total, 1))
-    sources = [column.source for column in columns]
-    db.keep_local("screened", "attributes/screened.sample", id=id, sources=sources, share=share, **context)
-    with db.temporary("screened"):
-        findings, measured = [], _measure(db.local, columns, min(total, SAMPLE_ROWS))
-        for column in columns:
-            figures = measured.get(column, {"values": 0})
-            if figures["values"] <= 1 and share < 1:  # A sample can miss a rare value.
-                figures |= db.row("attributes/screened.variety", source=column.source, **context)
-            kind, reason = _judge(column, figures, total, column in personal) or (None, "")
+    sampling = {"id": id, "sources": [column.source for column in columns], "share": share}
+    with db.create_local_table("attributes/screening_rows.sample", **sampling, **context) as sample:
+        measured = _measure(db.local, sample, columns, min(total, SAMPLE_ROWS))
+    findings = []
+    for column in columns:
+        stats = measured.get(column, {"values": 0})
+        if stats["values"] <= 1 and share < 1:  # A sample can miss a rare value.
+            stats |= db.row("attributes/screening_rows.cardinality", source=column.source, **context)
+        if problem := _find_problem(column, stats, total, column in personal):
+            kind, reason = problem
             is_kept = find_name(column.name, keep) is not None
-            if kind is not None and not (is_kept and kind == "suspect"):
+            if not (is_kept and kind == "suspect"):
                 findings.append(Finding(column.name, kind, reason, kind != "suspect" and not is_kept))
     left_out = {finding.column for finding in findings if finding.left_out}
     return Screening(tuple(column for column in columns if column.name not in left_out), findings)
 
 
-def _measure(db: Database, columns: Sequence[Column], rows: int) -> dict[Column, dict[str, Any]]:
-    """An empty sample gives no figures."""
-    found, step = {}, max(1, min(COLUMNS_PER_QUERY, CELLS_PER_QUERY // max(rows, 1)))
+def _measure(db: Database, sample: Relation, columns: Sequence[Column], rows: int) -> dict[Column, Record]:
+    """Return each column's statistics. An empty sample gives none."""
+    stats, step = {}, max(1, min(COLUMNS_PER_QUERY, CELLS_PER_QUERY // max(rows, 1)))
     for is_numeric in (True, False):
-        alike = [column for column in columns if column.is_numeric == is_numeric]
-        for group in (alike[start : start + step] for start in range(0, len(alike), step)):
-            sources = [column.source for column in group]
-            subscribers = db.row("attributes/screened.subscribers", sources=sources)
+        same_type = [column for column in columns if column.is_numeric == is_numeric]
+        for batch in (same_type[start : start + step] for start in range(0, len(same_type), step)):
+            context = {"sample": sample, "sources": [column.source for column in batch]}
+            subscribers = db.row("attributes/screening_rows.subscribers", **context)
             for row in db.rows(
-                "attributes/screening", sources=sources, is_numeric=is_numeric, marking=MARKING_RATE
+                "attributes/screening", is_numeric=is_numeric, marking=MARKING_RATE, **context
             ):
-                column = group[row["attribute"]]
-                found[column] = row | {"filled_subscribers": subscribers[column.source]}
-    return found
+                column = batch[row["attribute"]]
+                stats[column] = row | {"filled_subscribers": subscribers[column.source]}
+    return stats
 
 
-def _judge(column: Column, figures: dict[str, Any], total: int, is_personal: bool) -> tuple[Kind, str] | None:
-    if not figures["values"]:
-        return "constant", "it has no values"
-    if figures["values"] == 1 and not figures["has_missing"]:
-        return "constant", "it has the same value for everyone"
-    leak = _leak(figures)
+def _find_problem(
+    column: Column, stats: Record, total: int, is_personal: bool
+) -> tuple[Kind, Message] | None:
+    if not stats["values"]:
+        return "constant", Message("screening_no_values")
+    if stats["values"] == 1 and not stats["has_missing"]:
+        return "constant", Message("screening_one_value")
+    leak = _find_leak(stats)
     if leak and leak[0] == "leak":
         return leak
-    if _is_id_like(column, figures, total):
-        return "id-like", "nearly every subscriber has a value of their own, as with an id"
+    if _is_id_like(column, stats, total):
+        return "id-like", Message("screening_id_like")
     if is_personal:
-        return "personal", "few subscribers share each of its values, as with names, addresses or ids"
+        return "personal", Message("screening_personal")
     return leak
 
 
-def _leak(figures: dict[str, Any]) -> tuple[Kind, str] | None:
-    left, stayed = figures["leavers"], figures["stayers"]
-    if min(left, stayed) < MIN_CLASS or left + stayed < MIN_SUBSCRIBERS:
+def _find_leak(stats: Record) -> tuple[Kind, Message] | None:
+    leavers, stayers = stats["leavers"], stats["stayers"]
+    if min(leavers, stayers) < MIN_CLASS or leavers + stayers < MIN_SUBSCRIBERS:
         return None
-    filled_left, filled_stayed = figures["filled_leavers"], figures["filled_stayers"]
-    # Such as a reason for leaving, even if it was noted for only some of the leavers.
-    for which, its_left, its_stayed in (
-        ("filled in", filled_left, filled_stayed),
-        ("blank", left - filled_left, stayed - filled_stayed),
+    # This finds a column such as the reason for leaving, even if it was noted for only some of the leavers.
+    for key, left, stayed in (
+        ("screening_leak_filled", stats["filled_leavers"], stats["filled_stayers"]),
+        ("screening_leak_blank", leavers - stats["filled_leavers"], stayers - stats["filled_stayers"]),
     ):
-        if its_left >= max(MIN_SUBSCRIBERS, 0.2 * left) and its_stayed <= 0.01 * min(its_left, stayed):
-            return "leak", f"it gives the label away, being {which} only for those who left"
-    auc, marked = figures["auc"], figures["marked_leavers"]
-    if auc >= LEAK_AUC:
-        return "leak", f"it gives the label away (AUC {auc:.3f} on its own)"
-    if marked >= max(MIN_SUBSCRIBERS, 0.5 * left) and figures["marked_stayers"] <= 0.01 * stayed:
-        return (
-            "leak",
-            f"it gives the label away, marking {marked / left:.0%} of the leavers and hardly any stayer",
-        )
-    if auc >= SUSPECT_AUC:
-        return "suspect", f"it predicts the label unusually well (AUC {auc:.3f} on its own)"
-    return None
+        if left >= max(MIN_SUBSCRIBERS, 0.2 * leavers) and stayed <= 0.01 * min(left, stayers):
+            return "leak", Message(key)
+    # The AUC is rounded because it is stored, and the last digits of a parallel sum vary from run to run.
+    auc, marked = {"auc": round(stats["auc"], 3)}, stats["marked_leavers"]
+    if stats["auc"] >= LEAK_AUC:
+        return "leak", Message("screening_leak_auc", auc)
+    if marked >= max(MIN_SUBSCRIBERS, 0.5 * leavers) and stats["marked_stayers"] <= 0.01 * stayers:
+        return "leak", Message("screening_leak_marks", {"share": marked / leavers})
+    return ("suspect", Message("screening_high_auc", auc)) if stats["auc"] >= SUSPECT_AUC else None
 
 
-def _is_id_like(column: Column, figures: dict[str, Any], total: int) -> bool:
-    values, subscribers = figures["values"], figures["filled_subscribers"]
+def _is_id_like(column: Column, stats: Record, total: int) -> bool:
+    values, subscribers = stats["values"], stats["filled_subscribers"]
     if subscribers < MIN_SUBSCRIBERS:
-        # Among so few, only a name for each or a plain numbering is beyond chance.
+        # Among so few subscribers, only a distinct name for each, or a gapless numbering, is not chance.
         if not values == subscribers >= MIN_NUMBERED:
             return False
         return not column.is_numeric or (
-            figures["is_whole"] and figures["highest"] - figures["lowest"] + 1 == values
+            stats["is_whole"] and stats["highest"] - stats["lowest"] + 1 == values
         )
     if not column.is_numeric:
         return values > subscribers / 2
-    # Amounts are unique too, but they are no serial numbers, nor all of one great length like phone numbers.
-    low, high = figures["lowest"], figures["highest"]
+    # Amounts are unique too, but are neither serial numbers nor all of one great length like phone numbers.
+    low, high = stats["lowest"], stats["highest"]
     is_serial = high - low < 3 * total and values >= 0.999 * subscribers
     is_phone_like = low >= 1e6 and len(f"{low:.0f}") == len(f"{high:.0f}")
-    return figures["is_whole"] and 0.98 <= values / subscribers <= 1.02 and (is_serial or is_phone_like)
+    return stats["is_whole"] and 0.98 <= values / subscribers <= 1.02 and (is_serial or is_phone_like)

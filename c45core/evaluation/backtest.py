@@ -1,4 +1,4 @@
-"""Replaying the months: each is scored by the champion that would have been in use at the time."""
+"""Backtesting: each stored month is scored by the champion that would have been in use at the time."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from c45core.attributes.screening import Finding
 from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.evaluation.judging import EvaluationRows, judge
+from c45core.evaluation.holdout import EvaluationRows, evaluate_model
 from c45core.evaluation.new_model import train_model
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.document import ChurnModel
-from c45core.models.figures import Evaluation
 from c45core.models.plan import plan_training
 from c45core.models.settings import CompanionSettings, TrainingSettings
+from c45core.models.statistics import Evaluation
 from c45core.models.training_set import labelled_snapshots
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
@@ -23,10 +23,10 @@ from c45core.warehouse.contract import Contract
 @dataclass(frozen=True)
 class BacktestMonth:
     month: str
-    trained_on: tuple[str, ...]  # the months of the model that scored it
-    promoted: bool  # that model was new
+    trained_on: tuple[str, ...]  # the training months of the model that scored this month
+    promoted: bool  # That model became the champion in this month.
     evaluation: Evaluation | None  # None if the month lacks a column, leavers or stayers
-    findings: tuple[Finding, ...]  # of screening, for the model that scored it
+    findings: tuple[Finding, ...]  # what screening found when that model was trained
 
 
 def replay_months(
@@ -38,13 +38,14 @@ def replay_months(
     companions: CompanionSettings | None = None,
     on_month: Callable[[str], None] | None = None,
 ) -> list[BacktestMonth]:
-    """Screen, train and promote anew at each month, from the outcomes whose horizon had passed by then."""
+    """For each month, train and promote a model with only the outcomes that were known by then."""
     months = [snapshot for snapshot in labelled_snapshots(db) if snapshot.month]
+    names = [snapshot.name for snapshot in months]
     champion: ChurnModel | None = None
     last_window: list[str] = []
     failure, results = None, []
     for snapshot in months:
-        known = [one.name for one in months if add_months(one.name, outcomes.months_to_wait) <= snapshot.name]
+        known = [name for name in names if add_months(name, outcomes.months_to_wait) <= snapshot.name]
         window, promoted = known[-training.window :], False
         if window and on_month:
             on_month(snapshot.name)
@@ -53,17 +54,17 @@ def replay_months(
             try:
                 challenger = train_model(db, plan_training(db, contract, training, companions, months=window))
             except InputError as error:
-                failure = error  # As in a real run, the champion carries on.
+                failure = error  # As in a real run, the champion stays in use.
             else:
                 promoted = decide_promotion(db, challenger, champion, promotion, snapshot).promote
                 champion = challenger if promoted else champion
         if champion is not None:
-            whole_month, learnt = EvaluationRows([snapshot], only_fold=None), champion.training
-            evaluation = judge(db, champion, whole_month) if champion.inputs.are_in(snapshot) else None
-            results.append(BacktestMonth(snapshot.name, learnt.months, promoted, evaluation, learnt.findings))
+            rows, record = EvaluationRows([snapshot], only_set=None), champion.training
+            evaluation = evaluate_model(db, champion, rows) if champion.inputs.are_in(snapshot) else None
+            results.append(BacktestMonth(snapshot.name, record.months, promoted, evaluation, record.findings))
     if not results:
         raise failure or InputError(
             f"A backtest needs two months with known outcomes, at least {outcomes.months_to_wait} apart. "
-            f"Known so far: {', '.join(one.name for one in months) or 'none'}."
+            f"Known so far: {', '.join(names) or 'none'}."
         )
     return results

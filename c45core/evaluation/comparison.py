@@ -1,29 +1,31 @@
-"""Model versions side by side, on the same rows, which none of them saw."""
+"""Comparing model versions on the same test rows, which none of them was trained on."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, TempTable
 from c45core.errors import InputError
-from c45core.evaluation.judging import EvaluationRows, keep_judged
-from c45core.evaluation.metrics import paired_differences
-from c45core.evaluation.unseen import may_have_seen
+from c45core.evaluation.holdout import EvaluationRows, may_have_seen, score_labelled_rows
+from c45core.evaluation.metrics import evaluate, paired_differences
 from c45core.models.document import ChurnModel
-from c45core.models.figures import Evaluation
-from c45core.models.split_groups import SplitGroups
-from c45core.models.training_set import labelled_snapshots
+from c45core.models.statistics import Evaluation
+from c45core.models.training_set import SplitGroups, labelled_snapshots
 from c45core.warehouse.snapshots import Snapshot, current_series, get_snapshot
-
-BASELINE, COMPARED, PAIRS = "comparison_baseline", "comparison_compared", "comparison_pairs"
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
 class Entry:
     version: str
     evaluation: Evaluation | None
-    # By metric: this version minus the first that has figures, and the ends of the 95% interval.
+    # By metric: this version minus the first that was evaluated, and the ends of the 95% interval.
     difference: dict[str, tuple[float, float, float]] = field(default_factory=dict)
-    note: str | None = None
+    message: Message | None = None
+
+    @property
+    def note(self) -> str | None:  # OLD -> message
+        return str(self.message) if self.message else None
 
 
 @dataclass(frozen=True)
@@ -34,49 +36,47 @@ class Comparison:
 
 
 def compare_models(db: Database, models: Mapping[str, ChurnModel], month: str | None = None) -> Comparison:
-    """Judge each on the test subscribers of a month, by default the newest labelled one."""
+    """Evaluate each model on the test subscribers of a month, by default the newest labelled one."""
     labelled = labelled_snapshots(db)
     snapshots = current_series(labelled) if month is None else [get_snapshot(db, month)]
     if not snapshots or snapshots[-1] not in labelled:
         raise InputError(f"There is nothing to compare on: who left is not known for {month or 'any month'}.")
     snapshot = snapshots[-1]
     entries, rows = [], 0
-    folding = next(iter(models.values())).training.folding
-    if folding and not (folding.is_person and folding.applies_to(snapshot)):
-        folding = None
-    test_set = EvaluationRows([snapshot], folding)
-    with db.temporary(PAIRS, COMPARED, BASELINE):
+    baseline: TempTable | None = None
+    groups = next(iter(models.values())).training.split_groups
+    if groups and not (groups.is_person and groups.applies_to(snapshot)):
+        groups = None
+    with ExitStack() as tables:
         for version, model in models.items():
-            if obstacle := _why_not_judged(model, snapshot, folding):
-                entries.append(Entry(version, None, note=obstacle))
+            if obstacle := _why_not_comparable(model, snapshot, groups):
+                entries.append(Entry(version, None, message=Message(obstacle, {"month": snapshot.name})))
                 continue
-            evaluation = keep_judged(db, model, test_set, COMPARED if rows else BASELINE)
-            if evaluation is None:
-                entries.append(
-                    Entry(version, None, note="The test subscribers have no leavers, or no stayers.")
-                )
+            scores = tables.enter_context(score_labelled_rows(db, model, EvaluationRows([snapshot], groups)))
+            if (evaluation := evaluate(db, scores, weight="weight")) is None:
+                entries.append(Entry(version, None, message=Message("compare_one_class")))
                 continue
-            difference = {}
-            if rows:
-                db.view(PAIRS, "evaluation/sums.paired_scores", compared=COMPARED, baseline=BASELINE)
-                difference = paired_differences(db, PAIRS, "score", "baseline", weight="weight")
-            note = (
-                f"It learnt from other subscribers of {snapshot.name}."
-                if model.training.saw(snapshot)
-                else None
-            )
-            entries.append(Entry(version, evaluation, difference, note))
-            rows = evaluation.rows
+            difference = _differences(db, scores, baseline) if baseline else {}
+            baseline, rows = baseline or scores, evaluation.rows
+            is_seen_month = model.training.includes(snapshot)
+            message = Message("compare_same_month", {"month": snapshot.name}) if is_seen_month else None
+            entries.append(Entry(version, evaluation, difference, message))
     return Comparison(snapshot.name, rows, tuple(entries))
 
 
-def _why_not_judged(model: ChurnModel, snapshot: Snapshot, folding: SplitGroups | None) -> str | None:
+def _differences(
+    db: Database, scores: TempTable, baseline: TempTable
+) -> dict[str, tuple[float, float, float]]:
+    with db.create_temp_view("evaluation/sums.paired_scores", compared=scores, baseline=baseline) as pairs:
+        return paired_differences(db, pairs, "score", "baseline", weight="weight")
+
+
+def _why_not_comparable(model: ChurnModel, snapshot: Snapshot, groups: SplitGroups | None) -> str | None:
+    """Return the key of the message that says why the model cannot be evaluated on this test set."""
     if not model.inputs.are_in(snapshot):
-        return f"It cannot score the columns of {snapshot.name}."
-    if not may_have_seen(model, snapshot, folding):
+        return "compare_cannot_score"
+    if not may_have_seen(model, snapshot, groups):
         return None
-    if not model.training.holds_out and model.training.saw(snapshot):
-        return f"It was trained on all rows of {snapshot.name}."
-    if model.contract.id is None and snapshot.has_ids:
-        return f"It was trained without --id, so it may have seen the test subscribers of {snapshot.name}."
-    return f"The test set of {snapshot.name} may hold rows that it was trained on, under another split or id."
+    if not model.training.holds_out and model.training.includes(snapshot):
+        return "compare_all_rows"
+    return "compare_without_id" if model.contract.id is None and snapshot.has_ids else "compare_other_split"

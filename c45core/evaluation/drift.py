@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from c45core.attributes.derived import has_full_history
+from c45core.attributes.derived import lacking_history
 from c45core.engine.database import Database
 from c45core.evaluation.drift_record import Drift, Shift, store_drift, stored_drift
 from c45core.evaluation.profiles import SCORE, find_deciles, median_of
@@ -52,9 +52,7 @@ def measure_drift(
             for table, profiles in ((SUBSCRIBERS, attributes), (SCORES, scores))
             for profile, row in zip(profiles, _compare(db, table, profiles, model), strict=True)
         ]
-    young = {one.name for one in model.derived} - has_full_history(
-        db, model.derived, model.training.months[0]
-    )
+    young = lacking_history(db, model.derived, model.training.months[0])
     drifts = [
         replace(one, warning=None)
         if one.column in young and one.missing_now - one.missing_before <= settings.missing_warning

@@ -1,15 +1,14 @@
-"""How well scores rank and fit outcomes. SQL does the work; weights count, and ties are pro-rated."""
+"""Metrics of scores against outcomes, computed in SQL. Rows have weights, and ties are pro-rated."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, get_args
+from typing import get_args
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Record, Relation, TempTable
 from c45core.evaluation.settings import Metric
-from c45core.models.figures import Evaluation
+from c45core.models.statistics import Evaluation
 
 METRICS: tuple[str, ...] = get_args(Metric)
 LOSSES = ("log_loss", "brier")  # lower is better
@@ -23,22 +22,23 @@ METRIC_NAMES = {
 }
 
 _Z_95 = 1.959964
-_EPSILON = sys.float_info.epsilon  # a certain, wrong answer has a large loss, not an infinite one
+_EPSILON = sys.float_info.epsilon  # A certain but wrong prediction gets a large loss, not an infinite one.
 _UPPER_BOUNDS = {"auc": 1.0, "pr_auc": 1.0, "top_decile_lift": 10.0, "brier": 1.0}
 
 
 def evaluate(
     db: Database,
-    table: str,
+    table: Relation,
     score: str = "churn_probability",
     label: str = "churned",
     weight: str | None = None,
 ) -> Evaluation | None:
-    """Judge the column `score` of a table. Without both leavers and stayers there is nothing to judge."""
-    with _influences(db, "metric_influences", table, score, label, weight) as evaluation:
-        if evaluation is None:
+    """Return the metrics of the column `score` with 95% intervals, or None without leavers or stayers."""
+    with ExitStack() as tables:
+        if (measured := _measure(db, tables, table, score, label, weight)) is None:
             return None
-        errors = db.row("evaluation/sums.errors", influences="metric_influences", metrics=METRICS)
+        evaluation, influences = measured
+        errors = db.row("evaluation/sums.errors", influences=influences, metrics=METRICS)
     intervals = {}
     for metric in METRICS:
         value, half_width = evaluation.metrics[metric], _Z_95 * errors[metric]
@@ -48,16 +48,19 @@ def evaluate(
 
 
 def paired_differences(
-    db: Database, table: str, score: str, baseline: str, label: str = "churned", weight: str | None = None
+    db: Database,
+    table: Relation,
+    score: str,
+    baseline: str,
+    label: str = "churned",
+    weight: str | None = None,
 ) -> dict[str, tuple[float, float, float]]:
-    """For each metric, `score` minus `baseline` on the same rows, and the ends of its 95% interval."""
-    with (
-        _influences(db, "compared_influences", table, score, label, weight) as compared,
-        _influences(db, "baseline_influences", table, baseline, label, weight) as base,
-    ):
+    """For each metric, return `score` minus `baseline` on the same rows, and the ends of its 95% interval."""
+    with ExitStack() as tables:
+        compared, base = (_measure(db, tables, table, name, label, weight) for name in (score, baseline))
         if compared is None or base is None:
             return {}
-        sides = {"compared": (score, "compared_influences"), "baseline": (baseline, "baseline_influences")}
+        sides = {"compared": (score, compared[1]), "baseline": (baseline, base[1])}
         errors = db.row(
             "evaluation/sums.paired_errors",
             table=table,
@@ -66,61 +69,55 @@ def paired_differences(
             sides=sides,
             metrics=METRICS,
         )
-    differences = {metric: compared.metrics[metric] - base.metrics[metric] for metric in METRICS}
+    differences = {metric: compared[0].metrics[metric] - base[0].metrics[metric] for metric in METRICS}
     return {
         metric: (difference, difference - _Z_95 * errors[metric], difference + _Z_95 * errors[metric])
         for metric, difference in differences.items()
     }
 
 
-@contextmanager
-def _influences(
-    db: Database, view: str, table: str, score: str, label: str, weight: str | None
-) -> Iterator[Evaluation | None]:
-    """Yield the figures without intervals, while `view` holds what their errors are summed from."""
-    ranked = f"{view}_ranked"
-    with db.temporary(view, ranked):
-        db.keep(ranked, "evaluation/ranked_scores", table=table, score=score, label=label, weight=weight)
-        sums = db.row("evaluation/sums.metrics", ranked=ranked, epsilon=_EPSILON)
-        if not 0 < sums["count_churners"] < sums["count_rows"]:
-            yield None
-            return
-        curve = db.fetch("evaluation/gains_curve", ranked=ranked, total=sums["leavers"] + sums["stayers"])
-        evaluation = _figures(
-            sums, [0.0, *curve["leavers"].to_pylist()], [0.0, *curve["expected"].to_pylist()]
-        )
-        # Where the top decile ends is itself uncertain; what that costs depends on the churn rate there.
-        slope_at_cut = (evaluation.gains[13][1] - evaluation.gains[7][1]) / 0.06
-        db.view(
-            view,
-            "evaluation/influences",
-            ranked=ranked,
-            leavers=sums["leavers"],
-            stayers=sums["stayers"],
-            metrics=evaluation.metrics,
-            rate_at_cut=slope_at_cut * evaluation.churn_rate,
-            epsilon=_EPSILON,
-        )
-        yield evaluation
+def _measure(
+    db: Database, tables: ExitStack, table: Relation, score: str, label: str, weight: str | None
+) -> tuple[Evaluation, TempTable] | None:
+    """Return the metrics without intervals, and a view of the influence values that give their errors."""
+    columns = {"score": score, "label": label, "weight": weight}
+    ranked = tables.enter_context(db.create_temp_table("evaluation/ranked_scores", table=table, **columns))
+    sums = db.row("evaluation/sums.metrics", ranked=ranked, epsilon=_EPSILON)
+    if not 0 < sums["count_churners"] < sums["count_rows"]:
+        return None
+    curve = db.fetch("evaluation/gains_curve", ranked=ranked, total=sums["leavers"] + sums["stayers"])
+    evaluation = _metrics(sums, [0.0, *curve["leavers"].to_pylist()], [0.0, *curve["expected"].to_pylist()])
+    # Where the top decile ends is itself uncertain. How much that matters depends on the churn rate there.
+    slope_at_cut = (evaluation.gains[13][1] - evaluation.gains[7][1]) / 0.06
+    influences = db.create_temp_view(
+        "evaluation/influences",
+        ranked=ranked,
+        leavers=sums["leavers"],
+        stayers=sums["stayers"],
+        metrics=evaluation.metrics,
+        rate_at_cut=slope_at_cut * evaluation.churn_rate,
+        epsilon=_EPSILON,
+    )
+    return evaluation, tables.enter_context(influences)
 
 
-def _figures(sums: dict[str, Any], found: list[float], expected: list[float]) -> Evaluation:
-    """`found` and `expected` are the leavers within each percent from the top, from 0 to 100."""
+def _metrics(sums: Record, observed: list[float], expected: list[float]) -> Evaluation:
+    """`observed` and `expected` are the leavers among the top 0%, 1%, ... 100% of the scores."""
     leavers, total = sums["leavers"], sums["leavers"] + sums["stayers"]
     tenth = total / 10
     calibration = tuple(
-        ((expected[end] - expected[start]) / tenth, (found[end] - found[start]) / tenth, tenth)
+        ((expected[end] - expected[start]) / tenth, (observed[end] - observed[start]) / tenth, tenth)
         for end, start in pairwise(range(100, -1, -10))
     )
     metrics = {
         "auc": sums["ordered_pairs"] / (leavers * sums["stayers"]),
         "pr_auc": sums["precisions"] / leavers,
-        "top_decile_lift": 10 * found[10] / leavers,
+        "top_decile_lift": 10 * observed[10] / leavers,
         "log_loss": sums["log_losses"] / total,
         "brier": sums["squared_errors"] / total,
         "calibration_error": sum(abs(mean_score - rate) for mean_score, rate, _ in calibration) / 10,
     }
-    gains = tuple((percent / 100, caught / leavers) for percent, caught in enumerate(found))
+    gains = tuple((percent / 100, caught / leavers) for percent, caught in enumerate(observed))
     return Evaluation(
         sums["count_rows"], sums["count_churners"], leavers / total, metrics, {}, gains, calibration
     )

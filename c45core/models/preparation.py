@@ -1,39 +1,213 @@
-"""Making cases fit to learn from: split into folds, screened, and rid of personal values."""
+"""Preparing the training data: splitting it, selecting and screening attributes, hiding personal values."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from c45core.attributes.derived import Derived
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import (
     MIN_ROWS_TO_POOL,
-    Sharing,
+    ValueCounts,
     blur_rare_values,
     count_values,
-    measure_sharing,
+    describe_codes,
     personal_among,
 )
 from c45core.attributes.screening import Screening, screen
-from c45core.engine.database import Database
+from c45core.engine.database import ROWS, Database, Record, TempTable
 from c45core.errors import InputError
-from c45core.models.choice import choose_derived
 from c45core.models.plan import TrainingPlan
 from c45core.models.repeats import Repeats, drop_repeats_of_test_rows, find_person, find_repeats
-from c45core.models.split_groups import SplitGroups
-from c45core.models.training_set import FOLDS, keep_cases
+from c45core.models.training_set import SETS, SplitGroups, create_training_table
 from c45core.progress import stage
-from c45core.tree.cases import Column
+from c45core.tree.cases import Cases, Column
+from c45core.tree.growing.gain_table import gain_table
 from c45core.wording import Message
 
-# With fewer rows than this, or fewer leavers or stayers in any fold, nothing is held out.
-MIN_ROWS_TO_HOLD_OUT = 100
-MIN_CLASS_IN_FOLD = 5
-CASES, LEARNT, JUDGED = "model_cases", "model_learnt", "model_judged"
+# With fewer rows than this, or fewer leavers or stayers in any of the three sets, nothing is held out.
+MIN_ROWS_TO_HOLD_OUT, MIN_CLASS_IN_SET = 100, 5
+MIN_CLASS_IN_FOLD = MIN_CLASS_IN_SET  # OLD
+# Feature selection keeps this many derived attributes. It ranks them on a sample, a batch at a time.
+MAX_SELECTED, SAMPLE_ROWS, BATCH_SIZE = 60, 40_000, 200
+CASES = "model_cases"  # OLD
+LEARNT = "model_learnt"  # OLD -> TrainingData.train
+JUDGED = "model_judged"  # OLD -> TrainingData.test
+# The columns of the training table that are not attributes.
 CARRIED = ("snapshot", "id", "churned", "weight", "fold", "is_tested")
 
 
 @dataclass(frozen=True)
-class Prepared:
+class TrainingData:
+    train: TempTable  # the training and validation sets; `is_held_out` marks the validation set
+    test: TempTable
+    holds_out: bool  # False if there are too few rows to split. Both tables then have all the rows.
+    set_rows: dict[str, int]
+    churn_rate: float
+    is_weighted: bool
+    groups: SplitGroups | None
+    repeats: tuple[Message, ...]  # on the rows that were dropped because they repeat test rows
+    screening: Screening
+    pooled: list[str]  # the columns whose rare values were pooled
+    derived: tuple[Derived, ...]
+
+    @property
+    def rows(self) -> int:
+        return sum(self.set_rows.values())
+
+
+@dataclass
+class _Survey:
+    """What the extract's own columns show about who the rows belong to."""
+
+    groups: SplitGroups | None
+    personal: dict[Column, ValueCounts] = field(default_factory=dict)
+    repeats: list[Repeats] = field(default_factory=list)
+
+
+@contextmanager
+def prepare_training_data(db: Database, plan: TrainingPlan) -> Iterator[TrainingData]:
+    """Yield the rows to train and to test a model on. Their tables are dropped after the block."""
+    with ExitStack() as tables:
+        with stage(0.15):
+            data = _prepare(db, plan, tables)
+        yield data
+
+
+def _prepare(db: Database, plan: TrainingPlan, tables: ExitStack) -> TrainingData:
+    def load(inputs: Inputs, groups: SplitGroups | None) -> TempTable:
+        tables.close()  # Only one copy of the rows exists at a time.
+        return tables.enter_context(
+            create_training_table(db, plan.snapshots, inputs, groups=groups, compress=True)
+        )
+
+    inputs, household = Inputs.all_of(plan.contract), plan.contract.household
+    survey = _Survey(SplitGroups.of_households(household) if household else None)
+    if inputs.names:
+        table, survey = _survey(db, plan, inputs, survey.groups, load)
+    elif not plan.derivable:
+        raise InputError("No attribute is left to learn from.")
+    if derived := select_derived(db, plan, survey.groups, [column.name for column in survey.personal]):
+        inputs = Inputs.all_of(plan.contract, derived)
+        table = load(inputs, survey.groups)
+
+    key = "unit" if survey.groups else "id"
+    carried = [*dict.fromkeys([*CARRIED, key])]
+    columns = [*carried, *(column.source for column in inputs.attributes)]
+    notes = [drop_repeats_of_test_rows(db, table, repeats, columns) for repeats in survey.repeats]
+    sets = db.rows("models/split.sizes", table=table)
+    holds_out, rows = _can_hold_out(sets), sum(size["rows"] for size in sets)
+
+    def part(is_tested: bool) -> TempTable:
+        return db.create_temp_view(
+            "models/split.part", table=table, is_tested=is_tested if holds_out else None
+        )
+
+    pooled = []
+    with part(is_tested=False) as train:
+        screening = _screen(db, train, inputs, key, survey.personal)
+        if rows >= MIN_ROWS_TO_POOL:
+            pooled = blur_rare_values(db, table, train, screening.kept, survey.personal, carried)
+    return TrainingData(
+        train=tables.enter_context(part(is_tested=False)),
+        test=tables.enter_context(part(is_tested=True)),
+        holds_out=holds_out,
+        set_rows={size["name"]: size["rows"] for size in sets} if holds_out else {"train": rows},
+        churn_rate=sum(size["leaver_weight"] for size in sets) / sum(size["weight"] for size in sets),
+        is_weighted=any(size["weighted_rows"] for size in sets),
+        groups=survey.groups,
+        repeats=tuple(notes),
+        screening=screening,
+        pooled=[column.name for column in pooled],
+        derived=tuple(derived),
+    )
+
+
+def _survey(
+    db: Database,
+    plan: TrainingPlan,
+    inputs: Inputs,
+    groups: SplitGroups | None,
+    load: Callable[[Inputs, SplitGroups | None], TempTable],
+) -> tuple[TempTable, _Survey]:
+    """Load the extract's own columns, and look for personal columns, a person's key and repeated rows."""
+    with stage(0.35):
+        table = load(inputs, groups)
+    with stage(0.25):
+        cardinalities = count_values(db, table, inputs.attributes)
+        codes = describe_codes(db, table, inputs, cardinalities)
+    personal = personal_among(codes, plan.has_ids)
+    needs_id = not (groups or plan.has_ids)
+    person = find_person(db, table, codes, personal) if needs_id else None
+    key = "unit" if groups else "id"
+    repeats = [] if person else find_repeats(db, table, key, cardinalities, codes, personal)
+    for household in (repeat for repeat in repeats if not repeat.is_whole_row):
+        column = household.columns[0]
+        if needs_id or (household.has_large_groups and not groups):
+            person = column
+        # An amount that identifies only a few households is still worth training on.
+        if 2 * household.rows > codes[column].subscribers:
+            personal[column] = codes[column]
+    if person:
+        # Rows of one person now share a set, so only repeats between different people remain to be found.
+        groups = SplitGroups((person.name,))
+        table = load(inputs, groups)
+        repeats = find_repeats(db, table, "unit", cardinalities, codes, personal)
+    return table, _Survey(groups, personal, repeats)
+
+
+def select_derived(
+    db: Database, plan: TrainingPlan, groups: SplitGroups | None, personal: Collection[str]
+) -> list[Derived]:
+    """Return each log's basic summaries, and the other derived attributes with the most information gain.
+
+    The gain is measured on the training set alone. A personal column gets no trend.
+    """
+    allowed = [attribute for attribute in plan.derivable if attribute.log or attribute.column not in personal]
+    candidates = [attribute.name for attribute in allowed if not attribute.is_basic]
+    if len(candidates) <= MAX_SELECTED:
+        return allowed
+    share = SAMPLE_ROWS / sum(snapshot.rows for snapshot in plan.snapshots)
+    gains: dict[str, float] = {}
+    all_inputs, tables = plan.inputs, [snapshot.table for snapshot in plan.snapshots]
+    with db.create_temp_table("models/sample.ids", tables=tables, share=share) as sample:
+        for start in range(0, len(candidates), BATCH_SIZE):
+            inputs = all_inputs.only(candidates[start : start + BATCH_SIZE])
+            with create_training_table(db, plan.snapshots, inputs, "train", groups, among=sample) as rows:
+                if db.count_rows(rows):
+                    cases = Cases(rows, inputs.attributes, (0, 1), "churned")
+                    gains |= {row.attribute: row.gain for row in gain_table(db, cases)}
+    best = set(sorted(candidates, key=lambda name: -round(gains.get(name, 0), 9))[:MAX_SELECTED])
+    return [attribute for attribute in allowed if attribute.is_basic or attribute.name in best]
+
+
+def _screen(
+    db: Database, train: TempTable, inputs: Inputs, key: str, personal: Collection[Column]
+) -> Screening:
+    keep, derived = inputs.contract.keep, inputs.derived
+    screening = screen(db, train, inputs.attributes, label="churned", id=key, keep=keep, personal=personal)
+    # The user did not supply the derived attributes, so only a possible leak among them is reported.
+    findings = [f for f in screening.findings if f.column not in derived or f.kind in ("leak", "suspect")]
+    if not screening.kept:
+        reasons = [str(finding.message) for finding in findings]
+        raise InputError(" ".join(["No attribute is left to learn from.", *reasons]))
+    return replace(screening, findings=findings)
+
+
+def _can_hold_out(sets: list[Record]) -> bool:
+    leavers = [size["leavers"] for size in sets]
+    stayers = [size["rows"] - size["leavers"] for size in sets]
+    if not sum(leavers) or not sum(stayers):
+        raise InputError(
+            "Without those who were contacted or are not eligible, the months have no leavers or no stayers."
+        )
+    has_both_classes = len(sets) == len(SETS) and min(leavers + stayers) >= MIN_CLASS_IN_SET
+    return sum(leavers + stayers) >= MIN_ROWS_TO_HOLD_OUT and has_both_classes
+
+
+@dataclass(frozen=True)
+class Prepared:  # OLD -> TrainingData
     folds: list[dict[str, Any]]
     holds_out: bool
     folding: SplitGroups | None
@@ -43,85 +217,16 @@ class Prepared:
     derived: tuple[Derived, ...]
 
 
-def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:
-    """Keep CASES, with LEARNT for those that a model may see and JUDGED for those to test it on."""
-    inputs, household = Inputs.all_of(plan.contract), plan.contract.household
-    folding = SplitGroups.of_households(household) if household else None
-    personal: dict[Column, Sharing] = {}
-    repeats: list[Repeats] = []
-    if inputs.names:
-        folding, personal, repeats = _survey(db, plan, inputs, folding)
-    elif not plan.derivable:
-        raise InputError("No attribute is left to learn from.")
-    if derived := choose_derived(db, plan, folding, [column.name for column in personal]):
-        inputs = Inputs.all_of(plan.contract, derived)
-        keep_cases(db, CASES, plan.snapshots, inputs, folding=folding)
-    subscriber, keep = "unit" if folding else "id", plan.contract.keep
-    carried = [*dict.fromkeys([*CARRIED, subscriber])]
-    sources = [column.source for column in inputs.attributes]
-    notes = [drop_repeats_of_test_rows(db, CASES, one, [*carried, *sources]) for one in repeats]
-    folds = db.rows("models/folds.counts", cases=CASES)
-    holds_out = _can_hold_out(folds)
-    _view_folds(db, holds_out)
-    screening = screen(
-        db, LEARNT, inputs.attributes, label="churned", id=subscriber, keep=keep, personal=personal
-    )
-    # A derived attribute that says nothing is no news to anyone.
-    findings = [
-        one
-        for one in screening.findings
-        if one.column not in inputs.derived or one.kind in ("leak", "suspect")
+def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:  # OLD -> prepare_training_data
+    with ExitStack() as tables:
+        data = _prepare(db, plan, tables)
+        db.keep(LEARNT, ROWS, table=data.train)
+        db.keep(JUDGED, ROWS, table=data.test)
+    folds = [
+        {"fold": name, "count_rows": rows, "count_weighted": data.is_weighted, "weight": 0, "leavers": 0}
+        for name, rows in data.set_rows.items()
     ]
-    screening = replace(screening, findings=findings)
-    if not screening.kept:
-        raise InputError(" ".join(["No attribute is left to learn from.", *map(str, screening.findings)]))
-    pooled = []
-    if sum(fold["count_rows"] for fold in folds) >= MIN_ROWS_TO_POOL:
-        pooled = blur_rare_values(db, CASES, LEARNT, screening.kept, personal, carried)
-        _view_folds(db, holds_out)
-    names = [column.name for column in pooled]
-    return Prepared(folds, holds_out, folding, tuple(notes), screening, names, tuple(derived))
-
-
-def _survey(
-    db: Database, plan: TrainingPlan, inputs: Inputs, folding: SplitGroups | None
-) -> tuple[SplitGroups | None, dict[Column, Sharing], list[Repeats]]:
-    """Keep CASES with the extract's own columns. Return their split, personal columns and repeated rows."""
-    with stage(0.35):
-        keep_cases(db, CASES, plan.snapshots, inputs, folding=folding)
-    with stage(0.25):
-        variety = count_values(db, CASES, inputs.attributes)
-        codes = measure_sharing(db, CASES, inputs, variety)
-    personal = personal_among(codes, plan.has_ids)
-    needs_id = not (folding or plan.has_ids)
-    person = find_person(db, CASES, codes, personal) if needs_id else None
-    repeats = [] if person else find_repeats(db, CASES, "unit" if folding else "id", variety, codes, personal)
-    for found in (one for one in repeats if not one.is_whole_row):
-        column = found.columns[0]
-        if needs_id or (found.has_large_groups and not folding):
-            person = column
-        # An amount that gives away only a few households is still worth learning from.
-        if 2 * found.rows > codes[column].subscribers:
-            personal[column] = codes[column]
-    if person:
-        folding = SplitGroups((person.name,))
-        keep_cases(db, CASES, plan.snapshots, inputs, folding=folding)
-        repeats = find_repeats(db, CASES, "unit", variety, codes, personal)
-    return folding, personal, repeats
-
-
-def _view_folds(db: Database, holds_out: bool) -> None:
-    db.view(LEARNT, "models/folds.cases", cases=CASES, is_tested=False if holds_out else None)
-    db.view(JUDGED, "models/folds.cases", cases=CASES, is_tested=True if holds_out else None)
-
-
-def _can_hold_out(folds: list[dict[str, Any]]) -> bool:
-    rows = sum(fold["count_rows"] for fold in folds)
-    leavers = [fold["count_churners"] for fold in folds]
-    stayers = [fold["count_rows"] - fold["count_churners"] for fold in folds]
-    if not sum(leavers) or not sum(stayers):
-        raise InputError(
-            "Without those who were contacted or are not eligible, the months have no leavers or no stayers."
-        )
-    is_spread = len(folds) == len(FOLDS) and min(leavers + stayers) >= MIN_CLASS_IN_FOLD
-    return rows >= MIN_ROWS_TO_HOLD_OUT and is_spread
+    folds[0] |= {"weight": 1, "leavers": data.churn_rate}
+    return Prepared(
+        folds, data.holds_out, data.groups, data.repeats, data.screening, data.pooled, data.derived
+    )

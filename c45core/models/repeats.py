@@ -1,15 +1,15 @@
 """Rows that repeat one another under different ids: duplicates, and the lines of one person or household.
 
-A model that learns from one such row knows the outcome of the others. The test set is never changed for
-that, so it stays a fair sample whatever is found here. The repeats of its rows leave the training set.
+A model that is trained on one such row knows the outcome of the others. So the repeats of test rows are
+dropped from the training set. The test set itself is never changed, and stays a fair sample.
 """
 
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from c45core.attributes.personal import MAX_ROWS_OF_ONE, MIN_PEOPLE, Sharing
-from c45core.engine.database import Database
+from c45core.attributes.personal import MAX_ROWS_PER_PERSON, MIN_PEOPLE, Cardinality, ValueCounts
+from c45core.engine.database import Database, Relation, TempTable
 from c45core.tree.cases import Column
 from c45core.wording import Message
 
@@ -19,7 +19,7 @@ MAX_RELATIVE_DISAGREEMENT = 0.5
 # Many columns are tested, so the evidence must be strong. It takes at least 16 groups of rows.
 MIN_Z_SCORE = 4.0
 MIN_FILLED_SHARE = 0.9
-# Most groups of this size have a row in the test set, so leaving those out would leave little to learn from.
+# Most groups of this size have a row in the test set, so dropping them would leave little to train on.
 LARGE_GROUP = 5
 
 
@@ -37,83 +37,83 @@ class Repeats:
     def has_large_groups(self) -> bool:
         return self.rows >= LARGE_GROUP * self.groups
 
-    def note(self, left_out: int) -> Message:
-        values: dict[str, str | int] = {"rows": self.rows, "left_out": left_out}
-        if self.is_whole_row:
-            return Message("note_duplicates", values)
-        return Message("note_shared_outcome", values | {"column": self.columns[0].name})
-
 
 def find_person(
-    db: Database, cases: str, codes: Mapping[Column, Sharing], personal: Collection[Column]
+    db: Database, table: Relation, codes: Mapping[Column, ValueCounts], personal: Collection[Column]
 ) -> Column | None:
     """Find the column that identifies a person in a file that was loaded without ids."""
     repeats = {}
-    for column in (one for one in personal if codes[one].largest <= MAX_ROWS_OF_ONE):
-        counts = db.row("models/repeats.counts", cases=cases, columns=[column], by_month=False)
+    for column in (column for column in personal if codes[column].largest <= MAX_ROWS_PER_PERSON):
+        counts = db.row("models/repeats.counts", table=table, columns=[column], by_month=False)
         if counts["rows"] >= MIN_FILLED_SHARE * counts["all_rows"]:
             repeats[column] = counts["repeats"]
-    # A row's own number repeats less than a person's.
+    # A row number is personal too, but repeats less often than a person's key.
     return max(repeats, key=repeats.__getitem__, default=None)
 
 
 def find_repeats(
     db: Database,
-    cases: str,
-    unit: str,
-    variety: Mapping[Column, tuple[int, bool]],
-    codes: Mapping[Column, Sharing],
+    table: Relation,
+    key: str,
+    cardinalities: Mapping[Column, Cardinality],
+    codes: Mapping[Column, ValueCounts],
     personal: Collection[Column],
 ) -> list[Repeats]:
-    """Find duplicated rows, and the code of a household. Rows of one `unit` are in one set already."""
+    """Find duplicated rows, and the code of a household. Rows with the same `key` share a set already."""
     # Sorted like this, neighbouring rows differ only in the column with the finest steps.
-    others = sorted((one for one in variety if one not in personal), key=lambda one: variety[one][0])
-    duplicates = _duplicates(db, cases, others, unit) if others else None
+    others = sorted((c for c in cardinalities if c not in personal), key=lambda c: cardinalities[c].values)
+    duplicates = _duplicates(db, table, others, key) if others else None
     # Among duplicates, every rare amount would look like the code of a household.
-    member = [column.source for column in others] if duplicates else [unit]
+    member = [column.source for column in others] if duplicates else [key]
     households = [
-        found
-        for column, sharing in codes.items()
-        if (column in personal or _has_many_small_groups(sharing))
-        and (found := _sharing_outcomes(db, cases, [column], member, is_whole_row=False))
+        household
+        for column, counts in codes.items()
+        if (column in personal or _has_many_small_groups(counts))
+        and (household := _test_shared_outcomes(db, table, [column], member, is_whole_row=False))
     ]
-    best = max(households, key=lambda one: (one.columns[0] in personal, one.z_score), default=None)
-    return [one for one in (duplicates, best) if one]
+    best = max(households, key=lambda h: (h.columns[0] in personal, h.z_score), default=None)
+    return [repeats for repeats in (duplicates, best) if repeats]
 
 
-def drop_repeats_of_test_rows(db: Database, cases: str, repeats: Repeats, carried: Sequence[str]) -> Message:
-    """Rewrite `cases`, and say what was done. `carried` names all their columns."""
-    before = db.row("engine/tables.count", table=cases)["count_rows"]
-    db.keep(
-        cases, "models/repeats.separated", cases=cases, repeats=repeats, carried=carried, most=MAX_ROWS_OF_ONE
+def drop_repeats_of_test_rows(
+    db: Database, table: TempTable, repeats: Repeats, columns: Sequence[str]
+) -> Message:
+    """Rewrite the table, whose columns are `columns`, and return a note on what was dropped."""
+    before = db.count_rows(table)
+    table.replace(
+        "models/repeats.separated", table=table, repeats=repeats, columns=columns, most=MAX_ROWS_PER_PERSON
     )
-    return repeats.note(before - db.row("engine/tables.count", table=cases)["count_rows"])
+    counts = {"rows": repeats.rows, "left_out": before - db.count_rows(table)}
+    if repeats.is_whole_row:
+        return Message("note_duplicates", counts)
+    return Message("note_shared_outcome", counts | {"column": repeats.columns[0].name})
 
 
-def _has_many_small_groups(sharing: Sharing) -> bool:
-    """The commonest value is set aside, since it may stand for none."""
-    return sharing.values >= MIN_PEOPLE and (
-        sharing.subscribers - sharing.largest <= MAX_ROWS_OF_ONE * sharing.values
+def _has_many_small_groups(counts: ValueCounts) -> bool:
+    """The commonest value is ignored, since it may mean "none"."""
+    return counts.values >= MIN_PEOPLE and (
+        counts.subscribers - counts.largest <= MAX_ROWS_PER_PERSON * counts.values
     )
 
 
-def _duplicates(db: Database, cases: str, columns: Sequence[Column], unit: str) -> Repeats | None:
-    counts = db.row("models/repeats.counts", cases=cases, columns=columns, by_month=True)
-    found = counts["repeats"] and _sharing_outcomes(db, cases, columns, [unit], is_whole_row=True)
-    if not found:
+def _duplicates(db: Database, table: Relation, columns: Sequence[Column], key: str) -> Repeats | None:
+    counts = db.row("models/repeats.counts", table=table, columns=columns, by_month=True)
+    repeats = counts["repeats"] and _test_shared_outcomes(db, table, columns, [key], is_whole_row=True)
+    if not repeats:
         return None
     # With few attributes of few values, strangers are equal by chance.
-    log_patterns = db.row("models/repeats.log_patterns", cases=cases, columns=columns)["log_patterns"]
+    log_patterns = db.row("models/repeats.log_patterns", table=table, columns=columns)["log_patterns"]
     rows, patterns = counts["rows"] / counts["months"], math.exp(min(log_patterns, 60))
     by_chance = counts["months"] * (rows + patterns * math.expm1(-rows / patterns))
-    return found if found.rows - found.groups >= 2 * by_chance else None
+    return repeats if repeats.rows - repeats.groups >= 2 * by_chance else None
 
 
-def _sharing_outcomes(
-    db: Database, cases: str, columns: Sequence[Column], member: Sequence[str], is_whole_row: bool
+def _test_shared_outcomes(
+    db: Database, table: Relation, columns: Sequence[Column], member: Sequence[str], is_whole_row: bool
 ) -> Repeats | None:
+    """Return the repeats if rows that are equal in `columns` share their outcome significantly often."""
     sums = db.row(
-        "models/repeats.disagreement", cases=cases, columns=columns, member=member, most=MAX_ROWS_OF_ONE
+        "models/repeats.disagreement", table=table, columns=columns, member=member, most=MAX_ROWS_PER_PERSON
     )
     if not sums["squares"] or sums["within"] > MAX_RELATIVE_DISAGREEMENT * sums["across"]:
         return None

@@ -1,10 +1,11 @@
 """A month's file of outcomes: a list of its leavers, or ids with a label that says who left."""
 
 import re
+from typing import Any
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation, TempTable
 from c45core.errors import InputError
-from c45core.ingest.id_lists import Labels, read_ids
+from c45core.ingest.id_lists import Labels, read_id_list
 from c45core.ingest.month_columns import month_columns, months_of
 from c45core.ingest.roles import MAX_LABEL_SPELLINGS, label_cells
 from c45core.outcomes.derive import outcome_files, update_outcomes
@@ -27,9 +28,8 @@ _LABEL_NAME = re.compile(
 )
 
 
-def read_outcomes(
+def read_outcome_file(
     db: Database,
-    table: str,
     source: Source,
     snapshot: Snapshot,
     contract: Contract,
@@ -37,8 +37,8 @@ def read_outcomes(
     positive: str | None = None,
     reason: str | None = None,
     zone: str = "UTC",
-) -> None:
-    """Keep the file as `read_ids` does. Without `label`, the contract's label is read if it is there."""
+) -> TempTable:
+    """Return the file's ids, labels and reasons. Without `label`, the contract's label is used if present."""
     is_own_label = label is None or find_name(label, [contract.label or ""])
     described = Contract(
         id=contract.id,
@@ -59,13 +59,18 @@ def read_outcomes(
             return None
         return column, _labels(db, part, column, described)
 
-    read_ids(db, table, source, described, labels_of, reason)
+    return read_id_list(db, source, described, labels_of, reason)
+
+
+def read_outcomes(db: Database, table: str, *args: Any, **options: Any) -> None:  # OLD -> read_outcome_file
+    with read_outcome_file(db, *args, **options) as ids:
+        db.keep(table, "engine/tables.rows", table=ids)
 
 
 def record_outcomes(
     db: Database,
     month: str,
-    table: str,
+    ids: Relation,
     settings: OutcomeSettings,
     source: type[LeaverList] = LeaverList,
     *,
@@ -89,7 +94,7 @@ def record_outcomes(
         file_before, before = outcome_files(db).get(month), stored[settled]
         db.local.store_records("outcome_files", key, [{"source": source.name, "horizon": settings.horizon}])
         db.store(
-            "given_outcomes", key, "outcomes/files.given", ids=table, only_leavers=source is LeaverList, **key
+            "given_outcomes", key, "outcomes/files.given", ids=ids, only_leavers=source is LeaverList, **key
         )
         file = outcome_files(db)[month]
         if not file["listed"] and not (confirm and source is LeaverList):

@@ -1,5 +1,5 @@
 -- One row for each subscriber of a snapshot, with the derived attributes as of its month's end.
--- Nothing later is among the tables that it reads. Results are rounded, so that row order cannot show.
+-- It reads no table of a later month. Results are rounded, so that they do not depend on the order of rows.
 {# Joining the few months is four times faster than grouping them, and fixes the order of each sum. #}
 {% macro within(attribute, count, part="") -%}
 ({% for month in attribute.months[:count] if month in attribute.fields -%}
@@ -35,17 +35,17 @@ log_{{ loop.index }} as (
         id,
         date '{{ log.end }}' - min(first_day) as days_since_first,
         case when max(last_day) >= date '{{ log.since }}-01' then date '{{ log.end }}' - max(last_day) end as days_since_last,
-        {% for source in log.lasts %}
+        {% for source in log.last_fields %}
         arg_max({{ source }}, last_day) as {{ source }},
         {% endfor %}
-        -- Days with events in 30, since the first. A month is added, or a newcomer's would be huge.
+        -- Days with events per 30 days since the first event. A month is added, or a newcomer's frequency would be huge.
         30 * sum(active_days) / (date '{{ log.end }}' - min(first_day) + 30) as frequency,
         (max(last_day) - min(first_day)) / nullif(sum(active_days) - 1, 0) as usual_gap
     from (
     {% for summary in log.summaries %}
         {{ "union all" if not loop.first }}
         select
-            {% for source, fields in log.lasts.items() %}
+            {% for source, fields in log.last_fields.items() %}
             {{ fields.get(summary.month, "null::double") }} as {{ source }},
             {% endfor %}
             id, first_day, last_day, active_days
@@ -68,7 +68,7 @@ joined as (
         {% elif summary == "ratio" %}
         case when {{ source }}_mean > 0 then {{ column }} / {{ source }}_mean end
         {% else %}
-        -- A month that is lacking hides when it changed.
+        -- If a month is missing, it is not known when the value changed.
         case
             when {{ column }} is null then null
             {% for _ in before %}
@@ -81,24 +81,24 @@ joined as (
     {% endfor %}
     {% for log in logs %}
         {% set table = "log_%d" % loop.index %}
-        {% for one in log.attributes %}
-        {% if one.of.summary == "rate" %}
-        {% set longer = within(one, one.months | length) %}
+        {% for attribute in log.attributes %}
+        {% if attribute.derived.summary == "rate" %}
+        {% set longer = within(attribute, attribute.months | length) %}
         case when round({{ longer }}, 6) > 0 then
-            {{ within(one, one.of.window) }} / {{ one.of.window }} / ({{ longer }} / {{ one.months | length }})
+            {{ within(attribute, attribute.derived.window) }} / {{ attribute.derived.window }} / ({{ longer }} / {{ attribute.months | length }})
         end
-        {% elif one.of.summary == "mean" %}
-        {{ within(one, one.of.window) }} / nullif({{ within(one, one.of.window, "_count") }}, 0)
-        {% elif one.of.summary == "last" %}
-        {{ table }}.{{ one.source }}
-        {% elif one.months %}
-        {{ within(one, one.of.window) }}
-        {% elif one.of.summary == "overdue" %}
+        {% elif attribute.derived.summary == "mean" %}
+        {{ within(attribute, attribute.derived.window) }} / nullif({{ within(attribute, attribute.derived.window, "_count") }}, 0)
+        {% elif attribute.derived.summary == "last" %}
+        {{ table }}.{{ attribute.source }}
+        {% elif attribute.months %}
+        {{ within(attribute, attribute.derived.window) }}
+        {% elif attribute.derived.summary == "overdue" %}
         {{ table }}.days_since_last / {{ table }}.usual_gap
         {% else %}
-        {{ table }}.{{ one.of.summary }}
+        {{ table }}.{{ attribute.derived.summary }}
         {% endif %}
-        as value_{{ one.source }},
+        as value_{{ attribute.source }},
         {% endfor %}
     {% endfor %}
     {% for source in unknown %}

@@ -1,4 +1,4 @@
-{% macro variety(table, columns) %}
+{% macro cardinality(table, columns) %}
 -- One row: about how many values each column has, and whether they could be codes.
 select
 {% for column in columns %}
@@ -13,7 +13,7 @@ select
 from {{ table | identifier }}
 {% endmacro %}
 
-{# One row for each value, with its subscribers in the month where it has most. #}
+{# One row for each value, with its subscribers in the month in which most have it. #}
 {% macro sizes(table, source, has_units=false) %}
 select value, max(size) as size
 from (
@@ -25,14 +25,14 @@ from (
 group by value
 {% endmacro %}
 
-{% macro sharing(table, column, rare, most) %}
+{% macro value_counts(table, column, rare, most) %}
 -- One row: how many subscribers share the values of a column.
 with sizes as (
     {{ sizes(table, column.source) }}
 ),
 
 {% if column.is_numeric %}
--- Only many rare numbers can be ids, so the others are spared the look at the ids.
+-- Only many rare numbers can be ids, so other columns skip the join with the ids.
 ids as (
     select distinct try_cast(id as double) as value
     from {{ table | identifier }}
@@ -78,18 +78,18 @@ cross join (
 {% endif %}
 {% endmacro %}
 
-{% macro with_rare_values(learnt, columns, rare, has_units) %}
--- One row for each column that has a value which too few share.
+{% macro with_rare_values(training, columns, rare, has_units) %}
+-- One row for each column that has a value which too few subscribers share.
 {% for column in columns %}
 {{ "union all" if not loop.first }}
 select {{ loop.index0 }} as position
-from ({{ sizes(learnt, column.source, has_units) }}) as sizes
+from ({{ sizes(training, column.source, has_units) }}) as sizes
 having min(size) < {{ rare }}
 {% endfor %}
 {% endmacro %}
 
-{% macro blurred(table, learnt, carried, columns, pooled, steps, other, rare, has_units) %}
--- One row for each case, without the values that too few share.
+{% macro blurred(table, training, carried, columns, pooled, steps, other, rare, has_units) %}
+-- One row for each row of the table, without the values that too few subscribers share.
 select
 {% for column in columns %}
     {% set source = column.source %}
@@ -105,7 +105,7 @@ select
 from {{ table | identifier }}
 {% for column in pooled %}
 left join (
-    select value from ({{ sizes(learnt, column.source, has_units) }}) as sizes where size >= {{ rare }}
+    select value from ({{ sizes(training, column.source, has_units) }}) as sizes where size >= {{ rare }}
 ) as common_{{ column.source }} on {{ column.source }} = common_{{ column.source }}.value
 {% endfor %}
 {% endmacro %}

@@ -1,4 +1,4 @@
--- One row for each of some columns of one type: its variety, and how well it alone tells leavers from stayers.
+-- One row for each of some columns of one type: its number of values, and its AUC as the only predictor.
 -- Each fold is scored by the other's churn rates, so that a column of many values gains nothing by chance.
 with value_totals as materialized (
     select
@@ -14,12 +14,12 @@ with value_totals as materialized (
             unnest([{{ sources | map("identifier") | join(", ") }}]) as value,
             fold,
             label
-        from screened
+        from {{ sample | identifier }}
     )
     group by attribute, value
 ),
 
-variety as (
+column_totals as (
     select
         attribute,
         count(value) as "values",
@@ -50,7 +50,7 @@ ranked as materialized (
         value as bin
         {% endif %}
     from value_totals
-    inner join variety using (attribute)
+    inner join column_totals using (attribute)
     window below as (partition by attribute order by value nulls first rows unbounded preceding)
 ),
 
@@ -76,7 +76,7 @@ scores as (
         union all
         select * replace (bin_cases - cases as cases, bin_leavers - leavers as leavers) from bins
     )
-    inner join variety using (attribute)
+    inner join column_totals using (attribute)
     group by attribute, score
 ),
 
@@ -97,19 +97,19 @@ marked as (
 )
 
 select
-    variety.* exclude (all_cases, all_leavers),
+    column_totals.* exclude (all_cases, all_leavers),
     all_leavers as leavers,
     greatest(
-        by_bins.ordered_pairs / all_leavers / variety.stayers,
+        by_bins.ordered_pairs / all_leavers / column_totals.stayers,
         {% if is_numeric %}
         -- A plain threshold needs no folds, and bins would blur it.
-        0.5 + abs((select sum(ordered_pairs) from ranked where ranked.attribute = variety.attribute) / all_leavers / variety.stayers - 0.5),
+        0.5 + abs((select sum(ordered_pairs) from ranked where ranked.attribute = column_totals.attribute) / all_leavers / column_totals.stayers - 0.5),
         {% endif %}
         0.5
     )::double as auc,
     coalesce(marked.leavers, 0)::bigint as marked_leavers,
     coalesce(marked.stayers, 0)::bigint as marked_stayers
-from variety
+from column_totals
 inner join by_bins using (attribute)
 left join marked using (attribute)
 order by attribute

@@ -1,28 +1,28 @@
-{% macro counts(cases, columns, by_month) %}
--- One row: how many cases have a value in these columns, and how many of them repeat another.
+{% macro counts(table, columns, by_month) %}
+-- One row: how many rows have a value in these columns, and how many of them repeat another.
 {% set sources = columns | map(attribute="source") | join(", ") %}
 with groups as (
     select count(*) as size
-    from {{ cases | identifier }}
+    from {{ table | identifier }}
     {{ "where %s is not null" % sources if columns | length == 1 }}
     group by hash({{ "snapshot, " if by_month }}{{ sources }})
 )
 
 select *
-from (select count(*) as all_rows, count(distinct snapshot) as months from {{ cases | identifier }}) as totals
+from (select count(*) as all_rows, count(distinct snapshot) as months from {{ table | identifier }}) as totals
 cross join (
     select cast(coalesce(sum(size), 0) as bigint) as "rows", cast(coalesce(sum(size - 1), 0) as bigint) as repeats
     from groups
 ) as repeated
 {% endmacro %}
 
-{% macro disagreement(cases, columns, member, most) %}
+{% macro disagreement(table, columns, member, most) %}
 -- One row, about the groups of 2 to `most` members of one month who are equal in these columns. It sums up the
 -- chance that two outcomes differ within a group, and across a group and the next one in sorted order.
 {% set sources = columns | map(attribute="source") | join(", ") %}
 with repeated as (
     select hash(snapshot, {{ sources }}) as pattern
-    from {{ cases | identifier }}
+    from {{ table | identifier }}
     {{ "where %s is not null" % sources if columns | length == 1 }}
     group by hash(snapshot, {{ sources }})
     having count(*) between 2 and {{ most }}
@@ -30,7 +30,7 @@ with repeated as (
 
 members as (
     select snapshot, {{ sources }}, count(*) as count_rows, max(churned) as churned
-    from {{ cases | identifier }}
+    from {{ table | identifier }}
     where hash(snapshot, {{ sources }}) in (select pattern from repeated)
     group by snapshot, {{ sources }}, hash({{ member | join(", ") }})
 ),
@@ -64,26 +64,26 @@ select
 from chances
 {% endmacro %}
 
-{% macro log_patterns(cases, columns) %}
+{% macro log_patterns(table, columns) %}
 -- One row: minus the logarithm of the chance that two strangers are equal in all these columns.
 select -sum(ln(chance)) as log_patterns
 from (
     {% for column in columns %}
     {{ "union all" if not loop.first }}
     select sum(size * size) / power(sum(size), 2) as chance
-    from (select cast(count(*) as double) as size from {{ cases | identifier }} group by {{ column.source }}) as sizes
+    from (select cast(count(*) as double) as size from {{ table | identifier }} group by {{ column.source }}) as sizes
     {% endfor %}
 ) as chances
 {% endmacro %}
 
-{% macro separated(cases, repeats, carried, most) %}
--- One row for each test case, and for each other case that repeats no test case. The remaining rows of a group
+{% macro separated(table, repeats, columns, most) %}
+-- One row for each test row, and for each other row that repeats no test row. The remaining rows of a group
 -- are all in the training set or all in the validation set. A household is followed through all months.
 {% set sources = repeats.columns | map(attribute="source") | join(", ") %}
 {% set group = "partition by " ~ ("snapshot, " if repeats.is_whole_row else "") ~ sources %}
 with sized as (
     select *, count(*) over (partition by snapshot, {{ sources }}) as monthly_size
-    from {{ cases | identifier }}
+    from {{ table | identifier }}
 ),
 
 grouped as (
@@ -91,16 +91,16 @@ grouped as (
         *,
         max(monthly_size) over ({{ group }}) <= {{ most }}
         {{ "and %s is not null" % sources if not repeats.is_whole_row }} as is_grouped,
-        bool_or(is_tested) over ({{ group }}) as has_test_case,
+        bool_or(is_tested) over ({{ group }}) as has_test_row,
         arg_min(fold, snapshot || id) over ({{ group }}) as group_fold
     from sized
 )
 
 select
-    {% for name in carried if name != "fold" %}
+    {% for name in columns if name != "fold" %}
     {{ name }},
     {% endfor %}
     case when is_grouped and not is_tested then group_fold else fold end as fold
 from grouped
-where is_tested or not (is_grouped and has_test_case)
+where is_tested or not (is_grouped and has_test_row)
 {% endmacro %}

@@ -13,9 +13,9 @@ from c45core.errors import InputError
 from c45core.evaluation.backtest import replay_months
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
-from c45core.models.choice import MAX_CHOSEN
 from c45core.models.document import ChurnModel
 from c45core.models.export import export_query
+from c45core.models.preparation import MAX_SELECTED
 from c45core.models.settings import TrainingSettings
 from c45core.models.versions import list_versions
 from c45core.outcomes.settings import OutcomeSettings
@@ -78,7 +78,9 @@ def test_a_wide_extract_gives_a_bounded_choice_that_the_test_subscribers_do_not_
     store.contract, store.outcome_settings = Contract(id="id", trends=True), OutcomeSettings(source="label")
     load_falling_spend(store, noise=33)
     chosen = store.train(max_leaves=2).derived
-    assert len(chosen) == MAX_CHOSEN and {"spend_ratio_3m", "spend_change_3m"} <= {one.name for one in chosen}
+    assert len(chosen) == MAX_SELECTED and {"spend_ratio_3m", "spend_change_3m"} <= {
+        one.name for one in chosen
+    }
     store.db._connection.execute("update snapshot_2 set label = 1 - label where md5(id) >= 'd999'")
     assert store.train(max_leaves=2).derived == chosen
 

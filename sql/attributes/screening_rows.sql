@@ -5,12 +5,12 @@ from {{ table | identifier }}
 {% endmacro %}
 
 {% macro sample(id, label, sources, table, share) %}
--- One row for each labelled row of a fixed share of the subscribers, who fall into two folds.
-with drawn as (
+-- One row for each labelled row of a fixed share of the subscribers, who are split into two folds for cross-validation.
+with hashed as (
     select
         {{ id | identifier }} as id,
         {{ label | identifier }}::integer as label,
-        md5('screening ' || {{ id | identifier }}) as draw,
+        md5('screening ' || {{ id | identifier }}) as hash_text,
     {% for source in sources %}
         {{ source | identifier }},
     {% endfor %}
@@ -19,13 +19,13 @@ with drawn as (
 )
 
 select
-    * exclude (draw),
-    (right(draw, 1) < '8')::integer as fold
-from drawn
-where draw < '{{ "%012x" % (share * 16 ** 12) | int if share < 1 else "g" }}'
+    * exclude (hash_text),
+    (right(hash_text, 1) < '8')::integer as fold
+from hashed
+where hash_text < '{{ "%012x" % (share * 16 ** 12) | int if share < 1 else "g" }}'
 {% endmacro %}
 
-{% macro variety(source, table, label) %}
+{% macro cardinality(source, table, label) %}
 -- One row: whether a column has none, one or more values among all labelled rows.
 {% set value = source | identifier %}
 select
@@ -35,7 +35,7 @@ from {{ table | identifier }}
 where {{ label | identifier }} is not null
 {% endmacro %}
 
-{% macro subscribers(sources) %}
+{% macro subscribers(sample, sources) %}
 -- One row: for each column, the subscribers of the sample who have a value in it.
 select
 {% for source in sources %}
@@ -46,7 +46,7 @@ from (
     {% for source in sources %}
         bool_or({{ source | identifier }} is not null) as {{ source | identifier }},
     {% endfor %}
-    from screened
+    from {{ sample | identifier }}
     group by id
 )
 {% endmacro %}
