@@ -16,9 +16,8 @@ from benchmarks.cluster import local_cluster
 from benchmarks.measure import in_own_process, timed
 from benchmarks.workload import write_parquet
 from c45core.engine.duck import connect
-from c45core.tree.options import TreeOptions
 from c45core.tree.table_cases import table_cases
-from c45core.tree.train import train_tree
+from c45core.tree.train import TreeOptions, train_tree
 
 KILL_AT_DEPTH = 3
 

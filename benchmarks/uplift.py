@@ -15,11 +15,9 @@ from benchmarks.trials import SHAPES, campaign
 from c45core import UpliftTree
 from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
-from c45core.uplift.expressions import keep_effects
+from c45core.uplift.evaluation import evaluate_uplift, qini
 from c45core.uplift.model import EffectTree
-from c45core.uplift.predict import predict_effects
-from c45core.uplift.qini import qini
-from c45core.uplift.study import study_uplift
+from c45core.uplift.predict import create_effects_table, predict_effects
 
 CONTROL = "No E-Mail"
 ROWS, CONTROL_SHARE = 8_000, 0.2
@@ -28,28 +26,30 @@ ROWS, CONTROL_SHARE = 8_000, 0.2
 def qini_area(scores: np.ndarray, is_treated: np.ndarray, left: np.ndarray, folds: np.ndarray) -> float:
     rows = {"score": scores, "arm": is_treated.astype(int), "churned": left.astype(int), "fold": folds}
     with open_duckdb() as db:
-        db.put("scored", pa.table(rows | {"weight": np.ones(len(left))}))
-        return qini(db, "scored", "score").area
+        scored = db.register(pa.table(rows | {"weight": np.ones(len(left))}))
+        return qini(db, scored, "score").area
 
 
 def hillstrom_area(path: Path, offer: str) -> float:
-    """One mail against none, over five folds. Not to visit counts as leaving."""
+    """Return the five-fold Qini area of one mail against none. Not visiting counts as leaving."""
     table = pd.read_csv(path).query("segment in (@offer, @CONTROL)")
     frame, left = table.drop(columns=["segment", "visit", "conversion", "spend"]), table.visit.to_numpy() == 0
     folds, scores = np.random.RandomState(0).permutation(len(table)) % 5, np.zeros(len(table))
     for fold in range(5):
-        learnt = folds != fold
-        tree = UpliftTree(CONTROL).fit(frame[learnt], left[learnt], offer=table.segment[learnt])
-        scores[~learnt] = tree.predict(frame[~learnt])[offer]
+        is_training = folds != fold
+        tree = UpliftTree(CONTROL).fit(
+            frame[is_training], left[is_training], offer=table.segment[is_training]
+        )
+        scores[~is_training] = tree.predict(frame[~is_training])[offer]
     return qini_area(scores, (table.segment == offer).to_numpy(), left, folds)
 
 
-def covered(db: Database, tree: EffectTree, shape: str) -> list[bool]:
-    """Whether each leaf's interval for each offer holds the true effect, as new subscribers show it."""
+def interval_coverage(db: Database, tree: EffectTree, shape: str) -> list[bool]:
+    """Return, for each leaf and offer, whether the interval contains the true effect on new subscribers."""
     fresh = campaign(shape, 20_000, seed=10_000)
     cases = fresh.cases(db)
-    keep_effects(db, "leaves", tree, cases.table, cases.columns, ["unit"])
-    leaves = db.fetch("engine/tables.rows", table="leaves", order="unit")["leaf"].to_numpy()
+    with create_effects_table(db, tree, cases.table, cases.columns, ["unit"]) as effects:
+        leaves = db.fetch("engine/tables.rows", table=effects, order="unit")["leaf"].to_numpy()
     return [
         effect.interval[0] <= truth <= effect.interval[1]
         for leaf, truths in fresh.effects.groupby(leaves).mean().iterrows()
@@ -59,7 +59,7 @@ def covered(db: Database, tree: EffectTree, shape: str) -> list[bool]:
 
 
 def true_area(scores: np.ndarray, effects: np.ndarray) -> float:
-    """The Qini area by the true effects, with each subscriber given the offer that scores best."""
+    """The Qini area by the true effects, with each subscriber options the offer that scores best."""
     gains = effects[np.arange(len(effects)), scores.argmax(axis=1)]
     listed = (pd.Series(scores.max(axis=1)).rank() - 0.5) / len(scores)
     return 1000 * float(np.mean(gains * (listed - 0.5)))
@@ -71,31 +71,33 @@ def synthetic_row(shape: str, seeds: int) -> str:
     splits, wins, areas, holds = [], [], [], []
     with open_duckdb() as db:
         for seed in range(seeds):
-            study = study_uplift(db, campaign(shape, ROWS, seed, CONTROL_SHARE).cases(db))
-            splits.append(len(study.tree.shape.leaves) > 1)
-            wins.append(study.comparison.is_better)
-            areas.append(true_area(predict_effects(study.tree, fresh.people), truth))
-            holds += covered(db, study.tree, shape)
-    figures = f"{np.mean(areas):z.1f} | {true_area(truth, truth):z.1f} | {np.mean(holds):.0%} of {len(holds)}"
-    return f"| {shape} | {sum(splits)} | {sum(wins)} | {figures} |"
+            evaluation = evaluate_uplift(db, campaign(shape, ROWS, seed, CONTROL_SHARE).cases(db))
+            splits.append(len(evaluation.tree.shape.leaves) > 1)
+            wins.append(evaluation.comparison.is_better)
+            areas.append(true_area(predict_effects(evaluation.tree, fresh.people), truth))
+            holds += interval_coverage(db, evaluation.tree, shape)
+    metrics = f"{np.mean(areas):z.1f} | {true_area(truth, truth):z.1f} | {np.mean(holds):.0%} of {len(holds)}"
+    return f"| {shape} | {sum(splits)} | {sum(wins)} | {metrics} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--seeds", type=int, default=40)
-    given = parser.parse_args()
-    if given.folder:
+    options = parser.parse_args()
+    if options.folder:
         print("| Hillstrom | Qini area | seconds for five fits |\n| --- | --: | --: |")
         for offer in ("Womens E-Mail", "Mens E-Mail"):
             start = time.perf_counter()
-            area = hillstrom_area(given.folder / "hillstrom.csv.gz", offer)
+            area = hillstrom_area(options.folder / "hillstrom.csv.gz", offer)
             print(f"| {offer} | {area:.2f} | {time.perf_counter() - start:.1f} |", flush=True)
-    print(f"\n{given.seeds} synthetic trials of {ROWS:,} subscribers, {CONTROL_SHARE:.0%} of them controls\n")
+    print(
+        f"\n{options.seeds} synthetic trials of {ROWS:,} subscribers, {CONTROL_SHARE:.0%} of them controls\n"
+    )
     print("| true effect | trees that split | beat risk | true area | best possible | intervals that hold |")
     print("| --- | --: | --: | --: | --: | --: |")
     for shape in SHAPES:
-        print(synthetic_row(shape, given.seeds), flush=True)
+        print(synthetic_row(shape, options.seeds), flush=True)
 
 
 if __name__ == "__main__":

@@ -8,11 +8,10 @@ from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.reading.months import month_end, parse_month
-from c45core.scorecard.expressions import exported_sql
+from c45core.scorecard.predict import exported_sql
 from c45core.tree.model import Attribute
-from c45core.tree.using.conditions import tested_attributes
 from c45core.tree.using.dialects import Dialect, dialect_named
-from c45core.tree.using.export_sql import to_select
+from c45core.tree.using.scoring_sql import to_select
 
 Exported = Literal["tree", "scorecard"]
 
@@ -22,7 +21,8 @@ def export_query(
 ) -> str:
     spelling = dialect_named(dialect)
     expressions = {
-        one.name: column_expression(model.learnt, one, spelling, month) for one in _tested(model, part)
+        one.name: column_expression(model.training_inputs, one, spelling, month)
+        for one in _tested(model, part)
     }
     heading = "-- It reads the table that `churn attributes` writes.\n" * needs_derived(model, part)
     if part == "tree" or model.scorecard is None:
@@ -32,7 +32,7 @@ def export_query(
 
 
 def needs_derived(model: ChurnModel, part: Exported = "tree") -> bool:
-    return any(one.name in model.learnt.derived for one in _tested(model, part))
+    return any(one.name in model.training_inputs.derived for one in _tested(model, part))
 
 
 def untidy_numbers(model: ChurnModel, part: Exported = "tree") -> list[str]:
@@ -45,7 +45,7 @@ def untidy_numbers(model: ChurnModel, part: Exported = "tree") -> list[str]:
 def _tested(model: ChurnModel, part: Exported) -> list[Attribute]:
     if part == "scorecard" and model.scorecard:
         return [model.scorecard.attributes[index] for index in model.scorecard.tested_attributes]
-    return [model.tree.attributes[index] for index in tested_attributes(model.tree)]
+    return [model.tree.attributes[index] for index in model.tree.tested_attributes]
 
 
 def column_expression(inputs: Inputs, attribute: Attribute, spelling: Dialect, month: str | None) -> str:

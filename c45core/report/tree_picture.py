@@ -4,8 +4,7 @@ import heapq
 from dataclasses import dataclass
 
 from c45core.tree.model import Tree
-from c45core.tree.using.conditions import last_condition
-from c45core.tree.using.phrasing import word_condition
+from c45core.tree.using.phrasing import word_branch
 from c45core.wording import Language, say
 
 # How many ends the diagram has, the outline shows at first, and the outline holds at all.
@@ -15,7 +14,7 @@ MOST_ENDS = 400
 # A root with more branches than this is left to the outline.
 WIDEST_DIAGRAM = 16
 # Browsers flatten what is nested much deeper.
-MOST_LEVELS = 60
+MAX_LEVELS = 60
 
 
 @dataclass(frozen=True)
@@ -71,9 +70,7 @@ def _lay_out(tree: Tree, divided: set[int], language: Language) -> list[Branch]:
         excess = risks[index] - average
         branches.append(
             Branch(
-                condition=word_condition(tree, last_condition(tree, index), language)
-                if index
-                else say(language, "rule_everyone"),
+                condition=word_branch(tree, index, language) if index else say(language, "rule_everyone"),
                 share=nodes[index].weight / nodes[0].weight,
                 probability=risks[index],
                 heat=excess and excess / (highest - average if excess > 0 else average),
@@ -93,7 +90,7 @@ def _main_splits(tree: Tree, ends: int) -> set[int]:
     while frontier:
         _, index = heapq.heappop(frontier)
         children = _reached(tree, index)
-        if not children or tree.depths[index] >= MOST_LEVELS or (index and len(children) > ends):
+        if not children or tree.depths[index] >= MAX_LEVELS or (index and len(children) > ends):
             continue
         chosen.add(index)
         ends -= len(children) - 1
@@ -104,3 +101,6 @@ def _main_splits(tree: Tree, ends: int) -> set[int]:
 
 def _reached(tree: Tree, index: int) -> list[int]:
     return [child for child in tree.nodes[index].children if not tree.nodes[child].is_empty]
+
+
+MOST_LEVELS = MAX_LEVELS  # OLD

@@ -1,16 +1,17 @@
 """Why churn moved, in words. All of it is plain text, which a template escapes."""
 
-from c45core.evaluation.why.result import Condition, Part, Why
-from c45core.report.words import Words, count, percent
-from c45core.tree.using.phrasing import join_conditions, word_missing, word_range
-from c45core.wording import say
+from dataclasses import replace
+
+from c45core.evaluation.why.result import ChurnChange, Part, Segment
+from c45core.report.formatting import Formatter, count, percent
+from c45core.tree.using.phrasing import join_conditions, word_conditions
 
 
 class WhyWords:
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Formatter) -> None:
         self.words = words
 
-    def headline(self, why: Why) -> str:
+    def headline(self, why: ChurnChange) -> str:
         """One sentence: the change, and what most accounts for it."""
         t = self.words
         direction = "steady" if not why.is_beyond_chance else "rose" if why.more_leavers > 0 else "fell"
@@ -41,7 +42,7 @@ class WhyWords:
             by=why.by and t.label(why.by),
         )
 
-    def _subject(self, why: Why) -> str:
+    def _subject(self, why: ChurnChange) -> str:
         churn = self.words("why_churn" if why.horizon == 1 else "why_churn_within", months=why.horizon)
         return self.words("why_eligible", churn=churn) if why.is_eligible_only else churn
 
@@ -49,7 +50,7 @@ class WhyWords:
         """It stands without the table, so it names those whom its figures leave out."""
         segment = self.segment(part)
         if part.excluded:
-            others = self.words("why_or").join(map(self._joined, part.excluded))
+            others = self.words("why_or").join(self._joined(part, other) for other in part.excluded)
             segment = self.words("why_excluding", segment=segment, others=others)
         kind: str = part.kind
         # A segment that had a few subscribers is not new, and one that keeps a few is not gone.
@@ -68,24 +69,23 @@ class WhyWords:
             leavers=self.leavers(part.more_leavers),
         )
 
-    def conditions(self, part: Part) -> list[str]:
-        return [*map(self._condition, part.conditions)]
-
-    def _condition(self, condition: Condition) -> str:
-        attribute, language = self.words.spoken(condition.attribute), self.words.language
-        if condition.is_missing:
-            return word_missing(attribute, language)
-        if condition.is_other:
-            return f"{attribute.label} = {say(language, 'rule_other')}"
-        if (value := condition.value) is not None:
-            return f"{attribute.label} = {value if isinstance(value, str) else attribute.number(value)}"
-        return word_range(attribute, condition.above, condition.up_to, language)
+    def conditions(self, part: Part) -> tuple[str, ...]:
+        return self._worded(part, part.conditions)
 
     def segment(self, part: Part) -> str:
-        return self._joined(part.conditions) if part.conditions else self.words("why_rest")
+        return self._joined(part, part.conditions) if part.conditions else self.words("why_rest")
 
-    def _joined(self, conditions: tuple[Condition, ...]) -> str:
-        return join_conditions(map(self._condition, conditions), self.words.language)
+    def _joined(self, part: Part, segment: Segment) -> str:
+        return join_conditions(self._worded(part, segment), self.words.language)
+
+    def _worded(self, part: Part, segment: Segment) -> tuple[str, ...]:
+        attributes = [
+            replace(
+                self.words.spoken(attribute.name), values=attribute.values, has_others=attribute.has_others
+            )
+            for attribute in part.attributes
+        ]
+        return word_conditions(segment, attributes, self.words.language)
 
     def leavers(self, more: float) -> str:
         key = "why_more" if more >= 0 else "why_fewer"
@@ -97,13 +97,13 @@ class WhyWords:
     def span(self, before: float | None, now: float | None) -> str:
         return f"{percent(before)} → {percent(now)}"
 
-    def split(self, why: Why) -> str:
+    def split(self, why: ChurnChange) -> str:
         """The change in leavers, and how much of it is mix."""
         key = "why_split" if len(why.parts) > 1 else "why_unsplit"
         figures = {"mix": self.signed(why.of_mix), "rate": self.signed(why.of_rate)}
         return self.words(key, leavers=self.leavers(why.more_leavers), **figures)
 
-    def notes(self, why: Why) -> list[str]:
+    def notes(self, why: ChurnChange) -> list[str]:
         keys = [
             why.segments and why.rest_has_moved and "why_rest_moved",
             why.by is None and len(why.segments) > 1 and "why_overlap",

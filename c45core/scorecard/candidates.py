@@ -2,21 +2,24 @@
 
 import math
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c45core.scorecard.model import Condition
+from c45core.tree.growing.bins import equal_bin_edges
 from c45core.tree.growing.encoding import Field
+from c45core.tree.model import Condition
+from c45core.tree.using.phrasing import MAX_PLAIN_LIST, MAX_VALUES_SHOWN
 
 Sums = NDArray[np.float64]
 
-# A reader must see every value of a group, and the wording cuts a longer list short.
-LARGEST_GROUP = 6
-# The wording lists up to this many values that pass, and only beyond that names those that do not.
-LONGEST_PLAIN_LIST = 3
 # The values of a group are ordered by their residuals, which this draws toward none.
 GROUP_RIDGE = 10.0
+
+BINS = 24
+# An edge may pass this share of a bin's cases on its way to a rounder number.
+LEEWAY = 0.4
 
 
 @dataclass(frozen=True, order=True)
@@ -44,7 +47,7 @@ class CodeCondition:
         positions = range(field.count_codes)
         inside = {code - 1 for code in self.among} or {p for p in positions if p + 1 not in self.not_among}
         # A value that training never saw is treated as the words say: it passes "not in", and fails "in".
-        if len(inside) > max(LONGEST_PLAIN_LIST, field.count_codes - len(inside)):
+        if len(inside) > max(MAX_PLAIN_LIST, field.count_codes - len(inside)):
             return Condition(self.attribute, not_among=tuple(p for p in positions if p not in inside))
         return Condition(self.attribute, among=tuple(sorted(inside)))
 
@@ -121,10 +124,40 @@ def _groups(field: Field, cells: Sums) -> list[tuple[CodeCondition, float, Sums]
     present = 1 + np.flatnonzero(cells[1:, 1] > 0)
     order = present[np.argsort(cells[present, 0] / (cells[present, 1] + GROUP_RIDGE), kind="stable")]
     groups = []
-    for size in range(2, min(LARGEST_GROUP, len(present) // 2) + 1):
+    # A reader must see every value of a group, and the wording truncates a longer list.
+    for size in range(2, min(MAX_VALUES_SHOWN, len(present) // 2) + 1):
         charge = 2 * math.log(math.comb(len(present), size))
         for members in (order[:size], order[-size:]):
             codes, total = tuple(sorted(members.tolist())), cells[members].sum(axis=0)
             groups.append((replace(known, among=codes), charge, total))
             groups.append((replace(known, not_among=codes), charge, whole - total))
     return groups
+
+
+def round_edges(sample: NDArray[np.float64]) -> list[float]:
+    """Return the edges of bins of about equal size, each moved to the roundest number nearby."""
+    values = np.sort(sample[~np.isnan(sample)])
+    leeway = int(LEEWAY * len(values) / BINS)
+    edges = set()
+    for edge in equal_bin_edges(sample, BINS):
+        below = int(np.searchsorted(values, edge, side="right"))
+        # Both sides keep some of their cases, so a rare extreme value keeps its edge.
+        reach = min(leeway, below // 2, (len(values) - below) // 2)
+        edges.add(_roundest(float(values[below - 1 - reach]), float(values[below + reach]), edge))
+    return sorted(edges)
+
+
+def _roundest(least: float, beyond: float, near: float) -> float:
+    """Return the roundest number from `least` up to but excluding `beyond`, and of those the nearest."""
+    if least <= 0 < beyond:
+        return 0.0
+    if not math.isfinite(beyond - least):
+        return near
+    top = math.floor(math.log10(max(abs(least), abs(beyond))))
+    for power in range(top, top - 15, -1):
+        for step in (Decimal(5).scaleb(power), Decimal(1).scaleb(power)):
+            floor = math.floor(Decimal(repr(near)) / step)
+            for multiple in (floor, floor + 1):
+                if least <= (number := float(multiple * step)) < beyond:
+                    return number
+    return near

@@ -8,10 +8,8 @@ from numpy.typing import NDArray
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from c45core.scorecard.expressions import to_sql
-from c45core.scorecard.model import Card
-from c45core.scorecard.predict import predict_risks, total_points
-from c45core.scorecard.printing import export_text, word_rule
+from c45core.scorecard.model import ScorecardModel, export_text, word_rule
+from c45core.scorecard.predict import predict_risks, to_sql, total_points
 from c45core.scorecard.train import train_scorecard
 from c45core.tree.base_estimator import CasesClassifier, class_position
 from c45core.tree.jupyter import Table
@@ -83,7 +81,7 @@ class Scorecard(CasesClassifier):
             Table(["total points", f"probability of {card.classes[1]}"], risks),
         ]
 
-    def _fitted_card(self) -> Card:
+    def _fitted_card(self) -> ScorecardModel:
         check_is_fitted(self)
         return self._card
 

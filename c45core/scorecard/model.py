@@ -1,26 +1,14 @@
-"""The scorecard as data."""
+"""The scorecard as data, and as text."""
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from c45core.tree.model import Attribute, Value
+from c45core.tree.model import Attribute, Condition, Value
+from c45core.tree.using.phrasing import join_conditions, word_conditions, word_value
+from c45core.wording import Language
 
-
-@dataclass(frozen=True)
-class Condition:
-    """A known value passes every part that is set. A missing value passes `only_missing`, and nothing else.
-
-    Values are given by their positions in `Attribute.values`. One that is not listed there counts as OTHER
-    where the attribute has that; else it is in neither `among` nor `not_among`.
-    """
-
-    attribute: int
-    above: float | None = None
-    up_to: float | None = None
-    among: tuple[int, ...] = ()
-    not_among: tuple[int, ...] = ()
-    only_missing: bool = False
+TOTALS_PER_LINE = 12
 
 
 @dataclass(frozen=True)
@@ -32,7 +20,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Card:
+class ScorecardModel:
     """The log odds of `classes[1]` are `base`, plus `per_point` for each point. Most points come first."""
 
     attributes: tuple[Attribute, ...]
@@ -54,5 +42,27 @@ class Card:
         return sorted({condition.attribute for rule in self.rules for condition in rule.conditions})
 
 
+# Pickles of earlier releases name this class, and `Condition`, in this module.
+Card = ScorecardModel
+
+
 def _logistic(log_odds: float) -> float:
     return 1 / (1 + math.exp(min(-log_odds, 700)))
+
+
+def word_rule(card: ScorecardModel, rule: Rule, language: Language = "en") -> str:
+    return join_conditions(word_conditions(rule.conditions, card.attributes, language), language)
+
+
+def export_text(card: ScorecardModel) -> str:
+    """Return a line for each rule, and the table from total points to risk."""
+    lines = ["points  rule"]
+    lines += [f"{rule.points:+6d}  {word_rule(card, rule)}" for rule in card.rules] or ["        (none)"]
+    lines += ["", f"The risk is the probability of {word_value(card.classes[1])}."]
+    table = list(card.risks.items())
+    for start in range(0, len(table), TOTALS_PER_LINE):
+        part = table[start : start + TOTALS_PER_LINE]
+        lines.append("")
+        lines.append(" total" + "".join(f"{total:7d}" for total, _ in part))
+        lines.append("  risk" + "".join(f"{risk:7.1%}" for _, risk in part))
+    return "\n".join(lines)

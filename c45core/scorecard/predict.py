@@ -1,18 +1,24 @@
-"""A scorecard's answers in numpy."""
+"""Scoring with a scorecard: in numpy, in the product's own SQL, and in SQL for the operator's database."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c45core.scorecard.model import Card, Condition
+from c45core.scorecard.model import ScorecardModel
+from c45core.tree.model import Condition
+from c45core.tree.using.dialects import Dialect, dialect_named
+from c45core.tree.using.expressions import chain
 from c45core.tree.using.predict import MISSING, encode_frame
+from c45core.tree.using.scoring_sql import known_column
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def rules_met(card: Card, frame: "pd.DataFrame") -> NDArray[np.bool_]:
+def rules_met(card: ScorecardModel, frame: "pd.DataFrame") -> NDArray[np.bool_]:
     """Return rows x rules. The frame needs only the columns that the rules test."""
     tested = card.tested_attributes
     columns = dict(zip(tested, encode_frame([card.attributes[i] for i in tested], frame), strict=True))
@@ -24,12 +30,12 @@ def rules_met(card: Card, frame: "pd.DataFrame") -> NDArray[np.bool_]:
     return met
 
 
-def total_points(card: Card, frame: "pd.DataFrame") -> NDArray[np.int64]:
+def total_points(card: ScorecardModel, frame: "pd.DataFrame") -> NDArray[np.int64]:
     points = np.array([rule.points for rule in card.rules], dtype=np.int64)
     return rules_met(card, frame).astype(np.int64) @ points
 
 
-def predict_risks(card: Card, frame: "pd.DataFrame") -> NDArray[np.float64]:
+def predict_risks(card: ScorecardModel, frame: "pd.DataFrame") -> NDArray[np.float64]:
     """Return each row's probability of `card.classes[1]`."""
     places = np.searchsorted(list(card.risks), total_points(card, frame))
     return np.array(list(card.risks.values()))[places]
@@ -49,3 +55,63 @@ def _passes(condition: Condition, values: np.ndarray, is_numeric: bool) -> np.nd
     if condition.not_among:
         passes &= ~np.isin(values, condition.not_among)
     return np.asarray(passes)
+
+
+@dataclass(frozen=True)
+class ScorecardSql:
+    """Expressions over one row. None of them is ever NULL."""
+
+    rules: tuple[str, ...]  # for each rule, 1 if the row meets it and else 0
+    points: str
+    risk_table: str  # the branches of a CASE over the points
+
+    @property
+    def probability(self) -> str:
+        return f"case {self.points}{self.risk_table} end"
+
+
+def scoring_sql(card: ScorecardModel, sources: Mapping[str, str], dialect: str = "duckdb") -> ScorecardSql:
+    """`sources` names the table's column for each attribute that the rules test. NULL is missing there."""
+    spelling = dialect_named(dialect)
+    columns = {i: spelling.identifier(sources[card.attributes[i].name]) for i in card.tested_attributes}
+    return _write(card, spelling, columns, positive=1)
+
+
+def exported_sql(
+    card: ScorecardModel, dialect: str, positive: int = 1, expressions: Mapping[str, str] | None = None
+) -> ScorecardSql:
+    """Write over columns named as the attributes are. `expressions` gives SQL in place of some, by name."""
+    spelling = dialect_named(dialect)
+    columns = {i: known_column(spelling, card.attributes[i], expressions) for i in card.tested_attributes}
+    return _write(card, spelling, columns, positive)
+
+
+def to_sql(
+    card: ScorecardModel, dialect: str, positive: int = 1, expressions: Mapping[str, str] | None = None
+) -> str:
+    """Return one expression for the probability of the class at `positive`."""
+    return exported_sql(card, dialect, positive, expressions).probability
+
+
+def _write(
+    card: ScorecardModel, spelling: Dialect, columns: Mapping[int, str], positive: int
+) -> ScorecardSql:
+    # The table is spelt out: it is what a reader checks, and not every SQLite has `exp`.
+    risks = {total: spelling.factor(risk if positive else 1 - risk) for total, risk in card.risks.items()}
+    table = "".join(f"\nwhen {total} then {risk}" for total, risk in risks.items())
+    if not card.rules:
+        return ScorecardSql((), "0", table)
+    tests = [
+        "\nand ".join(
+            spelling.condition(condition, card.attributes, columns[condition.attribute])
+            for condition in rule.conditions
+        )
+        for rule in card.rules
+    ]
+    terms = [
+        f"case when {test} then {rule.points} else 0 end"
+        for test, rule in zip(tests, card.rules, strict=True)
+    ]
+    return ScorecardSql(
+        tuple(f"case when {test} then 1 else 0 end" for test in tests), chain(terms, "+"), table
+    )

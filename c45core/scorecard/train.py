@@ -5,12 +5,11 @@ from numbers import Integral
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.progress import reach
+from c45core.scorecard.candidates import round_edges
 from c45core.scorecard.counting import Counter
-from c45core.scorecard.model import Card, Rule
-from c45core.scorecard.points import whole_points
-from c45core.scorecard.regression import regress
+from c45core.scorecard.model import Rule, ScorecardModel
+from c45core.scorecard.regression import regress, whole_points
 from c45core.scorecard.search import best_rule
-from c45core.scorecard.thresholds import round_edges
 from c45core.tree.cases import Cases
 from c45core.tree.growing.bins import sampled_values
 from c45core.tree.growing.encoding import encode
@@ -25,7 +24,7 @@ LEAST_MERIT = 2.0
 
 def train_scorecard(
     db: Database, cases: Cases, max_rules: int = 12, max_conditions: int = 3, sample_rows: int | None = None
-) -> Card:
+) -> ScorecardModel:
     """Learn from all the cases, held out or not; or from a sample of about `sample_rows` of them."""
     _check(cases, max_rules, max_conditions, sample_rows)
     with Scratch(db, cases) as scratch, db.tuned_for_training(scratch.count_rows):
@@ -52,7 +51,7 @@ def train_scorecard(
         if points
     ]
     rules.sort(key=lambda rule: -rule.points)
-    return Card(encoding.attributes, cases.classes, tuple(rules), scale.base, scale.per_point)
+    return ScorecardModel(encoding.attributes, cases.classes, tuple(rules), scale.base, scale.per_point)
 
 
 def _check(cases: Cases, max_rules: int, max_conditions: int, sample_rows: int | None) -> None:

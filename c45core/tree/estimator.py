@@ -11,12 +11,11 @@ from c45core.errors import InputError
 from c45core.tree.base_estimator import CasesClassifier, class_position
 from c45core.tree.jupyter import Table, tree_table
 from c45core.tree.model import Mode, Tree, Value
-from c45core.tree.options import Pruning, TreeOptions
-from c45core.tree.train import train_tree
-from c45core.tree.using.export_sql import to_sql
-from c45core.tree.using.importance import importances
+from c45core.tree.train import Pruning, TreeOptions, train_tree
+from c45core.tree.using.explain import importances
 from c45core.tree.using.predict import majorities, predict_frame
 from c45core.tree.using.printing import export_text
+from c45core.tree.using.scoring_sql import to_sql
 
 
 class C45Classifier(CasesClassifier):

@@ -9,8 +9,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
 from c45core.tree.model import Tree, majority
-from c45core.tree.using.conditions import last_condition
-from c45core.tree.using.phrasing import word_condition
+from c45core.tree.using.phrasing import word_branch
 
 MOST_ROWS = 400
 INDENT = "│\N{EM SPACE}"
@@ -56,7 +55,7 @@ def tree_table(tree: Tree) -> Table:
     """A row for each node. With other than two classes, it gives the likeliest one."""
     is_binary, rows = len(tree.classes) == 2, []
     for index, node in enumerate(tree.nodes):
-        branch = word_condition(tree, last_condition(tree, index)) if index else "all cases"
+        branch = word_branch(tree, index) if index else "all cases"
         shown = 1 if is_binary else majority(node.probabilities)
         answer = f"{tree.classes[shown]}: " * (not is_binary) + f"{node.probabilities[shown]:.1%}"
         rows.append([INDENT * tree.depths[index] + branch, f"{round(node.weight, 1):,.10g}", answer])

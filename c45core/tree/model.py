@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -39,10 +39,7 @@ class Cut:
 
     @cached_property
     def limit(self) -> float:
-        limit = self.threshold + self.tolerance
-        if self.tolerance and limit - self.threshold >= self.tolerance:
-            return math.nextafter(limit, -math.inf)
-        return limit
+        return limit_of(self.threshold, self.tolerance)
 
 
 @dataclass(frozen=True)
@@ -64,6 +61,47 @@ class Presence:
 
 # `kind` tells them apart in a stored document.
 Split = Cut | Partition | Presence
+
+# Tells pydantic to leave a field out of stored documents.
+_NOT_STORED = {"exclude": True}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A predicate on one attribute. The rules of trees and scorecards, and churn segments, are made of these.
+
+    A known value passes if it satisfies every field that is set. Nominal values are given by their positions
+    in `Attribute.values`. A value that is not listed there counts as OTHER if the attribute has that value;
+    otherwise it is in neither `among` nor `not_among`.
+
+    `phrasing.word_condition` renders a condition as text, and `Dialect.condition` renders it as SQL.
+    """
+
+    attribute: int
+    above: float | None = None
+    up_to: float | None = None
+    among: tuple[int, ...] = ()
+    not_among: tuple[int, ...] = ()
+    only_missing: bool = False  # A missing value passes, and no known value does.
+    # Only a scorecard stores its conditions, and it uses none of the following fields.
+    equal_to: float | None = field(default=None, metadata=_NOT_STORED)
+    tolerance: float = field(default=0.0, metadata=_NOT_STORED)  # of `above` and `up_to`, as in `Cut`
+    # The fraction of a case without a value that a tree sends this way.
+    missing_share: float = field(default=0.0, metadata=_NOT_STORED)
+
+    def intersect(self, other: "Condition") -> "Condition":
+        """Combine the conditions of two branches that test the same attribute."""
+        among = tuple(sorted(set(self.among or other.among) & set(other.among or self.among)))
+        is_disjoint = bool(self.among) and not among
+        return replace(
+            self,
+            above=max((bound for bound in (self.above, other.above) if bound is not None), default=None),
+            up_to=min((bound for bound in (self.up_to, other.up_to) if bound is not None), default=None),
+            among=among,
+            only_missing=self.only_missing or other.only_missing or is_disjoint,
+            tolerance=max(self.tolerance, other.tolerance),
+            missing_share=self.missing_share * other.missing_share,
+        )
 
 
 @dataclass(frozen=True)
@@ -125,6 +163,46 @@ class Tree:
     @property
     def leaves(self) -> list[int]:
         return [index for index, node in enumerate(self.nodes) if node.split is None]
+
+    @property
+    def tested_attributes(self) -> list[int]:
+        return sorted({node.split.attribute for node in self.nodes if node.split is not None})
+
+    def condition(self, index: int) -> Condition:
+        """Return the condition of the branch that leads to a node."""
+        parent, branch = self.parents[index]
+        share = self.nodes[index].share
+        match self.nodes[parent].split:
+            case Cut(attribute, threshold, tolerance):
+                above, up_to = (threshold, None) if branch else (None, threshold)
+                return Condition(attribute, above, up_to, tolerance=tolerance, missing_share=share)
+            case Partition(attribute, groups):
+                return Condition(attribute, among=tuple(sorted(groups[branch])), missing_share=share)
+            case Presence(attribute):
+                return Condition(attribute, only_missing=branch == 1, missing_share=float(branch))
+        raise ValueError(f"node {parent} has children but no split")
+
+    def paths(self) -> list[list[Condition]]:
+        """Return the conditions that lead to each node: one for each attribute, in order of first use."""
+        paths: list[dict[int, Condition]] = [{}]
+        for index in range(1, len(self.nodes)):
+            path, last = paths[self.parents[index][0]], self.condition(index)
+            earlier = path.get(last.attribute)
+            paths.append(path | {last.attribute: earlier.intersect(last) if earlier else last})
+        return [list(path.values()) for path in paths]
+
+    def missing_rule_id(self, index: int) -> int:
+        """Return the rule id of the cases that lack the value which a node tests.
+
+        The rule id of any other case is the node where it ends: a leaf, or a partition with no branch for it.
+        """
+        return len(self.nodes) + index
+
+
+def limit_of(threshold: float, tolerance: float) -> float:
+    """Return the largest number that exceeds `threshold` by less than `tolerance`, or else the threshold."""
+    limit = threshold + tolerance
+    return math.nextafter(limit, -math.inf) if tolerance and limit - threshold >= tolerance else limit
 
 
 def majority(counts: Sequence[float]) -> int:

@@ -1,24 +1,52 @@
-"""From cases to a finished tree. The modes are settings of one grower, and passes that follow it."""
+"""Train a tree. Each mode is a setting of one grower, followed by its own pruning passes."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal, get_args
 
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.tree.cases import Cases
 from c45core.tree.growing.bins import bin_edges
-from c45core.tree.growing.draft import CodeTest, Draft
 from c45core.tree.growing.encoding import Encoding, encode
 from c45core.tree.growing.gain_table import ranked_gains
-from c45core.tree.growing.grow import Criteria, OnLevel, grow
+from c45core.tree.growing.grow import Criteria, OnLevel, grow, settle_cuts
 from c45core.tree.growing.held_out import Plan, callers_plan, count_held_out, fold_plan, kept_plan
+from c45core.tree.growing.nodes import CodeTest, Draft
 from c45core.tree.growing.scratch import Scratch
-from c45core.tree.growing.thresholds import settle_cuts
 from c45core.tree.model import EPSILON, Cut, Mode, Node, Partition, Presence, Split, Tree
-from c45core.tree.options import TreeOptions
 from c45core.tree.pruning.prune import collapse, prune_by_error, prune_by_holdout
 from c45core.tree.pruning.raising import prune_with_raising
 from c45core.tree.pruning.sizing import Size, Smoothing, choose_size, size_and_smooth
 
+Pruning = Literal["error", "holdout", "none"]
+
 # Up to this many rows, a ranking tree is sized by cross-validation, so that every row can grow it.
 CROSS_VALIDATED_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class TreeOptions:
+    mode: Mode = "c45"
+    min_cases: float | None = None  # None: the mode's own default
+    confidence: float = 0.25
+    pruning: Pruning = "error"
+    subtree_raising: bool = True
+    max_leaves: int | None = 150
+    max_bins: int | None = 64
+
+    def __post_init__(self) -> None:
+        for name, choices in (("mode", get_args(Mode)), ("pruning", get_args(Pruning))):
+            if getattr(self, name) not in choices:
+                raise InputError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}.")
+        if self.min_cases is not None and not (isinstance(self.min_cases, Real) and self.min_cases > 0):
+            raise InputError(f"min_cases must be a number above 0, not {self.min_cases!r}.")
+        if not (isinstance(self.confidence, Real) and 0 < self.confidence < 1):
+            raise InputError(f"confidence must lie between 0 and 1, not {self.confidence!r}.")
+        for name, least in (("max_leaves", 1), ("max_bins", 2)):
+            bound = getattr(self, name)
+            if bound is not None and not (isinstance(bound, Integral) and int(bound) >= least):
+                raise InputError(f"{name} must be None or a whole number from {least} up, not {bound!r}.")
 
 
 def train_tree(

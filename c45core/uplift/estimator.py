@@ -17,10 +17,9 @@ from c45core.tree import frame_cases
 from c45core.tree.cases import Column
 from c45core.tree.jupyter import ShownInJupyter, Table
 from c45core.tree.model import Value
-from c45core.uplift.cases import MOST_OFFERS, DrawnCases
-from c45core.uplift.expressions import effects_sql, users_columns
+from c45core.uplift.cases import MAX_OFFERS, RandomisedCases
 from c45core.uplift.model import EffectTree
-from c45core.uplift.predict import predict_effects
+from c45core.uplift.predict import effects_sql, predict_effects, users_columns
 from c45core.uplift.printing import export_text, list_rules, word_effect
 from c45core.uplift.train import train_uplift
 from c45core.wording import Language
@@ -59,7 +58,7 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
         )
         with TemporaryDirectory(prefix="c45churn-") as folder, open_duckdb(spill_folder=Path(folder)) as db:
             db.put("cases", rows)
-            tree = train_uplift(db, DrawnCases("cases", columns, tuple(map(str, offers))))
+            tree = train_uplift(db, RandomisedCases("cases", columns, tuple(map(str, offers))))
         self._tree = replace(tree, shape=replace(tree.shape, attributes=tuple(attributes)))
         self._has_names = frame_cases.has_names(X)
         self.offers_ = offers
@@ -109,7 +108,7 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
             raise InputError(f"offer is missing in some rows. Write {self.control!r} for those who got none.")
         values = sorted(given.unique().tolist(), key=str)
         if self.control not in values:
-            shown = ", ".join(map(repr, values[: MOST_OFFERS + 1]))
+            shown = ", ".join(map(repr, values[: MAX_OFFERS + 1]))
             raise InputError(
                 f"There is no control group: offer is never {self.control!r}. Set control= to one of {shown}."
             )

@@ -1,72 +1,8 @@
-"""An uplift tree as SQL: for the product's own tables, and for export to the operator's database."""
-
-from collections.abc import Callable, Mapping, Sequence
-
-from c45core.engine.database import Database
-from c45core.engine.queries import identifier, render
-from c45core.tree.cases import Column
-from c45core.tree.model import Presence, Tree
-from c45core.tree.using.conditions import last_condition, tested_attributes
-from c45core.tree.using.dialects import DIALECTS, dialect_named
-from c45core.tree.using.export_sql import known_column
-from c45core.tree.using.expressions import Writer
-from c45core.uplift.model import EffectTree
+# OLD module -> c45core.uplift.predict (to_select; create_effects_table returns the table)
+from c45core.uplift.predict import create_effects_table
+from c45core.uplift.predict import to_select as to_select
 
 
-def keep_effects(
-    db: Database, kept: str, tree: EffectTree, table: str, columns: Sequence[Column], keys: Sequence[str]
-) -> None:
-    """Keep the `keys`, `leaf`, and `effect_0`, `effect_1`... in the order of `tree.offers`, of each row.
-
-    `columns` must hold the attributes that the tree tests.
-    """
-    writer = own_columns(tree.shape, columns)
-    leaf, effects = leaf_sql(tree.shape, writer), effects_sql(tree, writer)
-    db.keep(kept, "uplift/effects.kept", table=table, keys=keys, leaf=leaf, effects=effects)
-
-
-def to_select(
-    tree: EffectTree, dialect: str, table: str = "subscribers", expressions: Mapping[str, str] | None = None
-) -> str:
-    """Return a statement that adds `uplift_leaf`, and `uplift_OFFER` for each offer, to a user's table."""
-    writer = users_columns(tree.shape, dialect, expressions)
-    columns = {"uplift_leaf": leaf_sql(tree.shape, writer)}
-    for offer, effect in zip(tree.offers, effects_sql(tree, writer), strict=True):
-        columns[writer.dialect.column(f"uplift_{offer}")] = effect
-    return render("uplift/effects.exported", table=table, columns=columns)
-
-
-def own_columns(shape: Tree, columns: Sequence[Column]) -> Writer:
-    sources = {column.name: identifier(column.source) for column in columns}
-    tested = {index: sources[shape.attributes[index].name] for index in tested_attributes(shape)}
-    return Writer(shape, DIALECTS["duckdb"], tested, positive=1)
-
-
-def users_columns(shape: Tree, dialect: str, expressions: Mapping[str, str] | None = None) -> Writer:
-    """Columns are named as the attributes are. `expressions` gives SQL in place of some, by name."""
-    spelling = dialect_named(dialect)
-    tested = {i: known_column(spelling, shape.attributes[i], expressions) for i in tested_attributes(shape)}
-    return Writer(shape, spelling, tested, positive=1)
-
-
-def leaf_sql(shape: Tree, writer: Writer) -> str:
-    return _nested(shape, writer, str)
-
-
-def effects_sql(tree: EffectTree, writer: Writer) -> list[str]:
-    answers = [
-        [writer.dialect.factor(one.shrunk) for one in offer] for offer in zip(*tree.effects, strict=True)
-    ]
-    return [_nested(tree.shape, writer, by_node.__getitem__) for by_node in answers]
-
-
-def _nested(shape: Tree, writer: Writer, answer: Callable[[int], str], index: int = 0) -> str:
-    node = shape.nodes[index]
-    if node.split is None:
-        return answer(index)
-    # No test holds for a missing or unseen value, so their branch is the `else`.
-    tested, other = node.children
-    if shape.nodes[tested].share and not isinstance(node.split, Presence):
-        tested, other = other, tested
-    first, second = (_nested(shape, writer, answer, child) for child in (tested, other))
-    return f"case when {writer.passes(last_condition(shape, tested))}\nthen {first}\nelse {second} end"
+def keep_effects(db, kept, tree, table, columns, keys):  # type: ignore[no-untyped-def]
+    with create_effects_table(db, tree, table, columns, keys) as effects:
+        db.keep(kept, "engine/tables.rows", table=effects)

@@ -1,12 +1,19 @@
-"""An uplift tree's answers in numpy."""
+"""Scoring with an uplift tree: in numpy, in the product's own SQL, and in SQL for the operator's database."""
 
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c45core.tree.using.conditions import tested_attributes
+from c45core.engine.database import Database, Relation, TempTable
+from c45core.engine.queries import identifier, render
+from c45core.tree.cases import Column
+from c45core.tree.model import Presence, Tree
+from c45core.tree.using.dialects import DIALECTS, dialect_named
+from c45core.tree.using.expressions import Writer
 from c45core.tree.using.predict import branches, encode_frame
+from c45core.tree.using.scoring_sql import known_column
 from c45core.uplift.model import EffectTree
 
 if TYPE_CHECKING:
@@ -15,7 +22,7 @@ if TYPE_CHECKING:
 
 def predict_effects(tree: EffectTree, frame: "pd.DataFrame") -> NDArray[np.float64]:
     """Return rows x offers. The frame needs only the columns that the tree tests."""
-    shape, tested = tree.shape, tested_attributes(tree.shape)
+    shape, tested = tree.shape, tree.shape.tested_attributes
     columns = dict(zip(tested, encode_frame([shape.attributes[i] for i in tested], frame), strict=True))
     reached = np.zeros(len(frame), dtype=np.intp)
     for index, node in enumerate(shape.nodes):
@@ -25,3 +32,64 @@ def predict_effects(tree: EffectTree, frame: "pd.DataFrame") -> NDArray[np.float
             taken = np.where(taken < 0, int(shape.nodes[node.children[1]].share), taken)
             reached[rows] = np.array(node.children)[taken]
     return np.array([[effect.shrunk for effect in effects] for effects in tree.effects])[reached]
+
+
+def create_effects_table(
+    db: Database, tree: EffectTree, table: Relation, columns: Sequence[Column], keys: Sequence[str]
+) -> TempTable:
+    """Return each row's `keys`, `leaf`, and `effect_0`, `effect_1`... in the order of `tree.offers`.
+
+    `columns` must include the attributes that the tree tests.
+    """
+    writer = own_columns(tree.shape, columns)
+    leaf, effects = leaf_sql(tree.shape, writer), effects_sql(tree, writer)
+    return db.create_temp_table(
+        "uplift/effects.predicted", table=table, keys=keys, leaf=leaf, effects=effects
+    )
+
+
+def to_select(
+    tree: EffectTree, dialect: str, table: str = "subscribers", expressions: Mapping[str, str] | None = None
+) -> str:
+    """Return a statement that adds `uplift_leaf`, and `uplift_OFFER` for each offer, to a user's table."""
+    writer = users_columns(tree.shape, dialect, expressions)
+    columns = {"uplift_leaf": leaf_sql(tree.shape, writer)}
+    for offer, effect in zip(tree.offers, effects_sql(tree, writer), strict=True):
+        columns[writer.dialect.column(f"uplift_{offer}")] = effect
+    return render("uplift/effects.exported", table=table, columns=columns)
+
+
+def own_columns(shape: Tree, columns: Sequence[Column]) -> Writer:
+    sources = {column.name: identifier(column.source) for column in columns}
+    tested = {index: sources[shape.attributes[index].name] for index in shape.tested_attributes}
+    return Writer(shape, DIALECTS["duckdb"], tested, positive=1)
+
+
+def users_columns(shape: Tree, dialect: str, expressions: Mapping[str, str] | None = None) -> Writer:
+    """Columns are named as the attributes are. `expressions` gives SQL in place of some, by name."""
+    spelling = dialect_named(dialect)
+    tested = {i: known_column(spelling, shape.attributes[i], expressions) for i in shape.tested_attributes}
+    return Writer(shape, spelling, tested, positive=1)
+
+
+def leaf_sql(shape: Tree, writer: Writer) -> str:
+    return _nested(shape, writer, str)
+
+
+def effects_sql(tree: EffectTree, writer: Writer) -> list[str]:
+    answers = [
+        [writer.dialect.factor(one.shrunk) for one in offer] for offer in zip(*tree.effects, strict=True)
+    ]
+    return [_nested(tree.shape, writer, by_node.__getitem__) for by_node in answers]
+
+
+def _nested(shape: Tree, writer: Writer, answer: Callable[[int], str], index: int = 0) -> str:
+    node = shape.nodes[index]
+    if node.split is None:
+        return answer(index)
+    # No test holds for a missing or unseen value, so their branch is the `else`.
+    tested, other = node.children
+    if shape.nodes[tested].share and not isinstance(node.split, Presence):
+        tested, other = other, tested
+    first, second = (_nested(shape, writer, answer, child) for child in (tested, other))
+    return f"case when {writer.passes(shape.condition(tested))}\nthen {first}\nelse {second} end"

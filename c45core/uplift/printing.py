@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from c45core.tree.using.conditions import Condition, paths
+from c45core.tree.model import Condition
 from c45core.tree.using.phrasing import join_conditions, word_condition, word_missing
 from c45core.uplift.model import Effect, EffectTree
 from c45core.wording import Language, say
@@ -22,11 +22,11 @@ class UpliftRule:
 
 def list_rules(tree: EffectTree, language: Language = "en") -> list[UpliftRule]:
     """Return a rule for each leaf, those whom an offer helps most first."""
-    shape, node_paths = tree.shape, paths(tree.shape)
+    shape, node_paths = tree.shape, tree.shape.paths()
     rules = [
         UpliftRule(
             leaf,
-            join_conditions((_word(tree, one, language) for one in node_paths[leaf].values()), language),
+            join_conditions((_word(tree, one, language) for one in node_paths[leaf]), language),
             shape.nodes[leaf].weight / shape.nodes[0].weight,
             dict(sorted(zip(tree.offers, tree.effects[leaf], strict=True), key=lambda pair: -pair[1].shrunk)),
         )
@@ -56,7 +56,7 @@ def export_text(tree: EffectTree, language: Language = "en") -> str:
 
 
 def _word(tree: EffectTree, condition: Condition, language: Language) -> str:
-    text = word_condition(tree.shape, condition, language)
+    text = word_condition(condition, tree.shape.attributes, language)
     if condition.missing_share and not condition.only_missing and condition.attribute in tree.lacked:
         missing = word_missing(tree.shape.attributes[condition.attribute], language)
         return say(language, "uplift_or_missing", condition=text, missing=missing)

@@ -8,14 +8,12 @@ from scipy.special import chdtri
 from c45core.engine.database import Database
 from c45core.tree.cases import Cases, Column
 from c45core.tree.growing.bins import bin_edges
-from c45core.tree.growing.draft import Draft
 from c45core.tree.growing.encoding import Encoding, encode
-from c45core.tree.growing.grow import Criteria, grow
+from c45core.tree.growing.grow import Criteria, grow, settle_cuts
+from c45core.tree.growing.nodes import Draft
 from c45core.tree.growing.scratch import Scratch
-from c45core.tree.growing.thresholds import settle_cuts
 from c45core.tree.model import Attribute, Cut, Node, Partition, Presence, Split, Tree
-from c45core.uplift.cases import BUCKETS, ESTIMATING, DrawnCases
-from c45core.uplift.sums import ArmSums, NodeSums
+from c45core.uplift.cases import BUCKETS, ESTIMATING, ArmSums, NodeSums, RandomisedCases
 
 MAX_BINS = 32
 MAX_DEPTH = 5
@@ -35,7 +33,7 @@ def one_leaf(attributes: tuple[Attribute, ...]) -> Tree:
     return Tree("ranking", attributes, (0, 1), (Node((), ()),))
 
 
-def choose_splits(db: Database, cases: DrawnCases, bucket_sets: Sequence[Sequence[int]]) -> list[Grown]:
+def choose_splits(db: Database, cases: RandomisedCases, bucket_sets: Sequence[Sequence[int]]) -> list[Grown]:
     """Grow a tree from the choosing part of each set of buckets, all in the same queries."""
     if not cases.columns:
         return [Grown(one_leaf(())) for _ in bucket_sets]

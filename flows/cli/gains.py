@@ -14,12 +14,12 @@ from c45core.reading.names import name_key
 from c45core.tree.cases import Cases
 from c45core.tree.growing.gain_table import AttributeGain, gain_table
 from c45core.warehouse.contract import Contract
+from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.console import tell
 from flows.display.describe import gains_table
 from flows.display.summary import Summary, print_json
-from flows.workspace.folder import Workspace
 from flows.workspace.settings import ReadingFlags, Settings, flags_of
 
 

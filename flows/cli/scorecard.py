@@ -2,29 +2,31 @@
 
 from dataclasses import asdict
 
-from c45core.models.card_sheet import Band, Line, card_sheet
+from c45core.models.scorecard_summary import Band, RuleSummary, summarise_scorecard
+from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.cli.models import open_with_scorecard
 from flows.display.describe import WEIGHTED, describe_evaluation, figure, figures_of, row_unit
 from flows.display.summary import Summary, Table, print_json
-from flows.workspace.folder import Workspace
 
 
 @command
 def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspace) -> None:
     model = open_with_scorecard(ws, version)
-    sheet = card_sheet(model, model.vocabulary(ws.settings.language, ws.settings.data.names))
-    assert sheet is not None and model.scorecard is not None
+    summary = summarise_scorecard(model, model.vocabulary(ws.settings.language, ws.settings.data.names))
+    assert summary is not None and model.scorecard is not None
     tested, months = model.held_out.get("scorecard"), model.training.months
     if as_json:
         risks = [{"points": points, "risk": risk} for points, risk in model.scorecard.risks.items()]
-        print_json(asdict(sheet) | {"risks": risks, "held_out": figures_of(tested) or None})
+        print_json(asdict(summary) | {"risks": risks, "held_out": figures_of(tested) or None})
         return
     counted_on = (
         f"held-out {row_unit(months)}s" if tested else "the training rows"
     ) + WEIGHTED * model.is_weighted
-    rules = [[f"{one.points:+d}", _left(one), figure(one.churn_rate, ".0%"), one.text] for one in sheet.rules]
+    rules = [
+        [f"{one.points:+d}", _left(one), figure(one.churn_rate, ".0%"), one.text] for one in summary.rules
+    ]
     bands = [
         [
             _between(str(one.lowest), str(one.highest)),
@@ -32,7 +34,7 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
             _left(one),
             f"{one.churners / one.cases:.1%}",
         ]
-        for one in sheet.bands
+        for one in summary.bands
     ]
     Summary(
         facts=[("Held out", describe_evaluation(tested, months))] if tested else [],
@@ -45,7 +47,7 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
     ).print()
 
 
-def _left(counted: Line | Band) -> str:
+def _left(counted: RuleSummary | Band) -> str:
     return f"{counted.churners:,.0f} of {counted.cases:,.0f}"
 
 

@@ -6,18 +6,18 @@ from typing import Annotated, Any
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.engine.database import Database
-from c45core.evaluation.why.cases import choose_months
+from c45core.evaluation.why.cases import choose_months, column_inputs, model_inputs, screened_inputs
 from c45core.evaluation.why.explain import explain_change
-from c45core.evaluation.why.result import Why
-from c45core.evaluation.why.showable import column_inputs, learnt_inputs, screened_inputs
+from c45core.evaluation.why.result import ChurnChange, Part, Segment
+from c45core.report.formatting import Formatter
 from c45core.report.why import WhyWords
-from c45core.report.words import Words
+from c45core.tree.model import Attribute, Condition
+from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.summary import Summary, Table, print_json
 from flows.tracking.champion import champion_version
 from flows.tracking.documents import read_model
-from flows.workspace.folder import Workspace
 
 
 @command
@@ -34,7 +34,7 @@ def why(
         inputs = _inputs(ws, db, month, by)
         found = explain_change(db, inputs, month, by=by)
     language = ws.settings.language
-    words = WhyWords(Words(language, Vocabulary(inputs, language, ws.settings.data.names)))
+    words = WhyWords(Formatter(language, Vocabulary(inputs, language, ws.settings.data.names)))
     if as_json:
         print_json(_record(found, words))
         return
@@ -52,10 +52,10 @@ def _inputs(ws: Workspace, db: Database, month: str | None, by: str | None) -> I
         return column_inputs(db, ws.settings.data, months, by)
     if (champion := champion_version(ws.mlflow)) is None:
         return screened_inputs(db, ws.settings.data, months)
-    return learnt_inputs(read_model(ws.mlflow, db, champion), ws.settings.data)
+    return model_inputs(read_model(ws.mlflow, db, champion), ws.settings.data)
 
 
-def _table(found: Why, words: WhyWords) -> Table:
+def _table(found: ChurnChange, words: WhyWords) -> Table:
     t = words.words
     headers = [*map(t, ("segment", "why_share", "churn_rate", "why_mix", "why_rate", "why_leavers")), ""]
     rows = [
@@ -71,18 +71,37 @@ def _table(found: Why, words: WhyWords) -> Table:
     return Table(t("heading_why"), headers, rows, (headers[0], ""))
 
 
-def _record(found: Why, words: WhyWords) -> dict[str, Any]:
-    parts = [
-        {"segment": words.segment(part), "kind": part.kind, "more_leavers": part.more_leavers} | asdict(part)
-        for part in found.parts
-    ]
+def _record(found: ChurnChange, words: WhyWords) -> dict[str, Any]:
     return asdict(found) | {
         "rate_before": found.before.rate,
         "rate_now": found.now.rate,
         "more_leavers": found.more_leavers,
         "of_mix": found.of_mix,
         "of_rate": found.of_rate,
-        "parts": parts,
+        "parts": [_part_record(part, words) for part in found.parts],
         "headline": words.headline(found),
         "notes": words.notes(found),
+    }
+
+
+def _part_record(part: Part, words: WhyWords) -> dict[str, Any]:
+    def records(segment: Segment) -> list[dict[str, Any]]:
+        return [_condition_record(condition, part.attributes[condition.attribute]) for condition in segment]
+
+    record = {"segment": words.segment(part), "kind": part.kind, "more_leavers": part.more_leavers}
+    record |= {name: value for name, value in asdict(part).items() if name != "attributes"}
+    return record | {"conditions": records(part.conditions), "excluded": [*map(records, part.excluded)]}
+
+
+def _condition_record(condition: Condition, attribute: Attribute) -> dict[str, Any]:
+    """Return a condition with its attribute's name and its value, in place of their positions."""
+    is_other = attribute.others in condition.among
+    values = [(attribute.values or ())[position] for position in condition.among if not is_other]
+    return {
+        "attribute": attribute.name,
+        "value": values[0] if values else condition.equal_to,
+        "above": condition.above,
+        "up_to": condition.up_to,
+        "is_missing": condition.only_missing,
+        "is_other": is_other,
     }

@@ -1,4 +1,4 @@
-{% macro kept(table, keys, leaf, effects) %}
+{% macro predicted(table, keys, leaf, effects) %}
 -- One row for each row of a table: its leaf, and the fall in its chance of leaving under each offer.
 select
     {% for key in keys %}

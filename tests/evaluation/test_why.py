@@ -6,20 +6,19 @@ import pytest
 from c45core.attributes.inputs import Inputs
 from c45core.errors import InputError
 from c45core.evaluation.why import explain
-from c45core.evaluation.why.cases import choose_months
+from c45core.evaluation.why.cases import choose_months, column_inputs, screened_inputs
 from c45core.evaluation.why.explain import explain_change, explain_if_possible
 from c45core.evaluation.why.grids import find_grids
-from c45core.evaluation.why.result import Condition
 from c45core.evaluation.why.search import SegmentSearch
-from c45core.evaluation.why.showable import column_inputs, screened_inputs
 from c45core.outcomes.settings import OutcomeSettings
+from c45core.report.formatting import Formatter
 from c45core.report.history import month_history
 from c45core.report.why import WhyWords
-from c45core.report.words import Words
 from c45core.tree.cases import Column
+from c45core.tree.using.phrasing import word_conditions
 from c45core.warehouse.contacts import record_contacts
 
-SOUTH, MONTHLY = Condition("region", "South"), Condition("contract", "Monthly")
+SOUTH, MONTHLY = "region = South", "contract = Monthly"
 COLUMNS = [Column(name, name, name in ("calls", "fee")) for name in ("region", "contract", "calls", "fee")]
 
 
@@ -44,10 +43,16 @@ def in_the_south(frame, risk):
 
 
 def search(db, before, now):
-    """Without loading, which would take most of the time."""
-    sides = [before.assign(snapshot="before", is_now=False), now.assign(snapshot="now", is_now=True)]
-    db.put("cases", pa.Table.from_pandas(pd.concat(sides).rename(columns={"left": "churned"})))
-    return SegmentSearch(db, "cases", find_grids(db, "cases", COLUMNS, 100), 1).run()
+    """Return the segments as text. The frames are not loaded, since that would take most of the time."""
+    periods = [before.assign(snapshot="before", is_now=False), now.assign(snapshot="now", is_now=True)]
+    with db.register(pa.Table.from_pandas(pd.concat(periods).rename(columns={"left": "churned"}))) as cases:
+        grids = find_grids(db, cases, COLUMNS, 100)
+        segments = SegmentSearch(db, cases, grids, 1).run()
+    return [word_conditions(segment, [grid.attribute for grid in grids]) for segment in segments]
+
+
+def conditions(part):
+    return word_conditions(part.conditions, part.attributes)
 
 
 def load(store, *frames):
@@ -84,15 +89,15 @@ def test_an_even_change_is_blamed_on_nobody(db, change):
     ("now", "expected"),
     [
         ({"monthly": 0.5}, [{MONTHLY}]),
-        ({"change": lambda f, risk: risk + 0.2 * (f.fee > 90)}, [{Condition("fee", above=90)}]),
-        ({"change": lambda f, risk: risk + 0.3 * f.fee.isna()}, [{Condition("fee", is_missing=True)}]),
+        ({"change": lambda f, risk: risk + 0.2 * (f.fee > 90)}, [{"fee > 90"}]),
+        ({"change": lambda f, risk: risk + 0.3 * f.fee.isna()}, [{"fee is missing"}]),
         (
             {"change": lambda f, risk: risk + 0.4 * (f.region == "South") * (f.calls > 6)},
-            [{SOUTH, Condition("calls", above=6)}],
+            [{SOUTH, "calls > 6"}],
         ),
         (
             {"change": lambda f, risk: risk + 0.2 * (f.region == "South") + 0.25 * (f.calls == 0)},
-            [{SOUTH}, {Condition("calls", 0)}],
+            [{SOUTH}, {"calls = 0"}],
         ),
         ({"regions": ("North", "North", "North", "East", "Islands")}, []),
     ],
@@ -106,10 +111,10 @@ def test_a_change_of_rate(store, monkeypatch):
     inputs = load(store, people(1, 3000), people(2, 3000), people(3, change=in_the_south))
     why = explain_change(store.db, inputs)
     (south,) = why.segments
-    assert (why.earlier, south.conditions, south.kind) == (("2026-01", "2026-02"), (SOUTH,), "rate")
+    assert (why.earlier, conditions(south), south.kind) == (("2026-01", "2026-02"), (SOUTH,), "rate")
     assert why.now.rate == month_history(store.db)[-1].churn_rate
     assert not why.rest_has_moved
-    assert "mostly through one segment (region = South: " in WhyWords(Words("en")).headline(why)
+    assert "mostly through one segment (region = South: " in WhyWords(Formatter("en")).headline(why)
     assert_adds_up(why)
     for column in ("region", "fee"):
         assert_adds_up(explain_change(store.db, inputs, by=column))
@@ -122,7 +127,7 @@ def test_a_change_of_rate(store, monkeypatch):
     assert explain_if_possible(store.db, among("fee < -1")) is None
 
     # A sample finds the segment, and all rows are counted.
-    monkeypatch.setattr(explain, "MOST_SAMPLED", 4000)
+    monkeypatch.setattr(explain, "MAX_SAMPLE_ROWS", 4000)
     assert explain_change(store.db, inputs) == why
 
     now = people(3, change=in_the_south).sample(frac=1, random_state=0)
@@ -142,10 +147,10 @@ def test_the_headline_says_whom_a_later_segment_leaves_out(store):
 
     shares = [(frame.contract == "Monthly").mean() for frame in (before, now)]
     rates = [frame.left[(frame.calls == 0) & (frame.contract != "Monthly")].mean() for frame in (before, now)]
-    headline = WhyWords(Words("en")).headline(why)
+    headline = WhyWords(Formatter("en")).headline(why)
     assert "(contract = Monthly: shrank from {:.1%} to {:.1%} of subscribers".format(*shares) in headline
     assert "(calls = 0, excluding those with contract = Monthly: {:.1%} to {:.1%}".format(*rates) in headline
-    assert "calls = 0，不含 contract = Monthly 的用户" in WhyWords(Words("zh")).headline(why)
+    assert "calls = 0，不含 contract = Monthly 的用户" in WhyWords(Formatter("zh")).headline(why)
 
 
 def test_segments_that_share_nobody_exclude_nobody(store):
@@ -163,7 +168,7 @@ def test_the_headline_states_its_period_and_who_is_counted(store):
     store.outcome_settings = OutcomeSettings(horizon=3)
     frames = people(1, 500), people(2, 500)
     contract = load(store, *frames).contract.model_copy(update={"eligible": "calls > 4"})
-    headline = WhyWords(Words("en")).headline(explain_change(store.db, Inputs.all_of(contract)))
+    headline = WhyWords(Formatter("en")).headline(explain_change(store.db, Inputs.all_of(contract)))
     before, now = (frame.left[frame.calls > 4].mean() for frame in frames)
     assert headline.startswith("Churn within 3 months among eligible subscribers was ")
     assert f"{now:.1%} in February 2026, against {before:.1%}" in headline
@@ -173,21 +178,21 @@ def test_a_segment_that_had_a_few_subscribers_is_not_called_new(store):
     before = people(1, regions=("North", "East"))
     before.loc[:5, "region"] = "South"
     why = explain_change(store.db, load(store, before, people(2, change=in_the_south)))
-    assert "region = South: grew from 0.1% to " in WhyWords(Words("en")).headline(why)
+    assert "region = South: grew from 0.1% to " in WhyWords(Formatter("en")).headline(why)
 
 
 def test_a_new_segment_is_a_change_of_mix(store):
     before = people(1, regions=("North", "East"))
     why = explain_change(store.db, load(store, before, people(2, change=in_the_south)))
     (south,) = why.segments
-    assert (south.conditions, south.kind, south.of_rate) == ((SOUTH,), "new", 0)
+    assert (conditions(south), south.kind, south.of_rate) == ((SOUTH,), "new", 0)
     assert_adds_up(why)
 
 
 def test_an_even_change_is_said_to_be_so_although_a_column_is_new(store):
     now = people(2, change=lambda _, risk: risk + 0.04)
     why = explain_change(store.db, load(store, people(1).drop(columns="calls"), now))
-    assert "evenly spread" in WhyWords(Words("en")).headline(why)
+    assert "evenly spread" in WhyWords(Formatter("en")).headline(why)
     with pytest.raises(InputError, match="not in the extract of 2026-01"):
         column_inputs(store.db, store.contract, choose_months(store.db, None), "calls")
 
@@ -229,5 +234,5 @@ def test_rare_personal_and_leaking_values_stay_hidden(store):
     ignoring = contract.with_columns(contract.columns | {"region": "ignore"})
     why = explain_change(db, column_inputs(db, ignoring, months, "REGION"), by="REGION")
     assert "Hamlet" not in repr(why)
-    assert (why.parts[-1].conditions, why.parts[-1].rates[1]) == ((Condition("region", is_other=True),), None)
+    assert (conditions(why.parts[-1]), why.parts[-1].rates[1]) == (("region = (other)",), None)
     assert_adds_up(why)

@@ -5,9 +5,9 @@ import sqlite3
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from c45core.models.card_sheet import card_sheet
 from c45core.models.document import ChurnModel
 from c45core.models.export import export_query
+from c45core.models.scorecard_summary import summarise_scorecard
 from c45core.models.settings import CompanionSettings
 from c45core.models.training_set import keep_cases
 from c45core.scorecard.predict import predict_risks, rules_met
@@ -25,13 +25,15 @@ def test_it_is_counted_on_the_test_subscribers_worded_and_exported(store):
     risks = predict_risks(model.scorecard, tested)
     assert model.held_out["scorecard"].metrics["auc"] == pytest.approx(roc_auc_score(tested.left, risks))
 
-    sheet = card_sheet(model, model.vocabulary("en", {"calls": DisplayName(en="complaints", unit="a month")}))
-    assert sheet.rules[0].text in ("complaints > 7 a month", "complaints <= 7 a month")
+    summary = summarise_scorecard(
+        model, model.vocabulary("en", {"calls": DisplayName(en="complaints", unit="a month")})
+    )
+    assert summary.rules[0].text in ("complaints > 7 a month", "complaints <= 7 a month")
     met = rules_met(model.scorecard, tested)
-    assert [(one.cases, one.churners) for one in sheet.rules] == [
+    assert [(one.cases, one.churners) for one in summary.rules] == [
         *zip(met.sum(0), tested.left @ met, strict=True)
     ]
-    assert sum(band.cases for band in sheet.bands) == len(tested)
+    assert sum(band.cases for band in summary.bands) == len(tested)
 
     tested.to_sql("subscribers", connection := sqlite3.connect(":memory:"))
     rows = connection.execute(export_query(model, "sqlite", "subscribers", None, "scorecard")).fetchall()

@@ -12,10 +12,9 @@ from benchmarks.ranking import PUBLIC_FILES, calibration_error, out_of_fold, rea
 from c45core import Scorecard
 from c45core.engine.duck import DuckDatabase, connect
 from c45core.errors import InputError
-from c45core.scorecard.model import Card
+from c45core.scorecard.candidates import round_edges
+from c45core.scorecard.model import ScorecardModel, word_conditions
 from c45core.scorecard.predict import predict_risks
-from c45core.scorecard.printing import word_conditions
-from c45core.scorecard.thresholds import round_edges
 from c45core.scorecard.train import train_scorecard
 from c45core.tree.cases import Cases, Column
 from tests.needs import public_file
@@ -63,7 +62,7 @@ def test_planted_rules_are_found():
     assert len(card.rules) <= 6
     assert all(type(rule.points) is int for rule in card.rules)
     assert predict_risks(card, frame).mean() == pytest.approx(left.mean(), abs=1e-4)
-    assert TypeAdapter(Card).validate_json(TypeAdapter(Card).dump_json(card)) == card
+    assert TypeAdapter(ScorecardModel).validate_json(TypeAdapter(ScorecardModel).dump_json(card)) == card
 
 
 def test_the_bounds_on_rules_and_conditions():

@@ -12,17 +12,15 @@ import sqlglot
 from c45core import Scorecard
 from c45core.engine.duck import connect
 from c45core.scorecard.candidates import CodeCondition
-from c45core.scorecard.expressions import scoring_sql, to_sql
-from c45core.scorecard.model import Card, Condition, Rule
-from c45core.scorecard.predict import predict_risks, rules_met, total_points
-from c45core.scorecard.printing import export_text, word_rule
+from c45core.scorecard.model import Rule, ScorecardModel, export_text, word_rule
+from c45core.scorecard.predict import predict_risks, rules_met, scoring_sql, to_sql, total_points
 from c45core.tree.growing.encoding import Field
-from c45core.tree.model import OTHER, Attribute
+from c45core.tree.model import OTHER, Attribute, Condition
 from c45core.tree.using.dialects import DIALECTS
 from tests.scorecard.test_training import subscribers
 
 CITIES = (OTHER, "Bath", "Hull", "O'Hare", "York")
-CARD = Card(
+CARD = ScorecardModel(
     attributes=(Attribute("monthly fee"), Attribute("city", CITIES)),
     classes=(0, 1),
     rules=(

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from c45core.tree.growing.bin_search import plan_search
+from c45core.tree.growing.bins import plan_search
 
 AWKWARD_EDGES = [
     [],

@@ -11,13 +11,12 @@ import pytest
 from sklearn.exceptions import NotFittedError
 
 from benchmarks.trials import campaign
-from benchmarks.uplift import covered, hillstrom_area
+from benchmarks.uplift import hillstrom_area, interval_coverage
 from c45core import UpliftTree
 from c45core.engine.database import ROWS
 from c45core.errors import InputError
 from c45core.tree.using.dialects import DIALECTS
-from c45core.uplift.expressions import keep_effects
-from c45core.uplift.predict import predict_effects
+from c45core.uplift.predict import create_effects_table, predict_effects
 from c45core.uplift.train import train_uplift
 from tests.needs import public_file
 
@@ -66,15 +65,15 @@ def test_an_offer_that_drives_people_away_keeps_its_sign():
     assert "data drives away" in tree.export_text()
 
 
-def test_each_gets_the_offer_that_suits_them_and_the_kept_table_says_so(db):
+def test_each_gets_the_offer_that_suits_them_and_the_effects_table_agrees(db):
     trial = campaign("an offer for each plan", 8_000, seed=2, control_share=0.1)
     cases = trial.cases(db)
     tree = train_uplift(db, cases)
-    keep_effects(db, "kept", tree, cases.table, cases.columns, ["unit"])
-    kept = db.fetch(ROWS, table="kept", order="unit").to_pandas()
-    effects = kept[["effect_0", "effect_1"]].to_numpy()
+    with create_effects_table(db, tree, cases.table, cases.columns, ["unit"]) as table:
+        predicted = db.fetch(ROWS, table=table, order="unit").to_pandas()
+    effects = predicted[["effect_0", "effect_1"]].to_numpy()
     assert (effects == predict_effects(tree, trial.people)).all()
-    assert set(kept.leaf) == set(tree.shape.leaves)
+    assert set(predicted.leaf) == set(tree.shape.leaves)
     assert (effects.argmax(axis=1) == trial.effects.to_numpy().argmax(axis=1)).mean() > 0.95
 
 
@@ -111,9 +110,10 @@ def test_unequal_chances_are_undone_by_the_weights():
 def test_copies_of_a_unit_add_no_certainty(db):
     trial = campaign("no effect", 1_500, seed=5)
     alone = train_uplift(db, trial.cases(db)).overall["data"]
-    cases, rows = trial.cases(db), db.fetch(ROWS, table="campaign")
-    db.put(cases.table, rows.take(np.tile(np.arange(len(rows)), 8)))
-    tree = train_uplift(db, cases)
+    cases = trial.cases(db)
+    rows = db.fetch(ROWS, table=cases.table)
+    with db.register(rows.take(np.tile(np.arange(len(rows)), 8))) as copies:
+        tree = train_uplift(db, replace(cases, table=copies))
     assert len(tree.shape.leaves) == 1
     assert tree.overall["data"].error == pytest.approx(alone.error, rel=0.01)
 
@@ -171,7 +171,9 @@ def test_the_leaves_intervals_hold_the_true_effects(db):
     holds = []
     for shape in ("a smooth slope", "an offer for each plan"):
         for seed in range(20):
-            holds += covered(db, train_uplift(db, campaign(shape, 6_000, seed, 0.3).cases(db)), shape)
+            holds += interval_coverage(
+                db, train_uplift(db, campaign(shape, 6_000, seed, 0.3).cases(db)), shape
+            )
     assert len(holds) > 100 and np.mean(holds) >= 0.9
 
 

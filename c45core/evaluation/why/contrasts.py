@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_ndtr, xlogy
 
-from c45core.evaluation.why.tallies import Tally
+from c45core.evaluation.why.counts import Tally
 
 Figures = NDArray[np.float64]
 

@@ -1,87 +1,87 @@
-"""Comparing a month's churn with that of the months before it."""
+"""Compare a month's churn with that of the months before it, and divide the change among segments."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import MIN_SHARING
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation
 from c45core.errors import SettingsError
 from c45core.evaluation.why.cases import (
-    CASES,
-    ELIGIBLE,
-    SUBSCRIBERS,
-    Months,
     NothingToCompareError,
     choose_months,
     contacts_only,
-    view_cases,
+    labelled_cases,
 )
 from c45core.evaluation.why.contrasts import NEEDED_EVIDENCE, has_moved, of_mix, of_rate
+from c45core.evaluation.why.counts import Tally, before_and_now, count_cells, count_segments, find_exclusions
 from c45core.evaluation.why.grids import Grid, find_grids
-from c45core.evaluation.why.result import Part, Why, split_change
+from c45core.evaluation.why.result import ChurnChange, Part, Segment, split_change
 from c45core.evaluation.why.search import SegmentSearch
-from c45core.evaluation.why.tallies import (
-    Segment,
-    Tally,
-    before_and_now,
-    count_cells,
-    count_segments,
-    find_exclusions,
-)
 from c45core.outcomes.months import outcomes_by_month
 from c45core.reading.names import require_name
 from c45core.tree.cases import Column
 
-SAMPLE, DRAWN = "why_sample", "why_drawn"
-# On each side, segments are sought among so many cells, within bounds on the rows. All rows are then counted.
-SAMPLE_CELLS, FEWEST_SAMPLED, MOST_SAMPLED = 5_000_000, 60_000, 250_000
+# Segments are sought in a sample of about this many cells from each period, within bounds on its rows.
+# The segments that are found are then counted on all rows.
+SAMPLE_CELLS, MIN_SAMPLE_ROWS, MAX_SAMPLE_ROWS = 5_000_000, 60_000, 250_000
 ROWS_FOR_EDGES = 20_000
-MOST_VALUES_SOUGHT = 200
+MAX_VALUES_SEARCHED = 200
 
-# The parts, their counts, which stand out, and the earlier parts that each leaves out.
-Division = tuple[list[Segment], Tally, list[bool], dict[Segment, tuple[Segment, ...]]]
+
+@dataclass(frozen=True)
+class Breakdown:
+    """A division of all subscribers into segments. `tally` and `stand_out` have an entry for each segment."""
+
+    grids: list[Grid]
+    segments: list[Segment]
+    tally: Tally
+    stand_out: list[bool]
+    exclusions: dict[Segment, tuple[Segment, ...]] = field(default_factory=dict)
 
 
 def explain_change(
-    db: Database,
-    inputs: Inputs,
-    month: str | None = None,
-    *,
-    by: str | None = None,
-) -> Why:
-    """Values of any of `inputs` may be shown, so they must be screened. `by` names one of them."""
+    db: Database, inputs: Inputs, month: str | None = None, *, by: str | None = None
+) -> ChurnChange:
+    """Search for the segments that explain a change, or break it down by the attribute `by`.
+
+    The result may show the values of any of `inputs`, so the caller must have screened them.
+    """
     months = choose_months(db, month)
     columns = {column.name: column for column in inputs.attributes}
     if by is not None:
         by = require_name("The comparison", by, list(columns), "Name another with --by.")
-    with db.temporary(CASES, SUBSCRIBERS, ELIGIBLE, SAMPLE, DRAWN):
-        view_cases(db, months.snapshots, inputs)
-        segments, tally, stand_out, exclusions = (
-            _unasked(db, months, inputs.attributes) if by is None else _by_column(db, months, columns[by])
-        )
+    with labelled_cases(db, months.snapshots, inputs) as cases:
+        if by is None:
+            breakdown = _by_search(db, cases, inputs.attributes, len(months.earlier))
+        else:
+            breakdown = _by_column(db, cases, columns[by], len(months.earlier))
+    tally = breakdown.tally
     before, now = before_and_now(tally.sum(axis=0))
     if not (before.subscribers and now.subscribers):
         raise NothingToCompareError(
             f"{months.now.name} or the months before it have no eligible subscriber. Widen the condition."
         )
-    # Named segments grow at the cost of everybody else, who so have no part in the mix.
-    usual = (before_and_now(tally[-1])[0] if by is None else before).rate or 0
+    # A named segment grows at the cost of everybody else, so their rate is the baseline for a change of mix.
+    baseline = (before_and_now(tally[-1])[0] if by is None else before).rate or 0
     parts = [
         Part(
+            tuple(grid.attribute for grid in breakdown.grids),
             segment,
             *counts,
             counts[0].subscribers / before.subscribers,
             counts[1].subscribers / now.subscribers,
-            *split_change(*counts, before, now, usual),
+            *split_change(*counts, before, now, baseline),
             stands_out=stands_out,
-            excluded=exclusions.get(segment, ()),
+            excluded=breakdown.exclusions.get(segment, ()),
         )
-        for segment, counts, stands_out in zip(segments, map(before_and_now, tally), stand_out, strict=True)
+        for segment, counts, stands_out in zip(
+            breakdown.segments, map(before_and_now, tally), breakdown.stand_out, strict=True
+        )
     ]
-    return Why(
+    return ChurnChange(
         month=months.now.name,
         earlier=tuple(snapshot.name for snapshot in months.earlier),
         by=by,
@@ -89,59 +89,64 @@ def explain_change(
         now=now,
         is_beyond_chance=has_moved(tally.sum(axis=0)),
         parts=tuple(parts),
-        rest_has_moved=has_moved(tally[np.logical_not(stand_out)].sum(axis=0)),
+        rest_has_moved=has_moved(tally[np.logical_not(breakdown.stand_out)].sum(axis=0)),
         contacts_only=contacts_only(db, months),
         horizon=outcomes_by_month(db)[months.now.name].horizon or 1,
         is_eligible_only=bool(inputs.contract.eligible),
     )
 
 
-def explain_if_possible(db: Database, inputs: Inputs, month: str | None = None) -> Why | None:
-    """For the report, which goes on without a comparison."""
+def explain_if_possible(db: Database, inputs: Inputs, month: str | None = None) -> ChurnChange | None:
+    """Return None where no comparison can be made. The report is written without one."""
     try:
         return explain_change(db, inputs, month)
-    except (NothingToCompareError, SettingsError):  # An early month may lack what eligibility asks for.
+    except (NothingToCompareError, SettingsError):  # An early month may lack a column that eligibility needs.
         return None
 
 
-def _unasked(db: Database, months: Months, columns: Sequence[Column]) -> Division:
-    grids: list[Grid] = []
-    segments: list[Segment] = []
-    if columns:
-        wanted = min(max(SAMPLE_CELLS / len(columns), FEWEST_SAMPLED), MOST_SAMPLED)
-        sizes = db.row("evaluation/why/counts.sides", table=CASES)
-        shares = {side: min(1.0, wanted / max(size, 1)) for side, size in sizes.items()}
-        db.keep(SAMPLE, "evaluation/why/sample.rows", table=CASES, **shares)
-        fewer = {side: min(1.0, ROWS_FOR_EDGES / 2 / max(size, 1)) for side, size in sizes.items()}
-        db.view(DRAWN, "evaluation/why/sample.rows", table=SAMPLE, **fewer)
-        # A column that one month lacks would pass for a change among the subscribers.
-        is_filled = db.row("evaluation/why/sample.filled", table=SAMPLE, columns=columns)
+def _by_search(db: Database, cases: Relation, columns: Sequence[Column], months_before: int) -> Breakdown:
+    grids, segments = _search_sample(db, cases, columns, months_before) if columns else ([], [])
+    tally = count_segments(db, cases, grids, segments)
+    stand_out = [*(True for _ in segments), False]
+    return Breakdown(grids, [*segments, ()], tally, stand_out, find_exclusions(db, cases, grids, segments))
+
+
+def _search_sample(
+    db: Database, cases: Relation, columns: Sequence[Column], months_before: int
+) -> tuple[list[Grid], list[Segment]]:
+    sizes = db.row("evaluation/why/counts.periods", table=cases)
+
+    def shares(rows: float) -> dict[str, float]:
+        return {period: min(1.0, rows / max(size, 1)) for period, size in sizes.items()}
+
+    sample_rows = min(max(SAMPLE_CELLS / len(columns), MIN_SAMPLE_ROWS), MAX_SAMPLE_ROWS)
+    with (
+        db.create_temp_table("evaluation/why/sample.rows", table=cases, **shares(sample_rows)) as sample,
+        db.create_temp_view("evaluation/why/sample.rows", table=sample, **shares(ROWS_FOR_EDGES / 2)) as few,
+    ):
+        # A column that one month lacks would look like a change among the subscribers.
+        is_filled = db.row("evaluation/why/sample.filled", table=sample, columns=columns)
         filled = [column for column in columns if is_filled[column.source]]
-        grids = find_grids(db, SAMPLE, filled, MOST_VALUES_SOUGHT, DRAWN)
-    if grids:
-        segments = SegmentSearch(db, SAMPLE, grids, len(months.earlier)).run()
-    tally, exclusions = (
-        count_segments(db, CASES, grids, segments),
-        find_exclusions(db, CASES, grids, segments),
-    )
-    return [*segments, ()], tally, [*(True for _ in segments), False], exclusions
+        grids = find_grids(db, sample, filled, MAX_VALUES_SEARCHED, few)
+        return grids, SegmentSearch(db, sample, grids, months_before).run() if grids else []
 
 
-def _by_column(db: Database, months: Months, column: Column) -> Division:
-    (grid,) = find_grids(db, CASES, [column], most_values=None)
-    (tally,) = count_cells(db, CASES, [grid])
-    grid, tally = _without_small_ranges(grid, tally, len(months.earlier))
+def _by_column(db: Database, cases: Relation, column: Column, months_before: int) -> Breakdown:
+    (grid,) = find_grids(db, cases, [column], max_values=None)
+    (tally,) = count_cells(db, cases, [grid])
+    grid, tally = _merge_small_ranges(grid, tally, months_before)
     cells = np.flatnonzero(tally.any(axis=1))
     tally = tally[cells]
     others = tally.sum(axis=0) - tally
     stand_out = np.zeros(len(cells), dtype=bool)
     for contrast in (of_rate(tally, others), of_mix(tally, others)):
         stand_out |= contrast.evidence(2 * max(len(cells), 1)) > NEEDED_EVIDENCE
-    return [(grid.condition(cell, cell),) for cell in cells.tolist()], tally, stand_out.tolist(), {}
+    segments: list[Segment] = [(grid.condition(0, cell, cell),) for cell in cells.tolist()]
+    return Breakdown([grid], segments, tally, stand_out.tolist())
 
 
-def _without_small_ranges(grid: Grid, tally: Tally, months_before: int) -> tuple[Grid, Tally]:
-    """A range that holds too few joins its neighbour."""
+def _merge_small_ranges(grid: Grid, tally: Tally, months_before: int) -> tuple[Grid, Tally]:
+    """Merge each range that holds too few subscribers with its neighbour."""
     while (
         grid.edges and (sizes := np.maximum(tally[:-1, 0] / months_before, tally[:-1, 2])).min() < MIN_SHARING
     ):

@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from c45core.attributes.personal import MIN_SHARING
-from c45core.engine.database import Database
-from c45core.evaluation.why.result import Condition
+from c45core.engine.database import Database, Relation
 from c45core.tree.cases import Column
+from c45core.tree.model import OTHER, Attribute, Condition
 
 # An edge is the roundest number between two neighbours among these percentiles. Causes favour the tails.
 FINE = (0, 1, 2, 4, 6, 8, 11, 14, *range(18, 83, 4), 86, 89, 92, 94, 96, 98, 99, 100)
@@ -32,43 +32,52 @@ class Grid:
     def missing(self) -> int:
         return len(self.edges) + len(self.values) + 1
 
-    def condition(self, first: int, last: int) -> Condition:
-        """For a run of cells. Only ranges make runs of more than one."""
-        name = self.column.name
+    @property
+    def attribute(self) -> Attribute:
+        if self.column.is_numeric:
+            return Attribute(self.column.name)
+        # OTHER comes first, so that a real value which is spelt the same is not mistaken for it.
+        return Attribute(self.column.name, (OTHER, *self.values), has_others=True)
+
+    def condition(self, attribute: int, first: int, last: int) -> Condition:
+        """Return the condition for a run of cells. `attribute` is this grid's position among all grids."""
         if first == self.missing:
-            return Condition(name, is_missing=True)
+            return Condition(attribute, only_missing=True)
         if not self.column.is_numeric:
-            is_other = first == len(self.values)
-            return Condition(name, None if is_other else self.values[first], is_other=is_other)
+            return Condition(attribute, among=(first + 1 if first < len(self.values) else 0,))
         above = self.edges[first - 1] if first else None
         up_to = self.edges[last] if last < len(self.edges) else None
         is_next = self.is_whole and above is not None and up_to == above + 1
         if is_next or (above is None and up_to is not None and up_to == self.lowest):
-            return Condition(name, up_to)
-        return Condition(name, above=above, up_to=up_to)
+            return Condition(attribute, equal_to=up_to)
+        return Condition(attribute, above, up_to)
 
 
 def find_grids(
-    db: Database, table: str, columns: Sequence[Column], most_values: int | None, drawn: str | None = None
+    db: Database,
+    table: Relation,
+    columns: Sequence[Column],
+    max_values: int | None,
+    sample: Relation | None = None,
 ) -> list[Grid]:
-    """Percentiles are taken from `drawn`, a part of `table`. With no `most_values`, all is to be listed."""
+    """Percentiles are taken from `sample`, a part of `table`. With no `max_values`, all is to be listed."""
     numbers = [column for column in columns if column.is_numeric]
     categories = [column for column in columns if not column.is_numeric]
     grids = {}
     if numbers:
-        spreads = db.row("evaluation/why/grids.spreads", table=drawn or table, columns=numbers)
+        spreads = db.row("evaluation/why/grids.spreads", table=sample or table, columns=numbers)
         months = spreads["count_months"]
         for column in numbers:
             spread = spreads[column.source]
             # So many rows are at least MIN_SHARING different subscribers.
             least = 100 * MIN_SHARING * months / max(spread["count_rows"], 1) + 1
             edges = _edges(spread["percentiles"], FINE, least)
-            if most_values is None and len(edges) >= MOST_RANGES_LISTED:
+            if max_values is None and len(edges) >= MOST_RANGES_LISTED:
                 edges = _edges(spread["percentiles"], COARSE, least)
             lowest = spread["percentiles"][0] if edges else None
             grids[column] = Grid(column, edges, is_whole=bool(spread["is_whole"]), lowest=lowest)
     if categories:
-        context = {"table": table, "columns": categories, "fewest": MIN_SHARING, "most": most_values}
+        context = {"table": table, "columns": categories, "fewest": MIN_SHARING, "most": max_values}
         shared = {row["source"]: row["shared"] for row in db.rows("evaluation/why/grids.values", **context)}
         grids |= {column: Grid(column, values=tuple(shared.get(column.source, ()))) for column in categories}
     return [grids[column] for column in columns]

@@ -4,20 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from c45core.attributes.personal import MIN_SHARING
+from c45core.tree.model import Attribute, Condition
 
 Kind = Literal["rate", "mix", "new", "gone"]
-
-
-@dataclass(frozen=True)
-class Condition:
-    """One value of an attribute, a range of it, its absence, or the values that too few share."""
-
-    attribute: str
-    value: str | float | None = None
-    above: float | None = None
-    up_to: float | None = None
-    is_missing: bool = False
-    is_other: bool = False
+Segment = tuple[Condition, ...]
 
 
 @dataclass(frozen=True)
@@ -36,7 +26,8 @@ class Count:
 class Part:
     """Subscribers who are in no earlier part. `of_mix` and `of_rate` are in leavers of the month."""
 
-    conditions: tuple[Condition, ...]  # none for everybody else
+    attributes: tuple[Attribute, ...]  # those that the conditions refer to by position
+    conditions: Segment  # empty for everybody else
     before: Count
     now: Count
     share_before: float
@@ -44,7 +35,7 @@ class Part:
     of_mix: float
     of_rate: float
     stands_out: bool  # beyond chance, given all the comparisons
-    excluded: tuple[tuple[Condition, ...], ...] = ()  # the earlier parts that hold some who meet `conditions`
+    excluded: tuple[Segment, ...] = ()  # the earlier parts that hold some who meet `conditions`
 
     @property
     def more_leavers(self) -> float:
@@ -68,7 +59,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Why:
+class ChurnChange:
     month: str
     earlier: tuple[str, ...]
     by: str | None
@@ -117,3 +108,6 @@ def split_change(
         return whole, 0.0
     of_rate = now.leavers - now.subscribers * before.rate if before.rate is not None else 0.0
     return whole - of_rate, of_rate
+
+
+Why = ChurnChange  # OLD

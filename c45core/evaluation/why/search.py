@@ -1,4 +1,4 @@
-"""Finding the few segments that account for a change. Each is sought among those in no earlier one."""
+"""Find the few segments that account for a change. Each is sought among the subscribers in no earlier one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from c45core.attributes.personal import MIN_SHARING
-from c45core.engine.database import Database
-from c45core.evaluation.why.candidates import list_conditions
+from c45core.engine.database import Database, Relation
 from c45core.evaluation.why.contrasts import NEEDED_EVIDENCE, of_mix, of_rate, rate_gap
+from c45core.evaluation.why.counts import Tally, count_cells
 from c45core.evaluation.why.grids import Grid
-from c45core.evaluation.why.tallies import Segment, Tally, count_cells
+from c45core.evaluation.why.result import Segment
+from c45core.tree.model import Condition
 
 MOST_SEGMENTS = 4
 # Among millions, trifles are beyond chance too. A segment must matter beside the change or the largest
@@ -29,6 +30,40 @@ MIX_PRECEDENCE = 2
 
 
 @dataclass(frozen=True)
+class Conditions:
+    """Each is a run of one grid's cells. The arrays hold a figure for each."""
+
+    grids: Sequence[Grid]
+    grid: np.ndarray  # its position
+    first: np.ndarray
+    last: np.ndarray
+    is_closed: np.ndarray  # a range with two edges
+    comparisons: np.ndarray  # an attribute with many conditions gets no larger share of the false alarms
+
+    def __getitem__(self, index: int) -> Condition:
+        position = int(self.grid[index])
+        return self.grids[position].condition(position, int(self.first[index]), int(self.last[index]))
+
+    def counts(self, tallies: Sequence[Tally]) -> Tally:
+        running = np.vstack([np.zeros(4), *tallies]).cumsum(axis=0)
+        start = np.cumsum([0, *map(len, tallies)])[self.grid]
+        return np.asarray(running[start + self.last + 1] - running[start + self.first])
+
+
+def list_conditions(grids: Sequence[Grid]) -> Conditions:
+    runs = []
+    for position, grid in enumerate(grids):
+        # The pooled rare values are no segment that anyone could act on.
+        values = np.arange(len(grid.values))
+        ends = np.triu_indices(grid.missing) if grid.column.is_numeric else (values, values)
+        first, last = (np.append(end, grid.missing) for end in ends)
+        is_closed = (first > 0) & (last < grid.missing - 1) & grid.column.is_numeric
+        alike = np.where(is_closed, is_closed.sum(), (~is_closed).sum())
+        runs.append((np.full(len(first), position), first, last, is_closed, alike * float(len(grids))))
+    return Conditions(grids, *map(np.concatenate, zip(*runs, strict=True)))
+
+
+@dataclass(frozen=True)
 class Candidate:
     segment: Segment
     is_mix: bool
@@ -42,7 +77,7 @@ class Candidate:
 class SegmentSearch:
     """After a first scan, each segment takes at most three, and only of the rows that meet a condition."""
 
-    def __init__(self, db: Database, table: str, grids: Sequence[Grid], months_before: int) -> None:
+    def __init__(self, db: Database, table: Relation, grids: Sequence[Grid], months_before: int) -> None:
         self._db, self._table, self._grids, self._months_before = db, table, grids, months_before
         self._conditions = list_conditions(grids)
         self._found: list[Segment] = []
@@ -114,8 +149,7 @@ class SegmentSearch:
         share = (sizes / np.maximum(everybody, 1)).mean(axis=1)
         is_allowed &= share <= (LARGEST_OF_MIX if is_mix else LARGEST_OF_RATE)
         if first:
-            names = [grid.column.name for grid in self._grids]
-            is_allowed &= self._conditions.grid != names.index(first.segment[0].attribute)
+            is_allowed &= self._conditions.grid != first.segment[0].attribute
         return np.asarray(is_allowed)
 
 

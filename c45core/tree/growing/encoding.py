@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
-from c45core.tree.growing.bin_search import plan_search
+from c45core.tree.growing.bins import plan_search
 from c45core.tree.growing.scratch import Scratch, weight_grid
 from c45core.tree.model import Attribute, Value
 

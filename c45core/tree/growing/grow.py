@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,8 @@ import pyarrow as pa
 from c45core.engine.database import ROWS
 from c45core.errors import InputError
 from c45core.progress import reach
-from c45core.tree.growing.draft import CodeTest, Counts, Draft, errors, shares
 from c45core.tree.growing.encoding import Encoding, Field
+from c45core.tree.growing.nodes import CodeTest, Counts, Draft, errors, shares
 from c45core.tree.growing.routes import Routes, table_of
 from c45core.tree.growing.scratch import Scratch, weight_grid
 from c45core.tree.model import EPSILON, Mode
@@ -32,6 +32,8 @@ ATTRIBUTES = pa.schema(
         "turn": pa.int32(),
     }
 )
+
+CUTS = pa.schema({"attribute": pa.int32(), "code": pa.int32(), "next_code": pa.int32()})
 
 
 @dataclass(frozen=True)
@@ -229,3 +231,24 @@ def _next_level(parents: dict[int, tuple[CodeTest, Draft]], criteria: Criteria, 
     numbers = {node: number for number, node in enumerate(nodes)}
     subtractions = [(numbers[heir], parent, numbers[sibling]) for heir, parent, sibling in heirs]
     return Level(nodes, len(counted) + len(finished), len(counted), subtractions)
+
+
+def settle_cuts(scratch: Scratch, encoding: Encoding, roots: list[Draft]) -> None:
+    """Move every cut to the middle of the gap that it lies in, and give it its threshold."""
+    cuts = [
+        (node, node.test, (node.test.attribute, node.test.cut, node.test.next_code))
+        for root in roots
+        for node in root.preorder()
+        if node.test and node.test.cut is not None and node.test.next_code is not None
+    ]
+    settled = {}
+    if cuts and encoding.ranks:
+        gaps = scratch.put("cuts", table_of(sorted({gap for _, _, gap in cuts}), CUTS))
+        for row in scratch.db.rows("tree/growing/settle_cuts", cuts=gaps, values=encoding.ranks):
+            settled[row["attribute"], row["cut"], row["next_code"]] = (row["code"], row["threshold"])
+    for node, test, gap in cuts:
+        attribute, code, next_code = gap
+        if (edges := encoding.fields[attribute].edges) is not None:
+            middle = (code + next_code - 1) // 2
+            settled[gap] = (middle, edges[middle - 1])
+        node.test = replace(test, cut=settled[gap][0], threshold=settled[gap][1])

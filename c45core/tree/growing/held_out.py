@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from c45core.engine.database import ROWS
-from c45core.tree.growing.draft import Draft
 from c45core.tree.growing.encoding import Encoding
 from c45core.tree.growing.grow import class_weights
+from c45core.tree.growing.nodes import Draft
 from c45core.tree.growing.routes import Routes
 from c45core.tree.growing.scratch import Scratch, weight_grid
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from c45core.tree.growing.draft import CodeTest
 from c45core.tree.growing.encoding import Encoding
+from c45core.tree.growing.nodes import CodeTest
 from c45core.tree.growing.scratch import Scratch
 from c45core.tree.model import EPSILON
 

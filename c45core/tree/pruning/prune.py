@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from c45core.tree.growing.draft import Counts, Draft, errors
+from c45core.tree.growing.nodes import Counts, Draft, errors
 from c45core.tree.model import EPSILON, majority
 
 # C4.5 prefers the simpler tree unless it is worse by more than this many estimated errors.

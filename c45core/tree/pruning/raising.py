@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from c45core.tree.growing.draft import Draft
 from c45core.tree.growing.encoding import Encoding
+from c45core.tree.growing.nodes import Draft
 from c45core.tree.growing.scratch import Scratch
 from c45core.tree.model import EPSILON
+from c45core.tree.pruning.case_counts import Reach, Subtree, Tally
 from c45core.tree.pruning.prune import estimated_errors, no_worse
-from c45core.tree.pruning.tally import Reach, Subtree, Tally
 
 Pruned = tuple[Subtree, float]
 # It yields either its children's prunings, or the node and the branch that it wants raised.

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from c45core.tree.growing.draft import Counts, Draft
+from c45core.tree.growing.nodes import Counts, Draft
 
 
 @dataclass(frozen=True)

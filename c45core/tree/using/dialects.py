@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from c45core.errors import InputError
-from c45core.tree.model import Attribute, Value
+from c45core.tree.model import Attribute, Condition, Value, limit_of
 
 # Oracle refuses a longer list.
 LONGEST_IN_LIST = 1000
@@ -38,7 +38,7 @@ class Dialect:
         return self.identifier(name)
 
     def known(self, attribute: Attribute, column: str) -> str:
-        if is_text(attribute):
+        if _is_text(attribute):
             text = self.known_text.format(column)
             if self.known_yes_no and (pair := _yes_and_no(attribute)):
                 yes, no = map(self.literal, pair)
@@ -70,8 +70,32 @@ class Dialect:
             value = value.replace(plain, escaped)
         return f"'{value}'"
 
-    def is_among(self, column: str, values: Sequence[Value]) -> str:
-        """A test that is NULL where the column is."""
+    def condition(self, condition: Condition, attributes: Sequence[Attribute], column: str) -> str:
+        """Return a condition as SQL. A comparison with a missing value gives NULL, not false."""
+        if condition.only_missing:
+            return f"{column} is null"
+        if condition.among:
+            return self._is_among(column, attributes[condition.attribute], condition.among)
+        if condition.not_among:
+            return f"not ({self._is_among(column, attributes[condition.attribute], condition.not_among)})"
+        bounds = ((">", condition.above), ("<=", condition.up_to), ("=", condition.equal_to))
+        comparisons = [
+            f"{column} {operator} {self.number(limit_of(bound, condition.tolerance))}"
+            for operator, bound in bounds
+            if bound is not None
+        ]
+        return " and ".join(comparisons) or f"{column} is not null"
+
+    def _is_among(self, column: str, attribute: Attribute, positions: Sequence[int]) -> str:
+        declared = attribute.values or ()
+        if attribute.others in positions:
+            # OTHER stands for all unlisted values, so test for the values that do not pass.
+            rest = sorted(set(range(len(declared))).difference(positions))
+            return f"not ({self._is_among(column, attribute, rest)})"
+        values = [declared[position] for position in positions]
+        return self._in_list(column, [str(value) for value in values] if _is_text(attribute) else values)
+
+    def _in_list(self, column: str, values: Sequence[Value]) -> str:
         if not values:
             return f"{column} <> {column}"
         if len(values) == 1:
@@ -133,7 +157,7 @@ def dialect_named(name: str) -> Dialect:
     return DIALECTS[name]
 
 
-def is_text(attribute: Attribute) -> bool:
+def _is_text(attribute: Attribute) -> bool:
     """One text among an attribute's values makes the database's column a text."""
     return attribute.values is not None and (
         not attribute.values or any(isinstance(value, str) for value in attribute.values)

@@ -1,12 +1,12 @@
-"""One subscriber's way through the tree, in their own values."""
+"""Explaining a tree: the path of one subscriber, and the importance of each attribute."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from c45core.tree.model import Tree, Value
-from c45core.tree.using.conditions import last_condition
-from c45core.tree.using.phrasing import spoken, word_condition, word_value
+from c45core.tree.using.phrasing import for_display, word_branch, word_value
 from c45core.tree.using.predict import MISSING, UNSEEN, branches, encode_values, predict_columns, rule_ids
 from c45core.tree.using.rules import rule_texts
 from c45core.wording import Language, say
@@ -55,8 +55,8 @@ def follow_path(
         column = columns[node.split.attribute]
         is_missing = column[0] != column[0] if attribute.values is None else column[0] == MISSING
         value = None if is_missing else values[attribute.name]
-        word = spoken(attribute).number if attribute.values is None else word_value
-        shown = {"attribute": spoken(attribute).label, "value": None if value is None else word(value)}
+        word = for_display(attribute).number if attribute.values is None else word_value
+        shown = {"attribute": for_display(attribute).label, "value": None if value is None else word(value)}
         branch = branches(tree, node.split, column)[0]
         if branch == UNSEEN:
             steps.append(Step(attribute.name, value, None, weight, node.probabilities[positive], is_end=True))
@@ -64,7 +64,7 @@ def follow_path(
             continue
         shares = {child: tree.nodes[child].share for child in node.children if tree.nodes[child].share > 0}
         for child, share in reversed((shares if branch == MISSING else {node.children[branch]: 1.0}).items()):
-            condition = word_condition(tree, last_condition(tree, child), language)
+            condition = word_branch(tree, child, language)
             if branch == MISSING:
                 line = say(language, "path_shared", **shown, share=share, condition=condition)
             elif is_missing or condition == "{attribute} = {value}".format(**shown):
@@ -91,3 +91,19 @@ def follow_path(
     )
     rule = rule_texts(tree, language)[int(rule_ids(tree, columns)[0])]
     return Explanation(probability, rule, tuple(steps), "\n".join(lines))
+
+
+def importances(tree: Tree) -> list[float]:
+    """Return each attribute's share of the entropy that the tree's splits remove from the training cases."""
+    removed = [0.0] * len(tree.attributes)
+    for node in tree.nodes:
+        if node.split is not None:
+            left = sum(_information(tree.nodes[child].counts) for child in node.children)
+            removed[node.split.attribute] += max(_information(node.counts) - left, 0.0)
+    total = sum(removed)
+    return [bits / total if total else 0.0 for bits in removed]
+
+
+def _information(counts: Sequence[float]) -> float:
+    weight = sum(counts)
+    return sum(count * math.log2(weight / count) for count in counts if count > 0)

@@ -7,9 +7,8 @@ a value is missing, the one copy of each branch is weighted by its share.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from c45core.tree.model import Attribute, Cut, Node, Presence, Tree
-from c45core.tree.using.conditions import Condition, last_condition, missing_rule_id
-from c45core.tree.using.dialects import Dialect, is_text
+from c45core.tree.model import Condition, Cut, Node, Presence, Tree
+from c45core.tree.using.dialects import Dialect
 
 # A chain of n terms nests n deep in most parsers.
 LONGEST_CHAIN = 12
@@ -55,19 +54,7 @@ class Writer:
         )
 
     def passes(self, condition: Condition) -> str:
-        """Whether a known value meets the condition."""
-        column = self.columns[condition.attribute]
-        if condition.only_missing:
-            return f"{column} is null"
-        if condition.positions is not None:
-            attribute = self.tree.attributes[condition.attribute]
-            return is_among(self.dialect, attribute, column, sorted(condition.positions))
-        bounds = [
-            f"{column} {operator} {self.dialect.number(cut.limit)}"
-            for operator, cut in ((">", condition.above), ("<=", condition.up_to))
-            if cut is not None
-        ]
-        return " and ".join(bounds) or f"{column} is not null"
+        return self.dialect.condition(condition, self.tree.attributes, self.columns[condition.attribute])
 
     def _pieces(
         self, height: int, reference: Reference, write: Callable[[int, list[str | None]], str | None]
@@ -96,7 +83,7 @@ class Writer:
         whens = [
             f"when {self._takes(child)} then {sql}" for child, sql in zip(node.children, below, strict=True)
         ]
-        missing = missing_rule_id(self.tree, index)
+        missing = self.tree.missing_rule_id(index)
         if isinstance(node.split, Cut):
             return f"case {' '.join(whens)} else {missing} end"
         column = self.columns[node.split.attribute]
@@ -131,16 +118,7 @@ class Writer:
         return f"case when {is_missing} then {factor(mixed)}{whens} else {factor(otherwise)} end"
 
     def _takes(self, child: int) -> str:
-        return self.passes(last_condition(self.tree, child))
-
-
-def is_among(dialect: Dialect, attribute: Attribute, column: str, positions: Sequence[int]) -> str:
-    """Whether a known value is one of those at `positions`, or one that OTHER among them stands for."""
-    if attribute.others in positions:
-        rest = sorted(set(range(len(attribute.values or ()))).difference(positions))
-        return f"not ({is_among(dialect, attribute, column, rest)})"
-    values = [(attribute.values or ())[position] for position in positions]
-    return dialect.is_among(column, [str(value) for value in values] if is_text(attribute) else values)
+        return self.passes(self.tree.condition(child))
 
 
 def chain(terms: Sequence[str], operator: str) -> str:

@@ -7,7 +7,6 @@ import numpy as np
 
 from c45core.errors import InputError
 from c45core.tree.model import EPSILON, Attribute, Cut, Partition, Presence, Split, Tree
-from c45core.tree.using.conditions import missing_rule_id, tested_attributes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +20,7 @@ Columns = Sequence[np.ndarray] | Mapping[int, np.ndarray]
 
 def predict_frame(tree: Tree, frame: "pd.DataFrame") -> np.ndarray:
     """Return rows x classes. The frame needs only the columns that the tree tests."""
-    tested = tested_attributes(tree)
+    tested = tree.tested_attributes
     columns = encode_frame([tree.attributes[index] for index in tested], frame)
     return _mix_answers(tree, dict(zip(tested, columns, strict=True)), len(frame))
 
@@ -53,7 +52,7 @@ def rule_ids(tree: Tree, columns: Sequence[np.ndarray]) -> np.ndarray:
         if node.split is None or not len(rows):
             continue
         taken = branches(tree, node.split, columns[node.split.attribute][rows])
-        ids[rows[taken == MISSING]] = missing_rule_id(tree, index)
+        ids[rows[taken == MISSING]] = tree.missing_rule_id(index)
         pending.extend((child, rows[taken == branch]) for branch, child in enumerate(node.children))
     return ids
 

@@ -7,8 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from c45core.tree.model import EPSILON, Cut, Node, Partition, Tree, majority
-from c45core.tree.using.conditions import last_condition
-from c45core.tree.using.phrasing import word_condition
+from c45core.tree.using.phrasing import word_branch
 
 INDENT = "|   "
 JAVA_LONG_LIMIT = 2**63
@@ -80,7 +79,7 @@ def export_dot(tree: Tree, positive: int = 1) -> str:
 
 
 def _branch(tree: Tree, index: int) -> str:
-    return word_condition(tree, last_condition(tree, index))
+    return word_branch(tree, index)
 
 
 def _answer(node: Node, positive: int, names: Sequence[str]) -> str:
@@ -92,7 +91,7 @@ def _answer(node: Node, positive: int, names: Sequence[str]) -> str:
 
 
 def _branch_json(tree: Tree, index: int) -> dict[str, Any]:
-    condition = last_condition(tree, index)
+    condition = tree.condition(index)
     attribute = tree.attributes[condition.attribute]
     parent, branch = tree.parents[index]
     entry: dict[str, Any] = {"text": _branch(tree, index), "attribute": attribute.name}

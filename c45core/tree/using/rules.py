@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from c45core.tree.model import EPSILON, Partition, Presence, Tree
-from c45core.tree.using.conditions import Path, missing_rule_id, paths
-from c45core.tree.using.phrasing import join_conditions, spoken, word_condition, word_missing
+from c45core.tree.using.phrasing import for_display, join_conditions, word_conditions, word_missing
 from c45core.wording import Language, say
 
 # Cases and churners by rule id.
@@ -41,7 +40,7 @@ def list_rules(
         counts = {leaf: (tree.nodes[leaf].weight, tree.nodes[leaf].counts[positive]) for leaf in tree.leaves}
     all_cases = sum(float(cases) for cases, _ in counts.values())
     all_churners = sum(float(churners) for _, churners in counts.values())
-    node_paths = paths(tree)
+    node_paths = tree.paths()
     rules = []
     for leaf in tree.leaves:
         node = tree.nodes[leaf]
@@ -49,7 +48,7 @@ def list_rules(
             continue
         cases, churners = map(float, counts.get(leaf, (0, 0)))
         churn_rate = churners / cases if cases else None
-        conditions = _word_path(tree, node_paths[leaf], language)
+        conditions = word_conditions(node_paths[leaf], tree.attributes, language)
         rules.append(
             Rule(
                 rule_id=leaf,
@@ -80,23 +79,17 @@ def rule_texts(tree: Tree, language: Language = "en") -> dict[int, str]:
     that it is known to meet, and then that value.
     """
     texts = {}
-    for index, path in enumerate(paths(tree)):
+    for index, path in enumerate(tree.paths()):
         split = tree.nodes[index].split
         if split is None:
-            texts[index] = join_conditions(_word_path(tree, path, language), language)
+            texts[index] = join_conditions(word_conditions(path, tree.attributes, language), language)
         if split is None or isinstance(split, Presence):
             continue
-        others = {
-            attribute: condition for attribute, condition in path.items() if attribute != split.attribute
-        }
-        certain = _word_path(tree, others, language)
+        others = [condition for condition in path if condition.attribute != split.attribute]
+        certain = word_conditions(others, tree.attributes, language)
         attribute = tree.attributes[split.attribute]
-        endings = {missing_rule_id(tree, index): word_missing(attribute, language)}
+        endings = {tree.missing_rule_id(index): word_missing(attribute, language)}
         if isinstance(split, Partition):
-            endings[index] = say(language, "rule_unseen", name=spoken(attribute).label)
+            endings[index] = say(language, "rule_unseen", name=for_display(attribute).label)
         texts |= {rule_id: join_conditions([*certain, last], language) for rule_id, last in endings.items()}
     return texts
-
-
-def _word_path(tree: Tree, path: Path, language: Language) -> tuple[str, ...]:
-    return tuple(word_condition(tree, condition, language) for condition in path.values())

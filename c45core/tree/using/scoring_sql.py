@@ -1,16 +1,12 @@
-"""The product's own scoring query: fast, and for a tree of any depth.
-
-A plain nested CASE finds each row's rule. Where that is a leaf, the probability is looked up. Only rows whose
-path meets a missing value go through the dearer expression that mixes branches.
-"""
+"""Scoring with a tree in SQL: the product's own query, and an expression for the operator's database."""
 
 from collections.abc import Mapping, Sequence
 
 from c45core.engine.queries import render
-from c45core.tree.model import Tree
-from c45core.tree.using.conditions import tested_attributes
-from c45core.tree.using.dialects import dialect_named
-from c45core.tree.using.expressions import Writer
+from c45core.errors import InputError
+from c45core.tree.model import Attribute, Tree
+from c45core.tree.using.dialects import Dialect, dialect_named
+from c45core.tree.using.expressions import Writer, chain
 
 # Pieces below the top one are worked out for every row, so they are as high as the parser safely allows.
 PIECE_HEIGHTS = {"duckdb": 100, "spark": 20}
@@ -18,6 +14,10 @@ PIECE_HEIGHTS = {"duckdb": 100, "spark": 20}
 # sorting the rows, so that a batch stays within one small subtree.
 SORT_ABOVE_LEAVES = 300
 SUBTREE_LEAVES = 50
+
+# SQLite's parser, the strictest, holds 100 open symbols.
+PIECE_HEIGHT = 4
+MOST_LEAVES = 5000
 
 
 def scoring_query(
@@ -29,7 +29,7 @@ def scoring_query(
     rows come in no particular order.
     """
     spelling = dialect_named(dialect)
-    tested = tested_attributes(tree)
+    tested = tree.tested_attributes
     writer = Writer(tree, spelling, {index: f"tested_{index}" for index in tested}, positive=1)
     height = PIECE_HEIGHTS[dialect]
     is_sorted = dialect == "duckdb" and len(tree.leaves) > SORT_ABOVE_LEAVES
@@ -52,3 +52,47 @@ def scoring_query(
         answers=[spelling.factor(node.probabilities[1]) for node in tree.nodes],
         is_spark=dialect == "spark",
     )
+
+
+def to_sql(tree: Tree, dialect: str, positive: int = 1, expressions: Mapping[str, str] | None = None) -> str:
+    """Return the probability of the class at `positive`, over columns named as the attributes are.
+
+    It is a sum over pieces of the tree, each weighted by how much of the case reaches it. `expressions` gives
+    SQL to use in place of a column, by attribute name.
+    """
+    spelling = dialect_named(dialect)
+    if len(tree.leaves) > MOST_LEAVES:
+        raise InputError(
+            f"The tree has {len(tree.leaves):,} leaves, and SQL export takes at most {MOST_LEAVES:,}. "
+            "Train a smaller one: raise min_cases, or use mode 'ranking'."
+        )
+    columns = {
+        index: known_column(spelling, tree.attributes[index], expressions) for index in tree.tested_attributes
+    }
+    writer = Writer(tree, spelling, columns, positive)
+    node_paths = tree.paths()
+    terms = [
+        chain([*map(writer.weight, node_paths[root]), piece], "*")
+        for root, piece in writer.probabilities(PIECE_HEIGHT, lambda root: None).items()
+    ]
+    return chain(terms[::-1], "+")
+
+
+def to_select(
+    tree: Tree,
+    dialect: str,
+    table: str = "subscribers",
+    positive: int = 1,
+    expressions: Mapping[str, str] | None = None,
+) -> str:
+    """Return a statement that adds `p_c45` to `table`, which is SQL as the user would write it."""
+    return render(
+        "tree/using/exported_scores", table=table, probability=to_sql(tree, dialect, positive, expressions)
+    )
+
+
+def known_column(spelling: Dialect, attribute: Attribute, expressions: Mapping[str, str] | None) -> str:
+    """Return SQL for an attribute in the user's own table, which is NULL where the value is missing."""
+    if expressions and attribute.name in expressions:
+        return spelling.known(attribute, f"({expressions[attribute.name]})")
+    return spelling.known(attribute, spelling.column(attribute.name))

@@ -1,23 +1,10 @@
-{# True or false, never null. #}
-{% macro meets(segment, sources) %}
-coalesce(true
-    {% for condition in segment %}
-    {% set source = sources[condition.attribute] %}
-    and {{ source }} is {{ "null" if condition.is_missing else "not null" }}
-    {% for sign, operand in (("=", condition.value), (">", condition.above), ("<=", condition.up_to)) if operand is not none %}
-    and {{ source }} {{ sign }} {{ operand | literal }}
-    {% endfor %}
-    {% endfor %}
-, false)
-{% endmacro %}
-
-{% macro sides(table) %}
+{% macro periods(table) %}
 -- One row: the cases of the earlier months, and of the month.
 select count(*) filter (where not is_now) as "before", count(*) filter (where is_now) as "now"
 from {{ table | identifier }}
 {% endmacro %}
 
-{% macro cells(table, grids, sources, within, outside) %}
+{% macro cells(table, grids, within, outside) %}
 -- One row for each side and outcome, with each attribute's cases by upper edge or value. One more key holds the others.
 select
     {% for grid in grids %}
@@ -32,19 +19,19 @@ select
     churned,
     count(*) as count_rows
 from {{ table | identifier }}
-where {{ meets(within, sources) }}
+where {{ within }}
     {% for segment in outside %}
-    and not {{ meets(segment, sources) }}
+    and not {{ segment }}
     {% endfor %}
 group by is_now, churned
 {% endmacro %}
 
-{% macro segments(table, sources, segments) %}
+{% macro segments(table, segments) %}
 -- One row for each side and segment. A case is in the first that it meets, or else in one after the last.
 select
     case
         {% for segment in segments %}
-        when {{ meets(segment, sources) }} then {{ loop.index0 }}
+        when {{ segment }} then {{ loop.index0 }}
         {% endfor %}
         when true then {{ segments | length }}
     end as segment,
@@ -55,11 +42,11 @@ from {{ table | identifier }}
 group by all
 {% endmacro %}
 
-{% macro overlaps(table, sources, segments, pairs) %}
+{% macro overlaps(table, overlaps) %}
 -- One row: for each pair of segments, whether any case meets both.
 select [
-    {% for first, second in pairs %}
-    bool_or({{ meets(segments[first] + segments[second], sources) }}){{ "," if not loop.last }}
+    {% for overlap in overlaps %}
+    bool_or({{ overlap }}){{ "," if not loop.last }}
     {% endfor %}
 ] as is_shared
 from {{ table | identifier }}

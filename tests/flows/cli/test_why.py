@@ -5,10 +5,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from c45core.attributes.inputs import Inputs
 from c45core.evaluation.why.explain import explain_change
+from c45core.report.formatting import Formatter
 from c45core.report.why import WhyWords
-from c45core.report.words import Words
+from c45core.workspace.folder import Workspace
 from flows.cli import main
-from flows.workspace.folder import Workspace
 from tests.in_process import environment
 from tests.stored_months import Store, subscribers
 
@@ -26,7 +26,7 @@ def ws(tmp_path_factory):
         store = Store(db, ws.root)
         store.load("2026-01", before)
         store.load("2026-02", now)
-        ws.remember(store.contract)
+        ws.save_contract(store.contract)
     return ws
 
 
@@ -42,6 +42,10 @@ def test_the_command(ws, capsys):
     assert f"mostly through one segment (region = {AWKWARD}: " in why(ws, capsys)
     record = json.loads(why(ws, capsys, "--by", "calls", "--json"))
     assert [part["segment"] for part in record["parts"][:2]] == ["calls = 0", "calls = 1"]
+    unset = {"above": None, "up_to": None, "is_missing": False, "is_other": False}
+    assert record["parts"][0]["conditions"] == [{"attribute": "calls", "value": 0, **unset}]
+    [region] = json.loads(why(ws, capsys, "--json"))["parts"][0]["conditions"]
+    assert region == {"attribute": "region", "value": AWKWARD, **unset}
     assert record["of_mix"] + record["of_rate"] == pytest.approx(record["more_leavers"])
     assert "--by" in why(ws, capsys, "--by", "nothing", status=2)
     assert ws.warehouse.read_bytes() == stored
@@ -51,7 +55,7 @@ def test_the_command(ws, capsys):
 def test_the_section_keeps_values_as_text(ws, language):
     with ws.open(read_only=True) as db:
         found = explain_change(db, Inputs.all_of(ws.settings.data))
-    words = Words(language)
+    words = Formatter(language)
     templates = Environment(
         loader=PackageLoader("c45core.report"), autoescape=True, undefined=StrictUndefined
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from c45core.engine.duck import DuckDatabase, connect
-from c45core.tree.growing.bin_search import MOST_CELLS, plan_search
+from c45core.tree.growing.bins import MOST_CELLS, plan_search
 from tests.tree.awkward_edges import AWKWARD_EDGES, assert_exact_bins
 
 

@@ -7,9 +7,8 @@ import pytest
 from c45core import C45Classifier
 from c45core.engine.duck import DuckDatabase, connect
 from c45core.engine.queries import render
-from c45core.tree.options import TreeOptions
 from c45core.tree.table_cases import table_cases
-from c45core.tree.train import train_tree
+from c45core.tree.train import TreeOptions, train_tree
 from c45core.tree.using.predict import predict_frame
 from tests.documents import through_json
 from tests.tree.generated import generated_table

@@ -9,8 +9,7 @@ import pytest
 
 from c45core.errors import InputError
 from c45core.tree.model import Attribute, Cut, Partition, Presence
-from c45core.tree.using.explain import follow_path
-from c45core.tree.using.importance import importances
+from c45core.tree.using.explain import follow_path, importances
 from c45core.tree.using.predict import majorities, predict_frame
 from c45core.tree.using.rules import list_rules, rule_texts
 from tests.tree.built_trees import build, paper_tree, random_frame, random_tree, staircase

@@ -17,10 +17,9 @@ from c45core.engine.queries import identifier
 from c45core.errors import InputError
 from c45core.tree.model import Attribute, Cut, Partition, Presence
 from c45core.tree.using.dialects import DIALECTS
-from c45core.tree.using.export_sql import MOST_LEAVES, to_select, to_sql
 from c45core.tree.using.predict import encode_frame, predict_frame, rule_ids
 from c45core.tree.using.rules import rule_texts
-from c45core.tree.using.scoring_sql import scoring_query
+from c45core.tree.using.scoring_sql import MOST_LEAVES, scoring_query, to_select, to_sql
 from tests.documents import through_json
 from tests.needs import public_file
 from tests.tree.built_trees import build, random_frame, random_tree, staircase, staircase_frame

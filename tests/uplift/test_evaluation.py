@@ -10,15 +10,15 @@ from scipy.stats import norm
 from benchmarks.trials import campaign
 from c45core.engine.database import ROWS
 from c45core.records import adapter
-from c45core.uplift.figures import Study
-from c45core.uplift.qini import qini
-from c45core.uplift.study import CHANCE_OF_FALSE_WIN, errors_to_win, study_uplift
+from c45core.uplift.evaluation import CHANCE_OF_FALSE_WIN, errors_to_win, evaluate_uplift, qini
+from c45core.uplift.model import UpliftEvaluation
 
 
 def curve_of(db, score, arm, churned, weight=1.0, choice=1):
     columns = {"score": score, "arm": arm, "churned": churned, "weight": weight, "choice": choice, "fold": 0}
-    db.put("scored", pa.table({key: np.broadcast_to(one, len(arm)).copy() for key, one in columns.items()}))
-    return qini(db, "scored", "score", "choice")
+    rows = pa.table({name: np.broadcast_to(values, len(arm)).copy() for name, values in columns.items()})
+    with db.register(rows) as scored:
+        return qini(db, scored, "score", "choice")
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -32,7 +32,7 @@ def test_900_treated_against_100_controls(db, sign):
     assert result.area == pytest.approx(50 * sign)
 
 
-def test_one_great_tie_is_a_random_list(db):
+def test_a_list_of_equal_scores_is_a_random_list(db):
     trial = campaign("one segment", 1_000, seed=0)
     assert curve_of(db, 0.0, (trial.offer != "none").astype(int), trial.left.astype(int)).area == 0
 
@@ -51,13 +51,15 @@ def test_the_area_is_that_of_a_plain_loop_with_weights_and_several_offers(db):
     assert curve_of(db, score, arm, churned, weight, choice).area == pytest.approx(expected, abs=1e-5)
 
 
-def test_the_difference_is_the_true_one_and_the_study_is_plain_data(db):
+def test_the_difference_is_the_true_one_and_the_evaluation_is_plain_data(db):
     trial = campaign("an offer for each plan", 12_000, seed=0, control_share=0.1)
-    study = study_uplift(db, trial.cases(db), share=0.5)
+    evaluation = evaluate_uplift(db, trial.cases(db), share=0.5)
     # Half are listed, and the right offer keeps 12 in 100 where a random one keeps 6.
-    assert study.comparison.is_better
-    assert study.comparison.difference == pytest.approx(30, abs=2.5 * study.comparison.error)
-    assert adapter(Study).validate_json(adapter(Study).dump_json(study)) == study
+    assert evaluation.comparison.is_better
+    assert evaluation.comparison.difference == pytest.approx(30, abs=2.5 * evaluation.comparison.error)
+    assert (
+        adapter(UpliftEvaluation).validate_json(adapter(UpliftEvaluation).dump_json(evaluation)) == evaluation
+    )
 
 
 @pytest.mark.slow
@@ -66,16 +68,18 @@ def test_threads_and_row_order_change_nothing(db):
     weight = np.random.default_rng(0).uniform(1, 3, 130_000)
     cases = trial.cases(db, weight=weight, unit=np.arange(130_000) // 2)
     with db.tuned({"threads": 1}):
-        first = study_uplift(db, cases)
-    db.keep("reversed", ROWS, table=cases.table, order="unit desc")
-    with db.tuned({"threads": 4}):
-        assert study_uplift(db, replace(cases, table="reversed")) == first
+        first = evaluate_uplift(db, cases)
+    with (
+        db.create_temp_table(ROWS, table=cases.table, order="unit desc") as reordered,
+        db.tuned({"threads": 4}),
+    ):
+        assert evaluate_uplift(db, replace(cases, table=reordered)) == first
 
 
 @pytest.mark.slow
 def test_useless_offers_seldom_beat_the_ranking_by_risk(db):
     wins = [
-        study_uplift(db, campaign(shape, 3_000, seed, control_share=0.1).cases(db)).comparison.is_better
+        evaluate_uplift(db, campaign(shape, 3_000, seed, control_share=0.1).cases(db)).comparison.is_better
         for seed, shape in enumerate(("no effect", "three useless offers") * 14)
     ]
     assert sum(wins) <= 2
@@ -84,7 +88,7 @@ def test_useless_offers_seldom_beat_the_ranking_by_risk(db):
 @pytest.mark.slow
 def test_monthly_tests_share_the_chance_of_a_false_win(db):
     cases = campaign("an offer for each plan", 2_000, seed=0).cases(db)
-    once, monthly = (study_uplift(db, replace(cases, columns=()), looks=looks) for looks in (1, 12))
+    once, monthly = (evaluate_uplift(db, replace(cases, columns=()), looks=looks) for looks in (1, 12))
     z = monthly.tree.overall["data"].critical_value
     assert 12 * norm.sf(z) <= CHANCE_OF_FALSE_WIN
     assert monthly.comparison.margin == pytest.approx(z * once.comparison.error) and once.comparison.error
@@ -104,12 +108,14 @@ def monthly_scores(db, random, offers=3, rows=600):
     columns = {"unit": unit, "draw": draw, "fold": fold, "risk": risk, "arm": arm, "churned": churned}
     columns |= {"weight": rows / np.bincount(cell)[cell], "design": np.full(len(unit), 2 ** (offers + 1) - 1)}
     for month in range(12):
-        learnt = [(draw <= month) & (fold != held_out) for held_out in range(5)]
-        rates = np.array([np.bincount(arm[one], churned[one]) / np.bincount(arm[one]) for one in learnt])
+        training = [(draw <= month) & (fold != held_out) for held_out in range(5)]
+        rates = np.array(
+            [np.bincount(arm[rows], churned[rows]) / np.bincount(arm[rows]) for rows in training]
+        )
         falls = (rates[:, :1] - rates[:, 1:])[fold]
         scored = pa.table(columns | {"uplift": falls.max(axis=1), "choice": falls.argmax(axis=1) + 1})
-        db.put("scored", scored.filter(draw <= month))
-        row = db.row("uplift/comparison", table="scored", share=None)
+        with db.register(scored.filter(draw <= month)) as so_far:
+            row = db.row("uplift/comparison", table=so_far, share=None)
         yield row["difference"] / row["error"]
 
 

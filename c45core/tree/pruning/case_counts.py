@@ -13,8 +13,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from c45core.engine.database import ROWS
-from c45core.tree.growing.draft import CodeTest, Counts, Draft, shares
 from c45core.tree.growing.encoding import Encoding
+from c45core.tree.growing.nodes import CodeTest, Counts, Draft, shares
 from c45core.tree.growing.routes import Routes, table_of
 from c45core.tree.growing.scratch import Scratch
 from c45core.tree.model import EPSILON
