@@ -1,1 +1,1 @@
-"""What a model sees of a subscriber, and what it must not see."""
+"""A model's attributes: deriving them, screening them, and wording them."""

@@ -11,7 +11,7 @@ from c45core.attributes.derived import CHANGE_MONTHS, TREND_MONTHS, WINDOWS, Der
 from c45core.engine.database import Database, Relation, TempTable
 from c45core.reading.months import add_months, month_end
 from c45core.warehouse.contract import Contract, source_of
-from c45core.warehouse.log_summaries import Summary, field_name, list_summaries
+from c45core.warehouse.log_summaries import LogSummary, field_name, list_summaries
 from c45core.warehouse.logs import Log, list_logs
 from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshots_select
 
@@ -142,7 +142,7 @@ def _log_context(db: Database, log: Log, month: str, derived: Sequence[Derived])
     }
 
 
-def _field(summary: Summary, derived: Derived) -> str | None:
+def _field(summary: LogSummary, derived: Derived) -> str | None:
     """Return the SQL for what a month adds to an attribute, or None if the month's summary lacks it."""
     if derived.summary == "active_days":
         return f"{summary.table}.active_days"
@@ -152,7 +152,7 @@ def _field(summary: Summary, derived: Derived) -> str | None:
     return field if field in (None, "0") else f"{summary.table}.{field}"
 
 
-def _last_fields(summaries: Sequence[Summary], derived: Derived) -> dict[str, str]:
+def _last_fields(summaries: Sequence[LogSummary], derived: Derived) -> dict[str, str]:
     """Return, by month, the field with the column's last value, as far back as the summaries store it."""
     usable = takewhile(lambda summary: summary.has_means, reversed(summaries))
     return {s.month: f"{field_name(derived.column)}_last" for s in usable if derived.column in s.sums}

@@ -10,7 +10,7 @@ from c45core.engine.queries import identifier
 from c45core.errors import SettingsError
 from c45core.reading.names import find_name
 from c45core.warehouse.contract import Contract
-from c45core.warehouse.snapshot_conditions import SnapshotCondition
+from c45core.warehouse.named_columns import SnapshotCondition
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 

@@ -10,9 +10,9 @@ from c45core.engine.database import ROWS, Database, TempTable
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.cells import cell_text, column_text
-from c45core.reading.conversions import convert_query
 from c45core.reading.months import parse_month
 from c45core.reading.names import name_key
+from c45core.reading.options import convert_query
 
 _YEAR_LAST = r"^\s*\d{1,2}[-/.]\d{1,2}[-/.]\d\d"
 

@@ -1,4 +1,4 @@
-"""Attributes and their values as people would say them, in rules, reasons and the report."""
+"""The wording of attributes and their values in rules, reasons and the report."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,11 +7,11 @@ from c45core.attributes.derived import Derived, Summary
 from c45core.attributes.inputs import Inputs
 from c45core.reading.names import find_name
 from c45core.tree.model import Attribute, Tree
-from c45core.tree.using.phrasing import Spoken, rounded, word_value
+from c45core.tree.using.phrasing import DisplayAttribute, rounded, word_value
 from c45core.warehouse.contract import DisplayName
 from c45core.wording import Language, say, sentences
 
-# Summaries that say nearly the same make one reason.
+# Summaries that say nearly the same share one reason. It is about the first, and quotes the second beside it.
 PAIRS: dict[Summary, tuple[Summary, Summary]] = {
     "ratio": ("ratio", "change"),
     "change": ("ratio", "change"),
@@ -21,34 +21,35 @@ PAIRS: dict[Summary, tuple[Summary, Summary]] = {
     "active_days": ("events", "active_days"),
 }
 
-IN_COLUMNS_UNIT = ("sum", "mean", "last", "change")
+# These summaries have the same unit as their column.
+SUMMARIES_WITH_UNIT = ("sum", "mean", "last", "change")
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     inputs: Inputs
     language: Language = "en"
-    names: dict[str, DisplayName] | None = None  # today's; by default those that the model was trained with
+    names: dict[str, DisplayName] | None = None  # the current settings; by default, those of training
 
     @cached_property
     def _derived(self) -> dict[str, Derived]:
-        return {one.name: one for one in self.inputs.derivable}
+        return {derived.name: derived for derived in self.inputs.derivable}
 
     @cached_property
     def _names(self) -> dict[Derived, str]:
-        return {one.unsuffixed: one.name for one in self.inputs.derivable}
+        return {derived.unsuffixed: derived.name for derived in self.inputs.derivable}
 
     def label(self, name: str) -> str:
-        if (own := self._display(name)) and (text := getattr(own, self.language)):
+        if (display := self._display_name(name)) and (text := getattr(display, self.language)):
             return str(text)
         if (derived := self._derived.get(name)) is None:
             return name
         return self._say(f"label_{derived.summary}", derived)
 
-    def spoken(self, attribute: Attribute) -> Spoken:
+    def for_display(self, attribute: Attribute) -> DisplayAttribute:
         name, derived = attribute.name, self._derived.get(attribute.name)
         is_ratio = derived and derived.summary == "ratio"
-        return Spoken(
+        return DisplayAttribute(
             name,
             attribute.values,
             attribute.has_others,
@@ -56,15 +57,17 @@ class Vocabulary:
             unit=self._unit(name),
             is_rounded=derived is not None,
             trend_of=self.label(derived.column or "") if derived and is_ratio else None,
-            missing=self._missing(derived) if derived else None,
+            missing=self._missing_phrase(derived) if derived else None,
         )
 
+    spoken = for_display  # OLD -> for_display
+
     def tree(self, tree: Tree) -> Tree:
-        """The same tree, whose conditions are worded in this way."""
-        return replace(tree, attributes=tuple(map(self.spoken, tree.attributes)))
+        """Return the same tree, with attributes that carry their labels and units."""
+        return replace(tree, attributes=tuple(map(self.for_display, tree.attributes)))
 
     def topic(self, name: str) -> tuple[str, str | None]:
-        """The attribute that a reason about this one speaks of, and the one that it quotes beside it."""
+        """Return the attribute that a reason about `name` is worded by, and the one quoted beside it."""
         derived = self._derived.get(name)
         pair = derived and PAIRS.get(derived.summary)
         if not (derived and pair):
@@ -73,7 +76,10 @@ class Vocabulary:
         return (first, second) if first and second else (name, None)
 
     def silence(self, name: str) -> tuple[tuple[str, str | None], int] | None:
-        """The topic of a log's last event, and the days from which this attribute only repeats it."""
+        """Return the topic of the days since the log's last event, and this attribute's window in days.
+
+        After a silence that long, the attribute says nothing more than that topic does.
+        """
         derived = self._derived.get(name)
         if not (derived and derived.log and derived.window):
             return None
@@ -83,7 +89,7 @@ class Vocabulary:
     def reason(
         self, name: str, value: str | float | None, beside: float | None, typical: float | None
     ) -> str:
-        """`beside` is the subscriber's value of the second attribute of the topic."""
+        """Word one reason. `beside` is the subscriber's value of the topic's second attribute."""
         label, derived = self.label(name), self._derived.get(name)
         if derived and (sentence := self._derived_reason(derived, value, beside)):
             return sentence
@@ -93,10 +99,9 @@ class Vocabulary:
             return say(self.language, "reason_category", name=label, value=word_value(value))
         if name in self.inputs.dates and value < 0:
             return say(self.language, "reason_coming_date", name=label, value=word_value(-value))
-        # An extract's own cents are kept, so that the analyst finds them there.
+        # An extract's amount keeps its cents, so that the analyst can find it in the extract.
         shown = (
-            rounded(one) if derived or abs(one - round(one, 2)) > 1e-9 else word_value(one)
-            for one in (value, typical)
+            rounded(x) if derived or abs(x - round(x, 2)) > 1e-9 else word_value(x) for x in (value, typical)
         )
         own, usual = (text + self._unit(name) for text in shown)
         phrase = "reason_date" if name in self.inputs.dates else "reason_number"
@@ -109,17 +114,13 @@ class Vocabulary:
         if summary == "ratio" and value is None and beside is not None:
             summary, value = "change", beside
         if value is None or isinstance(value, str):
-            return self._missing(derived)
+            return self._missing_phrase(derived)
         if summary in ("ratio", "rate", "change"):
-            move = value - (summary != "change")
-            size = rounded(abs(move)) + unit if summary == "change" else f"{abs(move):.0%}"
-            way = (
-                "flat"
-                if abs(move) < (1e-9 if summary == "change" else 0.005)
-                else "rose"
-                if move > 0
-                else "fell"
-            )
+            if summary == "change":
+                move, size, tolerance = value, rounded(abs(value)) + unit, 1e-9
+            else:
+                move, size, tolerance = value - 1, f"{abs(value - 1):.0%}", 0.005
+            way = "flat" if abs(move) < tolerance else "rose" if move > 0 else "fell"
             return self._say(f"reason_{'rate' if summary == 'rate' else 'trend'}_{way}", derived, size=size)
         if summary == "days_since_last":
             key = "reason_quiet" if beside is None else "reason_quiet_usual"
@@ -132,14 +133,14 @@ class Vocabulary:
             )
         return None
 
-    def _missing(self, derived: Derived) -> str | None:
+    def _missing_phrase(self, derived: Derived) -> str | None:
         key = f"missing_{derived.summary}"
         return self._say(key, derived) if key in sentences(self.language) else None
 
     def _say(self, key: str, derived: Derived, **values: str) -> str:
-        log, column = (self._own_label(name) if name else "" for name in (derived.log, derived.column))
+        log, column = (self._source_label(name) if name else "" for name in (derived.log, derived.column))
         if derived.by:
-            by = self._own_label(derived.by)
+            by = self._source_label(derived.by)
             log = say(self.language, "log_of_kind", log=log, by=by, value=derived.value)
         period = say(
             self.language, "last_month" if derived.window == 1 else "last_months", count=derived.window
@@ -149,20 +150,21 @@ class Vocabulary:
         )
         return say(self.language, key, log=log, column=column, subject=subject, period=period, **values)
 
-    def _own_label(self, name: str) -> str:
-        """Of a log or a column, even if a derived attribute has the same name."""
-        own = self._display(name)
-        return str((own and getattr(own, self.language)) or name)
+    def _source_label(self, name: str) -> str:
+        """Return the label of a log or a column, even if a derived attribute has the same name."""
+        display = self._display_name(name)
+        return str((display and getattr(display, self.language)) or name)
 
-    def _display(self, name: str) -> DisplayName | None:
+    def _display_name(self, name: str) -> DisplayName | None:
         names = self.inputs.contract.names if self.names is None else self.names
-        found = find_name(name, names)
-        return None if found is None else names[found]
+        spelling = find_name(name, names)
+        return None if spelling is None else names[spelling]
 
     def _unit(self, name: str) -> str:
-        derived = self._derived.get(name)
-        own = self._display(name) or (
-            derived and derived.summary in IN_COLUMNS_UNIT and self._display(derived.column or "")
-        )
-        unit = (own.unit if isinstance(own.unit, str) else own.unit.get(self.language, "")) if own else ""
+        display, derived = self._display_name(name), self._derived.get(name)
+        if display is None and derived and derived.summary in SUMMARIES_WITH_UNIT:
+            display = self._display_name(derived.column or "")
+        if display is None:
+            return ""
+        unit = display.unit if isinstance(display.unit, str) else display.unit.get(self.language, "")
         return unit and (unit if self.language == "zh" or unit == "%" else f" {unit}")

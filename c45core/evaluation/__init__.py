@@ -1,1 +1,1 @@
-"""How good a model is, whether it takes over, and whether its data has moved."""
+"""Evaluating models: metrics, comparisons, promotion, backtests and drift."""

@@ -1,133 +1,187 @@
-"""How far a month's attributes and scores have moved from those that the model was trained on."""
+"""Drift: how far a month's attributes and scores have moved from those that the model was trained on."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
 from c45core.attributes.derived import lacking_history
-from c45core.engine.database import Database
-from c45core.evaluation.drift_record import Drift, Shift, store_drift, stored_drift
+from c45core.engine.database import Database, Record, Relation
 from c45core.evaluation.profiles import SCORE, find_deciles, median_of
 from c45core.evaluation.settings import DriftSettings
-from c45core.models.document import ChurnModel
-from c45core.models.figures import Profile
+from c45core.models.statistics import Profile
+from c45core.outcomes.months import stored_message
+from c45core.records import parsed
 from c45core.tree.model import OTHER
 from c45core.tree.using.phrasing import rounded
 from c45core.warehouse.contract import MIN_SHARING, source_of
 from c45core.warehouse.snapshots import get_snapshot
+from c45core.wording import Message
 
-# Among few subscribers, chance alone gives a large index. A warning needs several times that.
+if TYPE_CHECKING:  # `churn status` reads the stored drift, and should not wait for pandas.
+    from c45core.models.document import ChurnModel
+
+# Among few subscribers, chance alone gives a large PSI. A warning needs several times that.
 CHANCE_FACTOR = 3
 
-SUBSCRIBERS, SCORES, BEFORE, NOW = "drift_subscribers", "drift_scores", "drift_before", "drift_now"
-EVERYBODY = "drift_everybody"
+
+@dataclass(frozen=True)
+class Shift:
+    """The category, or the side of a number's cut, whose share changed most."""
+
+    value: str | None
+    above: float | None
+    share_before: float
+    share_now: float
+    median_before: float | None
+    median_now: float | None
+    new_values: tuple[str, ...]  # the commonest new categories, among those that enough subscribers share
+
+
+@dataclass(frozen=True)
+class Drift:
+    column: str
+    is_score: bool
+    psi: float
+    missing_before: float
+    missing_now: float
+    new_categories: int
+    new_share: float  # the share of subscribers in the new categories
+    message: Message | None = None  # the warning, if the drift is large enough for one
+    shift: Shift | None = None  # Format 1 did not store it.
+
+    @property
+    def warning(self) -> str | None:  # OLD -> message, a Message
+        return str(self.message) if self.message else None
 
 
 def measure_drift(
-    db: Database, model: ChurnModel, version: str, month: str, scoring_id: int, settings: DriftSettings
+    db: Database, model: "ChurnModel", version: str, month: str, scoring_id: int, settings: DriftSettings
 ) -> list[Drift]:
-    """Measure and store the drift of a month, and of the scores that this version gave it.
-
-    A month that the model learnt from may differ from its others, but is nothing to warn of. Nor is a
-    derived attribute whose history was still short in training, unless it has gone missing.
-    """
-    snapshot = get_snapshot(db, month)
-    # Those who have left already were not learnt from, so they would look like drift.
-    has_leavers = db.row("scores/ledger.known_leavers", month=month)["leavers"] > 0
+    """Measure and store the drift of a month's attributes, and of the scores that this version gave it."""
+    snapshot, months = get_snapshot(db, month), model.training.months
+    # Ineligible subscribers and those who have left already were not trained on, and would look like drift.
+    is_filtered = db.row("scores/scorings.known_leavers", month=month)["leavers"] or model.contract.eligible
     attributes = [profile for profile in model.profiles if not profile.is_score]
-    scores = [profile for profile in model.profiles if profile.is_score]
-    with db.temporary(SUBSCRIBERS, SCORES, BEFORE, NOW, EVERYBODY):
-        model.inputs.only(profile.column for profile in attributes).view(db, EVERYBODY, [snapshot])
-        db.view(SCORES, "scores/ledger.remaining_scores", scoring_id=scoring_id, month=month)
-        db.view(
-            SUBSCRIBERS,
-            "evaluation/profiles.among",
-            table=EVERYBODY,
-            scores=SCORES if model.contract.eligible or has_leavers else None,
+    with (
+        model.inputs.only(profile.column for profile in attributes).create_view(db, [snapshot]) as everybody,
+        db.create_temp_view("scores/scorings.remaining_scores", scoring_id=scoring_id, month=month) as scores,
+        db.create_temp_view(
+            "evaluation/profiles.among", table=everybody, scores=is_filtered and scores
+        ) as rows,
+    ):
+        drifts = _compare(db, rows, attributes, len(months), settings)
+        drifts += _compare(db, scores, [p for p in model.profiles if p.is_score], len(months), settings)
+    # No warning is given for a training month, which may differ from the other training months. Nor is one
+    # given for a derived attribute whose history was short in training, unless its values have gone missing.
+    short_history, records = lacking_history(db, model.derived, months[0]), []
+    for drift in drifts:
+        has_gone_missing = drift.missing_now - drift.missing_before > settings.missing_warning
+        is_expected = model.training.includes(snapshot) or (
+            drift.column in short_history and not has_gone_missing
         )
-        drifts = [
-            _drift(profile, row, settings)
-            for table, profiles in ((SUBSCRIBERS, attributes), (SCORES, scores))
-            for profile, row in zip(profiles, _compare(db, table, profiles, model), strict=True)
-        ]
-    young = lacking_history(db, model.derived, model.training.months[0])
-    drifts = [
-        replace(one, warning=None)
-        if one.column in young and one.missing_now - one.missing_before <= settings.missing_warning
-        else one
-        for one in drifts
-    ]
-    if model.training.saw(snapshot):
-        drifts = [replace(drift, warning=None) for drift in drifts]
-    store_drift(db, month, version, drifts)
+        record = asdict(drift)
+        del record["message"]
+        warning = drift.message.to_json() if drift.message and not is_expected else None
+        records.append(
+            record | {"version": version, "warning": warning, "shift": json.dumps(record["shift"])}
+        )
+    db.local.store_records("drift", {"month": month}, records)
     return stored_drift(db, month)
 
 
+def stored_drift(db: Database, month: str, version: str | None = None) -> list[Drift]:
+    """Return the score's drift, then the attributes' by size. With `version`, only drift against that one."""
+    rows = [
+        row
+        | {
+            "message": row["warning"] and stored_message(row["warning"]),
+            "shift": json.loads(row["shift"] or "null"),
+        }
+        for row in db.local.records("drift", month=month, order='is_score desc, psi desc, "column"')
+        if version in (None, row["version"])
+    ]
+    return parsed(list[Drift], rows)
+
+
 def _compare(
-    db: Database, table: str, profiles: Sequence[Profile], model: ChurnModel
-) -> list[dict[str, Any]]:
+    db: Database, table: Relation, profiles: Sequence[Profile], training_months: int, settings: DriftSettings
+) -> list[Drift]:
+    """Compare the table's columns with their profiles from training."""
     if not profiles:
         return []
-    before = {
+    training_bins = {
         "position": [position for position, profile in enumerate(profiles) for _ in profile.bins],
         "bin": pa.array([bin for profile in profiles for bin in profile.bins], pa.string()),
         "weight": [weight for profile in profiles for weight in profile.weights],
     }
-    db.local.put(BEFORE, pa.table(before))
-    binning = [(SCORE.source if one.is_score else source_of(one.column), one.edges) for one in profiles]
-    db.keep_local(NOW, "evaluation/bin_weights", table=table, columns=binning, weight=None)
+    binning = [(SCORE.source if p.is_score else source_of(p.column), p.edges) for p in profiles]
+    with (
+        db.local.register(pa.table(training_bins)) as before,
+        db.create_local_table("evaluation/bin_weights", table=table, columns=binning, weight=None) as now,
+    ):
+        rows = db.local.rows(
+            "evaluation/drift",
+            before=before,
+            now=now,
+            months=training_months,
+            other=OTHER,
+            rare=MIN_SHARING,
+            numbers=[position for position, profile in enumerate(profiles) if profile.edges is not None],
+        )
     deciles = find_deciles(db, table, [source for source, edges in binning if edges is not None])
-    rows = db.local.rows(
-        "evaluation/drift",
-        before=BEFORE,
-        now=NOW,
-        months=len(model.training.months),
-        other=OTHER,
-        rare=MIN_SHARING,
-        numbers=[position for position, one in enumerate(profiles) if one.edges is not None],
-    )
-    return [row | {"median": median_of(deciles.get(binning[row["position"]][0]))} for row in rows]
+    return [
+        _drift(profile, row, median_of(deciles.get(source)), settings)
+        for profile, (source, _), row in zip(profiles, binning, rows, strict=True)
+    ]
 
 
-def _shift(profile: Profile, row: dict[str, Any]) -> Shift | None:
-    if (moved := row["moved_bin"]) is None:
-        return None
-    value, above = (moved, None) if profile.edges is None else (None, profile.edges[int(moved) - 1])
-    new_values = tuple(row["new_values"] or ()) if profile.edges is None else ()
-    return Shift(
-        value, above, row["moved_before"], row["moved_now"], profile.median, row["median"], new_values
-    )
-
-
-def _drift(profile: Profile, row: dict[str, Any], settings: DriftSettings) -> Drift:
-    is_category = profile.edges is None
+def _drift(profile: Profile, row: Record, median: float | None, settings: DriftSettings) -> Drift:
+    is_category, shift = profile.edges is None, None
+    if (moved := row["moved_bin"]) is not None:
+        value, above = (moved, None) if profile.edges is None else (None, profile.edges[int(moved) - 1])
+        new_values = tuple(row["new_values"] or ()) if is_category else ()
+        shift = Shift(value, above, row["moved_before"], row["moved_now"], profile.median, median, new_values)
     drift = Drift(
         profile.column,
         profile.is_score,
         row["psi"],
         row["missing_before"],
         row["missing_now"],
-        row["new_bins"] if is_category else 0,
-        row["new_share"] if is_category else 0.0,
-        shift=(shift := _shift(profile, row)),
+        new_categories=row["new_bins"] if is_category else 0,
+        new_share=row["new_share"] if is_category else 0.0,
+        shift=shift,
     )
-    signs = []
-    if drift.psi > max(settings.psi_warning, CHANCE_FACTOR * row["psi_by_chance"]):
-        signs.append(f"PSI {drift.psi:.2f}")
-        if shift and not shift.new_values:
-            part = f"'{shift.value}'" if shift.above is None else f"above {rounded(shift.above)}"
-            signs.append(f"{shift.share_now:.0%} are {part}, against {shift.share_before:.0%}")
-    if abs(drift.missing_now - drift.missing_before) > settings.missing_warning:
-        signs.append(f"{drift.missing_now:.0%} missing, against {drift.missing_before:.0%}")
-    if drift.new_share > CHANCE_FACTOR * row["new_share_by_chance"]:
-        values = "a new value" if drift.new_categories == 1 else f"{drift.new_categories:,} new values"
-        if shift and shift.new_values:
-            names = [f"'{value}'" for value in shift.new_values]
-            values += f" ({', '.join(names + ['…'] * (drift.new_categories > len(names)))})"
-        signs.append(f"{values} for {drift.new_share:.1%} of the subscribers")
-    if not signs:
+    if not (signs := [*_signs(drift, row, settings)]):
         return drift
-    subject = "The scores have" if drift.is_score else f"'{drift.column}' has"
-    return replace(drift, warning=f"{subject} drifted since training: {'; '.join(signs)}.")
+    key = "drifted_scores" if drift.is_score else "drifted_column"
+    return replace(drift, message=Message(key, {"column": drift.column, "signs": signs}))
+
+
+def _signs(drift: Drift, row: Record, settings: DriftSettings) -> Iterator[Message]:
+    """Yield each change that is large enough for a warning."""
+    shift = drift.shift
+    if drift.psi > max(settings.psi_warning, CHANCE_FACTOR * row["psi_by_chance"]):
+        yield Message("drifted_psi", {"psi": drift.psi})
+        if shift and not shift.new_values:
+            shares = {"now": shift.share_now, "before": shift.share_before}
+            if shift.above is None:
+                yield Message("drifted_value", shares | {"value": shift.value})
+            else:
+                yield Message("drifted_above", shares | {"value": rounded(shift.above)})
+    if abs(drift.missing_now - drift.missing_before) > settings.missing_warning:
+        yield Message("drifted_missing", {"now": drift.missing_now, "before": drift.missing_before})
+    if drift.new_share > CHANCE_FACTOR * row["new_share_by_chance"]:
+        names = [f"'{value}'" for value in shift.new_values] if shift else []
+        if 0 < len(names) < drift.new_categories:
+            names.append("…")
+        yield Message(
+            "drifted_new_value" if drift.new_categories == 1 else "drifted_new_values",
+            {
+                "count": drift.new_categories,
+                "names": f" ({', '.join(names)})" if names else "",
+                "share": drift.new_share,
+            },
+        )

@@ -1,4 +1,4 @@
-"""When drift is warned of, and when a new model takes over."""
+"""The settings for drift warnings and for promotion."""
 
 from typing import Literal
 

@@ -25,16 +25,16 @@ from c45core.warehouse.snapshots import Snapshot, current_series, get_snapshot, 
 class TrainingPlan:
     snapshots: tuple[Snapshot, ...]
     sources: tuple[TrainedMonth, ...]
-    contract: Contract  # with only the columns that may be learnt from
+    contract: Contract  # with only the columns that may be trained on
     settings: TrainingSettings
     companions: CompanionSettings | None
-    fingerprint: str  # the same data and settings give the same
-    derivable: tuple[Derived, ...]  # training chooses among them
-    scorecard_rows: int | None  # the most that it learns from; None fits none
+    fingerprint: str  # of the data and the settings
+    derivable: tuple[Derived, ...]  # the candidates for feature selection
+    scorecard_rows: int | None  # the size of the scorecard's sample; None fits no scorecard
 
     @property
     def inputs(self) -> Inputs:
-        """Before screening."""
+        """All candidate attributes, before feature selection and screening."""
         return Inputs.all_of(self.contract, self.derivable)
 
     @property
@@ -67,30 +67,28 @@ def plan_training(
             "A model needs both leavers and stayers: load more months."
         )
     contract.check_ranges()
-    contract = _narrowed(contract, snapshots[-1])
+    contract = _training_contract(contract, snapshots[-1])
     derived = derivable(db, contract, snapshots[-1])
     read = sources_of([*derived, *eligibility_reads(db, contract, snapshots)])
     horizon = outcomes[names[-1]].horizon
     sources = tuple(
         TrainedMonth(
-            one.name,
-            one.month,
-            one.fingerprint,
-            outcomes[one.name].fingerprint,
+            snapshot.name,
+            snapshot.month,
+            snapshot.fingerprint,
+            outcomes[snapshot.name].fingerprint,
             horizon,
-            read_fingerprints(db, one.month, read),
+            read_fingerprints(db, snapshot.month, read),
         )
-        for one in snapshots
+        for snapshot in snapshots
     )
     fingerprint = digest(
-        [(one.month, one.snapshot_fingerprint, one.outcome_fingerprint) for one in sources],
+        [(s.month, s.snapshot_fingerprint, s.outcome_fingerprint, s.horizon, s.reads) for s in sources],
         contacts_fingerprint(db, names),
-        [list(contract.columns.items()), sorted(contract.keep), contract.reading.missing],
+        [list(contract.columns.items()), sorted(contract.keep), contract.reading.missing, contract.ranges],
+        [contract.eligible, contract.household, [attribute.name for attribute in derived]],
         settings.model_dump(exclude={"window"}),
         companions and companions.model_dump(),
-        # Only what is not the default, so that the models of an older release keep their fingerprints.
-        *filter(None, [horizon != 1 and horizon, contract.ranges, contract.eligible, contract.household]),
-        *filter(None, [[one.name for one in derived], [one.reads for one in sources if one.reads]]),
     )
     return TrainingPlan(
         tuple(snapshots), sources, contract, settings, companions, fingerprint, derived, scorecard_rows
@@ -98,11 +96,12 @@ def plan_training(
 
 
 def _refuse_reversed_labels(snapshots: Sequence[Snapshot], contract: Contract) -> None:
-    """Labels are stored as left or stayed, so a corrected `positive` does not reach earlier loads."""
+    """Labels are stored as left or stayed, so correcting `positive` does not change months loaded earlier."""
     reversed_months = [
-        one.name
-        for one in snapshots
-        if contract.positive and any(mean_the_same(contract.positive, cell) for cell in one.stayer_labels)
+        snapshot.name
+        for snapshot in snapshots
+        if contract.positive
+        and any(mean_the_same(contract.positive, cell) for cell in snapshot.stayer_labels)
     ]
     if reversed_months:
         raise InputError(
@@ -111,8 +110,8 @@ def _refuse_reversed_labels(snapshots: Sequence[Snapshot], contract: Contract) -
         )
 
 
-def _narrowed(contract: Contract, newest: Snapshot) -> Contract:
-    """A column that the newest month lacks has probably gone for good, so no new model leans on it."""
+def _training_contract(contract: Contract, newest: Snapshot) -> Contract:
+    """Keep the columns that may be trained on. One that the newest month lacks is probably gone for good."""
     household = contract.household and contract.find(
         stored_name(contract.household, newest, "data.household")
     )
@@ -126,11 +125,13 @@ def _narrowed(contract: Contract, newest: Snapshot) -> Contract:
 
 
 def _why_nothing_is_labelled(db: Database) -> str:
-    held = [outcome.held for outcome in list_outcomes(db) if outcome.held]
+    suspicions = [month.awaiting_confirmation for month in list_outcomes(db) if month.awaiting_confirmation]
     advice = (
         "Load an extract with a label column (--label), give the leavers to `churn outcomes FILE --month M`, "
         "or load the following month, whose absentees count as leavers."
     )
-    if any(one.is_from_logs for one in list_snapshots(db)):
+    if any(snapshot.is_from_logs for snapshot in list_snapshots(db)):
         advice = "Silence is known only once the logs cover all its months: load later events."
-    return f"There is nothing to train on: no month tells who left and who stayed. {[advice, *held][-1]}"
+    if suspicions:
+        advice = str(suspicions[-1])
+    return f"There is nothing to train on: no month tells who left and who stayed. {advice}"

@@ -1,1 +1,1 @@
-"""Who left after each month."""
+"""Outcomes: which subscribers left after each month."""

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 
 from c45core.engine.database import Database
-from c45core.ingest.cluster_table import LOADED, SourceTable
-from c45core.outcomes.months import ELSEWHERE, MonthOutcome, record_outcome
+from c45core.engine.spark.database import SparkDatabase
+from c45core.ingest.cluster_table import SourceTable
+from c45core.outcomes.months import CLUSTER_PREFIX, MonthOutcome, record_outcome
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.outcomes.sources import OwnLabels
 from c45core.reading.months import add_months
 from c45core.reading.notices import Notice
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
-EARLIER = "cluster_earlier"
-
 
 def record_labels(db: Database, horizon: int) -> None:
-    """Record what the labels of the cluster's months add up to. Loading one gives it its fingerprint."""
+    """Record the label totals of the cluster's months. A month gets its fingerprint when it is loaded."""
     for snapshot in list_snapshots(db):
         outcome = MonthOutcome(
             month=snapshot.name,
@@ -24,9 +23,8 @@ def record_labels(db: Database, horizon: int) -> None:
             subscribers=snapshot.rows,
             known=snapshot.labelled,
             churned=snapshot.churned,
-            held=None,
             notes=(),
-            fingerprint=ELSEWHERE + snapshot.label_fingerprint,
+            fingerprint=CLUSTER_PREFIX + snapshot.label_fingerprint,
             basis="",
             horizon=horizon,
         )
@@ -34,29 +32,26 @@ def record_labels(db: Database, horizon: int) -> None:
 
 
 def load_labelled(
-    db: Database, source: SourceTable, snapshots: Sequence[Snapshot], horizon: int
+    db: SparkDatabase, source: SourceTable, snapshots: Sequence[Snapshot], horizon: int
 ) -> list[Notice]:
-    """Load these months, with their labels as `outcomes`."""
+    """Load these months, and let their labels stand in for the warehouse's table `outcomes`."""
     notices = source.load(snapshots)
-    db.view("outcomes", "outcomes/cluster.outcomes", table=LOADED)
+    db.stand_in("outcomes", "outcomes/cluster.outcomes", table=source.loaded_rows)
     record_labels(db, horizon)
     return notices
 
 
 def find_leavers(db: Database, source: SourceTable, snapshot: Snapshot, settings: OutcomeSettings) -> None:
-    """Keep as `known_leavers` those of the last month whose leavers had all gone by this one's end."""
-    month, names = snapshot.month, [one.name for one in list_snapshots(db) if one.month]
+    """Store as `known_leavers` the leavers of the last month whose horizon had ended by this snapshot."""
+    month, names = snapshot.month, [other.name for other in list_snapshots(db) if other.month]
     lingering = [
         name
         for name in names
         if month and settings.lingering_since(month) <= add_months(name, settings.horizon) <= month
     ]
     due = max(lingering, default=None)
-    source.view_labels(EARLIER, due or snapshot.name)
-    db.keep(
-        "known_leavers",
-        "outcomes/cluster.known_leavers",
-        earlier=EARLIER,
-        month=snapshot.name,
-        is_due=bool(due),
-    )
+    key = {"month": snapshot.name}
+    with source.create_label_view(due or snapshot.name) as labels:
+        db.store(
+            "known_leavers", key, "outcomes/cluster.known_leavers", earlier=labels, is_due=bool(due), **key
+        )

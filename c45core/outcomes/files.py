@@ -6,14 +6,14 @@ from typing import Any
 from c45core.engine.database import Database, Relation, TempTable
 from c45core.errors import InputError
 from c45core.ingest.id_lists import Labels, read_id_list
+from c45core.ingest.key_columns import MAX_LABEL_SPELLINGS, label_cells
 from c45core.ingest.month_columns import month_columns, months_of
-from c45core.ingest.roles import MAX_LABEL_SPELLINGS, label_cells
 from c45core.outcomes.derive import outcome_files, update_outcomes
 from c45core.outcomes.months import MonthOutcome, outcomes_by_month
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.outcomes.sources import LeaverList, OwnLabels
 from c45core.reading.cell_counts import distinct_cells
-from c45core.reading.labels import FAMILIAR, label_key, mean_the_same, means_staying
+from c45core.reading.labels import KNOWN_LABELS, label_key, mean_the_same, means_staying
 from c45core.reading.months import add_months
 from c45core.reading.names import find_name, name_key, require_name
 from c45core.reading.parts import Part
@@ -40,7 +40,7 @@ def read_outcome_file(
 ) -> TempTable:
     """Return the file's ids, labels and reasons. Without `label`, the contract's label is used if present."""
     is_own_label = label is None or find_name(label, [contract.label or ""])
-    described = Contract(
+    file_contract = Contract(
         id=contract.id,
         label=label or contract.label,
         positive=positive or (contract.positive if is_own_label else None),
@@ -49,17 +49,17 @@ def read_outcome_file(
 
     def labels_of(part: Part) -> Labels:
         _refuse_several_months(db, part, contract, zone)
-        column = find_name(described.label, part.fields) if described.label else None
+        column = find_name(file_contract.label, part.fields) if file_contract.label else None
         if label is not None:
             column = require_name(part.title, label, list(part.fields), "Name the column with --label.")
         if column is None and positive is not None:
             raise InputError(f"{part.title}: name the column that holds '{positive}' with --label.")
         if column is None:
-            _refuse_unnamed_label(db, part, snapshot, described)
+            _refuse_unnamed_label(db, part, snapshot, file_contract)
             return None
-        return column, _labels(db, part, column, described)
+        return column, _labels(db, part, column, file_contract)
 
-    return read_id_list(db, source, described, labels_of, reason)
+    return read_id_list(db, source, file_contract, labels_of, reason)
 
 
 def read_outcomes(db: Database, table: str, *args: Any, **options: Any) -> None:  # OLD -> read_outcome_file
@@ -78,7 +78,7 @@ def record_outcomes(
     confirm: bool = False,
     contract: Contract | None = None,
 ) -> MonthOutcome:
-    """Record who left within the horizon after `month`. With a gap, that settles an earlier month."""
+    """Record who left within the horizon after `month`. With a gap, that labels an earlier month."""
     snapshot, key = get_snapshot(db, month), {"month": month}
     if not snapshot.has_ids:
         raise InputError(f"Leavers cannot be matched to {month}, which has no id column. Load it with --id.")
@@ -90,33 +90,32 @@ def record_outcomes(
     with db.local.transaction():
         update_outcomes(db, settings, contract=contract)
         stored, earlier = outcomes_by_month(db), snapshot.month and add_months(month, -settings.gap)
-        settled = earlier if earlier and earlier in stored else month
-        file_before, before = outcome_files(db).get(month), stored[settled]
+        labelled_month = earlier if earlier and earlier in stored else month
+        file_before, before = outcome_files(db).get(month), stored[labelled_month]
         db.local.store_records("outcome_files", key, [{"source": source.name, "horizon": settings.horizon}])
         db.store(
-            "given_outcomes", key, "outcomes/files.given", ids=ids, only_leavers=source is LeaverList, **key
+            "given_outcomes", key, "outcomes/files.listed", ids=ids, only_leavers=source is LeaverList, **key
         )
         file = outcome_files(db)[month]
         if not file["listed"] and not (confirm and source is LeaverList):
             remedy = "If nobody left, add --confirm." if source is LeaverList else "Export it again."
             raise InputError(f"The {source.title} for {month} holds no ids. {remedy}")
-        is_settled = file_before is not None or (before.source == OwnLabels.name and before.is_known)
-        if is_settled and file != file_before and not replace:
+        is_known = file_before is not None or (before.source == OwnLabels.name and before.is_known)
+        if is_known and file != file_before and not replace:
             origin = "another list" if file_before else "its labels"
             raise InputError(f"Who left after {month} is known from {origin}. To correct it, add --replace.")
         counts = db.row("outcomes/files.matches", snapshot=snapshot)
         if counts["unmatched"] > counts["matched"] and not (confirm and counts["matched"]):
+            remedy = " If both are right, add --confirm." if counts["matched"] else ""
             raise InputError(
                 f"{counts['unmatched']:,} of the {file['listed']:,} {source.entries} are not in the "
                 f"extract of {month}. Check --month, which is the month before they left, and that the "
-                "ids kept their leading zeros."
-                + " If both are right, add --confirm."
-                * bool(counts["matched"])
+                f"ids kept their leading zeros.{remedy}"
             )
-        update_outcomes(db, settings, [settled] * confirm, contract)
-        outcome = outcomes_by_month(db)[settled]
-        if outcome.held:
-            raise InputError(outcome.held)
+        update_outcomes(db, settings, [labelled_month] if confirm else [], contract)
+        outcome = outcomes_by_month(db)[labelled_month]
+        if outcome.awaiting_confirmation:
+            raise InputError(str(outcome.awaiting_confirmation))
         if before.is_known and outcome.known < before.known and source is not LeaverList and not replace:
             raise InputError(
                 f"The outcomes of {before.known:,} subscribers of {month} are known, and this file would "
@@ -136,26 +135,29 @@ def _refuse_several_months(db: Database, part: Part, contract: Contract, zone: s
 
 
 def _refuse_unnamed_label(db: Database, part: Part, snapshot: Snapshot, contract: Contract) -> None:
-    """A list of leavers may have a flag such as `ported`, but it does not hold most of the base."""
+    """Refuse a file that seems to have a label column, since its stayers would count as leavers.
+
+    A true list of leavers may have a flag such as `ported`, but it does not hold most of the subscribers.
+    """
     others = [
         name for name in part.fields if len(part.fields) > 1 and not find_name(name, [contract.id or "id"])
     ]
     named = [name for name in others if _LABEL_NAME.fullmatch(re.sub(r"[\W_]", "", name_key(name)))]
-    for name in dict.fromkeys(named + others * (2 * part.rows > snapshot.rows)):
+    for name in dict.fromkeys(named + others if 2 * part.rows > snapshot.rows else named):
         cells = distinct_cells(db, part, name, reading=contract.reading, limit=MAX_LABEL_SPELLINGS)
-        classes = {FAMILIAR.get(label_key(row["text"])) for row in cells if row["text"]}
+        classes = {KNOWN_LABELS.get(label_key(row["text"])) for row in cells if row["text"]}
         has_blanks = not all(row["text"] for row in cells)
         if classes == {0, 1} or (name in named and (classes == {0} or (classes == {1} and has_blanks))):
+            filling = "" if 0 in classes else ", with 0 in its blank cells for those who stayed,"
             raise InputError(
                 f"{part.title}: the column '{name}' seems to say who left, but everybody in the file would "
-                f"count as a leaver. Pass --label '{name}' to `churn outcomes`"
-                f"{', with 0 in its blank cells for those who stayed,' * (0 not in classes)} or, if they all "
+                f"count as a leaver. Pass --label '{name}' to `churn outcomes`{filling} or, if they all "
                 "left, remove that column."
             )
 
 
 def _labels(db: Database, part: Part, column: str, contract: Contract) -> dict[str, int]:
-    """Unlike an extract, a file of outcomes may hold only leavers."""
+    """Return 1 or 0 for each cell of the label column. Unlike an extract, the file may hold only leavers."""
     cells = distinct_cells(db, part, column, reading=contract.reading, limit=MAX_LABEL_SPELLINGS)
     texts = {row["cell"]: row["text"] for row in cells if row["text"]}
     if not (means_staying(column) and contract.positive is None) and all(

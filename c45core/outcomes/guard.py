@@ -1,84 +1,86 @@
-"""Telling a month or a region that never arrived from mass churn."""
+"""The guard against false mass churn, as when a region or a part of a month is missing from an extract."""
 
 import math
 from collections.abc import Sequence
 
-from c45core.engine.database import Database, Record
+from c45core.engine.database import Database, Record, Relation
 from c45core.outcomes.months import MonthOutcome, list_outcomes
 from c45core.tree.using.phrasing import word_value
 from c45core.warehouse.contract import source_of
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
+from c45core.wording import Message
 
 USUAL_MONTHS = 6
-# With no earlier month to compare, only these rates are beyond belief: overall, and within a category.
+# With no earlier month to compare, only rates above these are implausible: overall, and within a category.
 FIRST_MAX_RATE = 0.4
 FIRST_MAX_CATEGORY_RATE = 0.9
 FIRST_MAX_SILENT_RATE = 0.95
 MIN_CATEGORY_RISE = 0.25
 MIN_CATEGORY = 10
-# For each leaver of a category, so many others move into it if it is a stage on the way out.
+# A category is a stage on the way out if this many others move into it for each of its leavers.
 MIN_ENTRANTS = 0.25
 # A log likelihood ratio: chance reaches it less than once in a million, so that small groups pass.
-MIN_SURPRISE = 15
+MIN_LOG_RATIO = 15
 
 
 def find_jump(
     db: Database,
-    derived: str,
+    derived: Relation,
     snapshot: Snapshot,
     outcome: MonthOutcome,
     max_jump: float,
     later: Snapshot | None,
-) -> str | None:
-    """Say how the outcomes in the table `derived` are out of line, within a category or overall.
+) -> Message | None:
+    """Describe how the outcomes in the table `derived` are implausible, within a category or overall.
 
-    `later` is the snapshot from which the leavers are absent, if that is what tells.
+    `later` is the snapshot from which the leavers are absent, if the outcomes come from absence.
     """
-    dated = {one.name: one for one in list_snapshots(db) if one.month and one.month < (snapshot.month or "")}
-    earlier = [one for one in list_outcomes(db) if one.month in dated and one.is_known]
-    last = dated[earlier[-1].month] if earlier else None
-    following = (one for one in list_snapshots(db) if snapshot.month and (one.month or "") > snapshot.month)
-    within = _category_jump(db, derived, outcome, snapshot, last, later or next(following, None), max_jump)
-    if within is None and later is not None:
-        within = _vanished_code(db, derived, outcome, snapshot, later)
-    return within or _overall_jump(outcome, earlier, max_jump)
+    month, snapshots = snapshot.month or "", list_snapshots(db)
+    before = {other.name: other for other in snapshots if other.month and other.month < month}
+    earlier = [other for other in list_outcomes(db) if other.month in before and other.is_known]
+    previous = before[earlier[-1].month] if earlier else None
+    following = later or next((other for other in snapshots if month and (other.month or "") > month), None)
+    jump = _category_jump(db, derived, outcome, snapshot, previous, following, max_jump)
+    if jump is None and later is not None:
+        jump = _vanished_code(db, derived, outcome, snapshot, later)
+    return jump or _overall_jump(outcome, earlier, max_jump)
 
 
-def _overall_jump(outcome: MonthOutcome, earlier: Sequence[MonthOutcome], max_jump: float) -> str | None:
-    """Say how the month's churn rate is out of line with the `earlier` ones, if it is."""
+def _overall_jump(outcome: MonthOutcome, earlier: Sequence[MonthOutcome], max_jump: float) -> Message | None:
+    """Describe how the month's churn rate differs from that of the `earlier` months, if it differs much."""
     rate = outcome.churned / outcome.known
-    found = f"{outcome.churned:,} of {outcome.known:,} subscribers ({rate:.1%}) would count as leavers"
+    counts = {"leavers": outcome.churned, "known": outcome.known, "rate": rate}
     recent = earlier[-USUAL_MONTHS:]
     if not recent:
         # Silence has no usual level: most of a shop's customers may buy only once.
         limit = FIRST_MAX_SILENT_RATE if outcome.source == "silence" else FIRST_MAX_RATE
-        return found if rate > limit or not outcome.churned else None
+        return Message("jump_first_month", counts) if rate > limit or not outcome.churned else None
     usual = _rate(recent)
-    # A new level that was confirmed last month is not asked about again.
+    # A new level that was confirmed last month does not need confirming again.
     for expected in (usual, _rate(recent[-1:])):
         is_near = expected / max_jump <= rate <= expected * max_jump
-        if is_near or _surprise(outcome.churned, outcome.known, expected) <= MIN_SURPRISE:
+        if is_near or _log_likelihood_ratio(outcome.churned, outcome.known, expected) <= MIN_LOG_RATIO:
             return None
-    return f"{found}, against {usual:.1%} in the months before"
+    return Message("jump_overall", counts | {"usual": usual})
 
 
 def _category_jump(
     db: Database,
-    derived: str,
+    derived: Relation,
     outcome: MonthOutcome,
     snapshot: Snapshot,
     earlier: Snapshot | None,
     later: Snapshot | None,
     max_jump: float,
-) -> str | None:
-    """Name the largest category that vanished out of line with the rest, and with its own past."""
+) -> Message | None:
+    """Describe the largest category whose churn is far above the overall rate and its own earlier rate."""
     names = _columns(snapshot, "category")
     if not names:
         return None
     overall = _rate([outcome])
     shared = [source for source in _columns(earlier, "category") if source in names] if earlier else []
-    categories = db.fetch(
-        "outcomes/category_churn",
+    categories = db.rows(
+        "outcomes/guard.category_churn",
         derived=derived,
         snapshot=snapshot,
         sources=list(names),
@@ -87,65 +89,67 @@ def _category_jump(
         min_subscribers=MIN_CATEGORY,
         min_rate=min(overall + MIN_CATEGORY_RISE, FIRST_MAX_CATEGORY_RATE),
     )
-    for row in categories.to_pylist():
+    for row in categories:
         rate = row["leavers"] / row["known"]
         usual = max(overall, (row["leavers_before"] + overall) / (row["known_before"] + 1))
         has_risen = rate - usual >= MIN_CATEGORY_RISE
         has_multiplied = row["known_before"] >= MIN_CATEGORY and rate > usual * max_jump
         is_far = has_risen and (has_multiplied or rate >= FIRST_MAX_CATEGORY_RATE)
-        is_jump = is_far and _surprise(row["leavers"], row["known"], usual) > MIN_SURPRISE
-        if is_jump and not _is_a_stage(db, snapshot, later, list(names)[row["position"]], row):
-            return _all_but_gone(row, list(names.values()))
+        is_jump = is_far and _log_likelihood_ratio(row["leavers"], row["known"], usual) > MIN_LOG_RATIO
+        if is_jump and not _is_transient(db, snapshot, later, list(names)[row["position"]], row):
+            return _describe_category(row, list(names.values()))
     return None
 
 
-def _is_a_stage(db: Database, snapshot: Snapshot, later: Snapshot | None, source: str, row: Record) -> bool:
-    """Subscribers pass through a status such as "notice given", so others have it in the later snapshot.
+def _is_transient(db: Database, snapshot: Snapshot, later: Snapshot | None, source: str, row: Record) -> bool:
+    """Return whether the category is a status, such as "notice given", that subscribers pass through.
 
-    A region that is missing from an extract gets no such successors.
+    Other subscribers then move into it. Nobody moves into a region that is missing from an extract.
     """
     if later is None or not later.has_ids or source not in _columns(later, "category"):
         return False
-    found = db.row(
-        "outcomes/entrants", snapshot=snapshot, later=later, source=source, category=row["category"]
+    counts = db.row(
+        "outcomes/guard.entrants", snapshot=snapshot, later=later, source=source, category=row["category"]
     )
-    return bool(found["entrants"] >= MIN_ENTRANTS * row["leavers"])
+    return bool(counts["entrants"] >= MIN_ENTRANTS * row["leavers"])
 
 
 def _vanished_code(
-    db: Database, derived: str, outcome: MonthOutcome, snapshot: Snapshot, later: Snapshot
-) -> str | None:
-    """A number may be a region's code, or a reason to leave. Only a code is gone from the extract too."""
+    db: Database, derived: Relation, outcome: MonthOutcome, snapshot: Snapshot, later: Snapshot
+) -> Message | None:
+    """Describe a numeric value, such as a region's code, that is gone from the later extract altogether.
+
+    A value that is merely a reason to leave would still occur there.
+    """
     shared = _columns(later, "number")
     names = {source: name for source, name in _columns(snapshot, "number").items() if source in shared}
     if not names:
         return None
     context = {"derived": derived, "snapshot": snapshot, "later": later, "sources": list(names)}
     bounds = {"min_subscribers": MIN_CATEGORY, "min_rate": FIRST_MAX_CATEGORY_RATE}
-    for row in db.rows("outcomes/vanished_codes", **context, **bounds):
-        if _surprise(row["leavers"], row["known"], _rate([outcome])) > MIN_SURPRISE:
-            return _all_but_gone(row, list(names.values()))
+    for row in db.rows("outcomes/guard.vanished_codes", **context, **bounds):
+        if _log_likelihood_ratio(row["leavers"], row["known"], _rate([outcome])) > MIN_LOG_RATIO:
+            return _describe_category(row, list(names.values()))
     return None
 
 
-def _all_but_gone(row: Record, names: Sequence[str]) -> str:
-    value = "blank" if row["category"] is None else f"'{word_value(row['category'])}'"
-    return (
-        f"{row['leavers']:,} of the {row['known']:,} subscribers whose '{names[row['position']]}' is {value} "
-        "would count as leavers"
-    )
+def _describe_category(row: Record, names: Sequence[str]) -> Message:
+    values = {"leavers": row["leavers"], "known": row["known"], "column": names[row["position"]]}
+    if row["category"] is None:
+        return Message("jump_blank", values)
+    return Message("jump_category", values | {"value": word_value(row["category"])})
 
 
 def _columns(snapshot: Snapshot, wanted: str) -> dict[str, str]:
-    """The names of the columns that are stored as this type, by their source."""
+    """Return the names of the columns that are stored as this type, by their name in SQL."""
     return {source_of(name): name for name, kind in snapshot.columns.items() if kind == wanted}
 
 
 def _rate(months: Sequence[MonthOutcome]) -> float:
-    """Never quite 0 or 1, beside which any other rate would be infinitely surprising."""
+    """Return a smoothed churn rate. Against exactly 0 or 1, any other rate would be infinitely unlikely."""
     return (sum(month.churned for month in months) + 0.5) / (sum(month.known for month in months) + 1)
 
 
-def _surprise(leavers: int, known: int, usual_rate: float) -> float:
+def _log_likelihood_ratio(leavers: int, known: int, usual_rate: float) -> float:
     parts = ((leavers, known * usual_rate), (known - leavers, known * (1 - usual_rate)))
-    return sum(found * math.log(found / expected) for found, expected in parts if found)
+    return sum(observed * math.log(observed / expected) for observed, expected in parts if observed)

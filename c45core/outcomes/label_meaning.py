@@ -1,13 +1,14 @@
-"""What a label means, as far as the extract's own end dates show it."""
+"""Inferring what a label means from the end dates in the extract: will leave, just left, or ever left."""
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.outcomes.end_dates import EndDates, find_end_dates
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
+from c45core.warehouse.contract import source_of
 from c45core.warehouse.snapshots import Snapshot, current_series, list_snapshots
 from c45core.wording import Message
 
@@ -15,13 +16,25 @@ MIN_LEAVERS = 20
 MIN_LEFT_ALREADY = 0.9
 # A horizon need not begin on the first of a month, and a notice period moves some end dates beyond it.
 EXTRA_MONTHS, MIN_WITHIN_HORIZON = 2, 2 / 3
+MIN_DATED_LEAVERS = 0.9
+# In a column of end dates, either most stayers share one mark for "no end" (others ended for a reason that is
+# not churn), or their dates differ, as paid-until dates do, but nearly all are later than the leavers' dates.
+MIN_OPEN_STAYERS, MAX_ENDED_STAYERS = 0.75, 0.02
+
+
+@dataclass(frozen=True)
+class EndDates:
+    column: str
+    leavers: dict[str, int]  # by the month of their end date, in order
 
 
 def resolve_label_meaning(
     db: Database, snapshots: Sequence[Snapshot], settings: OutcomeSettings
 ) -> tuple[OutcomeSettings, Message | None]:
     """Set `label_means` if it is unset and a panel's leavers had left by the end of their own month."""
-    if not settings.uses_own_labels or not (column := _shows_past_leavers(db, snapshots, settings.horizon)):
+    if not settings.uses_own_labels or not (
+        column := _column_showing_past_leavers(db, snapshots, settings.horizon)
+    ):
         return settings, None
     if settings.label_means == "will_leave":
         return settings, Message("note_label_looks_past", {"column": column})
@@ -32,31 +45,54 @@ def resolve_label_meaning(
 def refuse_ever_left(db: Database, settings: OutcomeSettings, window: int) -> None:
     """Refuse a label whose leavers left over a much longer time than the horizon.
 
-    Only the `window` of snapshots that a model would learn from is looked at.
+    Only the `window` of snapshots that a model would be trained on is checked.
     """
     stored = list_snapshots(db)
     if not resolve_label_meaning(db, stored, settings)[0].uses_own_labels:
         return
-    followed = [one for one in stored if one.month and one.has_ids][:-1]  # Absence may give their outcomes.
-    learnt = current_series([one for one in stored if one.labelled or one in followed])[-window:]
-    for snapshot in (one for one in learnt if one.churned >= MIN_LEAVERS):
-        found = find_end_dates(db, snapshot)
-        if found and not any(_fit_the_horizon(ends, settings) for ends in found):
-            # The leavers' start dates may all be earlier than the stayers' too.
-            ends = max(found, key=lambda one: max(one.leavers))
+    followed = [s for s in stored if s.month and s.has_ids][:-1]  # Absence may give these their outcomes.
+    training_months = current_series([s for s in stored if s.labelled or s in followed])[-window:]
+    for snapshot in (s for s in training_months if s.churned >= MIN_LEAVERS):
+        columns = _find_end_dates(db, snapshot)
+        if columns and not any(_fit_the_horizon(ends, settings) for ends in columns):
+            # Start dates may pass for end dates too, so the column with the latest dates is named.
+            ends = max(columns, key=lambda column: max(column.leavers))
             raise InputError(_explain_ever_left(snapshot, ends, settings.horizon))
 
 
-def _shows_past_leavers(db: Database, snapshots: Sequence[Snapshot], horizon: int) -> str | None:
-    """Return the column that shows it. The first months decide, so that a new one changes nothing."""
-    panel = {one.name: one for one in snapshots if one.month and one.has_ids and one.labelled}
+def _find_end_dates(db: Database, snapshot: Snapshot) -> list[EndDates]:
+    """Return each column in which the leavers have an end date and the stayers have none yet."""
+    stayers = snapshot.labelled - snapshot.churned
+    if not (snapshot.churned and stayers and snapshot.columns):
+        return []
+    types = {source_of(name): kind for name, kind in snapshot.columns.items()}
+    shares = db.row("outcomes/end_dates.dated_shares", table=snapshot.table, types=types)
+    columns = []
+    for name, kind in snapshot.columns.items():
+        if shares[source := source_of(name)] < 0.5:
+            continue
+        rows = db.rows("outcomes/end_dates.leavers_by_month", table=snapshot.table, source=source, type=kind)
+        if sum(row["leavers"] for row in rows) >= MIN_DATED_LEAVERS * snapshot.churned and (
+            rows[0]["open_stayers"] >= MIN_OPEN_STAYERS * stayers
+            or rows[0]["ended_stayers"] <= MAX_ENDED_STAYERS * stayers
+        ):
+            columns.append(EndDates(name, {row["month"]: row["leavers"] for row in rows}))
+    return columns
+
+
+def _column_showing_past_leavers(db: Database, snapshots: Sequence[Snapshot], horizon: int) -> str | None:
+    """Return a column whose dates show that labelled leavers had left by the end of their row's month.
+
+    The first months decide, so that loading a new month does not change the answer.
+    """
+    panel = {s.name: s for s in snapshots if s.month and s.has_ids and s.labelled}
     steps = range(1, horizon + 1)
     if not any(all(add_months(month, step) in panel for step in steps) for month in panel):
         return None  # No label could be paired with an earlier row.
     leavers, past = 0, Counter[str]()
     for month, snapshot in panel.items():
         leavers += snapshot.churned
-        for ends in find_end_dates(db, snapshot):
+        for ends in _find_end_dates(db, snapshot):
             past[ends.column] += sum(count for ended, count in ends.leavers.items() if ended <= month)
         if leavers >= MIN_LEAVERS:
             return next((name for name in past if past[name] >= MIN_LEFT_ALREADY * leavers), None)

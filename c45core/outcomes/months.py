@@ -1,57 +1,71 @@
-"""What is on record about each month's outcomes."""
+"""The stored record of each month's outcomes."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Record
 from c45core.records import parsed
 from c45core.wording import Message
 
-# Begins the fingerprint of outcomes that lie on a cluster. The warehouse cannot tell whether they changed.
-ELSEWHERE = "spark:"
-RECURRING = ("note_lingering", "note_left_early", "note_returned", "note_log_hole", "note_stopped")
+# The prefix of the fingerprint of outcomes that are on a cluster. The warehouse cannot tell if they changed.
+CLUSTER_PREFIX = "spark:"
+ELSEWHERE = CLUSTER_PREFIX  # OLD
+RECURRING_NOTES = ("note_lingering", "note_left_early", "note_returned", "note_log_hole", "note_stopped")
 
 
 @dataclass(frozen=True)
 class MonthOutcome:
     month: str  # the snapshot's name
-    source: str | None  # the `name` of its source; None while nothing tells who left
-    is_own_label: bool  # the outcomes are the labels of the month's own rows
+    source: str | None  # the `name` of its OutcomeSource; None while nothing says who left
+    is_own_label: bool  # The outcomes are the labels of the month's own rows.
     subscribers: int  # without those who had left already
     known: int
     churned: int
-    held: str | None  # why these outcomes await confirmation; until then they count as unknown
     notes: tuple[Message, ...]
-    fingerprint: str
-    basis: str
-    horizon: int | None  # None until those of an older release have been derived again
+    fingerprint: str  # of the outcomes
+    basis: str  # a fingerprint of the data and settings that they were derived from
+    horizon: int | None  # None until the outcomes of an older release have been derived again
+    # Why the outcomes are suspicious. Until the user confirms them, they count as unknown.
+    awaiting_confirmation: Message | None = None
+
+    @property
+    def held(self) -> str | None:  # OLD -> awaiting_confirmation, a Message
+        return str(self.awaiting_confirmation) if self.awaiting_confirmation else None
 
     @property
     def is_accepted(self) -> bool:
-        return self.known > 0 and not self.held
+        return self.known > 0 and not self.awaiting_confirmation
 
     @property
     def is_known(self) -> bool:
-        """A few early labels do not settle a month."""
+        """Whether most subscribers' outcomes are accepted. A few early labels are not enough."""
         return self.is_accepted and 2 * self.known > self.subscribers
 
 
 def outcomes_by_month(db: Database) -> dict[str, MonthOutcome]:
-    """Every snapshot whose outcomes have been looked for."""
-    return {
-        row["month"]: parsed(MonthOutcome, row | {"notes": [*map(json.loads, row["notes"])]})
-        for row in db.local.records("outcome_months", order="month")
-    }
+    """Return the record of every snapshot, including those whose outcomes are still unknown."""
+    return {row["month"]: _from_row(row) for row in db.local.records("outcome_months", order="month")}
+
+
+def _from_row(row: Record) -> MonthOutcome:
+    suspicion = row["held"] and stored_message(row["held"])
+    notes = [*map(Message.from_json, row["notes"])]
+    return parsed(MonthOutcome, row | {"notes": notes, "awaiting_confirmation": suspicion})
+
+
+def stored_message(text: str) -> Message:  # OLD -> Message.from_json, once to_3.sql wraps the text
+    return Message.from_json(text) if text.startswith("{") else Message("text", {"text": text})
 
 
 def record_outcome(db: Database, outcome: MonthOutcome) -> None:
-    record = asdict(outcome) | {"notes": [json.dumps(asdict(note)) for note in outcome.notes]}
+    record = asdict(outcome) | {"notes": [note.to_json() for note in outcome.notes]}
+    del record["awaiting_confirmation"]
+    record["held"] = outcome.awaiting_confirmation and outcome.awaiting_confirmation.to_json()
     db.local.store_records("outcome_months", {"month": outcome.month}, [record])
 
 
 def list_outcomes(db: Database) -> list[MonthOutcome]:
-    """The months of which something tells who left, held ones included."""
+    """Return the months that have a source of outcomes, including those that await confirmation."""
     return [outcome for outcome in outcomes_by_month(db).values() if outcome.source]
 
 
@@ -60,7 +74,7 @@ def is_known(db: Database, month: str) -> bool:
 
 
 def newest_notes(notes: Iterable[Message]) -> list[Message]:
-    """Some things are counted month after month, and only the last count of them matters."""
-    found = list(notes)
-    last = {note.key: note for note in found}
-    return [note for note in found if note.key not in RECURRING or note is last[note.key]]
+    """Keep only the last of each kind of note that recurs every month, and all other notes."""
+    notes = list(notes)
+    last = {note.key: note for note in notes}
+    return [note for note in notes if note.key not in RECURRING_NOTES or note is last[note.key]]

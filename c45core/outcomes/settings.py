@@ -1,5 +1,6 @@
-"""How it becomes known who left."""
+"""The settings that define churn: the source of outcomes, and the period that they cover."""
 
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from pydantic import ConfigDict, field_validator, model_validator
@@ -7,6 +8,7 @@ from pydantic import ConfigDict, field_validator, model_validator
 from c45core.reading.months import add_months
 from c45core.settings import Section, setting
 from c45core.warehouse.conditions import check_condition
+from c45core.wording import Language, say
 
 LabelMeaning = Literal["will_leave", "left_this_month"]
 
@@ -66,15 +68,42 @@ class OutcomeSettings(Section):
 
     @property
     def months_to_wait(self) -> int:
-        """From a month to the one in which its outcome is complete."""
+        """The months from a snapshot until its outcomes are complete."""
         return self.gap + self.horizon
 
     @property
     def uses_own_labels(self) -> bool:
         """Whether a row's label is taken to say what happened after that row's month."""
         is_allowed = self.source in ("auto", "label") and self.silent_months is None
-        return is_allowed and self.label_means != "left_this_month"
+        return is_allowed and not self.labels_describe_past
+
+    @property
+    def labels_describe_past(self) -> bool:
+        return self.label_means == "left_this_month"
 
     def lingering_since(self, month: str) -> str:
-        """Whoever had gone by the end of this month or a later one is still a leaver in `month`."""
+        """Return the earliest month whose leavers still count as gone in `month`, under `linger`."""
         return "" if self.linger is None else add_months(month, 1 - self.linger)
+
+
+@dataclass(frozen=True)
+class Period:
+    """The period that a churn rate covers: `horizon` months that begin `gap` months after a snapshot."""
+
+    horizon: int = 1
+    gap: int = 0
+
+    @classmethod
+    def of(cls, settings: OutcomeSettings) -> Self:
+        return cls(settings.horizon, settings.gap)
+
+    def with_horizon(self, horizon: int | None) -> Self:
+        """Return the period of a stored model or outcome. Format 1 did not store the horizon."""
+        return replace(self, horizon=horizon or self.horizon)
+
+    def worded(self, language: Language) -> str:
+        key = f"period_{'month' if self.horizon == 1 else 'months'}{'_after_gap' if self.gap else ''}"
+        return say(language, key, months=self.horizon, first=self.gap + 1, last=self.gap + self.horizon)
+
+    def __str__(self) -> str:
+        return self.worded("en")

@@ -1,4 +1,4 @@
-"""What can tell who left after a snapshot. Each source is a class, and SOURCES has their precedence."""
+"""The sources that can say who left after a snapshot. Each is a class, and SOURCES has their precedence."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,55 +13,49 @@ from c45core.reading.months import add_months
 from c45core.warehouse.snapshots import Snapshot
 from c45core.wording import Message
 
-# Absence is held against this many further months, which may show that an extract had a hole.
+# Absent subscribers are looked for in this many further months. If many are back, an extract was incomplete.
 MONTHS_TO_RETURN = 2
-# Outcomes by silence await confirmation if a log's holes may have made this share of the leavers.
+# Outcomes by silence await confirmation if a log's gaps may account for this share of the leavers.
 MAX_FALSE_LEAVERS = 0.05
-# Given the snapshot that may be incomplete, if there is one, it says how the outcomes are out of line.
-FindJump = Callable[[Snapshot | None], str | None]
+# Describes an implausible jump in churn, if there is one. It takes the snapshot that may be incomplete.
+FindJump = Callable[[Snapshot | None], Message | None]
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """All that is stored and could bear on one snapshot."""
+class LabelContext:
+    """A snapshot, with the stored data and the settings that its outcomes may be derived from."""
 
     snapshot: Snapshot
-    months: Mapping[str, Snapshot]  # those whose subscribers can be matched by id
-    files: Mapping[str, Record]  # describes the file of outcomes that was given for each month
+    months: Mapping[str, Snapshot]  # the dated snapshots with ids, whose subscribers can be matched
+    files: Mapping[str, Record]  # by month, a description of the user's file of outcomes
     settings: OutcomeSettings
     activity: Activity | None = None
 
-    def after(self, steps: int) -> "Evidence | None":
-        """The same for a later month, if that is stored."""
-        if steps == 0:
-            return self
-        later = (
-            self.months.get(add_months(self.snapshot.name, steps))
-            if self.snapshot.name in self.months
-            else None
-        )
+    @property
+    def can_match(self) -> bool:
+        """Whether the snapshot's subscribers can be followed into other months."""
+        return self.snapshot.name in self.months
+
+    def snapshot_after(self, months: int) -> Snapshot | None:
+        if months == 0:
+            return self.snapshot
+        return self.months.get(add_months(self.snapshot.name, months)) if self.can_match else None
+
+    def after(self, months: int) -> "LabelContext | None":
+        """Return the context of a later month, if that month is stored."""
+        later = self.snapshot_after(months)
         return replace(self, snapshot=later) if later else None
 
     @property
-    def later(self) -> list[Snapshot | None]:
-        """The months of the horizon, with None for one that is not stored."""
-        name, steps = self.snapshot.name, range(1, self.settings.horizon + 1)
-        return [self.months.get(add_months(name, step)) if name in self.months else None for step in steps]
-
-    @property
     def spanning_files(self) -> list[Record]:
-        """The files whose horizons, one after the other, make up today's: two monthly lists serve for two."""
-        found: list[Record] = []
+        """The files whose horizons add up to the current one. Two monthly lists serve a horizon of two."""
+        files: list[Record] = []
         month, remaining = self.snapshot.name, self.settings.horizon
         while remaining > 0 and month in self.files:
-            found.append(file := self.files[month])
+            files.append(file := self.files[month])
             remaining -= file["horizon"]
             month = add_months(month, file["horizon"]) if self.snapshot.month else ""
-        return found if remaining == 0 else []
-
-    @property
-    def labels_tell_the_past(self) -> bool:
-        return self.settings.label_means == "left_this_month"
+        return files if remaining == 0 else []
 
     def allows(self, source: type["OutcomeSource"]) -> bool:
         return self.settings.source in ("auto", source.setting)
@@ -69,85 +63,79 @@ class Evidence:
 
 @dataclass(frozen=True)
 class OutcomeSource:
-    """By itself it stands for no source: nothing tells who left, and `note` may say why."""
+    """The base class. An instance of it means that nothing says who left, and `note` may say why."""
 
-    evidence: Evidence
+    context: LabelContext
     later: tuple[Snapshot, ...] = ()  # the other snapshots that it reads
     note: Message | None = None
 
-    name: ClassVar[str | None] = None  # on record
+    name: ClassVar[str | None] = None  # as stored in MonthOutcome.source
     setting: ClassVar[str | None] = None  # the `source` in churn.yml that allows it
-    phrase: ClassVar[str] = ""  # for people
-    query: ClassVar[str] = "outcomes/sources.unknown"  # gives each subscriber's `churned` and `reason`
+    phrase: ClassVar[str] = ""  # how a summary names it
+    query: ClassVar[str] = "outcomes/sources.unknown"
     is_own_label: ClassVar[bool] = False
     leavers_may_return: ClassVar[bool] = False
 
     @classmethod
-    def find(cls, evidence: Evidence) -> "OutcomeSource | None":
-        """Return the source if the evidence holds it, or else one that rules out those that follow."""
-        return cls(evidence)
+    def find(cls, context: LabelContext) -> "OutcomeSource | None":
+        """Return this source if it applies, None to try the next one, or the base class to try no other."""
+        return cls(context)
 
     @property
-    def answers(self) -> str:
-        evidence = self.evidence
-        return render(self.query, snapshot=evidence.snapshot, later=self.later, files=evidence.spanning_files)
+    def select(self) -> str:
+        """A query for each subscriber's `id`, `churned` and `reason`."""
+        context = self.context
+        return render(self.query, snapshot=context.snapshot, later=self.later, files=context.spanning_files)
 
     @property
     def basis(self) -> list[object]:
-        """All that `answers` reads."""
+        """Fingerprints of everything that `select` reads."""
         snapshots = [
-            (one.name, one.fingerprint, one.label_fingerprint)
-            for one in (self.evidence.snapshot, *self.later)
+            (s.name, s.fingerprint, s.label_fingerprint) for s in (self.context.snapshot, *self.later)
         ]
-        return [self.name, str(self.note), snapshots, self.evidence.spanning_files]
+        return [self.name, str(self.note), snapshots, self.context.spanning_files]
 
     def notes(self, db: Database) -> list[Message]:
         return [self.note] if self.note else []
 
-    def why_void(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> Message | None:
-        """Say why what it gave is no outcome at all, if it is none."""
+    def why_invalid(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> Message | None:
+        """Say why the derived outcomes are meaningless and must be discarded, if they are."""
         return None
 
-    def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
+    def why_suspicious(self, outcome: MonthOutcome, find_jump: FindJump) -> Message | None:
         """Say why the outcomes need confirmation. Only a source that can be incomplete looks for a jump."""
         return None
 
 
 class LeaverList(OutcomeSource):
-    """A list of all who left."""
+    """A file that lists everybody who left."""
 
-    name, setting, query = "leavers", "leavers", "outcomes/sources.given"
+    name, setting, query = "leavers", "leavers", "outcomes/sources.from_files"
     phrase, title, entries = "by the list of leavers", "list of leavers", "listed leavers"
 
     @classmethod
-    def find(cls, evidence: Evidence) -> OutcomeSource | None:
-        files = evidence.spanning_files
-        return cls(evidence) if files and files[0]["source"] == cls.name else None
+    def find(cls, context: LabelContext) -> OutcomeSource | None:
+        files = context.spanning_files
+        return cls(context) if files and files[0]["source"] == cls.name else None
 
     def notes(self, db: Database) -> list[Message]:
-        snapshot = self.evidence.snapshot
-        unmatched = db.row("outcomes/files.matches", snapshot=snapshot)["unmatched"]
-        note = Message(f"note_unmatched_{self.name}", {"month": snapshot.name, "count": unmatched})
-        return [note] * bool(unmatched)
+        snapshot = self.context.snapshot
+        matches = db.row("outcomes/files.matches", snapshot=snapshot)
+        counts = {f"note_unmatched_{self.name}": matches["unmatched"]}
+        if isinstance(self, LabelledFile):
+            counts["note_unnamed"] = snapshot.rows - matches["matched"]
+        return [Message(key, {"month": snapshot.name, "count": n}) for key, n in counts.items() if n]
 
-    def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
-        return (jump := find_jump(None)) and (
-            f"The {self.title} for {outcome.month} does not count yet: by it, {jump}. "
-            "If this is right, give it to `churn outcomes` with --confirm."
-        )
+    def why_suspicious(self, outcome: MonthOutcome, find_jump: FindJump) -> Message | None:
+        jump = find_jump(None)
+        return jump and Message(f"confirm_{self.name}", {"month": outcome.month, "jump": jump})
 
 
 class LabelledFile(LeaverList):
-    """Ids with a label. It speaks only of those."""
+    """A file of ids with a label. The outcome of a subscriber who is not in it stays unknown."""
 
     name = "file"
     phrase, title, entries = "by the file of outcomes", "file of outcomes", "labelled ids"
-
-    def notes(self, db: Database) -> list[Message]:
-        snapshot = self.evidence.snapshot
-        unnamed = snapshot.rows - db.row("outcomes/files.matches", snapshot=snapshot)["matched"]
-        note = Message("note_unnamed", {"month": snapshot.name, "count": unnamed})
-        return super().notes(db) + [note] * bool(unnamed)
 
 
 class Silence(OutcomeSource):
@@ -158,56 +146,45 @@ class Silence(OutcomeSource):
     leavers_may_return = True
 
     @classmethod
-    def find(cls, evidence: Evidence) -> OutcomeSource | None:
-        if evidence.activity is None:
+    def find(cls, context: LabelContext) -> OutcomeSource | None:
+        if context.activity is None:
             return None
-        is_told = evidence.snapshot.name in evidence.months and evidence.activity.covers(cls(evidence).months)
-        return cls(evidence) if is_told else OutcomeSource(evidence)
+        is_covered = context.can_match and context.activity.covers(cls(context).months)
+        return cls(context) if is_covered else OutcomeSource(context)
 
     @property
     def months(self) -> list[str]:
-        horizon = self.evidence.settings.horizon
-        return months_to(add_months(self.evidence.snapshot.name, horizon), horizon)
+        horizon = self.context.settings.horizon
+        return months_to(add_months(self.context.snapshot.name, horizon), horizon)
 
     @property
     def activity(self) -> Activity:
-        assert self.evidence.activity is not None
-        return self.evidence.activity
+        assert self.context.activity is not None
+        return self.context.activity
 
     @property
-    def answers(self) -> str:
-        return render(self.query, snapshot=self.evidence.snapshot, active=self.activity.select(self.months))
+    def select(self) -> str:
+        return render(self.query, snapshot=self.context.snapshot, active=self.activity.select(self.months))
 
     @property
     def basis(self) -> list[object]:
-        return [
-            *super().basis,
-            self.activity.basis(self.months),
-            str(self.activity.longest_hole(self.months)),
-        ]
+        return [*super().basis, self.activity.basis(self.months), self.activity.longest_gap(self.months)]
 
     def notes(self, db: Database) -> list[Message]:
-        hole = self.activity.longest_hole(self.months)
-        return (
-            [Message("note_log_hole", {"log": hole[1], "first": str(hole[2]), "last": str(hole[3])})]
-            if hole
-            else []
-        )
+        gap = self.activity.longest_gap(self.months)
+        return [Message("note_log_hole", gap._asdict())] if gap else []
 
-    def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
-        hole, hidden = self.activity.longest_hole(self.months), self.activity.hidden(self.months)
-        if hole and outcome.churned and hidden >= max(1, MAX_FALSE_LEAVERS * outcome.churned):
-            when = f"on {hole[2]}" if hole[2] == hole[3] else f"from {hole[2]} to {hole[3]}"
-            cause: str | None = (
-                f"the log '{hole[1]}' seems to lack events {when}, so about "
-                f"{min(hidden, outcome.churned):,.0f} of the {outcome.churned:,} leavers may have been active"
-            )
+    def why_suspicious(self, outcome: MonthOutcome, find_jump: FindJump) -> Message | None:
+        gap, false_leavers = self.activity.longest_gap(self.months), self.activity.falsely_silent(self.months)
+        if gap and outcome.churned and false_leavers >= max(1, MAX_FALSE_LEAVERS * outcome.churned):
+            counts = {"active": round(min(false_leavers, outcome.churned)), "leavers": outcome.churned}
+            key = "cause_missing_day" if gap.first == gap.last else "cause_missing_days"
+            cause = Message(key, gap._asdict() | counts)
+        elif jump := find_jump(None):
+            cause = Message("cause_silence", {"jump": jump})
         else:
-            cause = (jump := find_jump(None)) and f"by silence, {jump}"
-        return cause and (
-            f"The outcomes of {outcome.month} are on hold: {cause}. If some activity is missing, load it "
-            "again with --replace. If this is right, run `churn outcomes --confirm`."
-        )
+            return None
+        return Message("confirm_silence", {"month": outcome.month, "cause": cause})
 
 
 class LaterLabels(OutcomeSource):
@@ -217,17 +194,17 @@ class LaterLabels(OutcomeSource):
     phrase = "by its labels"
 
     @classmethod
-    def find(cls, evidence: Evidence) -> OutcomeSource | None:
-        if not evidence.labels_tell_the_past:
+    def find(cls, context: LabelContext) -> OutcomeSource | None:
+        if not context.settings.labels_describe_past:
             return None
-        snapshot, labelled = evidence.snapshot, tuple(one for one in evidence.later if one and one.labelled)
-        if len(labelled) == evidence.settings.horizon:
-            return cls(evidence, labelled)
-        note = None
-        if snapshot.labelled and snapshot.name not in evidence.months:
-            note = Message("note_unpaired_labels", {"month": snapshot.name})
-        # Such extracts keep the month's leavers, so absence would come a month late.
-        return OutcomeSource(evidence, note=note)
+        snapshot, horizon = context.snapshot, context.settings.horizon
+        later = map(context.snapshot_after, range(1, horizon + 1))
+        if len(labelled := tuple(month for month in later if month and month.labelled)) == horizon:
+            return cls(context, labelled)
+        is_unpaired = snapshot.labelled and not context.can_match
+        note = Message("note_unpaired_labels", {"month": snapshot.name}) if is_unpaired else None
+        # Such extracts still include the month's leavers, so absence would find them a month late.
+        return OutcomeSource(context, note=note)
 
 
 class Absence(OutcomeSource):
@@ -238,43 +215,34 @@ class Absence(OutcomeSource):
     leavers_may_return = True
 
     @classmethod
-    def find(cls, evidence: Evidence) -> OutcomeSource | None:
-        last = evidence.later[-1]
-        labels_tell = evidence.allows(OwnLabels) and evidence.snapshot.is_mostly_labelled
-        if last is None or labels_tell:
+    def find(cls, context: LabelContext) -> OutcomeSource | None:
+        last = context.snapshot_after(context.settings.horizon)
+        if last is None or (context.allows(OwnLabels) and context.snapshot.is_mostly_labelled):
             return None
-        following = [one for month, one in evidence.months.items() if month > last.name]
-        return cls(evidence, (last, *following[:MONTHS_TO_RETURN]))
+        following = [snapshot for month, snapshot in context.months.items() if month > last.name]
+        return cls(context, (last, *following[:MONTHS_TO_RETURN]))
 
     def notes(self, db: Database) -> list[Message]:
         if len(self.later) == 1:
             return []
-        snapshot = self.evidence.snapshot
+        snapshot = self.context.snapshot
         months = {"month": snapshot.name, "later": self.later[0].name}
         return [
-            Message("note_hole" if row.pop("is_hole") else "note_returned", months | row)
+            Message("note_hole" if row.pop("was_incomplete") else "note_returned", months | row)
             for row in db.rows("outcomes/sources.returns", snapshot=snapshot, later=self.later)
         ]
 
-    def why_void(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> Message | None:
-        months: dict[str, str | int] = {"month": outcome.month, "later": self.later[0].name}
+    def why_invalid(self, outcome: MonthOutcome, earlier: Sequence[MonthOutcome]) -> Message | None:
+        months = {"month": outcome.month, "later": self.later[0].name}
         if outcome.churned == outcome.known:
             return Message("note_no_id_matches", months)
-        if outcome.churned or any(one.source == self.name and one.is_accepted for one in earlier):
+        if outcome.churned or any(month.source == self.name and month.is_accepted for month in earlier):
             return None
         return Message("note_nobody_absent", months)
 
-    def why_held(self, outcome: MonthOutcome, find_jump: FindJump) -> str | None:
-        later = self.later[0].name
-        remedy = (
-            f"If {later} is incomplete or the wrong file, load it again with --replace. "
-            "If this is right, run `churn outcomes --confirm`."
-            if outcome.churned
-            else f"If the extracts now keep their leavers, run `churn outcomes FILE --month {outcome.month}`."
-        )
-        return (jump := find_jump(self.later[0])) and (
-            f"The outcomes of {outcome.month} are on hold: by absence from {later}, {jump}. {remedy}"
-        )
+    def why_suspicious(self, outcome: MonthOutcome, find_jump: FindJump) -> Message | None:
+        jump, key = find_jump(self.later[0]), "confirm_absence" if outcome.churned else "confirm_no_absence"
+        return jump and Message(key, {"month": outcome.month, "later": self.later[0].name, "jump": jump})
 
 
 class OwnLabels(OutcomeSource):
@@ -285,18 +253,18 @@ class OwnLabels(OutcomeSource):
     is_own_label = True
 
     @classmethod
-    def find(cls, evidence: Evidence) -> OutcomeSource | None:
-        return cls(evidence) if evidence.snapshot.labelled else None
+    def find(cls, context: LabelContext) -> OutcomeSource | None:
+        return cls(context) if context.snapshot.labelled else None
 
 
 SOURCES = (LeaverList, LabelledFile, Silence, LaterLabels, Absence, OwnLabels)
 
 
-def find_source(evidence: Evidence) -> OutcomeSource:
-    found = (source.find(evidence) for source in SOURCES if evidence.allows(source))
-    return next(filter(None, found), OutcomeSource(evidence))
+def find_source(context: LabelContext) -> OutcomeSource:
+    candidates = (source.find(context) for source in SOURCES if context.allows(source))
+    return next(filter(None, candidates), OutcomeSource(context))
 
 
 def source_of_outcome(outcome: MonthOutcome) -> type[OutcomeSource]:
     kind = (outcome.source, outcome.is_own_label)
-    return next((one for one in SOURCES if (one.name, one.is_own_label) == kind), OutcomeSource)
+    return next((source for source in SOURCES if (source.name, source.is_own_label) == kind), OutcomeSource)

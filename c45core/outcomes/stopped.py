@@ -1,7 +1,7 @@
-"""Who has stopped for good, although their silence is still shorter than `silent_months`.
+"""Finding who has stopped for good, although their silence is still shorter than `silent_months`.
 
 Where everybody pays once a month, one missed month is final. Such subscribers are too late to call, and
-would count as leavers again in each month of their silence. The history of returns tells whether this is so.
+would count as leavers again in each month of their silence. Past returns show whether a silence is final.
 """
 
 from dataclasses import dataclass
@@ -10,10 +10,10 @@ from typing import Self
 from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.outcomes.activity import Activity, months_to
-from c45core.outcomes.sources import Evidence
+from c45core.outcomes.sources import LabelContext
 from c45core.reading.months import add_months
 
-# The silences that began in so many months are looked at.
+# The history consists of the silences that began within this many months.
 HISTORY_MONTHS = 6
 # A silence is final if at most this share came back from it. With none seen among n, the share may still be
 # 3 / n (the rule of three), so three are added.
@@ -22,7 +22,7 @@ MAX_RETURNED, UNSEEN_RETURNS = 0.05, 3
 
 @dataclass(frozen=True)
 class FinalSilence:
-    """The shortest silence from which next to nobody came back."""
+    """The shortest silence from which almost nobody came back."""
 
     length: int  # in months
     silent: int
@@ -31,52 +31,47 @@ class FinalSilence:
 
 @dataclass(frozen=True)
 class SilenceHistory:
-    evidence: Evidence
+    context: LabelContext
     activity: Activity
-    months: list[str]  # in a row, and all covered
+    months: list[str]  # consecutive, and all covered by the activity data
 
     @classmethod
-    def of(cls, evidence: Evidence, is_answered: bool) -> Self | None:
-        """What was known when the month's outcomes became due or, until then, at the month's end."""
-        activity, name, settings = evidence.activity, evidence.snapshot.name, evidence.settings
-        if activity is None or settings.horizon == 1 or name not in evidence.months:
+    def of(cls, context: LabelContext, has_outcomes: bool) -> Self | None:
+        """Return the history up to when the month's outcomes were due or, without any, up to its end."""
+        activity, name, settings = context.activity, context.snapshot.name, context.settings
+        if activity is None or settings.horizon == 1 or not context.can_match:
             return None
-        last = add_months(name, settings.months_to_wait) if is_answered else name
+        last = add_months(name, settings.months_to_wait) if has_outcomes else name
         months = months_to(last, settings.horizon + HISTORY_MONTHS)
         while months and not activity.covers(months):
             months = months[1:]
-        return cls(evidence, activity, months) if len(months) > settings.horizon else None
+        return cls(context, activity, months) if len(months) > settings.horizon else None
 
     @property
     def basis(self) -> list[object]:
-        stored = self.evidence.months
+        stored = self.context.months
         return [
             self.activity.basis(self.months),
             [(month, stored[month].fingerprint) for month in self.months if month in stored],
         ]
 
     def final_silence(self, db: Database) -> FinalSilence | None:
-        stored = self.evidence.months
-        months = [
-            {
-                "active": self.activity.select([month]),
-                "table": stored[month].table if month in stored else None,
-            }
-            for month in self.months
-        ]
+        stored = self.context.months
+        tables = {month: snapshot.table for month, snapshot in stored.items()}
+        months = [{"active": self.activity.select([m]), "table": tables.get(m)} for m in self.months]
         unstored = [place for place, month in enumerate(self.months) if month not in stored]
-        horizon = self.evidence.settings.horizon
-        for row in db.rows("outcomes/stopped.returns", months=months, unstored=unstored, horizon=horizon):
+        horizon = self.context.settings.horizon
+        for row in db.rows("outcomes/silence.returns", months=months, unstored=unstored, horizon=horizon):
             if row["returned"] + UNSEEN_RETURNS <= MAX_RETURNED * row["silent"]:
                 return FinalSilence(**row)
         return None
 
     def stopped(self, silence: FinalSilence, steps: int) -> str | None:
-        """A query for those who have been silent for that long, `steps` months after the snapshot."""
-        snapshot = self.evidence.snapshot
+        """Return a query for who has been silent for that long, `steps` months after the snapshot."""
+        snapshot = self.context.snapshot
         months = months_to(add_months(snapshot.name, steps), silence.length)
-        if not self.activity.covers(months) or self.activity.hidden(months) >= 1:
-            return None  # Missing events would pass for silence.
-        earlier = self.evidence.months.get(add_months(months[0], -1))
+        if not self.activity.covers(months) or self.activity.falsely_silent(months) >= 1:
+            return None  # Missing events would be mistaken for silence.
+        earlier = self.context.months.get(add_months(months[0], -1))
         active = self.activity.select(months)
-        return render("outcomes/stopped.subscribers", snapshot=snapshot, active=active, earlier=earlier)
+        return render("outcomes/silence.stopped", snapshot=snapshot, active=active, earlier=earlier)

@@ -1,4 +1,4 @@
--- One row for each column: how far its spread has moved from that in training.
+-- One row for each column: how far its distribution has moved from that in training.
 -- The population stability index (PSI) is the sum over bins of (now - before) * ln(now / before).
 with bins as (
     select
@@ -18,13 +18,13 @@ totals as (
         coalesce(sum(weight_before) filter (where bin is null), 0) as missing_before,
         coalesce(sum(weight_now) filter (where bin is null), 0) as missing_now,
         count(*) filter (where bin = {{ other | literal }} and weight_before > 0) > 0 as is_pooled,
-        coalesce(sum(weight_before) filter (where weight_before <= {{ months }} and bin <> {{ other | literal }}), 0) as weight_of_lone
+        coalesce(sum(weight_before) filter (where weight_before <= {{ months }} and bin <> {{ other | literal }}), 0) as weight_of_singletons
     from bins
     group by position
 ),
 
 -- Where training pooled its rare values, a value is new only if it is far too common to be one of those.
-novelties as (
+new_categories as (
     select
         bins.position,
         count(*) as new_bins,
@@ -37,8 +37,8 @@ novelties as (
     group by bins.position
 ),
 
--- A number's bin stands with all above it. A category is named only if enough subscribers have it now.
-sides as (
+-- A number's bin is counted together with all bins above it. A category is named only if enough subscribers have it now.
+bin_shares as (
     select
         bins.position,
         bin,
@@ -57,9 +57,9 @@ sides as (
         and (weight_now >= {{ rare }} or weight_before >= {{ rare }} * {{ months }})
 ),
 
-moves as (
+largest_shift as (
     select position, bin as moved_bin, moved_before, moved_now
-    from sides
+    from bin_shares
     qualify row_number() over (partition by position order by round(abs(moved_now - moved_before), 9) desc, moved_now desc, bin) = 1
 ),
 
@@ -89,7 +89,7 @@ shares as (
     from pools
 ),
 
-indices as (
+psis as (
     select position, count(*) as count_pools, sum((share_now - share_before) * ln(share_now / share_before)) as psi
     from shares
     group by position
@@ -108,10 +108,10 @@ select
     new_values,
     coalesce(new_bins, 0) as new_bins,
     coalesce(weight_of_new, 0) / total_now as new_share,
-    -- Values that only one subscriber had foretell how many will be new (Good and Turing's estimate).
-    weight_of_lone / total_before as new_share_by_chance
+    -- The values that only one subscriber had predict how many will be new (Good and Turing's estimate).
+    weight_of_singletons / total_before as new_share_by_chance
 from totals
-inner join indices on totals.position = indices.position
-left join novelties on totals.position = novelties.position
-left join moves on totals.position = moves.position
+inner join psis on totals.position = psis.position
+left join new_categories on totals.position = new_categories.position
+left join largest_shift on totals.position = largest_shift.position
 order by totals.position

@@ -1,30 +1,30 @@
 -- One row for each subscriber of a snapshot: by which month they had left already, and whether they then left.
 with reported as (
     select cast(null as varchar) as id, cast(null as varchar) as since where false
-    {% for source, since in past.reported %}
+    {% for earlier, since in prior.reported %}
     union all
-    select id, {{ since | literal }} from ({{ source.answers }}) where churned
+    select id, {{ since | literal }} from ({{ earlier.select }}) where churned
     {% endfor %}
-    {% if past.previous %}
-    -- A leaver may linger in the extracts for months. A label of their own ends that.
+    {% if prior.previous %}
+    -- A leaver may linger in the extracts for months. That ends when their own row has a label.
     union all
     select subscriber_id, since from known_leavers
-    where month = {{ past.previous.evidence.snapshot.name | literal }} and since is not null
-    {% if past.previous.is_own_label %}
-        and subscriber_id not in (select id from ({{ past.previous.answers }}) where churned is not null)
+    where month = {{ prior.previous.context.snapshot.name | literal }} and since is not null
+    {% if prior.previous.is_own_label %}
+        and subscriber_id not in (select id from ({{ prior.previous.select }}) where churned is not null)
     {% endif %}
     {% endif %}
 ),
 
-gone as (
+prior_leavers as (
     select id, min(since) as since, bool_or(has_just_left) as has_just_left
     from (
-        select id, since, false as has_just_left from reported where since >= {{ lingering_since | literal }}
-        {% if labels_tell_the_past %}
+        select id, since, false as has_just_left from reported where since >= {{ (settings.lingering_since(snapshot.month) if snapshot.month else "") | literal }}
+        {% if settings.labels_describe_past %}
         union all
         select id, {{ snapshot.name | literal }}, true from {{ snapshot.table | identifier }} where label = 1
-        {% elif not is_answered %}
-        -- Where outcomes are to come from elsewhere, a labelled leaver is still nobody to call meanwhile.
+        {% elif not source.name %}
+        -- While another source of outcomes is awaited, a subscriber who is labelled as a leaver must not be called.
         union all
         select id, null, true from {{ snapshot.table | identifier }} where label = 1
         {% endif %}
@@ -32,26 +32,26 @@ gone as (
         union all
         select id, null, true from ({{ stopped[0] }})
         {% endif %}
-        {% if past.active %}
-        -- Silence is looked at anew each month, since any activity ends it.
+        {% if prior.active %}
+        -- Silence is checked again each month, since any activity ends it.
         union all
-        select id, null, true from {{ snapshot.table | identifier }} where id not in ({{ past.active }})
+        select id, null, true from {{ snapshot.table | identifier }} where id not in ({{ prior.active }})
         {% endif %}
     )
     group by id
 ),
 
-told as (
-    {{ answers }}
+from_source as (
+    {{ source.select }}
 ),
 
 {% if gap %}
--- What is told is about a later snapshot. Whoever did not last until then left within the gap.
-interim as (
-    select id from {{ snapshot.table | identifier }} anti join told using (id)
-    {% for source in gap.sources %}
+-- The source describes a later snapshot. Whoever did not last until then left within the gap.
+gap_leavers as (
+    select id from {{ snapshot.table | identifier }} anti join from_source using (id)
+    {% for within in gap.sources %}
     union all
-    select id from ({{ source.answers }}) where churned
+    select id from ({{ within.select }}) where churned
     {% endfor %}
     {% for active in gap.active %}
     union all
@@ -63,29 +63,29 @@ interim as (
     {% endfor %}
 ),
 
-answers as (
-    select id, told.churned, reason, id in (select id from interim) as left_early
+labels as (
+    select id, from_source.churned, reason, id in (select id from gap_leavers) as left_early
     from {{ snapshot.table | identifier }}
-    left join told using (id)
+    left join from_source using (id)
 ),
 {% else %}
-answers as (
-    select *, false as left_early from told
+labels as (
+    select *, false as left_early from from_source
 ),
 {% endif %}
 
-judged as (
+flagged as (
     select
-        answers.*,
+        labels.*,
         since,
         has_just_left,
-        gone.id is not null as is_gone,
-        -- A label of the subscriber's own row counts even so.
-        {{ "true" if is_own_label else "gone.id is null" }} as is_open,
-        coalesce(churned and lower(reason) in (null{% for one in exclude %}, {{ one.strip().lower() | literal }}{% endfor %}), false)
+        prior_leavers.id is not null as is_gone,
+        -- A label in the subscriber's own row counts even if they had left before.
+        {{ "true" if is_own_label else "prior_leavers.id is null" }} as is_at_risk,
+        coalesce(churned and lower(reason) in (null{% for reason in settings.exclude %}, {{ reason.strip().lower() | literal }}{% endfor %}), false)
             as is_excluded
-    from answers
-    left join gone on answers.id = gone.id
+    from labels
+    left join prior_leavers on labels.id = prior_leavers.id
 )
 
 select
@@ -93,6 +93,6 @@ select
     since,
     is_gone,
     has_just_left,
-    case when is_open and left_early then 'gap' when is_open and is_excluded then 'reason' end as set_aside,
-    case when is_open and not (left_early or is_excluded) then churned end as churned
-from judged
+    case when is_at_risk and left_early then 'gap' when is_at_risk and is_excluded then 'reason' end as set_aside,
+    case when is_at_risk and not (left_early or is_excluded) then churned end as churned
+from flagged

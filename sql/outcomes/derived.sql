@@ -13,11 +13,11 @@ select
 from {{ derived | identifier }}
 {% endmacro %}
 
-{% macro outcomes(derived, month, is_held) %}
--- One row for each subscriber whose outcome is known. Those that are held stay unknown.
+{% macro outcomes(derived, month, is_suspicious) %}
+-- One row for each subscriber whose outcome is known. Outcomes that await confirmation stay unknown.
 select {{ month | literal }} as month, id as subscriber_id, churned
 from {{ derived | identifier }}
-where churned is not null and not {{ is_held | literal }}
+where churned is not null and not {{ is_suspicious | literal }}
 {% endmacro %}
 
 {% macro known_leavers(derived, month) %}
@@ -25,11 +25,11 @@ where churned is not null and not {{ is_held | literal }}
 select {{ month | literal }} as month, id as subscriber_id, since from {{ derived | identifier }} where is_gone
 {% endmacro %}
 
-{% macro set_aside(derived, month, is_held) %}
--- One row for each leaver who counts neither way.
+{% macro set_aside(derived, month, is_suspicious) %}
+-- One row for each leaver who counts neither as a leaver nor as a stayer in training.
 select {{ month | literal }} as month, id as subscriber_id
 from {{ derived | identifier }}
-where set_aside is not null and not {{ is_held | literal }}
+where set_aside is not null and not {{ is_suspicious | literal }}
 {% endmacro %}
 
 {% macro count(select) %}

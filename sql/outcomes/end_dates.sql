@@ -11,7 +11,7 @@ nullif(nullif(try_cast({{ source }} as date), 'infinity'), '-infinity')
 {%- endmacro %}
 
 {% macro dated_shares(table, types) %}
--- One row: for each column, the share of some leavers who have a date in it.
+-- One row: for each column, the share of a sample of leavers who have a date in it.
 select
 {% for source, type in types.items() %}
     count({{ day(source, type) }}) / count(*) as {{ source }},

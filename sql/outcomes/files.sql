@@ -5,13 +5,13 @@ select
     source,
     horizon,
     count(subscriber_id) as listed,
-    cast(bit_xor(md5_number_lower(if(churned, concat(subscriber_id, '/' || reason), subscriber_id || '/stayed'))) as varchar) as fingerprint
+    cast(bit_xor(md5_number_lower(concat(subscriber_id, '/', churned, '/', reason))) as varchar) as fingerprint
 from outcome_files
 left join given_outcomes using (month)
 group by month, source, horizon
 {% endmacro %}
 
-{% macro given(ids, month, only_leavers) %}
+{% macro listed(ids, month, only_leavers) %}
 -- One row for each id of a file.
 select {{ month | literal }} as month, id as subscriber_id, label = 1 as churned, reason
 from {{ ids | identifier }}
@@ -26,7 +26,7 @@ left join {{ snapshot.table | identifier }} as subscribers on given_outcomes.sub
 where given_outcomes.month = {{ snapshot.name | literal }}
 {% endmacro %}
 
-{% macro adopt_horizon(horizon) %}
--- Changes each file that an older release recorded without its horizon.
+{% macro fill_in_horizon(horizon) %}
+-- Sets the horizon of each file that format 1 recorded without one.
 update outcome_files set horizon = {{ horizon }} where horizon is null
 {% endmacro %}

@@ -1,4 +1,4 @@
--- Each gives one row for each subscriber of the snapshot: whether they left, or null where it does not tell, and why.
+-- Each source gives one row for each subscriber of the snapshot: whether they left (null if unknown), and why.
 
 {% macro unknown(snapshot, later, files) %}
 select id, cast(null as boolean) as churned, null::varchar as reason from {{ snapshot.table | identifier }}
@@ -8,8 +8,8 @@ select id, cast(null as boolean) as churned, null::varchar as reason from {{ sna
 select id, label = 1 as churned, null::varchar as reason from {{ snapshot.table | identifier }}
 {% endmacro %}
 
-{% macro given(snapshot, later, files) %}
-with given as (
+{% macro from_files(snapshot, later, files) %}
+with listed as (
     select subscriber_id, bool_or(churned) as has_left, count(*) as mentions, arg_min(reason, month) filter (churned) as reason
     from given_outcomes
     where month in ({{ files | map(attribute="month") | map("literal") | join(", ") }})
@@ -24,7 +24,7 @@ select
     end as churned,
     reason
 from {{ snapshot.table | identifier }} as subscribers
-left join given on subscribers.id = given.subscriber_id
+left join listed on subscribers.id = listed.subscriber_id
 {% endmacro %}
 
 {% macro absentees(snapshot, later) %}
@@ -41,9 +41,9 @@ absentees as (
     anti join {{ later[0].table | identifier }} using (id)
 ),
 
--- A few leavers do come back. Where a tenth of them do so at once, the extract had a hole.
+-- A few leavers do come back. Where a tenth of them do so at once, the extract was incomplete.
 returns as (
-    select back, count(*) as count, count(*) >= greatest(10, (select count(*) from absentees) / 10) as is_hole
+    select back, count(*) as count, count(*) >= greatest(10, (select count(*) from absentees) / 10) as was_incomplete
     from absentees
     where back is not null
     group by back
@@ -52,28 +52,28 @@ returns as (
 
 {% macro absence(snapshot, later, files) %}
 with {{ absentees(snapshot, later) }}
-select id, id in (select id from absentees left join returns using (back) where is_hole is not true) as churned, null::varchar as reason
+select id, id in (select id from absentees left join returns using (back) where was_incomplete is not true) as churned, null::varchar as reason
 from {{ snapshot.table | identifier }}
 {% endmacro %}
 
 {% macro returns(snapshot, later) %}
 -- Not a source: one row for each month in which absentees are back.
 with {{ absentees(snapshot, later) }}
-select back, count, is_hole from returns order by back
+select back, count, was_incomplete from returns order by back
 {% endmacro %}
 
 {% macro later_labels(snapshot, later, files) %}
 with labels as (
     {% for month in later %}
     {{ "union all" if not loop.first }}
-    -- Only the last month of the horizon can tell that someone stayed.
+    -- Only the last month of the horizon can show that someone stayed.
     select id, label from {{ month.table | identifier }} where label {{ "is not null" if loop.last else "= 1" }}
     {% endfor %}
 )
 
-select subscribers.id, answers.churned, null::varchar as reason
+select subscribers.id, by_id.churned, null::varchar as reason
 from {{ snapshot.table | identifier }} as subscribers
-left join (select id, max(label) = 1 as churned, null::varchar as reason from labels group by id) as answers on subscribers.id = answers.id
+left join (select id, max(label) = 1 as churned from labels group by id) as by_id on subscribers.id = by_id.id
 {% endmacro %}
 
 {% macro silence(snapshot, active) %}

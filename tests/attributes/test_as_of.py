@@ -6,8 +6,7 @@ import pytest
 
 from c45core.attributes import as_of
 from c45core.attributes.derived import Derived, derivable
-from c45core.attributes.file import attributes_select
-from c45core.attributes.inputs import Inputs
+from c45core.attributes.inputs import Inputs, attributes_query
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.warehouse.connection import open_warehouse
@@ -39,35 +38,43 @@ def test_the_summaries_of_a_log_are_those_of_pandas(store, seed, suffix):
     store.outcome_settings = OutcomeSettings(silent_months=3)
     store.load_events("buys", events := purchases(seed=seed), suffix=suffix)
     for month in ("2026-06", "2026-08"):
-        found = store.attributes(month)
-        expected = by_pandas(events, found.index, month)
-        pd.testing.assert_frame_equal(found, expected, check_like=True, check_dtype=False, atol=2e-6)
-        assert (found.buys_events_3m > 0).all() and len(found) > 150
+        attributes = store.attributes(month)
+        expected = by_pandas(events, attributes.index, month)
+        pd.testing.assert_frame_equal(attributes, expected, check_like=True, check_dtype=False, atol=2e-6)
+        assert (attributes.buys_events_3m > 0).all() and len(attributes) > 150
 
 
-def test_trends_are_those_of_pandas_and_a_lacking_month_is_not_zero(store):
+def test_trends_are_those_of_pandas_and_a_missing_month_is_not_zero(store):
     extracts = {month: extract(seed) for seed, month in enumerate(MONTHS[:6]) if month != "2026-03"}
     for month, frame in extracts.items():
         store.load(month, frame)
-    found = store.attributes("2026-06")
+    attributes = store.attributes("2026-06")
     spend, plan = (
-        pd.DataFrame({month: one.set_index("id")[name] for month, one in extracts.items()}).loc[found.index]
+        pd.DataFrame({month: rows.set_index("id")[name] for month, rows in extracts.items()}).loc[
+            attributes.index
+        ]
         for name in ("spend", "plan")
     )
     mean = spend[["2026-04", "2026-05"]].mean(axis=1)
-    np.testing.assert_allclose(found.spend_change_3m, found.spend - mean, atol=1e-6)
-    np.testing.assert_allclose(found.spend_ratio_3m, found.spend / mean.where(mean > 0), atol=1e-6)
+    np.testing.assert_allclose(attributes.spend_change_3m, attributes.spend - mean, atol=1e-6)
+    np.testing.assert_allclose(attributes.spend_ratio_3m, attributes.spend / mean.where(mean > 0), atol=1e-6)
     differs = {month: plan[month].notna() & (plan[month] != plan["2026-06"]) for month in extracts}
     since = np.select([differs["2026-05"], plan["2026-05"].notna() & differs["2026-04"]], [0, 1], np.nan)
-    np.testing.assert_array_equal(found.plan_months_since_change, since)
+    np.testing.assert_array_equal(attributes.plan_months_since_change, since)
     assert store.attributes("2026-01").spend_change_3m.isna().all()
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.slow
-def test_nothing_after_a_months_end_changes_its_attributes(store, tmp_path, seed):
-    random, events = np.random.default_rng(seed), purchases(seed=seed)
-    month = random.choice(MONTHS[2:6])
+@pytest.mark.parametrize(
+    ("seed", "month", "stored_months"),
+    [
+        (0, "2026-03", 4),
+        pytest.param(1, "2026-04", 7, marks=pytest.mark.slow),
+        pytest.param(2, "2026-06", 7, marks=pytest.mark.slow),
+    ],
+)
+def test_no_attribute_sees_the_future(store, tmp_path, seed, month, stored_months):
+    """Later extracts and events, even altered ones, leave a month's attributes exactly as they were."""
+    random, events = np.random.default_rng(seed), purchases(months=stored_months + 2, seed=seed)
     end = pd.Period(month).end_time
     past, future = events[events.time <= end], events[events.time > end]
     for place, name in enumerate(MONTHS[: MONTHS.index(month) + 1]):
@@ -79,7 +86,7 @@ def test_nothing_after_a_months_end_changes_its_attributes(store, tmp_path, seed
     with open_warehouse(":memory:") as db:
         other = Store(db, tmp_path)
         other.contract, other.outcome_settings = Contract(id="id", trends=True), store.outcome_settings
-        for place in random.permutation(7):
+        for place in random.permutation(stored_months):
             other.load(MONTHS[place], extract(place + 100 * (MONTHS[place] > month)))
         other.load_events("buys", pd.concat([past, changed, future]).sample(frac=1, random_state=seed))
         pd.testing.assert_frame_equal(other.attributes(month), expected, check_exact=True)
@@ -100,13 +107,13 @@ def test_months_end_at_midnight_and_events_are_not_days(store):
         b,2026-02-05 09:00,-250
         ,2026-02-06 09:00,999""",
     )
-    found = store.attributes("2026-02")
-    assert found[["buys_amount_sum_1m", "buys_events_1m", "buys_active_days_1m"]].values.tolist() == [
+    attributes = store.attributes("2026-02")
+    assert attributes[["buys_amount_sum_1m", "buys_events_1m", "buys_active_days_1m"]].values.tolist() == [
         [31, 2, 2],
         [500, 4, 2],
         [0, 0, 0],
     ]
-    assert found.buys_events_3m.isna().all()
+    assert attributes.buys_events_3m.isna().all()
 
 
 @pytest.mark.slow
@@ -157,24 +164,30 @@ def test_attributes_whose_names_would_clash_are_all_there(store):
         assert table.columns.str.lower().is_unique
         return sorted(table.filter(regex=pattern).iloc[0])
 
-    found = store.attributes("2026-03")
-    assert values(found, "^topups_events_1m_channel") == [1, 2, 3, 4]
-    assert values(found, "^topups_events_1m(_....)?$") == [-1, 10] and (found.topups_events_1m == -1).all()
-    assert values(found, "^top_ups_x_last") == [7, 8]
-    # Those that had the plain name in earlier releases keep it.
-    assert found[["topups_events_1m_channel_web", "topups_events_1m_channel_pay_go"]].iloc[0].tolist() == [
+    attributes = store.attributes("2026-03")
+    assert values(attributes, "^topups_events_1m_channel") == [1, 2, 3, 4]
+    assert (
+        values(attributes, "^topups_events_1m(_....)?$") == [-1, 10]
+        and (attributes.topups_events_1m == -1).all()
+    )
+    assert values(attributes, "^top_ups_x_last") == [7, 8]
+    # The attributes that had the plain name in earlier releases keep it.
+    assert attributes[["topups_events_1m_channel_web", "topups_events_1m_channel_pay_go"]].iloc[
+        0
+    ].tolist() == [
         2,
         4,
     ]
 
     snapshot = get_snapshot(store.db, "2026-03")
     inputs = Inputs.all_of(store.contract, derivable(store.db, store.contract, snapshot))
-    (suffixed,) = found.filter(regex="^topups_events_1m_....$")
+    (suffixed,) = attributes.filter(regex="^topups_events_1m_....$")
     assert Vocabulary(inputs).topic("topups_active_days_1m") == (suffixed, "topups_active_days_1m")
 
     # A model that was trained before `web` appeared knows `Web` under the plain name.
     older = [Derived("events", "topups", None, 1, "channel", "Web")]
-    table = store.rows(attributes_select(store.db, "shown", snapshot, store.contract, older))
+    with attributes_query(store.db, snapshot, store.contract, older) as select:
+        table = store.rows(select)
     assert values(table, "^topups_events_1m_channel") == [1, 2, 3, 4] and (table[older[0].name] == 1).all()
 
 

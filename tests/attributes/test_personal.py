@@ -1,4 +1,4 @@
-"""No value that points to a person is stored in a model, whatever column it came in."""
+"""No value that identifies a person is stored in a model, whatever column it came in."""
 
 import re
 from dataclasses import replace
@@ -13,7 +13,7 @@ from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
 from c45core.models.export import export_query
 from c45core.models.settings import CompanionSettings
-from c45core.scores.issue import issue_scores
+from c45core.scores.score_snapshot import score_snapshot
 from c45core.tree.model import OTHER
 from c45core.warehouse.contract import Contract
 from tests.stored_months import subscribers
@@ -48,8 +48,8 @@ def towns(seed=0):
     frame, random = subscribers(ROWS, seed), np.random.default_rng(seed)
     is_village = random.random(ROWS) < 0.15
     names = (
-        [f"Village{one}" for one in random.integers(0, 300, ROWS)],
-        [f"T{one % 30}" for one in range(ROWS)],
+        [f"Village{number}" for number in random.integers(0, 300, ROWS)],
+        [f"T{number % 30}" for number in range(ROWS)],
     )
     left = frame.left | (is_village & (random.random(ROWS) < 0.6))
     return frame.assign(town=np.where(is_village, *names), left=left)
@@ -60,7 +60,7 @@ def test_names_addresses_and_ids_are_left_out_and_amounts_are_not(store, first):
     frame, personal = people(first)
     store.load("2026-01", frame)
     model = store.train()
-    assert {one.column for one in model.training.findings if one.left_out} == personal
+    assert {finding.column for finding in model.training.findings if finding.left_out} == personal
     assert not re.search(r"Name\d|@x\.org", model.to_json())
 
 
@@ -80,7 +80,7 @@ def test_rare_values_count_as_one_in_training_scoring_export_and_drift(store):
     model = store.train(CompanionSettings())
     assert "Village" not in model.to_json()
     assert any(OTHER in rule.text and rule.probability > 0.5 for rule in model.rules())
-    assert "'town', values that fewer than 10" in model.training.notes[0]
+    assert "'town', values that fewer than 10" in str(model.training.notes[0])
 
     later = towns(seed=1).drop(columns="left").replace({"Village1": "Unheard of"})
     answers = model.predict(later)
@@ -90,23 +90,21 @@ def test_rare_values_count_as_one_in_training_scoring_export_and_drift(store):
 
     def drift_of(frame):
         store.load("2026-02", frame, replace=True)
-        scoring = issue_scores(store.db, model, "1", "2026-02")
-        found = measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
-        return next(one for one in found if one.column == "town")
+        scoring = score_snapshot(store.db, model, "1", "2026-02")
+        drifts = measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
+        return next(drift for drift in drifts if drift.column == "town")
 
-    assert (drift_of(later).warning, drift_of(later).new_categories) == (None, 0)
-    assert "a new value" in drift_of(later.replace({"T3": "Renamed"})).warning
+    assert (drift_of(later).message, drift_of(later).new_categories) == (None, 0)
+    assert "a new value" in str(drift_of(later.replace({"T3": "Renamed"})).message)
 
 
-def test_an_old_champion_that_holds_rare_values_gives_way(store):
+def test_an_old_champion_that_holds_rare_values_is_replaced(store):
     store.load("2026-01", towns())
     new = store.train()
-    assert not new.holds_rare_values
+    assert not new.has_rare_values
     old = replace(new, training=replace(new.training, pools_rare_values=False))
-    assert not old.holds_rare_values
-    rare = [
-        replace(one, weights=[3, *one.weights[1:]]) if one.column == "town" else one for one in old.profiles
-    ]
+    assert not old.has_rare_values
+    rare = [replace(p, weights=[3, *p.weights[1:]]) if p.column == "town" else p for p in old.profiles]
     decision = decide_promotion(
         store.db, new, replace(old, profiles=tuple(rare)), PromotionSettings(floor=0.99)
     )

@@ -1,11 +1,13 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from c45core.attributes import screening
 from c45core.attributes.screening import screen
 from c45core.tree.cases import Column
-from c45core.warehouse.snapshots import snapshot_view
+from c45core.warehouse.snapshots import create_snapshot_view
+from tests.documents import through_json
 from tests.needs import public_file
 
 
@@ -43,9 +45,9 @@ EXPECTED = {
 
 
 def screened(db, frame, **options):
-    db._connection.register("cases", frame)
     columns = [Column(name, name, frame[name].dtype == float) for name in frame.columns[2:]]
-    return screen(db, "cases", columns, **options)
+    with db.register(pa.Table.from_pandas(frame, preserve_index=False)) as rows:
+        return screen(db, rows, columns, **options)
 
 
 def kinds(result):
@@ -53,7 +55,7 @@ def kinds(result):
 
 
 @pytest.mark.parametrize(("rows", "churn_rate"), [(4_000, 0.2), (20_000, 0.01)])
-def test_leaks_ids_and_constants_go_and_a_strong_predictor_stays(db, rows, churn_rate):
+def test_leaks_ids_and_constants_are_left_out_and_a_strong_predictor_stays(db, rows, churn_rate):
     result = screened(db, subscribers(rows, churn_rate))
     assert kinds(result) == EXPECTED
     assert [column.name for column in result.kept] == ["score", "strong", "town", "bytes", "flag"]
@@ -84,12 +86,19 @@ def test_a_value_that_marks_most_leavers_and_hardly_any_stayer_is_a_leak(db, val
     assert kinds(screened(db, frame)) == {"most": "leak", "with_errors": "leak"}
 
 
-def test_keep_overrides(db):
+def test_keep_overrides_screening(db):
     result = screened(db, subscribers(), keep=["STATUS", "score"])
     assert "status" in [column.name for column in result.kept]
     assert "score" not in kinds(result)
     (finding,) = [finding for finding in result.findings if finding.column == "status"]
-    assert str(finding).startswith("'status' is used because `keep`")
+    assert str(finding.message).startswith("'status' is used because `keep`")
+
+
+def test_a_finding_is_worded_with_its_reason_in_both_languages(db):
+    (finding,) = screened(db, subscribers()[["id", "label", "copy"]]).findings
+    assert through_json(finding) == finding
+    assert "is left out: it gives the label away (AUC 1.000 on its own)." in finding.message.worded("en")
+    assert "未用于训练：该列泄露了离网结果（单独使用时 AUC 为 1.000）。" in finding.message.worded("zh")
 
 
 def test_a_few_rows_prove_no_leak(db):
@@ -129,8 +138,8 @@ def test_a_few_rows_prove_no_leak(db):
 def test_the_public_files(loader, file, id_name, label, rows, leavers, findings):
     (load,) = loader.set(id=id_name, label=label).ingest(public_file(file)).loads
     assert (load.snapshot.rows, load.snapshot.churned) == (rows, leavers)
-    columns = snapshot_view(loader.db, "cases", [load.snapshot], loader.contract)
-    assert kinds(screen(loader.db, "cases", columns)) == findings
+    with create_snapshot_view(loader.db, [load.snapshot], loader.contract) as view:
+        assert kinds(screen(loader.db, view, loader.contract.typed_columns())) == findings
 
 
 @pytest.mark.slow

@@ -18,13 +18,15 @@ def test_each_month_is_scored_with_only_what_was_known_by_then(store):
     for month, driver in enumerate(["calls", "calls", "debt", "debt"], start=1):
         store.load(f"2026-0{month}", subscribers(1500, seed=month, driver=driver))
     months = replay(store)
-    assert [(one.month, one.evaluation.rows) for one in months] == [(f"2026-0{n}", 1500) for n in (2, 3, 4)]
-    assert [one.evaluation.metrics["auc"] > 0.7 for one in months] == [True, False, True]
+    assert [(result.month, result.evaluation.rows) for result in months] == [
+        (f"2026-0{n}", 1500) for n in (2, 3, 4)
+    ]
+    assert [result.evaluation.metrics["auc"] > 0.7 for result in months] == [True, False, True]
     assert (months[-1].trained_on, months[-1].promoted) == (("2026-03",), True)
 
-    # Two months pass before March's outcomes can teach anything.
+    # Two months pass before March's outcomes can be trained on.
     months = replay(store, horizon=2)
-    assert [(one.month, one.evaluation.metrics["auc"] > 0.7) for one in months] == [
+    assert [(result.month, result.evaluation.metrics["auc"] > 0.7) for result in months] == [
         ("2026-03", False),
         ("2026-04", False),
     ]
@@ -33,7 +35,7 @@ def test_each_month_is_scored_with_only_what_was_known_by_then(store):
 
 def test_a_useless_challenger_leaves_the_champion_in_place(store):
     for month in (1, 2, 3):
-        frame = subscribers(1500, seed=month)
+        frame = subscribers(600, seed=month)
         store.load(f"2026-0{month}", frame.assign(calls=0) if month == 2 else frame)
     last = replay(store)[-1]
     assert (last.trained_on, last.promoted) == (("2026-01",), False)

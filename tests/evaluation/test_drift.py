@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from c45core.evaluation.drift import measure_drift
-from c45core.evaluation.drift_record import stored_drift
+from c45core.evaluation.drift import measure_drift, stored_drift
 from c45core.evaluation.settings import DriftSettings
-from c45core.scores.issue import issue_scores
+from c45core.scores.score_snapshot import score_snapshot
 from tests.models.test_training import is_test_subscriber
 from tests.stored_months import subscribers, unlabelled
 
@@ -19,7 +18,7 @@ def drift_of(store, before, now, prefix="new"):
     store.load("2026-01", before)
     model = store.train()
     store.load("2026-02", unlabelled(now).assign(id=prefix + now.id))
-    scoring = issue_scores(store.db, model, "1", "2026-02")
+    scoring = score_snapshot(store.db, model, "1", "2026-02")
     measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
     drifts = measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
     assert stored_drift(store.db, "2026-02") == drifts
@@ -28,23 +27,24 @@ def drift_of(store, before, now, prefix="new"):
 
 
 @pytest.mark.parametrize("rows", [40, 2000])
-def test_another_sample_of_the_same_people_draws_no_warning(store, rows):
+def test_another_sample_of_the_same_people_gives_no_warning(store, rows):
     drifts = drift_of(store, with_towns(subscribers(seed=1), 1), with_towns(subscribers(rows, seed=2), 2))
-    assert [drift.warning for drift in drifts.values() if drift.warning] == []
-    assert drifts["town"].new_categories == 0  # They cannot be told from the rare ones of training.
+    assert [drift.message for drift in drifts.values() if drift.message] == []
+    assert drifts["town"].new_categories == 0  # They cannot be distinguished from the rare ones of training.
 
 
 def test_psi_is_the_textbook_sum(store):
     before, now = subscribers(seed=1), subscribers(seed=2)
     now.loc[:999, "region"] = "North"
-    learnt = before[~is_test_subscriber(before.id)]
-    old, new = (frame.region.value_counts(normalize=True) for frame in (learnt, now))
+    training_rows = before[~is_test_subscriber(before.id)]
+    old, new = (frame.region.value_counts(normalize=True) for frame in (training_rows, now))
     drift = drift_of(store, before, now)["region"]
     assert drift.psi == pytest.approx(((new - old) * np.log(new / old)).sum(), rel=0.01)
     assert (
-        drift.warning
+        str(drift.message)
         == f"'region' has drifted since training: PSI {drift.psi:.2f}; 63% are 'North', against 24%."
     )
+    assert "；取值为“North”的占 63%，训练时为 24%。" in drift.message.worded("zh")
 
 
 def test_shifted_numbers_blanks_and_new_categories_are_each_named(store):
@@ -55,13 +55,15 @@ def test_shifted_numbers_blanks_and_new_categories_are_each_named(store):
         region=now.region.mask(now.index < 20, "Isles"),
     )
     drifts = drift_of(store, subscribers(seed=1), now)
-    assert "PSI" in drifts["calls"].warning
-    assert drifts["churn_probability"].warning.startswith("The scores have drifted")
-    assert "30% missing, against 0%" in drifts["debt"].warning
-    assert drifts["region"].warning.endswith("training: a new value ('Isles') for 1.0% of the subscribers.")
+    assert "PSI" in str(drifts["calls"].message)
+    assert str(drifts["churn_probability"].message).startswith("The scores have drifted")
+    assert "30% missing, against 0%" in str(drifts["debt"].message)
+    assert str(drifts["region"].message).endswith(
+        "training: a new value ('Isles') for 1.0% of the subscribers."
+    )
 
 
-def test_those_who_have_left_already_are_no_drift(store):
+def test_subscribers_who_have_left_already_are_no_drift(store):
     before = subscribers(seed=1)
     now = before.assign(region=before.region.mask(before.left == 1, "Closed"))
     assert drift_of(store, before, now, prefix="")["region"].new_categories == 0

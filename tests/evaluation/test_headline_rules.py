@@ -24,9 +24,9 @@ def tree():
         ((1, 1), (75, 0), []),
         ((6, 0), (75, 0), []),
     ],
-    ids=["small but clear", "too few to tell", "contradicted", "none is solid", "none holds"],
+    ids=["small but clear", "too few cases", "contradicted", "none is solid", "none holds"],
 )
-def test_a_headline_is_above_the_base_rate_and_borne_out(tree, few, many, expected):
+def test_a_headline_is_above_the_base_rate_and_has_enough_support(tree, few, many, expected):
     leaves = [rule.rule_id for rule in list_rules(tree)]
     rules = list_rules(tree, dict(zip(leaves, (few, many, (1100, 44)), strict=True)))
     assert [rule.text for rule in headline_rules(tree, rules)] == [f"plan = {plan}" for plan in expected]

@@ -6,6 +6,7 @@ from sklearn import metrics as reference
 from c45core.engine.duck import DuckDatabase, connect
 from c45core.evaluation.metrics import METRICS, evaluate, paired_differences
 from tests.documents import through_json
+from tests.queries import rows
 
 
 @pytest.fixture
@@ -13,16 +14,16 @@ def db():
     return DuckDatabase(connect())
 
 
-def judge(db, churned, score, weight=None):
+def evaluate_arrays(db, churned, score, weight=None):
     weight = np.ones(len(score)) if weight is None else weight
-    db.put("scored", pa.table({"churned": churned, "churn_probability": score, "weight": weight}))
-    return evaluate(db, "scored", weight="weight")
+    with db.register(pa.table({"churned": churned, "churn_probability": score, "weight": weight})) as scores:
+        return evaluate(db, scores, weight="weight")
 
 
-def sample(seed, rows, decimals=12):
+def sample(seed, size, decimals=12):
     random = np.random.default_rng(seed)
-    risk = 1 / (1 + np.exp(2 - 1.2 * random.normal(size=rows)))
-    return (random.random(rows) < risk).astype(int), risk.round(decimals), random
+    risk = 1 / (1 + np.exp(2 - 1.2 * random.normal(size=size)))
+    return (random.random(size) < risk).astype(int), risk.round(decimals), random
 
 
 def naive_lift(churned, score, weight):
@@ -50,12 +51,12 @@ def naive_metrics(churned, score, weight):
 def test_metrics_equal_scikit_learn(db, decimals, is_weighted):
     churned, score, random = sample(decimals, 1500, decimals)
     weight = random.choice([0.5, 1.0, 9.0], 1500) if is_weighted else np.ones(1500)
-    found = judge(db, churned, score, weight).metrics
-    assert {name: found[name] for name in METRICS} == pytest.approx(naive_metrics(churned, score, weight))
+    metrics = evaluate_arrays(db, churned, score, weight).metrics
+    assert {name: metrics[name] for name in METRICS} == pytest.approx(naive_metrics(churned, score, weight))
 
 
 def test_one_score_for_everybody_has_a_lift_of_one(db):
-    evaluation = judge(db, [1] * 30 + [0] * 70, [0.2] * 100)
+    evaluation = evaluate_arrays(db, [1] * 30 + [0] * 70, [0.2] * 100)
     assert evaluation.metrics["top_decile_lift"] == pytest.approx(1)
     assert evaluation.metrics["auc"] == pytest.approx(0.5)
     assert evaluation.metrics["calibration_error"] == pytest.approx(0.1)
@@ -64,7 +65,7 @@ def test_one_score_for_everybody_has_a_lift_of_one(db):
 
 def test_curve_and_calibration_follow_the_sorted_rows(db):
     churned, score, _ = sample(1, 2000)
-    evaluation = judge(db, churned, score)
+    evaluation = evaluate_arrays(db, churned, score)
     order = np.argsort(score)
     tenths = np.column_stack([score[order].reshape(10, -1).mean(1), churned[order].reshape(10, -1).mean(1)])
     assert np.array(evaluation.calibration)[:, :2] == pytest.approx(tenths)
@@ -73,19 +74,19 @@ def test_curve_and_calibration_follow_the_sorted_rows(db):
 
 
 def test_unknown_outcomes_and_zero_weights_are_left_out(db):
-    evaluation = judge(db, [1, 0, None, 0], [0.9, 0.1, 0.95, 0.99], [1.0, 1.0, 1.0, 0.0])
+    evaluation = evaluate_arrays(db, [1, 0, None, 0], [0.9, 0.1, 0.95, 0.99], [1.0, 1.0, 1.0, 0.0])
     assert (evaluation.rows, evaluation.churners, evaluation.metrics["auc"]) == (2, 1, 1)
 
 
 @pytest.mark.parametrize("churned", [[0, 0], [1, 1], [None, None]])
-def test_one_class_gives_no_figures(db, churned):
-    assert judge(db, pa.array(churned, pa.int8()), [0.1, 0.2]) is None
+def test_one_class_gives_no_metrics(db, churned):
+    assert evaluate_arrays(db, pa.array(churned, pa.int8()), [0.1, 0.2]) is None
 
 
 def test_an_evaluation_survives_json_and_leaves_no_tables(db):
-    evaluation = judge(db, *sample(2, 300)[:2])
+    evaluation = evaluate_arrays(db, *sample(2, 300)[:2])
     assert through_json(evaluation) == evaluation
-    assert db._connection.execute("show tables").fetchall() == [("scored",)]
+    assert rows(db, "show tables") == []
 
 
 @pytest.mark.slow
@@ -102,9 +103,9 @@ def test_intervals_are_as_wide_as_the_spread_over_fresh_samples(db):
         differences.append(np.array(list(naive_metrics(churned, rival, weight).values())) - singles[-1])
 
     churned, score, rival, weight = draw(0)
-    db.put("pair", pa.table({"churned": churned, "score": score, "rival": rival, "weight": weight}))
-    intervals = evaluate(db, "pair", "score", weight="weight").intervals
-    paired = paired_differences(db, "pair", "rival", "score", weight="weight")
+    pair = db.register(pa.table({"churned": churned, "score": score, "rival": rival, "weight": weight}))
+    intervals = evaluate(db, pair, "score", weight="weight").intervals
+    paired = paired_differences(db, pair, "rival", "score", weight="weight")
     assert np.ptp(list(intervals.values()), axis=1) / 3.92 == pytest.approx(np.std(singles, axis=0), rel=0.2)
     assert np.ptp(list(paired.values()), axis=1) / 3.92 == pytest.approx(
         np.std(differences, axis=0), rel=0.25
@@ -117,6 +118,6 @@ def test_threads_change_no_digit(db):
     # DuckDB gives a thread 122,880 rows at a time.
     churned, score, _ = sample(0, 400_000)
     with db.tuned({"threads": 1}):
-        alone = judge(db, churned, score)
+        alone = evaluate_arrays(db, churned, score)
     with db.tuned({"threads": 4}):
-        assert judge(db, churned, score) == alone
+        assert evaluate_arrays(db, churned, score) == alone

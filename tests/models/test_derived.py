@@ -1,4 +1,4 @@
-"""Models that learn from trends and logs, and only from the eligible."""
+"""Models that are trained on trends and logs, and only on eligible subscribers."""
 
 import re
 
@@ -19,26 +19,27 @@ from c45core.models.preparation import MAX_SELECTED
 from c45core.models.settings import TrainingSettings
 from c45core.models.versions import list_versions
 from c45core.outcomes.settings import OutcomeSettings
-from c45core.scores.idle import find_idle
-from c45core.scores.issue import issue_scores
-from c45core.scores.ledger import list_scorings
+from c45core.scores.checks import find_inactive_targets
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.realised import update_realised
+from c45core.scores.score_snapshot import score_snapshot
+from c45core.scores.scorings import list_scorings
 from c45core.scores.subscriber import subscriber_record
 from c45core.warehouse.contract import Contract, DisplayName
 from tests.logs import purchases
+from tests.queries import run
 from tests.stored_months import subscribers
 
 
 def listed(store, model, month, language="en"):
-    scoring = issue_scores(store.db, model, "1", month, store.contract)
+    scoring = score_snapshot(store.db, model, "1", month, store.contract)
     with ranked_month(store.db, scoring, store.contract, language) as ranked:
         campaign = select_targets(store.db, ranked, CampaignSettings(), store.contract)
     return campaign, store.rows(f"from selections where month = '{month}' order by position")
 
 
 def load_falling_spend(store, noise=0):
-    """Those whose spend has just fallen leave. Its level tells little."""
+    """Subscribers whose spend has just fallen leave. The level of spend predicts little."""
     random, ids = np.random.default_rng(0), [f"s{number}" for number in range(4000)]
     spend = random.lognormal(4, 1.5, 4000)
     for month in (1, 2, 3):
@@ -51,7 +52,7 @@ def load_falling_spend(store, noise=0):
         )
 
 
-def test_trends_are_learnt_only_when_asked_for_and_speak_plainly(store):
+def test_trends_are_used_only_when_asked_for_and_give_plain_reasons(store):
     store.outcome_settings = OutcomeSettings(source="label", linger=0)
     load_falling_spend(store)
     plain = store.train()
@@ -74,15 +75,15 @@ def test_trends_are_learnt_only_when_asked_for_and_speak_plainly(store):
 
 
 @pytest.mark.slow
-def test_a_wide_extract_gives_a_bounded_choice_that_the_test_subscribers_do_not_sway(store):
+def test_feature_selection_is_bounded_and_ignores_the_test_set(store):
     store.contract, store.outcome_settings = Contract(id="id", trends=True), OutcomeSettings(source="label")
     load_falling_spend(store, noise=33)
-    chosen = store.train(max_leaves=2).derived
-    assert len(chosen) == MAX_SELECTED and {"spend_ratio_3m", "spend_change_3m"} <= {
-        one.name for one in chosen
+    selected = store.train(max_leaves=2).derived
+    assert len(selected) == MAX_SELECTED and {"spend_ratio_3m", "spend_change_3m"} <= {
+        attribute.name for attribute in selected
     }
-    store.db._connection.execute("update snapshot_2 set label = 1 - label where md5(id) >= 'd999'")
-    assert store.train(max_leaves=2).derived == chosen
+    run(store.db, "update snapshot_2 set label = 1 - label where md5(id) >= 'd999'")
+    assert store.train(max_leaves=2).derived == selected
 
 
 @pytest.mark.slow
@@ -117,7 +118,7 @@ def test_a_model_of_a_log_scores_exports_replays_and_notices_late_events(store):
 
 
 @pytest.mark.slow
-def test_only_the_eligible_are_learnt_from_counted_and_listed(store):
+def test_only_the_eligible_are_trained_on_counted_and_listed(store):
     def month(seed):
         frame = subscribers(3000, seed, first=3000 * seed)
         spend = np.random.default_rng(seed).integers(-20, 50, 3000).clip(0)
@@ -126,8 +127,8 @@ def test_only_the_eligible_are_learnt_from_counted_and_listed(store):
     store.load("2026-01", january := month(1))
     store.load("2026-02", (february := month(2)).drop(columns="left"))
     everybody = store.train()
-    scoring = issue_scores(store.db, everybody, "0", "2026-02")
-    assert find_idle(store.db, scoring, everybody.inputs, 300) == ("spend", 1.0)
+    scoring = score_snapshot(store.db, everybody, "0", "2026-02")
+    assert find_inactive_targets(store.db, scoring, everybody.inputs, 300) == ("spend", 1.0)
 
     store.contract = store.contract.model_copy(update={"eligible": "spend > 0"})
     model = store.train()

@@ -1,4 +1,4 @@
-"""The test set depends on the id or the household alone, and no repeat of its rows is learnt from."""
+"""The test set depends on the id or the household alone, and no repeat of its rows is trained on."""
 
 import hashlib
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from c45core.scores.issue import issue_scores
+from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.contract import Contract
 from tests.stored_months import subscribers
 
@@ -18,7 +18,7 @@ def is_test_id(ids):
 
 
 def repeated(copies, people=1000):
-    """Labels that nothing predicts, of people whom their attributes tell apart."""
+    """Labels that nothing predicts, of people whose attributes identify them."""
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(people, 4)).round(3), columns=[*"abcd"])
     frame = frame.assign(customerid=range(people), left=random.integers(0, 2, people))
@@ -30,7 +30,7 @@ def numbered(frame):
 
 
 def households(sizes, together=1.0):
-    """Households with a random five-digit code. Only the household tells who leaves."""
+    """Households with a random five-digit code. Only the household predicts who leaves."""
     random = np.random.default_rng(0)
     rows = sum(sizes)
     code = np.repeat(random.choice(np.arange(10_000, 100_000), len(sizes), replace=False), sizes)
@@ -58,11 +58,11 @@ def test_without_ids_all_rows_of_a_person_are_in_one_set(store, make):
     store.load("file", frame := make())
     model = memorising(store)
 
-    assert model.training.folding.columns == ("customerid",)
-    assert "'customerid' is taken to identify a person" in model.training.notes[0]
+    assert model.training.split_groups.columns == ("customerid",)
+    assert "'customerid' is taken to identify a person" in str(model.training.notes[0])
     assert "customerid" not in model.inputs.names
     assert model.evaluation.metrics["auc"] == pytest.approx(0.5, abs=0.1)
-    issue_scores(store.db, model, "1", "file")
+    score_snapshot(store.db, model, "1", "file")
     seen = store.rows("select seen_in_training from scores order by subscriber_id::int").seen_in_training
     assert list(~seen) == list(is_test_id(frame.customerid))
     assert (~seen).sum() == model.evaluation.rows
@@ -70,7 +70,7 @@ def test_without_ids_all_rows_of_a_person_are_in_one_set(store, make):
 
 @pytest.mark.parametrize("id", [None, "id"])
 @pytest.mark.parametrize("copies", [2, 3])
-def test_duplicates_do_not_flatter(store, id, copies):
+def test_duplicates_do_not_inflate_the_auc(store, id, copies):
     frame = repeated(copies).drop(columns="customerid")
     store.contract = Contract(id=id)
     store.load("file", numbered(frame) if id else frame)
@@ -78,9 +78,9 @@ def test_duplicates_do_not_flatter(store, id, copies):
 
     is_tested = is_test_id(frame.index.to_series() + (0 if id else 1))
     repeats_one = is_tested.groupby([frame.a, frame.b]).transform("any") & ~is_tested
-    assert (model.training.folding, model.evaluation.rows) == (None, is_tested.sum())
+    assert (model.training.split_groups, model.evaluation.rows) == (None, is_tested.sum())
     assert model.training.rows == len(frame) - repeats_one.sum()
-    assert f"{len(frame):,} rows have a duplicate" in model.training.notes[0]
+    assert f"{len(frame):,} rows have a duplicate" in str(model.training.notes[0])
     assert model.evaluation.metrics["auc"] == pytest.approx(0.5, abs=0.1)
 
 
@@ -94,11 +94,11 @@ HOUSEHOLDS = {
 
 
 @pytest.mark.parametrize("make", HOUSEHOLDS.values(), ids=HOUSEHOLDS)
-def test_the_code_of_households_who_leave_together_is_named_and_does_not_flatter(store, make):
+def test_the_code_of_households_who_leave_together_is_named_and_does_not_inflate_the_auc(store, make):
     store.load("file", frame := make())
     model = memorising(store)
-    assert "same 'code' mostly leave together" in model.training.notes[0]
-    assert "code" not in model.learnt.names
+    assert "same 'code' mostly leave together" in str(model.training.notes[0])
+    assert "code" not in model.training_inputs.names
     assert model.evaluation.rows == is_test_id(frame.id).sum()
     assert model.evaluation.metrics["auc"] == pytest.approx(0.5, abs=0.1)
 
@@ -110,7 +110,7 @@ def test_the_code_of_households_who_leave_together_is_named_and_does_not_flatter
 def test_large_groups_who_leave_together_are_split_as_households(store):
     store.load("file", frame := households([20] * 400))
     model = memorising(store)
-    assert "'code' is taken to identify a person or a household" in model.training.notes[0]
+    assert "'code' is taken to identify a person or a household" in str(model.training.notes[0])
     assert (model.training.rows, model.evaluation.rows) == (len(frame), is_test_id(frame.code).sum())
     assert model.evaluation.metrics["auc"] == pytest.approx(0.5, abs=0.1)
 
@@ -127,7 +127,7 @@ def dormant(seed):
 
 
 def skewed():
-    """Few values of unequal frequency, which settle the outcome."""
+    """Few values of unequal frequency, which determine the outcome."""
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.geometric(0.4, size=(4000, 4)), columns=[*"abcd"])
     return numbered(frame.assign(left=(frame.sum(axis=1) % 3 == 0).astype(int)))
@@ -148,6 +148,6 @@ STRANGERS = {
 def test_strangers_who_look_alike_are_no_duplicates(store, make):
     store.load("file", frame := make())
     model = store.train()
-    assert (model.training.folding, model.training.repeats) == (None, ())
+    assert (model.training.split_groups, model.training.repeats) == (None, ())
     assert model.training.rows == len(frame)
     assert model.evaluation.churn_rate == pytest.approx(frame.left[is_test_id(frame.id)].mean())

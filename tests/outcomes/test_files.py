@@ -1,9 +1,9 @@
-"""What `churn outcomes` makes of a file."""
+"""How `churn outcomes` reads and records a file."""
 
 import pytest
 
 from c45core.errors import InputError
-from c45core.outcomes.files import read_outcomes, record_outcomes
+from c45core.outcomes.files import read_outcome_file, record_outcomes
 from c45core.outcomes.sources import LabelledFile, LeaverList
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import get_snapshot
@@ -13,31 +13,31 @@ IDS = "abcdefgh"
 
 
 @pytest.fixture
-def given(store):
-    """Give a file for a month of eight subscribers, and return their outcomes as text."""
+def record_file(store):
+    """Record a file for a month of eight subscribers, and return their outcomes as text."""
     store.load("2026-01", people(IDS))
 
-    def give(text, label=None, positive=None, **flags):
+    def record(text, label=None, positive=None, **flags):
         path = store.folder / "outcomes.csv"
         path.write_text(text, encoding="utf-8")
-        read_outcomes(
-            store.db, "read", path, get_snapshot(store.db, "2026-01"), store.contract, label, positive
-        )
-        source = LabelledFile if label else LeaverList
-        give.outcome = record_outcomes(store.db, "2026-01", "read", store.outcome_settings, source, **flags)
+        snapshot, source = get_snapshot(store.db, "2026-01"), LabelledFile if label else LeaverList
+        with read_outcome_file(store.db, path, snapshot, store.contract, label, positive) as ids:
+            record.outcome = record_outcomes(
+                store.db, "2026-01", ids, store.outcome_settings, source, **flags
+            )
         return marks(store, "2026-01", IDS)
 
-    return give
+    return record
 
 
 def labelled(column, cells):
     return f"id,{column}\n" + "".join(f"{id},{cell}\n" for id, cell in zip(IDS, cells, strict=False))
 
 
-def test_a_file_with_a_label_speaks_only_of_its_ids(store, given):
-    assert given(labelled("gone", ["1", "0", "0", "", "0", "0"]) + "z,1\n", "Gone") == "100?00??"
-    assert given.outcome.is_known
-    assert (*map(str, given.outcome.notes),) == (
+def test_a_file_with_a_label_gives_outcomes_only_for_its_ids(store, record_file):
+    assert record_file(labelled("gone", ["1", "0", "0", "", "0", "0"]) + "z,1\n", "Gone") == "100?00??"
+    assert record_file.outcome.is_known
+    assert (*map(str, record_file.outcome.notes),) == (
         "The extract of 2026-01 lacks 1 of the labelled ids.",
         "The file says nothing of 3 subscribers of 2026-01, who stay unknown.",
     )
@@ -50,15 +50,15 @@ def test_a_file_with_a_label_speaks_only_of_its_ids(store, given):
     ("column", "cells", "positive"),
     [("状态", "是否否否", None), ("state", "xyyy", "x"), ("active", "0111", "0"), ("churn", "TFFF", None)],
 )
-def test_the_label_of_those_who_left_is_familiar_or_named(given, column, cells, positive):
-    assert given(labelled(column, cells), column, positive) == "1000????"
-    assert not given.outcome.is_known
+def test_the_label_of_leavers_is_familiar_or_named(record_file, column, cells, positive):
+    assert record_file(labelled(column, cells), column, positive) == "1000????"
+    assert not record_file.outcome.is_known
 
 
-def test_the_workspaces_own_positive_serves_only_its_own_label(store, given):
+def test_the_workspaces_own_positive_applies_only_to_its_own_label(store, record_file):
     store.contract = Contract(id="id", label="active", positive="0")
-    assert given(labelled("churn", "1000"), "churn") == "1000????"
-    assert given(labelled("active", "1011"), "active", replace=True) == "0100????"
+    assert record_file(labelled("churn", "1000"), "churn") == "1000????"
+    assert record_file(labelled("active", "1011"), "active", replace=True) == "0100????"
 
 
 @pytest.mark.parametrize(
@@ -78,9 +78,9 @@ def test_the_workspaces_own_positive_serves_only_its_own_label(store, given):
     ],
     ids=lambda value: value if "\n" not in str(value) else "",
 )
-def test_a_faulty_file_is_refused_and_nothing_is_kept(store, given, text, label, message):
+def test_a_faulty_file_is_refused_and_nothing_is_kept(store, record_file, text, label, message):
     with pytest.raises(InputError, match=message):
-        given(text, label)
+        record_file(text, label)
     assert marks(store, "2026-01", IDS) == "????????"
 
 
@@ -95,44 +95,46 @@ def test_a_faulty_file_is_refused_and_nothing_is_kept(store, given, text, label,
         ("churn", ["1", ""]),
     ],
 )
-def test_without_the_flag_a_column_that_says_who_left_is_named(given, column, cells):
+def test_without_the_flag_a_column_that_says_who_left_is_named(record_file, column, cells):
     with pytest.raises(InputError, match=f"Pass --label '{column}'"):
-        given(labelled(column, cells), confirm=True)
+        record_file(labelled(column, cells), confirm=True)
 
 
 @pytest.mark.parametrize(("column", "cells"), [("ported", "10"), ("churn", "11"), ("month", ["2026-03"] * 2)])
-def test_a_list_of_leavers_may_have_other_columns(given, column, cells):
-    assert given(labelled(column, cells)) == "11000000"
+def test_a_list_of_leavers_may_have_other_columns(record_file, column, cells):
+    assert record_file(labelled(column, cells)) == "11000000"
 
 
-def test_a_list_with_the_workspaces_label_gives_only_those_who_left(store, given):
+def test_a_list_with_the_workspaces_label_gives_only_those_who_left(store, record_file):
     store.contract = Contract(id="id", label="churn", positive="Yes")
-    assert given(labelled("churn", ["Yes", "No", ""])) == "10000000"
-    assert given(labelled("churn", "11"), replace=True) == "11000000"
+    assert record_file(labelled("churn", ["Yes", "No", ""])) == "10000000"
+    assert record_file(labelled("churn", "11"), replace=True) == "11000000"
 
 
-def test_a_file_takes_the_place_of_another_only_with_replace(given):
-    assert given(labelled("churn", "10000"), "churn") == given(labelled("churn", "10000"), "churn")
+def test_a_file_replaces_another_only_with_replace(record_file):
+    assert record_file(labelled("churn", "10000"), "churn") == record_file(
+        labelled("churn", "10000"), "churn"
+    )
     for text, label in ((labelled("churn", "100000"), "churn"), ("id\na\n", None)):
         with pytest.raises(InputError, match="--replace"):
-            given(text, label)
-    assert given("id\na\n", replace=True) == "10000000"
+            record_file(text, label)
+    assert record_file("id\na\n", replace=True) == "10000000"
 
 
-def test_the_label_of_those_who_left_needs_its_column(given):
+def test_the_label_of_leavers_needs_its_column(record_file):
     with pytest.raises(InputError, match="name the column that holds 'closed' with --label"):
-        given(labelled("status", ["closed", "open"]), positive="closed")
+        record_file(labelled("status", ["closed", "open"]), positive="closed")
 
 
-def test_a_list_may_not_span_the_months_of_the_workspaces_own_columns(store, given):
+def test_a_list_may_not_span_the_months_of_the_workspaces_own_columns(store, record_file):
     store.contract = Contract(id="id", month_column="year,month", columns={"calls": "number"})
     with pytest.raises(InputError, match="'year,month' names 2 months"):
-        given("id,year,month\na,2026,2\nb,2026,3\n")
-    assert given("id\na\n") == "10000000"
+        record_file("id,year,month\na,2026,2\nb,2026,3\n")
+    assert record_file("id\na\n") == "10000000"
 
 
-def test_a_few_labels_displace_what_absence_showed_only_with_replace(store, given):
+def test_a_few_labels_displace_what_absence_showed_only_with_replace(store, record_file):
     store.load("2026-02", people("bcdefgh"))
     with pytest.raises(InputError, match=r"outcomes of 8 subscribers .* only 4\. .* --replace"):
-        given(labelled("churn", "1000"), "churn")
-    assert given(labelled("churn", "1000"), "churn", replace=True) == "1000????"
+        record_file(labelled("churn", "1000"), "churn")
+    assert record_file(labelled("churn", "1000"), "churn", replace=True) == "1000????"

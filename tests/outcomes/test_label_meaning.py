@@ -9,7 +9,7 @@ from c45core.ingest.extracts import ingest
 from c45core.outcomes.label_meaning import refuse_ever_left
 from c45core.outcomes.months import list_outcomes, outcomes_by_month
 from c45core.outcomes.settings import OutcomeSettings
-from c45core.scores.issue import issue_scores
+from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.contract import Contract
 from tests.needs import public_file
 from tests.stored_months import subscribers
@@ -56,7 +56,7 @@ def test_leavers_of_three_years_are_refused_however_no_end_is_written(store, sta
     check(store, label_means="left_this_month")
 
 
-def test_the_months_that_the_refusal_asks_for_take_the_place_of_a_stored_file(store):
+def test_the_months_that_the_refusal_asks_for_replace_a_stored_file(store):
     store.load("sold", with_ends(days(-1095, 0), ""))
     for month in (1, 2):
         store.load(f"2026-0{month}", pd.DataFrame({"id": range(10 * month, 300), "fee": month}))
@@ -74,7 +74,7 @@ def test_the_months_that_the_refusal_asks_for_take_the_place_of_a_stored_file(st
         pytest.param(days(-300, 0), days(-45, 1), 1, id="last activity"),
     ],
 )
-def test_honest_dates_are_accepted(store, leavers, stayers, horizon):
+def test_dates_that_fit_the_label_are_accepted(store, leavers, stayers, horizon):
     store.load("2026-03", with_ends(leavers, stayers))
     check(store, horizon=horizon)
 
@@ -100,19 +100,19 @@ def load_panel(store, ends_after_months):
 
 
 @pytest.mark.parametrize(
-    ("means", "ends_after_months", "is_own_label", "note"),
+    ("means", "ends_after_months", "is_own_label", "keys"),
     [
         (None, 0, False, ["note_label_is_past"]),
         (None, 1, True, []),
         ("will_leave", 0, True, ["note_label_looks_past"]),
     ],
 )
-def test_a_panel_shows_what_its_label_means(store, means, ends_after_months, is_own_label, note):
+def test_a_panel_shows_what_its_label_means(store, means, ends_after_months, is_own_label, keys):
     store.outcome_settings = OutcomeSettings(label_means=means)
     outcomes = load_panel(store, ends_after_months)
     assert (outcomes["2026-01"].is_own_label, outcomes["2026-01"].churned) == (is_own_label, 40)
-    assert [one.key for one in outcomes["2026-03"].notes] == note
-    assert all("“end”" in one.worded("zh") for one in outcomes["2026-03"].notes)
+    assert [note.key for note in outcomes["2026-03"].notes] == keys
+    assert all("“end”" in note.worded("zh") for note in outcomes["2026-03"].notes)
     assert len(store.rows("from known_leavers where month = '2026-03'")) == (0 if is_own_label else 40)
 
 
@@ -125,7 +125,7 @@ def test_labelled_leavers_of_the_scored_month_are_not_expected_to_leave(store, s
         frame = pd.concat([frame.query("left == 0"), subscribers(150, month, 1000 * month)])
         frame = frame.assign(left=subscribers(len(frame), month).left.to_numpy())
     store.load("2026-03", frame.assign(left=frame.left.where((frame.left == 1) | (frame.calls == 0))))
-    scoring = issue_scores(store.db, store.train(), "1", "2026-03")
+    scoring = score_snapshot(store.db, store.train(), "1", "2026-03")
     scores = store.rows("from scores").set_index("subscriber_id").churn_probability
     assert scoring.expected_leavers == pytest.approx(scores[frame.query("left == 0").id].sum())
 
@@ -142,8 +142,8 @@ def test_the_staff_panel_is_accepted_by_absence_and_a_missing_city_is_not(store,
     staff[(staff["MMM-YY"] != "12-01-2017") | (staff.City != "C20")].to_csv(tmp_path / "cut.csv", index=False)
     load_staff(store, tmp_path / "cut.csv")
     *accepted, november = list_outcomes(store.db)
-    assert [one.is_known for one in accepted] == [True] * 22
-    assert "whose 'City' is 'C20'" in november.held
+    assert [outcome.is_known for outcome in accepted] == [True] * 22
+    assert "whose 'City' is 'C20'" in str(november.awaiting_confirmation)
 
 
 @pytest.mark.slow

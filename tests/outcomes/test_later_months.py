@@ -1,4 +1,4 @@
-"""People come back, extracts have holes, months get skipped, and the horizon changes."""
+"""People come back, extracts are incomplete, months get skipped, and the horizon changes."""
 
 import pandas as pd
 import pytest
@@ -37,7 +37,7 @@ def test_leavers_who_stay_in_the_extracts_are_counted_and_may_return(store, ling
 
 
 @pytest.mark.parametrize("missing_in", [["04"], ["04", "05"]])
-def test_a_hole_in_an_extract_is_mended_when_its_subscribers_are_back(store, missing_in):
+def test_an_incomplete_extract_is_corrected_when_its_subscribers_are_back(store, missing_in):
     hole = BASE.id[1000:1130]
     for step, month in enumerate(("03", "04", "05", "06")):
         rows = BASE[160 * step :]
@@ -54,14 +54,14 @@ def test_a_few_who_come_back_had_still_left(store):
     assert "12 of the leavers of 2026-03 are back in 2026-05" in notes(store)
 
 
-def test_a_missing_numeric_code_is_held_and_a_true_reason_to_leave_is_not(store):
+def test_a_missing_numeric_code_awaits_confirmation_and_a_true_reason_to_leave_does_not(store):
     base = BASE.assign(branch=101 + BASE.index % 20)
     store.load("2026-01", base)
     (outcome,) = store.load("2026-02", base[100:].query("branch != 105"))
-    assert "150 of the 150 subscribers whose 'branch' is '105'" in outcome.held
+    assert "150 of the 150 subscribers whose 'branch' is '105'" in str(outcome.awaiting_confirmation)
 
     others_in_debt = base[100:].query("debt != 9").assign(debt=lambda rows: rows.debt + 1)
-    assert store.load("2026-02", others_in_debt, replace=True)[0].held is None
+    assert store.load("2026-02", others_in_debt, replace=True)[0].awaiting_confirmation is None
 
 
 @pytest.mark.parametrize(
@@ -119,4 +119,4 @@ def test_a_list_with_only_a_header_means_that_nobody_left_once_confirmed(store):
     with pytest.raises(InputError, match="If nobody left, add --confirm"):
         store.list_leavers("2026-01", [])
     outcome = store.list_leavers("2026-01", [], confirm=True)
-    assert (outcome.known, outcome.churned, outcome.held) == (3000, 0, None)
+    assert (outcome.known, outcome.churned, outcome.awaiting_confirmation) == (3000, 0, None)

@@ -19,7 +19,7 @@ def people(ids, left=None):
 def marks(store, month, ids):
     """The outcomes as text: 1 left, 0 stayed, ? unknown."""
     outcomes = store.outcomes(month)
-    return "".join(str(int(outcomes[one])) if one in outcomes else "?" for one in ids)
+    return "".join(str(int(outcomes[id])) if id in outcomes else "?" for id in ids)
 
 
 def gone(store, month):
@@ -80,7 +80,7 @@ def test_a_label_of_leaving_during_the_month_is_paired_with_the_month_before(sto
     assert (gone(store, "2026-02"), store.outcomes("2026-03")) == ("ab", {})
 
 
-def test_such_labels_are_not_used_without_a_month(store):
+def test_labels_of_the_month_itself_are_not_used_without_a_month(store):
     store.outcome_settings = OutcomeSettings(label_means="left_this_month")
     (outcome,) = store.load("extract", people("abcd", "1000"))
     assert "needs --month" in str(outcome.notes[0])
@@ -130,47 +130,48 @@ def test_numbered_rows_are_never_matched_across_files(store):
 
 
 @pytest.mark.parametrize("has_history", [False, True])
-def test_a_missing_region_is_held_until_the_month_is_whole(store, has_history):
+def test_a_missing_region_awaits_confirmation_until_the_month_is_whole(store, has_history):
     base = BASE.assign(region=BASE.region.mask(BASE.index % 50 == 0, "Islands"))
     if has_history:
         store.load("2025-12", pd.concat([base, unlabelled(subscribers(40, first=5000))]))
     store.load("2026-01", base)
     (outcome,) = store.load("2026-02", base[40:].query("region != 'Islands'"))
-    assert "20 of the 20 subscribers whose 'region' is 'Islands'" in outcome.held
+    assert "20 of the 20 subscribers whose 'region' is 'Islands'" in str(outcome.awaiting_confirmation)
+    assert "“region”为“Islands”的 20 位用户中将有 20 位" in outcome.awaiting_confirmation.worded("zh")
     assert (store.outcomes("2026-01"), is_known(store.db, "2026-01")) == ({}, False)
     assert update_outcomes(store.db, store.outcome_settings) == [outcome]
 
     (outcome,) = store.load("2026-02", base[40:], replace=True)
-    assert (outcome.held, outcome.churned) == (None, 40)
+    assert (outcome.awaiting_confirmation, outcome.churned) == (None, 40)
 
 
 @pytest.mark.parametrize("leavers", [0, 200])
-def test_a_jump_in_the_churn_rate_is_held_until_confirmed(store, leavers):
+def test_a_jump_in_the_churn_rate_awaits_confirmation(store, leavers):
     store.load("2026-01", BASE)
     store.load("2026-02", BASE[40:])
     (outcome,) = store.load("2026-03", BASE[40 + leavers :])
-    assert "against 4.0% in the months before" in outcome.held
-    assert ("--confirm" in outcome.held) == bool(leavers)
+    assert "against 4.0% in the months before" in str(outcome.awaiting_confirmation)
+    assert ("--confirm" in str(outcome.awaiting_confirmation)) == bool(leavers)
     (outcome,) = update_outcomes(store.db, store.outcome_settings, confirm=True)
-    assert (outcome.held, sum(store.outcomes("2026-02").values())) == (None, leavers)
+    assert (outcome.awaiting_confirmation, sum(store.outcomes("2026-02").values())) == (None, leavers)
 
-    # A correction elsewhere does not ask again.
+    # A correction elsewhere needs no second confirmation.
     store.load("2026-01", BASE[1:], replace=True)
     assert is_known(store.db, "2026-02")
 
 
-def test_a_confirmed_new_level_is_not_asked_about_again(store):
+def test_a_confirmed_new_level_needs_no_second_confirmation(store):
     for month, first in enumerate([0, 10, 20, 30, 40, 240], start=1):
         store.load(f"2026-0{month}", BASE[first:])
     assert not is_known(store.db, "2026-05")
     update_outcomes(store.db, store.outcome_settings, confirm=True)
-    assert store.load("2026-07", BASE[440:])[0].held is None
+    assert store.load("2026-07", BASE[440:])[0].awaiting_confirmation is None
 
 
 def test_chance_among_many_small_categories_is_not_a_jump(store):
     base = unlabelled(subscribers(6000)).assign(town=lambda rows: "town " + (rows.index % 400).astype(str))
     for month in (1, 2, 3):
-        assert not any(outcome.held for outcome in store.load(f"2026-0{month}", base))
+        assert not any(outcome.awaiting_confirmation for outcome in store.load(f"2026-0{month}", base))
         base = base.sample(frac=0.8, random_state=month)
     assert len(list_outcomes(store.db)) == 2
 
@@ -181,9 +182,9 @@ def test_a_category_that_always_leaves_is_confirmed_only_once(store):
         return pd.concat([BASE[first // 1000 :], closing])
 
     store.load("2026-01", month(10_000))
-    assert store.load("2026-02", month(20_000))[0].held
+    assert store.load("2026-02", month(20_000))[0].awaiting_confirmation
     update_outcomes(store.db, store.outcome_settings, confirm=True)
-    assert store.load("2026-03", month(30_000))[0].held is None
+    assert store.load("2026-03", month(30_000))[0].awaiting_confirmation is None
 
 
 @pytest.mark.parametrize("is_truncated", [False, True])
@@ -193,10 +194,10 @@ def test_a_status_that_marks_the_leavers_is_no_missing_region(store, is_truncate
 
     store.load("2026-01", month(0))
     (outcome,) = store.load("2026-02", month(80).query("region != 'North'") if is_truncated else month(80))
-    assert "'region' is 'North'" in outcome.held if is_truncated else outcome.is_known
+    assert "'region' is 'North'" in str(outcome.awaiting_confirmation) if is_truncated else outcome.is_known
 
 
-def test_extracts_from_which_nobody_ever_vanishes_tell_nothing_even_if_confirmed(store):
+def test_extracts_from_which_nobody_ever_vanishes_give_no_outcomes_even_if_confirmed(store):
     store.load("2026-01", BASE[:900])
     (outcome,) = store.load("2026-02", BASE)
     assert (*map(str, outcome.notes),) == (

@@ -1,4 +1,4 @@
-"""Who has stopped for good before their silence is complete, and which logs tell."""
+"""Who has stopped for good before their silence is complete, and which logs count as activity."""
 
 from itertools import pairwise
 
@@ -9,7 +9,7 @@ import pytest
 from c45core.outcomes.activity import main_logs
 from c45core.outcomes.months import list_outcomes, outcomes_by_month
 from c45core.outcomes.settings import OutcomeSettings
-from c45core.scores.issue import issue_scores
+from c45core.scores.score_snapshot import score_snapshot
 from tests.needs import public_file
 
 pytestmark = pytest.mark.slow
@@ -41,19 +41,19 @@ def test_monthly_payers_who_stop_count_once_and_are_not_expected_to_leave_again(
     store.outcome_settings, pays = OutcomeSettings(silent_months=3), paying()
     store.load_events("topups", as_log(pays))
     paid = pays.sum()
-    assert [(one.known, one.churned) for one in list_outcomes(store.db)] == [
+    assert [(outcome.known, outcome.churned) for outcome in list_outcomes(store.db)] == [
         (paid[month], paid[month] - paid[after]) for month, after in pairwise(MONTHS[:6])
     ]
     assert gone(store, "2026-08") == set(pays.index[pays["2026-06"] & ~pays["2026-08"]])
     assert "0 came back" in str(outcomes_by_month(store.db)["2026-08"].notes[0])
-    scoring = issue_scores(store.db, store.train(), "1", "2026-08")
+    scoring = score_snapshot(store.db, store.train(), "1", "2026-08")
     assert scoring.expected_leavers == pytest.approx(0.05 * paid["2026-08"], rel=0.15)
 
 
 def test_with_a_gap_they_count_once_too(store):
     store.outcome_settings, pays = OutcomeSettings(silent_months=3, gap=1), paying()
     store.load_events("topups", as_log(pays))
-    assert [one.churned for one in list_outcomes(store.db)] == list(-pays.sum().diff()[2:6])
+    assert [outcome.churned for outcome in list_outcomes(store.db)] == list(-pays.sum().diff()[2:6])
 
 
 def test_a_silence_from_which_people_return_is_not_final_but_a_longer_one_may_be(store):
@@ -67,9 +67,9 @@ def test_later_returns_do_not_change_outcomes_that_were_due_before(store):
     pays["2026-08"] = True
     log = as_log(pays)
     store.load_events("topups", log.query("time < '2026-08'"))
-    before = [one.fingerprint for one in list_outcomes(store.db)]
+    before = [outcome.fingerprint for outcome in list_outcomes(store.db)]
     store.load_events("topups", log)
-    assert [one.fingerprint for one in list_outcomes(store.db)][:4] == before
+    assert [outcome.fingerprint for outcome in list_outcomes(store.db)][:4] == before
 
 
 def test_too_few_silences_show_nothing(store):
@@ -84,7 +84,7 @@ def test_a_column_of_the_extracts_shows_it_too_and_a_newcomer_has_time_to_start(
         store.load(month, pd.DataFrame({"id": pays.index, "spend": 10 * pays[month]}))
     pays.loc["new"] = False
     store.load("2026-05", pd.DataFrame({"id": pays.index, "spend": 10 * pays["2026-05"]}))
-    assert [one.churned for one in list_outcomes(store.db)] == list(-pays.sum().diff()[1:3])
+    assert [outcome.churned for outcome in list_outcomes(store.db)] == list(-pays.sum().diff()[1:3])
     assert gone(store, "2026-05") - {"new"} == set(pays.index[~pays["2026-05"]]) - {"new"}
 
 
@@ -108,10 +108,10 @@ def test_cdnow_customers_return_so_the_silent_stay_on_the_list(store):
 def test_a_log_of_complaints_does_not_change_who_left(store, since):
     store.outcome_settings = OutcomeSettings(silent_months=3)
     store.load_events("topups", as_log(paying()))
-    before = [one.fingerprint for one in outcomes_by_month(store.db).values()]
+    before = [outcome.fingerprint for outcome in outcomes_by_month(store.db).values()]
     store.load_events(
         "complaints", as_log(paying(skipping=0.85)[::-1].set_axis(paying().index)).query("time >= @since")
     )
-    assert [one.fingerprint for one in outcomes_by_month(store.db).values()] == before
+    assert [outcome.fingerprint for outcome in outcomes_by_month(store.db).values()] == before
     store.load_events("calls", as_log(paying(skipping=0.2)))
     assert main_logs(store.db) == ["calls", "topups"]

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from c45core.outcomes.files import read_outcomes, record_outcomes
+from c45core.outcomes.files import read_outcome_file, record_outcomes
 from c45core.outcomes.months import is_known, outcomes_by_month
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.warehouse.snapshots import get_snapshot, list_snapshots
@@ -27,7 +27,7 @@ def load_lives(store, through="2026-07-31"):
 def test_silence_is_no_event_in_the_whole_horizon_and_a_return_starts_anew(store):
     store.outcome_settings = OutcomeSettings(silent_months=3)
     load_lives(store)
-    assert [one.rows for one in list_snapshots(store.db)] == [4, 4, 5, 4, 4, 3, 2]
+    assert [snapshot.rows for snapshot in list_snapshots(store.db)] == [4, 4, 5, 4, 4, 3, 2]
     assert [marks(store, f"2026-0{month}", LIVES) for month in (1, 2, 4, 5)] == [
         "0100?",
         "0001?",
@@ -48,7 +48,7 @@ def test_a_condition_on_the_extracts_is_activity_and_the_silent_count_neither_wa
     for place in range(5):
         store.load(
             f"2026-0{place + 1}",
-            pd.DataFrame({"id": [*LIVES], "spend": [int(one[place]) for one in LIVES.values()]}),
+            pd.DataFrame({"id": [*LIVES], "spend": [int(life[place]) for life in LIVES.values()]}),
         )
     assert [marks(store, f"2026-0{month}", LIVES) for month in (1, 2, 3, 4)] == [
         "01100",
@@ -59,24 +59,29 @@ def test_a_condition_on_the_extracts_is_activity_and_the_silent_count_neither_wa
     assert (gone(store, "2026-03"), gone(store, "2026-05")) == ("bc", "de")
 
 
-def test_only_the_named_logs_are_activity_and_an_extract_takes_the_place_of_made_snapshots(store):
+def test_only_the_named_logs_are_activity_and_an_extract_replaces_the_snapshots_from_logs(store):
     store.outcome_settings = OutcomeSettings(silent_months=3, activity=["buys"])
     load_lives(store)
     store.load_events("complaints", "id,time\nb,2026-01-02\nb,2026-03-02", "2026-07-31")
     assert marks(store, "2026-01", "b") == "1"
     store.load("2026-01", people("ab"))
-    assert ([one.name for one in list_snapshots(store.db)], store.outcomes("2026-01")) == (
+    assert ([snapshot.name for snapshot in list_snapshots(store.db)], store.outcomes("2026-01")) == (
         ["2026-01"],
         {"a": False, "b": True},
     )
 
 
-def test_a_hole_in_the_log_holds_the_outcomes_that_it_may_have_made(store):
+def test_outcomes_that_a_gap_in_the_log_may_have_caused_await_confirmation(store):
     store.outcome_settings, events = OutcomeSettings(silent_months=1), purchases(months=5)
     store.load_events("buys", events[~events.time.between("2026-03-08", "2026-03-16")])
     outcomes = outcomes_by_month(store.db)
-    assert "seems to lack events from 2026-03-08 to 2026-03-15" in outcomes["2026-02"].held
-    assert (outcomes["2026-01"].held, outcomes["2026-03"].held) == (None, None)
+    assert "seems to lack events from 2026-03-08 to 2026-03-15" in str(
+        outcomes["2026-02"].awaiting_confirmation
+    )
+    assert (outcomes["2026-01"].awaiting_confirmation, outcomes["2026-03"].awaiting_confirmation) == (
+        None,
+        None,
+    )
     store.load_events("buys", events, may_replace=True)
     assert is_known(store.db, "2026-02")
 
@@ -86,7 +91,9 @@ def test_one_missing_day_makes_no_false_leavers(store):
     store.outcome_settings, events = OutcomeSettings(silent_months=1), monthly_topups()
     store.load_events("topups", events.query("time < '2026-03-01'"))
     store.load_events("topups", events.query("time >= '2026-03-02'"))
-    assert "seems to lack events on 2026-03-01" in outcomes_by_month(store.db)["2026-02"].held
+    assert "seems to lack events on 2026-03-01" in str(
+        outcomes_by_month(store.db)["2026-02"].awaiting_confirmation
+    )
     assert not store.outcomes("2026-02")
     store.load_events("topups", events.query("'2026-03-01' <= time < '2026-03-02'"))
     active = events.groupby(events.time.dt.month).size()
@@ -110,7 +117,7 @@ def test_with_a_gap_those_who_leave_within_it_count_neither_way(store, source):
         if source == "absence":
             store.load(f"2026-0{month}", people(ids))
         elif source == "silence":
-            store.load(f"2026-0{month}", people("abcdef").assign(calls=[int(one in ids) for one in "abcdef"]))
+            store.load(f"2026-0{month}", people("abcdef").assign(calls=[int(id in ids) for id in "abcdef"]))
         elif month < 3:
             store.load(f"2026-0{month}", people("abcdef", left.rjust(6, "0") if source == "label" else None))
             assert month == 2 or not is_known(store.db, "2026-01")
@@ -127,15 +134,9 @@ def test_an_excluded_reason_counts_neither_way_and_is_never_called(store, tmp_pa
     store.outcome_settings = OutcomeSettings(exclude=["bad debt"])
     store.load("2026-01", people("abcdef"))
     (tmp_path / "left.csv").write_text("id,Why\na, Bad debt\nb,moved\nc,")
-    read_outcomes(
-        store.db,
-        "file",
-        tmp_path / "left.csv",
-        get_snapshot(store.db, "2026-01"),
-        store.contract,
-        reason="why",
-    )
-    outcome = record_outcomes(store.db, "2026-01", "file", store.outcome_settings)
+    snapshot = get_snapshot(store.db, "2026-01")
+    with read_outcome_file(store.db, tmp_path / "left.csv", snapshot, store.contract, reason="why") as ids:
+        outcome = record_outcomes(store.db, "2026-01", ids, store.outcome_settings)
     assert marks(store, "2026-01", "abcdef") == "?11000"
     assert "1 more subscribers of 2026-01 left for an excluded reason (bad debt)" in str(outcome.notes[0])
     store.load("2026-02", people("adef"))

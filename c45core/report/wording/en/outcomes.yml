@@ -30,3 +30,25 @@ note_label_looks_past: 'The dates in ''{column}'' show that the label marks thos
   left. To correct that, run with --label-means left_this_month.'
 note_stopped: '{count:,} subscribers of {month} have been silent for {length} month(s) or more. Of {silent:,} who were
   silent for that long before, {returned:,} came back. So they count as having left already, and are not listed.'
+
+# Why outcomes await confirmation.
+confirm_leavers: 'The list of leavers for {month} does not count yet: by it, {jump}. If this is right, give it to
+  `churn outcomes` with --confirm.'
+confirm_file: 'The file of outcomes for {month} does not count yet: by it, {jump}. If this is right, give it to
+  `churn outcomes` with --confirm.'
+confirm_silence: 'The outcomes of {month} are on hold: {cause}. If some activity is missing, load it again with
+  --replace. If this is right, run `churn outcomes --confirm`.'
+confirm_absence: 'The outcomes of {month} are on hold: by absence from {later}, {jump}. If {later} is incomplete or
+  the wrong file, load it again with --replace. If this is right, run `churn outcomes --confirm`.'
+confirm_no_absence: 'The outcomes of {month} are on hold: by absence from {later}, {jump}. If the extracts now keep
+  their leavers, run `churn outcomes FILE --month {month}`.'
+cause_silence: by silence, {jump}
+cause_missing_day: the log '{log}' seems to lack events on {first}, so about {active:,} of the {leavers:,} leavers may
+  have been active
+cause_missing_days: the log '{log}' seems to lack events from {first} to {last}, so about {active:,} of the
+  {leavers:,} leavers may have been active
+jump_first_month: '{leavers:,} of {known:,} subscribers ({rate:.1%}) would count as leavers'
+jump_overall: '{leavers:,} of {known:,} subscribers ({rate:.1%}) would count as leavers, against {usual:.1%} in the
+  months before'
+jump_category: "{leavers:,} of the {known:,} subscribers whose '{column}' is '{value}' would count as leavers"
+jump_blank: "{leavers:,} of the {known:,} subscribers whose '{column}' is blank would count as leavers"

@@ -36,3 +36,13 @@ training_without_id: Without an id column, a subscriber may be learnt from in on
 training_other_label: The labels of {month} came from the column '{column}', which is no longer the label. If they
   are wrong, load it again with --replace.
 training_missing_column: "'{column}' is not in {months}, and counts as missing there."
+
+# Drift warnings, and their signs.
+drifted_scores: 'The scores have drifted since training: {signs}.'
+drifted_column: "'{column}' has drifted since training: {signs}."
+drifted_psi: PSI {psi:.2f}
+drifted_value: "{now:.0%} are '{value}', against {before:.0%}"
+drifted_above: '{now:.0%} are above {value}, against {before:.0%}'
+drifted_missing: '{now:.0%} missing, against {before:.0%}'
+drifted_new_value: a new value{names} for {share:.1%} of the subscribers
+drifted_new_values: '{count:,} new values{names} for {share:.1%} of the subscribers'

@@ -17,3 +17,17 @@ note_unpaired_labels: '{month} 的标签未被使用：它们表示当月是否�
 note_label_is_past: “{column}”中的日期表明，标签标记的是当月已离网的用户。因此每个标签与该用户上月的数据对应，被标记为离网的用户不进入名单。若并非如此，请使用 --label-means will_leave。
 note_label_looks_past: “{column}”中的日期表明，标签标记的是当月已离网的用户，但 outcomes.label_means 为 will_leave，模型会从用户离网之后才写入的数据中学习。请使用 --label-means left_this_month 更正。
 note_stopped: '{month} 有 {count:,} 位用户已沉默至少 {length} 个月。此前沉默这么久的 {silent:,} 位用户中有 {returned:,} 位恢复活跃，因此他们按已离网处理，不进入名单。'
+
+# Why outcomes await confirmation.
+confirm_leavers: '{month} 的离网名单暂未采用：按该名单，{jump}。确认无误后，请用 churn outcomes --confirm 重新提交。'
+confirm_file: '{month} 的离网结果文件暂未采用：按该文件，{jump}。确认无误后，请用 churn outcomes --confirm 重新提交。'
+confirm_silence: '{month} 的离网结果待确认：{cause}。如活动记录有缺失，请用 --replace 重新载入；确认无误后运行 churn outcomes --confirm。'
+confirm_absence: '{month} 的离网结果待确认：按是否仍在 {later} 的数据里判断，{jump}。如 {later} 的数据不完整或载入了错误的文件，请用 --replace 重新载入；确认无误后运行 churn outcomes --confirm。'
+confirm_no_absence: '{month} 的离网结果待确认：按是否仍在 {later} 的数据里判断，{jump}。如果数据现在会保留离网用户，请运行 churn outcomes FILE --month {month}。'
+cause_silence: 按沉默判断，{jump}
+cause_missing_day: 日志“{log}”似乎缺少 {first} 的记录，{leavers:,} 位离网用户中约有 {active:,} 位可能仍然活跃
+cause_missing_days: 日志“{log}”似乎缺少 {first} 至 {last} 的记录，{leavers:,} 位离网用户中约有 {active:,} 位可能仍然活跃
+jump_first_month: '{known:,} 位用户中将有 {leavers:,} 位（{rate:.1%}）记为离网'
+jump_overall: '{known:,} 位用户中将有 {leavers:,} 位（{rate:.1%}）记为离网，而此前各月为 {usual:.1%}'
+jump_category: “{column}”为“{value}”的 {known:,} 位用户中将有 {leavers:,} 位记为离网
+jump_blank: “{column}”为空的 {known:,} 位用户中将有 {leavers:,} 位记为离网

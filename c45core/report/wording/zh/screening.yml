@@ -30,3 +30,13 @@ training_no_test_set: 数据太少，无法留出测试集，因此决策树用�
 training_without_id: 没有标识列时，同一用户可能在某个月用于训练、在另一个月用于测试，使测试集指标偏高。请用 --id 指定标识列。
 training_other_label: "{month} 的标签来自“{column}”列，而该列已不再是标签列。如标签有误，请用 --replace 重新载入。"
 training_missing_column: "{months} 的数据没有“{column}”列，该列在这些月份按缺失处理。"
+
+# Drift warnings, and their signs.
+drifted_scores: 评分分布与训练时相比已发生漂移：{signs}。
+drifted_column: “{column}”列与训练时相比已发生漂移：{signs}。
+drifted_psi: PSI 为 {psi:.2f}
+drifted_value: 取值为“{value}”的占 {now:.0%}，训练时为 {before:.0%}
+drifted_above: 高于 {value} 的占 {now:.0%}，训练时为 {before:.0%}
+drifted_missing: 缺失值占 {now:.0%}，训练时为 {before:.0%}
+drifted_new_value: 出现 1 个新取值{names}，涉及 {share:.1%} 的用户
+drifted_new_values: 出现 {count:,} 个新取值{names}，涉及 {share:.1%} 的用户

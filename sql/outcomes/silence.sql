@@ -1,3 +1,8 @@
+{% macro log_size(tables) %}
+-- One row: the subscriber-months of a log, from the tables of its monthly summaries.
+select 0{% for table in tables %} + (select count(*) from {{ table | identifier }}){% endfor %} as "rows"
+{% endmacro %}
+
 {% macro returns(months, unstored, horizon) %}
 -- One row for each length of silence short of the horizon: how often subscribers were silent for that long,
 -- and how often they were active again afterwards. Bit i of a mask stands for the i-th of `months`.
@@ -41,8 +46,8 @@ group by length
 order by length
 {% endmacro %}
 
-{% macro subscribers(snapshot, active, earlier) %}
--- One row for each subscriber who was not active lately. A newcomer has not had the time to start.
+{% macro stopped(snapshot, active, earlier) %}
+-- One row for each subscriber who was not active lately. Newcomers are exempt, since they may not have started yet.
 select id
 from {{ snapshot.table | identifier }}
 where id not in ({{ active }})
