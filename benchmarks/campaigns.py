@@ -13,17 +13,17 @@ import pandas as pd
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.evaluation.new_model import train_model
-from c45core.ingest.contact_files import ContactColumns, read_contacts
+from c45core.ingest.contact_files import ContactColumns, read_contact_file
 from c45core.ingest.extracts import ingest
 from c45core.models.plan import plan_training
 from c45core.models.settings import TrainingSettings
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
-from c45core.scores.issue import issue_scores
 from c45core.scores.ranked_month import ranked_month
+from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.connection import open_warehouse
-from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contacts import store_contacts
 from c45core.warehouse.contract import Contract
 
 # Each kind's share, its chance of leaving, and what a call takes off that chance.
@@ -36,8 +36,10 @@ KINDS = {
 KEPT_WHERE_IT_FOLLOWS_RISK = 0.3
 
 
-def month_of(number: int, seed: int, count: int, follows_risk: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """An extract that hints at each subscriber's kind, and the truth."""
+def simulate_month(
+    number: int, seed: int, count: int, follows_risk: bool
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return an extract that hints at each subscriber's kind, and their true risk and effect."""
     random = np.random.default_rng([seed, number])
     shares, risks, effects = map(np.array, zip(*KINDS.values(), strict=True))
     kinds = random.choice(len(KINDS), count, p=shares)
@@ -58,7 +60,7 @@ def month_of(number: int, seed: int, count: int, follows_risk: bool) -> tuple[pd
 def kept_by_month(
     settings: CampaignSettings, follows_risk: bool, seed: int, count: int = 10_000
 ) -> list[float]:
-    """The subscribers whom each month's list truly keeps, on average over their luck."""
+    """Return how many subscribers each month's list is truly expected to keep."""
     kept, contract = [], Contract(id="id", label="left")
     with tempfile.TemporaryDirectory() as name, open_warehouse(":memory:") as db:
 
@@ -68,25 +70,23 @@ def kept_by_month(
             update_outcomes(db, OutcomeSettings(source="label"), confirm=True)
             return loaded
 
-        extract, truth = month_of(0, seed, count, follows_risk)
+        extract, truth = simulate_month(0, seed, count, follows_risk)
         contract = load("2025-12", extract.assign(left=truth.luck < truth.risk))
         model = train_model(db, plan_training(db, contract, TrainingSettings()))
         for number in range(1, 13):
-            month, (extract, truth) = (
-                add_months("2025-12", number),
-                month_of(number, seed, count, follows_risk),
-            )
+            month = add_months("2025-12", number)
+            extract, truth = simulate_month(number, seed, count, follows_risk)
             load(month, extract)
-            with ranked_month(db, issue_scores(db, model, "1", month), contract) as ranked:
+            with ranked_month(db, score_snapshot(db, model, "1", month), contract) as ranked:
                 select_targets(db, ranked, settings, contract)
             targets = [
                 row["subscriber_id"] for row in db.records("selections", month=month, is_control=False)
             ]
-            extract.id[is_called := extract.id.isin(targets)].to_csv(
-                calls := Path(name, "calls.csv"), index=False
-            )
-            read_contacts(db, "called", calls, contract, ContactColumns())
-            record_contacts(db, month, "called")
+            is_called, calls = extract.id.isin(targets), Path(name, "calls.csv")
+            extract.id[is_called].to_csv(calls, index=False)
+            contacts, _ = read_contact_file(db, calls, contract, ContactColumns())
+            with contacts:
+                store_contacts(db, month, contacts)
             load(month, extract.assign(left=truth.luck < truth.risk - truth.effect * is_called))
             kept.append(float(truth.effect[is_called].sum()))
     return kept

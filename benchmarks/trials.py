@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from c45core.engine.database import Database
 from c45core.tree.cases import Column
-from c45core.uplift.cases import DrawnCases
+from c45core.uplift.cases import RandomisedCases
 
-# From the subscribers and their risk to each offer's fall in the chance of leaving.
+# Takes the subscribers and their risk, and returns how much each offer lowers their chance of leaving.
 Shape = Callable[[pd.DataFrame, np.ndarray], dict[str, np.ndarray]]
 
 SHAPES: dict[str, Shape] = {
@@ -39,8 +39,8 @@ class Campaign:
     risk: np.ndarray
     effects: pd.DataFrame
 
-    def cases(self, db: Database, **columns: np.ndarray) -> DrawnCases:
-        """`columns` take the place of the usual ones, such as `weight` or `unit`."""
+    def cases(self, db: Database, **columns: np.ndarray) -> RandomisedCases:
+        """Return the campaign as uplift cases. `columns` replace defaults such as `weight` or `unit`."""
         rows = self.people.assign(
             offer=pd.Series(self.offer).where(self.offer != "none"),
             churned=self.left,
@@ -49,9 +49,9 @@ class Campaign:
             snapshot="trial",
             risk=self.risk,
         )
-        db.put("campaign", pa.Table.from_pandas(rows.assign(**columns), preserve_index=False))
+        table = db.register(pa.Table.from_pandas(rows.assign(**columns), preserve_index=False))
         attributes = tuple(Column(name, name, kind.kind in "if") for name, kind in self.people.dtypes.items())
-        return DrawnCases("campaign", attributes, tuple(self.effects.columns))
+        return RandomisedCases(table, attributes, tuple(self.effects.columns))
 
 
 def campaign(shape: str, rows: int, seed: int, control_share: float = 0.5) -> Campaign:

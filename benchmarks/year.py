@@ -1,4 +1,4 @@
-"""Whether a month grows dearer as a workspace ages: python -m benchmarks.year [SUBSCRIBERS]
+"""Whether a month takes longer as a workspace ages: python -m benchmarks.year [SUBSCRIBERS]
 
 Every month retrains, and every list is called. Prefect's start is not counted.
 """
@@ -11,9 +11,9 @@ from pathlib import Path
 import pandas as pd
 
 from c45core.ingest.demo import DEMO_ID, DemoWorld
+from c45core.workspace.folder import Workspace
 from flows.runtime.connecting import ready_for_flows
-from flows.workspace.folder import Workspace
-from flows.workspace.settings import ReadingFlags
+from flows.settings import ReadingFlags
 
 
 def month_seconds(folder: Path, subscribers: int) -> list[float]:
@@ -40,7 +40,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         seconds = month_seconds(Path(folder), subscribers)
     print("| month | " + " | ".join(map(str, range(1, 13))) + " |\n| --- |" + " --: |" * 12)
-    print(f"| seconds, {subscribers:,} subscribers | " + " | ".join(f"{one:.1f}" for one in seconds) + " |")
+    print(
+        f"| seconds, {subscribers:,} subscribers | " + " | ".join(f"{value:.1f}" for value in seconds) + " |"
+    )
 
 
 if __name__ == "__main__":

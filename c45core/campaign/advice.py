@@ -1,91 +1,105 @@
-"""What the uplift tree advises for each subscriber who is like those of the draws."""
+"""The offer that the uplift tree advises for each subscriber who resembles its training cases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pyarrow as pa
 
-from c45core.campaign.costs import acceptance_rates
-from c45core.campaign.draws import CASES, RISK, Draws
+from c45core.campaign.returns import acceptance_rates
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.strategies import OfferPolicy
+from c45core.campaign.uplift_cases import RISK, UpliftCases
 from c45core.engine.database import Database
 from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
-from c45core.uplift.expressions import keep_effects
 from c45core.uplift.model import Effect, EffectTree
+from c45core.uplift.predict import create_effects_table
 
-ADVICE, WITHIN, LEAVES, CHOICES = "advice", "advice_within", "advice_leaves", "advice_choices"
-# So much of the draws' lowest risks is too thin to speak from, and so much of a month beyond them is chance.
-FRINGE = 0.02
-MOST_VALUES = 100
+# The lowest 2% of the cases' risks are too sparse to count as covered. And up to 2% of a month's subscribers
+# may lie outside an attribute's range by chance alone.
+TAIL_SHARE = 0.02
+MAX_CATEGORIES = 100
 
-Reach = list[tuple[Column, list[Any]]]
-
-
-def find_reach(db: Database, draws: Draws, ranked: RankedMonth) -> Reach:
-    """Return the ranges and values of the draws, for the attributes in which the month goes beyond them."""
-    reach: Reach = []
-    others = [one for one in draws.inputs.attributes if one.name != RISK]
-    for columns, tail in (
-        (others, 0),
-        ([one for one in draws.inputs.attributes if one.name == RISK], FRINGE),
-    ):
-        context = {"cases": CASES, "columns": columns, "tail": tail, "most_values": MOST_VALUES}
-        held = db.row("campaign/uplift.reach", **context) if columns else {}
-        reach += [
-            (_in_month(one, ranked), held[one.source])
-            for one in columns
-            if 0 < len(held[one.source] or ()) <= MOST_VALUES
-        ]
-    beyond = db.row("campaign/uplift.beyond", table=ranked.table, reach=reach) if reach else {}
-    return [(column, held) for column, held in reach if (beyond[column.source] or 0) > FRINGE]
+# Attributes, each with the range or the categories that the training cases cover.
+Support = list[tuple[Column, list[Any]]]
 
 
-def keep_advice(
+def find_support(db: Database, cases: UpliftCases, ranked: RankedMonth) -> Support:
+    """Return what the cases cover, for the attributes in which the month's subscribers go beyond that."""
+    if not (columns := cases.inputs.attributes):
+        return []
+    covered = db.row(
+        "campaign/advice.support",
+        cases=cases.table,
+        columns=[(column, TAIL_SHARE if column.name == RISK else 0) for column in columns],
+        max_categories=MAX_CATEGORIES,
+    )
+    support = [
+        (_month_column(column.name, ranked), covered[column.source])
+        for column in columns
+        if 0 < len(covered[column.source] or ()) <= MAX_CATEGORIES
+    ]
+    outside = db.row("campaign/advice.shares_outside", table=ranked.table, support=support) if support else {}
+    return [(column, values) for column, values in support if (outside[column.source] or 0) > TAIL_SHARE]
+
+
+@contextmanager
+def advised_policy(
     db: Database,
     tree: EffectTree,
     ranked: RankedMonth,
-    reach: Reach,
-    offers: dict[str, float],
+    support: Support,
     settings: CampaignSettings,
     value: Column | None,
-) -> OfferPolicy:
-    """Keep ADVICE, which the caller drops."""
-    dealt = tuple(one for one in offers if one not in tree.overall or not _harms(tree.overall[one]))
+) -> Iterator[OfferPolicy]:
+    """Yield the policy that follows the tree. Its table of advice ends with the block."""
+    costs = settings.offer_costs
+    harmless = tuple(offer for offer in costs if not _harms(tree.overall.get(offer)))
     rates = acceptance_rates(db.rows("campaign/results.contacted"))
-    # Where others are still untried, a place is better spent on them than on half the usual effect or less.
-    least = max(0, *(one.shrunk for one in tree.overall.values())) / 2 if reach else 0
-    choices = [
-        {
-            "leaf": leaf,
-            "offer": offer,
-            "effect": effect.shrunk,
-            "cost": float(
-                settings.contact_cost + offers[offer] * rates.get(offer, settings.acceptance_rate or 1)
-            ),
-            "is_worthwhile": effect.shrunk > least and not _harms(effect),
-            "is_at_harm": any(_harms(effects[one]) for one in dealt if one in effects),
-        }
-        for leaf in tree.shape.leaves
-        for effects in [dict(zip(tree.offers, tree.effects[leaf], strict=True))]
-        for offer, effect in effects.items()
-    ]
-    columns: Sequence[Column] = [*ranked.columns, _in_month(Column(RISK, "", is_numeric=True), ranked)]
-    with db.temporary(LEAVES, CHOICES, WITHIN):
-        db.view(WITHIN, "campaign/uplift.within", table=ranked.table, reach=reach)
-        keep_effects(db, LEAVES, tree, WITHIN, columns, ["subscriber_id", *([value.source] if value else [])])
-        db.put(CHOICES, pa.Table.from_pylist(choices))
-        context = {"leaves": LEAVES, "choices": CHOICES, "value": value, "months": settings.value_factor}
-        db.keep(ADVICE, "campaign/uplift.advice", **context)
-    has_seen_harm = len(dealt) < len(offers) or any(choice["is_at_harm"] for choice in choices)
-    return OfferPolicy(offers, dealt, ADVICE, has_seen_harm)
+    # While some subscribers are outside the support, a place on the list is better spent on trying them than
+    # on half the usual effect or less.
+    min_effect = max(0, *(effect.shrunk for effect in tree.overall.values())) / 2 if support else 0
+    leaf_offers = []
+    for leaf in tree.shape.leaves:
+        effects = dict(zip(tree.offers, tree.effects[leaf], strict=True))
+        for offer, effect in effects.items():
+            acceptance_rate = rates.get(offer, settings.acceptance_rate or 1)
+            leaf_offers.append(
+                {
+                    "leaf": leaf,
+                    "offer": offer,
+                    "effect": effect.shrunk,
+                    "cost": float(settings.contact_cost + costs[offer] * acceptance_rate),
+                    "is_worthwhile": effect.shrunk > min_effect and not _harms(effect),
+                    "is_at_harm": any(_harms(effects.get(other)) for other in harmless),
+                }
+            )
+    columns = [*ranked.columns, _month_column(RISK, ranked)]
+    keys = ["subscriber_id", value.source] if value else ["subscriber_id"]
+    with (
+        db.create_temp_view("campaign/advice.supported", table=ranked.table, support=support) as supported,
+        create_effects_table(db, tree, supported, columns, keys) as leaves,
+        db.register(pa.Table.from_pylist(leaf_offers)) as offers,
+    ):
+        advice = db.create_temp_table(
+            "campaign/advice.best_offers",
+            leaves=leaves,
+            offers=offers,
+            value=value,
+            months=settings.value_factor,
+        )
+    has_seen_harm = len(harmless) < len(costs) or any(row["is_at_harm"] for row in leaf_offers)
+    with advice:
+        yield OfferPolicy(harmless, advice, has_seen_harm)
 
 
-def _harms(effect: Effect) -> bool:
-    return effect.interval is not None and effect.interval[1] < 0
+def _harms(effect: Effect | None) -> bool:
+    """Whether an offer was tried, and drove a statistically significant number of subscribers away."""
+    return effect is not None and effect.interval is not None and effect.interval[1] < 0
 
 
-def _in_month(column: Column, ranked: RankedMonth) -> Column:
-    own = next((one for one in ranked.columns if one.name == column.name), None)
-    return own or Column(RISK, "churn_probability", is_numeric=True)
+def _month_column(name: str, ranked: RankedMonth) -> Column:
+    """Return the month's column for an attribute of the cases. The risk is the only one that is a score."""
+    risk = Column(RISK, "churn_probability", is_numeric=True)
+    return next((column for column in ranked.columns if column.name == name), risk)

@@ -7,10 +7,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Literal, Self
 
-from c45core.campaign.confidence import critical_value
 from c45core.engine.database import Database, Record
 
-Z_OF_POWER = 0.841621
+ERROR_RATE = 0.05
+# The spread of the mixture in `critical_value`, as a share of the first month's information. It has to be
+# fixed before the later months are seen. This value makes the intervals narrowest after about four months.
+MIXTURE_SHARE = 0.5
+Z_OF_POWER = 0.841621  # the normal quantile for a power of 80%
 # The usual condition for comparing two rates: each group expects this many leavers and stayers.
 MIN_EXPECTED = 5
 # "No difference" is only said where the interval rules out a campaign that keeps this share of the leavers.
@@ -28,13 +31,13 @@ VERDICTS: dict[Verdict, str] = {
 
 @dataclass(frozen=True)
 class Arms:
-    """One month's two groups."""
+    """One month's two arms: the targets and the control group."""
 
     targets: int
     target_leavers: int
     control: int
     control_leavers: int
-    # The value of the leavers, and the sum of its squares.
+    # The total value of each arm's leavers, and the sum of the squares of their values.
     target_loss: float = 0
     target_squares: float = 0
     control_loss: float = 0
@@ -42,11 +45,11 @@ class Arms:
 
     @classmethod
     def of(cls, rows: Sequence[Record]) -> Self:
-        return cls(*(sum(row[one.name] for row in rows) for one in fields(cls)))
+        return cls(*(sum(row[field.name] for row in rows) for field in fields(cls)))
 
     @property
     def weight(self) -> float:
-        """Mantel and Haenszel's."""
+        """The month's Mantel-Haenszel weight."""
         return self.targets * self.control / (self.targets + self.control)
 
 
@@ -58,13 +61,11 @@ class Effect:
     target_churn: float
     control: int
     control_churn: float
-    reduction: (
-        float  # control_churn - target_churn, between `low` and `high` with 95% confidence at every look
-    )
-    low: float
+    reduction: float  # control_churn - target_churn
+    low: float  # The reduction's 95% interval, which stays valid when it is checked every month.
     high: float
     verdict: Verdict
-    control_needed: int | None = None  # in all, where the groups are too small
+    control_needed: int | None = None  # the total, if the verdict is too_small
 
     def __str__(self) -> str:
         period = self.month or f"{self.months} month{'s' if self.months > 1 else ''} pooled"
@@ -86,11 +87,7 @@ class CampaignEffects:
 
 def campaign_effects(db: Database, up_to: str | None = None) -> CampaignEffects:
     """Compare the groups of every month whose list was used and whose outcomes have arrived, oldest first."""
-    rows = [
-        row
-        for row in db.local.rows("campaign/results.arms", values=None, source=None)
-        if row["month"] <= (up_to or row["month"])
-    ]
+    rows = [row for row in db.local.rows("campaign/results.arms") if not up_to or row["month"] <= up_to]
     arms = arms_by_month([row for row in rows if row["is_used"]])
     months = [compare_arms([groups], month) for month, groups in arms.items()]
     unrecorded = list(arms_by_month([row for row in rows if not row["is_used"]]))
@@ -98,13 +95,13 @@ def campaign_effects(db: Database, up_to: str | None = None) -> CampaignEffects:
 
 
 def arms_by_month(rows: Sequence[Record]) -> dict[str, Arms]:
-    """Of the months that have both targets and controls."""
-    arms = {month: Arms.of(list(its)) for month, its in groupby(rows, itemgetter("month"))}
-    return {month: one for month, one in arms.items() if one.targets and one.control}
+    """Add up the rows of each month, and return the months that have both targets and controls."""
+    months = {month: Arms.of(list(month_rows)) for month, month_rows in groupby(rows, itemgetter("month"))}
+    return {month: arms for month, arms in months.items() if arms.targets and arms.control}
 
 
 def compare_arms(months: Sequence[Arms], month: str | None = None, comparisons: int = 1) -> Effect:
-    """Return the Mantel-Haenszel difference with Newcombe's interval, widened for repeated looks.
+    """Return the Mantel-Haenszel difference with Newcombe's interval, widened for repeated testing.
 
     Both groups are averaged over months with the same weights, so that a month with more churn and a
     larger control group cannot pass for an effect. The oldest month comes first.
@@ -142,26 +139,42 @@ def compare_arms(months: Sequence[Arms], month: str | None = None, comparisons: 
     )
 
 
+def critical_value(information: Sequence[float], comparisons: int = 1) -> float:
+    """Return how many standard errors lie on each side of an estimate that pools some months.
+
+    An ordinary 95% interval misses one time in twenty at each test, so twelve monthly tests would give a
+    false verdict in about one year in five. A confidence sequence holds for all tests together. This one is
+    Robbins's normal mixture, which is about 1.6 times as wide as the ordinary interval.
+
+    Args:
+        information: Each month's precision, in any one unit, oldest first.
+        comparisons: How many estimates share the error rate, such as the number of offers.
+    """
+    growth = sum(information) / (MIXTURE_SHARE * information[0])
+    return math.sqrt((1 + 1 / growth) * math.log((1 + growth) * (comparisons / ERROR_RATE) ** 2))
+
+
 def _control_needed(churn: float, targets: float, control: float, z: float) -> int | None:
-    """For an 80% chance of showing a notable effect, at today's share of controls."""
+    """Return the controls needed for an 80% chance of showing a notable effect, at today's control share."""
     if not 0 < churn < 1:
         return None
-    kept = churn * (1 - NOTABLE_EFFECT)
-    both = (churn * control + kept * targets) / (control + targets)
-    spread_without_effect = math.sqrt(both * (1 - both) * (1 + control / targets))
-    spread_with_effect = math.sqrt(churn * (1 - churn) + kept * (1 - kept) * control / targets)
-    needed = ((z * spread_without_effect + Z_OF_POWER * spread_with_effect) / (churn - kept)) ** 2
+    treated = churn * (1 - NOTABLE_EFFECT)
+    pooled = (churn * control + treated * targets) / (control + targets)
+    spread_without_effect = math.sqrt(pooled * (1 - pooled) * (1 + control / targets))
+    spread_with_effect = math.sqrt(churn * (1 - churn) + treated * (1 - treated) * control / targets)
+    needed = ((z * spread_without_effect + Z_OF_POWER * spread_with_effect) / (churn - treated)) ** 2
     return 10 * math.ceil(max(needed, 1.25 * control) / 10)
 
 
 def _pool(counts: Sequence[tuple[int, int]], weights: Sequence[float]) -> tuple[float, float]:
     """Return the weighted rate of (leavers, size) pairs, and the size of one group that is as precise."""
-    pairs = [(weight / sum(weights), *count) for weight, count in zip(weights, counts, strict=True)]
-    rate = sum(share * leavers / size for share, leavers, size in pairs)
-    return min(rate, 1.0), 1 / sum(share**2 / size for share, _, size in pairs)
+    shares = [(weight / sum(weights), *count) for weight, count in zip(weights, counts, strict=True)]
+    rate = sum(share * leavers / size for share, leavers, size in shares)
+    return min(rate, 1.0), 1 / sum(share**2 / size for share, _, size in shares)
 
 
 def _wilson(rate: float, size: float, z: float) -> tuple[float, float]:
+    """Return Wilson's score interval for a rate."""
     centre = (rate * size + z**2 / 2) / (size + z**2)
     margin = z * math.sqrt(size * rate * (1 - rate) + z**2 / 4) / (size + z**2)
     return centre - margin, centre + margin

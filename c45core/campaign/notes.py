@@ -1,10 +1,13 @@
-"""What the analyst should know about a list."""
+"""The notes that tell the analyst what to know about a list."""
 
+from collections.abc import Iterator
+
+from c45core.campaign.candidates import CandidateCounts, Candidates, previous_months
 from c45core.campaign.record import Campaign, read_campaign
 from c45core.campaign.settings import CampaignSettings
-from c45core.campaign.votes import CandidateCounts, previous_months
 from c45core.engine.database import Database
 from c45core.warehouse.snapshots import Snapshot
+from c45core.wording import Message
 
 
 def list_notes(
@@ -12,102 +15,62 @@ def list_notes(
     campaign: Campaign,
     snapshot: Snapshot,
     settings: CampaignSettings,
-    ballot: CandidateCounts,
+    candidates: Candidates,
     horizon: int,
-) -> tuple[str, ...]:
-    return (
-        *_size_notes(campaign, ballot),
-        *_group_notes(campaign, settings),
-        *_exclusion_notes(settings, ballot),
-        *_unrecorded_notes(db, snapshot, settings, horizon),
-        *_method_notes(campaign, settings),
-    )
-
-
-def _method_notes(campaign: Campaign, settings: CampaignSettings) -> list[str]:
-    notes = []
+) -> Iterator[Message]:
+    if campaign.targets < campaign.budget:
+        yield _short_list_note(campaign, candidates.places)
+    yield from _group_notes(campaign, settings)
+    yield from _exclusion_notes(settings, candidates.counts)
+    # Last month's list matters only if it would keep anybody off this one.
+    for month in previous_months(snapshot, 1 if settings.cooling_off_months or horizon > 1 else 0):
+        if (earlier := read_campaign(db, month)) and earlier.targets and not earlier.is_used:
+            yield Message("list_unrecorded_waiting" if horizon > 1 else "list_unrecorded", {"month": month})
     if campaign.retested:
-        notes.append(
-            f"An offer seems to drive subscribers away. It is withheld except in a random test of "
-            f"{campaign.retested:,} targets, which will show whether the harm is real and lasts. To stop "
-            "making an offer altogether, remove it from `campaign.offers` in churn.yml."
-        )
+        yield Message("list_retest", {"count": campaign.retested})
     if campaign.expected_profit is not None and settings.value_months is None:
-        notes.append(
-            f"The expected profit counts each subscriber's {settings.value_column} once. If that is a "
-            "monthly amount, set `campaign.value_months` in churn.yml to the months that it should count for."
-        )
-    return notes
+        yield Message("list_value_counted_once", {"column": settings.value_column})
 
 
-def _group_notes(campaign: Campaign, settings: CampaignSettings) -> list[str]:
-    """Groups are counted and not named, since a note goes to Prefect and a group may be one person's."""
-    notes, groups = [], campaign.groups
-    if isinstance(settings.size, dict) and (unnamed := len(groups) - len(settings.size)):
-        notes.append(
-            f"`campaign.size` has no budget for {unnamed:,} value(s) of {settings.budget_by}, so nobody of "
-            "those is listed."
-        )
-    if settings.control_share and (
-        bare := sum(bool(one.targets and not one.control) for one in groups.values())
-    ):
-        notes.append(f"{bare:,} group(s) of {settings.budget_by} are so small that they drew no control.")
-    return notes
-
-
-def _size_notes(campaign: Campaign, ballot: CandidateCounts) -> list[str]:
-    if campaign.targets >= campaign.budget:
-        return []
+def _short_list_note(campaign: Campaign, places: int) -> Message:
+    """Say why the list does not fill its budget."""
     selected = campaign.targets + campaign.control
     if campaign.is_capped:
-        cause = f"`max_cost` allows only {selected:,} subscribers"
+        cause = "cost"
     elif campaign.ranked_by == "uplift":
-        cause = f"an offer is expected to help, or is being tested on, only {selected:,} subscribers"
-    elif campaign.min_votes and selected < ballot.places:
-        cause = f"only {selected:,} subscribers have {campaign.min_votes} votes or more"
+        cause = "uplift"
+    elif campaign.min_votes and selected < places:
+        cause = "votes"
     elif campaign.ranked_by == "profit":
-        cause = f"a contact is expected to pay for only {selected:,} subscribers"
+        cause = "profit"
     else:
-        cause = f"only {selected:,} subscribers may be contacted"
-    control = f", of whom {campaign.control:,} form the control group" if campaign.control else ""
-    return [f"The list fills {campaign.targets:,} of {campaign.budget:,} places: {cause}{control}."]
+        cause = "exclusions"
+    values = {
+        "targets": campaign.targets,
+        "budget": campaign.budget,
+        "cause": Message(f"list_short_{cause}", {"selected": selected, "min_votes": campaign.min_votes}),
+        "control": campaign.control,
+    }
+    return Message("list_short_with_control" if campaign.control else "list_short", values)
 
 
-def _exclusion_notes(settings: CampaignSettings, ballot: CandidateCounts) -> list[str]:
-    notes = []
-    if ballot.ineligible:
-        notes.append(f"{ballot.ineligible:,} subscribers are not eligible, and are not listed.")
-    if ballot.second_lines:
-        notes.append(
-            f"A household is listed once, so {ballot.second_lines:,} further lines were passed over."
-        )
-    if ballot.stayers:
-        notes.append(
-            f"The list is drawn from the {ballot.open_subscribers:,} whose outcome is not known yet."
-        )
-    if ballot.lacking_value:
-        notes.append(
-            f"{ballot.lacking_value:,} subscribers have no {settings.value_column}, "
-            "so no profit is expected of them and they are not listed."
-        )
-    if settings.do_not_contact is not None and not ballot.do_not_contact:
-        notes.append(
-            f"{settings.do_not_contact.name} ruled nobody out. Check that its ids are the extract's."
-        )
-    return notes
+def _group_notes(campaign: Campaign, settings: CampaignSettings) -> Iterator[Message]:
+    """Groups are counted and not named, since a note goes to Prefect and a group may be a single person."""
+    if isinstance(settings.size, dict) and (unnamed := len(campaign.groups) - len(settings.size)):
+        yield Message("list_groups_without_budget", {"count": unnamed, "column": settings.budget_by})
+    without_control = sum(bool(group.targets and not group.control) for group in campaign.groups.values())
+    if settings.control_share and without_control:
+        yield Message("list_groups_without_control", {"count": without_control, "column": settings.budget_by})
 
 
-def _unrecorded_notes(
-    db: Database, snapshot: Snapshot, settings: CampaignSettings, horizon: int
-) -> list[str]:
-    fate = (
-        "The targets and controls of that list are still left out until their outcome is due."
-        if horizon > 1
-        else "The targets of that list may therefore be listed again."
-    )
-    return [
-        f"No contacts are recorded for {month}. {fate} "
-        f"If the list was used, record its contacts with `churn contacts FILE --month {month}`."
-        for month in previous_months(snapshot, 1 if settings.cooling_off_months or horizon > 1 else 0)
-        if (earlier := read_campaign(db, month)) and earlier.targets and not earlier.is_used
-    ]
+def _exclusion_notes(settings: CampaignSettings, counts: CandidateCounts) -> Iterator[Message]:
+    if counts.ineligible:
+        yield Message("list_ineligible", {"count": counts.ineligible})
+    if counts.second_lines:
+        yield Message("list_second_lines", {"count": counts.second_lines})
+    if counts.stayers:
+        yield Message("list_open_subscribers", {"count": counts.open_subscribers})
+    if counts.lacking_value:
+        yield Message("list_lacking_value", {"count": counts.lacking_value, "column": settings.value_column})
+    if settings.do_not_contact is not None and not counts.do_not_contact:
+        yield Message("list_do_not_contact_unmatched", {"file": settings.do_not_contact.name})

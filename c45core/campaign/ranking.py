@@ -1,103 +1,96 @@
-"""Whether a month's list goes by risk, or by an uplift tree that has earned it."""
+"""Choosing whether a month's list is ranked by risk or by uplift. Uplift must first beat risk in a test."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from c45core.campaign.advice import ADVICE, find_reach, keep_advice
-from c45core.campaign.draws import CASES, Draws, drawn_cases
+from c45core.campaign.advice import advised_policy, find_support
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.strategies import OfferPolicy
+from c45core.campaign.uplift_cases import UpliftCases, cases_before
+from c45core.campaign.uplift_model import UpliftModel, newest_uplift, save_uplift
+from c45core.campaign.uplift_training import train_uplift
 from c45core.engine.database import Database
-from c45core.models.copies import load_model
+from c45core.models.document import load_model
 from c45core.reading.names import find_name
 from c45core.scores.ranked_month import RankedMonth
-from c45core.trials.copies import newest_uplift, save_uplift
-from c45core.trials.document import UpliftModel
-from c45core.trials.learning import learn_uplift
-from c45core.trials.ledger import Trial, list_trials
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import get_snapshot
+from c45core.warehouse.trials import Trial, list_trials
 from c45core.wording import Message
 
 
 @dataclass(frozen=True)
 class Ranking:
-    deal: OfferPolicy
-    reason: Message | None = None  # none where no offers are named
-    notes: tuple[str, ...] = ()
+    policy: OfferPolicy
+    reason: Message | None = None  # why the list is ranked that way; None if the settings name no offers
+    notes: tuple[Message, ...] = ()
 
 
 def month_uplift(db: Database, month: str) -> UpliftModel | None:
-    """The tree that was tested for this month's list."""
+    """Return the uplift tree that was tested for this month's list."""
     return newest_uplift(db, _source(month))
 
 
-def why_unused(trial: Trial, settings: CampaignSettings) -> str | None:
-    """Return why a trial has no say in the list. Only the user can tell that its offers are today's."""
-    start = f"The trial '{trial.name}' does not drive the list"
+def unused_trial_note(trial: Trial, settings: CampaignSettings) -> Message | None:
+    """Return why the list cannot use a trial, if so. The settings must name one of the trial's offers."""
     if trial.unbalanced:
-        return f"{start}: its groups differ too much to have been drawn at random."
+        return Message("trial_unused_unbalanced", {"name": trial.name})
     if not any(find_name(offer, settings.offers) for offer in trial.offers):
-        return (
-            f"{start}: none of its offers ({', '.join(trial.offers)}) is under `campaign.offers` in "
-            "churn.yml. If you still make one of them, name it there."
-        )
+        return Message("trial_unused_offers", {"name": trial.name, "offers": ", ".join(trial.offers)})
     return None
 
 
+def why_unused(
+    trial: Trial, settings: CampaignSettings
+) -> str | None:  # OLD -> unused_trial_note (a Message)
+    return str(note) if (note := unused_trial_note(trial, settings)) else None
+
+
 @contextmanager
-def chosen_ranking(
+def choose_ranking(
     db: Database, ranked: RankedMonth, settings: CampaignSettings, contract: Contract
 ) -> Iterator[Ranking]:
-    at_random = OfferPolicy(settings.offer_costs, tuple(settings.offer_costs))
+    """Test an uplift tree against the ranking by risk. The tree's table of advice ends with the block."""
+    offers = list(settings.offer_costs)
+    at_random = OfferPolicy(tuple(offers))
     stored = list_trials(db) if db.can.campaign_history else []
-    objections = {one.name: why for one in stored if (why := why_unused(one, settings))}
-    trials = [one for one in stored if one.name not in objections]
-    notes = tuple(objections.values())
+    unused = {trial.name: note for trial in stored if (note := unused_trial_note(trial, settings))}
+    trials = [trial for trial in stored if trial.name not in unused]
+    notes = tuple(unused.values())
     if not settings.offers:
         yield Ranking(at_random, notes=notes)
         return
-    costs = settings.offer_costs
-    snapshot, learnt = get_snapshot(db, ranked.month), load_model(db, ranked.model_version).learnt
-    inputs = learnt.only(one.name for one in learnt.attributes if one in ranked.columns)
-    with db.temporary(ADVICE), drawn_cases(db, snapshot, inputs, list(costs), trials, contract) as draws:
-        if draws is None:
-            yield Ranking(at_random, Message("ranking_untested", {}), notes)
+    snapshot, inputs = get_snapshot(db, ranked.month), load_model(db, ranked.model_version).training_inputs
+    inputs = inputs.only(column.name for column in inputs.attributes if column in ranked.columns)
+    with cases_before(db, snapshot, inputs, offers, trials, contract) as cases:
+        if cases is None:
+            yield Ranking(at_random, Message("ranking_untested"), notes)
             return
-        reach = find_reach(db, draws, ranked)  # Learning pools the rare values, so this comes first.
-        tried = [one for one in costs if one in draws.offers]
-        study = _uplift(db, draws, tried, ranked.month).study
-        figures: dict[str, str | int] = {
-            "cases": int(study.tree.shape.nodes[0].weight),
-            "more": f"{study.comparison.difference:z.1f}",
-            "margin": f"{study.comparison.margin:.1f}",
-        }
-        if not study.comparison.is_better:
-            key = "ranking_not_better" if study.comparison.error else "ranking_same"
-            yield Ranking(at_random, Message(key, figures), notes)
-            return
-        value = worth.column(snapshot, contract) if (worth := settings.subscriber_worth) else None
-        deal = keep_advice(db, study.tree, ranked, reach, costs, settings, value)
-        yield Ranking(deal, Message("ranking_uplift", figures), notes)
+        support = find_support(db, cases, ranked)  # Training pools the rare values, so this comes first.
+        evaluation = _stored_or_trained(db, cases, ranked.month).study
+    metrics = {
+        "cases": int(evaluation.tree.shape.nodes[0].weight),
+        "more": f"{evaluation.comparison.difference:z.1f}",
+        "margin": f"{evaluation.comparison.margin:.1f}",
+    }
+    if not evaluation.comparison.is_better:
+        key = "ranking_not_better" if evaluation.comparison.error else "ranking_same"
+        yield Ranking(at_random, Message(key, metrics), notes)
+        return
+    value = settings.list_value.column(snapshot, contract) if settings.list_value else None
+    with advised_policy(db, evaluation.tree, ranked, support, settings, value) as policy:
+        yield Ranking(policy, Message("ranking_uplift", metrics), notes)
 
 
-def _uplift(db: Database, draws: Draws, offers: list[str], month: str) -> UpliftModel:
+def _stored_or_trained(db: Database, cases: UpliftCases, month: str) -> UpliftModel:
     model = month_uplift(db, month)
-    if model is None or model.fingerprint != draws.fingerprint:
-        model = learn_uplift(
-            db,
-            CASES,
-            draws.inputs,
-            offers,
-            source=_source(month),
-            trials=draws.trials,
-            fingerprint=draws.fingerprint,
-            looks=draws.looks,
-        )
+    if model is None or model.fingerprint != cases.fingerprint:
+        model = train_uplift(db, cases, _source(month))
         save_uplift(db, model)
     return model
 
 
 def _source(month: str) -> str:
+    """The key under which the month's tree is stored, so its words cannot change."""
     return f"the draws before {month}"

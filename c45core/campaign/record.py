@@ -1,4 +1,4 @@
-"""What is on record about a month's list."""
+"""The stored summary of a month's list."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -13,8 +13,8 @@ from c45core.wording import Message
 
 
 @dataclass(frozen=True)
-class Part:
-    """The share of a list that has one offer, or is in one group."""
+class GroupCounts:
+    """The size of the part of a list that has one offer, or is in one budget group."""
 
     targets: int
     control: int
@@ -24,8 +24,8 @@ class Part:
 @dataclass(frozen=True)
 class Prices:
     contact: float
-    offers: dict[str, float]  # paid on acceptance; the one with no name is under ""
-    acceptance_rate: float | None  # as assumed
+    offers: dict[str, float]  # paid on acceptance; an offer with no name is under ""
+    acceptance_rate: float | None  # as the settings assume it
 
     @classmethod
     def of(cls, settings: CampaignSettings) -> Self:
@@ -44,7 +44,7 @@ class Campaign:
     model_version: str
     id_name: str
     ranked_by: Literal["probability", "profit", "uplift"]
-    voters: int  # 4, or 1 where the tree stands alone
+    voters: int  # the members of the blend; 1 if the tree stands alone
     min_votes: int
     subscribers: int
     excluded_leavers: int
@@ -53,27 +53,27 @@ class Campaign:
     budget: int
     targets: int
     control: int
-    consensus: int  # the targets whom all four models vote for
+    consensus: int  # the targets whom all members vote for
     expected_leavers: float  # among the targets, if nobody were contacted
     expected_profit: float | None
-    top_reasons: dict[str, int]  # for an attribute, the targets who have it among their reasons
-    notes: tuple[str, ...]
+    top_reasons: dict[str, int]  # by attribute: how many targets have it among their reasons
+    notes: tuple[Message, ...]
     contacted: int = 0  # as recorded afterwards
     excluded_stayers: int = 0
     excluded_ineligible: int = 0
     reason_ways: dict[str, str] = field(default_factory=dict)  # high, low, missing or =value
-    # Those whose outcome was open, and the leavers expected among them.
+    # The subscribers whose outcome was not known yet, and the leavers expected among them.
     open_subscribers: int | None = None
     open_leavers: float | None = None
     excluded_second_lines: int = 0
-    offers: dict[str, Part] = field(default_factory=dict)  # the named ones
-    groups: dict[str, Part] = field(default_factory=dict)
-    prices: Prices | None = None  # as they were then
-    include: tuple[str, ...] = ()
+    offers: dict[str, GroupCounts] = field(default_factory=dict)  # empty if no offer has a name
+    groups: dict[str, GroupCounts] = field(default_factory=dict)
+    prices: Prices | None = None  # when the list was made
+    include: tuple[str, ...] = ()  # the extract's columns that the list carries
     is_capped: bool = False  # by `max_cost`
-    explored: int = 0
+    explored: int = 0  # the targets who were drawn at random from everybody
     advised: int = 0  # the targets whom the uplift tree chose
-    expected_kept: float | None = None  # among those
+    expected_kept: float | None = None  # among the advised
     ranking: Message | None = None  # why the uplift tree ranks the list, or does not
     retested: int = 0  # the targets of the random test that goes on after an offer seemed to do harm
     is_delivered: bool = False  # as recorded afterwards
@@ -89,12 +89,12 @@ class Campaign:
 
 
 def read_campaign(db: Database, month: str) -> Campaign | None:
-    rows = db.local.rows("campaign/totals.stored", month=month)
+    rows = db.local.rows("campaign/record.campaign", month=month)
     return parsed(Campaign, json.loads(rows[0].pop("summary")) | rows[0]) if rows else None
 
 
-def forget_other_file(db: Database, snapshot: Snapshot) -> None:
-    """An undated file that has been replaced is about another time, and gets a draw of its own."""
+def forget_replaced_file(db: Database, snapshot: Snapshot) -> None:
+    """Forget the control group and delivery of an undated file that a new file has replaced."""
     stored = db.local.records("campaigns", month=snapshot.name)
     if snapshot.month is None and stored and stored[0]["fingerprint"] != snapshot.fingerprint:
         for table in ("draws", "delivered_lists"):
@@ -107,7 +107,7 @@ def record_campaign(db: Database, campaign: Campaign, snapshot: Snapshot) -> Non
 
 
 def record_delivery(db: Database, month: str) -> None:
-    """Note that the month's list has reached those who call. A month without targets has nothing to note."""
+    """Record that the month's list was delivered, which freezes it. An empty list is not recorded."""
     campaign = read_campaign(db, month)
     if campaign and campaign.targets and not campaign.is_delivered:
         now = datetime.now(UTC).replace(tzinfo=None)

@@ -1,25 +1,21 @@
 """Whether the campaigns paid: subscribers and revenue kept against their cost, by month and by offer."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from c45core.campaign.confidence import critical_value
-from c45core.campaign.costs import Cost, acceptance_rates, cost_of
-from c45core.campaign.effect import Arms, Effect, arms_by_month, compare_arms
-from c45core.campaign.record import Prices, read_campaign
+from c45core.campaign.effect import Arms, Effect, arms_by_month, compare_arms, critical_value
+from c45core.campaign.record import Campaign, Prices, read_campaign
 from c45core.campaign.settings import CampaignSettings
 from c45core.engine.database import Database, Record
 from c45core.reading.names import find_name
 from c45core.warehouse.contract import Contract, source_of
-from c45core.warehouse.snapshots import list_snapshots, snapshot_view
-
-VALUES = "campaign_values"
+from c45core.warehouse.snapshots import list_snapshots, snapshots_select
 
 
 @dataclass(frozen=True)
-class Span:
-    """A figure with its 95% interval, which holds at every look."""
+class Estimate:
+    """A number with its 95% interval, which stays valid when it is checked every month."""
 
     value: float
     low: float
@@ -29,123 +25,122 @@ class Span:
     def excludes_zero(self) -> bool:
         return self.low > 0 or self.high < 0
 
-    def times(self, factor: float, less: float = 0) -> "Span":
-        return Span(*(factor * one - less for one in (self.value, self.low, self.high)))
+    def times(self, factor: float, less: float = 0) -> "Estimate":
+        return Estimate(*(factor * number - less for number in (self.value, self.low, self.high)))
+
+
+Span = Estimate  # OLD
+
+
+@dataclass(frozen=True)
+class Cost:
+    amount: float
+    is_assumed: bool  # in part, since it is not recorded who was reached, or who accepted
 
 
 @dataclass(frozen=True)
 class Return:
     effect: Effect
-    kept: Span
-    revenue: Span | None  # without a value for each month there is none
+    kept: Estimate  # subscribers
+    revenue: Estimate | None  # None unless every month's extract has the value column
     cost: Cost | None
-    net: Span | None  # there is none until the user has said for how many months a value counts
-    accepted: float | None  # of those whose answer is on record
+    net: Estimate | None  # None until the user has set `value_months`
+    accepted: float | None  # the share of the targets whose answer is recorded
 
 
 @dataclass(frozen=True)
 class Returns:
     months: dict[str, Return]
     pooled: Return
-    offers: dict[str, Return]  # pooled; empty unless one has a name
+    offers: dict[str, Return]  # over all months; empty unless an offer has a name
     last_offers: dict[str, Return]  # the same for the newest month alone
-    expected: Span | None  # the net return of the list that is still open, by the pooled effect
-    value_months: float | None  # the period of all revenue, if the user has stated one
+    expected: Estimate | None  # the net return of the list that has no outcomes yet, by the pooled effect
+    value_months: float | None  # for how many months the revenue is counted, if the user has set it
 
 
 def campaign_returns(
     db: Database, settings: CampaignSettings, contract: Contract, up_to: str | None = None
 ) -> Returns | None:
-    """None until a used list has targets, controls and outcomes. `up_to` has the open list."""
+    """Return the results up to a month, or None until a used list has targets, controls and outcomes."""
     if not db.can.campaign_history:
         return None
-    worth = settings.worth(contract)
-    listed = {
-        row["month"] for row in db.local.records("campaigns") if row["month"] <= (up_to or row["month"])
-    }
-    valued = [
-        one
-        for one in list_snapshots(db)
-        if one.name in listed and worth and find_name(worth.name, one.columns)
+    listed = {row["month"] for row in db.local.records("campaigns") if not up_to or row["month"] <= up_to}
+    valued, values = _value_query(db, listed, settings, contract)
+    rows = [
+        row for row in db.rows("campaign/results.arms", **values) if row["month"] in listed and row["is_used"]
     ]
-    context = {"values": VALUES if valued else None, "source": worth and source_of(worth.name)}
-    with db.temporary(VALUES):
-        if worth and valued:
-            snapshot_view(db, VALUES, valued, contract.with_columns({worth.name: "number"}), [worth.name])
-        rows = [
-            row
-            for row in db.rows("campaign/results.arms", **context)
-            if row["month"] in listed and row["is_used"]
-        ]
-        is_open = up_to in {one.name for one in valued} - {row["month"] for row in rows}
-        at_risk = db.row("campaign/results.at_risk", month=up_to, **context)["at_risk"] if is_open else None
     if not (months := arms_by_month(rows)):
         return None
-    offers = sorted({row["offer"] for row in rows})
-    books = _Books(
-        db.rows("campaign/results.contacted"),
-        {month: _prices(db, month, settings) for month in months},
-        {one.name for one in valued},
-        settings.value_months,
-        len(offers),
-    )
-    pooled, last = books.balance(rows), max(months)
+    prices = {month: _prices(db, month, settings) for month in months}
+    results = _Results(rows, db.rows("campaign/results.contacted"), prices, valued, settings.value_months)
+    pooled, expected = results.return_of(), None
     assert pooled is not None
-
-    def by_offer(month: str | None) -> dict[str, Return]:
-        found = {offer: books.balance(rows, month, offer) for offer in offers if any(offers)}
-        return {offer: one for offer, one in found.items() if one}
-
-    returns = Returns(
-        {month: one for month in months if (one := books.balance(rows, month))},
-        pooled,
-        by_offer(None),
-        by_offer(last),
-        None,
-        settings.value_months,
+    is_open = up_to in valued - {row["month"] for row in rows}
+    can_forecast = is_open and pooled.effect.verdict != "too_small"
+    if up_to and can_forecast and settings.value_months and (campaign := read_campaign(db, up_to)):
+        at_risk = db.row("campaign/results.at_risk", month=up_to, **values)["at_risk"]
+        expected = _expected_return(pooled, campaign, at_risk * settings.value_months)
+    by_month = {month: result for month in months if (result := results.return_of(month))}
+    return Returns(
+        by_month, pooled, results.by_offer(), results.by_offer(max(months)), expected, settings.value_months
     )
-    campaign = read_campaign(db, up_to) if up_to else None
-    if (
-        campaign is None
-        or at_risk is None
-        or not settings.value_months
-        or pooled.effect.verdict == "too_small"
-    ):
-        return returns
-    # The share of would-be leavers that is kept, and the cost of a target, stay as they were.
-    effect = pooled.effect
-    share = pooled.kept.times(1 / (effect.targets * max(effect.control_churn, 1e-9)))
-    cost = pooled.cost.amount / effect.targets * campaign.targets if pooled.cost else 0
-    return replace(returns, expected=share.times(at_risk * settings.value_months, less=cost))
 
 
-def _prices(db: Database, month: str, settings: CampaignSettings) -> Prices:
-    """Those of the time, unless none was set yet."""
-    campaign, today = read_campaign(db, month), Prices.of(settings)
-    return campaign.prices if campaign and campaign.prices and campaign.prices.are_set else today
+def acceptance_rates(contacted: Sequence[Record]) -> dict[str, float]:
+    """Return the share who accepted each offer that was made, among the recorded answers."""
+    rates = {}
+    for offer in {row["offer_made"] for row in contacted if row["answered"]}:
+        rows = [row for row in contacted if row["offer_made"] == offer]
+        rates[offer] = sum(row["accepted"] for row in rows) / sum(row["answered"] for row in rows)
+    return rates
+
+
+def saved_per_target(months: Sequence[Arms], comparisons: int = 1) -> Estimate:
+    """Return the value lost per control minus the value lost per target, pooled as the effect is."""
+    saved = variance = 0.0
+    weights = [arms.weight for arms in months]
+    for arms in months:
+        share = arms.weight / sum(weights)
+        saved += share * (arms.control_loss / arms.control - arms.target_loss / arms.targets)
+        of_targets = _variance(arms.target_loss, arms.target_squares, arms.targets)
+        # A few controls, of whom hardly any left, would otherwise look like a precise measurement.
+        of_control = max(_variance(arms.control_loss, arms.control_squares, arms.control), of_targets)
+        variance += share**2 * (of_targets / arms.targets + of_control / arms.control)
+    margin = critical_value(weights, comparisons) * math.sqrt(variance)
+    return Estimate(saved, saved - margin, saved + margin)
 
 
 @dataclass(frozen=True)
-class _Books:
-    contacted: Sequence[Record]
-    prices: dict[str, Prices]
-    valued: set[str]  # the months whose extracts have the value
-    value_months: float | None
-    count_offers: int
+class _Results:
+    """The results of all used lists, from which the return of any month or offer is computed."""
 
-    def balance(
-        self, rows: Sequence[Record], month: str | None = None, offer: str | None = None
-    ) -> Return | None:
-        def is_meant(row: Record) -> bool:
+    arms: Sequence[Record]  # the rows of campaign/results.arms
+    contacted: Sequence[Record]  # the rows of campaign/results.contacted
+    prices: dict[str, Prices]  # by month
+    valued: set[str]  # the months whose extracts have the value column
+    value_months: float | None
+
+    @property
+    def offers(self) -> list[str]:
+        return sorted({row["offer"] for row in self.arms})
+
+    def by_offer(self, month: str | None = None) -> dict[str, Return]:
+        offers = self.offers if any(self.offers) else []
+        return {offer: result for offer in offers if (result := self.return_of(month, offer))}
+
+    def return_of(self, month: str | None = None, offer: str | None = None) -> Return | None:
+        """Return the result of one month or offer. By default, all are pooled."""
+
+        def matches(row: Record) -> bool:
             return month in (None, row["month"]) and offer in (None, row["offer"])
 
-        if not (arms := arms_by_month([*filter(is_meant, rows)])):
+        if not (arms := arms_by_month([*filter(matches, self.arms)])):
             return None
         # The more offers there are, the likelier it is that one of them is lucky.
-        comparisons = 1 if offer is None else self.count_offers
+        comparisons = 1 if offer is None else len(self.offers)
         effect = compare_arms(list(arms.values()), month, comparisons)
-        contacted = [row for row in self.contacted if is_meant(row) and row["month"] in arms]
-        cost = cost_of(contacted, self.prices, acceptance_rates(self.contacted))
+        contacted = [row for row in self.contacted if matches(row) and row["month"] in arms]
+        cost = _cost(contacted, self.prices, acceptance_rates(self.contacted))
         revenue = None
         if arms.keys() <= self.valued:
             saved = saved_per_target(list(arms.values()), comparisons)
@@ -153,7 +148,7 @@ class _Books:
         answered = sum(row["answered"] for row in contacted)
         return Return(
             effect,
-            Span(effect.reduction, effect.low, effect.high).times(effect.targets),
+            Estimate(effect.reduction, effect.low, effect.high).times(effect.targets),
             revenue,
             cost,
             revenue.times(1, less=cost.amount) if revenue and cost and self.value_months else None,
@@ -161,18 +156,51 @@ class _Books:
         )
 
 
-def saved_per_target(months: Sequence[Arms], comparisons: int = 1) -> Span:
-    """The value that a control takes away, less that of a target. Months are weighted as for the effect."""
-    saved = variance = 0.0
-    for arms in months:
-        share = arms.weight / sum(one.weight for one in months)
-        saved += share * (arms.control_loss / arms.control - arms.target_loss / arms.targets)
-        of_targets = _variance(arms.target_loss, arms.target_squares, arms.targets)
-        # A few controls, of whom hardly any left, would pass for a precise figure.
-        of_control = max(_variance(arms.control_loss, arms.control_squares, arms.control), of_targets)
-        variance += share**2 * (of_targets / arms.targets + of_control / arms.control)
-    margin = critical_value([arms.weight for arms in months], comparisons) * math.sqrt(variance)
-    return Span(saved, saved - margin, saved + margin)
+def _value_query(
+    db: Database, months: set[str], settings: CampaignSettings, contract: Contract
+) -> tuple[set[str], dict[str, str]]:
+    """Return the months that have the value column, and the parameters with which the queries read it."""
+    value = settings.revenue_value(contract)
+    snapshots = [
+        snapshot
+        for snapshot in list_snapshots(db)
+        if value and snapshot.name in months and find_name(value.name, snapshot.columns)
+    ]
+    if not (value and snapshots):
+        return set(), {}
+    select = snapshots_select(db, snapshots, contract.with_columns({value.name: "number"}), [value.name])
+    return {snapshot.name for snapshot in snapshots}, {"values": select, "source": source_of(value.name)}
+
+
+def _expected_return(pooled: Return, campaign: Campaign, value_at_risk: float) -> Estimate:
+    """Assume that the share of would-be leavers who are kept, and the cost per target, stay as they were."""
+    effect = pooled.effect
+    share_kept = pooled.kept.times(1 / (effect.targets * max(effect.control_churn, 1e-9)))
+    cost = pooled.cost.amount / effect.targets * campaign.targets if pooled.cost else 0
+    return share_kept.times(value_at_risk, less=cost)
+
+
+def _prices(db: Database, month: str, settings: CampaignSettings) -> Prices:
+    """Return the prices with which the month's list was made, or today's if none was set then."""
+    campaign, today = read_campaign(db, month), Prices.of(settings)
+    return campaign.prices if campaign and campaign.prices and campaign.prices.are_set else today
+
+
+def _cost(
+    contacted: Sequence[Record], prices: Mapping[str, Prices], rates: Mapping[str, float]
+) -> Cost | None:
+    """Add up the recorded costs, and price the other contacts. Return None if nothing has a cost."""
+    if not any(row["priced"] or prices[row["month"]].are_set for row in contacted):
+        return None
+    amount, is_assumed = 0.0, False
+    for row in contacted:
+        price = prices[row["month"]]
+        offer_cost = price.offers.get(row["offer_made"], price.offers.get(row["offer"], 0))
+        rate = rates.get(row["offer_made"], price.acceptance_rate or 1)
+        accepted = row["unpriced_accepted"] + rate * row["unpriced_unanswered"]
+        amount += row["cost"] + price.contact * row["unpriced"] + offer_cost * accepted
+        is_assumed |= bool(row["is_assumed"] or (offer_cost and row["unpriced_unanswered"]))
+    return Cost(amount, is_assumed)
 
 
 def _variance(total: float, squares: float, count: int) -> float:

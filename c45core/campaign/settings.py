@@ -1,4 +1,4 @@
-"""What the user decides about the campaign."""
+"""The section `campaign` of churn.yml."""
 
 import re
 from pathlib import Path
@@ -8,14 +8,14 @@ from typing import Literal, Self
 from pydantic import ConfigDict, field_validator, model_validator
 
 from c45core.errors import SettingsError
-from c45core.models.settings import MODELS
+from c45core.models.members import MEMBER_NAMES
 from c45core.reading.names import name_key
 from c45core.settings import Section, setting
 from c45core.warehouse.contract import Contract
-from c45core.warehouse.value import Worth
+from c45core.warehouse.named_columns import ValueColumn
 
 Size = int | float | str
-USUAL_SHARE = 0.1
+DEFAULT_SHARE = 0.1
 
 
 class Offer(Section):
@@ -33,7 +33,7 @@ class CampaignSettings(Section):
         "for each group, or is given for each: {North: 300, South: 10%}.",
     )
     min_votes: int | Literal["all"] = setting(
-        0, "List only those whom this many models vote for: 0 to 4, or all."
+        0, f"List only those whom this many models vote for: 0 to {len(MEMBER_NAMES)}, or all."
     )
     control_share: float = setting(
         0.1, "The share of the selection left uncontacted, to measure the effect.", ge=0, le=0.5
@@ -80,8 +80,10 @@ class CampaignSettings(Section):
     @classmethod
     def _check_size(cls, size: object) -> Size | dict[str, Size]:
         if isinstance(size, dict) and size:
-            return {str(group): 0 if str(one) == "0" else _size(one) for group, one in size.items()}
-        return _size(size)
+            return {
+                str(group): 0 if str(value) == "0" else _parse_size(value) for group, value in size.items()
+            }
+        return _parse_size(size)
 
     @field_validator("offers", mode="before")
     @classmethod
@@ -98,9 +100,9 @@ class CampaignSettings(Section):
         text = str(votes).lower()
         if text == "all":
             return text
-        if text.isdecimal() and int(text) <= len(MODELS):
+        if text.isdecimal() and int(text) <= len(MEMBER_NAMES):
             return int(text)
-        raise ValueError(f"give a number from 0 to {len(MODELS)}, or all")
+        raise ValueError(f"give a number from 0 to {len(MEMBER_NAMES)}, or all")
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -116,11 +118,11 @@ class CampaignSettings(Section):
 
     @property
     def offer_costs(self) -> dict[str, float]:
-        """Where none is named, there is one with no name."""
+        """Each offer's cost. If the settings name no offers, there is a single offer with no name."""
         return {name: offer.cost for name, offer in self.offers.items()} or {"": self.offer_cost}
 
     @property
-    def usual_offer_cost(self) -> float:
+    def mean_offer_cost(self) -> float:
         return fmean(self.offer_costs.values())
 
     @property
@@ -128,21 +130,21 @@ class CampaignSettings(Section):
         return self.value_months or 1
 
     @property
-    def ranking_worth(self) -> Worth | None:
-        """What a ranking by profit goes by."""
-        if self.value_column is None or self.acceptance_rate is None:
-            return None
-        return self.subscriber_worth
+    def ranks_by_profit(self) -> bool:
+        return self.value_column is not None and self.acceptance_rate is not None
 
     @property
-    def subscriber_worth(self) -> Worth | None:
-        """What the list may weigh costs against."""
+    def list_value(self) -> ValueColumn | None:
+        """The subscriber's value that the list weighs against the cost of a contact."""
         name = self.value_column
-        return None if name is None else Worth(name, self.value_factor, "The campaign's value_column")
+        return None if name is None else ValueColumn(name, self.value_factor, "The campaign's value_column")
 
-    def worth(self, contract: Contract) -> Worth | None:
-        """What revenue is counted in."""
-        return Worth(contract.value, self.value_factor) if contract.value else self.subscriber_worth
+    def revenue_value(self, contract: Contract) -> ValueColumn | None:
+        """The subscriber's value in which revenue is counted: `data.value`, or else the list's."""
+        return ValueColumn(contract.value, self.value_factor) if contract.value else self.list_value
+
+    subscriber_worth = list_value  # OLD
+    worth = revenue_value  # OLD
 
     def votes_needed(self, voters: int) -> int:
         if self.min_votes == "all":
@@ -155,13 +157,13 @@ class CampaignSettings(Section):
         return self.min_votes
 
     def controls_for(self, budget: int) -> int:
-        """The places that the control group is expected to add."""
+        """Return the expected size of the control group for this many targets."""
         return round(budget * self.control_share / (1 - self.control_share))
 
     def share_of(self, subscribers: int) -> float:
-        """Return the campaign's size as a share of a month's subscribers; with groups, a usual one."""
+        """Return the campaign's size as a share of a month's subscribers; with groups, the default."""
         if isinstance(self.size, dict) or (self.budget_by and isinstance(self.size, int)):
-            return USUAL_SHARE
+            return DEFAULT_SHARE
         return min(self.size / max(subscribers, 1), 1.0) if isinstance(self.size, int) else _share(self.size)
 
 
@@ -174,7 +176,7 @@ def _share(size: float | str) -> float:
     return float(size.removesuffix("%")) / 100 if isinstance(size, str) else size
 
 
-def _size(size: object) -> Size:
+def _parse_size(size: object) -> Size:
     if match := re.fullmatch(r"(\d*\.?\d+) ?(%?)", str(size).strip()):
         number = float(match[1])
         if match[2]:

@@ -1,83 +1,100 @@
-"""Filling the budgets: a share from everybody, then by the uplift tree's advice, and the rest by risk."""
+"""Filling the budgets. Each selection strategy in turn fills a share of what the earlier ones left."""
 
 from dataclasses import dataclass
-from typing import Literal
+from enum import StrEnum
 
+from c45core.campaign.candidates import Candidates
 from c45core.campaign.settings import CampaignSettings
-from c45core.campaign.votes import CANDIDATES, VOTES, CandidateCounts
-from c45core.engine.database import Database
+from c45core.engine.database import Database, TempTable
+from c45core.engine.queries import render
 from c45core.scores.ranked_month import RankedMonth
 from c45core.warehouse.contract import Contract
 
-LANES = "campaign_lanes"
-# With twice the expected controls, this many more rows hold a full list beyond all chance.
-LUCK = 200
+# A shortlist has room for the budget, twice the expected control group, and this many more. The chance that
+# so many controls are drawn that it cannot fill the budget is negligible.
+SPARE_ROWS = 200
 
-Lane = Literal["explored", "retested", "advised", "ranked"]
+
+class Strategy(StrEnum):
+    """Each has its query in sql/campaign/strategies/. The value is stored, in `selections.lane`."""
+
+    EXPLORE = "explored"  # at random from everybody, to learn whom offers keep
+    RETEST = "retested"  # a random test of every offer, after one seemed to do harm
+    BY_UPLIFT = "advised"
+    BY_RISK = "ranked"  # or by expected profit
 
 
 @dataclass(frozen=True)
 class OfferPolicy:
-    """The offers that are dealt at random, and the uplift tree's advice once it has earned its place.
+    """How targets get their offers: at random, or on the uplift tree's advice.
 
-    That table has a row for each `subscriber_id` whom the tree speaks for: the best `offer` with its `effect`
-    and `gain`, and `is_at_harm` if one of `offers` clearly drives such subscribers away.
+    `advice` has a row for each `subscriber_id` that the tree applies to: the best `offer` with its `effect`
+    and `gain`, and `is_at_harm` if one of `random_offers` clearly drives such subscribers away.
     """
 
-    offers: dict[str, float]  # with their costs
-    dealt: tuple[str, ...]
-    advice: str | None = None
+    random_offers: tuple[str, ...]  # all offers, except those that do harm overall
+    advice: TempTable | None = None
     has_seen_harm: bool = False  # so some offer is withheld from some subscribers
 
 
-def keep_selection(
+def create_selection(
     db: Database,
-    into: str,
     ranked: RankedMonth,
-    ballot: CandidateCounts,
-    deal: OfferPolicy,
+    candidates: Candidates,
+    policy: OfferPolicy,
     settings: CampaignSettings,
     contract: Contract,
-) -> None:
-    settled = db.row("campaign/totals.settled", month=ranked.month)["control"]
-    lanes: dict[Lane, float] = {"explored": settings.explore if deal.dealt else 0}
-    if deal.has_seen_harm:
+) -> TempTable:
+    """Select the targets and the control group. The table's columns are in sql/campaign/selection.sql."""
+    fixed_controls = db.row("campaign/record.fixed_controls", month=ranked.month)["control"]
+    context = {
+        "candidates": candidates,
+        "policy": policy,
+        "settings": settings,
+        "month": ranked.month,
+        "salt": f"|{settings.seed}|{ranked.month}|",
+        "count_members": len(ranked.members),
+        "min_votes": settings.votes_needed(len(ranked.members)),
+        "has_households": contract.household is not None,
+    }
+
+    def strategy_select(strategy: Strategy, share: float, selected: TempTable | None) -> str:
+        budgets = {group: round(share * left) for group, left in _unfilled(db, candidates, selected).items()}
+        limits = {
+            group: budget + 2 * settings.controls_for(budget) + fixed_controls + SPARE_ROWS
+            for group, budget in budgets.items()
+        }
+        available = render("campaign/available", selected=selected, **context)
+        query = f"campaign/strategies/{strategy.name.lower()}"
+        shortlist = render(query, available=available, limits=limits, **context)
+        return render(
+            "campaign/fill_budget", shortlist=shortlist, strategy=strategy.value, budgets=budgets, **context
+        )
+
+    first, *others = _budget_shares(policy, settings).items()
+    with db.create_temp_table("engine/tables.selected", select=strategy_select(*first, None)) as selected:
+        for strategy, share in others:
+            selected.append("engine/tables.selected", select=strategy_select(strategy, share, selected))
+        costs = {offer: settings.contact_cost + cost for offer, cost in settings.offer_costs.items()}
+        return db.create_temp_table(
+            "campaign/selection", selected=selected, costs=costs, max_cost=settings.max_cost
+        )
+
+
+def _budget_shares(policy: OfferPolicy, settings: CampaignSettings) -> dict[Strategy, float]:
+    """Return the strategies in the order in which they run, each with its share of the unfilled budget."""
+    shares = {Strategy.EXPLORE: settings.explore if policy.random_offers else 0}
+    if policy.has_seen_harm:
         # The harm may have been bad luck, or may pass. Only a random test of every offer can show that.
-        lanes |= {"retested": settings.random_share, "advised": 1}
-    elif deal.advice:
-        lanes["advised"] = 1 - settings.random_share
-    lanes["ranked"] = 1 if deal.dealt else 0
-    left, taken = ballot.budgets, None
-    with db.temporary(LANES):
-        for lane, share in ((lane, share) for lane, share in lanes.items() if share):
-            if taken:
-                parts = db.rows("campaign/totals.parts", selection=LANES, by="budget_group")
-                left = left | {row["part"]: ballot.budgets[row["part"]] - row["targets"] for row in parts}
-            budgets = {group: round(share * budget) for group, budget in left.items()}
-            (db.append if taken else db.keep)(
-                LANES,
-                "campaign/lane",
-                lane=lane,
-                taken=taken,
-                budgets=budgets,
-                reaches={
-                    group: budget + 2 * settings.controls_for(budget) + settled + LUCK
-                    for group, budget in budgets.items()
-                },
-                candidates=CANDIDATES,
-                votes=VOTES,
-                advice=deal.advice,
-                offers=tuple(deal.offers) if lane == "retested" else deal.dealt,
-                month=ranked.month,
-                salt=f"|{settings.seed}|{ranked.month}|",
-                voters=len(ranked.models),
-                min_votes=settings.votes_needed(len(ranked.models)),
-                by_profit=settings.ranking_worth is not None,
-                has_values=settings.subscriber_worth is not None,
-                has_households=contract.household is not None,
-                control_share=settings.control_share,
-                random_share=settings.random_share,
-            )
-            taken = LANES
-        costs = {offer: settings.contact_cost + cost for offer, cost in deal.offers.items()}
-        db.keep(into, "campaign/selection", lanes=LANES, costs=costs, max_cost=settings.max_cost)
+        shares |= {Strategy.RETEST: settings.random_share, Strategy.BY_UPLIFT: 1}
+    elif policy.advice:
+        shares[Strategy.BY_UPLIFT] = 1 - settings.random_share
+    shares[Strategy.BY_RISK] = 1 if policy.random_offers else 0
+    return {strategy: share for strategy, share in shares.items() if share}
+
+
+def _unfilled(db: Database, candidates: Candidates, selected: TempTable | None) -> dict[str, int]:
+    """Return how much of each group's budget is left."""
+    rows = db.rows("campaign/counts.by_column", selection=selected, column="budget_group") if selected else []
+    filled = {row["name"]: row["targets"] for row in rows}
+    return {group: budget - filled.get(group, 0) for group, budget in candidates.budgets.items()}

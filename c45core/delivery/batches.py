@@ -1,53 +1,35 @@
-"""A month's targets or scores, in columns that are the same whatever the month."""
+"""The rows that are delivered: a month's targets or scores, in columns that are the same every month."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Literal
 
-from c45core.campaign.list_files import list_select
+from c45core.campaign.candidates import previous_months
+from c45core.campaign.list_columns import LIST_COLUMNS, ColumnKind, list_select
 from c45core.campaign.record import Campaign, read_campaign
-from c45core.campaign.votes import previous_months
 from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.errors import InputError
-from c45core.models.settings import MODELS
-from c45core.reading.names import distinct_name, find_name
-from c45core.scores.ledger import Scoring, list_scorings
+from c45core.models.members import MEMBER_NAMES
+from c45core.reading.names import distinct_name
+from c45core.scores.scorings import Scoring, list_scorings
 from c45core.warehouse.snapshots import get_snapshot, list_snapshots
 
-Kind = Literal["key", "text", "whole", "number", "flag"]
-
-TARGET_COLUMNS: dict[str, Kind] = {
-    "month": "key",
-    "rank": "whole",
-    "churn_probability": "number",
-    "value": "number",
-    "expected_profit": "number",
-    "votes": "whole",
-    "consensus": "flag",
-    "reason_1": "text",
-    "reason_2": "text",
-    "reason_3": "text",
-    "rule": "text",
-    "model_version": "key",
-    "offer": "text",
-    "expected_effect": "number",
-    "expected_return": "number",
-}
-SCORE_COLUMNS: dict[str, Kind] = {
+TARGET_COLUMNS = {name: column.kind for name, column in LIST_COLUMNS.items()}
+SCORE_COLUMNS: dict[str, ColumnKind] = {
     "month": "key",
     "churn_probability": "number",
-    "rank": "whole",
+    "rank": "integer",
     "rule": "text",
     "model_version": "key",
     "seen_in_training": "flag",
-    "votes": "whole",
-    **{f"p_{model}": "number" for model in MODELS},
+    "votes": "integer",
+    **{f"p_{member}": "number" for member in MEMBER_NAMES},
     "eligible": "flag",
     "is_target": "flag",
     "is_control": "flag",
 }
-# A table may lack any other. Without an offer or the marks of the draw, its readers would spoil the campaign.
+# The user's table may lack any other column. Without the offer, or the flags for the targets and the control
+# group, those who read it would spoil the campaign.
 ESSENTIAL = ("month", "rank", "churn_probability", "model_version", "offer", "is_target", "is_control")
 
 
@@ -56,13 +38,13 @@ class ExportBatch:
     month: str  # the snapshot's name, which an undated extract has too
     rows: int
     select: str
-    filled: tuple[str, ...]  # the columns of `select`, the id first
-    columns: Mapping[str, Kind]  # those of a new table
+    selected_columns: tuple[str, ...]  # the columns of `select`, the id first
+    table_columns: Mapping[str, ColumnKind]  # the columns that a new table gets
     includable: Collection[str] = ()  # what `campaign.include` may have added to a table in another month
 
     @property
     def id_name(self) -> str:
-        return self.filled[0]
+        return self.selected_columns[0]
 
 
 def listed_campaign(db: Database, month: str) -> Campaign:
@@ -75,46 +57,50 @@ def listed_campaign(db: Database, month: str) -> Campaign:
 
 
 def issued_scoring(db: Database, month: str) -> Scoring:
-    """As in the month's files, hindsight does not replace the scores that were issued in time."""
-    scorings = [one for one in list_scorings(db) if one.month == month]
+    """Return the month's latest scoring. One issued in time goes before a retrospective one."""
+    scorings = [scoring for scoring in list_scorings(db) if scoring.month == month]
     if not scorings:
         raise InputError(f"{month} has not been scored. Score it with `churn score --month {month}`.")
-    return ([one for one in scorings if not one.is_retrospective] or scorings)[-1]
+    return ([scoring for scoring in scorings if not scoring.is_retrospective] or scorings)[-1]
 
 
-def targets_shipment(db: Database, campaign: Campaign) -> ExportBatch:
+def targets_batch(db: Database, campaign: Campaign) -> ExportBatch:
     stored = {name for snapshot in list_snapshots(db) for name in snapshot.columns}
-    includable = ["extract_" * bool(find_name(name, TARGET_COLUMNS)) + name for name in stored]
+    includable = [distinct_name(name, LIST_COLUMNS) for name in stored]
     select = list_select(db, campaign)
-    return _shipment(db, campaign.month, campaign.id_name, select, TARGET_COLUMNS, includable)
+    return _batch(db, campaign.month, campaign.id_name, select, TARGET_COLUMNS, includable)
 
 
-def scores_shipment(db: Database, month: str, select: str, id_name: str, months_to_wait: int) -> ExportBatch:
-    """`select` gives the scores file. A control is held back until the outcome of their month is in."""
+def scores_batch(db: Database, month: str, select: str, id_name: str, months_to_wait: int) -> ExportBatch:
+    """Flag the targets and controls among the scores. Controls stay flagged until outcomes are due."""
     waiting = previous_months(get_snapshot(db, month), months_to_wait - 1)
-    marked = render("delivery/rows.marked_scores", select=select, month=month, waiting=waiting)
-    return _shipment(db, month, id_name, marked, SCORE_COLUMNS)
+    flagged = render("delivery/rows.flagged_scores", select=select, month=month, waiting=waiting)
+    return _batch(db, month, id_name, flagged, SCORE_COLUMNS)
 
 
-def _shipment(
+targets_shipment = targets_batch  # OLD
+scores_shipment = scores_batch  # OLD
+
+
+def _batch(
     db: Database,
     month: str,
     id_name: str,
     select: str,
-    own: Mapping[str, Kind],
+    declared: Mapping[str, ColumnKind],
     includable: Collection[str] = (),
 ) -> ExportBatch:
-    source, *names = db.local.fetch("scores/write.header", select=select).schema.names
-    id_name = distinct_name(id_name, [*own, *names])
+    id_column, *names = db.local.fetch("scores/write.header", select=select).schema.names
+    id_name = distinct_name(id_name, [*declared, *names])
     # An included column may hold whole numbers in one month, and fractions or a stray word in the next.
-    included: dict[str, Kind] = {name: "text" for name in names if name not in own}
+    included: dict[str, ColumnKind] = {name: "text" for name in names if name not in declared}
     return ExportBatch(
         month=month,
         rows=db.local.row("scores/write.count", select=select)["count_rows"],
         select=render(
-            "delivery/rows.sent", select=select, id=source, names=names, month=month, texts=included
+            "delivery/rows.delivered", select=select, id=id_column, names=names, month=month, texts=included
         ),
-        filled=(id_name, *names),
-        columns={id_name: "key", **own, **included},
+        selected_columns=(id_name, *names),
+        table_columns={id_name: "key", **declared, **included},
         includable=includable,
     )

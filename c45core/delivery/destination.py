@@ -1,4 +1,4 @@
-"""Where a month is delivered, and what of it."""
+"""The section `deliver` of churn.yml: where a month is delivered, and whether its targets or its scores."""
 
 from typing import Literal, Self
 

@@ -13,11 +13,12 @@ import numpy as np
 import sqlalchemy as sa
 from pandas.util import hash_array
 
-from c45core.delivery.batches import ExportBatch, Kind
+from c45core.campaign.list_columns import ColumnKind
+from c45core.delivery.batches import ExportBatch
 from c45core.delivery.destination import Destination
 from c45core.errors import InputError
 
-BATCH_ROWS = 10_000
+CHUNK_ROWS = 10_000
 NUMBER_TYPES = (sa.Integer, sa.Numeric, sa.Float)
 # How databases return a flag from a column of another type.
 FLAGS = {"t": 1, "true": 1, "1": 1, b"\1": 1, "f": 0, "false": 0, "0": 0, b"\0": 0}
@@ -26,38 +27,41 @@ Row = Sequence[Any]
 
 
 class Checksums:
-    """One for each column of `table`. The order of the rows makes no difference."""
+    """A checksum for each column of `table`. The order of the rows makes no difference."""
 
-    def __init__(self, table: sa.Table, shipment: ExportBatch) -> None:
-        self._functions = [_checksum_for(shipment.columns[column.key], column.type) for column in table.c]
+    def __init__(self, table: sa.Table, batch: ExportBatch) -> None:
+        self._functions = [_checksum_for(batch.table_columns[column.key], column.type) for column in table.c]
         self.totals = [0] * len(table.c)
         self.rows = 0
 
-    def add(self, batch: Sequence[Row]) -> None:
-        self.rows += len(batch)
-        for place, values in enumerate(zip(*batch, strict=True)):
-            self.totals[place] = (self.totals[place] + self._functions[place](values)) % 2**64
+    def add(self, rows: Sequence[Row]) -> None:
+        self.rows += len(rows)
+        for index, values in enumerate(zip(*rows, strict=True)):
+            self.totals[index] = (self.totals[index] + self._functions[index](values)) % 2**64
 
 
 def require_unchanged(
     connection: sa.Connection,
     destination: Destination,
     table: sa.Table,
-    shipment: ExportBatch,
+    batch: ExportBatch,
     sent: Checksums,
 ) -> None:
-    if connection.dialect.name == "postgresql":  # It may be set to print a double with only 15 digits.
+    """Read the month's rows back, and refuse the delivery if they differ from those that were sent."""
+    if (
+        connection.dialect.name == "postgresql"
+    ):  # The server may be set to print a double with only 15 digits.
         connection.exec_driver_sql("set local extra_float_digits = 2")
-    stored = Checksums(table, shipment)
-    # Without their types, which would have SQLAlchemy convert and round the values itself.
+    stored = Checksums(table, batch)
+    # The types are left out, since SQLAlchemy would otherwise convert and round the values itself.
     columns = [sa.type_coerce(column, sa.types.NullType()) for column in table.c]
-    query = sa.select(*columns).where(table.c["month"] == shipment.month)
-    for batch in connection.execute(query.execution_options(yield_per=BATCH_ROWS)).partitions():
-        stored.add(batch)
+    query = sa.select(*columns).where(table.c["month"] == batch.month)
+    for rows in connection.execute(query.execution_options(yield_per=CHUNK_ROWS)).partitions():
+        stored.add(rows)
     if stored.rows != sent.rows:
         raise InputError(
             f"{destination} kept {stored.rows:,} of the {sent.rows:,} rows under the month "
-            f"'{shipment.month}', so nothing was written. Check that the column 'month' is wide enough and "
+            f"'{batch.month}', so nothing was written. Check that the column 'month' is wide enough and "
             "that no trigger removes rows, or name another table with --table: a new one is created."
         )
     changed = [
@@ -78,30 +82,30 @@ def _type_name(column: sa.Column, connection: sa.Connection) -> str:
     return column.type.compile(connection.dialect) if is_known else "of an unknown type"
 
 
-def _checksum_for(kind: Kind, column_type: sa.types.TypeEngine) -> Callable[[Iterable[Any]], int]:
-    """A value is unchanged if it means the same: 2 may come back as 2.00, and true as 1."""
+def _checksum_for(kind: ColumnKind, column_type: sa.types.TypeEngine) -> Callable[[Iterable[Any]], int]:
+    """Return a checksum function that goes by meaning: 2 may come back as 2.00, and true as 1."""
     if kind == "flag" or isinstance(column_type, sa.Boolean):
-        return lambda values: _of_numbers([FLAGS.get(value, value) for value in values])
-    if kind in ("whole", "number"):
-        return _of_numbers
+        return lambda values: _hash_numbers([FLAGS.get(value, value) for value in values])
+    if kind in ("integer", "number"):
+        return _hash_numbers
     if isinstance(column_type, NUMBER_TYPES):
-        return lambda values: _of_texts(map(_without_trailing_zeros, values))
+        return lambda values: _hash_texts(map(_without_trailing_zeros, values))
     if isinstance(column_type, sa.CHAR | sa.NCHAR):  # These pad their text with spaces.
-        return lambda values: _of_texts(value and value.rstrip(" ") for value in values)
+        return lambda values: _hash_texts(value and value.rstrip(" ") for value in values)
     if isinstance(column_type, sa.String):
-        return _of_texts
-    return lambda values: _of_texts(str(value) for value in values if value is not None)
+        return _hash_texts
+    return lambda values: _hash_texts(str(value) for value in values if value is not None)
 
 
-def _of_numbers(values: Iterable[Any]) -> int:
+def _hash_numbers(values: Iterable[Any]) -> int:
     try:
         numbers = np.array(values, dtype=float)
     except (ValueError, TypeError):  # The database has made something else of them, such as `$0.12`.
-        return _of_texts(values)
+        return _hash_texts(values)
     return int(hash_array(numbers + 0.0).sum())  # The addition turns -0.0 into 0.0.
 
 
-def _of_texts(values: Iterable[Any]) -> int:
+def _hash_texts(values: Iterable[Any]) -> int:
     return sum(map(hash, filter(None, values)))  # Oracle stores an empty text as null.
 
 

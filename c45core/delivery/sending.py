@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from c45core.data.databases import check_url, crm_password_variable
 from c45core.delivery.batches import ExportBatch
 from c45core.delivery.destination import Destination
-from c45core.delivery.read_back import BATCH_ROWS, Checksums, require_unchanged
+from c45core.delivery.read_back import CHUNK_ROWS, Checksums, require_unchanged
 from c45core.delivery.tables import prepare_table
 from c45core.reading.connections import database_failure, engine_for
 
@@ -22,48 +22,48 @@ Row = tuple[Any, ...]
 @dataclass(frozen=True)
 class Receipt:
     replaced: int  # the month's rows that the table held before
-    left_out: tuple[str, ...]  # the columns that it has no place for
+    left_out: tuple[str, ...]  # the batch's columns that the table lacks
 
 
-def send(destination: Destination, shipment: ExportBatch, rows: Iterable[Row]) -> Receipt:
-    """`rows` are those of the shipment's `select`. Only a batch of them is held at a time."""
+def send(destination: Destination, batch: ExportBatch, rows: Iterable[Row]) -> Receipt:
+    """Write the rows of the batch's `select`, holding only a chunk of them in memory at a time."""
     password = os.environ.get(variable := crm_password_variable())
     engine = engine_for(check_url(destination.url), password)
     try:
         with engine.begin() as connection:
             if engine.dialect.name == "sqlite":  # Its driver would begin only after the table is created.
                 connection.exec_driver_sql("begin immediate")
-            table = prepare_table(connection, destination, shipment)
-            replaced = connection.execute(table.delete().where(table.c["month"] == shipment.month)).rowcount
-            taken = itemgetter(*(shipment.filled.index(column.key) for column in table.c))
-            sent = Checksums(table, shipment)
+            table = prepare_table(connection, destination, batch)
+            replaced = connection.execute(table.delete().where(table.c["month"] == batch.month)).rowcount
+            in_table_order = itemgetter(*(batch.selected_columns.index(column.key) for column in table.c))
+            sent = Checksums(table, batch)
             write = _copy if engine.dialect.driver == "psycopg" else _insert
-            write(connection, table, _batches(map(taken, rows), sent))
-            require_unchanged(connection, destination, table, shipment, sent)
+            write(connection, table, _in_chunks(map(in_table_order, rows), sent))
+            require_unchanged(connection, destination, table, batch, sent)
     # A driver raises UnicodeError for a text that the connection's character set cannot hold.
     except (sa.exc.SQLAlchemyError, engine.dialect.loaded_dbapi.Error, UnicodeError) as error:
         message = (
-            f"Could not write to {destination}, and no part of {shipment.month} was left half written. "
+            f"Could not write to {destination}, and no part of {batch.month} was left half written. "
             f"Check the address, the rights to the table, its types and character set, and {variable}."
         )
         raise database_failure(error, message, password) from None
-    return Receipt(replaced, tuple(name for name in shipment.filled if name not in table.c))
+    return Receipt(replaced, tuple(name for name in batch.selected_columns if name not in table.c))
 
 
-def _batches(rows: Iterator[Row], checksums: Checksums) -> Iterator[list[Row]]:
-    while batch := list(islice(rows, BATCH_ROWS)):
-        checksums.add(batch)
-        yield batch
+def _in_chunks(rows: Iterator[Row], checksums: Checksums) -> Iterator[list[Row]]:
+    while chunk := list(islice(rows, CHUNK_ROWS)):
+        checksums.add(chunk)
+        yield chunk
 
 
-def _insert(connection: sa.Connection, table: sa.Table, batches: Iterator[list[Row]]) -> None:
+def _insert(connection: sa.Connection, table: sa.Table, chunks: Iterator[list[Row]]) -> None:
     keys = table.c.keys()
-    for batch in batches:
-        connection.execute(table.insert(), [dict(zip(keys, row, strict=True)) for row in batch])
+    for chunk in chunks:
+        connection.execute(table.insert(), [dict(zip(keys, row, strict=True)) for row in chunk])
 
 
-def _copy(connection: sa.Connection, table: sa.Table, batches: Iterator[list[Row]]) -> None:
-    """PostgreSQL takes rows many times faster this way."""
+def _copy(connection: sa.Connection, table: sa.Table, chunks: Iterator[list[Row]]) -> None:
+    """Write with PostgreSQL's COPY, which is many times faster than inserts."""
     from psycopg import sql
 
     statement = sql.SQL("copy {} ({}) from stdin").format(
@@ -73,7 +73,7 @@ def _copy(connection: sa.Connection, table: sa.Table, batches: Iterator[list[Row
     driver: Any = connection.connection.driver_connection
     try:
         with driver.cursor() as cursor, cursor.copy(statement) as copy:
-            for row in chain.from_iterable(batches):
+            for row in chain.from_iterable(chunks):
                 copy.write_row(row)
     except BaseException:
         # Closing ends the transaction too, whereas a rollback on a lost connection would hide the cause.

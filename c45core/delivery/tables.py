@@ -1,14 +1,15 @@
-"""The table that takes a shipment: made if there is none, and refused if it is not meant for one."""
+"""The table that receives a delivery. It is created if there is none, and refused if it does not fit."""
 
 from typing import Any
 
 import sqlalchemy as sa
 
-from c45core.delivery.batches import ESSENTIAL, ExportBatch, Kind
+from c45core.campaign.list_columns import ColumnKind
+from c45core.delivery.batches import ESSENTIAL, ExportBatch
 from c45core.delivery.destination import Destination
 from c45core.errors import InputError
+from c45core.reading.connections import resolve_table
 from c45core.reading.names import name_key
-from c45core.reading.table_names import resolve_table
 
 POSTGRES_NAME_BYTES = 63
 MYSQL = ("mysql", "mariadb")
@@ -18,61 +19,61 @@ WITHOUT_TRANSACTIONS = {"myisam", "aria", "memory", "csv", "mrg_myisam", "archiv
 MYSQL_OPTIONS = {"engine": "InnoDB", "charset": "utf8mb4"}
 # Oracle and MySQL cannot index their unbounded text, and Oracle cannot even compare it. MySQL's usual
 # collations would take the ids `a` and `A` for one key.
-TYPES: dict[Kind, sa.types.TypeEngine] = {
+TYPES: dict[ColumnKind, sa.types.TypeEngine] = {
     "key": sa.Unicode(255)
     .with_variant(sa.Text(), "postgresql")
     .with_variant(sa.Unicode(255, collation="utf8mb4_bin"), *MYSQL),
     "text": sa.UnicodeText().with_variant(sa.NVARCHAR(2000), "oracle"),
-    "whole": sa.BigInteger(),
+    "integer": sa.BigInteger(),
     "number": sa.Double(),
     "flag": sa.Boolean(),
 }
 
 
-def new_table(schema: str | None, name: str, shipment: ExportBatch) -> sa.Table:
-    """It has a primary key, without which a replicated database refuses to create it or to delete from it."""
-    columns = [sa.Column(column, TYPES[kind]) for column, kind in shipment.columns.items()]
-    key = sa.PrimaryKeyConstraint("month", shipment.id_name)
+def new_table(schema: str | None, name: str, batch: ExportBatch) -> sa.Table:
+    """Define the table. Without its primary key, a replicated database would refuse it, or refuse deletes."""
+    columns = [sa.Column(column, TYPES[kind]) for column, kind in batch.table_columns.items()]
+    key = sa.PrimaryKeyConstraint("month", batch.id_name)
     options: dict[str, Any] = {
         f"{dialect}_{option}": value for dialect in MYSQL for option, value in MYSQL_OPTIONS.items()
     }
     return sa.Table(name, sa.MetaData(), *columns, key, schema=schema, **options)
 
 
-def prepare_table(connection: sa.Connection, destination: Destination, shipment: ExportBatch) -> sa.Table:
-    """Return those of the table's columns that the shipment fills, each under the shipment's name as key."""
+def prepare_table(connection: sa.Connection, destination: Destination, batch: ExportBatch) -> sa.Table:
+    """Create or check the table. Return the columns that the batch fills, keyed by the batch's names."""
     schema, name = resolve_table(connection, destination.table)
-    new_table(schema, name, shipment).create(connection, checkfirst=True)
+    new_table(schema, name, batch).create(connection, checkfirst=True)
     if connection.dialect.name in MYSQL:
         _require_transactions(connection, destination, schema, name)
 
     def key(column: str) -> str:
-        if connection.dialect.name == "postgresql":  # It cuts a long name short without a word.
+        if connection.dialect.name == "postgresql":  # PostgreSQL silently truncates a long name.
             column = column.encode()[:POSTGRES_NAME_BYTES].decode(errors="ignore")
         return name_key(column)
 
-    found = {key(one["name"]): one for one in sa.inspect(connection).get_columns(name, schema)}
-    known = set(map(key, [*shipment.columns, *shipment.includable]))
+    existing = {key(column["name"]): column for column in sa.inspect(connection).get_columns(name, schema)}
+    known = set(map(key, [*batch.table_columns, *batch.includable]))
     # Replacing the month's rows would wipe out whatever others keep in such a column.
-    if foreign := [one["name"] for column, one in found.items() if column not in known]:
+    if foreign := [column["name"] for column_key, column in existing.items() if column_key not in known]:
         raise InputError(
             f"{destination} has columns that the {destination.what} have not: {_listed(foreign)}. "
             "Nothing was written. Name a table of their own with --table: a new one is created."
         )
-    needed = [column for column in shipment.filled if column in (shipment.id_name, *ESSENTIAL)]
-    if lacking := [column for column in needed if key(column) not in found]:
+    needed = [column for column in batch.selected_columns if column in (batch.id_name, *ESSENTIAL)]
+    if missing := [column for column in needed if key(column) not in existing]:
         raise InputError(
-            f"{destination} lacks columns that the {destination.what} need: {_listed(lacking)}. Nothing was "
+            f"{destination} lacks columns that the {destination.what} need: {_listed(missing)}. Nothing was "
             "written. Add them, or name another table with --table: a new one is created."
         )
-    for column in (shipment.id_name, "month"):
-        if not isinstance(kind := found[key(column)]["type"], sa.String | sa.types.NullType):
+    for column in (batch.id_name, "month"):
+        if not isinstance(kind := existing[key(column)]["type"], sa.String | sa.types.NullType):
             raise InputError(
                 f"{destination}: the column '{column}' is {type(kind).__name__}, which would not keep its "
                 "text exact. Nothing was written. Make it a text column, or name another table with --table."
             )
-    taken = {column: found[key(column)] for column in shipment.filled if key(column) in found}
-    columns = [sa.Column(one["name"], one["type"], key=column) for column, one in taken.items()]
+    filled = {column: existing[key(column)] for column in batch.selected_columns if key(column) in existing}
+    columns = [sa.Column(stored["name"], stored["type"], key=column) for column, stored in filled.items()]
     return sa.Table(name, sa.MetaData(), *columns, schema=schema)
 
 

@@ -1,12 +1,11 @@
 """The commands that show the newest uplift tree. They need neither Prefect nor MLflow."""
 
+from c45core.campaign.uplift_model import UpliftModel, newest_uplift
 from c45core.errors import InputError
-from c45core.trials.copies import newest_uplift
-from c45core.trials.document import UpliftModel
+from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.uplift import uplift_summary
-from flows.workspace.folder import Workspace
 
 
 @command

@@ -1,4 +1,4 @@
-"""When the inbox is taken next."""
+"""The time of the next scheduled run, which the pages show."""
 
 from datetime import datetime
 
@@ -7,14 +7,14 @@ from prefect.client.schemas.filters import DeploymentFilter, FlowFilter, FlowRun
 from prefect.client.schemas.sorting import FlowRunSort
 from prefect.settings import PREFECT_API_URL, PREFECT_CLIENT_MAX_RETRIES, temporary_settings
 
-ANSWER_SECONDS = 3
+TIMEOUT_SECONDS = 3
 
 
 def next_run(prefect_url: str, deployment: str) -> datetime | None:
-    """Prefect is asked, and not the cron line: a schedule may be paused, or a run wait for a late file."""
+    """Ask Prefect, not the cron line: a schedule may be paused, or a run may be waiting for a late file."""
     with (
         temporary_settings({PREFECT_API_URL: prefect_url, PREFECT_CLIENT_MAX_RETRIES: 0}),
-        get_client(sync_client=True, httpx_settings={"timeout": ANSWER_SECONDS}) as client,
+        get_client(sync_client=True, httpx_settings={"timeout": TIMEOUT_SECONDS}) as client,
     ):
         runs = client.read_flow_runs(
             flow_filter=FlowFilter.model_validate({"name": {"any_": ["scheduled"]}}),

@@ -1,4 +1,4 @@
-"""The pages' server, a thread of `churn serve`."""
+"""The web server of the analyst's pages, which runs as a thread of `churn serve`."""
 
 import socket
 from collections.abc import Callable, Iterator
@@ -8,24 +8,22 @@ from threading import Thread
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from c45core.errors import InputError
 from c45core.wording import Language, say
-from c45core.workspace.read_session import BusyError
+from c45core.workspace.folder import Workspace
+from c45core.workspace.locks import BusyError
+from c45core.workspace.servers import LOOPBACK, user_and_password
 from flows.display.console import tell
 from flows.display.errors import for_the_record
 from flows.pages import views
-from flows.pages.headers import PrivacyHeaders
-from flows.pages.rendering import render, render_locked
 from flows.runtime.guard import LoginRequired, SameOriginOnly
-from flows.workspace.credential import user_and_password
-from flows.workspace.folder import Workspace
-from flows.workspace.served import LOOPBACK
 
-View = Callable[[views.Asked], Response]
+View = Callable[[views.PageRequest], Response]
 
 VIEWS: dict[str, View] = {
     "/": views.months,
@@ -37,6 +35,23 @@ VIEWS: dict[str, View] = {
     "/subscriber": views.subscriber,
 }
 STOP_SECONDS = 2
+PRIVACY_HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'"
+    ),
+}
+
+
+class PrivacyHeaders(BaseHTTPMiddleware):
+    """Keeps the pages out of caches, frames and other sites' logs."""
+
+    async def dispatch(self, request: Request, call_next: RequestResponseEndpoint) -> Response:
+        response = await call_next(request)
+        response.headers.update(PRIVACY_HEADERS)
+        return response
 
 
 @contextmanager
@@ -45,9 +60,9 @@ def serving_pages(root: Path, port: int, next_run: views.NextRun, credential: st
     routes = [Route(path, _endpoint(root, view, next_run)) for path, view in VIEWS.items()]
     user, password = user_and_password(credential)
     app = PrivacyHeaders(
-        SameOriginOnly(LoginRequired(Starlette(routes=routes), user, password, render_locked()))
+        SameOriginOnly(LoginRequired(Starlette(routes=routes), user, password, views.render_login_page()))
     )
-    # An address holds an id, so uvicorn logs nothing.
+    # A URL may contain a subscriber's id, so uvicorn must log nothing.
     config = uvicorn.Config(
         app,
         access_log=False,
@@ -79,12 +94,14 @@ def _listener(port: int) -> socket.socket:
 
 
 def _endpoint(root: Path, view: View, next_run: views.NextRun) -> Callable[[Request], Response]:
+    """Wrap a view so that any failure is shown as a page."""
+
     def respond(request: Request) -> Response:
         ws = Workspace(root)
         language: Language = "en"
         try:
             language = ws.settings.language
-            return view(views.Asked(ws, request.query_params, next_run))
+            return view(views.PageRequest(ws, request.query_params, next_run))
         except BusyError:
             status, text = 503, say(language, "pages_busy")
         except views.NotFoundError as error:
@@ -94,6 +111,6 @@ def _endpoint(root: Path, view: View, next_run: views.NextRun) -> Callable[[Requ
         except Exception as error:
             tell(f"The page {request.scope['path']} failed. {for_the_record(error)}")
             status, text = 500, say(language, "pages_failed")
-        return HTMLResponse(render("notice", language, text=text, is_busy=status == 503), status)
+        return HTMLResponse(views.render("notice", language, text=text, is_busy=status == 503), status)
 
     return respond

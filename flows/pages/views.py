@@ -1,45 +1,53 @@
-"""What each page shows."""
+"""One view for each of the analyst's pages, and their templates, which take the report's look and wording."""
 
 import re
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from math import ceil
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 
-from c45core.campaign.list_files import LIST_COLUMNS
+from c45core.campaign.list_columns import LIST_COLUMNS
 from c45core.campaign.record import read_campaign
 from c45core.engine.database import Database
+from c45core.report.formatting import Formatter
 from c45core.report.history import Month, month_history
-from c45core.scores.ledger import latest_scoring, standing_scorings
-from c45core.wording import say
-from c45core.workspace.lookup import history_of, list_page, path_of, reasons_of, search_ids
-from c45core.workspace.read_session import BusyError, look
-from flows.pages.issued import issued_files
-from flows.pages.rendering import link, render
-from flows.workspace.folder import Workspace
-from flows.workspace.inbox import arrivals, refusals
+from c45core.scores.scorings import latest_scoring, scorings_by_month
+from c45core.wording import Language, say
+from c45core.workspace.folder import Workspace
+from c45core.workspace.inbox import list_inbox, list_rejections
+from c45core.workspace.locks import BusyError, read_session
+from c45core.workspace.lookup import list_page, search_ids, subscriber_history, subscriber_reasons, tree_path
 
 PAGE_ROWS = 50
-REFUSALS_SHOWN = 20
-# The list's own columns that a page leaves to the file.
-UNSHOWN = set(LIST_COLUMNS) - {"value", "expected_profit", "offer", "expected_effect", "expected_return"}
+REJECTIONS_SHOWN = 20
+ISSUED_FILES = (
+    "report.html",
+    *(
+        f"{table}.{suffix}"
+        for table in ("targets", "control", "scores")
+        for suffix in ("csv", "xlsx", "parquet")
+    ),
+)
 
 NextRun = Callable[[], datetime | None]
 
 
 class NotFoundError(LookupError):
-    """Its argument is the key of the sentence that says what is lacking."""
+    """Its argument is the wording key of the sentence that says what was not found."""
 
 
 @dataclass(frozen=True)
-class Asked:
-    """One request. Each reads the settings afresh, as each run does."""
+class PageRequest:
+    """One request for a page. Each request reads the settings afresh, as each run does."""
 
     ws: Workspace
     query: Mapping[str, str]
@@ -52,82 +60,86 @@ class Asked:
     def warehouse(self) -> AbstractContextManager[Database]:
         if not self.ws.warehouse.exists():
             raise NotFoundError("pages_no_data")
-        return look(self.ws.root, gives_way=True, memory_limit=self.ws.duckdb_memory)
+        return read_session(self.ws.root, interruptible=True, memory_limit=self.ws.duckdb_memory)
 
     def page(self, name: str, **context: Any) -> Response:
         return HTMLResponse(render(name, self.ws.settings.language, **context))
 
 
-def months(asked: Asked) -> Response:
-    ws, files, is_busy = asked.ws, issued_files(asked.ws), False
+def months(request: PageRequest) -> Response:
+    ws, files, is_busy = request.ws, _issued_files(request.ws), False
     history: dict[str, Month | None] = {}
     try:
-        with suppress(NotFoundError), asked.warehouse() as db:
+        with suppress(NotFoundError), request.warehouse() as db:
             history = {month.name: month for month in reversed(month_history(db))}
     except BusyError:
         is_busy = True
-    return asked.page(
+    return request.page(
         "months",
         workspace=ws.root.name,
         # Months that were scored on a cluster have only their files here.
         months=history | {name: None for name in files if name not in history},
         files=files,
         is_busy=is_busy,
-        schedule=_schedule(asked),
-        waiting=len(arrivals(ws.inbox)),
-        refusals=refusals(ws.inbox, REFUSALS_SHOWN),
+        schedule=_next_run_text(request),
+        waiting=len(list_inbox(ws.inbox)),
+        rejections=list_rejections(ws.inbox, REJECTIONS_SHOWN),
     )
 
 
-def report(asked: Asked) -> Response:
-    page = _issued(asked, "report.html").read_text(encoding="utf-8")
-    # Its link names the port of the day on which it was written, and a tunnel may have another.
+def report(request: PageRequest) -> Response:
+    page = _requested_file(request, "report.html").read_text(encoding="utf-8")
+    # The report's link has the port that was in use when it was written. Today's, or a tunnel's, may differ.
     return HTMLResponse(re.sub(r'href="http://127\.0\.0\.1:\d+/', 'href="/', page))
 
 
-def download(asked: Asked) -> Response:
-    path = _issued(asked, asked.query.get("file", ""))
-    return FileResponse(path, filename=f"{path.stem}-{asked.month}{path.suffix}")
+def download(request: PageRequest) -> Response:
+    path = _requested_file(request, request.query.get("file", ""))
+    return FileResponse(path, filename=f"{path.stem}-{request.month}{path.suffix}")
 
 
-def targets(asked: Asked) -> Response:
-    return _list(asked, is_control=False)
+def targets(request: PageRequest) -> Response:
+    return _list_page(request, is_control=False)
 
 
-def control(asked: Asked) -> Response:
-    return _list(asked, is_control=True)
+def control(request: PageRequest) -> Response:
+    return _list_page(request, is_control=True)
 
 
-def search(asked: Asked) -> Response:
-    text = _id(asked).strip()
-    with asked.warehouse() as db:
+def search(request: PageRequest) -> Response:
+    text = _requested_id(request).strip()
+    with request.warehouse() as db:
         newest = latest_scoring(db)
-        scoring = standing_scorings(db).get(asked.month or (newest.month if newest else ""))
+        scoring = scorings_by_month(db).get(request.month or (newest.month if newest else ""))
         if scoring is None:
             raise NotFoundError("pages_not_scored")
-        if history_of(db, text):
-            return RedirectResponse(link("subscriber", id=text, month=scoring.month), 303)
-        found = search_ids(db, scoring, text, PAGE_ROWS + 1)
-    return asked.page(
-        "search", month=scoring.month, text=text, found=found[:PAGE_ROWS], has_more=len(found) > PAGE_ROWS
+        if subscriber_history(db, text):
+            return RedirectResponse(_link("subscriber", id=text, month=scoring.month), 303)
+        matches = search_ids(db, scoring, text, PAGE_ROWS + 1)
+    return request.page(
+        "search",
+        month=scoring.month,
+        text=text,
+        matches=matches[:PAGE_ROWS],
+        has_more=len(matches) > PAGE_ROWS,
     )
 
 
-def subscriber(asked: Asked) -> Response:
-    id, settings = _id(asked), asked.ws.settings
+def subscriber(request: PageRequest) -> Response:
+    id, settings = _requested_id(request), request.ws.settings
     reasons, path = None, None
-    with asked.warehouse() as db:
-        if not (history := history_of(db, id)):
+    with request.warehouse() as db:
+        if not (history := subscriber_history(db, id)):
             raise NotFoundError("pages_no_subscriber")
-        entry = next((one for one in history if one.month == asked.month), history[0])
-        scoring = standing_scorings(db)[entry.month]
+        entry = next((scored for scored in history if scored.month == request.month), history[0])
+        scoring = scorings_by_month(db)[entry.month]
         if not scoring.is_stale:
-            reasons = reasons_of(db, scoring, entry, settings.data, settings.language)
-            path = path_of(db, scoring, id, settings.data, settings.language)
-    return asked.page(
+            reasons = subscriber_reasons(db, scoring, entry, settings.data, settings.language)
+            path = tree_path(db, scoring, id, settings.data, settings.language)
+    return request.page(
         "subscriber",
         month=entry.month,
-        is_other_month=asked.month not in ("", entry.month),
+        is_other_month=request.month not in ("", entry.month),
         entry=entry,
         history=history,
         scoring=scoring,
@@ -136,44 +148,85 @@ def subscriber(asked: Asked) -> Response:
     )
 
 
-def _list(asked: Asked, is_control: bool) -> Response:
-    with asked.warehouse() as db:
-        if (campaign := read_campaign(db, asked.month)) is None:
+def render(page: str, language: Language, **context: Any) -> str:
+    return _templates(language).get_template(f"{page}.html").render(**context)
+
+
+def render_login_page() -> str:
+    """It is in both languages, since not even the workspace's settings are read before the login."""
+    return render("locked", "en", languages=[Formatter("en"), Formatter("zh")])
+
+
+@cache
+def _templates(language: Language) -> Environment:
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader("flows.pages"), PackageLoader("c45core.report")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    formatter = Formatter(language)
+    templates.globals.update(t=formatter, link=_link)
+    templates.filters.update(formatter.filters())
+    return templates
+
+
+def _link(path: str, **query: object) -> str:
+    return f"/{path}?{urlencode({key: value for key, value in query.items() if value is not None})}"
+
+
+def _issued_files(ws: Workspace) -> dict[str, dict[str, Path]]:
+    """Return the files in `out/` by month, newest first, and by name. They are served even during a run.
+
+    A request only chooses among these files, and never names a path.
+    """
+    return {
+        folder.name: {name: folder / name for name in ISSUED_FILES if (folder / name).is_file()}
+        for folder in sorted(ws.out("").glob("*/"), reverse=True)
+    }
+
+
+def _list_page(request: PageRequest, is_control: bool) -> Response:
+    with request.warehouse() as db:
+        if (campaign := read_campaign(db, request.month)) is None:
             raise NotFoundError("pages_no_list")
         pages = max(1, ceil((campaign.control if is_control else campaign.targets) / PAGE_ROWS))
-        wanted = asked.query.get("page", "")
+        wanted = request.query.get("page", "")
         number = min(max(int(wanted), 1), pages) if re.fullmatch("[0-9]{1,9}", wanted) else 1
         rows = list_page(db, campaign, is_control, (number - 1) * PAGE_ROWS + 1, number * PAGE_ROWS)
-    return asked.page(
+    # The id is the first column. The control group's page has no extra columns.
+    names = list(rows[0])[1:] if rows and not is_control else []
+    return request.page(
         "list",
         month=campaign.month,
         campaign=campaign,
         is_control=is_control,
         rows=rows,
-        further=[name for name in rows[0] if name not in UNSHOWN][1:] if rows and not is_control else [],
-        own=LIST_COLUMNS,
+        extra_columns=[name for name in names if name not in LIST_COLUMNS or LIST_COLUMNS[name].on_page],
+        list_columns=LIST_COLUMNS,
         number=number,
         pages=pages,
-        files=issued_files(asked.ws).get(campaign.month, {}),
+        files=_issued_files(request.ws).get(campaign.month, {}),
     )
 
 
-def _id(asked: Asked) -> str:
-    if "\0" in (id := asked.query.get("id", "")):
-        raise NotFoundError("pages_no_subscriber")  # SQL cannot spell it.
+def _requested_id(request: PageRequest) -> str:
+    if "\0" in (id := request.query.get("id", "")):
+        raise NotFoundError("pages_no_subscriber")  # An SQL string cannot hold that character.
     return id
 
 
-def _issued(asked: Asked, name: str) -> Path:
-    if (path := issued_files(asked.ws).get(asked.month, {}).get(name)) is None:
+def _requested_file(request: PageRequest, name: str) -> Path:
+    if (path := _issued_files(request.ws).get(request.month, {}).get(name)) is None:
         raise NotFoundError("pages_no_file")
     return path
 
 
-def _schedule(asked: Asked) -> str:
-    language, zone = asked.ws.settings.language, asked.ws.settings.schedule.timezone
+def _next_run_text(request: PageRequest) -> str:
+    language, zone = request.ws.settings.language, request.ws.settings.schedule.timezone
     try:
-        time = asked.next_run()
+        time = request.next_run()
     except Exception:  # Whatever is wrong with Prefect, the months can be shown.
         return say(language, "pages_next_unknown")
     if time is None:

@@ -1,8 +1,9 @@
 -- One row for each of the month's subscribers: why they may not be contacted, if so, and their merit
--- by the blend and by each model. Merit is the probability of leaving, or the expected profit.
+-- by the blend and by each member. Merit is the probability of leaving, or the expected profit.
+{% from "campaign/macros.sql" import excluded %}
 {% macro merit(probability) %}
 {% if value %}
-{{ settings.acceptance_rate | float | literal }} * ({{ probability }} * value - {{ settings.usual_offer_cost | float | literal }}) - {{ settings.contact_cost | float | literal }}
+{{ settings.acceptance_rate | float | literal }} * ({{ probability }} * value - {{ settings.mean_offer_cost | float | literal }}) - {{ settings.contact_cost | float | literal }}
 {%- else %}
 {{ probability }}
 {%- endif %}
@@ -13,13 +14,13 @@ with subscribers as (
         churn_probability,
         is_eligible,
 {% if household %}
-        coalesce('household ' || members.{{ household }}, subscriber_id) as unit,
+        coalesce('household ' || extract_rows.{{ household }}, subscriber_id) as unit,
 {% endif %}
 {% if group %}
-        coalesce(members.{{ group }}, '') as budget_group,
+        coalesce(extract_rows.{{ group }}, '') as budget_group,
 {% endif %}
-{% for model in models %}
-        p_{{ model }},
+{% for member in members %}
+        p_{{ member }},
 {% endfor %}
 {% if value %}
         -- An unknown value counts as nothing: no budget is spent on a guess.
@@ -30,45 +31,45 @@ with subscribers as (
         false as lacks_value
 {% endif %}
     from {{ table | identifier }} as ranked
-{% if household or group %}
-    inner join {{ members | identifier }} as members on ranked.subscriber_id = members.id
+{% if extract %}
+    inner join ({{ extract }}) as extract_rows on ranked.subscriber_id = extract_rows.id
 {% endif %}
 ),
 
--- The lowest precedence is the reason that is counted.
-objections as (
-    select subscriber_id, 1 as precedence from known_leavers where month = {{ month | literal }}
+exclusion_reasons as (
+    select subscriber_id, {{ excluded.leavers }} as code from known_leavers where month = {{ month | literal }}
     union all
-    select subscriber_id, case when churned then 1 else 2 end from outcomes
+    select subscriber_id, case when churned then {{ excluded.leavers }} else {{ excluded.stayers }} end from outcomes
     where month = {{ month | literal }} {{ "and churned" if is_too_late }}
-{% if is_local %}
+{% if has_history %}
     union all
-    select subscriber_id, 1 from set_aside where month = {{ month | literal }}
+    select subscriber_id, {{ excluded.leavers }} from set_aside where month = {{ month | literal }}
 {% endif %}
 {% if do_not_contact %}
     union all
-    select id, 3 from {{ do_not_contact | identifier }}
+    select id, {{ excluded.do_not_contact }} from {{ do_not_contact | identifier }}
 {% endif %}
 {% if cooling_months %}
     union all
-    select subscriber_id, 4 from contacts where month in ({{ cooling_months | map("literal") | join(", ") }})
+    select subscriber_id, {{ excluded.cooling_off }} from contacts where month in ({{ cooling_months | map("literal") | join(", ") }})
 {% endif %}
 {% if delivered_months %}
     union all
-    select subscriber_id, 4 from selections
+    select subscriber_id, {{ excluded.cooling_off }} from selections
     where not is_control and month in ({{ delivered_months | map("literal") | join(", ") }})
 {% endif %}
 {% if open_months %}
     union all
-    -- Both groups wait, reached or not. Otherwise a later list's calls would count as the earlier list's effect.
-    select subscriber_id, 5 from selections
+    -- Targets and controls both wait. Otherwise a later list's calls would count as the earlier list's effect.
+    select subscriber_id, {{ excluded.awaiting_outcome }} from selections
     where month in ({{ open_months | map("literal") | join(", ") }})
 {% endif %}
 ),
 
+-- Of several reasons, the one with the lowest code counts.
 exclusions as (
-    select subscriber_id, min(precedence) as precedence
-    from objections
+    select subscriber_id, min(code) as code
+    from exclusion_reasons
     group by subscriber_id
 ),
 
@@ -77,12 +78,12 @@ candidates as (
         subscribers.subscriber_id,
         {{ "unit," if household }}
         {{ "budget_group" if group else "''" }} as budget_group,
-        cast(case when is_eligible then coalesce(exclusions.precedence, 0) else 6 end as tinyint) as exclusion,
+        cast(case when is_eligible then coalesce(exclusions.code, 0) else {{ excluded.ineligible }} end as tinyint) as exclusion,
         churn_probability,
         value,
         lacks_value,
-{% for model in models %}
-        {{ merit("p_" ~ model) }} as merit_{{ model }},
+{% for member in members %}
+        {{ merit("p_" ~ member) }} as merit_{{ member }},
 {% endfor %}
         {{ merit("churn_probability") }} as merit
     from subscribers
@@ -90,13 +91,16 @@ candidates as (
 )
 
 {% if household %}
--- A household rests as a whole, and else is listed by its line of most merit.
+-- A household cools off as a whole. Otherwise only its line with the highest merit may be listed.
 select * replace (
     cast(case
         when exclusion > 0 then exclusion
-        when unit in (select unit from subscribers inner join objections using (subscriber_id) where precedence in (4, 5))
-            then 4
-        when row_number() over (partition by unit order by exclusion > 0, merit desc, subscriber_id) > 1 then 7
+        when unit in (
+            select unit from subscribers inner join exclusion_reasons using (subscriber_id)
+            where code in ({{ excluded.cooling_off }}, {{ excluded.awaiting_outcome }})
+        ) then {{ excluded.cooling_off }}
+        when row_number() over (partition by unit order by exclusion > 0, merit desc, subscriber_id) > 1
+            then {{ excluded.second_lines }}
         else 0
     end as tinyint) as exclusion
 )

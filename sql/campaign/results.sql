@@ -1,53 +1,53 @@
+{% from "outcomes/labelled.sql" import labelled_rows %}
 {% from "warehouse/contacts.sql" import delivered_only, used_months %}
 
-{# The groups are compared as drawn, reached or not: whoever could be reached is no random group.
-   For the same reason, those who left within the gap or for an excluded reason count as leavers here. #}
-{% macro fates() %}
-select selections.*, outcomes.churned
+{# Targets and controls are compared as they were assigned (intention to treat), since those who could be reached
+   are no random group. For the same reason, those who left within the gap or for an excluded reason are leavers here. #}
+{% macro labelled_selections() %}
+-- One row for each selected subscriber whose outcome is known.
+{% set selections %}
+select selections.*, selections.month as snapshot, subscriber_id as id
 from selections
-inner join (
-    select month, subscriber_id, churned from outcomes
-    union all
-    select month, subscriber_id, true from set_aside
-) as outcomes on selections.month = outcomes.month and selections.subscriber_id = outcomes.subscriber_id
 inner join campaigns on selections.month = campaigns.month
 inner join snapshots on selections.month = snapshots.name
 -- An undated file may since have been replaced by one about another time.
 where snapshots.month is not null or snapshots.fingerprint = campaigns.fingerprint
+{% endset %}
+{{ labelled_rows(selections, with_set_aside=true) }}
 {% endmacro %}
 
-{% macro arms(values, source) %}
+{% macro arms(values=none, source=none) %}
 -- One row for each month and offer with known outcomes. A control counts with the offer that they would have got.
-with fates as (
-    select fates.*, {{ "coalesce(worths.%s, 0) * churned::integer" % source if values else "0.0" }} as loss
-    from ({{ fates() }}) as fates
+with losses as (
+    select selected.*, {{ "coalesce(valued.%s, 0) * churned" % source if values else "0.0" }} as loss
+    from ({{ labelled_selections() }}) as selected
     {% if values %}
-    left join {{ values | identifier }} as worths on fates.month = worths.snapshot and fates.subscriber_id = worths.id
+    left join ({{ values }}) as valued on selected.month = valued.snapshot and selected.subscriber_id = valued.id
     {% endif %}
 )
 
 select
     month,
     coalesce(offer, '') as offer,
-    {% for side, among in (("target", "not is_control"), ("control", "is_control")) %}
-    count(*) filter (where {{ among }}) as {{ "targets" if side == "target" else side }},
-    count(*) filter (where {{ among }} and churned) as {{ side }}_leavers,
-    coalesce(fsum(loss) filter (where {{ among }}), 0) as {{ side }}_loss,
-    coalesce(fsum(loss * loss) filter (where {{ among }}), 0) as {{ side }}_squares,
+    {% for arm, is_in_arm in (("target", "not is_control"), ("control", "is_control")) %}
+    count(*) filter (where {{ is_in_arm }}) as {{ "targets" if arm == "target" else arm }},
+    count(*) filter (where {{ is_in_arm }} and churned = 1) as {{ arm }}_leavers,
+    coalesce(fsum(loss) filter (where {{ is_in_arm }}), 0) as {{ arm }}_loss,
+    coalesce(fsum(loss * loss) filter (where {{ is_in_arm }}), 0) as {{ arm }}_squares,
     {% endfor %}
     month in ({{ used_months() }}) as is_used
-from fates
+from losses
 group by all
 order by month, offer
 {% endmacro %}
 
 {% macro contacted() %}
--- One row for each month, offer of the list, and offer made: what became of the targets who were reached.
+-- One row for each month, offer of the list, and offer made: the answers and costs of the targets who were reached.
 -- Of a delivered list with no recorded contacts, every target is assumed to have been reached.
 select
     selections.month,
     coalesce(selections.offer, '') as offer,
-    coalesce(contacts.offer, selections.offer, '') as made,
+    coalesce(contacts.offer, selections.offer, '') as offer_made,
     count(accepted) as answered,
     count(*) filter (where accepted) as accepted,
     count(cost) as priced,
@@ -64,9 +64,9 @@ order by all
 {% endmacro %}
 
 {% macro at_risk(month, values, source) %}
--- One row: the value that a month's targets would take with them, if nobody called.
-select coalesce(fsum(churn_probability * worths.{{ source }}), 0) as at_risk
+-- One row: the value that a month's targets are expected to lose if nobody contacts them.
+select coalesce(fsum(churn_probability * valued.{{ source }}), 0) as at_risk
 from selections
-inner join {{ values | identifier }} as worths on selections.month = worths.snapshot and selections.subscriber_id = worths.id
+inner join ({{ values }}) as valued on selections.month = valued.snapshot and selections.subscriber_id = valued.id
 where selections.month = {{ month | literal }} and not is_control
 {% endmacro %}

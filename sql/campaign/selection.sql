@@ -1,34 +1,35 @@
--- One row for each selected subscriber, in the order of calling: the lanes in turn.
--- A ceiling on the cost shortens all lanes and groups alike.
+-- One row for each selected subscriber, in calling order: by uplift, then by risk, then the other strategies.
+-- A ceiling on the cost shortens all strategies and budget groups by the same share.
 {% from "campaign/macros.sql" import by_key %}
-{% set order = "lane <> 'advised', lane <> 'ranked', lane, position" %}
+{% set order = "strategy <> 'advised', strategy <> 'ranked', strategy, position" %}
 with priced as (
     select
         *,
-        sum(cast(not is_control as integer)) over () as uncapped,
+        sum(cast(not is_control as integer)) over () as uncapped_targets,
         sum(case when is_control then 0 else {{ by_key("coalesce(offer, '')", costs) }} end)
-            over (order by depth, {{ order }} rows unbounded preceding) as spent
-    from {{ lanes | identifier }}
+            over (order by budget_used, {{ order }} rows unbounded preceding) as spent
+    from {{ selected | identifier }}
 ),
 
-placed as (
+-- A stratum is one strategy within one budget group. Its two arms are the targets and the controls.
+numbered as (
     select
         *,
-        row_number() over (order by {{ order }}) as turn,
-        dense_rank() over (order by lane, budget_group) - 1 as pool,
+        row_number() over (order by {{ order }}) as call_position,
+        dense_rank() over (order by strategy, budget_group) - 1 as stratum,
         count(*) over () as count_all,
-        row_number() over (partition by lane, budget_group, is_control order by position) as place,
-        count(*) over (partition by lane, budget_group, is_control) as count_side,
-        sum(cast(is_control as integer)) over (partition by lane, budget_group) as count_control
+        row_number() over (partition by strategy, budget_group, is_control order by position) as position_in_arm,
+        count(*) over (partition by strategy, budget_group, is_control) as count_arm,
+        sum(cast(is_control as integer)) over (partition by strategy, budget_group) as count_control
     from priced
     {{ "where spent <= %s" % (max_cost * (1 + 1e-12)) | literal if max_cost }}
 )
 
 select
     subscriber_id,
-    turn as position,
-    -- Each control stands for an equal run of targets, at the same height in the order of their lane and group.
-    cast(pool * count_all + floor((place - 1) * count_control / count_side) as bigint) as block,
+    call_position as position,
+    -- A block is one control, with an equal run of targets from the same height in the stratum's order.
+    cast(stratum * count_all + floor((position_in_arm - 1) * count_control / count_arm) as bigint) as block,
     is_control,
     churn_probability,
     votes,
@@ -38,8 +39,8 @@ select
     expected_profit,
     offer,
     offer_chance,
-    lane,
+    strategy,
     budget_group,
     expected_effect,
-    cast(uncapped as bigint) as uncapped
-from placed
+    cast(uncapped_targets as bigint) as uncapped_targets
+from numbered

@@ -1,4 +1,4 @@
--- One row for each selected subscriber, with their reasons.
+-- One row for each selected subscriber, with their reasons, as the table `selections` stores it.
 select
     {{ month | literal }} as month,
     selection.subscriber_id,
@@ -18,7 +18,7 @@ select
     selection.offer,
     selection.offer_chance,
     cast({{ control_chance | float | literal }} as double) as control_chance,
-    selection.lane,
+    selection.strategy as lane,
     selection.budget_group,
     selection.expected_effect
 from {{ selection | identifier }} as selection

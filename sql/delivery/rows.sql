@@ -1,5 +1,5 @@
-{% macro marked_scores(select, month, waiting) %}
--- One row for each row of a scores file, with whether the subscriber is to be called, or to be left alone.
+{% macro flagged_scores(select, month, waiting) %}
+-- One row for each row of a scores file, with whether the subscriber is a target or a control.
 select
     scored.*,
     scored.subscriber_id in (
@@ -15,8 +15,8 @@ from (
 ) as scored
 {% endmacro %}
 
-{% macro sent(select, id, names, month, texts) %}
--- One row for each that is delivered. An undated extract's name stands for its month, so that it can be replaced.
+{% macro delivered(select, id, names, month, texts) %}
+-- One row for each delivered row. An undated extract's name is its month, so that a later delivery replaces it.
 select
     cast({{ id | identifier }} as varchar)
 {% for name in names %}

@@ -1,35 +1,35 @@
 {% macro list_page(select, first, last) %}
--- One row for each place on a list from `first` to `last`.
+-- One row for each row of a list whose rank is between `first` and `last`.
 select * from ({{ select }}) where rank between {{ first }} and {{ last }} order by rank
 {% endmacro %}
 
-{% macro entries(scoring_ids, condition, most=none) %}
+{% macro entries(scoring_ids, condition, limit=none) %}
 -- One row for each score of the subscribers who meet a condition, with their part in that month's campaign.
-with found as (
+with matches as (
     select scoring_id, subscriber_id, churn_probability, rank, coalesce(is_eligible, true) as is_eligible
     from scores
     where scoring_id in ({{ scoring_ids | join(", ") or "null" }}) and {{ condition }}
-    {{ "order by rank limit %d" % most if most }}
+    {{ "order by rank limit %d" % limit if limit }}
 )
 
 select
-    found.subscriber_id,
+    matches.subscriber_id,
     scorings.month,
-    found.churn_probability,
-    found.rank,
-    found.is_eligible,
+    matches.churn_probability,
+    matches.rank,
+    matches.is_eligible,
     selections.is_control,
-    -- What a member of the control group would have got is no offer to make.
+    -- A control's offer is only the one that they would have got, so it is not shown.
     case when not selections.is_control then nullif(selections.offer, '') end as offer,
     list_filter([selections.reason_1, selections.reason_2, selections.reason_3], lambda reason: reason is not null) as reasons,
     contacts.subscriber_id is not null as was_contacted,
     outcomes.churned
-from found
-inner join scorings on found.scoring_id = scorings.scoring_id
+from matches
+inner join scorings on matches.scoring_id = scorings.scoring_id
 {% for table in ("selections", "contacts", "outcomes") %}
-left join {{ table }} on scorings.month = {{ table }}.month and found.subscriber_id = {{ table }}.subscriber_id
+left join {{ table }} on scorings.month = {{ table }}.month and matches.subscriber_id = {{ table }}.subscriber_id
 {% endfor %}
-order by scorings.month desc, found.rank
+order by scorings.month desc, matches.rank
 {% endmacro %}
 
 {% macro history(scoring_ids, id) %}
@@ -37,7 +37,7 @@ order by scorings.month desc, found.rank
 {{ entries(scoring_ids, "subscriber_id = " ~ id | literal) }}
 {% endmacro %}
 
-{% macro search(scoring_id, text, most) %}
+{% macro search(scoring_id, text, limit) %}
 -- One row for each of the riskiest subscribers of a scoring whose id has this text in it.
-{{ entries([scoring_id], "contains(lower(subscriber_id), lower(%s))" % (text | literal), most) }}
+{{ entries([scoring_id], "contains(lower(subscriber_id), lower(%s))" % (text | literal), limit) }}
 {% endmacro %}

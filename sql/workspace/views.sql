@@ -1,29 +1,13 @@
 {# The views hide the tables of the same names, which are therefore named in full. #}
 
-{% macro months(records) %}
--- One row for each stored month, from a table of `Month` records.
-select
-    month::varchar as month,
-    subscribers::bigint as subscribers,
-    leavers::bigint as leavers,
-    churn_rate::double as churn_rate,
-    model_version::varchar as model_version,
-    expected_leavers::double as expected_leavers,
-    targets::bigint as targets,
-    control::bigint as control,
-    contacted::bigint as contacted,
-    is_stale::boolean as is_stale
-from {{ records | identifier }}
-{% endmacro %}
-
-{% macro subscribers(id, snapshots, columns) %}
+{% macro subscribers(id, selects, headers) %}
 -- One row for each subscriber of each month, with the extract's columns.
-{% for name, select in snapshots %}
+{% for name, select in selects.items() %}
 {{ "union all" if not loop.first }}
 select
     id as {{ id | identifier }},
     {{ name | literal }} as month,
-    {% for source, header in columns %}
+    {% for source, header in headers.items() %}
     {{ source }} as {{ header | identifier }},
     {% endfor %}
 from ({{ select }})
@@ -31,7 +15,7 @@ from ({{ select }})
 {% endmacro %}
 
 {% macro scores(id, scoring_ids, rules=none) %}
--- One row for each subscriber of each of these scorings. `rules` are the texts of a single one's tree.
+-- One row for each subscriber of each of these scorings. A single scoring may have its tree's `rules`, as texts.
 select
     scores.subscriber_id as {{ id | identifier }},
     scorings.month,
@@ -49,19 +33,19 @@ where scores.scoring_id in ({{ scoring_ids | join(", ") or "null" }})
 {{ "order by scores.rank" if rules }}
 {% endmacro %}
 
-{% macro selected(id, is_control) %}
+{% macro selected(id, columns, is_control) %}
 -- One row for each target of each month, or for each member of its control group.
 select
     subscriber_id as {{ id | identifier }},
     month,
-    row_number() over (partition by month order by position) as rank,
-    churn_probability,
-    nullif(offer, '') as offer,
-    reason_1,
-    reason_2,
-    reason_3
-from warehouse.main.selections
-where is_control = {{ is_control | literal }} and is_withdrawn is null
+    {% for name, column in columns %}
+    {{ column.sql or name }} as {{ name }},
+    {% endfor %}
+from (
+    select *, row_number() over (partition by month order by position) as rank
+    from warehouse.main.selections
+    where is_control = {{ is_control | literal }} and is_withdrawn is null
+)
 {% endmacro %}
 
 {% macro outcomes(id) %}
@@ -76,8 +60,11 @@ select subscriber_id as {{ id | identifier }}, month, offer, accepted, cost
 from warehouse.main.contacts
 {% endmacro %}
 
-{% macro seal() %}
--- No row: from here on the connection reaches no other file.
+{% macro create_and_seal(selects) %}
+-- Creates the views. After that, the connection can reach no other file.
+{% for name, select in selects.items() %}
+create temporary view {{ name | identifier }} as {{ select }};
+{% endfor %}
 set enable_external_access = false;
 set lock_configuration = true
 {% endmacro %}

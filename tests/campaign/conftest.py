@@ -2,16 +2,16 @@ import pytest
 
 from c45core.engine.duck import DuckDatabase, connect
 from c45core.warehouse.connection import open_warehouse
-from tests.campaign.desk import Desk
+from tests.campaign.scored_warehouse import ScoredWarehouse
 from tests.planted import companions_of, subscribers
 
 
 @pytest.fixture(scope="module")
-def companions():
+def ensemble():
     return companions_of(DuckDatabase(connect()), subscribers(3_000))
 
 
 @pytest.fixture
-def desk(tmp_path, companions):
+def warehouse(tmp_path, ensemble):
     with open_warehouse(":memory:") as db:
-        yield Desk(db, tmp_path, companions)
+        yield ScoredWarehouse(db, tmp_path, ensemble)

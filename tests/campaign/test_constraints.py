@@ -1,4 +1,4 @@
-"""Offers, budgets by group, a ceiling, households and further columns."""
+"""Offers, budgets by group, a cost ceiling, households and further columns."""
 
 import pandas as pd
 import pytest
@@ -6,19 +6,19 @@ import pytest
 from c45core.errors import InputError
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
-from c45core.models.training_set import keep_cases
+from c45core.models.training_set import create_training_table
 from c45core.warehouse.contract import source_of
-from tests.campaign.months import Operator, people
+from tests.campaign.monthly_cycle import MonthlyCycle, people
 
 pytestmark = pytest.mark.slow
 OFFERS = {"discount": {"cost": 20}, "data": {"cost": 5}}
 FEBRUARY = "2026-02"
 
 
-def test_offers_are_dealt_to_the_same_list_and_their_chances_are_stored(store):
-    operator = Operator(store)
-    _, plain, _ = operator.list(FEBRUARY)
-    campaign, targets, control = operator.list(FEBRUARY, offers=OFFERS, include=["Phone", "fee", "id"])
+def test_offers_are_assigned_at_random_within_the_same_list_and_their_chances_are_stored(store):
+    cycle = MonthlyCycle(store)
+    _, plain, _ = cycle.list(FEBRUARY)
+    campaign, targets, control = cycle.list(FEBRUARY, offers=OFFERS, include=["Phone", "fee", "id"])
     assert list(targets) == [*plain, "offer", "phone", "fee"]
     assert targets[list(plain)].equals(plain)
     assert {name: part.targets for name, part in campaign.offers.items()} == dict(
@@ -36,13 +36,11 @@ def test_offers_are_dealt_to_the_same_list_and_their_chances_are_stored(store):
 
 
 def test_each_group_has_its_budget_its_riskiest_and_its_own_controls(store):
-    operator = Operator(store)
-    campaign, targets, control = operator.list(
-        FEBRUARY, budget_by="region", size={"north": 120, "South": "20%"}
-    )
+    cycle = MonthlyCycle(store)
+    campaign, targets, control = cycle.list(FEBRUARY, budget_by="region", size={"north": 120, "South": "20%"})
     south = round(0.2 * people(2).region.eq("South").sum())
     assert dict(targets.region.value_counts()) == {"North": 120, "South": south}
-    assert set(control.region) == {"North", "South"} and "no budget for 2 value(s)" in campaign.notes[0]
+    assert set(control.region) == {"North", "South"} and "no budget for 2 value(s)" in str(campaign.notes[0])
     scores = people(2).merge(store.rows("from scores"), left_on="id", right_on="subscriber_id")
     passed_over = scores[scores.region.eq("North") & ~scores.id.isin([*targets.id, *control.id])]
     assert (
@@ -50,7 +48,7 @@ def test_each_group_has_its_budget_its_riskiest_and_its_own_controls(store):
         <= targets.query("region == 'North'").churn_probability.min() + 1e-4
     )
     assert store.rows("select count(distinct budget_group) as n from selections group by block").n.max() == 1
-    assert set(operator.list(FEBRUARY, budget_by="region", size=30)[1].region.value_counts()) == {30}
+    assert set(cycle.list(FEBRUARY, budget_by="region", size=30)[1].region.value_counts()) == {30}
 
 
 @pytest.mark.parametrize(
@@ -63,53 +61,47 @@ def test_each_group_has_its_budget_its_riskiest_and_its_own_controls(store):
     ],
 )
 def test_what_does_not_exist_is_refused_and_the_list_stays(store, settings, message):
-    operator = Operator(store)
-    operator.list(FEBRUARY)
+    cycle = MonthlyCycle(store)
+    cycle.list(FEBRUARY)
     before = store.rows("from selections")
     with pytest.raises(InputError, match=message):
-        operator.list(FEBRUARY, **settings)
+        cycle.list(FEBRUARY, **settings)
     assert store.rows("from selections").equals(before)
 
 
 def test_a_ceiling_holds_if_everybody_accepts_and_shortens_all_groups_alike(store):
     settings = {"offers": OFFERS, "contact_cost": 1, "budget_by": "region", "size": 100, "max_cost": 2000}
-    campaign, targets, _ = Operator(store).list(FEBRUARY, **settings)
+    campaign, targets, _ = MonthlyCycle(store).list(FEBRUARY, **settings)
     assert 2000 - 21 < targets.offer.map({"discount": 21, "data": 6}).sum() <= 2000
     assert targets.region.value_counts().pipe(lambda counts: counts.max() - counts.min()) <= 1
-    assert "`max_cost` allows" in campaign.notes[0]
+    assert "`max_cost` allows" in str(campaign.notes[0])
 
 
-def test_a_share_is_drawn_from_everybody(store):
-    campaign, targets, _ = Operator(store).list(FEBRUARY, size=300, explore=0.3, offers=OFFERS)
+def test_the_explore_share_is_drawn_at_random_from_everybody(store):
+    campaign, targets, _ = MonthlyCycle(store).list(FEBRUARY, size=300, explore=0.3, offers=OFFERS)
     assert (len(targets), targets.id.is_unique, campaign.explored) == (300, True, 90)
     assert targets.churn_probability[:210].min() > 0.4 > targets.churn_probability[210:].median()
 
 
-def test_a_household_is_listed_once_rests_as_a_whole_and_is_never_split(store):
-    operator = Operator(store, household="account")
-    assert "account" not in operator.model.learnt.names
-    keep_cases(
-        store.db,
-        "cases",
-        store.plan().snapshots,
-        operator.model.inputs,
-        None,
-        operator.model.training.folding,
-    )
-    folds = people(1).merge(store.rows("from cases"), on="id").groupby("account").fold.nunique()
-    assert folds.max() == 1 and source_of("account") not in store.rows("from cases")
+def test_a_household_is_listed_once_cools_off_as_a_whole_and_is_never_split(store):
+    cycle = MonthlyCycle(store, household="account")
+    assert "account" not in cycle.model.training_inputs.names
+    groups = cycle.model.training.split_groups
+    cases = create_training_table(store.db, store.plan().snapshots, cycle.model.inputs, groups=groups)
+    folds = people(1).merge(store.rows(f"from {cases}"), on="id").groupby("account").fold.nunique()
+    assert folds.max() == 1 and source_of("account") not in store.rows(f"from {cases}")
 
-    _, targets, control = operator.list(FEBRUARY, include=["account"], size="20%")
+    _, targets, control = cycle.list(FEBRUARY, include=["account"], size="20%")
     listed = pd.concat([targets, control])
     assert len(targets) == 600 and listed.account.dropna().is_unique and listed.account.isna().sum() > 1
-    redrawn = operator.list(FEBRUARY, include=["account"], size="20%", seed=1)[1]
-    assert not redrawn.account.dropna().isin(control.account).any()
-    operator.call(FEBRUARY, redrawn[["id"]])
-    assert not operator.list("2026-03", include=["account"])[1].account.dropna().isin(redrawn.account).any()
+    reseeded = cycle.list(FEBRUARY, include=["account"], size="20%", seed=1)[1]
+    assert not reseeded.account.dropna().isin(control.account).any()
+    cycle.call(FEBRUARY, reseeded[["id"]])
+    assert not cycle.list("2026-03", include=["account"])[1].account.dropna().isin(reseeded.account).any()
 
 
-def test_a_champion_of_other_folds_is_not_judged_on_rows_that_it_may_have_seen(store):
-    champion = Operator(store).model
+def test_a_champion_with_another_split_is_not_evaluated_on_rows_that_it_may_have_seen(store):
+    champion = MonthlyCycle(store).model
     store.contract = store.contract.model_copy(update={"household": "account"})
     challenger = store.train()
     decision = decide_promotion(store.db, challenger, champion, PromotionSettings())

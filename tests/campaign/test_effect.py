@@ -1,3 +1,5 @@
+"""The comparison of the targets with the control group, and its intervals."""
+
 from dataclasses import asdict
 
 import numpy as np
@@ -38,7 +40,7 @@ def test_pooling_does_not_mistake_a_bad_month_for_an_effect():
     assert (effect.targets, effect.control, effect.months) == (1_400, 600, 2)
 
 
-def month_of(random, targets, control, churn, effect=0.0):
+def simulate_month(random, targets, control, churn, effect=0.0):
     """Half of the targets are reached, and the values are skewed as real fees are."""
     reached = random.binomial(targets, 0.5)
     left = random.binomial(reached, churn - 2 * effect) + random.binomial(targets - reached, churn)
@@ -46,9 +48,9 @@ def month_of(random, targets, control, churn, effect=0.0):
     return Arms(targets, left, control, len(spared), lost.sum(), lost @ lost, spared.sum(), spared @ spared)
 
 
-def looks(months):
-    """All that a year of reports shows: each month alone, and the months so far."""
-    return [[one] for one in months] + [months[:count] for count in range(2, len(months) + 1)]
+def monthly_tests(months):
+    """Return all that a year of reports tests: each month alone, and the months so far."""
+    return [[month] for month in months] + [months[:count] for count in range(2, len(months) + 1)]
 
 
 @pytest.mark.slow
@@ -57,28 +59,33 @@ def test_useless_offers_get_any_verdict_in_at_most_one_year_of_twenty(targets, c
     random, false_years = np.random.default_rng(0), []
     for _ in range(500):
         churn = random.uniform(0.1, 0.3, 12)
-        by_offer = [[month_of(random, targets, control, rate) for rate in churn] for _ in range(offers)]
-        whole = [Arms.of([asdict(one) for one in month]) for month in zip(*by_offer, strict=True)]
-        effects = [compare_arms(seen) for seen in looks(whole)]
-        effects += [compare_arms(seen, comparisons=offers) for months in by_offer for seen in looks(months)]
-        false_years.append(any(one.verdict in ("fewer_left", "more_left") for one in effects))
+        by_offer = [[simulate_month(random, targets, control, rate) for rate in churn] for _ in range(offers)]
+        whole = [Arms.of([asdict(arms) for arms in month]) for month in zip(*by_offer, strict=True)]
+        effects = [compare_arms(seen) for seen in monthly_tests(whole)]
+        effects += [
+            compare_arms(seen, comparisons=offers) for months in by_offer for seen in monthly_tests(months)
+        ]
+        false_years.append(any(effect.verdict in ("fewer_left", "more_left") for effect in effects))
     assert np.mean(false_years) <= 0.05
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("effect", [0, 0.05])
-def test_the_intervals_hold_the_true_effect_and_revenue_at_every_look(effect):
+def test_the_intervals_cover_the_true_effect_and_revenue_in_every_month(effect):
     random, revenue = np.random.default_rng(1), effect * np.exp(3.5)
     years = [
         [
-            month_of(random, *sizes, effect)
+            simulate_month(random, *sizes, effect)
             for sizes in [(900, 100, 0.2), (400, 200, 0.4), (1_800, 60, 0.1)] * 4
         ]
         for _ in range(500)
     ]
     for estimate, truth in ((compare_arms, effect), (saved_per_target, revenue)):
-        held = [all(one.low <= truth <= one.high for one in map(estimate, looks(year))) for year in years]
-        assert np.mean(held) >= 0.95
+        covered = [
+            all(result.low <= truth <= result.high for result in map(estimate, monthly_tests(year)))
+            for year in years
+        ]
+        assert np.mean(covered) >= 0.95
     assert np.mean([compare_arms(year).reduction for year in years]) == pytest.approx(effect, abs=0.002)
     assert np.mean([saved_per_target(year).value for year in years]) == pytest.approx(revenue, abs=0.1)
     shown = np.mean([compare_arms(year).verdict == "fewer_left" for year in years])

@@ -8,17 +8,17 @@ from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.evaluation.new_model import train_model
-from c45core.ingest.contact_files import ContactColumns, read_contacts
+from c45core.ingest.contact_files import ContactColumns, read_contact_file
 from c45core.ingest.demo import CONTACT_EFFECT, DEMO_ID, DemoWorld
 from c45core.ingest.extracts import ingest
 from c45core.models.plan import plan_training
 from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.settings import OutcomeSettings
-from c45core.scores.issue import issue_scores
 from c45core.scores.ranked_month import ranked_month
+from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.connection import open_warehouse
-from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contacts import store_contacts
 from c45core.warehouse.contract import Contract
 
 
@@ -33,14 +33,14 @@ def train_on_newest_month(db, contract):
 
 
 @pytest.mark.slow
-def test_recorded_contacts_keep_the_risk_from_being_unlearnt(tmp_path):
+def test_recorded_contacts_keep_the_next_model_from_underrating_the_risk(tmp_path):
     world = DemoWorld(subscribers=30_000)
     with open_warehouse(":memory:") as db:
         contract = load(db, world, tmp_path, Contract(id=DEMO_ID))
         world.advance()
         contract = load(db, world, tmp_path, contract)
         month, untreated_risk = world.month, world.risk()
-        scoring = issue_scores(db, train_on_newest_month(db, contract), "1", month)
+        scoring = score_snapshot(db, train_on_newest_month(db, contract), "1", month)
         with ranked_month(db, scoring, contract) as scored:
             select_targets(db, scored, CampaignSettings(control_share=0.25), contract)
         targets_file, _ = write_targets(db, month, tmp_path)
@@ -49,8 +49,8 @@ def test_recorded_contacts_keep_the_risk_from_being_unlearnt(tmp_path):
         contract = load(db, world, tmp_path, contract)
 
         unaware = train_on_newest_month(db, contract)
-        read_contacts(db, "called", targets_file, contract, ContactColumns())
-        record_contacts(db, month, "called")
+        contacts, _ = read_contact_file(db, targets_file, contract, ContactColumns())
+        store_contacts(db, month, contacts)
         aware = train_on_newest_month(db, contract)
         effect = campaign_effects(db).pooled
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from c45core.campaign.ranking import month_uplift
+from c45core.campaign.uplift_training import train_on_trial
 from c45core.ingest.schema_inference import SchemaInferrer
-from c45core.trials.learning import learn_from_trial
-from c45core.trials.loading import TrialFile, load_trial
+from c45core.ingest.trials import TrialFile, load_trial
 from c45core.warehouse.contract import Contract
-from tests.campaign.months import Operator, people
+from tests.campaign.monthly_cycle import MonthlyCycle, people
 
 pytestmark = pytest.mark.slow
 OFFERS = {"data": {"cost": 5}, "gift": {"cost": 20}}
@@ -19,64 +19,68 @@ def load_spring(store, has_effects, count=9000):
     random = np.random.default_rng(5)
     frame = people(9, count)[["id", "region", "calls", "debt", "fee"]].query("fee < 50")
     arm = random.choice(["none", "Data", "gift"], len(frame))
-    effect = has_effects * (0.25 * (arm == "Data") * (frame.debt >= 6) - 0.15 * (arm == "gift"))
-    frame = frame.assign(arm=arm, left=random.random(len(frame)) < 0.3 + 0.3 * (frame.calls >= 8) - effect)
+    effect = (
+        np.select([(arm == "Data") & (frame.debt >= 6), arm == "gift"], [0.25, -0.15]) if has_effects else 0
+    )
+    frame = frame.assign(
+        arm=arm, left=random.random(len(frame)) < np.where(frame.calls >= 8, 0.6, 0.3) - effect
+    )
     frame.to_csv(path := store.folder / "spring.csv", index=False)
     file, contract = TrialFile(path, offer="arm", control="none"), Contract(id="id", label="left")
-    learn_from_trial(store.db, load_trial(store.db, file, contract, SchemaInferrer(store.folder)))
+    train_on_trial(store.db, load_trial(store.db, file, contract, SchemaInferrer(store.folder)))
 
 
 def test_a_trial_that_shows_nothing_leaves_the_list_as_it_was(store):
-    operator = Operator(store)
-    plain = operator.list("2026-02", offers=OFFERS)[1]
+    cycle = MonthlyCycle(store)
+    plain = cycle.list("2026-02", offers=OFFERS)[1]
     load_spring(store, has_effects=False)
-    campaign, targets, _ = operator.list("2026-02", offers=OFFERS)
+    campaign, targets, _ = cycle.list("2026-02", offers=OFFERS)
     assert targets.equals(plain) and str(campaign.ranking).startswith("By risk")
     assert len(month_uplift(store.db, "2026-02").study.tree.shape.leaves) == 1
 
 
 @pytest.mark.parametrize("offers", [{}, {"pen": {}}])
-def test_a_trial_has_no_say_unless_its_offers_are_named(store, offers):
-    operator = Operator(store)
-    plain = operator.list("2026-02", offers=offers)[1]
+def test_a_trial_is_not_used_unless_its_offers_are_named(store, offers):
+    cycle = MonthlyCycle(store)
+    plain = cycle.list("2026-02", offers=offers)[1]
     load_spring(store, has_effects=True)
-    campaign, targets, _ = operator.list("2026-02", offers=offers)
-    assert targets.equals(plain) and "'spring' does not drive the list" in campaign.notes[-1]
+    campaign, targets, _ = cycle.list("2026-02", offers=offers)
+    assert targets.equals(plain) and "'spring' does not drive the list" in str(campaign.notes[-1])
 
 
 def test_a_random_test_goes_on_after_an_unlucky_month(store):
     """The call does nothing, but in February a third of its targets leave by bad luck."""
-    operator, lists = Operator(store), []
+    cycle, lists = MonthlyCycle(store), []
     for month in ("2026-02", "2026-03", "2026-04"):
         settings = {"offers": {"call": {}}, "size": 600, "control_share": 0.3, "cooling_off_months": 0}
-        campaign, targets, _ = operator.list(month, **settings)
-        operator.call(month, targets[["id"]])
+        campaign, targets, _ = cycle.list(month, **settings)
+        cycle.call(month, targets[["id"]])
         unlucky = targets.id[::3] if month == "2026-02" else []
         leavers = {*people(int(month[-2:])).query("left == 1").id, *unlucky}
         store.list_leavers(month, leavers, confirm=True)
         lists.append(campaign)
     february, march, april = lists
     assert (february.targets, march.targets, march.retested) == (600, 120, 120) and march.control > 30
-    assert april.targets >= 120 and any("random test" in note for note in march.notes)
-    learnt = month_uplift(store.db, "2026-04").study.tree.overall["call"]
+    assert april.targets >= 120 and any("random test" in str(note) for note in march.notes)
+    effect = month_uplift(store.db, "2026-04").study.tree.overall["call"]
     assert (
-        learnt.treated == 720
-        and learnt.fall > month_uplift(store.db, "2026-03").study.tree.overall["call"].fall
+        effect.treated == 720
+        and effect.fall > month_uplift(store.db, "2026-03").study.tree.overall["call"].fall
     )
 
 
 @pytest.mark.parametrize("value", [None, "fee"])
-def test_an_earned_tree_chooses_people_and_offers_and_a_share_stays_random(store, value):
-    operator = Operator(store)
+def test_a_tree_that_beats_risk_chooses_targets_and_offers_and_a_share_stays_random(store, value):
+    cycle = MonthlyCycle(store)
     load_spring(store, has_effects=True)
     settings = {"offers": OFFERS, "include": ["debt", "fee"], "value_column": value, "size": 300}
-    campaign, targets, _ = operator.list("2026-02", **settings)
+    campaign, targets, _ = cycle.list("2026-02", **settings)
     assert (campaign.ranked_by, campaign.advised, len(targets)) == ("uplift", 240, 300)
     assert str(campaign.ranking).startswith("By uplift")
-    advised, dealt = targets[:240], targets[240:]
-    assert set(advised.offer) == {"data"} and set(dealt.offer) == {"data", "gift"}
+    advised, randomised = targets[:240], targets[240:]
+    assert set(advised.offer) == {"data"} and set(randomised.offer) == {"data", "gift"}
     assert advised.debt.min() >= 6 and advised.fee.max() < 50 and advised.expected_effect.min() > 0.15
-    assert dealt.expected_effect.isna().all() and dealt.churn_probability.min() > 0.4
+    assert randomised.expected_effect.isna().all() and randomised.churn_probability.min() > 0.4
     if value:
         assert list(advised.expected_return) == pytest.approx(
             list(advised.expected_effect * advised.fee - 5), abs=0.02

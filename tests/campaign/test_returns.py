@@ -10,41 +10,46 @@ from c45core.campaign.settings import CampaignSettings
 from c45core.errors import InputError
 from c45core.report.page import write_report
 from flows.display.campaigns import returns_summary
-from tests.campaign.months import Operator, people
+from tests.campaign.monthly_cycle import MonthlyCycle, people
 
 OFFERS = {"discount": {"cost": 20}, "data": {"cost": 5}, "pen": {"cost": 1}}
 FEBRUARY = "2026-02"
 
 
 @pytest.fixture
-def operator(store):
-    return Operator(store, value="fee")
+def cycle(store):
+    return MonthlyCycle(store, value="fee")
 
 
-def test_each_offer_is_set_against_its_own_controls_and_the_money_adds_up(operator, store):
+def test_each_offer_is_compared_with_its_own_controls_and_the_money_adds_up(cycle, store):
     settings = {"offers": OFFERS, "contact_cost": 2, "value_months": 12, "size": "15%", "control_share": 0.3}
-    _, targets, control = operator.list(FEBRUARY, **settings)
+    _, targets, control = cycle.list(FEBRUARY, **settings)
     calls = targets[["id", "offer"]].assign(accepted=np.arange(len(targets)) % 4 == 0, agent="Kim")
-    notes, recorded = operator.call(FEBRUARY, calls)
+    notes, recorded = cycle.call(FEBRUARY, calls)
     assert "not used: 'agent'" in notes[0] and recorded.accepted == calls.accepted.sum()
     truth = people(2).set_index("id")
     truth.loc[targets.id[targets.offer != "pen"], "left"] = 0
     store.list_leavers(FEBRUARY, truth.index[truth.left == 1], confirm=True)
-    march = operator.list("2026-03", **settings)[1]
+    march = cycle.list("2026-03", **settings)[1]
 
-    returns = campaign_returns(store.db, operator.settings, store.contract, "2026-03")
-    verdicts = {offer: one.effect.verdict == "fewer_left" for offer, one in returns.offers.items()}
+    returns = campaign_returns(store.db, cycle.settings, store.contract, "2026-03")
+    verdicts = {offer: result.effect.verdict == "fewer_left" for offer, result in returns.offers.items()}
     assert verdicts == {"discount": True, "data": True, "pen": False}
     loss = 12 * truth.fee * truth.left
-    for offer, one in {"": returns.pooled, **returns.offers}.items():
-        treated, spared = (side.id[side.offer.str.contains(offer)] for side in (targets, control))
-        assert one.kept.value == pytest.approx(
-            len(treated) * (truth.left[spared].mean() - truth.left[treated].mean())
+    for offer, result in {"": returns.pooled, **returns.offers}.items():
+        treated, controls = (side.id[side.offer.str.contains(offer)] for side in (targets, control))
+        assert result.kept.value == pytest.approx(
+            len(treated) * (truth.left[controls].mean() - truth.left[treated].mean())
         )
-        assert one.revenue.value == pytest.approx(len(treated) * (loss[spared].mean() - loss[treated].mean()))
+        assert result.revenue.value == pytest.approx(
+            len(treated) * (loss[controls].mean() - loss[treated].mean())
+        )
         taken = calls.offer[calls.accepted & calls.id.isin(treated)]
-        assert one.cost.amount == 2 * len(treated) + sum(OFFERS[name]["cost"] for name in taken)
-        assert one.net.low == pytest.approx(one.revenue.low - one.cost.amount) and one.net.low < one.net.value
+        assert result.cost.amount == 2 * len(treated) + sum(OFFERS[name]["cost"] for name in taken)
+        assert (
+            result.net.low == pytest.approx(result.revenue.low - result.cost.amount)
+            and result.net.low < result.net.value
+        )
     effect, cost = returns.pooled.effect, returns.pooled.cost.amount
     at_risk = 12 * march.churn_probability @ people(3).set_index("id").fee[march.id].to_numpy()
     expected = effect.reduction / effect.control_churn * at_risk - cost * len(march) / len(targets)
@@ -52,11 +57,11 @@ def test_each_offer_is_set_against_its_own_controls_and_the_money_adds_up(operat
 
 
 @pytest.mark.slow
-def test_there_is_no_net_return_until_the_period_is_stated(operator, store):
-    targets = operator.list(FEBRUARY, contact_cost=2, size="15%", control_share=0.3)[1]
-    operator.call(FEBRUARY, targets[["id"]])
+def test_there_is_no_net_return_until_the_period_is_stated(cycle, store):
+    targets = cycle.list(FEBRUARY, contact_cost=2, size="15%", control_share=0.3)[1]
+    cycle.call(FEBRUARY, targets[["id"]])
     store.list_leavers(FEBRUARY, people(2).query("left == 1 and id not in @targets.id").id, confirm=True)
-    operator.list("2026-03")
+    cycle.list("2026-03")
 
     def results(months):
         settings = CampaignSettings(contact_cost=2, value_months=months)
@@ -68,7 +73,7 @@ def test_there_is_no_net_return_until_the_period_is_stated(operator, store):
 
     unstated, line, page = results(None)
     assert unstated.pooled.net is None and unstated.expected is None
-    assert "net" not in line and "over one month" in line
+    assert "net" not in line and "over result month" in line
     assert "set campaign.value_months" in page and "Net return of the campaigns" not in page
     stated, line, page = results(12)
     assert stated.pooled.revenue.value == pytest.approx(12 * unstated.pooled.revenue.value)
@@ -76,9 +81,9 @@ def test_there_is_no_net_return_until_the_period_is_stated(operator, store):
     assert "over 12 months" in line and "counts for 12 months" in page
 
 
-def test_several_calls_add_up_in_any_spelling(operator, store):
-    operator.list(FEBRUARY, offers=OFFERS)
-    operator.call(
+def test_several_calls_add_up_in_any_spelling(cycle, store):
+    cycle.list(FEBRUARY, offers=OFFERS)
+    cycle.call(
         FEBRUARY, "id;Offer;ok;cost\n000001;PEN;no;1,5\n000001;data;Yes;€ 6,50\n000002;;;\n", accepted="ok"
     )
     assert store.db.records("contacts", order="subscriber_id") == [
@@ -92,14 +97,14 @@ def test_several_calls_add_up_in_any_spelling(operator, store):
     [("offer", "mug", "campaign.offers"), ("accepted", "maybe", "yes nor no"), ("cost", "-3", "no amount")],
 )
 @pytest.mark.slow
-def test_a_cell_that_makes_no_sense_is_refused_where_offers_are_set(operator, store, column, cell, fault):
+def test_a_cell_that_makes_no_sense_is_refused_where_offers_are_set(cycle, store, column, cell, fault):
     calls = f"id,{column}\n000001,\n000002,{cell}\n"
-    operator.list(FEBRUARY, offers=OFFERS)
+    cycle.list(FEBRUARY, offers=OFFERS)
     with pytest.raises(InputError, match=f"calls.csv, line 3, column '{column}'.*{fault}"):
-        operator.call(FEBRUARY, calls)
+        cycle.call(FEBRUARY, calls)
     assert not store.db.records("contacts")
-    operator.list(FEBRUARY)
-    notes, recorded = operator.call(FEBRUARY, calls)
+    cycle.list(FEBRUARY)
+    notes, recorded = cycle.call(FEBRUARY, calls)
     assert recorded.contacted == 2 and fault in notes[0]
 
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from c45core.data.databases import CRM_PASSWORD_VARIABLE, PASSWORD_VARIABLE, DatabaseSource
 from c45core.delivery.batches import TARGET_COLUMNS, ExportBatch
 from c45core.delivery.destination import Destination
-from c45core.delivery.read_back import BATCH_ROWS
+from c45core.delivery.read_back import CHUNK_ROWS
 from c45core.delivery.sending import send
 from c45core.delivery.tables import new_table
 from c45core.errors import DatabaseOutage, InputError
@@ -31,9 +31,9 @@ class Crm:
 
     def send(self, month, ids, *, id_name=ID, included=(), probability=0.5, **more):
         columns = {id_name: "key", **TARGET_COLUMNS, **dict.fromkeys(included, "text")}
-        shipment = ExportBatch(month, 0, "", (id_name, *USUAL, *more), columns, ("region", "plan"))
+        batch = ExportBatch(month, 0, "", (id_name, *USUAL, *more), columns, ("region", "plan"))
         rows = ((id, month, rank, probability, "1", *more.values()) for rank, id in enumerate(ids, 1))
-        return send(Destination(url=self.url, table=self.table), shipment, rows)
+        return send(Destination(url=self.url, table=self.table), batch, rows)
 
     def create(self, columns):
         """Without a key, as earlier releases made it."""
@@ -112,7 +112,7 @@ def test_a_row_that_is_rejected_leaves_the_old_rows_and_is_not_quoted(crm):
     crm.create(f"id text check (id <> 'QZXJ'), {DEFINITIONS}")
     crm.send("2026-01", ["old"], id_name="id")
     with pytest.raises(InputError, match="Could not write") as failure:
-        crm.send("2026-01", [*map(str, range(BATCH_ROWS + 1)), "QZXJ"], id_name="id")
+        crm.send("2026-01", [*map(str, range(CHUNK_ROWS + 1)), "QZXJ"], id_name="id")
     assert "QZXJ" not in str(failure.value) and not isinstance(failure.value, DatabaseOutage)
     assert crm.column("id") == ["old"]
 
@@ -148,9 +148,9 @@ def test_a_database_that_publishes_all_its_tables_takes_deliveries(on_postgres):
 
 
 def test_oracle_gets_a_key_and_text_that_it_can_compare():
-    shipment = ExportBatch("2026-01", 0, "", ("id",), {"id": "key", **TARGET_COLUMNS, "region": "text"})
+    batch = ExportBatch("2026-01", 0, "", ("id",), {"id": "key", **TARGET_COLUMNS, "region": "text"})
     oracle = sa.make_url("oracle+oracledb://").get_dialect()()
-    ddl = str(sa.schema.CreateTable(new_table(None, "calls", shipment)).compile(dialect=oracle))
+    ddl = str(sa.schema.CreateTable(new_table(None, "calls", batch)).compile(dialect=oracle))
     assert "CLOB" not in ddl and "offer NVARCHAR2(2000)" in ddl and "PRIMARY KEY (month, id)" in ddl
 
 

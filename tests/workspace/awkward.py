@@ -6,10 +6,10 @@ from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.report.page import write_report
-from c45core.scores.issue import issue_scores
 from c45core.scores.ranked_month import ranked_month
+from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.connection import open_warehouse
-from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contacts import store_contacts
 from c45core.warehouse.contract import Contract
 from tests.stored_months import Store, subscribers, unlabelled
 
@@ -29,7 +29,7 @@ def extract(seed):
 
 
 def build_workspace(folder):
-    """January is learnt from, February has a list and its outcomes, and March has a list."""
+    """January is the training month, February has a list and its outcomes, and March has a list."""
     (root := folder / "workspace").mkdir()
     campaign = CampaignSettings(**CAMPAIGN)
     with open_warehouse(root / "warehouse.duckdb") as db:
@@ -39,12 +39,12 @@ def build_workspace(folder):
         model = store.train()
         for month, frame in (("2026-02", extract(2)), ("2026-03", extract(3))):
             store.load(month, unlabelled(frame))
-            scoring = issue_scores(db, model, "1", month)
+            scoring = score_snapshot(db, model, "1", month)
             with ranked_month(db, scoring, store.contract) as ranked:
                 select_targets(db, ranked, campaign, store.contract)
             write_targets(db, month, root / "out" / month)
             if month == "2026-02":
-                record_contacts(db, month, store.ids(frame[ID][:3]))
+                store_contacts(db, month, store.ids(frame[ID][:3]))
                 store.list_leavers(month, frame[ID][2:][frame.left == 1], confirm=True)
         link = "http://127.0.0.1:4300/list?month=2026-03"
         write_report(db, root / "out/2026-03/report.html", "2026-03", list_link=link)

@@ -12,10 +12,10 @@ import pytest
 
 from c45core import open_workspace
 from c45core.errors import InputError
-from c45core.models.copies import load_model
-from c45core.scores.issue import issue_scores
+from c45core.models.document import load_model
+from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.connection import open_warehouse
-from flows.workspace.folder import Workspace
+from c45core.workspace.folder import Workspace
 from tests.commands import contents
 from tests.needs import require
 from tests.released import unpack
@@ -29,11 +29,11 @@ def issued(root, name, month="2026-03"):
 
 
 def test_frames_have_the_exact_ids_under_the_users_name(awkward):
-    ws, given = open_workspace(awkward), extract(3).set_index(ID)
+    ws, loaded = open_workspace(awkward), extract(3).set_index(ID)
     scores, attributes = ws.scores(), ws.attributes("202603").set_index(ID)
-    assert set(scores[ID]) == set(attributes.index) == set(given.index) > {"000007", LONG_ID, ODD_ID}
+    assert set(scores[ID]) == set(attributes.index) == set(loaded.index) > {"000007", LONG_ID, ODD_ID}
     assert scores["rank"].tolist() == [*range(1, ROWS + 1)]
-    assert attributes[CALLS].to_dict() == given[CALLS].to_dict()
+    assert attributes[CALLS].to_dict() == loaded[CALLS].to_dict()
     assert set(scores["rule"]) == set(ws.rules()["rule"])
     pd.testing.assert_frame_equal(ws.targets(), issued(awkward, "targets"), check_dtype=False)
     months = ws.months().set_index("month")
@@ -51,9 +51,9 @@ def test_an_explanation_ends_at_the_score_and_has_the_lists_reasons(awkward):
 
 
 @pytest.mark.slow
-def test_hindsight_does_not_replace_the_scores_that_were_issued(awkward):
+def test_retrospective_scores_do_not_replace_the_scores_that_were_issued(awkward):
     with open_warehouse(awkward / "warehouse.duckdb") as db:
-        assert issue_scores(db, load_model(db, "1"), "2", "2026-02").is_retrospective
+        assert score_snapshot(db, load_model(db, "1"), "2", "2026-02").is_retrospective
     ws = open_workspace(awkward)
     for frame in (ws.scores("2026-02"), ws.explain(LONG_ID, "2026-02"), ws.sql("from scores")):
         assert set(frame["model_version"]) == {"1"}
@@ -106,7 +106,7 @@ def test_sql_only_reads(awkward, query):
 
 
 @pytest.mark.slow
-def test_a_mistake_is_told_with_its_remedy(awkward):
+def test_an_error_names_its_remedy(awkward):
     ws = open_workspace(awkward)
     for call, remedy in [
         (lambda: open_workspace(awkward / "out"), "Name the folder"),
@@ -147,7 +147,9 @@ def test_the_example_runs_on_a_released_workspace_and_leaves_its_format(tmp_path
 @pytest.mark.parametrize("has_lock", [True, False])
 def test_a_read_only_copy_is_read_without_the_orchestration(awkward, has_lock):
     # Root may write anywhere, unless it gives that up.
-    prefix = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (os.geteuid() == 0)
+    prefix = (
+        ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] if os.geteuid() == 0 else []
+    )
     require(not prefix or shutil.which("setpriv"), "needs setpriv when run as root")
     program = (
         "import sys, c45core; assert 'pandas' not in sys.modules; ws = c45core.open_workspace(sys.argv[1]);"

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from c45core.warehouse.connection import open_warehouse
-from flows.workspace.folder import Workspace
+from c45core.workspace.folder import Workspace
 from tests.commands import contents
 from tests.flows.pages.visitor import CREDENTIAL, Visitor, refuse, set_language, visiting
 from tests.workspace.awkward import CALLS, ID, LONG_ID, ODD_ID, OFFER, TARGETS

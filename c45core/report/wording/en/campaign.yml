@@ -83,3 +83,42 @@ uplift_keeps: '{offer} keeps {count} in 100, 95% interval {low} to {high}'
 uplift_drives_away: '{offer} drives away {count} in 100, 95% interval {low} to {high}'
 uplift_unclear: '{offer} makes no clear difference, 95% interval {low} to {high} kept in 100'
 uplift_unmeasured: '{offer} was not tried on enough of them'
+
+# The notes on a list. They are stored by key.
+list_stored_note: '{text}'
+list_short: 'The list fills {targets:,} of {budget:,} places: {cause}.'
+list_short_with_control: 'The list fills {targets:,} of {budget:,} places: {cause}, of whom {control:,} form the control group.'
+list_short_cost: '`max_cost` allows only {selected:,} subscribers'
+list_short_uplift: an offer is expected to help, or is being tested on, only {selected:,} subscribers
+list_short_votes: only {selected:,} subscribers have {min_votes} votes or more
+list_short_profit: a contact is expected to pay for only {selected:,} subscribers
+list_short_exclusions: only {selected:,} subscribers may be contacted
+list_groups_without_budget: '`campaign.size` has no budget for {count:,} value(s) of {column}, so nobody of those is listed.'
+list_groups_without_control: '{count:,} group(s) of {column} are so small that they drew no control.'
+list_ineligible: '{count:,} subscribers are not eligible, and are not listed.'
+list_second_lines: A household is listed once, so {count:,} further lines were passed over.
+list_open_subscribers: The list is drawn from the {count:,} whose outcome is not known yet.
+list_lacking_value: '{count:,} subscribers have no {column}, so no profit is expected of them and they are not listed.'
+list_do_not_contact_unmatched: '{file} ruled nobody out. Check that its ids are the extract''s.'
+list_unrecorded: No contacts are recorded for {month}. The targets of that list may therefore be listed again. If the list was used,
+  record its contacts with `churn contacts FILE --month {month}`.
+list_unrecorded_waiting: No contacts are recorded for {month}. The targets and controls of that list are still left out until their
+  outcome is due. If the list was used, record its contacts with `churn contacts FILE --month {month}`.
+list_retest: An offer seems to drive subscribers away. It is withheld except in a random test of {count:,} targets, which will show
+  whether the harm is real and lasts. To stop making an offer altogether, remove it from `campaign.offers` in churn.yml.
+list_value_counted_once: The expected profit counts each subscriber's {column} once. If that is a monthly amount, set
+  `campaign.value_months` in churn.yml to the months that it should count for.
+list_replaced: This list replaces the one that version {version} gave for {month}. Nobody of its control group has become a target.
+list_frozen_contacted: Contacts are recorded for {month}, so its list and control group are kept as they were.
+list_frozen_delivered: The targets were delivered for {month}, so its list and control group are kept as they were.
+list_withdrawn: '{count:,} target(s) have joined the do-not-contact list, and were taken out of the files. If the list is in your CRM,
+  deliver it again.'
+
+# The notes on a trial.
+trial_unused_unbalanced: 'The trial ''{name}'' does not drive the list: its groups differ too much to have been drawn at random.'
+trial_unused_offers: 'The trial ''{name}'' does not drive the list: none of its offers ({offers}) is under `campaign.offers` in
+  churn.yml. If you still make one of them, name it there.'
+trial_repeated_ids: '{count:,} id(s) have several rows, which are held out together.'
+trial_rows_without_offer: '{count:,} row(s) have nothing in ''{column}'', and are left out.'
+trial_rows_without_outcome: '{count:,} row(s) have no outcome in ''{column}'', and are left out.'
+trial_dates_need_month: To learn from the dates in {columns}, give the trial's month with --month.

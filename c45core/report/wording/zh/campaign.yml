@@ -76,3 +76,36 @@ uplift_keeps: '{offer}：每 100 人多维系 {count} 人，95% 置信区间 {lo
 uplift_drives_away: '{offer}：每 100 人多离网 {count} 人，95% 置信区间 {low} 至 {high}'
 uplift_unclear: '{offer}：没有明确效果，每 100 人多维系人数的 95% 置信区间为 {low} 至 {high}'
 uplift_unmeasured: '{offer}：在这些用户中试验的人数不足'
+
+# The notes on a list. They are stored by key.
+list_stored_note: '{text}'
+list_short: 预算 {budget:,} 个名额，名单用了 {targets:,} 个：{cause}。
+list_short_with_control: 预算 {budget:,} 个名额，名单用了 {targets:,} 个：{cause}，其中 {control:,} 位为对照组。
+list_short_cost: '`max_cost` 只够选入 {selected:,} 位用户'
+list_short_uplift: 预计能被优惠留住或正在参加优惠试验的用户只有 {selected:,} 位
+list_short_votes: 得票不少于 {min_votes} 票的用户只有 {selected:,} 位
+list_short_profit: 预计收益为正的用户只有 {selected:,} 位
+list_short_exclusions: 可联系的用户只有 {selected:,} 位
+list_groups_without_budget: '{column} 有 {count:,} 个取值未在 `campaign.size` 中设置预算，这些分组的用户均未列入名单。'
+list_groups_without_control: 按 {column} 划分的分组中，有 {count:,} 个人数太少，未抽到对照用户。
+list_ineligible: '{count:,} 位用户不符合条件，未列入名单。'
+list_second_lines: 每个家庭只列入一次，因此略过了其他 {count:,} 个号码。
+list_open_subscribers: 名单从结果未知的 {count:,} 位用户中选出。
+list_lacking_value: '{count:,} 位用户缺少 {column}，无法预计其收益，因此未列入名单。'
+list_do_not_contact_unmatched: '{file} 没有排除任何用户。请检查其中的用户标识是否与月度数据一致。'
+list_unrecorded: '{month} 没有联系记录，该月名单中的用户可能再次入选。若名单已使用，请用 `churn contacts FILE --month {month}` 登记。'
+list_unrecorded_waiting: '{month} 没有联系记录。该月的目标组和对照组在结果到期前仍不会入选。若名单已使用，请用 `churn contacts FILE --month {month}` 登记。'
+list_retest: 有一种优惠似乎会促使用户离网，现已暂停，只在 {count:,} 位用户的随机试验中继续提供，以检验这一影响是否真实、持久。若要完全停用某种优惠，请将其从 churn.yml 的 `campaign.offers` 中删除。
+list_value_counted_once: 预计收益只把每位用户的 {column} 计算一次。若这是每月金额，请在 churn.yml 中将 `campaign.value_months` 设为应计的月数。
+list_replaced: 本名单取代了版本 {version} 为 {month} 生成的名单。原对照组中没有人转入目标组。
+list_frozen_contacted: '{month} 已有联系记录，因此该月的名单和对照组保持不变。'
+list_frozen_delivered: '{month} 的名单已交付，因此该月的名单和对照组保持不变。'
+list_withdrawn: '{count:,} 位目标用户已加入免打扰名单，并已从文件中移除。若名单已导入 CRM，请重新交付。'
+
+# The notes on a trial.
+trial_unused_unbalanced: 试验“{name}”不用于生成名单：各组差异过大，不像是随机分组。
+trial_unused_offers: 试验“{name}”不用于生成名单：其优惠（{offers}）均未列在 churn.yml 的 `campaign.offers` 中。若仍在提供其中某种优惠，请在该处列出。
+trial_repeated_ids: '{count:,} 个用户标识对应多行，同一标识的各行会一起划入留出集。'
+trial_rows_without_offer: '{count:,} 行的“{column}”为空，未予使用。'
+trial_rows_without_outcome: '{count:,} 行的“{column}”没有结果，未予使用。'
+trial_dates_need_month: 要使用 {columns} 中的日期，请用 --month 指定试验的月份。

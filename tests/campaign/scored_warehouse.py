@@ -1,4 +1,4 @@
-from functools import partial
+"""A warehouse with fixed scores, for tests of the list that need no training."""
 
 import numpy as np
 import pandas as pd
@@ -17,9 +17,10 @@ from c45core.outcomes.files import record_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
-from c45core.warehouse.contacts import record_contacts, view_contact_weights
+from c45core.warehouse.contacts import create_contact_weights, store_contacts
 from c45core.warehouse.contract import Contract, source_of
 from tests.planted import COLUMNS, PLAN_TREE, subscribers
+from tests.queries import sql
 from tests.stored_months import put_ids
 
 JANUARY, FEBRUARY, APRIL = "2026-01", "2026-02", "2026-04"
@@ -33,11 +34,11 @@ PROFIT = {
 }
 
 
-class Desk:
+class ScoredWarehouse:
     """A warehouse in which the same 1,000 subscribers are scored each month."""
 
-    def __init__(self, db, folder, companions):
-        self.db, self.folder, self.companions = db, folder, companions
+    def __init__(self, db, folder, ensemble):
+        self.db, self.folder, self.ensemble = db, folder, ensemble
         self.contract = Contract(id="user")
         fees = pa.array(np.random.default_rng(0).integers(10, 100, 1_000) * 1.0, mask=np.arange(1_000) < 7)
         rows = subscribers(1_000, seed=1).append_column(FEE.source, fees)
@@ -47,10 +48,10 @@ class Desk:
             .append_column("rule", rows["a"])
             .append_column("is_eligible", pa.array([True] * 1000))
         )
-        db.put("month", rows)
         keep = ["subscriber_id", "rule", "is_eligible", "a", "b", "c", "d", FEE.source]
-        db.keep_mapped("scored", "from month", partial(score_batch, companions, COLUMNS, keep), 1_000)
-        self.scores = db._connection.sql("from scored").df().set_index("subscriber_id")
+        scored = score_batch(ensemble, COLUMNS, keep, rows)
+        self.table = db.register(scored)
+        self.scores = scored.to_pandas().set_index("subscriber_id")
         self.riskiest = list(self.scores.sort_values("churn_probability", ascending=False).index)
 
     def load(self, month):
@@ -59,15 +60,15 @@ class Desk:
         update_outcomes(self.db, OutcomeSettings(source="leavers"))
         return RankedMonth(
             month,
-            "scored",
+            self.table,
             (*COLUMNS, FEE),
             PLAN_TREE,
-            self.companions,
+            self.ensemble,
             "1",
             "user",
             Vocabulary(Inputs.all_of(self.contract)),
             len(self.scores),
-            "scored",
+            self.table,
         )
 
     def select(self, scored, horizon=1, **settings):
@@ -79,11 +80,11 @@ class Desk:
         return pd.read_csv(self.folder / f"{name}.csv", dtype={"user": str}, index_col="user")
 
     def contact(self, month, ids):
-        return record_contacts(self.db, month, put_ids(self.db, ids))
+        return store_contacts(self.db, month, put_ids(self.db, ids))
 
     def leave(self, month, ids):
         record_outcomes(self.db, month, put_ids(self.db, ids), OutcomeSettings(), confirm=True)
 
     def weights(self):
-        view_contact_weights(self.db, "weights")
-        return self.db._connection.sql("from weights").df().set_index("subscriber_id")["weight"]
+        with create_contact_weights(self.db) as weights:
+            return sql(self.db, f"from {weights}").set_index("subscriber_id")["weight"]

@@ -1,4 +1,4 @@
-"""A warehouse with a model, in which months are listed, called and settled."""
+"""A warehouse with a model, in which months are listed and called."""
 
 import numpy as np
 import pandas as pd
@@ -6,10 +6,10 @@ import pandas as pd
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.ingest.contact_files import ContactColumns, read_contacts
-from c45core.scores.issue import issue_scores
+from c45core.ingest.contact_files import ContactColumns, read_contact_file
 from c45core.scores.ranked_month import ranked_month
-from c45core.warehouse.contacts import record_contacts
+from c45core.scores.score_snapshot import score_snapshot
+from c45core.warehouse.contacts import store_contacts
 from tests.stored_months import subscribers, unlabelled
 
 
@@ -23,19 +23,19 @@ def people(seed, count=3000):
     )
 
 
-class Operator:
-    def __init__(self, store, count=3000, **described):
+class MonthlyCycle:
+    def __init__(self, store, count=3000, **contract_fields):
         self.store, self.count = store, count
-        store.contract = store.contract.model_copy(update=described)
+        store.contract = store.contract.model_copy(update=contract_fields)
         store.outcome_settings = store.outcome_settings.model_copy(update={"linger": 0})
         store.load("2026-01", people(1, count))
         self.model = store.train()
 
     def list(self, month, **settings):
-        """Returns the campaign, its targets and its control group."""
+        """Return the campaign, its targets and its control group."""
         store, self.settings = self.store, CampaignSettings(**settings)
         store.load(month, unlabelled(people(int(month[-2:]), self.count)))
-        scoring = issue_scores(store.db, self.model, "1", month, store.contract)
+        scoring = score_snapshot(store.db, self.model, "1", month, store.contract)
         with ranked_month(store.db, scoring, store.contract) as ranked:
             campaign = select_targets(store.db, ranked, self.settings, store.contract)
         paths = write_targets(store.db, month, store.folder)
@@ -44,10 +44,10 @@ class Operator:
         )
 
     def call(self, month, calls, **named):
-        """`calls` is a frame or a file's text. Returns the notes and the summary."""
+        """`calls` is a frame or a file's text. Return the notes and the summary."""
         path, store = self.store.folder / "calls.csv", self.store
         path.write_text(calls if isinstance(calls, str) else calls.to_csv(index=False), encoding="utf-8")
-        notes = read_contacts(
-            store.db, "called", path, store.contract, ContactColumns(named, self.settings.offers), month
-        )
-        return notes, record_contacts(store.db, month, "called")
+        columns = ContactColumns(named, self.settings.offers)
+        contacts, notes = read_contact_file(store.db, path, store.contract, columns, month)
+        with contacts:
+            return [*map(str, notes)], store_contacts(store.db, month, contacts)

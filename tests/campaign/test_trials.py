@@ -1,21 +1,31 @@
-"""Past campaigns in the warehouse."""
+"""Loading a past randomised campaign, and training an uplift tree on it."""
 
+from dataclasses import replace
+
+import duckdb
 import numpy as np
 import pytest
 
 from benchmarks.trials import campaign
 from c45core.attributes.inputs import Inputs
-from c45core.engine.database import ROWS
+from c45core.campaign.uplift_cases import cases_before
+from c45core.campaign.uplift_model import newest_uplift, save_uplift
+from c45core.campaign.uplift_training import train_on_trial, unbalanced_columns
 from c45core.errors import InputError
 from c45core.ingest.schema_inference import SchemaInferrer
-from c45core.trials.balance import unbalanced_columns
-from c45core.trials.cases import keep_trial_cases
-from c45core.trials.copies import newest_uplift, save_uplift
-from c45core.trials.learning import learn_from_trial
-from c45core.trials.ledger import list_trials, remove_trial
-from c45core.trials.loading import TrialFile, load_trial
+from c45core.ingest.trials import TrialFile, load_trial
 from c45core.uplift.predict import predict_effects
 from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.trials import list_trials, remove_trial
+from tests.queries import sql
+
+
+@pytest.fixture
+def rows():
+    """A synthetic trial, as its file would hold it."""
+    trial = campaign("an offer for each plan", 4_000, seed=0, control_share=0.3)
+    ids = [f"S{number:06d}" for number in range(4_000)]
+    return trial.people.assign(id=ids, offer=trial.offer, left=trial.left.astype(int))
 
 
 @pytest.fixture
@@ -29,34 +39,36 @@ def load(db, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_model_holds_no_personal_value_exports_and_goes_with_its_trial(db, load, rows):
+def test_a_model_holds_no_personal_value_exports_and_is_removed_with_its_trial(db, load, rows):
     rows["holder"] = [f"Person {number // 3}" for number in range(len(rows))]
     rows.loc[:3, "plan"] = "Mrs Rare's own"
     rows["offer"] = rows.offer.replace("data", 'it\'s "data"')
-    save_uplift(db, model := learn_from_trial(db, load(rows, id=None)))
+    save_uplift(db, model := train_on_trial(db, load(rows, id=None)))
     assert newest_uplift(db) == model
     assert {finding.column for finding in model.findings} == {"id", "holder"}
     assert not any(text in model.to_json() for text in ("Person", "Mrs Rare", "S000"))
     assert model.study.comparison.is_better and not model.unbalanced
-    exported = db._connection.sql(model.export_query("duckdb", "rows", None)).df()
+    exported = duckdb.sql(model.export_query("duckdb", "rows", None)).df()
     effects = exported[[f"uplift_{offer}" for offer in model.study.tree.offers]].to_numpy()
     assert (effects == predict_effects(model.study.tree, rows)).all()
     remove_trial(db, "spring")
     assert newest_uplift(db) is None and not list_trials(db)
-    assert not db._connection.sql(
-        "from duckdb_tables() where table_name like 'trial\\_%' escape '\\'"
-    ).fetchall()
+    assert sql(db, "from duckdb_tables() where starts_with(table_name, 'trial_')").empty
 
 
 def test_cases_take_the_workspaces_names_and_types(db, load, rows):
     rows["joined"] = "2025-03-21"
     rows.loc[:9, "offer"] = None
     loaded = load(rows, ignore=["SPEND"], month="2025-03")
-    assert loaded.notes == ["10 row(s) have nothing in 'offer', and are left out."]
+    assert [*map(str, loaded.notes)] == ["10 row(s) have nothing in 'offer', and are left out."]
     types = {"Tenure": "category", "spend": "number", "age": "number", "offer": "number", "joined": "date"}
-    shared = keep_trial_cases(db, "cases", list_trials(db), Inputs.all_of(Contract(columns=types)))
-    assert shared.names == ("Tenure", "joined")
-    cases = db.fetch(ROWS, table="cases", order="id").to_pandas()
+    contract = Contract(columns=types)
+    month = replace(loaded.trial.draws[0], month="2025-04")
+    with cases_before(
+        db, month, Inputs.all_of(contract), ["data"], list_trials(db), contract
+    ) as uplift_cases:
+        assert uplift_cases.inputs.names == ("Tenure", "joined")
+        cases = sql(db, f"from {uplift_cases.table} order by id")
     assert cases[source_of("tenure")].tolist() == rows.tenure[10:].astype(str).tolist()
     assert set(cases[source_of("joined")]) == {10}
     assert cases[[source_of(name) for name in ("spend", "age", "offer")]].isna().all(axis=None)
@@ -81,7 +93,7 @@ def test_a_refused_trial_leaves_the_stored_one(db, load, rows, change, options, 
     with pytest.raises(InputError, match=message):
         load(rows.assign(**change), **options)
     assert list_trials(db) == [stored]
-    assert db.row("engine/tables.count", table=stored.draws[0].table)["count_rows"] == 300
+    assert db.count_rows(stored.draws[0].table) == 300
 
 
 def test_groups_that_were_not_drawn_at_random_are_noticed(db):
@@ -105,7 +117,7 @@ def test_random_draws_seldom_raise_the_alarm(db):
 @pytest.mark.slow
 @pytest.mark.parametrize("kept", [["id"], ["id", "plan"]])
 def test_a_tiny_trial_or_one_with_no_attributes_gives_the_overall_effects(db, load, rows, kept):
-    model = learn_from_trial(db, load(rows.head(45)[[*kept, "offer", "left"]]))
+    model = train_on_trial(db, load(rows.head(45)[[*kept, "offer", "left"]]))
     assert len(model.study.tree.shape.leaves) == 1
     assert (
         sum(effect.treated for effect in model.study.tree.overall.values())

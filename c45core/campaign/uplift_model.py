@@ -1,0 +1,71 @@
+"""An uplift tree as a workspace stores it: one JSON document that holds no ids and no rows.
+
+The document is kept in the warehouse, so that reading it needs no MLflow.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self, cast
+
+from c45core.attributes.inputs import Inputs
+from c45core.attributes.screening import Finding
+from c45core.attributes.vocabulary import Vocabulary
+from c45core.engine.database import Database
+from c45core.models.export import column_expression
+from c45core.records import adapter
+from c45core.tree.using.dialects import dialect_named
+from c45core.uplift.model import EffectTree, UpliftEvaluation
+from c45core.uplift.predict import to_select
+from c45core.warehouse.contract import DisplayName
+from c45core.wording import Language
+
+
+@dataclass(frozen=True)
+class UpliftModel:
+    source: str  # the training data, as a user would name it, such as "trial spring"
+    trials: tuple[str, ...]  # the stored trials among the training data
+    fingerprint: str
+    inputs: Inputs  # the attributes that the tree tests
+    study: UpliftEvaluation  # the tree, and its test against the ranking by risk
+    findings: tuple[Finding, ...]
+    unbalanced: tuple[str, ...] = ()  # the attributes in which the groups differ significantly
+
+    def worded_tree(
+        self, language: Language = "en", names: dict[str, DisplayName] | None = None
+    ) -> EffectTree:
+        """Return the tree, with its conditions worded in the workspace's language and display names."""
+        tree = self.study.tree
+        return replace(tree, shape=Vocabulary(self.inputs, language, names).tree(tree.shape))
+
+    spoken = worded_tree  # OLD
+
+    def export_query(self, dialect: str, table: str, month: str | None) -> str:
+        """Return SQL that adds each offer's effect to a table in the user's own database."""
+        tree, spelling = self.study.tree, dialect_named(dialect)
+        tested = [tree.shape.attributes[index] for index in tree.shape.tested_attributes]
+        expressions = {
+            attribute.name: column_expression(self.inputs, attribute, spelling, month) for attribute in tested
+        }
+        heading = "-- It reads the table that `churn attributes` writes.\n" if self.inputs.derived else ""
+        if "churn_probability" in self.inputs.names:
+            heading += "-- It also reads churn_probability, from the scores file.\n"
+        return heading + to_select(tree, dialect, table, expressions)
+
+    def to_json(self) -> str:
+        return adapter(UpliftModel).dump_json(self).decode()
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cast(Self, adapter(cls).validate_json(text))
+
+
+def save_uplift(db: Database, model: UpliftModel) -> None:
+    """Store the model as the newest, in place of any earlier model from the same source."""
+    position = 1 + max((row["position"] for row in db.local.records("uplift_models")), default=0)
+    record = {"position": position, "document": model.to_json()}
+    db.local.store_records("uplift_models", {"source": model.source}, [record])
+
+
+def newest_uplift(db: Database, source: str | None = None) -> UpliftModel | None:
+    key = {} if source is None else {"source": source}
+    records = db.local.records("uplift_models", order="position desc", **key)
+    return UpliftModel.from_json(records[0]["document"]) if records else None

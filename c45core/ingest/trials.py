@@ -1,0 +1,140 @@
+"""Loading a trial, which is a past randomised campaign, into the warehouse in one transaction."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from c45core.engine.database import Database, Record
+from c45core.errors import InputError, QuotingError
+from c45core.ingest.extracts import store_separately
+from c45core.ingest.schema_inference import SchemaInferrer
+from c45core.ingest.snapshot_tables import rounded_id_error
+from c45core.reading.names import find_name, name_key, require_name
+from c45core.reading.options import ColumnType
+from c45core.reading.parts import Part
+from c45core.records import digest
+from c45core.uplift.cases import MAX_OFFERS
+from c45core.warehouse.contract import MIN_SHARING, Contract, source_of
+from c45core.warehouse.snapshots import Snapshot, snapshots_select
+from c45core.warehouse.trials import Trial, list_trials, record_trial, remove_trial
+from c45core.wording import Message
+
+
+@dataclass(frozen=True)
+class TrialFile:
+    path: Path
+    offer: str  # the column that names each subscriber's offer
+    control: str  # the value in that column for the control group
+    ignore: Sequence[str] = ()
+    name: str | None = None
+    month: str | None = None
+    zone: str = "UTC"  # of a month column of timestamps
+
+
+@dataclass(frozen=True)
+class LoadedTrial:
+    trial: Trial
+    contract: Contract  # of the file's own columns
+    is_replacement: bool
+    notes: list[Message]
+
+
+def load_trial(db: Database, file: TrialFile, contract: Contract, inferrer: SchemaInferrer) -> LoadedTrial:
+    """Store a trial. `contract` names the file's id, label and ignored columns, and says how to read it."""
+    first_part = inferrer.parts(file.path, contract)[0]
+    offer, contract = _with_roles(first_part, file, contract)
+    contract, parts = inferrer.infer(db, [file.path], contract, needs_label=True)
+    name = file.name or first_part.origin.group
+    with db.local.transaction():
+        if is_replacement := any(trial.name == name for trial in list_trials(db)):
+            remove_trial(db, name)
+        snapshots = store_separately(db, f"trial_{digest(name)}", parts, contract, file.month, file.zone)
+        id_notes = _check_ids(db, first_part.title, snapshots)
+        select = snapshots_select(db, snapshots, contract, [offer])
+        arms = db.rows("campaign/trials.arms", select=select, offer=source_of(offer))
+        control, offers = _control_and_offers(f"{first_part.title}, column '{offer}'", arms, file.control)
+        columns = tuple(column.name for column in contract.typed_columns() if column.name != offer)
+        trial = Trial(name, offer, control, offers, columns, tuple(snapshots))
+        record_trial(db, trial)
+    # Every column of a trial is new to its contract, so that needs no note.
+    notes = [
+        Message("text", {"text": notice.text})
+        for snapshot in snapshots
+        for notice in snapshot.notices
+        if notice.kind != "new_column"
+    ]
+    notes += [*id_notes, *_unused_data_notes(arms, offer, snapshots, contract)]
+    return LoadedTrial(trial, contract, is_replacement, list(dict.fromkeys(notes)))
+
+
+def _with_roles(part: Part, file: TrialFile, contract: Contract) -> tuple[str, Contract]:
+    """Return the file's spelling of the offer column, and a contract that types it as a category."""
+    names = list(part.fields)
+    offer = require_name(part.title, file.offer, names, "Name the column with --offer.")
+    ignored = [require_name(part.title, name, names, "Check --ignore.") for name in file.ignore]
+    for role, name in (
+        ("--label", contract.label),
+        ("--id", contract.id),
+        ("--ignore", find_name(offer, ignored)),
+    ):
+        if name and name_key(name) == name_key(offer):
+            raise InputError(f"--offer and {role} both name '{offer}'. The offer needs a column of its own.")
+    ignored += [name for name in names if contract.find(name) and contract.type_of(name) == "ignore"]
+    columns: dict[str, ColumnType] = {**dict.fromkeys(ignored, "ignore"), offer: "category"}
+    return offer, contract.with_columns(columns)
+
+
+def _check_ids(db: Database, title: str, snapshots: Sequence[Snapshot]) -> list[Message]:
+    """Refuse ids that a spreadsheet has rounded, and note ids that have several rows."""
+    faults = [
+        db.row("warehouse/ids.faults", table=snapshot.table) for snapshot in snapshots if snapshot.has_ids
+    ]
+    for fault in faults:
+        if fault["rounded"]:
+            raise rounded_id_error(title, fault["rounded_id"])
+    repeated = sum(fault["repeated"] for fault in faults)
+    return [Message("trial_repeated_ids", {"count": repeated})] if repeated else []
+
+
+def _control_and_offers(where: str, arms: list[Record], control: str) -> tuple[str, tuple[str, ...]]:
+    """Return the file's spelling of the control group, and the offers."""
+    labelled = {arm["value"]: arm["labelled"] for arm in arms if arm["value"] is not None}
+    listing = "Found: " + (", ".join(f"'{value}'" for value in list(labelled)[:MAX_OFFERS]) or "only blanks")
+    if len(labelled) > MAX_OFFERS + 1:
+        raise InputError(
+            f"{where} has more than {MAX_OFFERS} offers. Merge those that are alike, or name another column "
+            "with --offer."
+        )
+    spelling = control if control in labelled else find_name(control, labelled)
+    if spelling is None:
+        has_blanks = any(arm["value"] is None for arm in arms)
+        blanks = " A blank is unknown: write a word there." if has_blanks else ""
+        raise QuotingError(
+            f"{where} never holds '{control}', so the trial has no control group. Give --control the value "
+            f"of those who were drawn to get no offer.{blanks}",
+            listing,
+        )
+    if len(labelled) == 1:
+        raise InputError(f"{where} holds only '{control}', so nobody got an offer. Check --offer.")
+    if len(set(map(name_key, labelled))) < len(labelled):
+        raise QuotingError(f"{where} spells one group in two ways. Make them the same.", listing)
+    if few := [value for value, count in labelled.items() if count < MIN_SHARING]:
+        raise QuotingError(
+            f"{where}: {'the control group' if spelling in few else 'an offer'} has fewer than {MIN_SHARING} "
+            "subscribers with a known outcome. Correct a misspelt value, fill in the outcomes, or delete "
+            "the rows of an offer that was hardly tried.",
+            "Too few: " + ", ".join(f"'{value}'" for value in few),
+        )
+    return spelling, tuple(sorted(labelled.keys() - {spelling}))
+
+
+def _unused_data_notes(
+    arms: list[Record], offer: str, snapshots: Sequence[Snapshot], contract: Contract
+) -> Iterator[Message]:
+    if blank := sum(arm["cases"] for arm in arms if arm["value"] is None):
+        yield Message("trial_rows_without_offer", {"count": blank, "column": offer})
+    if unknown := sum(arm["cases"] - arm["labelled"] for arm in arms if arm["value"] is not None):
+        yield Message("trial_rows_without_outcome", {"count": unknown, "column": contract.label})
+    dates = [f"'{name}'" for name, kind in contract.columns.items() if kind == "date"]
+    if dates and any(snapshot.month is None for snapshot in snapshots):
+        yield Message("trial_dates_need_month", {"columns": ", ".join(dates)})
