@@ -1,4 +1,4 @@
-"""A year of events from Parquet to the last month's attributes, beside pandas making the same.
+"""A year of events from Parquet to the last month's attributes, compared with the same work in pandas.
 
 python -m benchmarks.events [--events N] [--subscribers N]
 
@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measure import Result, compare, timed
-from c45core.attributes.file import attributes_select
+from c45core.attributes.inputs import attributes_query
 from c45core.engine.duck import connect
 from c45core.ingest.event_files import read_events
 from c45core.ingest.events import load_events
@@ -55,7 +55,7 @@ def write_events(folder: Path, events: int, subscribers: int) -> list[Path]:
 
 
 def by_duckdb(files: list[Path], folder: Path, is_added: bool) -> Result:
-    """With `is_added`, the warehouse holds the months before the last file, whose turn alone is timed."""
+    """With `is_added`, the earlier months are loaded beforehand, and only the last file is timed."""
     warehouse = folder / "warehouse.duckdb"
     warehouse.unlink(missing_ok=True)
     if is_added:
@@ -77,7 +77,8 @@ def _load(warehouse: Path, files: list[Path], out: Path | None) -> dict[str, flo
         listed = time.perf_counter()
         if out:
             contract = Contract(id="id", logs={"topups": events.settings})
-            write_table(db, out, attributes_select(db, "attributes", list_snapshots(db)[-1], contract))
+            with attributes_query(db, list_snapshots(db)[-1], contract) as select:
+                write_table(db, out, select)
     return {
         "loading": loaded - started,
         "snapshots": listed - loaded,
@@ -89,23 +90,30 @@ def by_pandas(files: list[Path], folder: Path) -> Result:
     with timed() as result:
         events = pd.read_parquet(files, read_dictionary=["channel"])
         events["day"], end = events.time.dt.floor("D"), MONTHS[-1].end_time.floor("D")
-        days, made = events[["id", "day"]].drop_duplicates(), {}
+        days, attributes = events[["id", "day"]].drop_duplicates(), {}
         for window in (1, 3, 6):
             recent = events[events.day >= MONTHS[-window].start_time]
             by_channel = recent.groupby(["id", "channel"]).amount.agg(["size", "sum"]).unstack(fill_value=0)
-            for figure, name in (("size", "events"), ("sum", "amount_sum")):
-                made[f"{name}_{window}m"] = by_channel[figure].sum(axis=1)
-                made |= {f"{name}_{window}m_channel_{kind}": one for kind, one in by_channel[figure].items()}
-            made[f"active_days_{window}m"] = days.id[days.day >= MONTHS[-window].start_time].value_counts()
-        table = pd.DataFrame(made).reindex(made["events_3m"].index).fillna(0)
-        life = days.groupby("id").day.agg(["min", "max", "size"]).loc[table.index]
+            for statistic, name in (("size", "events"), ("sum", "amount_sum")):
+                attributes[f"{name}_{window}m"] = by_channel[statistic].sum(axis=1)
+                attributes |= {
+                    f"{name}_{window}m_channel_{kind}": values
+                    for kind, values in by_channel[statistic].items()
+                }
+            attributes[f"active_days_{window}m"] = days.id[
+                days.day >= MONTHS[-window].start_time
+            ].value_counts()
+        table = pd.DataFrame(attributes).reindex(attributes["events_3m"].index).fillna(0)
+        history = days.groupby("id").day.agg(["min", "max", "size"]).loc[table.index]
         table["days_since_first"], table["days_since_last"] = (
-            (end - life["min"]).dt.days,
-            (end - life["max"]).dt.days,
+            (end - history["min"]).dt.days,
+            (end - history["max"]).dt.days,
         )
-        table["usual_gap"] = (life["max"] - life["min"]).dt.days / (life["size"] - 1).replace(0, np.nan)
+        table["usual_gap"] = (history["max"] - history["min"]).dt.days / (history["size"] - 1).replace(
+            0, np.nan
+        )
         table["overdue"] = table.days_since_last / table.usual_gap
-        table["frequency"] = 30 * life["size"] / (table.days_since_first + 30)
+        table["frequency"] = 30 * history["size"] / (table.days_since_first + 30)
         for window in (1, 3):
             table[f"rate_{window}m_vs_6m"] = table[f"events_{window}m"] / window / (table.events_6m / 6)
         for window in (1, 3, 6):
@@ -135,8 +143,8 @@ def small_logs(logs: int, columns: int, rows: int, subscribers: int) -> Result:
                 contract = contract.model_copy(update={"logs": contract.logs | {log: read.settings}})
             loaded = time.perf_counter()
             update_active_snapshots(db, OutcomeSettings(silent_months=3))
-            select = attributes_select(db, "attributes", list_snapshots(db)[-1], contract)
-            write_table(db, Path(name, "attributes.parquet"), select)
+            with attributes_query(db, list_snapshots(db)[-1], contract) as select:
+                write_table(db, Path(name, "attributes.parquet"), select)
             result.phases.update({"loading": loaded - started, "attributes": time.perf_counter() - loaded})
     return result
 

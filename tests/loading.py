@@ -5,7 +5,8 @@ import pytest
 from c45core.errors import InputError
 from c45core.ingest.extracts import ingest
 from c45core.warehouse.contract import Contract
-from c45core.warehouse.snapshots import list_snapshots, snapshot_view
+from c45core.warehouse.snapshots import create_snapshot_view, list_snapshots
+from tests.queries import SELECTED, rows
 
 
 class Loader:
@@ -37,21 +38,26 @@ class Loader:
 
     def column(self, cells, name="2026-03.csv", delimiter=";"):
         """Load one attribute, `x`, and return its values."""
-        rows = [f'{number}{delimiter}"{cell}"' for number, cell in enumerate(cells)]
-        return self.read("\n".join([f"id{delimiter}x", *rows]), name)["x"]
+        lines = [f'{number}{delimiter}"{cell}"' for number, cell in enumerate(cells)]
+        return self.read("\n".join([f"id{delimiter}x", *lines]), name)["x"]
 
     def table(self, names=None):
         """The last load's rows as lists, by the user's names."""
         snapshots = [load.snapshot for load in self.last.loads]
-        columns = snapshot_view(self.db, "loaded", snapshots, self.contract, names)
-        rows = self.db._connection.sql("from loaded").to_arrow_table().to_pydict()
-        return {"id": rows["id"], "label": rows["label"]} | {one.name: rows[one.source] for one in columns}
+        with create_snapshot_view(self.db, snapshots, self.contract, names) as view:
+            values = self.db.fetch(SELECTED, select=f"from {view}").to_pydict()
+        attributes = {column.name: values[column.source] for column in self.contract.typed_columns(names)}
+        return {"id": values["id"], "label": values["label"]} | attributes
 
     def notices(self):
-        return {(notice.kind, notice.column): notice for notice in self.last.warnings}
+        """The last load's warnings, by their key without `load_` and their column."""
+        return {
+            (notice.key.removeprefix("load_"), notice.values.get("column")): notice
+            for notice in self.last.warnings
+        }
 
     def state(self):
-        tables = self.db._connection.sql("select table_name from duckdb_tables() order by all").fetchall()
+        tables = rows(self.db, "select table_name from duckdb_tables() order by all")
         return list_snapshots(self.db), self.db.records("loads"), tables
 
     def refuses(self, match, content, name="2026-03.csv", **options):

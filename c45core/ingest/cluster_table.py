@@ -1,4 +1,4 @@
-"""A cluster's table as the months of a warehouse: held against the contract, converted, and recorded."""
+"""Loading a Spark table as snapshots, or as a log of events. The rows stay on the cluster."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,133 +16,127 @@ from pyspark.sql import functions as f
 
 from c45core.engine.database import ROWS, TempTable
 from c45core.engine.queries import render
-from c45core.engine.spark.batches import CONVERTED_ROWS, convert_batch, in_batches
+from c45core.engine.spark.batches import convert_batch as query_batch
 from c45core.engine.spark.database import SparkDatabase
+from c45core.engine.spark.frames import DUCKDB_BATCH_ROWS, map_frame, map_with_duckdb, read_place
 from c45core.engine.spark.places import is_path
-from c45core.engine.spark.tables import read_place
 from c45core.errors import InputError, QuotingError
-from c45core.ingest.event_files import DAYS, empty_columns, has_types, typed_events
-from c45core.ingest.events import ARRIVED, EventBatch, add_delivery
+from c45core.ingest.event_files import empty_columns, has_typed_keys, typed_events
+from c45core.ingest.events import EventBatch, add_batch
 from c45core.ingest.key_columns import MAX_LABEL_SPELLINGS
 from c45core.ingest.month_columns import MAX_MONTH_SPELLINGS, month_in_cell
-from c45core.ingest.schema_inference import SchemaInferrer, TypedPart
-from c45core.ingest.validation import find_doubts
+from c45core.ingest.schema_inference import InferredSchema, SchemaInferrer
+from c45core.ingest.validation import ONE_CLASS_KEYS, find_anomalies
 from c45core.reading.cells import column_text
 from c45core.reading.folders import refuse_table_folders
 from c45core.reading.months import month_in_name
 from c45core.reading.names import find_name, require_name
-from c45core.reading.notices import Notice
 from c45core.reading.options import convert_query
 from c45core.reading.parts import scratch_folder
 from c45core.records import utc_now
 from c45core.warehouse.contract import Contract, LogSettings
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import Snapshot, StoredColumn, list_snapshots, record_snapshot
+from c45core.wording import Message
 
 SAMPLE_ROWS = 50_000
-LOADED = "cluster_rows"  # OLD -> SourceTable.loaded_rows
+# The name under which DuckDB, on an executor, sees the batch of rows that it converts.
 BATCH = "batch"
+LOADED = "cluster_rows"  # OLD -> SourceTable.loaded_rows
 
 
 class SourceTable:
-    """Making one completes `contract` and records the months. `load` then makes some of them readable."""
+    """A Spark table of extracts. Creating it records the months, and `load` converts some of them."""
+
+    loaded_rows: TempTable  # the converted rows of the months that `load` was given
 
     def __init__(self, db: SparkDatabase, source: str, contract: Contract, *, needs_label: bool) -> None:
         self._db, self._source = db, source
         self._name = PurePosixPath(source).name.removesuffix(".parquet") if is_path(source) else source
         rows = read_source(db, source)
-        # The fields of a part. No name of the user's needs quoting from here on.
+        # Columns get the field names of a `Part`, so that no name of the user's needs quoting.
         self._rows = rows.toDF(*(f"c{position}" for position in range(len(rows.columns))))
-        self.contract, self._examined = self._examine(rows.columns, contract, needs_label)
-        self.sample = self._examined.part
-        self._cells: dict[str, set[str]] = defaultdict(set)  # by month, those of the month column
+        self.contract, (self._typed,) = self._infer_schema(rows.columns, contract, needs_label)
+        self.sample = self._typed.part
+        self._month_cells: dict[str, set[str]] = defaultdict(set)  # the cells that name each month
         self._record_months()
-        self.loaded_rows = TempTable(db, "cluster_rows")
-        self.loaded_rows.name = LOADED
 
-    def load(self, snapshots: Sequence[Snapshot]) -> list[Notice]:
-        """Convert these months into a scratch table, check them, and return what the user should know."""
-        db, notices = self._db, list(self._examined.notices)
-        db.keep_frame(
-            LOADED, self._converted([one.name for one in snapshots], list(self._examined.conversions))
-        )
-        sources = [conversion.source for conversion in self._examined.conversions.values()]
-        summaries = db.rows("warehouse/cluster.month_summaries", table=LOADED, sources=sources)
-        found, months = {row.pop("snapshot"): row for row in summaries}, list_snapshots(db)
+    def load(self, snapshots: Sequence[Snapshot]) -> list[Message]:
+        """Convert and validate these months, and return the warnings. The rows last until `db` is closed."""
+        db, notices = self._db, list(self._typed.notices)
+        converted = self._converted([snapshot.name for snapshot in snapshots], list(self._typed.conversions))
+        self.loaded_rows = db.create_frame_table(converted)
+        db.stand_in(LOADED, ROWS, table=self.loaded_rows)  # OLD
+        sources = [conversion.source for conversion in self._typed.conversions.values()]
+        rows = db.rows("ingest/cluster_table.month_summaries", table=self.loaded_rows, sources=sources)
+        summaries, months = {row.pop("snapshot"): row for row in rows}, list_snapshots(db)
         for snapshot in snapshots:
-            summary = found[snapshot.name]
+            summary = summaries[snapshot.name]
             if (blank := summary.pop("blank")) + (repeated := summary.pop("repeated")):
                 raise InputError(
                     f"{self._source}, {snapshot.name}: {blank:,} ids ('{self.contract.id}') are blank and "
                     f"{repeated:,} repeated. A month has one row for each subscriber. Correct the table, "
                     "check --id, or, if it holds several months, name their column with --month-column."
                 )
-            before = [one for one in months if one.name < snapshot.name]
-            for doubt in find_doubts(snapshot, before[-1] if before else None, self.contract):
-                if doubt.kind == "one_class" and snapshot.is_mostly_labelled:
-                    raise InputError(str(doubt))
-                notices.append(doubt)
+            earlier = [month for month in months if month.name < snapshot.name]
+            for anomaly in find_anomalies(snapshot, earlier[-1] if earlier else None, self.contract):
+                if anomaly.key in ONE_CLASS_KEYS and snapshot.is_mostly_labelled:
+                    raise InputError(str(anomaly))
+                notices.append(anomaly)
             record_snapshot(db, replace(snapshot, notices=tuple(notices), **summary), "loaded")
-            db.view(snapshot.table, ROWS, table=LOADED, key={"snapshot": snapshot.name})
+            db.stand_in(snapshot.table, ROWS, table=self.loaded_rows, key={"snapshot": snapshot.name})
         return notices
 
     def create_label_view(self, month: str) -> TempTable:
         """Return a month's ids and labels, without converting its other columns."""
-        view = TempTable(self._db, "labels")
-        self._db.view_frame(view.name, self._converted([month], []))
-        return view
+        return self._db.create_frame_view(self._converted([month], []))
 
     def view_labels(self, view: str, month: str) -> None:  # OLD -> create_label_view
-        self._db.view_frame(view, self._converted([month], []))
+        self._db.stand_in(view, ROWS, table=self.create_label_view(month))
 
-    def _examine(self, names: list[str], contract: Contract, needs_label: bool) -> tuple[Contract, TypedPart]:
-        """Types and formats are settled on a sample of the subscribers, as for a file of those rows."""
-        subscriber = names.index(
-            require_name(self._source, contract.id or "", names, "Name the column with --id.")
-        )
+    def _infer_schema(self, names: list[str], contract: Contract, needs_label: bool) -> InferredSchema:
+        """Infer types and formats from a sample of the subscribers, as for a file of those rows."""
+        id_name = require_name(self._source, contract.id or "", names, "Name the column with --id.")
         if not (count := self._rows.count()):
             raise InputError(f"{self._source} has no rows.")
-        sample = self._rows.where(f.xxhash64(f"c{subscriber}") % (1 + count // SAMPLE_ROWS) == 0)
+        sample = self._rows.where(f.xxhash64(f"c{names.index(id_name)}") % (1 + count // SAMPLE_ROWS) == 0)
         sample = sample.limit(2 * SAMPLE_ROWS)
         if count >= SAMPLE_ROWS and (label := find_name(contract.label or "", names)):
-            # A rare label must not pass for unknown because the sample lacks it.
+            # A rare label must not be read as unknown just because the sample lacks it.
             spellings = self._rows.select(f"c{names.index(label)}").distinct().limit(MAX_LABEL_SPELLINGS)
             sample = sample.unionByName(spellings, allowMissingColumns=True)
         warehouse = self._db.local
         with scratch_folder(warehouse) as scratch:
             path = scratch / (re.sub(r"\W", "_", self._name) + " (sample).parquet")
             pq.write_table(sample.toArrow().rename_columns(names), path)
-            contract, (examined,) = SchemaInferrer(scratch).infer(
-                warehouse, [path], contract, needs_label=needs_label
-            )
-        return contract, examined
+            return SchemaInferrer(scratch).infer(warehouse, [path], contract, needs_label=needs_label)
 
     def _record_months(self) -> None:
-        roles, is_dated = self._examined.roles, bool(self._examined.roles.months)
-        label = f.col(self._field(roles.label)) if roles.label else f.lit("")
+        keys, is_dated = self._typed.keys, bool(self._typed.keys.months)
+        label = f.col(self._field(keys.label)) if keys.label else f.lit("")
         groups = self._rows.groupBy(self._month_cell().alias("cell"), label.alias("label")).count()
         counts = groups.limit(MAX_MONTH_SPELLINGS).toArrow()
-        named = None if is_dated else month_in_name(self._name)
+        name_month = None if is_dated else month_in_name(self._name)
         labels: dict[str, Counter[int | None]] = defaultdict(Counter)
         texts = column_text(counts["label"].combine_chunks()).to_pylist()
         for row, text in zip(counts.to_pylist(), texts, strict=True):
-            name = month_in_cell(row["cell"] or "", roles.months) if is_dated else named or self._name
+            name = month_in_cell(row["cell"] or "", keys.months) if is_dated else name_month or self._name
             if name is None or len(counts) == MAX_MONTH_SPELLINGS:
                 raise QuotingError(
-                    f"{self._source}, month column '{','.join(roles.months)}': not every cell is a month "
+                    f"{self._source}, month column '{','.join(keys.months)}': not every cell is a month "
                     "such as 2026-03. Correct it, or name another column with --month-column.",
                     f"One cell is '{row['cell'] or ''}'.",
                 )
-            self._cells[name].add(row["cell"])
-            labels[name][roles.labels.get(text)] += row["count"]
+            self._month_cells[name].add(row["cell"])
+            labels[name][keys.labels.get(text)] += row["count"]
         columns = tuple(
             StoredColumn(name, conversion.type, has_strays=conversion.type != "category")
-            for name, conversion in self._examined.conversions.items()
+            for name, conversion in self._typed.conversions.items()
         )
         for load, (name, tally) in enumerate(sorted(labels.items()), 1):
             snapshot = Snapshot(
                 name=name,
-                month=name if is_dated else named,
+                month=name if is_dated else name_month,
                 table=f"cluster_month_{load}",
                 rows=tally.total(),
                 labelled=tally[0] + tally[1],
@@ -150,7 +144,7 @@ class SourceTable:
                 has_ids=True,
                 fingerprint="",
                 label_fingerprint="",
-                label_column=roles.label,
+                label_column=keys.label,
                 stored_columns=columns,
                 notices=(),
                 source=self._source,
@@ -160,33 +154,35 @@ class SourceTable:
             record_snapshot(self._db, snapshot, "loaded")
 
     def _converted(self, months: Sequence[str], names: Sequence[str]) -> DataFrame:
-        roles = self._examined.roles
-        # What was clean in the sample need not be so elsewhere.
+        keys = self._typed.keys
+        # A column that is clean in the sample may have untidy cells elsewhere.
         conversions = [
-            replace(one, is_clean=False, keeps_unparsed=one.type != "category")
-            for one in map(self._examined.conversions.__getitem__, names)
+            replace(conversion, is_clean=False, keeps_unparsed=conversion.type != "category")
+            for conversion in map(self._typed.conversions.__getitem__, names)
         ]
-        fields = {"id": self._field(roles.id), "label": self._field(roles.label)}
-        cells = render("ingest/part_cells", rows=BATCH, labels=roles.labels, month_cells=(), **fields)
+        fields = {"id": self._field(keys.id), "label": self._field(keys.label)}
+        cells = render("ingest/part_cells", rows=BATCH, labels=keys.labels, month_cells=(), **fields)
         select = convert_query(cells, ["snapshot", "id", "label"], conversions, self.contract.reading)
         select = render(
-            "warehouse/cluster.hashed_rows", select=select, sources=[one.source for one in conversions]
+            "ingest/cluster_table.hashed_rows",
+            select=select,
+            sources=[conversion.source for conversion in conversions],
         )
-        month_by_cell = {cell: month for month in months for cell in sorted(self._cells[month])}
+        month_by_cell = {cell: month for month in months for cell in sorted(self._month_cells[month])}
         lookup = f.create_map(*(f.lit(text) for pair in month_by_cell.items() for text in pair))
         rows = self._rows.where(self._month_cell().isin(*month_by_cell)).select(
             lookup[self._month_cell()].alias("snapshot"),
             *filter(None, fields.values()),
-            *(one.field for one in conversions),
+            *(conversion.field for conversion in conversions),
         )
-        return in_batches(rows, partial(_convert_cells, select), CONVERTED_ROWS)
+        return map_frame(rows, partial(_convert_cells, select), DUCKDB_BATCH_ROWS)
 
     def _month_cell(self) -> Column:
-        fields = map(self._field, self._examined.roles.months)
+        fields = map(self._field, self._typed.keys.months)
         return f.concat_ws("|", *(f.col(field).cast("string") for field in fields))
 
     def _field(self, name: str | None) -> str:
-        return self._examined.part.fields.get(name or "", "")
+        return self._typed.part.fields.get(name or "", "")
 
 
 def read_source(db: SparkDatabase, source: str) -> DataFrame:
@@ -204,7 +200,7 @@ def read_source(db: SparkDatabase, source: str) -> DataFrame:
 
 def _convert_cells(select: str, batch: pa.Table) -> pa.Table:
     texts = [column_text(column.combine_chunks()) for column in batch.columns]
-    return convert_batch(BATCH, select, pa.table(texts, names=batch.column_names))
+    return query_batch(BATCH, select, pa.table(texts, names=batch.column_names))
 
 
 def load_cluster_events(
@@ -215,11 +211,14 @@ def load_cluster_events(
     zone: str,
     inferrer: SchemaInferrer,
     through: date | None,
-    **consent: bool,
+    *,
+    may_replace: bool = False,
+    confirm: bool = False,
 ) -> tuple[EventBatch, LogSettings]:
+    """Summarise a log whose events stay on the cluster, and store the summaries in the warehouse."""
     rows = read_source(db, place)
     sample = rows.limit(SAMPLE_ROWS).toArrow()
-    if not has_types(sample.schema, settings):
+    if not has_typed_keys(sample.schema, settings):
         raise InputError(
             f"{place} needs '{settings.id}' as text or a whole number, and '{settings.time}' as a date or a "
             "timestamp. Check --id and --time, or give it a view that casts them."
@@ -227,9 +226,8 @@ def load_cluster_events(
     for field in empty_columns(sample):
         later = rows.where(rows["`" + field.name.replace("`", "``") + "`"].isNotNull())
         sample = pa.concat_tables([sample, later.limit(SAMPLE_ROWS).toArrow()])
-    with db.temporary(ARRIVED, DAYS):
-        events = typed_events(
-            db.local, sample, BATCH, "events", settings, list_logs(db).get(name), zone, inferrer
-        )
-        db.keep_frame(ARRIVED, in_batches(rows, partial(convert_batch, BATCH, events.select), CONVERTED_ROWS))
-        return add_delivery(db, name, replace(events, title=place), through, **consent), events.settings
+    stored = list_logs(db).get(name)
+    events = typed_events(db.local, sample, BATCH, "events", settings, stored, zone, inferrer)
+    with db.create_frame_table(map_with_duckdb(rows, BATCH, events.select)) as converted:
+        batch = add_batch(db, name, converted, replace(events, title=place), through, may_replace, confirm)
+    return batch, events.settings

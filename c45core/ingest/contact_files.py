@@ -10,7 +10,7 @@ from c45core.ingest.id_lists import create_id_table, id_column, list_parts
 from c45core.ingest.month_columns import month_columns, months_of
 from c45core.reading.cells import FORMULA
 from c45core.reading.labels import KNOWN_LABELS, label_key
-from c45core.reading.names import find_name, require_name
+from c45core.reading.names import find_name
 from c45core.reading.parts import Part
 from c45core.reading.sources import Source, title_of
 from c45core.warehouse.contract import Contract
@@ -56,7 +56,7 @@ def read_contact_file(
     title = title_of(source)
     with list_parts(db, source, contract) as parts, ExitStack() as tables:
         ids = tables.enter_context(create_id_table(db, parts, contract, title))
-        if not db.row("engine/tables.count", table=ids)["count_rows"]:
+        if not db.count_rows(ids):
             raise InputError(f"{title} holds no ids, so nothing was recorded or replaced. Export it again.")
         _check_months(db, ids, parts, contract, title, month, zone)
         rows = [tables.enter_context(_read_part(db, part, contract, columns, warnings)) for part in parts]
@@ -148,7 +148,7 @@ def _find_columns(part: Part, named: Mapping[str, str | None]) -> dict[str, str]
     columns = {}
     for role, headers in HEADERS.items():
         if name := named.get(role):
-            columns[role] = require_name(part.title, name, list(part.fields), f"Correct --{role}-column.")
+            columns[role] = part.require_column(name, f"Correct --{role}-column.")
         elif len(part.fields) > 1 and (
             name := next(filter(None, (find_name(header, part.fields) for header in headers)), None)
         ):

@@ -27,7 +27,7 @@ PAYMENTS = ("Direct debit", "Card", "Cash")
 CONTRACT_MONTHS = {"Monthly": 0, "One year": 12, "Two years": 24}
 # The fee and the data allowance in GB. The last plan is sold only from CHANGE_MONTH on.
 PLANS = {"Basic": (15, 8), "Standard": (25, 20), "Plus": (40, 50), "Unlimited": (55, 1000)}
-SHOWN = (
+EXTRACT_COLUMNS = (
     *(DEMO_ID, "region", "age", "plan", "monthly_fee", "contract", "contract_months_left", "tenure_months"),
     *("payment", "home_broadband", "call_minutes", "minutes_change_pct", "data_gb", "overage_fee"),
     *("dropped_calls", "support_calls", "days_overdue"),
@@ -58,10 +58,10 @@ class DemoWorld:
         self._seed, self._size = seed, subscribers
         self._joined = 0
         tenures = 1 + self._random.exponential(30, subscribers).astype(int)
-        self._people = self._lived(self._newcomers(tenures))
+        self._people = self._simulate_month(self._newcomers(tenures))
 
     def extract(self) -> pd.DataFrame:
-        return self._people[list(SHOWN)].copy()
+        return self._people[list(EXTRACT_COLUMNS)].copy()
 
     def write_extract(self, folder: Path) -> Path:
         path = folder / f"synthetic-{self.month}.csv"
@@ -117,12 +117,12 @@ class DemoWorld:
         return (1 / (1 + np.exp(-log_odds))).set_axis(people[DEMO_ID])
 
     def calls(self, targets: pd.DataFrame) -> pd.DataFrame:
-        """What the call centre sends back for a list."""
+        """Return the file of contacts that the call centre sends back for a target list."""
         random = np.random.default_rng([self._seed, 1, int(self.month.replace("-", ""))])
         return targets.filter([DEMO_ID, "offer"]).assign(accepted=random.random(len(targets)) < ACCEPTANCE)
 
     def advance(self, contacted: Iterable[str] = (), with_data: Iterable[str] = ()) -> None:
-        """Let a month pass, in which these subscribers get a call. It offers data, or else a discount."""
+        """Let a month pass. The `contacted` are offered a discount or, if in `with_data`, more data."""
         is_called, is_data = (
             self._people[DEMO_ID].isin(list(ids)).to_numpy() for ids in (contacted, with_data)
         )
@@ -132,10 +132,10 @@ class DemoWorld:
         self.month = add_months(self.month, 1)
         joiners = self._newcomers(np.ones(self._random.poisson(0.05 * self._size), dtype=int))
         stayers = stayers.assign(tenure_months=stayers.tenure_months + 1)
-        self._people = self._lived(pd.concat([stayers, joiners], ignore_index=True))
+        self._people = self._simulate_month(pd.concat([stayers, joiners], ignore_index=True))
 
     def _newcomers(self, tenures: np.ndarray) -> pd.DataFrame:
-        """What stays the same for as long as someone subscribes."""
+        """Return new subscribers, with the traits that stay the same for as long as they subscribe."""
         random, count = self._random, len(tenures)
         numbers = np.arange(self._joined, self._joined + count) + 1
         self._joined += count
@@ -164,8 +164,8 @@ class DemoWorld:
             }
         )
 
-    def _lived(self, people: pd.DataFrame) -> pd.DataFrame:
-        """What happened to each subscriber during this month."""
+    def _simulate_month(self, people: pd.DataFrame) -> pd.DataFrame:
+        """Add each subscriber's usage, faults and bills of this month."""
         random, count = self._random, len(people)
         has_changed = self.month >= CHANGE_MONTH
         term = people.contract.map(CONTRACT_MONTHS)

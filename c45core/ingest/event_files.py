@@ -1,4 +1,4 @@
-"""From the sources of a delivery to one query for its events: `id`, `day`, `time` and typed columns."""
+"""Turning the files of an event batch into one query for `id`, `day`, `time` and the typed columns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,36 +11,38 @@ import pyarrow.compute as pc
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
-from c45core.engine.database import ROWS, Database, Record
+from c45core.engine.database import Database, Record, TempTable
 from c45core.engine.queries import literal, render
-from c45core.ingest.event_times import read_times
-from c45core.ingest.schema_inference import SchemaInferrer, TypedPart, infer_schema, infinite_notice
+from c45core.ingest.event_times import EventTimes, read_times
+from c45core.ingest.schema_inference import SchemaInferrer, TypedPart, infer_schema, infinite_warning
 from c45core.reading.names import name_key
-from c45core.reading.notices import Notice
-from c45core.reading.options import Conversion, convert_query
+from c45core.reading.options import Conversion, Reading, convert_query
 from c45core.reading.parquet import count_infinite, parquet_dataset
+from c45core.reading.parts import Part
 from c45core.reading.sources import Source, plain_parquet_files
 from c45core.warehouse.contract import Contract, LogSettings, source_of
 from c45core.warehouse.logs import Log
 from c45core.warehouse.snapshots import StoredColumn
+from c45core.wording import Message
 
 SAMPLE_ROWS = 50_000
-CODES_AT_ONCE = 20  # The time to plan that query grows with the square of its columns.
-DAYS, FIRST_ROWS = "event_days", "first_events"
-CARRIED = ("id", "day", "time")
+COLUMNS_PER_QUERY = 20  # Planning the search for id-like columns takes quadratic time.
+KEY_COLUMNS = ("id", "day", "time")
+DAY_LOOKUP = pa.schema({"part": pa.int64(), "cell": pa.string(), "day": pa.date32()})
 
 
 @dataclass(frozen=True)
 class EventQuery:
-    """`select` may read the table DAYS, which the caller drops."""
+    """A query for the events of a batch, and what reading them has shown."""
 
     select: str
+    day_lookup: TempTable | None  # `select` reads it, and `load_events` drops it
     title: str
-    settings: LogSettings  # completed by what the sources showed
+    settings: LogSettings  # with the files' new columns and formats
     columns: tuple[StoredColumn, ...]
-    names_months: bool
-    notices: tuple[Notice, ...]
-    zone: str  # of its days and times
+    has_only_months: bool  # Every row gives a month, and no day.
+    notices: tuple[Message, ...]
+    zone: str  # of the days and times
 
 
 def read_events(
@@ -51,20 +53,21 @@ def read_events(
     zone: str,
     inferrer: SchemaInferrer,
 ) -> EventQuery:
-    """Parquet with typed times is read where it lies. Every other source goes through a copy as text."""
+    """Return the query for the events. Parquet with typed times is read in place, and all else as text."""
     files = plain_parquet_files(sources)
-    if (table := parquet_dataset(files)) is not None and has_types(table.schema, settings):
+    if (table := parquet_dataset(files)) is not None and has_typed_keys(table.schema, settings):
         rows = f"read_parquet([{', '.join(literal(str(file)) for file in files)}], hive_partitioning = false)"
         if (sample := _sample(table)).num_rows:
             events = typed_events(db, sample, rows, files[0].name, settings, stored, zone, inferrer)
-            # The sample has shown only its own infinite values.
-            notices = [notice for notice in events.notices if notice.kind != "infinite"]
-            notices += [infinite_notice(events.title, *found) for found in count_infinite(table).items()]
+            # The warnings so far count only the infinite values of the sample.
+            notices = [notice for notice in events.notices if not notice.key.startswith("load_infinite")]
+            notices += [infinite_warning(events.title, *column) for column in count_infinite(table).items()]
             return replace(events, notices=tuple(notices))
     return _text_events(db, sources, settings, stored, zone, inferrer)[0]
 
 
-def has_types(schema: pa.Schema, settings: LogSettings) -> bool:
+def has_typed_keys(schema: pa.Schema, settings: LogSettings) -> bool:
+    """Whether the id is text or an integer, and the time a date or a timestamp."""
     types = {name_key(field.name): field.type for field in schema}
     id, time = (types.get(name_key(name), pa.null()) for name in (settings.id, settings.time))
     is_exact = pa.types.is_integer(id) or id in (pa.string(), pa.large_string())
@@ -81,29 +84,32 @@ def typed_events(
     zone: str,
     inferrer: SchemaInferrer,
 ) -> EventQuery:
-    """`rows` is SQL for a table like `sample`, on which types and formats are settled."""
+    """Return the query for `rows`, which is SQL for a typed table. Its schema is inferred from `sample`."""
     path = inferrer.scratch_file(f"{Path(title).stem}.parquet")
     pq.write_table(sample, path)
-    events, (examined,) = _text_events(db, [path], settings, stored, zone, inferrer)
+    events, (typed,) = _text_events(db, [path], settings, stored, zone, inferrer)
+    if events.day_lookup:
+        events.day_lookup.drop()
     fields = {name_key(field.name): field for field in sample.schema}
     columns, conversions = {}, []
-    for name, conversion in _wanted(examined, events.columns).items():
+    for name, conversion in _conversions(typed, events.columns).items():
         field = fields[name_key(name)]
-        is_number = conversion.type == "number" and (
-            pa.types.is_integer(field.type)
-            or pa.types.is_floating(field.type)
-            or pa.types.is_decimal(field.type)
+        is_number = conversion.type == "number" and any(
+            is_type(field.type)
+            for is_type in (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
         )
         columns[conversion.field] = field.name, is_number
         conversions.append(replace(conversion, is_clean=is_number))
     id, time = fields[name_key(settings.id)], fields[name_key(settings.time)]
-    roles = {"id": id.name, "is_text_id": not pa.types.is_integer(id.type), "time": time.name}
+    keys = {"id": id.name, "is_text_id": not pa.types.is_integer(id.type), "time": time.name}
     has_zone = bool(getattr(time.type, "tz", None))
     cells = render(
-        "reading/event_times.typed_cells", rows=rows, has_zone=has_zone, zone=zone, columns=columns, **roles
+        "ingest/event_times.typed_cells", rows=rows, has_zone=has_zone, zone=zone, columns=columns, **keys
     )
-    select = convert_query(cells, CARRIED, conversions, settings.reading)
-    return replace(events, title=title, select=render("warehouse/events.with_times", select=select))
+    select = render(
+        "ingest/events.union", selects=[convert_query(cells, KEY_COLUMNS, conversions, settings.reading)]
+    )
+    return replace(events, title=title, select=select, day_lookup=None)
 
 
 def _text_events(
@@ -114,94 +120,90 @@ def _text_events(
     zone: str,
     inferrer: SchemaInferrer,
 ) -> tuple[EventQuery, list[TypedPart]]:
-    types = settings.columns | {one.name: one.type for one in (stored.stored_columns if stored else ())}
-    contract = Contract(id=settings.id, reading=settings.reading, columns=types, formats=settings.formats)
-    expected = Contract(id=settings.id, month_column=settings.time, reading=settings.reading)
-    parts = [part for source in sources for part in inferrer.parts(source, expected)]
+    types = settings.columns | {
+        column.name: column.type for column in (stored.stored_columns if stored else ())
+    }
+    hints = Contract(id=settings.id, month_column=settings.time, reading=settings.reading)
+    parts = [part for source in sources for part in inferrer.parts(source, hints)]
     times = {part.path: read_times(db, part, settings, zone) for part in parts if part.rows}
-    untimed = [
-        replace(
-            part,
-            fields={
-                name: field
-                for name, field in part.fields.items()
-                if not (part.rows and name in times[part.path].columns)
-            },
-        )
-        for part in parts
-    ]
-    contract, examined = infer_schema(db, untimed, contract, needs_label=False)
-    names = dict.fromkeys(name for one in examined for name in one.conversions)
+    # The time columns are no attributes, so the inference must not see them.
+    parts = [_without_columns(part, times[part.path].columns) if part.rows else part for part in parts]
+    contract = Contract(id=settings.id, reading=settings.reading, columns=types, formats=settings.formats)
+    contract, typed_parts = infer_schema(db, parts, contract, needs_label=False)
     columns = tuple(
-        StoredColumn(name, contract.columns[name], False)
-        for name in names
+        StoredColumn(name, contract.columns[name], has_strays=False)
+        for name in dict.fromkeys(name for typed in typed_parts for name in typed.conversions)
         if contract.columns[name] in ("number", "category")
     )
+    select, day_lookup = _union_of_parts(db, typed_parts, times, columns, settings.reading, zone)
+
+    new_numbers = [column.name for column in columns if column.type == "number" and column.name not in types]
+    id_like = _id_like_columns(db, select, new_numbers)
+    ignored = {name: "ignore" for name, kind in contract.columns.items() if name in id_like or kind == "date"}
+    formats = contract.formats | {time.columns[0]: time.format for time in times.values() if time.format}
+    settings = settings.model_copy(
+        update={"columns": contract.columns | settings.columns | ignored, "formats": formats}
+    )
+    title = ", ".join(typed.part.title for typed in typed_parts)
+    notices = (
+        *(notice for typed in typed_parts for notice in typed.notices),
+        *(Message("log_id_like_column", {"source": title, "column": name}) for name in id_like),
+    )
+    has_only_months = all(time.has_only_months for time in times.values())
+    return EventQuery(
+        select, day_lookup, title, settings, columns, has_only_months, notices, zone
+    ), typed_parts
+
+
+def _without_columns(part: Part, names: Sequence[str]) -> Part:
+    return replace(part, fields={name: field for name, field in part.fields.items() if name not in names})
+
+
+def _union_of_parts(
+    db: Database,
+    parts: Sequence[TypedPart],
+    times: dict[str, EventTimes],
+    columns: Sequence[StoredColumn],
+    reading: Reading,
+    zone: str,
+) -> tuple[str, TempTable]:
+    """Return a query for the events of all parts, and the table in which it looks up each event's day."""
     days = [
-        {"part": place, "cell": cell, "day": day}
-        for place, one in enumerate(examined)
-        for cell, day in times[one.part.path].days.items()
+        {"part": position, "cell": cell, "day": day}
+        for position, typed in enumerate(parts)
+        for cell, day in times[typed.part.path].days.items()
     ]
-    db.local.put(
-        DAYS,
-        pa.Table.from_pylist(days, pa.schema({"part": pa.int64(), "cell": pa.string(), "day": pa.date32()})),
-    )
-    selects = []
-    for place, one in enumerate(examined):
-        its_times = times[one.part.path]
-        roles = {"id": one.part.fields[one.roles.id or ""], "fields": its_times.fields, "part": place}
-        rows = f"read_parquet({literal(one.part.path)})"
-        cells = render("reading/event_times.text_cells", rows=rows, zone=zone, days=DAYS, **roles)
-        selects.append(convert_query(cells, CARRIED, [*_wanted(one, columns).values()], settings.reading))
-    select = render(
-        "warehouse/events.with_times", select=render("reading/event_times.union", selects=selects)
-    )
-    codes = _codes(
-        db, select, [one.name for one in columns if one.type == "number" and one.name not in types]
-    )
-    formats = {one.columns[0]: one.format for one in times.values() if one.format}
-    completed = (
-        contract.columns
-        | settings.columns
-        | {name: "ignore" for name, kind in contract.columns.items() if name in codes or kind == "date"}
-    )
-    settings = settings.model_copy(update={"columns": completed, "formats": contract.formats | formats})
-    title = ", ".join(one.part.title for one in examined)
-    notices = [notice for one in examined for notice in one.notices]
-    for name in codes:
-        text = (
-            f"{title}, column '{name}' looks like an id, and is not summed. To sum it, make it a number "
-            "under `data.logs` in churn.yml."
-        )
-        notices.append(Notice("log_code", name, None, text))
-    names_months = all(one.names_months for one in times.values())
-    return EventQuery(select, title, settings, columns, names_months, tuple(notices), zone), examined
+    day_lookup, selects = db.local.register(pa.Table.from_pylist(days, DAY_LOOKUP)), []
+    for position, typed in enumerate(parts):
+        path, id = typed.part.path, typed.part.fields[typed.keys.id or ""]
+        context = {"path": path, "id": id, "fields": times[path].fields, "part": position}
+        cells = render("ingest/event_times.text_cells", zone=zone, days=day_lookup, **context)
+        selects.append(convert_query(cells, KEY_COLUMNS, [*_conversions(typed, columns).values()], reading))
+    return render("ingest/events.union", selects=selects), day_lookup
 
 
-def _wanted(examined: TypedPart, columns: Sequence[StoredColumn]) -> dict[str, Conversion]:
-    found = examined.conversions
-    return {one.name: replace(found[one.name], keeps_unparsed=False) for one in columns if one.name in found}
+def _conversions(typed: TypedPart, columns: Sequence[StoredColumn]) -> dict[str, Conversion]:
+    names = (column.name for column in columns if column.name in typed.conversions)
+    return {name: replace(typed.conversions[name], keeps_unparsed=False) for name in names}
 
 
-def _codes(db: Database, select: str, numbers: Sequence[str]) -> list[str]:
-    """A sum of one phone number is that number, and would end up in a model."""
+def _id_like_columns(db: Database, select: str, numbers: Sequence[str]) -> list[str]:
+    """Find numbers that are ids. The sum of one phone number is that number, and would end up in a model."""
     if not numbers:
         return []
     sources = [*map(source_of, numbers)]
-    found: Record = {}
-    with db.local.temporary(FIRST_ROWS):
-        db.local.keep(
-            FIRST_ROWS, "warehouse/events.first_rows", select=select, sources=sources, rows=SAMPLE_ROWS
-        )
-        for start in range(0, len(sources), CODES_AT_ONCE):
-            some = sources[start : start + CODES_AT_ONCE]
-            rows = render(ROWS, table=FIRST_ROWS, columns=some)
-            found |= db.local.row("reading/event_times.whole_numbers", select=rows, sources=some)
-    return [name for name in numbers if found[source_of(name)]]
+    is_id_like: Record = {}
+    with db.local.create_temp_table(
+        "ingest/events.first_rows", select=select, sources=sources, rows=SAMPLE_ROWS
+    ) as sample:
+        for start in range(0, len(sources), COLUMNS_PER_QUERY):
+            chunk = sources[start : start + COLUMNS_PER_QUERY]
+            is_id_like |= db.local.row("ingest/events.id_like_columns", table=sample, sources=chunk)
+    return [name for name in numbers if is_id_like[source_of(name)]]
 
 
 def _sample(rows: ds.Dataset) -> pa.Table:
-    """The first rows and, for the columns that are empty there, the first rows in which they are not."""
+    """Return the first rows and, for columns that are empty in those, the first rows that have a value."""
     sample = rows.head(SAMPLE_ROWS)
     while empty := empty_columns(sample):
         later = rows.head(SAMPLE_ROWS, filter=reduce(or_, map(_has_value, empty)))

@@ -1,4 +1,4 @@
-"""The day of each event, from a column of times, days or months, or from a year's and a month's."""
+"""Finding the day of each event, from a column of times, days or months, or from a year and a month."""
 
 import re
 from dataclasses import dataclass, replace
@@ -8,10 +8,10 @@ from pathlib import Path
 from c45core.engine.database import Database
 from c45core.errors import QuotingError
 from c45core.ingest.month_columns import month_in_cell, refuse_foreign_abbreviations
-from c45core.reading.cell_counts import count_fully, distinct_cells
+from c45core.reading.cell_counts import count_formats, distinct_cells
 from c45core.reading.formats import date_format
 from c45core.reading.months import month_end
-from c45core.reading.names import find_name, require_name
+from c45core.reading.names import find_name
 from c45core.reading.parts import Part
 from c45core.warehouse.contract import LogSettings
 
@@ -21,31 +21,29 @@ _WITH_DAY = re.compile(r"\d{8}|\d\d?[A-Za-z]{3}\d{2,4}|\d{5}(\.\d+)?|(\w+\W+){2}
 
 @dataclass(frozen=True)
 class EventTimes:
-    columns: tuple[str, ...]
+    columns: tuple[str, ...]  # one column of times, or the columns of a year and a month
     fields: list[str]
-    days: dict[str, date]  # by the part of a cell that tells it
+    days: dict[str, date]  # by the date part of each distinct cell
     format: str | None
-    names_months: bool
+    has_only_months: bool
 
 
 def read_times(db: Database, part: Part, settings: LogSettings, zone: str) -> EventTimes:
-    """Times are many and their days few, so only the days are examined."""
-    id = require_name(part.title, settings.id, list(part.fields), "Name the column with --id.")
+    """Parse the days of a part. Only distinct days are parsed, since they are far fewer than the times."""
+    id = part.require_column(settings.id, "Name the column with --id.")
     names = [settings.time] if find_name(settings.time, part.fields) else re.split("[,，]", settings.time)[:2]
-    columns = tuple(
-        require_name(part.title, name, list(part.fields), "Name it with --time.") for name in names
-    )
+    columns = tuple(part.require_column(name, "Name it with --time.") for name in names)
     fields, first, target = [part.fields[name] for name in columns], columns[0], f"{part.path}.days"
     context = {"path": part.path, "id": part.fields[id], "fields": fields, "zone": zone}
-    db.local.execute("reading/event_times.copy_days", target=target, **context)
-    spellings, reading, order = replace(part, path=target), settings.reading, None
+    db.local.execute("ingest/event_times.copy_days", target=target, **context)
+    day_cells, reading, order = replace(part, path=target), settings.reading, None
     if len(columns) == 1:
         refuse_foreign_abbreviations(db, part, first, zone)
-        counts = count_fully(db, spellings, columns, reading)[first]
-        order = date_format(spellings, first, counts, [], reading, settings.formats.get(first, ""))
-    rows = distinct_cells(db, spellings, first, reading=reading, limit=MAX_DAY_SPELLINGS, date_format=order)
+        counts = count_formats(db, day_cells, columns, reading)[first]
+        order = date_format(day_cells, first, counts, [], reading, settings.formats.get(first, ""))
+    rows = distinct_cells(db, day_cells, first, reading=reading, limit=MAX_DAY_SPELLINGS, date_format=order)
     Path(target).unlink()
-    days, names_months = {}, True
+    days, has_only_months = {}, True
     for row in rows:
         text = row["text"] or ""
         has_day = len(columns) == 1 and _WITH_DAY.fullmatch(text)
@@ -58,5 +56,5 @@ def read_times(db: Database, part: Part, settings: LogSettings, zone: str) -> Ev
                 "another column with --time.",
                 f"The cell is '{row['cell'] or ''}'.",
             )
-        days[row["cell"]], names_months = day, names_months and bool(month)
-    return EventTimes(columns, fields, days, order, names_months)
+        days[row["cell"]], has_only_months = day, has_only_months and bool(month)
+    return EventTimes(columns, fields, days, order, has_only_months)

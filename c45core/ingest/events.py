@@ -1,22 +1,21 @@
-"""Adding a delivery of events to its log: all of it or none, and no event twice."""
+"""Adding a batch of events to its log, in one transaction and without storing any event twice."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
-from datetime import date, timedelta
+from dataclasses import dataclass, replace
+from datetime import date
 
-from c45core.engine.database import Database, Record
+from c45core.engine.database import Database, Record, Relation
 from c45core.errors import InputError, QuotingError
-from c45core.ingest.event_files import DAYS, EventQuery
-from c45core.ingest.log_coverage import covered_days, overclaimed_days, time_span
-from c45core.ingest.log_overlap import Overlap, count_days, find_overlap
-from c45core.reading.months import month_end
+from c45core.ingest.event_files import EventQuery
+from c45core.ingest.log_coverage import coverage_warnings, covered_days, days_to_uncover, time_span
+from c45core.ingest.log_overlap import Overlap, check_overlap, count_days, find_overlap
 from c45core.records import digest
-from c45core.warehouse.contract import source_of
+from c45core.warehouse.contract import LogSettings, source_of
 from c45core.warehouse.log_summaries import list_summaries, summarise
-from c45core.warehouse.logs import Log, LogDay, list_logs
+from c45core.warehouse.logs import Log, LogDay, list_logs, record_log
 from c45core.warehouse.snapshots import list_snapshots
+from c45core.wording import Message
 
-ARRIVED, COUNTED = "arrived_events", "counted_events"
 MONTHS_MATCHED = 3
 
 
@@ -28,20 +27,10 @@ class EventBatch:
     events: int
     added: int  # the events that were not stored already
     replaced_days: int
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
 
 
 def load_events(
-    db: Database, name: str, events: EventQuery, through: date | None = None, **consent: bool
-) -> EventBatch:
-    stored, own = list_logs(db).get(name), {one.name for one in events.columns}
-    absent = [source_of(one.name) for one in (stored.stored_columns if stored else ()) if one.name not in own]
-    with db.temporary(ARRIVED, DAYS):
-        db.view(ARRIVED, "warehouse/events.all_columns", select=events.select, absent=absent)
-        return add_delivery(db, name, events, through, **consent)
-
-
-def add_delivery(
     db: Database,
     name: str,
     events: EventQuery,
@@ -50,10 +39,31 @@ def add_delivery(
     may_replace: bool = False,
     confirm: bool = False,
 ) -> EventBatch:
-    """ARRIVED names the rows of `events`. On a cluster they stay there, and only summaries are stored."""
-    stored, sources = list_logs(db).get(name), [source_of(one.name) for one in events.columns]
-    counted = db.rows("warehouse/events.days", events=ARRIVED, sources=sources, is_local=db.can.stored_months)
-    days, is_monthly = covered_days(counted, events, stored, through, confirm)
+    """Store the events that `read_events` returned in the log `name`."""
+    stored, present = list_logs(db).get(name), {column.name for column in events.columns}
+    columns = stored.stored_columns if stored else ()
+    absent = [source_of(column.name) for column in columns if column.name not in present]
+    rows = db.create_temp_view("ingest/events.all_columns", select=events.select, absent=absent)
+    with rows.owning(events.day_lookup):
+        return add_batch(db, name, rows, events, through, may_replace, confirm)
+
+
+def add_batch(
+    db: Database,
+    name: str,
+    rows: Relation,
+    events: EventQuery,
+    through: date | None,
+    may_replace: bool,
+    confirm: bool,
+) -> EventBatch:
+    """Add `rows`, the result of `events`, to a log. Of events on a cluster, only summaries are stored."""
+    stored, sources = list_logs(db).get(name), [source_of(column.name) for column in events.columns]
+    daily = db.rows(
+        "ingest/events.daily_counts", events=rows, sources=sources, is_stored=db.can.stored_months
+    )
+    days, is_monthly = covered_days(daily, events, stored, through, confirm)
+    first, last = days[0].day, days[-1].day
     table = f"log_{digest(name)}" if db.can.stored_months else None
     if stored and (stored.table, stored.is_monthly) != (table, is_monthly):
         raise InputError(
@@ -61,178 +71,123 @@ def add_delivery(
             "Give this one another --name."
         )
     log = stored or Log(name, table, (), is_monthly)
-    columns = {one.name: one for one in (*log.stored_columns, *events.columns)}
+    columns = {column.name: column for column in (*log.stored_columns, *events.columns)}
     log = replace(log, stored_columns=tuple(columns.values()))
-    span = time_span(counted, days) if table and not is_monthly else None
-    dropped = overclaimed_days(log, days[-1].day, through, events.zone) if may_replace else []
-    with db.local.transaction(), db.temporary(COUNTED):
+    span = time_span(daily, last) if table and not is_monthly else None
+    dropped = days_to_uncover(log, last, through, events.zone) if may_replace else []
+    with db.local.transaction():
         if table:
-            _create_table(db, log, table, stored)
-        overlap = find_overlap(db, log, ARRIVED, days, span, may_replace)
-        _check_overlap(name, events.title, days, overlap, may_replace, confirm)
-        merged = {one.day: one for one in log.days}
-        merged |= {one.day: one for one in days if one.day not in overlap.same}
+            _create_or_extend_table(db, log, stored)
+        overlap = find_overlap(db, log, rows, days, span, may_replace)
+        check_overlap(name, events.title, days, overlap, may_replace, confirm)
+        merged = {entry.day: entry for entry in log.days}
+        merged |= {entry.day: entry for entry in days if entry.day not in overlap.same}
         if table:
-            merged |= _store_events(db, log, table, days, overlap)
+            merged |= _store_events(db, log, table, rows, days, overlap)
         log = replace(
             log,
             days=tuple(merged[day] for day in sorted(merged.keys() - dropped)),
             spans=tuple(sorted({*log.spans, *filter(None, [span])})),
         )
-        record = {key: value for key, value in asdict(replace(log, days=())).items() if key != "days"}
-        db.local.store_records("logs", {"name": name}, [record])
-        db.local.store_records("log_days", {"log": name}, [*map(asdict, log.days)])
-        if table is None:
-            _require_whole_months(log, days)
-            db.view(COUNTED, "warehouse/events.with_ids", events=ARRIVED, last=days[-1].day)
-        months = log.months.keys() if table else {f"{one.day:%Y-%m}" for one in days}
-        summarise(db, log, table or COUNTED, events.settings, months)
+        record_log(db, log)
+        if table:
+            summarise(db, log, table, events.settings, log.months)
+        else:
+            _summarise_on_cluster(db, log, rows, events.settings, days)
         notes = (
-            *map(str, events.notices),
-            *_left_out(counted, days[-1].day, events.title),
-            *(_replacement_notes(log, overlap, dropped, events.title) if may_replace else ()),
-            *_coverage_notes(log, days),
-            *_match(db, log, days, events.title),
+            *events.notices,
+            *_skipped_rows(daily, last, events.title),
+            *(_replacement_warnings(log, overlap, dropped, events.title) if may_replace else ()),
+            *coverage_warnings(log, first, last),
+            *_match_ids(db, log, f"{last:%Y-%m}", events.title),
         )
-    added = sum(overlap.extended.get(one.day, one.events) for one in days if one.day not in overlap.same)
+    notes = tuple(map(str, notes))  # OLD
+    new_days = [entry for entry in days if entry.day not in overlap.same]
+    added = sum(overlap.extended.get(entry.day, entry.events) for entry in new_days)
     return EventBatch(
-        name, days[0].day, days[-1].day, sum(one.events for one in days), added, len(overlap.differing), notes
+        name, first, last, sum(entry.events for entry in days), added, len(overlap.differing), notes
     )
 
 
-def _check_overlap(
-    name: str, title: str, days: Sequence[LogDay], overlap: Overlap, may_replace: bool, confirm: bool
-) -> None:
-    differing = [one for one in days if one.day in overlap.differing]
-    if not differing:
-        return
-    old, new = sum(overlap.differing.values()), sum(one.events for one in differing)
-    difference = (
-        f"The log '{name}' covers {differing[0].day} to {differing[-1].day} already, and {title} differs on "
-        f"{len(differing):,} of those days: {new:,} events against {old:,}."
-    )
-    if not may_replace:
-        raise InputError(
-            f"{difference} If it holds all events of those days, pass --replace. If it holds only a part of "
-            "them, as when an export ends in the middle of a day, give all the files with events of those "
-            "days in one command, with --replace."
-        )
-    if new < old / 2 and not confirm:
-        raise InputError(
-            f"{difference} Replacing them would lose most. Give late events together with the others of "
-            "their days or, if this is right, add --confirm."
-        )
-
-
-def _create_table(db: Database, log: Log, table: str, stored: Log | None) -> None:
+def _create_or_extend_table(db: Database, log: Log, stored: Log | None) -> None:
     db.local.execute(
-        "warehouse/events.create",
-        table=table,
-        columns={source_of(one.name): one.type for one in log.stored_columns},
-        known=stored and {source_of(one.name) for one in stored.stored_columns},
+        "ingest/events.create_or_extend",
+        table=log.table,
+        columns={source_of(column.name): column.type for column in log.stored_columns},
+        existing=stored and {source_of(column.name) for column in stored.stored_columns},
     )
 
 
 def _store_events(
-    db: Database, log: Log, table: str, days: Sequence[LogDay], overlap: Overlap
+    db: Database, log: Log, table: str, rows: Relation, days: Sequence[LogDay], overlap: Overlap
 ) -> dict[date, LogDay]:
-    """Return the changed days that now hold events of other deliveries too."""
+    """Store the new events. Return new counts for the changed days that also hold events of other batches."""
     if overlap.differing:
-        db.local.execute("warehouse/events.clear", table=table, overlap=overlap)
+        db.local.execute("ingest/events.delete_replaced", table=table, overlap=overlap)
     if len(overlap.same) < len(days):
-        spans = [one for one in log.spans if any(map(one.touches, overlap.extended))]
+        spans = [span for span in log.spans if any(map(span.touches, overlap.extended))]
         period = {"first": days[0].day, "last": days[-1].day}
         db.local.execute(
-            "warehouse/events.add", table=table, events=ARRIVED, overlap=overlap, spans=spans, **period
+            "ingest/events.insert_new", table=table, events=rows, overlap=overlap, spans=spans, **period
         )
     return count_days(db, log, table, overlap.kept.keys() - overlap.same)[0]
 
 
-def _require_whole_months(log: Log, days: Sequence[LogDay]) -> None:
-    months = {f"{one.day:%Y-%m}" for one in days}
-    for one in log.days:
-        if one.events and f"{one.day:%Y-%m}" in months and not days[0].day <= one.day <= days[-1].day:
-            raise InputError(f"The table lacks the events of {one.day}. On Spark, give it whole months.")
+def _summarise_on_cluster(
+    db: Database, log: Log, rows: Relation, settings: LogSettings, days: Sequence[LogDay]
+) -> None:
+    """Summarise the batch's months. Earlier batches are not stored, so it must hold all their events."""
+    months, first, last = {entry.month for entry in days}, days[0].day, days[-1].day
+    for entry in log.days:
+        if entry.events and entry.month in months and not first <= entry.day <= last:
+            raise InputError(f"The table lacks the events of {entry.day}. On Spark, give it whole months.")
+    with db.create_temp_view("ingest/events.with_ids", events=rows, last=last) as valid:
+        summarise(db, log, valid, settings, months)
 
 
-def _left_out(counted: Sequence[Record], last: date, title: str) -> Iterator[str]:
-    if without_id := sum(row["without_id"] for row in counted):
-        yield f"{title}: {without_id:,} rows have no id, and are left out."
-    if later := sum(row["events"] for row in counted if row["events"] and row["day"] > last):
-        yield f"{title}: {later:,} events lie after --through, and are left out."
+def _skipped_rows(daily: Sequence[Record], last: date, title: str) -> Iterator[Message]:
+    if without_id := sum(row["without_id"] for row in daily):
+        yield Message("log_rows_without_id", {"source": title, "count": without_id})
+    if later := sum(row["events"] for row in daily if row["events"] and row["day"] > last):
+        yield Message("log_after_through", {"source": title, "count": later})
 
 
-def _replacement_notes(log: Log, overlap: Overlap, dropped: Sequence[date], title: str) -> Iterator[str]:
+def _replacement_warnings(
+    log: Log, overlap: Overlap, dropped: Sequence[date], title: str
+) -> Iterator[Message]:
     for day, count in overlap.kept.items():
-        yield (
-            f"{title} covers only a part of {day}, so {count:,} stored events from the rest of that day "
-            "are kept."
-        )
+        yield Message("log_partial_day", {"source": title, "day": str(day), "count": count})
     if dropped:
-        yield f"The log '{log.name}' no longer covers {dropped[0]} to {dropped[-1]}, where it had no events."
+        yield Message("log_shortened", {"log": log.name, "first": str(dropped[0]), "last": str(dropped[-1])})
 
 
-def _coverage_notes(log: Log, days: Sequence[LogDay]) -> Iterator[str]:
-    first, last = days[0].day, days[-1].day
-    for start, end in log.gaps:
-        if (start - last).days <= 1 and (first - end).days <= 1:
-            expected = sum(count for day, count in log.missing_events.items() if start <= day <= end)
-            when = f"on {start}" if start == end else f"from {start} to {end}"
-            yield (
-                f"The log '{log.name}' seems to lack about {expected:,.0f} events {when}, judging by its "
-                "other days. Subscribers who were active only then look silent. If events are missing, load "
-                "those days with --replace."
-            )
-    earlier = [one.day for one in log.days if one.day < first]
-    if (
-        earlier
-        and not log.covers(f"{first:%Y-%m}", f"{first - timedelta(days=1):%Y-%m}")
-        and (first - earlier[-1]).days > 1
-    ):
-        yield (
-            f"No delivery of '{log.name}' covers the days between {earlier[-1]} and {first}. Their months "
-            "count as missing."
-        )
-    month = f"{last:%Y-%m}"
-    if log.months[month].last_day < month_end(month):
-        yield f"The log '{log.name}' stops on {log.months[month].last_day}, " + (
-            f"so near the end of {month} that the month counts."
-            if log.has_ended(month)
-            else f"so {month} does not count yet. If nothing happened after that day, give --through."
-        )
-
-
-def _match(db: Database, log: Log, days: Sequence[LogDay], title: str) -> Iterator[str]:
-    """Hold the delivery's ids against the extracts nearest in time or, with none, against the other logs."""
-    last = f"{days[-1].day:%Y-%m}"
+def _match_ids(db: Database, log: Log, last_month: str, title: str) -> Iterator[Message]:
+    """Check that the log's ids occur in the extracts nearest in time or, without any, in the other logs."""
 
     def nearest(tables: dict[str, str]) -> list[str]:
-        return ([table for month, table in tables.items() if month <= last] or [*tables.values()][:1])[
-            -MONTHS_MATCHED:
-        ]
+        earlier = [table for month, table in tables.items() if month <= last_month]
+        return earlier[-MONTHS_MATCHED:] or [*tables.values()][:1]
 
     def summaries(name: str) -> list[str]:
-        return nearest({month: one.table for month, one in list_summaries(db, name).items()})
+        return nearest({month: summary.table for month, summary in list_summaries(db, name).items()})
 
     extracts = {
-        one.month: one.table
-        for one in list_snapshots(db)
-        if one.month and one.has_ids and not one.is_from_logs
+        snapshot.month: snapshot.table
+        for snapshot in list_snapshots(db)
+        if snapshot.month and snapshot.has_ids and not snapshot.is_from_logs
     }
     others = nearest(extracts) or [
         table for name in list_logs(db) if name != log.name for table in summaries(name)
     ]
     if not others:
         return
-    found = db.local.row("warehouse/events.matches", own=summaries(log.name), others=others)
-    where = "extracts" if extracts else "other logs"
-    if found["ids"] and not found["matched"]:
+    counts = db.local.row("ingest/events.id_matches", own=summaries(log.name), others=others)
+    if counts["ids"] and not counts["matched"]:
         raise QuotingError(
-            f"No id of {title} is in the {where}. Check --id, and that the ids kept their leading zeros.",
-            f"One id is '{found['example']}'.",
+            f"No id of {title} is in the {'extracts' if extracts else 'other logs'}. Check --id, and that "
+            "the ids kept their leading zeros.",
+            f"One id is '{counts['example']}'.",
         )
-    if 2 * found["matched"] < found["ids"]:
-        yield (
-            f"Only {found['matched'] / found['ids']:.0%} of the ids of {title} are in the {where}. Check "
-            "that they kept their leading zeros."
-        )
+    if 2 * counts["matched"] < counts["ids"]:
+        key = "log_few_ids_in_extracts" if extracts else "log_few_ids_in_logs"
+        yield Message(key, {"source": title, "share": counts["matched"] / counts["ids"]})

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
@@ -12,24 +11,24 @@ from c45core.errors import InputError
 from c45core.ingest.key_columns import require_flagged_columns
 from c45core.ingest.month_columns import month_columns, months_of
 from c45core.ingest.schema_inference import InferredSchema, SchemaInferrer, TypedPart
-from c45core.ingest.snapshot_tables import MonthRows, check_ids, store_slices
-from c45core.ingest.validation import review
+from c45core.ingest.snapshot_tables import MonthRows, store_snapshot
+from c45core.ingest.validation import validate_snapshot
 from c45core.progress import stage
 from c45core.reading.months import parse_month
 from c45core.reading.names import find_name
-from c45core.reading.notices import Notice
 from c45core.reading.parts import scratch_folder
 from c45core.reading.sources import Source
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.snapshots import (
     Snapshot,
+    create_snapshot_view,
     current_snapshot,
     drop_snapshot,
     list_snapshots,
     next_load,
     record_snapshot,
-    snapshot_view,
 )
+from c45core.wording import Message
 
 Action = Literal["loaded", "unchanged", "labelled", "replaced"]
 
@@ -42,17 +41,16 @@ class Load:
 
 @dataclass(frozen=True)
 class IngestResult:
-    contract: Contract  # completed by what the files showed
+    contract: Contract  # with the files' new columns and formats
     loads: list[Load]
-    warnings: list[Notice]
+    warnings: list[Message]
 
     @property
     def current(self) -> Snapshot:
-        """The one to score. A file that is undated and unlabelled is it, whatever the files' order."""
+        """The snapshot to score. An undated, unlabelled file is preferred, whatever the files' order."""
         snapshots = [load.snapshot for load in self.loads]
-        return current_snapshot(
-            [one for one in snapshots if one.month is None and not one.labelled] or snapshots
-        )
+        unlabelled = [snapshot for snapshot in snapshots if snapshot.month is None and not snapshot.labelled]
+        return current_snapshot(unlabelled or snapshots)
 
 
 def ingest(
@@ -69,28 +67,30 @@ def ingest(
     new_flags: Collection[str] = (),
     examiner: SchemaInferrer | None = None,  # OLD -> ingest(inferrer=)
 ) -> IngestResult:
-    """Store each month, or undated file, as a snapshot. `default_month` serves a file that names none.
+    """Store each month, or each undated file, as a snapshot.
 
-    `inferrer` is one that may have seen the sources already. `zone` is that of a month column of timestamps.
-    `new_flags` are those of `label` and `month_column` that the user has just named.
+    `default_month` is the month of a file that names none. `inferrer` may have read the sources already.
+    `zone` applies to a month column of timestamps. `new_flags` says which of `label` and `month_column`
+    the user has just named.
     """
     inferrer = inferrer or examiner
     month, default_month = month and parse_month(month), default_month and parse_month(default_month)
     with scratch_folder(db) as scratch, db.local.transaction():
-        # From the first extract on, the extracts say who the subscribers are.
-        for made in (one for one in list_snapshots(db) if one.is_from_logs):
-            drop_snapshot(db, made)
+        # Once there is an extract, the extracts define the subscribers, and the logs no longer do.
+        for snapshot in list_snapshots(db):
+            if snapshot.is_from_logs:
+                drop_snapshot(db, snapshot)
         with stage(0 if inferrer and inferrer.has_read(sources) else 0.6):
             contract, parts = infer_extract_schema(db, sources, contract, inferrer or SchemaInferrer(scratch))
-        require_flagged_columns([one.part for one in parts], contract, new_flags)
-        loads, groups = [], _group(db, parts, contract, month, default_month, zone)
+        require_flagged_columns([typed.part for typed in parts], contract, new_flags)
+        loads, groups = [], _group_by_snapshot(db, parts, contract, month, default_month, zone)
         with stage(1):
-            for (its_month, name), slices in groups:
+            for (snapshot_month, name), rows in groups:
                 load = next_load(db)
                 with stage(0.8 / len(groups)):
-                    arrived = _store(db, f"snapshot_{load}", name, its_month, slices, contract, load)
+                    new = store_snapshot(db, f"snapshot_{load}", name, snapshot_month, rows, contract, load)
                 with stage(0.2 / len(groups)):
-                    loads.append(_settle(db, arrived, contract, may_replace=replace, is_confirmed=confirm))
+                    loads.append(_reconcile(db, new, contract, replace, confirm))
     warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
     return IngestResult(contract, loads, warnings)
 
@@ -98,8 +98,10 @@ def ingest(
 def infer_extract_schema(
     db: Database, sources: Sequence[Source], contract: Contract, inferrer: SchemaInferrer
 ) -> InferredSchema:
-    extracts = [one for one in list_snapshots(db) if not one.is_from_logs]
-    return inferrer.infer(db, sources, contract, needs_label=_needs_label(contract, extracts))
+    labels = [snapshot.label_column or "" for snapshot in list_snapshots(db) if not snapshot.is_from_logs]
+    # The current month has no label yet. But a label column that no file ever had is a typing mistake.
+    needs_label = find_name(contract.label or "", labels) is None if labels else not contract.columns
+    return inferrer.infer(db, sources, contract, needs_label=needs_label)
 
 
 def months_in(path: Path, contract: Contract, inferrer: SchemaInferrer, zone: str = "UTC") -> list[str]:
@@ -121,149 +123,95 @@ def store_separately(
     month: str | None,
     zone: str = "UTC",
 ) -> list[Snapshot]:
-    """Store each month of the parts in a table of its own, which is none of the workspace's months."""
-    groups = _group(db, parts, contract, month and parse_month(month), None, zone)
+    """Store each month of the parts in a table of its own, without recording it as a snapshot."""
+    groups = _group_by_snapshot(db, parts, contract, month and parse_month(month), None, zone)
     return [
-        _store(db, f"{prefix}_{position}", name, its_month, slices, contract, load=0)
-        for position, ((its_month, name), slices) in enumerate(groups)
+        store_snapshot(db, f"{prefix}_{position}", name, snapshot_month, rows, contract, load=0)
+        for position, ((snapshot_month, name), rows) in enumerate(groups)
     ]
 
 
-def _store(
-    db: Database,
-    table: str,
-    name: str,
-    month: str | None,
-    slices: Sequence[MonthRows],
-    contract: Contract,
-    load: int,
-) -> Snapshot:
-    columns = store_slices(db, table, slices, contract)
-    if contract.id:
-        check_ids(db, table, slices, contract)
-    parts = [one.examined for one in slices]
-    summary = _summary(db, table, [column.name for column in columns])
-    notices = [notice for one in parts for notice in one.notices]
-    if month is None and contract.month_column:
-        text = (
-            f"{name} has neither the month column '{contract.month_column}' nor a month in its name, so "
-            "it is stored without a month. Check `data.month_column` in churn.yml, or pass --month."
-        )
-        notices.append(Notice("no_month", contract.month_column, None, text))
-    return Snapshot(
-        name=name,
-        month=month,
-        table=table,
-        has_ids=contract.id is not None,
-        label_column=parts[0].roles.label,
-        stored_columns=columns,
-        notices=tuple(notices),
-        source=", ".join(one.part.title for one in parts),
-        loaded_at=datetime.now(UTC).replace(tzinfo=None),
-        load=load,
-        stayer_labels=tuple(
-            sorted({cell for one in parts for cell, left in one.roles.labels.items() if not left})
-        ),
-        **summary,
-    )
-
-
-def _needs_label(contract: Contract, snapshots: Sequence[Snapshot]) -> bool:
-    """A current month has no label yet. But a name that no file ever had is a slip."""
-    if not snapshots:
-        return not contract.columns
-    return find_name(contract.label or "", (one.label_column or "" for one in snapshots)) is None
-
-
-def _group(
+def _group_by_snapshot(
     db: Database,
     parts: Sequence[TypedPart],
     contract: Contract,
     month: str | None,
-    default: str | None,
+    default_month: str | None,
     zone: str,
 ) -> list[tuple[tuple[str | None, str], list[MonthRows]]]:
+    """Return each snapshot's month and name with its rows, the undated snapshots first."""
     groups: dict[tuple[str | None, str], list[MonthRows]] = {}
-    for one in parts:
-        for found, cells in months_of(db, one.part, one.roles.months, contract, month, zone).items():
-            its_month = found or default
-            groups.setdefault((its_month, its_month or one.part.origin.group), []).append(
-                MonthRows(one, cells, zone)
-            )
+    for typed in parts:
+        for part_month, cells in months_of(db, typed.part, typed.keys.months, contract, month, zone).items():
+            part_month = part_month or default_month
+            name = part_month or typed.part.origin.group
+            groups.setdefault((part_month, name), []).append(MonthRows(typed, cells, zone))
     return sorted(groups.items(), key=lambda group: group[0][0] or "")
 
 
-def _summary(db: Database, table: str, names: Sequence[str]) -> dict[str, Any]:
-    return db.fetch("warehouse/loads.summary", table=table, sources=list(map(source_of, names))).to_pylist()[
-        0
-    ]
-
-
-def _settle(
-    db: Database, arrived: Snapshot, contract: Contract, *, may_replace: bool, is_confirmed: bool
-) -> Load:
-    """Keep the arrived table or the stored one of that name, and drop the other."""
+def _reconcile(db: Database, new: Snapshot, contract: Contract, may_replace: bool, confirm: bool) -> Load:
+    """Validate a new snapshot. Keep either it or the stored snapshot of that name, and drop the other."""
     snapshots = list_snapshots(db)
-    stored = next((one for one in snapshots if one.name == arrived.name), None)
-    action = "loaded" if stored is None else _compare(db, stored, arrived, contract, may_replace)
-    is_accepted = is_confirmed or action in ("unchanged", "labelled")
-    notices = review(db, arrived, snapshots, contract, is_confirmed=is_accepted)
-    arrived = replace(arrived, notices=(*arrived.notices, *notices))
-    if stored is not None and action == "unchanged":
-        db.local.execute("engine/tables.drop", table=arrived.table)
-        return Load(replace(stored, notices=arrived.notices), action)
-    if stored is not None and action == "labelled":
-        db.local.execute("warehouse/loads.keep_labels", stored=stored.table, arrived=arrived.table)
-        summary = _summary(db, arrived.table, [])
-        summary["fingerprint"] = stored.fingerprint
-        arrived = replace(arrived, **summary)
+    stored = next((snapshot for snapshot in snapshots if snapshot.name == new.name), None)
+    action = "loaded" if stored is None else _choose_action(db, stored, new, contract, may_replace)
+    is_confirmed = confirm or action in ("unchanged", "labelled")
+    warnings = validate_snapshot(db, new, snapshots, contract, is_confirmed=is_confirmed)
+    new = replace(new, notices=(*new.notices, *warnings))
     if stored is not None:
+        if action == "unchanged":
+            db.local.execute("engine/tables.drop", table=new.table)
+            return Load(replace(stored, notices=new.notices), action)
+        if action == "labelled":
+            db.local.execute("ingest/extracts.keep_labels", stored=stored.table, incoming=new.table)
+            summary = db.row("warehouse/loads.summary", table=new.table, sources=[])
+            new = replace(new, **summary | {"fingerprint": stored.fingerprint})
         db.local.execute("engine/tables.drop", table=stored.table)
-    record_snapshot(db, arrived, action)
-    return Load(arrived, action)
+    record_snapshot(db, new, action)
+    return Load(new, action)
 
 
-def _compare(
-    db: Database, stored: Snapshot, arrived: Snapshot, contract: Contract, may_replace: bool
+def _choose_action(
+    db: Database, stored: Snapshot, new: Snapshot, contract: Contract, may_replace: bool
 ) -> Action:
-    difference = _difference(db, stored, arrived, contract)
+    """Decide what loading a snapshot again does. Other content for a stored month needs --replace."""
+    difference = _difference(db, stored, new, contract)
     if difference is None:
-        labels = db.row("warehouse/loads.label_changes", stored=stored.table, arrived=arrived.table)
+        labels = db.row("ingest/extracts.label_changes", stored=stored.table, incoming=new.table)
         if labels["changed"]:
             difference = f"{labels['changed']:,} label(s) differ"
         elif not (labels["removed"] and may_replace):
             return "labelled" if labels["added"] else "unchanged"
     if stored.month is not None and not may_replace:
         raise InputError(
-            f"{stored.month} is stored already, from {stored.source}, and {arrived.source} has other "
+            f"{stored.month} is stored already, from {stored.source}, and {new.source} has other "
             f"content: {difference}. Pass --replace if it is the corrected month. If it is another part of "
             "the month, give all the parts together; if it is another month, name that with --month."
         )
     return "replaced"
 
 
-def _difference(db: Database, stored: Snapshot, arrived: Snapshot, contract: Contract) -> str | None:
-    """Say how ids and attributes differ. Both are read by today's types: a corrected type is no change."""
-    if stored.rows != arrived.rows:
-        return f"{arrived.rows:,} rows against {stored.rows:,}"
-    if stored.fingerprint == arrived.fingerprint:
+def _difference(db: Database, stored: Snapshot, new: Snapshot, contract: Contract) -> str | None:
+    """Say how ids and attributes differ. Today's types apply to both, so a corrected type is no change."""
+    if stored.rows != new.rows:
+        return f"{new.rows:,} rows against {stored.rows:,}"
+    if stored.fingerprint == new.fingerprint:
         return None
-    # A column that one of them lacks counts as empty there. An ignored one, which can still be a campaign's
-    # value column, is compared as it was stored.
-    columns = {source_of(one.name): one for one in (*arrived.stored_columns, *stored.stored_columns)}
+    # A column that one snapshot lacks counts as empty there. An ignored column, which can still be a
+    # campaign's value column, is compared as it was stored.
+    columns = {source_of(column.name): column for column in (*new.stored_columns, *stored.stored_columns)}
     in_use = {source_of(name): kind for name, kind in contract.columns.items() if kind != "ignore"}
-    types = {one.name: in_use.get(source, one.type) for source, one in columns.items()}
-    fingerprints = set()
-    for snapshot in (stored, arrived):
-        # Any month serves: without one, dates would not be compared.
-        dated = replace(snapshot, month="2000-01")
-        snapshot_view(db, "compared", [dated], contract.model_copy(update={"columns": types, "ranges": {}}))
-        fingerprints.add(_summary(db, "compared", list(types))["fingerprint"])
-    db.drop("compared")
-    if len(fingerprints) == 1:
+    types = {column.name: in_use.get(source, column.type) for source, column in columns.items()}
+    contract = contract.model_copy(update={"columns": types, "ranges": {}})
+
+    def fingerprint(snapshot: Snapshot) -> object:
+        # Any month will do. Without a month, dates would be missing and would not be compared.
+        with create_snapshot_view(db, [replace(snapshot, month="2000-01")], contract) as rows:
+            return db.row("warehouse/loads.summary", table=rows, sources=[*columns])["fingerprint"]
+
+    if fingerprint(stored) == fingerprint(new):
         return None
-    is_alike = len(columns) == len(stored.columns) == len(arrived.columns)
-    return "ids or values differ" if is_alike else "the columns differ"
+    has_same_columns = len(columns) == len(stored.columns) == len(new.columns)
+    return "ids or values differ" if has_same_columns else "the columns differ"
 
 
 Ingested = IngestResult  # OLD

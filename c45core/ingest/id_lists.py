@@ -12,7 +12,7 @@ from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.ingest.snapshot_tables import rounded_id_error
 from c45core.reading.cell_counts import distinct_cells
 from c45core.reading.cells import FORMULA
-from c45core.reading.names import find_name, name_key, require_name
+from c45core.reading.names import find_name, name_key
 from c45core.reading.options import Reading
 from c45core.reading.parts import Part, scratch_folder
 from c45core.reading.sources import Source, title_of
@@ -95,9 +95,7 @@ def create_id_table(
     for part in parts:
         name = id_column(part, contract)
         label, labels = (labels_of and labels_of(part)) or ("", None)
-        reason_column = reason and require_name(
-            part.title, reason, list(part.fields), "Name the column with --reason-column."
-        )
+        reason_column = reason and part.require_column(reason, "Name the column with --reason-column.")
         lists.append(
             {
                 "path": part.path,
@@ -131,7 +129,7 @@ def id_column(part: Part, contract: Contract) -> str:
     renamed = find_name(f"extract_{name}", part.fields)
     if renamed and (_OUTPUT_COLUMN.fullmatch(name_key(name)) or not find_name(name, part.fields)):
         return renamed
-    return require_name(part.title, name, list(part.fields), "Rename the id column, or save it alone.")
+    return part.require_column(name, "Rename the id column, or save it alone.")
 
 
 def _list_contract(contract: Contract) -> Contract:

@@ -1,6 +1,6 @@
-"""Which days, and which times of its first and last day, a delivery of events covers."""
+"""Which days a batch of events covers, and the warnings about days that its log does not cover."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise, takewhile
 from zoneinfo import ZoneInfo
@@ -10,11 +10,12 @@ from c45core.errors import InputError
 from c45core.ingest.event_files import EventQuery
 from c45core.reading.months import month_end
 from c45core.warehouse.log_gaps import days_from
-from c45core.warehouse.logs import LONGEST_PAUSE, Log, LogDay, TimeSpan
+from c45core.warehouse.logs import MAX_UNCOVERED_DAYS, Log, LogDay, TimeSpan
+from c45core.wording import Message
 
-# A few events that lie so far from the others are placeholders. At ten times as far, any number of them are.
-LONGEST_LULL = timedelta(days=366)
-STRAY_SHARE = 1 / 20
+# A few events this far from all others have placeholder dates. At ten times the distance, so do many.
+MAX_QUIET = timedelta(days=366)
+MAX_OUTLIER_SHARE = 1 / 20
 
 
 def today_in(zone: str) -> date:
@@ -30,45 +31,45 @@ def check_through(through: date | None, zone: str) -> None:
 
 
 def covered_days(
-    counted: Sequence[Record], events: EventQuery, stored: Log | None, through: date | None, confirm: bool
+    daily: Sequence[Record], events: EventQuery, stored: Log | None, through: date | None, confirm: bool
 ) -> tuple[list[LogDay], bool]:
-    """The days from the first event to `through`, by default the last event, and whether rows name months."""
+    """Return the days from the first event to `through` or the last event, and whether the log is monthly."""
     check_through(through, events.zone)
-    if untimed := sum(row["events"] for row in counted if row["day"] is None):
+    if untimed := sum(row["events"] for row in daily if row["day"] is None):
         raise InputError(
             f"{events.title}: {untimed:,} rows have no '{events.settings.time}'. Fill it in, or delete them."
         )
-    found = {
-        row["day"]: LogDay(row["day"], row["events"], row["fingerprint"]) for row in counted if row["events"]
+    by_day = {
+        row["day"]: LogDay(row["day"], row["events"], row["fingerprint"]) for row in daily if row["events"]
     }
-    dated = [day for day in found if day <= (through or day)]
+    dated = [day for day in by_day if day <= (through or day)]
     if not dated:
         raise InputError(
             f"{events.title} has no event with an id{f' up to {through}' if through else ''}. Check --id and "
             "--through."
         )
-    _refuse_strays({day: found[day].events for day in dated}, events)
-    if through and through - dated[-1] > LONGEST_LULL and not confirm:
+    _refuse_outlying_days({day: by_day[day].events for day in dated}, events)
+    if through and through - dated[-1] > MAX_QUIET and not confirm:
         raise InputError(
             f"--through is {through}, over a year after the last event of {events.title}, on {dated[-1]}. "
             "Correct it or, if nothing happened in all that time, add --confirm."
         )
-    # Typed data has no way to name a month but by its first or last day.
-    are_month_marks = all(day.day == 1 for day in dated) or all(
+    # A typed date column can only name a month by its first or last day.
+    are_month_boundaries = all(day.day == 1 for day in dated) or all(
         (day + timedelta(days=1)).day == 1 for day in dated
     )
-    is_monthly = events.names_months or (
-        are_month_marks and (stored.is_monthly if stored else len(dated) > 1)
+    is_monthly = events.has_only_months or (
+        are_month_boundaries and (stored.is_monthly if stored else len(dated) > 1)
     )
     first, last = dated[0], through or dated[-1]
     if is_monthly:
         first, last = first.replace(day=1), through or month_end(f"{last:%Y-%m}")
-    return [found.get(day, LogDay(day, 0, "")) for day in days_from(first, last)], is_monthly
+    return [by_day.get(day, LogDay(day, 0, "")) for day in days_from(first, last)], is_monthly
 
 
-def time_span(counted: Sequence[Record], days: Sequence[LogDay]) -> TimeSpan | None:
-    """None unless the events have times of day. Where all are at midnight, they only name their day."""
-    rows = [row for row in counted if row["events"] and row["day"] <= days[-1].day]
+def time_span(daily: Sequence[Record], last_day: date) -> TimeSpan | None:
+    """Return the batch's span, or None if its events have no time of day, or are all at midnight."""
+    rows = [row for row in daily if row["events"] and row["day"] <= last_day]
     if any(row["timed"] < row["events"] for row in rows) or not any(row["last_time"] for row in rows):
         return None
     first, last = (
@@ -78,33 +79,49 @@ def time_span(counted: Sequence[Record], days: Sequence[LogDay]) -> TimeSpan | N
     return TimeSpan(first, last)
 
 
-def overclaimed_days(log: Log, last: date, through: date | None, zone: str) -> list[date]:
-    """The days without events that a mistaken --through left after `last`, where its replacement ends."""
-    later = [one for one in log.days if one.day > last]
+def days_to_uncover(log: Log, last: date, through: date | None, zone: str) -> list[date]:
+    """Return the empty days after `last` that the log covers only because of a mistaken --through."""
+    later = [entry for entry in log.days if entry.day > last]
     if not later or (later[0].day - last).days > 1:
         return []
-    empty = [one.day for one in takewhile(lambda one: not one.events, later)]
-    # Otherwise they may be ordinary quiet days, which a longer delivery rightly covers.
+    empty = [entry.day for entry in takewhile(lambda entry: not entry.events, later)]
+    # In any other case they may be ordinary quiet days, which an earlier, longer batch rightly covers.
     is_shortened = through is not None and len(empty) == len(later)
     is_wrong = empty and (empty[-1] in log.missing_events or empty[-1] > today_in(zone))
     return empty if is_shortened or is_wrong else []
 
 
-def _refuse_strays(counts: Mapping[date, int], events: EventQuery) -> None:
-    """One mistyped date would stretch the coverage over months in which everybody looks silent."""
+def coverage_warnings(log: Log, first: date, last: date) -> Iterator[Message]:
+    """Warn of gaps in or beside the batch from `first` to `last`, and of an incomplete last month."""
+    for start, end in log.gaps:
+        if (start - last).days <= 1 and (first - end).days <= 1:
+            count = sum(count for day, count in log.missing_events.items() if start <= day <= end)
+            values = {"log": log.name, "count": count, "first": str(start), "last": str(end)}
+            yield Message("log_gap_day" if start == end else "log_gap_days", values)
+    previous = max((entry.day for entry in log.days if entry.day < first), default=first)
+    if (first - previous).days > 1 and not log.covers(f"{first:%Y-%m}", f"{first - timedelta(days=1):%Y-%m}"):
+        yield Message("log_uncovered_days", {"log": log.name, "first": str(previous), "last": str(first)})
+    month = f"{last:%Y-%m}"
+    if (last_day := log.months[month].last_day) < month_end(month):
+        key = "log_stops_near_end" if log.has_ended(month) else "log_stops_early"
+        yield Message(key, {"log": log.name, "day": str(last_day), "month": month})
+
+
+def _refuse_outlying_days(counts: Mapping[date, int], events: EventQuery) -> None:
+    """Refuse a mistyped date, which would stretch the log over months in which everybody looks silent."""
     where, today = f"{events.title}, column '{events.settings.time}'", today_in(events.zone)
     for earlier, later in pairwise(counts):
-        lull = later - earlier
-        if lull <= (timedelta(days=LONGEST_PAUSE + 1) if later > today else LONGEST_LULL):
+        quiet = later - earlier
+        if quiet <= (timedelta(days=MAX_UNCOVERED_DAYS + 1) if later > today else MAX_QUIET):
             continue
         after = sum(count for day, count in counts.items() if day >= later)
         before = sum(counts.values()) - after
-        count, stray = (after, later) if after <= before or later > today else (before, earlier)
-        if count <= STRAY_SHARE * max(before, after) or lull > 10 * LONGEST_LULL:
-            place = "in the future" if stray > today else "over a year from the others"
+        count, outlier = (after, later) if after <= before or later > today else (before, earlier)
+        if count <= MAX_OUTLIER_SHARE * max(before, after) or quiet > 10 * MAX_QUIET:
+            place = "in the future" if outlier > today else "over a year from the others"
             raise InputError(
-                f"{where}: {count:,} events, such as those of {stray}, lie {place}, and look like a "
+                f"{where}: {count:,} events, such as those of {outlier}, lie {place}, and look like a "
                 "placeholder or a typing error. Delete them or, if they are the latest, give --through."
             )
-    if max(counts) - today > 10 * LONGEST_LULL:
+    if max(counts) - today > 10 * MAX_QUIET:
         raise InputError(f"{where}: the events lie in the future, up to {max(counts)}. Check --time.")

@@ -1,91 +1,113 @@
-"""Holding a delivery against the days that its log has already.
+"""Comparing a batch of events with the days that its log already has.
 
-A day is normally compared whole. But an export may be cut in the middle of a day, as one that follows another
-time zone always is. On the first and last day of a delivery, the events' times tell the parts apart.
+A day is normally compared whole. But an export may be cut in the middle of a day, as an export that follows
+another time zone always is. On a batch's first and last day, the events' times tell the two parts apart.
 """
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation
+from c45core.errors import InputError
 from c45core.warehouse.contract import source_of
 from c45core.warehouse.logs import Log, LogDay, TimeSpan
 
 
 @dataclass(frozen=True)
 class Overlap:
-    """What a delivery means for each stored day that it covers."""
+    """How a batch relates to each stored day that it covers."""
 
-    same: set[date] = field(default_factory=set)  # it brings nothing new
-    extended: dict[date, int] = field(default_factory=dict)  # it adds another part of the day, of so many
-    differing: dict[date, int] = field(default_factory=dict)  # it contradicts so many stored events
-    kept: dict[date, int] = field(default_factory=dict)  # so many stored events lie outside of `scope`
-    scope: TimeSpan | None = None  # the time that it speaks for
+    same: set[date] = field(default_factory=set)  # The batch brings nothing new.
+    extended: dict[date, int] = field(default_factory=dict)  # new events in another part of the day
+    differing: dict[date, int] = field(default_factory=dict)  # stored events that the batch contradicts
+    kept: dict[date, int] = field(default_factory=dict)  # stored events outside `scope`
+    scope: TimeSpan | None = None  # the period for which the batch holds all events
 
 
 def find_overlap(
-    db: Database, stored: Log, arrived: str, days: Sequence[LogDay], span: TimeSpan | None, may_replace: bool
+    db: Database, log: Log, batch: Relation, days: Sequence[LogDay], span: TimeSpan | None, may_replace: bool
 ) -> Overlap:
-    """`stored` has the delivery's columns too. `arrived` names its events, and `span` has their times."""
-    before = {one.day: one for one in stored.days}
-    shared = {one.day: one for one in days if one.day in before}
+    """Compare the events in `batch`, which covers `days` and `span`, with those stored in `log`."""
+    stored = {entry.day: entry for entry in log.days}
+    shared = {entry.day: entry for entry in days if entry.day in stored}
     if not shared:
         return Overlap()
-    unlike = {day for day, one in shared.items() if one != before[day]}
-    if stored.table is None:
-        return Overlap(shared.keys() - unlike, differing={day: before[day].events for day in unlike})
+    changed = {day for day, entry in shared.items() if entry != stored[day]}
+    if log.table is None:
+        return Overlap(shared.keys() - changed, differing={day: stored[day].events for day in changed})
 
-    edges = {end.date() for one in (span, *stored.spans) for end in (one.first, one.last)} if span else set()
-    edges &= shared.keys()
-    # The events decide, since an older release made its fingerprints in another way.
-    whole, timed = count_days(db, stored, stored.table, unlike | edges)
-    unlike = {day for day in unlike if whole[day] != shared[day]}
-    cut = {day for day in edges & timed if any(one.touches(day) for one in stored.spans)}
-    scope = span and (_with_corrected(span, stored.spans) if may_replace else span)
+    spans = (span, *log.spans) if span else ()
+    boundaries = {end.date() for each in spans for end in (each.first, each.last)} & shared.keys()
+    # The stored events are fingerprinted again, since format 2 computed its fingerprints in another way.
+    whole, timed = count_days(db, log, log.table, changed | boundaries)
+    changed = {day for day in changed if whole[day] != shared[day]}
+    partial = {day for day in boundaries & timed if any(earlier.touches(day) for earlier in log.spans)}
+    scope = span and (_widen_to_replaced(span, log.spans) if may_replace else span)
     if scope and not days[-1].events:
         scope = TimeSpan(scope.first, datetime.combine(days[-1].day, time.max))
-    covered = [one for one in stored.spans if any(one.touches(day) for day in cut)]
-    old, _ = count_days(db, stored, stored.table, cut, [scope] if scope else [])
-    repeated, _ = count_days(db, stored, arrived, cut, covered)
+    covered = [earlier for earlier in log.spans if any(map(earlier.touches, partial))]
+    in_scope, _ = count_days(db, log, log.table, partial, [scope] if scope else [])
+    repeated, _ = count_days(db, log, batch, partial, covered)
 
-    found = Overlap(scope=scope)
-    for day, one in shared.items():
-        agrees = day in cut and old[day] == repeated[day]
-        if agrees and one.events > repeated[day].events:
-            found.extended[day] = one.events - repeated[day].events
-        elif agrees or day not in unlike:
-            found.same.add(day)
+    overlap = Overlap(scope=scope)
+    for day, entry in shared.items():
+        agrees = day in partial and in_scope[day] == repeated[day]
+        if agrees and entry.events > repeated[day].events:
+            overlap.extended[day] = entry.events - repeated[day].events
+        elif agrees or day not in changed:
+            overlap.same.add(day)
         else:
-            found.differing[day] = old.get(day, before[day]).events
-        if day in cut and (agrees or day in unlike) and whole[day].events > old[day].events:
-            found.kept[day] = whole[day].events - old[day].events
-    return found
+            overlap.differing[day] = in_scope.get(day, stored[day]).events
+        if day in partial and (agrees or day in changed) and whole[day].events > in_scope[day].events:
+            overlap.kept[day] = whole[day].events - in_scope[day].events
+    return overlap
+
+
+def check_overlap(
+    name: str, title: str, days: Sequence[LogDay], overlap: Overlap, may_replace: bool, confirm: bool
+) -> None:
+    """Changing stored days needs --replace, and losing most of their events needs --confirm too."""
+    differing = [entry for entry in days if entry.day in overlap.differing]
+    if not differing:
+        return
+    old, new = sum(overlap.differing.values()), sum(entry.events for entry in differing)
+    difference = (
+        f"The log '{name}' covers {differing[0].day} to {differing[-1].day} already, and {title} differs on "
+        f"{len(differing):,} of those days: {new:,} events against {old:,}."
+    )
+    if not may_replace:
+        raise InputError(
+            f"{difference} If it holds all events of those days, pass --replace. If it holds only a part of "
+            "them, as when an export ends in the middle of a day, give all the files with events of those "
+            "days in one command, with --replace."
+        )
+    if new < old / 2 and not confirm:
+        raise InputError(
+            f"{difference} Replacing them would lose most. Give late events together with the others of "
+            "their days or, if this is right, add --confirm."
+        )
 
 
 def count_days(
-    db: Database, log: Log, events: str, days: Collection[date], within: Sequence[TimeSpan] | None = None
+    db: Database, log: Log, events: Relation, days: Collection[date], within: Sequence[TimeSpan] | None = None
 ) -> tuple[dict[date, LogDay], set[date]]:
-    """Count these days' events, or those `within` some spans. Also name the days whose events have times."""
-    sources = [source_of(one.name) for one in log.stored_columns]
-    rows = (
-        db.rows(
-            "warehouse/events.some_days", events=events, sources=sources, days=sorted(days), within=within
-        )
-        if days
-        else []
-    )
-    found = {row["day"]: LogDay(row["day"], row["events"], row["fingerprint"]) for row in rows}
-    return (
-        {day: found.get(day, LogDay(day, 0, "")) for day in days},
-        {row["day"] for row in rows if row["timed"] == row["events"]},
-    )
+    """Count each day's events, or those `within` some spans. Also return the days whose events have times."""
+    sources = [source_of(column.name) for column in log.stored_columns]
+    context = {"events": events, "sources": sources, "days": sorted(days), "within": within}
+    rows = db.rows("ingest/events.count_days", **context) if days else []
+    counts = {day: LogDay(day, 0, "") for day in days}
+    counts |= {row["day"]: LogDay(row["day"], row["events"], row["fingerprint"]) for row in rows}
+    return counts, {row["day"] for row in rows if row["timed"] == row["events"]}
 
 
-def _with_corrected(span: TimeSpan, stored: Sequence[TimeSpan]) -> TimeSpan:
-    """A corrected delivery may lack the first or the last events of the one that it replaces."""
-    overlapping = [span, *(one for one in stored if one.first <= span.last and span.first <= one.last)]
+def _widen_to_replaced(span: TimeSpan, stored: Sequence[TimeSpan]) -> TimeSpan:
+    """Widen the span, since a corrected batch may lack the first or last events of the batch it replaces."""
+    overlapping = [
+        span,
+        *(other for other in stored if other.first <= span.last and span.first <= other.last),
+    ]
     return TimeSpan(
-        min(one.first for one in overlapping if one.first.date() == span.first.date()),
-        max(one.last for one in overlapping if one.last.date() == span.last.date()),
+        min(other.first for other in overlapping if other.first.date() == span.first.date()),
+        max(other.last for other in overlapping if other.last.date() == span.last.date()),
     )

@@ -1,4 +1,4 @@
-"""Holding the parts of a load against the contract: types, formats, and what the user should know."""
+"""Schema inference: each column's type and format from its cells, and how they differ from the contract."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,43 +9,45 @@ from c45core.engine.database import Database
 from c45core.errors import InputError, QuotingError
 from c45core.ingest.key_columns import KeyColumns, find_key_columns
 from c45core.progress import stage
-from c45core.reading.cell_counts import CellCounts, combine, count_cells, count_fully, infer_type
+from c45core.reading.cell_counts import CellCounts, combine, count_cells, count_formats, infer_type
 from c45core.reading.formats import date_format, decimal_mark
 from c45core.reading.names import name_key
-from c45core.reading.notices import Notice
 from c45core.reading.options import ColumnType, Conversion
 from c45core.reading.parts import Part, copy_part, merge_partitions
 from c45core.reading.sources import Source, origins_of
 from c45core.warehouse.contract import Contract, source_of
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
 class TypedPart:
+    """A part with its key columns, and the conversion of each other column to its type."""
+
     part: Part
-    roles: KeyColumns
-    conversions: dict[str, Conversion]  # by the contract's names
-    notices: tuple[Notice, ...]
+    keys: KeyColumns
+    conversions: dict[str, Conversion]  # by the contract's name of each attribute
+    notices: tuple[Message, ...]
 
 
 InferredSchema = tuple[Contract, list[TypedPart]]
 
 
 class SchemaInferrer:
-    """Reads and examines each source once, however often a run asks. Its copies lie in `folder`."""
+    """Reads each source and infers its schema once, however often a run asks. It keeps copies in `folder`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._parts: dict[tuple[Source, str], list[Part]] = {}
-        self._examined: dict[tuple[object, ...], InferredSchema] = {}
+        self._schemas: dict[tuple[object, ...], InferredSchema] = {}
 
     def parts(self, source: Source, contract: Contract) -> list[Part]:
-        key = (source, repr(contract.expected))
+        key = (source, repr(contract.read_hints))
         if key not in self._parts:
             origins, parts = origins_of(source), []
             for origin in origins:
                 with stage(1 / len(origins), units=1):
                     parts.append(
-                        copy_part(origin, contract.expected, self._folder / f"{uuid4().hex}.parquet")
+                        copy_part(origin, contract.read_hints, self._folder / f"{uuid4().hex}.parquet")
                     )
             self._parts[key] = merge_partitions(parts)
         return self._parts[key]
@@ -53,9 +55,9 @@ class SchemaInferrer:
     def infer(
         self, db: Database, sources: Sequence[Source], contract: Contract, *, needs_label: bool
     ) -> InferredSchema:
-        """Return the completed contract and the parts. With `needs_label`, some part must have it."""
+        """Return the completed contract and the parts. With `needs_label`, a part must have the label."""
         key = (*sources, repr(contract), needs_label)
-        if key not in self._examined:
+        if key not in self._schemas:
             for source in sources:
                 origins_of(source)  # A mistyped name is refused before any long read.
             parts = []
@@ -63,8 +65,8 @@ class SchemaInferrer:
                 with stage(0.6 / len(sources)):
                     parts += self.parts(source, contract)
             with stage(0.4):
-                self._examined[key] = infer_schema(db, parts, contract, needs_label)
-        return self._examined[key]
+                self._schemas[key] = infer_schema(db, parts, contract, needs_label)
+        return self._schemas[key]
 
     examine = infer  # OLD
 
@@ -76,8 +78,8 @@ class SchemaInferrer:
         return folder / name
 
     def forget(self, sources: Sequence[Source]) -> None:
-        """Free the disk. The same path may later hold a corrected file."""
-        self._examined.clear()
+        """Delete the sources' copies, since the same path may later hold a corrected file."""
+        self._schemas.clear()
         for key in [key for key in self._parts if key[0] in sources]:
             for part in self._parts.pop(key):
                 Path(part.path).unlink()
@@ -86,101 +88,98 @@ class SchemaInferrer:
 def infer_schema(
     db: Database, parts: Sequence[Part], contract: Contract, needs_label: bool
 ) -> InferredSchema:
-    parts = _with_rows(parts)
-    roles, positive = find_key_columns(db, parts, contract, needs_label=needs_label)
-    contract = _with_roles(contract, roles, positive)
+    """Return the contract with the parts' new columns and formats, and each part with its conversions."""
+    parts = _drop_empty_parts(parts)
+    key_columns, positive = find_key_columns(db, parts, contract, needs_label=needs_label)
+    earlier = _with_key_columns(contract, key_columns, positive)
 
-    spellings = {name_key(name): name for name in contract.columns}
-    counted = []
-    for part, its_roles in zip(parts, roles, strict=True):
-        own = {
-            name: spellings.setdefault(name_key(name), name)
-            for name in part.fields
-            if name not in its_roles.names
+    # A column keeps the spelling of the contract or, if it is new, of the first part that has it.
+    spellings = {name_key(name): name for name in earlier.columns}
+    part_counts = []
+    for part, keys in zip(parts, key_columns, strict=True):
+        names = {
+            header: spellings.setdefault(name_key(header), header)
+            for header in part.fields
+            if header not in keys.names
         }
-        types = {name: contract.columns.get(spelling) for name, spelling in own.items()}
+        types = {header: earlier.columns.get(name) for header, name in names.items()}
         with stage(1 / len(parts)):
-            counted.append(count_cells(db, part, types, contract.reading))
-    earlier = contract
-    contract = _with_new_columns(contract, counted, spellings)
+            by_header = count_cells(db, part, types, earlier.reading)
+        part_counts.append({names[header]: counts for header, counts in by_header.items()})
+    contract = _with_new_columns(earlier, part_counts)
 
-    examined = []
-    for part, its_roles, its_counts in zip(parts, roles, counted, strict=True):
-        by_name = {spellings[name_key(name)]: counts for name, counts in its_counts.items()}
-        conversions = _conversions(db, part, by_name, contract)
-        notices = [*part.notices, *_absences(part, by_name, earlier)]
-        for name, counts in by_name.items():
-            notices += _column_notices(part, name, counts, contract, earlier)
-        contract = _with_headers(_with_formats(contract, conversions, by_name), part)
-        examined.append(TypedPart(part, its_roles, conversions, tuple(notices)))
-    return contract, examined
+    typed_parts = []
+    for part, keys, columns in zip(parts, key_columns, part_counts, strict=True):
+        conversions = _conversions(db, part, columns, contract)
+        notices = [*part.notices, *_vanished_columns(part, columns, earlier)]
+        for name, counts in columns.items():
+            notices += _column_warnings(part, name, counts, contract, earlier)
+        contract = _with_headers(_with_formats(contract, conversions, columns), part)
+        typed_parts.append(TypedPart(part, keys, conversions, tuple(notices)))
+    return contract, typed_parts
 
 
-def _with_rows(parts: Sequence[Part]) -> list[Part]:
-    """Spark writes empty parts. An extract with no rows at all is a failed export."""
-    filled = [part for part in parts if part.rows]
-    for part in parts:
+def _drop_empty_parts(parts: Sequence[Part]) -> list[Part]:
+    """Drop the empty parts that Spark writes. An extract with no rows at all is a failed export."""
+    filled, empty = [part for part in parts if part.rows], [part for part in parts if not part.rows]
+    for part in empty:
         if not any(other.origin.group == part.origin.group for other in filled):
             raise InputError(f"{part.title} has a header and no rows. Export it again.")
-    empty = [
-        Notice("empty_part", None, None, f"{part.title} has no rows.") for part in parts if not part.rows
-    ]
-    of_folders = [notice for part in parts if not part.rows for notice in part.origin.notices]
-    return [replace(filled[0], notices=(*filled[0].notices, *of_folders, *empty)), *filled[1:]]
+    notices = (
+        *filled[0].notices,
+        *(notice for part in empty for notice in part.origin.notices),
+        *(Message("load_empty_part", {"source": part.title}) for part in empty),
+    )
+    return [replace(filled[0], notices=notices), *filled[1:]]
 
 
-def _with_roles(contract: Contract, roles: Sequence[KeyColumns], positive: str | None) -> Contract:
-    taken = {name_key(name) for one in roles for name in one.names}
+def _with_key_columns(
+    contract: Contract, key_columns: Sequence[KeyColumns], positive: str | None
+) -> Contract:
+    taken = {name_key(name) for keys in key_columns for name in keys.names}
+    detected = next((",".join(keys.months) for keys in key_columns if keys.months), None)
+    columns = {name: kind for name, kind in contract.columns.items() if name_key(name) not in taken}
     return contract.model_copy(
-        update={
-            "positive": positive,
-            "month_column": contract.month_column
-            or next((",".join(one.months) for one in roles if one.months), None),
-            "columns": {name: kind for name, kind in contract.columns.items() if name_key(name) not in taken},
-        }
+        update={"positive": positive, "month_column": contract.month_column or detected, "columns": columns}
     )
 
 
-def _with_new_columns(
-    contract: Contract, counted: Sequence[dict[str, CellCounts]], spellings: dict[str, str]
-) -> Contract:
-    found: dict[str, list[CellCounts]] = {}
-    for its_counts in counted:
-        for name, counts in its_counts.items():
-            found.setdefault(spellings[name_key(name)], []).append(counts)
-    types = {name: infer_type(combine(found[name])) for name in found if name not in contract.columns}
-    new = {name: kind for name, kind in types.items() if kind}
-    return contract.with_columns(contract.columns | new)
+def _with_new_columns(contract: Contract, part_counts: Sequence[dict[str, CellCounts]]) -> Contract:
+    """Add the columns that the contract lacks. An empty column gets no type until a later file fills it."""
+    types = {
+        name: infer_type(combine([columns[name] for columns in part_counts if name in columns]))
+        for name in dict.fromkeys(name for columns in part_counts for name in columns)
+        if name not in contract.columns
+    }
+    return contract.with_columns(contract.columns | {name: kind for name, kind in types.items() if kind})
 
 
 def _conversions(
     db: Database, part: Part, columns: dict[str, CellCounts], contract: Contract
 ) -> dict[str, Conversion]:
-    """Settle the formats. A column with both decimal marks is counted again, once one of them is chosen."""
+    """Choose each column's format. A column with both decimal marks is counted again with the chosen one."""
 
-    def alike(kind: ColumnType) -> list[CellCounts]:
+    def of_type(kind: ColumnType) -> list[CellCounts]:
         return [counts for name, counts in columns.items() if contract.columns.get(name) == kind]
 
-    numbers, dates = alike("number"), alike("date")
+    numbers, dates = of_type("number"), of_type("date")
     headers = {name_key(header): header for header in part.fields}
     conversions = {}
     for name, counts in columns.items():
-        header, shown = headers[name_key(name)], contract.formats.get(name, "")
+        header, remembered = headers[name_key(name)], contract.formats.get(name, "")
         kind, format, is_clean = contract.columns.get(name), None, False
         if kind == "number":
-            format, is_clean = (
-                decimal_mark(part, name, counts, numbers, contract.reading, shown),
-                counts.is_plain,
-            )
+            format = decimal_mark(part, name, counts, numbers, contract.reading, remembered)
+            is_clean = counts.is_plain
             if format and counts.has_both_marks:
-                counts = columns[name] = count_fully(db, part, [header], contract.reading, format)[header]
+                counts = columns[name] = count_formats(db, part, [header], contract.reading, format)[header]
         elif kind == "date":
-            format = date_format(part, name, counts, dates, contract.reading, shown)
+            format = date_format(part, name, counts, dates, contract.reading, remembered)
         elif kind is not None:  # An ignored column is stored as text, in case the user wants it back.
             kind, is_clean = "category", not counts.untidy
         if kind is not None:
             conversions[name] = Conversion(
-                part.fields[header], source_of(name), kind, format, is_clean, counts.strays(kind) > 0
+                part.fields[header], source_of(name), kind, format, is_clean, counts.unparsed(kind) > 0
             )
     return conversions
 
@@ -194,7 +193,7 @@ def _with_formats(
         counts = columns[name]
         if conversion.type == "number" and counts.numbers:
             mark = conversion.format or formats.get(name, ".")[:1]
-            formats[name] = mark + "%" * (counts.percents > 0)
+            formats[name] = f"{mark}%" if counts.percents else mark
             if formats[name] == "." and not (counts.either_mark or counts.commas):
                 del formats[name]
         elif conversion.type == "date" and conversion.format:
@@ -203,7 +202,7 @@ def _with_formats(
 
 
 def _with_headers(contract: Contract, part: Part) -> Contract:
-    """The exported query and the registered model meet the user's own table, and must know its spelling."""
+    """Remember how the user's table spells each column, which the exported SQL and the served model need."""
     names = {name_key(name): name for name in contract.columns}
     written = {
         names[key]: header for name, header in part.headers.items() if (key := name_key(name)) in names
@@ -212,71 +211,61 @@ def _with_headers(contract: Contract, part: Part) -> Contract:
     return contract.model_copy(update={"headers": headers})
 
 
-def _absences(part: Part, columns: dict[str, CellCounts], earlier: Contract) -> Iterator[Notice]:
+def _vanished_columns(part: Part, columns: dict[str, CellCounts], earlier: Contract) -> Iterator[Message]:
     for name, kind in earlier.columns.items():
         if kind != "ignore" and name not in columns:
-            yield Notice("vanished_column", name, None, f"{part.title} lacks the column '{name}'.")
+            yield Message("load_vanished_column", {"source": part.title, "column": name})
 
 
-def _column_notices(
+def _column_warnings(
     part: Part, name: str, counts: CellCounts, contract: Contract, earlier: Contract
-) -> Iterator[Notice]:
+) -> Iterator[Message]:
     kind, is_new = contract.columns.get(name), name not in earlier.columns
-    where = f"{part.title}, column '{name}'"
+    column = {"source": part.title, "column": name, "type": kind}
     if kind == "ignore":
         return
     if kind is None or not counts.categories:
-        yield Notice("empty_column", name, None, f"{where} is empty.")
+        yield Message("load_empty_column", column)
         return
     if is_new and earlier.columns:
-        yield Notice("new_column", name, None, f"{where} is new, and is kept as a {kind}.")
-    if strays := counts.strays(kind):
-        yield _stray_notice(part, name, kind, counts, strays, is_new)
+        yield Message("load_new_column", column)
+    if counts.unparsed(kind):
+        yield _unparsed_warning(part, name, kind, counts, is_new)
     if kind == "number" and counts.infinite:
-        yield infinite_notice(part.title, name, counts.infinite)
+        yield infinite_warning(part.title, name, counts.infinite)
     if kind == "number" and counts.numbers:
         was_percent = earlier.formats.get(name, "").endswith("%")
         if 0 < counts.percents < counts.numbers or (not is_new and was_percent != bool(counts.percents)):
-            text = f"{where}: only some numbers, here or in earlier files, have a percent sign. 5% is 0.05."
-            yield Notice("mixed_percent", name, counts.percents, text)
-    numeric = counts.numbers + counts.with_units
+            yield Message("load_mixed_percent", column | {"count": counts.percents})
+    is_mostly_numeric = counts.numbers + counts.with_units > counts.cells / 2
     if (
         kind == "category"
         and is_new
+        and is_mostly_numeric
         and not counts.codes
         and counts.distinct_cells >= 5
-        and numeric > counts.cells / 2
     ):
-        count = counts.cells - counts.numbers
-        text = (
-            f"{where} is read as a category, since {count:,} cells hold a unit or other text. "
-            "If it is a number, clean those cells or change its type in churn.yml."
-        )
-        yield Notice("read_as_category", name, count, text)
+        yield Message("load_read_as_category", column | {"count": counts.cells - counts.numbers})
 
 
-def infinite_notice(title: str, name: str, count: int) -> Notice:
-    cells = "1 value is infinite and counts" if count == 1 else f"{count:,} values are infinite and count"
-    text = f"{title}, column '{name}': {cells} as missing. A division by zero is the usual cause."
-    return Notice("infinite", name, count, text)
+def infinite_warning(title: str, name: str, count: int) -> Message:
+    key = "load_infinite_value" if count == 1 else "load_infinite_values"
+    return Message(key, {"source": title, "column": name, "count": count})
 
 
-def _stray_notice(
-    part: Part, name: str, kind: ColumnType, counts: CellCounts, strays: int, is_new: bool
-) -> Notice:
+def _unparsed_warning(part: Part, name: str, kind: ColumnType, counts: CellCounts, is_new: bool) -> Message:
+    """Warn of cells that do not fit the column's type. Refuse a known column that now holds other data."""
+    count = counts.unparsed(kind)
     first = (counts.first_not_number if kind == "number" else counts.first_not_date) or {}
     # One word for "unknown" may fill most of a column. Many words, or nothing else, mean another column.
-    is_other_data = strays == counts.cells >= 3 or counts.distinct_cells - counts.distinct_numbers > 3
-    if not is_new and strays > counts.cells / 2 and is_other_data:
+    is_other_data = count == counts.cells >= 3 or counts.distinct_cells - counts.distinct_numbers > 3
+    if not is_new and count > counts.cells / 2 and is_other_data:
         raise QuotingError(
-            f"{part.place(first['line'])}, column '{name}': this is not a {kind}, nor are {strays:,} of the "
+            f"{part.place(first['line'])}, column '{name}': this is not a {kind}, nor are {count:,} of the "
             f"column's {counts.cells:,} cells. Correct the file, or the column's type in churn.yml"
-            f"{', or set `date_format`' * (kind == 'date')}.",
+            f"{', or set `date_format`' if kind == 'date' else ''}.",
             f"The cell is '{first['cell']}'.",
         )
-    cells = (
-        f"1 cell is not a {kind} and counts" if strays == 1 else f"{strays:,} cells are not {kind}s and count"
-    )
     place = part.place(first["line"]) if part.merged_titles else f"row {first['line']}"
-    text = f"{part.title}, column '{name}': {cells} as missing (the first is in {place})."
-    return Notice("stray_text", name, strays, text)
+    key = "load_unparsed_cell" if count == 1 else "load_unparsed_cells"
+    return Message(key, {"source": part.title, "column": name, "type": kind, "count": count, "place": place})

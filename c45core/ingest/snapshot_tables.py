@@ -1,65 +1,95 @@
-"""Converting the parts of one snapshot into a table, and checking its ids."""
+"""Converting the parts of one snapshot into a stored table, and checking its ids."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from c45core.engine.database import Database
 from c45core.engine.queries import literal, render
 from c45core.errors import InputError, QuotingError
 from c45core.ingest.schema_inference import TypedPart
 from c45core.reading.options import convert_query
-from c45core.warehouse.contract import Contract
-from c45core.warehouse.snapshots import StoredColumn
+from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.snapshots import Snapshot, StoredColumn
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
 class MonthRows:
-    """A part's rows of one month: those with these cells in the month column, or all if there are none."""
+    """The rows of a part that have one of `month_cells` in the month column, or else all its rows."""
 
-    examined: TypedPart
+    typed: TypedPart
     month_cells: Sequence[str] = ()
     zone: str = "UTC"
 
-    def cells(self, rows_before: int = 0) -> str:
-        part, roles = self.examined.part, self.examined.roles
+    def select(self, rows_before: int = 0) -> str:
+        """Return a query for the cells. Without an id column, rows are numbered on from `rows_before`."""
+        part, keys = self.typed.part, self.typed.keys
         return render(
             "ingest/part_cells",
             rows=f"read_parquet({literal(part.path)})",
-            id=part.fields.get(roles.id or ""),
-            label=part.fields.get(roles.label or ""),
-            month_fields=[part.fields[name] for name in roles.months],
-            labels=roles.labels,
+            id=part.fields.get(keys.id or ""),
+            label=part.fields.get(keys.label or ""),
+            month_fields=[part.fields[name] for name in keys.months],
+            labels=keys.labels,
             month_cells=self.month_cells,
             zone=self.zone,
             rows_before=rows_before,
         )
 
 
-def store_slices(
-    db: Database, table: str, slices: Sequence[MonthRows], contract: Contract
-) -> tuple[StoredColumn, ...]:
-    _refuse_unlike_parts([one.examined for one in slices])
-    stored = tuple(
-        StoredColumn(name, first.type, any(one.examined.conversions[name].keeps_unparsed for one in slices))
-        for name, first in slices[0].examined.conversions.items()
+def store_snapshot(
+    db: Database,
+    table: str,
+    name: str,
+    month: str | None,
+    month_rows: Sequence[MonthRows],
+    contract: Contract,
+    load: int,
+) -> Snapshot:
+    """Create the stored `table` and return its snapshot, which the caller may record."""
+    parts = [rows.typed for rows in month_rows]
+    _refuse_different_columns(parts)
+    columns = tuple(
+        StoredColumn(column, first.type, any(typed.conversions[column].keeps_unparsed for typed in parts))
+        for column, first in parts[0].conversions.items()
     )
-    rows = 0
-    for position, one in enumerate(slices):
+    count = 0
+    for position, rows in enumerate(month_rows):
         conversions = [
-            replace(one.examined.conversions[column.name], keeps_unparsed=column.has_strays)
-            for column in stored
+            replace(rows.typed.conversions[column.name], keeps_unparsed=column.has_strays)
+            for column in columns
         ]
-        select = convert_query(one.cells(rows), ["id", "label"], conversions, contract.reading)
-        with db.local.followed(0.85 / len(slices)):
-            rows += db.local.execute(
-                "warehouse/loads.store_part", table=table, select=select, is_first=position == 0
+        select = convert_query(rows.select(count), ["id", "label"], conversions, contract.reading)
+        with db.local.reporting_progress(0.85 / len(month_rows)):
+            count += db.local.execute(
+                "ingest/extracts.store_part", table=table, select=select, is_first=position == 0
             )
-    return stored
+    if contract.id:
+        _check_ids(db, table, month_rows, contract)
+    notices = [notice for typed in parts for notice in typed.notices]
+    if month is None and contract.month_column:
+        notices.append(Message("load_no_month", {"snapshot": name, "column": contract.month_column}))
+    stayer_labels = {cell for typed in parts for cell, left in typed.keys.labels.items() if not left}
+    return Snapshot(
+        name=name,
+        month=month,
+        table=table,
+        has_ids=contract.id is not None,
+        label_column=parts[0].keys.label,
+        stored_columns=columns,
+        notices=tuple(notices),
+        source=", ".join(typed.part.title for typed in parts),
+        loaded_at=datetime.now(UTC).replace(tzinfo=None),
+        load=load,
+        stayer_labels=tuple(sorted(stayer_labels)),
+        **db.row("warehouse/loads.summary", table=table, sources=[*map(source_of, parts[0].conversions)]),
+    )
 
 
-def _refuse_unlike_parts(parts: Sequence[TypedPart]) -> None:
-    def names(one: TypedPart) -> set[str]:
-        return {*one.conversions, *(["the label"] if one.roles.label else [])}
+def _refuse_different_columns(parts: Sequence[TypedPart]) -> None:
+    def names(typed: TypedPart) -> set[str]:
+        return {*typed.conversions, *(["the label"] if typed.keys.label else [])}
 
     for other in parts[1:]:
         for lacking, having in ((other, parts[0]), (parts[0], other)):
@@ -70,14 +100,14 @@ def _refuse_unlike_parts(parts: Sequence[TypedPart]) -> None:
                 )
 
 
-def check_ids(db: Database, table: str, slices: Sequence[MonthRows], contract: Contract) -> None:
+def _check_ids(db: Database, table: str, month_rows: Sequence[MonthRows], contract: Contract) -> None:
     faults = db.row("warehouse/ids.faults", table=table)
 
     def places(subscriber: str | None) -> list[str]:
         return [
-            one.examined.part.place(line)
-            for one in slices
-            for line in db.fetch("warehouse/ids.lines", cells=one.cells(), id=subscriber)["line"].to_pylist()
+            rows.typed.part.place(row["line"])
+            for rows in month_rows
+            for row in db.rows("ingest/extracts.lines_of_id", cells=rows.select(), id=subscriber)
         ]
 
     if faults["blank"]:

@@ -1,4 +1,4 @@
-"""Counting the forms of a column's cells, over the whole file, and deciding its type from them."""
+"""Counting how many of a column's cells look like numbers, dates or text, and inferring its type."""
 
 import re
 from collections.abc import Sequence
@@ -17,29 +17,29 @@ Cell = dict[str, Any]  # `line` and `cell`
 
 @dataclass(frozen=True)
 class CellCounts:
-    """Counts of cells, missing ones aside."""
+    """Counts of a column's cells. Missing cells are not counted."""
 
-    is_plain: bool = False  # numbers as SQL writes them, and nothing else
+    is_plain: bool = False  # Every cell is a number as SQL writes it.
     categories: int = 0  # `cells`, and those such as "None" that only a category can hold
     cells: int = 0
-    infinite: int = 0  # such as inf, which is a missing number
+    infinite: int = 0  # such as inf, which counts as a missing number
     distinct_cells: int = 0
-    untidy: int = 0
+    untidy: int = 0  # cells that need trimming or normalising
     numbers: int = 0
     distinct_numbers: int = 0
-    codes: int = 0  # a leading zero, or more digits than a number keeps
+    codes: int = 0  # digits with a leading zero, or more digits than a double keeps
     points: int = 0  # numbers that only a decimal point explains
-    commas: int = 0
-    either_mark: int = 0
-    either_comma: int = 0
+    commas: int = 0  # numbers that only a decimal comma explains
+    either_mark: int = 0  # such as 1,234 or 1.234, whose mark may be for decimals or thousands
+    either_comma: int = 0  # those of `either_mark` with a comma
     percents: int = 0
-    with_units: int = 0
+    with_units: int = 0  # such as 5 GB
     dates: int = 0
-    written_dates: int = 0  # not 20260331, nor a serial number
-    compact_dates: int = 0
-    days_first: int = 0
-    months_first: int = 0
-    short_years: int = 0
+    written_dates: int = 0  # dates that are no numbers, unlike 20260331 and Excel's serial numbers
+    compact_dates: int = 0  # such as 20260331
+    days_first: int = 0  # such as 31/03/2026
+    months_first: int = 0  # such as 03/31/2026
+    short_years: int = 0  # such as 31/03/26
     first_not_number: Cell | None = None
     first_not_date: Cell | None = None
     first_either_mark: Cell | None = None
@@ -49,46 +49,50 @@ class CellCounts:
     def has_both_marks(self) -> bool:
         return self.points > 0 and self.commas > 0
 
-    def strays(self, kind: ColumnType) -> int:
+    def unparsed(self, kind: ColumnType) -> int:
         return {"number": self.cells - self.numbers, "date": self.cells - self.dates}.get(kind, 0)
 
 
-_UNREAD = CellCounts(untidy=1)
+_NOT_COUNTED = CellCounts(untidy=1)
 
 
 def count_cells(
     db: Database, part: Part, types: dict[str, ColumnType | None], reading: Reading
 ) -> dict[str, CellCounts]:
-    """Count the cells of the named columns of a part. A type is None while it is undecided."""
+    """Count the cells of the named columns of a part. A type of None is still to be inferred."""
     numeric = [part.fields[name] for name, kind in types.items() if kind in (None, "number")]
     has_missing_number = any(re.match(r"\s*-?\d", spelling) for spelling in reading.missing)
-    quick = {} if has_missing_number else _count_plain(db, part, numeric)
+    plain = {} if has_missing_number else _count_plain(db, part, numeric)
     counted = {
-        name: _UNREAD if kind == "ignore" else _plain_counts(quick.get(part.fields[name]), kind)
+        name: _NOT_COUNTED if kind == "ignore" else _plain_counts(plain.get(part.fields[name]), kind)
         for name, kind in types.items()
     }
     if part.rows > 10 * SAMPLE_ROWS:
         sampled = [name for name in types if counted[name] is None and types[name] in (None, "category")]
-        for name, counts in count_fully(db, part, sampled, reading, one_in=part.rows // SAMPLE_ROWS).items():
+        for name, counts in count_formats(
+            db, part, sampled, reading, one_in=part.rows // SAMPLE_ROWS
+        ).items():
             if _is_free_text(counts, types[name]):
                 counted[name] = replace(counts, untidy=1)
-    rest = count_fully(db, part, [name for name in types if counted[name] is None], reading)
+    rest = count_formats(db, part, [name for name in types if counted[name] is None], reading)
     return {name: counts or rest[name] for name, counts in counted.items()}
 
 
 def _count_plain(db: Database, part: Part, fields: Sequence[str]) -> dict[str, dict[str, int]]:
-    """The first rows spare most categories the full pass, and amounts with a decimal point part of it."""
+    """Count plain numbers. Only columns whose first rows are all plain numbers are read to the end."""
     if not (fields and part.rows):
         return {}
     rows = db.rows("reading/plain_numbers.first", path=part.path, fields=fields, rows=FIRST_ROWS)
-    found = {row["field"]: row["counts"] for row in rows}
-    plain = [field for field in fields if found[field]["cells"] == found[field]["plain"]]
-    settled = {field for field in plain if _points(found[field])}
+    counts = {row["field"]: row["counts"] for row in rows}
+    plain = [field for field in fields if counts[field]["cells"] == counts[field]["plain"]]
+    with_point = {field for field in plain if _points(counts[field])}
     for chunk in _chunks(plain, FIELDS_PER_QUERY) if part.rows > FIRST_ROWS else ():
-        with db.local.followed(0.8 * len(chunk) / len(plain)):
-            whole = db.row("reading/plain_numbers.whole", path=part.path, fields=chunk, settled=settled)
-        found |= {field: found[field] | whole[field] for field in chunk}
-    return found
+        with db.local.reporting_progress(0.8 * len(chunk) / len(plain)):
+            totals = db.row(
+                "reading/plain_numbers.whole", path=part.path, fields=chunk, with_point=with_point
+            )
+        counts |= {field: counts[field] | totals[field] for field in chunk}
+    return counts
 
 
 def _points(counts: dict[str, int]) -> int:
@@ -99,32 +103,33 @@ def _chunks(fields: Sequence[str], size: int) -> list[Sequence[str]]:
     return [fields[start : start + size] for start in range(0, len(fields), size)]
 
 
-def count_fully(
+def count_formats(
     db: Database, part: Part, names: Sequence[str], reading: Reading, mark: str | None = None, one_in: int = 1
 ) -> dict[str, CellCounts]:
-    """With a decimal `mark`, numbers that use it between thousands do not count as numbers."""
+    """Count every format. With a decimal `mark`, cells that use it between thousands are no numbers."""
     context = {
         "path": part.path,
         "mark": mark,
         "missing": reading.missing,
         "date_format": reading.date_format,
     }
-    found = {}
+    counts = {}
     is_few = part.rows // one_in <= FEW_ROWS
     for chunk in _chunks([part.fields[name] for name in names], FIELDS_PER_QUERY * (8 if is_few else 1)):
         for row in db.rows("reading/cell_counts", fields=chunk, one_in=one_in, is_one_scan=is_few, **context):
             field = row.pop("field")
-            found[field] = CellCounts(**{key: count for key, count in row.items() if count is not None})
-    return {name: found.get(part.fields[name], CellCounts()) for name in names}
+            counts[field] = CellCounts(**{key: count for key, count in row.items() if count is not None})
+    return {name: counts.get(part.fields[name], CellCounts()) for name in names}
 
 
 def _is_free_text(sample: CellCounts, kind: ColumnType | None) -> bool:
-    """Names and phone numbers are slow to go through, and a sample from all over the file leaves no doubt."""
+    """Whether a sample clearly shows names or phone numbers, which would be slow to count in full."""
     is_text = sample.codes or sample.numbers + sample.with_units + sample.dates < sample.cells / 4
     return sample.distinct_cells > SAMPLE_ROWS / 5 and bool(kind == "category" or is_text)
 
 
 def _plain_counts(counts: dict[str, int] | None, kind: ColumnType | None) -> CellCounts | None:
+    """Return the counts of a column of unambiguous plain numbers, or None for any other column."""
     if not counts or not counts["cells"] or counts["cells"] != counts["plain"]:
         return None
     cells, points = counts["cells"], _points(counts)
@@ -138,9 +143,11 @@ def _plain_counts(counts: dict[str, int] | None, kind: ColumnType | None) -> Cel
 
 
 def combine(counted: Sequence[CellCounts]) -> CellCounts:
-    """Add up the parts' counts. Of distinct cells, the largest count is all that is known."""
+    """Add up the counts of several parts. For distinct cells, the largest count is all that is known."""
     totals: dict[str, Any] = {
-        field.name: (max if "distinct" in field.name else sum)(getattr(one, field.name) for one in counted)
+        field.name: (max if "distinct" in field.name else sum)(
+            getattr(counts, field.name) for counts in counted
+        )
         for field in fields(CellCounts)
         if field.type is int
     }
@@ -148,7 +155,7 @@ def combine(counted: Sequence[CellCounts]) -> CellCounts:
 
 
 def infer_type(counts: CellCounts) -> ColumnType | None:
-    """Return None for a column with nothing in it."""
+    """Return the column's type, or None if the column is empty."""
     if not counts.cells:
         return "category" if counts.categories > counts.infinite else "number" if counts.infinite else None
     if counts.compact_dates >= 0.98 * counts.cells:
@@ -159,14 +166,14 @@ def infer_type(counts: CellCounts) -> ColumnType | None:
 
 
 def _are_numbers(counts: CellCounts) -> bool:
-    """Amounts with `Unknown` among them are numbers; 0, 1, 2 and `3+` are categories."""
-    stray_share = counts.strays("number") / counts.cells
-    stray_words = counts.distinct_cells - counts.distinct_numbers
-    if stray_share <= 0.01:
+    """Amounts with `Unknown` among them are numbers, but 0, 1, 2 and `3+` are categories."""
+    unparsed_share = counts.unparsed("number") / counts.cells
+    unparsed_words = counts.distinct_cells - counts.distinct_numbers
+    if unparsed_share <= 0.01:
         return True
-    if stray_share <= 0.2:
-        return counts.distinct_numbers >= 4 * stray_words
-    return stray_words <= 3 and counts.distinct_numbers >= 10
+    if unparsed_share <= 0.2:
+        return counts.distinct_numbers >= 4 * unparsed_words
+    return unparsed_words <= 3 and counts.distinct_numbers >= 10
 
 
 def distinct_cells(
@@ -176,10 +183,12 @@ def distinct_cells(
     reading: Reading,
     limit: int,
     date_format: str | None = None,
-    drop_time: bool = False,
-    zone: str = "UTC",
+    month_zone: str | None = None,
 ) -> list[Record]:
-    """Return the first `limit` distinct cells of a column, or of a year's and a month's joined by a bar."""
+    """Return the first `limit` distinct cells of a column, or of two columns joined by a bar.
+
+    With `month_zone` the cells name months, and a time is reduced to its day in that time zone.
+    """
     return db.rows(
         "reading/distinct_cells",
         path=part.path,
@@ -187,6 +196,5 @@ def distinct_cells(
         missing=reading.missing,
         limit=limit,
         date_format=date_format,
-        drop_time=drop_time,
-        zone=zone,
+        month_zone=month_zone,
     )

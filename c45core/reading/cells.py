@@ -1,4 +1,4 @@
-"""What every reader gives: a header, and cells as text, so that one set of conversions serves all."""
+"""The output of every reader: a header and cells as text, so that one set of conversions serves all."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,14 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from c45core.reading.footers import Line
-from c45core.reading.notices import Notice
+from c45core.wording import Message
 
 CELLS_PER_BATCH = 500_000
-# A spreadsheet would run such a cell, so our own CSV files put an apostrophe before it.
+# A spreadsheet would run such a cell as a formula, so our own CSV files put an apostrophe before it.
 FORMULA = r"^(?:\s*[-+=@＝＋－＠]|[\t\r])"
 EXACT_BELOW = 1e15  # a float holds every whole number of 15 digits
 
-# As text, 1.234 could be a thousand and more. A number that had a type gets a zero, which settles it.
+# As text, 1.234 could mean 1234. A typed number is written as 1.2340, which has only one reading.
 _THREE_DECIMALS = r"^(-?[1-9]\d{0,2}\.\d{3})$"
 _three_decimals = re.compile(_THREE_DECIMALS).match
 # Oracle's NUMBER ids arrive as decimals such as 5000.0000000000.
@@ -35,17 +35,18 @@ class Batch:
 
 @dataclass(frozen=True)
 class RawTable:
-    """A table being read. Its reader may add notices and ragged lines until the batches end."""
+    """A table that is being read. Its reader may add notices and ragged lines until the batches end."""
 
     header: list[str]
     batches: Iterator[Batch]
     header_line: int = 0
     delimiter: str | None = None
-    notices: list[Notice] = field(default_factory=list)
+    notices: list[Message] = field(default_factory=list)
     ragged: list[Line] = field(default_factory=list)  # text lines with too many or too few fields
 
 
 def cell_text(value: Any) -> str | None:
+    """Return a typed value as text that converts back to the same value, or None if it is empty."""
     if value is None or isinstance(value, str):
         return value or None
     if isinstance(value, datetime) and value.time() == time():
@@ -60,7 +61,7 @@ def cell_text(value: Any) -> str | None:
 
 
 def column_text(column: pa.Array) -> pa.Array:
-    """Do for a typed column what `cell_text` does for one value."""
+    """Convert a typed column to text, as `cell_text` converts one value."""
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
     if isinstance(column.type, pa.BaseExtensionType) or pa.types.is_nested(column.type):

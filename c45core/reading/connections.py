@@ -1,4 +1,4 @@
-"""Connecting to another database, and telling of its failures without a password or a cell."""
+"""Connecting to another database, finding its tables, and reporting failures without passwords or cells."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 # SQLAlchemy gives this driver no server-side cursor, and would have it buffer the whole result.
 CONNECT_ARGUMENTS = {f"{name}+mysqlconnector": {"buffered": False} for name in ("mysql", "mariadb")}
-# Drivers raise one class for an outage, a wrong password and a missing table, so their words must decide.
+# Drivers raise one class for an outage, a wrong password and a missing table, so the error's text decides.
 OUTAGE = re.compile(
     r"(?i)connection (refused|reset|is closed|is lost)|closed the connection|lost connection|can't connect"
     r"|terminating connection|broken pipe|eof detected|timeout|timed out|temporary failure|too many"
@@ -23,7 +23,7 @@ REFUSED_LOGIN = re.compile(r"(?i)password|authenticat|access denied|login failed
 
 
 def engine_for(url: "URL", password: str | None) -> "Engine":
-    """Nothing is connected yet."""
+    """Return a SQLAlchemy engine, which has not connected yet."""
     import sqlalchemy as sa  # slow to import, and most commands use no database
 
     if password and url.get_backend_name() != "sqlite":
@@ -46,7 +46,7 @@ def engine_for(url: "URL", password: str | None) -> "Engine":
 
 
 def database_failure(error: Exception, message: str, password: str | None) -> QuotingError:
-    """The server's words can quote a cell, so only the terminal shows them."""
+    """Return the error to raise. The server's text can quote a cell, so only the terminal shows it."""
     cause = getattr(error, "orig", None) or error
     answer = str(cause).strip()
     is_operational = any(
@@ -56,7 +56,7 @@ def database_failure(error: Exception, message: str, password: str | None) -> Qu
         is_operational and OUTAGE.search(answer) and not REFUSED_LOGIN.search(answer)
     )
     return (DatabaseOutage if is_outage else QuotingError)(
-        message + " The database was busy or out of reach." * bool(is_outage),
+        f"{message} The database was busy or out of reach." if is_outage else message,
         f"The database said: {answer.replace(password, '***') if password else answer}",
     )
 
@@ -67,20 +67,20 @@ def _add_odbc_password(password: str, dialect: Any, record: Any, arguments: list
 
 
 def resolve_table(connection: "Connection", typed: str) -> tuple[str | None, str]:
-    """Return the schema and the name as the database spells them, or as typed if it has no such one."""
+    """Return the schema and table as the database spells them, or as typed if there is no such table."""
     import sqlalchemy as sa  # slow to import, and most commands use no database
 
     inspector = sa.inspect(connection)
     schema, _, name = typed.rpartition(".")
     if schema:
-        if (found := _match(schema, inspector.get_schema_names())) is None:
+        if (found := _match_name(schema, inspector.get_schema_names())) is None:
             return schema, name
         schema = found
     names = [*inspector.get_table_names(schema or None), *inspector.get_view_names(schema or None)]
-    return schema or None, _match(name, names) or name
+    return schema or None, _match_name(name, names) or name
 
 
-def _match(typed: str, names: Sequence[str]) -> str | None:
+def _match_name(typed: str, names: Sequence[str]) -> str | None:
     if typed in names:
         return typed
     matches = sorted({name for name in names if name.lower() == typed.lower()})

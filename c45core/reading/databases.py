@@ -53,7 +53,7 @@ def _statement(connection: "Connection", source: DatabaseSource) -> "Executable"
 
 
 def _read_dates_as_text(connection: "Connection") -> None:
-    """psycopg refuses the date `infinity`, and psycopg2 makes the year 9999 of it."""
+    """Read dates as text, since psycopg refuses the date `infinity` and psycopg2 turns it into year 9999."""
     driver: Any = connection.connection.driver_connection
     connection.exec_driver_sql("set datestyle to iso")
     if connection.dialect.driver == "psycopg":

@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from c45core.errors import InputError
 from c45core.reading.cells import RawTable
-from c45core.reading.folders import PARQUET_SUFFIXES, TEXT_SUFFIXES, WORKBOOK_SUFFIXES, is_unread_table
+from c45core.reading.folders import PARQUET_SUFFIXES, TEXT_SUFFIXES, WORKBOOK_SUFFIXES, is_unsupported_table
 from c45core.reading.limits import check_unpacked
 from c45core.reading.options import ReadHints
 from c45core.reading.parquet import read_parquet
@@ -32,8 +32,8 @@ _CODECS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     ".lz4": (rb"\x04\x22\x4d\x18", partial(pa.CompressedInputStream, compression="lz4")),
 }
 # ORC, Avro, Arrow, Hadoop's sequence files, zip archives and old workbooks.
-_UNREAD_CONTENT = re.compile(rb"ORC[^\t -~]|Obj\x01|ARROW1\x00|SEQ\x06|PK\x03\x04|\xd0\xcf\x11\xe0")
-_UNREAD_NAME = re.compile(r"\.(zip|snappy|deflate)$|\.(parquet|xlsx)\.(gz|bz2|xz|zst|lz4)$")
+_UNSUPPORTED_CONTENT = re.compile(rb"ORC[^\t -~]|Obj\x01|ARROW1\x00|SEQ\x06|PK\x03\x04|\xd0\xcf\x11\xe0")
+_UNSUPPORTED_NAME = re.compile(r"\.(zip|snappy|deflate)$|\.(parquet|xlsx)\.(gz|bz2|xz|zst|lz4)$")
 
 
 def is_parquet(name: str, stream: IO[bytes]) -> bool:
@@ -42,19 +42,23 @@ def is_parquet(name: str, stream: IO[bytes]) -> bool:
 
 
 def read_stream(
-    title: str, name: str, stream: IO[bytes], expected: ReadHints
+    title: str, name: str, stream: IO[bytes], hints: ReadHints
 ) -> AbstractContextManager[RawTable]:
     suffix, head = PurePath(name).suffix.lower(), _head(stream)
     if suffix in WORKBOOK_SUFFIXES:
-        return read_workbook(title, stream, expected)
+        return read_workbook(title, stream, hints)
     if is_parquet(name, stream):
         return read_parquet(title, stream)
-    if is_unread_table(name) or _UNREAD_NAME.search(name.lower()) or _UNREAD_CONTENT.match(head):
+    if (
+        is_unsupported_table(name)
+        or _UNSUPPORTED_NAME.search(name.lower())
+        or _UNSUPPORTED_CONTENT.match(head)
+    ):
         raise InputError(f"{title}: this kind of file is not read. Save the table as CSV, xlsx or Parquet.")
     codec = next((key for key, (magic, _) in _CODECS.items() if re.match(magic, head)), suffix)
-    text = io.BufferedReader(_Unpacked(title, _CODECS[codec][1](stream))) if codec in _CODECS else stream
-    # Packed text does not declare its size, so what comes out is held against what has gone in.
-    return read_text(title, text, expected, lambda size: check_unpacked(title, size, stream.tell()))
+    text = io.BufferedReader(_Decompressed(title, _CODECS[codec][1](stream))) if codec in _CODECS else stream
+    # Compressed text does not declare its size, so the bytes unpacked are compared with the bytes read.
+    return read_text(title, text, hints, lambda size: check_unpacked(title, size, stream.tell()))
 
 
 def damaged_archive(title: str) -> InputError:
@@ -67,8 +71,8 @@ def _head(stream: IO[bytes]) -> bytes:
     return head
 
 
-class _Unpacked(io.RawIOBase):
-    """Most codecs report damage as an OSError, which anywhere else would mean a failing disk."""
+class _Decompressed(io.RawIOBase):
+    """Reports a damaged archive. Most codecs raise an OSError, which elsewhere would mean a failing disk."""
 
     def __init__(self, title: str, unpacking: IO[bytes]) -> None:
         self._title, self._unpacking = title, unpacking

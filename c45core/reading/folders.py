@@ -1,4 +1,4 @@
-"""The files of a folder or an archive. Each is read, reported as passed over, or stops the load."""
+"""Which files of a folder or archive hold data. Each file is read, reported as skipped, or stops the load."""
 
 import os
 import re
@@ -6,8 +6,26 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePath
 
 from c45core.errors import InputError
-from c45core.reading.notices import Notice
+from c45core.wording import Message
 
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+PARQUET_SUFFIXES = (".parquet", ".pq")
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".lz4", ".zip")
+SUFFIXES = (*TEXT_SUFFIXES, *PACKED_SUFFIXES, *WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES)
+# The first bytes of such a file say what it is.
+_AMBIGUOUS_SUFFIXES = (".dat", ".psv", ".tab", ".parq", ".gzip", ".zstd", ".snappy", ".deflate")
+_UNSUPPORTED_TABLE = re.compile(
+    r"\.(xls|xlsb|ods|json|jsonl|ndjson|orc|avro|feather|arrow|sas7bdat|sav|dta|dbf|7z|rar|tgz|tar)"
+    r"(\.(gz|bz2|xz|zst|lz4))?$"
+)
+# What Excel, macOS, Windows, Spark and Hadoop leave beside the data. `_day=1` is a partition folder.
+_HIDDEN = re.compile(r"(\.|~\$|readme).*|_[^=]*|thumbs\.db|desktop\.ini|.*_\$folder\$")
+_DOCUMENT = re.compile(
+    r".*\.(pdf|docx?|pptx?|rtf|md|html?|png|jpe?g|log|sql|py|sh|ya?ml|crc|md5|sha\d*|sig|metadata|manifest"
+    r"|done|ok|ready|flag|success)"
+    r"|(.*[-_.])?(manifest|metadata|schema)(\.json)?|licen[cs]e|notes|(md5|sha\d+)sums"
+)
 # The files by which each table format knows which of its Parquet files are current.
 _TABLE_FORMATS = {
     "a Delta": "_delta_log",
@@ -45,16 +63,16 @@ def is_staging(folder: str) -> bool:
     return folder.startswith(("_", ".")) and folder != ".." and is_hidden(folder)
 
 
-def data_files(title: str, sizes: Mapping[PurePath, int]) -> tuple[list[PurePath], tuple[Notice, ...]]:
-    """Return the files to read, in order, and a notice of the others."""
-    wanted, passed_over = [], []
+def data_files(title: str, sizes: Mapping[PurePath, int]) -> tuple[list[PurePath], tuple[Message, ...]]:
+    """Return the files to read, in order, and a warning that names the skipped ones."""
+    wanted, skipped = [], []
     for path, size in sorted(sizes.items()):
         name = path.name
         if is_hidden(name) or any(map(is_staging, path.parts[:-1])):
             if name.lower().endswith(SUFFIXES) and not name.lower().startswith((".", "~$", "readme")):
-                passed_over.append(path)
+                skipped.append(path)
         elif is_document(name) or not (size or name.lower().endswith(SUFFIXES)):
-            passed_over.append(path)
+            skipped.append(path)
         elif is_extract(path):
             wanted.append(path)
         else:
@@ -62,14 +80,14 @@ def data_files(title: str, sizes: Mapping[PurePath, int]) -> tuple[list[PurePath
                 f"{title}/{path.as_posix()} may be a part of the data, but its name does not say so. If it "
                 "is a complete part, end its name with .csv or .parquet. Otherwise, move it elsewhere."
             )
-    listing = ", ".join(path.as_posix() for path in passed_over[:5]) + (", ..." if passed_over[5:] else "")
-    text = f"{title}: {len(passed_over):,} file(s) were not read as data: {listing}."
-    return wanted, (Notice("other_files", None, len(passed_over), text),) if passed_over else ()
+    listing = ", ".join(path.as_posix() for path in skipped[:5]) + (", ..." if skipped[5:] else "")
+    warning = Message("load_other_files", {"source": title, "count": len(skipped), "files": listing})
+    return wanted, (warning,) if skipped else ()
 
 
 def refuse_table_folders(folders: Iterable[Path]) -> None:
     """Refuse folders that are, or lie anywhere within, a Delta, Iceberg or Hudi table."""
-    for folder in sorted({above for one in set(folders) for above in (one, *one.parents)}):
+    for folder in sorted({above for path in set(folders) for above in (path, *path.parents)}):
         for kind, marker in _TABLE_FORMATS.items():
             if any(folder.glob(marker)):
                 raise _table_format_error(str(folder), kind)
@@ -90,35 +108,6 @@ def _table_format_error(title: str, kind: str) -> InputError:
     )
 
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
-PARQUET_SUFFIXES = (".parquet", ".pq")
-TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
-SUFFIXES = (
-    *TEXT_SUFFIXES,
-    ".gz",
-    ".bz2",
-    ".xz",
-    ".zst",
-    ".lz4",
-    ".zip",
-    *WORKBOOK_SUFFIXES,
-    *PARQUET_SUFFIXES,
-)
-# The first bytes of such a file say what it is.
-_VAGUE_SUFFIXES = (".dat", ".psv", ".tab", ".parq", ".gzip", ".zstd", ".snappy", ".deflate")
-_UNREAD_TABLE = re.compile(
-    r"\.(xls|xlsb|ods|json|jsonl|ndjson|orc|avro|feather|arrow|sas7bdat|sav|dta|dbf|7z|rar|tgz|tar)"
-    r"(\.(gz|bz2|xz|zst|lz4))?$"
-)
-# What Excel, macOS, Windows, Spark and Hadoop leave beside the data. `_day=1` is a partition folder.
-_HIDDEN = re.compile(r"(\.|~\$|readme).*|_[^=]*|thumbs\.db|desktop\.ini|.*_\$folder\$")
-_DOCUMENT = re.compile(
-    r".*\.(pdf|docx?|pptx?|rtf|md|html?|png|jpe?g|log|sql|py|sh|ya?ml|crc|md5|sha\d*|sig|metadata|manifest"
-    r"|done|ok|ready|flag|success)"
-    r"|(.*[-_.])?(manifest|metadata|schema)(\.json)?|licen[cs]e|notes|(md5|sha\d+)sums"
-)
-
-
 def is_hidden(name: str) -> bool:
     return _HIDDEN.fullmatch(name.lower()) is not None
 
@@ -128,12 +117,14 @@ def is_document(name: str) -> bool:
     return _DOCUMENT.fullmatch(name.lower()) is not None
 
 
-def is_unread_table(name: str) -> bool:
-    return _UNREAD_TABLE.search(name.lower()) is not None
+def is_unsupported_table(name: str) -> bool:
+    return _UNSUPPORTED_TABLE.search(name.lower()) is not None
 
 
 def is_extract(path: PurePath) -> bool:
     """Whether a file holds a table. Hive and Athena give their parts no suffix, or one such as `.c000`."""
     name, suffix = path.name, path.suffix.lower()
-    is_table = suffix in (*SUFFIXES, *_VAGUE_SUFFIXES) or not suffix[1:].isalpha() or is_unread_table(name)
+    is_table = (
+        suffix in (*SUFFIXES, *_AMBIGUOUS_SUFFIXES) or not suffix[1:].isalpha() or is_unsupported_table(name)
+    )
     return is_table and not (is_hidden(name) or is_document(name))

@@ -1,11 +1,11 @@
-"""Telling a footer, which a database client or a report prints below the rows, from a file cut short."""
+"""Recognising the footer that a database client or a report prints below the rows, and a truncated file."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from c45core.errors import InputError, QuotingError
-from c45core.reading.notices import Notice
+from c45core.wording import Message
 
 MAX_FOOTER_LINES = 20
 
@@ -31,11 +31,11 @@ _PROSE = re.compile(r"[^\W\d].*\w:? \w|：|[\u4e00-\u9fff]{4}")
 
 @dataclass(frozen=True)
 class Line:
-    """A line with few cells. If it has another number of fields than the header, `refusal` says so."""
+    """A line with few cells. It has an `error` if its number of fields differs from the header's."""
 
     number: int
     text: str
-    refusal: InputError | None = None
+    error: InputError | None = None
 
 
 def is_known_remark(text: str) -> bool:
@@ -45,19 +45,19 @@ def is_known_remark(text: str) -> bool:
 
 
 def find_footer(last_lines: Sequence[Line], line_before: int, is_list: bool, has_gaps: bool) -> list[Line]:
-    """Return those of a table's last short lines that are its footer. `line_before` is the last other row.
+    """Return the footer among a table's last short lines. `line_before` is the number of the last full row.
 
-    A file that is cut short ends right below its rows. So a footer begins with a known remark or, unless
-    the rows themselves have gaps between them, with prose below an empty line.
+    A truncated file ends right below its rows. So a footer begins with a known remark or, unless the rows
+    themselves have gaps between them, with prose below an empty line.
     """
-    for place, line in enumerate(last_lines):
-        rest = last_lines[place:]
+    for position, line in enumerate(last_lines):
+        rest = last_lines[position:]
         if is_list:  # Any other text in a table of one column is an id.
-            begins = all(is_known_remark(one.text) for one in rest)
+            begins = all(is_known_remark(later.text) for later in rest)
         else:
             is_set_apart = line.number > line_before + 1 and not has_gaps
             begins = is_known_remark(line.text) or (
-                is_set_apart and any(_PROSE.search(one.text) for one in rest)
+                is_set_apart and any(_PROSE.search(later.text) for later in rest)
             )
         if begins:
             return list(rest)
@@ -65,8 +65,8 @@ def find_footer(last_lines: Sequence[Line], line_before: int, is_list: bool, has
     return []
 
 
-def check_footer(source: str, footer: Sequence[Line], row_counts: range) -> Notice:
-    """Refuse a footer that tells of a failed export, or of a number of rows that is not in `row_counts`."""
+def check_footer(source: str, footer: Sequence[Line], row_counts: range) -> Message:
+    """Return the warning about a footer. Refuse one with an error, or a row count outside `row_counts`."""
     for line in footer:
         if _FAILURE.search(line.text):
             raise QuotingError(
@@ -88,9 +88,5 @@ def check_footer(source: str, footer: Sequence[Line], row_counts: range) -> Noti
             f"{row_counts.start:,}. It may be cut short, or rows were added or removed. Export it again or, "
             "if the rows are right, delete the footer."
         )
-    text = f"{source}: line {footer[0].number} is a footer, and was skipped."
-    if len(footer) > 1:
-        text = (
-            f"{source}: {len(footer)} lines from line {footer[0].number} on are a footer, and were skipped."
-        )
-    return Notice("skipped_lines", None, len(footer), text)
+    key = "load_footer_lines" if len(footer) > 1 else "load_footer_line"
+    return Message(key, {"source": source, "line": footer[0].number, "count": len(footer)})

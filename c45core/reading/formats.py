@@ -1,4 +1,4 @@
-"""Settling a column's decimal mark or date format, or refusing to guess."""
+"""Choosing a column's decimal mark or date format, or refusing to guess."""
 
 from collections.abc import Iterable
 
@@ -13,15 +13,15 @@ DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
 def decimal_mark(
     part: Part, name: str, counts: CellCounts, others: Iterable[CellCounts], reading: Reading, remembered: str
 ) -> str | None:
-    """The column's own cells decide; then the setting, the file's other numbers, and earlier files."""
-    own = _mark_shown([counts])
+    """Go by the column's own cells, then the setting, the file's other numbers and earlier files."""
+    own = _unambiguous_mark([counts])
     if own:
         return own
-    in_file = _mark_shown(one for one in others if not one.has_both_marks)
+    in_file = _unambiguous_mark(column for column in others if not column.has_both_marks)
     if counts.first_either_mark is None:
         return (reading.decimal or in_file) if counts.has_both_marks else None
     remembered = remembered.rstrip("%")
-    # In a comma-separated file, a decimal comma is the exception that has to show itself.
+    # In a comma-separated file, the decimal mark is a point unless a cell suggests otherwise.
     usual = "." if part.delimiter == "," and not counts.either_comma else None
     earlier = None if counts.has_both_marks else remembered if remembered in (".", ",") else usual
     mark = reading.decimal or in_file or earlier
@@ -38,13 +38,14 @@ def decimal_mark(
 def date_format(
     part: Part, name: str, counts: CellCounts, others: Iterable[CellCounts], reading: Reading, remembered: str
 ) -> str | None:
-    setting, own = reading.date_format, _order_shown([counts])
+    """Go by the setting and the column's own cells, then the file's other dates and earlier files."""
+    setting, own = reading.date_format, _unambiguous_order([counts])
     if setting and (own is None or own[:2] == setting[:2] or setting[:2] not in ("%d", "%m")):
         own = setting
     first = counts.first_either_order
     if first is None or (own and not counts.short_years):
         return own
-    inferred = _order_shown(others) or (remembered if remembered in (DAY_FIRST, MONTH_FIRST) else None)
+    inferred = _unambiguous_order(others) or (remembered if remembered in (DAY_FIRST, MONTH_FIRST) else None)
     if inferred is None or counts.short_years or (counts.days_first and counts.months_first):
         year = "%y" if counts.short_years else "%Y"
         raise QuotingError(
@@ -56,15 +57,17 @@ def date_format(
     return inferred
 
 
-def _mark_shown(counted: Iterable[CellCounts]) -> str | None:
-    return _only(mark for one in counted for mark, count in ((".", one.points), (",", one.commas)) if count)
+def _unambiguous_mark(counted: Iterable[CellCounts]) -> str | None:
+    return _only(
+        mark for column in counted for mark, count in ((".", column.points), (",", column.commas)) if count
+    )
 
 
-def _order_shown(counted: Iterable[CellCounts]) -> str | None:
+def _unambiguous_order(counted: Iterable[CellCounts]) -> str | None:
     return _only(
         order
-        for one in counted
-        for order, count in ((DAY_FIRST, one.days_first), (MONTH_FIRST, one.months_first))
+        for column in counted
+        for order, count in ((DAY_FIRST, column.days_first), (MONTH_FIRST, column.months_first))
         if count
     )
 

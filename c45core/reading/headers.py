@@ -12,24 +12,24 @@ SAMPLE_ROWS = 100
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*")
 
 
-def known_names(row: Sequence[str], expected: ReadHints) -> int:
+def known_names(row: Sequence[str], hints: ReadHints) -> int:
     """Count the cells that name an expected column."""
-    names = [expected.id, *expected.names]
+    names = [hints.id, *hints.names]
     return len({name_key(name) for name in names if name} & {name_key(cell) for cell in row})
 
 
-def _find_header(rows: Sequence[Sequence[str]], expected: ReadHints) -> int | None:
+def _find_header(rows: Sequence[Sequence[str]], hints: ReadHints) -> int | None:
     """Return the header's position among a table's first rows, or None if they are all empty."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    if expected.reading.header_line is not None:
-        position = expected.reading.header_line - 1
+    if hints.reading.header_line is not None:
+        position = hints.reading.header_line - 1
         return position if position < len(rows) and filled[position] else None
     if not any(filled):
         return None
     # A title, a line of export details or a row of group names leaves most of the width empty.
     wide = [position for position, count in enumerate(filled) if count > max(filled) / 2]
     named = {
-        position: known_names(rows[position], expected)
+        position: known_names(rows[position], hints)
         for position in range(wide[0] + 5)
         if position < len(rows)
     }
@@ -37,24 +37,22 @@ def _find_header(rows: Sequence[Sequence[str]], expected: ReadHints) -> int | No
     return best if named[best] else wide[0]
 
 
-def read_header(rows: Sequence[Sequence[str]], expected: ReadHints) -> tuple[int, list[str]] | None:
+def read_header(rows: Sequence[Sequence[str]], hints: ReadHints) -> tuple[int, list[str]] | None:
     """Return the position of the header's last row, and the names. Merged cells may spread it over two."""
-    position = _find_header(rows, expected)
+    position = _find_header(rows, hints)
     if position is None:
         return None
-    if expected.reading.header_line is None:
+    if hints.reading.header_line is None:
         for last in (position + 1, position):
-            if 0 < last < len(rows) and _are_one_header(
-                rows[last - 1], rows[last], rows[last + 1 :], expected
-            ):
+            if 0 < last < len(rows) and _are_one_header(rows[last - 1], rows[last], rows[last + 1 :], hints):
                 return last, _joined(rows[last - 1], rows[last])
     return position, list(rows[position])
 
 
 def _are_one_header(
-    upper: Sequence[str], lower: Sequence[str], below: Sequence[Sequence[str]], expected: ReadHints
+    upper: Sequence[str], lower: Sequence[str], below: Sequence[Sequence[str]], hints: ReadHints
 ) -> bool:
-    """A cell that is merged across is blank to its right, and one that is merged down is blank below."""
+    """Whether two rows form one header. A merged cell leaves blanks to its right, or below it."""
     pairs = [(above.strip(), under.strip()) for above, under in zip_longest(upper, lower, fillvalue="")]
     names = [name_key(under) for _, under in pairs if under]
     has_span = any(left[0] and left[1] and right[1] and not right[0] for left, right in pairwise(pairs))
@@ -62,7 +60,7 @@ def _are_one_header(
     if not (has_span and is_incomplete) or sum(bool(above) for above, _ in pairs) < 2:
         return False
     # A subscriber's row has an id, and looks like the rows below it.
-    lacks_id = any(above and not under and find_name(above, [expected.id or "id"]) for above, under in pairs)
+    lacks_id = any(above and not under and find_name(above, [hints.id or "id"]) for above, under in pairs)
     heads_numbers = any(
         under
         and not _NUMBER.fullmatch(under)
@@ -73,7 +71,7 @@ def _are_one_header(
 
 
 def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
-    """A lower name stands alone, unless it needs its group's to be told from another."""
+    """Join a header's two rows. A lower name gets its group's name only if it is ambiguous without it."""
     counts, names, group = Counter(map(name_key, lower)), [], ""
     for above, under in zip_longest(upper, lower, fillvalue=""):
         group = above if above.strip() else group
@@ -82,5 +80,5 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     return names
 
 
-def sample_size(expected: ReadHints) -> int:
-    return SAMPLE_ROWS + (expected.reading.header_line or 0)
+def sample_size(hints: ReadHints) -> int:
+    return SAMPLE_ROWS + (hints.reading.header_line or 0)

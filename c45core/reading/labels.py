@@ -17,7 +17,7 @@ _NAME_OF_STAYING = re.compile(r"(?<!in)active|retain|retention|stay|renew|在网
 
 
 def label_key(text: str) -> str:
-    """`True.` is `true`, and `1.0` is `1`."""
+    """Normalise a label, so that `True.` is `true` and `1.0` is `1`."""
     return re.sub(r"(?<=\d)[.,]0+$|\.$", "", name_key(text))
 
 
@@ -33,40 +33,40 @@ def mean_the_same(first: str, second: str) -> bool:
 def read_labels(
     source: str, column: str, texts: Iterable[str], positive: str | None
 ) -> tuple[dict[str, int], str | None]:
-    """Return 1 or 0 for each text, and the label of those who left. Both classes must be there."""
+    """Return 1 or 0 for each text, and the label of leavers. Both classes must be present."""
     texts = list(dict.fromkeys(texts))
     if not texts:
         return {}, positive
     keys = list(dict.fromkeys(map(label_key, texts)))
     where = f"{source}, label column '{column}'"
-    found = "Found: " + ", ".join(f"'{text}'" for text in texts[:8]) + (", ..." if len(texts) > 8 else "")
-    is_familiar = all(key in KNOWN_LABELS for key in keys)
-    count = len({KNOWN_LABELS[key] for key in keys}) if is_familiar else len(keys)
+    listing = "Found: " + ", ".join(f"'{text}'" for text in texts[:8]) + (", ..." if len(texts) > 8 else "")
+    are_known = all(key in KNOWN_LABELS for key in keys)
+    count = len({KNOWN_LABELS[key] for key in keys}) if are_known else len(keys)
     if count == 1:
         raise QuotingError(
             f"{where} has only one class. It needs both those who left and those who stayed; a blank "
             "means unknown. If the outcomes are not known yet, leave the column blank or out.",
-            found,
+            listing,
         )
     if count > 2:
         raise QuotingError(
             f"{where} has {count if count < 100 else 'many'} values, and needs two: one for those who left "
             "and one for those who stayed. Blank out the unknown, or name another column with --label.",
-            found,
+            listing,
         )
-    if positive is None and (not is_familiar or means_staying(column)):
+    if positive is None and (not are_known or means_staying(column)):
         raise QuotingError(
-            f"{where}: say which value means that the subscriber left, with --positive.", found
+            f"{where}: say which value means that the subscriber left, with --positive.", listing
         )
-    classes = _classes(keys, is_familiar, "yes" if positive is None else label_key(positive))
+    classes = _classes(keys, are_known, "yes" if positive is None else label_key(positive))
     if classes is None:
-        raise QuotingError(f"{where} never holds '{positive}'. Give --positive one of its values.", found)
+        raise QuotingError(f"{where} never holds '{positive}'. Give --positive one of its values.", listing)
     labels = {text: classes[label_key(text)] for text in texts}
     return labels, positive or next(text for text in texts if labels[text])
 
 
-def _classes(keys: Sequence[str], is_familiar: bool, positive: str) -> dict[str, int] | None:
-    if not is_familiar:
+def _classes(keys: Sequence[str], are_known: bool, positive: str) -> dict[str, int] | None:
+    if not are_known:
         return {key: int(key == positive) for key in keys} if positive in keys else None
     if KNOWN_LABELS.get(positive) == 1:  # Yes one month and 1 the next
         return {key: KNOWN_LABELS[key] for key in keys}

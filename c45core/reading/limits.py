@@ -1,4 +1,4 @@
-"""Limits on input, set above what operators bring. docs/data.md states them."""
+"""Limits on input, set above the size of real extracts. docs/data.md states them."""
 
 from collections.abc import Sequence
 
@@ -26,13 +26,13 @@ def check_columns(source: str, count: int) -> None:
 def check_cells(
     source: str, header: Sequence[str], columns: Sequence[pa.Array], lines: np.ndarray, unit: str
 ) -> None:
-    """Text may still be packed in a dictionary, which would repeat a long cell for every row."""
+    """Refuse an oversized cell. A dictionary is not decoded, which would repeat the cell for every row."""
     for position, column in enumerate(columns):
-        is_packed = pa.types.is_dictionary(column.type)
-        texts = column.dictionary if is_packed else column
+        is_dictionary = pa.types.is_dictionary(column.type)
+        texts = column.dictionary if is_dictionary else column
         if texts.type not in (pa.string(), pa.large_string(), pa.binary()):
             continue
-        lengths = pc.binary_length(texts).take(column.indices) if is_packed else pc.binary_length(texts)
+        lengths = pc.binary_length(texts).take(column.indices) if is_dictionary else pc.binary_length(texts)
         if (longest := pc.max(lengths).as_py() or 0) > MAX_CELL_BYTES:
             raise InputError(
                 f"{source}, {unit} {lines[pc.index(lengths, longest).as_py()]}, column {position + 1} "

@@ -39,7 +39,7 @@ _IN_CELLS = (
 )
 
 
-def is_called(pattern: re.Pattern[str], name: str) -> bool:
+def name_matches(pattern: re.Pattern[str], name: str) -> bool:
     return pattern.fullmatch(re.sub(r"[\s_-]", "", _plain(name))) is not None
 
 

@@ -1,4 +1,4 @@
-"""Columns' names as people spell them."""
+"""Matching column names, however people spell them."""
 
 import difflib
 import unicodedata
@@ -8,7 +8,7 @@ from c45core.errors import QuotingError
 
 
 def name_key(name: str) -> str:
-    """Names match whatever their letter case, spacing or character width."""
+    """Return a key under which names match whatever their letter case, spacing or character width."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -30,7 +30,7 @@ def clean_name(cell: str) -> str:
 
 
 def require_name(source: str, name: str, names: Sequence[str], remedy: str) -> str:
-    """Return the source's spelling of a column, or say what it has instead."""
+    """Return the source's spelling of a column, or raise an error that lists the source's columns."""
     found = find_name(name, names)
     if found is not None:
         return found

@@ -1,4 +1,4 @@
-"""What a reader is told beforehand."""
+"""The options for reading a table, and for converting its cells to values."""
 
 import codecs
 from collections.abc import Sequence
@@ -60,17 +60,20 @@ class ReadHints:
 
 @dataclass(frozen=True)
 class Conversion:
+    """How the text in the column `field` becomes the typed column `source`."""
+
     field: str
     source: str
     type: ColumnType
     format: str | None = None  # the decimal mark or the date format
-    is_clean: bool = False  # the cells need no more than a cast
-    keeps_unparsed: bool = False
+    is_clean: bool = False  # The cells need only a cast.
+    keeps_unparsed: bool = False  # Cells that do not fit the type are kept in the column `<source>_stray`.
 
 
 def convert_query(
     cells: str, carried: Sequence[str], conversions: Sequence[Conversion], reading: Reading
 ) -> str:
+    """Return a query that converts the rows of the query `cells`, and passes on the `carried` columns."""
     return render(
         "reading/convert", cells=cells, carried=carried, conversions=conversions, missing=reading.missing
     )

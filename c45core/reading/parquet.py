@@ -17,12 +17,12 @@ from c45core.reading.limits import check_cells, check_columns, check_unpacked
 
 
 def open_parquet(source: Path | IO[bytes], **options: Any) -> pq.ParquetFile:
-    """In nanoseconds, which is pyarrow's default for INT96, 9999-12-31 would overflow to a day in 1816."""
+    """Open with INT96 times in microseconds. In pyarrow's nanoseconds, 9999-12-31 overflows to 1816."""
     return pq.ParquetFile(source, coerce_int96_timestamp_unit="us", **options)
 
 
 def zoned_schema(file: pq.ParquetFile) -> pa.Schema:
-    """Spark and Hive write INT96 timestamps in UTC, though the file does not say so."""
+    """Return the schema with INT96 timestamps in UTC, as Spark and Hive write them without saying so."""
     in_utc = {column.path for column in file.schema if column.physical_type == "INT96"}
     return pa.schema(
         field.with_type(pa.timestamp("us", "UTC")) if field.name in in_utc else field
@@ -64,7 +64,9 @@ def read_parquet(title: str, stream: IO[bytes]) -> Iterator[RawTable]:
             line += len(batch)
 
     try:
-        texts = [one.name for one in pq.read_schema(stream) if one.type in (pa.string(), pa.large_string())]
+        texts = [
+            field.name for field in pq.read_schema(stream) if field.type in (pa.string(), pa.large_string())
+        ]
         with open_parquet(stream, buffer_size=2**16, pre_buffer=False, read_dictionary=texts) as file:
             check_columns(title, len(file.schema_arrow))
             groups = map(file.metadata.row_group, range(file.num_row_groups))

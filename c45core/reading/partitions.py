@@ -1,4 +1,4 @@
-"""What a file's folders say of its rows: their month, and the columns of folders such as `region=North`."""
+"""What a file's path says of its rows: their month, and partition columns such as `region=North`."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,11 +11,11 @@ from c45core.reading.months import (
     MONTH_KEY,
     MONTH_PART,
     YEAR_PART,
-    is_called,
     month_end,
     month_from_parts,
     month_in_name,
     month_of,
+    name_matches,
 )
 from c45core.reading.names import clean_name, find_name
 
@@ -41,7 +41,7 @@ def enclosing_partitions(folder: Path) -> tuple[str, ...]:
 
 
 def partitions_of(folders: Sequence[str]) -> Partitions:
-    """`folders` are the names of a file's folders, nearest first."""
+    """Return the keys and values of a file's partition folders. `folders` has the nearest first."""
     matches = filter(None, map(_PARTITION.fullmatch, folders[::-1]))
     return {
         clean_name(unquote(match[1])): None if match[2] in _NULL_PARTITIONS else unquote(match[2])
@@ -60,8 +60,8 @@ def partition_columns(
     header = list(header)
     absent = {key: value for key, value in partitions.items() if not find_name(key, header)}
     wanted = {key for key, value in absent.items() if find_name(key, named) or not _is_calendar(key, value)}
-    if any(is_called(MONTH_PART, key) and not month_of(absent[key] or "") for key in wanted):
-        wanted |= {key for key in absent if is_called(YEAR_PART, key)}
+    if any(name_matches(MONTH_PART, key) and not month_of(absent[key] or "") for key in wanted):
+        wanted |= {key for key in absent if name_matches(YEAR_PART, key)}
     return {key: value for key, value in absent.items() if key in wanted}
 
 
@@ -69,34 +69,34 @@ def month_in_path(names: Sequence[str]) -> str | None:
     """Return the month that a file's name or its folders give. `names` has the nearest first."""
     if month := _partition_month(partitions_of(names[1:])):
         return month
-    for place, name in enumerate(names):
+    for position, name in enumerate(names):
         if month := month_in_name(name):
-            return _against_outer_names(month, name, names[place + 1 :])
+            return _reconcile_with_folders(month, name, names[position + 1 :])
     return _month_of_nested_folders(names[1:])
 
 
 def _is_calendar(key: str, value: str | None) -> bool:
     is_time = value is None or value.isdigit() or bool(month_of(value) or month_from_parts("2000", value))
     return is_time and any(
-        is_called(pattern, key) for pattern in (MONTH_KEY, YEAR_PART, MONTH_PART, _DAY_KEY)
+        name_matches(pattern, key) for pattern in (MONTH_KEY, YEAR_PART, MONTH_PART, _DAY_KEY)
     )
 
 
 def _partition_month(partitions: Partitions) -> str | None:
     def values(pattern: re.Pattern[str]) -> list[str]:
-        return [value for key, value in partitions.items() if value and is_called(pattern, key)]
+        return [value for key, value in partitions.items() if value and name_matches(pattern, key)]
 
     pairs = (month_from_parts(year, month) for year in values(YEAR_PART) for month in values(MONTH_PART))
     return next(filter(None, (*map(month_of, values(MONTH_KEY)), *pairs)), None)
 
 
 def _month_of_nested_folders(folders: Sequence[str]) -> str | None:
-    """Such as 2026/03/."""
+    """Return the month of folders such as 2026/03/."""
     return next(filter(None, (month_from_parts(year, month) for month, year in pairwise(folders))), None)
 
 
-def _against_outer_names(month: str, name: str, outer: Sequence[str]) -> str:
-    """The nearest name gives the month, unless it gives the day of export and a folder an earlier month."""
+def _reconcile_with_folders(month: str, name: str, outer: Sequence[str]) -> str:
+    """The nearest name gives the month, unless it is an export date and a folder names an earlier month."""
     stamp, partition = _DAY_IN_NAME.search(name), _PARTITION.fullmatch(name)
     is_export_day = stamp and (stamp["time"] or int(stamp["day"]) != month_end(month).day)
     is_attribute = partition and not _is_calendar(partition[1], partition[2])

@@ -1,8 +1,8 @@
-"""A source's cells, copied to a scratch Parquet file that SQL can read a column at a time."""
+"""A part is one table of a source, copied as text to a scratch Parquet file that SQL can read by column."""
 
 import shutil
 import tempfile
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -14,15 +14,15 @@ import pyarrow.parquet as pq
 from c45core.engine.database import Database
 from c45core.errors import InputError, QuotingError
 from c45core.reading.cells import Batch
-from c45core.reading.names import clean_name, name_key
-from c45core.reading.notices import Notice
+from c45core.reading.names import clean_name, name_key, require_name
 from c45core.reading.options import ReadHints
 from c45core.reading.partitions import month_in_path, partition_columns
 from c45core.reading.rows import data_rows, is_blank
 from c45core.reading.sources import TableOrigin
+from c45core.wording import Message
 
 GROUP_BYTES = 2**26
-# DuckDB's own. From groups of another size it makes ragged ones, which a later checkpoint writes anew.
+# DuckDB's own size of a row group. Any other size gives uneven groups, which a later checkpoint rewrites.
 GROUP_ROWS = 122_880
 LINES_PER_FILE = 2**40  # In a merged part, each file's line numbers start at the next multiple of this.
 
@@ -33,19 +33,24 @@ class Part:
 
     origin: TableOrigin
     path: str
-    fields: dict[str, str]  # by the header's names
+    fields: dict[str, str]  # the field, such as c0, of each column's cleaned name
     rows: int
     header_line: int
     delimiter: str | None
-    notices: tuple[Notice, ...]
-    headers: dict[str, str]  # by those names, as they are written
+    notices: tuple[Message, ...]
+    headers: dict[str, str]  # each cleaned name as the file writes it
     merged_titles: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:
         return self.origin.title
 
+    def require_column(self, name: str, remedy: str) -> str:
+        """Return the part's spelling of a column, or raise an error that lists its columns."""
+        return require_name(self.title, name, list(self.fields), remedy)
+
     def place(self, line: int) -> str:
+        """Name a row's file and line for a message."""
         file, line = divmod(line, LINES_PER_FILE)
         title = self.merged_titles[file] if self.merged_titles else self.title
         return f"{title}, {'line' if self.delimiter else 'row'} {line}"
@@ -53,7 +58,7 @@ class Part:
 
 @contextmanager
 def scratch_folder(db: Database) -> Iterator[Path]:
-    """Beside the warehouse, whose one writer can clear away what a killed load left."""
+    """Make a folder beside the warehouse, so that its only writer can clear away what a killed load left."""
     warehouse = db.local.fetch("engine/catalog.writable_file")["path"].to_pylist()
     folder = Path(f"{warehouse[0]}.loading" if warehouse else tempfile.mkdtemp(prefix="churn-"))
     if warehouse:
@@ -65,19 +70,20 @@ def scratch_folder(db: Database) -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def copy_part(origin: TableOrigin, expected: ReadHints, path: Path) -> Part:
-    with origin.read(expected) as sheet:
-        header = [clean_name(cell) for cell in sheet.header]
-        _refuse_doubled_names(origin.title, header)
-        added = partition_columns(origin.partitions, header, expected.names)
+def copy_part(origin: TableOrigin, hints: ReadHints, path: Path) -> Part:
+    """Copy a table's data rows to `path`. Columns with neither a name nor a value are left out."""
+    with origin.read(hints) as table:
+        header = [clean_name(cell) for cell in table.header]
+        _refuse_duplicate_names(origin.title, header)
+        added = partition_columns(origin.partitions, header, hints.names)
         header += added
         fields = [f"c{position}" for position in range(len(header))]
-        schema = pa.schema([("line", pa.int64()), *((field, pa.string()) for field in fields)])
+        schema = _schema(fields)
         unnamed = {position for position, name in enumerate(header) if not name}
         rows = 0
-        with scratch_writer(str(path), schema) as writer, ThreadPoolExecutor(1) as thread:
+        with _scratch_writer(str(path), schema) as writer, ThreadPoolExecutor(1) as thread:
             writing: Future[None] | None = None
-            for group in row_groups(data_rows(origin.title, sheet), [*added.values()], schema):
+            for group in _row_groups(data_rows(origin.title, table), [*added.values()], schema):
                 rows += len(group)
                 unnamed = {position for position in unnamed if is_blank(group[position + 1]).all()}
                 if writing:
@@ -90,18 +96,22 @@ def copy_part(origin: TableOrigin, expected: ReadHints, path: Path) -> Part:
         for position, name in enumerate(header)
         if position not in unnamed
     }
-    written = {name: cell.lstrip("\ufeff") for name, cell in zip(header, sheet.header, strict=False) if name}
-    notices = (*origin.notices, *sheet.notices)
-    return Part(origin, str(path), named, rows, sheet.header_line, sheet.delimiter, notices, written)
+    written = {name: cell.lstrip("\ufeff") for name, cell in zip(header, table.header, strict=False) if name}
+    notices = (*origin.notices, *table.notices)
+    return Part(origin, str(path), named, rows, table.header_line, table.delimiter, notices, written)
 
 
-def scratch_writer(path: str, schema: pa.Schema) -> pq.ParquetWriter:
+def _schema(fields: Iterable[str]) -> pa.Schema:
+    return pa.schema([("line", pa.int64()), *((field, pa.string()) for field in fields)])
+
+
+def _scratch_writer(path: str, schema: pa.Schema) -> pq.ParquetWriter:
     return pq.ParquetWriter(
         path, schema, compression="lz4", write_statistics=False, dictionary_pagesize_limit=2**14
     )
 
 
-def _refuse_doubled_names(source: str, header: list[str]) -> None:
+def _refuse_duplicate_names(source: str, header: list[str]) -> None:
     positions: dict[str, int] = {}
     for position, name in enumerate(header, 1):
         first = positions.setdefault(name_key(name), position)
@@ -113,7 +123,7 @@ def _refuse_doubled_names(source: str, header: list[str]) -> None:
             )
 
 
-def row_groups(
+def _row_groups(
     batches: Iterator[Batch], constants: list[str | None], schema: pa.Schema
 ) -> Iterator[pa.Table]:
     waiting = schema.empty_table()
@@ -129,7 +139,10 @@ def row_groups(
 
 
 def merge_partitions(parts: Sequence[Part]) -> list[Part]:
-    """One program wrote all files of a partitioned table, so they share their number and date formats."""
+    """Merge the small files of a partitioned table, since inferring a schema takes time for each part.
+
+    One program wrote all the files, so they share their number and date formats.
+    """
     groups: dict[Hashable, list[Part]] = {}
     for part in parts:
         groups.setdefault(_group_of(part), []).append(part)
@@ -146,19 +159,18 @@ def _group_of(part: Part) -> Hashable:
 
 
 def _merged(parts: Sequence[Part]) -> Part:
-    first, fields = parts[0], [*parts[0].fields.values()]
-    path = f"{first.path}.merged"
-    schema = pa.schema([("line", pa.int64()), *((field, pa.string()) for field in fields)])
+    first = parts[0]
+    path, schema = f"{first.path}.merged", _schema(first.fields.values())
 
     def batches() -> Iterator[Batch]:
-        for place, part in enumerate(parts):
+        for position, part in enumerate(parts):
             with pq.ParquetFile(part.path) as file:
                 for batch in file.iter_batches(columns=schema.names):
-                    yield Batch(batch["line"].to_numpy() + place * LINES_PER_FILE, batch.columns[1:])
+                    yield Batch(batch["line"].to_numpy() + position * LINES_PER_FILE, batch.columns[1:])
             Path(part.path).unlink()
 
-    with scratch_writer(path, schema) as writer:
-        for group in row_groups(batches(), [], schema):
+    with _scratch_writer(path, schema) as writer:
+        for group in _row_groups(batches(), [], schema):
             writer.write_table(group, GROUP_ROWS)
     return replace(
         first,

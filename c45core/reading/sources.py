@@ -1,4 +1,4 @@
-"""From what the user named (a file, an archive, a folder, a database) to the tables in it."""
+"""Listing the tables in a source, which is a file, an archive, a folder or a database."""
 
 import zipfile
 import zlib
@@ -24,24 +24,24 @@ from c45core.reading.folders import (
     refuse_table_folders,
 )
 from c45core.reading.limits import check_unpacked
-from c45core.reading.notices import Notice
 from c45core.reading.options import ReadHints
 from c45core.reading.partitions import Partitions, enclosing_partitions, partition_columns, partitions_of
+from c45core.wording import Message
 
 Source = Path | DatabaseSource
 
 
 @dataclass(frozen=True)
 class TableOrigin:
-    """One table. `names` may hold its month, nearest first; `group` names it if it is undated."""
+    """One table of a source, and how to read it."""
 
     title: str
-    names: tuple[str, ...]
-    group: str
+    names: tuple[str, ...]  # of its file and folders, nearest first, which may give its month
+    group: str  # the snapshot's name, if it has no month
     read: Callable[[ReadHints], AbstractContextManager[RawTable]]
     partitions: Partitions = field(default_factory=dict)
     parquet_file: Path | None = None
-    notices: tuple[Notice, ...] = ()  # of the folder or archive that it is the first table of
+    notices: tuple[Message, ...] = ()  # The first table of a folder or archive carries its warnings.
 
 
 def title_of(source: Source) -> str:
@@ -62,7 +62,7 @@ def origins_of(source: Source) -> list[TableOrigin]:
 
 
 def plain_parquet_files(sources: Sequence[Source]) -> list[Path]:
-    """Return the sources' files if DuckDB can read them where they lie with nothing lost, or else none."""
+    """Return the sources' files if DuckDB can read them all in place with nothing lost, or else none."""
     origins = [origin for source in sources for origin in origins_of(source)]
     files = [
         origin.parquet_file
@@ -98,13 +98,13 @@ def _stem(name: str) -> str:
 def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: str) -> list[TableOrigin]:
     names = (path.name, *folders)
     if path.suffix.lower() != ".zip":
-        with _readable(title), path.open("rb") as stream:
+        with _explained_errors(title), path.open("rb") as stream:
             parquet_file = path if is_parquet(path.name, stream) else None
         read = partial(_read_file, title, path)
         return [TableOrigin(title, names, group, read, partitions_of(folders), parquet_file)]
-    with _readable(title), zipfile.ZipFile(path) as archive:
-        entries = [one for one in archive.infolist() if not one.is_dir()]
-    members = {PurePath(one.filename): one for one in entries}
+    with _explained_errors(title), zipfile.ZipFile(path) as archive:
+        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    members = {PurePath(entry.filename): entry for entry in entries}
     if len(members) < len(entries):
         raise InputError(f"{title} holds two files of one name. Pack it again, with a name for each part.")
     refuse_table_archive(title, members)
@@ -124,27 +124,27 @@ def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: st
 
 
 @contextmanager
-def _read_file(title: str, path: Path, expected: ReadHints) -> Iterator[RawTable]:
+def _read_file(title: str, path: Path, hints: ReadHints) -> Iterator[RawTable]:
     with (
-        _readable(title),
+        _explained_errors(title),
         path.open("rb") as stream,
-        read_stream(title, path.name, stream, expected) as sheet,
+        read_stream(title, path.name, stream, hints) as table,
     ):
-        yield replace(sheet, batches=_followed(sheet.batches, stream, path.stat().st_size))
+        yield replace(table, batches=_with_progress(table.batches, stream, path.stat().st_size))
 
 
 @contextmanager
-def _read_member(title: str, path: Path, member: zipfile.ZipInfo, expected: ReadHints) -> Iterator[RawTable]:
+def _read_member(title: str, path: Path, member: zipfile.ZipInfo, hints: ReadHints) -> Iterator[RawTable]:
     with (
-        _readable(title),
+        _explained_errors(title),
         zipfile.ZipFile(path) as archive,
         archive.open(member) as stream,
-        read_stream(title, member.filename, stream, expected) as sheet,
+        read_stream(title, member.filename, stream, hints) as table,
     ):
-        yield replace(sheet, batches=_followed(sheet.batches, stream, member.file_size))
+        yield replace(table, batches=_with_progress(table.batches, stream, member.file_size))
 
 
-def _followed(batches: Iterator[Batch], stream: IO[bytes], size: int) -> Iterator[Batch]:
+def _with_progress(batches: Iterator[Batch], stream: IO[bytes], size: int) -> Iterator[Batch]:
     for batch in batches:
         if size and not stream.closed:
             reach(stream.tell() / size)
@@ -152,7 +152,7 @@ def _followed(batches: Iterator[Batch], stream: IO[bytes], size: int) -> Iterato
 
 
 @contextmanager
-def _readable(title: str) -> Iterator[None]:
+def _explained_errors(title: str) -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, EOFError):

@@ -32,25 +32,25 @@ _RULE = re.compile(r"[-=+\s,;|\x1a]*")
 class _Layout:
     delimiter: str
     header: list[str]
-    header_line: int  # its last, if a name holds a line break
-    fit: tuple[int, int, int]
+    header_line: int  # the header's last line, if a name holds a line break
+    fit: tuple[int, int, int]  # the expected names, the rows of the header's width, and that width
 
 
 @contextmanager
 def read_text(
-    source: str, stream: IO[bytes], expected: ReadHints, check_size: Callable[[int], None]
+    source: str, stream: IO[bytes], hints: ReadHints, check_size: Callable[[int], None]
 ) -> Iterator[RawTable]:
-    """`check_size` is told how much has been read, and may refuse to go on."""
-    encoding = expected.reading.encoding
+    """Read a delimited file. `check_size` is called with the characters read so far, and may raise."""
+    encoding = hints.reading.encoding
     # Python's own limit lies just above ours for a cell, and would refuse one without naming its place.
     csv.field_size_limit(max(csv.field_size_limit(), 8 * MAX_ROW_BYTES))
     try:
-        text = _Text(source, io.TextIOWrapper(stream, encoding=encoding), check_size)
-        lines = text.first_lines(sample_size(expected))
-        layout = _find_layout(source, lines, expected)
+        text = _TextStream(source, io.TextIOWrapper(stream, encoding=encoding), check_size)
+        lines = text.first_lines(sample_size(hints))
+        layout = _find_layout(source, lines, hints)
         check_columns(source, len(layout.header))
         text.put_back(lines[layout.header_line :])
-        rows = _Rows(source, layout)
+        rows = _RowReader(source, layout)
         with closing(rows.read(text, lines[layout.header_line - 1])) as batches:  # type: ignore[type-var]
             yield RawTable(layout.header, batches, layout.header_line, layout.delimiter, ragged=rows.ragged)
     except UnicodeError:
@@ -70,7 +70,7 @@ def _too_long(source: str) -> InputError:
     )
 
 
-class _Text(io.RawIOBase):
+class _TextStream(io.RawIOBase):
     """Decoded text with one kind of line end, which Arrow reads as UTF-8."""
 
     def __init__(self, source: str, text: IO[str], check_size: Callable[[int], None]) -> None:
@@ -111,25 +111,25 @@ class _Text(io.RawIOBase):
         return text
 
 
-def _find_layout(source: str, lines: list[str], expected: ReadHints) -> _Layout:
+def _find_layout(source: str, lines: list[str], hints: ReadHints) -> _Layout:
     layouts = []
     declared = _DECLARED_DELIMITER.fullmatch(lines[0]) if lines else None
     lines = ["\n", *lines[1:]] if declared else lines
-    for delimiter in declared[1] if declared else expected.reading.delimiter or DELIMITERS:
+    for delimiter in declared[1] if declared else hints.reading.delimiter or DELIMITERS:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
         rows, ends = [], []
         for row in reader:
             rows.append(row)
             ends.append(reader.line_num)
-        if (found := read_header(rows, expected)) is None:
+        if (found := read_header(rows, hints)) is None:
             continue
         position, names = found
         header = _fit_trailing_delimiter(names, rows[position + 1 :])
         agreeing = sum(len(row) == len(header) > 1 for row in rows[position:])
-        fit = (known_names(header, expected), agreeing, len(header))
+        fit = (known_names(header, hints), agreeing, len(header))
         layouts.append(_Layout(delimiter, header, ends[position], fit))
     if not layouts:
-        line = expected.reading.header_line
+        line = hints.reading.header_line
         raise InputError(
             f"{source} has no column names on line {line}. Correct `header_line` in churn.yml."
             if line and lines
@@ -148,34 +148,36 @@ def _fit_trailing_delimiter(header: list[str], rows: list[list[str]]) -> list[st
     return header
 
 
-class _Rows:
-    """The rows below the header. One with another number of fields is set aside in `ragged`."""
+class _RowReader:
+    """Reads the rows below the header. A row with another number of fields goes to `ragged`."""
 
     def __init__(self, source: str, layout: _Layout) -> None:
         self._source, self._layout, self._width = source, layout, len(layout.header)
         self._skipped: list[int] = []
-        self._refusal: InputError | None = None
-        self._suspects: list[InputError] = []
+        self._error: InputError | None = None
+        self._ragged_errors: list[InputError] = []
         self.ragged: list[Line] = []
 
-    def read(self, text: _Text, header_text: str) -> Iterator[Batch]:
+    def read(self, text: _TextStream, header_text: str) -> Iterator[Batch]:
         delimiter = self._layout.delimiter
         # Arrow would keep the quotes of a cell that follows a space.
         is_spaced = 0 < header_text.count(delimiter) == header_text.count(delimiter + " ")
-        for batch in batches_of(self._spaced(text), self._width) if is_spaced else self._parsed(text):
+        for batch in (
+            batches_of(self._python_rows(text), self._width) if is_spaced else self._arrow_batches(text)
+        ):
             self._refuse_swallowed_rows(batch)
             yield batch
 
-    def _spaced(self, text: _Text) -> Iterator[tuple[int, list[str]]]:
+    def _python_rows(self, text: _TextStream) -> Iterator[tuple[int, list[str]]]:
         delimiter = self._layout.delimiter
         rows = csv.reader(text.lines(), delimiter=delimiter, skipinitialspace=True)
         for line, row in enumerate(rows, self._layout.header_line + 1):
             if len(row) == self._width:
                 yield line, row
-            elif refusal := self._judge(line, len(row), delimiter.join(row)):
-                raise refusal
+            elif error := self._add_ragged(line, len(row), delimiter.join(row)):
+                raise error
 
-    def _parsed(self, text: _Text) -> Iterator[Batch]:
+    def _arrow_batches(self, text: _TextStream) -> Iterator[Batch]:
         names = [str(position) for position in range(self._width)]
         next_line = self._layout.header_line + 1
         try:
@@ -204,35 +206,35 @@ class _Rows:
                         self._skipped = [line for line in self._skipped if line >= next_line]
                         yield Batch(lines, batch.columns)
         except pa.ArrowInvalid as error:
-            if self._refusal:
-                raise self._refusal from None
+            if self._error:
+                raise self._error from None
             if "Empty CSV file" not in str(error):
                 raise
 
     def _on_invalid_row(self, row: pyarrow.csv.InvalidRow) -> str:
         line = self._layout.header_line + row.number
-        self._refusal = self._refusal or self._judge(line, row.actual_columns, row.text)
+        self._error = self._error or self._add_ragged(line, row.actual_columns, row.text)
         self._skipped.append(line)
-        return "error" if self._refusal else "skip"
+        return "error" if self._error else "skip"
 
-    def _judge(self, line: int, fields: int, text: str) -> InputError | None:
-        """Keep the line, which may yet prove to be a footer. Return a refusal once there are too many."""
+    def _add_ragged(self, line: int, fields: int, text: str) -> InputError | None:
+        """Keep a ragged line, which may be a footer. Return an error once the lines cannot be a footer."""
         if _RULE.fullmatch(text):
             return None
-        refusal = QuotingError(
-            f"{self._source}, line {line}: {fields} field{'s' * (fields != 1)} where the header (line "
-            f"{self._layout.header_line}) has {self._width}. Look for a delimiter in an unquoted cell, "
+        error = QuotingError(
+            f"{self._source}, line {line}: {fields} {'field' if fields == 1 else 'fields'} where the header "
+            f"(line {self._layout.header_line}) has {self._width}. Look for a delimiter in an unquoted cell, "
             "a quote that is never closed, or a file cut short. If the header or the delimiter was "
             "mistaken, set `header_line` or `delimiter` in churn.yml.",
             f"The line begins: {text[:120]}",
         )
         words = " ".join(next(csv.reader([text.replace("\n", " ")], delimiter=self._layout.delimiter)))
         known = next(filter(is_known_remark, (text, words)), None)
-        self.ragged.append(Line(line, known or text.strip(' "'), None if known else refusal))
+        self.ragged.append(Line(line, known or text.strip(' "'), None if known else error))
         if not known:
-            self._suspects.append(refusal)
-        is_no_footer = len(self._suspects) > MAX_FOOTER_LINES or (not known and "\n" in text)
-        return self._suspects[0] if is_no_footer else None
+            self._ragged_errors.append(error)
+        is_no_footer = len(self._ragged_errors) > MAX_FOOTER_LINES or (not known and "\n" in text)
+        return self._ragged_errors[0] if is_no_footer else None
 
     def _refuse_swallowed_rows(self, batch: Batch) -> None:
         """An open quote takes the next lines into its cell, and the number of fields can still be right."""

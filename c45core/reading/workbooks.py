@@ -14,25 +14,25 @@ from c45core.reading.cells import RawTable, batches_of, cell_text
 from c45core.reading.headers import known_names, read_header, sample_size
 from c45core.reading.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, check_columns, check_unpacked
 from c45core.reading.names import find_name, name_key
-from c45core.reading.notices import Notice
 from c45core.reading.options import ReadHints
+from c45core.wording import Message
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>/]*>')
 
 
 @contextmanager
-def read_workbook(source: str, stream: IO[bytes], expected: ReadHints) -> Iterator[RawTable]:
+def read_workbook(source: str, stream: IO[bytes], hints: ReadHints) -> Iterator[RawTable]:
     try:
         _check_size(source, stream)
         stream.seek(0)
         with CalamineWorkbook.from_filelike(stream) as workbook:
-            sheet, notices = _choose_sheet(source, workbook, expected)
+            sheet, notices = _choose_sheet(source, workbook, hints)
     except (CalamineError, zipfile.BadZipFile):
         raise InputError(
             f"{source} is not an xlsx workbook, or is damaged or locked with a password. "
             "Save it again from Excel as .xlsx or .csv."
         ) from None
-    found = _header_of(sheet, expected)
+    found = _header_of(sheet, hints)
     if found is None:
         raise InputError(f"{source}: the sheet '{sheet.name}' is empty. Name another with --sheet.")
     line, header = found
@@ -40,7 +40,7 @@ def read_workbook(source: str, stream: IO[bytes], expected: ReadHints) -> Iterat
 
 
 def _check_size(source: str, stream: IO[bytes]) -> None:
-    """Calamine holds a sheet's whole rectangle in memory, however few of its cells are filled."""
+    """Refuse a huge sheet. Calamine holds its whole rectangle in memory, however few cells are filled."""
     with zipfile.ZipFile(stream) as archive:
         members = archive.infolist()
         unpacked = sum(member.file_size for member in members)
@@ -68,44 +68,41 @@ def _check_extent(source: str, xml: IO[bytes]) -> None:
 
 
 def _choose_sheet(
-    source: str, workbook: CalamineWorkbook, expected: ReadHints
-) -> tuple[CalamineSheet, list[Notice]]:
+    source: str, workbook: CalamineWorkbook, hints: ReadHints
+) -> tuple[CalamineSheet, list[Message]]:
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
-    wanted = expected.reading.sheet
+    wanted = hints.reading.sheet
     if wanted is not None:
-        name = find_name(wanted, names) or {str(number): name for number, name in enumerate(names, 1)}.get(
-            wanted
-        )
-        if name is None:
+        by_number = {str(number): name for number, name in enumerate(names, 1)}
+        if (name := find_name(wanted, names) or by_number.get(wanted)) is None:
             raise InputError(f"{source} has no sheet '{wanted}'. Give --sheet one of: {', '.join(names)}.")
         return workbook.get_sheet_by_name(name), []
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
     if len(visible) == 1:
         return workbook.get_sheet_by_name(visible[0]), []
-    fits = {name: _fit(workbook.get_sheet_by_name(name), expected) for name in visible}
-    tables = _without_dictionaries(workbook, visible, expected) or visible
+    fits = {name: _fit(workbook.get_sheet_by_name(name), hints) for name in visible}
+    tables = _without_dictionaries(workbook, visible, hints) or visible
     best = [name for name in tables if fits[name] == max(map(fits.__getitem__, tables))]
     if len(best) != 1:
         raise InputError(f"{source} has several sheets. Give --sheet one of: {', '.join(best)}.")
     others = [name for name in tables if name != best[0] and any(fits[name])]
-    text = f"{source}: read the sheet '{best[0]}', not {', '.join(others)}. --sheet names another."
-    notices = [Notice("other_sheets", None, len(others), text)] if others else []
-    return workbook.get_sheet_by_name(best[0]), notices
+    warning = Message("load_other_sheets", {"source": source, "sheet": best[0], "others": ", ".join(others)})
+    return workbook.get_sheet_by_name(best[0]), [warning] if others else []
 
 
-def _fit(sheet: CalamineSheet, expected: ReadHints) -> tuple[bool, bool, bool]:
-    """How much a sheet looks like the extract: coarsely, so that two months' sheets tie."""
-    _, header = _header_of(sheet, expected) or (0, [])
-    has_id = expected.id is not None and find_name(expected.id, header) is not None
-    return has_id, known_names(header, expected) > 0, sum(map(bool, header)) > 1
+def _fit(sheet: CalamineSheet, hints: ReadHints) -> tuple[bool, bool, bool]:
+    """Rate how much a sheet looks like the extract. The rating is coarse, so that two months' sheets tie."""
+    _, header = _header_of(sheet, hints) or (0, [])
+    has_id = hints.id is not None and find_name(hints.id, header) is not None
+    return has_id, known_names(header, hints) > 0, sum(map(bool, header)) > 1
 
 
-def _without_dictionaries(workbook: CalamineWorkbook, names: list[str], expected: ReadHints) -> list[str]:
-    """A data dictionary lists another sheet's header down one of its columns."""
-    rows = {name: _first_rows(workbook.get_sheet_by_name(name), expected) for name in names}
+def _without_dictionaries(workbook: CalamineWorkbook, names: list[str], hints: ReadHints) -> list[str]:
+    """Leave out data dictionaries, which list another sheet's header down one of their columns."""
+    rows = {name: _first_rows(workbook.get_sheet_by_name(name), hints) for name in names}
     headers = {
-        name: {*map(name_key, (read_header(rows[name], expected) or (0, []))[1])} - {""} for name in names
+        name: {*map(name_key, (read_header(rows[name], hints) or (0, []))[1])} - {""} for name in names
     }
 
     def describes(name: str, other: str) -> bool:
@@ -115,13 +112,13 @@ def _without_dictionaries(workbook: CalamineWorkbook, names: list[str], expected
     return [name for name in names if not any(describes(name, other) for other in names if other != name)]
 
 
-def _header_of(sheet: CalamineSheet, expected: ReadHints) -> tuple[int, list[str]] | None:
-    found = read_header(_first_rows(sheet, expected), expected)
+def _header_of(sheet: CalamineSheet, hints: ReadHints) -> tuple[int, list[str]] | None:
+    found = read_header(_first_rows(sheet, hints), hints)
     return found and (found[0] + 1, found[1])
 
 
-def _first_rows(sheet: CalamineSheet, expected: ReadHints) -> list[list[str]]:
-    first = islice(_rows(sheet), sample_size(expected) + (sheet.start or (0, 0))[0])
+def _first_rows(sheet: CalamineSheet, hints: ReadHints) -> list[list[str]]:
+    first = islice(_rows(sheet), sample_size(hints) + (sheet.start or (0, 0))[0])
     return [[cell_text(cell) or "" for cell in row] for _, row in first]
 
 

@@ -1,4 +1,4 @@
-"""How large a user's condition may be. Parsers work by recursion, so a larger one would crash or hang."""
+"""Limits on the size of a user's condition. Parsers are recursive, so a larger one would crash or hang."""
 
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ def shortened(text: str) -> str:
 
 
 def check_tokens(text: str) -> None:
-    """Refuse what should not reach the parser."""
+    """Refuse a condition that is too long or too deep to be given to the parser."""
     from sqlglot import Parser, TokenType, tokenize  # slow to import, and most workspaces have no condition
 
     if len(text) > MAX_CHARACTERS:
@@ -28,13 +28,13 @@ def check_tokens(text: str) -> None:
     if sum(token.token_type in (TokenType.AND, TokenType.OR) for token in tokens) >= MAX_TERMS:
         raise _too_long(text, f"joins more than {MAX_TERMS} terms with `and` or `or`")
     depth = 0
-    for place, token in enumerate(tokens):
+    for position, token in enumerate(tokens):
         depth += {TokenType.L_PAREN: 1, TokenType.R_PAREN: -1}.get(token.token_type, 0)
         if depth > MAX_BRACKETS:
             raise too_deep(text)
         # The parser tries `date(` as a type and then as a function, which doubles its time at each level.
         is_opening = token.token_type in (TokenType.L_PAREN, TokenType.L_BRACKET)
-        if is_opening and place and (before := tokens[place - 1]).token_type in Parser.TYPE_TOKENS:
+        if is_opening and position and (before := tokens[position - 1]).token_type in Parser.TYPE_TOKENS:
             raise SettingsError(
                 f"The condition `{shortened(text)}` holds the function `{before.text}`, which is not "
                 "allowed. Compare the column as it is."
@@ -42,7 +42,7 @@ def check_tokens(text: str) -> None:
 
 
 def check_tree(text: str, tree: "exp.Expr") -> None:
-    """A chain of `and`, or of `or`, is one level."""
+    """Refuse a syntax tree that is too deep. A chain of `and`, or of `or`, counts as one level."""
     pending = [(tree, 1)]
     while pending:
         node, level = pending.pop()

@@ -1,4 +1,4 @@
-"""A user's condition on a subscriber: one SQL expression, of which only plain comparisons are let through."""
+"""A user's condition on a subscriber: one SQL expression, which may hold only plain comparisons."""
 
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
@@ -24,78 +24,80 @@ REMEDY = (
 
 
 def check_condition(text: str | None) -> str | None:
-    """For settings: an empty text is no condition."""
+    """Validate a condition in the settings. Empty text means no condition."""
     if not (text and text.strip()):
         return None
-    _parsed(text)
+    _parse(text)
     return text
 
 
 class Condition:
-    """`kinds` has the columns that it may name. One of no kind takes that of what it is compared with."""
+    """A type-checked condition, as `sql` over the warehouse's column names.
+
+    `types` has the columns that it may name. A column of type None takes its operand's type.
+    """
 
     def __init__(
-        self, text: str, kinds: Mapping[str, ValueType | None], source_of: Callable[[str], str]
+        self, text: str, types: Mapping[str, ValueType | None], source_of: Callable[[str], str]
     ) -> None:
-        self._text, self._known, self._source_of = shortened(text), kinds, source_of
-        self.kinds: dict[str, ValueType] = {}  # of the columns that it names
-        tree = _parsed(text)
-        self._settle(tree, "truth")
+        self._text, self._available, self._source_of = shortened(text), types, source_of
+        self.types: dict[str, ValueType] = {}  # of the columns that it names
+        tree = _parse(text)
+        self._coerce(tree, "truth")
         self.sql = tree.sql("duckdb", comments=False)
 
-    def _settle(self, node: "exp.Expr", wanted: ValueType) -> None:
-        """Make the node one of this kind, in the warehouse's names."""
+    def _coerce(self, node: "exp.Expr", expected: ValueType) -> None:
+        """Give the node the expected type, and replace column names by the warehouse's."""
         from sqlglot import exp
 
         operands = list(node.iter_expressions())
         if node.key == "paren":
-            return self._settle(node.this, wanted)
-        if wanted == "text" and node.key in ("literal", "boolean", "neg"):
+            return self._coerce(node.this, expected)
+        if expected == "text" and node.key in ("literal", "boolean", "neg"):
             # A code such as 415, or true, is stored as text.
-            if node.key == "literal":  # Replacing it would take time for each other value of its list.
+            if node.key == "literal":  # Replacing a node is slow in a long `in` list.
                 node.set("this", node.name if node.is_string else node.name.lower())
                 node.set("is_string", True)
             else:
                 node.replace(exp.Literal.string(node.sql().lower()))
             return None
-        if (found := self._kind(node)) not in (None, wanted):
+        if (actual := self._type_of(node)) not in (None, expected):
             raise SettingsError(
-                f"In the condition `{self._text}`, `{shortened(node.sql('duckdb'))}` is a {found} where a "
-                f"{wanted} is needed. Compare numbers with numbers and categories with 'text'. A date counts "
+                f"In the condition `{self._text}`, `{shortened(node.sql('duckdb'))}` is a {actual} where a "
+                f"{expected} is needed. Compare numbers with numbers and categories with 'text'. A date counts "
                 "the days before the month's end."
             )
         if node.key == "column":
-            self.kinds[name := self._name(node)] = wanted
+            self.types[name := self._name(node)] = expected
             node.set("this", exp.to_identifier(self._source_of(name)))
         elif node.key in COMPARISONS:
-            own = [self._kind(one) for one in operands if one.find(exp.Column)]
-            kind = next(filter(None, [*own, *map(self._kind, operands)]), None) or "text"
+            column_types = [self._type_of(operand) for operand in operands if operand.find(exp.Column)]
+            common = next(filter(None, [*column_types, *map(self._type_of, operands)]), None) or "text"
             for operand in operands:
-                self._settle(operand, kind)
-        elif isinstance(node, exp.Connector):  # A long chain of `or` must not take a call for each link.
+                self._coerce(operand, common)
+        elif isinstance(node, exp.Connector):  # A long chain of `or` must not recurse for each term.
             for operand in list(node.flatten(unnest=False)):
-                self._settle(operand, wanted)
+                self._coerce(operand, expected)
         elif node.key in LOGIC | ARITHMETIC:
             for operand in operands:
-                self._settle(operand, wanted)
+                self._coerce(operand, expected)
         if node.key in ("div", "mod"):  # Engines differ on a division by zero.
             node.set("expression", exp.func("nullif", node.expression, exp.Literal.number(0)))
         return None
 
-    def _kind(self, node: "exp.Expr") -> ValueType | None:
+    def _type_of(self, node: "exp.Expr") -> ValueType | None:
         if node.key == "paren":
-            return self._kind(node.this)
+            return self._type_of(node.this)
         if node.key == "column":
-            return self.kinds.get(name := self._name(node)) or self._known[name]
+            return self.types.get(name := self._name(node)) or self._available[name]
         if node.key == "literal":
             return "text" if node.is_string else "number"
         return None if node.key == "null" else "number" if node.key in ARITHMETIC else "truth"
 
     def _name(self, column: "exp.Expr") -> str:
-        if (name := find_name(column.name, self._known)) is None:
-            nearest = "".join(
-                f" Did you mean '{one}'?" for one in get_close_matches(column.name, self._known, 1)
-            )
+        if (name := find_name(column.name, self._available)) is None:
+            matches = get_close_matches(column.name, self._available, 1)
+            nearest = f" Did you mean '{matches[0]}'?" if matches else ""
             raise SettingsError(
                 f"The condition `{self._text}` names '{column.name}', which is no attribute.{nearest} "
                 "Text goes in 'single quotes'. `churn attributes` writes all the names."
@@ -103,7 +105,7 @@ class Condition:
         return name
 
 
-def _parsed(text: str) -> "exp.Expr":
+def _parse(text: str) -> "exp.Expr":
     import sqlglot  # slow to import, and most workspaces have no condition
 
     shown = shortened(text)
@@ -116,7 +118,7 @@ def _parsed(text: str) -> "exp.Expr":
     except RecursionError:
         raise too_deep(text) from None
     except (sqlglot.errors.SqlglotError, ValueError, AssertionError) as error:
-        place = next((f" at character {one['col']}" for one in getattr(error, "errors", ())), "")
+        place = next((f" at character {detail['col']}" for detail in getattr(error, "errors", ())), "")
         raise SettingsError(f"The condition `{shown}` cannot be read{place}. {REMEDY}") from None
     check_tree(text, tree)
     for node in tree.bfs():

@@ -15,7 +15,7 @@ from c45core.tree.cases import Column
 from c45core.warehouse.conditions import check_condition
 from c45core.wording import Language
 
-# A value that fewer subscribers have may point to a person, and is never stored in a model or shown.
+# A value that fewer subscribers share may identify a person, so it is never stored in a model or shown.
 MIN_SHARING = 10
 
 
@@ -99,7 +99,7 @@ class Contract(Section):
         return (self.month_column, *re.split("[,，]", self.month_column)) if self.month_column else ()
 
     @property
-    def expected(self) -> ReadHints:
+    def read_hints(self) -> ReadHints:
         names = [self.label, *self.month_names, *self.columns]
         return ReadHints(self.reading, self.id, tuple(filter(None, names)))
 
@@ -111,12 +111,12 @@ class Contract(Section):
         return name if name in self.columns else find_name(name, self.columns)
 
     def header_of(self, name: str) -> str:
-        """The column's name in the user's own table."""
+        """Return the column's name in the user's own table."""
         return self.headers.get(name, name)
 
     def range_of(self, name: str) -> tuple[float | None, float | None] | None:
-        found = find_name(name, self.ranges)
-        return None if found is None else self.ranges[found]
+        spelling = find_name(name, self.ranges)
+        return None if spelling is None else self.ranges[spelling]
 
     def ranges_by_source(self, names: Iterable[str]) -> dict[str, tuple[float | None, float | None] | None]:
         return {source_of(name): self.range_of(name) for name in names if self.type_of(name) == "number"}
@@ -135,24 +135,26 @@ class Contract(Section):
         return tuple(Column(name, source_of(name), self.type_of(name) != "category") for name in names)
 
     def conversion(self, name: str) -> Conversion:
-        """For cells that are too few to show their format, or are stored already. The field is the source."""
+        """Return the conversion for stored cells, or for served rows too few to show their format."""
         kind = self.type_of(name)
-        if kind == "ignore":  # It is asked for only as a campaign's value column.
+        if kind == "ignore":  # An ignored column is read only as a campaign's value column.
             kind = "number"
-        shown = self.formats.get(self.find(name) or name, "")
+        remembered = self.formats.get(self.find(name) or name, "")
         if kind == "date":
-            format = (shown if shown.startswith("%") and len(shown) > 1 else None) or self.reading.date_format
+            format = (
+                remembered if remembered.startswith("%") and len(remembered) > 1 else None
+            ) or self.reading.date_format
         else:
-            format = shown[:1] if shown[:1] in (".", ",") else self.reading.decimal
+            format = remembered[:1] if remembered[:1] in (".", ",") else self.reading.decimal
         return Conversion(source_of(name), source_of(name), kind, format)
 
     def type_of(self, name: str) -> ColumnType:
-        found = self.find(name)
-        if found is None:
+        spelling = self.find(name)
+        if spelling is None:
             raise InputError(f"There is no attribute '{name}' under `columns` in churn.yml.")
-        return self.columns[found]
+        return self.columns[spelling]
 
 
 def source_of(name: str) -> str:
-    """The name under which SQL knows an attribute: the same in every month, model and engine."""
+    """Return an attribute's column name in SQL, which is the same in every month, model and engine."""
     return "a_" + hashlib.sha256(name_key(name).encode()).hexdigest()[:12]

@@ -1,4 +1,7 @@
-"""Columns of an extract that a setting names, whether or not the models may read them."""
+"""The columns of a snapshot that settings refer to: by name, as the value column, or in a condition.
+
+Settings may name columns that the models ignore.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,86 +11,85 @@ from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.errors import SettingsError
 from c45core.reading.names import find_name, name_key
+from c45core.reading.options import ColumnType
 from c45core.tree.cases import Column
 from c45core.warehouse.conditions import Condition, ValueType
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.snapshots import Snapshot, snapshots_select
 
+VALUE_TYPES: dict[str, ValueType] = {"number": "number", "date": "number", "category": "text"}
+
 
 def stored_name(name: str, snapshot: Snapshot, setting: str) -> str:
-    if (found := find_name(name, snapshot.columns)) is None:
-        nearest = "".join(f" Did you mean {one!r}?" for one in get_close_matches(name, snapshot.columns, 1))
+    """Return the snapshot's spelling of the column that `setting` names."""
+    if (stored := find_name(name, snapshot.columns)) is None:
         raise SettingsError(
             f"`{setting}` in churn.yml names {name!r}, which is not among the columns of {snapshot.source}, "
-            f"the id and the label apart.{nearest}"
+            f"the id and the label apart.{_suggestion(name, snapshot.columns)}"
         )
-    return found
+    return stored
 
 
 def as_text(contract: Contract, names: Sequence[str]) -> Contract:
-    """A contract of these columns alone, under which a number or a date reads as it is written."""
+    """Return a contract of only these columns, under which numbers and dates are read as text."""
     return contract.with_columns(dict.fromkeys(names, "category"))
 
 
 @dataclass(frozen=True)
 class ValueColumn:
-    """A column, times a number of months."""
+    """A subscriber's value: a numeric column, multiplied by a number of months."""
 
     name: str
     months: float = 1
     setting: str = "`data.value`"
 
     def __str__(self) -> str:
-        return self.name + f" × {self.months:g}" * (self.months != 1)
+        return self.name if self.months == 1 else f"{self.name} × {self.months:g}"
 
     def column(self, snapshot: Snapshot, contract: Contract) -> Column:
-        """It may be one that the models are told to ignore."""
         types = {name: (contract.columns.get(name), stored) for name, stored in snapshot.columns.items()}
         numbers = [
-            name for name, kinds in types.items() if kinds[0] == "number" or kinds == ("ignore", "number")
+            name for name, pair in types.items() if pair[0] == "number" or pair == ("ignore", "number")
         ]
         if (name := find_name(self.name, numbers)) is None:
-            nearest = "".join(
-                f" Did you mean {match!r}?" for match in get_close_matches(self.name, numbers, 1)
-            )
             raise SettingsError(
                 f"{self.setting} in churn.yml is {self.name!r}, "
-                f"but {snapshot.source} has no numeric column of that name.{nearest}"
+                f"but {snapshot.source} has no numeric column of that name.{_suggestion(self.name, numbers)}"
             )
         return Column(name, source_of(name), is_numeric=True)
 
 
-KINDS: dict[str, ValueType] = {"number": "number", "date": "number", "category": "text"}
-
-
 class SnapshotCondition:
-    """It may name an ignored column, and the numbers in `derived`. `contract` has the types that it needs."""
+    """A condition on the snapshots' columns and the `derived` attributes. `contract` types its columns."""
 
     def __init__(
         self, text: str, contract: Contract, snapshots: Sequence[Snapshot], derived: Iterable[str] = ()
     ) -> None:
-        types = {name_key(name): kind for name, kind in contract.columns.items()}
-        stored = {name: KINDS.get(types.get(name_key(name), "")) for one in snapshots for name in one.columns}
+        configured = {name_key(name): kind for name, kind in contract.columns.items()}
+        names = (name for snapshot in snapshots for name in snapshot.columns)
+        stored = {name: VALUE_TYPES.get(configured.get(name_key(name), "")) for name in names}
         condition = Condition(
             text, stored | {name: "number" for name in derived if name not in stored}, source_of
         )
-        self.sql, self.names = condition.sql, tuple(condition.kinds)
+        self.sql, self.names = condition.sql, tuple(condition.types)
         self._stored_names = [name for name in self.names if name in stored]
-        self.contract = contract.with_columns(
-            {
-                name: types[name_key(name)]
-                if stored.get(name)
-                else "category"
-                if kind == "text"
-                else "number"
-                for name, kind in condition.kinds.items()
-            }
-        )
+        # An ignored or derived column takes the type with which the condition uses it.
+        types: dict[str, ColumnType] = {
+            name: "category" if kind == "text" else "number" for name, kind in condition.types.items()
+        }
+        types |= {name: configured[name_key(name)] for name in self.names if stored.get(name)}
+        self.contract = contract.with_columns(types)
 
     def fits(self, snapshot: Snapshot) -> bool:
+        """Whether the snapshot has all the stored columns that the condition names."""
         return all(find_name(name, snapshot.columns) for name in self._stored_names)
 
     def select(self, db: Database, snapshot: Snapshot) -> str:
-        """A query for the ids that meet it, if it names no derived attribute."""
+        """Return a query for the ids that meet the condition, which must name no derived attribute."""
         rows = snapshots_select(db, [snapshot], self.contract, self.names)
         return render("warehouse/ids.meeting", rows=f"({rows})", condition=self.sql, columns=["id"])
+
+
+def _suggestion(name: str, names: Iterable[str]) -> str:
+    matches = get_close_matches(name, names, 1)
+    return f" Did you mean {matches[0]!r}?" if matches else ""

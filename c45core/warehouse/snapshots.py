@@ -8,18 +8,18 @@ from c45core.engine.database import Database, TempTable
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.months import month_of
-from c45core.reading.notices import Notice
 from c45core.reading.options import ColumnType, convert_query
 from c45core.records import parsed
 from c45core.tree.cases import Column
 from c45core.warehouse.contract import Contract, source_of
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
 class StoredColumn:
     name: str
     type: ColumnType
-    has_strays: bool  # text that did not fit the type lies beside it, in case the type is corrected
+    has_strays: bool  # Cells that did not fit the type are stored too, in case the user corrects the type.
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,12 @@ class Snapshot:
     label_fingerprint: str
     label_column: str | None
     stored_columns: tuple[StoredColumn, ...]
-    notices: tuple[Notice, ...]
+    notices: tuple[Message, ...]  # the warnings of its load
     source: str
     loaded_at: datetime
-    load: int
+    load: int  # its position in the order of loading
     stayer_labels: tuple[str, ...] = ()  # the cells of the label column that were read as "stayed"
-    is_from_logs: bool | None = None  # it is no extract, but all who were recently active
+    is_from_logs: bool | None = None  # It has no extract, and lists everyone recently active in a log.
 
     @property
     def is_mostly_labelled(self) -> bool:
@@ -52,8 +52,20 @@ class Snapshot:
 
 
 def list_snapshots(db: Database) -> list[Snapshot]:
-    """The undated snapshots in the order of loading, then the months in theirs."""
-    return parsed(list[Snapshot], db.local.records("snapshots", order="month nulls first, load"))
+    """Return the undated snapshots in the order of loading, and then the months in calendar order."""
+    records = db.local.records("snapshots", order="month nulls first, load")
+    return [parsed(Snapshot, row | {"notices": [*map(_from_json, row["notices"])]}) for row in records]
+
+
+def _from_json(stored: str | dict[str, str]) -> Message:  # OLD
+    text = stored if isinstance(stored, str) else stored["text"]
+    return Message.from_json(text) if text.startswith('{"key"') else Message("text", {"text": text})
+
+
+def _to_json(message: Message) -> object:  # OLD
+    is_struct = "notices struct" in render("warehouse/schema")
+    text = message.to_json()
+    return {"kind": message.key, "column": None, "count": None, "text": text} if is_struct else text
 
 
 def get_snapshot(db: Database, name: str) -> Snapshot:
@@ -65,7 +77,7 @@ def get_snapshot(db: Database, name: str) -> Snapshot:
 
 
 def snapshot_named(db: Database, month: str | None) -> Snapshot:
-    """Find a month in any spelling, or an undated file by its name. With no name, find the one to score."""
+    """Find a month in any spelling, or an undated file by its name. None means the snapshot to score."""
     snapshots = list_snapshots(db)
     if month is not None:
         is_exact = any(snapshot.name == month for snapshot in snapshots)
@@ -76,7 +88,7 @@ def snapshot_named(db: Database, month: str | None) -> Snapshot:
 
 
 def current_snapshot(snapshots: Sequence[Snapshot]) -> Snapshot:
-    """Return the one to score: the latest month, unless an undated file came after it."""
+    """Return the snapshot to score: the latest month, unless an undated file was loaded after it."""
     dated = [snapshot for snapshot in snapshots if snapshot.month is not None]
     undated = [snapshot for snapshot in snapshots if snapshot.month is None]
     latest_month = sorted(dated, key=lambda snapshot: snapshot.name)[-1:]
@@ -84,7 +96,7 @@ def current_snapshot(snapshots: Sequence[Snapshot]) -> Snapshot:
 
 
 def current_series(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
-    """The months in order, unless an undated file came last: it may repeat others' rows, and stands alone."""
+    """Return the months in order, or only an undated file that was loaded last and may repeat their rows."""
     last = max(snapshots, key=lambda snapshot: snapshot.load, default=None)
     if last is not None and last.month is None:
         return [last]
@@ -96,7 +108,7 @@ def next_load(db: Database) -> int:
 
 
 def drop_snapshot(db: Database, snapshot: Snapshot) -> None:
-    """Only one that was made from logs is ever dropped. Its outcomes go with it."""
+    """Drop a snapshot and its outcomes. Only snapshots that were made from logs are ever dropped."""
     db.local.execute("engine/tables.drop", table=snapshot.table)
     db.local.store_records("snapshots", {"name": snapshot.name}, [])
     for table in ("outcome_months", "outcomes", "known_leavers", "set_aside"):
@@ -104,7 +116,8 @@ def drop_snapshot(db: Database, snapshot: Snapshot) -> None:
 
 
 def record_snapshot(db: Database, snapshot: Snapshot, action: str) -> None:
-    db.local.store_records("snapshots", {"name": snapshot.name}, [asdict(snapshot)])
+    record = asdict(snapshot) | {"notices": [_to_json(notice) for notice in snapshot.notices]}
+    db.local.store_records("snapshots", {"name": snapshot.name}, [record])
     db.local.execute("warehouse/loads.record", name=snapshot.name, action=action)
 
 
@@ -130,10 +143,11 @@ def snapshot_view(  # OLD -> create_snapshot_view, and contract.typed_columns(na
 def snapshots_select(
     db: Database, snapshots: Sequence[Snapshot], contract: Contract, names: Sequence[str] | None
 ) -> str:
+    """Return the query behind `create_snapshot_view`."""
     columns = contract.typed_columns(names)
     selects = [
-        {"name": one.name, "month": one.month, "select": typed_select(db, one, contract, columns)}
-        for one in snapshots
+        {"name": each.name, "month": each.month, "select": typed_select(db, each, contract, columns)}
+        for each in snapshots
     ]
     types = {column.source: contract.type_of(column.name) for column in columns}
     ranges = contract.ranges_by_source(column.name for column in columns)
@@ -143,15 +157,18 @@ def snapshots_select(
 
 
 def typed_select(db: Database, snapshot: Snapshot, contract: Contract, columns: Sequence[Column]) -> str:
+    """Return a query for one snapshot's columns, converting those whose type the user has since corrected."""
     stored = {source_of(column.name): column for column in snapshot.stored_columns}
     cells, conversions = [], []
     for column in columns:
-        conversion, found = contract.conversion(column.name), stored.get(column.source)
-        if found is not None and found.type == "number":
+        conversion, stored_column = contract.conversion(column.name), stored.get(column.source)
+        if stored_column is not None and stored_column.type == "number":
             conversion = replace(conversion, format=None)
-        is_settled = found is None or found.type == conversion.type
-        conversions.append(replace(conversion, is_clean=is_settled))
-        cells.append({"source": column.source, "type": conversion.type, "stored": found})
+        has_stored_type = stored_column is None or stored_column.type == conversion.type
+        conversions.append(replace(conversion, is_clean=has_stored_type))
+        cells.append({"source": column.source, "type": conversion.type, "stored": stored_column})
     select = render("warehouse/stored_cells", table=snapshot.table, columns=cells)
     select = convert_query(select, ["id", "label"], conversions, contract.reading)
-    return select if all(one.is_clean for one in conversions) else db.from_duckdb_only(select, snapshot.table)
+    return (
+        select if all(each.is_clean for each in conversions) else db.from_duckdb_only(select, snapshot.table)
+    )

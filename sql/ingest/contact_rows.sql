@@ -26,7 +26,7 @@ from digits
 {% endmacro %}
 
 {% macro distinct_values(table, column) %}
--- One row for each of the first values of a column, with the line where it first stands.
+-- One row for each of the first values of a column, with the line where it first occurs. Of costs, only the invalid ones.
 select {{ column }} as text, min(line) as line
 from {{ table | identifier }}
 where {{ column }} is not null {{ "and not coalesce(amount >= 0 and isfinite(amount), false)" if column == "cost" }}

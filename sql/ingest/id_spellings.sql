@@ -9,7 +9,7 @@ left join {{ subscribers | identifier }} as subscribers on listed.id = subscribe
 
 {% macro forms(table, any_prefix) %}
 -- One row for each form of each id. The whole form has no letter case, punctuation, leading zeros or `.0`.
--- The others also lack the letters before a number, or the country code before a phone number.
+-- The other forms also lack the letters before a number, or the country code before a phone number.
 with plain as (
     select
         id,

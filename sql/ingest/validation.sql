@@ -1,6 +1,6 @@
 {% macro similar_values(tables, is_one_scan, wide, narrow) %}
--- One row for each category with values that are another but for letter case, width or punctuation.
--- A column of names or phone numbers is not worth the work.
+-- One row for each categorical column with values that differ only in letter case, width or punctuation.
+-- Columns with very many values, such as names or phone numbers, are skipped to save time.
 with cells as (
 {% for table, sources in tables.items() if sources %}
     {% for group in sources | batch(sources | length if is_one_scan else 1) %}
@@ -43,16 +43,36 @@ select
 from {{ table | identifier }}
 {% endmacro %}
 
-{% macro far_values(ends, table) %}
--- One row: for each end of a column, the values close to it, those of the way there, and the variety of the rest.
+{% macro outliers(ends, table) %}
+-- One row: for each extreme value of a column, the rows near that extreme (`far`), the rows between it and the
+-- ordinary values, and the number of distinct ordinary values.
 select
-{% for one in ends %}
-    {% set part = "%s / %s" % (one.source, one.end | literal) %}
+{% for source, end in ends %}
+    {% set share = "%s / %s" % (source, end | literal) %}
     {
-        'far': count(*) filter ({{ part }} >= 0.9),
-        'between': count(*) filter ({{ part }} > 0.25 and {{ part }} < 0.9),
-        'near_values': approx_count_distinct(case when {{ part }} <= 0.25 then {{ one.source }} end),
+        'far': count(*) filter ({{ share }} >= 0.9),
+        'between': count(*) filter ({{ share }} > 0.25 and {{ share }} < 0.9),
+        'near_values': approx_count_distinct(case when {{ share }} <= 0.25 then {{ source }} end),
     } as end_{{ loop.index }},
 {% endfor %}
 from {{ table | identifier }}
+{% endmacro %}
+
+{% macro reformatted_ids(previous, current) %}
+-- One row: how many ids are gone while a new id differs from them only in zeros or letter case.
+{% set normalised = "lower(regexp_replace(id, '^0+|\\.0+$', '', 'g'))" %}
+with gone as (
+    select id, {{ normalised }} as normalised from {{ previous | identifier }} anti join {{ current | identifier }} using (id)
+),
+
+new as (
+    select id, {{ normalised }} as normalised from {{ current | identifier }} anti join {{ previous | identifier }} using (id)
+)
+
+select
+    count(distinct gone.id) as reformatted,
+    (select count(*) from gone) as gone,
+    min([gone.id, new.id]) as example
+from gone
+inner join new using (normalised)
 {% endmacro %}

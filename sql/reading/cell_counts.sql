@@ -1,13 +1,13 @@
 -- One row for each field that has cells: how many have each form. The work is done once for each distinct cell.
 {% import "reading/conversions.sql" as convert %}
-{% set is_drawn = "hash(line) %% %d = 0" % one_in if one_in > 1 else "true" %}
+{% set is_sampled = "hash(line) %% %d = 0" % one_in if one_in > 1 else "true" %}
 with cells as (
 {% if is_one_scan %}
-    select field, cell, count(*) as copies, min(line) as line
+    select field, cell, count(*) as occurrences, min(line) as line
     from (
         select unnest({{ fields | list }}) as field, unnest([{{ fields | join(", ") }}]) as cell, line
         from read_parquet({{ path | literal }})
-        where {{ is_drawn }}
+        where {{ is_sampled }}
     )
     where cell is not null
     group by field, cell
@@ -17,10 +17,10 @@ with cells as (
     select
         '{{ field }}' as field,
         {{ field }} as cell,
-        count(*) as copies,
+        count(*) as occurrences,
         min(line) as line
     from read_parquet({{ path | literal }})
-    where {{ field }} is not null and {{ is_drawn }}
+    where {{ field }} is not null and {{ is_sampled }}
     group by {{ field }}
 {% endfor %}
 {% endif %}
@@ -76,26 +76,26 @@ forms as (
 
 select
     field,
-    sum(copies) filter (category is not null)::bigint as categories,
-    sum(copies) filter (text is not null)::bigint as cells,
-    sum(copies) filter (lower(category) in ({{ convert.infinities | map("literal") | join(", ") }}))::bigint as infinite,
+    sum(occurrences) filter (category is not null)::bigint as categories,
+    sum(occurrences) filter (text is not null)::bigint as cells,
+    sum(occurrences) filter (lower(category) in ({{ convert.infinities | map("literal") | join(", ") }}))::bigint as infinite,
     count(text) as distinct_cells,
-    sum(copies) filter (is_number)::bigint as numbers,
+    sum(occurrences) filter (is_number)::bigint as numbers,
     count(*) filter (is_number) as distinct_numbers,
-    sum(copies) filter (regexp_full_match(text, '0\d+|\+?\d{16,}'))::bigint as codes,
-    sum(copies) filter (fits_point and not fits_comma)::bigint as points,
-    sum(copies) filter (fits_comma and not fits_point)::bigint as commas,
-    sum(copies) filter (fits_either_mark)::bigint as either_mark,
-    sum(copies) filter (fits_either_mark and contains(digits, ','))::bigint as either_comma,
-    sum(copies) filter (is_number and {{ convert.is_percent("text") }})::bigint as percents,
-    sum(copies) filter (not is_number and regexp_full_match(text, '-?\d[\d.,]* ?[\pL/]{1,8}'))::bigint as with_units,
-    sum(copies) filter (is_date)::bigint as dates,
-    sum(copies) filter (is_date and not is_number)::bigint as written_dates,
-    sum(copies) filter (regexp_full_match(text, {{ convert.compact_date }}))::bigint as compact_dates,
-    sum(copies) filter (day_first is not null and month_first is null)::bigint as days_first,
-    sum(copies) filter (month_first is not null and day_first is null)::bigint as months_first,
-    sum(copies) filter (has_short_year)::bigint as short_years,
-    sum(copies) filter (cell is distinct from {{ convert.category("category") }})::bigint as untidy,
+    sum(occurrences) filter (regexp_full_match(text, '0\d+|\+?\d{16,}'))::bigint as codes,
+    sum(occurrences) filter (fits_point and not fits_comma)::bigint as points,
+    sum(occurrences) filter (fits_comma and not fits_point)::bigint as commas,
+    sum(occurrences) filter (fits_either_mark)::bigint as either_mark,
+    sum(occurrences) filter (fits_either_mark and contains(digits, ','))::bigint as either_comma,
+    sum(occurrences) filter (is_number and {{ convert.is_percent("text") }})::bigint as percents,
+    sum(occurrences) filter (not is_number and regexp_full_match(text, '-?\d[\d.,]* ?[\pL/]{1,8}'))::bigint as with_units,
+    sum(occurrences) filter (is_date)::bigint as dates,
+    sum(occurrences) filter (is_date and not is_number)::bigint as written_dates,
+    sum(occurrences) filter (regexp_full_match(text, {{ convert.compact_date }}))::bigint as compact_dates,
+    sum(occurrences) filter (day_first is not null and month_first is null)::bigint as days_first,
+    sum(occurrences) filter (month_first is not null and day_first is null)::bigint as months_first,
+    sum(occurrences) filter (has_short_year)::bigint as short_years,
+    sum(occurrences) filter (cell is distinct from {{ convert.category("category") }})::bigint as untidy,
     arg_min({'line': line, 'cell': text}, line) filter (text is not null and not is_number) as first_not_number,
     arg_min({'line': line, 'cell': text}, line) filter (text is not null and not is_date) as first_not_date,
     arg_min({'line': line, 'cell': text}, line) filter (fits_either_mark) as first_either_mark,

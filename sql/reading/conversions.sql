@@ -54,7 +54,7 @@ case
 end
 {%- endmacro %}
 
-{# What a division by zero leaves, as Python, R, Java, C, Oracle and old Windows programs print it. #}
+{# The result of a division by zero, as Python, R, Java, C, Oracle and old Windows programs print it. #}
 {% set infinities = [
     "inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "+∞", "-∞", "−∞", "~", "-~", "1.#inf", "-1.#inf"
 ] %}
@@ -91,7 +91,7 @@ regexp_replace(regexp_replace(regexp_replace(
 regexp_matches({{ text }}, '[%％][-)]?$')
 {%- endmacro %}
 
-{# `mark` decides where a cell has two readings, and cannot also part thousands. #}
+{# `mark` is the decimal mark. It decides ambiguous cells, and cannot also separate thousands. #}
 {% macro number(text, digits, mark) -%}
 try_cast(
     case
@@ -115,7 +115,7 @@ try_cast(
 regexp_replace({{ text }}, '(?:[ T]+(?:上午 ?|下午 ?)?|([A-Za-z]{3}/?\d{2,4}):)\d{1,2}(:\d\d|\.\d\d\.\d\d).*$', '\1')
 {%- endmacro %}
 
-{# What tells a row's month: one cell, or the year's and the month's joined by a bar. #}
+{# The text that gives a row's month: one cell, or the year's and the month's joined by a bar. #}
 {% macro month_cell(fields) -%}
 {{ without_time(fields[0]) if fields | length == 1 else "concat(" ~ fields | join(", '|', ") ~ ")" }}
 {%- endmacro %}

@@ -3,8 +3,7 @@
 {% import "reading/times.sql" as times %}
 with cells as (
     select
-        {{ times.month_cell(fields, zone) if drop_time else fields[0] }} as cell,
-        count(*) as copies,
+        {{ times.month_cell(fields, month_zone) if month_zone else fields[0] }} as cell,
         min(line) as line
     from read_parquet({{ path | literal }})
     group by cell
@@ -30,7 +29,6 @@ prepared as (
 select
     cell,
     text,
-    copies,
     line,
     {{ convert.date("text", "parts", date_format) }} as day,
     strftime(day, '%Y-%m') as month

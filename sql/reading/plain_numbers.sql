@@ -1,4 +1,4 @@
-{# Enough to recognise a column of plain numbers in one quick pass. #}
+{# The counts that recognise a column of plain numbers in one quick pass. #}
 {% import "reading/conversions.sql" as convert %}
 
 {% macro counts(cell, with_shapes) %}
@@ -23,11 +23,11 @@ from (
 group by field
 {% endmacro %}
 
-{% macro whole(path, fields, settled) %}
--- One row, with the counts of each field. The shapes of those that are `settled` no longer matter.
+{% macro whole(path, fields, with_point) %}
+-- One row, with the counts of each field. Fields known to have a decimal point need no count of shapes.
 select
 {% for field in fields %}
-    {{ counts(field, field not in settled) }} as {{ field }},
+    {{ counts(field, field not in with_point) }} as {{ field }},
 {% endfor %}
 from read_parquet({{ path | literal }})
 {% endmacro %}

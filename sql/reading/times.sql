@@ -58,7 +58,7 @@ end
 {% endset %}
 
 {# A cell that `has_zone`, as a TIMESTAMP on the clocks of `zone`. Null if its date or its zone is unknown.
-   The usual forms need not be taken to pieces, which is slow. #}
+   The usual forms need not be split into pieces, which is slow. #}
 {% macro local_time(cell, zone) -%}
 timezone({{ zone | literal }}, try_cast(
     case
@@ -79,7 +79,7 @@ coalesce({{ local_time(cell, zone) }}::date::varchar, 'a time whose zone is unkn
 {{ with_pieces(cell, "piece.clock") }}
 {%- endmacro %}
 
-{# What tells a row's month in a workspace's zone. UTC is the default, under which a time counts as it is written.
+{# The text that gives a row's month in a workspace's zone. UTC is the default, under which a time counts as it is written.
    So does a time of exactly midnight, which is a date that was given a type: 1 March must not become February. #}
 {% macro month_cell(fields, zone) -%}
 {% if fields | length == 1 and zone != "UTC" %}

@@ -1,9 +1,9 @@
 -- One row for each subscriber and month whose weight in training and evaluation is not 1.
 -- The targets of a used list weigh nothing, since they may have stayed because of it. Their weight passes to the
--- control subscriber of their block. Only the draw was random, so it does not matter who was reached: those who
--- answer the phone, like controls who ring up themselves, differ in risk from the rest.
+-- control subscriber of their block. Only the selection was random, so it does not matter who was reached: those who
+-- answer the phone, like controls who call in themselves, differ in risk from the rest.
 {% from "warehouse/contacts.sql" import used_months %}
-with drawn as (
+with selected as (
     select selections.month, subscriber_id, block, is_control
     from selections
     where
@@ -21,28 +21,28 @@ blocks as (
         month,
         block,
         count(*) filter (where not is_control) as count_targets,
-        max(subscriber_id) filter (where is_control) as stand_in
-    from drawn
+        max(subscriber_id) filter (where is_control) as control_id
+    from selected
     group by month, block
 ),
 
--- Where a small group drew no control, the other blocks share its weight. A list with no control at all counts
--- as it turned out: to leave out the riskiest subscribers would mislead a model more than the calls do.
+-- If a small block has no control, the other blocks share its weight. A list with no control at all keeps
+-- weight 1: to leave out the riskiest subscribers would mislead a model more than the calls do.
 months as (
-    select month, sum(count_targets) / sum(count_targets) filter (where stand_in is not null) as stretch
+    select month, sum(count_targets) / sum(count_targets) filter (where control_id is not null) as scale_factor
     from blocks
     group by month
-    having sum(count_targets) filter (where stand_in is not null) > 0
+    having sum(count_targets) filter (where control_id is not null) > 0
 ),
 
 list_weights as (
     select month, subscriber_id, cast(0 as double) as weight
-    from drawn semi join months using (month)
+    from selected semi join months using (month)
     where not is_control
     union all
-    select month, stand_in, 1 + count_targets * stretch
+    select month, control_id, 1 + count_targets * scale_factor
     from blocks inner join months using (month)
-    where stand_in is not null and count_targets > 0
+    where control_id is not null and count_targets > 0
 ),
 
 dated as (
@@ -50,7 +50,7 @@ dated as (
 ),
 
 -- With a horizon of several months, a list also changes the outcomes of the earlier months that are still open.
-still_open as (
+open_months as (
     select listed.name as month, earlier.name as earlier_month
     from dated as earlier
     inner join outcome_months on earlier.name = outcome_months.month
@@ -61,9 +61,9 @@ still_open as (
 factors as (
     select month, subscriber_id, weight from list_weights
     union all
-    select earlier_month, subscriber_id, weight from list_weights inner join still_open using (month)
+    select earlier_month, subscriber_id, weight from list_weights inner join open_months using (month)
     union all
-    -- Nobody stands for those who were contacted outside the list.
+    -- Subscribers who were contacted outside the list have no control, and are left out.
     select month, subscriber_id, 0 from contacts anti join selections using (month, subscriber_id)
 )
 

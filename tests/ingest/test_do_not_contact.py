@@ -1,14 +1,14 @@
 import pytest
 
 from c45core.errors import SettingsError
-from c45core.ingest.do_not_contact import read_do_not_contact
+from c45core.ingest.id_lists import read_do_not_contact_list
 
 
 def read(loader, subscribers, listed):
     snapshot = loader.load("\n".join(["id", *subscribers])).current
     path = loader.write("\n".join(["id", *listed]), "never.csv")
-    read_do_not_contact(loader.db, "never", path, snapshot, loader.contract)
-    return [row["id"] for row in loader.db.records("never", order="id")]
+    with read_do_not_contact_list(loader.db, path, snapshot, loader.contract) as listed_ids:
+        return [row["id"] for row in loader.db.records(listed_ids.name, order="id")]
 
 
 @pytest.mark.parametrize(

@@ -86,8 +86,8 @@ def test_a_log_of_months_covers_them_whole(store, time, rows):
 
 def test_an_overlap_counts_nothing_twice_in_whatever_form_it_comes(store):
     store.load_events("buys", EVENTS.query("time < '2026-03-10'"))
-    delivery = store.load_events("buys", EVENTS.query("time >= '2026-02-01'")[::-1], suffix="parquet")
-    assert delivery.added == (EVENTS.time >= "2026-03-10").sum() < delivery.events
+    batch = store.load_events("buys", EVENTS.query("time >= '2026-02-01'")[::-1], suffix="parquet")
+    assert batch.added == (EVENTS.time >= "2026-03-10").sum() < batch.events
     assert store.load_events("buys", EVENTS).added == 0
     assert len(store.rows(f"from {list_logs(store.db)['buys'].table}")) == len(EVENTS)
 
@@ -113,20 +113,20 @@ def test_days_that_differ_need_replace_and_only_their_months_are_summed_again(st
     ],
 )
 def test_a_month_counts_once_it_is_covered_to_its_end(store, last, through, counts, note):
-    delivery = store.load_events("buys", EVENTS[EVENTS.time <= f"2026-03-{last} 23:59:59"], through)
+    batch = store.load_events("buys", EVENTS[EVENTS.time <= f"2026-03-{last} 23:59:59"], through)
     assert list_logs(store.db)["buys"].has_ended("2026-03") == counts
-    assert note in " ".join(delivery.notes)
+    assert note in " ".join(map(str, batch.notes))
 
 
 def test_rows_without_an_id_and_after_through_are_counted_and_left_out(store):
     events = EVENTS.assign(id=EVENTS.id.mask(EVENTS.index % 4 == 0))
-    delivery = store.load_events("buys", events, "2026-03-31")
-    assert (delivery.through, delivery.events) == (
+    batch = store.load_events("buys", events, "2026-03-31")
+    assert (batch.through, batch.events) == (
         date(2026, 3, 31),
         events.query("time < '2026-04'").id.count(),
     )
-    assert f"{events.id.isna().sum():,} rows have no id" in delivery.notes[0]
-    assert "after --through" in delivery.notes[1]
+    assert f"{events.id.isna().sum():,} rows have no id" in str(batch.notes[0])
+    assert "after --through" in str(batch.notes[1])
 
 
 @pytest.mark.parametrize("empty", [float("nan"), None])
@@ -146,15 +146,15 @@ def test_a_parquet_column_that_is_empty_at_first_is_read(store, monkeypatch, emp
     assert (rows[source_of("refund")].sum(), rows[source_of("cause")].count()) == (32, 3)
 
 
-def test_a_number_that_names_something_is_not_summed(store):
-    delivery = store.load_events(
+def test_an_id_like_number_is_not_summed(store):
+    batch = store.load_events(
         "buys", EVENTS.assign(called=13_800_000_000 + EVENTS.index * 7919, receipt=EVENTS.index)
     )
     assert {name for name, kind in store.contract.logs["buys"].columns.items() if kind == "ignore"} == {
         "called",
         "receipt",
     }
-    assert "'called' looks like an id" in delivery.notes[0]
+    assert "'called' looks like an id" in str(batch.notes[0])
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ from c45core.attributes.inputs import Inputs
 from c45core.errors import InputError
 from c45core.ingest.extracts import months_in
 from c45core.ingest.schema_inference import SchemaInferrer
-from c45core.warehouse.contract import Contract
-from c45core.warehouse.snapshots import get_snapshot, list_snapshots, snapshot_view
+from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.snapshots import create_snapshot_view, get_snapshot, list_snapshots
+from tests import queries
 
 MARCH = "id,plan,fee,churn\n1,A,10,Yes\n2,B,20.5,No\n3,A,30,No\n"
 UNLABELLED = "id,plan,fee\n1,A,10\n2,B,20.5\n3,A,30\n"
@@ -68,7 +69,7 @@ def test_labels_may_be_added_in_steps(loader):
     assert (last.fingerprint, last.labelled) == (first.fingerprint, 3)
 
 
-def test_replace_can_take_labels_back(loader):
+def test_replace_can_remove_labels(loader):
     loader.load(MARCH)
     assert loader.read(UNLABELLED, replace=True)["label"] == [None] * 3
 
@@ -83,7 +84,7 @@ def test_an_undated_file_that_was_corrected_loads_again(loader):
     ]
 
 
-def test_a_label_that_no_file_had_is_a_slip(loader):
+def test_a_label_column_that_no_file_had_is_refused(loader):
     loader.refuses("no column 'churn'", UNLABELLED)
     loader.load(MARCH)
     loader.set(label="chrun").refuses("Did you mean 'churn'", MARCH, "2026-04.csv")
@@ -94,9 +95,9 @@ def test_later_months_match_by_name_and_a_new_column_is_kept(loader):
     table = loader.read("FEE,calls,id,Plan\n1,7,1,A\n2,8,2,B\n3,9,3,A\n", "2026-04.csv")
     assert (table["fee"], table["plan"], table["calls"]) == ([1, 2, 3], ["A", "B", "A"], [7, 8, 9])
     assert list(loader.notices()) == [("new_column", "calls")]
-    (calls,) = snapshot_view(loader.db, "v", list_snapshots(loader.db), loader.contract, ["calls"])
-    counts = loader.db._connection.sql(f"select month, count({calls.source}) from v group by 1 order by 1")
-    assert counts.fetchall() == [("2026-03", 0), ("2026-04", 3)]
+    with create_snapshot_view(loader.db, list_snapshots(loader.db), loader.contract, ["calls"]) as view:
+        select = f"select month, count({source_of('calls')}) from {view} group by month order by month"
+        assert queries.rows(loader.db, select) == [("2026-03", 0), ("2026-04", 3)]
 
 
 def test_a_vanished_column_is_reported_and_stops_scoring(loader):
@@ -105,13 +106,7 @@ def test_a_vanished_column_is_reported_and_stops_scoring(loader):
     assert list(loader.notices()) == [("vanished_column", "fee")]
     Inputs(loader.contract, ("plan",)).require(april)
     with pytest.raises(InputError, match="lacks the column 'fee'"):
-        Inputs(
-            loader.contract,
-            (
-                "plan",
-                "fee",
-            ),
-        ).require(april)
+        Inputs(loader.contract, ("plan", "fee")).require(april)
 
 
 def test_dates_need_a_month(loader):
@@ -132,7 +127,7 @@ def test_types_are_enforced(loader):
 def test_a_respelled_category_is_reported(loader):
     loader.load(MARCH)
     loader.load(UNLABELLED.lower(), "2026-04.csv")
-    assert loader.notices()["similar_values", "plan"].count == 2
+    assert loader.notices()["similar_values_across", "plan"].values["count"] == 2
 
 
 def test_a_corrected_type_needs_no_reload(loader):
@@ -214,13 +209,13 @@ def test_where_the_month_comes_from(loader):
     loader.refuses("not a month", MARCH, month="spring")
 
 
-def test_a_refusal_takes_back_the_months_before_it(loader):
+def test_a_refusal_rolls_back_the_months_before_it(loader):
     loader.write(MARCH, "months/2026-03.csv")
     loader.write(MARCH + "1,A,1,No\n", "months/2026-04.csv")
     loader.refuses("Duplicate ids", loader.folder / "months")
 
 
-def test_a_caller_can_look_at_a_load_and_take_it_back(loader):
+def test_a_caller_can_inspect_a_load_and_roll_it_back(loader):
     before = loader.state()
     with pytest.raises(InputError, match="no to 1 of 1"), loader.db.transaction():
         ingested = loader.load(MARCH)
@@ -233,10 +228,10 @@ def test_a_caller_can_look_at_a_load_and_take_it_back(loader):
 def test_an_extract_can_be_read_with_no_id_column(loader):
     (load,) = loader.set(id=None, label="churn").load(MARCH).loads
     inputs = Inputs.all_of(loader.contract)
-    inputs.view(loader.db, "cases", [load.snapshot])
     assert [column.name for column in inputs.attributes] == ["id", "plan", "fee"]
     assert (load.snapshot.rows, load.snapshot.labelled) == (3, 3)
-    assert loader.db._connection.sql("select sum(label) from cases").fetchall() == [(1,)]
+    with inputs.create_view(loader.db, [load.snapshot]) as cases:
+        assert queries.rows(loader.db, f"select sum(label) from {cases}") == [(1,)]
 
 
 def test_a_sample_decides_only_that_free_text_is_a_category(loader):
@@ -244,4 +239,4 @@ def test_a_sample_decides_only_that_free_text_is_a_category(loader):
     table = loader.set(label=None).read("\n".join(["id,name,fee,code", *rows, "x, NA ,oops,07"]))
     assert loader.contract.columns == {"name": "category", "fee": "number", "code": "category"}
     assert [table[name][-1] for name in ("name", "fee", "code")] == [None, None, "07"]
-    assert loader.notices()["stray_text", "fee"].count == 1
+    assert loader.notices()["unparsed_cell", "fee"].values["count"] == 1

@@ -1,16 +1,15 @@
 import pytest
 
 from c45core.errors import InputError
-from c45core.ingest.id_lists import read_ids
+from c45core.ingest.id_lists import read_id_list
 from c45core.scores.writers import write_table
+from tests import queries
 from tests.reading.test_sources import parquet, workbook
 
 
 def ids(loader, content, name="list.csv"):
-    count = read_ids(loader.db, "listed", loader.write(content, name), loader.contract)
-    found = [one for (one,) in loader.db._connection.sql("select id from listed order by id").fetchall()]
-    assert count == len(found)
-    return found
+    with read_id_list(loader.db, loader.write(content, name), loader.contract) as table:
+        return [id for (id,) in queries.rows(loader.db, f"select id from {table} order by id")]
 
 
 @pytest.mark.parametrize(
@@ -32,8 +31,9 @@ def test_forms_of_a_list(loader, name, content):
 
 
 def test_an_empty_id_drops_nobody_from_not_in(loader):
-    assert ids(loader, 'id\n1\n""\n \n') == ["1"]
-    assert loader.db._connection.sql("select '2' not in (select id from listed)").fetchall() == [(True,)]
+    with read_id_list(loader.db, loader.write('id\n1\n""\n \n'), loader.contract) as table:
+        assert queries.rows(loader.db, f"select id from {table}") == [("1",)]
+        assert queries.rows(loader.db, f"select '2' not in (select id from {table})") == [(True,)]
 
 
 def test_short_lists(loader):

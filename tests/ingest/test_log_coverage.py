@@ -23,7 +23,7 @@ def gaps(counts, uncovered=()):
     return [(f"{first:%m-%d}", f"{last:%m-%d}") for first, last in log.gaps]
 
 
-def test_a_missing_day_is_a_hole_wherever_it_lies():
+def test_a_missing_day_is_a_gap_wherever_it_lies():
     counts = np.random.default_rng(0).poisson(20, 365)
     counts[[*YEAR].index(date(2025, 6, 10))] = 0
     assert gaps(counts, uncovered=["01-01", "04-01", "12-30", "12-31"]) == [
@@ -34,7 +34,7 @@ def test_a_missing_day_is_a_hole_wherever_it_lies():
     ]
 
 
-def test_days_that_are_empty_by_chance_or_by_habit_are_seldom_holes():
+def test_days_that_are_empty_by_chance_or_regularly_are_seldom_gaps():
     random, is_weekday = np.random.default_rng(0), np.array([day.weekday() < 5 for day in YEAR])
     habits = {
         "few events": lambda: random.poisson(0.5, 365),
@@ -50,12 +50,12 @@ def test_days_that_are_empty_by_chance_or_by_habit_are_seldom_holes():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("zone", ["UTC", "Asia/Shanghai"])
-def test_a_day_between_two_deliveries_is_named_with_the_subscribers_that_it_hides(store, zone):
+def test_a_day_between_two_batches_is_reported_with_the_subscribers_who_look_silent(store, zone):
     events = TOPUPS.assign(time=TOPUPS.time.dt.tz_localize("UTC"))
     store.load_events("buys", events[TOPUPS.time < "2026-03-10"], zone=zone)
-    delivery = store.load_events("buys", events[TOPUPS.time >= "2026-03-11"], zone=zone)
+    batch = store.load_events("buys", events[TOPUPS.time >= "2026-03-11"], zone=zone)
     lost, log = events[TOPUPS.time.dt.date == date(2026, 3, 10)], list_logs(store.db)["buys"]
-    assert "seems to lack about" in delivery.notes[0] and "2026-03-10" in delivery.notes[0]
+    assert "seems to lack about" in str(batch.notes[0]) and "2026-03-10" in str(batch.notes[0])
     assert estimate_falsely_silent(store.db, log, ["2026-03"]) == pytest.approx(len(lost), rel=0.3)
     assert estimate_falsely_silent(store.db, log, ["2026-02", "2026-03", "2026-04"]) < 0.1 * len(lost)
     assert store.load_events("buys", lost, zone=zone).added == len(lost)
@@ -79,19 +79,19 @@ def test_a_future_day_is_refused(store, through):
         (["2006-03-02"], "2026-03-31", "over a year after the last event"),
     ],
 )
-def test_so_are_other_dates_that_would_stretch_the_coverage(store, days, through, message):
+def test_dates_that_would_stretch_the_coverage_are_refused(store, days, through, message):
     with pytest.raises(InputError, match=message):
         store.load_events("buys", pd.DataFrame({"id": "a", "time": days}), through)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("through", ["2026-03-31", None])
-def test_a_replacement_takes_back_a_mistaken_through(store, through):
+def test_a_replacement_undoes_a_mistaken_through(store, through):
     store.outcome_settings, events = OutcomeSettings(silent_months=2), TOPUPS.query("time < '2026-04'")
     store.load_events("buys", events, "2026-07-31")
     assert list_snapshots(store.db)[-1].month == "2026-04"
-    delivery = store.load_events("buys", events, through, may_replace=True)
-    assert "no longer covers 2026-04-01 to 2026-07-31" in " ".join(delivery.notes)
+    batch = store.load_events("buys", events, through, may_replace=True)
+    assert "no longer covers 2026-04-01 to 2026-07-31" in " ".join(map(str, batch.notes))
     months = ["2026-01", "2026-02", "2026-03"]
     assert [one.month for one in list_snapshots(store.db)] == [*list_summaries(store.db, "buys")] == months
     assert not store.outcomes("2026-02")

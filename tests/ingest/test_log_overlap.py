@@ -1,4 +1,4 @@
-"""Deliveries that are cut in the middle of a day, and the fingerprints that recognise a repeated one."""
+"""Event batches that are cut in the middle of a day, and the fingerprints that recognise a repeated one."""
 
 import pandas as pd
 import pytest
@@ -7,10 +7,11 @@ from c45core.errors import InputError
 from c45core.models.versions import list_versions
 from c45core.outcomes.derive import update_inputs
 from c45core.outcomes.settings import OutcomeSettings
-from c45core.scores.ledger import list_scorings
+from c45core.scores.scorings import list_scorings
 from c45core.warehouse.connection import open_warehouse
 from c45core.warehouse.contract import Contract, LogSettings
 from c45core.warehouse.logs import list_logs
+from tests import queries
 from tests.logs import purchases
 from tests.released import unpack
 from tests.stored_months import Store, subscribers
@@ -45,8 +46,8 @@ def test_months_that_were_cut_in_another_zone_join_and_may_come_again(store, wri
     march, april = hourly("2026-03-01", 31, written), hourly("2026-04-01", 30, written)
 
     def load(events, **consent):
-        delivery = store.load_events("buys", events, suffix=suffix, zone=zone, **consent)
-        return delivery.added, delivery.replaced_days
+        batch = store.load_events("buys", events, suffix=suffix, zone=zone, **consent)
+        return batch.added, batch.replaced_days
 
     assert [load(march), load(april), stored(store)] == [(744, 0), (720, 0), 1464]
     days = list_logs(store.db)["buys"].days
@@ -73,8 +74,8 @@ def test_a_corrected_month_replaces_its_own_part_of_a_day_only(store, earlier):
         store.load_events("buys", events)
     with pytest.raises(InputError, match="differs on 31 of those days"):
         store.load_events("buys", APRIL.assign(amount=11))
-    delivery = store.load_events("buys", APRIL.assign(amount=11), may_replace=True)
-    assert "16 stored events from the rest of that day are kept" in delivery.notes[0]
+    batch = store.load_events("buys", APRIL.assign(amount=11), may_replace=True)
+    assert "16 stored events from the rest of that day are kept" in str(batch.notes[0])
     amounts = store.rows(f"from {list_logs(store.db)['buys'].table}").iloc[:, -1]
     assert amounts.value_counts().to_dict() == {10: 744, 11: 720} and stored(store) == 1464
 
@@ -101,19 +102,19 @@ def test_what_is_stored_and_recognised_does_not_depend_on_duckdbs_own_hash(store
     store.load_events("buys", events)
     snapshots = store.rows("from snapshots")
     forms = [f"({', '.join('abcd'[:count])}) as 7::ubigint" for count in range(1, 5)]
-    store.db._connection.execute(f"create macro hash{', '.join(forms)}")
+    queries.run(store.db, f"create macro hash{', '.join(forms)}")
     store.load_events("again", events)
     logs = list_logs(store.db)
     assert logs["again"].days == logs["buys"].days
     assert store.load("2026-01", extract) == [] and store.rows("from snapshots").equals(snapshots)
 
 
-def test_a_log_of_format_2_knows_a_repeated_delivery_and_nothing_becomes_stale(tmp_path):
+def test_a_log_of_format_2_recognises_a_repeated_batch_and_nothing_becomes_stale(tmp_path):
     with open_warehouse(unpack(2, tmp_path) / "warehouse.duckdb") as db:
         store, before = Store(db, tmp_path), list_logs(db)["topups"]
         store.update = lambda: update_inputs(db, OutcomeSettings(), store.contract)
         store.contract = Contract(id="id", logs={"topups": LogSettings(id="id", time="time")})
-        events = store.rows(f"from {before.table}")
+        events = store.rows(f"select * exclude (time) from {before.table}")
         events.columns = ["id", "time", *(one.name for one in before.stored_columns)]
         events["time"] += pd.Timedelta(hours=9)
 

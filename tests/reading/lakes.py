@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from c45core.ingest.event_files import read_events
 from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.warehouse.contract import LogSettings
+from tests import queries
 
 
 def parquet(columns, int96=False):
@@ -30,4 +31,4 @@ def read_log(loader, *sources, zone="UTC", time="at"):
     inferrer = SchemaInferrer(Path(tempfile.mkdtemp(prefix=".", dir=loader.folder)))
     paths = [loader.folder / source for source in sources]
     events = read_events(loader.db, paths, LogSettings(id="id", time=time), None, zone, inferrer)
-    return events, loader.db._connection.sql(events.select).df()
+    return events, queries.sql(loader.db, f"select * replace (day::timestamp as day) from ({events.select})")

@@ -98,9 +98,9 @@ def test_a_placeholder_is_pointed_out_and_can_be_declared_missing(loader):
     frame["score"] = np.where(frame.id < 30, -999, random.integers(0, 5000, 1000))
     frame["bytes"] = random.lognormal(10, 2, 1000).round()
     loader.load(frame.to_csv(index=False))
-    found = {column: notice for (kind, column), notice in loader.notices().items() if kind == "placeholder"}
-    assert found.keys() == {"days"} and found["days"].text.endswith("The same goes for 'score'.")
-    assert "170 values" in found["days"].text and "`days: [null, 8000]`" in found["days"].text
+    found = {column: notice for (kind, column), notice in loader.notices().items() if "placeholder" in kind}
+    assert found.keys() == {"days"} and str(found["days"]).endswith("The same goes for 'score'.")
+    assert "170 values" in str(found["days"]) and "`days: [null, 8000]`" in str(found["days"])
 
     loader.set(ranges={"Days": [None, 8000], "score": [-500, None]}).load(frame.to_csv(index=False))
     assert [loader.table()[name].count(None) for name in ("days", "score")] == [170, 30]

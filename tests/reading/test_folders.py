@@ -63,12 +63,12 @@ def test_a_part_that_cannot_be_read_stops_the_load(loader, name, content, messag
     loader.refuses(message, zipped({"north.csv": NORTH, name: content}), "2026-03.zip")
 
 
-def test_documents_are_passed_over_and_named(loader):
+def test_documents_are_skipped_and_reported(loader):
     for name in ("_SUCCESS", ".north.csv.crc", "_temporary/0/a.csv", "_old.csv", "manifest", "notes.pdf"):
         loader.write("x", f"2026-03/{name}")
     loader.write(NORTH, "2026-03/north.csv")
     assert stored(loader, "2026-03") == {"2026-03": 2}
-    assert loader.notices()["other_files", None].text.endswith(
+    assert str(loader.notices()["other_files", None]).endswith(
         "_old.csv, _temporary/0/a.csv, manifest, notes.pdf."
     )
 

@@ -37,12 +37,16 @@ def part(loader, content, name="2026-03.csv"):
 @pytest.mark.parametrize("delimiter", [",", ", "])
 def test_a_footer_is_skipped_and_reported(loader, footer, delimiter):
     read = part(loader, ROWS.replace(",", delimiter) + footer)
-    assert (read.rows, {notice.kind for notice in read.notices}) == (3, {"skipped_lines"})
+    assert read.rows == 3
+    assert {notice.key for notice in read.notices} - {"load_totals_row"} in (
+        {"load_footer_line"},
+        {"load_footer_lines"},
+    )
 
 
 def test_a_footer_leaves_the_table_as_it_is(loader):
     assert loader.read(ROWS + "\n3 rows selected.\n\nSQL> spool off\n")["fee"] == [10, 20, 30]
-    assert "2 lines from line 6 on are a footer" in loader.notices()["skipped_lines", None].text
+    assert "2 lines from line 6 on are a footer" in str(loader.notices()["footer_lines", None])
 
 
 def test_a_workbooks_footer(loader):

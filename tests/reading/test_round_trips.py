@@ -9,8 +9,9 @@ from datetime import date, timedelta
 import pandas as pd
 import pytest
 
-from c45core.attributes.frames import keep_frame
+from c45core.attributes.frames import frame_table
 from c45core.attributes.inputs import Inputs
+from c45core.engine.database import ROWS
 from c45core.errors import InputError
 from tests.reading.test_sources import parquet, workbook, zipped
 
@@ -114,8 +115,8 @@ def test_every_kind_of_file_has_the_same_fingerprint(loader, seed):
 
 def framed(loader, frame, names, month="2026-03"):
     inputs = Inputs(loader.contract, tuple(names))
-    keep_frame(loader.db, "served", frame, inputs, month)
-    rows = loader.db._connection.sql("from served order by position").to_arrow_table()
+    with frame_table(loader.db, frame, inputs, month) as served:
+        rows = loader.db.fetch(ROWS, table=served, order="position")
     return {column.name: rows[column.source].to_pylist() for column in inputs.attributes}
 
 

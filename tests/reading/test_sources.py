@@ -16,6 +16,7 @@ import xlsxwriter
 from c45core.data.databases import PASSWORD_VARIABLE, DatabaseSource, check_url
 from c45core.errors import InputError
 from c45core.reading.databases import read_database
+from tests import queries
 
 NORTH, SOUTH = "id,fee,churn\n1,1.5,Yes\n", "churn;id;FEE\nNo;2;2,5\n"
 BOTH = {"id": ["1", "2"], "label": [1, 0], "fee": [1.5, 2.5]}
@@ -81,7 +82,7 @@ def test_a_folder_holds_parts_and_may_name_their_month(loader):
 
 def test_rows_without_ids_are_numbered_through_the_parts(loader):
     loader.set(id=None).ingest(loader.write(NORTH, "2026-03 a.csv"), loader.write(SOUTH, "2026-03 b.csv"))
-    assert loader.db._connection.sql("select list(id) from snapshot_1").fetchall() == [(["1", "2"],)]
+    assert queries.rows(loader.db, "select list(id) from snapshot_1") == [(["1", "2"],)]
 
 
 def test_undated_files_are_snapshots_of_their_own(loader):
@@ -168,7 +169,7 @@ def test_the_sheet_with_the_extract_is_found(loader):
     assert loader.read(content, "2026-03.xlsx") == TYPED
 
 
-def test_rival_sheets_need_the_setting(loader):
+def test_equally_likely_sheets_need_the_setting(loader):
     content = workbook({"Feb": [["id", "churn"], [1, 1], [2, 0]], "Mar": TYPED_ROWS})
     loader.refuses("--sheet one of: Feb, Mar", content, "2026-03.xlsx")
     loader.set(reading={"sheet": "Apr"}).refuses("no sheet 'Apr'", content, "2026-03.xlsx")

@@ -55,7 +55,7 @@ def test_each_form_gives_the_clean_table(loader, form):
 @pytest.mark.parametrize("footer", ["Total,,34.85,", "合计,,,", "(3 rows affected)", "3 rows selected."])
 def test_a_footer_is_skipped_and_reported(loader, footer):
     assert loader.set(label="churn").read(CLEAN + footer + "\n") == TABLE
-    assert ("skipped_lines", None) in loader.notices()
+    assert ("totals_row" if footer.endswith(",") else "footer_line", None) in loader.notices()
 
 
 def test_a_value_that_reads_like_a_total_stays(loader):

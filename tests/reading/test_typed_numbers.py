@@ -24,7 +24,8 @@ def test_decimal_ids_are_whole_numbers(loader):
 
 def test_every_spelling_of_infinity_is_a_missing_number(loader):
     assert loader.column(["10", *INFINITIES]) == [10] + [None] * len(INFINITIES)
-    assert {key: one.count for key, one in loader.notices().items()} == {("infinite", "x"): len(INFINITIES)}
+    counts = {key: notice.values["count"] for key, notice in loader.notices().items()}
+    assert counts == {("infinite_values", "x"): len(INFINITIES)}
 
 
 def test_a_code_that_reads_inf_stays(loader):
@@ -37,7 +38,7 @@ def test_infinity_in_parquet(loader):
         10,
         None,
     ]
-    assert list(loader.notices()) == [("infinite", "x")]
+    assert list(loader.notices()) == [("infinite_value", "x")]
 
 
 @pytest.mark.parametrize("name", ["log.csv", "log.parquet"])
@@ -48,4 +49,6 @@ def test_one_infinite_amount_in_a_log(loader, monkeypatch, name):
     loader.write(parquet(columns), "log.parquet")
     events, rows = read_log(loader, name)
     assert (len(rows), rows[source_of("amount")].sum()) == (31, 300)
-    assert [(one.kind, one.column, one.count) for one in events.notices] == [("infinite", "amount", 1)]
+    assert [(notice.key, notice.values["column"]) for notice in events.notices] == [
+        ("load_infinite_value", "amount")
+    ]

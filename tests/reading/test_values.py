@@ -62,18 +62,18 @@ def test_a_point_is_decimal_in_a_comma_separated_file(loader):
     assert loader.column(["1.234", "7"], delimiter=",") == [1.234, 7]
 
 
-def test_thousands_commas_among_decimal_commas_are_stray(loader):
+def test_thousands_commas_among_decimal_commas_are_unparsed(loader):
     table = loader.read("id;x;y\n1;1,5;2,5\n2;3,176,523;1\n3;28,812;1\n")
     assert table["x"] == [1.5, None, 28.812]
-    assert loader.notices()["stray_text", "x"].count == 1
+    assert loader.notices()["unparsed_cell", "x"].values["count"] == 1
 
 
-def test_stray_text_is_counted_and_reported(loader):
+def test_unparsed_cells_are_counted_and_reported(loader):
     assert loader.column([*range(10), *["Unknown"] * 12, "inf"]) == [*range(10), *[None] * 13]
-    notice = loader.notices()["stray_text", "x"]
-    assert notice.count == 12
-    assert "row 12" in notice.text
-    assert "Unknown" not in notice.text
+    notice = loader.notices()["unparsed_cells", "x"]
+    assert notice.values["count"] == 12
+    assert "row 12" in str(notice)
+    assert "Unknown" not in str(notice)
 
 
 def test_the_users_spellings_of_missing(loader):
@@ -95,7 +95,7 @@ def test_the_users_spellings_of_missing(loader):
         (["", "NA"], "empty_column"),
     ],
 )
-def test_doubtful_columns_are_reported(loader, cells, kind):
+def test_suspicious_columns_are_reported(loader, cells, kind):
     loader.load("id;x\n" + "".join(f"{number};{cell}\n" for number, cell in enumerate(cells)))
     assert list(loader.notices()) == [(kind, "x")]
 
@@ -142,7 +142,7 @@ def test_an_earlier_month_settles_the_date_order(loader):
 
 def test_a_date_column_takes_excels_serial_numbers(loader):
     assert loader.set(columns={"x": "date"}).column(["46102", "2026-02-30", "2026-03-31"]) == [10, None, 0]
-    assert loader.notices()["stray_text", "x"].count == 1
+    assert loader.notices()["unparsed_cell", "x"].values["count"] == 1
 
 
 def test_ids_stay_exact(loader):
@@ -191,7 +191,7 @@ def labelled(*labels, column="churn"):
 )
 def test_familiar_labels_and_blanks(loader, pair):
     assert loader.set(label="churn").read(labelled(*pair, "", "NA"))["label"] == [1, 0, None, None]
-    assert loader.notices()["blank_labels", "churn"].count == 2
+    assert loader.notices()["blank_labels", None].values["count"] == 2
 
 
 def test_the_spelling_of_familiar_labels_may_change(loader):

@@ -4,6 +4,7 @@ import pytest
 from c45core.errors import InputError
 from c45core.warehouse.connection import open_warehouse
 from c45core.warehouse.snapshots import list_snapshots
+from tests import queries
 from tests.loading import Loader
 
 
@@ -20,7 +21,7 @@ def test_a_load_lasts_and_leaves_no_scratch_files(path):
     with open_warehouse(path, read_only=True, memory_limit="300MB") as db:
         assert [snapshot.name for snapshot in list_snapshots(db)] == ["2026-03"]
         with pytest.raises(duckdb.Error, match="read-only"):
-            db._connection.execute("delete from snapshots")
+            queries.run(db, "delete from snapshots")
 
 
 def test_what_a_killed_load_left_is_cleared_away(path, tmp_path):
@@ -43,7 +44,7 @@ def test_reading_creates_nothing(tmp_path):
 @pytest.mark.parametrize("read_only", [False, True])
 def test_a_newer_format_is_refused_untouched(path, read_only):
     with open_warehouse(path) as db:
-        db._connection.execute("update warehouse_format set version = 99; drop table loads")
+        queries.run(db, "update warehouse_format set version = 99; drop table loads")
     before = path.read_bytes()
     with pytest.raises(InputError, match=r"format 99.*Upgrade"), open_warehouse(path, read_only=read_only):
         pass

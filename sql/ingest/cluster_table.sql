@@ -1,12 +1,5 @@
-{% macro shadow_records(tables) %}
--- Empty temporary tables that hide the warehouse's records of its own months from this connection.
-{% for table in tables %}
-create temporary table {{ table }} as select * from {{ table }} limit 0;
-{% endfor %}
-{% endmacro %}
-
 {% macro hashed_rows(sources, select) %}
--- One row for each converted row of a batch, with its term of the snapshot's fingerprint (see data/summary).
+-- One row for each converted row of a batch, with its term of the snapshot's fingerprint (see warehouse/loads.summary).
 select *, hash({{ (["id"] + sources | sort) | join(", ") }})::decimal(20, 0) as row_hash
 from ({{ select }})
 {% endmacro %}

@@ -1,7 +1,7 @@
 {% import "reading/conversions.sql" as convert %}
 {% import "reading/times.sql" as times %}
 
-{# The part of a time that tells its day. One with a zone, or in Unix time, is first taken to `zone`. #}
+{# The date part of a time. A time with a zone, or a Unix time, is first converted to `zone`. #}
 {% macro day_text(cell, zone) -%}
 case
     when regexp_full_match({{ cell }}, '\d{4}-\d\d-\d\d([ T][\d:.]+)?') then left({{ cell }}, 10)
@@ -31,7 +31,7 @@ end
 {%- endmacro %}
 
 {% macro copy_days(path, id, fields, zone, target) %}
--- One row of a file for each spelling of a day among the rows that have an id, with its first line.
+-- Writes a file with one row for each spelling of a day among the rows that have an id, and its first line.
 copy (
     select {{ day_cell(fields, zone) }} as {{ fields[0] }}, min(line) as line
     from read_parquet({{ path | literal }})
@@ -40,14 +40,14 @@ copy (
 ) to {{ target | literal }} (format parquet)
 {% endmacro %}
 
-{% macro text_cells(rows, id, fields, zone, days, part) %}
+{% macro text_cells(path, id, fields, zone, days, part) %}
 -- One row for each event of a part: its id, its day and time of day, and its cells as text.
 select
     {{ convert.known(convert.exact_id(id), []) }} as id,
     days.day,
     {{ time_of_day(fields[0], zone) if fields | length == 1 else "null::time" }} as time,
     cells.*
-from {{ rows }} as cells
+from read_parquet({{ path | literal }}) as cells
 left join {{ days | identifier }} as days on {{ day_cell(fields, zone) }} = days.cell and days.part = {{ part }}
 {% endmacro %}
 
@@ -63,25 +63,4 @@ select
     {{ "if(isfinite({0}::double), {0}::double, null)".format(name | identifier) if is_number else (name | identifier) ~ "::varchar" }} as {{ field }},
     {% endfor %}
 from {{ rows }}
-{% endmacro %}
-
-{% macro whole_numbers(select, sources) %}
--- One row: for each numeric column, whether its first values look like numbers that name something.
-select
-{% for source in sources %}
-    bool_and({{ source }} = floor({{ source }})) and avg(({{ source }} % 10 = 0)::integer) < 0.5
-    and (
-        quantile_disc({{ source }}, 0.05) >= greatest(1e5, least(1e9, 10 ** floor(log10(greatest(max({{ source }}), 1)))))
-        or (count(distinct {{ source }}) = count(*) and count(*) >= 100 and max({{ source }}) - min({{ source }}) < 2 * count(*))
-    ) as {{ source }},
-{% endfor %}
-from (select * from ({{ select }}) limit 50000)
-{% endmacro %}
-
-{% macro union(selects) %}
--- One row for each event of several parts, of which some may lack a column.
-{% for select in selects %}
-{{ "union all by name" if not loop.first }}
-({{ select }})
-{% endfor %}
 {% endmacro %}
