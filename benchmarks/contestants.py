@@ -1,4 +1,4 @@
-"""Ours and the peers, each doing one piece of work on a Parquet file of `benchmarks.workload`."""
+"""This library and its peers, each training or scoring on a Parquet file of `benchmarks.workload`."""
 
 import re
 import subprocess
@@ -16,7 +16,7 @@ from benchmarks.measure import Result, timed
 from benchmarks.ranking import tuned_cart
 from benchmarks.workload import as_numbers, subscribers, widened
 from c45core import C45Classifier
-from c45core.engine.database import Database
+from c45core.engine.database import TempTable
 from c45core.engine.duck import DuckDatabase, connect
 from c45core.engine.queries import literal
 from c45core.tree.using.scoring_sql import scoring_query
@@ -37,7 +37,7 @@ def ours(path: Path, width: int = 1, **options: Any) -> Result:
     with timed() as result:
         tree.fit(frame, labels)
     result.phases, result.leaves = phases, tree.get_n_leaves()
-    return _judge(result, lambda frame: tree.predict_proba(frame)[:, 1], width)
+    return _evaluate(result, lambda frame: tree.predict_proba(frame)[:, 1], width)
 
 
 def ours_from_parquet(path: Path, **options: Any) -> Result:
@@ -45,7 +45,7 @@ def ours_from_parquet(path: Path, **options: Any) -> Result:
     with timed() as result, connect() as connection:
         tree.fit(connection.read_parquet(str(path)), "churn")
     result.phases, result.leaves = phases, tree.get_n_leaves()
-    return _judge(result, lambda frame: tree.predict_proba(frame)[:, 1])
+    return _evaluate(result, lambda frame: tree.predict_proba(frame)[:, 1])
 
 
 def scikit_learn(path: Path, min_cases: int) -> Result:
@@ -54,7 +54,7 @@ def scikit_learn(path: Path, min_cases: int) -> Result:
     with timed() as result:
         tree.fit(frame, labels)
     result.leaves = int(tree.get_n_leaves())
-    return _judge(result, lambda frame: tree.predict_proba(as_numbers(frame))[:, 1])
+    return _evaluate(result, lambda frame: tree.predict_proba(as_numbers(frame))[:, 1])
 
 
 def scikit_learn_search(path: Path) -> Result:
@@ -63,7 +63,7 @@ def scikit_learn_search(path: Path) -> Result:
     with timed() as result:
         search.fit(frame, labels)
     result.leaves = int(search.best_estimator_.get_n_leaves())
-    return _judge(result, lambda frame: search.predict_proba(as_numbers(frame))[:, 1])
+    return _evaluate(result, lambda frame: search.predict_proba(as_numbers(frame))[:, 1])
 
 
 def lightgbm(path: Path, min_cases: int) -> Result:
@@ -80,7 +80,7 @@ def lightgbm(path: Path, min_cases: int) -> Result:
     with timed() as result:
         booster = lgb.train(settings, lgb.Dataset(frame, labels), num_boost_round=1)
     result.leaves = booster.dump_model()["tree_info"][0]["num_leaves"]
-    return _judge(result, booster.predict)
+    return _evaluate(result, booster.predict)
 
 
 def j48(path: Path, min_cases: int) -> Result:
@@ -148,7 +148,7 @@ def _read(path: Path, width: int = 1) -> tuple[pd.DataFrame, pd.Series]:
     return table.drop(columns="churn"), table.churn
 
 
-def _judge(result: Result, predict: Callable[[pd.DataFrame], Any], width: int = 1) -> Result:
+def _evaluate(result: Result, predict: Callable[[pd.DataFrame], Any], width: int = 1) -> Result:
     table = widened(subscribers(TEST_ROWS, seed=1), width)
     result.auc = roc_auc_score(table.churn, predict(table.drop(columns="churn")))
     return result
@@ -158,16 +158,18 @@ def _time_phases() -> Counter[str]:
     """From now on, add the time of each query in this process to its phase."""
     phases: Counter[str] = Counter()
 
-    def clocked(run: Callable[..., Any]) -> Callable[..., Any]:
-        def clocked_run(database: Database, /, *names: str, **context: Any) -> Any:
-            phase = LEVEL_PHASES.get(names[-1], "prune" if "count" in phases else "encode")
+    def timing(run: Callable[..., Any]) -> Callable[..., Any]:
+        def timing_run(owner: object, query: str, /, **context: Any) -> Any:
+            phase = LEVEL_PHASES.get(query, "prune" if "count" in phases else "encode")
             start = time.perf_counter()
-            rows = run(database, *names, **context)
+            rows = run(owner, query, **context)
             phases[phase] += time.perf_counter() - start
             return rows
 
-        return clocked_run
+        return timing_run
 
-    for method in ("fetch", "keep", "append", "view"):
-        setattr(DuckDatabase, method, clocked(getattr(DuckDatabase, method)))
+    methods = {DuckDatabase: ("fetch", "create_temp_view"), TempTable: ("replace", "append")}
+    for owner, names in methods.items():
+        for name in names:
+            setattr(owner, name, timing(getattr(owner, name)))
     return phases

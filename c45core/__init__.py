@@ -1,5 +1,6 @@
 """C4.5 trained by SQL aggregates. The names in `__all__` are public; the submodules are internal."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -10,23 +11,16 @@ if TYPE_CHECKING:
 
 __all__ = ["C45Classifier", "Scorecard", "UpliftTree", "open_workspace"]
 
+# The names are imported on demand, because scikit-learn would double the start-up time of every command.
+_MODULES = {
+    "C45Classifier": "c45core.tree.estimator",
+    "Scorecard": "c45core.scorecard.estimator",
+    "UpliftTree": "c45core.uplift.estimator",
+    "open_workspace": "c45core.workspace.notebook",
+}
+
 
 def __getattr__(name: str) -> Any:
-    # Imported on demand: scikit-learn would double the start-up time of every command.
-    if name == "C45Classifier":
-        from c45core.tree.estimator import C45Classifier
-
-        return C45Classifier
-    if name == "Scorecard":
-        from c45core.scorecard.estimator import Scorecard
-
-        return Scorecard
-    if name == "UpliftTree":
-        from c45core.uplift.estimator import UpliftTree
-
-        return UpliftTree
-    if name == "open_workspace":
-        from c45core.workspace.notebook import open_workspace
-
-        return open_workspace
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)

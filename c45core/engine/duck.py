@@ -248,9 +248,6 @@ class RelationDatabase(DuckDatabase):
         self._relation.query(self.source.name, f"create temporary table {table} as from rows")
         return table
 
-    def put(self, view: str, rows: pa.Table) -> None:  # TMP
-        self._relation.query(self.source.name, f"create or replace temporary table {view} as from rows")
-
     def _run(self, sql: str) -> Any:
         return self._relation.query(self.source.name, sql)
 

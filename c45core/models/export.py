@@ -1,4 +1,4 @@
-"""A model's tree or scorecard as a query on the user's own table, whose columns it reads as loading does."""
+"""Export a model's tree or scorecard as a query on the user's own table, parsing columns as a load does."""
 
 import re
 from typing import Literal
@@ -19,12 +19,12 @@ Exported = Literal["tree", "scorecard"]
 def export_query(
     model: ChurnModel, dialect: str, table: str, month: str | None, part: Exported = "tree"
 ) -> str:
-    spelling = dialect_named(dialect)
+    sql = dialect_named(dialect)
     expressions = {
-        one.name: column_expression(model.training_inputs, one, spelling, month)
-        for one in _tested(model, part)
+        attribute.name: column_expression(model.training_inputs, attribute, sql, month)
+        for attribute in _tested(model, part)
     }
-    heading = "-- It reads the table that `churn attributes` writes.\n" * needs_derived(model, part)
+    heading = "-- It reads the table that `churn attributes` writes.\n" if needs_derived(model, part) else ""
     if part == "tree" or model.scorecard is None:
         return heading + to_select(model.tree, dialect, table, expressions=expressions)
     card = exported_sql(model.scorecard, dialect, expressions=expressions)
@@ -32,13 +32,13 @@ def export_query(
 
 
 def needs_derived(model: ChurnModel, part: Exported = "tree") -> bool:
-    return any(one.name in model.training_inputs.derived for one in _tested(model, part))
+    return any(attribute.name in model.training_inputs.derived for attribute in _tested(model, part))
 
 
 def untidy_numbers(model: ChurnModel, part: Exported = "tree") -> list[str]:
-    """The tested columns whose spelling in the extracts no database reads as a number."""
+    """The tested columns whose sql in the extracts no database reads as a number."""
     formats, kinds = model.contract.formats, model.contract.columns
-    numbers = [one.name for one in _tested(model, part) if kinds.get(one.name) == "number"]
+    numbers = [attribute.name for attribute in _tested(model, part) if kinds.get(attribute.name) == "number"]
     return [name for name in numbers if formats.get(name, ".") != "."]
 
 
@@ -48,10 +48,11 @@ def _tested(model: ChurnModel, part: Exported) -> list[Attribute]:
     return [model.tree.attributes[index] for index in model.tree.tested_attributes]
 
 
-def column_expression(inputs: Inputs, attribute: Attribute, spelling: Dialect, month: str | None) -> str:
+def column_expression(inputs: Inputs, attribute: Attribute, sql: Dialect, month: str | None) -> str:
+    """Return SQL that turns a column of the user's table into the attribute that the model was trained on."""
     name, header = attribute.name, inputs.contract.header_of(attribute.name)
-    column = spelling.column(header)
-    if header != header.strip() and spelling is dialect_named("duckdb"):
+    column = sql.column(header)
+    if header != header.strip() and sql is dialect_named("duckdb"):
         # DuckDB trims the header of a file, but not that of a frame.
         pattern = re.sub(r"\W", lambda mark: f"\\x{{{ord(mark[0]):x}}}", header.strip())
         column = render("models/padded_column", pattern=rf"^[\s\pZ]*{pattern}[\s\pZ]*$")
@@ -60,11 +61,9 @@ def column_expression(inputs: Inputs, attribute: Attribute, spelling: Dialect, m
             raise InputError(
                 f"The model counts the days from {name} to the month's end. Name it with --month."
             )
-        return spelling.days_before(column, month_end(parse_month(month)))
+        return sql.days_before(column, month_end(parse_month(month)))
     if {"true", "false"}.intersection(attribute.values or ()):
-        return render("reading/conversions.lower_truths", text=spelling.known_text.format(column))
+        return render("reading/conversions.lower_truths", text=sql.known_text.format(column))
     if attribute.values is None and (bounds := inputs.contract.range_of(name)):
-        return render(
-            "reading/conversions.within", number=spelling.known_number.format(column), bounds=bounds
-        )
+        return render("reading/conversions.within", number=sql.known_number.format(column), bounds=bounds)
     return column

@@ -7,12 +7,12 @@ from c45core.tree.model import Tree
 from c45core.tree.using.phrasing import word_branch
 from c45core.wording import Language, say
 
-# How many ends the diagram has, the outline shows at first, and the outline holds at all.
-DIAGRAM_ENDS = 8
-OPEN_ENDS = 20
-MOST_ENDS = 400
+# The leaves of the diagram, of the outline as it is first shown, and of the fully expanded outline.
+DIAGRAM_LEAVES = 8
+EXPANDED_LEAVES = 20
+MAX_OUTLINE_LEAVES = 400
 # A root with more branches than this is left to the outline.
-WIDEST_DIAGRAM = 16
+MAX_DIAGRAM_WIDTH = 16
 # Browsers flatten what is nested much deeper.
 MAX_LEVELS = 60
 
@@ -40,9 +40,9 @@ class TreePicture:
 
 
 def draw_tree(tree: Tree, language: Language) -> TreePicture:
-    diagram = _lay_out(tree, _main_splits(tree, DIAGRAM_ENDS), language)
-    outline = _lay_out(tree, _main_splits(tree, MOST_ENDS), language)
-    if len(_reached(tree, 0)) > WIDEST_DIAGRAM:
+    diagram = _lay_out(tree, _main_splits(tree, DIAGRAM_LEAVES), language)
+    outline = _lay_out(tree, _main_splits(tree, MAX_OUTLINE_LEAVES), language)
+    if len(_nonempty_children(tree, 0)) > MAX_DIAGRAM_WIDTH:
         diagram = []
     return TreePicture(
         diagram=diagram,
@@ -52,7 +52,7 @@ def draw_tree(tree: Tree, language: Language) -> TreePicture:
     )
 
 
-def _lay_out(tree: Tree, divided: set[int], language: Language) -> list[Branch]:
+def _lay_out(tree: Tree, shown_splits: set[int], language: Language) -> list[Branch]:
     """List each node before its children, the riskiest of them first."""
     nodes = tree.nodes
     leaves = [0] * len(nodes)
@@ -60,13 +60,13 @@ def _lay_out(tree: Tree, divided: set[int], language: Language) -> list[Branch]:
         leaves[index] = sum(leaves[child] for child in node.children) or int(not node.is_empty)
     risks = [node.probabilities[1] for node in nodes]
     average, highest = risks[0], max(risks)
-    opened = _main_splits(tree, OPEN_ENDS)
+    opened = _main_splits(tree, EXPANDED_LEAVES)
 
     branches, pending = [], [0]
     while pending:
         index = pending.pop()
-        if index in divided:
-            pending += sorted(_reached(tree, index), key=risks.__getitem__)
+        if index in shown_splits:
+            pending += sorted(_nonempty_children(tree, index), key=risks.__getitem__)
         excess = risks[index] - average
         branches.append(
             Branch(
@@ -75,7 +75,7 @@ def _lay_out(tree: Tree, divided: set[int], language: Language) -> list[Branch]:
                 probability=risks[index],
                 heat=excess and excess / (highest - average if excess > 0 else average),
                 leaves=leaves[index],
-                is_divided=index in divided,
+                is_divided=index in shown_splits,
                 is_open=index in opened,
                 closes=max(tree.depths[index] - (tree.depths[pending[-1]] if pending else 0), 0),
             )
@@ -83,23 +83,23 @@ def _lay_out(tree: Tree, divided: set[int], language: Language) -> list[Branch]:
     return branches
 
 
-def _main_splits(tree: Tree, ends: int) -> set[int]:
-    """Return the splits with the most churners that leave at most so many ends. The root is always one."""
+def _main_splits(tree: Tree, leaves: int) -> set[int]:
+    """Return the splits with the most churners that make at most this many leaves, and always the root."""
     chosen: set[int] = set()
     frontier = [(0.0, 0)]
     while frontier:
         _, index = heapq.heappop(frontier)
-        children = _reached(tree, index)
-        if not children or tree.depths[index] >= MAX_LEVELS or (index and len(children) > ends):
+        children = _nonempty_children(tree, index)
+        if not children or tree.depths[index] >= MAX_LEVELS or (index and len(children) > leaves):
             continue
         chosen.add(index)
-        ends -= len(children) - 1
+        leaves -= len(children) - 1
         for child in children:
             heapq.heappush(frontier, (-tree.nodes[child].counts[1], child))
     return chosen
 
 
-def _reached(tree: Tree, index: int) -> list[int]:
+def _nonempty_children(tree: Tree, index: int) -> list[int]:
     return [child for child in tree.nodes[index].children if not tree.nodes[child].is_empty]
 
 

@@ -1,4 +1,4 @@
-"""Why churn moved, in words. All of it is plain text, which a template escapes."""
+"""The sentences that say why churn moved. They are plain text, which a template escapes."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ class WhyWords:
         self.words = words
 
     def headline(self, why: ChurnChange) -> str:
-        """One sentence: the change, and what most accounts for it."""
+        """Return one sentence with the change and the segment that accounts for most of it."""
         t = self.words
         direction = "steady" if not why.is_beyond_chance else "rose" if why.more_leavers > 0 else "fell"
         rates = {"before": percent(why.before.rate), "now": percent(why.now.rate)}
@@ -47,7 +47,7 @@ class WhyWords:
         return self.words("why_eligible", churn=churn) if why.is_eligible_only else churn
 
     def sentence(self, part: Part) -> str:
-        """It stands without the table, so it names those whom its figures leave out."""
+        """Describe a part. The sentence is shown without the table, so it names the excluded segments."""
         segment = self.segment(part)
         if part.excluded:
             others = self.words("why_or").join(self._joined(part, other) for other in part.excluded)
@@ -98,10 +98,10 @@ class WhyWords:
         return f"{percent(before)} → {percent(now)}"
 
     def split(self, why: ChurnChange) -> str:
-        """The change in leavers, and how much of it is mix."""
+        """Say how many more or fewer left, and how much of that comes from mix and from rate."""
         key = "why_split" if len(why.parts) > 1 else "why_unsplit"
-        figures = {"mix": self.signed(why.of_mix), "rate": self.signed(why.of_rate)}
-        return self.words(key, leavers=self.leavers(why.more_leavers), **figures)
+        values = {"mix": self.signed(why.of_mix), "rate": self.signed(why.of_rate)}
+        return self.words(key, leavers=self.leavers(why.more_leavers), **values)
 
     def notes(self, why: ChurnChange) -> list[str]:
         keys = [

@@ -1,4 +1,4 @@
-"""The conditions that a rule may take, in terms of codes, and what each is charged for its luck."""
+"""The candidate conditions of a rule, their penalties for multiple testing, and round thresholds for them."""
 
 import math
 from dataclasses import dataclass, replace
@@ -14,16 +14,16 @@ from c45core.tree.using.phrasing import MAX_PLAIN_LIST, MAX_VALUES_SHOWN
 
 Sums = NDArray[np.float64]
 
-# The values of a group are ordered by their residuals, which this draws toward none.
+# The values of a group are ordered by their residuals, which this ridge shrinks toward zero.
 GROUP_RIDGE = 10.0
 
 BINS = 24
-# An edge may pass this share of a bin's cases on its way to a rounder number.
+# An edge may move past this share of a bin's cases to reach a rounder number.
 LEEWAY = 0.4
 
 
 @dataclass(frozen=True, order=True)
-class CodeCondition:
+class EncodedCondition:
     """The codes from `low` to `high`; of those only `among` if it is set, and never `not_among`."""
 
     attribute: int
@@ -32,7 +32,7 @@ class CodeCondition:
     among: tuple[int, ...] = ()
     not_among: tuple[int, ...] = ()
 
-    def narrowed(self, other: "CodeCondition") -> "CodeCondition":
+    def narrowed(self, other: "EncodedCondition") -> "EncodedCondition":
         return replace(self, low=max(self.low, other.low), high=min(self.high, other.high))
 
     def decoded(self, field: Field) -> Condition:
@@ -54,18 +54,18 @@ class CodeCondition:
 
 @dataclass(frozen=True)
 class Candidates:
-    """Conditions, and in the same order their attributes, their charges and the sums over their cases."""
+    """Conditions, with arrays of their attributes, their penalties and the sums over their cases."""
 
-    conditions: list[CodeCondition]
+    conditions: list[EncodedCondition]
     attributes: NDArray[np.intp]
-    charges: NDArray[np.float64]
+    penalties: NDArray[np.float64]
     sums: Sums
 
 
-class Catalogue:
+class ConditionCatalogue:
     """Turns sums by cell into sums by condition. A cell is one code of one attribute.
 
-    A charge is in units of gain. It grows with the logarithm of the choices that an attribute offers, as
+    A penalty is in units of gain. It grows with the logarithm of the choices that an attribute offers, as
     does the best gain among them when none of them matters.
     """
 
@@ -73,20 +73,22 @@ class Catalogue:
         self.fields = fields
         self.first_cells = np.cumsum([0, *(field.count_codes + 1 for field in fields)])
         self.count_cells = int(self.first_cells[-1])
-        charged = [pair for field in fields for pair in _fixed_conditions(field)]
-        self._conditions = [condition for condition, _ in charged]
-        self._charges = np.array([charge for _, charge in charged])
+        penalised = [pair for field in fields for pair in _fixed_conditions(field)]
+        self._conditions = [condition for condition, _ in penalised]
+        self._penalties = np.array([penalty for _, penalty in penalised])
         self._attributes = np.array([condition.attribute for condition in self._conditions])
         first = self.first_cells[self._attributes]
-        self._starts = first + [min(one.among, default=one.low) for one in self._conditions]
-        self._ends = first + [max(one.among, default=one.high) + 1 for one in self._conditions]
-        self._negated = np.flatnonzero([bool(one.not_among) for one in self._conditions])
+        self._starts = first + [min(condition.among, default=condition.low) for condition in self._conditions]
+        self._ends = first + [
+            max(condition.among, default=condition.high) + 1 for condition in self._conditions
+        ]
+        self._negated = np.flatnonzero([bool(condition.not_among) for condition in self._conditions])
         self._left_out = first[self._negated] + np.array(
             [self._conditions[index].not_among[0] for index in self._negated], dtype=np.intp
         )
 
     def candidates(self, cells: Sums) -> Candidates:
-        """`cells` has a row for each cell, which starts with the sums of residuals and of curvatures."""
+        """Return all candidates. A row of `cells` starts with the cell's sums of residuals and curvatures."""
         running = np.vstack([np.zeros(cells.shape[1]), np.cumsum(cells, axis=0)])
         sums = running[self._ends] - running[self._starts]
         sums[self._negated] -= cells[self._left_out]
@@ -99,13 +101,13 @@ class Catalogue:
         return Candidates(
             self._conditions + [condition for condition, _, _ in groups],
             np.append(self._attributes, [condition.attribute for condition, _, _ in groups]).astype(np.intp),
-            np.append(self._charges, [charge for _, charge, _ in groups]),
+            np.append(self._penalties, [penalty for _, penalty, _ in groups]),
             np.vstack([sums, *(total for _, _, total in groups)]),
         )
 
 
-def _fixed_conditions(field: Field) -> list[tuple[CodeCondition, float]]:
-    known = CodeCondition(field.attribute, 1, field.count_codes)
+def _fixed_conditions(field: Field) -> list[tuple[EncodedCondition, float]]:
+    known = EncodedCondition(field.attribute, 1, field.count_codes)
     codes = range(1, field.count_codes + 1)
     if field.is_numeric:
         sides = [
@@ -114,23 +116,23 @@ def _fixed_conditions(field: Field) -> list[tuple[CodeCondition, float]]:
     else:
         sides = [replace(known, among=(code,)) for code in codes]
         sides += [replace(known, not_among=(code,)) for code in codes if len(codes) > 2]
-    charge = math.log(max(field.count_codes - 1, 1))
-    return [(replace(known, low=0, high=0), 0.0), (known, 0.0), *((side, charge) for side in sides)]
+    penalty = math.log(max(field.count_codes - 1, 1))
+    return [(replace(known, low=0, high=0), 0.0), (known, 0.0), *((side, penalty) for side in sides)]
 
 
-def _groups(field: Field, cells: Sums) -> list[tuple[CodeCondition, float, Sums]]:
+def _groups(field: Field, cells: Sums) -> list[tuple[EncodedCondition, float, Sums]]:
     """Return the few values with the highest residuals, those with the lowest, and the opposite of each."""
-    known, whole = CodeCondition(field.attribute, 1, field.count_codes), cells[1:].sum(axis=0)
+    known, whole = EncodedCondition(field.attribute, 1, field.count_codes), cells[1:].sum(axis=0)
     present = 1 + np.flatnonzero(cells[1:, 1] > 0)
     order = present[np.argsort(cells[present, 0] / (cells[present, 1] + GROUP_RIDGE), kind="stable")]
     groups = []
-    # A reader must see every value of a group, and the wording truncates a longer list.
+    # A reader must see every value of a group, and the wording truncates a refined list.
     for size in range(2, min(MAX_VALUES_SHOWN, len(present) // 2) + 1):
-        charge = 2 * math.log(math.comb(len(present), size))
+        penalty = 2 * math.log(math.comb(len(present), size))
         for members in (order[:size], order[-size:]):
             codes, total = tuple(sorted(members.tolist())), cells[members].sum(axis=0)
-            groups.append((replace(known, among=codes), charge, total))
-            groups.append((replace(known, not_among=codes), charge, whole - total))
+            groups.append((replace(known, among=codes), penalty, total))
+            groups.append((replace(known, not_among=codes), penalty, whole - total))
     return groups
 
 

@@ -1,46 +1,46 @@
-"""The cases in the database, each with the pattern of the rules that it meets. Only sums come back."""
+"""The scorecard's queries. The cases stay in the database, and only sums come back."""
 
 import numpy as np
 import pyarrow as pa
 
-from c45core.engine.database import ROWS
+from c45core.engine.database import ROWS, TempTable
 from c45core.errors import InputError
-from c45core.scorecard.candidates import Catalogue, CodeCondition, Sums
+from c45core.scorecard.candidates import ConditionCatalogue, EncodedCondition, Sums
 from c45core.scorecard.regression import Patterns, Regression
+from c45core.tree.cases import NO_LABELS, TrainingSession, weight_grid
 from c45core.tree.growing.encoding import Encoding
-from c45core.tree.growing.scratch import Scratch, weight_grid
 
-Conjunction = tuple[CodeCondition, ...]
+Conjunction = tuple[EncodedCondition, ...]
 
 
-class Counter:
-    """Bit i of a case's pattern says whether it meets `rules[i]`."""
+class RuleCounter:
+    """Holds each case with its pattern: an integer whose bit i says whether the case meets `rules[i]`."""
 
-    def __init__(self, scratch: Scratch, encoding: Encoding, sample_rows: int | None) -> None:
-        self.catalogue = Catalogue(encoding.fields)
+    def __init__(self, session: TrainingSession, encoding: Encoding, sample_rows: int | None) -> None:
+        self.catalogue = ConditionCatalogue(encoding.fields)
         self.rules: list[Conjunction] = []
-        self._scratch, self._fields, self._words = scratch, encoding.fields, encoding.words
-        self._grid = weight_grid(scratch.weight)
-        self._cases = scratch.keep(
-            "cases",
+        self._db, self._fields, self._words = session.db, encoding.fields, encoding.words
+        self._grid = weight_grid(session.weight)
+        self._cases = session.create_table(
             "scorecard/cases.distinct",
             encoded=encoding.table,
             words=self._words,
-            share=min((sample_rows or scratch.count_rows) / scratch.count_rows, 1.0),
+            share=min((sample_rows or session.count_rows) / session.count_rows, 1.0),
             grid=self._grid,
         )
-        places = {
+        layout = {
             "attribute": [field.attribute for field in self._fields],
             "word": [field.word for field in self._fields],
             "shift": [field.shift for field in self._fields],
             "mask": [field.mask for field in self._fields],
             "first_cell": self.catalogue.first_cells[:-1],
         }
-        self._places = scratch.keep("places", ROWS, table=scratch.put("rows", pa.table(places)))
+        with session.db.register(pa.table(layout)) as registered:
+            self._layout = session.create_table(ROWS, table=registered)
+        self._residuals = session.own(TempTable(session.db, "residuals"))
 
     def add(self, rule: Conjunction) -> None:
-        self._scratch.keep(
-            "cases",
+        self._cases.replace(
             "scorecard/cases.marked",
             cases=self._cases,
             words=self._words,
@@ -51,32 +51,31 @@ class Counter:
         self.rules.append(rule)
 
     def patterns(self) -> Patterns:
-        rows = self._scratch.db.fetch("scorecard/cases.patterns", cases=self._cases)
+        rows = self._db.fetch("scorecard/cases.patterns", cases=self._cases)
         if not rows.num_rows:
-            raise InputError("No case has a label, so there is nothing to learn from.")
+            raise InputError(NO_LABELS)
         bits = rows["pattern"].to_numpy()[:, None] >> np.arange(len(self.rules)) & 1
         meets = np.column_stack([np.ones(rows.num_rows), bits])
         return Patterns(meets, rows["weight"].to_numpy(), rows["leavers"].to_numpy())
 
-    def aim_at(self, regression: Regression) -> None:
-        """Work out what each case's risk leaves unexplained, for `cells` to add up."""
-        self._residuals = self._scratch.keep(
-            "residuals",
+    def update_residuals(self, regression: Regression) -> None:
+        """Compute each case's residual and curvature (gradient and Hessian), which `cells` adds up."""
+        self._residuals.replace(
             "scorecard/cases.residuals",
             cases=self._cases,
             words=self._words,
-            worths=regression.worths.tolist(),
+            coefficients=regression.coefficients.tolist(),
             grid=self._grid,
         )
 
     def cells(self, parts: list[tuple[Conjunction, bool]], attributes: list[int]) -> Sums:
         """Return the sums by part and cell. A part is the cases that meet a conjunction, or the rest."""
-        rows = self._scratch.db.fetch(
+        rows = self._db.fetch(
             "scorecard/count_cells",
             residuals=self._residuals,
             parts=parts,
             fields=self._fields,
-            places=self._places,
+            layout=self._layout,
             attributes=attributes,
             words=sorted({self._fields[attribute].word for attribute in attributes}),
             count_cells=self.catalogue.count_cells,

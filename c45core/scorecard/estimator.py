@@ -9,7 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from c45core.scorecard.model import ScorecardModel, export_text, word_rule
-from c45core.scorecard.predict import predict_risks, to_sql, total_points
+from c45core.scorecard.predict import exported_sql, predict_risks, total_points
 from c45core.scorecard.train import train_scorecard
 from c45core.tree.base_estimator import CasesClassifier, class_position
 from c45core.tree.jupyter import Table
@@ -23,8 +23,8 @@ class Scorecard(CasesClassifier):
     >>> card = Scorecard().fit(frame, left)
     >>> print(card.export_text())
 
-    max_rules: it stops earlier when no further rule gains enough.
-    max_conditions: in one rule. Each is on another attribute, and a range of a number is one.
+    max_rules: training stops earlier when no further rule gains enough.
+    max_conditions: the most conditions in one rule. Each tests another attribute, and a range counts as one.
     """
 
     def __init__(self, max_rules: int = 12, max_conditions: int = 3) -> None:
@@ -36,10 +36,10 @@ class Scorecard(CasesClassifier):
 
         With a DuckDB relation, `y` and `sample_weight` name its columns.
         """
-        with self._opened(X, y, sample_weight) as given:
-            card = train_scorecard(given.database, given.cases, self.max_rules, self.max_conditions)
-        self._card = replace(card, attributes=given.attributes or card.attributes)
-        self._note_fitted(X, self._card.attributes, given.classes)
+        with self._open_input(X, y, sample_weight) as data:
+            card = train_scorecard(data.db, data.cases, self.max_rules, self.max_conditions)
+        self._card = replace(card, attributes=data.attributes or card.attributes)
+        self._set_fitted_attributes(X, self._card.attributes, data.classes)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -67,7 +67,7 @@ class Scorecard(CasesClassifier):
         `positive` may be left out where the labels are 0 and 1, or boolean.
         """
         card = self._fitted_card()
-        return to_sql(card, dialect, class_position(card.classes, positive))
+        return exported_sql(card, dialect, class_position(card.classes, positive)).probability
 
     def get_n_rules(self) -> int:
         return len(self._fitted_card().rules)

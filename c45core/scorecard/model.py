@@ -21,11 +21,11 @@ class Rule:
 
 @dataclass(frozen=True)
 class ScorecardModel:
-    """The log odds of `classes[1]` are `base`, plus `per_point` for each point. Most points come first."""
+    """The log odds of `classes[1]` are `base`, plus `per_point` for each point."""
 
     attributes: tuple[Attribute, ...]
     classes: tuple[Value, ...]
-    rules: tuple[Rule, ...]
+    rules: tuple[Rule, ...]  # most points first
     base: float
     per_point: float
 
@@ -42,7 +42,7 @@ class ScorecardModel:
         return sorted({condition.attribute for rule in self.rules for condition in rule.conditions})
 
 
-# Pickles of earlier releases name this class, and `Condition`, in this module.
+# Pickled estimators of earlier releases look up `Card` and `Condition` in this module.
 Card = ScorecardModel
 
 

@@ -11,8 +11,7 @@ from c45core.scorecard.model import ScorecardModel
 from c45core.tree.model import Condition
 from c45core.tree.using.dialects import Dialect, dialect_named
 from c45core.tree.using.expressions import chain
-from c45core.tree.using.predict import MISSING, encode_frame
-from c45core.tree.using.scoring_sql import known_column
+from c45core.tree.using.predict import MISSING, encode_tested
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,8 +19,7 @@ if TYPE_CHECKING:
 
 def rules_met(card: ScorecardModel, frame: "pd.DataFrame") -> NDArray[np.bool_]:
     """Return rows x rules. The frame needs only the columns that the rules test."""
-    tested = card.tested_attributes
-    columns = dict(zip(tested, encode_frame([card.attributes[i] for i in tested], frame), strict=True))
+    columns = encode_tested(card.attributes, card.tested_attributes, frame)
     met = np.ones((len(frame), len(card.rules)), dtype=bool)
     for number, rule in enumerate(card.rules):
         for condition in rule.conditions:
@@ -71,47 +69,32 @@ class ScorecardSql:
 
 
 def scoring_sql(card: ScorecardModel, sources: Mapping[str, str], dialect: str = "duckdb") -> ScorecardSql:
-    """`sources` names the table's column for each attribute that the rules test. NULL is missing there."""
-    spelling = dialect_named(dialect)
-    columns = {i: spelling.identifier(sources[card.attributes[i].name]) for i in card.tested_attributes}
-    return _write(card, spelling, columns, positive=1)
+    """Return SQL over a table whose column for each tested attribute is named in `sources`."""
+    sql = dialect_named(dialect)
+    columns = {i: sql.identifier(sources[card.attributes[i].name]) for i in card.tested_attributes}
+    return _write(card, sql, columns, positive=1)
 
 
 def exported_sql(
     card: ScorecardModel, dialect: str, positive: int = 1, expressions: Mapping[str, str] | None = None
 ) -> ScorecardSql:
-    """Write over columns named as the attributes are. `expressions` gives SQL in place of some, by name."""
-    spelling = dialect_named(dialect)
-    columns = {i: known_column(spelling, card.attributes[i], expressions) for i in card.tested_attributes}
-    return _write(card, spelling, columns, positive)
+    """Return SQL over columns named as the attributes are. `expressions` replaces some, by name."""
+    sql = dialect_named(dialect)
+    return _write(
+        card, sql, sql.known_columns(card.attributes, card.tested_attributes, expressions), positive
+    )
 
 
-def to_sql(
-    card: ScorecardModel, dialect: str, positive: int = 1, expressions: Mapping[str, str] | None = None
-) -> str:
-    """Return one expression for the probability of the class at `positive`."""
-    return exported_sql(card, dialect, positive, expressions).probability
-
-
-def _write(
-    card: ScorecardModel, spelling: Dialect, columns: Mapping[int, str], positive: int
-) -> ScorecardSql:
-    # The table is spelt out: it is what a reader checks, and not every SQLite has `exp`.
-    risks = {total: spelling.factor(risk if positive else 1 - risk) for total, risk in card.risks.items()}
+def _write(card: ScorecardModel, sql: Dialect, columns: Mapping[int, str], positive: int) -> ScorecardSql:
+    # The risk table is written out, because a reader can check it and because not every SQLite has `exp`.
+    risks = {total: sql.factor(risk if positive else 1 - risk) for total, risk in card.risks.items()}
     table = "".join(f"\nwhen {total} then {risk}" for total, risk in risks.items())
-    if not card.rules:
-        return ScorecardSql((), "0", table)
-    tests = [
-        "\nand ".join(
-            spelling.condition(condition, card.attributes, columns[condition.attribute])
+    flags, terms = [], []
+    for rule in card.rules:
+        test = "\nand ".join(
+            sql.condition(condition, card.attributes, columns[condition.attribute])
             for condition in rule.conditions
         )
-        for rule in card.rules
-    ]
-    terms = [
-        f"case when {test} then {rule.points} else 0 end"
-        for test, rule in zip(tests, card.rules, strict=True)
-    ]
-    return ScorecardSql(
-        tuple(f"case when {test} then 1 else 0 end" for test in tests), chain(terms, "+"), table
-    )
+        flags.append(f"case when {test} then 1 else 0 end")
+        terms.append(f"case when {test} then {rule.points} else 0 end")
+    return ScorecardSql(tuple(flags), chain(terms or ["0"], "+"), table)

@@ -1,4 +1,4 @@
-"""From cases to a scorecard: find a rule, fit all worths again, and repeat."""
+"""Train a scorecard: find the best new rule, fit all coefficients again, and repeat."""
 
 from numbers import Integral
 
@@ -6,44 +6,42 @@ from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.progress import reach
 from c45core.scorecard.candidates import round_edges
-from c45core.scorecard.counting import Counter
+from c45core.scorecard.counting import RuleCounter
 from c45core.scorecard.model import Rule, ScorecardModel
-from c45core.scorecard.regression import regress, whole_points
+from c45core.scorecard.regression import fit_regression, whole_points
 from c45core.scorecard.search import best_rule
-from c45core.tree.cases import Cases
+from c45core.tree.cases import Cases, training_session
 from c45core.tree.growing.bins import sampled_values
 from c45core.tree.growing.encoding import encode
-from c45core.tree.growing.scratch import Scratch
 
 # A case's pattern is one integer, with a bit for each rule.
-MOST_RULES = 60
-# It draws the worths toward none. A heavier one would make it pay to state a strong rule twice.
+MAX_RULES = 60
+# The ridge shrinks the coefficients toward zero. A larger one would reward stating a strong rule twice.
 RIDGE = 2.0
-LEAST_MERIT = 2.0
+MIN_SCORE = 2.0
 
 
 def train_scorecard(
     db: Database, cases: Cases, max_rules: int = 12, max_conditions: int = 3, sample_rows: int | None = None
 ) -> ScorecardModel:
-    """Learn from all the cases, held out or not; or from a sample of about `sample_rows` of them."""
-    _check(cases, max_rules, max_conditions, sample_rows)
-    with Scratch(db, cases) as scratch, db.tuned_for_training(scratch.count_rows):
-        numeric = [index for index, column in enumerate(cases.columns) if column.is_numeric]
-        samples = sampled_values(scratch, numeric)
-        encoding = encode(scratch, {attribute: round_edges(values) for attribute, values in samples.items()})
-        counter = Counter(scratch, encoding, sample_rows)
+    """Train on all cases, including validation cases, or on a sample of about `sample_rows` of them."""
+    _check_arguments(cases, max_rules, max_conditions, sample_rows)
+    with training_session(db, cases) as session, db.tuned_for_training(session.count_rows):
+        samples = sampled_values(session)
+        encoding = encode(session, {attribute: round_edges(values) for attribute, values in samples.items()})
+        counter = RuleCounter(session, encoding, sample_rows)
         patterns = counter.patterns()
         # The full ridge would leave a table of a few dozen rows without any rule.
         ridge = min(max(float(patterns.weights.sum()) / 400, 0.2), RIDGE)
-        regression = regress(patterns, ridge)
+        regression = fit_regression(patterns, ridge)
         while len(counter.rules) < max_rules:
-            draft = best_rule(counter, regression, max_conditions)
-            if draft is None or draft.merit < LEAST_MERIT:
+            rule = best_rule(counter, regression, max_conditions)
+            if rule is None or rule.score < MIN_SCORE:
                 break
-            counter.add(draft.conditions)
+            counter.add(rule.conditions)
             reach(len(counter.rules) / max_rules)
             patterns = counter.patterns()
-            regression = regress(patterns, ridge)
+            regression = fit_regression(patterns, ridge)
     scale = whole_points(patterns, regression)
     rules = [
         Rule(tuple(condition.decoded(encoding.fields[condition.attribute]) for condition in rule), points)
@@ -54,13 +52,13 @@ def train_scorecard(
     return ScorecardModel(encoding.attributes, cases.classes, tuple(rules), scale.base, scale.per_point)
 
 
-def _check(cases: Cases, max_rules: int, max_conditions: int, sample_rows: int | None) -> None:
+def _check_arguments(cases: Cases, max_rules: int, max_conditions: int, sample_rows: int | None) -> None:
     bounds = {"max_rules": max_rules, "max_conditions": max_conditions}
     for name, bound in (bounds if sample_rows is None else bounds | {"sample_rows": sample_rows}).items():
         if not (isinstance(bound, Integral) and bound >= 1):
             raise InputError(f"{name} must be a whole number from 1 up, not {bound!r}.")
-    if max_rules > MOST_RULES:
-        raise InputError(f"max_rules must be at most {MOST_RULES}, not {max_rules}.")
+    if max_rules > MAX_RULES:
+        raise InputError(f"max_rules must be at most {MAX_RULES}, not {max_rules}.")
     if not cases.columns:
         raise InputError("There is no attribute to train on.")
     if (count := len(cases.classes)) != 2:

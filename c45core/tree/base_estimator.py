@@ -1,10 +1,8 @@
-"""What the scikit-learn classifiers share: any input as cases in a database, and the names of its columns."""
+"""What the scikit-learn classifiers share: turning their input into cases, and matching columns by name."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -18,40 +16,40 @@ from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.tree import frame_cases
-from c45core.tree.cases import Cases, Column
+from c45core.tree.cases import Cases
 from c45core.tree.jupyter import ShownInJupyter
 from c45core.tree.model import Attribute, Value
 from c45core.tree.table_cases import is_table, table_cases
 
-# Arrow is scanned a batch to a thread.
+# DuckDB gives each Arrow batch to one thread, so a single large batch would be scanned serially.
 BATCH_ROWS = 122_880
 
 
 @dataclass(frozen=True)
-class Given:
-    """The arguments of `fit`, ready to be trained on."""
+class FitInput:
+    """The arguments of `fit` as cases in a database."""
 
-    database: Database
+    db: Database
     cases: Cases
     classes: NDArray[Any]
-    attributes: tuple[Attribute, ...] | None = None  # of a frame, whose cases hold only the values' positions
+    attributes: tuple[Attribute, ...] | None = None  # set for a frame, whose cases hold only value positions
 
 
 class CasesClassifier(ShownInJupyter, ClassifierMixin, BaseEstimator):
     """A classifier that is trained by SQL, and takes text and missing values as they are."""
 
     @contextmanager
-    def _opened(self, X: Any, y: Any, weights: Any, holdout: Any = None) -> Iterator[Given]:
+    def _open_input(self, X: Any, y: Any, weights: Any, holdout: Any = None) -> Iterator[FitInput]:
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         if is_table(X):
-            with table_cases(X, y, weights, holdout) as (database, cases):
-                yield Given(database, cases, np.array(cases.classes))
+            with table_cases(X, y, weights, holdout) as (db, cases):
+                yield FitInput(db, cases, np.array(cases.classes))
         else:
-            with _in_memory(X, y, weights, holdout) as given:
-                yield given
+            with _frame_input(X, y, weights, holdout) as data:
+                yield data
 
-    def _note_fitted(self, X: Any, attributes: Sequence[Attribute], classes: NDArray[Any]) -> None:
+    def _set_fitted_attributes(self, X: Any, attributes: Sequence[Attribute], classes: NDArray[Any]) -> None:
         self.classes_ = classes
         self.n_features_in_ = len(attributes)
         if is_table(X) or frame_cases.has_names(X):
@@ -60,7 +58,7 @@ class CasesClassifier(ShownInJupyter, ClassifierMixin, BaseEstimator):
             del self.feature_names_in_
 
     def _named_frame(self, X: Any, attributes: Sequence[Attribute]) -> pd.DataFrame:
-        """Columns are matched by name where both `fit` and `X` have names, and else by position."""
+        """Match columns by name if both the training data and `X` have names, and otherwise by position."""
         frame = frame_cases.as_frame(X)
         if frame_cases.has_names(X) and hasattr(self, "feature_names_in_"):
             return frame
@@ -78,7 +76,7 @@ class CasesClassifier(ShownInJupyter, ClassifierMixin, BaseEstimator):
 
 
 def class_position(classes: tuple[Value, ...], positive: Value | None) -> int:
-    """`positive` may be left out where the labels are 0 and 1, or boolean."""
+    """Return the position of the class `positive`, which may be None for 0/1 or boolean labels."""
     if positive is None and set(classes) == {0, 1}:
         positive = 1
     if positive not in classes:
@@ -87,40 +85,20 @@ def class_position(classes: tuple[Value, ...], positive: Value | None) -> int:
 
 
 @contextmanager
-def _in_memory(X: Any, y: Any, weights: Any, holdout: Any) -> Iterator[Given]:
+def _frame_input(X: Any, y: Any, weights: Any, holdout: Any) -> Iterator[FitInput]:
     frame = frame_cases.as_frame(X)
-    attributes = [frame_cases.attribute_of(frame[name]) for name in frame.columns]
+    attributes = frame_cases.attributes_of(frame)
     classes = frame_cases.classes_of(y)
     rows = frame_cases.case_table(frame, attributes, y, classes, weights)
     if holdout is not None:
         if not (isinstance(holdout, tuple | list) and len(holdout) == 2):
             raise InputError("holdout must be a pair: the held-out rows, and their labels.")
-        count_growing = len(rows)
-        rows = pa.concat_tables(
-            [
-                rows,
-                frame_cases.case_table(
-                    frame_cases.as_frame(holdout[0]), attributes, holdout[1], classes, None
-                ),
-            ]
-        )
-        rows = rows.append_column("held_out", pa.array(np.arange(len(rows)) >= count_growing))
+        validation = frame_cases.case_table(frame_cases.as_frame(holdout[0]), attributes, holdout[1], classes)
+        is_held_out = np.arange(len(rows) + len(validation)) >= len(rows)
+        rows = pa.concat_tables([rows, validation]).append_column("held_out", pa.array(is_held_out))
     rows = rows.append_column("position", pa.array(np.arange(len(rows))))
-    columns = tuple(
-        Column(attribute.name, f"column_{index}", True)
-        if attribute.values is None
-        else Column(attribute.name, f"column_{index}", False, tuple(range(len(attribute.values))))
-        for index, attribute in enumerate(attributes)
-    )
-    cases = Cases(
-        "cases",
-        columns,
-        tuple(classes.tolist()),
-        "label",
-        "weight",
-        None if holdout is None else "held_out",
-        "position",
-    )
-    with TemporaryDirectory(prefix="c45churn-") as folder, open_duckdb(spill_folder=Path(folder)) as database:
-        database.put("cases", pa.Table.from_batches(rows.to_batches(BATCH_ROWS), rows.schema))
-        yield Given(database, cases, classes, tuple(attributes))
+    rows = pa.Table.from_batches(rows.to_batches(BATCH_ROWS), rows.schema)
+    columns, held_out = frame_cases.columns_of(attributes), None if holdout is None else "held_out"
+    with open_duckdb() as db, db.register(rows) as table:
+        cases = Cases(table, columns, tuple(classes.tolist()), "label", "weight", held_out, "position")
+        yield FitInput(db, cases, classes, attributes)

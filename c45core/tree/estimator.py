@@ -28,7 +28,7 @@ class C45Classifier(CasesClassifier):
         gives each attribute a level, in the order of their gain ratios at the root.
     min_cases: the least weight in each of two branches of a split. By default 2 in mode "c45", 1 in mode
         "paper", and scaled to the data in mode "ranking".
-    confidence: of error-based pruning. Smaller values prune more.
+    confidence: the confidence factor of error-based pruning. Smaller values prune more.
     pruning: "error", "holdout" or "none". A ranking tree is sized on held-out cases unless it is "none".
     subtree_raising: whether error-based pruning may replace a node by its heaviest branch.
     max_leaves, max_bins: bounds of a ranking tree. None lifts either.
@@ -63,10 +63,10 @@ class C45Classifier(CasesClassifier):
         options = TreeOptions(**self.get_params())
         if holdout is not None and self.mode == "c45" and self.pruning != "holdout":
             raise InputError('Mode "c45" uses held-out cases only with pruning="holdout".')
-        with self._opened(X, y, sample_weight, holdout) as given:
-            tree = train_tree(given.database, given.cases, options)
-        self._tree = replace(tree, attributes=given.attributes or tree.attributes)
-        self._note_fitted(X, self._tree.attributes, given.classes)
+        with self._open_input(X, y, sample_weight, holdout) as data:
+            tree = train_tree(data.db, data.cases, options)
+        self._tree = replace(tree, attributes=data.attributes or tree.attributes)
+        self._set_fitted_attributes(X, self._tree.attributes, data.classes)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:

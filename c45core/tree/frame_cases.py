@@ -1,5 +1,6 @@
-"""Frames and arrays in memory, as cases for the grower."""
+"""Turn frames and arrays in memory into cases for the grower."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,15 @@ from sklearn.utils import assert_all_finite, check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from c45core.errors import InputError
+from c45core.tree.cases import Column
 from c45core.tree.model import Attribute, Value
 from c45core.tree.using.predict import encode_frame
 
-NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+NUMERIC_DTYPES = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 
 
 def as_frame(data: Any) -> pd.DataFrame:
-    """Return the data with a name for each column. Without names of their own they are x0, x1..."""
+    """Return the data with a name for each column. Unnamed columns become x0, x1 and so on."""
     if not isinstance(data, pd.DataFrame):
         # Without the object type, a list of mixed rows would turn its numbers into text.
         dtype = object if isinstance(data, list | tuple) else None
@@ -25,8 +27,8 @@ def as_frame(data: Any) -> pd.DataFrame:
     if not has_names(data):
         return data.set_axis([f"x{index}" for index in range(data.shape[1])], axis="columns")
     if not data.columns.is_unique:
-        doubled = data.columns[data.columns.duplicated()][0]
-        raise InputError(f"Two columns are named {doubled!r}. Rename or drop one.")
+        duplicate = data.columns[data.columns.duplicated()][0]
+        raise InputError(f"Two columns are named {duplicate!r}. Rename or drop one.")
     return data
 
 
@@ -34,8 +36,22 @@ def has_names(data: Any) -> bool:
     return isinstance(data, pd.DataFrame) and all(isinstance(name, str) for name in data.columns)
 
 
-def attribute_of(column: pd.Series) -> Attribute:
-    """Numbers are numeric. A Categorical keeps its declared order, and other values are sorted."""
+def attributes_of(frame: pd.DataFrame) -> tuple[Attribute, ...]:
+    return tuple(_attribute_of(frame[name]) for name in frame.columns)
+
+
+def columns_of(attributes: Sequence[Attribute]) -> tuple[Column, ...]:
+    """Describe the columns of `case_table`, in which a nominal value is its position."""
+    return tuple(
+        Column(attribute.name, f"column_{index}", True)
+        if attribute.values is None
+        else Column(attribute.name, f"column_{index}", False, tuple(range(len(attribute.values))))
+        for index, attribute in enumerate(attributes)
+    )
+
+
+def _attribute_of(column: pd.Series) -> Attribute:
+    """A column of numbers is numeric. A Categorical keeps its declared order, and other values are sorted."""
     name = str(column.name)
     if isinstance(column.dtype, pd.CategoricalDtype):
         values = [_plain(value) for value in column.cat.categories.tolist()]
@@ -44,7 +60,7 @@ def attribute_of(column: pd.Series) -> Attribute:
             f"Column {name!r} has type {column.dtype}. Turn it into numbers, such as days, or text."
         )
     elif column.dtype.kind in "iuf" or (
-        column.dtype == object and pd.api.types.infer_dtype(column) in NUMBERS
+        column.dtype == object and pd.api.types.infer_dtype(column) in NUMERIC_DTYPES
     ):
         return Attribute(name)
     else:
@@ -76,7 +92,11 @@ def as_labels(labels: Any, *, warn: bool = False) -> NDArray[Any]:
 
 
 def case_table(
-    frame: pd.DataFrame, attributes: list[Attribute], labels: Any, classes: NDArray[Any], weights: Any
+    frame: pd.DataFrame,
+    attributes: Sequence[Attribute],
+    labels: Any,
+    classes: NDArray[Any],
+    weights: Any = None,
 ) -> pa.Table:
     """Return numbers as doubles, and nominal values and labels as their positions. Null is missing."""
     positions = pd.Index(classes).get_indexer(as_labels(labels, warn=True))

@@ -1,4 +1,4 @@
-"""How the estimators show themselves in a notebook: as plain tables, which take its theme."""
+"""How the estimators show themselves in a notebook: as plain tables, which follow its theme."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from c45core.tree.model import Tree, majority
 from c45core.tree.using.phrasing import word_branch
 
-MOST_ROWS = 400
+MAX_ROWS = 400
 INDENT = "│\N{EM SPACE}"
 
 
@@ -21,7 +21,7 @@ class Table:
     rows: list[list[str]]
 
     def to_html(self) -> str:
-        shown = self.rows[:MOST_ROWS]
+        shown = self.rows[:MAX_ROWS]
         if hidden := len(self.rows) - len(shown):
             shown.append([f"… and {hidden:,} more rows, which export_text() has"])
         body = "".join(_row("td", cells) for cells in shown)
@@ -33,11 +33,11 @@ class Table:
 
 
 class ShownInJupyter(ABC):
-    """Goes before `BaseEstimator`, whose own display has only the parameters."""
+    """A mixin. List it before `BaseEstimator`, whose own display shows only the parameters."""
 
     @abstractmethod
     def _tables(self) -> list[Table]:
-        """What the fitted estimator has learnt."""
+        """Return the tables that describe the fitted estimator."""
 
     def _repr_html_(self) -> str:
         title = f"<code>{escape(repr(self))}</code>"
@@ -47,18 +47,19 @@ class ShownInJupyter(ABC):
             return f"<p>{title} is not fitted yet.</p>"
         return f"<p>{title}</p>" + "".join(table.to_html() for table in self._tables())
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
 
 
 def tree_table(tree: Tree) -> Table:
-    """A row for each node. With other than two classes, it gives the likeliest one."""
+    """Return a row for each node. Unless there are two classes, it shows the most likely class."""
     is_binary, rows = len(tree.classes) == 2, []
     for index, node in enumerate(tree.nodes):
         branch = word_branch(tree, index) if index else "all cases"
         shown = 1 if is_binary else majority(node.probabilities)
-        answer = f"{tree.classes[shown]}: " * (not is_binary) + f"{node.probabilities[shown]:.1%}"
-        rows.append([INDENT * tree.depths[index] + branch, f"{round(node.weight, 1):,.10g}", answer])
+        probability = f"{node.probabilities[shown]:.1%}"
+        prediction = probability if is_binary else f"{tree.classes[shown]}: {probability}"
+        rows.append([INDENT * tree.depths[index] + branch, f"{round(node.weight, 1):,.10g}", prediction])
     return Table(["branch", "cases", f"probability of {tree.classes[1]}" if is_binary else "class"], rows)
 
 

@@ -1,4 +1,4 @@
-"""The tree as data. Nodes lie in one flat list, so that no depth is too great to walk or save."""
+"""The tree as data. Nodes are in one flat list, so that a tree of any depth can be walked and saved."""
 
 import math
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ class Attribute:
 
     @cached_property
     def others(self) -> int | None:
-        """The position of that value."""
+        """The position of OTHER in `values`, if the attribute has it."""
         return (self.values or ()).index(OTHER) if self.has_others else None
 
 
@@ -59,7 +59,7 @@ class Presence:
     kind: Literal["presence"] = "presence"
 
 
-# `kind` tells them apart in a stored document.
+# `kind` tells the three splits apart in a stored document.
 Split = Cut | Partition | Presence
 
 # Tells pydantic to leave a field out of stored documents.
@@ -113,7 +113,7 @@ class Node:
     """
 
     counts: tuple[float, ...]  # training weight by class
-    probabilities: tuple[float, ...]  # the answer by class; an empty leaf has its parent's
+    probabilities: tuple[float, ...]  # the prediction by class; an empty leaf has its parent's
     share: float = 1.0  # of the parent's weight; 0 for an empty leaf
     split: Split | None = None
     children: tuple[int, ...] = ()
@@ -207,8 +207,8 @@ def limit_of(threshold: float, tolerance: float) -> float:
 
 def majority(counts: Sequence[float]) -> int:
     """Return the heaviest class. A later class must lead by more than EPSILON, as in C4.5."""
-    winner, record = 0, 0.0
+    winner, best = 0, 0.0
     for index, count in enumerate(counts):
-        if count - record > EPSILON:
-            winner, record = index, count
+        if count - best > EPSILON:
+            winner, best = index, count
     return winner

@@ -1,21 +1,20 @@
-"""A DuckDB relation or a Spark DataFrame, as cases for the grower. The rows stay where they are."""
+"""Turn a DuckDB relation or a Spark DataFrame into cases for the grower. The rows stay where they are."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from difflib import get_close_matches
 from typing import Any
-from uuid import uuid4
 
 import duckdb
 import pyarrow as pa
 
 from c45core.engine.database import Database, Relation, TempTable
-from c45core.engine.duck import DuckDatabase, RelationDatabase, connect
+from c45core.engine.duck import RelationDatabase, open_duckdb
 from c45core.errors import InputError
 from c45core.tree.cases import Cases, Column
 from c45core.tree.model import Value
 
-MOST_CLASSES = 500
+MAX_CLASSES = 500
 
 
 def is_table(data: Any) -> bool:
@@ -24,7 +23,7 @@ def is_table(data: Any) -> bool:
 
 @contextmanager
 def table_cases(table: Any, label: Any, weight: Any, held_out: Any) -> Iterator[tuple[Database, Cases]]:
-    """Every column that the other arguments do not name is an attribute."""
+    """Yield the table's database and cases. Every column that no other argument names is an attribute."""
     for name in (label, weight, held_out):
         if name is not None and (not isinstance(name, str) or name not in table.columns):
             near = get_close_matches(name, table.columns, 1) if isinstance(name, str) else []
@@ -32,40 +31,32 @@ def table_cases(table: Any, label: Any, weight: Any, held_out: Any) -> Iterator[
             raise InputError(
                 f"With a table, labels, weights and held-out cases are named by a column. {hint}"
             )
-    view = f"c45_{uuid4().hex[:8]}_cases"
-    whole, schema, declared = _open(table)
-    database = whole.db
-    with whole, database.temporary(view):
+    with _open(table) as (source, schema, declared):
+        db = source.db
         fields = [field for field in schema if field.name not in (label, weight, held_out)]
         columns = tuple(_column(field, index, declared.get(field.name)) for index, field in enumerate(fields))
-        classes = declared.get(label) or _classes(database, whole, label)
-        database.view(
-            view,
-            "tree/table_cases.cases",
-            table=whole,
-            columns=columns,
-            floats={field.name for field in fields if pa.types.is_floating(field.type)},
-            classes=classes,
-            label=label,
-            weight=weight,
-            held_out=held_out,
-        )
-        yield database, Cases(view, columns, classes, "label", weight and "weight", held_out and "held_out")
+        classes = declared.get(label) or _classes(db, source, label)
+        floats = {field.name for field in fields if pa.types.is_floating(field.type)}
+        roles = {"label": label, "weight": weight, "held_out": held_out}
+        with db.create_temp_view(
+            "tree/table_cases.cases", table=source, columns=columns, floats=floats, classes=classes, **roles
+        ) as view:
+            yield db, Cases(view, columns, classes, "label", weight and "weight", held_out and "held_out")
 
 
-def _open(table: Any) -> tuple[TempTable, pa.Schema, dict[str, tuple[Value, ...]]]:
-    """Name the table `view`. Return its database, its columns, and the values that its enums declare."""
+@contextmanager
+def _open(table: Any) -> Iterator[tuple[TempTable, pa.Schema, dict[str, tuple[Value, ...]]]]:
+    """Yield a view of the table, its schema, and the values that its enum columns declare."""
     if isinstance(table, duckdb.DuckDBPyRelation):
         types: dict[str, Any] = dict(zip(table.columns, table.types, strict=True))
         declared = {name: tuple(kind.children[0][1]) for name, kind in types.items() if kind.id == "enum"}
-        return RelationDatabase(table).source, table.limit(0).to_arrow_table().schema, declared
-    from c45core.engine.spark.database import SparkDatabase  # an optional extra
+        with RelationDatabase(table).source as view:
+            yield view, table.limit(0).to_arrow_table().schema, declared
+    else:
+        from c45core.engine.spark.database import SparkDatabase  # an optional extra
 
-    return (
-        SparkDatabase(table.sparkSession, DuckDatabase(connect())).create_frame_view(table),
-        table.limit(0).toArrow().schema,
-        {},
-    )
+        with open_duckdb() as local, closing(SparkDatabase(table.sparkSession, local)) as spark:
+            yield spark.create_frame_view(table), table.limit(0).toArrow().schema, {}
 
 
 def _column(field: pa.Field, index: int, declared: tuple[Value, ...] | None) -> Column:
@@ -81,13 +72,11 @@ def _column(field: pa.Field, index: int, declared: tuple[Value, ...] | None) -> 
     return Column(field.name, f"column_{index}", is_numeric, values)
 
 
-def _classes(database: Database, table: Relation, label: str) -> tuple[Value, ...]:
-    found = database.fetch("tree/table_cases.labels", table=table, label=label, most=MOST_CLASSES + 1)[
-        "label"
-    ].to_pylist()
-    classes = sorted(value for value in found if value == value and value != "")
-    if not 0 < len(classes) <= MOST_CLASSES:
+def _classes(db: Database, table: Relation, label: str) -> tuple[Value, ...]:
+    rows = db.fetch("tree/table_cases.labels", table=table, label=label, limit=MAX_CLASSES + 1)
+    classes = sorted(value for value in rows["label"].to_pylist() if value == value and value != "")
+    if not 0 < len(classes) <= MAX_CLASSES:
         raise InputError(
-            f"Column {label!r} is no label: it must hold from 1 to {MOST_CLASSES} distinct values."
+            f"Column {label!r} is no label: it must hold from 1 to {MAX_CLASSES} distinct values."
         )
     return tuple(classes)

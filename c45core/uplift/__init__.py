@@ -1,1 +1,1 @@
-"""Whom an offer keeps: a tree that is learnt from randomised cases, and its test on held-out ones."""
+"""Uplift modelling: a tree that estimates each offer's effect from randomised cases, and its evaluation."""

@@ -4,31 +4,33 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
-from uuid import uuid4
 
 from c45core.engine.database import Database, Relation
 from c45core.errors import InputError
 from c45core.tree.cases import Column
 from c45core.tree.model import Tree
-from c45core.uplift.predict import leaf_sql, own_columns
+from c45core.uplift.predict import leaf_sql, table_writer
 
 MAX_OFFERS = 12
-# A unit's bucket gives its fold and its part, and each fold has a third of its units in the estimating part.
+# Units are hashed into buckets, each of which is in one fold. A third of each fold's buckets choose no
+# split, so that the effects estimated on them are unbiased (an "honest" tree).
 FOLDS = 5
 BUCKETS = range(3 * FOLDS)
-ESTIMATING = range(FOLDS)
+ESTIMATION_BUCKETS = range(FOLDS)
 
 
 @dataclass(frozen=True)
 class RandomisedCases:
-    """Beside the attributes, `table` has these columns.
+    """The cases of a randomised campaign. Besides the attributes, `table` has these columns.
 
-    offer: as drawn, and NULL for a control. A case with an offer that `offers` lacks is passed over.
+    offer: the assigned offer, or NULL for a control. A case whose offer is not in `offers` is ignored.
     churned: 1 or 0, and NULL where it is unknown.
-    weight: one over the chance of the case's arm. A constant serves where a draw gave all one chance.
-    unit: the subscriber or household, which stays within one fold and part. NULL: the case is its own.
-    snapshot: the draw, such as a month or a trial. An offer is measured against its own draws' controls.
-    risk: what the list would otherwise be ranked by. NULL: a C4.5 tree learns it from the controls.
+    weight: one over the probability of the case's arm, which is its offer or the control group. A constant
+        will do if all cases of a draw had the same probabilities.
+    unit: the subscriber or household, whose cases stay in one bucket. If NULL, the case is its own unit.
+    snapshot: the draw, which is one randomisation, such as a month or a trial. An offer is compared only
+        with the controls of the draws in which it was made.
+    risk: what the list would otherwise be ranked by. If NULL, a tree is trained on the controls for it.
     """
 
     table: Relation
@@ -37,69 +39,69 @@ class RandomisedCases:
 
 
 @contextmanager
-def dealt(db: Database, cases: RandomisedCases) -> Iterator[RandomisedCases]:
-    """Keep the usable cases, with their arms, buckets and folds, as `sql/uplift/cases.sql` names them."""
+def prepare_cases(db: Database, cases: RandomisedCases) -> Iterator[RandomisedCases]:
+    """Yield the usable cases with their arms, buckets and folds, as `sql/uplift/cases.sql` names them."""
     if not 0 < len(cases.offers) <= MAX_OFFERS:
         raise InputError(f"An uplift tree takes from 1 to {MAX_OFFERS} offers, not {len(cases.offers):,}.")
-    table = f"uplift_{uuid4().hex[:8]}"
-    with db.temporary(table):
-        db.keep(table, "uplift/cases.dealt", cases=cases, buckets=len(BUCKETS), folds=FOLDS)
-        if not db.row("engine/tables.count", table=table)["count_rows"]:
+    with db.create_temp_table(
+        "uplift/cases.prepared", cases=cases, buckets=len(BUCKETS), folds=FOLDS
+    ) as table:
+        if not db.count_rows(table):
             raise InputError("No draw has known outcomes both for controls and for an offer.")
-        columns = tuple(replace(one, source=f"value_{index}") for index, one in enumerate(cases.columns))
-        yield RandomisedCases(table, columns, cases.offers)
+        columns = (replace(column, source=f"value_{index}") for index, column in enumerate(cases.columns))
+        yield RandomisedCases(table, tuple(columns), cases.offers)
 
 
 @dataclass(frozen=True)
 class ArmSums:
-    """`lost` is the weight of the leavers. Squares and products are taken of each unit's sums."""
+    """One arm's sums in one node. `churn` is the leavers' weight. Squares and products are of unit sums."""
 
     cases: int
     leavers: int
     weight: float
-    lost: float
+    churn: float
     case_squares: float
     weight_squares: float
     products: float
-    lost_squares: float
+    churn_squares: float
 
     @property
     def rate(self) -> float:
-        return self.lost / self.weight
+        return self.churn / self.weight
 
     @property
     def size(self) -> float:
-        """As many cases of equal weight would tell as much."""
+        """The effective sample size."""
         return self.weight**2 / self.case_squares
 
     @property
     def variance(self) -> float:
-        """Clustered by unit. One imagined case keeps it above zero where nobody left."""
-        spread = self.lost_squares - 2 * self.rate * self.products + self.rate**2 * self.weight_squares
+        """The variance of `rate`, clustered by unit. A pseudo-case keeps it above zero if nobody left."""
+        spread = self.churn_squares - 2 * self.rate * self.products + self.rate**2 * self.weight_squares
         return max(spread, 0.0) / self.weight**2 + 1 / self.size**2
 
 
 class NodeSums:
-    """Those of all nodes of a tree, over the cases of some buckets."""
+    """The `ArmSums` of all nodes of a tree, over the cases of some buckets."""
 
     def __init__(self, db: Database, cases: RandomisedCases, shape: Tree, buckets: Sequence[int]) -> None:
         self._rows = defaultdict(list)
         for row in db.rows(
             "uplift/cases.node_sums",
-            dealt=cases.table,
-            leaf=leaf_sql(shape, own_columns(shape, cases.columns)),
+            cases=cases.table,
+            leaf=leaf_sql(table_writer(shape, cases.columns)),
             ancestors=[(leaf, node) for leaf in shape.leaves for node in _lineage(shape, leaf)],
             buckets=buckets,
-            estimating=ESTIMATING,
+            estimation_buckets=ESTIMATION_BUCKETS,
         ):
             self._rows[row["node"], row["arm"]].append(row)
 
-    def of(self, node: int, arm: int, beside: int = 0, *, only_estimating: bool = False) -> ArmSums:
-        """Only draws that dealt the arm `beside` too count, so that the two compare fairly."""
+    def of(self, node: int, arm: int, compared_with: int = 0, *, only_estimation: bool = False) -> ArmSums:
+        """Sum over the draws that also had the arm `compared_with`, so that the two arms are comparable."""
         rows = [
             row
             for row in self._rows[node, arm]
-            if row["design"] >> beside & 1 and (row["is_estimating"] or not only_estimating)
+            if row["design"] >> compared_with & 1 and (row["is_estimation"] or not only_estimation)
         ]
         return ArmSums(*(sum(row[field.name] for row in rows) for field in fields(ArmSums)))
 

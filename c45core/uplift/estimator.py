@@ -1,8 +1,6 @@
 """The uplift tree in the manner of scikit-learn."""
 
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
@@ -14,19 +12,18 @@ from sklearn.utils.validation import check_is_fitted
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.tree import frame_cases
-from c45core.tree.cases import Column
 from c45core.tree.jupyter import ShownInJupyter, Table
 from c45core.tree.model import Value
 from c45core.uplift.cases import MAX_OFFERS, RandomisedCases
 from c45core.uplift.model import EffectTree
-from c45core.uplift.predict import effects_sql, predict_effects, users_columns
+from c45core.uplift.predict import effects_sql, predict_effects
 from c45core.uplift.printing import export_text, list_rules, word_effect
 from c45core.uplift.train import train_uplift
 from c45core.wording import Language
 
 
 class UpliftTree(ShownInJupyter, BaseEstimator):
-    """Whom each offer keeps, learnt from a campaign in which offers were dealt at random.
+    """Estimates which subscribers each offer keeps, from a campaign that assigned the offers at random.
 
     >>> tree = UpliftTree(control="none").fit(frame, left, offer=offers)
     >>> print(tree.export_text())
@@ -38,28 +35,24 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
         self.control = control
 
     def fit(self, X: Any, y: Any, offer: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """`y` is 1 or True for those who left, and `offer` is what each was drawn for.
+        """`y` is 1 or True for those who left, and `offer` is the offer that each was assigned.
 
         sample_weight: one over the chance of each row's offer, where chances differed between rows.
         groups: each row's subscriber or household, where one has several rows.
         """
         frame = frame_cases.as_frame(X)
-        attributes = [frame_cases.attribute_of(frame[name]) for name in frame.columns]
+        attributes = frame_cases.attributes_of(frame)
         rows = frame_cases.case_table(frame, attributes, _outcomes(y), np.array([0, 1]), sample_weight)
-        offers, names = self._offers(_one_for_each(offer, "offer", frame))
-        units = None if groups is None else _one_for_each(groups, "groups", frame).astype("str")
+        offers, names = self._offers(_row_values(offer, "offer", frame))
+        units = None if groups is None else _row_values(groups, "groups", frame).astype("str")
         rows = rows.rename_columns({"label": "churned"}).append_column("offer", names)
         rows = rows.append_column("unit", pa.nulls(len(rows)) if units is None else pa.array(units))
         for unused in ("snapshot", "risk"):
             rows = rows.append_column(unused, pa.nulls(len(rows)))
-        columns = tuple(
-            Column(one.name, f"column_{index}", one.values is None, one.values and (*range(len(one.values)),))
-            for index, one in enumerate(attributes)
-        )
-        with TemporaryDirectory(prefix="c45churn-") as folder, open_duckdb(spill_folder=Path(folder)) as db:
-            db.put("cases", rows)
-            tree = train_uplift(db, RandomisedCases("cases", columns, tuple(map(str, offers))))
-        self._tree = replace(tree, shape=replace(tree.shape, attributes=tuple(attributes)))
+        with open_duckdb() as db, db.register(rows) as table:
+            cases = RandomisedCases(table, frame_cases.columns_of(attributes), tuple(map(str, offers)))
+            tree = train_uplift(db, cases)
+        self._tree = replace(tree, shape=replace(tree.shape, attributes=attributes))
         self._has_names = frame_cases.has_names(X)
         self.offers_ = offers
         return self
@@ -85,7 +78,7 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
             offer = self.offers_[0]
         if offer not in self.offers_:
             raise InputError(f"Name the offer with offer=, one of {', '.join(map(repr, self.offers_))}.")
-        return effects_sql(tree, users_columns(tree.shape, dialect))[self.offers_.index(offer)]
+        return effects_sql(tree(tree.shape, dialect))[self.offers_.index(offer)]
 
     def get_n_leaves(self) -> int:
         return len(self._fitted_tree().shape.leaves)
@@ -102,11 +95,11 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
         check_is_fitted(self)
         return self._tree
 
-    def _offers(self, given: pd.Series) -> tuple[list[Any], pa.Array]:
-        """Return the offers, and each row's as text, which is null for a control."""
-        if given.isna().any():
+    def _offers(self, assigned: pd.Series) -> tuple[list[Any], pa.Array]:
+        """Return the offers, and each row's offer as text, which is null for a control."""
+        if assigned.isna().any():
             raise InputError(f"offer is missing in some rows. Write {self.control!r} for those who got none.")
-        values = sorted(given.unique().tolist(), key=str)
+        values = sorted(assigned.unique().tolist(), key=str)
         if self.control not in values:
             shown = ", ".join(map(repr, values[: MAX_OFFERS + 1]))
             raise InputError(
@@ -115,17 +108,17 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
         offers = [value for value in values if value != self.control]
         if not offers:
             raise InputError(f"Nobody got an offer: offer is {self.control!r} in every row.")
-        return offers, pa.array(given.astype("str").where(given != self.control))
+        return offers, pa.array(assigned.astype("str").where(assigned != self.control))
 
 
 def _outcomes(labels: Any) -> np.ndarray:
-    given = pd.Series(frame_cases.as_labels(labels), dtype=object)
-    if not set(given.dropna().unique()) <= {0, 1}:
+    values = pd.Series(frame_cases.as_labels(labels), dtype=object)
+    if not set(values.dropna().unique()) <= {0, 1}:
         raise InputError("y must be 1 or True for those who left, and 0 or False for those who stayed.")
-    return np.asarray(given.where(given.notna(), np.nan).astype(float))
+    return np.asarray(values.where(values.notna(), np.nan).astype(float))
 
 
-def _one_for_each(values: Any, name: str, frame: pd.DataFrame) -> pd.Series:
+def _row_values(values: Any, name: str, frame: pd.DataFrame) -> pd.Series:
     if np.ndim(values) != 1 or len(values) != len(frame):
         raise InputError(f"{name} must hold one value for each of the {len(frame):,} rows.")
     return pd.Series(np.asarray(values, dtype=object), dtype=object)

@@ -4,75 +4,75 @@ from dataclasses import replace
 
 from scipy.special import ndtri
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation
 from c45core.engine.queries import identifier
 from c45core.tree.cases import Cases
 from c45core.tree.train import TreeOptions, train_tree
 from c45core.tree.using.scoring_sql import to_sql
-from c45core.uplift.cases import BUCKETS, FOLDS, RandomisedCases, dealt
+from c45core.uplift.cases import BUCKETS, FOLDS, RandomisedCases, prepare_cases
 from c45core.uplift.model import Comparison, Qini, UpliftEvaluation
-from c45core.uplift.predict import effects_sql, own_columns
+from c45core.uplift.predict import effects_sql, table_writer
 from c45core.uplift.train import train_on_buckets
 
-CHANCE_OF_FALSE_WIN = 0.025
-# A leaf of the tree that stands in for a missing risk holds this share of the controls, and this many.
+COMPARISON_ALPHA = 0.025
+# A leaf of the tree that stands in for a missing risk holds at least this share and number of controls.
 RISK_LEAF_SHARE, RISK_LEAF_CASES = 0.02, 10
 
-STEPS = 50
+QINI_STEPS = 50
 
 
 def evaluate_uplift(
     db: Database, cases: RandomisedCases, share: float | None = None, looks: int = 1
 ) -> UpliftEvaluation:
-    """Learn the tree, and test it against the ranking by risk.
+    """Train a tree on all cases, and evaluate it with trees that never saw the unit of the case they rank.
 
     Args:
         share: The part of each draw that a list would hold.
-        looks: How many studies share the chance of a false win, where one is made each month. They learn
-            new trees from a moving window, so no confidence sequence applies, but Bonferroni's bound does.
+        looks: How many monthly evaluations share the significance level. Each trains new trees on a
+            moving window, so no confidence sequence applies, but Bonferroni's correction does.
     """
     others = [[bucket for bucket in BUCKETS if bucket % FOLDS != fold] for fold in range(FOLDS)]
-    with dealt(db, cases) as ready, db.temporary(scored := f"{ready.table}_scored"):
-        tree, *fold_trees = train_on_buckets(db, ready, [BUCKETS, *others])
-        effects = [effects_sql(one, own_columns(one.shape, ready.columns)) for one in fold_trees]
-        db.keep(scored, "uplift/held_out.scored", dealt=ready.table, trees=effects, risks=_risks(db, ready))
-        row = db.row("uplift/comparison", table=scored, share=share)
-        z = errors_to_win(len(cases.offers), looks)
-        comparison = Comparison(row["difference"], row["error"], z * row["error"], share)
-        if looks > 1:
-            widened = (tuple(replace(one, critical_value=z) for one in node) for node in tree.effects)
-            tree = replace(tree, effects=tuple(widened))
-        return UpliftEvaluation(
-            tree, qini(db, scored, "uplift", "choice"), qini(db, scored, "risk"), comparison
-        )
+    with prepare_cases(db, cases) as prepared:
+        tree, *fold_trees = train_on_buckets(db, prepared, [BUCKETS, *others])
+        effects = [effects_sql(fold, table_writer(fold.shape, prepared.columns)) for fold in fold_trees]
+        context = {"cases": prepared.table, "trees": effects, "risks": _fallback_risks(db, prepared)}
+        with db.create_temp_table("uplift/held_out.scored", **context) as scored:
+            row = db.row("uplift/comparison", table=scored, share=share)
+            by_uplift, by_risk = qini(db, scored, "uplift", "choice"), qini(db, scored, "risk")
+    z = critical_value(len(cases.offers), looks)
+    if looks > 1:
+        widened = (tuple(replace(effect, critical_value=z) for effect in node) for node in tree.effects)
+        tree = replace(tree, effects=tuple(widened))
+    comparison = Comparison(row["difference"], row["error"], z * row["error"], share)
+    return UpliftEvaluation(tree, by_uplift, by_risk, comparison)
 
 
-def errors_to_win(offers: int, looks: int) -> float:
+def critical_value(offers: int, looks: int) -> float:
     """Return by how many standard errors the uplift tree must beat the ranking by risk."""
-    # The folds' trees learn from each other's cases, so a lucky arm wins in all of them at once.
-    return -float(ndtri(CHANCE_OF_FALSE_WIN / (offers + 1) / looks))
+    # The folds' trees are trained on each other's cases, so a lucky arm wins in all of them at once.
+    return -float(ndtri(COMPARISON_ALPHA / (offers + 1) / looks))
 
 
-def _risks(db: Database, ready: RandomisedCases) -> list[str]:
-    """Return for each fold, as SQL, the risk that the other folds' controls teach."""
-    lacking = db.row("uplift/held_out.lacking_risk", dealt=ready.table)
-    if not (lacking["cases"] and ready.columns and lacking["folds"] > 1):
+def _fallback_risks(db: Database, prepared: RandomisedCases) -> list[str]:
+    """Return for each fold the SQL of a tree, trained on the other folds' controls, for missing risks."""
+    lacking = db.row("uplift/held_out.lacking_risk", cases=prepared.table)
+    if not (lacking["cases"] and prepared.columns and lacking["folds"] > 1):
         return ["0e0"] * FOLDS
-    sources = {column.name: identifier(column.source) for column in ready.columns}
+    sources = {column.name: identifier(column.source) for column in prepared.columns}
     options = TreeOptions("ranking", max(RISK_LEAF_SHARE * lacking["controls"], RISK_LEAF_CASES))
     risks = []
-    with db.temporary(view := f"{ready.table}_controls"):
-        for fold in range(FOLDS):
-            db.view(view, "uplift/held_out.controls", dealt=ready.table, fold=fold)
-            tree = train_tree(db, Cases(view, ready.columns, (0, 1), "churned"), options)
-            risks.append(to_sql(tree, "duckdb", expressions=sources))
+    for fold in range(FOLDS):
+        with db.create_temp_view("uplift/held_out.controls", cases=prepared.table, fold=fold) as controls:
+            tree = train_tree(db, Cases(controls, prepared.columns, (0, 1), "churned"), options)
+        risks.append(to_sql(tree, "duckdb", expressions=sources))
     return risks
 
 
-def qini(db: Database, table: str, score: str, choice: str | None = None) -> Qini:
-    """`table` has `fold`, `arm` (0 for a control), `churned` and `weight`. Each fold is ranked on its own.
+def qini(db: Database, table: Relation, score: str, choice: str | None = None) -> Qini:
+    """Return the Qini curve: how many subscribers a list keeps, by its length. Each fold is ranked apart.
 
-    `choice` names the column with the arm that each case would get. Without it, offers are dealt at random.
+    `table` has `fold`, `arm` (0 for a control), `churned` and `weight`. `choice` names the column with the
+    arm that each case would get. Without it, offers are assigned at random.
     """
-    rows = db.rows("uplift/qini", table=table, score=score, choice=choice, steps=STEPS)
+    rows = db.rows("uplift/qini", table=table, score=score, choice=choice, steps=QINI_STEPS)
     return Qini(rows[0]["area"], ((0.0, 0.0), *((row["listed"], row["kept"]) for row in rows)))

@@ -9,11 +9,11 @@ Z_95 = 1.959964
 
 @dataclass(frozen=True)
 class Effect:
-    """What one offer does in one node. All but `shrunk` is measured on cases that chose no split."""
+    """One offer's effect in one node. All fields but `shrunk` are measured on cases that chose no split."""
 
-    fall: float | None  # in the chance of leaving; None without both targets and controls
-    error: float | None
-    shrunk: float  # the estimate to act on, from all cases and drawn toward the parent's
+    fall: float | None  # the reduction in churn probability; None without both targets and controls
+    error: float | None  # the standard error of `fall`
+    shrunk: float  # the estimate to act on, from all cases and shrunk toward the parent's
     treated: int
     treated_leavers: int
     controls: int
@@ -42,17 +42,17 @@ class EffectTree:
     shape: Tree
     offers: tuple[str, ...]
     effects: tuple[tuple[Effect, ...], ...]  # by node and offer
-    lacked: tuple[int, ...] = ()  # the attributes that some cases had no value of
+    lacked: tuple[int, ...] = ()  # the attributes that were missing in some training cases
 
     @property
     def overall(self) -> dict[str, Effect]:
-        """The root was not chosen, so all cases measure it."""
+        """Each offer's effect on everybody. No split was chosen for the root, so all cases measure it."""
         return dict(zip(self.offers, self.effects[0], strict=True))
 
 
 @dataclass(frozen=True)
 class Qini:
-    """Figures are subscribers kept for each 1,000 of all."""
+    """A Qini curve, in subscribers kept per 1,000 of all subscribers."""
 
     area: float  # the mean over all lengths of the list, above a random list
     curve: tuple[tuple[float, float], ...]  # the share that is listed, and those kept
@@ -60,14 +60,15 @@ class Qini:
 
 @dataclass(frozen=True)
 class Comparison:
-    """How many more are kept, for each 1,000 cases, by uplift than by risk with offers dealt at random.
+    """How many more subscribers per 1,000 a list by uplift keeps than a list by risk with random offers.
 
-    By uplift, each gets their best offer, ties go by risk, and those whom no offer helps are left alone.
+    In the list by uplift, each subscriber gets their best offer and ties are ordered by risk. Subscribers
+    whom no offer helps are left out.
     """
 
     difference: float
     error: float
-    margin: float  # what the difference must exceed
+    margin: float  # what the difference must exceed to be significant
     share: float | None  # of the cases that a list holds; None for the mean over all lengths
 
     @property
@@ -77,7 +78,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class UpliftEvaluation:
-    tree: EffectTree  # learnt from all cases
+    tree: EffectTree  # trained on all cases
     by_uplift: Qini
     by_risk: Qini
     comparison: Comparison

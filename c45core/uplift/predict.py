@@ -10,10 +10,9 @@ from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.queries import identifier, render
 from c45core.tree.cases import Column
 from c45core.tree.model import Presence, Tree
-from c45core.tree.using.dialects import DIALECTS, dialect_named
-from c45core.tree.using.expressions import Writer
-from c45core.tree.using.predict import branches, encode_frame
-from c45core.tree.using.scoring_sql import known_column
+from c45core.tree.using.dialects import DIALECTS
+from c45core.tree.using.expressions import SqlWriter
+from c45core.tree.using.predict import branches, encode_tested
 from c45core.uplift.model import EffectTree
 
 if TYPE_CHECKING:
@@ -22,8 +21,8 @@ if TYPE_CHECKING:
 
 def predict_effects(tree: EffectTree, frame: "pd.DataFrame") -> NDArray[np.float64]:
     """Return rows x offers. The frame needs only the columns that the tree tests."""
-    shape, tested = tree.shape, tree.shape.tested_attributes
-    columns = dict(zip(tested, encode_frame([shape.attributes[i] for i in tested], frame), strict=True))
+    shape = tree.shape
+    columns = encode_tested(shape.attributes, shape.tested_attributes, frame)
     reached = np.zeros(len(frame), dtype=np.intp)
     for index, node in enumerate(shape.nodes):
         if node.split is not None:
@@ -41,8 +40,8 @@ def create_effects_table(
 
     `columns` must include the attributes that the tree tests.
     """
-    writer = own_columns(tree.shape, columns)
-    leaf, effects = leaf_sql(tree.shape, writer), effects_sql(tree, writer)
+    writer = table_writer(tree.shape, columns)
+    leaf, effects = leaf_sql(writer), effects_sql(tree, writer)
     return db.create_temp_table(
         "uplift/effects.predicted", table=table, keys=keys, leaf=leaf, effects=effects
     )
@@ -52,44 +51,40 @@ def to_select(
     tree: EffectTree, dialect: str, table: str = "subscribers", expressions: Mapping[str, str] | None = None
 ) -> str:
     """Return a statement that adds `uplift_leaf`, and `uplift_OFFER` for each offer, to a user's table."""
-    writer = users_columns(tree.shape, dialect, expressions)
-    columns = {"uplift_leaf": leaf_sql(tree.shape, writer)}
+    writer = SqlWriter.for_export(tree.shape, dialect, expressions)
+    columns = {"uplift_leaf": leaf_sql(writer)}
     for offer, effect in zip(tree.offers, effects_sql(tree, writer), strict=True):
         columns[writer.dialect.column(f"uplift_{offer}")] = effect
     return render("uplift/effects.exported", table=table, columns=columns)
 
 
-def own_columns(shape: Tree, columns: Sequence[Column]) -> Writer:
+def table_writer(shape: Tree, columns: Sequence[Column]) -> SqlWriter:
+    """Return a writer for one of the product's own tables, which has these columns."""
     sources = {column.name: identifier(column.source) for column in columns}
     tested = {index: sources[shape.attributes[index].name] for index in shape.tested_attributes}
-    return Writer(shape, DIALECTS["duckdb"], tested, positive=1)
+    return SqlWriter(shape, DIALECTS["duckdb"], tested)
 
 
-def users_columns(shape: Tree, dialect: str, expressions: Mapping[str, str] | None = None) -> Writer:
-    """Columns are named as the attributes are. `expressions` gives SQL in place of some, by name."""
-    spelling = dialect_named(dialect)
-    tested = {i: known_column(spelling, shape.attributes[i], expressions) for i in shape.tested_attributes}
-    return Writer(shape, spelling, tested, positive=1)
+def leaf_sql(writer: SqlWriter) -> str:
+    return _nested(writer, str)
 
 
-def leaf_sql(shape: Tree, writer: Writer) -> str:
-    return _nested(shape, writer, str)
-
-
-def effects_sql(tree: EffectTree, writer: Writer) -> list[str]:
-    answers = [
-        [writer.dialect.factor(one.shrunk) for one in offer] for offer in zip(*tree.effects, strict=True)
+def effects_sql(tree: EffectTree, writer: SqlWriter) -> list[str]:
+    """Return an expression for each offer's effect."""
+    by_offer = [
+        [writer.dialect.factor(effect.shrunk) for effect in offer]
+        for offer in zip(*tree.effects, strict=True)
     ]
-    return [_nested(tree.shape, writer, by_node.__getitem__) for by_node in answers]
+    return [_nested(writer, by_node.__getitem__) for by_node in by_offer]
 
 
-def _nested(shape: Tree, writer: Writer, answer: Callable[[int], str], index: int = 0) -> str:
-    node = shape.nodes[index]
+def _nested(writer: SqlWriter, leaf_value: Callable[[int], str], index: int = 0) -> str:
+    shape, node = writer.tree, writer.tree.nodes[index]
     if node.split is None:
-        return answer(index)
+        return leaf_value(index)
     # No test holds for a missing or unseen value, so their branch is the `else`.
     tested, other = node.children
     if shape.nodes[tested].share and not isinstance(node.split, Presence):
         tested, other = other, tested
-    first, second = (_nested(shape, writer, answer, child) for child in (tested, other))
+    first, second = (_nested(writer, leaf_value, child) for child in (tested, other))
     return f"case when {writer.passes(shape.condition(tested))}\nthen {first}\nelse {second} end"

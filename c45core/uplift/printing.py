@@ -1,4 +1,4 @@
-"""An uplift tree in words. Its conditions read as the C4.5 tree's do."""
+"""An uplift tree as rules in text."""
 
 from dataclasses import dataclass
 
@@ -21,12 +21,12 @@ class UpliftRule:
 
 
 def list_rules(tree: EffectTree, language: Language = "en") -> list[UpliftRule]:
-    """Return a rule for each leaf, those whom an offer helps most first."""
+    """Return a rule for each leaf, sorted by the effect of its best offer."""
     shape, node_paths = tree.shape, tree.shape.paths()
     rules = [
         UpliftRule(
             leaf,
-            join_conditions((_word(tree, one, language) for one in node_paths[leaf]), language),
+            join_conditions((_word(tree, step, language) for step in node_paths[leaf]), language),
             shape.nodes[leaf].weight / shape.nodes[0].weight,
             dict(sorted(zip(tree.offers, tree.effects[leaf], strict=True), key=lambda pair: -pair[1].shrunk)),
         )

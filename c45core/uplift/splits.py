@@ -1,4 +1,4 @@
-"""Choosing the splits: the C4.5 grower, with classes of (arm, outcome) and another criterion."""
+"""Choose an uplift tree's splits with the C4.5 grower, using (arm, outcome) as the class."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,111 +6,101 @@ from dataclasses import dataclass, replace
 from scipy.special import chdtri
 
 from c45core.engine.database import Database
-from c45core.tree.cases import Cases, Column
+from c45core.tree.cases import Cases, Column, training_session
 from c45core.tree.growing.bins import bin_edges
-from c45core.tree.growing.encoding import Encoding, encode
-from c45core.tree.growing.grow import Criteria, grow, settle_cuts
-from c45core.tree.growing.nodes import Draft
-from c45core.tree.growing.scratch import Scratch
-from c45core.tree.model import Attribute, Cut, Node, Partition, Presence, Split, Tree
-from c45core.uplift.cases import BUCKETS, ESTIMATING, ArmSums, NodeSums, RandomisedCases
+from c45core.tree.growing.encoding import Field, encode
+from c45core.tree.growing.grow import Criteria, grow, start_at_roots
+from c45core.tree.growing.nodes import GrowingNode
+from c45core.tree.model import Attribute, Node, Partition, Split, Tree
+from c45core.uplift.cases import BUCKETS, ESTIMATION_BUCKETS, ArmSums, NodeSums, RandomisedCases
 
 MAX_BINS = 32
 MAX_DEPTH = 5
-# A side of a cut needs as many controls, and as many cases of an offer for that offer to count.
-LEAST_ARM = 25.0
-# How often a node below the root may split by chance. Shrinking takes most of the harm out of such a split.
-CHANCE_OF_SPLIT = 0.1
+# Each side of a cut needs this many controls. An offer counts only if each side has this many of its cases.
+MIN_ARM_CASES = 25.0
+# How often a node below the root may split by chance. Shrinkage makes such a split mostly harmless.
+SPLIT_ALPHA = 0.1
 
 
 @dataclass(frozen=True)
-class Grown:
+class GrownTree:
     shape: Tree
-    charges: tuple[float, ...] = (0.0,)  # by node: the log of how many cuts its attribute offered
+    penalties: tuple[float, ...] = (0.0,)  # by node: the log of the number of cuts that its attribute had
 
 
 def one_leaf(attributes: tuple[Attribute, ...]) -> Tree:
     return Tree("ranking", attributes, (0, 1), (Node((), ()),))
 
 
-def choose_splits(db: Database, cases: RandomisedCases, bucket_sets: Sequence[Sequence[int]]) -> list[Grown]:
-    """Grow a tree from the choosing part of each set of buckets, all in the same queries."""
+def choose_splits(
+    db: Database, cases: RandomisedCases, bucket_sets: Sequence[Sequence[int]]
+) -> list[GrownTree]:
+    """Grow a tree from each set of buckets, without its estimation buckets. All trees share the queries."""
     if not cases.columns:
-        return [Grown(one_leaf(())) for _ in bucket_sets]
-    arms, view = range(len(cases.offers) + 1), f"{cases.table}_classed"
+        return [GrownTree(one_leaf(())) for _ in bucket_sets]
+    arms = range(len(cases.offers) + 1)
     sums = NodeSums(db, cases, one_leaf(()), BUCKETS)
+    scales = [_weight_scale(sums.of(0, arm)) for arm in arms]
     # The bucket is encoded as one more attribute, on which no node may split.
     columns = (*cases.columns, Column("bucket", "bucket", False, tuple(BUCKETS)))
-    classed = Cases(view, columns, tuple(range(2 * len(arms))), "class", "evidence")
-    limits = {
-        "least_arm": LEAST_ARM,
-        "least_merit": float(chdtri(len(cases.offers), CHANCE_OF_SPLIT / len(cases.columns))),
-    }
+    classes = tuple(range(2 * len(arms)))
+    min_score = float(chdtri(len(cases.offers), SPLIT_ALPHA / len(cases.columns)))
     criteria = Criteria(
         "ranking",
-        2 * LEAST_ARM,
+        2 * MIN_ARM_CASES,
         list(range(len(cases.columns))),
-        chooser="uplift/choose_splits",
-        chooser_context=limits,
+        query="uplift/choose_splits",
+        query_context={"min_arm": MIN_ARM_CASES, "min_score": min_score},
         max_depth=MAX_DEPTH,
     )
-    with db.temporary(view):
-        db.view(view, "uplift/cases.classed", dealt=cases.table, scales=[_scale(sums.of(0, a)) for a in arms])
-        with Scratch(db, classed) as scratch, db.tuned_for_training(scratch.count_rows):
-            numeric = [index for index, column in enumerate(columns) if column.is_numeric]
-            encoding = encode(scratch, bin_edges(scratch, numeric, MAX_BINS))
-            seated = _seat(scratch, encoding, bucket_sets)
-            if db.row("engine/tables.count", table=seated)["count_rows"] < 4 * LEAST_ARM:
-                return [Grown(one_leaf(encoding.attributes[:-1])) for _ in bucket_sets]
-            roots = grow(scratch, encoding, seated, len(bucket_sets), criteria, None)
-            settle_cuts(scratch, encoding, roots)
-    return [_grown(root, encoding.attributes[:-1]) for root in roots]
+    with (
+        db.create_temp_view("uplift/cases.with_classes", cases=cases.table, scales=scales) as view,
+        training_session(db, Cases(view, columns, classes, "class", "effective_weight")) as session,
+        db.tuned_for_training(session.count_rows),
+    ):
+        encoding = encode(session, bin_edges(session, MAX_BINS))
+        attributes, filters = encoding.attributes[:-1], _bucket_filters(encoding.fields[-1], bucket_sets)
+        with start_at_roots(db, encoding, encoding.table, filters) as rows:
+            if db.count_rows(rows) < 4 * MIN_ARM_CASES:
+                return [GrownTree(one_leaf(attributes)) for _ in bucket_sets]
+            roots = grow(session, encoding, rows, len(bucket_sets), criteria)
+    return [_as_tree(root, attributes) for root in roots]
 
 
-def _scale(arm: ArmSums) -> float:
-    """Make an arm's weights count as independent cases, though they are unequal and units repeat."""
+def _weight_scale(arm: ArmSums) -> float:
+    """Return the factor that makes an arm's weights add up to its effective number of independent cases."""
     if not arm.cases:
         return 0.0
     size = min(arm.size, arm.rate * (1 - arm.rate) / arm.variance or arm.size)
     return size / arm.weight
 
 
-def _seat(scratch: Scratch, encoding: Encoding, bucket_sets: Sequence[Sequence[int]]) -> str:
-    field = encoding.fields[-1]
-    bucket = f"((word_{field.word} >> {field.shift}) & {field.mask}) - 1"
-    seats = [
-        (root, f"{bucket} in {tuple(one for one in buckets if one not in ESTIMATING)}")
+def _bucket_filters(field: Field, bucket_sets: Sequence[Sequence[int]]) -> dict[int, str]:
+    """Return for each root the SQL condition for the encoded cases that choose its splits."""
+    column = f"((word_{field.word} >> {field.shift}) & {field.mask}) - 1"
+    return {
+        root: f"{column} in {tuple(bucket for bucket in buckets if bucket not in ESTIMATION_BUCKETS)}"
         for root, buckets in enumerate(bucket_sets)
-    ]
-    return scratch.keep(
-        "level", "tree/growing/cases.seated", encoded=encoding.table, words=encoding.words, seats=seats
-    )
+    }
 
 
-def _grown(root: Draft, attributes: tuple[Attribute, ...]) -> Grown:
-    drafts = root.preorder()
-    numbers = {draft: number for number, draft in enumerate(drafts)}
+def _as_tree(root: GrowingNode, attributes: tuple[Attribute, ...]) -> GrownTree:
+    numbers = {node: number for number, node in enumerate(root.preorder())}
     nodes = tuple(
-        Node((), (), draft.share, _split(draft, attributes), tuple(map(numbers.__getitem__, draft.children)))
-        for draft in drafts
+        Node((), (), node.share, _split(node, attributes), tuple(numbers[child] for child in node.children))
+        for node in numbers
     )
-    return Grown(replace(one_leaf(attributes), nodes=nodes), tuple(draft.charge for draft in drafts))
+    return GrownTree(replace(one_leaf(attributes), nodes=nodes), tuple(node.penalty for node in numbers))
 
 
-def _split(draft: Draft, attributes: tuple[Attribute, ...]) -> Split | None:
-    if (test := draft.test) is None:
-        return None
-    if test.threshold is not None:
-        return Cut(test.attribute, test.threshold)
-    if test.is_presence:
-        return Presence(test.attribute)
-    # Values that did not reach the node go where the missing ones go.
-    groups = [{code - 1 for code in group} for group in test.groups]
-    absent = set(range(len(attributes[test.attribute].values or ()))).difference(*groups)
-    return Partition(
-        test.attribute,
-        tuple(
-            tuple(sorted(group | absent if child.share else group))
-            for group, child in zip(groups, draft.children, strict=True)
-        ),
+def _split(node: GrowingNode, attributes: tuple[Attribute, ...]) -> Split | None:
+    split = node.split.decoded() if node.split else None
+    if not isinstance(split, Partition):
+        return split
+    # Values that did not reach the node go where the missing values go.
+    absent = set(range(len(attributes[split.attribute].values or ()))).difference(*split.groups)
+    groups = (
+        tuple(sorted(absent.union(group))) if child.share else group
+        for group, child in zip(split.groups, node.children, strict=True)
     )
+    return replace(split, groups=tuple(groups))

@@ -9,106 +9,111 @@ from scipy.special import log_ndtr
 
 from c45core.engine.database import Database
 from c45core.tree.model import Node, Tree
-from c45core.uplift.cases import BUCKETS, NodeSums, RandomisedCases, dealt
+from c45core.uplift.cases import BUCKETS, NodeSums, RandomisedCases, prepare_cases
 from c45core.uplift.model import Effect, EffectTree
-from c45core.uplift.splits import LEAST_ARM, Grown, choose_splits, one_leaf
+from c45core.uplift.splits import MIN_ARM_CASES, GrownTree, choose_splits, one_leaf
 
-# Bonferroni's bound on the chance that the root's split passes, where every offer does the same for all.
-# Each level below gets half as much as the one above it.
-CHANCE_OF_TREE = 0.03
+# The significance level of the root's split, with Bonferroni's correction, when no effect varies between
+# subscribers. Each level below gets half as much as the level above it.
+TREE_ALPHA = 0.03
 # A split whose sides differ by two standard errors keeps half of that difference.
-HALF_TRUSTED = 2.0**2
+SHRINKAGE_Z_SQUARED = 2.0**2
 
 
 def train_uplift(db: Database, cases: RandomisedCases) -> EffectTree:
-    with dealt(db, cases) as ready:
-        return train_on_buckets(db, ready, [BUCKETS])[0]
+    with prepare_cases(db, cases) as prepared:
+        return train_on_buckets(db, prepared, [BUCKETS])[0]
 
 
 def train_on_buckets(
-    db: Database, ready: RandomisedCases, bucket_sets: Sequence[Sequence[int]]
+    db: Database, prepared: RandomisedCases, bucket_sets: Sequence[Sequence[int]]
 ) -> list[EffectTree]:
-    """Return a tree for each set of buckets of cases that are `dealt`."""
-    row = db.row("uplift/cases.with_missing", dealt=ready.table, count_attributes=len(ready.columns))
+    """Return a tree for each set of buckets of the prepared cases."""
+    row = db.row("uplift/cases.with_missing", cases=prepared.table, count_attributes=len(prepared.columns))
     lacked = tuple(index for index, is_lacked in enumerate(row["lacked"]) if is_lacked)
     return [
-        replace(estimate(grown, NodeSums(db, ready, grown.shape, buckets), ready.offers), lacked=lacked)
-        for grown, buckets in zip(choose_splits(db, ready, bucket_sets), bucket_sets, strict=True)
+        replace(
+            _estimate_effects(grown, NodeSums(db, prepared, grown.shape, buckets), prepared.offers),
+            lacked=lacked,
+        )
+        for grown, buckets in zip(choose_splits(db, prepared, bucket_sets), bucket_sets, strict=True)
     ]
 
 
-def estimate(grown: Grown, sums: NodeSums, offers: tuple[str, ...]) -> EffectTree:
+def _estimate_effects(grown: GrownTree, sums: NodeSums, offers: tuple[str, ...]) -> EffectTree:
     arms = range(len(offers) + 1)
-    shape = grown.shape if _stands(grown, sums, arms) else one_leaf(grown.shape.attributes)
-    shrunk = {arm: _shrunk_falls(shape, sums, arm) for arm in arms[1:]}
+    shape = grown.shape if _has_significant_split(grown, sums, arms) else one_leaf(grown.shape.attributes)
+    shrunk = {arm: _shrunk_effects(shape, sums, arm) for arm in arms[1:]}
     effects = tuple(
         tuple(_effect(sums, node, arm, shrunk[arm][node]) for arm in arms[1:])
         for node in range(len(shape.nodes))
     )
-    nodes = tuple(_counted(node, sums, index, arms) for index, node in enumerate(shape.nodes))
+    nodes = tuple(_with_counts(node, sums, index, arms) for index, node in enumerate(shape.nodes))
     return EffectTree(replace(shape, nodes=nodes), offers, effects)
 
 
-def _stands(grown: Grown, sums: NodeSums, arms: range) -> bool:
-    """Whether, on all cases, some split changes the gap between two arms beyond chance."""
+def _has_significant_split(grown: GrownTree, sums: NodeSums, arms: range) -> bool:
+    """Return whether, on all cases, any split significantly changes the gap between two arms."""
     shape, pairs = grown.shape, list(combinations(arms, 2))
-    for node, charge, depth in zip(shape.nodes, grown.charges, shape.depths, strict=True):
+    for node, penalty, depth in zip(shape.nodes, grown.penalties, shape.depths, strict=True):
         if node.children:
             z = math.sqrt(max(_squared_z(sums, node, *pair) for pair in pairs))
-            tried = len(shape.attributes) * len(pairs) * 4**depth
-            if log_ndtr(-z) + math.log(2 * tried) + charge < math.log(CHANCE_OF_TREE):
+            comparisons = len(shape.attributes) * len(pairs) * 4**depth
+            if log_ndtr(-z) + math.log(2 * comparisons) + penalty < math.log(TREE_ALPHA):
                 return True
     return False
 
 
 def _squared_z(sums: NodeSums, node: Node, arm: int, other: int) -> float:
-    """How far the gap between two arms differs between a node's two children."""
+    """Return the squared z of the difference between a node's two children in the gap between two arms."""
     gaps, variance = [], 0.0
     for child in node.children:
         pair = sums.of(child, arm, other), sums.of(child, other, arm)
-        if min(one.cases for one in pair) < LEAST_ARM:
+        if min(group.cases for group in pair) < MIN_ARM_CASES:
             return 0.0
         gaps.append(pair[0].rate - pair[1].rate)
         # A small arm that happens to have few leavers would understate its own variance.
-        pooled = sum(one.rate * one.size for one in pair) / sum(one.size for one in pair)
-        variance += sum(max(one.variance, pooled * (1 - pooled) / one.size) for one in pair)
+        pooled = sum(group.rate * group.size for group in pair) / sum(group.size for group in pair)
+        variance += sum(max(group.variance, pooled * (1 - pooled) / group.size) for group in pair)
     return (gaps[0] - gaps[1]) ** 2 / variance
 
 
-def _fall(
-    sums: NodeSums, node: int, arm: int, *, only_estimating: bool = False
+def _churn_reduction(
+    sums: NodeSums, node: int, arm: int, *, only_estimation: bool = False
 ) -> tuple[float, float] | None:
-    """With its variance."""
-    control = sums.of(node, 0, arm, only_estimating=only_estimating)
-    treated = sums.of(node, arm, only_estimating=only_estimating)
+    """Return the controls' churn rate minus the arm's, and the variance of that difference."""
+    control = sums.of(node, 0, arm, only_estimation=only_estimation)
+    treated = sums.of(node, arm, only_estimation=only_estimation)
     if not (control.cases and treated.cases):
         return None
     return control.rate - treated.rate, control.variance + treated.variance
 
 
-def _shrunk_falls(shape: Tree, sums: NodeSums, arm: int) -> list[float]:
-    """The root is drawn toward no effect, and each node toward its parent."""
-    falls = [_fall(sums, node, arm) for node in range(len(shape.nodes))]
-    overall, variance = falls[0] or (0.0, 0.0)
+def _shrunk_effects(shape: Tree, sums: NodeSums, arm: int) -> list[float]:
+    """Return an offer's effect by node. The root is shrunk toward zero, and each node toward its parent."""
+    effects = [_churn_reduction(sums, node, arm) for node in range(len(shape.nodes))]
+    overall, variance = effects[0] or (0.0, 0.0)
     shrunk = [overall - variance / overall if overall**2 > variance else 0.0]
     for node in range(1, len(shape.nodes)):
         parent, _ = shape.parents[node]
-        own, above = falls[node], falls[parent]
-        evidence = _squared_z(sums, shape.nodes[parent], 0, arm)
+        own, above = effects[node], effects[parent]
+        squared_z = _squared_z(sums, shape.nodes[parent], 0, arm)
         step = own[0] - above[0] if own and above else 0.0
-        shrunk.append(max(-1.0, min(shrunk[parent] + step * evidence / (evidence + HALF_TRUSTED), 1.0)))
+        shrunk.append(
+            max(-1.0, min(shrunk[parent] + step * squared_z / (squared_z + SHRINKAGE_Z_SQUARED), 1.0))
+        )
     return shrunk
 
 
 def _effect(sums: NodeSums, node: int, arm: int, shrunk: float) -> Effect:
-    part = {"only_estimating": node > 0}
+    part = {"only_estimation": node > 0}
     control, treated = sums.of(node, 0, arm, **part), sums.of(node, arm, 0, **part)
-    measured = _fall(sums, node, arm, **part)
+    measured = _churn_reduction(sums, node, arm, **part)
     fall, error = (measured[0], math.sqrt(measured[1])) if measured else (None, None)
     return Effect(fall, error, shrunk, treated.cases, treated.leavers, control.cases, control.leavers)
 
 
-def _counted(node: Node, sums: NodeSums, index: int, arms: range) -> Node:
+def _with_counts(node: Node, sums: NodeSums, index: int, arms: range) -> Node:
     cases = sum(sums.of(index, arm).cases for arm in arms)
     leavers = sum(sums.of(index, arm).leavers for arm in arms)
     counts = (float(cases - leavers), float(leavers))

@@ -16,28 +16,28 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
     model = open_with_scorecard(ws, version)
     summary = summarise_scorecard(model, model.vocabulary(ws.settings.language, ws.settings.data.names))
     assert summary is not None and model.scorecard is not None
-    tested, months = model.held_out.get("scorecard"), model.training.months
+    evaluation, months = model.held_out.get("scorecard"), model.training.months
     if as_json:
         risks = [{"points": points, "risk": risk} for points, risk in model.scorecard.risks.items()]
-        print_json(asdict(summary) | {"risks": risks, "held_out": figures_of(tested) or None})
+        print_json(asdict(summary) | {"risks": risks, "held_out": figures_of(evaluation) or None})
         return
     counted_on = (
-        f"held-out {row_unit(months)}s" if tested else "the training rows"
+        f"held-out {row_unit(months)}s" if evaluation else "the training rows"
     ) + WEIGHTED * model.is_weighted
     rules = [
-        [f"{one.points:+d}", _left(one), figure(one.churn_rate, ".0%"), one.text] for one in summary.rules
+        [f"{one.points:+d}", _leavers(one), figure(one.churn_rate, ".0%"), one.text] for one in summary.rules
     ]
     bands = [
         [
             _between(str(one.lowest), str(one.highest)),
             _between(*(f"{risk:.1%}" for risk in one.risks)),
-            _left(one),
+            _leavers(one),
             f"{one.churners / one.cases:.1%}",
         ]
         for one in summary.bands
     ]
     Summary(
-        facts=[("Held out", describe_evaluation(tested, months))] if tested else [],
+        facts=[("Held out", describe_evaluation(evaluation, months))] if evaluation else [],
         tables=[
             Table(
                 f"Rules, with counts from {counted_on}", ["points", "left", "share", "rule"], rules, ("rule",)
@@ -47,8 +47,8 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
     ).print()
 
 
-def _left(counted: RuleSummary | Band) -> str:
-    return f"{counted.churners:,.0f} of {counted.cases:,.0f}"
+def _leavers(row: RuleSummary | Band) -> str:
+    return f"{row.churners:,.0f} of {row.cases:,.0f}"
 
 
 def _between(low: str, high: str) -> str:

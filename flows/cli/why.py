@@ -32,16 +32,16 @@ def why(
 ) -> None:
     with ws.open(read_only=True) as db:
         inputs = _inputs(ws, db, month, by)
-        found = explain_change(db, inputs, month, by=by)
+        change = explain_change(db, inputs, month, by=by)
     language = ws.settings.language
     words = WhyWords(Formatter(language, Vocabulary(inputs, language, ws.settings.data.names)))
     if as_json:
-        print_json(_record(found, words))
+        print_json(_record(change, words))
         return
-    print(f"{words.headline(found)}\n{words.split(found)}\n")
+    print(f"{words.headline(change)}\n{words.split(change)}\n")
     Summary(
-        tables=[_table(found, words)] if found.by or found.segments else [],
-        warnings=words.notes(found),
+        tables=[_table(change, words)] if change.by or change.segments else [],
+        warnings=words.notes(change),
         advice=[words.words("why_method")],
     ).print()
 
@@ -55,7 +55,7 @@ def _inputs(ws: Workspace, db: Database, month: str | None, by: str | None) -> I
     return model_inputs(read_model(ws.mlflow, db, champion), ws.settings.data)
 
 
-def _table(found: ChurnChange, words: WhyWords) -> Table:
+def _table(change: ChurnChange, words: WhyWords) -> Table:
     t = words.words
     headers = [*map(t, ("segment", "why_share", "churn_rate", "why_mix", "why_rate", "why_leavers")), ""]
     rows = [
@@ -66,21 +66,21 @@ def _table(found: ChurnChange, words: WhyWords) -> Table:
             *map(words.signed, (part.of_mix, part.of_rate, part.more_leavers)),
             t(f"why_kind_{part.kind}") if part.stands_out else "",
         ]
-        for part in found.parts
+        for part in change.parts
     ]
     return Table(t("heading_why"), headers, rows, (headers[0], ""))
 
 
-def _record(found: ChurnChange, words: WhyWords) -> dict[str, Any]:
-    return asdict(found) | {
-        "rate_before": found.before.rate,
-        "rate_now": found.now.rate,
-        "more_leavers": found.more_leavers,
-        "of_mix": found.of_mix,
-        "of_rate": found.of_rate,
-        "parts": [_part_record(part, words) for part in found.parts],
-        "headline": words.headline(found),
-        "notes": words.notes(found),
+def _record(change: ChurnChange, words: WhyWords) -> dict[str, Any]:
+    return asdict(change) | {
+        "rate_before": change.before.rate,
+        "rate_now": change.now.rate,
+        "more_leavers": change.more_leavers,
+        "of_mix": change.of_mix,
+        "of_rate": change.of_rate,
+        "parts": [_part_record(part, words) for part in change.parts],
+        "headline": words.headline(change),
+        "notes": words.notes(change),
     }
 
 

@@ -2,9 +2,9 @@
 {% from "tree/macros.sql" import case_mix, on_grid, scrambled, word_list %}
 
 {% macro distinct(encoded, words, share, grid) %}
--- One row for each set of identical cases that the sample of `share` draws. It meets no rule yet.
--- A hash would take or leave all copies together. So a set is drawn with the chance of all its copies, and
--- weighs what it would be expected to in a random sample.
+-- One row for each set of identical cases in a sample of that `share`. Its pattern has no rule yet.
+-- A hash takes or leaves all copies together. So a set is sampled with the combined chance of its copies, and
+-- gets the weight that it would be expected to have in a random sample.
 with identical as (
     select
         {{ word_list(words) }},
@@ -43,15 +43,15 @@ group by pattern
 order by pattern
 {% endmacro %}
 
-{% macro residuals(cases, words, worths, grid) %}
+{% macro residuals(cases, words, coefficients, grid) %}
 -- One row for each case, with the first and second derivatives of its log likelihood by its log odds.
 with scored as (
     select
         *,
         1 / (1 + exp(-(
-            {{ worths[0] | literal }}
-            {% for worth in worths[1:] %}
-            + {{ has_bit(loop.index0) }} * {{ worth | literal }}
+            {{ coefficients[0] | literal }}
+            {% for coefficient in coefficients[1:] %}
+            + {{ has_bit(loop.index0) }} * {{ coefficient | literal }}
             {% endfor %}
         ))) as risk
     from {{ cases }}

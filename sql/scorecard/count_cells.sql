@@ -2,7 +2,7 @@
 -- overlap_R is the curvature of those of its cases that meet rule R.
 {% from "scorecard/macros.sql" import has_bit, meets %}
 {% from "tree/macros.sql" import word_list %}
-with members as (
+with in_parts as (
     {% for conditions, is_inside in parts %}
     select {{ loop.index0 * count_cells }} as part_cell, {{ word_list(words) }}, pattern, residual, curvature
     from {{ residuals }}
@@ -17,7 +17,7 @@ overlapping as (
         {% for rule in range(count_rules) %}
         , curvature * {{ has_bit(rule) }} as overlap_{{ rule }}
         {% endfor %}
-    from members
+    from in_parts
 )
 
 select
@@ -30,5 +30,5 @@ select
     , sum(overlap_{{ rule }}) as overlap_{{ rule }}
     {% endfor %}
 from overlapping
-cross join (select * from {{ places }} where attribute in ({{ attributes | join(", ") }})) as counted
+cross join (select * from {{ layout }} where attribute in ({{ attributes | join(", ") }})) as counted
 group by cell

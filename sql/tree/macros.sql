@@ -18,12 +18,12 @@
 ({{ x_log_x(weight) }}{% for class in classes %} - {{ x_log_x(pattern.replace("#", class | string)) }}{% endfor %})
 {%- endmacro %}
 
-{# C4.5's scan, as an aggregate: items are visited by `place`, and one takes over only if its `score`
-   beats the record by more than 1e-6. Gives the winner's place, its score and any further columns named. #}
+{# C4.5's scan, as an aggregate: items are visited by `place`, and one becomes the best only if its `score`
+   beats the best so far by more than 1e-6. Gives the winner's place, its score and any further columns named. #}
 {% macro scan(place, score) -%}
 list_reduce(
     list_sort(array_agg(struct_pack(place := {{ place }}, score := {{ score }}{% for name in varargs %}, {{ name }} := {{ name }}{% endfor %}))),
-    lambda record, item: case when item.score - record.score > 1e-6 then item else record end
+    lambda best, item: case when item.score - best.score > 1e-6 then item else best end
 )
 {%- endmacro %}
 
@@ -32,11 +32,12 @@ list_reduce(
 (floor({{ weight }} / {{ grid | literal }} + 0.5e0) * {{ grid | literal }})
 {%- endmacro %}
 
-{# The outcome of `tests` for a case: 0 missing; 1 or 2 the side of a cut; else the value's code. #}
+{# The outcome of a split for a case: 0 if the value is missing, 1 or 2 for the side of a cut, else its code. #}
 {% macro outcome(code) -%}
 case when {{ code }} = 0 then 0 when cut is null then {{ code }} when {{ code }} <= cut then 1 else 2 end
 {%- endmacro %}
 
+{# The code of the attribute that a case's split tests. #}
 {% macro tested_code(words) -%}
 ((case word {% for word in words %}when {{ word }} then word_{{ word }} {% endfor %}end >> shift) & mask)
 {%- endmacro %}
@@ -50,7 +51,7 @@ case when {{ code }} = 0 then 0 when cut is null then {{ code }} when {{ code }}
 {% for word in words %}word_{{ word }}{{ ", " if not loop.last }}{% endfor %}
 {%- endmacro %}
 
-{# A case's codes and label as one number. Scrambled, it is a hash below 2^31 that any engine works out alike. #}
+{# A case's codes and label as one number. Scrambled, it is a hash below 2^31 that is the same on every engine. #}
 {% macro case_mix(words) -%}
 (
     cast(label as bigint) * 7919

@@ -1,10 +1,11 @@
 {% from "uplift/macros.sql" import coarse, fine, own_unit %}
 
-{% macro dealt(cases, buckets, folds) %}
--- One row for each case of a draw that has controls and an offer. Arm 0 is the control group.
+{% macro prepared(cases, buckets, folds) %}
+-- One row for each case of a draw that has controls and an offer. A draw is one randomisation.
+-- Arm 0 is the control group, and arm N is the Nth offer.
 -- `design` has a bit for each arm of the case's draw. Each arm's weights add up to the size of the draw.
 {% set sources = cases.columns | map(attribute="source") | map("identifier") | list %}
-with armed as (
+with with_arms as (
     select
         {% for source in sources %}
         {{ source }} as value_{{ loop.index0 }},
@@ -24,16 +25,16 @@ with armed as (
     where arm is not null and churned is not null and weight > 0
 ),
 
-{% set own = ["draw", "arm", "churned", "weight", "risk"] %}
-{% for source in sources %}{% set _ = own.append("value_%d" % loop.index0) %}{% endfor %}
-named as (
-    select * replace (md5_number_lower(unit) as unit) from armed where unit is not null
+{% set columns = ["draw", "arm", "churned", "weight", "risk"] %}
+{% for source in sources %}{% set _ = columns.append("value_%d" % loop.index0) %}{% endfor %}
+with_units as (
+    select * replace (md5_number_lower(unit) as unit) from with_arms where unit is not null
     union all
-    select * replace (md5_number_lower({{ own_unit(own) }}) as unit) from armed where unit is null
+    select * replace (md5_number_lower({{ own_unit(columns) }}) as unit) from with_arms where unit is null
 ),
 
 scaled as (
-    select * replace ({{ fine("weight / max(weight) over (partition by draw, arm)") }} as weight) from named
+    select * replace ({{ fine("weight / max(weight) over (partition by draw, arm)") }} as weight) from with_units
 ),
 
 arms as (
@@ -56,61 +57,61 @@ join arms using (draw, arm)
 where design % 2 = 1 and design > 1
 {% endmacro %}
 
-{% macro sums(seated) %}
--- One row for each node, arm, design and part of the units, with what a rate and its variance need.
+{% macro sums(placed_cases) %}
+-- One row for each node, arm, design and value of `is_estimation`, with what a rate and its variance need.
 with units as (
     select
         node,
         arm,
         design,
-        is_estimating,
+        is_estimation,
         count(*) as cases,
         sum(churned) as leavers,
         sum(weight) as weight,
-        sum(weight * churned) as lost
-    from ({{ seated }}) as seated
-    group by node, arm, design, is_estimating, unit
+        sum(weight * churned) as churn
+    from ({{ placed_cases }}) as placed_cases
+    group by node, arm, design, is_estimation, unit
 )
 
 select
     node,
     arm,
     design,
-    is_estimating,
+    is_estimation,
     cast(sum(cases) as bigint) as cases,
     cast(sum(leavers) as bigint) as leavers,
     sum(weight) as weight,
-    sum(lost) as lost,
+    sum(churn) as churn,
     sum({{ coarse("weight * weight / cases") }}) as case_squares,
     sum({{ coarse("weight * weight") }}) as weight_squares,
-    sum({{ coarse("weight * lost") }}) as products,
-    sum({{ coarse("lost * lost") }}) as lost_squares
+    sum({{ coarse("weight * churn") }}) as products,
+    sum({{ coarse("churn * churn") }}) as churn_squares
 from units
-group by node, arm, design, is_estimating
-order by node, arm, design, is_estimating
+group by node, arm, design, is_estimation
+order by node, arm, design, is_estimation
 {% endmacro %}
 
-{% macro node_sums(dealt, leaf, ancestors, buckets, estimating) %}
--- The sums of every node of a tree, over the cases of some buckets. `ancestors` counts a leaf among its own.
-{% set seated %}
-select node, arm, design, bucket in ({{ estimating | join(", ") }}) as is_estimating, unit, churned, weight
-from (select *, {{ leaf }} as leaf from {{ dealt }} where bucket in ({{ buckets | join(", ") }})) as placed
+{% macro node_sums(cases, leaf, ancestors, buckets, estimation_buckets) %}
+-- The sums of every node of a tree, over the cases of some buckets. In `ancestors`, a leaf is its own ancestor.
+{% set placed_cases %}
+select node, arm, design, bucket in ({{ estimation_buckets | join(", ") }}) as is_estimation, unit, churned, weight
+from (select *, {{ leaf }} as leaf from {{ cases }} where bucket in ({{ buckets | join(", ") }})) as placed
 join (values {{ ancestors | join(", ") }}) as ancestors (leaf, node) using (leaf)
 {% endset %}
-{{ sums(seated) }}
+{{ sums(placed_cases) }}
 {% endmacro %}
 
-{% macro classed(dealt, scales) %}
+{% macro with_classes(cases, scales) %}
 -- One row for each case, as the grower takes it: class 2a stayed in arm a, and class 2a + 1 left.
 select
     *,
     2 * arm + churned as class,
-    weight * [{{ scales | map("literal") | join(", ") }}][arm + 1] as evidence
-from {{ dealt }}
+    weight * [{{ scales | map("literal") | join(", ") }}][arm + 1] as effective_weight
+from {{ cases }}
 {% endmacro %}
 
-{% macro with_missing(dealt, count_attributes) %}
+{% macro with_missing(cases, count_attributes) %}
 -- One row: the cases, and for each attribute whether any lacks it.
 select count(*) as cases, [{% for index in range(count_attributes) %}count(value_{{ index }}) < count(*), {% endfor %}] as lacked
-from {{ dealt }}
+from {{ cases }}
 {% endmacro %}

@@ -1,7 +1,7 @@
 -- One row: how many more of each 1,000 cases the ranking by uplift keeps than that by risk, with its error.
 -- Both lists are made within each fold of each draw. Only cases that they treat differently add any noise.
 {% from "uplift/macros.sql" import fine %}
-{# The imagined cases that steady the churn rate of a band of risk. #}
+{# The number of bands of risk, and the pseudo-count that smooths the churn rate of a band of risk. #}
 {% set bands, smoothing = 10, 20.0 %}
 
 {# The part of a tie that lies within the list; with no `share`, the mean of that over all lengths. #}
@@ -25,9 +25,9 @@ with ranked as (
     from {{ table | identifier }}
 ),
 
--- Taking off the churn that the other folds lead one to expect removes noise, and adds no bias.
+-- Subtracting the churn that the other folds predict removes noise, and adds no bias.
 cells as (
-    select draw, band, fold, count(*) as cases, sum(churned) as lost from ranked group by draw, band, fold
+    select draw, band, fold, count(*) as cases, sum(churned) as churn from ranked group by draw, band, fold
 ),
 
 expected as (
@@ -35,14 +35,14 @@ expected as (
         draw,
         band,
         fold,
-        (sum(lost) over (partition by draw) - sum(lost) over (partition by draw, fold))
+        (sum(churn) over (partition by draw) - sum(churn) over (partition by draw, fold))
         / greatest(sum(cases) over (partition by draw) - sum(cases) over (partition by draw, fold), 1) as in_draw,
-        (sum(lost) over (partition by draw, band) - lost + {{ smoothing | literal }} * in_draw)
+        (sum(churn) over (partition by draw, band) - churn + {{ smoothing | literal }} * in_draw)
         / (sum(cases) over (partition by draw, band) - cases + {{ smoothing | literal }}) as rate
     from cells
 ),
 
--- A control speaks for what either list would have prevented, and a target for what its own offer left.
+-- A control estimates the churn without any offer, and a target the churn that remains under its own offer.
 terms as (
     select
         unit,

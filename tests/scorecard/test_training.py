@@ -54,11 +54,13 @@ def trained_on_table(table, threads=1, **options):
 def test_planted_rules_are_found():
     frame, left = subscribers(10_000)
     card = trained_on_table(frame.assign(left=left))
-    worths = {frozenset(word_conditions(card, rule)): rule.points * card.per_point for rule in card.rules}
-    assert worths[frozenset({"tenure <= 12", "plan = Basic"})] == pytest.approx(3.0, abs=0.3)
-    assert worths[frozenset({"30 < age <= 40"})] == pytest.approx(-1.5, abs=0.3)
+    coefficients = {
+        frozenset(word_conditions(card, rule)): rule.points * card.per_point for rule in card.rules
+    }
+    assert coefficients[frozenset({"tenure <= 12", "plan = Basic"})] == pytest.approx(3.0, abs=0.3)
+    assert coefficients[frozenset({"30 < age <= 40"})] == pytest.approx(-1.5, abs=0.3)
     # The search is greedy, and may state two effects that add up through their conjunctions.
-    assert {"usage is missing", "city in (B, E, H)"} <= frozenset().union(*worths)
+    assert {"usage is missing", "city in (B, E, H)"} <= frozenset().union(*coefficients)
     assert len(card.rules) <= 6
     assert all(type(rule.points) is int for rule in card.rules)
     assert predict_risks(card, frame).mean() == pytest.approx(left.mean(), abs=1e-4)

@@ -11,9 +11,9 @@ import sqlglot
 
 from c45core import Scorecard
 from c45core.engine.duck import connect
-from c45core.scorecard.candidates import CodeCondition
+from c45core.scorecard.candidates import EncodedCondition
 from c45core.scorecard.model import Rule, ScorecardModel, export_text, word_rule
-from c45core.scorecard.predict import predict_risks, rules_met, scoring_sql, to_sql, total_points
+from c45core.scorecard.predict import exported_sql, predict_risks, rules_met, scoring_sql, total_points
 from c45core.tree.growing.encoding import Field
 from c45core.tree.model import OTHER, Attribute, Condition
 from c45core.tree.using.dialects import DIALECTS
@@ -75,7 +75,7 @@ def test_missing_and_new_values():
 @pytest.mark.parametrize("codes", [(1,), (1, 2)])
 def test_a_new_value_passes_just_where_the_words_say_so(count_values, part, codes):
     values = tuple("abcdefgh"[:count_values])
-    condition = CodeCondition(0, 1, count_values, **{part: codes}).decoded(Field(0, count_values, values))
+    condition = EncodedCondition(0, 1, count_values, **{part: codes}).decoded(Field(0, count_values, values))
     card = replace(CARD, attributes=(Attribute("x", values),), rules=(Rule((condition,), 1),))
     assert rules_met(card, pd.DataFrame({"x": ["new"]})).item() == (
         "not in" in word_rule(card, card.rules[0])
@@ -85,7 +85,9 @@ def test_a_new_value_passes_just_where_the_words_say_so(count_values, part, code
 @pytest.mark.parametrize("card", [CARD, POOLED])
 @pytest.mark.parametrize(("dialect", "run"), [("duckdb", in_duckdb), ("sqlite", in_sqlite)])
 def test_exported_sql_gives_the_same_risks(card, dialect, run):
-    assert run(ROWS, to_sql(card, dialect)).ravel() == pytest.approx(predict_risks(card, ROWS), abs=1e-12)
+    assert run(ROWS, exported_sql(card, dialect).probability).ravel() == pytest.approx(
+        predict_risks(card, ROWS), abs=1e-12
+    )
 
 
 @pytest.mark.parametrize("card", [CARD, POOLED])
@@ -100,13 +102,13 @@ def test_the_scoring_sql_gives_rules_points_and_risk(card):
 
 def test_an_expression_may_stand_for_a_column():
     cents = pd.DataFrame({"cents": ROWS["monthly fee"] * 100, "city": ROWS.city})
-    sql = to_sql(CARD, "duckdb", expressions={"monthly fee": "cents / 100"})
+    sql = exported_sql(CARD, "duckdb", expressions={"monthly fee": "cents / 100"}).probability
     assert in_duckdb(cents, sql).ravel() == pytest.approx(predict_risks(CARD, ROWS))
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_every_dialect_parses(dialect):
-    sqlglot.parse_one(f"select {to_sql(POOLED, dialect)} from subscribers", read=dialect)
+    sqlglot.parse_one(f"select {exported_sql(POOLED, dialect).probability} from subscribers", read=dialect)
 
 
 def test_the_classifiers_sql_equals_its_probabilities():

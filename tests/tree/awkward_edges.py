@@ -18,15 +18,14 @@ AWKWARD_EDGES = [
 ]
 
 
-def assert_exact_bins(database, edge_lists):
+def assert_exact_bins(db, edge_lists):
     """Try each edge, the doubles on either side of it, and the extremes, in every attribute."""
     edges = np.concatenate(edge_lists)
     extremes = [-np.inf, -1.7e308, -0.0, 1.7e308, np.inf]
     values = np.concatenate([edges, np.nextafter(edges, np.inf), np.nextafter(edges, -np.inf), extremes])
     searches = {attribute: plan_search(edges) for attribute, edges in enumerate(edge_lists)}
-    database.put("tried", pa.table({f"value_{attribute}": values for attribute in searches}))
-    found = database.fetch("tree/growing/find_bins", source="tried", searches=searches)
-    database.drop("tried")
+    with db.register(pa.table({f"value_{attribute}": values for attribute in searches})) as source:
+        binned = db.fetch("tree/growing/find_bins", source=source, searches=searches)
     for attribute, edges in enumerate(edge_lists):
-        expected = np.searchsorted(edges, found[f"value_{attribute}"].to_numpy()) + 1
-        np.testing.assert_array_equal(found[f"bin_{attribute}_0"].to_numpy(), expected, err_msg=str(edges))
+        expected = np.searchsorted(edges, binned[f"value_{attribute}"].to_numpy()) + 1
+        np.testing.assert_array_equal(binned[f"bin_{attribute}_0"].to_numpy(), expected, err_msg=str(edges))

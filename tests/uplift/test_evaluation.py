@@ -10,7 +10,7 @@ from scipy.stats import norm
 from benchmarks.trials import campaign
 from c45core.engine.database import ROWS
 from c45core.records import adapter
-from c45core.uplift.evaluation import CHANCE_OF_FALSE_WIN, errors_to_win, evaluate_uplift, qini
+from c45core.uplift.evaluation import COMPARISON_ALPHA, critical_value, evaluate_uplift, qini
 from c45core.uplift.model import UpliftEvaluation
 
 
@@ -90,7 +90,7 @@ def test_monthly_tests_share_the_chance_of_a_false_win(db):
     cases = campaign("an offer for each plan", 2_000, seed=0).cases(db)
     once, monthly = (evaluate_uplift(db, replace(cases, columns=()), looks=looks) for looks in (1, 12))
     z = monthly.tree.overall["data"].critical_value
-    assert 12 * norm.sf(z) <= CHANCE_OF_FALSE_WIN
+    assert 12 * norm.sf(z) <= COMPARISON_ALPHA
     assert monthly.comparison.margin == pytest.approx(z * once.comparison.error) and once.comparison.error
     assert monthly.tree.overall["data"].interval[0] < once.tree.overall["data"].interval[0]
 
@@ -123,4 +123,4 @@ def monthly_scores(db, random, offers=3, rows=600):
 def test_twelve_looks_at_useless_offers_give_a_false_win_in_at_most_one_year_of_twenty(db):
     random = np.random.default_rng(0)
     best = np.array([max(monthly_scores(db, random)) for _ in range(60)])
-    assert np.mean(best > errors_to_win(3, looks=12)) <= 0.05
+    assert np.mean(best > critical_value(3, looks=12)) <= 0.05

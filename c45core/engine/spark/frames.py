@@ -40,10 +40,11 @@ def map_with_duckdb(rows: DataFrame, table: str, select: str) -> DataFrame:
 
     Cells are parsed this way because Spark's patterns, Unicode forms and dates differ from DuckDB's.
     """
-    return map_frame(rows, partial(_query_batch, table, select), DUCKDB_BATCH_ROWS)
+    return map_frame(rows, partial(query_batch, table, select), DUCKDB_BATCH_ROWS)
 
 
-def _query_batch(table: str, select: str, batch: pa.Table) -> pa.Table:
+def query_batch(table: str, select: str, batch: pa.Table) -> pa.Table:
+    """Run a select with DuckDB on one batch, which it reads as `table`."""
     with connect() as connection:
         connection.execute("set threads = 1")
         connection.register(table, batch)

@@ -1,1 +1,1 @@
-"""Why the churn rate moved: one month against those before it."""
+"""Explain why the churn rate moved, by comparing one month with the months before it."""

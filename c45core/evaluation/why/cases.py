@@ -1,24 +1,23 @@
 """What a comparison covers: its months, their labelled subscribers, and the columns that may be shown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from c45core.attributes.eligibility import keep_eligible
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import count_values, find_personal
 from c45core.attributes.screening import Finding, screen
 from c45core.engine.database import Database, Relation
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
+from c45core.models.training_set import labelled_subscribers
 from c45core.outcomes.months import ELSEWHERE, outcomes_by_month
 from c45core.reading.names import find_name, require_name
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshot_named
 
 MONTHS_BEFORE = 3
-SUBSCRIBERS, ELIGIBLE = "why_subscribers", "why_eligible"
 
 
 class NothingToCompareError(InputError):
@@ -37,14 +36,15 @@ class Months:
 
 def choose_months(db: Database, month: str | None) -> Months:
     outcomes = outcomes_by_month(db)
-    if not db.can.stored_months or any(one.fingerprint.startswith(ELSEWHERE) for one in outcomes.values()):
+    is_on_cluster = any(outcome.fingerprint.startswith(ELSEWHERE) for outcome in outcomes.values())
+    if is_on_cluster or not db.can.stored_months:
         raise NothingToCompareError(
             "Months on a cluster cannot be compared. Load them into a workspace with `churn ingest FILE`."
         )
     known = [
-        one
-        for one in list_snapshots(db)
-        if one.month and one.name in outcomes and outcomes[one.name].is_known
+        snapshot
+        for snapshot in list_snapshots(db)
+        if snapshot.month and snapshot.name in outcomes and outcomes[snapshot.name].is_known
     ]
     remedy = "Load the next month's extract, or record who left with `churn outcomes FILE --month M`."
     if month is None and not known:
@@ -66,29 +66,17 @@ def choose_months(db: Database, month: str | None) -> Months:
 
 
 @contextmanager
-def labelled_cases(db: Database, snapshots: Sequence[Snapshot], inputs: Inputs) -> Iterator[Relation]:
-    """Yield the eligible subscribers whose outcomes are known. `is_now` marks those of the last snapshot."""
-    outcomes = [outcomes_by_month(db)[snapshot.name] for snapshot in snapshots]
-    rows = {snapshot.name: snapshot.rows for snapshot in snapshots}
-    joined = [outcome for outcome in outcomes if not outcome.is_own_label]
-    inputs.view(db, SUBSCRIBERS, snapshots)
+def labelled_cases(db: Database, months: Months, inputs: Inputs) -> Iterator[Relation]:
+    """Yield the eligible subscribers whose outcomes are known. `is_now` marks those of the newest month."""
     with (
-        db.temporary(SUBSCRIBERS, ELIGIBLE),
-        db.create_temp_view(
-            "evaluation/why/cases",
-            subscribers=SUBSCRIBERS,
-            sources=[column.source for column in inputs.attributes],
-            now=snapshots[-1].name,
-            own_label_months=[outcome.month for outcome in outcomes if outcome.is_own_label],
-            whole_months=[outcome.month for outcome in joined if outcome.known == rows[outcome.month]],
-            partial_months=[outcome.month for outcome in joined if outcome.known != rows[outcome.month]],
-            eligible=keep_eligible(db, ELIGIBLE, inputs.contract, snapshots),
-        ) as cases,
+        labelled_subscribers(db, months.snapshots, inputs, weighted=False) as labelled,
+        db.create_temp_view("evaluation/why/cases.with_period", table=labelled, now=months.now.name) as cases,
     ):
         yield cases
 
 
 def contacts_only(db: Database, months: Months) -> Literal["now", "before"] | None:
+    """Return the period in which a target list was used, if that is only one of the two."""
     contacted = {row["month"] for row in db.local.rows("evaluation/why/counts.contacted_months")}
     is_before = any(snapshot.name in contacted for snapshot in months.earlier)
     if is_before == (months.now.name in contacted):
@@ -97,7 +85,7 @@ def contacts_only(db: Database, months: Months) -> Literal["now", "before"] | No
 
 
 def model_inputs(model: ChurnModel, contract: Contract) -> Inputs:
-    """Those that training has screened and that mean the same in every month, among today's eligible."""
+    """Return the model's screened attributes that mean the same in every month, with today's eligibility."""
     inputs = replace(
         model.training_inputs, contract=model.contract.model_copy(update={"eligible": contract.eligible})
     )
@@ -106,18 +94,19 @@ def model_inputs(model: ChurnModel, contract: Contract) -> Inputs:
 
 
 def screened_inputs(db: Database, contract: Contract, months: Months) -> Inputs:
+    """Return all columns whose values may be shown, for a workspace that has no model yet."""
     inputs = Inputs.all_of(contract)
-    hidden = {finding.column for finding in _unfit_to_show(db, inputs, months)}
+    hidden = {finding.column for finding in _hidden_columns(db, inputs, months)}
     return Inputs(contract, tuple(name for name in inputs.names if name not in hidden))
 
 
 def column_inputs(db: Database, contract: Contract, months: Months, name: str) -> Inputs:
-    """One stored column, even if models ignore it."""
+    """Return one stored column as an input, even if models ignore it."""
     stored = months.now.columns
     name = require_name(
         f"The stored extract of {months.now.name}", name, list(stored), "Name another with --by."
     )
-    if lacking := [one.name for one in months.earlier if find_name(name, one.columns) is None]:
+    if lacking := [month.name for month in months.earlier if find_name(name, month.columns) is None]:
         raise InputError(
             f"'{name}' is not in the extract of {', '.join(lacking)}. Name another column with --by, or load "
             "those months again with it."
@@ -126,7 +115,7 @@ def column_inputs(db: Database, contract: Contract, months: Months, name: str) -
     if contract.columns.get(spelt, "ignore") == "ignore":
         contract = contract.with_columns(contract.columns | {spelt: stored[name]})
     inputs = Inputs(contract, (spelt,))
-    if findings := _unfit_to_show(db, inputs, months):
+    if findings := _hidden_columns(db, inputs, months):
         raise InputError(
             f"The values of '{spelt}' are not shown: {findings[0].reason}. Name another column with --by, "
             "or list this one under `keep` in churn.yml."
@@ -134,10 +123,10 @@ def column_inputs(db: Database, contract: Contract, months: Months, name: str) -
     return inputs
 
 
-def _unfit_to_show(db: Database, inputs: Inputs, months: Months) -> list[Finding]:
+def _hidden_columns(db: Database, inputs: Inputs, months: Months) -> list[Finding]:
     if not inputs.attributes:
         return []
-    with labelled_cases(db, months.snapshots, inputs) as cases:
+    with labelled_cases(db, months, inputs) as cases:
         variety = count_values(db, cases, inputs.attributes)
         personal = find_personal(db, cases, inputs, variety, months.now.has_ids)
         keep = inputs.contract.keep

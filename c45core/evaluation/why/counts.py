@@ -12,7 +12,7 @@ from c45core.evaluation.why.result import Count, Segment
 from c45core.tree.using.dialects import DIALECTS
 
 # A row for each cell or segment: subscribers before, leavers before, subscribers now, leavers now.
-Tally = NDArray[np.float64]
+PeriodCounts = NDArray[np.float64]
 
 
 def count_cells(
@@ -21,8 +21,8 @@ def count_cells(
     grids: Sequence[Grid],
     within: Segment = (),
     outside: Sequence[Segment] = (),
-) -> list[Tally]:
-    """One scan, which returns a tally for each grid."""
+) -> list[PeriodCounts]:
+    """Return the counts of each grid's cells, from one scan."""
     rows = db.rows(
         "evaluation/why/counts.cells",
         table=table,
@@ -30,35 +30,35 @@ def count_cells(
         within=_segment_sql(within, grids),
         outside=[_segment_sql(segment, grids) for segment in outside],
     )
-    tallies = [np.zeros((grid.missing + 1, 4)) for grid in grids]
+    by_grid = [np.zeros((grid.missing + 1, 4)) for grid in grids]
     for row in rows:
-        side = 2 * row["is_now"]
-        for grid, tally in zip(grids, tallies, strict=True):
-            found = dict(row[grid.column.source] or ())
-            cells = [found.get(key, 0) for key in (*grid.edges, *grid.values)]
-            known = sum(found.values())
+        period = 2 * row["is_now"]
+        for grid, counts in zip(grids, by_grid, strict=True):
+            histogram = dict(row[grid.column.source] or ())
+            cells = [histogram.get(key, 0) for key in (*grid.edges, *grid.values)]
+            known = sum(histogram.values())
             cells += [known - sum(cells), row["count_rows"] - known]
-            tally[:, side] += cells
-            tally[:, side + 1] += np.multiply(cells, row["churned"])
-    return tallies
+            counts[:, period] += cells
+            counts[:, period + 1] += np.multiply(cells, row["churned"])
+    return by_grid
 
 
 def count_segments(
     db: Database, table: Relation, grids: Sequence[Grid], segments: Sequence[Segment]
-) -> Tally:
-    """A subscriber counts in the first segment that fits. The last row is of everybody else."""
+) -> PeriodCounts:
+    """Count each subscriber in the first segment that fits. The last row counts everybody else."""
     tests = [_segment_sql(segment, grids) for segment in segments]
-    tally = np.zeros((len(segments) + 1, 4))
+    counts = np.zeros((len(segments) + 1, 4))
     for row in db.rows("evaluation/why/counts.segments", table=table, segments=tests):
-        side = 2 * row["is_now"]
-        tally[row["segment"], side : side + 2] = row["count_rows"], row["count_leavers"]
-    return tally
+        period = 2 * row["is_now"]
+        counts[row["segment"], period : period + 2] = row["count_rows"], row["count_leavers"]
+    return counts
 
 
 def find_exclusions(
     db: Database, table: Relation, grids: Sequence[Grid], segments: Sequence[Segment]
 ) -> dict[Segment, tuple[Segment, ...]]:
-    """For each segment, the earlier ones that hold some of its subscribers."""
+    """Return for each segment the earlier segments that contain some of its subscribers."""
     if not (pairs := list(combinations(range(len(segments)), 2))):
         return {}
     overlaps = [_segment_sql(segments[first] + segments[second], grids) for first, second in pairs]
@@ -80,5 +80,5 @@ def _segment_sql(segment: Segment, grids: Sequence[Grid]) -> str:
     return f"coalesce({' and '.join(tests) or 'true'}, false)"
 
 
-def before_and_now(row: Tally) -> tuple[Count, Count]:
+def before_and_now(row: PeriodCounts) -> tuple[Count, Count]:
     return Count(int(row[0]), int(row[1])), Count(int(row[2]), int(row[3]))

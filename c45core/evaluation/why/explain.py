@@ -15,8 +15,14 @@ from c45core.evaluation.why.cases import (
     contacts_only,
     labelled_cases,
 )
-from c45core.evaluation.why.contrasts import NEEDED_EVIDENCE, has_moved, of_mix, of_rate
-from c45core.evaluation.why.counts import Tally, before_and_now, count_cells, count_segments, find_exclusions
+from c45core.evaluation.why.contrasts import NEEDED_EVIDENCE, has_changed, mix_contrast, rate_contrast
+from c45core.evaluation.why.counts import (
+    PeriodCounts,
+    before_and_now,
+    count_cells,
+    count_segments,
+    find_exclusions,
+)
 from c45core.evaluation.why.grids import Grid, find_grids
 from c45core.evaluation.why.result import ChurnChange, Part, Segment, split_change
 from c45core.evaluation.why.search import SegmentSearch
@@ -33,11 +39,11 @@ MAX_VALUES_SEARCHED = 200
 
 @dataclass(frozen=True)
 class Breakdown:
-    """A division of all subscribers into segments. `tally` and `stand_out` have an entry for each segment."""
+    """A division of all subscribers into segments. `counts` and `stand_out` have an entry for each segment."""
 
     grids: list[Grid]
     segments: list[Segment]
-    tally: Tally
+    counts: PeriodCounts
     stand_out: list[bool]
     exclusions: dict[Segment, tuple[Segment, ...]] = field(default_factory=dict)
 
@@ -53,32 +59,32 @@ def explain_change(
     columns = {column.name: column for column in inputs.attributes}
     if by is not None:
         by = require_name("The comparison", by, list(columns), "Name another with --by.")
-    with labelled_cases(db, months.snapshots, inputs) as cases:
+    with labelled_cases(db, months, inputs) as cases:
         if by is None:
             breakdown = _by_search(db, cases, inputs.attributes, len(months.earlier))
         else:
             breakdown = _by_column(db, cases, columns[by], len(months.earlier))
-    tally = breakdown.tally
-    before, now = before_and_now(tally.sum(axis=0))
+    counts = breakdown.counts
+    before, now = before_and_now(counts.sum(axis=0))
     if not (before.subscribers and now.subscribers):
         raise NothingToCompareError(
             f"{months.now.name} or the months before it have no eligible subscriber. Widen the condition."
         )
     # A named segment grows at the cost of everybody else, so their rate is the baseline for a change of mix.
-    baseline = (before_and_now(tally[-1])[0] if by is None else before).rate or 0
+    baseline = (before_and_now(counts[-1])[0] if by is None else before).rate or 0
     parts = [
         Part(
             tuple(grid.attribute for grid in breakdown.grids),
             segment,
-            *counts,
-            counts[0].subscribers / before.subscribers,
-            counts[1].subscribers / now.subscribers,
-            *split_change(*counts, before, now, baseline),
+            *periods,
+            periods[0].subscribers / before.subscribers,
+            periods[1].subscribers / now.subscribers,
+            *split_change(*periods, before, now, baseline),
             stands_out=stands_out,
             excluded=breakdown.exclusions.get(segment, ()),
         )
-        for segment, counts, stands_out in zip(
-            breakdown.segments, map(before_and_now, tally), breakdown.stand_out, strict=True
+        for segment, periods, stands_out in zip(
+            breakdown.segments, map(before_and_now, counts), breakdown.stand_out, strict=True
         )
     ]
     return ChurnChange(
@@ -87,9 +93,9 @@ def explain_change(
         by=by,
         before=before,
         now=now,
-        is_beyond_chance=has_moved(tally.sum(axis=0)),
+        is_beyond_chance=has_changed(counts.sum(axis=0)),
         parts=tuple(parts),
-        rest_has_moved=has_moved(tally[np.logical_not(breakdown.stand_out)].sum(axis=0)),
+        rest_has_moved=has_changed(counts[np.logical_not(breakdown.stand_out)].sum(axis=0)),
         contacts_only=contacts_only(db, months),
         horizon=outcomes_by_month(db)[months.now.name].horizon or 1,
         is_eligible_only=bool(inputs.contract.eligible),
@@ -106,9 +112,9 @@ def explain_if_possible(db: Database, inputs: Inputs, month: str | None = None) 
 
 def _by_search(db: Database, cases: Relation, columns: Sequence[Column], months_before: int) -> Breakdown:
     grids, segments = _search_sample(db, cases, columns, months_before) if columns else ([], [])
-    tally = count_segments(db, cases, grids, segments)
+    counts = count_segments(db, cases, grids, segments)
     stand_out = [*(True for _ in segments), False]
-    return Breakdown(grids, [*segments, ()], tally, stand_out, find_exclusions(db, cases, grids, segments))
+    return Breakdown(grids, [*segments, ()], counts, stand_out, find_exclusions(db, cases, grids, segments))
 
 
 def _search_sample(
@@ -121,11 +127,11 @@ def _search_sample(
 
     sample_rows = min(max(SAMPLE_CELLS / len(columns), MIN_SAMPLE_ROWS), MAX_SAMPLE_ROWS)
     with (
-        db.create_temp_table("evaluation/why/sample.rows", table=cases, **shares(sample_rows)) as sample,
-        db.create_temp_view("evaluation/why/sample.rows", table=sample, **shares(ROWS_FOR_EDGES / 2)) as few,
+        db.create_temp_table("evaluation/why/cases.sample", table=cases, **shares(sample_rows)) as sample,
+        db.create_temp_view("evaluation/why/cases.sample", table=sample, **shares(ROWS_FOR_EDGES / 2)) as few,
     ):
         # A column that one month lacks would look like a change among the subscribers.
-        is_filled = db.row("evaluation/why/sample.filled", table=sample, columns=columns)
+        is_filled = db.row("evaluation/why/cases.filled", table=sample, columns=columns)
         filled = [column for column in columns if is_filled[column.source]]
         grids = find_grids(db, sample, filled, MAX_VALUES_SEARCHED, few)
         return grids, SegmentSearch(db, sample, grids, months_before).run() if grids else []
@@ -133,24 +139,25 @@ def _search_sample(
 
 def _by_column(db: Database, cases: Relation, column: Column, months_before: int) -> Breakdown:
     (grid,) = find_grids(db, cases, [column], max_values=None)
-    (tally,) = count_cells(db, cases, [grid])
-    grid, tally = _merge_small_ranges(grid, tally, months_before)
-    cells = np.flatnonzero(tally.any(axis=1))
-    tally = tally[cells]
-    others = tally.sum(axis=0) - tally
+    (counts,) = count_cells(db, cases, [grid])
+    grid, counts = _merge_small_ranges(grid, counts, months_before)
+    cells = np.flatnonzero(counts.any(axis=1))
+    counts = counts[cells]
+    others = counts.sum(axis=0) - counts
     stand_out = np.zeros(len(cells), dtype=bool)
-    for contrast in (of_rate(tally, others), of_mix(tally, others)):
+    for contrast in (rate_contrast(counts, others), mix_contrast(counts, others)):
         stand_out |= contrast.evidence(2 * max(len(cells), 1)) > NEEDED_EVIDENCE
     segments: list[Segment] = [(grid.condition(0, cell, cell),) for cell in cells.tolist()]
-    return Breakdown([grid], segments, tally, stand_out.tolist())
+    return Breakdown([grid], segments, counts, stand_out.tolist())
 
 
-def _merge_small_ranges(grid: Grid, tally: Tally, months_before: int) -> tuple[Grid, Tally]:
+def _merge_small_ranges(grid: Grid, counts: PeriodCounts, months_before: int) -> tuple[Grid, PeriodCounts]:
     """Merge each range that holds too few subscribers with its neighbour."""
     while (
-        grid.edges and (sizes := np.maximum(tally[:-1, 0] / months_before, tally[:-1, 2])).min() < MIN_SHARING
+        grid.edges
+        and (sizes := np.maximum(counts[:-1, 0] / months_before, counts[:-1, 2])).min() < MIN_SHARING
     ):
         edge = min(int(sizes.argmin()), len(grid.edges) - 1)
         grid = replace(grid, edges=grid.edges[:edge] + grid.edges[edge + 1 :])
-        tally = np.vstack([tally[:edge], tally[edge] + tally[edge + 1], tally[edge + 2 :]])
-    return grid, tally
+        counts = np.vstack([counts[:edge], counts[edge] + counts[edge + 1], counts[edge + 2 :]])
+    return grid, counts

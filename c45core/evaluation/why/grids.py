@@ -1,4 +1,4 @@
-"""Each attribute's cells: the values that enough subscribers share, or ranges with round edges."""
+"""Divide each attribute into cells: the values that enough subscribers share, or ranges with round edges."""
 
 import math
 from collections.abc import Sequence
@@ -12,15 +12,20 @@ from c45core.engine.database import Database, Relation
 from c45core.tree.cases import Column
 from c45core.tree.model import OTHER, Attribute, Condition
 
-# An edge is the roundest number between two neighbours among these percentiles. Causes favour the tails.
+# An edge is the roundest number between two neighbours among these percentiles. They are denser in the tails,
+# where the causes of a change tend to lie.
 FINE = (0, 1, 2, 4, 6, 8, 11, 14, *range(18, 83, 4), 86, 89, 92, 94, 96, 98, 99, 100)
 COARSE = (2, 10, 30, 50, 70, 90, 98)
-MOST_RANGES_LISTED = 12
+MAX_RANGES_LISTED = 12
 
 
 @dataclass(frozen=True)
 class Grid:
-    """The cells are the ranges up to each edge and beyond, or the values and the others; then the missing."""
+    """One attribute's cells, numbered from 0. The last cell holds the missing values.
+
+    A number has a cell up to each edge, and one above the last edge. A category has a cell for each of
+    `values`, and one for all other values.
+    """
 
     column: Column
     edges: tuple[float, ...] = ()
@@ -60,7 +65,10 @@ def find_grids(
     max_values: int | None,
     sample: Relation | None = None,
 ) -> list[Grid]:
-    """Percentiles are taken from `sample`, a part of `table`. With no `max_values`, all is to be listed."""
+    """Return a grid for each column. Percentiles are taken from `sample`, if there is one.
+
+    Without `max_values`, the cells are to be listed for a reader, so numbers get fewer ranges.
+    """
     numbers = [column for column in columns if column.is_numeric]
     categories = [column for column in columns if not column.is_numeric]
     grids = {}
@@ -69,30 +77,32 @@ def find_grids(
         months = spreads["count_months"]
         for column in numbers:
             spread = spreads[column.source]
-            # So many rows are at least MIN_SHARING different subscribers.
-            least = 100 * MIN_SHARING * months / max(spread["count_rows"], 1) + 1
-            edges = _edges(spread["percentiles"], FINE, least)
-            if max_values is None and len(edges) >= MOST_RANGES_LISTED:
-                edges = _edges(spread["percentiles"], COARSE, least)
+            # This percentage of the rows covers at least MIN_SHARING different subscribers.
+            min_percent = 100 * MIN_SHARING * months / max(spread["count_rows"], 1) + 1
+            edges = _edges(spread["percentiles"], FINE, min_percent)
+            if max_values is None and len(edges) >= MAX_RANGES_LISTED:
+                edges = _edges(spread["percentiles"], COARSE, min_percent)
             lowest = spread["percentiles"][0] if edges else None
             grids[column] = Grid(column, edges, is_whole=bool(spread["is_whole"]), lowest=lowest)
     if categories:
-        context = {"table": table, "columns": categories, "fewest": MIN_SHARING, "most": max_values}
+        context = {"table": table, "columns": categories, "min_size": MIN_SHARING, "max_values": max_values}
         shared = {row["source"]: row["shared"] for row in db.rows("evaluation/why/grids.values", **context)}
         grids |= {column: Grid(column, values=tuple(shared.get(column.source, ()))) for column in categories}
     return [grids[column] for column in columns]
 
 
-def _edges(percentiles: Sequence[float] | None, marks: Sequence[int], least: float) -> tuple[float, ...]:
-    """An edge is chosen among `least` percent of the rows or more, so that it is no one person's value."""
+def _edges(
+    percentiles: Sequence[float] | None, marks: Sequence[int], min_percent: float
+) -> tuple[float, ...]:
+    """Choose each edge within a span of at least `min_percent` of the rows, so that it identifies nobody."""
     if not percentiles:
         return ()
     spaced = [marks[0]]
     for mark in marks[1:]:
-        if mark - spaced[-1] >= least:
+        if mark - spaced[-1] >= min_percent:
             spaced.append(mark)
-    found = {_roundest(percentiles[low], percentiles[high]) for low, high in pairwise(spaced)}
-    return tuple(sorted(edge for edge in found if percentiles[0] <= edge < percentiles[-1]))
+    edges = {_roundest(percentiles[low], percentiles[high]) for low, high in pairwise(spaced)}
+    return tuple(sorted(edge for edge in edges if percentiles[0] <= edge < percentiles[-1]))
 
 
 def _roundest(low: float, high: float) -> float:

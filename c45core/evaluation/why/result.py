@@ -1,4 +1,4 @@
-"""A change in the churn rate, and its parts. All of it is aggregates."""
+"""A change in the churn rate, divided among segments. It holds only aggregates."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +12,7 @@ Segment = tuple[Condition, ...]
 
 @dataclass(frozen=True)
 class Count:
-    """In pooled months, a subscriber counts once for each."""
+    """Over several months, a subscriber counts once in each month."""
 
     subscribers: int
     leavers: int
@@ -24,7 +24,7 @@ class Count:
 
 @dataclass(frozen=True)
 class Part:
-    """Subscribers who are in no earlier part. `of_mix` and `of_rate` are in leavers of the month."""
+    """The subscribers who meet `conditions` and are in no earlier part, with their share of the change."""
 
     attributes: tuple[Attribute, ...]  # those that the conditions refer to by position
     conditions: Segment  # empty for everybody else
@@ -32,10 +32,10 @@ class Part:
     now: Count
     share_before: float
     share_now: float
-    of_mix: float
-    of_rate: float
-    stands_out: bool  # beyond chance, given all the comparisons
-    excluded: tuple[Segment, ...] = ()  # the earlier parts that hold some who meet `conditions`
+    of_mix: float  # the month's extra leavers that come from a change in this part's size
+    of_rate: float  # those that come from a change in its churn rate
+    stands_out: bool  # statistically significant, after correcting for all the comparisons
+    excluded: tuple[Segment, ...] = ()  # the earlier parts that overlap with `conditions`
 
     @property
     def more_leavers(self) -> float:
@@ -43,9 +43,9 @@ class Part:
 
     @property
     def rates(self) -> tuple[float | None, float | None]:
-        """Before and now. A rate among a handful would mislead, and tell of single persons."""
+        """The churn rate before and now. A rate among a few subscribers would mislead and expose them."""
         before, now = (
-            one.rate if one.subscribers >= MIN_SHARING else None for one in (self.before, self.now)
+            count.rate if count.subscribers >= MIN_SHARING else None for count in (self.before, self.now)
         )
         return before, now
 
@@ -60,21 +60,23 @@ class Part:
 
 @dataclass(frozen=True)
 class ChurnChange:
+    """One month compared with those before it. The field names are keys of `churn why --json`."""
+
     month: str
     earlier: tuple[str, ...]
     by: str | None
     before: Count
     now: Count
     is_beyond_chance: bool
-    parts: tuple[Part, ...]  # they hold everybody once, and sum to `more_leavers`
-    rest_has_moved: bool  # beyond chance, among those who are in no segment that stands out
-    contacts_only: Literal["now", "before"] | None  # the one side on which a target list was used
+    parts: tuple[Part, ...]  # Each subscriber is in one part, and the parts sum to `more_leavers`
+    rest_has_moved: bool  # significantly, among the subscribers in no segment that stands out
+    contacts_only: Literal["now", "before"] | None  # set if only one period had a target list
     horizon: int = 1  # the months within which the leavers left
     is_eligible_only: bool = False
 
     @property
     def more_leavers(self) -> float:
-        """Than the month would have had at the earlier rate."""
+        """How many more left than would have at the earlier rate."""
         return self.now.leavers - self.now.subscribers * (self.before.rate or 0)
 
     @property
@@ -87,7 +89,7 @@ class ChurnChange:
 
     @property
     def segments(self) -> list[Part]:
-        """Those that stand out: first those that go the way of the change, the largest leading."""
+        """The parts that stand out: first those that moved with the change, and the largest first."""
         return sorted(
             (part for part in self.parts if part.stands_out),
             key=lambda part: (part.more_leavers * self.more_leavers < 0, -abs(part.more_leavers)),
@@ -95,14 +97,17 @@ class ChurnChange:
 
 
 def split_change(
-    before: Count, now: Count, all_before: Count, all_now: Count, usual: float
+    before: Count, now: Count, all_before: Count, all_now: Count, baseline: float
 ) -> tuple[float, float]:
-    """Return a part's leavers of mix and of rate. Over all parts they sum to the change, whatever `usual` is.
+    """Return a part's extra leavers from mix and from rate.
 
-    `usual` is the rate of those whose place a growing part takes.
+    `baseline` is the churn rate of the subscribers whom a growing part replaces. Whatever it is, the results
+    of all parts sum to the whole change.
     """
     scale = all_now.subscribers / all_before.subscribers
-    whole = now.leavers - usual * now.subscribers - scale * (before.leavers - usual * before.subscribers)
+    whole = (
+        now.leavers - baseline * now.subscribers - scale * (before.leavers - baseline * before.subscribers)
+    )
     # A part that is new or gone has no two rates to compare.
     if min(before.subscribers, now.subscribers) < MIN_SHARING <= max(before.subscribers, now.subscribers):
         return whole, 0.0

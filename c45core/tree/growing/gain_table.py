@@ -1,12 +1,11 @@
-"""The five textbook quantities for each attribute."""
+"""The gain table: each attribute's entropy, conditional entropy, gain, split information and gain ratio."""
 
 from dataclasses import dataclass
 
 from c45core.engine.database import FEW_ROWS, Database
 from c45core.errors import InputError
 from c45core.progress import reach
-from c45core.tree.cases import Cases
-from c45core.tree.growing.scratch import Scratch, weight_grid
+from c45core.tree.cases import NO_LABELS, Cases, TrainingSession, training_session, weight_grid
 
 # Distinct values are counted for several attributes at once, up to about this many cells.
 CELLS_PER_QUERY = 30_000_000
@@ -28,32 +27,32 @@ class AttributeGain:
     known_share: float
 
 
-def gain_table(database: Database, cases: Cases) -> list[AttributeGain]:
-    """Return the quantities over the labelled cases that are not held out, best gain ratio first."""
-    with Scratch(database, cases) as scratch:
-        return list(ranked_gains(scratch).values())
+def gain_table(db: Database, cases: Cases) -> list[AttributeGain]:
+    """Return the gain table of the labelled training cases, best gain ratio first."""
+    with training_session(db, cases) as session:
+        return list(ranked_gains(session).values())
 
 
-def ranked_gains(scratch: Scratch) -> dict[int, AttributeGain]:
+def ranked_gains(session: TrainingSession) -> dict[int, AttributeGain]:
     """Return the gain table by attribute number, best first."""
-    columns = scratch.cases.columns
+    columns = session.cases.columns
     attributes = [(attribute, column.is_numeric) for attribute, column in enumerate(columns)]
-    is_one_scan = scratch.count_rows <= FEW_ROWS and scratch.db.can.fast_unnest
-    step = max(1, CELLS_PER_QUERY // scratch.count_rows)
+    is_one_scan = session.count_rows <= FEW_ROWS and session.db.can.fast_unnest
+    step = max(1, CELLS_PER_QUERY // session.count_rows)
     step = min(step, ATTRIBUTES_PER_SCAN if is_one_scan else ATTRIBUTES_PER_QUERY)
     rows = []
     for start in range(0, len(attributes), step):
-        rows += scratch.db.fetch(
+        rows += session.db.fetch(
             "tree/growing/gain_table",
-            source=scratch.source,
+            source=session.source,
             attributes=attributes[start : start + step],
             is_one_scan=is_one_scan,
-            classes=range(len(scratch.cases.classes)),
-            grid=weight_grid(scratch.weight),
+            classes=range(len(session.cases.classes)),
+            grid=weight_grid(session.weight),
         ).to_pylist()
         reach(len(rows) / len(attributes))
     if columns and not rows:
-        raise InputError("No case has a label, so there is nothing to learn from.")
+        raise InputError(NO_LABELS)
     rows.sort(key=lambda row: (-round(row["gain_ratio"], 10), row["attribute"]))
     return {
         row["attribute"]: AttributeGain(**{**row, "attribute": columns[row["attribute"]].name})

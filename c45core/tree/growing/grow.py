@@ -1,26 +1,32 @@
-"""The grower. It works a level at a time: count, choose, route. Only splits and class weights come back."""
+"""The grower, which works a level at a time: count the cases, choose the splits, route the cases.
+
+The rows stay in the database. Only the chosen splits and their class weights come back to Python.
+"""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from c45core.engine.database import ROWS
+from c45core.engine.database import ROWS, Database, Record, Relation, TempTable
 from c45core.errors import InputError
 from c45core.progress import reach
+from c45core.tree.cases import NO_LABELS, TrainingSession, weight_grid
 from c45core.tree.growing.encoding import Encoding, Field
-from c45core.tree.growing.nodes import CodeTest, Counts, Draft, errors, shares
+from c45core.tree.growing.nodes import Counts, EncodedSplit, GrowingNode, errors, shares
 from c45core.tree.growing.routes import Routes, table_of
-from c45core.tree.growing.scratch import Scratch, weight_grid
 from c45core.tree.model import EPSILON, Mode
 
+# Called before each level with its depth and its number of open nodes, which are those that may still split.
 OnLevel = Callable[[int, int], None]
 
-HEIRS = pa.schema({"heir": pa.int64(), "parent": pa.int64(), "sibling": pa.int64()})
+SUBTRACTIONS = pa.schema({"larger": pa.int64(), "parent": pa.int64(), "smaller": pa.int64()})
+CUTS = pa.schema({"attribute": pa.int32(), "code": pa.int32(), "next_code": pa.int32()})
 ATTRIBUTES = pa.schema(
     {
         "attribute": pa.int64(),
@@ -29,103 +35,76 @@ ATTRIBUTES = pa.schema(
         "mask": pa.int64(),
         "is_numeric": pa.bool_(),
         "is_many_valued": pa.bool_(),
-        "turn": pa.int32(),
+        "priority": pa.int32(),
     }
 )
-
-CUTS = pa.schema({"attribute": pa.int32(), "code": pa.int32(), "next_code": pa.int32()})
 
 
 @dataclass(frozen=True)
 class Criteria:
-    """`order` lists the attributes as they take their turn: for a tie, or in mode "paper" for a level."""
+    """How splits are chosen, and when growing stops."""
 
     mode: Mode
     min_cases: float
-    order: list[int]
-    many_valued: frozenset[int] = frozenset()
-    chooser: str = "tree/growing/choose_splits"  # the query that holds the criterion
-    chooser_context: dict[str, Any] = field(default_factory=dict)
+    order: list[int]  # The earlier attribute wins a tie. In mode "paper" it wins whatever its gain.
+    many_valued: frozenset[int] = frozenset()  # C4.5 leaves these attributes out of the average gain.
+    query: str = "tree/growing/choose_splits"  # the query that holds the split criterion
+    query_context: dict[str, Any] = field(default_factory=dict)
     max_depth: int | None = None
+    on_level: OnLevel | None = None
 
 
 @dataclass
 class Level:
-    """Nodes by their number in the database. Those below `count_nodes` are counted from their cases.
+    """The nodes of one level, listed by their number in the database.
 
-    The others are heirs: a parent's counts less those of its smaller child. Counted nodes from
-    `open_counted` on are finished, and are there only to be subtracted.
+    The first `count_scanned` are counted from their cases. The others are counted by histogram subtraction:
+    the parent's counts minus those of its smaller child. Of the scanned nodes, the first `count_open` may
+    split; the others are scanned only to be subtracted.
     """
 
-    nodes: list[Draft]
-    count_nodes: int
-    open_counted: int
-    heirs: list[tuple[int, int, int]] = field(default_factory=list)
+    nodes: list[GrowingNode]
+    count_scanned: int
+    count_open: int
+    subtractions: list[tuple[int, int, int]] = field(default_factory=list)  # rows of SUBTRACTIONS
+
+
+def start_at_roots(
+    db: Database, encoding: Encoding, table: Relation, filters: Mapping[int, str]
+) -> TempTable:
+    """Return the encoded cases with their node. `filters` gives the SQL condition for each root's cases."""
+    return db.create_temp_table(
+        "tree/growing/cases.at_roots", encoded=table, words=encoding.words, filters=filters
+    )
 
 
 def grow(
-    scratch: Scratch,
-    encoding: Encoding,
-    seated: str,
-    count_roots: int,
-    criteria: Criteria,
-    on_level: OnLevel | None,
-) -> list[Draft]:
-    """Grow a tree from each root of `seated`, all in the same queries. That table is used up."""
-    classes = range(len(scratch.cases.classes))
-    roots = [
-        Draft(counts)
-        for counts in class_weights(
-            scratch.db.fetch("tree/growing/cases.class_weights", cases=seated), count_roots, len(classes)
-        )
-    ]
+    session: TrainingSession, encoding: Encoding, cases: TempTable, count_roots: int, criteria: Criteria
+) -> list[GrowingNode]:
+    """Grow a tree from each root, all in the same queries. `cases` is overwritten at each level."""
+    db = session.db
+    root_weights = db.fetch("tree/growing/cases.class_weights", cases=cases)
+    roots = list(map(GrowingNode, class_weights(root_weights, count_roots, len(session.cases.classes))))
     if not any(root.weight for root in roots):
-        raise InputError("No case has a label, so there is nothing to learn from.")
-    context = _level_context(scratch, encoding, criteria)
-    level, cases, counts, depth = Level(roots, count_roots, count_roots), seated, None, 0
-    while open_nodes := [node for node in level.nodes if _is_open(node, criteria)]:
-        if on_level:
-            on_level(depth, len(open_nodes))
-        reach(1 - _work_left(open_nodes, criteria) / _work_left(roots, criteria))
-        counts = scratch.keep(
-            "counts",
-            "tree/growing/count_level",
-            cases=cases,
-            count_nodes=level.count_nodes,
-            open_counted=level.open_counted,
-            counts=counts,
-            heirs=scratch.put("heirs", table_of(level.heirs, HEIRS)) if level.heirs else None,
-            **context,
-        )
-        # DuckDB binds a fetched query twice, and this one is long.
-        chosen = scratch.keep("chosen", criteria.chooser, counts=counts, depth=depth, **context)
-        parents = _split(level, scratch.db.fetch(ROWS, table=chosen), encoding, criteria)
-        if depth + 1 == criteria.max_depth:
-            break
-        level = _next_level(parents, criteria, subtract=criteria.mode == "ranking")
-        if level.nodes:
-            numbers = {node: number for number, node in enumerate(level.nodes)}
-            routes = Routes(encoding)
-            for number, (test, parent) in parents.items():
-                children = parent.children
-                routes.add(
-                    number,
-                    test,
-                    [numbers.get(child) for child in children],
-                    [child.share for child in children],
-                )
-            grid = weight_grid(max(parent.weight for _, parent in parents.values()))
-            first_heir = level.count_nodes if level.heirs else None
-            cases = scratch.keep(
-                "level",
-                "tree/growing/route_cases",
-                cases=cases,
-                grid=grid,
-                first_heir=first_heir,
-                **routes.put(scratch),
-            )
-        depth += 1
-    scratch.db.drop(cases, *([counts] if counts else []))
+        raise InputError(NO_LABELS)
+    context = _level_context(session, encoding, criteria)
+    level, depth = Level(roots, count_roots, count_roots), 0
+    # The tables keep their names from level to level, so that Spark can reuse the translated SQL.
+    with TempTable(db, "counts") as counts, TempTable(db, "chosen") as chosen:
+        while open_nodes := [node for node in level.nodes if _is_open(node, criteria)]:
+            if criteria.on_level:
+                criteria.on_level(depth, len(open_nodes))
+            reach(1 - _work_left(open_nodes, criteria) / _work_left(roots, criteria))
+            _count_level(cases, counts, level, context)
+            # DuckDB binds a fetched query twice, and this one is long, so its result goes through a table.
+            chosen.replace(criteria.query, counts=counts, depth=depth, **context)
+            parents = _apply_splits(level, db.fetch(ROWS, table=chosen), encoding, criteria)
+            if (depth := depth + 1) == criteria.max_depth:
+                break
+            level = _next_level(parents, criteria)
+            if level.nodes:
+                _route_cases(cases, encoding, parents, level)
+    _set_thresholds(db, encoding, roots)
     return roots
 
 
@@ -136,40 +115,55 @@ def class_weights(rows: pa.Table, count_nodes: int, count_classes: int) -> Count
     return weights
 
 
-def _level_context(scratch: Scratch, encoding: Encoding, criteria: Criteria) -> dict[str, Any]:
-    attributes = [
-        (f.attribute, f.word, f.shift, f.mask, f.is_numeric, f.attribute in criteria.many_valued, turn)
-        for turn, f in enumerate(encoding.fields[attribute] for attribute in criteria.order)
+def _level_context(session: TrainingSession, encoding: Encoding, criteria: Criteria) -> dict[str, Any]:
+    """Return the query parameters that are the same for every level."""
+    rows = [
+        (f.attribute, f.word, f.shift, f.mask, f.is_numeric, f.attribute in criteria.many_valued, priority)
+        for priority, f in enumerate(encoding.fields[attribute] for attribute in criteria.order)
     ]
+    with session.db.register(table_of(rows, ATTRIBUTES)) as registered:
+        attributes = session.create_table(ROWS, table=registered)
     return {
         "mode": criteria.mode,
-        "classes": range(len(scratch.cases.classes)),
+        "classes": range(len(session.cases.classes)),
         "words": encoding.words,
         "attribute_bits": len(encoding.fields).bit_length(),
         "code_bits": max(field.bits for field in encoding.fields),
         "min_cases": float(criteria.min_cases),
-        "attributes": scratch.keep(
-            "attributes", ROWS, table=scratch.put("rows", table_of(attributes, ATTRIBUTES))
-        ),
+        "attributes": attributes,
         "numeric_attributes": [field.attribute for field in encoding.fields if field.is_numeric],
         "close_values": encoding.close_values if criteria.mode == "c45" else None,
-        **criteria.chooser_context,
+        **criteria.query_context,
     }
 
 
-def _work_left(nodes: list[Draft], criteria: Criteria) -> float:
-    """Each case has about so many levels ahead of it."""
+def _work_left(nodes: list[GrowingNode], criteria: Criteria) -> float:
+    """Estimate the remaining work: each node's cases, times the levels that a balanced subtree would have."""
     return sum(node.weight * math.log2(1 + node.weight / criteria.min_cases) for node in nodes)
 
 
-def _is_open(node: Draft, criteria: Criteria) -> bool:
+def _is_open(node: GrowingNode, criteria: Criteria) -> bool:
     return 2 * criteria.min_cases - node.weight <= EPSILON and errors(node.counts) >= EPSILON
 
 
-def _split(
+def _count_level(cases: TempTable, counts: TempTable, level: Level, context: dict[str, Any]) -> None:
+    """Replace the counts of the previous level by those of this one."""
+    rows = level.subtractions
+    with cases.db.register(table_of(rows, SUBTRACTIONS)) if rows else nullcontext() as subtractions:
+        counts.replace(
+            "tree/growing/count_level",
+            cases=cases,
+            level=level,
+            counts=counts,
+            subtractions=subtractions,
+            **context,
+        )
+
+
+def _apply_splits(
     level: Level, chosen: pa.Table, encoding: Encoding, criteria: Criteria
-) -> dict[int, tuple[CodeTest, Draft]]:
-    """Give children to the nodes that SQL chose a test for."""
+) -> dict[int, GrowingNode]:
+    """Add children to the nodes for which SQL chose a split, and return those nodes by their number."""
     outcomes = defaultdict(list)
     weights = np.column_stack(
         [chosen[name].to_numpy() for name in chosen.column_names if name.startswith("weight_")]
@@ -181,74 +175,87 @@ def _split(
         node = level.nodes[number]
         if not _is_open(node, criteria):
             continue
-        test, branches, missing = _branches(rows, encoding.fields[rows[0]["attribute"]], criteria.mode)
-        node.test, node.charge = test, rows[0]["charge"]
-        parts = shares([float(counts.sum()) for counts in branches])
-        if (whole := rows[0].get("missing_branch")) is not None:  # The criterion sends them one way.
-            parts = [float(branch == whole) for branch in range(len(branches))]
-        for known, share in zip(branches, parts, strict=True):
-            node.children.append(Draft(known + share * missing if share > EPSILON else known, share))
-        parents[number] = (test, node)
+        node.split, branches, missing = _branches(rows, encoding.fields[rows[0]["attribute"]], criteria.mode)
+        node.penalty = rows[0]["penalty"]
+        fractions = shares([float(counts.sum()) for counts in branches])
+        # The uplift criterion sends all missing values down one branch.
+        if (missing_branch := rows[0].get("missing_branch")) is not None:
+            fractions = [float(branch == missing_branch) for branch in range(len(branches))]
+        for known, share in zip(branches, fractions, strict=True):
+            node.children.append(GrowingNode(known + share * missing if share > EPSILON else known, share))
+        parents[number] = node
     return parents
 
 
-def _branches(rows: list[dict[str, Any]], field: Field, mode: Mode) -> tuple[CodeTest, list[Counts], Counts]:
-    """Return a test, the class weights that it sends down each branch, and those that it shares out."""
-    nothing = np.zeros_like(rows[0]["counts"])
-    sides = [sum((row["counts"] for row in rows if row["side"] == side), nothing) for side in range(3)]
+def _branches(rows: list[Record], field: Field, mode: Mode) -> tuple[EncodedSplit, list[Counts], Counts]:
+    """Return a split, the class weights of each branch, and those of the cases to divide among them."""
+    zeros = np.zeros_like(rows[0]["counts"])
+    missing, *sides = (
+        sum((row["counts"] for row in rows if row["side"] == side), zeros) for side in range(3)
+    )
     place = rows[0]["place"]
     if place is None and mode == "ranking":
-        return CodeTest(field.attribute), [sides[1], sides[0]], nothing
+        return EncodedSplit(field.attribute), [sides[0], missing], zeros
     if field.is_numeric:
-        [next_code] = [row["least_code"] for row in rows if row["side"] == 2]
-        return CodeTest(field.attribute, cut=int(place), next_code=next_code), sides[1:], sides[0]
+        [next_code] = [row["min_code"] for row in rows if row["side"] == 2]
+        return EncodedSplit(field.attribute, cut=int(place), next_code=next_code), sides, missing
     if mode == "ranking":
         groups = tuple(
             tuple(sorted(row["value_code"] for row in rows if row["side"] == side)) for side in (1, 2)
         )
-        return CodeTest(field.attribute, groups=groups), sides[1:], sides[0]
+        return EncodedSplit(field.attribute, groups=groups), sides, missing
     by_code = {row["value_code"]: row["counts"] for row in rows if row["side"]}
     # C4.5 keeps a branch for every declared value; the paper drops those that no case takes.
     codes = range(1, field.count_codes + 1) if mode == "c45" else sorted(by_code)
-    test = CodeTest(field.attribute, groups=tuple((code,) for code in codes))
-    return test, [by_code.get(code, nothing) for code in codes], sides[0]
+    split = EncodedSplit(field.attribute, groups=tuple((code,) for code in codes))
+    return split, [by_code.get(code, zeros) for code in codes], missing
 
 
-def _next_level(parents: dict[int, tuple[CodeTest, Draft]], criteria: Criteria, *, subtract: bool) -> Level:
-    counted: list[Draft] = []
-    finished: list[Draft] = []
-    heirs: list[tuple[Draft, int, Draft]] = []
-    for number, (_, parent) in parents.items():
+def _next_level(parents: dict[int, GrowingNode], criteria: Criteria) -> Level:
+    scanned: list[GrowingNode] = []
+    finished: list[GrowingNode] = []
+    subtracted: list[tuple[GrowingNode, int, GrowingNode]] = []
+    for number, parent in parents.items():
         children = [child for child in parent.children if _is_open(child, criteria)]
-        if subtract:
+        if criteria.mode == "ranking":  # Its splits are binary, so one child's counts give the other's.
             smaller, larger = sorted(parent.children, key=lambda child: child.weight)
             if larger in children:
                 children.remove(larger)
-                heirs.append((larger, number, smaller))
+                subtracted.append((larger, number, smaller))
                 finished += [] if children else [smaller]
-        counted += children
-    nodes = counted + finished + [heir for heir, _, _ in heirs]
+        scanned += children
+    nodes = scanned + finished + [larger for larger, _, _ in subtracted]
     numbers = {node: number for number, node in enumerate(nodes)}
-    subtractions = [(numbers[heir], parent, numbers[sibling]) for heir, parent, sibling in heirs]
-    return Level(nodes, len(counted) + len(finished), len(counted), subtractions)
+    subtractions = [(numbers[larger], parent, numbers[smaller]) for larger, parent, smaller in subtracted]
+    return Level(nodes, len(scanned) + len(finished), len(scanned), subtractions)
 
 
-def settle_cuts(scratch: Scratch, encoding: Encoding, roots: list[Draft]) -> None:
-    """Move every cut to the middle of the gap that it lies in, and give it its threshold."""
+def _route_cases(cases: TempTable, encoding: Encoding, parents: dict[int, GrowingNode], level: Level) -> None:
+    """Move the cases from `parents` to the nodes of the next level."""
+    routes = Routes(encoding)
+    routes.add_nodes(parents, {node: number for number, node in enumerate(level.nodes)})
+    grid = weight_grid(max(parent.weight for parent in parents.values()))
+    first = level.count_scanned if level.subtractions else None
+    with routes.registered(cases.db) as routing:
+        cases.replace("tree/growing/route_cases", cases=cases, grid=grid, first_subtracted=first, **routing)
+
+
+def _set_thresholds(db: Database, encoding: Encoding, roots: list[GrowingNode]) -> None:
+    """Move every cut to the middle of the gap between its two sides, and give it its threshold."""
     cuts = [
-        (node, node.test, (node.test.attribute, node.test.cut, node.test.next_code))
+        (node, split, (split.attribute, split.cut, split.next_code))
         for root in roots
         for node in root.preorder()
-        if node.test and node.test.cut is not None and node.test.next_code is not None
+        if (split := node.split) and split.cut is not None and split.next_code is not None
     ]
-    settled = {}
+    middles = {}
     if cuts and encoding.ranks:
-        gaps = scratch.put("cuts", table_of(sorted({gap for _, _, gap in cuts}), CUTS))
-        for row in scratch.db.rows("tree/growing/settle_cuts", cuts=gaps, values=encoding.ranks):
-            settled[row["attribute"], row["cut"], row["next_code"]] = (row["code"], row["threshold"])
-    for node, test, gap in cuts:
+        with db.register(table_of(sorted({gap for _, _, gap in cuts}), CUTS)) as gaps:
+            for row in db.rows("tree/growing/thresholds", cuts=gaps, values=encoding.ranks):
+                middles[row["attribute"], row["cut"], row["next_code"]] = (row["code"], row["threshold"])
+    for node, split, gap in cuts:
         attribute, code, next_code = gap
         if (edges := encoding.fields[attribute].edges) is not None:
             middle = (code + next_code - 1) // 2
-            settled[gap] = (middle, edges[middle - 1])
-        node.test = replace(test, cut=settled[gap][0], threshold=settled[gap][1])
+            middles[gap] = (middle, edges[middle - 1])
+        node.split = replace(split, cut=middles[gap][0], threshold=middles[gap][1])

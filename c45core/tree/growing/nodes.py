@@ -1,53 +1,60 @@
-"""The tree while it is grown and pruned. Its tests speak of codes, and its nodes can change."""
+"""The mutable nodes of a tree that is being grown and pruned. Their splits refer to encoded values."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c45core.tree.model import EPSILON, majority
+from c45core.tree.model import EPSILON, Cut, Partition, Presence, Split, majority
 
 Counts = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class CodeTest:
-    """A cut after the code `cut`, or a partition into `groups` of codes. With neither: known or missing?"""
+class EncodedSplit:
+    """A cut after the code `cut`, a partition into `groups` of codes, or else a test for a missing value."""
 
     attribute: int
     cut: int | None = None
     groups: tuple[tuple[int, ...], ...] = ()
     next_code: int | None = None  # the smallest code on the right of a cut
-    threshold: float | None = None  # of a cut, once it is settled
+    threshold: float | None = None  # a cut in the attribute's own units, set once the tree is grown
 
     @property
     def is_presence(self) -> bool:
         return self.cut is None and not self.groups
 
+    def decoded(self, tolerance: float = 0.0) -> Split:
+        if self.threshold is not None:
+            return Cut(self.attribute, self.threshold, tolerance)
+        if self.is_presence:
+            return Presence(self.attribute)
+        return Partition(self.attribute, tuple(tuple(code - 1 for code in group) for group in self.groups))
+
 
 @dataclass(eq=False, repr=False)
-class Draft:
-    counts: Counts
+class GrowingNode:
+    counts: Counts  # training weight by class
     share: float = 1.0
-    test: CodeTest | None = None
-    children: list["Draft"] = field(default_factory=list)
-    charge: float = 0.0  # the bits that its test was expected to gain by chance
-    held_out: Counts | None = None  # the class weights of the held-out cases that reach it
-    probabilities: Counts | None = None  # where they are not simply the class shares
+    split: EncodedSplit | None = None
+    children: list["GrowingNode"] = field(default_factory=list)
+    penalty: float = 0.0  # the gain that its split was expected to have by chance
+    validation: Counts | None = None  # the class weights of the validation cases that reach it
+    probabilities: Counts | None = None  # set if they are smoothed, and not simply the class shares
 
     @property
     def weight(self) -> float:
         return float(self.counts.sum())
 
     def make_leaf(self) -> None:
-        self.test, self.children = None, []
+        self.split, self.children = None, []
 
-    def preorder(self) -> list["Draft"]:
-        """Return this node and its descendants, parents first. Reversed, it gives children first."""
-        nodes, waiting = [], [self]
-        while waiting:
-            nodes.append(waiting.pop())
-            waiting.extend(reversed(nodes[-1].children))
+    def preorder(self) -> list["GrowingNode"]:
+        """Return this node and its descendants, parents first. Reversed, the list has children first."""
+        nodes, pending = [], [self]
+        while pending:
+            nodes.append(pending.pop())
+            pending.extend(reversed(nodes[-1].children))
         return nodes
 
 
@@ -58,7 +65,7 @@ def errors(counts: Counts) -> float:
 
 
 def shares(known_weights: list[float]) -> list[float]:
-    """Return the part of a missing value's weight that each branch takes."""
+    """Return the fraction of a case with a missing value that each branch takes."""
     known = sum(known_weights)
     if known < EPSILON:
         return [1 / len(known_weights)] * len(known_weights)

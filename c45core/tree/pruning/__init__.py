@@ -1,1 +1,1 @@
-"""The passes that shrink a grown tree."""
+"""The passes that prune a grown tree."""

@@ -1,4 +1,4 @@
-"""The passes that shrink a grown tree and need nothing but its counts."""
+"""The pruning passes that need nothing but a grown tree's counts."""
 
 import math
 from functools import cache
@@ -6,26 +6,26 @@ from statistics import NormalDist
 
 import numpy as np
 
-from c45core.tree.growing.nodes import Counts, Draft, errors
+from c45core.tree.growing.nodes import Counts, GrowingNode, errors
 from c45core.tree.model import EPSILON, majority
 
 # C4.5 prefers the simpler tree unless it is worse by more than this many estimated errors.
-SIMPLICITY = 0.1
+SIMPLICITY_MARGIN = 0.1
 
 
-def collapse(root: Draft) -> None:
-    """Make a leaf of every subtree that errs on the growing cases as much as its root alone."""
-    leaf_errors: dict[Draft, float] = {}
+def collapse(root: GrowingNode) -> None:
+    """Make a leaf of every subtree that makes as many training errors as its root alone."""
+    leaf_errors: dict[GrowingNode, float] = {}
     for node in reversed(root.preorder()):
-        own = errors(node.counts)
-        leaf_errors[node] = sum(leaf_errors[child] for child in node.children) if node.children else own
-        if leaf_errors[node] >= own - 1e-3:
+        as_leaf = errors(node.counts)
+        leaf_errors[node] = sum(leaf_errors[child] for child in node.children) if node.children else as_leaf
+        if leaf_errors[node] >= as_leaf - 1e-3:
             node.make_leaf()
 
 
-def prune_by_error(root: Draft, confidence: float) -> None:
+def prune_by_error(root: GrowingNode, confidence: float) -> None:
     """C4.5's error-based pruning, without subtree raising."""
-    estimates: dict[Draft, float] = {}
+    estimates: dict[GrowingNode, float] = {}
     for node in reversed(root.preorder()):
         as_leaf = estimated_errors(node.counts, confidence)
         as_tree = sum(estimates[child] for child in node.children)
@@ -34,26 +34,28 @@ def prune_by_error(root: Draft, confidence: float) -> None:
         estimates[node] = as_tree if node.children else as_leaf
 
 
-def prune_by_holdout(root: Draft) -> None:
-    """Make a leaf of every subtree that errs on the held-out cases no less than its root alone."""
+def prune_by_holdout(root: GrowingNode) -> None:
+    """Make a leaf of every subtree that makes at least as many validation errors as its root alone."""
     nodes = root.preorder()
-    answers = {root: majority(root.counts.tolist())}
+    predicted = {root: majority(root.counts.tolist())}
     for node in nodes:
         for child in node.children:
-            answers[child] = answers[node] if child.weight < EPSILON else majority(child.counts.tolist())
-    saved: dict[Draft, float] = {}
+            predicted[child] = predicted[node] if child.weight < EPSILON else majority(child.counts.tolist())
+    saved: dict[GrowingNode, float] = {}
     for node in reversed(nodes):
         saved[node] = 0.0
         for child in node.children:
-            assert child.held_out is not None
-            saved[node] += saved[child] + child.held_out[answers[child]] - child.held_out[answers[node]]
+            assert child.validation is not None
+            saved[node] += (
+                saved[child] + child.validation[predicted[child]] - child.validation[predicted[node]]
+            )
         if saved[node] < EPSILON:
             node.make_leaf()
             saved[node] = 0.0
 
 
 def no_worse(simpler: float, other: float) -> bool:
-    return simpler - (other + SIMPLICITY) < EPSILON
+    return simpler - (other + SIMPLICITY_MARGIN) < EPSILON
 
 
 def estimated_errors(counts: Counts, confidence: float) -> float:
@@ -61,8 +63,8 @@ def estimated_errors(counts: Counts, confidence: float) -> float:
     weight = float(counts.sum())
     if weight < EPSILON:
         return 0.0
-    seen = errors(counts)
-    return seen + _added_errors(weight, seen, *_confidence_terms(confidence))
+    observed = errors(counts)
+    return observed + _added_errors(weight, observed, *_confidence_terms(confidence))
 
 
 @cache
@@ -72,14 +74,14 @@ def _confidence_terms(confidence: float) -> tuple[float, float]:
     return rounded, NormalDist().inv_cdf(1 - rounded)
 
 
-def _added_errors(weight: float, seen: float, confidence: float, z: float) -> float:
+def _added_errors(weight: float, observed: float, confidence: float, z: float) -> float:
     if confidence > 0.5:
         return 0.0
-    if seen < 1:
-        flawless = weight * (1 - confidence ** (1 / weight))
-        return flawless + seen * (_added_errors(weight, 1, confidence, z) - flawless)
-    if seen + 0.5 >= weight:
-        return max(weight - seen, 0.0)
-    rate = (seen + 0.5) / weight
+    if observed < 1:
+        without_errors = weight * (1 - confidence ** (1 / weight))
+        return without_errors + observed * (_added_errors(weight, 1, confidence, z) - without_errors)
+    if observed + 0.5 >= weight:
+        return max(weight - observed, 0.0)
+    rate = (observed + 0.5) / weight
     spread = z * math.sqrt(rate * (1 - rate) / weight + z**2 / (4 * weight**2))
-    return weight * (rate + z**2 / (2 * weight) + spread) / (1 + z**2 / weight) - seen
+    return weight * (rate + z**2 / (2 * weight) + spread) / (1 + z**2 / weight) - observed

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
+from c45core.tree.cases import TrainingSession
 from c45core.tree.growing.encoding import Encoding
-from c45core.tree.growing.nodes import Draft
-from c45core.tree.growing.scratch import Scratch
+from c45core.tree.growing.nodes import GrowingNode
 from c45core.tree.model import EPSILON
-from c45core.tree.pruning.case_counts import Reach, Subtree, Tally
+from c45core.tree.pruning.case_counts import CaseCounter, Fractions, Subtree
 from c45core.tree.pruning.prune import estimated_errors, no_worse
 
-Pruned = tuple[Subtree, float]
-# It yields either its children's prunings, or the node and the branch that it wants raised.
+Pruned = tuple[Subtree, float]  # with its estimated errors
+# The generator yields either its children's generators, or a node and the branch that it wants raised.
 Pruning = Generator[list["Pruning"] | tuple[Subtree, int], Any, Pruned]
 
 
@@ -31,30 +31,34 @@ class _Task:
     result: Pruned | None = None
 
 
-def prune_with_raising(scratch: Scratch, encoding: Encoding, root: Draft, confidence: float) -> Draft:
+def prune_with_raising(
+    session: TrainingSession, encoding: Encoding, root: GrowingNode, confidence: float
+) -> GrowingNode:
     if not root.children:
         return root
-    tally = Tally(scratch, encoding)
-    grown = tally.of(root)
+    counter = CaseCounter(session, encoding)
+    grown = counter.count_tree(root)
     whole = np.ones(len(grown.kinds))
-    pruned, _ = _run(_prune(tally, grown, whole, confidence), tally)
-    return _as_draft(tally, pruned, whole)
+    pruned, _ = _run(_prune(counter, grown, whole, confidence), counter)
+    return _as_nodes(counter, pruned, whole)
 
 
-def _prune(tally: Tally, node: Subtree, reach: Reach, confidence: float) -> Pruning:
-    as_leaf = estimated_errors(tally.counts(node, reach), confidence)
+def _prune(counter: CaseCounter, node: Subtree, fractions: Fractions, confidence: float) -> Pruning:
+    as_leaf = estimated_errors(counter.counts(node, fractions), confidence)
     while node.children:
-        divided = tally.divide(node, reach)
-        pruned: list[Pruned] = yield [_prune(tally, child, part, confidence) for child, _, part in divided]
+        divided = counter.divide(node, fractions)
+        pruned: list[Pruned] = yield [
+            _prune(counter, child, fraction, confidence) for child, _, fraction in divided
+        ]
         if (children := tuple(child for child, _ in pruned)) != node.children:
-            node = Subtree(node.kinds, node.weights, node.test, children)
+            node = Subtree(node.kinds, node.weights, node.split, children)
         as_tree = sum(estimate for _, estimate in pruned)
-        heaviest = _heaviest([float(child.weights @ part) for child, _, part in divided])
+        heaviest = _heaviest([float(child.weights @ fraction) for child, _, fraction in divided])
         as_branch = as_leaf
         if children[heaviest].children:
             if heaviest not in node.raised:
                 yield node, heaviest
-            as_branch = _leaf_errors(tally, node.raised[heaviest], reach, confidence)
+            as_branch = _leaf_errors(counter, node.raised[heaviest], fractions, confidence)
         if no_worse(as_leaf, as_tree) and no_worse(as_leaf, as_branch):
             return node.as_leaf(), as_leaf
         if not no_worse(as_branch, as_tree):
@@ -64,26 +68,27 @@ def _prune(tally: Tally, node: Subtree, reach: Reach, confidence: float) -> Prun
 
 
 def _heaviest(weights: list[float]) -> int:
-    """The last of equally heavy branches wins."""
-    winner, record = 0, 0.0
+    """Return the heaviest branch. The last of equally heavy branches wins."""
+    winner, best = 0, 0.0
     for branch, weight in enumerate(weights):
-        if record - weight < EPSILON:
-            winner, record = branch, weight
+        if best - weight < EPSILON:
+            winner, best = branch, weight
     return winner
 
 
-def _leaf_errors(tally: Tally, root: Subtree, reach: Reach, confidence: float) -> float:
-    total, waiting = 0.0, [(root, reach)]
-    while waiting:
-        node, reach = waiting.pop()
+def _leaf_errors(counter: CaseCounter, root: Subtree, fractions: Fractions, confidence: float) -> float:
+    total, pending = 0.0, [(root, fractions)]
+    while pending:
+        node, fractions = pending.pop()
         if node.children:
-            waiting += [(child, part) for child, _, part in tally.divide(node, reach)]
+            pending += [(child, fraction) for child, _, fraction in counter.divide(node, fractions)]
         else:
-            total += estimated_errors(tally.counts(node, reach), confidence)
+            total += estimated_errors(counter.counts(node, fractions), confidence)
     return total
 
 
-def _run(pruning: Pruning, tally: Tally) -> Pruned:
+def _run(pruning: Pruning, counter: CaseCounter) -> Pruned:
+    """Run the generators without recursion, so that a tree can have any depth."""
     ready = [root := _Task(pruning)]
     while True:
         paused: dict[_Task, tuple[Subtree, int]] = {}
@@ -91,32 +96,32 @@ def _run(pruning: Pruning, tally: Tally) -> Pruned:
             task = ready.pop()
             results, task.children = [child.result for child in task.children], []
             try:
-                wish = task.pruning.send(results or None)
+                request = task.pruning.send(results or None)
             except StopIteration as end:
                 task.result = end.value
                 if task.parent:
                     task.parent.unfinished -= 1
                     ready += [] if task.parent.unfinished else [task.parent]
                 continue
-            if isinstance(wish, list):
-                task.children, task.unfinished = [_Task(child, task) for child in wish], len(wish)
+            if isinstance(request, list):
+                task.children, task.unfinished = [_Task(child, task) for child in request], len(request)
                 ready += task.children
             else:
-                paused[task] = wish
+                paused[task] = request
         if root.result:
             return root.result
-        tally.raise_branches(list(paused.values()))
+        counter.raise_branches(list(paused.values()))
         ready = list(paused)
 
 
-def _as_draft(tally: Tally, subtree: Subtree, whole: Reach) -> Draft:
-    root = Draft(tally.counts(subtree, whole))
-    waiting = [(root, subtree, whole)]
-    while waiting:
-        draft, node, reach = waiting.pop()
+def _as_nodes(counter: CaseCounter, subtree: Subtree, whole: Fractions) -> GrowingNode:
+    root = GrowingNode(counter.counts(subtree, whole))
+    pending = [(root, subtree, whole)]
+    while pending:
+        result, node, fractions = pending.pop()
         if node.children:
-            draft.test = node.test
-            for child, share, part in tally.divide(node, reach):
-                draft.children.append(Draft(tally.counts(child, part), share))
-                waiting.append((draft.children[-1], child, part))
+            result.split = node.split
+            for child, share, fraction in counter.divide(node, fractions):
+                result.children.append(GrowingNode(counter.counts(child, fraction), share))
+                pending.append((result.children[-1], child, fraction))
     return root

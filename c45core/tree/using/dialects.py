@@ -1,7 +1,7 @@
-"""How each database spells the few things that a scoring expression needs."""
+"""The SQL dialects to which a model can be exported, and the few things in which they differ."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -9,8 +9,8 @@ from c45core.errors import InputError
 from c45core.tree.model import Attribute, Condition, Value, limit_of
 
 # Oracle refuses a longer list.
-LONGEST_IN_LIST = 1000
-# Short lines keep SQL*Plus content.
+MAX_IN_LIST = 1000
+# SQL*Plus refuses very long lines.
 VALUES_PER_LINE = 20
 
 
@@ -26,18 +26,32 @@ class Dialect:
     escapes_quotes: bool = True
     booleans: tuple[str, str] = ("false", "true")
     text_escapes: tuple[tuple[str, str], ...] = (("'", "''"),)
-    known_yes_no: str | None = None  # for a database that turns such a text into a boolean on loading
+    known_yes_no: str | None = None  # for a database that loads yes/no text as booleans
 
     def identifier(self, name: str) -> str:
         return self.quote + name.replace(self.quote, self.quote * 2) + self.quote
 
     def column(self, name: str) -> str:
-        """A column of the user's own table."""
+        """Quote the name of a column of the user's own table."""
         if self.quote in name and not self.escapes_quotes:
             raise InputError(f"Oracle allows no double quote in a name. Rename the column {name!r}.")
         return self.identifier(name)
 
-    def known(self, attribute: Attribute, column: str) -> str:
+    def known_columns(
+        self, attributes: Sequence[Attribute], tested: Sequence[int], expressions: Mapping[str, str] | None
+    ) -> dict[int, str]:
+        """Return SQL for each tested attribute in the user's own table. It is NULL for a missing value.
+
+        `expressions` gives SQL to use in place of a column, by attribute name.
+        """
+        columns = {}
+        for index in tested:
+            name = attributes[index].name
+            column = f"({expressions[name]})" if expressions and name in expressions else self.column(name)
+            columns[index] = self._known(attributes[index], column)
+        return columns
+
+    def _known(self, attribute: Attribute, column: str) -> str:
         if _is_text(attribute):
             text = self.known_text.format(column)
             if self.known_yes_no and (pair := _yes_and_no(attribute)):
@@ -49,16 +63,16 @@ class Dialect:
         return column
 
     def days_before(self, column: str, day: date) -> str:
-        """Whole days from a date column to `day`."""
+        """Return SQL for the whole days from a date column to `day`."""
         return self.days.format(column=column, day=day.isoformat())
 
     def number(self, value: float) -> str:
-        """A literal to compare with. The exponent keeps DuckDB and Spark from reading it as a decimal."""
+        """Return a literal for comparisons. Without an exponent, DuckDB and Spark would read a decimal."""
         text = repr(max(-sys.float_info.max, min(float(value), sys.float_info.max)))
         return text if "e" in text else f"{text.removesuffix('.0')}e0"
 
     def factor(self, value: float) -> str:
-        """A literal to compute with."""
+        """Return a literal for arithmetic."""
         return self.double.format(self.number(value))
 
     def literal(self, value: Value) -> str:
@@ -101,8 +115,8 @@ class Dialect:
         if len(values) == 1:
             return f"{column} = {self.literal(values[0])}"
         tests = []
-        for start in range(0, len(values), LONGEST_IN_LIST):
-            literals = [self.literal(value) for value in values[start : start + LONGEST_IN_LIST]]
+        for start in range(0, len(values), MAX_IN_LIST):
+            literals = [self.literal(value) for value in values[start : start + MAX_IN_LIST]]
             lines = range(0, len(literals), VALUES_PER_LINE)
             listed = ",\n".join(", ".join(literals[line : line + VALUES_PER_LINE]) for line in lines)
             tests.append(f"{column} in ({listed})")
@@ -121,11 +135,11 @@ DIALECTS = {
         days="date '{day}' - cast({column} as date)",
     ),
     "sqlite": Dialect(
-        # Its `.import` makes text of every number. Other text fails the comparison, and x / 0 is NULL.
+        # SQLite's `.import` loads every number as text. Other text fails the comparison, and x / 0 is NULL.
         known_number="(cast({0} as real) / ({0} = cast({0} as real)))",
         known_text="nullif(cast({} as text), '')",
         days="julianday('{day}') - julianday(date({column}))",
-        quote="`",  # it would take a misspelt name in double quotes for a text
+        quote="`",  # SQLite would read a misspelt name in double quotes as text
         booleans=("0", "1"),
     ),
     "postgres": Dialect(
@@ -136,7 +150,7 @@ DIALECTS = {
     ),
     "oracle": Dialect(
         known_number="nullif({}, binary_double_nan)",
-        known_text="{}",  # its empty text is NULL already
+        known_text="{}",  # In Oracle, empty text is NULL already.
         days="date '{day}' - trunc({column})",
         escapes_quotes=False,
         booleans=("0", "1"),
@@ -146,7 +160,7 @@ DIALECTS = {
         known_text="nullif(cast({} as string), '')",
         days="datediff(date '{day}', {column})",
         quote="`",
-        text_escapes=(("\\", "\\\\"), ("'", "\\'"), ("${", "$\\{")),  # it fills in ${name} even inside quotes
+        text_escapes=(("\\", "\\\\"), ("'", "\\'"), ("${", "$\\{")),  # Spark expands ${name} even in quotes
     ),
 }
 
@@ -158,7 +172,7 @@ def dialect_named(name: str) -> Dialect:
 
 
 def _is_text(attribute: Attribute) -> bool:
-    """One text among an attribute's values makes the database's column a text."""
+    """Return whether the database's column is text, which it is if any of the attribute's values is."""
     return attribute.values is not None and (
         not attribute.values or any(isinstance(value, str) for value in attribute.values)
     )

@@ -20,7 +20,7 @@ class Step:
     value: Value | None
     condition: str | None  # None where no branch takes the value
     weight: float  # how much of the subscriber comes this way
-    probability: float  # of the cases that came this far
+    probability: float  # that of the node which the step reaches
     is_end: bool
 
 
@@ -81,7 +81,7 @@ def follow_path(
                 not below.split,
             )
             pending.append(
-                (child, step.weight, indent + "    " * int(branch == MISSING), step, indent + line)
+                (child, step.weight, indent + "    " if branch == MISSING else indent, step, indent + line)
             )
 
     probability = float(predict_columns(tree, columns)[0, positive])
@@ -98,8 +98,8 @@ def importances(tree: Tree) -> list[float]:
     removed = [0.0] * len(tree.attributes)
     for node in tree.nodes:
         if node.split is not None:
-            left = sum(_information(tree.nodes[child].counts) for child in node.children)
-            removed[node.split.attribute] += max(_information(node.counts) - left, 0.0)
+            remaining = sum(_information(tree.nodes[child].counts) for child in node.children)
+            removed[node.split.attribute] += max(_information(node.counts) - remaining, 0.0)
     total = sum(removed)
     return [bits / total if total else 0.0 for bits in removed]
 

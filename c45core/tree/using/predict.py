@@ -1,4 +1,4 @@
-"""Predictions in numpy, a node at a time."""
+"""Score with a tree in numpy, one node at a time."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from c45core.tree.model import EPSILON, Attribute, Cut, Partition, Presence, Spl
 if TYPE_CHECKING:
     import pandas as pd
 
-# Codes of a nominal column beside the positions in `Attribute.values`; also what `branches` answers.
+# A nominal column's code is a position in `Attribute.values`, or one of these. `branches` returns them too.
 MISSING = -1
 UNSEEN = -2
 
@@ -20,24 +20,22 @@ Columns = Sequence[np.ndarray] | Mapping[int, np.ndarray]
 
 def predict_frame(tree: Tree, frame: "pd.DataFrame") -> np.ndarray:
     """Return rows x classes. The frame needs only the columns that the tree tests."""
-    tested = tree.tested_attributes
-    columns = encode_frame([tree.attributes[index] for index in tested], frame)
-    return _mix_answers(tree, dict(zip(tested, columns, strict=True)), len(frame))
+    return _predict(tree, encode_tested(tree.attributes, tree.tested_attributes, frame), len(frame))
 
 
 def predict_columns(tree: Tree, columns: Sequence[np.ndarray]) -> np.ndarray:
     """Return rows x classes, from one array for each attribute as `encode_frame` makes them."""
-    return _mix_answers(tree, columns, len(columns[0]))
+    return _predict(tree, columns, len(columns[0]))
 
 
 def majorities(probabilities: np.ndarray) -> np.ndarray:
     """Return each row's class. A later class must lead by more than EPSILON, as in C4.5."""
     winners = np.zeros(len(probabilities), dtype=np.intp)
-    records = np.zeros(len(probabilities))
+    best = np.zeros(len(probabilities))
     for index, column in enumerate(probabilities.T):
-        leads = column - records > EPSILON
+        leads = column - best > EPSILON
         winners[leads] = index
-        records[leads] = column[leads]
+        best[leads] = column[leads]
     return winners
 
 
@@ -85,6 +83,13 @@ def encode_frame(attributes: Sequence[Attribute], frame: "pd.DataFrame") -> list
     ]
 
 
+def encode_tested(
+    attributes: Sequence[Attribute], tested: Sequence[int], frame: "pd.DataFrame"
+) -> dict[int, np.ndarray]:
+    """Encode only the attributes at the positions `tested`, and return them by position."""
+    return dict(zip(tested, encode_frame([attributes[index] for index in tested], frame), strict=True))
+
+
 def encode_values(attribute: Attribute, values: Sequence[Any]) -> np.ndarray:
     """Encode a few plain Python values, of which None is missing."""
     if attribute.values is None:
@@ -102,19 +107,19 @@ def encode_values(attribute: Attribute, values: Sequence[Any]) -> np.ndarray:
     return np.array(codes, dtype=np.int32)
 
 
-def _mix_answers(tree: Tree, columns: Columns, row_count: int) -> np.ndarray:
-    answers = np.zeros((row_count, len(tree.classes)))
+def _predict(tree: Tree, columns: Columns, row_count: int) -> np.ndarray:
+    probabilities = np.zeros((row_count, len(tree.classes)))
     pending = [(0, np.arange(row_count), np.ones(row_count))]
     while pending:
         index, rows, weights = pending.pop()
         node = tree.nodes[index]
         if node.split is None:
-            answers[rows] += np.outer(weights, node.probabilities)
+            probabilities[rows] += np.outer(weights, node.probabilities)
             continue
         taken = branches(tree, node.split, columns[node.split.attribute][rows])
         is_missing, is_unseen = taken == MISSING, taken == UNSEEN
         if is_unseen.any():
-            answers[rows[is_unseen]] += np.outer(weights[is_unseen], node.probabilities)
+            probabilities[rows[is_unseen]] += np.outer(weights[is_unseen], node.probabilities)
         has_missing = is_missing.any()
         for branch, child in enumerate(node.children):
             share = tree.nodes[child].share
@@ -123,7 +128,7 @@ def _mix_answers(tree: Tree, columns: Columns, row_count: int) -> np.ndarray:
             if len(chosen):
                 shares = np.where(is_missing[chosen], share, 1.0) if is_shared else 1.0
                 pending.append((child, rows[chosen], weights[chosen] * shares))
-    return answers
+    return probabilities
 
 
 def _numbers(column: "pd.Series") -> np.ndarray:
@@ -141,13 +146,13 @@ def _numbers(column: "pd.Series") -> np.ndarray:
 
 def _codes(attribute: Attribute, frame: "pd.DataFrame") -> np.ndarray:
     column = frame[attribute.name]
-    found, distinct = (
+    codes, distinct = (
         (column.cat.codes.to_numpy(), column.cat.categories)
         if column.dtype == "category"
         else column.factorize()
     )
     # Both mark a null with -1, which indexes the None.
-    return encode_values(attribute, [*distinct.tolist(), None])[found]
+    return encode_values(attribute, [*distinct.tolist(), None])[codes]
 
 
 def _as_text(value: Any) -> str:

@@ -21,12 +21,14 @@ def export_text(tree: Tree, positive: int = 1, class_names: Sequence[str] | None
     for index, node in enumerate(tree.nodes):
         line = ""
         if index:
-            branch = _j48_branch(tree, index) if is_j48 else _branch(tree, index)
+            branch = _j48_branch(tree, index) if is_j48 else word_branch(tree, index)
             line = INDENT * (tree.depths[index] - 1) + branch
         if node.split is None and is_j48:
             line += f": {_j48_leaf(tree, index, names)}"
         elif node.split is None:
-            line = f"{line or 'all cases'}: {_answer(node, positive, names)}{' impure' * node.is_impure}"
+            line = f"{line or 'all cases'}: {_prediction(node, positive, names)}"
+            if node.is_impure:
+                line += " impure"
         if line:
             lines.append(line)
     return "\n".join(lines)
@@ -65,25 +67,22 @@ def export_dot(tree: Tree, positive: int = 1) -> str:
         '  edge [fontname="sans-serif"];',
     ]
     for index, node in enumerate(tree.nodes):
-        label = [_answer(node, positive, names)]
+        label = [_prediction(node, positive, names)]
         if node.split is not None:
             label.insert(0, tree.attributes[node.split.attribute].name)
-        style = "filled" if node.split else "filled,rounded" + ",dashed" * node.is_impure
+        leaf_style = "filled,rounded,dashed" if node.is_impure else "filled,rounded"
+        style = "filled" if node.split else leaf_style
         saturation = 0.7 * node.probabilities[positive] if len(names) == 2 else 0.0
         colour = f"0.04 {saturation:.3f} 1.0"
         lines.append(f'  n{index} [label={_dot_text(label)}, style="{style}", fillcolor="{colour}"];')
         if index:
-            branch = _dot_text(textwrap.wrap(_branch(tree, index), 40))
+            branch = _dot_text(textwrap.wrap(word_branch(tree, index), 40))
             lines.append(f"  n{tree.parents[index][0]} -> n{index} [label={branch}];")
     return "\n".join([*lines, "}"])
 
 
-def _branch(tree: Tree, index: int) -> str:
-    return word_branch(tree, index)
-
-
-def _answer(node: Node, positive: int, names: Sequence[str]) -> str:
-    """Churners/cases and the probability. With other than two classes, the same of the likeliest one."""
+def _prediction(node: Node, positive: int, names: Sequence[str]) -> str:
+    """Return churners/cases and the probability. Unless there are two classes, use the most likely one."""
     shown = positive if len(names) == 2 else majority(node.probabilities)
     counts = "/".join(_decimals(_round_weight(count), 2) for count in (node.counts[shown], node.weight))
     label = "" if len(names) == 2 else f"{names[shown]} "
@@ -94,7 +93,7 @@ def _branch_json(tree: Tree, index: int) -> dict[str, Any]:
     condition = tree.condition(index)
     attribute = tree.attributes[condition.attribute]
     parent, branch = tree.parents[index]
-    entry: dict[str, Any] = {"text": _branch(tree, index), "attribute": attribute.name}
+    entry: dict[str, Any] = {"text": word_branch(tree, index), "attribute": attribute.name}
     match tree.nodes[parent].split:
         case Cut(threshold=threshold):
             return entry | {"test": ("<=", ">")[branch], "threshold": threshold}
@@ -114,7 +113,7 @@ def _j48_branch(tree: Tree, index: int) -> str:
     split = tree.nodes[parent].split
     if isinstance(split, Cut):
         return f"{tree.attributes[split.attribute].name} {('<=', '>')[branch]} {_j48_number(split.threshold)}"
-    return _branch(tree, index)
+    return word_branch(tree, index)
 
 
 def _j48_leaf(tree: Tree, index: int, names: Sequence[str]) -> str:
@@ -127,26 +126,26 @@ def _j48_leaf(tree: Tree, index: int, names: Sequence[str]) -> str:
 
 
 def _round_weight(weight: float) -> float:
-    # Sums in another order differ in their last bits, which must not decide a half.
+    # The order of a sum changes its last bits. They must not decide which way a half is rounded.
     return math.floor(round(weight, 9) * 100 + 0.5) / 100
 
 
 def _j48_number(value: float) -> str:
-    """At most six decimals, a half rounded away from zero."""
+    """Format a number as J48 does: at most six decimals, with a half rounded away from zero."""
     scaled = abs(value) * 1e6
     if scaled >= JAVA_LONG_LIMIT:
         return _java_double(value)
     millionths = int(scaled + 0.5)
-    return "-" * (value < 0 < millionths) + _decimals(Decimal(millionths).scaleb(-6), 6)
+    return ("-" if value < 0 < millionths else "") + _decimals(Decimal(millionths).scaleb(-6), 6)
 
 
 def _java_double(value: float) -> str:
-    """Java turns to an exponent at ten million."""
+    """Format a number as Java does, with an exponent from ten million up."""
     if abs(value) < 1e7 or math.isinf(value):
         return repr(value).replace("inf", "Infinity")
     mantissa, exponent = f"{Decimal(repr(value)).normalize():e}".split("e")
     return f"{mantissa if '.' in mantissa else mantissa + '.0'}E{int(exponent)}"
 
 
-def _decimals(value: float | Decimal, most: int) -> str:
-    return f"{value:.{most}f}".rstrip("0").rstrip(".")
+def _decimals(value: float | Decimal, places: int) -> str:
+    return f"{value:.{places}f}".rstrip("0").rstrip(".")

@@ -13,7 +13,7 @@ RuleCounts = Mapping[int, tuple[float, float]]
 
 @dataclass(frozen=True)
 class Rule:
-    """`probability` is the tree's answer. The other figures are counted on rows that the caller chose."""
+    """`probability` is the tree's prediction. The other numbers are counted on rows that the caller chose."""
 
     rule_id: int
     text: str
@@ -23,7 +23,7 @@ class Rule:
     churners: float
     support: float  # the share of all cases
     churn_rate: float | None
-    lift: float | None  # the churn rate over that of all cases
+    lift: float | None  # the churn rate divided by that of all cases
     is_impure: bool
     is_weighted: bool = False  # the counts are sums of weights
 
@@ -33,8 +33,8 @@ def list_rules(
 ) -> list[Rule]:
     """Return a rule for each leaf that training reached, riskiest first.
 
-    The order is the tree's own, so that held-out `counts` stay an honest check of it. Without them, the
-    training counts are shown.
+    The order follows the tree's predictions, so that `counts` from a test set remain an independent check.
+    Without `counts`, the training counts are shown.
     """
     if counts is None:
         counts = {leaf: (tree.nodes[leaf].weight, tree.nodes[leaf].counts[positive]) for leaf in tree.leaves}
@@ -67,7 +67,7 @@ def list_rules(
 
 
 def risky_rules(tree: Tree, rules: Sequence[Rule]) -> list[Rule]:
-    """Those above the base rate by the tree's answer, and by their counts too if they have any."""
+    """Return the rules whose prediction exceeds the base rate, unless their counts contradict it."""
     base = tree.nodes[0].probabilities[1]
     return [rule for rule in rules if rule.probability > base and (rule.lift is None or rule.lift > 1)]
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from c45core.engine.database import Relation
 from c45core.engine.queries import render
 from c45core.errors import InputError
-from c45core.tree.model import Attribute, Tree
-from c45core.tree.using.dialects import Dialect, dialect_named
-from c45core.tree.using.expressions import Writer, chain
+from c45core.tree.model import Tree
+from c45core.tree.using.dialects import dialect_named
+from c45core.tree.using.expressions import SqlWriter, chain
 
 # Pieces below the top one are worked out for every row, so they are as high as the parser safely allows.
 PIECE_HEIGHTS = {"duckdb": 100, "spark": 20}
@@ -16,21 +17,25 @@ SORT_ABOVE_LEAVES = 300
 SUBTREE_LEAVES = 50
 
 # SQLite's parser, the strictest, holds 100 open symbols.
-PIECE_HEIGHT = 4
-MOST_LEAVES = 5000
+EXPORTED_PIECE_HEIGHT = 4
+MAX_EXPORTED_LEAVES = 5000
 
 
 def scoring_query(
-    tree: Tree, table: str, sources: Mapping[str, str], keep: Sequence[str], dialect: str = "duckdb"
+    tree: Tree, table: Relation, sources: Mapping[str, str], keep: Sequence[str], dialect: str = "duckdb"
 ) -> str:
     """Return a query for the `keep` columns, `p_c45` and `rule_id` of each row of `table`.
+
+    It is fast, and works for a tree of any depth. A plain nested CASE finds each row's rule. If that is a
+    leaf, the probability is looked up. Only rows whose path meets a missing value go through the slower
+    expression that mixes branches.
 
     `sources` names the table's column for each attribute that the tree tests. NULL is missing there. The
     rows come in no particular order.
     """
-    spelling = dialect_named(dialect)
+    sql = dialect_named(dialect)
     tested = tree.tested_attributes
-    writer = Writer(tree, spelling, {index: f"tested_{index}" for index in tested}, positive=1)
+    writer = SqlWriter(tree, sql, {index: f"tested_{index}" for index in tested}, positive=1)
     height = PIECE_HEIGHTS[dialect]
     is_sorted = dialect == "duckdb" and len(tree.leaves) > SORT_ABOVE_LEAVES
     # Spark would inline a column that is read only once, and so nest the pieces too deep again.
@@ -39,17 +44,16 @@ def scoring_query(
     mixtures = writer.probabilities(height, lambda root: read.format(f"mixture_below_{root}"))
     return render(
         "tree/using/scores",
-        table=spelling.identifier(table),
-        keep=[spelling.identifier(column) for column in keep],
+        table=sql.identifier(str(table)),
+        keep=[sql.identifier(column) for column in keep],
         inputs={
-            writer.columns[index]: spelling.identifier(sources[tree.attributes[index].name])
-            for index in tested
+            writer.columns[index]: sql.identifier(sources[tree.attributes[index].name]) for index in tested
         },
         subtree=writer.subtree(SUBTREE_LEAVES, height) if is_sorted else None,
         lower_pieces=[(root, rule_ids[root], mixtures[root]) for root in rule_ids if root],
         rule_id=rule_ids[0],
         mixture=mixtures[0],
-        answers=[spelling.factor(node.probabilities[1]) for node in tree.nodes],
+        probabilities=[sql.factor(node.probabilities[1]) for node in tree.nodes],
         is_spark=dialect == "spark",
     )
 
@@ -60,20 +64,16 @@ def to_sql(tree: Tree, dialect: str, positive: int = 1, expressions: Mapping[str
     It is a sum over pieces of the tree, each weighted by how much of the case reaches it. `expressions` gives
     SQL to use in place of a column, by attribute name.
     """
-    spelling = dialect_named(dialect)
-    if len(tree.leaves) > MOST_LEAVES:
+    if len(tree.leaves) > MAX_EXPORTED_LEAVES:
         raise InputError(
-            f"The tree has {len(tree.leaves):,} leaves, and SQL export takes at most {MOST_LEAVES:,}. "
-            "Train a smaller one: raise min_cases, or use mode 'ranking'."
+            f"The tree has {len(tree.leaves):,} leaves, and SQL export takes at most "
+            f"{MAX_EXPORTED_LEAVES:,}. Train a smaller one: raise min_cases, or use mode 'ranking'."
         )
-    columns = {
-        index: known_column(spelling, tree.attributes[index], expressions) for index in tree.tested_attributes
-    }
-    writer = Writer(tree, spelling, columns, positive)
+    writer = SqlWriter.for_export(tree, dialect, expressions, positive)
     node_paths = tree.paths()
     terms = [
         chain([*map(writer.weight, node_paths[root]), piece], "*")
-        for root, piece in writer.probabilities(PIECE_HEIGHT, lambda root: None).items()
+        for root, piece in writer.probabilities(EXPORTED_PIECE_HEIGHT, lambda root: None).items()
     ]
     return chain(terms[::-1], "+")
 
@@ -89,10 +89,3 @@ def to_select(
     return render(
         "tree/using/exported_scores", table=table, probability=to_sql(tree, dialect, positive, expressions)
     )
-
-
-def known_column(spelling: Dialect, attribute: Attribute, expressions: Mapping[str, str] | None) -> str:
-    """Return SQL for an attribute in the user's own table, which is NULL where the value is missing."""
-    if expressions and attribute.name in expressions:
-        return spelling.known(attribute, f"({expressions[attribute.name]})")
-    return spelling.known(attribute, spelling.column(attribute.name))

@@ -1,34 +1,23 @@
--- One row for each subscriber and month whose outcome is known, contacted or not.
-{% macro among(months) %}({{ months | map("literal") | join(", ") or "null" }}){% endmacro %}
-with chosen as (
-    select * from {{ subscribers | identifier }}
-    {% if eligible %}
-    semi join {{ eligible | identifier }} using (snapshot, id)
-    {% endif %}
-),
+{% macro with_period(table, now) %}
+-- One row for each case. There are two periods: the month `now`, and the months before it.
+select *, snapshot = {{ now | literal }} as is_now from {{ table | identifier }}
+{% endmacro %}
 
--- Where all outcomes are known, the few leavers are enough to join with.
-later_outcomes as (
-    select month, subscriber_id, churned
-    from outcomes
-    where month in {{ among(whole_months + partial_months) }} and (churned or month in {{ among(partial_months) }})
-),
+{% macro sample(table, before, now) %}
+-- One row for each case of a fixed share of each period. The sample depends on neither row order nor outcome.
+select *
+from {{ table | identifier }}
+where hash(id || snapshot) % 1000000 < 1000000 * case when is_now then {{ now | literal }} else {{ before | literal }} end
+{% endmacro %}
 
-cases as (
-    select
-        chosen.snapshot,
-        chosen.id,
-        {% for source in sources %}
-        chosen.{{ source }},
-        {% endfor %}
-        chosen.snapshot = {{ now | literal }} as is_now,
-        case
-            when chosen.snapshot in {{ among(own_label_months) }} then chosen.label
-            when chosen.snapshot in {{ among(whole_months) }} then coalesce(cast(later_outcomes.churned as tinyint), 0)
-            else cast(later_outcomes.churned as tinyint)
-        end as churned
-    from chosen
-    left join later_outcomes on chosen.snapshot = later_outcomes.month and chosen.id = later_outcomes.subscriber_id
-)
+{% macro filled(table, columns) %}
+-- One row: whether each column has a value in every month.
+select {% for column in columns %}bool_and({{ column.source }} > 0) as {{ column.source }}, {% endfor %}
 
-select * from cases where churned is not null
+from (
+    select {% for column in columns %}count({{ column.source }}) as {{ column.source }}, {% endfor %}
+
+    from {{ table | identifier }}
+    group by snapshot
+) as monthly
+{% endmacro %}

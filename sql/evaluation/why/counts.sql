@@ -5,7 +5,7 @@ from {{ table | identifier }}
 {% endmacro %}
 
 {% macro cells(table, grids, within, outside) %}
--- One row for each side and outcome, with each attribute's cases by upper edge or value. One more key holds the others.
+-- One row for each period and outcome, with each attribute's cases by upper edge or value. One more key holds the others.
 select
     {% for grid in grids %}
     {% set source = grid.column.source %}
@@ -27,7 +27,7 @@ group by is_now, churned
 {% endmacro %}
 
 {% macro segments(table, segments) %}
--- One row for each side and segment. A case is in the first that it meets, or else in one after the last.
+-- One row for each period and segment. A case is in the first that it meets, or else in one after the last.
 select
     case
         {% for segment in segments %}

@@ -12,7 +12,7 @@ select
 from {{ table | identifier }}
 {% endmacro %}
 
-{% macro values(table, columns, fewest, most) %}
+{% macro values(table, columns, min_size, max_values) %}
 -- One row for each category, with the values that enough subscribers of one month share.
 with monthly as (
     {% for column in columns %}
@@ -27,10 +27,10 @@ with monthly as (
 common as (
     select source, value
     from monthly
-    where size >= {{ fewest }}
+    where size >= {{ min_size }}
     group by source, value
-    {% if most %}
-    qualify row_number() over (partition by source order by max(size) desc, value) <= {{ most }}
+    {% if max_values %}
+    qualify row_number() over (partition by source order by max(size) desc, value) <= {{ max_values }}
     {% endif %}
 )
 

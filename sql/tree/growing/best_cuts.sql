@@ -1,6 +1,6 @@
 {# The CTE `best_cuts`: one row for each node and attribute of `placed` that can be cut in two, with the cut
-   that gains most. The best of many cuts gains something by chance, and `charge` is what C4.5 takes off
-   for that, in bits. A ranking tree takes off less, since it shrinks weak splits afterwards. #}
+   that gains most. The best of many cuts gains something by chance, and `penalty` is what C4.5 subtracts
+   for that, in bits. A ranking tree subtracts less, since it shrinks weak splits afterwards. #}
 {% from "tree/macros.sql" import each, information, scan, total %}
 running as (
     select
@@ -19,7 +19,7 @@ sides as (
         {{ each("known_# - left_# as right_#", classes) }},
         {{ total("left_#", classes) }} as left_weight,
         known - {{ total("left_#", classes) }} as right_weight,
-        least_side,
+        min_side,
         information,
         weight
     from running
@@ -43,7 +43,7 @@ candidates as (
             - {{ information("right_#", "right_weight", classes) }}
         ) / weight as gain
     from sides
-    where left_weight > least_side and right_weight > least_side
+    where left_weight > min_side and right_weight > min_side
 ),
 
 {% if mode == "c45" %}
@@ -54,7 +54,7 @@ peaks as (
     having max(gain) - log2(count(*)) / max(weight) >= 1e-6
 ),
 
--- Only a candidate near the peak that beats all before it can sway C4.5's scan.
+-- Only a candidate near the peak that beats all earlier ones can change the result of C4.5's scan.
 contenders as (
     select
         candidates.*,
@@ -68,7 +68,7 @@ contenders as (
 ),
 
 scanned as (
-    select pair, log2(max(count_candidates)) as charge, {{ scan("place", "gain", "left_weight") }} as winner
+    select pair, log2(max(count_candidates)) as penalty, {{ scan("place", "gain", "left_weight") }} as winner
     from contenders
     where best_before is null or gain > best_before
     group by pair
@@ -80,7 +80,7 @@ best_cuts as (
         winner.place as place,
         winner.left_weight as left_weight,
         winner.score as gain,
-        charge
+        penalty
     from scanned
 )
 {% else %}
@@ -88,11 +88,11 @@ best_cuts as (
 best_cuts as (
     select
         pair,
-        arg_max(place, merit) as place,
-        arg_max(left_weight, merit) as left_weight,
+        arg_max(place, score) as place,
+        arg_max(left_weight, score) as left_weight,
         max(gain) as gain,
-        0.75e0 * log2(count(*)) as charge
-    from (select *, floor(gain * 1e8 + 0.5e0) - left_weight / weight as merit from candidates) as rated
+        0.75e0 * log2(count(*)) as penalty
+    from (select *, floor(gain * 1e8 + 0.5e0) - left_weight / weight as score from candidates) as rated
     group by pair
 )
 {% endif %}

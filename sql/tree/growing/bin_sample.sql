@@ -1,4 +1,4 @@
--- One row for each sampled case. The draw depends on the values alone: not on row order or engine.
+-- One row for each sampled case. The sample depends on the values alone: not on row order or engine.
 with mixed as (
     select {{ "distinct" if distinct }}
         {% for attribute in attributes %}
@@ -13,16 +13,16 @@ with mixed as (
     from {{ source }}
 ),
 
--- A remainder is exact, and by this divisor it is well mixed however large the values are.
-drawn as (
-    select *, mix % 0.7390851332151607e0 / 0.7390851332151607e0 as draw from mixed
+-- A floating-point remainder is exact, and this divisor spreads it evenly however large the values are.
+hashed as (
+    select *, mix % 0.7390851332151607e0 / 0.7390851332151607e0 as hash_value from mixed
 )
 
 select {% for attribute in attributes %}value_{{ attribute }}{{ ", " if not loop.last }}{% endfor %}
 
-from drawn
+from hashed
 {% if share < 1 %}
-where draw < {{ share | literal }}
+where hash_value < {{ share | literal }}
 {% endif %}
-order by draw
+order by hash_value
 limit {{ size }}

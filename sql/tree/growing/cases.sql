@@ -1,7 +1,7 @@
 {% from "tree/macros.sql" import word_list %}
 
-{% macro labelled(cases) %}
--- One row for each case of the caller's table that has any weight, under the engine's own names.
+{% macro renamed(cases) %}
+-- One row for each case of the caller's table that has any weight, under the column names that the other queries use.
 select
     {% for column in cases.columns %}
     {% if column.is_numeric %}
@@ -26,9 +26,9 @@ select count(*) as count_rows, coalesce(sum(weight), 0e0) as weight
 from {{ source }}
 {% endmacro %}
 
-{% macro seated(seats, words, encoded) %}
--- One row for each case and each node that it starts at. `seats` pairs a node with a condition.
-{% for node, condition in seats %}
+{% macro at_roots(filters, words, encoded) %}
+-- One row for each case and each node that it starts at. `filters` maps a node to a condition.
+{% for node, condition in filters.items() %}
 select {{ node }} as node, label, weight, {{ word_list(words) }} from {{ encoded }} where {{ condition }}
 {{ "union all" if not loop.last }}
 {% endfor %}

@@ -1,6 +1,7 @@
 -- One row for each node of the level, attribute and code, with the weight of each class.
 -- `pair` is the node's number with the attribute's in its low bits: one integer groups and sorts faster.
--- Only nodes below `count_nodes` are counted from their cases; `heirs` gets the others by subtraction.
+-- Only the level's first nodes are counted from their cases. Each node in `subtractions` gets its parent's
+-- counts, from the previous level, minus those of its smaller sibling.
 {% from "tree/macros.sql" import each, total %}
 with cells as (
     {% for word in words %}
@@ -11,7 +12,7 @@ with cells as (
             word_{{ word }} as word,
             {{ each("case when label = # then weight else 0e0 end as weight_#", classes) }}
         from {{ cases }}
-        where node < {{ count_nodes }}
+        where node < {{ level.count_scanned }}
     ) as chosen
     cross join (
         select attribute << {{ code_bits }} as attribute_bits, shift, mask from {{ attributes }} where word = {{ word }}
@@ -27,16 +28,16 @@ counted as (
 )
 
 select * from counted
-{% if heirs %}
-where pair < {{ open_counted * 2 ** attribute_bits }}
+{% if subtractions %}
+where pair < {{ level.count_open * 2 ** attribute_bits }}
 union all
 select
-    parents.pair + ((heir - parent) * {{ 2 ** attribute_bits }}) as pair,
+    parents.pair + ((larger - parent) * {{ 2 ** attribute_bits }}) as pair,
     parents.code,
     {{ each("parents.weight_# - coalesce(counted.weight_#, 0e0) as weight_#", classes) }}
 from {{ counts }} as parents
-join {{ heirs }} on parent = parents.pair >> {{ attribute_bits }}
+join {{ subtractions }} on parent = parents.pair >> {{ attribute_bits }}
 left join counted
-    on counted.pair = parents.pair + ((sibling - parent) * {{ 2 ** attribute_bits }}) and counted.code = parents.code
+    on counted.pair = parents.pair + ((smaller - parent) * {{ 2 ** attribute_bits }}) and counted.code = parents.code
 where {{ total("parents.weight_# - coalesce(counted.weight_#, 0e0)", classes) }} > 0
 {% endif %}

@@ -1,7 +1,7 @@
--- One row for each case, with the bin of each binned attribute A as bin_A_0. A missing value's is arbitrary.
--- bin_A_R is the least bin that the value can be in, with R rounds of the search to go.
+-- One row for each case, with the bin of each binned attribute A as bin_A_0. The bin of a missing value is arbitrary.
+-- bin_A_R is the lowest bin that the value can be in, with R rounds of the search to go.
 
-{# As text, a list is one token to parse. #}
+{# The list is written as text, which the parser reads as a single token. #}
 {% macro item(items, type, place) -%}
 list_extract(cast('{{ items | tojson }}' as {{ type }}[]), {{ place }})
 {%- endmacro %}

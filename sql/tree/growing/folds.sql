@@ -20,8 +20,8 @@ select max(count_cases) / sum(count_cases) as share
 from (select count(*) as count_cases from {{ hashed }} group by bucket) as buckets
 {% endmacro %}
 
-{% macro dealt(words, hashed, folds) %}
--- One row for each set of identical cases and each fold that gets some of them, dealt in turn.
+{% macro spread_duplicates(words, hashed, folds) %}
+-- One row for each set of identical cases and each fold that gets some. The copies go to the folds in turn.
 with identical as (
     select {{ word_list(words) }}, label, weight, fold as first_fold, count(*) as copies
     from {{ hashed }}
@@ -31,8 +31,8 @@ with identical as (
 select
     {{ word_list(words) }},
     label,
-    weight * floor((copies - 1 - turn) / {{ folds }}e0 + 1) as weight,
-    (first_fold + turn) % {{ folds }} as fold
+    weight * floor((copies - 1 - step) / {{ folds }}e0 + 1) as weight,
+    (first_fold + step) % {{ folds }} as fold
 from identical
-join {{ numbers(folds, "turn") }} on turn < copies
+join {{ numbers(folds, "step") }} on step < copies
 {% endmacro %}

@@ -1,4 +1,4 @@
--- One row for each attribute, with its five textbook quantities over all growing cases.
+-- One row for each attribute, with its five textbook quantities over the training cases.
 -- A numeric attribute is taken at its best cut by gain, and the lowest of equally good ones.
 {% from "tree/macros.sql" import each, information, on_grid, total, x_log_x %}
 {% macro known(cell, is_numeric) -%}
@@ -8,8 +8,8 @@
 coalesce(cast({{ cell }} as varchar) <> '', false) as is_known, cast(null as double) as value
 {% endif %}
 {%- endmacro %}
-{# A sum over a nominal attribute's values, or null if it has under two. No term passes 64 times its weight,
-   so on this grid they add up alike in any order. #}
+{# A sum over a nominal attribute's values, or null if it has under two. No term exceeds 64 times its weight,
+   so on this grid the sum is the same in any order. #}
 {% macro over_values(term) -%}
 case when count(case when is_known and not is_numeric then 1 end) > 1
     then sum(case when is_known and not is_numeric then {{ on_grid(term, 64 * grid) }} end)
@@ -29,8 +29,8 @@ with cases as materialized (
 
 counts as (
 {% if is_one_scan %}
-    {% for is_numeric, alike in attributes | groupby(1) %}
-    {% set numbers = alike | map(attribute=0) | list %}
+    {% for is_numeric, same_type in attributes | groupby(1) %}
+    {% set numbers = same_type | map(attribute=0) | list %}
     select
         attribute,
         {{ is_numeric | literal }} as is_numeric,

@@ -30,7 +30,7 @@ from distinct_values
 
 {% macro close(values) %}
 -- One row for each value that has larger ones within 1e-5, which C4.5 will not cut between.
-with reaches as (
+with neighbours as (
     select
         attribute,
         code,
@@ -40,7 +40,7 @@ with reaches as (
     from {{ values }}
 )
 
-select attribute, code, last_close_code from reaches where last_close_code > code
+select attribute, code, last_close_code from neighbours where last_close_code > code
 {% endmacro %}
 
 {% macro code_counts(table) %}

@@ -1,7 +1,7 @@
 {% from "tree/macros.sql" import word_list %}
 
 {% macro patterns(fields, words, encoded) %}
--- One row for each growing case, with a 1 in `pattern` for each attribute that it lacks.
+-- One row for each training case, with a 1 in `pattern` for each attribute that it lacks.
 select
     row_number() over () as case_id,
     concat(
@@ -23,13 +23,13 @@ from (select distinct pattern, label from {{ cases }}) as kinds
 {% endmacro %}
 
 {% macro cases(words, cases, kinds) %}
--- One row for each growing case, with its kind in place of its pattern and class.
+-- One row for each training case, with its kind in place of its pattern and class.
 select case_id, kind, weight, {{ word_list(words) }}
 from {{ cases }} as cases
 join {{ kinds }} as kinds on kinds.pattern = cases.pattern and kinds.label = cases.label
 {% endmacro %}
 
-{% macro at_leaves(members, first_leaf) %}
+{% macro at_leaves(placements, first_leaf) %}
 -- One row for each leaf of the latest walk and each kind of case that reached it, with their whole weight.
-select leaf, kind, sum(weight) as weight from {{ members }} where leaf >= {{ first_leaf }} group by leaf, kind
+select leaf, kind, sum(weight) as weight from {{ placements }} where leaf >= {{ first_leaf }} group by leaf, kind
 {% endmacro %}

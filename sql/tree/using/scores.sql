@@ -28,7 +28,7 @@ step_{{ loop.index }} as (
 ),
 
 {% endfor %}
-ruled as (
+with_rules as (
     select *, {{ rule_id }} as rule_id
     from step_{{ lower_pieces | length }}
 )
@@ -38,8 +38,8 @@ select
     kept_{{ loop.index }} as {{ column }},
     {% endfor %}
     case
-        when rule_id < {{ answers | length }} then {{ ("element_at(array(%s), rule_id + 1)" if is_spark else "[%s][rule_id + 1]") % answers | join(", ") }}
+        when rule_id < {{ probabilities | length }} then {{ ("element_at(array(%s), rule_id + 1)" if is_spark else "[%s][rule_id + 1]") % probabilities | join(", ") }}
         else {{ mixture }}
     end as p_c45,
     rule_id
-from ruled
+from with_rules

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from c45core.engine.duck import DuckDatabase, connect
-from c45core.tree.growing.bins import MOST_CELLS, plan_search
+from c45core.tree.growing.bins import MAX_GRID_CELLS, plan_search
 from tests.tree.awkward_edges import AWKWARD_EDGES, assert_exact_bins
 
 
@@ -26,4 +26,4 @@ def test_random_edges_of_any_skew_and_size(seed):
 
 def test_whole_numbers_need_no_search_and_no_grid_is_long():
     assert plan_search([1.0, 2.0, 3.0, 12.0, 24.0, 180.0]).rounds == 0
-    assert max(len(plan_search(edges).guesses) for edges in AWKWARD_EDGES) <= MOST_CELLS + 3
+    assert max(len(plan_search(edges).guesses) for edges in AWKWARD_EDGES) <= MAX_GRID_CELLS + 3

@@ -108,3 +108,17 @@ def test_a_small_table_keeps_a_large_tree_where_held_out_cases_clearly_need_it()
     frame = pd.DataFrame({"x": rng.integers(0, 60, 6000)})
     tree = ranking_tree(frame, frame.x % 2)
     assert tree.get_n_leaves() == 60
+
+
+@pytest.mark.parametrize("max_leaves", [5, 45])
+@pytest.mark.parametrize("sizing", ["cross-validation", "holdout", "none"])
+def test_max_leaves_limits_a_tree_that_needs_more_leaves(sizing, max_leaves):
+    """The label needs 64 leaves, and each halving of the range of x gains less than the one before."""
+    frame = pd.DataFrame({"x": np.arange(64).repeat(200)})
+    labels = np.arange(len(frame)) % 200 < 200 * frame.x / 64
+    weights = np.full(len(frame), 100)
+    tree = C45Classifier(
+        mode="ranking", max_leaves=max_leaves, pruning="none" if sizing == "none" else "error"
+    )
+    tree.fit(frame, labels, weights, holdout=(frame, labels) if sizing == "holdout" else None)
+    assert tree.get_n_leaves() == max_leaves

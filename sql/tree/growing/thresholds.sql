@@ -26,8 +26,8 @@ swept as (
     from marks
 ),
 
--- J48 finds that value by a scan in row order, so one a hair smaller stands if it comes first.
-rivals as (
+-- J48 finds that value by a scan in row order, so a value that is smaller by less than 1e-6 wins if it comes first.
+near_values as (
     select swept.*, value, first_position * 32 + step as place
     from swept
     cross join {{ numbers(32, "step") }}
@@ -36,5 +36,5 @@ rivals as (
 )
 
 select attribute, cut, next_code, code, {{ scan("place", "value") }}.score as threshold
-from rivals
+from near_values
 group by attribute, cut, next_code, code
