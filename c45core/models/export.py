@@ -36,7 +36,7 @@ def needs_derived(model: ChurnModel, part: Exported = "tree") -> bool:
 
 
 def untidy_numbers(model: ChurnModel, part: Exported = "tree") -> list[str]:
-    """The tested columns whose sql in the extracts no database reads as a number."""
+    """Return the tested columns whose number format in the extracts no database can parse."""
     formats, kinds = model.contract.formats, model.contract.columns
     numbers = [attribute.name for attribute in _tested(model, part) if kinds.get(attribute.name) == "number"]
     return [name for name in numbers if formats.get(name, ".") != "."]

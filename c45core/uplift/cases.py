@@ -39,7 +39,7 @@ class RandomisedCases:
 
 
 @contextmanager
-def prepare_cases(db: Database, cases: RandomisedCases) -> Iterator[RandomisedCases]:
+def prepared_cases(db: Database, cases: RandomisedCases) -> Iterator[RandomisedCases]:
     """Yield the usable cases with their arms, buckets and folds, as `sql/uplift/cases.sql` names them."""
     if not 0 < len(cases.offers) <= MAX_OFFERS:
         raise InputError(f"An uplift tree takes from 1 to {MAX_OFFERS} offers, not {len(cases.offers):,}.")

@@ -14,6 +14,7 @@ from c45core.errors import InputError
 from c45core.tree import frame_cases
 from c45core.tree.jupyter import ShownInJupyter, Table
 from c45core.tree.model import Value
+from c45core.tree.using.expressions import SqlWriter
 from c45core.uplift.cases import MAX_OFFERS, RandomisedCases
 from c45core.uplift.model import EffectTree
 from c45core.uplift.predict import effects_sql, predict_effects
@@ -78,7 +79,7 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
             offer = self.offers_[0]
         if offer not in self.offers_:
             raise InputError(f"Name the offer with offer=, one of {', '.join(map(repr, self.offers_))}.")
-        return effects_sql(tree(tree.shape, dialect))[self.offers_.index(offer)]
+        return effects_sql(tree, SqlWriter.for_export(tree.shape, dialect))[self.offers_.index(offer)]
 
     def get_n_leaves(self) -> int:
         return len(self._fitted_tree().shape.leaves)

@@ -9,7 +9,7 @@ from c45core.engine.queries import identifier
 from c45core.tree.cases import Cases
 from c45core.tree.train import TreeOptions, train_tree
 from c45core.tree.using.scoring_sql import to_sql
-from c45core.uplift.cases import BUCKETS, FOLDS, RandomisedCases, prepare_cases
+from c45core.uplift.cases import BUCKETS, FOLDS, RandomisedCases, prepared_cases
 from c45core.uplift.model import Comparison, Qini, UpliftEvaluation
 from c45core.uplift.predict import effects_sql, table_writer
 from c45core.uplift.train import train_on_buckets
@@ -32,7 +32,7 @@ def evaluate_uplift(
             moving window, so no confidence sequence applies, but Bonferroni's correction does.
     """
     others = [[bucket for bucket in BUCKETS if bucket % FOLDS != fold] for fold in range(FOLDS)]
-    with prepare_cases(db, cases) as prepared:
+    with prepared_cases(db, cases) as prepared:
         tree, *fold_trees = train_on_buckets(db, prepared, [BUCKETS, *others])
         effects = [effects_sql(fold, table_writer(fold.shape, prepared.columns)) for fold in fold_trees]
         context = {"cases": prepared.table, "trees": effects, "risks": _fallback_risks(db, prepared)}

@@ -9,7 +9,7 @@ from scipy.special import log_ndtr
 
 from c45core.engine.database import Database
 from c45core.tree.model import Node, Tree
-from c45core.uplift.cases import BUCKETS, NodeSums, RandomisedCases, prepare_cases
+from c45core.uplift.cases import BUCKETS, NodeSums, RandomisedCases, prepared_cases
 from c45core.uplift.model import Effect, EffectTree
 from c45core.uplift.splits import MIN_ARM_CASES, GrownTree, choose_splits, one_leaf
 
@@ -21,7 +21,7 @@ SHRINKAGE_Z_SQUARED = 2.0**2
 
 
 def train_uplift(db: Database, cases: RandomisedCases) -> EffectTree:
-    with prepare_cases(db, cases) as prepared:
+    with prepared_cases(db, cases) as prepared:
         return train_on_buckets(db, prepared, [BUCKETS])[0]
 
 

@@ -1,4 +1,4 @@
-"""`churn gains`: the gain table of a lone file. Nothing is stored."""
+"""`churn gains`: the gain table of a single file. Nothing is stored."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -14,13 +14,15 @@ from c45core.reading.names import name_key
 from c45core.tree.cases import Cases
 from c45core.tree.growing.gain_table import AttributeGain, gain_table
 from c45core.warehouse.contract import Contract
+from c45core.wording import Message
 from c45core.workspace.folder import Workspace
+from c45core.workspace.settings import Settings
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.console import tell
 from flows.display.describe import gains_table
 from flows.display.summary import Summary, print_json
-from flows.workspace.settings import ReadingFlags, Settings, flags_of
+from flows.settings import ReadingFlags
 
 
 @command
@@ -32,7 +34,7 @@ def gains(
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
-    table, warnings = _gains_of_file(Workspace(ws.root, flags_of(reading)), file, month)
+    table, warnings = _gains_of_file(Workspace(ws.root, {"data": reading.as_layer()}), file, month)
     for warning in warnings:
         tell(f"Note: {warning}")
     if as_json:
@@ -41,7 +43,7 @@ def gains(
         Summary(tables=[gains_table(table)]).print()
 
 
-def _gains_of_file(ws: Workspace, file: Path, month: str | None) -> tuple[list[AttributeGain], list[str]]:
+def _gains_of_file(ws: Workspace, file: Path, month: str | None) -> tuple[list[AttributeGain], list[Message]]:
     """Return the table, best first, and the warnings of reading the file."""
     contract = _contract(ws)
     if contract.label is None:
@@ -52,18 +54,18 @@ def _gains_of_file(ws: Workspace, file: Path, month: str | None) -> tuple[list[A
         if not any(snapshot.labelled for snapshot in snapshots):
             raise InputError(f"{file} has no labels in a column '{contract.label}'.")
         inputs = Inputs.all_of(ingested.contract)
-        inputs.view(db, "extract", snapshots)
-        # An id tells its subscriber's label and nobody else's. A leak or a constant is there to be seen.
-        findings = screen(db, "extract", inputs.attributes, keep=contract.keep).findings
-        ids = [finding for finding in findings if finding.kind == "id-like" and finding.left_out]
-        columns = tuple(one for one in inputs.attributes if all(one.name != found.column for found in ids))
-        table = gain_table(db, Cases("extract", columns, classes=(0, 1), label="label"))
-    return table, [str(warning) for warning in (*ingested.warnings, *ids)]
+        with inputs.create_view(db, snapshots) as rows:
+            # Only ids are left out, since their gain is meaningless. Leaks and constants are worth showing.
+            findings = screen(db, rows, inputs.attributes, keep=contract.keep).findings
+            ids = {f.column: f.message for f in findings if f.kind == "id-like" and f.left_out}
+            columns = tuple(column for column in inputs.attributes if column.name not in ids)
+            table = gain_table(db, Cases(rows, columns, classes=(0, 1), label="label"))
+    return table, [*ingested.warnings, *ids.values()]
 
 
 def _contract(ws: Workspace) -> Contract:
-    """With another label than the workspace's, the file is taken for other data."""
-    contract, remembered = ws.settings.data, ws.unflagged.settings.data
-    if name_key(contract.label or "") == name_key(remembered.label or ""):
+    """Return the workspace's contract. A file with another label is other data, and gets the default one."""
+    contract, saved = ws.settings.data, ws.saved_settings.data
+    if name_key(contract.label or "") == name_key(saved.label or ""):
         return contract
     return Settings.resolve("", {}, ws.flags).data

@@ -21,20 +21,21 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
         risks = [{"points": points, "risk": risk} for points, risk in model.scorecard.risks.items()]
         print_json(asdict(summary) | {"risks": risks, "held_out": figures_of(evaluation) or None})
         return
-    counted_on = (
-        f"held-out {row_unit(months)}s" if evaluation else "the training rows"
-    ) + WEIGHTED * model.is_weighted
+    counted_on = f"held-out {row_unit(months)}s" if evaluation else "the training rows"
+    if model.is_weighted:
+        counted_on += WEIGHTED
     rules = [
-        [f"{one.points:+d}", _leavers(one), figure(one.churn_rate, ".0%"), one.text] for one in summary.rules
+        [f"{rule.points:+d}", _leavers(rule), figure(rule.churn_rate, ".0%"), rule.text]
+        for rule in summary.rules
     ]
     bands = [
         [
-            _between(str(one.lowest), str(one.highest)),
-            _between(*(f"{risk:.1%}" for risk in one.risks)),
-            _leavers(one),
-            f"{one.churners / one.cases:.1%}",
+            _between(str(band.lowest), str(band.highest)),
+            _between(*(f"{risk:.1%}" for risk in band.risks)),
+            _leavers(band),
+            f"{band.churners / band.cases:.1%}",
         ]
-        for one in summary.bands
+        for band in summary.bands
     ]
     Summary(
         facts=[("Held out", describe_evaluation(evaluation, months))] if evaluation else [],

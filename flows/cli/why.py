@@ -9,6 +9,7 @@ from c45core.engine.database import Database
 from c45core.evaluation.why.cases import choose_months, column_inputs, model_inputs, screened_inputs
 from c45core.evaluation.why.explain import explain_change
 from c45core.evaluation.why.result import ChurnChange, Part, Segment
+from c45core.pipeline.registry import read_model
 from c45core.report.formatting import Formatter
 from c45core.report.why import WhyWords
 from c45core.tree.model import Attribute, Condition
@@ -16,8 +17,7 @@ from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.summary import Summary, Table, print_json
-from flows.tracking.champion import champion_version
-from flows.tracking.documents import read_model
+from flows.tracking.tracker import open_tracker
 
 
 @command
@@ -50,9 +50,10 @@ def _inputs(ws: Workspace, db: Database, month: str | None, by: str | None) -> I
     months = choose_months(db, month)
     if by is not None:
         return column_inputs(db, ws.settings.data, months, by)
-    if (champion := champion_version(ws.mlflow)) is None:
+    registry = open_tracker(ws).registry
+    if (champion := registry.champion()) is None:
         return screened_inputs(db, ws.settings.data, months)
-    return model_inputs(read_model(ws.mlflow, db, champion), ws.settings.data)
+    return model_inputs(read_model(registry, db, champion), ws.settings.data)
 
 
 def _table(change: ChurnChange, words: WhyWords) -> Table:

@@ -16,14 +16,14 @@ from c45core.report.history import month_history
 from c45core.report.why import WhyWords
 from c45core.tree.cases import Column
 from c45core.tree.using.phrasing import word_conditions
-from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contacts import store_contacts
 
 SOUTH, MONTHLY = "region = South", "contract = Monthly"
 COLUMNS = [Column(name, name, name in ("calls", "fee")) for name in ("region", "contract", "calls", "fee")]
 
 
-def people(seed, count=6000, monthly=0.3, regions=("North", "East", "South", "West"), change=None):
-    """Those with a monthly contract leave five times as often. `change` makes other risks of the usual."""
+def subscribers(seed, count=6000, monthly=0.3, regions=("North", "East", "South", "West"), change=None):
+    """Subscribers on a monthly contract leave five times as often. `change` alters the usual risks."""
     random = np.random.default_rng(seed)
     frame = pd.DataFrame(
         {
@@ -67,8 +67,8 @@ def assert_adds_up(why):
     assert sum(part.before.leavers for part in why.parts) == why.before.leavers
 
 
-def test_noise_names_nothing(db):
-    assert not any(search(db, people(seed, 1500), people(seed + 100, 1500)) for seed in range(20))
+def test_noise_gives_no_segment(db):
+    assert not any(search(db, subscribers(seed, 1500), subscribers(seed + 100, 1500)) for seed in range(20))
 
 
 @pytest.mark.parametrize(
@@ -81,8 +81,8 @@ def test_noise_names_nothing(db):
     ],
     ids=["points", "proportion", "odds", "fall"],
 )
-def test_an_even_change_is_blamed_on_nobody(db, change):
-    assert search(db, people(1, 20_000), people(2, 20_000, change=change)) == []
+def test_an_even_change_gives_no_segment(db, change):
+    assert search(db, subscribers(1, 20_000), subscribers(2, 20_000, change=change)) == []
 
 
 @pytest.mark.parametrize(
@@ -103,12 +103,12 @@ def test_an_even_change_is_blamed_on_nobody(db, change):
     ],
     ids=["mix", "range", "missing", "pair", "two causes", "harmless shift"],
 )
-def test_only_what_was_planted_is_named(db, now, expected):
-    assert [set(segment) for segment in search(db, people(1), people(2, **now))] == expected
+def test_only_the_planted_segments_are_found(db, now, expected):
+    assert [set(segment) for segment in search(db, subscribers(1), subscribers(2, **now))] == expected
 
 
 def test_a_change_of_rate(store, monkeypatch):
-    inputs = load(store, people(1, 3000), people(2, 3000), people(3, change=in_the_south))
+    inputs = load(store, subscribers(1, 3000), subscribers(2, 3000), subscribers(3, change=in_the_south))
     why = explain_change(store.db, inputs)
     (south,) = why.segments
     assert (why.earlier, conditions(south), south.kind) == (("2026-01", "2026-02"), (SOUTH,), "rate")
@@ -130,19 +130,19 @@ def test_a_change_of_rate(store, monkeypatch):
     monkeypatch.setattr(explain, "MAX_SAMPLE_ROWS", 4000)
     assert explain_change(store.db, inputs) == why
 
-    now = people(3, change=in_the_south).sample(frac=1, random_state=0)
+    now = subscribers(3, change=in_the_south).sample(frac=1, random_state=0)
     store.load("2026-03", now.head(5999), replace=True)
     store.load("2026-03", now, replace=True)
     assert explain_change(store.db, inputs) == why
 
-    record_contacts(store.db, "2026-03", store.ids(now.id[:50]))
+    store_contacts(store.db, "2026-03", store.ids(now.id[:50]))
     contacted = explain_change(store.db, inputs)
     assert (contacted.contacts_only, contacted.parts) == ("now", why.parts)
 
 
 def test_the_headline_says_whom_a_later_segment_leaves_out(store):
-    before = people(1, monthly=0.53)
-    now = people(2, monthly=0.2, change=lambda frame, risk: risk + 0.35 * (frame.calls == 0))
+    before = subscribers(1, monthly=0.53)
+    now = subscribers(2, monthly=0.2, change=lambda frame, risk: risk + 0.35 * (frame.calls == 0))
     why = explain_change(store.db, load(store, before, now))
 
     shares = [(frame.contract == "Monthly").mean() for frame in (before, now)]
@@ -159,14 +159,14 @@ def test_segments_that_share_nobody_exclude_nobody(store):
 
     regions = ("North", "East", "South", "West", "Centre", "Islands")
     why = explain_change(
-        store.db, load(store, people(1, regions=regions), people(2, regions=regions, change=change))
+        store.db, load(store, subscribers(1, regions=regions), subscribers(2, regions=regions, change=change))
     )
     assert [part.excluded for part in why.segments] == [(), ()]
 
 
 def test_the_headline_states_its_period_and_who_is_counted(store):
     store.outcome_settings = OutcomeSettings(horizon=3)
-    frames = people(1, 500), people(2, 500)
+    frames = subscribers(1, 500), subscribers(2, 500)
     contract = load(store, *frames).contract.model_copy(update={"eligible": "calls > 4"})
     headline = WhyWords(Formatter("en")).headline(explain_change(store.db, Inputs.all_of(contract)))
     before, now = (frame.left[frame.calls > 4].mean() for frame in frames)
@@ -175,30 +175,30 @@ def test_the_headline_states_its_period_and_who_is_counted(store):
 
 
 def test_a_segment_that_had_a_few_subscribers_is_not_called_new(store):
-    before = people(1, regions=("North", "East"))
+    before = subscribers(1, regions=("North", "East"))
     before.loc[:5, "region"] = "South"
-    why = explain_change(store.db, load(store, before, people(2, change=in_the_south)))
+    why = explain_change(store.db, load(store, before, subscribers(2, change=in_the_south)))
     assert "region = South: grew from 0.1% to " in WhyWords(Formatter("en")).headline(why)
 
 
 def test_a_new_segment_is_a_change_of_mix(store):
-    before = people(1, regions=("North", "East"))
-    why = explain_change(store.db, load(store, before, people(2, change=in_the_south)))
+    before = subscribers(1, regions=("North", "East"))
+    why = explain_change(store.db, load(store, before, subscribers(2, change=in_the_south)))
     (south,) = why.segments
     assert (conditions(south), south.kind, south.of_rate) == ((SOUTH,), "new", 0)
     assert_adds_up(why)
 
 
 def test_an_even_change_is_said_to_be_so_although_a_column_is_new(store):
-    now = people(2, change=lambda _, risk: risk + 0.04)
-    why = explain_change(store.db, load(store, people(1).drop(columns="calls"), now))
+    now = subscribers(2, change=lambda _, risk: risk + 0.04)
+    why = explain_change(store.db, load(store, subscribers(1).drop(columns="calls"), now))
     assert "evenly spread" in WhyWords(Formatter("en")).headline(why)
     with pytest.raises(InputError, match="not in the extract of 2026-01"):
         column_inputs(store.db, store.contract, choose_months(store.db, None), "calls")
 
 
 def test_outcomes_by_absence_are_those_of_the_status(store):
-    first = people(1, 1000).drop(columns="left")
+    first = subscribers(1, 1000).drop(columns="left")
     inputs = load(store, first, first[50:], first[120:])
     why = explain_change(store.db, inputs)
     assert [why.before.rate, why.now.rate, None] == [month.churn_rate for month in month_history(store.db)]
@@ -213,13 +213,13 @@ def test_outcomes_by_absence_are_those_of_the_status(store):
 
 
 def test_an_undated_file_has_nothing_before_it(store):
-    store.load("history", people(1, 200))
+    store.load("history", subscribers(1, 200))
     with pytest.raises(InputError, match="--month"):
         explain_change(store.db, Inputs.all_of(store.contract), "history")
 
 
 def test_rare_personal_and_leaking_values_stay_hidden(store):
-    frames = [people(seed, 600) for seed in (1, 2, 3)]
+    frames = [subscribers(seed, 600) for seed in (1, 2, 3)]
     for frame in frames:
         frame.loc[:5, "region"] = "Hamlet"  # eighteen rows, but six in any month
         frame["name"] = frame.id + " Smith"

@@ -9,9 +9,10 @@ from c45core.models.document import ChurnModel
 from c45core.models.export import export_query
 from c45core.models.scorecard_summary import summarise_scorecard
 from c45core.models.settings import CompanionSettings
-from c45core.models.training_set import keep_cases
+from c45core.models.training_set import create_training_table
 from c45core.scorecard.predict import predict_risks, rules_met
 from c45core.warehouse.contract import DisplayName
+from tests.queries import run
 from tests.stored_months import subscribers
 
 
@@ -20,8 +21,8 @@ def test_it_is_counted_on_the_test_subscribers_worded_and_exported(store):
     store.load("2026-01", frame)
     model = store.train()
     assert ChurnModel.from_json(model.to_json()) == model
-    keep_cases(store.db, "tested", store.plan().snapshots, model.inputs, "test")
-    tested = frame[frame.id.isin(store.rows("from tested").id)]
+    with create_training_table(store.db, store.plan().snapshots, model.inputs, "test") as test_set:
+        tested = frame[frame.id.isin(store.rows(f"from {test_set}").id)]
     risks = predict_risks(model.scorecard, tested)
     assert model.held_out["scorecard"].metrics["auc"] == pytest.approx(roc_auc_score(tested.left, risks))
 
@@ -30,7 +31,7 @@ def test_it_is_counted_on_the_test_subscribers_worded_and_exported(store):
     )
     assert summary.rules[0].text in ("complaints > 7 a month", "complaints <= 7 a month")
     met = rules_met(model.scorecard, tested)
-    assert [(one.cases, one.churners) for one in summary.rules] == [
+    assert [(rule.cases, rule.churners) for rule in summary.rules] == [
         *zip(met.sum(0), tested.left @ met, strict=True)
     ]
     assert sum(band.cases for band in summary.bands) == len(tested)
@@ -40,21 +41,21 @@ def test_it_is_counted_on_the_test_subscribers_worded_and_exported(store):
     assert [row[-1] for row in rows] == pytest.approx(list(risks))
 
 
-def test_the_test_subscribers_do_not_sway_it(store):
+def test_the_test_subscribers_do_not_affect_training(store):
     store.scorecard_rows = 10_000
     store.load("2026-01", subscribers(3000))
     card = store.train().scorecard
-    store.db._connection.execute("update snapshot_1 set label = 1 - label where md5(id) >= 'd999'")
+    run(store.db, "update snapshot_1 set label = 1 - label where md5(id) >= 'd999'")
     assert store.train().scorecard == card
 
 
 def test_a_sampled_model_is_the_same_in_any_row_order_and_on_any_threads(store):
     store.scorecard_rows, frame, models = 1_000, subscribers(4000), []
     for threads, rows in ((1, frame), (4, frame.sample(frac=1, random_state=0))):
-        store.db._connection.execute(f"set threads = {threads}")
+        run(store.db, f"set threads = {threads}")
         store.load("extract", rows)
         models.append(store.train(CompanionSettings(sample_rows=2_000)))
-    first, second = ((one.tree, one.scorecard, one.companions) for one in models)
+    first, second = ((model.tree, model.scorecard, model.ensemble) for model in models)
     assert first == second and models[0].scorecard.rules
     store.scorecard_rows = 10_000
     assert store.train().scorecard != models[0].scorecard

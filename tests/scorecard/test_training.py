@@ -72,7 +72,7 @@ def test_the_bounds_on_rules_and_conditions():
     assert [len(rule.conditions) for rule in card.rules] == [1, 1]
 
 
-def test_noise_gives_nearly_one_answer():
+def test_noise_gives_nearly_one_prediction():
     frame, left = subscribers(3000)
     card = Scorecard().fit(frame, np.random.default_rng(1).permutation(left))
     assert card.predict_proba(frame)[:, 1].std() < 0.03
@@ -105,14 +105,14 @@ def test_a_weight_counts_as_copies_of_its_row():
     assert weighted != Scorecard().fit(frame, left).export_text()
 
 
-def test_a_relation_gives_the_card_of_its_frame():
+def test_a_relation_gives_the_scorecard_of_its_frame():
     frame, left = subscribers(1500)
     relation = connect().from_df(frame.assign(left=left))
     assert Scorecard().fit(relation, "left").export_text() == Scorecard().fit(frame, left).export_text()
 
 
 @pytest.mark.parametrize("column", [np.nan, 1.0, "same", None])
-def test_with_nothing_to_go_by_everyone_gets_the_churn_rate(column):
+def test_without_a_useful_attribute_everyone_gets_the_churn_rate(column):
     frame = pd.DataFrame({"x": [column] * 40})
     card = Scorecard().fit(frame, np.arange(40) < 10)
     assert card.get_n_rules() == 0

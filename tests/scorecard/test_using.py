@@ -1,6 +1,7 @@
-"""A card's words, its answers in numpy and its SQL all say the same."""
+"""A scorecard's text, its numpy predictions and its SQL agree."""
 
 import itertools
+import pickle
 import sqlite3
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ import sqlglot
 
 from c45core import Scorecard
 from c45core.engine.duck import connect
+from c45core.records import adapter
 from c45core.scorecard.candidates import EncodedCondition
 from c45core.scorecard.model import Rule, ScorecardModel, export_text, word_rule
 from c45core.scorecard.predict import exported_sql, predict_risks, rules_met, scoring_sql, total_points
@@ -118,3 +120,25 @@ def test_the_classifiers_sql_equals_its_probabilities():
     assert in_duckdb(frame, card.to_sql(positive="Left")).ravel() == pytest.approx(expected)
     assert in_sqlite(frame, card.to_sql(dialect="sqlite", positive="Left")).ravel() == pytest.approx(expected)
     assert (card.predict(frame) == "Left").tolist() == (expected >= 0.5).tolist()
+
+
+def test_a_stored_condition_has_the_keys_of_earlier_releases():
+    [rule, *_] = adapter(ScorecardModel).dump_python(CARD)["rules"]
+    assert list(rule["conditions"][0]) == [
+        "attribute",
+        "above",
+        "up_to",
+        "among",
+        "not_among",
+        "only_missing",
+    ]
+
+
+def test_a_pickle_of_an_earlier_release_finds_its_classes(monkeypatch):
+    """Those pickles name `Card` and `Condition` in `c45core.scorecard.model`."""
+    with monkeypatch.context() as patch:
+        patch.setattr(ScorecardModel, "__qualname__", "Card")
+        patch.setattr(Condition, "__module__", "c45core.scorecard.model")
+        pickled = pickle.dumps(CARD)
+    assert b"ScorecardModel" not in pickled
+    assert pickle.loads(pickled) == CARD

@@ -66,7 +66,7 @@ def _scattered(rng):
 
 
 def unseen_rows(frame, seed):
-    """Return new mixtures of a frame's values, some missing and some a hair off."""
+    """Return new mixtures of a frame's values, some missing and some changed very slightly."""
     rng = np.random.default_rng(seed)
     columns = {}
     for name, column in frame.items():

@@ -18,7 +18,7 @@ def shown(estimator):
 
 
 @pytest.mark.parametrize("estimator", [C45Classifier(), Scorecard(), UpliftTree(control="<none>")], ids=repr)
-def test_it_shows_what_it_has_learnt_and_users_text_stays_text(estimator):
+def test_it_shows_the_fitted_model_and_users_text_stays_text(estimator):
     assert "not fitted" in shown(estimator)
     row = np.arange(2000)
     frame = pd.DataFrame({NAME: np.where(row % 2, VALUE, "plain")})

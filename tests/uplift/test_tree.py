@@ -43,7 +43,7 @@ def test_the_order_of_the_rows_does_not_matter(segment):
     assert shuffled._tree == tree._tree
 
 
-def test_sql_and_a_pickle_answer_alike_even_for_missing_and_unseen_values(segment):
+def test_sql_and_a_pickle_predict_alike_even_for_missing_and_unseen_values(segment):
     trial, tree = segment
     rows = trial.people.head(300).astype({"idle_days": float})
     rows.loc[:50, "plan"], rows.loc[51:99, "plan"], rows.loc[30:150, "idle_days"] = None, "it's new", np.nan

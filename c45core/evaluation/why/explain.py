@@ -39,7 +39,7 @@ MAX_VALUES_SEARCHED = 200
 
 @dataclass(frozen=True)
 class Breakdown:
-    """A division of all subscribers into segments. `counts` and `stand_out` have an entry for each segment."""
+    """A division of all subscribers into segments. `counts` and `stand_out` have one entry per segment."""
 
     grids: list[Grid]
     segments: list[Segment]

@@ -131,7 +131,7 @@ def test_a_missing_value_mixes_the_branches_by_their_size():
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_a_plan_unseen_in_its_region_gets_the_regions_answer(mode):
+def test_a_plan_unseen_in_its_region_gets_the_regions_prediction(mode):
     groups = [
         ("North", "A", 1, 90),
         ("North", "B", 0, 30),

@@ -45,7 +45,7 @@ def test_it_finds_the_structure_at_one_percent_churn():
     assert roc_auc_score(labels[20_000:], answers) > roc_auc_score(labels[20_000:], risk[20_000:]) - 0.03
 
 
-def test_noise_gives_nearly_one_answer():
+def test_noise_gives_nearly_one_prediction():
     rng = np.random.default_rng(1)
     frame = (
         pd.DataFrame(rng.normal(size=(3000, 8)))

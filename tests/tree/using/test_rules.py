@@ -42,7 +42,7 @@ def test_rules_in_chinese():
     assert list_rules(TREE, language="zh")[0].text == "tenure <= 6.5 且 plan 属于（Kid's、Talk, Text）"
 
 
-def test_held_out_counts_replace_the_figures_but_not_the_order():
+def test_held_out_counts_replace_the_statistics_but_not_the_order():
     with_missing_tenure = len(TREE.nodes)
     rules = list_rules(TREE, {3: (10, 1), 4: (20, 10), with_missing_tenure: (20, 9)})
     assert [(rule.rule_id, rule.support, rule.churn_rate, rule.lift) for rule in rules[:3]] == [
@@ -81,7 +81,7 @@ def test_one_leaf_is_one_rule_and_an_empty_leaf_none():
     assert len(list_rules(build([PLANS], [Partition(0, ((0,), (1,), (2,))), (1, 1), (0, 0), (2, 0)]))) == 2
 
 
-def test_a_known_path_is_told_in_the_subscribers_values():
+def test_a_known_path_is_shown_in_the_subscribers_values():
     assert follow_path(TREE, {"tenure": 7.0, "plan": "长途"}).text.splitlines() == [
         "all subscribers: risk 16.0%",
         "tenure is 7, so tenure <= 24: risk 32.5%",

@@ -41,7 +41,7 @@ def run_exported(connection, tree, dialect, frame):
     return [row[-1] for row in connection.execute(to_select(tree, dialect) + " order by place").fetchall()]
 
 
-def run_own_query(tree, frame):
+def run_scoring_query(tree, frame):
     sources = {name: f"a{number}" for number, name in enumerate(frame)}
     table = (
         frame.mask(frame.astype(object).isin([""])).rename(columns=sources).assign(place=range(len(frame)))
@@ -67,7 +67,7 @@ def score(request):
         if request.param == "python":
             return predict_frame(tree, frame)[:, 1].tolist()
         if request.param == "own query":
-            return run_own_query(tree, frame)["p_c45"].tolist()
+            return run_scoring_query(tree, frame)["p_c45"].tolist()
         with open_database(request, request.param) as connection:
             return run_exported(connection, tree, request.param, frame)
 
@@ -87,7 +87,7 @@ def close_to(expected):
     return pytest.approx(list(expected), abs=1e-9, rel=0)
 
 
-def naive_answer(tree, row, index=0):
+def naive_prediction(tree, row, index=0):
     node = tree.nodes[index]
     if node.split is None:
         return node.probabilities[1]
@@ -95,23 +95,23 @@ def naive_answer(tree, row, index=0):
     value = row[attribute.name]
     is_missing = pd.isna(value) or value == ""
     if isinstance(node.split, Presence):
-        return naive_answer(tree, row, node.children[int(is_missing)])
+        return naive_prediction(tree, row, node.children[int(is_missing)])
     if is_missing:
-        return sum(tree.nodes[child].share * naive_answer(tree, row, child) for child in node.children)
+        return sum(tree.nodes[child].share * naive_prediction(tree, row, child) for child in node.children)
     if isinstance(node.split, Cut):
         is_left = value <= node.split.threshold or value - node.split.threshold < node.split.tolerance
-        return naive_answer(tree, row, node.children[not is_left])
+        return naive_prediction(tree, row, node.children[not is_left])
     for group, child in zip(node.split.groups, node.children, strict=True):
         if value in [attribute.values[position] for position in group]:
-            return naive_answer(tree, row, child)
+            return naive_prediction(tree, row, child)
     return node.probabilities[1]
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_random_trees_answer_as_the_definition_does(score, seed):
+def test_random_trees_predict_as_the_definition_does(score, seed):
     tree = random_tree(seed, splits=[3, 12, 40, 90][seed // 2], classes=(0, 1, 2)[: 2 + seed % 2])
     frame = random_frame(seed, 120)
-    assert score(tree, frame) == close_to(naive_answer(tree, row) for row in frame.to_dict("records"))
+    assert score(tree, frame) == close_to(naive_prediction(tree, row) for row in frame.to_dict("records"))
 
 
 @pytest.mark.slow
@@ -125,7 +125,7 @@ def test_deep_trees(score, depth, attributes):
 def test_a_deep_and_bushy_tree(score):
     tree, frame = random_tree(1, splits=250, deepen=0.9), random_frame(1, 60)
     assert tree.depth >= 40
-    assert score(tree, frame) == close_to(naive_answer(tree, row) for row in frame.to_dict("records"))
+    assert score(tree, frame) == close_to(naive_prediction(tree, row) for row in frame.to_dict("records"))
 
 
 @pytest.mark.slow
@@ -135,7 +135,7 @@ def test_the_grown_tree_of_telco(score, telco):
     assert score(estimator._tree, frame) == close_to(estimator.predict_proba(frame)[:, 1])
 
 
-def test_a_value_unseen_in_the_branch_or_anywhere_gets_the_parents_answer(score):
+def test_a_value_unseen_in_the_branch_or_anywhere_gets_the_parents_prediction(score):
     attributes = [Attribute("region", ("North", "South")), Attribute("plan", ("A", "B", "C"))]
     rows = {"region": ["North", "North", "North"], "plan": ["C", "Z", "A"]}
     with_empty_leaf = [Partition(1, ((0,), (1,), (2,))), (10, 0), (2, 8), (0, 0)]
@@ -181,13 +181,13 @@ def test_a_split_with_very_many_values(score):
     groups = (tuple(range(1200)), *((number,) for number in range(1200, 2400)))
     tree = build([attribute], [Partition(0, groups), (9, 1), *((1, number % 4) for number in range(1200))])
     frame = pd.DataFrame({"cell": ["cell 0", "cell 1199", "cell 2399", "new", None]})
-    assert score(tree, frame) == close_to(naive_answer(tree, row) for row in frame.to_dict("records"))
+    assert score(tree, frame) == close_to(naive_prediction(tree, row) for row in frame.to_dict("records"))
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_own_query_names_the_same_rule_as_python(seed):
+def test_the_scoring_query_names_the_same_rule_as_python(seed):
     tree, frame = random_tree(seed, 120 * (1 + seed), deepen=0.3 * seed), random_frame(seed, 3000)
-    scores = run_own_query(tree, frame)
+    scores = run_scoring_query(tree, frame)
     expected = rule_ids(tree, encode_frame(tree.attributes, frame)).tolist()
     texts = rule_texts(tree)
     assert list(scores) == ["place", "p_c45", "rule_id"]
