@@ -28,7 +28,7 @@ from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
-from c45core.models.copies import save_model
+from c45core.models.document import save_model
 from c45core.models.plan import TrainingPlan
 from c45core.models.versions import Decision, list_versions, staleness
 from c45core.outcomes.months import list_outcomes, outcomes_by_month

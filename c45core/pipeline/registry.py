@@ -107,7 +107,7 @@ def require_champion(registry: Registry) -> str:
 
 def read_model(registry: Registry, db: Database, version: str) -> ChurnModel:
     """Return a version's model, from the warehouse's copy if possible, because that is much quicker."""
-    from c45core.models.copies import load_model  # imports SciPy, which `churn status` does not need
+    from c45core.models.document import load_model  # imports SciPy, which `churn status` does not need
 
     # A shared registry's version numbers need not mean the same models as the warehouse's copies.
     if registry.belongs_to_workspace and version in list_versions(db):

@@ -1,4 +1,4 @@
-"""Python prints and drops an exception that is raised in a finaliser, even that of Ctrl-C."""
+"""Making Ctrl-C reliable. Python drops an exception that is raised in a finaliser, even KeyboardInterrupt."""
 
 import sys
 from _thread import interrupt_main

@@ -1,4 +1,4 @@
-"""Every flow as a deployment. Run as a module, this is the process that carries out their runs."""
+"""Every flow as a deployment. Run as a module, this is the process that executes their runs."""
 
 import asyncio
 import os
@@ -12,6 +12,7 @@ from prefect.runner import Runner
 from prefect.schedules import Cron
 from prefect.types.entrypoint import EntrypointType
 
+from c45core.workspace.folder import Workspace
 from flows.backtest import backtest
 from flows.contacts import contacts
 from flows.deliver import deliver
@@ -20,15 +21,14 @@ from flows.events import events
 from flows.ingest import ingest
 from flows.monthly import monthly
 from flows.outcomes import outcomes
-from flows.runtime.killed_runs import settle_killed, unfinished_runs
+from flows.runtime.failed_runs import close_killed_run, unfinished_runs
 from flows.runtime.processes import ANNOUNCEMENT
 from flows.scheduled import scheduled
 from flows.score import score
 from flows.train import train
 from flows.trial import trial
-from flows.workspace.folder import Workspace
 
-USES: dict[Flow[..., Summary], str] = {
+DESCRIPTIONS: dict[Flow[..., Summary], str] = {
     scheduled: "Takes what is in the inbox and runs each month in full. Use it to take the inbox now.",
     monthly: "Use it to run one month in full from files or a database that you name.",
     ingest: "Use it to load extracts with no training or scoring, such as past months.",
@@ -45,18 +45,20 @@ USES: dict[Flow[..., Summary], str] = {
 
 def describe_schedule(ws: Workspace, is_scheduled: bool) -> str:
     settings = ws.settings.schedule
-    place = "It is set under **schedule** in the workspace's churn.yml, and read when **churn serve** starts."
+    setting = (
+        "It is set under **schedule** in the workspace's churn.yml, and read when **churn serve** starts."
+    )
     if not is_scheduled:
         return (
-            f"It runs only when started. The schedule is on **scheduled/{ws.tracking.model_name}**. {place}"
+            f"It runs only when started. The schedule is on **scheduled/{ws.tracking.model_name}**. {setting}"
         )
     if not settings.cron:
-        return f"The schedule is off. {place}"
-    return f"The schedule is on this deployment. {place}"
+        return f"The schedule is off. {setting}"
+    return f"The schedule is on this deployment. {setting}"
 
 
 def run_deployments(ws: Workspace, announcement: str) -> None:
-    """Register the deployments, print `announcement`, and carry out runs one at a time, oldest first."""
+    """Register the deployments, print `announcement`, and execute runs one at a time, oldest first."""
     settings = ws.settings.schedule
     cron = (
         [Cron(settings.cron, timezone=settings.timezone, parameters={"wait": True})] if settings.cron else []
@@ -64,10 +66,10 @@ def run_deployments(ws: Workspace, announcement: str) -> None:
     # Pausing on shutdown would delete the runs that have to catch up after downtime.
     runner = Runner(name="churn", limit=1, pause_on_shutdown=False, prefetch_seconds=0)
     ids = {}
-    for flow, use in USES.items():
+    for flow, description in DESCRIPTIONS.items():
         deployment = flow.to_deployment(
             ws.tracking.model_name,
-            description=f"{use}\n\n{describe_schedule(ws, flow is scheduled)}",
+            description=f"{description}\n\n{describe_schedule(ws, flow is scheduled)}",
             schedules=cron if flow is scheduled else [],
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
@@ -76,7 +78,7 @@ def run_deployments(ws: Workspace, announcement: str) -> None:
     with get_client(sync_client=True) as client:
         for run in unfinished_runs(client, "deployment_id", list(ids.values())):
             resume = run.deployment_id == ids[scheduled.name] and run.run_count <= settings.retries + 1
-            settle_killed(client, run, "`churn serve` stopped during this run.", resume)
+            close_killed_run(client, run, "`churn serve` stopped during this run.", resume)
     print(announcement, flush=True)
     asyncio.run(runner.start())
 

@@ -14,6 +14,17 @@ from typer import Option
 
 from c45core.atomic import atomic_path
 from c45core.errors import InputError
+from c45core.workspace.folder import Workspace
+from c45core.workspace.permissions import private_workspace
+from c45core.workspace.servers import (
+    MLFLOW_ADDRESS,
+    PAGES_ADDRESS,
+    SENT,
+    SERVE_ADDRESS,
+    SERVE_LOCK,
+    mlflow_login,
+    prepare_credential,
+)
 from flows.cli.announcement import announcement
 from flows.cli.groups import command
 from flows.display.console import progress
@@ -29,12 +40,8 @@ from flows.runtime.processes import (
     start_prefect,
     uvicorn_arguments,
 )
-from flows.tracking.embedded_store import prepare_store
 from flows.tracking.store import DATABASE_SERVERS, MlflowStore
-from flows.workspace.credential import SENT, mlflow_login, prepare_credential
-from flows.workspace.folder import Workspace
-from flows.workspace.permissions import private_workspace
-from flows.workspace.served import MLFLOW_ADDRESS, PAGES_ADDRESS, SERVE_ADDRESS, SERVE_LOCK
+from flows.tracking.tracker import open_tracker
 
 DATABASE_SCHEMES = ("sqlite", *DATABASE_SERVERS)
 
@@ -48,7 +55,7 @@ def serve(
     ws: Workspace,
 ) -> None:
     """Serve until Ctrl-C or SIGTERM. If a child ends, stop the rest and fail, for a supervisor to restart."""
-    schedule, store = ws.settings.schedule, ws.mlflow
+    schedule, store = ws.settings.schedule, open_tracker(ws).store
     require_prefect()
     store.require_reachable()
     ws.require_writable()
@@ -60,7 +67,7 @@ def serve(
 
     with suppress(KeyboardInterrupt), ExitStack() as running:
         running.enter_context(private_workspace(ws.root))
-        _claim(ws, running)
+        _lock_serving(ws, running)
         credential = prepare_credential(ws.root)
         if not os.environ.get("PREFECT_API_URL"):
             os.environ[SENT] = credential  # The runner and its runs inherit it.
@@ -73,11 +80,10 @@ def serve(
             ports["mlflow"] = schedule.mlflow_port if mlflow_port is None else mlflow_port
         if pages_port is not None:
             ports["pages"] = pages_port
-        ports = _free(ports)
-        with ws.turn():
+        ports = _free_ports(ports)
+        with ws.lock():
             ws.create()
-            if store.embedded_uri in (store.tracking_uri, store.registry_uri):
-                prepare_store(store.folder)
+            store.prepare()
 
         progress("Starting the servers")
         servers = []
@@ -91,11 +97,11 @@ def serve(
             )
             running.callback(servers[-1].process.stop)
             prefect_url = f"{servers[-1].url}/api"
-            _note_address(ws, SERVE_ADDRESS, prefect_url)
+            _write_address(ws, SERVE_ADDRESS, prefect_url)
         for server in servers:
             server.wait_until_up()
         if "mlflow" in ports:
-            _note_address(ws, MLFLOW_ADDRESS, mlflow_url)
+            _write_address(ws, MLFLOW_ADDRESS, mlflow_url)
         pages_url = _start_pages(ws, pages_port or schedule.pages_port, prefect_url, credential, running)
         urls = {"prefect": prefect_url, "mlflow": mlflow_url, "pages": pages_url}
         runner = _start_runner(ws, prefect_url, announcement(ws, urls, ports, credential))
@@ -119,22 +125,24 @@ def _check_cron(ws: Workspace) -> None:
         ) from None
 
 
-def _claim(ws: Workspace, running: ExitStack) -> None:
+def _lock_serving(ws: Workspace, running: ExitStack) -> None:
+    """Allow one `churn serve` for each workspace, and remove its address files before and after."""
     try:
         running.enter_context(FileLock(ws.root / SERVE_LOCK, timeout=1))
     except Timeout:
         raise InputError(f"`churn serve` is already running for {ws.root}. Stop that one first.") from None
-    for address in (ws.root / note for note in (SERVE_ADDRESS, MLFLOW_ADDRESS, PAGES_ADDRESS)):
+    for address in (ws.root / file for file in (SERVE_ADDRESS, MLFLOW_ADDRESS, PAGES_ADDRESS)):
         address.unlink(missing_ok=True)
         running.callback(address.unlink, missing_ok=True)
 
 
-def _note_address(ws: Workspace, note: Path, url: str) -> None:
-    with atomic_path(ws.root / note) as partial:
+def _write_address(ws: Workspace, file: Path, url: str) -> None:
+    with atomic_path(ws.root / file) as partial:
         partial.write_text(url, encoding="utf-8")
 
 
-def _free(ports: dict[str, int]) -> dict[str, int]:
+def _free_ports(ports: dict[str, int]) -> dict[str, int]:
+    """Check that each server's port is free and its own. Port 0 is replaced by any free port."""
     free: dict[str, int] = {}
     for name, port in ports.items():
         with suppress(OSError, OverflowError):
@@ -161,12 +169,12 @@ def _start_mlflow(store: MlflowStore, port: int, credential: str) -> Server:
 
 
 def _start_pages(ws: Workspace, port: int, prefect_url: str, credential: str, running: ExitStack) -> str:
-    """Return their address."""
+    """Start the analyst's pages, and return their address."""
     from flows.pages.schedule import next_run  # Prefect reads its environment when it is imported
 
     pages = serving_pages(ws.root, port, partial(next_run, prefect_url, ws.tracking.model_name), credential)
     url = running.enter_context(pages)
-    _note_address(ws, PAGES_ADDRESS, url)
+    _write_address(ws, PAGES_ADDRESS, url)
     return url
 
 
@@ -176,7 +184,7 @@ def _start_runner(ws: Workspace, prefect_url: str, announcement: str) -> Managed
     # Prefect imports flows from the current folder first, where the user may have a `flows` of their own.
     environment[STARTED_IN] = str(Path.cwd())
     ws.prefect.mkdir(exist_ok=True)
-    # No grace: every step is safe to kill, and the next start resumes a scheduled run that was cut short.
+    # The runner is killed at once: every step is safe to kill, and the next start resumes a scheduled run.
     return ManagedProcess(
         [sys.executable, "-m", "flows.cli.deployments"],
         grace=0,

@@ -9,13 +9,13 @@ from c45core.models.versions import list_versions
 from c45core.pipeline.champion import promote_manually
 from c45core.pipeline.registry import read_model, require_champion
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, weighting
 from flows.display.summary import Summary, Table, print_json
 from flows.runtime.connecting import set_prefect_environment
 from flows.tracking.tracker import open_tracker
-from flows.workspace.folder import Workspace
 
 NEWEST_COMPARED = 5
 
@@ -35,8 +35,8 @@ def compare(
     with ws.open(read_only=True) as db:
         champion = require_champion(registry)
         newest = sorted(list_versions(db), key=int, reverse=True)
-        chosen = dict.fromkeys(versions or [champion, *newest[:NEWEST_COMPARED]])
-        models = {version: read_model(registry, db, version) for version in chosen}
+        compared = dict.fromkeys(versions or [champion, *newest[:NEWEST_COMPARED]])
+        models = {version: read_model(registry, db, version) for version in compared}
         comparison = compare_models(db, models, None if month is None else snapshot_named(db, month).name)
     if not as_json:
         _print_comparison(comparison, champion)
@@ -49,7 +49,7 @@ def compare(
                 "month": comparison.month,
                 **figures_of(entry.evaluation),
                 "difference": entry.difference,
-                "note": entry.note,
+                "note": str(entry.message) if entry.message else None,
             }
             for entry in comparison.entries
         ]
@@ -76,7 +76,7 @@ def promote(
 
 
 def _print_comparison(comparison: Comparison, champion: str) -> None:
-    first = next((entry.version for entry in comparison.entries if entry.evaluation), champion)
+    baseline = next((entry.version for entry in comparison.entries if entry.evaluation), champion)
     rows = [
         [
             f"{entry.version} champion" if entry.version == champion else entry.version,
@@ -85,8 +85,8 @@ def _print_comparison(comparison: Comparison, champion: str) -> None:
         ]
         for entry in comparison.entries
     ]
-    headers = ["version", *METRIC_HEADERS, f"AUC minus version {first}'s"]
+    headers = ["version", *METRIC_HEADERS, f"AUC minus version {baseline}'s"]
     title = f"On the same {comparison.rows:,} test subscribers of {comparison.month}"
     title += weighting(entry.evaluation for entry in comparison.entries)
-    warnings = [f"Version {entry.version}: {entry.note}" for entry in comparison.entries if entry.note]
+    warnings = [f"Version {entry.version}: {entry.message}" for entry in comparison.entries if entry.message]
     Summary(tables=[Table(title, headers, rows, ("version",))], warnings=warnings).print()

@@ -1,4 +1,7 @@
-"""Runs a module as `python -m` does, with less garbage collection: large imports leave little to collect."""
+"""Less frequent garbage collection, which speeds up large imports because they leave little garbage.
+
+As a script, this file runs a module as `python -m` does, with that setting.
+"""
 
 import gc
 import runpy

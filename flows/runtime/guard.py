@@ -4,6 +4,7 @@ The login is HTTP basic authentication. A browser sends that only to the port wh
 sends a cookie to every port of 127.0.0.1, including those of other people's servers.
 """
 
+import os
 import re
 import secrets
 from abc import ABC, abstractmethod
@@ -14,13 +15,15 @@ from starlette.datastructures import Headers
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-# Any port, since a tunnel may have another. A foreign name is a site that has pointed itself at loopback.
+from flows.runtime import prefect_internals
+
+# Any port is allowed, for tunnels. Another host name is a site that resolves to loopback.
 LOCAL_HOST = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::[0-9]{1,5})?", re.IGNORECASE)
 LOGIN_NEEDED = "Log in with the workspace's credential. The output of churn serve says where it is."
 
 
 class Guard(ABC):
-    """ASGI middleware that passes a request on to `app`, unless `refusal` has an answer for it."""
+    """ASGI middleware that passes a request on to `app`, unless `refusal` returns a response."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -39,14 +42,14 @@ class Guard(ABC):
 
 
 class SameOriginOnly(Guard):
-    """Refuses what another site asks for, since the browser would add the user's login to it."""
+    """Refuses requests made by another site, because the browser would add the user's login to them."""
 
     def refusal(self, path: str, headers: Headers) -> Response | None:
         host = headers.get("host", "")
         if not LOCAL_HOST.fullmatch(host):
             return PlainTextResponse("This server answers only as 127.0.0.1 or localhost.", 400)
         own_origin = f"http://{host}".lower()
-        # Images, scripts and frames are requested with no Origin. A link that the user follows is welcome.
+        # Images, scripts and frames are requested with no Origin. A link that the user follows is allowed.
         is_embedded = (
             headers.get("sec-fetch-site") in ("cross-site", "same-site")
             and headers.get("sec-fetch-dest") != "document"
@@ -74,7 +77,28 @@ class LoginRequired(Guard):
         return HTMLResponse(self._page, 401, {"WWW-Authenticate": 'Basic realm="c45churn"'})
 
 
+def prefect_app(ephemeral: bool = False) -> ASGIApp:
+    """Return Prefect's guarded application. Uvicorn calls this and the next two in the server's process."""
+    # Prefect checks the login itself, because its UI and its WebSockets send it in their own ways.
+    return SameOriginOnly(prefect_internals.create_server_app(ephemeral=ephemeral))
+
+
+def temporary_prefect_app() -> ASGIApp:
+    return prefect_app(ephemeral=True)
+
+
+def mlflow_app() -> ASGIApp:
+    from flows.tracking.mlflow_internals import create_server_app  # Prefect's server should not wait for it.
+
+    names = ("BACKEND_STORE_URI", "REGISTRY_STORE_URI", "DEFAULT_ARTIFACT_ROOT")
+    app = create_server_app(*(os.environ[f"MLFLOW_{name}"] for name in names))
+    # The login is removed from the environment, so that the server cannot send it on as a client.
+    user, password = os.environ.pop("MLFLOW_TRACKING_USERNAME"), os.environ.pop("MLFLOW_TRACKING_PASSWORD")
+    return SameOriginOnly(LoginRequired(app, user, password, open_paths=["/health"]))
+
+
 def _login(headers: Headers) -> bytes:
+    """Return the request's user:password, or nothing."""
     scheme, _, encoded = headers.get("authorization", "").partition(" ")
     try:
         return b64decode(encoded) if scheme.lower() == "basic" else b""

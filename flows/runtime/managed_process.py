@@ -1,7 +1,7 @@
 """Child processes that cannot outlive their parent, even if it is killed outright.
 
-This file also runs as a script, between parent and child. It holds a pipe from the parent, which the
-system closes however the parent ends, and then stops the child and all that the child started.
+This file also runs as a script, which supervises the child. The script reads a pipe from the parent, which
+the system closes however the parent ends. It then stops the child and every process that the child started.
 """
 
 import os
@@ -16,7 +16,7 @@ from typing import IO
 
 
 class ManagedProcess:
-    """A running command. Once stopped it has `grace` seconds to end by itself; with none it is killed."""
+    """A running command. When it is stopped, it has `grace` seconds to end before it is killed."""
 
     def __init__(
         self,
@@ -27,7 +27,7 @@ class ManagedProcess:
         output: IO[bytes] | None = None,
         folder: Path | None = None,
     ) -> None:
-        self._tether = subprocess.Popen(
+        self._supervisor = subprocess.Popen(
             [sys.executable, "-I", "-S", __file__, str(grace), *command],
             stdin=subprocess.PIPE,
             stdout=output,
@@ -39,15 +39,15 @@ class ManagedProcess:
 
     @property
     def has_ended(self) -> bool:
-        return self._tether.poll() is not None
+        return self._supervisor.poll() is not None
 
     def stop(self) -> None:
-        assert self._tether.stdin is not None
-        self._tether.stdin.close()
-        self._tether.wait()
+        assert self._supervisor.stdin is not None
+        self._supervisor.stdin.close()
+        self._supervisor.wait()
 
 
-def _hold(grace: float, command: Sequence[str]) -> None:
+def _supervise(grace: float, command: Sequence[str]) -> None:
     child = subprocess.Popen(command, stdin=subprocess.DEVNULL)
 
     def stop_after_parent() -> None:
@@ -66,4 +66,4 @@ def _hold(grace: float, command: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    _hold(float(sys.argv[1]), sys.argv[2:])
+    _supervise(float(sys.argv[1]), sys.argv[2:])

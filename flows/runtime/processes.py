@@ -13,20 +13,28 @@ from urllib.parse import urlencode
 
 from filelock import FileLock
 
+from c45core.workspace.servers import (
+    ASKED,
+    LOOPBACK,
+    PAGES_ADDRESS,
+    SENT,
+    SERVE_ADDRESS,
+    bypass_proxies,
+    new_credential,
+    served_address,
+)
 from flows.display.errors import ServiceError
-from flows.runtime import gc_tuning
+from flows.runtime import gc_tuning, prefect_internals
 from flows.runtime.managed_process import ManagedProcess
-from flows.workspace.credential import ASKED, SENT, new_credential
-from flows.workspace.served import LOOPBACK, PAGES_ADDRESS, SERVE_ADDRESS, bypass_proxies, served_address
 
-ANNOUNCEMENT = "C45CHURN_ANNOUNCEMENT"  # what the runner prints once it is ready
-STARTED_IN = "C45CHURN_STARTED_IN"  # the folder of `churn serve`, at which a run's relative paths start
+ANNOUNCEMENT = "C45CHURN_ANNOUNCEMENT"  # the variable with what the runner prints once it is ready
+STARTED_IN = "C45CHURN_STARTED_IN"  # the variable with the folder at which a run's relative paths start
 START_SECONDS = 300
 STOP_SECONDS = 10
 
 
 class Server:
-    """A Python module that listens on a port. It ends with this process at the latest."""
+    """A child process that runs a Python module on a port. It cannot outlive this process."""
 
     def __init__(
         self, name: str, arguments: list[str], port: int, log: Path, environment: Mapping[str, str]
@@ -35,16 +43,8 @@ class Server:
         self.url = f"http://{LOOPBACK}:{port}"
         bypass_proxies()
         log.parent.mkdir(parents=True, exist_ok=True)
-        command = [
-            sys.executable,
-            "-P",
-            gc_tuning.__file__,
-            *arguments,
-            "--host",
-            LOOPBACK,
-            "--port",
-            str(port),
-        ]
+        address = ["--host", LOOPBACK, "--port", str(port)]
+        command = [sys.executable, "-P", gc_tuning.__file__, *arguments, *address]
         with log.open("wb") as output:
             # In a folder of its own, no .env or prefect.toml of the user's can give it another database.
             self.process = ManagedProcess(
@@ -64,8 +64,8 @@ class Server:
 
 
 def uvicorn_arguments(factory: str) -> list[str]:
-    """Return the arguments that serve an application of `server_apps`."""
-    return ["uvicorn", "--factory", f"flows.runtime.server_apps:{factory}", "--log-level", "warning"]
+    """Return the arguments that serve an application of `flows.runtime.guard`."""
+    return ["uvicorn", "--factory", f"flows.runtime.guard:{factory}", "--log-level", "warning"]
 
 
 def start_prefect(folder: Path, port: int, *, temporary: bool, credential: str | None = None) -> Server:
@@ -82,25 +82,23 @@ def starting_prefect(folder: Path, port: int, *, temporary: bool, credential: st
         "PREFECT_PROFILES_PATH": str(folder / "profiles.toml"),
         "PREFECT_SERVER_UI_API_URL": "/api",
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(folder / "ui"),
-        "PREFECT__SERVER_FINAL": "1",
     }
     if credential is not None:
         environment[ASKED] = credential
     unfinished, migrated = folder / "store.unfinished", folder / f"store.{version('prefect')}"
     with FileLock(folder / "start.lock"):
-        # Prefect cannot mend a store whose creation was cut short, and no run is in such a store yet.
-        if unfinished.exists() or not (folder / "prefect.db").exists():
+        # Prefect cannot repair a store whose creation was interrupted. Such a store holds no runs yet.
+        if unfinished.exists() or not (folder / prefect_internals.STORE_FILE).exists():
             unfinished.touch()
-            for part in [*folder.glob("prefect.db*"), *folder.glob("memo_store.toml")]:
-                part.unlink()
+            prefect_internals.delete_store(folder)
         if temporary:
-            environment["PREFECT__SERVER_EPHEMERAL"] = "1"
             # Only the UI needs the catalogue of blocks.
             environment["PREFECT_SERVER_REGISTER_BLOCKS_ON_START"] = "false"
             if migrated.exists() and not unfinished.exists():
                 environment["PREFECT_SERVER_DATABASE_MIGRATE_ON_START"] = "false"
         log = folder / ("temporary.log" if temporary else "server.log")
-        server = Server("Prefect", uvicorn_arguments("prefect_app"), port, log, environment)
+        factory = "temporary_prefect_app" if temporary else "prefect_app"
+        server = Server("Prefect", uvicorn_arguments(factory), port, log, environment)
         try:
             yield server
         except BaseException:

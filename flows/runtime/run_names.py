@@ -1,11 +1,12 @@
-"""Runs are named by their flow and what they are about, such as `monthly 2026-08`."""
+"""Every run is named by its flow and its subject, such as `monthly 2026-08`.
+
+Prefect does not record whether a run's first name was typed or generated, so that name is always replaced.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.resources import files
 
 from prefect.client.orchestration import get_client
 from prefect.client.schemas import FlowRun
@@ -20,19 +21,24 @@ class OpenRun:
     flow: str
     record: FlowRun
     subject: str | None  # a month, or the name of a log or a trial
-    logged: set[str] = field(default_factory=set)
+    logged: set[str] = field(default_factory=set)  # the results that are already in the run's log
+
+    @property
+    def name(self) -> str:
+        return f"{self.flow} {self.subject}" if self.subject else self.flow
 
 
 _open: ContextVar[tuple[OpenRun, ...]] = ContextVar("open_runs", default=())
 
 
 def open_runs() -> tuple[OpenRun, ...]:
-    """The runs of our own flows that the caller is within, the outermost first."""
+    """Return the runs of this package's flows that enclose the caller, the outermost first."""
     return _open.get()
 
 
 @contextmanager
 def opened_run() -> Iterator[OpenRun]:
+    """Add the current flow run to `open_runs` for the length of the block."""
     token = _open.set((*open_runs(), run := _starting_run()))
     try:
         yield run
@@ -41,21 +47,20 @@ def opened_run() -> Iterator[OpenRun]:
 
 
 def first_name() -> str:
-    """Prefect asks for it before the flow begins. A name that somebody chose stays."""
-    run = _starting_run()
-    return _name(run) if _is_made_up(run.record.name) else run.record.name
+    """Return the name that follows from the flow's parameters. Prefect calls this before the flow begins."""
+    return _starting_run().name
 
 
 def name_run(subject: str) -> None:
-    """Say what the current run has turned out to be about."""
+    """Rename the current run, once its subject is known."""
     if not open_runs():
         return
     run = open_runs()[-1]
-    before, run.subject = _name(run), subject
-    if run.record.name == before != _name(run):
-        run.record.name = _name(run)
+    run.subject = subject
+    if run.record.name != run.name:
+        run.record.name = run.name
         with get_client(sync_client=True) as client:
-            client.set_flow_run_name(run.record.id, run.record.name)
+            client.set_flow_run_name(run.record.id, run.name)
 
 
 def _starting_run() -> OpenRun:
@@ -64,22 +69,7 @@ def _starting_run() -> OpenRun:
     parameters = context.parameters or {}
     subject = parameters.get("name") or parameters.get("month") or parameters.get("default_month")
     if subject and not parameters.get("name"):
-        with suppress(InputError):  # It may name an undated extract.
+        with suppress(InputError):  # The month may be the name of an undated extract.
             subject = parse_month(str(subject))
     inherited = open_runs()[-1].subject if open_runs() else None
     return OpenRun(context.flow.name, context.flow_run, subject or inherited)
-
-
-def _name(run: OpenRun) -> str:
-    return f"{run.flow} {run.subject}" if run.subject else run.flow
-
-
-def _is_made_up(name: str) -> bool:
-    """Prefect does not record who named a run, but its own names end in one of coolname's animals."""
-    return "-" in name and " " not in name and name.rpartition("-")[2] in _animals()
-
-
-@cache
-def _animals() -> frozenset[str]:
-    lists = [file for file in files("coolname.data").iterdir() if file.name.startswith("animal")]
-    return frozenset(word for file in lists for word in file.read_text(encoding="utf-8").split())

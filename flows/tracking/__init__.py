@@ -1,1 +1,1 @@
-"""MLflow: the store, the registry and the runs."""
+"""MLflow: the store, the registry and the runs. Start from `tracker.open_tracker`."""

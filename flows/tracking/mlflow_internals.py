@@ -20,7 +20,7 @@ from uuid import uuid4
 from c45core.atomic import atomic_path
 from c45core.engine.queries import render
 from c45core.errors import InputError
-from flows.display.console import tell
+from c45core.progress import notify
 from flows.display.errors import ServiceError
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def prepare_store(folder: Path) -> None:
     elif revision := _outdated_revision(file):
         # MLflow's migrations cannot be undone or resumed, so they run on a copy, and the original is kept.
         backup = file.with_name(f"{file.name}.before-{revision}")
-        tell(f"Migrating MLflow's store to the installed version. The old one is kept as {backup}.")
+        notify(f"Migrating MLflow's store to the installed version. The old one is kept as {backup}.")
         with atomic_path(backup) as partial:
             _copy(file, partial)
         with atomic_path(file) as partial:

@@ -1,52 +1,76 @@
 """What a registered model consists of: its document, the code that runs it, and its signature."""
 
 import warnings
+from collections.abc import Sequence
+from importlib.metadata import requires
+from io import StringIO
 from pathlib import Path
 
 import mlflow
+import pandas as pd
 from mlflow.models import ModelSignature
 from mlflow.models.model import ModelInfo
 from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 
+import c45core
 from c45core.models.document import ChurnModel
-from flows.tracking.wheel import write_wheel
 
 MODEL_CODE = Path(__file__).with_name("served_model.py")
 
 
 def log_model(model: ChurnModel, scratch: Path) -> ModelInfo:
-    """Log the model to the active run. `scratch` is an empty folder in which to assemble its files."""
+    """Log the model to the active run. `scratch` is a folder for its document until MLflow has copied it."""
     document = scratch / "model.json"
     document.write_text(model.to_json(), encoding="utf-8")
-    wheel = write_wheel(scratch)
     with warnings.catch_warnings():
         # The example that MLflow asks for would be a subscriber's row.
         warnings.filterwarnings("ignore", ".*An input example was not provided")
         logged: ModelInfo = mlflow.pyfunc.log_model(
             name="model",
             python_model=str(MODEL_CODE),
-            artifacts={"model": str(document), "wheel": str(wheel)},
+            artifacts={"model": str(document)},
+            code_paths=_library_folders(),
             signature=_signature(model),
-            pip_requirements=[f"artifacts/{wheel.name}"],
+            pip_requirements=_requirements(),
         )
     return logged
 
 
-def _signature(model: ChurnModel) -> ModelSignature:
-    """Name the columns and leave their types to the column contract.
+def _library_folders() -> list[str]:
+    """No package index has c45churn, so each registered model carries a copy of the library."""
+    package = Path(c45core.__file__).parent
+    # An installed package has the queries inside it. A checkout keeps them beside it.
+    return [str(package)] if (package / "_sql").exists() else [str(package), str(package.parent / "sql")]
 
-    MLflow's own types would refuse an extract as pandas reads it: integers where a double is declared, a
-    missing value among integers, or a numeric column that a blank cell has turned into text.
+
+def _requirements() -> list[str]:
+    """Return c45churn's requirements, without Prefect and the optional extras."""
+    return [line for line in requires("c45churn") or () if ";" not in line and "prefect" not in line]
+
+
+def _signature(model: ChurnModel) -> ModelSignature:
+    """Declare the input columns as text, which the model converts by its own column contract.
+
+    MLflow's server reads CSV with the declared types, so a code such as 007 keeps its zeros, and a blank cell
+    among numbers does no harm.
     """
-    spellings = [dict.fromkeys([name, model.contract.header_of(name)]) for name in model.needed_columns]
-    # The model itself refuses rows without a derived attribute, and says how to get it.
-    inputs = [
-        ColSpec(AnyType(), name, required=len(names) == 1 and name not in model.inputs.derived)
-        for names in spellings
-        for name in names
-    ]
+    categories = {attribute.name: attribute.values or () for attribute in model.tree.attributes}
+    inputs = []
+    for name in model.needed_columns:
+        # MLflow refuses CSV for a model with an `AnyType` column, which is better than wrong scores.
+        kind = AnyType() if _loses_values_in_csv(categories.get(name, ())) else "string"
+        spellings = dict.fromkeys([name, model.contract.header_of(name)])
+        # The model itself refuses rows without a derived attribute, and says how to get it.
+        is_required = len(spellings) == 1 and name not in model.inputs.derived
+        inputs += [ColSpec(kind, spelling, required=is_required) for spelling in spellings]
     return ModelSignature(
         inputs=Schema(list(inputs)) if inputs else None,
         outputs=Schema([ColSpec("double", name) for name in model.predictor.outputs]),
         params=ParamSchema([ParamSpec("month", "string", "")]),
     )
+
+
+def _loses_values_in_csv(categories: Sequence[object]) -> bool:
+    """Return whether MLflow's server would read one of the categories, such as None, as a missing value."""
+    text = pd.Series(categories, name="category", dtype=str).to_csv(index=False)
+    return bool(pd.read_csv(StringIO(text), dtype=str)["category"].isna().any())

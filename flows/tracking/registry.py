@@ -4,10 +4,9 @@ Slow imports are inside the methods: with the embedded store, finding the champi
 """
 
 import json
-import os
-import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +25,7 @@ CHAMPION_ALIAS = "champion"
 DECIDED_STATE_TAG = "judged_fingerprint"  # on the registered model
 FINGERPRINT_TAG = "fingerprint"  # on every version that training registers
 DECISION_TAG = "promotion"  # on every version that was promoted or rejected
+DOCUMENT = "artifacts/model.json"  # within a version's files
 
 
 class MlflowRegistry:
@@ -40,10 +40,8 @@ class MlflowRegistry:
     def champion(self) -> str | None:
         if self.belongs_to_workspace:
             return read_champion(self._store.folder, self._name)
-        with self._store.uris_for_reading() as uris:
-            from mlflow import MlflowClient
-
-            model = self._registered_model(MlflowClient(*uris))
+        with self._store.connect_for_reading() as client:
+            model = self._registered_model(client)
         return str(model.aliases[CHAMPION_ALIAS]) if model and CHAMPION_ALIAS in model.aliases else None
 
     def set_champion(self, version: str) -> None:
@@ -64,43 +62,36 @@ class MlflowRegistry:
 
     def load(self, version: str) -> "ChurnModel":
         """Read a version's JSON document. None of the code that is stored with it runs."""
-        from mlflow import MlflowClient, MlflowException, artifacts
+        from mlflow import MlflowException, artifacts
 
         from c45core.models.document import ChurnModel
 
-        with self._store.uris_for_reading() as (tracking, registry), self.temporary_folder() as folder:
-            versions = self._versions(MlflowClient(tracking, registry))
+        with self._store.connect_for_reading() as client, self._store.temporary_folder() as folder:
+            versions = self._versions(client)
             if version not in versions:
                 known = ", ".join(versions) or "none"
                 raise InputError(f"There is no version {version}. The versions are: {known}.")
-            try:
-                files = artifacts.download_artifacts(
-                    f"models:/{self._name}/{version}",
-                    dst_path=folder,
-                    tracking_uri=tracking,
-                    registry_uri=registry,
-                )
-            except (MlflowException, OSError):
-                if versions[version].fingerprint:
-                    raise
-                raise self._foreign(version, versions.values(), "its files cannot be fetched") from None
-            document = _read_document(Path(files))
+            location = client.get_model_version_download_uri(self._name, version)
+            download = partial(
+                artifacts.download_artifacts, dst_path=folder, tracking_uri=client.tracking_uri
+            )
+            if versions[version].fingerprint:  # Beside the document lie the library's hundreds of files.
+                file = Path(download(f"{location}/{DOCUMENT}"))
+            else:
+                try:
+                    file = Path(download(location), DOCUMENT)
+                except (MlflowException, OSError):
+                    raise self._foreign(version, versions.values(), "its files cannot be fetched") from None
+            document = _read_document(file)
         if document is None:
             raise self._foreign(version, versions.values(), "it holds another kind of model")
         return ChurnModel.from_json(document)
 
     def require_own(self, version: str) -> None:
-        from mlflow import MlflowClient
-
-        with self._store.uris_for_reading() as uris:
-            tags = MlflowClient(*uris).get_model_version(self._name, version).tags
+        with self._store.connect_for_reading() as client:
+            tags = client.get_model_version(self._name, version).tags
         if FINGERPRINT_TAG not in tags:  # Only then are the files worth fetching.
             self.load(version)
-
-    def temporary_folder(self) -> tempfile.TemporaryDirectory[str]:
-        # There is no scratch folder while the input of a first run is checked, nor in a read-only workspace.
-        scratch = self._store.scratch
-        return tempfile.TemporaryDirectory(dir=scratch if os.access(scratch, os.W_OK) else None)
 
     def _versions(self, client: "MlflowClient") -> dict[str, RegisteredVersion]:
         entries = client.search_model_versions(f"name = '{self._name}'")
@@ -144,10 +135,10 @@ def ignoring_error(code: str) -> Iterator[None]:
             raise
 
 
-def _read_document(folder: Path) -> str | None:
+def _read_document(file: Path) -> str | None:
     """Return the text of a c45churn model document. Other libraries also call their file model.json."""
     try:
-        text = (folder / "artifacts" / "model.json").read_text(encoding="utf-8")
+        text = file.read_text(encoding="utf-8")
         document = json.loads(text)
     except (FileNotFoundError, NotADirectoryError, ValueError):
         return None

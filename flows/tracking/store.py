@@ -3,8 +3,9 @@
 import os
 import re
 import ssl
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -57,7 +58,7 @@ class MlflowStore:
 
     def prepare(self) -> None:
         """Create or update the embedded store, if it is in use. Hold the workspace's write lock."""
-        if self.embedded_uri in (self.tracking_uri, self.registry_uri):
+        if self._uses_embedded:
             prepare_store(self.folder)
 
     def connect(self) -> "MlflowClient":
@@ -72,17 +73,22 @@ class MlflowStore:
         return mlflow.MlflowClient()
 
     @contextmanager
-    def uris_for_reading(self) -> Iterator[tuple[str, str]]:
-        """Yield a tracking and a registry URI through which MLflow can read without changing the store."""
+    def connect_for_reading(self) -> Iterator["MlflowClient"]:
+        """Yield a client for the registry, without creating or updating the embedded store."""
+        from mlflow import MlflowClient
+
         self.require_reachable()
-        if self.embedded_uri not in (self.tracking_uri, self.registry_uri):
-            yield self.tracking_uri, self.registry_uri
-            return
-        with readable_store(self.folder) as readable:
-            yield (
-                readable if self.tracking_uri == self.embedded_uri else self.tracking_uri,
-                readable if self.has_own_registry else self.registry_uri,
-            )
+        with readable_store(self.folder) if self._uses_embedded else nullcontext() as readable:
+            uris = (self.tracking_uri, self.registry_uri)
+            yield MlflowClient(*(readable if uri == self.embedded_uri else uri for uri in uris))
+
+    def temporary_folder(self) -> tempfile.TemporaryDirectory[str]:
+        # There is no scratch folder while the input of a first run is checked, nor in a read-only workspace.
+        return tempfile.TemporaryDirectory(dir=self.scratch if os.access(self.scratch, os.W_OK) else None)
+
+    @property
+    def _uses_embedded(self) -> bool:
+        return self.embedded_uri in (self.tracking_uri, self.registry_uri)
 
 
 def require_server(name: str, url: str) -> None:

@@ -7,10 +7,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from c45core.workspace.servers import MLFLOW_ADDRESS, is_served_at, mlflow_login, served_credential
 from flows.tracking.registry import MlflowRegistry
 from flows.tracking.store import MlflowStore
-from flows.workspace.credential import mlflow_login, served_credential
-from flows.workspace.served import MLFLOW_ADDRESS, is_served_at
 
 if TYPE_CHECKING:
     from c45core.evaluation.backtest import BacktestMonth
@@ -19,15 +18,15 @@ if TYPE_CHECKING:
     from c45core.models.versions import Decision
     from c45core.scores.realised import Realised
     from c45core.trials.document import UpliftModel
+    from c45core.workspace.folder import Workspace
     from flows.tracking.runs import RunLogger
-    from flows.workspace.folder import Workspace
 
 
 def open_tracker(ws: Workspace) -> MlflowTracker:
     settings = ws.tracking
     store = MlflowStore(
         ws.root / "mlflow",
-        ws.root / ".scratch",
+        ws.session.scratch,
         settings.experiment,
         settings.model_name,
         settings.tracking_uri,

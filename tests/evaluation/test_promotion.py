@@ -8,7 +8,7 @@ from c45core.errors import InputError
 from c45core.evaluation.comparison import compare_models
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
-from c45core.models.split_groups import SplitGroups
+from c45core.models.training_set import SplitGroups
 from tests.models.test_folding import dormant, is_test_id
 from tests.stored_months import subscribers, unlabelled
 
@@ -18,7 +18,7 @@ def decide(store, challenger, champion, **settings):
 
 
 @pytest.fixture
-def rivals(store):
+def two_models(store):
     """A model of a month in which calls mattered, and one of the next, in which debt does."""
     store.load("2026-01", subscribers(seed=1))
     old = store.train()
@@ -35,8 +35,8 @@ def test_the_first_model_wins_even_below_the_floor_but_with_a_warning(store):
     assert "below the floor of 0.99" in decision.warning
 
 
-def test_the_floor_and_the_margin_guard_the_champion(store, rivals):
-    old, new = rivals
+def test_the_floor_and_the_margin_guard_the_champion(store, two_models):
+    old, new = two_models
     won = decide(store, new, old)
     assert (won.promote, won.month, won.rows) == (True, "2026-02", new.evaluation.rows)
     assert won.challenger == pytest.approx(new.evaluation.metrics["auc"])
@@ -60,16 +60,16 @@ def test_earlier_months_join_a_newest_month_that_is_too_small_to_compare_on(stor
     assert not decide(store, challenger, champion, floor=0.99).promote
 
 
-def test_a_loss_is_better_when_lower(store, rivals):
-    old, new = rivals
+def test_a_loss_is_better_when_lower(store, two_models):
+    old, new = two_models
     blind = store.train(window=1, min_cases=2000)
     assert decide(store, new, old, metric="log_loss", floor=0.6).promote
     assert not decide(store, new, old, metric="log_loss", floor=0.1).promote
     assert not decide(store, blind, new, metric="log_loss", floor=0.6).promote
 
 
-def test_whichever_cannot_score_the_current_columns_loses(store, rivals):
-    _, champion = rivals
+def test_whichever_cannot_score_the_current_columns_loses(store, two_models):
+    _, champion = two_models
     store.load("2026-03", unlabelled(subscribers()).drop(columns="debt"))
     columns = store.contract.columns | {"debt": "ignore"}
     store.contract = store.contract.model_copy(update={"columns": columns})
@@ -87,7 +87,7 @@ def test_whichever_cannot_score_the_current_columns_loses(store, rivals):
         {"keep": []},
     ],
 )
-def test_a_champion_that_leans_on_a_leak_loses_once_that_is_left_out(store, correction):
+def test_a_champion_that_uses_a_leak_loses_once_that_is_left_out(store, correction):
     store.contract = store.contract.model_copy(update={"keep": ["hint"]})
     store.load("2026-01", subscribers().assign(hint=lambda frame: frame["left"]))
     champion = store.train()
@@ -99,7 +99,7 @@ def test_a_champion_that_leans_on_a_leak_loses_once_that_is_left_out(store, corr
 
 
 @pytest.mark.slow
-def test_a_model_from_before_the_ids_were_named_is_not_judged_on_rows_that_it_saw(store):
+def test_a_model_from_before_the_ids_were_named_is_not_evaluated_on_rows_that_it_saw(store):
     store.contract = store.contract.model_copy(update={"id": None})
     store.load("history", subscribers())
     champion = store.train()
@@ -107,12 +107,12 @@ def test_a_model_from_before_the_ids_were_named_is_not_judged_on_rows_that_it_sa
     store.load("history", subscribers())
     decision = decide(store, store.train(), champion)
     assert (decision.promote, decision.champion) == (True, None)
-    assert "without --id" in compare_models(store.db, {"1": champion}).entries[0].note
+    assert "without --id" in str(compare_models(store.db, {"1": champion}).entries[0].message)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("first_id", "second_id"), [(None, None), ("id", "account")])
-def test_a_model_is_not_judged_on_its_own_rows_under_other_ids(store, first_id, second_id):
+def test_a_model_is_not_evaluated_on_its_own_rows_under_other_ids(store, first_id, second_id):
     rows = subscribers().assign(account=lambda rows: "A" + rows["id"].astype(str))
     rows = rows if first_id else rows.drop(columns=["id", "account"])
     store.contract = store.contract.model_copy(update={"id": first_id})
@@ -123,7 +123,7 @@ def test_a_model_is_not_judged_on_its_own_rows_under_other_ids(store, first_id, 
     store.load("history", rows[::-1])
     decision = decide(store, store.train(), champion)
     assert decision.challenger is not None and decision.champion is None
-    assert "rows that it was trained on" in compare_models(store.db, {"1": champion}).entries[0].note
+    assert "rows that it was trained on" in str(compare_models(store.db, {"1": champion}).entries[0].message)
 
 
 @pytest.mark.slow
@@ -135,12 +135,12 @@ def test_an_untested_model_replaces_only_another_untested_one(store):
     assert not decide(store, tiny, tested).promote
     decision = decide(store, store.train(mode="c45"), tiny)
     assert (decision.promote, decision.challenger, decision.champion) == (True, None, None)
-    notes = [entry.note for entry in compare_models(store.db, {"2": tiny}).entries]
+    notes = [str(entry.message) for entry in compare_models(store.db, {"2": tiny}).entries]
     assert notes == ["It was trained on all rows of tiny."]
 
 
-def test_versions_are_compared_on_the_same_rows_with_paired_intervals(store, rivals):
-    old, new = rivals
+def test_versions_are_compared_on_the_same_rows_with_paired_intervals(store, two_models):
+    old, new = two_models
     comparison = compare_models(store.db, {"1": old, "2": new, "copy": old})
     first, second, copy = comparison.entries
     assert {entry.evaluation.rows for entry in comparison.entries} == {comparison.rows}
@@ -148,7 +148,7 @@ def test_versions_are_compared_on_the_same_rows_with_paired_intervals(store, riv
     assert difference == pytest.approx(second.evaluation.metrics["auc"] - first.evaluation.metrics["auc"])
     assert 0 < low < difference < high
     assert copy.difference["auc"] == pytest.approx((0, 0, 0))
-    assert (first.note, second.note) == (None, "It learnt from other subscribers of 2026-02.")
+    assert (first.message, str(second.message)) == (None, "It learnt from other subscribers of 2026-02.")
     assert compare_models(store.db, {"1": old, "2": new}, "2026-01").entries[1].difference["auc"][2] < 0
 
     store.load("2026-03", unlabelled(subscribers()))

@@ -78,7 +78,7 @@ def in_a_shell(served, *commands):
 
 
 def assert_is_nowhere(served, password):
-    """But for the credential's own file."""
+    """Check that no file, log or command line holds the password, except the credential's own file."""
     stored = contents(served.churn.workspace).items()
     texts = [data for path, (_, data) in stored if path.name != "churn.credential"]
     texts += [served.printed.encode(), served.log.read_bytes()]
@@ -207,7 +207,7 @@ def test_a_browser_logs_in_to_all_three_and_a_neighbouring_server_gains_nothing(
         with neighbour(page) as (address, received):
             for path in ("/login", "/"):
                 tab.open(address + path)
-            assert received and not any(one["Authorization"] or one["Cookie"] for one in received)
+            assert received and not any(headers["Authorization"] or headers["Cookie"] for headers in received)
             assert tab.value("localStorage.length + document.images[0].naturalWidth") == 0
             tab.value(f"""fetch("{guarded.mlflow + CHAMPION}", {{credentials: "include"}})
                 .then(() => "read", () => "refused").then(result => document.title = result)""")
@@ -241,8 +241,8 @@ def test_a_chosen_password_opens_all_three_and_is_not_stored(tmp_path, chosen, l
 
 def test_the_temporary_server_of_a_typed_command_admits_nobody_else(tmp_path):
     def port():
-        sockets = [found for one in command.children(recursive=True) for found in one.net_connections()]
-        return next((found.laddr.port for found in sockets if found.status == "LISTEN"), None)
+        sockets = [bound for child in command.children(recursive=True) for bound in child.net_connections()]
+        return next((bound.laddr.port for bound in sockets if bound.status == "LISTEN"), None)
 
     churn = TypedChurn(tmp_path / "workspace")
     process = churn.start("ingest", write_extract(tmp_path / "2026-01.csv", rows=100), *DESCRIPTION)

@@ -71,24 +71,24 @@ def undisturbed(copy_of_january):
 
 
 def signal_during(process, step, seconds, how=signal.SIGKILL):
-    """Strike `seconds` after the command says that `step` began, or sooner if the next one begins."""
-    said = queue.Queue()
+    """Send a signal `seconds` after the command says that `step` began, or sooner if the next one begins."""
+    lines = queue.Queue()
 
     def listen():
         for line in process.stderr:
-            said.put(line.strip())
-        said.put(None)
+            lines.put(line.strip())
+        lines.put(None)
 
     listener = threading.Thread(target=listen)
     listener.start()
-    while (line := said.get(timeout=PATIENCE_SECONDS)) != step:
+    while (line := lines.get(timeout=PATIENCE_SECONDS)) != step:
         assert line is not None, f"it ended before {step}"
     with suppress(queue.Empty):
-        said.get(timeout=seconds)
+        lines.get(timeout=seconds)
     process.send_signal(how)
     process.wait(PATIENCE_SECONDS)
     listener.join()
-    return "\n".join(filter(None, said.queue))
+    return "\n".join(filter(None, lines.queue))
 
 
 def assert_recovers(churn, undisturbed):
@@ -102,16 +102,16 @@ def assert_recovers(churn, undisturbed):
 
 @pytest.fixture(scope="module")
 def killed_at(copy_of_january, undisturbed):
-    """The outcome of each step's trial. They run two at a time, since each is mostly Python starting."""
+    """The outcome of a kill during each step. They run two at a time, since each is mostly Python starting."""
 
-    def trial(churn, step):
+    def kill_and_recover(churn, step):
         process = churn.start(*RUN)
         signal_during(process, step, undisturbed.seconds.get(step, 0) / 2)
         assert process.returncode == -signal.SIGKILL
         assert_recovers(churn, undisturbed)
 
     with ThreadPoolExecutor(2) as pool:
-        yield {step: pool.submit(trial, copy_of_january(), step) for step in STEPS}
+        yield {step: pool.submit(kill_and_recover, copy_of_january(), step) for step in STEPS}
 
 
 @pytest.mark.parametrize("step", STEPS)
@@ -121,10 +121,10 @@ def test_a_kill_during_any_step_loses_nothing(killed_at, step):
 
 def test_ctrl_c_says_so_and_loses_nothing(churn, undisturbed):
     process = churn.start(*RUN, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    said = signal_during(process, "Training", undisturbed.seconds["Training"] / 4, signal.SIGINT)
+    printed = signal_during(process, "Training", undisturbed.seconds["Training"] / 4, signal.SIGINT)
     assert process.returncode == 1
-    assert "Interrupted" in said
-    assert "Traceback" not in said
+    assert "Interrupted" in printed
+    assert "Traceback" not in printed
     assert_recovers(churn, undisturbed)
 
 
@@ -152,9 +152,9 @@ def test_a_first_run_killed_while_it_creates_each_store_starts_afresh_and_leaves
     process = churn.start(*first_run)
     store = churn.workspace / "prefect" / "prefect.db-wal"
     eventually(lambda: size(store) > 500_000, every=0.01)
-    for doomed in [*psutil.Process(process.pid).children(recursive=True)[::-1], process]:
+    for member in [*psutil.Process(process.pid).children(recursive=True)[::-1], process]:
         with suppress(psutil.NoSuchProcess):
-            doomed.kill()
+            member.kill()
     process.wait()
 
     # The two stores are made side by side, and a piece of MLflow's from the first run would end the wait.

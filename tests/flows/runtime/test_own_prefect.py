@@ -43,11 +43,11 @@ def test_ctrl_c_notifies_nobody_and_a_killed_run_is_closed_by_the_next(trained):
 
     class Listening(BaseHTTPRequestHandler):
         def do_POST(self):
-            told.append(self.path)
+            notifications.append(self.path)
             self.send_response(204)
             self.end_headers()
 
-    told, churn = [], trained.as_process()
+    notifications, churn = [], trained.as_process()
     configure(trained, notify="custom-webhook/quiet")
     with HTTPServer(("127.0.0.1", 0), Listening) as server, trained.as_program():
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -64,4 +64,4 @@ def test_ctrl_c_notifies_nobody_and_a_killed_run_is_closed_by_the_next(trained):
         trained("score")
         server.shutdown()
     assert {run["state_type"] for run in runs_in(trained)} == {"CRASHED", "COMPLETED"}
-    assert told == []
+    assert notifications == []

@@ -31,7 +31,7 @@ def test_no_id_reaches_the_stores_or_the_logs(after_january, prefect_server):
     printed = churn("run", "--verbose")
     assert ID_PREFIX not in printed.stdout + printed.stderr
 
-    # The inbox is not rehearsed, so these fail inside the flows.
+    # The inbox gets no dry run, so these fail inside the flows.
     april = pd.read_csv(write_extract(inbox / "2026-04.csv", seed=4))
     pd.concat([april, april[:2]]).to_csv(inbox / "2026-04.csv", index=False)
     april.assign(left=april["subscriber"]).to_csv(inbox / "2026-05.csv", index=False)

@@ -17,15 +17,16 @@ from tests.extracts import DESCRIPTION, write_extract
 
 pytestmark = pytest.mark.slow
 
-# Training is one query that would run for hours, during which DuckDB itself pays no heed to Ctrl-C.
+# Training is one query that would run for hours, during which DuckDB itself ignores Ctrl-C.
 ENDLESS_TRAINING = """
 import sys
 import c45core.models.training as training
 from flows.cli import main
+from tests.queries import rows
 
 def train_tree(db, *_):
     print("in the query", flush=True)
-    db._connection.execute("select count(distinct hash(range) % 1000) from range(10000000000000)").fetchall()
+    rows(db, "select count(distinct hash(range) % 1000) from range(10000000000000)")
 
 training.train_tree = train_tree
 main(sys.argv[1:])

@@ -17,7 +17,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from flows.workspace.folder import Workspace
+from c45core.workspace.folder import Workspace
 from tests.commands import TypedChurn, eventually, have_ended
 from tests.extracts import ID_PREFIX, write_extract
 from tests.flows.pages.visitor import Visitor
@@ -40,7 +40,7 @@ SCHEDULE = {"cron": "0 6 1 * *", "timezone": "Asia/Shanghai", "settle_seconds": 
 def serving(tmp_path_factory):
     churn = TypedChurn(tmp_path_factory.mktemp("served") / "workspace")
     configure(churn, **SCHEDULE)
-    # Those who use Prefect often have such a package where they type.
+    # Users of Prefect often have their own package `flows` in the current folder.
     (churn.workspace.parent / "flows").mkdir()
     (churn.workspace.parent / "flows/__init__.py").touch()
     with closing(Serving(churn).start()) as serving:
@@ -86,15 +86,15 @@ def notifications(served, churn):
         server.shutdown()
 
 
-def shelved(inbox, shelf):
-    return [path.name for path in sorted(inbox.glob(f"{shelf}/*/*.csv"))]
+def archived(inbox, folder):
+    return [path.name for path in sorted(inbox.glob(f"{folder}/*/*.csv"))]
 
 
 def test_both_servers_answer_on_loopback_only(served):
     assert served.ask(f"{served.api}/health") is True
     assert "experiments" in served.ask(f"{served.mlflow}/api/2.0/mlflow/experiments/search?max_results=9")
-    sockets = [found for one in served.family() for found in one.net_connections()]
-    assert {found.laddr.ip for found in sockets if found.status == "LISTEN"} == {"127.0.0.1"}
+    sockets = [bound for process in served.family() for bound in process.net_connections()]
+    assert {bound.laddr.ip for bound in sockets if bound.status == "LISTEN"} == {"127.0.0.1"}
 
 
 def test_every_flow_is_a_deployment_with_typed_parameters_and_no_path(served):
@@ -128,9 +128,11 @@ def test_the_schedule_keeps_to_the_first_of_the_month_in_the_operators_zone(serv
 def test_a_run_triggered_by_prefects_command_finishes_and_shows_in_mlflow(served):
     # A relative path starts where `churn serve` was typed.
     files = json.dumps([write_extract(served.churn.workspace.parent / "2025-01.csv").name])
-    served.prefect("deployment", "run", "monthly/churn", "-p", f"files={files}", "--flow-run-name", "by-hand")
-    [run] = served.runs(flow_runs={"name": {"any_": ["by-hand"]}})
+    labels = ["--flow-run-name", "typed", "--tag", "by-hand"]
+    served.prefect("deployment", "run", "monthly/churn", "-p", f"files={files}", *labels)
+    [run] = served.runs(flow_runs={"tags": {"all_": ["by-hand"]}, "parent_task_run_id": {"is_null_": True}})
     assert served.ending(run)["type"] == "COMPLETED"
+    assert served.ask(f"{served.api}/flow_runs/{run['id']}")["name"] == "monthly 2025-01"
     assert "1,500 subscribers" in served.summary(run)
     champion = served.ask(f"{served.mlflow}/api/2.0/mlflow/registered-models/alias?name=churn&alias=champion")
     run_id = champion["model_version"]["run_id"]
@@ -172,7 +174,7 @@ def test_a_run_waits_for_a_late_file_and_gives_it_the_month_before_in_its_zone(s
     write_extract(inbox / ".extract.csv", seed=3, labelled=False).rename(inbox / "extract.csv")
     assert served.ending(run)["type"] == "COMPLETED"
     assert (churn.workspace / "out" / "2025-03" / "scores.csv").exists()
-    assert shelved(inbox, "done") == ["extract.csv"]
+    assert archived(inbox, "done") == ["extract.csv"]
 
 
 def test_a_file_that_never_comes_fails_the_run_and_notifies(served, churn, notifications):
@@ -188,8 +190,8 @@ def test_a_file_that_never_comes_fails_the_run_and_notifies(served, churn, notif
 
 
 def test_missed_runs_each_take_the_nameless_file_that_was_written_for_them(served, churn, inbox):
-    # The first run to start waits for this turn, so that both are due before either looks.
-    with Workspace(churn.workspace).turn():
+    # The first run to start waits for this lock, so that both are due before either reads the inbox.
+    with Workspace(churn.workspace).lock():
         for name, rows, written in (
             ("b.csv", 1400, "2025-05-01T12:00Z"),
             ("a.csv", 1300, "2025-06-01T12:00Z"),
@@ -202,13 +204,13 @@ def test_missed_runs_each_take_the_nameless_file_that_was_written_for_them(serve
     assert "2025-05: 1,300 subscribers" in served.summary(runs[1])
 
 
-def test_a_nameless_file_that_has_lain_for_months_is_not_taken_for_a_new_one(served, churn, inbox):
+def test_a_nameless_file_that_is_months_old_is_not_taken_for_a_new_one(served, churn, inbox):
     write_extract(inbox / "forgotten.csv", labelled=False)
     run = served.trigger("scheduled", churn, at=(datetime.now(UTC) + timedelta(days=70)).isoformat())
     now = {"type": "SCHEDULED", "state_details": {"scheduled_time": datetime.now(UTC).isoformat()}}
     served.ask(f"{served.api}/flow_runs/{run['id']}/set_state", {"state": now, "force": True})
     assert "too early to be the extract" in served.ending(run)["message"]
-    assert shelved(inbox, "rejected") == ["forgotten.csv"]
+    assert archived(inbox, "rejected") == ["forgotten.csv"]
 
 
 def test_a_scheduled_run_reads_the_database_in_the_settings(served, churn, tmp_path):
@@ -224,7 +226,7 @@ def test_a_scheduled_run_reads_the_database_in_the_settings(served, churn, tmp_p
     assert "2025-06: 1,500 subscribers" in served.summary(run)
 
 
-def test_a_scheduled_run_that_was_cut_short_resumes_and_a_kill_leaves_no_child(served, churn, inbox):
+def test_a_scheduled_run_that_was_interrupted_resumes_and_a_kill_leaves_no_child(served, churn, inbox):
     write_extract(inbox / "2025-07.csv", seed=6, labelled=False)
     # Prefect links a subflow to its parent only seconds later, when a short run may be over.
     logged = len(served.log.read_text())
@@ -261,14 +263,14 @@ def test_a_run_that_the_schedule_set_catches_up_after_downtime(churn, inbox):
         eventually(lambda: datetime.now(UTC) > datetime.fromisoformat(run["expected_start_time"]))
         served.start()
         assert served.ending(run)["type"] == "COMPLETED"
-        eventually(lambda: "2025-08.csv" in shelved(inbox, "done"))
+        eventually(lambda: "2025-08.csv" in archived(inbox, "done"))
 
 
 def test_it_fails_as_a_whole_when_a_server_dies(served):
     children = served.children()
-    # The server's own process, and not the one that holds it.
-    servers = [one for one in children if "flows.runtime.server_apps:mlflow_app" in one.cmdline()]
-    next(one for one in servers if not one.children()).kill()
+    # The server's own process, and not its supervisor.
+    servers = [child for child in children if "flows.runtime.guard:mlflow_app" in child.cmdline()]
+    next(server for server in servers if not server.children()).kill()
     assert served.process.wait(60) == 1
     assert have_ended(children)
     assert "The MLflow server stopped" in served.log.read_text()

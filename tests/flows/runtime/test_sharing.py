@@ -23,10 +23,10 @@ def churn(after_january):
     return after_january.as_process()
 
 
-def test_a_second_run_and_a_reader_take_their_turns_and_say_so(churn):
+def test_a_second_run_and_a_reader_wait_for_the_lock_and_say_so(churn):
     first = churn.start("run", "2026-02.csv")
     assert "Training\n" in first.stderr
-    # Held still, so that the others meet it however slowly they start.
+    # The first run is paused, so that the others find it running however slowly they start.
     first.send_signal(signal.SIGSTOP)
     try:
         second, reader = churn.start("run", "2026-03.csv", "--json"), churn.start("status")

@@ -1,4 +1,4 @@
-"""Somebody else's model, registered under the name `churn`, is named for what it is."""
+"""Somebody else's model, registered under the name `churn`, is refused with a message that says so."""
 
 import pytest
 
@@ -43,8 +43,8 @@ def test_a_foreign_champion_is_named_by_every_command_until_it_is_replaced(after
     churn.mlflow.set_registered_model_alias("churn", "champion", register_scikit_learn(churn))
     commands = "run 2026-03.csv; run 2026-02.csv; train; score; compare; rules; tree; scorecard; why"
     for command in [*commands.split("; "), "export sql", "attributes --out attributes.csv"]:
-        told = churn(*command.split(), status=2).stderr
-        assert REFUSAL in told and "churn promote" in told, command
+        error = churn(*command.split(), status=2).stderr
+        assert REFUSAL in error and "churn promote" in error, command
     assert REFUSAL in churn("status").stdout
 
     churn("promote", "1")

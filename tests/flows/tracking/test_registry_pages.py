@@ -15,9 +15,9 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def judged(january, tmp_path_factory):
+def two_versions(january, tmp_path_factory):
     """Version 1 scored March and version 2 April, and the outcomes of both are in. Tests only read it."""
-    churn = january.copy_to(tmp_path_factory.mktemp("judged"))
+    churn = january.copy_to(tmp_path_factory.mktemp("two_versions"))
     for month in (3, 4):
         frame = pd.read_csv(write_extract(churn.folder / f"2026-0{month}.csv", seed=month))
         frame.drop(columns="left").to_csv(churn.folder / f"2026-0{month}.csv", index=False)
@@ -35,36 +35,37 @@ def series(churn):
     client = churn.mlflow
     experiment = client.get_experiment_by_name("churn").experiment_id
     (run,) = client.search_runs([experiment], "tags.model = 'realised'")
-    points = sorted(client.get_metric_history(run.info.run_id, "realised_auc"), key=lambda one: one.step)
+    points = sorted(client.get_metric_history(run.info.run_id, "realised_auc"), key=lambda point: point.step)
     return [
-        (one.step, f"{datetime.fromtimestamp(one.timestamp / 1000, UTC):%Y-%m}", one.value) for one in points
+        (point.step, f"{datetime.fromtimestamp(point.timestamp / 1000, UTC):%Y-%m}", point.value)
+        for point in points
     ]
 
 
 def realised(churn):
     months = [month for month in churn("status", "--json").json["months"] if month["realised_auc"]]
-    return [(step, one["month"], pytest.approx(one["realised_auc"])) for step, one in enumerate(months, 1)]
+    return [(step, row["month"], pytest.approx(row["realised_auc"])) for step, row in enumerate(months, 1)]
 
 
-def test_one_run_has_each_month_once_even_after_a_correction(judged, tmp_path):
-    assert series(judged) == realised(judged) and len(series(judged)) == 2
-    churn = judged.copy_to(tmp_path)
+def test_one_run_has_each_month_once_even_after_a_correction(two_versions, tmp_path):
+    assert series(two_versions) == realised(two_versions) and len(series(two_versions)) == 2
+    churn = two_versions.copy_to(tmp_path)
     pd.read_csv(tmp_path / "left-3.csv")[40:].to_csv(tmp_path / "left-3.csv", index=False)
     churn("outcomes", "left-3.csv", "--month", "2026-03", "--replace")
-    assert series(churn) == realised(churn) != series(judged)
+    assert series(churn) == realised(churn) != series(two_versions)
 
 
-def test_a_version_says_what_it_learnt_from_why_it_won_and_which_month_it_scored(judged):
-    version = judged.mlflow.get_model_version("churn", "2")
+def test_a_version_says_what_it_was_trained_on_why_it_won_and_which_month_it_scored(two_versions):
+    version = two_versions.mlflow.get_model_version("churn", "2")
     assert "learnt from 2026-01 and 2026-03" in version.description
     assert version.description.endswith(f"Won: {version.tags['promotion_reason']}")
-    data = judged.mlflow.get_run(version.run_id).data
+    data = two_versions.mlflow.get_run(version.run_id).data
     assert data.tags["realised_month"] == "2026-04"
     assert data.metrics["realised_auc/2026-04"] == data.metrics["realised_auc"]
 
 
-def test_moving_the_alias_rolls_back(judged, tmp_path):
-    churn = judged.copy_to(tmp_path)
+def test_moving_the_alias_rolls_back(two_versions, tmp_path):
+    churn = two_versions.copy_to(tmp_path)
     write_extract(tmp_path / "2026-05.csv", seed=5, labelled=False)
     churn("ingest", "2026-05.csv")
     assert churn("score", "--json").json["scoring"]["version"] == "2"
@@ -76,9 +77,9 @@ def test_moving_the_alias_rolls_back(judged, tmp_path):
     assert "p_gbm" in pd.read_csv(churn.workspace / "out/2026-05/scores.csv")  # Version 2 is a lone tree.
 
 
-def test_the_logged_report_has_one_script_which_its_policy_allows(judged, tmp_path):
-    run = judged.mlflow.get_model_version("churn", "2").run_id
-    copy = Path(judged.mlflow.download_artifacts(run, "months/2026-04/report.html", str(tmp_path)))
+def test_the_logged_report_has_one_script_which_its_policy_allows(two_versions, tmp_path):
+    run = two_versions.mlflow.get_model_version("churn", "2").run_id
+    copy = Path(two_versions.mlflow.download_artifacts(run, "months/2026-04/report.html", str(tmp_path)))
     (script,) = re.findall(r"<script>(.*?)</script>", page := copy.read_text(encoding="utf-8"), re.DOTALL)
     allowed = b64encode(sha256(script.encode()).digest()).decode()
     assert f"script-src 'sha256-{allowed}';" in page and "scrollIntoView" in script

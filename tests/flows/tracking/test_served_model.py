@@ -1,8 +1,11 @@
 """The registered model, outside the process that trained it, answers as the batch does."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
 from io import StringIO
 
 import httpx
@@ -13,6 +16,7 @@ import pytest
 from flows.runtime.managed_process import ManagedProcess
 from flows.runtime.processes import free_port
 from tests.commands import PROGRAMS, clean_environment, eventually
+from tests.extracts import DESCRIPTION, write_extract
 from tests.in_process import Churn
 
 pytestmark = pytest.mark.slow
@@ -24,6 +28,18 @@ assert {*model.metadata.get_input_schema().input_names()} == {"tenure", "calls",
 frame = pd.read_csv("2026-03.csv", dtype={"office": str})
 assert [str(frame[name].dtype) for name in ("tenure", "calls", "spend")] == ["int64", "float64", "str"]
 print(model.predict(frame, params={"month": "2026-03"}).to_csv(index=False))
+"""
+
+LOAD_WITHOUT_LIBRARY = """
+import importlib.util, sys, mlflow, pandas as pd
+from mlflow.pyfunc import scoring_server
+assert importlib.util.find_spec("c45core") is None
+parser = scoring_server.parse_csv_input
+model = mlflow.pyfunc.load_model(sys.argv[1])
+assert scoring_server.parse_csv_input is parser
+import c45core.wording
+assert c45core.__file__.startswith(sys.argv[1]) and c45core.wording.sentences("zh")
+print(model.predict(pd.read_csv("a.csv")).churn_probability.sum())
 """
 
 
@@ -116,3 +132,28 @@ def test_mlflow_models_serve_answers_json_and_csv_alike(tmp_path, prefect_url):
             assert (lacking.status_code, "office" in lacking.text) == (400, True)
     finally:
         server.stop()
+
+
+def test_a_model_carries_its_code_and_takes_its_own_training_file(churn, tmp_path):
+    frame = pd.read_csv(write_extract(tmp_path / "a.csv"))
+    awkward_names = {"complaints": "complaints\nmade", "contract": "contract "}
+    frame.rename(columns=awkward_names).to_csv(tmp_path / "a.csv", index=False)
+    churn("run", "a.csv", *DESCRIPTION, "--out", "scores.csv")
+    (requirements,) = churn.workspace.rglob("requirements.txt")
+    assert "duckdb" in requirements.read_text() and "c45churn" not in requirements.read_text()
+    folder = shutil.copytree(requirements.parent, tmp_path / "elsewhere/model")
+
+    # This lends the dependencies but not the checkout: a lent folder's own .pth files are not read.
+    venv.create(tmp_path / "bare")
+    (packages,) = tmp_path.glob("bare/lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    printed = subprocess.run(
+        [tmp_path / "bare/bin/python", "-I", "-c", LOAD_WITHOUT_LIBRARY, folder],
+        cwd=tmp_path,
+        env=clean_environment(MLFLOW_DISABLE_TELEMETRY="true"),
+        capture_output=True,
+        text=True,
+    )
+    assert printed.returncode == 0 and "mismatch" not in printed.stderr, printed.stderr
+    expected = pd.read_csv(tmp_path / "scores.csv").churn_probability.sum()
+    assert float(printed.stdout) == pytest.approx(expected)
