@@ -16,7 +16,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.ranking import PUBLIC_FILES, read_public
 from benchmarks.workload import subscribers
-from c45core.attributes.file import attributes_select
+from c45core.attributes.inputs import attributes_query
 from c45core.evaluation.new_model import train_model
 from c45core.ingest.extracts import ingest
 from c45core.models.plan import plan_training
@@ -27,14 +27,16 @@ from c45core.warehouse.connection import open_warehouse
 from c45core.warehouse.contract import Contract
 
 SMALL = {
-    **{"num_leaves": 7, "learning_rate": 0.05, "n_estimators": 140, "min_child_samples": 30, "reg_lambda": 5},
-    **{
-        "colsample_bytree": 0.5,
-        "subsample": 0.8,
-        "subsample_freq": 1,
-        "max_cat_threshold": 8,
-        "cat_smooth": 100,
-    },
+    "num_leaves": 7,
+    "learning_rate": 0.05,
+    "n_estimators": 140,
+    "min_child_samples": 30,
+    "reg_lambda": 5,
+    "colsample_bytree": 0.5,
+    "subsample": 0.8,
+    "subsample_freq": 1,
+    "max_cat_threshold": 8,
+    "cat_smooth": 100,
 }
 PEERS = {"small LightGBM": SMALL, "default LightGBM": {}}
 MONTH = "2026-01"
@@ -52,8 +54,10 @@ def measure(history: dict[str, pd.DataFrame], labels: np.ndarray, is_unseen: np.
         update_outcomes(db, OutcomeSettings(source="label"))
         plan = plan_training(db, loaded.contract, TrainingSettings(), CompanionSettings(), months=[month])
         model = train_model(db, plan)
-        select = attributes_select(db, "attributes", loaded.current, loaded.contract)
-        table = db.fetch("engine/tables.selected", select=select).to_pandas().set_index("id").loc[frame.id]
+        with attributes_query(db, loaded.current, loaded.contract) as select:
+            table = (
+                db.fetch("engine/tables.selected", select=select).to_pandas().set_index("id").loc[frame.id]
+            )
     scores = model.predict(table[is_unseen]).rename(columns={"churn_probability": "the blend"})
     table = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
     table.columns = [f"column_{place}" for place in range(table.shape[1])]
@@ -101,8 +105,8 @@ def main() -> None:
     table = pd.DataFrame(means)
     print("| AUC unless named | " + " | ".join(table.columns) + " |")
     print("| --- " * (len(table.columns) + 1) + "|")
-    for row, figures in table.iterrows():
-        print(f"| {row} | " + " | ".join(f"{figure:.4f}" for figure in figures) + " |")
+    for row, values in table.iterrows():
+        print(f"| {row} | " + " | ".join(f"{value:.4f}" for value in values) + " |")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from c45core.attributes.file import attributes_select
+from c45core.attributes.inputs import attributes_query
 from c45core.evaluation.new_model import train_model
 from c45core.ingest.event_files import read_events
 from c45core.ingest.events import load_events
@@ -21,6 +21,7 @@ from c45core.reading.parts import scratch_folder
 from c45core.warehouse.contract import Contract, LogSettings
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import get_snapshot
+from tests.queries import sql
 
 
 class Store:
@@ -31,7 +32,7 @@ class Store:
         self.scorecard_rows = None
 
     def load(self, name, frame, replace=False):
-        """Returns the outcomes that changed."""
+        """Load a frame as an extract, and return the outcomes that changed."""
         path = self.folder / f"{name}.csv"
         frame.to_csv(path, index=False)
         if "left" in frame:
@@ -54,14 +55,14 @@ class Store:
             read = read_events(
                 self.db, [path], settings, list_logs(self.db).get(name), zone, SchemaInferrer(scratch)
             )
-            delivery = load_events(self.db, name, read, through and date.fromisoformat(through), **consent)
+            batch = load_events(self.db, name, read, through and date.fromisoformat(through), **consent)
         self.contract = self.contract.model_copy(update={"logs": self.contract.logs | {name: read.settings}})
         self.update()
-        return delivery
+        return batch
 
     def attributes(self, month):
-        select = attributes_select(self.db, "shown", get_snapshot(self.db, month), self.contract)
-        return self.rows(select).set_index("id")
+        with attributes_query(self.db, get_snapshot(self.db, month), self.contract) as select:
+            return self.rows(select).set_index("id")
 
     def ids(self, ids):
         return put_ids(self.db, ids)
@@ -78,7 +79,7 @@ class Store:
         return train_model(self.db, self.plan(companions, months, **settings))
 
     def rows(self, query):
-        return self.db._connection.sql(query).df()
+        return sql(self.db, query)
 
     def outcomes(self, month):
         rows = self.rows(f"select subscriber_id, churned from outcomes where month = '{month}'")
@@ -89,13 +90,8 @@ def put_ids(db, ids, **columns):
     """A list of leavers or contacts, as if read from a file."""
     types = {"reason": pa.string(), "offer": pa.string(), "accepted": pa.bool_(), "cost": pa.float64()}
     rest = {name: pa.array(columns.get(name, [None] * len(ids)), kind) for name, kind in types.items()}
-    db.put(
-        "given_ids",
-        pa.table(
-            {"id": pa.array(list(ids), pa.string()), "label": pa.array([1] * len(ids), pa.int8()), **rest}
-        ),
-    )
-    return "given_ids"
+    labelled = {"id": pa.array(list(ids), pa.string()), "label": pa.array([1] * len(ids), pa.int8())}
+    return db.register(pa.table(labelled | rest))
 
 
 def subscribers(count=2000, seed=0, first=0, driver="calls"):

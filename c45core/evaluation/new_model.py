@@ -1,66 +1,77 @@
-"""A new model, with its figures on the subscribers that were held out."""
+"""Training a new model and evaluating it on its test set."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from c45core.engine.database import Database
-from c45core.evaluation.judging import CASE_COLUMNS
+from c45core.engine.database import Database, Relation
+from c45core.evaluation.holdout import CASE_COLUMNS
 from c45core.evaluation.metrics import evaluate
 from c45core.evaluation.profiles import SCORE, profile_columns
-from c45core.evaluation.scorecard import with_card_figures
 from c45core.models.document import ChurnModel
-from c45core.models.members import MEMBER_NAMES
 from c45core.models.plan import TrainingPlan
-from c45core.models.preparation import JUDGED, LEARNT
-from c45core.models.statistics import VoteLevel, VotePrecision
-from c45core.models.training import fitted_model
+from c45core.models.preparation import prepare_training_data
+from c45core.models.statistics import CardCounts, VoteLevel, VotePrecision
+from c45core.models.training import fit_model
 from c45core.progress import stage
 from c45core.records import parsed
 
-SCORED = "held_out_scores"
-
 
 def train_model(db: Database, plan: TrainingPlan, voted_share: float = 0.1) -> ChurnModel:
-    """Fit a model and add its figures. Each member votes for `voted_share` of the test subscribers."""
-    with fitted_model(db, plan) as model, db.temporary(SCORED):
+    """Fit a model and add its metrics. Each member votes for its riskiest `voted_share` of the test set."""
+    with prepare_training_data(db, plan) as data:
+        with stage(0.7):
+            model = fit_model(db, plan, data)
         with stage(0.05):
-            model.predictor.keep_scores(db, JUDGED, CASE_COLUMNS, SCORED)
-        with stage(0.04):
-            profiles = (
-                *profile_columns(db, LEARNT, model.training_inputs.attributes),
-                *profile_columns(db, SCORED, [SCORE]),
-            )
-        model = replace(model, profiles=profiles)
-        if model.training.holds_out:
-            model = _with_figures(db, model, voted_share)
-        return with_card_figures(db, model, JUDGED)
+            scores = model.predictor.score(db, data.test, CASE_COLUMNS)
+        with scores:
+            with stage(0.04):
+                profiles = profile_columns(db, data.train, model.training_inputs.attributes)
+                model = replace(model, profiles=(*profiles, *profile_columns(db, scores, [SCORE])))
+            if model.training.holds_out:
+                model = _evaluate_members(db, model, scores, voted_share)
+        return _evaluate_scorecard(db, model, data.test)
 
 
-def _with_figures(db: Database, model: ChurnModel, voted_share: float) -> ChurnModel:
-    scores, votes = {member: f"p_{member}" for member in model.predictor.members}, None
+def precision_by_votes(
+    db: Database, scores: Relation, members: Sequence[str], label: str, weight: str | None, share: float
+) -> VotePrecision:
+    """Measure what agreement is worth. `scores` has test rows with each p_<member> and churn_probability."""
+    levels = []
+    for row in db.rows(
+        "evaluation/agreement", table=scores, label=label, weight=weight, share=share, members=list(members)
+    ):
+        # Rounded, because parallel sums differ in their last digits.
+        row = {name: round(value, 9) for name, value in row.items()}
+        best = max(members, key=lambda member: row[f"precision_{member}"])
+        named = {"min_votes": row["votes"], "blend_precision": row["precision_blend"], "best_model": best}
+        levels.append(parsed(VoteLevel, row | named | {"best_model_precision": row[f"precision_{best}"]}))
+    return VotePrecision(share, tuple(levels))
+
+
+def _evaluate_members(db: Database, model: ChurnModel, scores: Relation, voted_share: float) -> ChurnModel:
+    columns, votes = {member: f"p_{member}" for member in model.members}, None
     if model.ensemble:
-        scores["blend"] = "churn_probability"
-        votes = precision_by_votes(db, SCORED, "churned", "weight", voted_share)
-    figures = {member: evaluate(db, SCORED, score, weight="weight") for member, score in scores.items()}
-    counts = db.rows("evaluation/sums.rule_counts", scored=SCORED)
+        columns["blend"] = "churn_probability"
+        votes = precision_by_votes(db, scores, model.members, "churned", "weight", voted_share)
+    evaluations = {name: evaluate(db, scores, column, weight="weight") for name, column in columns.items()}
+    counts = db.rows("evaluation/sums.rule_counts", scored=scores)
     return replace(
         model,
-        held_out={member: evaluation for member, evaluation in figures.items() if evaluation},
+        held_out={name: evaluation for name, evaluation in evaluations.items() if evaluation},
         rule_counts={row["rule_id"]: (row["cases"], row["churners"]) for row in counts},
         votes=votes,
     )
 
 
-def precision_by_votes(
-    db: Database, table: str, label: str, weight: str | None, share: float
-) -> VotePrecision:
-    """`table` holds test rows with each model's p_<model> and churn_probability."""
-    levels = []
-    for row in db.rows(
-        "evaluation/agreement", table=table, label=label, weight=weight, share=share, models=MEMBER_NAMES
-    ):
-        # Rounded, because sums in parallel differ in their last digits.
-        row = {name: round(value, 9) for name, value in row.items()}
-        best = max(MEMBER_NAMES, key=lambda model: row[f"precision_{model}"])
-        named = {"min_votes": row["votes"], "blend_precision": row["precision_blend"], "best_model": best}
-        levels.append(parsed(VoteLevel, row | named | {"best_model_precision": row[f"precision_{best}"]}))
-    return VotePrecision(share, tuple(levels))
+def _evaluate_scorecard(db: Database, model: ChurnModel, test: Relation) -> ChurnModel:
+    if model.scorecard is None:
+        return model
+    sums, rules = {"cases": "weight", "churners": "weight * churned"}, len(model.scorecard.rules)
+    with model.apply_scorecard(db, test, ("churned", "weight"), with_risk=True) as scores:
+        rule_rows = db.rows("evaluation/scorecard.by_rule", scores=scores, rules=rules, sums=sums)
+        total_rows = db.rows("evaluation/scorecard.by_total", scores=scores)
+        if model.training.holds_out and (evaluation := evaluate(db, scores, "p_scorecard", weight="weight")):
+            model = replace(model, held_out=model.held_out | {"scorecard": evaluation})
+    in_all, *by_rule = ((row["cases"], row["churners"]) for row in rule_rows)
+    by_total = {row["points"]: (row["cases"], row["churners"]) for row in total_rows}
+    return replace(model, card_counts=CardCounts(tuple(by_rule), by_total, in_all))

@@ -1,1 +1,1 @@
-"""The training set, the tree's companions, their blend, and the model as a document."""
+"""The training set, the members of the blend, and the trained model as a document."""

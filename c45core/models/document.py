@@ -1,6 +1,7 @@
-"""The model as data: one JSON document that holds no ids and no rows."""
+"""A trained model as one JSON document, which holds no ids and no rows, and its copy in the warehouse."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import Annotated, Any, Self
@@ -9,25 +10,26 @@ import pandas as pd
 from pydantic import Field
 
 from c45core.attributes.derived import Derived
-from c45core.attributes.frames import keep_frame
+from c45core.attributes.frames import frame_table
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import MIN_ROWS_TO_POOL, MIN_SHARING
 from c45core.attributes.screening import Finding
 from c45core.attributes.vocabulary import Vocabulary
-from c45core.engine.database import ROWS, Database
+from c45core.engine.database import ROWS, Database, Relation, TempTable
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
-from c45core.models.ensemble import Ensemble
+from c45core.models.ensemble import Ensemble, member_names, used_attributes
+from c45core.models.members import TREE
 from c45core.models.predictor import Predictor
-from c45core.models.split_groups import SplitGroups
 from c45core.models.statistics import CardCounts, Evaluation, Profile, VotePrecision
+from c45core.models.training_set import SplitGroups
 from c45core.models.versions import Decision, TrainedMonth, list_versions
 from c45core.reading.options import ColumnType
 from c45core.records import adapter, parsed, utc_now
-from c45core.scorecard.model import Card
+from c45core.scorecard.model import ScorecardModel
+from c45core.scorecard.predict import scoring_sql
 from c45core.tree.growing.gain_table import AttributeGain
 from c45core.tree.model import Tree
-from c45core.tree.using.conditions import tested_attributes
 from c45core.tree.using.rules import Rule, list_rules
 from c45core.warehouse.contract import Contract, DisplayName
 from c45core.warehouse.snapshots import Snapshot
@@ -38,19 +40,20 @@ FORMAT_VERSION = 3
 
 @dataclass(frozen=True)
 class Training:
+    """What a model was trained on, and how."""
+
     sources: tuple[TrainedMonth, ...]
     fingerprint: str  # of the data and the settings
     settings: dict[str, Any]
     rows: int
     churn_rate: float
-    fold_rows: dict[str, int]
-    holds_out: bool  # false if the data was so small that every row was trained on
+    fold_rows: dict[str, int]  # the sizes of the training, validation and test sets
+    holds_out: bool  # False if the data was so small that every row was trained on
     findings: tuple[Finding, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
     gains: tuple[AttributeGain, ...]
     split_groups: Annotated[SplitGroups | None, Field(alias="folding")] = None
-    pools_rare_values: bool = False  # format 1 did not
-    repeats: tuple[Message, ...] = ()  # on rows that were left out because they repeat test rows
+    repeats: tuple[Message, ...] = ()  # the notes on rows that were dropped because they repeat test rows
 
     @property
     def months(self) -> tuple[str, ...]:
@@ -58,7 +61,7 @@ class Training:
 
     @property
     def has_biased_split(self) -> bool:
-        """Format 2 could put a whole block of look-alike subscribers into one set."""
+        """Whether the split was that of format 2, which could put all look-alike subscribers in one set."""
         return self.split_groups is not None and not self.split_groups.is_person
 
     def includes(self, snapshot: Snapshot) -> bool:
@@ -73,85 +76,67 @@ class Training:
 
 @dataclass(frozen=True)
 class ChurnModel:
+    """A field's name, or its alias, is its key in stored documents, and cannot change."""
+
     tree: Tree
     contract: Contract
     training: Training
     ensemble: Annotated[Ensemble | None, Field(alias="companions")] = None
-    # What was measured on the test subscribers: figures by member, cases and churners by rule, and votes.
+    # Measured on the test set: metrics by member, rows and leavers by rule, and precision by votes.
     held_out: dict[str, Evaluation] = field(default_factory=dict)
     rule_counts: dict[int, tuple[float, float]] | None = None
     votes: VotePrecision | None = None
-    profiles: tuple[Profile, ...] = ()  # what drift is measured against
+    profiles: tuple[Profile, ...] = ()  # the reference for drift
     derived: tuple[Derived, ...] = ()
-    # It explains, and has no part in the scores. Format 1 and Spark have none.
-    scorecard: Card | None = None
+    # The scorecard explains, and has no part in the scores. Models of format 1 or from Spark have none.
+    scorecard: ScorecardModel | None = None
     card_counts: CardCounts | None = None
+    has_rare_values: bool = False  # A model of format 1 may name values that few subscribers share.
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        return member_names(self.ensemble)
 
     @property
     def evaluation(self) -> Evaluation | None:
-        """The held-out figures of `churn_probability`."""
-        return self.held_out.get("blend" if self.ensemble else "c45")
+        """The metrics of `churn_probability` on the test set."""
+        return self.held_out.get("blend" if self.ensemble else TREE)
 
     @property
     def horizon(self) -> int | None:
-        """The months that its probabilities cover. Format 1 did not keep it."""
+        """The number of months that the probabilities cover. Format 1 did not store it."""
         return self.training.sources[-1].horizon
 
     @property
     def is_weighted(self) -> bool:
-        """Whether control groups stood for the contacted in its months."""
+        """Whether control groups were weighted to stand for contacted subscribers in the training months."""
         return self.evaluation is not None and self.evaluation.is_weighted
 
     @property
-    def has_rare_values(self) -> bool:
-        """Whether it was stored before rare values were pooled, and has some."""
-        rarest = {
-            one.column: min(
-                weight for bin, weight in zip(one.bins, one.weights, strict=True) if bin is not None
-            )
-            for one in self.profiles
-            if one.edges is None and any(one.bins)
-        }
-        # A category without a profile has thousands of values.
-        categories = [attribute.name for attribute in self.tree.attributes if attribute.values]
-        is_exempt = self.training.pools_rare_values or self.training.rows < MIN_ROWS_TO_POOL
-        return not is_exempt and any(rarest.get(name, 0) < MIN_SHARING for name in categories)
-
-    @property
     def inputs(self) -> Inputs:
-        """The attributes without which it cannot score."""
-        used = {self.tree.attributes[index].name for index in tested_attributes(self.tree)}
-        used.update(self.ensemble.attributes if self.ensemble else ())
-        return Inputs(
-            self.contract, tuple(name for name in self.contract.columns if name in used), self.derived
-        )
-
-    @property
-    def needed_columns(self) -> dict[str, ColumnType]:
-        """What a frame must hold for `predict`."""
-        return self.inputs.table_columns
-
-    @property
-    def predictor(self) -> Predictor:
-        return Predictor(self.tree, self.ensemble, self.inputs)
+        """The attributes that scoring needs."""
+        used = used_attributes(self.tree, self.ensemble)
+        names = tuple(name for name in self.contract.columns if name in used)
+        return Inputs(self.contract, names, self.derived)
 
     @property
     def training_inputs(self) -> Inputs:
-        """All that training looked at, whether or not it found a use for it."""
+        """All attributes that the model was trained on, including those that it does not use."""
         return self.inputs.only(attribute.name for attribute in self.tree.attributes)
 
     @property
     def scorecard_inputs(self) -> Inputs:
         card = self.scorecard
-        return (
-            self.inputs.only(card.attributes[i].name for i in card.tested_attributes)
-            if card
-            else self.inputs.only(())
-        )
+        return self.inputs.only([card.attributes[i].name for i in card.tested_attributes] if card else [])
 
     @property
-    def members(self) -> tuple[str, ...]:
-        return self.predictor.members
+    def needed_columns(self) -> dict[str, ColumnType]:
+        """The columns that a frame must have for `predict`."""
+        return self.inputs.table_columns
+
+    @property
+    def predictor(self) -> Predictor:
+        return Predictor(self.tree, self.ensemble, self.inputs)
 
     @property
     def learnt(self) -> Inputs:  # OLD -> training_inputs
@@ -171,20 +156,32 @@ class ChurnModel:
         return Vocabulary(self.training_inputs, language, names)
 
     def rules(self, language: Language = "en", names: dict[str, DisplayName] | None = None) -> list[Rule]:
-        """The tree's rules, counted on the test subscribers if any were held out."""
-        rules = list_rules(
-            self.vocabulary(language, names).tree(self.tree), self.rule_counts, language=language
-        )
+        """Return the tree's rules, counted on the test set if there was one."""
+        tree = self.vocabulary(language, names).tree(self.tree)
+        rules = list_rules(tree, self.rule_counts, language=language)
         return [replace(rule, is_weighted=self.is_weighted) for rule in rules]
 
     def predict(self, frame: pd.DataFrame, month: str | None = None) -> pd.DataFrame:
-        """Score a frame with the extract's own columns, by the same SQL as a stored month."""
+        """Score a frame that has the extract's own columns, by the same SQL as a stored month."""
         predictor = self.predictor
-        with open_duckdb() as db:
-            keep_frame(db, "subscribers", frame, predictor.inputs, month)
-            predictor.keep_scores(db, "subscribers", ["position"], "scored")
-            scores = db.fetch(ROWS, table="scored", columns=predictor.outputs, order="position")
+        with (
+            open_duckdb() as db,
+            frame_table(db, frame, predictor.inputs, month) as subscribers,
+            predictor.score(db, subscribers, ["position"]) as scored,
+        ):
+            scores = db.fetch(ROWS, table=scored, columns=predictor.outputs, order="position")
         return scores.to_pandas().set_axis(frame.index)
+
+    def apply_scorecard(
+        self, db: Database, table: Relation, keep: Sequence[str], with_risk: bool = False
+    ) -> TempTable:
+        """Return the `keep` columns and meets_N for each rule. `with_risk` adds points and p_scorecard."""
+        assert self.scorecard is not None
+        sources = {column.name: column.source for column in self.scorecard_inputs.attributes}
+        card = scoring_sql(self.scorecard, sources)
+        return db.create_temp_table(
+            "evaluation/scorecard.scores", table=table, keep=keep, card=card, with_risk=with_risk
+        )
 
     def to_json(self) -> str:
         document = adapter(ChurnModel).dump_python(self, by_alias=True)
@@ -198,11 +195,39 @@ class ChurnModel:
                 f"The model has format {document['format_version']}, and this release reads up to format "
                 f"{FORMAT_VERSION}. Upgrade c45churn."
             )
+        if document["format_version"] < 3:
+            _upgrade_to_3(document)
         return parsed(cls, document)
 
 
+def _upgrade_to_3(document: dict[str, Any]) -> None:
+    """Change a document of format 1 or 2 in place. Fields that it merely lacks take their defaults."""
+    training = document["training"]
+    training["notes"] = [Message("text", {"text": text}) for text in training["notes"]]
+    for finding in training["findings"]:
+        finding["reason"] = Message("text", {"text": finding["reason"]})
+    if not training.get("pools_rare_values") and training["rows"] >= MIN_ROWS_TO_POOL:
+        profiles = {profile["column"]: profile for profile in document["profiles"]}
+        document["has_rare_values"] = any(
+            _has_rare_value(profiles.get(attribute["name"]))
+            for attribute in document["tree"]["attributes"]
+            if attribute["values"]
+        )
+
+
+def _has_rare_value(profile: dict[str, Any] | None) -> bool:
+    """A categorical attribute lacks a profile only if it has thousands of values."""
+    if profile is None:
+        return True
+    weights = zip(profile["bins"], profile["weights"], strict=True)
+    return any(value is not None and weight < MIN_SHARING for value, weight in weights)
+
+
 def save_model(db: Database, version: str, model: ChurnModel, decision: Decision | None = None) -> None:
-    """Store a version once, and add its decision later. Another registry's model of that number gives way."""
+    """Copy a version to the warehouse, so that reading it needs no registry. A later call adds its decision.
+
+    A different model with the same version number, which must be from another registry, is replaced.
+    """
     stored = list_versions(db).get(version)
     if stored is not None and stored.fingerprint != model.training.fingerprint:
         stored = None
@@ -224,8 +249,8 @@ def load_model(db: Database, version: str) -> ChurnModel:
     records = db.local.records("models", version=version)
     if not records:
         raise InputError(f"The warehouse has no model version {version}. `churn status` lists the versions.")
-    return _parse(records[0]["document"])
+    return _parse_cached(records[0]["document"])
 
 
-# Each step of a run loads the champion anew, and its companions take a while to parse.
-_parse = lru_cache(maxsize=2)(ChurnModel.from_json)
+# Each step of a run loads the champion again, and parsing its members takes a while.
+_parse_cached = lru_cache(maxsize=2)(ChurnModel.from_json)

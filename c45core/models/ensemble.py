@@ -1,71 +1,60 @@
-"""The three models that stand beside the C4.5 tree, and the blend of all four."""
+"""The fitted members that join the C4.5 tree, and the blend that makes one probability from them all."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
 from c45core.models.blend import Blend, log_odds
-from c45core.models.features import Feature, encode
-from c45core.models.leaf_tables import LeafTables
-from c45core.models.members import MEMBER_NAMES
-
-if TYPE_CHECKING:
-    import lightgbm as lgb
-
-COMPANIONS = MEMBER_NAMES[1:]
-
-SHOWN_PARAMETERS = ("num_leaves", "min_data_in_leaf", "learning_rate", "feature_fraction_bynode")
+from c45core.models.features import Batch, Feature, encode
+from c45core.models.members import MEMBERS, TREE, StoredMember
+from c45core.tree.model import Tree
 
 
 @dataclass(frozen=True)
 class Ensemble:
     features: tuple[Feature, ...]
-    texts: dict[str, str]  # each model in LightGBM's text format, where features go by position
-    shift: float  # in log-odds: undoes a sample that holds a larger share of the leavers than of the stayers
+    texts: dict[str, str]  # each member other than the tree, as `to_text` wrote it
+    shift: float  # added to their log-odds, to correct for a sample that over-represents one class
     blend: Blend
-    sample_rows: int  # training and validation rows drawn, out of `total_rows`
+    sample_rows: int  # the training and validation rows that were sampled, out of `total_rows`
     total_rows: int
 
-    @property
-    def attributes(self) -> tuple[str, ...]:
-        return tuple(feature.name for feature in self.features)
-
     @cached_property
-    def boosters(self) -> dict[str, "lgb.Booster"]:
-        import lightgbm as lgb  # slow to import, and commands that only read a model never need it
+    def fitted(self) -> dict[str, StoredMember]:
+        return {name: MEMBERS[name].load(text) for name, text in self.texts.items()}
 
-        return {model: lgb.Booster(model_str=text) for model, text in self.texts.items()}
+    def predict(self, rows: pa.Table, tree_probabilities: np.ndarray) -> dict[str, np.ndarray]:
+        """Return each p_<member> and churn_probability. `rows` has the attributes under the user's names."""
+        batch = Batch(rows, encode(self.features, rows))
+        probabilities = {TREE: tree_probabilities} | predict_members(self.fitted, batch, self.shift)
+        columns = {f"p_{name}": values for name, values in probabilities.items()}
+        return columns | {"churn_probability": self.blend.predict(probabilities)}
 
-    @cached_property
-    def tables(self) -> dict[str, LeafTables]:
-        return {model: LeafTables(booster) for model, booster in self.boosters.items()}
-
-    def predict(self, batch: pa.Table, p_c45: np.ndarray) -> dict[str, np.ndarray]:
-        """Score a batch that holds the attributes under the user's names, given the tree's answers."""
-        probabilities = companion_probabilities(self.tables, encode(self.features, batch), self.shift)
-        blended = self.blend.predict({"c45": p_c45, **probabilities})
-        return {"churn_probability": blended} | {f"p_{model}": probabilities[model] for model in COMPANIONS}
-
-    def parameters(self, model: str) -> dict[str, Any]:
-        """Return what is worth logging about a companion, or about the "blend"."""
+    def parameters(self, name: str) -> dict[str, Any]:
+        """Return the parameters to log for a member other than the tree, or for the "blend"."""
         sample = {"sample_rows": self.sample_rows, "total_rows": self.total_rows}
-        if model == "blend":
-            weights = {f"weight_{member}": weight for member, weight in self.blend.weights.items()}
-            return sample | weights | {"slope": self.blend.slope, "intercept": self.blend.intercept}
-        booster = self.boosters[model]
-        return (
-            sample | {"trees": booster.num_trees()} | {key: booster.params[key] for key in SHOWN_PARAMETERS}
-        )
+        if name != "blend":
+            return sample | self.fitted[name].parameters()
+        weights = {f"weight_{member}": weight for member, weight in self.blend.weights.items()}
+        return sample | weights | {"slope": self.blend.slope, "intercept": self.blend.intercept}
 
 
-def companion_probabilities(
-    tables: dict[str, LeafTables], matrix: np.ndarray, shift: float
-) -> dict[str, np.ndarray]:
-    """The GBM answers in log-odds, and the others in probabilities."""
-    answers = {model: its.answers(matrix) for model, its in tables.items()}
-    answers["gbm"] = expit(answers["gbm"])
-    return {model: expit(log_odds(answer) + shift) for model, answer in answers.items()}
+def member_names(ensemble: Ensemble | None) -> tuple[str, ...]:
+    """Return the members of one model, the tree first. An older model may have fewer than MEMBERS."""
+    return (TREE, *ensemble.texts) if ensemble else (TREE,)
+
+
+def used_attributes(tree: Tree, ensemble: Ensemble | None) -> tuple[str, ...]:
+    """Return the attributes that a model reads. An ensemble reads all that the tree could have tested."""
+    if ensemble:
+        return tuple(feature.name for feature in ensemble.features)
+    return tuple(tree.attributes[index].name for index in tree.tested_attributes)
+
+
+def predict_members(members: Mapping[str, StoredMember], batch: Batch, shift: float) -> dict[str, np.ndarray]:
+    return {name: expit(log_odds(member.predict(batch)) + shift) for name, member in members.items()}

@@ -1,31 +1,63 @@
-"""Attributes as the matrix of numbers that LightGBM reads."""
+"""What the members of the blend are given: attributes encoded as a matrix of numbers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from c45core.models.leaf_tables import MAX_CATEGORIES
 from c45core.tree.cases import Column
 from c45core.tree.model import OTHER
 
-# With one code for a missing value and one for any other, these fit LightGBM's 255 bins.
-MAX_CATEGORIES = 250
-# A rarer value teaches nothing.
+# A model can learn nothing from a rarer category.
 MIN_CATEGORY_ROWS = 5
 
 
 @dataclass(frozen=True)
 class Feature:
-    """An attribute under the user's name. A nominal one lists the values that have a code of their own."""
+    """An attribute under the user's name. A categorical one lists the values that have their own code."""
 
     name: str
     categories: tuple[str, ...] | None = None
 
 
-def learn_features(rows: pa.Table, columns: Sequence[Column]) -> tuple[Feature, ...]:
-    """`rows` holds the columns under the user's names."""
+@dataclass(frozen=True)
+class Batch:
+    """Rows to predict, in both forms: a table under the user's names, and its encoding."""
+
+    attributes: pa.Table
+    matrix: np.ndarray
+
+
+@dataclass(frozen=True)
+class LabelledRows:
+    matrix: np.ndarray
+    labels: np.ndarray
+    weights: np.ndarray
+    categorical: list[int]  # the matrix's columns that hold category codes
+
+    def every(self, step: int) -> Self:
+        matrix = np.asfortranarray(self.matrix[::step])
+        return replace(self, matrix=matrix, labels=self.labels[::step], weights=self.weights[::step])
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    training: LabelledRows
+    subsample: LabelledRows  # A part of a large training set is enough for most fits. Otherwise all of it.
+    validation: LabelledRows
+    raise_if_cancelled: Callable[[], None]  # for a long fit to call between its rounds
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.subsample.labels) < len(self.training.labels)
+
+
+def fit_features(rows: pa.Table, columns: Sequence[Column]) -> tuple[Feature, ...]:
+    """Choose the category codes. `rows` holds the columns under the user's names."""
     return tuple(
         Feature(column.name, None if column.is_numeric else _common_values(rows[column.name]))
         for column in columns
@@ -33,7 +65,7 @@ def learn_features(rows: pa.Table, columns: Sequence[Column]) -> tuple[Feature, 
 
 
 def encode(features: Sequence[Feature], rows: pa.Table) -> np.ndarray:
-    """Return one row for each of `rows`, and one column for each feature."""
+    """Return rows x features. A missing category has code 0, and an unknown one the highest code."""
     matrix = np.empty((rows.num_rows, len(features)), order="F")
     for position, feature in enumerate(features):
         values = rows[feature.name]

@@ -1,8 +1,8 @@
-"""A LightGBM model's answers by table lookups, several times faster than walking each of its trees.
+"""A LightGBM model's predictions by table lookups, several times faster than walking each of its trees.
 
 This is QuickScorer's idea. A tree's leaves are the bits of an integer, from left to right. A test that sends
-a row to the right clears the bits of its left side, and the lowest bit that is left is the row's leaf. What a
-value of one attribute clears in all the trees is one row of a table.
+a row to the right clears the bits of its left side, and the lowest bit that remains is the row's leaf. For
+each attribute, a table says which bits each of its values clears in each tree.
 """
 
 from collections import defaultdict
@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from c45core.models.features import MAX_CATEGORIES
-
 if TYPE_CHECKING:
     import lightgbm as lgb
 
-MOST_LEAVES = 64
-# A block's bits stay in the processor's cache.
+MAX_LEAVES = 64
+# With one code for a missing value and one for any other, these fit LightGBM's 255 bins.
+MAX_CATEGORIES = 250
+# Small enough that a block's bits stay in the processor's cache.
 BLOCK_ROWS = 2048
 
 Node = dict[str, Any]
@@ -26,26 +26,26 @@ Node = dict[str, Any]
 
 @dataclass(frozen=True)
 class _Table:
-    """A row for each code of a category, or for each range of a number and last for a missing one."""
+    """`bits` has a row for each category code, or for each range of a number and then for a missing one."""
 
     feature: int
     edges: np.ndarray | None
     bits: np.ndarray
 
-    def places(self, matrix: np.ndarray) -> np.ndarray:
+    def row_numbers(self, matrix: np.ndarray) -> np.ndarray:
         values = matrix[:, self.feature]
         return values.astype(np.intp) if self.edges is None else np.searchsorted(self.edges, values)
 
 
 class LeafTables:
-    """A model with a tree of over 64 leaves is left to LightGBM."""
+    """The lookup tables of one model. If a tree has more than 64 leaves, LightGBM predicts instead."""
 
     def __init__(self, booster: "lgb.Booster") -> None:
         self._booster = booster
         self.model = booster.dump_model()
         trees = self.model["tree_info"]
         self._width = max(tree["num_leaves"] for tree in trees)
-        if self._width > MOST_LEAVES:
+        if self._width > MAX_LEAVES:
             return
         self._type = np.min_scalar_type(2**self._width - 1)
         self._numbers = np.zeros((len(trees), self._width), dtype=np.int32)
@@ -53,43 +53,41 @@ class LeafTables:
         tests: dict[int, list[tuple[int, Node, int]]] = defaultdict(list)
         for position, tree in enumerate(trees):
             self._collect(position, tree["tree_structure"], 0, tests)
-        self._tables = [self._table(feature, its, len(trees)) for feature, its in tests.items()]
+        self._tables = [self._table(feature, tests[feature], len(trees)) for feature in tests]
         self._starts = np.arange(len(trees)) * self._width
 
-    def answers(self, matrix: np.ndarray) -> np.ndarray:
-        """The sum of the trees' values, or a forest's mean."""
-        if self._width > MOST_LEAVES:
+    def raw_scores(self, matrix: np.ndarray) -> np.ndarray:
+        """Return the sum of the trees' values, or for a forest their mean."""
+        if self._width > MAX_LEAVES:
             sums = np.asarray(self._booster.predict(matrix, raw_score=True, num_threads=1))
         else:
             sums = self._in_blocks(matrix, lambda cells: self._values.take(cells).sum(axis=1))
         return sums / len(self.model["tree_info"]) if self.model["average_output"] else sums
 
     def leaves(self, matrix: np.ndarray) -> np.ndarray:
-        """Rows x trees, as LightGBM numbers them."""
-        if self._width > MOST_LEAVES:
+        """Return rows x trees: the leaf that each row reaches, as LightGBM numbers it."""
+        if self._width > MAX_LEAVES:
             leaves = self._booster.predict(matrix, pred_leaf=True, num_threads=1)
             return np.reshape(leaves, (len(matrix), self._booster.num_trees()))
         return self._in_blocks(matrix, self._numbers.take)
 
     def _in_blocks(self, matrix: np.ndarray, finish: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        def work(start: int) -> np.ndarray:
+        def one_block(start: int) -> np.ndarray:
             block = matrix[start : start + BLOCK_ROWS]
             bits = np.full((len(block), len(self._starts)), np.iinfo(self._type).max, dtype=self._type)
             for table in self._tables:
-                bits &= table.bits.take(table.places(block), axis=0)
+                bits &= table.bits.take(table.row_numbers(block), axis=0)
             return finish(self._starts + np.bitwise_count(~bits & (bits - 1)))
 
-        return np.concatenate([*map(work, range(0, max(len(matrix), 1), BLOCK_ROWS))])
+        return np.concatenate([*map(one_block, range(0, max(len(matrix), 1), BLOCK_ROWS))])
 
     def _collect(
         self, tree: int, node: Node, first: int, tests: dict[int, list[tuple[int, Node, int]]]
     ) -> int:
         """Number the leaves below `node` from `first`, and return the next number."""
         if "leaf_value" in node:
-            self._numbers[tree, first], self._values[tree, first] = (
-                node.get("leaf_index", 0),
-                node["leaf_value"],
-            )
+            self._numbers[tree, first] = node.get("leaf_index", 0)
+            self._values[tree, first] = node["leaf_value"]
             return first + 1
         middle = self._collect(tree, node["left_child"], first, tests)
         tests[node["split_feature"]].append((tree, node, 2**middle - 2**first))

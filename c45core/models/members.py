@@ -1,12 +1,148 @@
-"""The members of the blend."""
+"""The members of the blend: their interface, how each one is fitted, and the list that declares them.
 
-from collections.abc import Iterable
+To add a member, write its fit function, add it to MEMBERS, and give it a `model_NAME` label in
+`report/wording/*/models.yml`. The settings import this module, so it must stay quick to import.
+"""
 
-MEMBER_NAMES = ("c45", "cart", "forest", "gbm")
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+import numpy as np
+
+from c45core.models.boosters import Booster, to_dataset, train_booster, train_with_early_stopping
+from c45core.models.leaf_tables import MAX_LEAVES
+
+if TYPE_CHECKING:
+    from c45core.models.features import Batch, LabelledRows, TrainingData
+
+CART_LEAVES = (4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192)
+FOREST_TREES, FOREST_TREES_ON_LARGE_DATA = 100, 30
+MAX_GBM_TREES = 600
+# Where churn follows a few smooth trends, trees this small fit less noise.
+SMALL_GBM = {"num_leaves": 4, "learning_rate": 0.08, "bagging_fraction": 0.7, "lambda_l2": 10}
+# On large data, bigger steps without bagging are faster and as accurate.
+FAST_GBM = {"learning_rate": 0.12, "feature_fraction_bynode": 1, "bagging_freq": 0}
 
 
-def describe_members(names: Iterable[str] = MEMBER_NAMES) -> str:
-    """Return the members beside the tree as an English list: "CART, a forest and a GBM"."""
-    phrases = {"cart": "CART", "forest": "a forest", "gbm": "a GBM"}
-    *others, last = (phrases[name] for name in names if name in phrases)
+class FittedMember(Protocol):
+    """What the blend and the reasons need from every member, the C4.5 tree included."""
+
+    def predict(self, batch: "Batch") -> np.ndarray:
+        """Return each row's churn probability."""
+
+    def explainer(self, background: "Batch") -> Callable[["Batch"], np.ndarray]:
+        """Return a function that gives rows x attributes: each attribute's contribution to the log-odds."""
+
+
+class StoredMember(FittedMember, Protocol):
+    """A member that is fitted on a sample in memory, and stored as text in the model document."""
+
+    def refit(self, rows: "LabelledRows", growth: float) -> Self:
+        """Fit again with the same hyperparameters, on `growth` times as many rows."""
+
+    def parameters(self) -> dict[str, Any]:
+        """Return the hyperparameters that are worth logging."""
+
+    def to_text(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str  # Its probability is the column p_NAME.
+    description: str  # how an English sentence mentions it; {a} stands for the article
+    prior_weight: float  # its weight in the blend before the validation set is seen
+    fit: Callable[["TrainingData"], StoredMember] | None  # None for the tree, which is grown in SQL
+    load: Callable[[str], StoredMember] = Booster.from_text
+
+
+def _fit_cart(data: "TrainingData") -> Booster:
+    """Fit one tree, sized on the validation set. Squared error on a 0/1 label splits as Gini does."""
+    options = {
+        "objective": "l2",
+        "learning_rate": 1,
+        "lambda_l2": 2,  # so that no leaf predicts exactly 0 or 1
+        "min_data_in_leaf": max(10, len(data.subsample.labels) // 500),
+    }
+    dataset = to_dataset(data.subsample)
+    trees = [train_booster(options | {"num_leaves": leaves}, dataset, 1) for leaves in CART_LEAVES]
+
+    def brier_score(tree: Booster) -> float:
+        errors = tree.raw_scores(data.validation) - data.validation.labels
+        return float(np.average(errors**2, weights=data.validation.weights))
+
+    return min(trees, key=brier_score)
+
+
+def _fit_forest(data: "TrainingData") -> Booster:
+    rows, attributes = data.subsample.matrix.shape
+    options = {
+        "objective": "l2",
+        "boosting": "rf",
+        "bagging_fraction": 0.632,  # the share of distinct rows in a bootstrap sample
+        "bagging_freq": 1,
+        "feature_fraction_bynode": max(0.25, attributes**-0.5),
+        "num_leaves": MAX_LEAVES if data.is_large else 160,
+        "min_data_in_leaf": max(5, rows // 600),
+        # A split on noise gains about one variance. Without such splits the forest is as good, and faster.
+        "min_gain_to_split": 1.5 * data.subsample.labels.var(),
+    }
+    trees = FOREST_TREES_ON_LARGE_DATA if data.is_large else FOREST_TREES
+    return train_booster(options, to_dataset(data.subsample), trees)
+
+
+def _fit_gbm(data: "TrainingData") -> Booster:
+    """Fit a GBM of small trees and one of large trees. Keep the small one unless it is clearly worse."""
+    small = FAST_GBM | {"num_leaves": 6} if data.is_large else SMALL_GBM
+    large = FAST_GBM | {"feature_fraction_bynode": 0.5} if data.is_large else {}
+    with ThreadPoolExecutor(2) as pool:
+        small_gbm, large_gbm = pool.map(lambda options: _boost(data, data.subsample, options), (small, large))
+    use_large = _is_clearly_better(large_gbm, small_gbm, data.validation)
+    if data.is_large:  # The subsample only served to choose the size.
+        return _boost(data, data.training, large if use_large else small)
+    return large_gbm if use_large else small_gbm
+
+
+def _boost(data: "TrainingData", rows: "LabelledRows", overrides: dict[str, Any]) -> Booster:
+    """Add trees until the loss on the validation set stops falling."""
+    minority_rows = min(rows.labels.sum(), (1 - rows.labels).sum())
+    options = {
+        "objective": "binary",
+        "learning_rate": 0.05,
+        "num_leaves": int(np.clip(np.sqrt(minority_rows) / 6, 8, 31)),
+        "feature_fraction_bynode": max(0.3, rows.matrix.shape[1] ** -0.5),
+        "bagging_fraction": 0.8,
+        "bagging_freq": 1,
+        "lambda_l2": 5,
+    }
+    patience = 20 if data.is_large else 40
+    return train_with_early_stopping(options | overrides, rows, MAX_GBM_TREES, data, patience)
+
+
+def _is_clearly_better(gbm: Booster, other: Booster, rows: "LabelledRows") -> bool:
+    """Whether `gbm` has a log loss that is lower by more than one standard error."""
+    log_odds = (booster.raw_scores(rows) for booster in (gbm, other))
+    loss, other_loss = (np.logaddexp(0, odds) - rows.labels * odds for odds in log_odds)
+    gains = rows.weights * (other_loss - loss)
+    return bool(gains.mean() > gains.std() / np.sqrt(len(gains)))
+
+
+# In the order of their columns. Many trees nearly always rank better than one, hence the prior weights.
+MEMBERS = {
+    member.name: member
+    for member in (
+        Member("c45", "the tree", prior_weight=0.0, fit=None),
+        Member("cart", "CART", prior_weight=0.0, fit=_fit_cart),
+        Member("forest", "{a} forest", prior_weight=0.35, fit=_fit_forest),
+        Member("gbm", "{a} GBM", prior_weight=0.65, fit=_fit_gbm),
+    )
+}
+MEMBER_NAMES = tuple(MEMBERS)
+TREE = MEMBER_NAMES[0]
+
+
+def describe_members(names: Iterable[str] = MEMBER_NAMES, article: str = "a") -> str:
+    """Return the members other than the tree as an English list: "CART, a forest and a GBM"."""
+    *others, last = (MEMBERS[name].description.format(a=article) for name in names if name != TREE)
     return f"{', '.join(others)} and {last}" if others else last

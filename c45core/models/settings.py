@@ -1,8 +1,8 @@
-"""What the user decides about the tree and its companions."""
+"""The settings of the tree, and of the other members of the blend."""
 
 from typing import Literal
 
-from c45core.models.members import MEMBER_NAMES
+from c45core.models.members import MEMBER_NAMES, describe_members
 from c45core.settings import Section, setting
 
 MODELS = MEMBER_NAMES  # OLD -> c45core.models.members.MEMBER_NAMES
@@ -28,5 +28,5 @@ class TrainingSettings(Section):
 
 class CompanionSettings(Section):
     sample_rows: int = setting(
-        300_000, "CART, the forest and the GBM learn from at most this many rows.", ge=1_000
+        300_000, f"{describe_members(article='the')} learn from at most this many rows.", ge=1_000
     )

@@ -1,23 +1,25 @@
-"""What a model carries of its test and of its training data. `evaluation` measures them."""
+"""The statistics that a model document stores about its test set and its training data."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`rows` and `churners` count subscribers; everything else is weighted."""
+    """The metrics of one score. `rows` and `churners` count subscribers; everything else is weighted."""
 
     rows: int
     churners: int
     churn_rate: float
     metrics: dict[str, float]  # METRICS and calibration_error
     intervals: dict[str, tuple[float, float]]  # 95%, for METRICS
-    gains: tuple[tuple[float, float], ...]  # share called, share of leavers caught; each percent from 0
-    calibration: tuple[tuple[float, float, float], ...]  # mean score, churn rate, weight; safest tenth first
+    gains: tuple[tuple[float, float], ...]  # share contacted and recall, at each percent from 0
+    calibration: tuple[
+        tuple[float, float, float], ...
+    ]  # mean score, churn rate, weight; by decile, safest first
 
     @property
     def weight(self) -> float:
-        """What the rows stand for."""
+        """The sum of the rows' weights."""
         return sum(weight for _, _, weight in self.calibration)
 
     @property
@@ -27,40 +29,40 @@ class Evaluation:
 
 @dataclass(frozen=True)
 class VoteLevel:
-    """The subscribers with at least `min_votes`, beside lists of the same length from one model."""
+    """The subscribers with at least `min_votes`, compared with lists of the same length from one member."""
 
     min_votes: int
     subscribers: int
     precision: float  # the share of them who left
-    best_model: str  # chosen on these same rows, which flatters it
+    best_model: str  # chosen on these same rows, so its precision is optimistic
     best_model_precision: float
     blend_precision: float
     exact_subscribers: int  # those with exactly `min_votes`
     exact_precision: float
-    weight: float | None = None  # what `subscribers` stand for; format 1 did not keep it
+    weight: float | None = None  # the weight of `subscribers`; format 1 did not store it
 
 
 @dataclass(frozen=True)
 class VotePrecision:
-    share: float  # each model voted for this share of the subscribers
-    levels: tuple[VoteLevel, ...]  # most votes first, down to none; a number that nobody got is absent
+    share: float  # each member voted for this share of the subscribers
+    levels: tuple[VoteLevel, ...]  # most votes first, down to none; a count that nobody got is left out
 
 
 @dataclass(frozen=True)
 class Profile:
-    """How a column's values were spread in training: the reference for drift."""
+    """A column's distribution in training: the reference for drift."""
 
     column: str
     is_score: bool
     edges: list[float] | None  # of a number's bins; None for a category
     bins: list[str | None]  # a category, or the position of a number's bin; None is missing
     weights: list[float]
-    median: float | None = None  # format 1 did not keep it
+    median: float | None = None  # format 1 did not store it
 
 
 @dataclass(frozen=True)
 class CardCounts:
-    """Cases and leavers, weighted as the other figures are."""
+    """A scorecard's weighted rows and leavers: by rule, by total of points, and overall."""
 
     by_rule: tuple[tuple[float, float], ...]
     by_total: dict[int, tuple[float, float]]

@@ -1,4 +1,4 @@
-"""What is on record about each version of the model. The registry names the champion."""
+"""The warehouse's record of each model version. Which one is the champion is for the registry to say."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -14,17 +14,17 @@ from c45core.warehouse.snapshots import Snapshot, list_snapshots
 
 @dataclass(frozen=True)
 class TrainedMonth:
-    """A snapshot and its outcomes, as they were when a model learnt from them."""
+    """A snapshot and its outcomes, as they were when a model was trained on them."""
 
     name: str
     month: str | None
     snapshot_fingerprint: str
     outcome_fingerprint: str
-    horizon: int | None = None  # format 1 did not keep it
+    horizon: int | None = None  # format 1 did not store it
     reads: dict[str, str] = field(default_factory=dict)  # see `read_fingerprints`
 
     def is_of(self, snapshot: Snapshot) -> bool:
-        """A corrected month still holds the same people. An undated file is known by its content."""
+        """Whether `snapshot` is this month, even if corrected. An undated file is matched by its content."""
         if self.month and snapshot.month:
             return self.month == snapshot.month
         return self.snapshot_fingerprint == snapshot.fingerprint
@@ -32,9 +32,9 @@ class TrainedMonth:
 
 @dataclass(frozen=True)
 class Decision:
-    """The result of holding a new model against the champion.
+    """The result of comparing a new model, the challenger, with the champion.
 
-    The comparison favours the challenger, which saw other rows of the month: never show it as a gain.
+    The challenger was trained on other rows of the month, which favours it. Never show this as a gain.
     """
 
     promote: bool
@@ -53,13 +53,13 @@ class StoredVersion:
     fingerprint: str
     trained_at: str  # UTC
     months: tuple[str, ...]
-    is_stale: bool  # the horizon, a month that it learnt from, or that month's outcomes have changed since
+    is_stale: bool  # The horizon, a training month or that month's outcomes have changed since.
     decision: Decision | None
     horizon: int | None
 
 
 def list_versions(db: Database) -> dict[str, StoredVersion]:
-    """Oldest first."""
+    """Return the stored versions, oldest first."""
     why_stale = staleness(db)
     columns, versions = ["version", "fingerprint", "trained_at", "sources", "decision"], {}
     for row in db.local.rows(ROWS, table="models", columns=columns, order="length(version), version"):
@@ -77,18 +77,18 @@ def list_versions(db: Database) -> dict[str, StoredVersion]:
 
 
 def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], str | None]:
-    """Return a function that says why a model of these months no longer fits what is stored, if so."""
+    """Return a function that says why a model of some training months is out of date, or gives None."""
     snapshots = {snapshot.name: snapshot.fingerprint for snapshot in list_snapshots(db)}
     outcomes, logs = outcomes_by_month(db), list_logs(db)
     horizon = next((outcome.horizon for outcome in outcomes.values()), None)
 
     def why_stale(sources: Sequence[TrainedMonth]) -> str | None:
-        if horizon and (own := sources[-1].horizon) not in (None, horizon):
-            return f"answers for a horizon of {own}, which is now {horizon}"
+        if horizon and (trained_for := sources[-1].horizon) not in (None, horizon):
+            return f"answers for a horizon of {trained_for}, which is now {horizon}"
         for source in sources:
             is_on_cluster = source.outcome_fingerprint.startswith(ELSEWHERE) or not db.can.stored_months
             if is_on_cluster or source.name not in snapshots:
-                continue  # Nothing here can tell.
+                continue  # This warehouse has nothing to compare the month with.
             if snapshots[source.name] != source.snapshot_fingerprint:
                 return f"learnt from a load of {source.name} that has been replaced"
             if read_fingerprints(db, source.month, source.reads, logs) != source.reads:

@@ -1,71 +1,71 @@
-"""What the reader should be wary of."""
+"""The report's warnings about the data, and its cautions about the model."""
+
+from collections.abc import Iterator
 
 from c45core.campaign.record import Campaign
 from c45core.report.data import ReportData
-from c45core.report.formatting import Formatter, count, decimals
+from c45core.report.formatting import Formatter, decimals
 from c45core.report.history import recent_notes
+from c45core.wording import Language, Message, sentences
 
-# An AUC that cannot be told from this ranks no better than a coin.
-CHANCE = 0.5
-# These are no faults of the data, and stand beside the month's outcome.
-SHOWN_APART = ("note_excluded", "note_left_early")
+RANDOM_AUC = 0.5
+DRIFTED_NAMES_SHOWN = 4
+# These notes are not faults of the data, so the page shows them beside the month's outcome.
+OUTCOME_NOTES = ("note_excluded", "note_left_early")
 
 
-def data_warnings(facts: ReportData, words: Formatter) -> list[str]:
-    """Those of loading and screening are stored in English. Another language words them from their kind."""
+def data_warnings(data: ReportData, language: Language) -> Iterator[Message]:
+    """Yield the warnings from outcomes, loading and screening. Some may repeat."""
 
-    def reworded(key: str, english: str, **values: object) -> str:
-        return words(key, **values) if key in words.sentences else english
+    def for_report(key: str, message: Message, **values: str) -> Message:
+        """The Chinese report has its own, shorter sentences for some messages."""
+        return Message(key, values) if key in sentences(language) else message
 
-    found = [
-        reworded("warning_held", str(outcome.held), month=outcome.month) for outcome in facts.held_months
-    ]
-    notes = recent_notes(facts.history if facts.snapshot.month else [facts.this])
-    notes += facts.model.training.repeats if facts.model else ()
-    found += [note.worded(words.language) for note in notes if note.key not in SHOWN_APART]
-    for notice in facts.snapshot.notices:
-        size = count(abs(notice.count or 0))
-        found.append(reworded(f"warning_{notice.kind}", notice.text, column=notice.column, count=size))
-    for finding in facts.model.training.findings if facts.model else ():
+    for month in data.history:
+        if month.outcome_record and (reason := month.outcome_record.awaiting_confirmation):
+            yield for_report("warning_held", reason, month=month.name)
+    notes = recent_notes(data.history if data.snapshot.month else [data.current])
+    yield from (note for note in notes if note.key not in OUTCOME_NOTES)
+    yield from data.model.training.repeats if data.model else ()
+    yield from data.snapshot.notices
+    for finding in data.model.training.findings if data.model else ():
         key = f"warning_{finding.kind}_{'out' if finding.left_out else 'used'}"
-        found.append(reworded(key, str(finding), column=finding.column))
-    return list(dict.fromkeys(found))
+        yield for_report(key, finding.message, column=finding.column)
 
 
-def cautions(facts: ReportData, warning_count: int, words: Formatter) -> list[tuple[str, str]]:
-    """Return the lines that stand at the top of the page, each with the section that it points to."""
-    found = []
-    if facts.scoring and facts.scoring.is_stale:
-        found.append(("history", words("caution_stale")))
-    if facts.is_outdated:
-        found.append(("history", words("caution_outdated")))
-    if facts.model and facts.model.evaluation is None:
-        found.append(("quality", words("caution_untested")))
-    if facts.model and facts.model.evaluation and facts.model.evaluation.intervals["auc"][0] <= CHANCE:
-        auc = decimals(facts.model.evaluation.metrics["auc"], 3)
-        found.append(("quality", words("caution_weak", auc=auc)))
-    if facts.last and facts.last.realised and facts.promised:
-        realised, promised = facts.last.realised.evaluation.intervals, facts.promised.intervals
-        if any(realised[metric][1] < promised[metric][0] for metric in ("auc", "top_decile_lift")):
-            key = "caution_fall_mended" if facts.has_learnt_last else "caution_fall"
-            found.append(("last", words(key, month=words.month(facts.last.name))))
+def cautions(data: ReportData, warning_count: int, t: Formatter) -> Iterator[tuple[str, Message]]:
+    """Yield the messages for the top of the page, each with the section that it links to."""
+    model, previous = data.model, data.previous
+    if data.scoring and data.scoring.is_stale:
+        yield "history", Message("caution_stale")
+    if data.is_model_outdated:
+        yield "history", Message("caution_outdated")
+    if model and model.evaluation is None:
+        yield "quality", Message("caution_untested")
+    if model and model.evaluation and model.evaluation.intervals["auc"][0] <= RANDOM_AUC:
+        yield "quality", Message("caution_weak", {"auc": decimals(model.evaluation.metrics["auc"], 3)})
+    if previous and previous.realised and data.previous_test:
+        realised, tested = previous.realised.evaluation.intervals, data.previous_test.intervals
+        if any(realised[metric][1] < tested[metric][0] for metric in ("auc", "top_decile_lift")):
+            is_retrained = model and previous.name in model.training.months
+            key = "caution_fall_mended" if is_retrained else "caution_fall"
+            yield "last", Message(key, {"month": t.month(previous.name)})
     if drifted := [
-        words("the_score") if row.is_score else words.label(row.column) for row in facts.drift if row.warning
+        t("the_score") if row.is_score else t.label(row.column) for row in data.drift if row.message
     ]:
-        names = words("comma").join(drifted[:4])
-        names = words("rule_more", values=names, count=len(drifted) - 4) if drifted[4:] else names
-        key = "caution_drift_followed" if is_drift_followed(facts) else "caution_drift"
-        found.append(("drift", words(key, names=names)))
-    for finding in facts.model.training.findings if facts.model else ():
+        names, others = t("comma").join(drifted[:DRIFTED_NAMES_SHOWN]), len(drifted) - DRIFTED_NAMES_SHOWN
+        names = t("rule_more", values=names, count=others) if others > 0 else names
+        key = "caution_drift_followed" if is_retrained_on_drift(data) else "caution_drift"
+        yield "drift", Message(key, {"names": names})
+    for finding in model.training.findings if model else ():
         if finding.kind in ("leak", "suspect") and not finding.left_out:
-            found.append(("warnings", words("caution_leak", column=finding.column)))
+            yield "warnings", Message("caution_leak", {"column": finding.column})
     if warning_count:
-        found.append(("warnings", words("caution_warnings", count=warning_count)))
-    return found
+        yield "warnings", Message("caution_warnings", {"count": warning_count})
 
 
-def shortfall(campaign: Campaign | None) -> str | None:
-    """Return what may have kept a list below its budget."""
+def shortfall_cause(campaign: Campaign | None) -> str | None:
+    """Return what may have kept a list below its budget, as the end of a `short_` key."""
     if campaign is None or campaign.targets >= campaign.budget:
         return None
     if campaign.is_capped or campaign.ranked_by == "uplift":
@@ -75,15 +75,11 @@ def shortfall(campaign: Campaign | None) -> str | None:
     return "votes" if campaign.min_votes else "excluded"
 
 
-def is_drift_followed(facts: ReportData) -> bool:
-    """Whether all that is marked was marked before, in a month that the model has learnt from since."""
-    learnt = facts.model.training.months if facts.model else ()
-    known = {
-        row.column
-        for month in facts.history[:-1]
-        if month.name in learnt
-        for row in month.drift
-        if row.warning
-    }
-    marked = {row.column for row in facts.drift if row.warning and not row.is_score}
-    return bool(marked) and marked <= known
+def is_retrained_on_drift(data: ReportData) -> bool:
+    """Whether every drifted attribute had already drifted in a month that the model was trained on."""
+    trained_on = [
+        month for month in data.history[:-1] if data.model and month.name in data.model.training.months
+    ]
+    drifted_before = {row.column for month in trained_on for row in month.drift if row.message}
+    drifted_now = {row.column for row in data.drift if row.message and not row.is_score}
+    return bool(drifted_now) and drifted_now <= drifted_before

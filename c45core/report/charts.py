@@ -1,4 +1,4 @@
-"""Line charts as coordinates. A template draws them as SVG, where text stays text in the reader's fonts."""
+"""Line charts as coordinates. A template draws them as SVG, so their labels use the reader's fonts."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,13 +7,9 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from c45core.uplift.figures import Study
+from c45core.uplift.model import UpliftEvaluation
 
-WIDTH, HEIGHT = 360, 250
-LEFT, RIGHT, TOP, BOTTOM = 40, 340, 10, 208
-MOST_TICKS = 6
-
-Point = tuple[float, float]
+MAX_TICKS = 6
 
 
 @dataclass(frozen=True)
@@ -28,9 +24,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Axis:
-    """It runs from 0 to `end`."""
-
-    end: float
+    end: float  # Every axis starts at 0.
     ticks: Sequence[tuple[float, str]]
 
 
@@ -40,40 +34,40 @@ class Chart:
     y: Axis
     lines: Sequence[Line]
 
-    width, height = WIDTH, HEIGHT
-    left, right, top, bottom = LEFT, RIGHT, TOP, BOTTOM
+    width, height = 360, 250
+    left, right, top, bottom = 40, 340, 10, 208  # the plotting area
 
-    def across(self, x: float) -> float:
-        return round(LEFT + (RIGHT - LEFT) * x / self.x.end, 1)
+    def x_pixel(self, x: float) -> float:
+        return round(self.left + (self.right - self.left) * x / self.x.end, 1)
 
-    def down(self, y: float) -> float:
-        return round(BOTTOM - (BOTTOM - TOP) * y / self.y.end, 1)
+    def y_pixel(self, y: float) -> float:
+        return round(self.bottom - (self.bottom - self.top) * y / self.y.end, 1)
 
-    def dots(self, line: Line) -> list[Point]:
-        return [(self.across(x), self.down(y)) for x, y in line.points if y is not None]
+    def dots(self, line: Line) -> list[tuple[float, float]]:
+        return [(self.x_pixel(x), self.y_pixel(y)) for x, y in line.points if y is not None]
 
     def path(self, line: Line) -> str:
         commands, pen = [], "M"
         for x, y in line.points:
             if y is not None:
-                commands.append(f"{pen}{self.across(x):g},{self.down(y):g}")
+                commands.append(f"{pen}{self.x_pixel(x):g},{self.y_pixel(y):g}")
             pen = "M" if y is None else "L"
         return "".join(commands)
 
 
-def number_axis(largest: float, word: Callable[[float], str]) -> Axis:
+def number_axis(largest: float, tick_label: Callable[[float], str]) -> Axis:
     """Return an axis with round ticks that reaches `largest`."""
     largest = largest or 1.0
-    power = 10 ** math.floor(math.log10(largest / (MOST_TICKS - 1)))
+    power = 10 ** math.floor(math.log10(largest / (MAX_TICKS - 1)))
     # A sum that should be 1 may be a hair above it.
-    step = next(power * size for size in (1, 2, 5, 10) if power * size * (MOST_TICKS - 1) >= largest * 0.9999)
+    step = next(power * size for size in (1, 2, 5, 10) if power * size * (MAX_TICKS - 1) >= largest * 0.9999)
     steps = math.ceil(largest * 0.9999 / step)
-    return Axis(steps * step, [(count * step, word(count * step)) for count in range(steps + 1)])
+    return Axis(steps * step, [(count * step, tick_label(count * step)) for count in range(steps + 1)])
 
 
 def label_axis(labels: Sequence[str]) -> Axis:
-    """Return an axis with label i at i + 0.5. Where they would crowd, it shows some, and always the last."""
-    every = math.ceil(len(labels) / (MOST_TICKS - 1))
+    """Return an axis with label i at i + 0.5. If they would crowd, some are left out, but never the last."""
+    every = math.ceil(len(labels) / (MAX_TICKS - 1))
     return Axis(len(labels), [(place + 0.5, labels[place]) for place in range(len(labels))[::-every]])
 
 
@@ -81,14 +75,13 @@ def highest(lines: Sequence[Line]) -> float:
     return max((y for line in lines for _, y in line.points if y is not None), default=0.0)
 
 
-TEMPLATE = Path(__file__).with_name("qini_chart.svg")
-
-
-def qini_chart(study: Study) -> str:
+def qini_chart(evaluation: UpliftEvaluation) -> str:
+    """Return the Qini curves of an uplift tree as a standalone SVG file."""
+    by_uplift, by_risk = evaluation.by_uplift, evaluation.by_risk
     curves = [
-        (f"by uplift, area {study.by_uplift.area:.1f}", "#0b5cad", study.by_uplift.curve),
-        (f"by risk, area {study.by_risk.area:.1f}", "#c2570c", study.by_risk.curve),
-        ("at random", "#8a8f98", (study.by_uplift.curve[0], study.by_uplift.curve[-1])),
+        (f"by uplift, area {by_uplift.area:.1f}", "#0b5cad", by_uplift.curve),
+        (f"by risk, area {by_risk.area:.1f}", "#c2570c", by_risk.curve),
+        ("at random", "#8a8f98", (by_uplift.curve[0], by_uplift.curve[-1])),
     ]
     kept = [y for _, _, points in curves for _, y in points]
     # An axis starts at zero and an offer may do harm, so everything is lifted by some whole steps.
@@ -100,4 +93,5 @@ def qini_chart(study: Study) -> str:
     ]
     chart = Chart(number_axis(1.0, "{:.0%}".format), Axis(ticks[-1][0], ticks), lines)
     templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    return templates.from_string(TEMPLATE.read_text(encoding="utf-8")).render(chart=chart)
+    template = Path(__file__).with_name("qini_chart.svg").read_text(encoding="utf-8")
+    return templates.from_string(template).render(chart=chart)

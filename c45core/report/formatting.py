@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.tree.model import Attribute, Value
-from c45core.tree.using.phrasing import Spoken, spoken, word_value
+from c45core.tree.using.phrasing import DisplayAttribute, for_display, word_value
 from c45core.wording import Language, sentences
 
 ABSENT = "–"
@@ -26,31 +26,35 @@ class Formatter:
         return self.sentences[key].format(**values)
 
     def weighted(self, key: str, is_weighted: bool, /, **values: Any) -> str:
-        """A figure's label, which must not pass for that of a plain count."""
+        """Return a label, marked if its number is weighted, so that it is not taken for a plain count."""
         return self("weighted", label=self(key, **values)) if is_weighted else self(key, **values)
 
     def label(self, attribute: str) -> str:
         return self._vocabulary.label(attribute) if self._vocabulary else attribute
 
-    def spoken(self, attribute: str) -> Spoken:
-        return (self._vocabulary.spoken if self._vocabulary else spoken)(Attribute(attribute, None))
+    def spoken(self, attribute: str) -> DisplayAttribute:
+        return (self._vocabulary.spoken if self._vocabulary else for_display)(Attribute(attribute, None))
 
     def money(self, amount: float | None, column: str | None) -> str:
-        """In the unit of a column, if `data.names` gives it one."""
+        """Format an amount in a column's unit, if `data.names` gives the column one."""
         unit = self.spoken(column).unit if column and amount is not None else ""
         return count(amount).replace("-", "−") + unit
 
-    def number(self, figure: float | None, attribute: str) -> str:
-        """A value of an attribute, rounded as a person would."""
-        return ABSENT if figure is None else replace(self.spoken(attribute), is_rounded=True).number(figure)
+    def number(self, number: float | None, attribute: str) -> str:
+        """Format a value of an attribute, rounded as a person would round it."""
+        return ABSENT if number is None else replace(self.spoken(attribute), is_rounded=True).number(number)
 
-    def pointing(self, attribute: str, way: str | None) -> str:
-        """An attribute with the way in which it raises the risk: see `Campaign.reason_ways`."""
+    def with_direction(self, attribute: str, way: str | None) -> str:
+        """Name an attribute with the direction in which it raises the risk. See `Campaign.reason_ways`."""
         if way is None:
             return self.label(attribute)
         if way.startswith("="):
             return self("reason_category", name=self.label(attribute), value=way[1:])
         return self(f"way_{way}", name=self.label(attribute))
+
+    def spelled(self, number: int) -> str:
+        """Return a small number as a word."""
+        return self.sentences.get(f"number_{number}", str(number))
 
     def month(self, name: str) -> str:
         """Spell out a month. An undated file keeps its name."""
@@ -98,7 +102,7 @@ def value(threshold: Value | None) -> str:
 
 
 def signs(condition: str) -> Markup:
-    """Set a comparison in proper type, and let it break after an underscore but not after its sign."""
+    """Use the sign ≤, and let a condition wrap after an underscore but not after its sign."""
     for plain, sign in (("<=", "≤"), (">", ">"), ("=", "=")):
         condition = condition.replace(f" {plain} ", f" {sign}\N{NO-BREAK SPACE}")
     return escape(condition).replace("_", Markup("_<wbr>"))

@@ -1,4 +1,4 @@
-"""The history of the months, as `churn status` and the report both tell it."""
+"""The history of the months, which `churn status` and the report both show."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,8 +21,8 @@ class Month:
     name: str
     is_dated: bool
     subscribers: int
-    outcome_record: MonthOutcome | None  # all that tells who left, even if it is held or covers only a few
-    last_scoring: Scoring | None  # one that was issued in time goes before hindsight
+    outcome_record: MonthOutcome | None  # even if it awaits confirmation or covers only a few subscribers
+    last_scoring: Scoring | None  # retrospective only if the month has no other
     realised: Realised | None
     campaign: Campaign | None
     effect: Effect | None
@@ -33,7 +33,7 @@ class Month:
 
     @property
     def outcome(self) -> MonthOutcome | None:
-        """Once it is known who left."""
+        """The month's outcomes, once it is known who left."""
         return self.outcome_record if self.outcome_record and self.outcome_record.is_known else None
 
     @property
@@ -42,7 +42,7 @@ class Month:
 
     @property
     def scoring(self) -> Scoring | None:
-        """The last one issued before the outcomes were known."""
+        """The last scoring that was issued before the outcomes were known."""
         return self.last_scoring if self.last_scoring and not self.last_scoring.is_retrospective else None
 
     @property
@@ -59,10 +59,10 @@ class Month:
     @property
     def was_in_range(self) -> bool | None:
         scoring = self.scoring
-        left = self.realised.leavers_of(scoring) if self.realised and scoring else None
-        if left is None or scoring is None or scoring.expected_low is None or scoring.expected_high is None:
+        actual = self.realised.actual_leavers(scoring) if self.realised and scoring else None
+        if actual is None or scoring is None or scoring.expected_low is None or scoring.expected_high is None:
             return None
-        return scoring.expected_low <= left <= scoring.expected_high
+        return scoring.expected_low <= actual <= scoring.expected_high
 
     @property
     def is_stale(self) -> bool:
@@ -70,18 +70,18 @@ class Month:
 
 
 def month_history(db: Database) -> list[Month]:
-    """The undated snapshots in the order of loading, then the months in theirs."""
+    """Return the undated snapshots in the order of loading, and then the months in calendar order."""
     outcomes = outcomes_by_month(db)
     scorings = scorings_by_month(db)
-    realised = {one.scoring_id: one for one in list_realised(db)}
+    realised = {result.scoring_id: result for result in list_realised(db)}
     effects = {effect.month: effect for effect in campaign_effects(db).months}
     return [
         Month(
             name=snapshot.name,
             is_dated=snapshot.month is not None,
             subscribers=snapshot.rows,
-            outcome_record=found if found and found.source else None,
-            notes=found.notes if found else (),
+            outcome_record=outcome if outcome and outcome.source else None,
+            notes=outcome.notes if outcome else (),
             last_scoring=(scoring := scorings.get(snapshot.name)),
             realised=realised.get(scoring.scoring_id) if scoring else None,
             campaign=read_campaign(db, snapshot.name),
@@ -89,7 +89,7 @@ def month_history(db: Database) -> list[Month]:
             drift=stored_drift(db, snapshot.name),
         )
         for snapshot in list_snapshots(db)
-        for found in [outcomes.get(snapshot.name)]
+        for outcome in [outcomes.get(snapshot.name)]
     ]
 
 

@@ -1,4 +1,4 @@
-"""Which charts the report draws."""
+"""The report's charts: which lines each one shows."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,58 +13,56 @@ MONTHS_CHARTED = 24
 FIRST_LIFT_PERCENT = 3
 
 
-def quality_charts(facts: ReportData, words: Formatter) -> dict[str, Chart]:
-    """The model on its held-out subscribers, beside what the last scored month really showed."""
-    if facts.model is None or facts.model.evaluation is None:
+def quality_charts(data: ReportData, t: Formatter) -> dict[str, Chart]:
+    """Chart the model on its test set, beside the realised performance of the last scored month."""
+    if data.model is None or data.model.evaluation is None:
         return {}
     shown: list[tuple[str, str, Evaluation]] = [
-        (words.weighted("line_held_out", facts.model.is_weighted), "first", facts.model.evaluation)
+        (t.weighted("line_held_out", data.model.is_weighted), "first", data.model.evaluation)
     ]
-    if facts.last and facts.last.realised:
-        realised = facts.last.realised
-        label = words.weighted(
+    if data.previous and data.previous.realised:
+        realised = data.previous.realised
+        label = t.weighted(
             "line_realised",
             realised.evaluation.is_weighted,
-            month=words.month(realised.month),
+            month=t.month(realised.month),
             version=realised.version,
         )
         shown.append((label, "second", realised.evaluation))
 
     gains = [Line(label, style, result.gains) for label, style, result in shown]
     lifts = [
-        Line(
-            label, style, [(called, caught / called) for called, caught in result.gains[FIRST_LIFT_PERCENT:]]
-        )
+        Line(label, style, [(share, recall / share) for share, recall in result.gains[FIRST_LIFT_PERCENT:]])
         for label, style, result in shown
     ]
-    tenths = [
+    deciles = [
         Line(label, style, [(forecast, rate) for forecast, rate, _ in result.calibration], has_dots=True)
         for label, style, result in shown
     ]
     shares = number_axis(1, _percent)
-    risks = number_axis(max(highest(tenths), *(x for line in tenths for x, _ in line.points)), _percent)
-    random, exact = words("line_random"), words("line_exact")
+    risks = number_axis(max(highest(deciles), *(x for line in deciles for x, _ in line.points)), _percent)
+    random, exact = t("line_random"), t("line_exact")
     return {
         "gains": Chart(shares, shares, [*gains, Line(random, "reference", [(0, 0), (1, 1)])]),
         "lift": Chart(
             shares, number_axis(highest(lifts), _times), [*lifts, Line(random, "reference", [(0, 1), (1, 1)])]
         ),
-        "calibration": Chart(risks, risks, [*tenths, Line(exact, "reference", [(0, 0), (risks.end,) * 2])]),
+        "calibration": Chart(risks, risks, [*deciles, Line(exact, "reference", [(0, 0), (risks.end,) * 2])]),
     }
 
 
-def history_charts(facts: ReportData, words: Formatter) -> dict[str, Chart]:
-    months = facts.history[-MONTHS_CHARTED:]
-    if facts.snapshot.month is None:
+def history_charts(data: ReportData, t: Formatter) -> dict[str, Chart]:
+    months = data.history[-MONTHS_CHARTED:]
+    if data.snapshot.month is None:
         return {}
 
-    def line(key: str, style: str, figure: Callable[[Month], float | None]) -> Line:
-        points = [(place + 0.5, figure(month)) for place, month in enumerate(months)]
-        return Line(words(key), style, points, has_dots=True)
+    def line(key: str, style: str, value: Callable[[Month], float | None]) -> Line:
+        points = [(place + 0.5, value(month)) for place, month in enumerate(months)]
+        return Line(t(key), style, points, has_dots=True)
 
     churn = [
         line("eligible_left", "first", lambda month: month.actual_churn_rate if month.scoring else None)
-        if facts.scoring and facts.scoring.condition
+        if data.scoring and data.scoring.condition
         else line("share_left", "first", lambda month: month.churn_rate),
         line("forecast", "second", lambda month: month.forecast),
     ]
@@ -73,10 +71,10 @@ def history_charts(facts: ReportData, words: Formatter) -> dict[str, Chart]:
         line("control_left", "second", lambda month: month.effect.control_churn if month.effect else None),
     ]
     lifts = [line("top_decile_lift", "first", _realised_lift)]
-    across = label_axis([month.name for month in months])
+    x_axis = label_axis([month.name for month in months])
     return {
-        name: Chart(across, number_axis(highest(lines), word), lines)
-        for name, lines, word in (
+        name: Chart(x_axis, number_axis(highest(lines), tick_label), lines)
+        for name, lines, tick_label in (
             ("churn", churn, _percent),
             ("lifts", lifts, _times),
             ("effects", effects, _percent),

@@ -1,1 +1,1 @@
-"""A month's scores: on record, with reasons, as a file, and judged once the outcomes arrive."""
+"""A month's scores: stored, explained, written to a file, and evaluated once the outcomes arrive."""

@@ -1,7 +1,4 @@
-"""Refusing a month whose news is all in new columns, such as arpu_9 beside arpu_6 to arpu_8.
-
-No model has learnt from such a column, so the month would be scored on the values of the month before.
-"""
+"""Two checks for scores that would be useless: on unchanged columns, and on inactive targets."""
 
 import re
 from collections.abc import Sequence
@@ -16,19 +13,30 @@ from c45core.scores.scorings import Scoring
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.snapshots import Snapshot, get_snapshot, list_snapshots
 
-# A few values may have been corrected.
+# A column counts as unchanged even if this share of its values was corrected.
 MAX_CHANGED = 0.05
-FLAG_VALUES = 2
+FLAG_VALUES = 2  # A column with so few values is a flag, not an amount.
 PERIOD = "#"
 _MONTH_WORDS = {*MONTH_NAMES, "sept", *(name[:3] for name in MONTH_NAMES)}
 _WORD = re.compile(r"\d+|[一二三四五六七八九十]+(?=月)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]")
 
+_USAGE = re.compile(
+    r"spend|usage|revenue|arpu|min(ute)?s|duration|data|recharge|top.?up|消费|话费|流量|时长|充值"
+)
+_MONEY = re.compile(r"spend|revenue|arpu|消费|话费")
+# A zero may also mean that a contract has ended. Unless a name suggests usage, this many columns must agree.
+MIN_UNNAMED = 3
+MIN_VALUES = 10
+
 
 def refuse_unchanged_columns(db: Database, snapshot: Snapshot, contract: Contract) -> None:
-    """Refuse a snapshot that adds a column to a series, while the series' other columns stay as they were."""
+    """Refuse a snapshot that adds arpu_9, say, while arpu_6 to arpu_8 stay as they were.
+
+    No model was trained on the new column, so the month would be scored on the previous month's values.
+    """
     earlier = _previous(snapshot, list_snapshots(db))
     if earlier is None or snapshot.labelled == snapshot.rows or is_known(db, snapshot.name):
-        return  # It is there to be learnt from, not to be listed.
+        return  # A labelled snapshot is for training, and gets no target list.
     used = [name for name in snapshot.columns if contract.columns.get(name, "ignore") != "ignore"]
     old = _count_values(db, earlier, [name for name in used if find_name(name, earlier.columns)])
     words = {name: _words(name) for name in used}
@@ -36,33 +44,33 @@ def refuse_unchanged_columns(db: Database, snapshot: Snapshot, contract: Contrac
         alike = [name for name in old if _are_alike(words[name], words[new])]
         amounts = [name for name in old if snapshot.columns[name] == "number" and old[name] > FLAG_VALUES]
         if series := [name for name in amounts if words[name] == words[new]]:
-            is_frozen = not _have_changed(db, snapshot, earlier, series)
+            is_unchanged = not _have_changed(db, snapshot, earlier, series)
         else:
             # Such names need not be months, so only an extract in which nothing changed is refused.
-            is_frozen = len(alike) > 1 and _have_changed(db, snapshot, earlier, [*old]) is False
-        if is_frozen:
-            raise InputError(_explain(snapshot, earlier, new, series or alike))
+            is_unchanged = len(alike) > 1 and _have_changed(db, snapshot, earlier, [*old]) is False
+        if is_unchanged:
+            raise InputError(_refusal(snapshot, earlier, new, series or alike))
 
 
 def _previous(snapshot: Snapshot, snapshots: Sequence[Snapshot]) -> Snapshot | None:
-    """The month before or, among undated files, the last one loaded before it or with labels."""
-    others = [one for one in snapshots if one.name != snapshot.name]
-    months = [one for one in others if one.month and snapshot.month and one.month < snapshot.month]
-    files = [one for one in others if not (one.month and snapshot.month)]
-    files = [one for one in files if one.load < snapshot.load or one.labelled]
-    return months[-1] if months else max(files, key=lambda one: one.load, default=None)
+    """Return the month before. Among undated files, return the last that is older or has labels."""
+    others = [other for other in snapshots if other.name != snapshot.name]
+    months = [other for other in others if other.month and snapshot.month and other.month < snapshot.month]
+    files = [other for other in others if not (other.month and snapshot.month)]
+    files = [other for other in files if other.load < snapshot.load or other.labelled]
+    return months[-1] if months else max(files, key=lambda other: other.load, default=None)
 
 
 def _count_values(db: Database, snapshot: Snapshot, names: Sequence[str]) -> dict[str, int]:
-    """Blank columns are left out: a table may have its columns for future months already."""
+    """Count each column's distinct values. Empty columns, which may await future months, are left out."""
     if not names:
         return {}
-    counts = db.row("scores/frozen.values", table=snapshot.table, sources=[*map(source_of, names)])
+    counts = db.row("scores/checks.distinct_values", table=snapshot.table, sources=[*map(source_of, names)])
     return {name: count for name in names if (count := counts[source_of(name)])}
 
 
 def _words(name: str) -> list[str]:
-    """The words of a name, with PERIOD for each run of numbers and months."""
+    """Split a name into words, with PERIOD for each run of numbers and months."""
     words: list[str] = []
     for word in map(str.lower, _WORD.findall(name)):
         if not (word.isnumeric() or word in _MONTH_WORDS):
@@ -78,16 +86,16 @@ def _are_alike(first: list[str], second: list[str]) -> bool:
 
 
 def _have_changed(db: Database, snapshot: Snapshot, earlier: Snapshot, names: Sequence[str]) -> bool | None:
-    """Return None if the two snapshots have no subscriber to compare."""
+    """Whether the columns' values differ, or None if the snapshots have no subscriber in common."""
     if not (snapshot.has_ids and earlier.has_ids):
         return None
-    found = db.row(
-        "scores/frozen.changes", snapshot=snapshot, earlier=earlier, sources=[*map(source_of, names)]
+    counts = db.row(
+        "scores/checks.changes", snapshot=snapshot, earlier=earlier, sources=[*map(source_of, names)]
     )
-    return found["changed"] > MAX_CHANGED * found["compared"] if found["compared"] else None
+    return counts["changed"] > MAX_CHANGED * counts["compared"] if counts["compared"] else None
 
 
-def _explain(snapshot: Snapshot, earlier: Snapshot, new: str, series: Sequence[str]) -> str:
+def _refusal(snapshot: Snapshot, earlier: Snapshot, new: str, series: Sequence[str]) -> str:
     listed = ", ".join(f"'{name}'" for name in series[-3:])
     return (
         f"{snapshot.source} cannot be scored. It adds the column '{new}', which no model has learnt from, "
@@ -99,43 +107,38 @@ def _explain(snapshot: Snapshot, earlier: Snapshot, new: str, series: Sequence[s
     )
 
 
-_USE = re.compile(
-    r"spend|usage|revenue|arpu|min(ute)?s|duration|data|recharge|top.?up|消费|话费|流量|时长|充值"
-)
-_MONEY = re.compile(r"spend|revenue|arpu|消费|话费")
-# A zero may as well be the end of a contract. Without a telling name, so many columns must agree.
-MIN_UNNAMED = 3
-MIN_VALUES = 10
-SUBSCRIBERS = "idle_subscribers"
-
-
 def find_inactive_targets(
     db: Database, scoring: Scoring, inputs: Inputs, listed: int
 ) -> tuple[str, float] | None:
-    """Return a column of use that is zero for most of the `listed` riskiest, and for what share of them."""
+    """Notice a list of subscribers who have already stopped: easy to predict, and too late to call.
+
+    Returns a usage column that is zero for most of the `listed` riskiest, and their share.
+    """
     inputs = inputs.only(name for name in inputs.plain_columns if inputs.contract.type_of(name) == "number")
     if scoring.condition or not inputs.names or listed < MIN_VALUES:
         return None
-    with db.temporary(SUBSCRIBERS):
-        inputs.view(db, SUBSCRIBERS, [get_snapshot(db, scoring.month)])
-        context = {"table": SUBSCRIBERS, "scoring": scoring, "listed": listed}
-        on_list = db.row("scores/idle.on_list", sources=[one.source for one in inputs.attributes], **context)
-        suspects = [one for one in inputs.attributes if (on_list[one.source] or 0) > 0.5]
-        overall = (
-            db.row("scores/idle.overall", table=SUBSCRIBERS, sources=[one.source for one in suspects])
-            if suspects
-            else {}
+    with inputs.create_view(db, [get_snapshot(db, scoring.month)]) as table:
+        on_list = db.row(
+            "scores/checks.zeros_on_list",
+            table=table,
+            columns=inputs.attributes,
+            scoring=scoring,
+            listed=listed,
         )
-    idle = [
-        one
-        for one in suspects
-        if overall[one.source] < min(0.5, on_list[one.source] / 2)
-        and overall[f"{one.source}_values"] >= MIN_VALUES
-    ]
-    named = [one for one in idle if _USE.search(name_key(one.name))]
+        suspects = [column for column in inputs.attributes if (on_list[column.source] or 0) > 0.5]
+        overall = db.row("scores/checks.zeros_overall", table=table, columns=suspects) if suspects else {}
+    # By name: the share of zeros on the list, and overall.
+    shares = {
+        column.name: (on_list[column.source], overall[column.source])
+        for column in suspects
+        if overall[column.source] < min(0.5, on_list[column.source] / 2)
+        and overall[f"{column.source}_values"] >= MIN_VALUES
+    }
+    names = [name for name in shares if _USAGE.search(name_key(name))]
+    if not names and len(shares) < MIN_UNNAMED:
+        return None
     best = max(
-        named or idle * (len(idle) >= MIN_UNNAMED),
-        key=lambda one: (bool(_MONEY.search(name_key(one.name))), on_list[one.source] - overall[one.source]),
-        default=None,
+        names or shares,
+        key=lambda name: (bool(_MONEY.search(name_key(name))), shares[name][0] - shares[name][1]),
     )
-    return (best.name, on_list[best.source]) if best else None
+    return best, shares[best][0]

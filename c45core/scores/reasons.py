@@ -6,15 +6,16 @@ import pyarrow.compute as pc
 
 from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.queries import render
+from c45core.models.ensemble import used_attributes
 from c45core.models.features import by_name
-from c45core.scores.contributions import Contributions, explained_attributes
+from c45core.models.predictor import Explainer
 from c45core.scores.ranked_month import RankedMonth
 from c45core.wording import say
 
 REASONS = 3
 # In log-odds. A value that raises the odds by less than about 5% is no reason.
 MIN_CONTRIBUTION = 0.05
-# Nor is one that is slight beside the subscriber's strongest: models find that much in noise.
+# Nor is one that is small beside the subscriber's strongest reason: models find that much in noise.
 MIN_SHARE_OF_STRONGEST = 0.15
 BACKGROUND_ROWS = 10_000
 # A row's leaves in every tree take some kilobytes.
@@ -27,32 +28,30 @@ def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str) -> N
 
 
 def create_reasons(db: Database, ranked: RankedMonth, listed: Relation) -> TempTable:
-    """Keep as `into` the subscriber_id, reason_N, attribute_N and way_N of those in the table `listed`."""
+    """Return subscriber_id, reason_N, attribute_N and way_N for the subscribers in the table `listed`."""
     names = {name for topic in _topics(ranked) for name in topic}
-    names.update(explained_attributes(ranked.tree, ranked.ensemble))
+    names.update(used_attributes(ranked.tree, ranked.ensemble))
     columns = [column for column in ranked.columns if column.name in names]
     context = {"table": ranked.table, "columns": columns}
-    bound = background_bound(ranked.eligible)
-    background = by_name(db.fetch("scores/reasons.background", bound=bound, **context), columns)
-    reasons = Reasons(ranked, background)
+    background = db.fetch("scores/reasons.background", share=background_share(ranked.eligible), **context)
+    reasons = Reasons(ranked, by_name(background, columns))
 
     def explain(batch: pa.Table) -> pa.Table:
-        worded = reasons.of(by_name(batch, columns))
-        return pa.table({"subscriber_id": batch["subscriber_id"], **worded})
+        return pa.table({"subscriber_id": batch["subscriber_id"], **reasons.explain(by_name(batch, columns))})
 
     return db.map_batches(render("scores/reasons.listed", listed=listed, **context), explain, BATCH_ROWS)
 
 
-def background_bound(subscribers: int) -> str:
-    """Those whose hash is below it are the sample against which reasons are judged."""
-    return "g" if subscribers <= BACKGROUND_ROWS else f"{int(BACKGROUND_ROWS / subscribers * 16**12):012x}"
+def background_share(subscribers: int) -> float:
+    """Return the share of a month that is sampled as the background, against which reasons are measured."""
+    return BACKGROUND_ROWS / max(subscribers, 1)
 
 
 class Reasons:
     """Formatter the values that raise the risk most. `background` is a sample of the month."""
 
     def __init__(self, ranked: RankedMonth, background: pa.Table) -> None:
-        self._contributions = Contributions(ranked.tree, ranked.ensemble, background)
+        self._explainer = Explainer(ranked.tree, ranked.ensemble, background)
         self._vocabulary = ranked.vocabulary
         self._topics = _topics(ranked)
         self._typical = {
@@ -61,30 +60,36 @@ class Reasons:
             if column.is_numeric and column.name in background.column_names
         }
 
-    def of(self, rows: pa.Table) -> dict[str, pa.Array]:
-        """Return reason_N, strongest first, with its attribute_N and the way_N that it points; or nulls."""
-        texts, names, ways = np.full((3, rows.num_rows, REASONS), None, dtype=object)
+    def explain(self, rows: pa.Table) -> dict[str, pa.Array]:
+        """Return reason_N, strongest first, with its attribute_N and its direction way_N, or nulls."""
+        texts, names, directions = np.full((3, rows.num_rows, REASONS), None, dtype=object)
         texts[:, 0] = say(self._vocabulary.language, "reason_none")
         if rows.num_rows and self._topics:
             contributions = self._by_topic(rows)
             strongest = np.argsort(-contributions, axis=1, kind="stable")[:, :REASONS]
             sizes = np.take_along_axis(contributions, strongest, axis=1)
             matters = sizes >= np.maximum(MIN_CONTRIBUTION, MIN_SHARE_OF_STRONGEST * sizes[:, :1])
-            for position, (name, beside) in enumerate(self._topics):
+            for position, (name, compared) in enumerate(self._topics):
                 chosen, places = np.nonzero(matters & (strongest == position))
                 if len(chosen):
-                    texts[chosen, places], ways[chosen, places] = self._worded(rows, chosen, name, beside)
+                    values = rows.select([*{name, compared or name}]).take(chosen)
+                    described = self._describe(values, name, compared)
+                    texts[chosen, places], directions[chosen, places] = described
                     names[chosen, places] = name
         return {
             f"{kind}_{place + 1}": pa.array(cells[:, place], pa.string())
-            for kind, cells in (("reason", texts), ("attribute", names), ("way", ways))
+            for kind, cells in (("reason", texts), ("attribute", names), ("way", directions))
             for place in range(REASONS)
         }
 
     def _by_topic(self, rows: pa.Table) -> np.ndarray:
+        """Return rows x topics. Attributes that say the same thing share a topic, and give one reason."""
         totals = np.zeros((rows.num_rows, len(self._topics)))
-        for name, credits in zip(self._contributions.attributes, self._contributions.of(rows).T, strict=True):
+        for name, credits in zip(
+            self._explainer.attributes, self._explainer.contributions(rows).T, strict=True
+        ):
             if silence := self._vocabulary.silence(name):
+                # Where the window had no events, credit the days since the last event instead.
                 topic, days = silence
                 repeated = credits * (rows[topic[0]].to_numpy() >= days)
                 totals[:, self._topics.index(topic)] += repeated
@@ -92,35 +97,32 @@ class Reasons:
             totals[:, self._topics.index(self._vocabulary.topic(name))] += credits
         return totals
 
-    def _worded(self, rows: pa.Table, chosen: np.ndarray, name: str, beside: str | None) -> np.ndarray:
-        """Return the texts and the ways. Each distinct value is worded once."""
+    def _describe(self, rows: pa.Table, name: str, compared: str | None) -> np.ndarray:
+        """Return the texts and the directions. Each distinct pair of values is worded only once."""
         own, other = (
-            rows[one].take(chosen).combine_chunks().dictionary_encode(null_encoding="encode")
-            for one in (name, beside or name)
+            rows[column].combine_chunks().dictionary_encode(null_encoding="encode")
+            for column in (name, compared or name)
         )
         pairs, places = np.unique(np.column_stack([own.indices, other.indices]), axis=0, return_inverse=True)
-        values, others, typical = (
-            own.dictionary.to_pylist(),
-            other.dictionary.to_pylist(),
-            self._typical.get(name),
-        )
-        worded = [
+        values, others = own.dictionary.to_pylist(), other.dictionary.to_pylist()
+        typical = self._typical.get(name)
+        described = [
             (
-                self._vocabulary.reason(name, values[first], others[second] if beside else None, typical),
-                _way(values[first], typical),
+                self._vocabulary.reason(name, values[first], others[second] if compared else None, typical),
+                _direction(values[first], typical),
             )
             for first, second in pairs
         ]
-        return np.array(worded, dtype=object)[places.ravel()].T
+        return np.array(described, dtype=object)[places.ravel()].T
 
 
 def _topics(ranked: RankedMonth) -> list[tuple[str, str | None]]:
-    vocabulary, names = ranked.vocabulary, explained_attributes(ranked.tree, ranked.ensemble)
+    vocabulary, names = ranked.vocabulary, used_attributes(ranked.tree, ranked.ensemble)
     silences = [silence[0] for name in names if (silence := vocabulary.silence(name))]
     return list(dict.fromkeys([*map(vocabulary.topic, names), *silences]))
 
 
-def _way(value: str | float | None, typical: float | None) -> str:
+def _direction(value: str | float | None, typical: float | None) -> str:
     if value is None or isinstance(value, str) or typical is None:
         return "missing" if value is None else f"={value}"
     return "high" if value > typical else "low" if value < typical else "typical"

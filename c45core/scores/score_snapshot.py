@@ -1,43 +1,37 @@
-"""Scoring a month, and putting the scores on record."""
+"""Scoring a snapshot, and storing the scores."""
 
 import json
-from typing import Any
+from contextlib import nullcontext
+from dataclasses import dataclass
 
 from c45core.attributes.derived import read_fingerprints, sources_of
-from c45core.attributes.eligibility import eligibility_reads, keep_eligible
+from c45core.attributes.eligibility import eligibility_reads, eligible_subscribers
 from c45core.engine.database import Database
 from c45core.models.document import ChurnModel, save_model
 from c45core.outcomes.months import is_known, list_outcomes
 from c45core.progress import stage
 from c45core.records import utc_now
-from c45core.scores.forecast import leavers_range
+from c45core.scores.forecast import leavers_interval
 from c45core.scores.scorings import Scoring, list_scorings
-from c45core.warehouse.contacts import view_contact_weights
+from c45core.warehouse.contacts import create_contact_weights
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import Snapshot, get_snapshot
-
-SUBSCRIBERS, SCORED, RANKED, WEIGHTS = "issue_subscribers", "issue_scored", "issue_ranked", "issue_weights"
-UNITS, ELIGIBLE = "issue_units", "issue_eligible"
 
 
 def score_snapshot(
     db: Database, model: ChurnModel, version: str, month: str, contract: Contract | None = None
 ) -> Scoring:
-    """Put a month's scores on record. Those that this version has already given for it are issued again.
+    """Score a month and store the scores. If this version has scored it already, reissue those scores.
 
-    `contract` says who is eligible today; by default the model's own does.
+    `contract` says who is eligible today; by default the model's own contract does.
     """
     snapshot, contract = get_snapshot(db, month), contract or model.contract
     model.inputs.require(snapshot)
     save_model(db, version, model)
     is_retrospective, scorings = is_known(db, month), list_scorings(db)
     for scoring in reversed(scorings):
-        is_same = (scoring.month, scoring.version, scoring.condition) == (
-            month,
-            version,
-            contract.eligible,
-        ) and not scoring.is_stale
-        if is_same and scoring.is_retrospective <= is_retrospective:
+        is_same = (scoring.month, scoring.version, scoring.condition) == (month, version, contract.eligible)
+        if is_same and not scoring.is_stale and (is_retrospective or not scoring.is_retrospective):
             db.local.execute("scores/scorings.reissue", scoring_id=scoring.scoring_id)
             return scoring
 
@@ -50,55 +44,56 @@ def score_snapshot(
         "snapshot_fingerprint": snapshot.fingerprint,
         "model_fingerprint": model.training.fingerprint,
         "issued_at": utc_now(),
-        "turn": 0,
+        "turn": 0,  # set by `reissue` below
         "is_retrospective": is_retrospective,
         "reads": json.dumps(reads) if reads else None,
         "condition": contract.eligible,
     }
-    with db.temporary(SUBSCRIBERS, RANKED, SCORED, WEIGHTS, UNITS, ELIGIBLE):
-        model.inputs.view(db, SUBSCRIBERS, [snapshot])
-        with stage(0.8, units=snapshot.rows):
-            model.predictor.keep_scores(db, SUBSCRIBERS, ["id"], SCORED)
-        db.view_ranked(RANKED, SCORED, highest="churn_probability", ties="id")
-        view_contact_weights(db, WEIGHTS)
-        eligible = keep_eligible(db, ELIGIBLE, contract, [snapshot])
-        with db.local.transaction():
-            db.store(
-                "scores",
-                key,
-                "scores/score_rows",
-                eligible=eligible,
-                **key,
-                **_score_rows(db, model, snapshot),
-            )
-            totals = db.row("scores/scorings.totals", month=month, is_retrospective=is_retrospective, **key)
-            if not is_retrospective:
-                at_risk = (totals["eligible"] or totals["subscribers"]) - totals["left_already"]
-                low, high = leavers_range(db, model, month, totals["expected_leavers"], at_risk)
-                totals |= {"expected_low": low, "expected_high": high}
-            db.local.store_records("scorings", key, [record | totals])
-            db.local.execute("scores/scorings.reissue", **key)
+    with model.inputs.create_view(db, [snapshot]) as subscribers, stage(0.8, units=snapshot.rows):
+        scored = model.predictor.score(db, subscribers, ["id"])
+    groups = model.training.split_groups if model.training.includes(snapshot) else None
+    with (
+        scored,
+        db.create_ranked_view(scored, highest="churn_probability", ties="id") as ranked,
+        create_contact_weights(db) as weights,
+        eligible_subscribers(db, contract, [snapshot]) as eligible,
+        groups.create_unit_table(db, [snapshot], model.contract) if groups else nullcontext() as units,
+        db.local.transaction(),
+    ):
+        tables = {"ranked": ranked, "weights": weights, "eligible": eligible, "units": units}
+        overlap = _training_overlap(db, model, snapshot)
+        db.store("scores", key, "scores/score_rows", members=model.members, overlap=overlap, **key, **tables)
+        totals = db.row("scores/scorings.totals", month=month, is_retrospective=is_retrospective, **key)
+        if not is_retrospective:
+            at_risk = (totals["eligible"] or totals["subscribers"]) - totals["left_already"]
+            low, high = leavers_interval(db, model, month, totals["expected_leavers"], at_risk)
+            totals |= {"expected_low": low, "expected_high": high}
+        db.local.store_records("scorings", key, [record | totals])
+        db.local.execute("scores/scorings.reissue", **key)
     return list_scorings(db)[-1]
 
 
-def _score_rows(db: Database, model: ChurnModel, snapshot: Snapshot) -> dict[str, Any]:
-    """What the query needs to tell whose outcome was known already, and whom the model learnt from."""
+@dataclass(frozen=True)
+class _TrainingOverlap:
+    """What the query needs to tell whose outcome was already known, and whom the model was trained on."""
+
+    month: str
+    is_all_known: bool
+    trained_as: str | None  # the snapshot's name in the training data, if it was there
+    is_all_labelled: bool  # at the time of training
+    holds_out: bool
+
+
+def _training_overlap(db: Database, model: ChurnModel, snapshot: Snapshot) -> _TrainingOverlap:
     outcomes = {outcome.month: outcome for outcome in list_outcomes(db) if outcome.is_accepted}
-    source = next((one for one in model.training.sources if one.is_of(snapshot)), None)
-    learnt = source and outcomes.get(source.name)
-    # If its outcomes have been corrected since, nothing tells which rows had one then: count them all.
-    is_unchanged = source and learnt and learnt.fingerprint == source.outcome_fingerprint
-    folding = model.training.split_groups if source else None
-    if folding:
-        folding.keep_units(db, UNITS, [snapshot], model.contract)
-    return {
-        "units": folding and UNITS,
-        "snapshot": snapshot,
-        "ranked": RANKED,
-        "weights": WEIGHTS,
-        "probabilities": sorted({"p_c45", *model.predictor.outputs}),
-        "trained_as": source and source.name,
-        "is_all_learnt": not (is_unchanged and learnt and learnt.known < snapshot.rows),
-        "is_all_known": snapshot.name in outcomes and outcomes[snapshot.name].known == snapshot.rows,
-        "holds_out": model.training.holds_out,
-    }
+    source = next((source for source in model.training.sources if source.is_of(snapshot)), None)
+    labels = outcomes.get(source.name) if source else None
+    # If the outcomes have been corrected since training, nothing tells which rows had one: count them all.
+    is_unchanged = source and labels and labels.fingerprint == source.outcome_fingerprint
+    return _TrainingOverlap(
+        month=snapshot.name,
+        is_all_known=snapshot.name in outcomes and outcomes[snapshot.name].known == snapshot.rows,
+        trained_as=source.name if source else None,
+        is_all_labelled=not (is_unchanged and labels and labels.known < snapshot.rows),
+        holds_out=model.training.holds_out,
+    )

@@ -7,12 +7,10 @@ from c45core.engine.database import ROWS, Database
 from c45core.errors import InputError, QuotingError
 from c45core.models.document import load_model
 from c45core.scores.ranked_month import ranked_month
-from c45core.scores.reasons import background_bound, keep_reasons
+from c45core.scores.reasons import background_share, create_reasons
 from c45core.scores.scorings import Scoring, list_scorings, newest_of
 from c45core.warehouse.contract import Contract
 from c45core.wording import Language
-
-NEEDED, LOOKED_UP, REASONS = "needed_ids", "looked_up", "looked_up_reasons"
 
 
 @dataclass(frozen=True)
@@ -32,13 +30,13 @@ def subscriber_record(
     contract: Contract | None = None,
     language: Language = "en",
 ) -> SubscriberRecord:
-    """A subscriber's score and values in a month, by default the newest that scored them."""
-    scorings = [one for one in list_scorings(db) if month in (None, one.month) and not one.is_stale]
+    """Return a subscriber's score and values in a month, by default the newest that has the subscriber."""
+    scorings = [each for each in list_scorings(db) if month in (None, each.month) and not each.is_stale]
     if not scorings:
         what = "Nothing has" if month is None else f"{month}, as it is stored now, has not"
         raise InputError(f"{what} been scored yet. Run `churn score{f' --month {month}' if month else ''}`.")
-    found = {row["scoring_id"] for row in db.local.records("scores", subscriber_id=subscriber)}
-    scoring = newest_of(db, [one for one in scorings if one.scoring_id in found])
+    scored_in = {row["scoring_id"] for row in db.local.records("scores", subscriber_id=subscriber)}
+    scoring = newest_of(db, [each for each in scorings if each.scoring_id in scored_in])
     if scoring is None:
         raise QuotingError(
             f"No subscriber of {month or 'any scored month'} has that id. Give it exactly as in the extract, "
@@ -51,20 +49,18 @@ def subscriber_record(
 def record_in(
     db: Database, scoring: Scoring, subscriber: str, contract: Contract | None, language: Language
 ) -> SubscriberRecord:
-    """The scoring must hold the subscriber, and not be stale."""
-    model, key = load_model(db, scoring.version), {"subscriber_id": subscriber}
-    with db.temporary(NEEDED, LOOKED_UP, REASONS):
+    """Return a subscriber's record in a scoring, which must include the subscriber and not be stale."""
+    model, share = load_model(db, scoring.version), background_share(scoring.eligible_rows)
+    with (
         # Deriving the attributes of the whole month would take most of the time.
-        bound = background_bound(scoring.counted)
-        db.keep(
-            NEEDED, "scores/reasons.needed_ids", scoring_id=scoring.scoring_id, id=subscriber, bound=bound
-        )
-        with ranked_month(db, scoring, contract or model.contract, language, NEEDED) as ranked:
-            db.keep(LOOKED_UP, ROWS, table=ranked.table, key=key)
-            keep_reasons(db, ranked, LOOKED_UP, REASONS)
-            row, worded = db.row(ROWS, table=LOOKED_UP), db.row(ROWS, table=REASONS)
+        db.create_temp_table("scores/reasons.needed_ids", scoring=scoring, id=subscriber, share=share) as ids,
+        ranked_month(db, scoring, contract or model.contract, language, among=ids) as ranked,
+        db.create_temp_table(ROWS, table=ranked.table, key={"subscriber_id": subscriber}) as scores,
+        create_reasons(db, ranked, scores) as explained,
+    ):
+        row, texts = db.row(ROWS, table=scores), db.row(ROWS, table=explained)
     values = {column.name: row[column.source] for column in model.inputs.attributes}
-    reasons = [text for name, text in worded.items() if name.startswith("reason_") and text]
+    reasons = [text for name, text in texts.items() if name.startswith("reason_") and text]
     return SubscriberRecord(
         scoring, values, row["churn_probability"], row["rank"], reasons, row["is_eligible"]
     )

@@ -21,10 +21,10 @@ from c45core.reading.names import distinct_name
 
 OUTPUT_SUFFIXES = (".csv", ".parquet", ".xlsx")
 MAX_SHEET_ROWS = 1_048_575  # and the header
-# DuckDB holds the text of sorted rows until their turn comes, and cannot spill it.
+# DuckDB keeps the text of sorted rows in memory until it writes them, and cannot spill it to disk.
 CSV_ROWS_AT_ONCE = 1_000_000
 
-# A spreadsheet takes this, such as a phone number, for a number and not for a formula.
+# A spreadsheet reads a signed number, such as a phone number, as a number and not as a formula.
 SIGNED_NUMBER = r"[-+]\d+(\.\d+)?"
 
 
@@ -66,7 +66,7 @@ def write_table(db: Database, path: Path, select: str, id_name: str | None = Non
 
 
 def with_id_name(names: Sequence[str], id_name: str | None) -> list[str]:
-    """Name the first column as the extract's id, or as `extract_rank` if another column is `rank` too."""
+    """Give the first column the extract's id name. A name that is taken gets a prefix: `extract_rank`."""
     return [distinct_name(id_name or names[0], names[1:]), *names[1:]]
 
 
@@ -84,7 +84,7 @@ def _write_csv(
 ) -> int:
     def write(part: str, to: Path, header: str) -> int:
         context = {"formula": FORMULA, "number": SIGNED_NUMBER, "header": header, "is_text": is_text}
-        with db.followed(0.9 / len(parts)):
+        with db.reporting_progress(0.9 / len(parts)):
             rows = db.execute("scores/write.csv", path=str(to), select=part, **context)
         if not rows:
             to.write_bytes(header.encode())

@@ -7,12 +7,13 @@ from typer import Argument, Option
 
 from c45core.models.document import ChurnModel, load_model
 from c45core.models.export import export_query, needs_derived, untidy_numbers
+from c45core.report.formatting import Formatter
 from c45core.scores.subscriber import subscriber_record
 from c45core.tree.using.dialects import dialect_named
-from c45core.tree.using.explain import follow_path
-from c45core.tree.using.importance import importances
+from c45core.tree.using.explain import follow_path, importances
 from c45core.tree.using.printing import export_dot, export_json, export_text
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.cli.models import open_model, open_with_scorecard
@@ -20,7 +21,6 @@ from flows.cli.uplift import print_uplift_query
 from flows.display.console import tell
 from flows.display.describe import WEIGHTED, rules_table
 from flows.display.summary import Summary, Table, print_json
-from flows.workspace.folder import Workspace
 
 
 @command
@@ -79,8 +79,8 @@ def explain(
         record = subscriber_record(db, subscriber, name, settings.data, settings.language)
         scoring = record.scoring
         model = load_model(db, scoring.version)
-    spoken = model.vocabulary(settings.language, settings.data.names).tree(model.tree)
-    path = follow_path(spoken, record.values, language=settings.language)
+    worded_tree = model.vocabulary(settings.language, settings.data.names).tree(model.tree)
+    path = follow_path(worded_tree, record.values, language=settings.language)
     if as_json:
         print_json(
             {
@@ -97,10 +97,11 @@ def explain(
             }
         )
         return
-    blended = "" if model.ensemble is None else ", which blends the tree with three other models"
+    others = Formatter("en").spelled(len(model.members) - 1)
+    blended = f", which blends the tree with {others} other models" if model.ensemble else ""
     print(
         f"{subscriber} in {scoring.month}: {record.churn_probability:.1%} likely to leave, "
-        f"rank {record.rank:,} of {scoring.rows:,}{', but not eligible' * (not record.is_eligible)}\n"
+        f"rank {record.rank:,} of {scoring.rows:,}{'' if record.is_eligible else ', but not eligible'}\n"
         f"Scored by version {scoring.version}{blended}\n"
     )
     print(*(f"- {reason}" for reason in record.reasons), "", path.text, sep="\n")

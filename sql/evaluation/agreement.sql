@@ -1,9 +1,9 @@
 -- One row for each number of votes among labelled test rows: those with exactly that many, those with
--- at least that many, and the leavers that each model alone finds in a list of the same length.
+-- at least that many, and the leavers that each member alone finds in a list of the same length.
 with cases as (
     select
-{% for model in models %}
-        p_{{ model }},
+{% for member in members %}
+        p_{{ member }},
 {% endfor %}
         churn_probability as p_blend,
         cast({{ weight | identifier if weight else 1 }} as double) as weight,
@@ -12,16 +12,16 @@ with cases as (
     where {{ label | identifier }} is not null {{ ("and " ~ (weight | identifier) ~ " > 0") if weight }}
 ),
 
--- Rows that tie even on the blend share the middle of their places.
-placed as (
+-- Rows that tie even on the blend share their average rank.
+ranked as (
     select
         weight,
         label,
-{% for model in models %}
-        sum(weight) over (order by p_{{ model }} desc, p_blend desc)
-            - sum(weight) over (partition by p_{{ model }}, p_blend) / 2 as place_{{ model }},
+{% for member in members %}
+        sum(weight) over (order by p_{{ member }} desc, p_blend desc)
+            - sum(weight) over (partition by p_{{ member }}, p_blend) / 2 as rank_{{ member }},
 {% endfor %}
-        sum(weight) over () * {{ share | float | literal }} as places
+        sum(weight) over () * {{ share | float | literal }} as last_voted_rank
     from cases
 ),
 
@@ -29,11 +29,11 @@ voted as (
     select
         weight,
         label,
-        {% for model in models %}cast(place_{{ model }} <= places as integer){{ " + " if not loop.last }}{% endfor %} as votes
-    from placed
+        {% for member in members %}cast(rank_{{ member }} <= last_voted_rank as integer){{ " + " if not loop.last }}{% endfor %} as votes
+    from ranked
 ),
 
-tallies as (
+vote_counts as (
     select votes, count(*) as count_rows, sum(weight) as weight, sum(weight * label) as leavers
     from voted
     group by votes
@@ -47,20 +47,20 @@ levels as (
         cast(sum(count_rows) over (order by votes desc) as bigint) as subscribers,
         sum(weight) over (order by votes desc) as length,
         sum(leavers) over (order by votes desc) as leavers
-    from tallies
+    from vote_counts
 ),
 
 ties as (
-{% for model in models + ("blend",) %}
-    select '{{ model }}' as model, p_{{ model }} as score, sum(weight) as weight, sum(weight * label) as leavers
+{% for member in members + ["blend"] %}
+    select '{{ member }}' as member, p_{{ member }} as score, sum(weight) as weight, sum(weight * label) as leavers
     from cases
-    group by p_{{ model }}
+    group by p_{{ member }}
     {{ "union all" if not loop.last }}
 {% endfor %}
 ),
 
 rankings as (
-    select model, weight, leavers, sum(weight) over (partition by model order by score desc) - weight as above
+    select member, weight, leavers, sum(weight) over (partition by member order by score desc) - weight as above
     from ties
 )
 
@@ -71,10 +71,10 @@ select
     levels.subscribers,
     levels.length as weight,
     levels.leavers / levels.length as precision,
-{% for model in models + ("blend",) %}
+{% for member in members + ["blend"] %}
     -- A tie at the cut is pro-rated.
     sum(rankings.leavers * least(1, (levels.length - rankings.above) / rankings.weight))
-        filter (where rankings.model = '{{ model }}') / levels.length as precision_{{ model }}{{ "," if not loop.last }}
+        filter (where rankings.member = '{{ member }}') / levels.length as precision_{{ member }}{{ "," if not loop.last }}
 {% endfor %}
 from levels
 inner join rankings on rankings.above < levels.length

@@ -9,26 +9,26 @@ with cuts as (
         leavers,
         leavers_squared,
         stayers_squared,
-        leavers_above + leavers + stayers_above + stayers as called,
-        (leavers_above + leavers) / (leavers_above + leavers + stayers_above + stayers) as hit_rate,
+        leavers_above + leavers + stayers_above + stayers as selected,
+        (leavers_above + leavers) / (leavers_above + leavers + stayers_above + stayers) as cut_precision,
         (leavers_above + leavers / 2) / {{ all_leavers }} as share_of_leavers_above,
         1 - (stayers_above + stayers / 2) / {{ all_stayers }} as share_of_stayers_below,
         greatest(0, least(1, ({{ total }} / 10 - leavers_above - stayers_above) / (leavers + stayers))) as in_top_decile
     from {{ ranked | identifier }}
 ),
 
--- A subscriber enters the precision of every cut at or below their score.
-reaches as (
+-- A subscriber counts in the precision of every cut at or below their score.
+cumulative as (
     select
         score,
         leavers_squared,
         stayers_squared,
-        hit_rate,
+        cut_precision,
         share_of_leavers_above,
         share_of_stayers_below,
         in_top_decile,
-        sum(leavers / called) over from_the_bottom as reach,
-        sum(leavers * hit_rate / called) over from_the_bottom as reached_hit_rates
+        sum(leavers / selected) over from_the_bottom as cuts_entered,
+        sum(leavers * cut_precision / selected) over from_the_bottom as entered_precisions
     from cuts
     window from_the_bottom as (order by score rows between unbounded preceding and current row)
 )
@@ -39,7 +39,7 @@ select
     churned * leavers_squared + (1 - churned) * stayers_squared as squared_weight,
     churned * (share_of_stayers_below - {{ metrics.auc | literal }}) / {{ all_leavers }}
         + (1 - churned) * (share_of_leavers_above - {{ metrics.auc | literal }}) / {{ all_stayers }} as auc,
-    (churned * (hit_rate - {{ metrics.pr_auc | literal }} + reach) - reached_hit_rates) / {{ all_leavers }} as pr_auc,
+    (churned * (cut_precision - {{ metrics.pr_auc | literal }} + cuts_entered) - entered_precisions) / {{ all_leavers }} as pr_auc,
     (
         10 * (churned - {{ rate_at_cut | literal }}) * in_top_decile + {{ rate_at_cut | literal }}
         - churned * {{ metrics.top_decile_lift | literal }}
@@ -49,5 +49,5 @@ select
         - {{ metrics.log_loss | literal }}
     ) / {{ total }} as log_loss,
     ((churned - score) * (churned - score) - {{ metrics.brier | literal }}) / {{ total }} as brier
-from reaches
+from cumulative
 cross join (values (0), (1)) as results (churned)

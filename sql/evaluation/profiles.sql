@@ -5,7 +5,7 @@ from {{ table | identifier }}
 where hash(id) % (select 1 + count(*) // {{ rows }} from {{ table | identifier }}) = 0
 {% endmacro %}
 
-{% macro edges(sources, table) %}
+{% macro deciles(sources, table) %}
 -- One row: the deciles of each numeric column.
 select
     {% for source in sources %}
@@ -15,7 +15,7 @@ from {{ table | identifier }}
 {% endmacro %}
 
 {% macro bins(bins, max_bins) %}
--- One row for each column that has few enough bins to remember: the bins and their weights.
+-- One row for each column that has few enough bins to store: the bins and their weights.
 with small_columns as (
     select position from {{ bins | identifier }} group by position having count(*) <= {{ max_bins }}
 )

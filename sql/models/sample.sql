@@ -1,7 +1,10 @@
+{# An MD5 in hexadecimal sorts before this text for that share of all keys, on any engine. #}
+{% macro hash_bound(share) %}'{{ "%012x" % (share * 16 ** 12) | int if share < 1 else "g" }}'{% endmacro %}
+
 {% macro strata(cases) %}
--- One row for each class among the training cases, and each among the held-out ones.
+-- One row for each class in the training set, and one for each in the validation set.
 select
-    coalesce({{ cases.held_out | identifier }}, false) as is_held_out,
+    coalesce({{ cases.held_out | identifier }}, false) as is_validation,
     {{ cases.label | identifier }} as label,
     count(*) as count_rows
 from {{ cases.table | identifier }}
@@ -13,13 +16,12 @@ where
 group by coalesce({{ cases.held_out | identifier }}, false), {{ cases.label | identifier }}
 {% endmacro %}
 
-{% macro rows(key, cases, bounds) %}
+{% macro stratified(cases, key, rates) %}
 -- One row for each sampled case. A hash of its key decides, so any engine draws the same rows.
--- A class is drawn where the hash, as hexadecimal text, sorts before that class's bound.
-with drawn as (
+with hashed as (
     select
         md5(concat_ws('|', 'sample'{% for name in key %}, {{ name | identifier }}{% endfor %})) as draw,
-        coalesce({{ cases.held_out | identifier }}, false) as is_held_out,
+        coalesce({{ cases.held_out | identifier }}, false) as is_validation,
         {{ cases.label | identifier }} as label,
         cast({{ cases.weight | identifier if cases.weight else 1 }} as double) as weight,
 {% for column in cases.columns %}
@@ -30,18 +32,18 @@ with drawn as (
 
 select
     draw,
-    is_held_out,
+    is_validation,
     label,
     weight,
 {% for column in cases.columns %}
     attribute_{{ loop.index0 }}{{ "," if not loop.last }}
 {% endfor %}
-from drawn
-where weight > 0 and draw < case label when 0 then {{ bounds[0] | literal }} when 1 then {{ bounds[1] | literal }} end
+from hashed
+where weight > 0 and draw < case label when 0 then {{ hash_bound(rates[0]) }} when 1 then {{ hash_bound(rates[1]) }} end
 {% endmacro %}
 
-{% macro about(cases, key, rows) %}
--- One row for each case of a sample of about so many, which depends only on their keys.
+{% macro bounded(cases, key, rows) %}
+-- One row for each case in a sample of about `rows` cases, which depends only on their keys.
 select *
 from {{ cases.table | identifier }}
 where hash({{ key | join(", ") }}) % 1000003 < (select 1000003e0 * {{ rows }} / count(*) from {{ cases.table | identifier }})
@@ -52,6 +54,6 @@ where hash({{ key | join(", ") }}) % 1000003 < (select 1000003e0 * {{ rows }} / 
 {% for table in tables %}
 {{ "union" if not loop.first }}
 select id from {{ table | identifier }}
-where md5('choice ' || id) < '{{ "%012x" % (share * 16 ** 12) | int if share < 1 else "g" }}'
+where md5('choice ' || id) < {{ hash_bound(share) }}
 {% endfor %}
 {% endmacro %}

@@ -1,5 +1,6 @@
 -- One row for each subscriber of a scoring, riskiest first: the scores file.
 -- The rule's text is looked up after the sort, which would otherwise carry it.
+{% from "scores/scorings.sql" import member_columns %}
 with ranked as (
     select
         scores.subscriber_id,
@@ -8,9 +9,7 @@ with ranked as (
         scores.rule_id,
         {% if votes %}
         coalesce(votes.votes, 0) as votes,
-        {% for member in members %}
-        scores.p_{{ member }},
-        {% endfor %}
+        {{ member_columns(members) }}
         {% endif %}
         scores.is_eligible,
         scores.seen_in_training

@@ -1,19 +1,21 @@
-{% macro is_sampled(bound) %}md5(concat('background|', subscriber_id)) < {{ bound | literal }}{% endmacro %}
+{% from "models/sample.sql" import hash_bound %}
 
-{% macro needed_ids(scoring_id, id, bound) %}
--- One row for a subscriber, and one for each of the sample against which their reasons are judged.
+{% macro is_sampled(share) %}md5(concat('background|', subscriber_id)) < {{ hash_bound(share) }}{% endmacro %}
+
+{% macro needed_ids(scoring, id, share) %}
+-- One row for a subscriber, and one for each subscriber in the background sample.
 select subscriber_id as id
 from scores
-where scoring_id = {{ scoring_id }} and (subscriber_id = {{ id | literal }} or {{ is_sampled(bound) }})
+where scoring_id = {{ scoring.scoring_id }} and (subscriber_id = {{ id | literal }} or {{ is_sampled(share) }})
 {% endmacro %}
 
-{% macro background(columns, table, bound) %}
--- One row for each subscriber in a stable sample of the month, against which reasons are judged.
+{% macro background(columns, table, share) %}
+-- One row for each subscriber in the background: a stable sample of the month, against which reasons are measured.
 select
     subscriber_id{% for column in columns %}, {{ column.source | identifier }}{% endfor %}
 
 from {{ table | identifier }}
-where is_eligible and {{ is_sampled(bound) }}
+where is_eligible and {{ is_sampled(share) }}
 {% endmacro %}
 
 {% macro listed(columns, table, listed) %}

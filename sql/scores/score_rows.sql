@@ -1,25 +1,25 @@
 -- One row for each subscriber of a new scoring.
-{% from "models/fold.sql" import fold %}
+{% from "models/split.sql" import set_of %}
 {% macro has_outcome(month) -%}
 id in (select subscriber_id from outcomes where month = {{ month | literal }})
 {%- endmacro %}
-with unseen as (
-    select subscriber_id from {{ weights | identifier }} where month = {{ trained_as | literal }} and weight = 0
+with zero_weight as (
+    select subscriber_id from {{ weights | identifier }} where month = {{ overlap.trained_as | literal }} and weight = 0
 ),
 
 flagged as (
     select
         *,
-        {{ "true" if is_all_known else has_outcome(snapshot.name) }} as was_known,
-        {% if trained_as is none %}
+        {{ "true" if overlap.is_all_known else has_outcome(overlap.month) }} as was_known,
+        {% if overlap.trained_as is none %}
         false
         {% else %}
-        {{ "true" if is_all_learnt else has_outcome(trained_as) }}
-        and id not in (select subscriber_id from unseen)
-        {% if holds_out and units %}
-        and id in (select id from {{ units | identifier }} where {{ fold("unit") }} <> 'test')
-        {% elif holds_out %}
-        and {{ fold("id") }} <> 'test'
+        {{ "true" if overlap.is_all_labelled else has_outcome(overlap.trained_as) }}
+        and id not in (select subscriber_id from zero_weight)
+        {% if overlap.holds_out and units %}
+        and id in (select id from {{ units | identifier }} where {{ set_of("unit") }} <> 'test')
+        {% elif overlap.holds_out %}
+        and {{ set_of("id") }} <> 'test'
         {% endif %}
         {% endif %}
         as seen_in_training
@@ -34,5 +34,6 @@ select
     seen_in_training,
     was_known,
     {{ "id in (select id from %s)" % (eligible | identifier) if eligible else "cast(null as boolean)" }} as is_eligible,
-    {{ probabilities | join(", ") }}
+    churn_probability,
+    [{% for member in members %}p_{{ member }}{{ ", " if not loop.last }}{% endfor %}] as member_probabilities
 from flagged

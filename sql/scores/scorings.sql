@@ -14,7 +14,7 @@ select
     scorings.expected_low,
     scorings.expected_high,
     coalesce(scorings.left_already, 0) as left_already,
-    snapshots.month as dated,
+    snapshots.month as calendar_month,
     scorings.snapshot_fingerprint is distinct from snapshots.fingerprint
         or scorings.model_fingerprint is distinct from models.fingerprint as is_stale
 from scorings
@@ -31,17 +31,17 @@ where scoring_id = {{ scoring_id }}
 {% endmacro %}
 
 {% macro eligible_scores(scoring_id) %}
--- One row for each subscriber of a scoring who can still be saved.
+-- One row for each subscriber of a scoring who is eligible.
 select *, subscriber_id as id from scores where scoring_id = {{ scoring_id }} and coalesce(is_eligible, true)
 {% endmacro %}
 
 {% macro remaining_scores(scoring_id, month) %}
--- One row for each eligible subscriber of a scoring who had not left already. A model learns from such subscribers.
+-- One row for each eligible subscriber of a scoring who had not left already. Models are trained on such subscribers.
 select scored.*
 from ({{ eligible_scores(scoring_id) }}) as scored
-left join (select subscriber_id from known_leavers where month = {{ month | literal }}) as gone
-    on scored.subscriber_id = gone.subscriber_id
-where gone.subscriber_id is null
+left join (select subscriber_id from known_leavers where month = {{ month | literal }}) as leavers
+    on scored.subscriber_id = leavers.subscriber_id
+where leavers.subscriber_id is null
 {% endmacro %}
 
 {% macro known_leavers(month) %}
@@ -50,7 +50,7 @@ select count(*) as leavers from known_leavers where month = {{ month | literal }
 {% endmacro %}
 
 {% macro left_already(scoring_id, month, is_retrospective) %}
--- One row for each subscriber who was known to have left when a month was scored. Hindsight leaves its outcomes aside.
+-- One row for each subscriber who was known to have left when a month was scored. A retrospective scoring ignores the month's own outcomes.
 select subscriber_id from known_leavers where month = {{ month | literal }}
 {% if not is_retrospective %}
 union
@@ -62,23 +62,37 @@ where scoring_id = {{ scoring_id }} and was_known and month = {{ month | literal
 {% endmacro %}
 
 {% macro totals(scoring_id, month, is_retrospective) %}
--- One row: what a month's scores add up to. Nobody is expected to leave who has left already.
+-- One row: what a month's scores add up to. Subscribers who have left already are not expected to leave.
 select
     count(*) as subscribers,
     case when count(is_eligible) > 0 then count(*) filter (where is_eligible) end as eligible,
-    count(*) filter (where coalesce(is_eligible, true) and gone.subscriber_id is not null) as left_already,
+    count(*) filter (where coalesce(is_eligible, true) and leavers.subscriber_id is not null) as left_already,
     round(coalesce(fsum(
-        case when coalesce(is_eligible, true) and gone.subscriber_id is null then churn_probability end
+        case when coalesce(is_eligible, true) and leavers.subscriber_id is null then churn_probability end
     ), 0), 6) as expected_leavers
 from scores
-left join ({{ left_already(scoring_id, month, is_retrospective) }}) as gone
-    on scores.subscriber_id = gone.subscriber_id
+left join ({{ left_already(scoring_id, month, is_retrospective) }}) as leavers
+    on scores.subscriber_id = leavers.subscriber_id
 where scoring_id = {{ scoring_id }}
 {% endmacro %}
 
-{% macro fates(scoring) %}
--- One row: the eligible of a scoring whose outcome is known, and the leavers among them.
+{% macro eligible_outcomes(scoring) %}
+-- One row: how many eligible subscribers of a scoring have a known outcome, and how many of them left.
 select count(*) as known, count(*) filter (where churned) as leavers
 from outcomes
 where month = {{ scoring.month | literal }} and subscriber_id in (select subscriber_id from ({{ eligible_scores(scoring.scoring_id) }}))
+{% endmacro %}
+
+{% macro out_of_sample(scoring) %}
+-- One row for each eligible subscriber whose outcome was unknown both in training and at the time of scoring.
+select {{ scoring.month | literal }} as snapshot, id, churn_probability
+from ({{ eligible_scores(scoring.scoring_id) }})
+where not was_known and not seen_in_training
+{% endmacro %}
+
+{% macro member_columns(members) %}
+{# The stored list of probabilities as p_<member> columns, each followed by a comma. #}
+{% for member in members %}
+    list_extract(scores.member_probabilities, {{ loop.index }}) as p_{{ member }},
+{% endfor %}
 {% endmacro %}

@@ -168,11 +168,8 @@ create table scores (
     rule_id integer not null,
     seen_in_training boolean not null,
     was_known boolean not null,  -- the outcome had arrived before the score
-    p_c45 double not null,
-    p_cart double,
-    p_forest double,
-    p_gbm double,
-    is_eligible boolean  -- null without a condition
+    is_eligible boolean,  -- null without a condition
+    member_probabilities double[] not null  -- in the order of the members of the model that scored
 );
 
 -- One row for each scoring whose outcomes have arrived.

@@ -14,7 +14,7 @@ from c45core.models.settings import CompanionSettings
 from c45core.models.versions import list_versions
 from c45core.outcomes.derive import update_outcomes
 from c45core.progress import follow
-from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contacts import store_contacts
 from c45core.warehouse.contract import Contract
 from tests.needs import public_file
 from tests.stored_months import subscribers, unlabelled
@@ -25,10 +25,10 @@ def planned_months(store, **settings):
 
 
 def is_test_subscriber(ids):
-    return np.array([hashlib.md5(one.encode()).hexdigest() >= "d999" for one in ids])
+    return np.array([hashlib.md5(id.encode()).hexdigest() >= "d999" for id in ids])
 
 
-def test_figures_come_from_the_test_subscribers_alone(store):
+def test_metrics_come_from_the_test_subscribers_alone(store):
     frame = subscribers()
     store.load("extract", frame)
     model = store.train()
@@ -81,13 +81,13 @@ def test_the_model_is_json_without_ids_and_predicts_the_same_when_loaded(store):
         ChurnModel.from_json(json.dumps(json.loads(text) | {"format_version": 99}))
 
 
-def test_sixteen_subscribers_are_all_trained_on_and_give_no_figures(store):
+def test_sixteen_subscribers_are_all_trained_on_and_give_no_metrics(store):
     contract = Contract(id="用户", label="月底是否离网")
     store.contract = ingest(store.db, [public_file("hu-16-subscribers.csv")], contract).contract
     update_outcomes(store.db, store.outcome_settings)
     model = store.train(CompanionSettings(), mode="paper")
     assert (model.evaluation, model.ensemble, model.training.fold_rows) == (None, None, {"train": 16})
-    assert "trained on all rows" in model.training.notes[0]
+    assert "trained on all rows" in str(model.training.notes[0])
     assert [(rule.churners, rule.cases) for rule in model.rules()] == [(2, 2), (2, 4), (1, 3), (0, 6), (0, 1)]
     assert ChurnModel.from_json(model.to_json()) == model
 
@@ -116,16 +116,16 @@ def test_the_fingerprint_follows_only_what_shapes_the_model(store):
     assert store.plan(window=3).fingerprint == first
 
     others = [store.plan(mode="c45").fingerprint, store.plan(CompanionSettings()).fingerprint]
-    record_contacts(store.db, "2026-01", store.ids(frame.id[:10]))
+    store_contacts(store.db, "2026-01", store.ids(frame.id[:10]))
     others.append(store.plan().fingerprint)
     store.load("2026-01", frame.assign(left=frame.left ^ (frame.index == 20)), replace=True)
     assert len({first, *others, store.plan().fingerprint}) == 5
 
 
-def test_the_contacted_are_not_learnt_from(store):
+def test_contacted_subscribers_are_left_out_of_training(store):
     frame = subscribers()
     store.load("2026-01", frame)
-    record_contacts(store.db, "2026-01", store.ids(frame.id[:100]))
+    store_contacts(store.db, "2026-01", store.ids(frame.id[:100]))
     assert store.train().training.rows == 1900
 
 
@@ -135,7 +135,7 @@ def test_a_new_attribute_is_used_and_a_vanished_one_is_not(store):
     model = store.train()
     assert [attribute.name for attribute in model.tree.attributes] == ["calls", "debt"]
     assert "debt" in model.needed_columns
-    assert model.training.notes == ("'debt' is not in 2026-01, and counts as missing there.",)
+    assert [*map(str, model.training.notes)] == ["'debt' is not in 2026-01, and counts as missing there."]
 
 
 def test_training_needs_outcomes_and_an_attribute(store):
@@ -163,13 +163,13 @@ def test_a_stored_model_goes_stale_when_its_month_is_corrected(store):
     assert [stored.is_stale for stored in list_versions(store.db).values()] == [True]
 
 
-def test_cases_that_outgrow_memory_are_packed_and_give_the_same_model(store, monkeypatch):
+def test_cases_that_outgrow_memory_are_compressed_and_give_the_same_model(store, monkeypatch):
     frame = subscribers().assign(
         town=lambda rows: np.where(rows.index < 30, rows.index % 9, -1).astype(str) + "t"
     )
     store.load("extract", frame)
     model, attached = store.train(), set()
-    assert "town" in " ".join(model.training.notes)  # its rare values make the cases be kept a second time
+    assert "town" in str(model.training.notes[0])  # Pooling its rare values rewrites the table.
     monkeypatch.setattr("c45core.engine.duck.BYTES_PER_CELL", 10**9)
     databases = "select database_name from duckdb_databases()"
 
@@ -178,4 +178,5 @@ def test_cases_that_outgrow_memory_are_packed_and_give_the_same_model(store, mon
         return store.train()
 
     assert copy_context().run(train) == model
-    assert attached - set(store.db.stream(databases)) == {("packed_rows",)}
+    ((detached,),) = attached - set(store.db.stream(databases))
+    assert detached.startswith("c45_compressed_")

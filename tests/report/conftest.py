@@ -15,7 +15,7 @@ from c45core.scores.ranked_month import ranked_month
 from c45core.scores.realised import update_realised
 from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.connection import open_warehouse
-from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contacts import store_contacts
 from tests.stored_months import Store
 
 CALLS = "投诉次数"
@@ -53,17 +53,17 @@ def score(store, model, month, version="1", **campaign):
 
 @pytest.fixture(scope="package")
 def months(tmp_path_factory):
-    """The facts of four months as they stood when each was scored, by four models trained on the first."""
+    """The report data of four months, as it was when each was scored by a blend trained on the first."""
     with open_warehouse(":memory:") as db:
         store = Store(db, tmp_path_factory.mktemp("months"))
         store.scorecard_rows = 10_000
         store.load("2026-01", extract(1))
         model = store.train(CompanionSettings())
-        facts = {"2026-01": score(store, model, "2026-01")}
+        data = {"2026-01": score(store, model, "2026-01")}
         for number in (2, 3, 4):
             month, frame = f"2026-0{number}", extract(number)
             store.load(month, frame.drop(columns="left"))
-            facts[month] = score(
+            data[month] = score(
                 store,
                 model,
                 month,
@@ -74,8 +74,8 @@ def months(tmp_path_factory):
                 value_months=12,
             )
             targets = store.rows(f"from selections where month = '{month}' and not is_control").subscriber_id
-            record_contacts(db, month, store.ids(targets))
+            store_contacts(db, month, store.ids(targets))
             kept = frame.id.isin(targets[::2])
             store.list_leavers(month, frame.id[(frame.left == 1) & ~kept], confirm=True)
             update_realised(db)
-        return facts
+        return data

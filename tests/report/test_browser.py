@@ -48,16 +48,16 @@ LARGE_TREE = random_tree(0, 135, deepen=0.1)
 
 @pytest.fixture(scope="module")
 def seen(months, tmp_path_factory):
-    facts = months["2026-04"]
+    data = months["2026-04"]
     large = replace(
-        facts,
-        model=replace(facts.model, tree=LARGE_TREE, rule_counts=None),
-        forecast=replace(facts.forecast, by_leaf={}),
+        data,
+        model=replace(data.model, tree=LARGE_TREE, rule_counts=None),
+        forecast=replace(data.forecast, by_leaf={}),
     )
     frames = [
         f'<iframe width="{width}" height="800" srcdoc="{html.escape(page)}"></iframe>'
         for name, language, width in VIEWS
-        for page in [render_report(facts if name == "months" else large, language)]
+        for page in [render_report(data if name == "months" else large, language)]
     ]
     folder = tmp_path_factory.mktemp("browser")
     views = folder / "views.html"

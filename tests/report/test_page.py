@@ -19,49 +19,34 @@ from c45core.report.charts import label_axis, number_axis
 from c45core.report.data import load_report_data
 from c45core.report.formatting import Formatter
 from c45core.report.page import render_report, write_report
-from c45core.report.tree_picture import MOST_LEVELS, draw_tree
+from c45core.report.tree_picture import MAX_LEVELS, draw_tree
 from c45core.scorecard.predict import rules_met
 from c45core.scores.realised import update_realised
 from c45core.tree.model import Attribute, Partition
-from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contacts import store_contacts
 from tests.report.conftest import CALLS, OFFERS, PLAN, RISKY_PLAN, extract, score
 from tests.stored_months import unlabelled
 from tests.tree.built_trees import build, paper_tree, random_tree, staircase
 
 
-def sections(facts, language="en"):
+def sections(data, language="en"):
     """The text of each section, by its id."""
-    found = re.findall(r'<section id="(\w+)">(.*?)</section>', render_report(facts, language), re.DOTALL)
-    return {name: " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split()) for name, body in found}
+    matches = re.findall(r'<section id="(\w+)">(.*?)</section>', render_report(data, language), re.DOTALL)
+    return {name: " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split()) for name, body in matches}
 
 
-def test_it_opens_with_what_to_do_and_how_last_month_went(months):
-    facts = months["2026-03"]
-    text, campaign, last = sections(facts), facts.this.campaign, facts.last
-    assert list(text) == [
-        *(
-            "top",
-            "now",
-            "pay",
-            "uplift",
-            "last",
-            "why",
-            "scorecard",
-            "segments",
-            "tree",
-            "impure",
-            "attributes",
-            "quality",
-        ),
-        *("models", "drift", "warnings", "history"),
-    ]
+def test_the_report_opens_with_what_to_do_and_how_last_month_went(months):
+    data = months["2026-03"]
+    text, campaign, last = sections(data), data.current.campaign, data.previous
+    order = "top now pay uplift last why scorecard segments tree impure attributes quality models drift"
+    assert list(text) == [*order.split(), "warnings", "history"]
     assert "Contact 500 of the 2,500 subscribers" in text["now"]
     assert f"about {campaign.expected_leavers:.0f} of them would leave" in text["now"]
     assert f"Leave the {campaign.control} in the control file alone" in text["now"]
     assert f"{last.outcome.churned / 2500:.1%} of the subscribers of February 2026 left" in text["last"]
     assert f"Targets (500) {last.effect.target_churn:.1%}" in text["pay"]
     assert "fewer left" in text["pay"]
-    net = facts.returns.pooled.net
+    net = data.returns.pooled.net
     assert f"Did the campaigns pay? {net.value:,.0f} " in text["top"] and f"{net.high:,.0f}" in text["top"]
     assert all(offer in text["pay"] and offer in text["now"] for offer in OFFERS)
     for member in ("C4.5 tree", "CART", "Random forest", "GBM", "Blend", "All four"):
@@ -77,10 +62,10 @@ def test_drift_and_a_fall_are_pointed_out_at_the_top(months):
 
 
 def test_segments_are_counted_on_held_out_subscribers(months):
-    facts = months["2026-02"]
-    top = facts.model.rules()[0]
-    assert top.cases < facts.model.tree.nodes[top.rule_id].weight
-    assert f"{top.probability:.1%} {top.churners:.0f}/{top.cases:.0f}" in sections(facts)["segments"]
+    data = months["2026-02"]
+    top = data.model.rules()[0]
+    assert top.cases < data.model.tree.nodes[top.rule_id].weight
+    assert f"{top.probability:.1%} {top.churners:.0f}/{top.cases:.0f}" in sections(data)["segments"]
 
 
 def test_known_outcomes_give_no_list_and_no_forecast(months):
@@ -91,14 +76,14 @@ def test_known_outcomes_give_no_list_and_no_forecast(months):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_it_holds_no_id_and_loads_nothing(months, language):
-    for facts in months.values():
-        page = render_report(facts, language)
+def test_the_report_holds_no_id_and_loads_nothing(months, language):
+    for data in months.values():
+        page = render_report(data, language)
         assert not re.search(r"person\d|https?:|url\(|@import|<link|<script|<img", page)
         assert not re.search(r"\b(nan|inf)\b", page)
 
 
-def test_its_one_address_is_a_link_to_the_list(months):
+def test_the_only_address_is_a_link_to_the_list(months):
     link = "http://127.0.0.1:4300/list?month=2026-04"
     before, _, after = render_report(months["2026-04"], "en", list_link=link).partition(f'<a href="{link}"')
     assert "Open the list" in after
@@ -112,13 +97,15 @@ def test_the_chinese_page_has_no_english_sentence(months):
     assert not re.search(r"\b(the|of|and|is)\b", " ".join(text.values()))
 
 
-def test_both_languages_have_every_sentence_with_the_same_blanks():
-    def blanks(sentence):
+def test_both_languages_have_every_sentence_with_the_same_placeholders():
+    def placeholders(sentence):
         return {name for _, name, _, _ in string.Formatter().parse(sentence) if name}
 
     chinese = Formatter("zh").sentences
-    shared = {key: blanks(sentence) for key, sentence in chinese.items() if not key.startswith("warning_")}
-    assert shared == {key: blanks(sentence) for key, sentence in Formatter("en").sentences.items()}
+    shared = {
+        key: placeholders(sentence) for key, sentence in chinese.items() if not key.startswith("warning_")
+    }
+    assert shared == {key: placeholders(sentence) for key, sentence in Formatter("en").sentences.items()}
 
 
 def test_a_first_month_without_outcomes(store, tmp_path):
@@ -145,9 +132,9 @@ def test_the_tree_alone_with_a_list_that_stops_where_profit_does(store):
     model = store.train()
     store.load("2026-02", extract(2).drop(columns="left"))
     costs = {"size": 0.9, "value_column": "fee", "acceptance_rate": 0.5}
-    facts = score(store, model, "2026-02", contact_cost=5, **costs)
-    text = sections(facts)
-    assert f"Expected profit {facts.this.campaign.expected_profit:,.0f}" in text["now"]
+    data = score(store, model, "2026-02", contact_cost=5, **costs)
+    text = sections(data)
+    assert f"Expected profit {data.current.campaign.expected_profit:,.0f}" in text["now"]
     assert "of 2,250 places. It holds only those for whom a contact is expected to pay" in text["now"]
     assert "four" not in text["now"] + text["models"]
     assert "list is empty" in sections(score(store, model, "2026-02", contact_cost=500, **costs))["now"]
@@ -156,8 +143,8 @@ def test_the_tree_alone_with_a_list_that_stops_where_profit_does(store):
 def test_a_model_that_found_nothing_says_so(store):
     store.load("2026-01", extract(1).assign(left=extract(2).left))
     model = store.train()
-    facts = score(store, replace(model, tree=build(model.tree.attributes, (8, 2))), "2026-01")
-    text = sections(facts)
+    data = score(store, replace(model, tree=build(model.tree.attributes, (8, 2))), "2026-01")
+    text = sections(data)
     assert "cannot tell this model from chance" in text["top"]
     assert "no sizeable segment" in text["segments"]
 
@@ -185,7 +172,7 @@ def test_a_small_tree_is_drawn_whole_and_a_large_one_in_part():
 
 def test_very_deep_and_very_wide_trees_stay_bounded():
     deep = draw_tree(staircase(1000), "en")
-    assert (len(deep.outline), deep.leaves, deep.is_cut_short) == (2 * MOST_LEVELS + 1, 1001, True)
+    assert (len(deep.outline), deep.leaves, deep.is_cut_short) == (2 * MAX_LEVELS + 1, 1001, True)
     split = Partition(0, tuple((city,) for city in range(40)))
     wide = draw_tree(build([Attribute("city", tuple(range(40)))], [split, *[(1, 1)] * 40]), "en")
     assert (wide.diagram, len(wide.outline)) == ([], 41)
@@ -205,7 +192,7 @@ def test_an_axis_of_many_months_names_the_last():
 
 
 @pytest.mark.slow
-def test_weighted_and_counted_figures_never_share_a_label(store):
+def test_weighted_and_counted_numbers_never_share_a_label(store):
     store.load("2026-01", extract(1))
     plain = store.train(CompanionSettings())
     assert (
@@ -213,7 +200,7 @@ def test_weighted_and_counted_figures_never_share_a_label(store):
     )
     store.load("2026-02", unlabelled(frame := extract(2)))
     score(store, plain, "2026-02", size=0.2)
-    record_contacts(
+    store_contacts(
         store.db, "2026-02", store.ids(store.rows("from selections where not is_control").subscriber_id)
     )
     store.list_leavers("2026-02", frame.id[frame.left == 1])
@@ -228,7 +215,7 @@ def test_weighted_and_counted_figures_never_share_a_label(store):
 
 
 @pytest.mark.slow
-def test_hindsight_knows_no_later_campaign_and_no_drift_in_what_was_learnt(store):
+def test_a_retrospective_report_shows_no_later_campaign_and_no_drift_in_a_training_month(store):
     store.load("2026-01", extract(1))
     model = store.train()
     store.load("2026-03", unlabelled(frame := extract(3)))
@@ -240,7 +227,7 @@ def test_hindsight_knows_no_later_campaign_and_no_drift_in_what_was_learnt(store
     assert "No extract is stored for 2026-02" in sections(april)["warnings"]
     assert "缺少 2026-02 的数据" in sections(april, "zh")["warnings"]
 
-    record_contacts(
+    store_contacts(
         store.db, "2026-03", store.ids(store.rows("from selections where month = '2026-03'").subscriber_id)
     )
     january = score(store, store.train(), "2026-01", version="2")
@@ -260,19 +247,19 @@ def test_every_warning_of_loading_and_screening_has_a_chinese_sentence():
 
 
 def test_the_top_answers_a_directors_questions(months):
-    facts = months["2026-04"]
-    top, scoring, at_risk = sections(facts)["top"], facts.scoring, facts.forecast.in_all.at_risk
+    data = months["2026-04"]
+    top, scoring, at_risk = sections(data)["top"], data.scoring, data.forecast.in_all.at_risk
     assert f"How many will leave? {scoring.expected_leavers:,.0f} " in top
     assert f"range is {scoring.expected_low:,} to {scoring.expected_high:,}" in top
-    held = [
-        one.scoring.expected_low <= one.outcome.churned <= one.scoring.expected_high
-        for one in facts.history[1:3]
+    covered = [
+        each.scoring.expected_low <= each.outcome.churned <= each.scoring.expected_high
+        for each in data.history[1:3]
     ]
-    assert f"held in {sum(held)} of 2 months" in top
+    assert f"held in {sum(covered)} of 2 months" in top
     assert f"What revenue is at risk? {at_risk:,.0f} " in top
     assert "Why did churn move?" in top and "March 2026" in top
     assert RISKY_PLAN in top
-    assert "data.value" in sections(replace(facts, forecast=replace(facts.forecast, worth=None)))["top"]
+    assert "data.value" in sections(replace(data, forecast=replace(data.forecast, worth=None)))["top"]
 
 
 @pytest.mark.slow
@@ -286,10 +273,10 @@ def test_revenue_at_risk_is_each_value_times_its_risk_among_the_eligible(store):
     rows = frame.merge(store.rows("from scores"), left_on="id", right_on="subscriber_id").query("fee > 20")
     at_risk = rows.fee * rows.churn_probability
     assert forecast.in_all.at_risk == pytest.approx(at_risk.sum())
-    assert [one.at_risk for one in forecast.by_leaf.values()] == pytest.approx(
+    assert [each.at_risk for each in forecast.by_leaf.values()] == pytest.approx(
         list(at_risk.groupby(rows.rule_id).sum())
     )
-    assert [one.at_risk for one in forecast.by_card_rule] == pytest.approx(
+    assert [each.at_risk for each in forecast.by_card_rule] == pytest.approx(
         at_risk @ rules_met(model.scorecard, rows)
     )
 

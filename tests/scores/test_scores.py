@@ -9,10 +9,10 @@ from c45core.scores.score_snapshot import score_snapshot
 from c45core.scores.scorings import latest_scoring, list_scorings
 from c45core.scores.subscriber import subscriber_record
 from c45core.scores.writers import write_table
-from c45core.warehouse.contacts import record_contacts
+from c45core.warehouse.contacts import store_contacts
 from c45core.warehouse.contract import Contract
+from c45core.workspace.folder import Workspace
 from flows.workspace.configured import scores_rows
-from flows.workspace.folder import Workspace
 from tests.models.test_training import is_test_subscriber
 from tests.stored_months import subscribers, unlabelled
 
@@ -38,7 +38,7 @@ def two_months(store, companions=None):
     return model
 
 
-def test_the_file_holds_everybody_riskiest_first_with_the_models_own_answers(store):
+def test_the_file_holds_everybody_riskiest_first_with_the_models_own_predictions(store):
     model = two_months(store)
     scoring = score_snapshot(store.db, model, "1", "2026-02")
     scores = written(store, scoring)
@@ -55,7 +55,7 @@ def test_the_file_holds_everybody_riskiest_first_with_the_models_own_answers(sto
     assert scoring.expected_leavers == pytest.approx(expected.p.sum())
 
 
-def test_companions_add_their_columns_and_votes(store):
+def test_the_members_of_a_blend_add_their_columns_and_votes(store):
     model = two_months(store, CompanionSettings())
     scores = written(store, score_snapshot(store.db, model, "1", "2026-02"))
     assert list(scores) == [*COLUMNS, "votes", "p_c45", "p_cart", "p_forest", "p_gbm"]
@@ -65,10 +65,10 @@ def test_companions_add_their_columns_and_votes(store):
     assert scores[list(expected)].to_numpy() == pytest.approx(expected.to_numpy(), abs=1e-12)
 
 
-def test_a_labelled_month_is_retrospective_and_flags_the_rows_that_were_learnt(store):
+def test_a_labelled_month_is_retrospective_and_flags_the_rows_that_were_trained_on(store):
     frame = JANUARY.assign(left=JANUARY.left.astype("Int64").mask(JANUARY.index < 200))
     store.load("2026-01", frame)
-    record_contacts(store.db, "2026-01", store.ids(frame.id[200:300]))
+    store_contacts(store.db, "2026-01", store.ids(frame.id[200:300]))
     scoring = score_snapshot(store.db, store.train(), "1", "2026-01")
     seen = written(store, scoring).set_index("id").seen_in_training[frame.id]
     assert seen.tolist() == list(~is_test_subscriber(frame.id) & (frame.index >= 300))
@@ -110,7 +110,7 @@ def test_scores_stay_on_record_through_repeats_rollbacks_and_corrections(store):
 
     store.load("2026-02", unlabelled(FEBRUARY)[10:], replace=True)
     score_snapshot(store.db, model, "1", "2026-02")
-    february = [(one.rows, one.is_stale) for one in list_scorings(store.db) if one.month == "2026-02"]
+    february = [(each.rows, each.is_stale) for each in list_scorings(store.db) if each.month == "2026-02"]
     assert february == [(2000, True), (2000, True), (1990, False)]
     assert len(store.rows("from scores")) == 3 * 2000 + 1990
 
@@ -129,7 +129,7 @@ def test_a_subscribers_record_is_found_in_the_newest_month_that_has_them(store):
     assert "7'7" not in str(refusal.value)
 
 
-def test_realised_figures_go_to_the_version_that_scored_and_follow_corrections(store):
+def test_realised_metrics_go_to_the_version_that_scored_and_follow_corrections(store):
     model = two_months(store)
     score_snapshot(store.db, model, "1", "2026-02")
     assert update_realised(store.db) == []
@@ -142,15 +142,15 @@ def test_realised_figures_go_to_the_version_that_scored_and_follow_corrections(s
     assert result.evaluation.metrics["auc"] == pytest.approx(roc_auc_score(FEBRUARY.left, scores))
     assert update_realised(store.db) == []
 
-    record_contacts(store.db, "2026-02", store.ids(FEBRUARY.id[:50]))
+    store_contacts(store.db, "2026-02", store.ids(FEBRUARY.id[:50]))
     assert [result.evaluation.rows for result in update_realised(store.db)] == [1950]
 
     store.load("2026-02", FEBRUARY[:1500], replace=True)
     update_realised(store.db)
-    assert [(one.evaluation.rows, one.is_stale) for one in list_realised(store.db)] == [(1450, True)]
+    assert [(each.evaluation.rows, each.is_stale) for each in list_realised(store.db)] == [(1450, True)]
 
 
-def test_outcomes_known_before_the_scores_are_no_part_of_the_realised_figures(store):
+def test_outcomes_known_before_the_scores_are_no_part_of_the_realised_metrics(store):
     store.load("2026-01", JANUARY)
     model = store.train()
     store.load("2026-02", FEBRUARY.assign(left=FEBRUARY.left.astype("Int64").where(FEBRUARY.index < 300)))

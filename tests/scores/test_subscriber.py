@@ -9,7 +9,7 @@ from tests.stored_months import subscribers, unlabelled
 
 
 @pytest.mark.slow
-def test_one_subscribers_reasons_are_the_lists_though_only_a_sample_is_derived(store, monkeypatch):
+def test_a_looked_up_subscriber_has_the_lists_reasons_though_only_a_sample_is_derived(store, monkeypatch):
     def month(seed):
         frame = subscribers(600, seed)
         return frame.assign(calls=frame["calls"] * 100 + frame.index / 10)  # each sample has its own median

@@ -10,6 +10,7 @@ from c45core.engine.queries import literal
 from c45core.errors import InputError
 from c45core.ingest.id_lists import id_column, list_parts
 from c45core.scores.writers import write_table
+from tests.queries import sql
 
 FORMULAS = ["=1+1", "+cmd|' /c calc'!A0", "-2+3", "@SUM(A1)", "\t=1", " =1"]
 TEXTS = [
@@ -65,10 +66,7 @@ def test_parquet_is_left_as_it_is(db, tmp_path):
 def test_the_order_is_kept(db, tmp_path, suffix):
     path = tmp_path / f"a.{suffix}"
     write_table(db, path, "select range as n from range(400000) order by n desc")
-    assert (
-        db._connection.sql(f"from {literal(str(path))}").fetchnumpy()["n"].tolist()
-        == list(range(400_000))[::-1]
-    )
+    assert sql(db, f"from {literal(str(path))}")["n"].tolist() == list(range(400_000))[::-1]
 
 
 def test_no_rows_give_a_header(db, tmp_path):

@@ -1,5 +1,6 @@
 """An older warehouse becomes today's, whole or not at all."""
 
+import json
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.warehouse.connection import FORMAT_VERSION, open_warehouse
 from c45core.warehouse.snapshots import list_snapshots
+from tests.queries import rows
 from tests.released import unpack
 
 SCHEMA = """
@@ -30,7 +32,7 @@ with warehouse.open_warehouse(sys.argv[1], read_only=True):
 
 @pytest.fixture
 def format_1(tmp_path):
-    """With a list of leavers that the release recorded for its last month, and a month that it held."""
+    """With a list of leavers that the release recorded for its last month, and a month awaiting confirmation."""
     path = unpack(1, tmp_path) / "warehouse.duckdb"
     with connect(path) as connection:
         connection.execute(
@@ -46,12 +48,29 @@ def tables(path):
         return {name: connection.table(name).fetchall() for name in names}
 
 
+def as_data(row):
+    """Parse JSON cells, whose spacing may change. Format 1 had no notes."""
+    return [{"notes": []} | json.loads(cell) if str(cell).startswith('{"') else cell for cell in row]
+
+
+def assert_rows_are_kept(before, after):
+    """New columns come last, so each old row must be the start of its migrated row."""
+    for name in before.keys() - {"leaver_lists", "warehouse_format", "outcome_months", "scores"}:
+        for new, old in zip(after[name], before[name], strict=True):
+            assert as_data(new[: len(old)]) == as_data(old)
+    assert before["scores"]
+    for new, old in zip(after["scores"], before["scores"], strict=True):
+        assert new[:7] == old[:7]
+        assert new[7] == (old[11] if old[11:] else None)
+        assert new[8] == [probability for probability in old[7:11] if probability is not None]
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_stored_warehouse_gets_the_tables_of_a_new_one_even_from_a_reader(db, tmp_path, version):
     path = unpack(version, tmp_path) / "warehouse.duckdb"
     for _ in range(2):
         with open_warehouse(path, read_only=True) as opened:
-            assert opened._connection.sql(SCHEMA).fetchall() == db._connection.sql(SCHEMA).fetchall()
+            assert rows(opened, SCHEMA) == rows(db, SCHEMA)
             assert len(list_snapshots(opened)) == 3
     assert tables(path)["warehouse_format"] == [(FORMAT_VERSION,)]
 
@@ -61,16 +80,15 @@ def test_format_1_keeps_its_rows_and_its_lists_of_leavers(format_1):
     with open_warehouse(format_1):
         pass
     after = tables(format_1)
-    for name in before.keys() - {"leaver_lists", "warehouse_format", "outcome_months"}:
-        assert [new[: len(old)] for new, old in zip(after[name], before[name], strict=True)] == before[name]
+    assert_rows_are_kept(before, after)
     with open_warehouse(format_1) as db:
         changes = update_outcomes(db, OutcomeSettings(), confirm=["2026-03"])
         leavers = db.records("outcomes", month="2026-03", churned=True)
-    assert [(one.month, one.source, one.held) for one in changes] == [
+    assert [(each.month, each.source, each.held) for each in changes] == [
         ("2026-01", "absence", None),
         ("2026-03", "leavers", None),
     ]
-    assert {(one["month"], one["subscriber_id"]) for one in leavers} == set(before["leaver_lists"])
+    assert {(each["month"], each["subscriber_id"]) for each in leavers} == set(before["leaver_lists"])
 
 
 def test_a_kill_leaves_the_old_format_whole(format_1):
@@ -89,5 +107,4 @@ def test_format_2_survives_a_kill_and_then_keeps_its_rows(tmp_path):
     with open_warehouse(path):
         pass
     after = tables(path)
-    for name in before.keys() - {"warehouse_format", "outcome_months"}:
-        assert [new[: len(old)] for new, old in zip(after[name], before[name], strict=True)] == before[name]
+    assert_rows_are_kept(before, after)

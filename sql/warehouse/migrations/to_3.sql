@@ -21,3 +21,26 @@ alter table scorings add column left_already bigint;
 update campaigns set summary = json_merge_patch(summary, json_object('notes', list_transform(
     json_extract_string(summary, '$.notes[*]'), lambda note: {'key': 'list_stored_note', 'values': {'text': note}}
 )));
+
+-- The members' probabilities become one list, so that a new member needs no new column.
+alter table scores rename to scores_with_columns;
+
+create table scores (
+    scoring_id integer not null,
+    subscriber_id varchar not null,
+    churn_probability double not null,
+    rank bigint not null,
+    rule_id integer not null,
+    seen_in_training boolean not null,
+    was_known boolean not null,
+    is_eligible boolean,
+    member_probabilities double[] not null
+);
+
+insert into scores by name
+select
+    * exclude (p_c45, p_cart, p_forest, p_gbm),
+    case when p_gbm is null then [p_c45] else [p_c45, p_cart, p_forest, p_gbm] end as member_probabilities
+from scores_with_columns;
+
+drop table scores_with_columns;

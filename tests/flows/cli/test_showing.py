@@ -23,7 +23,7 @@ print(*{name.split(".")[0] for name in sys.modules})
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("command", "spared"),
+    ("command", "not_imported"),
     [
         ("--help", {"duckdb", "pandas", "pydantic"}),
         ("status", {"sklearn", "lightgbm", "scipy", "matplotlib", "sqlglot"}),
@@ -35,7 +35,7 @@ print(*{name.split(".")[0] for name in sys.modules})
         ("gains history.csv", set()),
     ],
 )
-def test_they_import_neither_prefect_nor_mlflow(first_run, command, spared):
+def test_read_only_commands_import_neither_prefect_nor_mlflow(first_run, command, not_imported):
     printed = subprocess.run(
         [sys.executable, "-c", IMPORTS_AFTER, *command.split()],
         cwd=first_run[0].folder,
@@ -44,7 +44,7 @@ def test_they_import_neither_prefect_nor_mlflow(first_run, command, spared):
         text=True,
         check=True,
     )
-    assert not set(printed.stdout.splitlines()[-1].split()) & {"prefect", "mlflow", *spared}
+    assert not set(printed.stdout.splitlines()[-1].split()) & {"prefect", "mlflow", *not_imported}
 
 
 def test_status(first_run, churn):

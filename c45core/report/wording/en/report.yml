@@ -113,7 +113,7 @@ against_all: against {rate} overall
 expected_profit: Expected profit
 after_costs: after offer and contact costs
 consensus: Consensus
-consensus_note: chosen by all four models
+consensus_note: chosen by all {count} models
 groups: By group, where ten or more are listed
 budget: Budget
 reasons: Why they are on the list
@@ -177,15 +177,11 @@ line_realised: '{month}, version {version}'
 line_random: Random
 line_exact: Exact
 
-models_four: Four models learn from the same subscribers. The churn probability is their blend.
+models_blended: '{count} models learn from the same subscribers. The churn probability is their blend.'
 models_one: The C4.5 tree stands alone, so the churn probability is the tree's.
-models_sample: The three companions learnt from a sample of {sample} of the {total} rows.
+models_sample: The {count} companions learnt from a sample of {sample} of the {total} rows.
 models_note: On held-out subscribers. The small figures are 95% intervals.
 model: Model
-model_c45: C4.5 tree
-model_cart: CART
-model_forest: Random forest
-model_gbm: GBM
 model_blend: Blend
 model_scorecard: Scorecard
 blend_weight: Weight in the blend
@@ -195,11 +191,9 @@ votes: What agreement is worth
 votes_note: Each model votes for its riskiest {share} of the held-out subscribers. The last two columns
   give the share who left on a list of the same length from one model.
 vote_count: Votes
-votes_4: All four
-votes_3: Three or more
-votes_2: Two or more
-votes_1: One or more
-votes_0: Everyone
+votes_all: All {count}
+votes_at_least: '{count} or more'
+votes_any: Everyone
 share_left: Share who left
 best_single: Best single model
 

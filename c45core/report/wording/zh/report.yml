@@ -110,7 +110,7 @@ against_all: 全部用户为 {rate}
 expected_profit: 预计收益
 after_costs: 已扣除优惠与联系成本
 consensus: 一致入选
-consensus_note: 四个模型共同选出
+consensus_note: '{count}个模型共同选出'
 groups: 各组情况（列出十人及以上的组）
 budget: 名额
 reasons: 入选原因
@@ -166,15 +166,11 @@ line_realised: '{month}实际（版本 {version}）'
 line_random: 随机
 line_exact: 理想情况
 
-models_four: 四个模型用同一批用户训练，离网概率是它们的加权融合结果。
+models_blended: '{count}个模型用同一批用户训练，离网概率是它们的加权融合结果。'
 models_one: 只使用 C4.5 决策树，离网概率即决策树的结果。
-models_sample: 另外三个模型使用了 {total} 行中抽样的 {sample} 行。
+models_sample: 另外{count}个模型使用了 {total} 行中抽样的 {sample} 行。
 models_note: 按留出用户计算，小字为 95% 置信区间。
 model: 模型
-model_c45: C4.5 决策树
-model_cart: CART
-model_forest: 随机森林
-model_gbm: GBM
 model_blend: 融合模型
 model_scorecard: 评分卡
 blend_weight: 融合权重
@@ -183,11 +179,9 @@ brier: Brier 分数
 votes: 模型意见一致的价值
 votes_note: 每个模型给留出用户中风险最高的 {share} 投票。最后两列是只用一个模型选出同样人数时的离网率。
 vote_count: 得票
-votes_4: 四票
-votes_3: 三票及以上
-votes_2: 两票及以上
-votes_1: 一票及以上
-votes_0: 全部用户
+votes_all: '{count}票'
+votes_at_least: '{count}票及以上'
+votes_any: 全部用户
 share_left: 实际离网率
 best_single: 最佳单一模型
 

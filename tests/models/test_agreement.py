@@ -5,31 +5,31 @@ import pytest
 
 from c45core.engine.duck import DuckDatabase, connect
 from c45core.evaluation.new_model import precision_by_votes
-from c45core.models.members import MEMBER_NAMES
+
+MEMBERS = ("first", "second", "third", "fourth")
 
 
 def measure(frame, weight=None):
     db = DuckDatabase(connect())
-    db.put("held_out", pa.Table.from_pandas(frame))
-    return precision_by_votes(db, "held_out", "left", weight, 0.1)
+    return precision_by_votes(db, db.register(pa.Table.from_pandas(frame)), MEMBERS, "left", weight, 0.1)
 
 
 def scored_rows():
     random = np.random.default_rng(0)
     risk = random.beta(1, 5, 2_000)
-    frame = pd.DataFrame({f"p_{model}": risk + random.normal(0, 0.1, 2_000) for model in MEMBER_NAMES})
+    frame = pd.DataFrame({f"p_{member}": risk + random.normal(0, 0.1, 2_000) for member in MEMBERS})
     frame["churn_probability"] = frame.mean(axis=1)
     return frame.assign(left=random.random(2_000) < risk)
 
 
 def test_precision_agrees_with_counting_in_pandas():
     frame = scored_rows()
-    votes = sum(frame[f"p_{model}"].rank(ascending=False) <= 200 for model in MEMBER_NAMES)
+    votes = sum(frame[f"p_{member}"].rank(ascending=False) <= 200 for member in MEMBERS)
     levels = measure(frame).levels
     assert [level.min_votes for level in levels] == [4, 3, 2, 1, 0]
     for level in levels:
         listed = frame[votes >= level.min_votes]
-        singles = {model: frame.nlargest(len(listed), f"p_{model}")["left"].mean() for model in MEMBER_NAMES}
+        singles = {member: frame.nlargest(len(listed), f"p_{member}")["left"].mean() for member in MEMBERS}
         assert level.subscribers == len(listed)
         assert level.precision == pytest.approx(listed["left"].mean())
         assert level.exact_precision == pytest.approx(frame["left"][votes == level.min_votes].mean())
@@ -47,7 +47,7 @@ def test_a_weight_counts_as_that_many_rows():
         assert weighted.best_model_precision == pytest.approx(plain.best_model_precision)
 
 
-def test_models_that_tell_nobody_apart_have_the_base_rate():
-    frame = scored_rows().assign(**{f"p_{model}": 0.2 for model in MEMBER_NAMES})
+def test_members_with_constant_scores_have_the_base_rate():
+    frame = scored_rows().assign(**{f"p_{member}": 0.2 for member in MEMBERS})
     for level in measure(frame).levels:
         assert level.best_model_precision == pytest.approx(frame["left"].mean())

@@ -38,13 +38,13 @@ def test_a_new_month_in_a_new_column_is_refused_even_if_another_column_has_chang
         check(store, amounts(names[:3]), amounts(names).assign(calls=BASE.calls + 1))
 
 
-def test_so_is_one_in_another_language_between_undated_files(store):
+def test_a_new_month_column_in_another_language_is_refused_between_undated_files(store):
     names = ["umsatz_juni", "umsatz_juli", "umsatz_okt", "umsatz_dez"]
     with pytest.raises(InputError, match="umsatz_dez"):
         check(store, amounts(names[:3]), amounts(names), names=("history", "current"))
 
 
-def test_so_is_one_that_was_blank_before_unless_it_is_ignored(store):
+def test_a_month_column_that_was_blank_before_is_refused_unless_it_is_ignored(store):
     with pytest.raises(InputError, match="arpu_9"):
         check(store, amounts(WIDE).assign(arpu_9=None), amounts(WIDE))
     contract = store.contract.with_columns(store.contract.columns | {"arpu_9": "ignore"})
@@ -67,6 +67,6 @@ FLAGS = BASE.assign(product_1=BASE.calls % 2, product_2=BASE.debt % 2)
         pytest.param(FLAGS, FLAGS.assign(product_3=BASE.calls % 3 // 2, calls=BASE.debt), id="a new product"),
     ],
 )
-def test_honest_extracts_are_accepted(store, earlier, later):
+def test_ordinary_extracts_are_accepted(store, earlier, later):
     check(store, earlier, later)
     refuse_unchanged_columns(store.db, get_snapshot(store.db, "2026-08"), store.contract)
