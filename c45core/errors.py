@@ -1,12 +1,14 @@
 """The errors that users can mend themselves."""
 
+from typing import Self
+
 
 class InputError(ValueError):
     """Bad input or usage. The message names the file, the place and the remedy."""
 
 
 class QuotingError(InputError):
-    """The message may be logged. What quotes a cell or an id is a note, which only the terminal shows."""
+    """An error that quotes a cell or an id. The quotation is a note, which is shown but never logged."""
 
     def __init__(self, message: str, quotation: str | None = None) -> None:
         super().__init__(message)
@@ -19,4 +21,15 @@ class DatabaseOutage(QuotingError):
 
 
 class SettingsError(InputError):
-    """The settings need mending, and not the file that was being taken."""
+    """The fault is in the settings, so the file that was being loaded is not rejected."""
+
+
+class ServiceError(RuntimeError):
+    """A server that is needed does not answer."""
+
+    @classmethod
+    def like(cls, error: Exception) -> Self:
+        copy = cls(str(error))
+        for note in getattr(error, "__notes__", []):
+            copy.add_note(note)
+        return copy

@@ -1,19 +1,13 @@
 """The events flow: a log of top-ups, calls or complaints goes into the warehouse."""
 
-from dataclasses import asdict
-from typing import Any
-
 from c45core.data.databases import DatabaseSource
-from c45core.ingest.events import EventBatch
-from c45core.workspace.folder import Workspace
-from flows.display.console import progress
-from flows.display.describe import counted
-from flows.display.summary import Summary
-from flows.outcomes import derive_outcomes, measure_results
-from flows.runtime.decorators import churn_flow, retried_step
-from flows.workspace.checks import checked_turn
-from flows.workspace.log_loading import LogRequest, load_log
-from flows.workspace.settings import Engine
+from c45core.pipeline.events import EventsRequest, EventsResult, load_log, next_step
+from c45core.pipeline.outcomes import (
+    derive_outcomes,
+    measure_results,
+)
+from c45core.workspace.settings import Engine
+from flows.runtime.decorators import churn_flow, open_run, retried_step, step
 
 
 @churn_flow("events")
@@ -33,7 +27,7 @@ def events(
     engine: Engine = "duckdb",
     table: str | None = None,
     workspace: str | None = None,
-) -> Summary:
+) -> EventsResult:
     """Load a delivery of a log, which has many rows for each subscriber.
 
     Args:
@@ -53,38 +47,30 @@ def events(
         table: A table's name or a Parquet path, on the cluster that churn.yml names.
         workspace: The workspace's folder.
     """
-    with checked_turn("events", parameters := dict(locals())) as ws:
-        delivery = load_delivery(ws, LogRequest(**parameters))
-        summary = _summarise(delivery)
-        summary.extend(derive_outcomes(ws, confirm))
-        summary.extend(measure_results(ws))
-        if ws.settings.outcomes.silent_months is None and not ws.settings.data.columns:
-            summary.advice.append(
-                "Next, load an extract. Or say how long a silence means that someone has left: "
-                "`churn run --silent-months 3`."
-            )
-        return summary
+    request = EventsRequest(
+        files,
+        name,
+        id,
+        time,
+        through,
+        database,
+        replace,
+        confirm,
+        encoding,
+        sheet,
+        decimal,
+        date_format,
+        engine,
+        table,
+    )
+    with open_run(request, workspace) as context:
+        context.progress(f"Loading the log '{name}'")
+        if table is None:
+            batch = retried_step(load_log)(context, request)
+        else:
+            from flows.runtime.spark import open_spark_for_events  # PySpark is an optional extra.
 
-
-@retried_step
-def load_delivery(ws: Workspace, request: LogRequest) -> EventBatch:
-    progress(f"Loading the log '{request.name}'")
-    if request.table is not None:
-        from flows.runtime.spark import load_cluster_log  # an optional extra
-
-        return load_cluster_log(ws, request)
-    with ws.open() as db:
-        return load_log(ws, db, request)
-
-
-def _summarise(delivery: EventBatch) -> Summary:
-    text = f"{delivery.log}: {counted(delivery.events, 'event')} from {delivery.first} to {delivery.through}"
-    if delivery.replaced_days:
-        text += f" ({counted(delivery.replaced_days, 'day')} replaced)"
-    elif delivery.added < delivery.events:
-        text += f" ({delivery.events - delivery.added:,} already loaded)"
-    record: dict[str, Any] = asdict(delivery) | {
-        "first": str(delivery.first),
-        "through": str(delivery.through),
-    }
-    return Summary(facts=[("Events", text)], warnings=list(record.pop("notes")), data={"events": [record]})
+            with open_spark_for_events(context) as cluster:
+                batch = retried_step(load_log)(context.on_cluster(cluster), request)
+        outcomes = step(derive_outcomes)(context, confirm)
+        return EventsResult(batch, outcomes, retried_step(measure_results)(context), next_step(context))

@@ -1,20 +1,14 @@
 """The ingest flow: extracts go into the warehouse, and may tell who left in earlier months."""
 
 from c45core.data.databases import DatabaseSource
-from c45core.ingest.extracts import Ingested
-from c45core.outcomes.label_meaning import resolve_label_meaning
-from c45core.warehouse.snapshots import list_snapshots
-from c45core.workspace.folder import Workspace
-from flows.display.console import progress
-from flows.display.describe import describe_load
-from flows.display.summary import Summary
-from flows.outcomes import derive_outcomes, measure_results
-from flows.runtime.decorators import churn_flow, retried_step
-from flows.runtime.run_logs import log_results
+from c45core.pipeline.ingest import IngestRequest, IngestResult, load_extracts
+from c45core.pipeline.outcomes import (
+    derive_outcomes,
+    measure_results,
+)
+from flows.runtime.decorators import churn_flow, open_run, retried_step, step
 from flows.runtime.run_names import name_run
-from flows.workspace.checks import checked_turn
-from flows.workspace.loading import LoadRequest, load
-from flows.workspace.settings import ReadingFlags
+from flows.settings import ReadingFlags
 
 
 @churn_flow("ingest")
@@ -28,7 +22,7 @@ def ingest(
     confirm: bool = False,
     for_scoring: bool = False,
     workspace: str | None = None,
-) -> Summary:
+) -> IngestResult:
     """Load extracts into the warehouse.
 
     Args:
@@ -42,41 +36,12 @@ def ingest(
         for_scoring: Refuse an extract that no model could score.
         workspace: The workspace's folder.
     """
-    with checked_turn("ingest", parameters := dict(locals())) as ws:
-        ingested = load_extracts(ws, LoadRequest.of(ws, **parameters))
-        name_run(ingested.current.name)
-        summary = _summarise(ws, ingested)
-        log_results(summary)
-        # Accepting a smaller month does not also declare that all who are missing from it have left.
-        is_resized = any(notice.kind == "row_change" for notice in ingested.warnings)
-        told = [loaded.snapshot.name for loaded in ingested.loads if loaded.snapshot.labelled]
-        summary.extend(derive_outcomes(ws, confirm and not is_resized, already_told=told))
-        summary.extend(measure_results(ws))
-        return summary
-
-
-@retried_step
-def load_extracts(ws: Workspace, request: LoadRequest) -> Ingested:
-    progress("Loading the extract")
-    with ws.open() as db:
-        return load(ws, db, request)
-
-
-def _summarise(ws: Workspace, ingested: Ingested) -> Summary:
-    with ws.open() as db:
-        outcomes, _ = resolve_label_meaning(db, list_snapshots(db), ws.settings.outcomes)
-    loads = [
-        {
-            "month": loaded.snapshot.name,
-            "action": loaded.action,
-            "rows": loaded.snapshot.rows,
-            "labelled": loaded.snapshot.labelled,
-            "churned": loaded.snapshot.churned,
-        }
-        for loaded in ingested.loads
-    ]
-    return Summary(
-        facts=[("Data", describe_load(loaded, outcomes)) for loaded in ingested.loads],
-        warnings=[str(notice) for notice in ingested.warnings],
-        data={"loads": loads, "month": ingested.current.name},
-    )
+    request = IngestRequest(files, month, reading, database, default_month, replace, confirm, for_scoring)
+    with open_run(request, workspace) as context:
+        loaded = retried_step(load_extracts)(context, request)
+        name_run(loaded.month)
+        # Accepting a smaller month does not also confirm that all who are missing from it have left.
+        outcomes = step(derive_outcomes)(
+            context, confirm and not loaded.has_changed_size, loaded.labelled_months
+        )
+        return IngestResult(loaded, outcomes, retried_step(measure_results)(context))

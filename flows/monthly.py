@@ -1,31 +1,44 @@
 """The monthly flow: ingest, evaluate, train, promote, score, report, deliver."""
 
-from c45core.attributes.eligibility import eligibility_reads
 from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
-from c45core.models.versions import list_versions, staleness
-from c45core.outcomes.months import list_outcomes
 from c45core.outcomes.settings import LabelMeaning
+from c45core.pipeline.context import RunContext
+from c45core.pipeline.deliver import DeliverRequest, Delivery
+from c45core.pipeline.ingest import IngestResult
+from c45core.pipeline.monthly import (
+    DeliveryFailure,
+    MonthlyRequest,
+    MonthlyResult,
+    Refresh,
+    TrainingFailure,
+    accept_flags,
+    can_wait_for_model,
+    explain_no_model,
+    needs_training,
+    retire_stale_champion,
+    settle_activity,
+)
+from c45core.pipeline.outcomes import (
+    OutcomesRequest,
+    OutcomesResult,
+    derive_outcomes,
+    measure_results,
+)
+from c45core.pipeline.registry import NO_CHAMPION
+from c45core.pipeline.score import ScoreRequest, ScoreResult, TargetList
+from c45core.pipeline.train import TrainRequest, TrainResult
 from c45core.tree.model import Mode
-from c45core.warehouse.logs import list_logs
-from c45core.warehouse.snapshots import list_snapshots, snapshot_named
-from c45core.workspace.folder import Workspace
+from c45core.workspace.settings import Models
 from flows.deliver import deliver
-from flows.display.describe import month_span
-from flows.display.summary import Summary
+from flows.display.results import summarise
 from flows.ingest import ingest
-from flows.outcomes import derive_outcomes, measure_results, outcomes
-from flows.runtime.decorators import churn_flow, retried_step, step
+from flows.outcomes import outcomes
+from flows.runtime.decorators import churn_flow, open_run, retried_step, step, subflow
 from flows.runtime.run_names import name_run
 from flows.score import score
-from flows.tracking.champion import NO_CHAMPION, champion_version
-from flows.tracking.documents import read_model
-from flows.tracking.registry import Registry
+from flows.settings import ReadingFlags
 from flows.train import train
-from flows.workspace.checks import checked_turn
-from flows.workspace.remembering import remember_activity, remembering_outcome_flags
-from flows.workspace.settings import Models, ReadingFlags
-from flows.workspace.standing import is_settled, state_of
 
 
 @churn_flow("monthly")
@@ -47,7 +60,7 @@ def monthly(
     eligible: str | None = None,
     horizon: int | None = None,
     label_means: LabelMeaning | None = None,
-) -> Summary:
+) -> MonthlyResult:
     """Take a month from its extract to its target list and report.
 
     Args:
@@ -70,168 +83,69 @@ def monthly(
         label_means: Whether the label marks those who leave after the row's month, or during it.
             Remembered too.
     """
-    with checked_turn("monthly", locals()) as ws:
-        folder = str(ws.root)
-        summary = Summary()
-        with remembering_outcome_flags(ws):
-            if files or database or ws.settings.source:
-                summary.extend(
-                    ingest(
-                        files,
-                        month,
-                        reading,
-                        database,
-                        default_month,
-                        replace,
-                        confirm,
-                        True,
-                        workspace=folder,
-                    )
-                )
-                month = summary.data["month"]
-                name_run(summary.data["month"])
-            elif confirm:
-                summary.extend(outcomes(confirm=True, workspace=folder))
-            else:
-                summary.extend(derive_outcomes(ws, confirm=False))
-                summary.extend(measure_results(ws))
-            summary.extend(check_settings(ws, month))
-        # Only now is the input accepted, even an extract that was too large to try first.
-        ws.save_flags("data", "trends")
-        ws.save_flags("data", "eligible")
-        summary.extend(settle_activity(ws))
-        summary.extend(retire_stale_champion(ws))
+    request = MonthlyRequest(
+        files,
+        month,
+        reading,
+        mode,
+        models,
+        out,
+        min_votes,
+        replace,
+        confirm,
+        database,
+        default_month,
+        silent_months,
+        trends,
+        eligible,
+        horizon,
+        label_means,
+    )
+    with open_run(request, workspace) as context:
+        data = _load(context, request)
+        if isinstance(data, IngestResult):
+            name_run(month := data.loaded.month)
+        advice = step(accept_flags)(context, month)
+        activity = step(settle_activity)(context)
+        retirement = step(retire_stale_champion)(context)
+        training = _train(context, request) if retried_step(needs_training)(context, request) else None
 
-        if needs_training(ws.with_flags({}), is_asked=mode is not None or models is not None):
-            try:
-                summary.extend(train(mode, models, workspace=folder))
-            except Exception as error:
-                if champion_version(ws.mlflow) is None:
-                    raise
-                summary.warnings.append(f"Training failed, so the champion scores this month. {error}")
-                summary.advice.append("`churn train` tries again, and shows the whole error.")
-                summary.data["training_error"] = str(error)
+        if context.tracker.registry.champion() is None:
+            if not can_wait_for_model(context, request, data, retired=retirement is not None):
+                raise InputError(" ".join([NO_CHAMPION, *summarise(data).warnings]))
+            why = step(explain_no_model)(context, month)
+            return MonthlyResult(data, advice, activity, retirement, training, why, None)
 
-        if champion_version(ws.mlflow) is not None:
-            summary.extend(score(month, out, min_votes, workspace=folder))
-            name_run(summary.data["scoring"]["month"])
-            summary.extend(_deliver_if_asked(ws, summary))
-        elif out is None and (summary.facts or summary.warnings or ws.settings.outcomes.silent_months):
-            summary.advice.append(explain_no_model(ws, month))
-        else:
-            raise InputError(" ".join([NO_CHAMPION, *summary.warnings]))
-        return summary
+        scoring = subflow(score, context, ScoreRequest(month, out, min_votes))
+        name_run(scoring.scored.month)
+        return MonthlyResult(
+            data, advice, activity, retirement, training, scoring, _deliver(context, scoring)
+        )
 
 
-def _deliver_if_asked(ws: Workspace, scored: Summary) -> Summary:
-    """A failure waits for the end of the run, so that the inbox is cleared and later months go on."""
-    if ws.settings.deliver is None or "campaign" not in scored.data:  # Hindsight has no list.
-        return Summary()
-    month = scored.data["scoring"]["month"]
+def _load(context: RunContext, request: MonthlyRequest) -> IngestResult | OutcomesResult | Refresh:
+    if request.ingest.sources(context):
+        return subflow(ingest, context, request.ingest)
+    if request.confirm:
+        return subflow(outcomes, context, OutcomesRequest(confirm=True))
+    return Refresh(step(derive_outcomes)(context), retried_step(measure_results)(context))
+
+
+def _train(context: RunContext, request: MonthlyRequest) -> TrainResult | TrainingFailure:
+    """If training fails, the champion still scores the month."""
     try:
-        return deliver(month=month, workspace=str(ws.root))
+        return subflow(train, context, TrainRequest(request.mode, request.models))
     except Exception as error:
-        failure = (
-            f"{month} is scored and its files are written, but it was not delivered. {error} "
-            f"`churn deliver --month {month}` tries again, and shows the database's own words."
-        )
-        return Summary(failures=[failure], data={"delivery_error": str(error)})
+        if context.tracker.registry.champion() is None:
+            raise
+        return TrainingFailure(str(error))
 
 
-@step
-def check_settings(ws: Workspace, month: str | None) -> Summary:
-    contract = ws.settings.data
-    with ws.open() as db:
-        eligibility_reads(db, contract, [snapshot_named(db, month)])
-        followed = [one for one in list_snapshots(db) if one.month and one.has_ids and not one.is_from_logs]
-    if contract.trends is not None or len(followed) < 2:
-        return Summary()
-    return Summary(
-        advice=[
-            "With two months stored, `churn run --trends` also learns from how each subscriber is changing."
-        ]
-    )
-
-
-@step
-def settle_activity(ws: Workspace) -> Summary:
-    """Say which logs tell who left, where that is not plain."""
-    remember_activity(ws)
-    settings = ws.settings.outcomes
-    if settings.silent_months is None:
-        return Summary()
-    with ws.open() as db:
-        logs, counted = list_logs(db), settings.activity or []
-    others = [name for name in logs if name not in counted]
-    if len(counted) < 2 and not others:
-        return Summary()
-    text = ", ".join([*counted, *filter(None, [settings.active])])
-    if others:
-        text += f". For attributes only: {', '.join(others)}"
-    return Summary(facts=[("Activity", f"{text}. `outcomes.activity` in churn.yml sets which logs count.")])
-
-
-@step
-def explain_no_model(ws: Workspace, month: str | None) -> str:
-    settings = ws.settings.outcomes
-    with ws.open() as db:
-        held = [one.month for one in list_outcomes(db) if one.held]
-    if held:
-        return (
-            f"There is no model yet, because the outcomes of {month_span(held)} await confirmation. If the "
-            "data is incomplete, as the notes suggest, load it again with --replace. If it is right, run "
-            "`churn run --confirm`."
-        )
-    if settings.silent_months:
-        remedy = (
-            f"Silence needs the {settings.silent_months} month(s) after a snapshot to be covered: load later "
-            "events or extracts."
-        )
-    elif settings.label_means == "left_this_month":
-        remedy = (
-            f"A month's outcomes are the labels of the {settings.months_to_wait} month(s) after it: load "
-            "those extracts, with --id and --month."
-        )
-    else:
-        later = (
-            "the next month's"
-            if settings.months_to_wait == 1
-            else f"those of {settings.months_to_wait} more months"
-        )
-        remedy = (
-            f"Say who left with `churn outcomes FILE --month {month or 'M'}`, adding --label if a column of "
-            f"the file tells. Or, if leavers drop out of the extracts, run {later}."
-        )
-    return f"There is no model yet, because no outcomes are known. {remedy}"
-
-
-@step
-def retire_stale_champion(ws: Workspace) -> Summary:
-    """With nothing to train its successor on, no model is better than one that answers another question."""
-    if (champion := champion_version(ws.mlflow)) is None:
-        return Summary()
-    with ws.open() as db:
-        # In a registry that others share, the champion may be another workspace's.
-        is_ours = ws.mlflow.has_own_registry or ((own := list_versions(db).get(champion)) and own.decision)
-        stale = is_ours and staleness(db)(read_model(ws.mlflow, db, champion).training.sources)
-        state, can_train = state_of(ws, db) if stale else ("", True)
-    if can_train or (registry := Registry(ws.mlflow)).judged() == state:
-        return Summary()
-    registry.retire_champion()
-    registry.mark_judged(state)
-    return Summary(
-        facts=[("Champion", f"none. Version {champion} {stale}, and no other can be trained yet.")],
-        advice=[f"To use version {champion} all the same: `churn promote {champion}`."],
-        data={"champion": None},
-    )
-
-
-@retried_step
-def needs_training(ws: Workspace, is_asked: bool) -> bool:
-    """Whether outcomes or settings have changed since a model was last trained and judged."""
-    with ws.open() as db:
-        if not any(outcome.is_accepted for outcome in list_outcomes(db)):
-            return False
-        state, can_train = state_of(ws, db)
-        # Why nothing can be trained is for the train flow to report.
-        return is_asked or not can_train or not is_settled(ws, db, Registry(ws.mlflow), state)
+def _deliver(context: RunContext, scoring: ScoreResult) -> Delivery | DeliveryFailure | None:
+    """A failure is raised only at the end of the run, so that the inbox is cleared and later months go on."""
+    if context.settings.deliver is None or not isinstance(scoring.targets, TargetList):
+        return None
+    try:
+        return subflow(deliver, context, DeliverRequest(month=scoring.scored.month))
+    except Exception as error:
+        return DeliveryFailure(scoring.scored.month, str(error))

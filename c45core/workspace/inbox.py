@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from c45core.atomic import atomic_path
-from c45core.reading.folders import is_staging
-from c45core.reading.suffixes import is_extract
+from c45core.reading.folders import is_extract, is_staging
 
 MOVES = ".moves.json"
 

@@ -40,7 +40,7 @@ class SettingsFile(BaseSettings):
     @classmethod
     def resolve(cls, file_name: str, written: Layer, flags: Layer) -> Self:
         """`written` is what the file says. A flag that is None was not given."""
-        layers: dict[str, Any] = {"flags": _without_unset(flags), "written": written}
+        layers: dict[str, Any] = {"flags": without_unset(flags), "written": written}
         try:
             return cls(**layers)
         except ValidationError as error:
@@ -66,8 +66,8 @@ class SettingsFile(BaseSettings):
         return InitSettingsSource(cls, flags), _Variables(cls), InitSettingsSource(cls, written)
 
 
-def _without_unset(flags: Layer) -> Layer:
-    given = {key: _without_unset(value) if isinstance(value, dict) else value for key, value in flags.items()}
+def without_unset(flags: Layer) -> Layer:
+    given = {key: without_unset(value) if isinstance(value, dict) else value for key, value in flags.items()}
     return {key: value for key, value in given.items() if value is not None and value != {}}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from c45core.workspace.folder import Workspace
 from c45core.workspace.servers import ASKED, CREDENTIAL_FILE, SENT, USER, chosen_credential
-from flows.tracking.reachable import without_password
+from flows.tracking.store import without_password
 
 
 def announcement(ws: Workspace, urls: Mapping[str, str], started: Collection[str], credential: str) -> str:

@@ -6,8 +6,12 @@ import pandas as pd
 from typer import Option
 
 from c45core.campaign.returns import campaign_returns
+from c45core.errors import InputError
 from c45core.ingest.demo import DEMO_ID, NAMES, OFFERS, DemoWorld
 from c45core.outcomes.period import Period
+from c45core.pipeline.context import Request, RunContext
+from c45core.pipeline.monthly import MonthlyResult, TrainingFailure
+from c45core.pipeline.score import ScoreResult, TargetList
 from c45core.report.history import month_history
 from c45core.warehouse.snapshots import list_snapshots
 from c45core.workspace.folder import Workspace
@@ -16,9 +20,10 @@ from flows.cli.groups import command
 from flows.display.campaigns import returns_summary
 from flows.display.console import chapter, tell
 from flows.display.describe import months_table
+from flows.display.results import summarise
 from flows.display.summary import Summary, short_path
-from flows.runtime.connecting import ready_for_flows
-from flows.workspace.settings import ReadingFlags
+from flows.runtime.connecting import import_flow, ready_for_flows
+from flows.settings import ReadingFlags
 
 SETTINGS: dict[str, Layer] = {
     "data": {"value": "monthly_fee", "names": NAMES},
@@ -37,25 +42,31 @@ def demo(
     logs: Annotated[bool, Option("--logs", help="Add logs of top-ups and complaints, and trends.")] = False,
     ws: Workspace,
 ) -> None:
-    with ready_for_flows(ws, "demo", {}) as ws:
-        summary = _run_months(ws, subscribers, logs)
+    with ready_for_flows(ws, DemoRequest(), will_train=True):
+        summary = _summarise(ws, _run_months(ws, DemoWorld(subscribers), logs))
     summary.print()
 
 
-def _run_months(ws: Workspace, subscribers: int, logs: bool) -> Summary:
-    # Prefect's address is known only now.
-    from flows.contacts import contacts
-    from flows.events import events
-    from flows.monthly import monthly
+class DemoRequest(Request):
+    def validate(self, context: RunContext) -> None:
+        ws = context.workspace
+        if (ws.warehouse.exists() or ws.churn_yml.exists()) and not ws.demo_extracts.exists():
+            raise InputError(
+                f"{ws.root} is in use. Give the demo a folder of its own: `--workspace churn-demo`."
+            )
 
-    world, folder = DemoWorld(subscribers), str(ws.root)
+
+def _run_months(ws: Workspace, world: DemoWorld, logs: bool) -> MonthlyResult | None:
+    """Run each month and call its targets. Return the last month's result."""
+    monthly, events, contacts = map(import_flow, ("monthly", "events", "contacts"))
+    folder = str(ws.root)
     if not ws.demo_extracts.exists():
         ws.demo_extracts.mkdir()
         for section, values in (SETTINGS | (WITH_LOGS if logs else {})).items():
             ws.save_settings(section, values)
     with ws.open() as db:
         reached = max((snapshot.name for snapshot in list_snapshots(db)), default="")
-    last = Summary()
+    result = None
     for number, month in enumerate(world.months, start=1):
         extract = world.write_extract(ws.demo_extracts)
         targets = ws.out(month) / "targets.csv"
@@ -65,11 +76,11 @@ def _run_months(ws: Workspace, subscribers: int, logs: bool) -> Summary:
             with chapter(f"Synthetic month {number} of {len(world.months)}, {month}"):
                 for name, path in world.write_logs(ws.demo_extracts).items() if logs else ():
                     events([str(path)], name, DEMO_ID, "time", through=month, replace=True, workspace=folder)
-                last = monthly(
+                result = monthly(
                     [str(extract)], reading=ReadingFlags(id=DEMO_ID), workspace=folder, trends=logs or None
                 )
-                if "training_error" in last.data:
-                    tell(f"Training failed. {last.data['training_error']}")
+                if isinstance(result.training, TrainingFailure):
+                    tell(f"Training failed. {result.training.error}")
                 if targets.exists() and not is_last:
                     calls = ws.demo_extracts / f"synthetic-contacts-{month}.csv"
                     world.calls(pd.read_csv(targets, dtype=str)).to_csv(calls, index=False)
@@ -78,24 +89,24 @@ def _run_months(ws: Workspace, subscribers: int, logs: bool) -> Summary:
             called = pd.read_csv(targets, dtype=str) if targets.exists() else pd.DataFrame()
             called = called.reindex(columns=[DEMO_ID, "offer"])
             world.advance(called[DEMO_ID], called[DEMO_ID][called.offer == "data"])
+    return result
 
+
+def _summarise(ws: Workspace, last: MonthlyResult | None) -> Summary:
+    """Show what the campaigns earned, the last month's list, and all months."""
+    place = short_path(ws.demo_extracts)
+    summary = Summary([("Demo", f"every subscriber here is synthetic. The extracts are in {place}")])
     with ws.open() as db:
         history = months_table(month_history(db), Period.of(ws.settings.outcomes))
         returns = campaign_returns(db, ws.settings.campaign, ws.settings.data)
-    earned = returns_summary(returns, []) if returns else Summary()
-    return Summary(
-        facts=[
-            (
-                "Demo",
-                f"every subscriber here is synthetic. The extracts are in {short_path(ws.demo_extracts)}",
-            ),
-            *earned.facts,
-            *(
-                fact
-                for fact in last.facts
-                if fact[0] in ("Scored", "At risk", "List", "Offers", "Ranking", "Expected")
-            ),
-        ],
-        tables=[*earned.tables, history],
-        files=[file for file in last.files if file[0] in ("Targets", "Report")],
-    )
+    if returns:
+        earned = returns_summary(returns, [])
+        summary.facts += earned.facts
+        summary.tables += earned.tables
+    summary.tables.append(history)
+    if last and isinstance(scoring := last.scoring, ScoreResult):
+        summary.facts += summarise((scoring.scored, scoring.targets, scoring.report)).facts
+        if isinstance(scoring.targets, TargetList):
+            summary.files.append(("Targets", scoring.targets.files[0]))
+        summary.files.append(("Report", scoring.report.path))
+    return summary

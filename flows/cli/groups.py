@@ -10,7 +10,7 @@ from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
-from flows.workspace.settings import ReadingFlags
+from flows.settings import ReadingFlags
 
 
 def _workspace(workspace: o.Folder = None, verbose: o.Verbose = False) -> Workspace:
@@ -27,7 +27,16 @@ def _reading(
     decimal: o.Decimal = None,
     date_format: o.DateFormat = None,
 ) -> ReadingFlags:
-    return ReadingFlags(**locals())
+    return ReadingFlags(
+        id=id,
+        label=label,
+        positive=positive,
+        month_column=month_column,
+        encoding=encoding,
+        sheet=sheet,
+        decimal=decimal,
+        date_format=date_format,
+    )
 
 
 def database_source(

@@ -1,22 +1,35 @@
 """The commands that run flows."""
 
-from importlib import import_module
+import dataclasses
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from c45core.data.databases import DatabaseSource
 from c45core.errors import InputError
 from c45core.outcomes.settings import LabelMeaning
+from c45core.pipeline.backtest import BacktestRequest
+from c45core.pipeline.contacts import ContactsRequest
+from c45core.pipeline.context import Request
+from c45core.pipeline.deliver import DeliverRequest
+from c45core.pipeline.events import EventsRequest
+from c45core.pipeline.ingest import IngestRequest
+from c45core.pipeline.monthly import MonthlyRequest
+from c45core.pipeline.outcomes import OutcomesRequest
+from c45core.pipeline.scheduled import ScheduledRequest
+from c45core.pipeline.score import ScoreRequest
+from c45core.pipeline.train import TrainRequest
+from c45core.pipeline.trial import TrialRequest
 from c45core.workspace.folder import Workspace
 from c45core.workspace.inbox import list_inbox
 from flows.cli import options as o
 from flows.cli.groups import command, database_source
 from flows.display.errors import UnfinishedError, original
-from flows.display.summary import Summary, print_json
-from flows.runtime.connecting import ready_for_flows
-from flows.workspace.settings import ReadingFlags
+from flows.display.results import summarise
+from flows.display.summary import print_json
+from flows.runtime.connecting import import_flow, ready_for_flows
+from flows.settings import ReadingFlags
 
 
 @command
@@ -59,20 +72,34 @@ def run(
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
-    options: dict[str, Any] = {"reading": reading, "mode": mode, "models": models, "out": out and str(out)}
-    options |= {"min_votes": min_votes, "replace": replace, "confirm": confirm}
-    options |= {"silent_months": silent_months, "trends": trends, "eligible": eligible}
-    options |= {"horizon": horizon, "label_means": label_means}
+    options = MonthlyRequest(
+        reading=reading,
+        mode=mode,
+        models=models,
+        out=_path(out),
+        min_votes=min_votes,
+        replace=replace,
+        confirm=confirm,
+        silent_months=silent_months,
+        trends=trends,
+        eligible=eligible,
+        horizon=horizon,
+        label_means=label_means,
+    )
     try:
         if not files and database is None and list_inbox(ws.inbox):
-            summary = _call("scheduled", ws, month=month, options=options)
+            result = _run_inbox(ws, ScheduledRequest(month, options))
         else:
-            summary = _call("monthly", ws, files=_paths(files), month=month, database=database, **options)
+            result = _run(
+                "monthly",
+                ws,
+                dataclasses.replace(options, files=_paths(files), month=month, database=database),
+            )
     except Exception as error:
         if isinstance(unfinished := original(error), UnfinishedError):
-            unfinished.summary.print(as_json)
+            summarise(unfinished.result).print(as_json)
         raise
-    summary.print(as_json)
+    summarise(result).print(as_json)
 
 
 @command
@@ -87,8 +114,8 @@ def ingest(
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
-    options = {"month": month, "reading": reading, "replace": replace, "confirm": confirm}
-    _call("ingest", ws, files=_paths(files), database=database, **options).print(as_json)
+    request = IngestRequest(_paths(files), month, reading, database, replace=replace, confirm=confirm)
+    summarise(_run("ingest", ws, request)).print(as_json)
 
 
 @command
@@ -116,14 +143,25 @@ def events(
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
-    on_spark = engine == "spark"
-    source = {
-        "database": database_source(url, None if on_spark else table, query),
-        "table": table if on_spark else None,
-    }
-    log = {"name": name, "id": id, "time": time, "through": through, "replace": replace, "confirm": confirm}
-    reading = {"encoding": encoding, "sheet": sheet, "decimal": decimal, "date_format": date_format}
-    _call("events", ws, files=_paths(files), engine=engine, **source, **log, **reading).print(as_json)
+    spark_table, table = (table, None) if engine == "spark" else (None, table)
+    database = database_source(url, table, query)
+    request = EventsRequest(
+        _paths(files),
+        name,
+        id,
+        time,
+        through,
+        database,
+        replace,
+        confirm,
+        encoding,
+        sheet,
+        decimal,
+        date_format,
+        engine,
+        spark_table,
+    )
+    summarise(_run("events", ws, request)).print(as_json)
 
 
 @command
@@ -149,14 +187,8 @@ def outcomes(
 ) -> None:
     if file is None and database is None and not confirm:
         raise InputError("Name the list of leavers and its month: `churn outcomes FILE --month 2026-03`.")
-    options = {
-        "label": label,
-        "positive": positive,
-        "reason_column": reason_column,
-        "replace": replace,
-        "confirm": confirm,
-    }
-    _call("outcomes", ws, file=file and str(file), month=month, database=database, **options).print(as_json)
+    request = OutcomesRequest(_path(file), month, replace, confirm, label, positive, reason_column, database)
+    summarise(_run("outcomes", ws, request)).print(as_json)
 
 
 @command
@@ -175,8 +207,8 @@ def contacts(
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
-    columns = {"offer_column": offer_column, "accepted_column": accepted_column, "cost_column": cost_column}
-    _call("contacts", ws, file=file and str(file), month=month, database=database, **columns).print(as_json)
+    request = ContactsRequest(_path(file), month, offer_column, accepted_column, cost_column, database)
+    summarise(_run("contacts", ws, request)).print(as_json)
 
 
 @command
@@ -206,10 +238,23 @@ def trial(
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
-    columns = {"offer": offer, "control": control, "label": label, "positive": positive, "id": id}
-    which = {"file": file and str(file), "name": name, "month": month, "remove": remove}
-    reading = {"encoding": encoding, "sheet": sheet, "decimal": decimal, "date_format": date_format}
-    _call("trial", ws, ignore=ignore, **which, **columns, **reading).print(as_json)
+    request = TrialRequest(
+        _path(file),
+        offer,
+        control,
+        label,
+        positive,
+        id,
+        ignore,
+        name,
+        month,
+        remove,
+        encoding,
+        sheet,
+        decimal,
+        date_format,
+    )
+    summarise(_run("trial", ws, request)).print(as_json)
 
 
 @command
@@ -230,8 +275,8 @@ def train(
     ws: Workspace,
 ) -> None:
     reading = ReadingFlags(id=id, label=label, positive=positive, month_column=month_column)
-    source = {"engine": engine, "table": table, "reading": reading}
-    _call("train", ws, mode=mode, models=models, promote=not no_promote, **source).print(as_json)
+    request = TrainRequest(mode, models, engine, table, reading, promote=not no_promote)
+    summarise(_run("train", ws, request)).print(as_json)
 
 
 @command
@@ -247,8 +292,10 @@ def score(
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
-    source = {"engine": engine, "table": table, "reading": ReadingFlags(id=id, month_column=month_column)}
-    _call("score", ws, month=month, out=out, min_votes=min_votes, **source).print(as_json)
+    request = ScoreRequest(
+        month, out, min_votes, engine, table, ReadingFlags(id=id, month_column=month_column)
+    )
+    summarise(_run("score", ws, request)).print(as_json)
 
 
 @command
@@ -272,24 +319,36 @@ def deliver(
         if ws.settings.deliver is None:
             raise InputError("--table needs --database, or `deliver` in churn.yml.")
         url, what = ws.settings.deliver.url, what or ws.settings.deliver.what
-    _call("deliver", ws, database=database_source(url, table), month=month, what=what).print(as_json)
+    request = DeliverRequest(database_source(url, table), month, what)
+    summarise(_run("deliver", ws, request)).print(as_json)
 
 
 @command
 def backtest(
     *, mode: o.TreeMode = None, models: o.Members = None, as_json: o.Json = False, ws: Workspace
 ) -> None:
-    summary = _call("backtest", ws, mode=mode, models=models)
+    summary = summarise(_run("backtest", ws, BacktestRequest(mode, models)))
     if as_json:
         print_json(summary.data["months"])
     else:
         summary.print()
 
 
-def _call(flow: str, ws: Workspace, **parameters: Any) -> Summary:
-    with ready_for_flows(ws, flow, parameters):
-        # Only now, since Prefect reads its server's address when it is imported.
-        return getattr(import_module(f"flows.{flow}"), flow)(**parameters, workspace=str(ws.root))
+def _run(name: str, ws: Workspace, request: Request) -> object:
+    with ready_for_flows(ws, request, will_train=isinstance(request, MonthlyRequest | TrainRequest)):
+        return import_flow(name)(**vars(request), workspace=str(ws.root))
+
+
+def _run_inbox(ws: Workspace, request: ScheduledRequest) -> object:
+    with ready_for_flows(ws, request):
+        from flows.scheduled import RunOptions
+
+        options = RunOptions.model_validate(request.options, from_attributes=True)
+        return import_flow("scheduled")(request.month, options, workspace=str(ws.root))
+
+
+def _path(file: Path | None) -> str | None:
+    return None if file is None else str(file)
 
 
 def _paths(files: list[Path] | None) -> list[str]:

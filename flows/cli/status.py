@@ -3,27 +3,27 @@
 from dataclasses import asdict
 
 from c45core.engine.database import Database
+from c45core.errors import ServiceError
 from c45core.models.versions import list_versions
 from c45core.outcomes.period import Period
+from c45core.pipeline.registry import ForeignModelError
 from c45core.report.history import month_history, recent_notes
-from c45core.scores.ledger import latest_scoring
+from c45core.scores.scorings import latest_scoring
 from c45core.warehouse.logs import list_logs
 from c45core.workspace.folder import Workspace
 from c45core.workspace.inbox import list_inbox
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.describe import counted, month_record, month_span, months_table
-from flows.display.errors import ServiceError
 from flows.display.summary import Summary, short_path
-from flows.tracking.champion import champion_version, open_registry
-from flows.tracking.errors import ForeignModelError
-from flows.tracking.reachable import without_password
+from flows.tracking.store import without_password
+from flows.tracking.tracker import open_tracker
 
 
 @command
 def status(*, as_json: o.Json = False, ws: Workspace) -> None:
     ws.settings  # noqa: B018  A fault in churn.yml is part of the status.
-    uri = without_password(ws.mlflow.tracking_uri)
+    uri = without_password(open_tracker(ws).store.tracking_uri)
     summary = Summary(
         facts=[("Workspace", short_path(ws.root))],
         data={"workspace": str(ws.root), "tracking_uri": uri, "champion": None, "versions": [], "months": []},
@@ -41,10 +41,10 @@ def status(*, as_json: o.Json = False, ws: Workspace) -> None:
 
 
 def _add_models(ws: Workspace, db: Database, summary: Summary) -> None:
-    models = list_versions(db)
+    models, registry = list_versions(db), open_tracker(ws).registry
     summary.data["versions"] = [asdict(stored) for stored in models.values()]
     try:
-        champion = summary.data["champion"] = champion_version(ws.mlflow)
+        champion = summary.data["champion"] = registry.champion()
     except ServiceError as error:
         summary.facts.append(("Champion", "unknown"))
         summary.warnings.append(str(error))
@@ -60,7 +60,7 @@ def _add_models(ws: Workspace, db: Database, summary: Summary) -> None:
             summary.warnings.append("The champion's training data has changed since. Run `churn train`.")
     elif champion is not None:
         try:
-            open_registry(ws.mlflow).require_own(champion)
+            registry.require_own(champion)
         except ForeignModelError as error:
             summary.warnings.append(str(error))
     summary.facts.append(("Champion", text))
@@ -70,7 +70,9 @@ def _add_months(ws: Workspace, db: Database, summary: Summary) -> None:
     months = month_history(db)
     summary.data["months"] = [month_record(month) for month in months]
     summary.tables.append(months_table(months, Period.of(ws.settings.outcomes)))
-    summary.warnings += [month.found.held for month in months if month.found and month.found.held]
+    summary.warnings += [
+        record["outcomes_held"] for record in summary.data["months"] if record["outcomes_held"]
+    ]
     summary.warnings += map(str, recent_notes(months))
     logs = list_logs(db).values()
     spans = [

@@ -13,14 +13,16 @@ from flows.display.summary import Summary, Table
 
 
 def campaign_summary(campaign: Campaign, expected: Span | None, period: Period) -> Summary:
-    """`expected` is the list's return by the measured effect, which goes before any assumed one."""
+    """`expected` is the list's return by the measured effect. It is shown in place of an assumed profit."""
     text = f"{campaign.targets:,} to contact, of whom about {campaign.expected_leavers:,.0f} would leave"
     text += f" {period}"
     if campaign.expected_profit is not None and expected is None:
         text += f"; expected profit {campaign.expected_profit:,.0f}"
     if campaign.voters > 1 and campaign.ranked_by != "uplift":
         text += f"; all four models agree on {campaign.consensus:,}"
-    facts = [("List", text + f"; {campaign.control:,} more held back as a control" * bool(campaign.control))]
+    if campaign.control:
+        text += f"; {campaign.control:,} more held back as a control"
+    facts = [("List", text)]
     if campaign.offers:
         facts.append(
             ("Offers", ", ".join(f"{name} {part.targets:,}" for name, part in campaign.offers.items()))
@@ -38,7 +40,7 @@ def campaign_summary(campaign: Campaign, expected: Span | None, period: Period) 
 
 
 def returns_summary(returns: Returns, months: list[str]) -> Summary:
-    """Of these months, and of all together."""
+    """Describe the campaigns of these months, and of all months pooled."""
     shown = {month: returns.months[month] for month in months}
     if returns.pooled.effect.months > 1:
         shown[f"{counted(returns.pooled.effect.months, 'month')} pooled"] = returns.pooled
@@ -83,7 +85,7 @@ def _money(one: Return, value_months: float | None) -> str:
     period = "one month" if months == 1 else f"{months:g} months"
     parts = [f"{_span(one.kept)} kept"]
     parts += [f"worth {_span(one.revenue)} over {period}"] if one.revenue else []
-    parts += [f"cost {'about ' * one.cost.is_assumed}{one.cost.amount:,.0f}"] if one.cost else []
+    parts += [f"cost {'about ' if one.cost.is_assumed else ''}{one.cost.amount:,.0f}"] if one.cost else []
     return "; ".join(parts + ([f"net {_span(one.net)}"] if one.net else []))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from c45core.models.figures import Evaluation
+from c45core.models.statistics import Evaluation
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.period import Period
 from c45core.outcomes.settings import OutcomeSettings
@@ -66,7 +66,7 @@ def describe_evaluation(evaluation: Evaluation, months: Sequence[str] = ()) -> s
     return (
         f"AUC {metrics['auc']:.3f} ({low:.2f} to {high:.2f}) on {rows}; "
         f"the riskiest 10% hold {metrics['top_decile_lift'] / 10:.0%} of the leavers "
-        f"(lift {metrics['top_decile_lift']:.1f}){WEIGHTED * evaluation.is_weighted}"
+        f"(lift {metrics['top_decile_lift']:.1f}){weighting([evaluation])}"
     )
 
 
@@ -80,7 +80,7 @@ def rules_table(rules: Sequence["Rule"], title: str, training: "Training", in_fu
             "lift": figure(rule.lift, ".1f"),
             "support": f"{rule.support:.1%}",
             # On real data nearly every leaf is impure, and the mark would say nothing.
-            "": "impure" * (rule.is_impure and not held_out),
+            "": "impure" if rule.is_impure and not held_out else "",
             "rule": rule.text,
         }
         rows.append([cells[header] for header in headers])
@@ -128,12 +128,12 @@ def metric_cells(evaluation: Evaluation | None) -> list[str]:
 
 
 def weighting(evaluations: Iterable[Evaluation | None]) -> str:
-    """The end of the title of a table of these figures."""
-    return WEIGHTED * any(one and one.is_weighted for one in evaluations)
+    """Return the words that follow these metrics if any of them is weighted."""
+    return WEIGHTED if any(evaluation and evaluation.is_weighted for evaluation in evaluations) else ""
 
 
 def figures_of(evaluation: Evaluation | None) -> dict[str, Any]:
-    """The same for programs."""
+    """Return an evaluation as JSON."""
     if evaluation is None:
         return {}
     counts = {
@@ -167,21 +167,25 @@ def months_table(months: Sequence[Month], period: Period) -> Table:
                 ", ".join(note for note, applies in notes.items() if applies),
             ]
         )
-    period = period.with_horizon(next((month.found.horizon for month in months if month.found), None))
+    period = period.with_horizon(
+        next((month.outcome_record.horizon for month in months if month.outcome_record), None)
+    )
     title = f"Months, with the share who left {period}, and the AUC and lift that their scores reached"
     return Table(title, headers, rows, ("month", "notes"))
 
 
 def month_record(month: Month) -> dict[str, Any]:
-    """The same for programs, which also get the churn rate of a partly labelled month."""
-    found = month.found
+    """Return a month as JSON. Unlike the table, it gives the churn rate of a partly labelled month."""
+    outcome = month.outcome_record
     scoring, metrics = month.last_scoring, month.realised.evaluation.metrics if month.realised else {}
     return {
         "month": month.name,
         "subscribers": month.subscribers,
-        "churn_rate": found.churned / found.known if found and found.is_accepted else None,
+        "churn_rate": outcome.churned / outcome.known if outcome and outcome.is_accepted else None,
         "outcomes_known": month.outcome is not None,
-        "outcomes_held": found.held if found else None,
+        "outcomes_held": str(outcome.awaiting_confirmation)
+        if outcome and outcome.awaiting_confirmation
+        else None,
         "scored_by": scoring.version if scoring else None,
         "is_retrospective": bool(scoring and scoring.is_retrospective),
         "is_stale": month.is_stale,

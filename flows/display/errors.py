@@ -3,13 +3,12 @@
 import os
 import re
 import traceback
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from c45core.errors import DatabaseOutage, InputError
-
-if TYPE_CHECKING:
-    from flows.display.summary import Summary
+from c45core.errors import ServiceError as ServiceError
 
 VERBOSE_VARIABLE = "CHURN_VERBOSE"
 # Their texts are about files, memory and servers. Any other may quote a cell.
@@ -20,23 +19,12 @@ MLFLOW_OUTAGE = re.compile(
 )
 
 
-class ServiceError(RuntimeError):
-    """A server that is needed does not answer."""
-
-    @classmethod
-    def like(cls, error: Exception) -> Self:
-        copy = cls(str(error))
-        for note in getattr(error, "__notes__", []):
-            copy.add_note(note)
-        return copy
-
-
 class UnfinishedError(ServiceError):
     """A part of a run failed, and the rest went on to its end."""
 
-    def __init__(self, summary: "Summary") -> None:
-        super().__init__("\n".join(summary.failures))
-        self.summary = summary
+    def __init__(self, result: object, errors: Sequence[object]) -> None:
+        super().__init__("\n".join(map(str, errors)))
+        self.result = result
 
 
 class StepError(RuntimeError):

@@ -1,4 +1,4 @@
-"""What a flow has to say, for the terminal and for Prefect. It holds aggregates only."""
+"""A result as text and JSON, for the terminal and for Prefect. It holds aggregates only."""
 
 import json
 import re
@@ -17,7 +17,7 @@ UNBOUNDED_WIDTH = 10_000
 
 @dataclass
 class Table:
-    """Columns are figures, set to the right, except for those whose headers are in `text_columns`."""
+    """Columns are numbers, aligned to the right, except for those whose headers are in `text_columns`."""
 
     title: str
     headers: list[str]
@@ -32,8 +32,8 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     files: list[tuple[str, Path]] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
-    data: dict[str, Any] = field(default_factory=dict)  # the same, for programs
-    failures: list[str] = field(default_factory=list)  # they fail the run, once all else is done
+    data: dict[str, Any] = field(default_factory=dict)  # what --json prints
+    failures: list[str] = field(default_factory=list)  # of steps that the run went on after
     links: list[tuple[str, str]] = field(default_factory=list)  # for Prefect alone
 
     def extend(self, other: Self) -> None:
@@ -52,9 +52,12 @@ class Summary:
 
     @property
     def contents(self) -> str:
-        """What it tells of, in a few words."""
+        """A few words on what the summary holds, for the description of Prefect's artifact."""
         labels = [label for label, _ in self.facts] + [table.title.partition(",")[0] for table in self.tables]
-        labels += ["notes"] * bool(self.warnings) + ["where the files are"] * bool(self.files)
+        if self.warnings:
+            labels.append("notes")
+        if self.files:
+            labels.append("where the files are")
         return ", ".join(
             dict.fromkeys(
                 label if label[1].isupper() else label[0].lower() + label[1:] for label in labels if label

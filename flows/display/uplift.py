@@ -4,8 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from c45core.trials.document import UpliftModel
-from c45core.uplift.figures import Comparison
-from c45core.uplift.model import Effect
+from c45core.uplift.model import Comparison, Effect
 from c45core.uplift.printing import UpliftRule, list_rules, word_effect
 from c45core.warehouse.contract import DisplayName
 from c45core.wording import Language

@@ -3,16 +3,17 @@
 import os
 import tomllib
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+from urllib import request as http
 from urllib.error import HTTPError
-from urllib.request import Request, urlopen
 
-from c45core.errors import InputError
+from c45core.errors import InputError, ServiceError
+from c45core.pipeline.context import Request, RunContext, start_run
 from c45core.workspace.folder import Workspace
 from c45core.workspace.servers import (
     ASKED,
@@ -23,22 +24,19 @@ from c45core.workspace.servers import (
     served_credential,
 )
 from flows.display.console import progress, showing_progress, tell
-from flows.display.errors import ServiceError, is_verbose
+from flows.display.errors import is_verbose
 from flows.runtime.processes import served_prefect_url, temporary_prefect
-from flows.tracking.embedded_store import prepare_store
-from flows.tracking.reachable import ANSWER_SECONDS, require_server
-from flows.tracking.store import MlflowStore
-from flows.workspace.checks import checked_turn
-from flows.workspace.loading import read_ahead
+from flows.tracking.store import ANSWER_SECONDS, MlflowStore, require_server
+from flows.tracking.tracker import open_tracker
 
 SLOW_IMPORTS = (
     "flows.runtime.decorators",
     "prefect.flow_engine",
     "prefect.task_engine",
     "flows.tracking.runs",
-    "mlflow.store.tracking.sqlalchemy_store",
     "mlflow.pyfunc",
     "c45core.evaluation.new_model",
+    "c45core.report.page",
 )
 
 
@@ -53,8 +51,8 @@ def set_prefect_environment(ws: Workspace) -> None:
 
 
 @contextmanager
-def ready_for_flows(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> Iterator[Workspace]:
-    """Check the input, take a turn and find a server. Flows are imported inside the block, once it is known.
+def ready_for_flows(ws: Workspace, request: Request, will_train: bool = False) -> Iterator[RunContext]:
+    """Validate the request, take the lock and find a server. Import flows only inside the block.
 
     The server is the configured one, else that of `churn serve`, else one that lasts as long as this process.
     """
@@ -62,14 +60,20 @@ def ready_for_flows(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> 
     require_prefect()
     if (url := os.environ.get("PREFECT_API_URL")) and is_served_at(ws.root, SERVE_ADDRESS, url):
         _log_in(ws, url)
-    with showing_progress(), checked_turn(flow, {**parameters, "workspace": str(ws.root)}) as ws:
+    context = RunContext(ws.with_flags(request.flags()), open_tracker, progress)
+    with showing_progress(), start_run(context, request):
         if not os.environ.get("PREFECT_API_URL"):
             progress("Starting Prefect")
             served = _join_served_prefect(ws)
             with nullcontext(served) if served else temporary_prefect(ws.prefect) as url:
                 os.environ["PREFECT_API_URL"] = url
-                _work_ahead(ws, flow, parameters)
-        yield ws
+                _work_ahead(context, request, will_train)
+        yield context
+
+
+def import_flow(name: str) -> Callable[..., Any]:
+    """Call this within `ready_for_flows`, because Prefect reads its server's address when it is imported."""
+    return getattr(import_module(f"flows.{name}"), name)
 
 
 def _join_served_prefect(ws: Workspace) -> str | None:
@@ -89,8 +93,8 @@ def _log_in(ws: Workspace, url: str) -> None:
     login = {"Authorization": f"Basic {b64encode(os.environ[SENT].encode()).decode()}"}
     with suppress(OSError):  # Any other trouble is for Prefect's client, which tries again.
         try:
-            urlopen(
-                Request(f"{url.rstrip('/')}/admin/version", headers=login), timeout=ANSWER_SECONDS
+            http.urlopen(
+                http.Request(f"{url.rstrip('/')}/admin/version", headers=login), timeout=ANSWER_SECONDS
             ).close()
         except HTTPError as error:
             if error.code == 401:
@@ -113,7 +117,7 @@ def _follow_profile() -> None:
     url = written.get("profiles", {}).get(name, {}).get("PREFECT_API_URL")
     if url and not os.environ.get("PREFECT_API_URL"):
         try:
-            require_server("Prefect", url, "/health")
+            require_server("Prefect", url)
             os.environ["PREFECT_API_URL"] = url
         except ServiceError:
             tell(
@@ -123,21 +127,21 @@ def _follow_profile() -> None:
 
 def require_prefect() -> None:
     if url := os.environ.get("PREFECT_API_URL"):
-        require_server("Prefect", url, "/health")
+        require_server("Prefect", url)
 
 
-def _work_ahead(ws: Workspace, flow: str, parameters: Mapping[str, Any]) -> None:
-    """What needs no server: reading the extracts, and beside that the slow imports and MLflow's store."""
+def _work_ahead(context: RunContext, request: Request, will_train: bool) -> None:
+    """Do what needs no server: read the extracts, and beside that do the slow imports and create MLflow's store."""
     with ThreadPoolExecutor(1) as pool:
-        imported = pool.submit(_import_ahead, ws.mlflow if flow in ("monthly", "train", "demo") else None)
-        if flow in ("monthly", "ingest") and parameters.get("files"):
-            read_ahead(ws, [Path(file) for file in parameters["files"]])
+        imported = pool.submit(_import_ahead, open_tracker(context.workspace).store if will_train else None)
+        request.read_ahead(context)
         imported.result()
 
 
 def _import_ahead(store: MlflowStore | None) -> None:
     for module in SLOW_IMPORTS:
         import_module(module)
+    import_module("flows.tracking.mlflow_internals").import_store_ahead()
     if store and store.tracking_uri == store.embedded_uri and not (store.folder / "mlflow.db").exists():
         with suppress(Exception):  # The step that needs it tries again, and then the failure is on record.
-            prepare_store(store.folder)
+            store.prepare()

@@ -1,85 +1,132 @@
-"""Prefect's decorators, set up so that no subscriber's id or row reaches the run history."""
+"""The pipeline as Prefect's flows and tasks, set up so that no subscriber's id or row reaches the history."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from inspect import signature
 from typing import Any, ParamSpec, TypeVar
 
-from prefect import Flow, State, Task, flow, task
+from prefect import Flow, State, flow, task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
+from prefect.context import FlowRunContext
 
+from c45core.pipeline.context import Request, RunContext, start_run
+from c45core.pipeline.monthly import MonthlyResult
+from c45core.pipeline.scheduled import ScheduledResult
+from c45core.workspace.folder import Workspace
+from c45core.workspace.layers import Layer
+from flows.display.console import progress
 from flows.display.errors import UnfinishedError, for_the_record, is_interrupt, may_pass
-from flows.display.summary import Summary
+from flows.display.results import summarise
 from flows.runtime.allowed_databases import require_allowed_databases
 from flows.runtime.killed_runs import watched_run
 from flows.runtime.notify import on_failure
 from flows.runtime.processes import STARTED_IN
 from flows.runtime.run_logs import log_results, set_up_logs
 from flows.runtime.run_names import first_name, open_runs, opened_run
+from flows.tracking.tracker import open_tracker
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
-RETRY_SECONDS: list[float] = [2, 10]
+RETRY_SECONDS = (2, 10)
+
+_inherited_flags: ContextVar[Layer] = ContextVar("inherited_flags")
 
 set_up_logs()
 
 
-def step(function: Callable[Parameters, Result]) -> Task[Parameters, Result]:
-    """A task that always runs: the same path may hold a corrected file."""
+@contextmanager
+def open_run(request: Request, workspace: str | None) -> Iterator[RunContext]:
+    """Start a flow's work. Unless the flow runs within another run, this validates and takes the lock."""
+    located = Workspace.locate(workspace).with_flags(_inherited_flags.get({}) | request.flags())
+    context = RunContext(located, open_tracker, progress)
+    with start_run(context, request):
+        yield context
+
+
+def subflow(flow: Flow[..., Result], context: RunContext, request: Request) -> Result:
+    """Run another flow within this one.
+
+    It inherits the flags that define churn, because those are written to churn.yml only after the load.
+    """
+    token = _inherited_flags.set({"outcomes": context.workspace.flags.get("outcomes", {})})
+    try:
+        run = flow if open_runs() else flow.fn
+        return run(**vars(request), workspace=str(context.workspace.root))
+    finally:
+        _inherited_flags.reset(token)
+
+
+def step(
+    function: Callable[Parameters, Result], retries: Sequence[float] = ()
+) -> Callable[Parameters, Result]:
+    """Make a step a task of the current flow run. It is never cached: a path may now hold a corrected file."""
+    if not open_runs():
+        return function
 
     @wraps(function)
     def logged(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        result = function(*args, **kwargs)
-        if isinstance(result, Summary):
-            log_results(result)
+        log_results(summarise(result := function(*args, **kwargs)))
         return result
 
-    name = function.__name__.replace("_", "-")
-    return task(name=name, cache_policy=NO_CACHE, persist_result=False)(_discreet(logged))
+    return task(
+        name=function.__name__.replace("_", "-"),
+        cache_policy=NO_CACHE,
+        persist_result=False,
+        retries=len(retries),
+        retry_delay_seconds=[*retries],
+        retry_condition_fn=_is_worth_retrying,
+    )(_with_private_errors(logged))
 
 
-def retried_step(function: Callable[Parameters, Result]) -> Task[Parameters, Result]:
-    """A step that needs another database or MLflow, and does no harm if it is repeated."""
-    return step(function).with_options(
-        retries=len(RETRY_SECONDS), retry_delay_seconds=RETRY_SECONDS, retry_condition_fn=_is_worth_retrying
-    )
+def retried_step(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Make a task of a step that needs another database or MLflow, and does no harm if it is repeated."""
+    return step(function, RETRY_SECONDS)
 
 
 def _is_worth_retrying(task: Any, task_run: Any, state: State[Any]) -> bool:
     return isinstance(state.data, Exception) and may_pass(state.data)
 
 
-def churn_flow(name: str) -> Callable[[Callable[Parameters, Summary]], Flow[Parameters, Summary]]:
-    """A flow that leaves its summary as an artifact, and tells the notification block if it fails."""
+def churn_flow(name: str) -> Callable[[Callable[Parameters, Result]], Flow[Parameters, Result]]:
+    """Make a flow that leaves its summary as an artifact, and tells the notification block if it fails.
 
-    def decorate(function: Callable[Parameters, Summary]) -> Flow[Parameters, Summary]:
+    Its `fn` runs the same procedure with no Prefect server: steps and subflows are then plain calls.
+    """
+
+    def decorate(function: Callable[Parameters, Result]) -> Flow[Parameters, Result]:
         @wraps(function)
-        def summarised(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Summary:
+        def recorded(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+            if FlowRunContext.get() is None:
+                return function(*args, **kwargs)
             if folder := os.environ.get(STARTED_IN):
                 os.chdir(folder)
             with watched_run(), opened_run() as run:
                 if run.record.deployment_id:
                     require_allowed_databases(signature(function).bind(*args, **kwargs).arguments)
-                summary = function(*args, **kwargs)
-                log_results(summary)
+                result = function(*args, **kwargs)
+                log_results(summary := summarise(result))
             about = f"Summary of {run.record.name}: {summary.contents or 'nothing new'}"
             create_markdown_artifact(summary.to_markdown(), key=f"churn-{name}", description=about)
-            if summary.failures and not open_runs():
-                raise UnfinishedError(summary)
-            return summary
+            if isinstance(result, MonthlyResult | ScheduledResult) and result.errors and not open_runs():
+                raise UnfinishedError(result, result.errors)
+            return result
 
         hooks: list[Any] = [on_failure]
         return flow(
             name=name, flow_run_name=first_name, persist_result=False, on_failure=hooks, on_crashed=hooks
-        )(_discreet(summarised))
+        )(_with_private_errors(recorded))
 
     return decorate
 
 
-def _discreet(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+def _with_private_errors(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Replace an error, which may quote a cell, by one that is safe for the run history."""
+
     @wraps(function)
     def guarded(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
         try:

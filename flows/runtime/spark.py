@@ -6,57 +6,45 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cache, partial
+from functools import cache
 from tempfile import TemporaryDirectory
 
 from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession
 
 from c45core.engine.spark.database import SparkDatabase
-from c45core.ingest.cluster_log import load_cluster_events
-from c45core.ingest.events import EventBatch
+from c45core.errors import ServiceError
+from c45core.pipeline.context import RunContext
 from c45core.warehouse.cluster import open_cluster
-from c45core.workspace.folder import Workspace
-from flows.display.console import progress
-from flows.display.errors import ServiceError, is_verbose
-from flows.workspace.log_loading import LogRequest, load_log
-
-
-class ClusterWorkspace(Workspace):
-    """Its warehouse is the cluster, so a step written for DuckDB runs there."""
-
-    def __init__(self, ws: Workspace, cluster: SparkDatabase) -> None:
-        super().__init__(ws.root, ws.flags, ws.session)
-        self.cluster = cluster
-
-    @contextmanager
-    def open(self, *, read_only: bool = False) -> Iterator[SparkDatabase]:
-        yield self.cluster
+from flows.display.errors import is_verbose
 
 
 @contextmanager
-def on_cluster(ws: Workspace) -> Iterator[ClusterWorkspace]:
-    with _session(ws) as session, ws.open() as warehouse, open_cluster(session, warehouse.local) as cluster:
-        yield ClusterWorkspace(ws, cluster)
+def open_spark(context: RunContext) -> Iterator[SparkDatabase]:
+    """Open the cluster for training or scoring. Its table's months hide those of the warehouse."""
+    with _session(context) as session, context.open() as db, open_cluster(session, db.local) as cluster:
+        yield cluster
 
 
-def load_cluster_log(ws: Workspace, request: LogRequest) -> EventBatch:
+@contextmanager
+def open_spark_for_events(context: RunContext) -> Iterator[SparkDatabase]:
+    """Open the cluster beside the warehouse's own months, which a log's summaries join."""
     with (
-        _session(ws) as session,
-        ws.open() as warehouse,
-        closing(SparkDatabase(session, warehouse.local)) as cluster,
+        _session(context) as session,
+        context.open() as db,
+        closing(SparkDatabase(session, db.local)) as cluster,
     ):
-        return load_log(ws, cluster, request, partial(load_cluster_events, cluster, str(request.table)))
+        yield cluster
 
 
 @contextmanager
-def _session(ws: Workspace) -> Iterator[SparkSession]:
+def _session(context: RunContext) -> Iterator[SparkSession]:
     """A program that has a session of its own keeps it."""
     if (active := SparkSession.getActiveSession()) is not None:
         yield active
         return
-    progress("Starting Spark")
-    settings = ws.settings.spark
+    context.progress("Starting Spark")
+    settings = context.settings.spark
     if not is_verbose():
         warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
         # These print Java's stack for every error, even for a table that is merely not there yet.
@@ -71,7 +59,10 @@ def _session(ws: Workspace) -> Iterator[SparkSession]:
     if settings.is_local:
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-        config |= {"spark.driver.host": "127.0.0.1", "spark.sql.warehouse.dir": str(ws.root / "spark")}
+        config |= {
+            "spark.driver.host": "127.0.0.1",
+            "spark.sql.warehouse.dir": str(context.workspace.root / "spark"),
+        }
         config["spark.local.dir"] = _private_folder().name
     builder = SparkSession.builder.appName("churn").master(settings.master)
     try:

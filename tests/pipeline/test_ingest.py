@@ -3,9 +3,11 @@
 import pytest
 
 from c45core.errors import InputError
+from c45core.pipeline.context import RunContext
+from c45core.pipeline.ingest import IngestRequest, load_extracts
 from c45core.warehouse.snapshots import list_snapshots
 from c45core.workspace.folder import Workspace
-from flows.workspace.loading import LoadRequest, load
+from flows.tracking.tracker import open_tracker
 
 
 def loaded(folder, name, text, zone="UTC", **flags):
@@ -13,7 +15,7 @@ def loaded(folder, name, text, zone="UTC", **flags):
     ws = Workspace(folder / "ws", {"data": flags, "schedule": {"timezone": zone}})
     with ws.open() as db:
         ws.create()
-        load(ws, db, LoadRequest(files=[str(folder / name)]))
+        load_extracts(RunContext(ws, open_tracker, print), IngestRequest([str(folder / name)]))
         return [snapshot.name for snapshot in list_snapshots(db)]
 
 

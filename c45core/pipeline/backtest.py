@@ -1,0 +1,54 @@
+"""`churn backtest`: the months are replayed, each with only what was known at the time."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from c45core.pipeline.context import Request, RunContext
+from c45core.pipeline.outcomes import OutcomeUpdate
+from c45core.pipeline.train import require_trainable
+from c45core.tree.model import Mode
+from c45core.workspace.layers import Layer
+from c45core.workspace.settings import Models
+
+if TYPE_CHECKING:
+    from c45core.evaluation.backtest import BacktestMonth
+
+
+@dataclass(frozen=True)
+class BacktestRequest(Request):
+    mode: Mode | None = None
+    models: Models | None = None
+
+    def flags(self) -> Layer:
+        return {"training": {"mode": self.mode}, "models": self.models}
+
+    def validate(self, context: RunContext) -> None:
+        require_trainable(context)
+
+
+@dataclass(frozen=True)
+class Replay:
+    months: list["BacktestMonth"]
+
+
+class BacktestResult(NamedTuple):
+    outcomes: OutcomeUpdate
+    replay: Replay
+
+
+def replay(context: RunContext) -> Replay:
+    from c45core.evaluation.backtest import replay_months  # Validation should not wait for scikit-learn.
+
+    settings = context.settings
+    with context.open() as db:
+        months = replay_months(
+            db,
+            settings.data,
+            settings.training,
+            settings.outcomes,
+            context.workspace.tracking.promotion,
+            settings.wanted_companions,
+            on_month=lambda month: context.progress(f"Replaying {month}"),
+        )
+    context.tracker.log_backtest(months, {**settings.training.model_dump(), "models": settings.models})
+    return Replay(months)

@@ -1,0 +1,156 @@
+"""`churn events`: a log of top-ups, calls or complaints goes into the warehouse."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from c45core.data.databases import DatabaseSource
+from c45core.engine.database import Database
+from c45core.errors import InputError
+from c45core.ingest.event_files import read_events
+from c45core.ingest.events import EventBatch, load_events
+from c45core.ingest.log_coverage import check_through
+from c45core.pipeline.context import Request, RunContext
+from c45core.pipeline.ingest import has_dry_run, list_sources, with_reading_flags
+from c45core.pipeline.outcomes import OutcomeUpdate, RealisedResults
+from c45core.pipeline.validation import require_spark
+from c45core.reading.months import month_end, month_of
+from c45core.reading.names import find_name
+from c45core.reading.options import Reading
+from c45core.warehouse.contract import Contract, LogSettings
+from c45core.warehouse.logs import MAX_LOGS, list_logs
+from c45core.warehouse.snapshots import list_snapshots
+from c45core.wording import Message
+from c45core.workspace.settings import Engine
+
+
+@dataclass(frozen=True)
+class EventsRequest(Request):
+    files: list[str] | None = None
+    name: str = ""
+    id: str | None = None
+    time: str | None = None
+    through: str | None = None
+    database: DatabaseSource | None = None
+    replace: bool = False
+    confirm: bool = False
+    encoding: str | None = None
+    sheet: str | None = None
+    decimal: str | None = None
+    date_format: str | None = None
+    engine: Engine = "duckdb"
+    table: str | None = None
+
+    def validate(self, context: RunContext) -> None:
+        sources = list_sources(self.files, self.database)
+        if (self.engine == "spark") != (self.table is not None) or (self.table and sources):
+            raise InputError(
+                "Give files, or --database with --table or --query, or --engine spark with --table."
+            )
+        if self.table is not None:
+            require_spark(self.table)
+        _log_settings(context.settings.data, self)
+        check_through(self.last_day(), context.settings.schedule.timezone)
+        if not (sources or self.table):
+            raise InputError("Name a file, or a database with --database.")
+        if sources and has_dry_run(sources):
+            with context.workspace.open_dry_run() as db:
+                _load(context, db, self)
+
+    def last_day(self) -> date | None:
+        if self.through is None:
+            return None
+        try:
+            return date.fromisoformat(self.through)
+        except ValueError:
+            if len(self.through) <= len("2026-03") and (month := month_of(self.through)):
+                return month_end(month)
+        raise InputError(f"--through is '{self.through}'. Give a day such as 2026-03-31, or a month.")
+
+
+class EventsResult(NamedTuple):
+    batch: EventBatch
+    outcomes: OutcomeUpdate
+    realised: RealisedResults
+    advice: Message | None
+
+
+def load_log(context: RunContext, request: EventsRequest) -> EventBatch:
+    workspace = context.workspace
+    with context.open() as db:
+        try:
+            with db.local.transaction():
+                batch, log = _load(context, db, request)
+                contract = workspace.saved_settings.data
+                # With no extract, the target list's first column is named like the log's id column.
+                update = {"logs": contract.logs | {batch.log: log}, "id": contract.id or log.id}
+                workspace.save_contract(contract.model_copy(update=update))
+        finally:
+            workspace.session.inferrer.forget(list_sources(request.files, request.database))
+    return batch
+
+
+def next_step(context: RunContext) -> Message | None:
+    """Return advice for a workspace that has logs, but nothing yet that tells who left."""
+    settings = context.settings
+    if settings.outcomes.silent_months is None and not settings.data.columns:
+        return Message("logs_need_outcomes", severity="advice")
+    return None
+
+
+def _load(context: RunContext, db: Database, request: EventsRequest) -> tuple[EventBatch, LogSettings]:
+    name, log = _log_settings(context.settings.data, request)
+    if (snapshots := list_snapshots(db)) and not any(each.month and each.has_ids for each in snapshots):
+        raise InputError("Events join the extracts by id and month. Load those with --id and --month first.")
+    zone, inferrer, through = (
+        context.settings.schedule.timezone,
+        context.workspace.session.inferrer,
+        request.last_day(),
+    )
+    if request.table is not None:
+        from c45core.engine.spark.database import SparkDatabase  # PySpark is an optional extra.
+        from c45core.ingest.cluster_table import load_cluster_events
+
+        assert isinstance(db, SparkDatabase)
+        return load_cluster_events(
+            db,
+            request.table,
+            name,
+            log,
+            zone,
+            inferrer,
+            through,
+            may_replace=request.replace,
+            confirm=request.confirm,
+        )
+    sources = list_sources(request.files, request.database)
+    events = read_events(db, sources, log, list_logs(db).get(name), zone, inferrer)
+    batch = load_events(db, name, events, through, may_replace=request.replace, confirm=request.confirm)
+    return batch, events.settings
+
+
+def _log_settings(contract: Contract, request: EventsRequest) -> tuple[str, LogSettings]:
+    """Return the log's name as churn.yml spells it, and its saved settings with the request's flags."""
+    if not re.fullmatch(r"\w[\w -]{0,59}", request.name):
+        raise InputError("Name the log with --name, in letters and digits, such as topups.")
+    name = find_name(request.name, contract.logs) or request.name
+    saved = contract.logs.get(name)
+    if saved is None and len(contract.logs) >= MAX_LOGS:
+        raise InputError(
+            f"The workspace has {len(contract.logs)} logs, and the limit is {MAX_LOGS}. If the file is a "
+            "further delivery of one of them, give that log's --name. Events of several kinds can share "
+            "a log, with a column for the kind."
+        )
+    id_column = request.id or (saved.id if saved else contract.id)
+    time_column = request.time or (saved.time if saved else None)
+    if not (id_column and time_column):
+        raise InputError(
+            f"The log '{name}' is new, so name its columns once: "
+            f"`churn events FILE --name {name} --id COLUMN --time COLUMN`."
+        )
+    reading = with_reading_flags(
+        saved.reading if saved else Reading(encoding=contract.reading.encoding), request
+    )
+    update = {"id": id_column, "time": time_column, "reading": reading}
+    return name, LogSettings.model_validate((saved.model_dump() if saved else {}) | update)

@@ -1,0 +1,282 @@
+"""`churn score`: the champion ranks a month's subscribers, and the list and the report follow."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from c45core.atomic import atomic_path
+from c45core.campaign.issued import drop_if_same
+from c45core.campaign.list_files import write_targets
+from c45core.campaign.ranking import month_uplift
+from c45core.campaign.record import Campaign, read_campaign
+from c45core.campaign.returns import Span, campaign_returns
+from c45core.campaign.targets import select_targets
+from c45core.campaign.votes import is_too_late, month_votes
+from c45core.engine.database import Database
+from c45core.engine.spark.places import check_place
+from c45core.errors import InputError
+from c45core.evaluation.drift import measure_drift
+from c45core.evaluation.drift_record import Drift, stored_drift
+from c45core.evaluation.promotion import why_outdated
+from c45core.models.document import ChurnModel, load_model
+from c45core.outcomes.period import Period
+from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
+from c45core.pipeline.outcomes import OutcomeUpdate
+from c45core.pipeline.registry import read_model, require_champion
+from c45core.pipeline.train import TableRead
+from c45core.pipeline.validation import require_scorable, require_writable_output, validate_engine
+from c45core.scores.checks import find_inactive_targets
+from c45core.scores.ranked_month import ranked_month, scores_select
+from c45core.scores.score_snapshot import score_snapshot
+from c45core.scores.scorings import Scoring, list_scorings
+from c45core.scores.writers import write_table
+from c45core.warehouse.logs import list_logs
+from c45core.warehouse.snapshots import snapshot_named
+from c45core.wording import Message
+from c45core.workspace.layers import Layer
+from c45core.workspace.settings import Engine, Settings
+
+# The subfolder for the files of a month that is scored again after its outcomes are known.
+RETROSPECTIVE = "retrospective"
+
+
+@dataclass(frozen=True)
+class ScoreRequest(Request):
+    month: str | None = None
+    out: str | None = None
+    min_votes: int | str | None = None
+    engine: Engine = "duckdb"
+    table: str | None = None
+    reading: DataFlags | None = None
+
+    def flags(self) -> Layer:
+        return {"data": data_flags(self.reading), "campaign": {"min_votes": self.min_votes}}
+
+    def validate(self, context: RunContext) -> None:
+        validate_engine(context, self.engine, self.table, self.reading)
+        registry, settings = context.tracker.registry, context.settings
+        if self.engine == "spark":
+            check_place(self.cluster_output(context))
+            require_champion(registry)
+            return
+        require_writable_output(self.out)
+        version = require_champion(registry)
+        context.workspace.require_data()
+        with context.open() as db:
+            model, snapshot = read_model(registry, db, version), snapshot_named(db, self.month)
+            model.inputs.require(snapshot)
+            require_scorable(db, settings, snapshot, settings.data, model)
+
+    def cluster_output(self, context: RunContext) -> str:
+        """Return the table or path to which Spark writes the scores."""
+        if self.out is None and not context.settings.spark.is_local:
+            raise InputError(
+                "The cluster cannot write into the workspace. Name a table or a path with --out."
+            )
+        return self.out or str(context.workspace.out("scores.parquet"))
+
+
+@dataclass(frozen=True)
+class ScoredMonth:
+    scoring: Scoring
+    period: Period  # that of the model, which may differ from the settings after a manual promotion
+
+    @property
+    def month(self) -> str:
+        return self.scoring.month
+
+
+@dataclass(frozen=True)
+class ScoresFile:
+    path: Path
+
+
+@dataclass(frozen=True)
+class ClusterOutputs:
+    month: str
+    places: dict[str, str]  # the table or path of the scores, the targets and the control group
+
+
+@dataclass(frozen=True)
+class ModelCheck:
+    warnings: list[Message]
+    drift: list[Drift]
+
+
+@dataclass(frozen=True)
+class TargetList:
+    campaign: Campaign
+    expected_return: Span | None  # by the effect that was measured in earlier months
+    period: Period
+    files: list[Path]
+
+
+@dataclass(frozen=True)
+class RevenueAtRisk:
+    column: str
+    at_risk: float
+    total: float
+    period: Period
+
+
+@dataclass(frozen=True)
+class Report:
+    month: str
+    path: Path
+    list_url: str | None
+    revenue: RevenueAtRisk | None
+
+
+@dataclass(frozen=True)
+class ArchivedFiles:
+    folder: Path
+
+
+class ScoreResult(NamedTuple):
+    data: OutcomeUpdate | TableRead
+    scored: ScoredMonth
+    check: ModelCheck
+    scores_file: ScoresFile | None
+    targets: TargetList | Message  # or why there is none
+    cluster_outputs: ClusterOutputs | None
+    report: Report
+    archived: ArchivedFiles | None
+
+
+def score_subscribers(context: RunContext, month: str | None) -> ScoredMonth:
+    registry, settings = context.tracker.registry, context.settings
+    version = require_champion(registry)
+    with context.open() as db:
+        month = snapshot_named(db, month).name
+        context.progress(f"Scoring {month}")
+        model = read_model(registry, db, version)
+        scoring = score_snapshot(db, model, version, month, settings.data)
+    return ScoredMonth(scoring, Period.of(settings.outcomes).with_horizon(model.horizon))
+
+
+def choose_folder(context: RunContext, month: str) -> Path:
+    """Return the folder for the month's files. Retrospective ones never replace those issued in time."""
+    with context.open() as db:
+        in_time = any(other.month == month and not other.is_retrospective for other in list_scorings(db))
+        is_set_aside = is_too_late(db, month) and (in_time or read_campaign(db, month))
+    folder = context.workspace.out(month)
+    return folder / RETROSPECTIVE if is_set_aside else folder
+
+
+def keep_archive_if_changed(folder: Path, archive: Path | None) -> ArchivedFiles | None:
+    return ArchivedFiles(archive) if archive and not drop_if_same(folder, archive) else None
+
+
+def write_scores_file(context: RunContext, scoring: Scoring, folder: Path, out: str | None) -> ScoresFile:
+    context.progress("Writing the scores")
+    stored = folder / f"scores.{context.settings.scores_format}"
+    requested = stored if out is None else Path(out).resolve()
+    is_same_format = requested.suffix == stored.suffix
+    with context.open() as db, scores_query(db, context.settings, scoring) as (select, id_name):
+        for path in [stored] if is_same_format else [stored, requested]:
+            write_table(db, path, select, id_name, ranks=scoring.rows)
+    if is_same_format and requested != stored:
+        with atomic_path(requested) as partial:
+            shutil.copyfile(stored, partial)
+    return ScoresFile(requested)
+
+
+@contextmanager
+def scores_query(db: Database, settings: Settings, scoring: Scoring) -> Iterator[tuple[str, str]]:
+    """Yield the query for the scores file, and the name of its first column, the id."""
+    with (
+        ranked_month(db, scoring, settings.data, settings.language) as ranked,
+        month_votes(db, ranked, settings.campaign, settings.data, settings.outcomes.months_to_wait) as votes,
+    ):
+        yield scores_select(db, scoring, ranked, votes, settings.language), ranked.id_name
+
+
+def check_model(context: RunContext, scoring: Scoring, with_drift: bool) -> ModelCheck:
+    """Look for reasons to distrust the scores. A retrospective run keeps the drift that was found in time."""
+    settings, month, version = context.settings, scoring.month, scoring.version
+    with context.open() as db:
+        model = load_model(db, version)
+        warnings = [*_uncovered_logs(db, model, month), *_inactive_targets(db, settings, model, scoring)]
+        if reason := why_outdated(db, model, settings.data):
+            warnings.append(Message("scored_by_outdated", {"version": version, "reason": reason}))
+        drift = (
+            measure_drift(db, model, version, month, scoring.scoring_id, settings.drift) if with_drift else []
+        )
+    return ModelCheck(warnings, drift)
+
+
+def _uncovered_logs(db: Database, model: ChurnModel, month: str) -> Iterator[Message]:
+    logs = list_logs(db)
+    for name in dict.fromkeys(derived.log for derived in model.inputs.derived.values() if derived.log):
+        if name not in logs or not logs[name].covers(month):
+            yield Message("log_uncovered", {"log": name, "month": month})
+
+
+def _inactive_targets(
+    db: Database, settings: Settings, model: ChurnModel, scoring: Scoring
+) -> Iterator[Message]:
+    listed = max(1, round(settings.campaign.share_of(scoring.rows) * scoring.rows))
+    if inactive := find_inactive_targets(db, scoring, model.training_inputs, listed):
+        name, share = inactive
+        quoted = name if name.isidentifier() else f'\\"{name}\\"'
+        yield Message(
+            "targets_inactive", {"share": share, "listed": listed, "column": name, "quoted": quoted}
+        )
+
+
+def cut_target_list(context: RunContext, scored: ScoredMonth, folder: Path | None) -> TargetList | Message:
+    """Select the targets and write their files. With no folder, the list stays on the cluster."""
+    settings, month = context.settings, scored.month
+    with context.open() as db:
+        if is_too_late(db, month):
+            return Message("retrospective_scores", {"month": month}, "advice")
+        context.progress("Choosing the targets")
+        with ranked_month(db, scored.scoring, settings.data, settings.language) as ranked:
+            campaign = select_targets(
+                db, ranked, settings.campaign, settings.data, settings.outcomes.months_to_wait
+            )
+        files = write_targets(db, month, folder, settings.campaign.format) if folder else []
+        returns = campaign_returns(db, settings.campaign, settings.data, month)
+        uplift = month_uplift(db, month) if campaign.ranking else None
+    if uplift:
+        context.tracker.log_uplift(uplift)
+    return TargetList(campaign, returns.expected if returns else None, scored.period, files)
+
+
+def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_url: str | None) -> Report:
+    """Write the report and log it. `list_url` is the month's page, where `churn serve` shows the list."""
+    from c45core.report.page import write_report  # Validation should not wait for the report's imports.
+
+    context.progress("Writing the report")
+    settings, month, version, path = (
+        context.settings,
+        scored.month,
+        scored.scoring.version,
+        folder / "report.html",
+    )
+    with context.open() as db:
+        if not (db.can.campaign_history and read_campaign(db, month)):
+            list_url = None
+        forecast = write_report(
+            db,
+            path,
+            month,
+            settings.language,
+            settings.data,
+            settings.campaign,
+            list_url,
+            settings.outcomes.gap,
+        ).forecast
+        drift = stored_drift(db, month, version)
+    context.tracker.log_month(
+        version, month, drift, path, context.workspace.out(""), settings.drift.psi_warning
+    )
+    revenue = None
+    if forecast and forecast.worth and not scored.scoring.is_retrospective:
+        revenue = RevenueAtRisk(
+            forecast.worth, forecast.in_all.at_risk, forecast.in_all.revenue, scored.period
+        )
+    return Report(month, path, list_url, revenue)

@@ -1,0 +1,160 @@
+"""`churn train`: a model is trained, registered, and compared with the champion."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from c45core.engine.database import Database
+from c45core.evaluation.headline_rules import headline_rules
+from c45core.models.document import Training, save_model
+from c45core.models.members import MEMBER_NAMES
+from c45core.models.plan import TrainingPlan, plan_training
+from c45core.models.statistics import Evaluation
+from c45core.outcomes.activity import require_activity
+from c45core.outcomes.derive import update_outcomes
+from c45core.outcomes.label_meaning import refuse_ever_left
+from c45core.pipeline.champion import Champion, Promotion, find_version, training_state
+from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
+from c45core.pipeline.outcomes import OutcomeUpdate
+from c45core.pipeline.registry import read_model
+from c45core.pipeline.validation import require_snapshots, validate_engine
+from c45core.tree.model import Mode
+from c45core.tree.using.rules import Rule
+from c45core.wording import Message
+from c45core.workspace.layers import Layer
+from c45core.workspace.settings import Engine, Models, Settings
+
+# A dozen rules gain nothing from more rows, and would take longer to fit than the tree.
+SCORECARD_ROWS = 60_000
+
+
+@dataclass(frozen=True)
+class TrainRequest(Request):
+    mode: Mode | None = None
+    models: Models | None = None
+    engine: Engine = "duckdb"
+    table: str | None = None
+    reading: DataFlags | None = None
+    promote: bool = True
+
+    def flags(self) -> Layer:
+        return {"data": data_flags(self.reading), "training": {"mode": self.mode}, "models": self.models}
+
+    def validate(self, context: RunContext) -> None:
+        validate_engine(context, self.engine, self.table, self.reading)
+        if self.engine == "duckdb":
+            require_trainable(context)
+
+
+@dataclass(frozen=True)
+class TableRead:
+    """The months of a cluster's table that a run works on."""
+
+    months: list[str]
+    rows: int
+    warnings: list[Message]
+
+
+@dataclass(frozen=True)
+class TopRules:
+    version: str
+    rules: list[Rule]
+    training: Training
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    """The aggregates that describe a version, and what became of its challenge."""
+
+    promotion: Promotion
+    mode: Mode
+    leaves: int
+    members: tuple[str, ...]
+    training: Training
+    evaluation: Evaluation | None
+    member_auc: dict[str, float]
+    scorecard: tuple[int, float] | None  # its number of rules, and its AUC
+    top_rules: TopRules
+    warnings: list[Message]
+
+
+class TrainResult(NamedTuple):
+    data: OutcomeUpdate | TableRead
+    model: TrainedModel
+
+
+def require_trainable(context: RunContext) -> None:
+    settings = context.settings
+    context.workspace.require_data()
+    with context.workspace.open_dry_run() as db:
+        require_activity(db, settings.outcomes, settings.data)
+        update_outcomes(db, settings.outcomes, False, settings.data)
+        require_snapshots(db, settings)
+        refuse_ever_left(db, settings.outcomes, settings.training.window)
+        training_plan(db, settings)
+
+
+def training_plan(db: Database, settings: Settings) -> TrainingPlan:
+    rows = min(settings.companions.sample_rows, SCORECARD_ROWS) if db.can.scorecard else None
+    return plan_training(
+        db, settings.data, settings.training, settings.wanted_companions, scorecard_rows=rows
+    )
+
+
+def open_champion(context: RunContext, db: Database) -> Champion:
+    workspace, saved = context.workspace, context.workspace.saved_settings
+    state = training_state(db, lambda: training_plan(db, saved), saved.outcomes)
+    return Champion(db, context.tracker, workspace.tracking.promotion, state)
+
+
+def find_trained_version(context: RunContext) -> str | None:
+    """Return the version that was trained on the same data and settings, if there is one."""
+    with context.open() as db:
+        return find_version(context.tracker.registry, training_plan(db, context.settings).fingerprint)
+
+
+def train_and_register(context: RunContext) -> str:
+    from c45core.evaluation.new_model import train_model  # Validation should not wait for scikit-learn.
+
+    context.progress("Training")
+    with context.open() as db:
+        plan = training_plan(db, context.settings)
+        model = train_model(db, plan, context.settings.campaign.share_of(plan.snapshots[-1].rows))
+        context.progress("Registering the model")
+        version = context.tracker.log_training(model)
+        save_model(db, version, model)
+    return version
+
+
+def challenge_champion(context: RunContext, version: str, dry_run: bool) -> Promotion:
+    with context.open() as db:
+        return open_champion(context, db).challenge(version, dry_run=dry_run)
+
+
+def summarise_model(context: RunContext, promotion: Promotion) -> TrainedModel:
+    registry, settings, version = context.tracker.registry, context.settings, promotion.version
+    # The rules are shown beside the champion's scores. A dry run scores nothing, and shows its own.
+    rules_version = version if promotion.dry_run else promotion.champion or version
+    with context.open() as db:
+        model = read_model(registry, db, version)
+        ruling = model if rules_version == version else read_model(registry, db, rules_version)
+    rules = headline_rules(ruling.tree, ruling.rules(settings.language, settings.data.names))
+    auc = {name: evaluation.metrics["auc"] for name, evaluation in model.held_out.items()}
+    warnings = [*(finding.message for finding in model.training.findings), *model.training.notes]
+    if (ensemble := model.ensemble) and ensemble.sample_rows < ensemble.total_rows:
+        warnings.append(
+            Message("members_sampled", {"sample": ensemble.sample_rows, "rows": ensemble.total_rows})
+        )
+    return TrainedModel(
+        promotion,
+        model.tree.mode,
+        len(model.tree.leaves),
+        model.members,
+        model.training,
+        model.evaluation,
+        member_auc={name: auc[name] for name in MEMBER_NAMES if name in auc},
+        scorecard=(len(model.scorecard.rules), auc["scorecard"])
+        if model.scorecard and "scorecard" in auc
+        else None,
+        top_rules=TopRules(rules_version, rules, ruling.training),
+        warnings=warnings,
+    )

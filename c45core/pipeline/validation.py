@@ -1,0 +1,132 @@
+"""Checks that several commands make before they start any work."""
+
+import os
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from c45core.attributes.eligibility import eligibility_reads
+from c45core.campaign.budgets import check_groups
+from c45core.campaign.list_files import included_names
+from c45core.engine.database import Database
+from c45core.engine.spark import SPARK_CAPABILITIES
+from c45core.engine.spark.places import check_place
+from c45core.errors import InputError
+from c45core.models.document import ChurnModel
+from c45core.outcomes.label_meaning import refuse_ever_left
+from c45core.pipeline.context import DataFlags, RunContext, data_flags
+from c45core.scores.checks import refuse_unchanged_columns
+from c45core.scores.writers import check_output
+from c45core.warehouse.contract import Contract
+from c45core.warehouse.logs import list_logs
+from c45core.warehouse.named_columns import stored_name
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
+from c45core.workspace.layers import without_unset
+from c45core.workspace.settings import Engine, Settings
+
+
+def require_snapshots(db: Database, settings: Settings) -> None:
+    """Refuse a workspace that has only logs, from which no month can be made yet."""
+    if list_logs(db) and not list_snapshots(db):
+        raise InputError(
+            "The logs cover no month to its end yet. Load later events or, if there were none, give "
+            "--through."
+            if settings.outcomes.silent_months
+            else "There are logs and no extract. Say how long a silence means that someone has left: "
+            "`churn run --silent-months 3`."
+        )
+
+
+def require_scorable(
+    db: Database, settings: Settings, snapshot: Snapshot, contract: Contract, model: ChurnModel | None = None
+) -> None:
+    """Refuse settings and data with which the snapshot cannot be scored.
+
+    `model` is the one that will score. It is not known if the run may still train another.
+    """
+    contract.check_ranges()
+    refuse_ever_left(db, settings.outcomes, settings.training.window)
+    refuse_unchanged_columns(db, snapshot, contract)
+    eligibility_reads(db, contract, [snapshot])
+    if contract.household:
+        stored_name(contract.household, snapshot, "data.household")
+    is_tree_alone = model.ensemble is None if model else settings.models == "c45"
+    if is_tree_alone and snapshot.labelled == snapshot.rows:
+        return  # There will be neither votes nor a list.
+    campaign = settings.campaign
+    for value in filter(None, (campaign.subscriber_worth, campaign.worth(contract))):
+        value.column(snapshot, contract)
+    check_groups(db, campaign, snapshot, contract)
+    included_names(campaign, snapshot, contract)
+    if is_tree_alone:
+        campaign.votes_needed(1)
+
+
+def require_writable_output(name: str | None, inputs: Sequence[str] = ()) -> None:
+    if name is None:
+        return
+    check_output(out := Path(name))
+    if out.exists() and any(path.exists() and out.samefile(path) for path in map(Path, inputs)):
+        raise InputError(f"--out would overwrite the extract {out}. Name another file.")
+    folder = next(parent for parent in out.resolve().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"No file can be written at {out}. Name another place with --out.")
+
+
+def refuse_mixing_with_demo(context: RunContext) -> None:
+    """The demo and a first real run both use the default workspace, unless they are given another."""
+    workspace = context.workspace
+    if workspace.demo_extracts.exists() and context.settings.data.id != workspace.saved_settings.data.id:
+        raise InputError(
+            f"{workspace.root} holds the demo's synthetic subscribers. Delete it, or name another folder "
+            "with --workspace."
+        )
+
+
+def validate_engine(
+    context: RunContext, engine: Engine, table: str | None, reading: DataFlags | None
+) -> None:
+    """Refuse the flags and settings that training or scoring cannot follow on this engine."""
+    if engine == "duckdb":
+        if table is not None or without_unset(data_flags(reading)):
+            raise InputError(
+                "--table and the flags that name columns need --engine spark here. "
+                "Without Spark, load the data with `churn ingest` first."
+            )
+        return
+    require_spark(table)
+    refuse_mixing_with_demo(context)
+    can, settings = SPARK_CAPABILITIES, context.settings
+    data, outcomes, campaign = settings.data, settings.outcomes, settings.campaign
+    if data.id is None:
+        raise InputError("On Spark, rows have no order to tell them apart. Name the id column with --id.")
+    needs_later_months = outcomes.source not in ("auto", "label") or outcomes.label_means == "left_this_month"
+    if needs_later_months and not can.stored_months:
+        raise InputError(
+            "On Spark, outcomes come from a label column that says who left after the row's month. "
+            "Under `outcomes` in churn.yml, set `source` to auto or label, and `label_means` to will_leave."
+        )
+    if (outcomes.gap or outcomes.silent_months or data.trends or data.logs) and not can.derived_attributes:
+        raise InputError(
+            "On Spark, `train` and `score` read one table, with no trends, logs, silence or gap. Turn "
+            "those off in churn.yml, or train on DuckDB: `churn events --engine spark` leaves a log's "
+            "events on the cluster."
+        )
+    needs_history = (
+        campaign.offers or campaign.budget_by or campaign.include or campaign.explore or data.household
+    )
+    if needs_history and not can.campaign_history:
+        raise InputError(
+            "On Spark, a list has no offers, budget_by, include, explore or household. Turn those off in "
+            "churn.yml, or score on DuckDB."
+        )
+
+
+def require_spark(table: str | None) -> None:
+    if find_spec("pyspark") is None:
+        raise InputError(
+            "--engine spark needs PySpark and Java 17 or later. Install it: pip install 'c45churn[spark]'"
+        )
+    if table is None:
+        raise InputError("--engine spark needs --table: a table's name, or the path of Parquet files.")
+    check_place(table)
