@@ -7,9 +7,8 @@ import sqlalchemy as sa
 
 from c45core.data.databases import PASSWORD_VARIABLE
 from c45core.warehouse.connection import open_warehouse
-from flows.runtime.processes import free_port, start_prefect
 from tests.extracts import DESCRIPTION, write_extract
-from tests.in_process import Churn, environment
+from tests.in_process import Churn, SharedPrefect
 from tests.loading import Loader
 from tests.mariadb import find_server, running_mariadb
 from tests.needs import require
@@ -17,22 +16,22 @@ from tests.postgres import find_programs, running_postgres
 from tests.stored_months import Store
 from tests.workspace.awkward import build_workspace
 
-DEAR = ["spark_is_installed", "serving", "undisturbed", "demo", "prefect_server"]
+EXPENSIVE = ["spark_is_installed", "serving", "undisturbed", "demo"]
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Send the tests that share something dear to one worker, and start with the groups that take longest."""
+    """Send the tests that share an expensive fixture to one worker, and start with the groups that take longest."""
     groups = {item: _group(item) for item in items}
     for item, group in groups.items():
         item.add_marker(pytest.mark.xdist_group(group))
-    items.sort(key=lambda item: DEAR.index(groups[item]) if groups[item] in DEAR else len(DEAR))
+    items.sort(
+        key=lambda item: EXPENSIVE.index(groups[item]) if groups[item] in EXPENSIVE else len(EXPENSIVE)
+    )
 
 
 def _group(item):
-    # The slow tests of flows are worth a server in each worker.
-    fixtures = set(item.fixturenames) - ({"prefect_server"} if item.get_closest_marker("slow") else set())
-    return next((name for name in DEAR if name in fixtures), item.path.stem)
+    return next((name for name in EXPENSIVE if name in item.fixturenames), item.path.stem)
 
 
 @pytest.fixture
@@ -99,17 +98,15 @@ def _with_password_in_environment(address, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def prefect_server(tmp_path_factory):
-    """One real server for the tests that are not about starting it. Its `log` lies beside its store."""
-    home = tmp_path_factory.mktemp("prefect")
-    with environment(PREFECT_HOME=str(home), PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL="CRITICAL"):
-        server = start_prefect(home, free_port(), temporary=True)
-        from prefect.events.worker import EventsWorker
-        from prefect.logging.handlers import APILogWorker
-    yield server
-    APILogWorker.drain_all()
-    EventsWorker.drain_all()
-    server.process.stop()
+def shared_prefect(tmp_path_factory):
+    yield (shared := SharedPrefect(tmp_path_factory.mktemp("prefect")))
+    shared.stop()
+
+
+@pytest.fixture(scope="session")
+def prefect_server(shared_prefect):
+    """Its `log` lies beside its store."""
+    return shared_prefect.server
 
 
 @pytest.fixture(scope="session")
@@ -118,15 +115,15 @@ def prefect_url(prefect_server):
 
 
 @pytest.fixture
-def churn(tmp_path, prefect_url):
+def churn(tmp_path, shared_prefect):
     """An empty folder."""
-    return Churn(tmp_path, prefect_url)
+    return Churn(tmp_path, shared_prefect)
 
 
 @pytest.fixture(scope="session")
-def first_run(tmp_path_factory, prefect_url):
+def first_run(tmp_path_factory, shared_prefect):
     """A folder in which history.csv was run, and what that printed. Tests only read it."""
-    churn = Churn(tmp_path_factory.mktemp("first-run"), prefect_url)
+    churn = Churn(tmp_path_factory.mktemp("first-run"), shared_prefect)
     write_extract(churn.folder / "history.csv", rows=3000)
     write_extract(churn.folder / "current.csv", rows=2000, seed=1, labelled=False)
     return churn, churn("run", "history.csv", *DESCRIPTION, "--out", "scores.csv")
@@ -139,9 +136,9 @@ def trained(first_run, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def january(tmp_path_factory, prefect_url):
+def january(tmp_path_factory, shared_prefect):
     """A folder that has run one labelled month, with the next two beside it. Tests only read it."""
-    churn = Churn(tmp_path_factory.mktemp("january"), prefect_url)
+    churn = Churn(tmp_path_factory.mktemp("january"), shared_prefect)
     write_extract(churn.folder / "2026-01.csv", seed=1)
     write_extract(churn.folder / "2026-02.csv", seed=2)
     write_extract(churn.folder / "2026-03.csv", seed=3, labelled=False)

@@ -277,6 +277,6 @@ def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_
     revenue = None
     if forecast and forecast.worth and not scored.scoring.is_retrospective:
         revenue = RevenueAtRisk(
-            forecast.worth, forecast.in_all.at_risk, forecast.in_all.revenue, scored.period
+            str(forecast.worth), forecast.in_all.at_risk, forecast.in_all.revenue, scored.period
         )
     return Report(month, path, list_url, revenue)

@@ -51,7 +51,7 @@ def set_prefect_environment(ws: Workspace) -> None:
 
 
 @contextmanager
-def ready_for_flows(ws: Workspace, request: Request, will_train: bool = False) -> Iterator[RunContext]:
+def ready_for_flows(ws: Workspace, request: Request, will_train: bool = False) -> Iterator[None]:
     """Validate the request, take the lock and find a server. Import flows only inside the block.
 
     The server is the configured one, else that of `churn serve`, else one that lasts as long as this process.
@@ -63,17 +63,27 @@ def ready_for_flows(ws: Workspace, request: Request, will_train: bool = False) -
     context = RunContext(ws.with_flags(request.flags()), open_tracker, progress)
     with showing_progress(), start_run(context, request):
         if not os.environ.get("PREFECT_API_URL"):
-            progress("Starting Prefect")
-            served = _join_served_prefect(ws)
-            with nullcontext(served) if served else temporary_prefect(ws.prefect) as url:
-                os.environ["PREFECT_API_URL"] = url
-                _work_ahead(context, request, will_train)
-        yield context
+            _connect(context, request, will_train)
+        yield
 
 
 def import_flow(name: str) -> Callable[..., Any]:
     """Call this within `ready_for_flows`, because Prefect reads its server's address when it is imported."""
     return getattr(import_module(f"flows.{name}"), name)
+
+
+def _connect(context: RunContext, request: Request, will_train: bool) -> None:
+    progress("Starting Prefect")
+    served = _join_served_prefect(context.workspace)
+    with nullcontext(served) if served else temporary_prefect(context.workspace.prefect) as url:
+        os.environ["PREFECT_API_URL"] = url
+        # While the server starts, the extracts are read, and a second thread does the slow imports.
+        with ThreadPoolExecutor(1) as pool:
+            imported = pool.submit(
+                _import_ahead, open_tracker(context.workspace).store if will_train else None
+            )
+            request.read_ahead(context)
+            imported.result()
 
 
 def _join_served_prefect(ws: Workspace) -> str | None:
@@ -128,14 +138,6 @@ def _follow_profile() -> None:
 def require_prefect() -> None:
     if url := os.environ.get("PREFECT_API_URL"):
         require_server("Prefect", url)
-
-
-def _work_ahead(context: RunContext, request: Request, will_train: bool) -> None:
-    """Do what needs no server: read the extracts, and beside that do the slow imports and create MLflow's store."""
-    with ThreadPoolExecutor(1) as pool:
-        imported = pool.submit(_import_ahead, open_tracker(context.workspace).store if will_train else None)
-        request.read_ahead(context)
-        imported.result()
 
 
 def _import_ahead(store: MlflowStore | None) -> None:

@@ -64,7 +64,7 @@ def subflow(flow: Flow[..., Result], context: RunContext, request: Request) -> R
 def step(
     function: Callable[Parameters, Result], retries: Sequence[float] = ()
 ) -> Callable[Parameters, Result]:
-    """Make a step a task of the current flow run. It is never cached: a path may now hold a corrected file."""
+    """Make a step a task of the current flow run. It is never cached, since a file may be corrected."""
     if not open_runs():
         return function
 
@@ -100,26 +100,29 @@ def churn_flow(name: str) -> Callable[[Callable[Parameters, Result]], Flow[Param
 
     def decorate(function: Callable[Parameters, Result]) -> Flow[Parameters, Result]:
         @wraps(function)
+        def run(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+            result = (recorded if FlowRunContext.get() else function)(*args, **kwargs)
+            is_subflow = _inherited_flags.get(None) is not None
+            if isinstance(result, MonthlyResult | ScheduledResult) and result.errors and not is_subflow:
+                raise UnfinishedError(result, result.errors)
+            return result
+
         def recorded(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-            if FlowRunContext.get() is None:
-                return function(*args, **kwargs)
             if folder := os.environ.get(STARTED_IN):
                 os.chdir(folder)
-            with watched_run(), opened_run() as run:
-                if run.record.deployment_id:
+            with watched_run(), opened_run() as current:
+                if current.record.deployment_id:
                     require_allowed_databases(signature(function).bind(*args, **kwargs).arguments)
                 result = function(*args, **kwargs)
                 log_results(summary := summarise(result))
-            about = f"Summary of {run.record.name}: {summary.contents or 'nothing new'}"
+            about = f"Summary of {current.record.name}: {summary.contents or 'nothing new'}"
             create_markdown_artifact(summary.to_markdown(), key=f"churn-{name}", description=about)
-            if isinstance(result, MonthlyResult | ScheduledResult) and result.errors and not open_runs():
-                raise UnfinishedError(result, result.errors)
             return result
 
         hooks: list[Any] = [on_failure]
         return flow(
             name=name, flow_run_name=first_name, persist_result=False, on_failure=hooks, on_crashed=hooks
-        )(_with_private_errors(recorded))
+        )(_with_private_errors(run))
 
     return decorate
 

@@ -29,7 +29,7 @@ def test_a_refused_run_remembers_nothing_even_if_its_file_was_too_large_to_try(a
     churn, before = after_january, remembered(after_january)
     assert "--silent-months 2" in churn("run", "--horizon", 2, "--silent-months", 3, status=2).stderr
     assert "horizon" in churn("run", "--horizon", 0, status=2).stderr
-    monkeypatch.setattr("flows.workspace.loading.REHEARSED_BYTES", 0)
+    monkeypatch.setattr("c45core.pipeline.ingest.MAX_DRY_RUN_BYTES", 0)
     flags = ("--month", "2026-01", "--horizon", 3, "--label-means", "left_this_month")
     assert "--replace" in churn("run", "2026-02.csv", *flags, status=2).stderr
     assert remembered(churn) == before

@@ -144,7 +144,7 @@ def test_a_failed_training_does_not_block_the_champion(trained, monkeypatch):
     def fail(*_, **__):
         raise ValueError(f"cannot convert {ID_PREFIX}000007")
 
-    monkeypatch.setattr("flows.train.train_model", fail)
+    monkeypatch.setattr("c45core.evaluation.new_model.train_model", fail)
     write_extract(trained.folder / "2026-01.csv", seed=5)
     printed = trained("run", "2026-01.csv", "--out", "scores.csv")
     assert "Training failed" in printed.stdout
@@ -166,7 +166,7 @@ def test_the_paper_on_its_sixteen_subscribers(churn):
     assert churn("tree").stdout.count("impure") == churn("rules").stdout.count("impure") == 2
 
 
-def test_prefect_records_the_flows_and_a_summary_but_no_subscriber(trained):
+def test_the_main_job_runs_through_prefect_which_records_no_subscriber(first_run, churn):
     import httpx
     from prefect.logging.handlers import APILogWorker
 
@@ -174,7 +174,12 @@ def test_prefect_records_the_flows_and_a_summary_but_no_subscriber(trained):
     from flows.display.errors import for_the_terminal
     from flows.ingest import ingest
 
-    twice = pd.read_csv(trained.folder / "current.csv").iloc[[0, 1, 1]]
+    trained = churn.with_prefect()
+    trained("run", first_run[0].folder / "history.csv", *DESCRIPTION, "--out", "scores.csv")
+    assert versions(trained) == [1]
+    assert (trained.folder / "scores.csv").read_bytes() == (first_run[0].folder / "scores.csv").read_bytes()
+
+    twice = pd.read_csv(first_run[0].folder / "current.csv").iloc[[0, 1, 1]]
     twice.to_csv(trained.folder / "twice.csv", index=False)
     # As a deployment would call it: the command line refuses the file before Prefect sees it.
     with trained.as_program(), pytest.raises(InputError) as refusal:

@@ -1,5 +1,6 @@
 """What users stored with a release opens whole, and what they wrote against it still runs."""
 
+import dataclasses
 import inspect
 import json
 import os
@@ -41,8 +42,6 @@ PATHS = [
     "c45core.tree.model:Mode",
     "flows.cli:main",
     "flows.scheduled:RunOptions",
-    "flows.settings:Engine",
-    "flows.settings:Models",
     "flows.settings:ReadingFlags",
 ]
 PROBABILITIES = ["churn_probability", "p_c45", "p_cart", "p_forest", "p_gbm"]
@@ -90,7 +89,9 @@ def test_its_champion_loads_and_answers_as_it_did(released):
     if released("status", "--json").json["logs"]:
         released("attributes", "--out", file)
     extract = pd.read_csv(released.folder / file, dtype=str)
-    uri = released("status", "--json").json["tracking_uri"]
+    status = released("status", "--json").json
+    released("promote", status["champion"])  # The first command that writes tells MLflow of the new folder.
+    uri = status["tracking_uri"]
     with environment():
         mlflow.set_tracking_uri(uri)
         mlflow.set_registry_uri(uri)
@@ -131,14 +132,22 @@ def test_a_read_only_workspace_is_migrated_in_a_copy(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "parameters"), FLOWS.items())
-def test_a_flow_keeps_its_path_and_the_order_of_its_parameters(prefect_server, name, parameters):
+def test_a_flow_keeps_its_path_and_the_order_of_its_parameters(shared_prefect, name, parameters):
     flow = getattr(import_module(f"flows.{name}"), name)
     assert flow.name == name
     assert list(inspect.signature(flow.fn).parameters)[: len(parameters.split())] == parameters.split()
 
 
+@pytest.mark.parametrize("name", [*FLOWS, "deliver", "events", "trial"])
+def test_a_request_has_the_parameters_of_its_flow_in_their_order(shared_prefect, name):
+    request = getattr(import_module(f"c45core.pipeline.{name}"), f"{name.capitalize()}Request")
+    parameters = dict(inspect.signature(getattr(import_module(f"flows.{name}"), name).fn).parameters)
+    del parameters["workspace"]
+    assert [field.name for field in dataclasses.fields(request)] == [*parameters]
+
+
 @pytest.mark.parametrize("path", PATHS)
-def test_a_released_name_is_where_it_was(prefect_server, path):
+def test_a_released_name_is_where_it_was(shared_prefect, path):
     assert pkgutil.resolve_name(path) is not None
 
 

@@ -70,9 +70,9 @@ class Inputs:
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_any_sequence_ends_as_a_fresh_workspace_would(tmp_path, prefect_url, files, seed):
+def test_any_sequence_ends_as_a_fresh_workspace_would(tmp_path, shared_prefect, files, seed):
     (tmp_path / "fresh").mkdir()
-    used, fresh = (Inputs(Churn(folder, prefect_url), files) for folder in (tmp_path, tmp_path / "fresh"))
+    used, fresh = (Inputs(Churn(folder, shared_prefect), files) for folder in (tmp_path, tmp_path / "fresh"))
     chance = random.Random(seed)
     for month in MONTHS[:2]:
         used.load(month, "true")
@@ -134,6 +134,9 @@ def test_a_stored_champion_with_a_biased_split_is_replaced_once(trained):
         document = json.loads(db.sql("select document from models").fetchall()[0][0]) | {"format_version": 2}
         document["training"]["folding"] = {"columns": ["contract", "fee"], "is_person": False, "repeats": 9}
         db.execute("update models set document = ?", [json.dumps(document)])
+    # An older release computed other fingerprints.
+    trained.mlflow.set_model_version_tag("churn", "1", "fingerprint", "old")
+    trained.mlflow.set_registered_model_tag("churn", "judged_fingerprint", "old")
     assert "was trained on a biased split" in trained("score").stdout
     printed = trained("run", "current.csv").stdout
     assert "version 2 is now the champion. The old champion was trained on a biased split" in printed

@@ -7,6 +7,7 @@ from c45core.errors import InputError
 from c45core.warehouse.contract import Contract
 from c45core.workspace.folder import Workspace
 from c45core.workspace.settings import Settings, TrackingSettings
+from flows.tracking.tracker import open_tracker
 
 
 @pytest.fixture
@@ -59,13 +60,16 @@ def test_flags_override_the_environment_which_overrides_the_file(ws, monkeypatch
 
 def test_mlflows_own_variables_override_its_file(ws, monkeypatch):
     edit(ws.mlflow_yml, "tracking_uri:", "tracking_uri: http://from-file")
-    assert anew(ws).mlflow.registry_uri == "http://from-file"
+    assert open_tracker(anew(ws)).store.registry_uri == "http://from-file"
     monkeypatch.setenv("MLFLOW_TRACKING_URI", "http://from-variable")
     monkeypatch.setenv("CHURN_PROMOTION__FLOOR", "0.7")
-    assert (anew(ws).mlflow.tracking_uri, anew(ws).tracking.promotion.floor) == ("http://from-variable", 0.7)
+    assert (open_tracker(anew(ws)).store.tracking_uri, anew(ws).tracking.promotion.floor) == (
+        "http://from-variable",
+        0.7,
+    )
     monkeypatch.chdir(ws.root)
     monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///mlflow/mlflow.db")
-    assert anew(ws).mlflow.tracking_uri == anew(ws).mlflow.embedded_uri
+    assert open_tracker(anew(ws)).store.tracking_uri == open_tracker(anew(ws)).store.embedded_uri
 
 
 @pytest.mark.parametrize(

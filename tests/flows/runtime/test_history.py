@@ -12,7 +12,7 @@ from tests.flows.history import artifact_of, logs_of, newest_run
 
 @pytest.mark.slow
 def test_a_run_is_named_by_its_month_and_tells_its_steps(after_january):
-    churn = after_january
+    churn = after_january.with_prefect()
     printed = churn("run", "2026-03.csv")
     runs = {flow: newest_run(churn, flow) for flow in ("monthly", "ingest", "score")}
     assert [run["name"] for run in runs.values()] == [f"{flow} 2026-03" for flow in runs]
