@@ -21,7 +21,7 @@ EXPENSIVE = ["spark_is_installed", "serving", "undisturbed", "demo"]
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Send the tests that share an expensive fixture to one worker, and start with the groups that take longest."""
+    """Send the tests that share an expensive fixture to one worker, and start with the longest groups."""
     groups = {item: _group(item) for item in items}
     for item, group in groups.items():
         item.add_marker(pytest.mark.xdist_group(group))

@@ -11,8 +11,12 @@ from pydantic import ByteSize, TypeAdapter
 
 from c45core.engine.database import LocalDatabase
 from c45core.errors import InputError
+from c45core.models.versions import list_versions
+from c45core.outcomes.months import list_outcomes
+from c45core.outcomes.sources import Silence
 from c45core.warehouse.connection import is_writable, open_warehouse
 from c45core.warehouse.contract import Contract
+from c45core.warehouse.logs import list_logs
 from c45core.workspace.layers import Layer
 from c45core.workspace.locks import WAREHOUSE
 from c45core.workspace.session import Session, interrupted_by_signals
@@ -155,11 +159,27 @@ class Workspace:
         with (
             self.lock(),
             self.session.connection(
-                self.warehouse, read_only=read_only, memory_limit=self.duckdb_memory
+                self.warehouse,
+                read_only=read_only,
+                memory_limit=self.duckdb_memory,
+                on_migration=self._migrate_settings,
             ) as db,
             interrupted_by_signals(db),
         ):
             yield db
+
+    def _migrate_settings(self, db: LocalDatabase) -> None:
+        """Bring churn.yml to format 3, before the warehouse's migration is committed.
+
+        Release 0.1 took every log as activity, without writing that down. Its models were trained that way.
+        """
+        outcomes = self.saved_settings.outcomes
+        if outcomes.silent_months is not None and outcomes.activity is None and self.churn_yml.exists():
+            is_by_silence = any(
+                month.source == Silence.name and month.is_known for month in list_outcomes(db)
+            )
+            if is_by_silence and list_versions(db):
+                self.save_settings("outcomes", {"activity": [*list_logs(db)]})
 
     @contextmanager
     def open_dry_run(self) -> Iterator[LocalDatabase]:

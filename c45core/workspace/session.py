@@ -5,7 +5,7 @@ import signal
 import socket
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -77,12 +77,23 @@ class Session:
         return self._inferrer
 
     @contextmanager
-    def connection(self, path: Path, *, read_only: bool, memory_limit: str | None) -> Iterator[LocalDatabase]:
+    def connection(
+        self,
+        path: Path,
+        *,
+        read_only: bool,
+        memory_limit: str | None,
+        on_migration: Callable[[LocalDatabase], None],
+    ) -> Iterator[LocalDatabase]:
         """Yield the open warehouse. The caller holds the lock, whose release closes it."""
         if self._db is None or (self._is_read_only and not read_only):
             self._disconnect()
             opening = open_warehouse(
-                path, spill_folder=self.scratch / "spill", read_only=read_only, memory_limit=memory_limit
+                path,
+                spill_folder=self.scratch / "spill",
+                read_only=read_only,
+                memory_limit=memory_limit,
+                on_migration=on_migration,
             )
             self._db, self._is_read_only = self._connection.enter_context(opening), read_only
         try:

@@ -85,6 +85,7 @@ def test_contacts_and_leavers_come_back_from_the_database(churn, url):
 
 @pytest.mark.slow
 def test_a_failed_delivery_fails_the_run_and_loses_nothing(after_january, url):
+    after_january = after_january.with_prefect()
     churn = after_january
     churn.edit("churn.yml", "\ndeliver:", f"\ndeliver: {{url: '{url}', table: calls}}")
     churn.edit("churn.yml", "settle_seconds: 30", "settle_seconds: 0")
@@ -106,6 +107,7 @@ def test_a_failed_delivery_fails_the_run_and_loses_nothing(after_january, url):
 
 @pytest.mark.slow
 def test_a_dropped_connection_is_retried_and_no_id_is_logged(churn, postgres, postgres_url):
+    churn = churn.with_prefect()
     password = sa.make_url(postgres_url).password
     command = ("deliver", "--database", postgres, "--table", "retried", "--what", "scores")
     churn(*command, CHURN_DB_PASSWORD=password)

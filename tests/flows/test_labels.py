@@ -95,8 +95,3 @@ def test_those_who_stopped_are_not_listed_and_a_later_log_does_not_change_who_le
     assert len(targets) > 100 and pays["2026-08"][targets.id].all()
     rates = list(-pays.sum().pct_change()[1:6])
     assert load("calls", pays | True)[:5] == pytest.approx(rates)
-
-    # As release 0.1 left it: a model, several logs, and no word of which are activity.
-    churn.edit("churn.yml", "activity:\n  - topups", "activity:")
-    load("complaints", paying(skipping=0.85))
-    assert remembered(churn)["activity"] == ["calls", "topups"]

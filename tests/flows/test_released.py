@@ -11,6 +11,7 @@ import shutil
 import subprocess
 from importlib import import_module
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,6 +19,7 @@ import pytest
 from c45core import C45Classifier
 from c45core.models.document import ChurnModel
 from c45core.warehouse.connection import FORMAT_VERSION
+from c45core.workspace.folder import Workspace
 from tests.commands import TypedChurn, contents
 from tests.in_process import environment
 from tests.needs import require
@@ -79,6 +81,16 @@ def test_its_months_go_on(released):
     called = pd.read_csv(released.workspace / "out/2026-03/targets.csv", index_col=0)
     assert len(targets) > 0
     assert targets.index.intersection(called.index).empty
+
+
+def test_every_log_of_an_old_workspace_that_used_silence_stays_activity(churn):
+    unpack(2, churn.folder)
+    churn.edit("churn.yml", "silent_months:", "silent_months: 2")
+    with duckdb.connect(churn.workspace / "warehouse.duckdb") as db:
+        db.execute("update outcome_months set source = 'silence'")
+    logs = [log["name"] for log in churn("status", "--json").json["logs"]]
+    assert len(logs) > 1
+    assert Workspace(churn.workspace).settings.outcomes.activity == logs
 
 
 def test_its_champion_loads_and_answers_as_it_did(released):
