@@ -53,19 +53,6 @@ class Message:
         values = {name: _worded(value, language) for name, value in self.values.items()}
         return say(language, self.key, **values)
 
-    @property
-    def kind(self) -> str:  # OLD -> Message.key (a loader's warning)
-        return self.key.removeprefix("load_")
-
-    @property
-    def text(self) -> str:  # OLD -> str(message)
-        return str(self)
-
-    def __getattr__(self, name: str) -> Any:  # OLD
-        if name not in ("column", "count"):
-            raise AttributeError(name)
-        return self.values.get(name)
-
     def __str__(self) -> str:
         return self.worded("en")
 

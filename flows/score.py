@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from c45core.campaign.issued import keep_issued
+from c45core.campaign.list_files import archive_issued_files
 from c45core.pipeline.context import RunContext
 from c45core.pipeline.outcomes import derive_outcomes
 from c45core.pipeline.score import (
@@ -54,7 +54,7 @@ def score(
         outcomes = step(derive_outcomes)(context)
         scored = _score(context, month)
         folder = step(choose_folder)(context, scored.month)
-        archive = keep_issued(folder)
+        archive = archive_issued_files(folder)
         scores_file = step(write_scores_file)(context, scored.scoring, folder, out)
         check = step(check_model)(
             context, scored.scoring, with_drift=folder == context.workspace.out(scored.month)

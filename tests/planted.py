@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
-from c45core.models.companion_training import companions_in_training
+from c45core.models.ensemble_training import ensemble_in_training
 from c45core.models.settings import CompanionSettings
 from c45core.tree.cases import Cases, Column
 from c45core.tree.model import Attribute, Node, Partition, Tree
@@ -57,5 +57,5 @@ def subscribers(count, seed=0, base=-3.0):
 
 def companions_of(db, rows, cases=CASES, **settings):
     db.put("cases", rows)
-    with companions_in_training(db, cases, CompanionSettings(**settings), ("snapshot", "id")) as blend_with:
+    with ensemble_in_training(db, cases, CompanionSettings(**settings), ("snapshot", "id")) as blend_with:
         return blend_with(PLAN_TREE)

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from c45core.attributes.derived import Derived, derivable
 from c45core.attributes.inputs import Inputs
-from c45core.engine.database import ROWS, Database, TempTable
+from c45core.engine.database import Database, TempTable
 from c45core.engine.queries import identifier
 from c45core.errors import SettingsError
 from c45core.reading.names import find_name
@@ -59,12 +59,3 @@ def _parse_condition(db: Database, contract: Contract, snapshots: Sequence[Snaps
             )
     typed = contract.with_columns(contract.columns | condition.contract.columns)
     return condition.sql, Inputs(typed, condition.names, derived)
-
-
-def keep_eligible(
-    db: Database, table: str, contract: Contract, snapshots: Sequence[Snapshot]
-) -> str | None:  # OLD -> eligible_subscribers
-    with eligible_subscribers(db, contract, snapshots) as eligible:
-        if eligible:
-            db.keep(table, ROWS, table=eligible)
-    return table if eligible else None

@@ -56,10 +56,3 @@ def _text(values: pd.Series) -> pa.Array:
         array = pa.array(values)
         return column_text(array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array)
     return pa.array(map(cell_text, values.where(values.notna(), None)), pa.string())
-
-
-def keep_frame(  # OLD -> frame_table
-    db: Database, table: str, frame: pd.DataFrame, inputs: Inputs, month: str | None = None
-) -> None:
-    with frame_table(db, frame, inputs, month) as rows:
-        db.keep(table, ROWS, table=rows)

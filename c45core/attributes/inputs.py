@@ -8,7 +8,7 @@ from typing import Self
 
 from c45core.attributes.as_of import create_derived_table
 from c45core.attributes.derived import Derived, derivable, distinctly_named
-from c45core.engine.database import ROWS, Database, Relation, TempTable
+from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.months import month_end
@@ -82,12 +82,6 @@ class Inputs:
             return create_derived_table(db, snapshots, self.contract, columns, [*derived.values()], among)
         select = snapshots_select(db, snapshots, self.contract, self.names)
         return db.create_temp_view("engine/tables.selected", select=select)
-
-    def view(
-        self, db: Database, view: str, snapshots: Sequence[Snapshot], among: str | None = None
-    ) -> None:  # OLD -> create_view
-        with self.create_view(db, snapshots, among) as rows:
-            db.keep(view, ROWS, table=rows)
 
     def missing_columns(self, columns: Iterable[str]) -> list[str]:
         present = set(map(name_key, columns))

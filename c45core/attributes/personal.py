@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from c45core.attributes.inputs import Inputs
 from c45core.engine.database import Database, Record, Relation, TempTable
@@ -112,7 +111,7 @@ def _are_ids(counts: ValueCounts) -> bool:
 
 def blur_rare_values(
     db: Database,
-    table: TempTable | str,
+    table: TempTable,
     training: Relation,
     columns: Sequence[Column],
     personal: Mapping[Column, ValueCounts],
@@ -135,6 +134,5 @@ def blur_rare_values(
     }
     if pooled or steps:
         context |= {"pooled": pooled, "steps": steps, "other": OTHER}
-        rewrite = partial(db.keep, table) if isinstance(table, str) else table.replace
-        rewrite("attributes/personal.blurred", table=table, carried=carried, columns=columns, **context)
+        table.replace("attributes/personal.blurred", table=table, carried=carried, columns=columns, **context)
     return pooled

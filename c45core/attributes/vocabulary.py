@@ -60,8 +60,6 @@ class Vocabulary:
             missing=self._missing_phrase(derived) if derived else None,
         )
 
-    spoken = for_display  # OLD -> for_display
-
     def tree(self, tree: Tree) -> Tree:
         """Return the same tree, with attributes that carry their labels and units."""
         return replace(tree, attributes=tuple(map(self.for_display, tree.attributes)))

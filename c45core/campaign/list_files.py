@@ -5,15 +5,12 @@ import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
-from c45core.campaign import list_columns
 from c45core.campaign.list_columns import list_select
 from c45core.campaign.record import read_campaign
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.scores.writers import write_table
 
-LIST_COLUMNS = list_columns.LIST_COLUMNS  # OLD -> c45core.campaign.list_columns
-included_names = list_columns.included_names  # OLD -> c45core.campaign.list_columns
 ARCHIVE_FOLDER = "earlier"
 TABLE_FILES = ("scores", "targets", "control")
 

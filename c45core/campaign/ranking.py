@@ -41,12 +41,6 @@ def unused_trial_note(trial: Trial, settings: CampaignSettings) -> Message | Non
     return None
 
 
-def why_unused(
-    trial: Trial, settings: CampaignSettings
-) -> str | None:  # OLD -> unused_trial_note (a Message)
-    return str(note) if (note := unused_trial_note(trial, settings)) else None
-
-
 @contextmanager
 def choose_ranking(
     db: Database, ranked: RankedMonth, settings: CampaignSettings, contract: Contract

@@ -29,9 +29,6 @@ class Estimate:
         return Estimate(*(factor * number - less for number in (self.value, self.low, self.high)))
 
 
-Span = Estimate  # OLD
-
-
 @dataclass(frozen=True)
 class Cost:
     amount: float

@@ -143,9 +143,6 @@ class CampaignSettings(Section):
         """The subscriber's value in which revenue is counted: `data.value`, or else the list's."""
         return ValueColumn(contract.value, self.value_factor) if contract.value else self.list_value
 
-    subscriber_worth = list_value  # OLD
-    worth = revenue_value  # OLD
-
     def votes_needed(self, voters: int) -> int:
         if self.min_votes == "all":
             return voters

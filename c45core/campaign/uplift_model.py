@@ -36,8 +36,6 @@ class UpliftModel:
         tree = self.study.tree
         return replace(tree, shape=Vocabulary(self.inputs, language, names).tree(tree.shape))
 
-    spoken = worded_tree  # OLD
-
     def export_query(self, dialect: str, table: str, month: str | None) -> str:
         """Return SQL that adds each offer's effect to a table in the user's own database."""
         tree, spelling = self.study.tree, dialect_named(dialect)

@@ -78,10 +78,6 @@ def scores_batch(db: Database, month: str, select: str, id_name: str, months_to_
     return _batch(db, month, id_name, flagged, SCORE_COLUMNS)
 
 
-targets_shipment = targets_batch  # OLD
-scores_shipment = scores_batch  # OLD
-
-
 def _batch(
     db: Database,
     month: str,

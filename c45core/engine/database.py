@@ -164,49 +164,6 @@ class Database(ABC):
         finally:
             self._set(before)
 
-    # BEGIN name-based
-    def keep(self, table: str, query: str, /, **context: Any) -> None:  # OLD -> create_temp_table
-        self._write(table, render(query, **context))
-
-    def append(self, table: str, query: str, /, **context: Any) -> None:
-        self._append(table, render(query, **context))
-
-    def view(self, view: str, query: str, /, **context: Any) -> None:  # OLD -> create_temp_view
-        self._create_view(view, render(query, **context))
-
-    def keep_local(self, table: str, query: str, /, **context: Any) -> None:  # OLD -> create_local_table
-        self.keep(table, query, **context)
-
-    def share(self, table: str) -> None:  # OLD -> broadcast
-        return None
-
-    def packed(self, table: str, cells: int) -> AbstractContextManager[None]:  # OLD -> create_large_table
-        return nullcontext()
-
-    def keep_mapped(self, table: str, select: str, transform: Transform, rows: int) -> None:  # OLD
-        with self.map_batches(select, transform, rows) as mapped:
-            self.keep(table, ROWS, table=mapped)
-
-    def view_ranked(self, view: str, table: str, *, highest: str, ties: str) -> None:  # OLD
-        self.view(view, "engine/tables.ranked", table=table, highest=highest, ties=ties)
-
-    @abstractmethod
-    def put(self, view: str, rows: pa.Table) -> None: ...  # OLD -> register
-
-    @abstractmethod
-    def drop(self, *names: str) -> None: ...
-
-    @contextmanager
-    def temporary(self, *names: str) -> Iterator[None]:  # OLD -> with db.create_temp_table(...)
-        try:
-            yield
-        except BaseException:
-            with suppress(Exception):
-                self.drop(*names)
-            raise
-        self.drop(*names)
-
-    # END name-based
     @abstractmethod
     def _write(self, name: str, select: str) -> None:
         """Create or replace a temporary table. The select may read the table that it replaces."""
@@ -245,9 +202,6 @@ class LocalDatabase(Database):
     @abstractmethod
     def reporting_progress(self, share: float) -> AbstractContextManager[None]:
         """Report the progress of the block's one long query, which is that `share` of the current step."""
-
-    def followed(self, share: float) -> AbstractContextManager[None]:  # OLD -> reporting_progress
-        return self.reporting_progress(share)
 
     @abstractmethod
     def interrupt(self) -> None:

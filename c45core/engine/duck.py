@@ -122,18 +122,6 @@ class DuckDatabase(LocalDatabase):
         skipped = SKIPPED_OPTIMIZERS if rows < MIN_ROWS_TO_OPTIMIZE else []
         return self.tuned({"preserve_insertion_order": False, "disabled_optimizers": ",".join(skipped)})
 
-    # BEGIN name-based
-    def put(self, view: str, rows: pa.Table) -> None:
-        self._connection.register(view, rows)
-
-    def drop(self, *names: str) -> None:
-        kinds = dict(self._run(render("engine/catalog.temporary_objects")).fetchall())
-        if not set(names).isdisjoint(CACHED_TABLES):
-            self._record_cache.clear()
-        for name in kinds.keys() & names:
-            self._drop(name, kinds[name])
-
-    # END name-based
     def execute(self, query: str, /, **context: Any) -> int:
         self._record_cache.clear()
         counts = self._connection.execute(render(query, **context)).fetchall()

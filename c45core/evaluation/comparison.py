@@ -23,10 +23,6 @@ class Entry:
     difference: dict[str, tuple[float, float, float]] = field(default_factory=dict)
     message: Message | None = None
 
-    @property
-    def note(self) -> str | None:  # OLD -> message
-        return str(self.message) if self.message else None
-
 
 @dataclass(frozen=True)
 class Comparison:

@@ -12,7 +12,6 @@ from c45core.engine.database import Database, Record, Relation
 from c45core.evaluation.profiles import SCORE, find_deciles, median_of
 from c45core.evaluation.settings import DriftSettings
 from c45core.models.statistics import Profile
-from c45core.outcomes.months import stored_message
 from c45core.records import parsed
 from c45core.tree.model import OTHER
 from c45core.tree.using.phrasing import rounded
@@ -52,10 +51,6 @@ class Drift:
     message: Message | None = None  # the warning, if the drift is large enough for one
     shift: Shift | None = None  # Format 1 did not store it.
 
-    @property
-    def warning(self) -> str | None:  # OLD -> message, a Message
-        return str(self.message) if self.message else None
-
 
 def measure_drift(
     db: Database, model: "ChurnModel", version: str, month: str, scoring_id: int, settings: DriftSettings
@@ -83,10 +78,9 @@ def measure_drift(
             drift.column in short_history and not has_gone_missing
         )
         record = asdict(drift)
-        del record["message"]
-        warning = drift.message.to_json() if drift.message and not is_expected else None
+        message = drift.message.to_json() if drift.message and not is_expected else None
         records.append(
-            record | {"version": version, "warning": warning, "shift": json.dumps(record["shift"])}
+            record | {"version": version, "message": message, "shift": json.dumps(record["shift"])}
         )
     db.local.store_records("drift", {"month": month}, records)
     return stored_drift(db, month)
@@ -97,7 +91,7 @@ def stored_drift(db: Database, month: str, version: str | None = None) -> list[D
     rows = [
         row
         | {
-            "message": row["warning"] and stored_message(row["warning"]),
+            "message": row["message"] and Message.from_json(row["message"]),
             "shift": json.loads(row["shift"] or "null"),
         }
         for row in db.local.records("drift", month=month, order='is_score desc, psi desc, "column"')

@@ -16,9 +16,8 @@ from pyspark.sql import functions as f
 
 from c45core.engine.database import ROWS, TempTable
 from c45core.engine.queries import render
-from c45core.engine.spark.batches import convert_batch as query_batch
 from c45core.engine.spark.database import SparkDatabase
-from c45core.engine.spark.frames import DUCKDB_BATCH_ROWS, map_frame, map_with_duckdb, read_place
+from c45core.engine.spark.frames import DUCKDB_BATCH_ROWS, map_frame, map_with_duckdb, query_batch, read_place
 from c45core.engine.spark.places import is_path
 from c45core.errors import InputError, QuotingError
 from c45core.ingest.event_files import empty_columns, has_typed_keys, typed_events
@@ -42,7 +41,6 @@ from c45core.wording import Message
 SAMPLE_ROWS = 50_000
 # The name under which DuckDB, on an executor, sees the batch of rows that it converts.
 BATCH = "batch"
-LOADED = "cluster_rows"  # OLD -> SourceTable.loaded_rows
 
 
 class SourceTable:
@@ -66,7 +64,6 @@ class SourceTable:
         db, notices = self._db, list(self._typed.notices)
         converted = self._converted([snapshot.name for snapshot in snapshots], list(self._typed.conversions))
         self.loaded_rows = db.create_frame_table(converted)
-        db.stand_in(LOADED, ROWS, table=self.loaded_rows)  # OLD
         sources = [conversion.source for conversion in self._typed.conversions.values()]
         rows = db.rows("ingest/cluster_table.month_summaries", table=self.loaded_rows, sources=sources)
         summaries, months = {row.pop("snapshot"): row for row in rows}, list_snapshots(db)
@@ -90,9 +87,6 @@ class SourceTable:
     def create_label_view(self, month: str) -> TempTable:
         """Return a month's ids and labels, without converting its other columns."""
         return self._db.create_frame_view(self._converted([month], []))
-
-    def view_labels(self, view: str, month: str) -> None:  # OLD -> create_label_view
-        self._db.stand_in(view, ROWS, table=self.create_label_view(month))
 
     def _infer_schema(self, names: list[str], contract: Contract, needs_label: bool) -> InferredSchema:
         """Infer types and formats from a sample of the subscribers, as for a file of those rows."""

@@ -63,21 +63,6 @@ def read_contact_file(
         return db.create_temp_table("ingest/contact_rows.merged", ids=ids, parts=rows), warnings
 
 
-def read_contacts(  # OLD -> read_contact_file
-    db: Database,
-    table: str,
-    source: Source,
-    contract: Contract,
-    columns: ContactColumns,
-    month: str | None = None,
-    zone: str = "UTC",
-) -> list[str]:
-    contacts, warnings = read_contact_file(db, source, contract, columns, month, zone)
-    with contacts:
-        db.keep(table, "engine/tables.rows", table=contacts)
-    return [*map(str, warnings)]
-
-
 def _read_part(
     db: Database, part: Part, contract: Contract, columns: ContactColumns, warnings: list[Message]
 ) -> TempTable:

@@ -101,7 +101,6 @@ def add_batch(
             *coverage_warnings(log, first, last),
             *_match_ids(db, log, f"{last:%Y-%m}", events.title),
         )
-    notes = tuple(map(str, notes))  # OLD
     new_days = [entry for entry in days if entry.day not in overlap.same]
     added = sum(overlap.extended.get(entry.day, entry.events) for entry in new_days)
     return EventBatch(

@@ -65,7 +65,6 @@ def ingest(
     inferrer: SchemaInferrer | None = None,
     zone: str = "UTC",
     new_flags: Collection[str] = (),
-    examiner: SchemaInferrer | None = None,  # OLD -> ingest(inferrer=)
 ) -> IngestResult:
     """Store each month, or each undated file, as a snapshot.
 
@@ -73,7 +72,6 @@ def ingest(
     `zone` applies to a month column of timestamps. `new_flags` says which of `label` and `month_column`
     the user has just named.
     """
-    inferrer = inferrer or examiner
     month, default_month = month and parse_month(month), default_month and parse_month(default_month)
     with scratch_folder(db) as scratch, db.local.transaction():
         # Once there is an extract, the extracts define the subscribers, and the logs no longer do.
@@ -164,7 +162,8 @@ def _reconcile(db: Database, new: Snapshot, contract: Contract, may_replace: boo
         if action == "labelled":
             db.local.execute("ingest/extracts.keep_labels", stored=stored.table, incoming=new.table)
             summary = db.row("warehouse/loads.summary", table=new.table, sources=[])
-            new = replace(new, **summary | {"fingerprint": stored.fingerprint})
+            summary["fingerprint"] = stored.fingerprint
+            new = replace(new, **summary)
         db.local.execute("engine/tables.drop", table=stored.table)
     record_snapshot(db, new, action)
     return Load(new, action)
@@ -212,8 +211,3 @@ def _difference(db: Database, stored: Snapshot, new: Snapshot, contract: Contrac
         return None
     has_same_columns = len(columns) == len(stored.columns) == len(new.columns)
     return "ids or values differ" if has_same_columns else "the columns differ"
-
-
-Ingested = IngestResult  # OLD
-examine = infer_extract_schema  # OLD
-store_apart = store_separately  # OLD

@@ -44,24 +44,6 @@ def read_id_list(
         return create_id_table(db, parts, contract, title_of(source), labels_of, reason)
 
 
-def read_ids(  # OLD -> read_id_list
-    db: Database,
-    table: str,
-    source: Source,
-    contract: Contract,
-    labels_of: Callable[[Part], Labels] | None = None,
-    reason: str | None = None,
-) -> int:
-    with read_id_list(db, source, contract, labels_of, reason) as ids:
-        _copy(db, table, ids)
-    return int(db.row("engine/tables.count", table=table)["count_rows"])
-
-
-def _copy(db: Database, name: str, ids: TempTable) -> None:
-    db.local.keep(name, "engine/tables.rows", table=ids)
-    db.share(name)
-
-
 def read_do_not_contact_list(db: Database, path: Path, snapshot: Snapshot, contract: Contract) -> TempTable:
     """Return the list's ids, which may include people who are not in the snapshot."""
     if not snapshot.has_ids:

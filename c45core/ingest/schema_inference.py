@@ -68,8 +68,6 @@ class SchemaInferrer:
                 self._schemas[key] = infer_schema(db, parts, contract, needs_label)
         return self._schemas[key]
 
-    examine = infer  # OLD
-
     def has_read(self, sources: Sequence[Source]) -> bool:
         return {*sources} <= {source for source, _ in self._parts}
 

@@ -58,10 +58,7 @@ def load_trial(db: Database, file: TrialFile, contract: Contract, inferrer: Sche
         record_trial(db, trial)
     # Every column of a trial is new to its contract, so that needs no note.
     notes = [
-        Message("text", {"text": notice.text})
-        for snapshot in snapshots
-        for notice in snapshot.notices
-        if notice.kind != "new_column"
+        notice for snapshot in snapshots for notice in snapshot.notices if notice.key != "load_new_column"
     ]
     notes += [*id_notes, *_unused_data_notes(arms, offer, snapshots, contract)]
     return LoadedTrial(trial, contract, is_replacement, list(dict.fromkeys(notes)))

@@ -104,5 +104,5 @@ def train_with_early_stopping(
     monitored = lgb.Dataset(
         validation.matrix, validation.labels, weight=validation.weights, reference=dataset
     )
-    callbacks = [lgb.early_stopping(patience, verbose=False), lambda _: data.raise_if_cancelled()]
+    callbacks: list[Any] = [lgb.early_stopping(patience, verbose=False), lambda _: data.raise_if_cancelled()]
     return Booster(lgb.train(COMMON_OPTIONS | options, dataset, max_trees, [monitored], callbacks=callbacks))

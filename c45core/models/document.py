@@ -67,12 +67,6 @@ class Training:
     def includes(self, snapshot: Snapshot) -> bool:
         return any(source.is_of(snapshot) for source in self.sources)
 
-    saw = includes  # OLD -> includes
-
-    @property
-    def folding(self) -> SplitGroups | None:  # OLD -> split_groups
-        return self.split_groups
-
 
 @dataclass(frozen=True)
 class ChurnModel:
@@ -137,18 +131,6 @@ class ChurnModel:
     @property
     def predictor(self) -> Predictor:
         return Predictor(self.tree, self.ensemble, self.inputs)
-
-    @property
-    def learnt(self) -> Inputs:  # OLD -> training_inputs
-        return self.training_inputs
-
-    @property
-    def companions(self) -> Ensemble | None:  # OLD -> model.ensemble (the setting `companions` stays)
-        return self.ensemble
-
-    @property
-    def holds_rare_values(self) -> bool:  # OLD -> has_rare_values
-        return self.has_rare_values
 
     def vocabulary(
         self, language: Language = "en", names: dict[str, DisplayName] | None = None

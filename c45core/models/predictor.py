@@ -50,10 +50,6 @@ class Predictor:
         transform = partial(score_batch, self.ensemble, attributes, [*keep, "rule_id"])
         return db.map_batches(select, transform, BATCH_CELLS // max(len(carried), 30))
 
-    def keep_scores(self, db: Database, table: str, keep: Sequence[str], into: str) -> None:  # OLD -> score
-        with self.score(db, table, keep) as scores:
-            db.keep(into, "engine/tables.rows", table=scores)
-
 
 def score_batch(
     ensemble: Ensemble, columns: Sequence[Column], keep: Sequence[str], batch: pa.Table

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from c45core.attributes.derived import Derived
 from c45core.attributes.inputs import Inputs
@@ -16,7 +15,7 @@ from c45core.attributes.personal import (
     personal_among,
 )
 from c45core.attributes.screening import Screening, screen
-from c45core.engine.database import ROWS, Database, Record, TempTable
+from c45core.engine.database import Database, Record, TempTable
 from c45core.errors import InputError
 from c45core.models.plan import TrainingPlan
 from c45core.models.repeats import Repeats, drop_repeats_of_test_rows, find_person, find_repeats
@@ -28,12 +27,8 @@ from c45core.wording import Message
 
 # With fewer rows than this, or fewer leavers or stayers in any of the three sets, nothing is held out.
 MIN_ROWS_TO_HOLD_OUT, MIN_CLASS_IN_SET = 100, 5
-MIN_CLASS_IN_FOLD = MIN_CLASS_IN_SET  # OLD
 # Feature selection keeps this many derived attributes. It ranks them on a sample, a batch at a time.
 MAX_SELECTED, SAMPLE_ROWS, BATCH_SIZE = 60, 40_000, 200
-CASES = "model_cases"  # OLD
-LEARNT = "model_learnt"  # OLD -> TrainingData.train
-JUDGED = "model_judged"  # OLD -> TrainingData.test
 # The columns of the training table that are not attributes.
 CARRIED = ("snapshot", "id", "churned", "weight", "fold", "is_tested")
 
@@ -204,29 +199,3 @@ def _can_hold_out(sets: list[Record]) -> bool:
         )
     has_both_classes = len(sets) == len(SETS) and min(leavers + stayers) >= MIN_CLASS_IN_SET
     return sum(leavers + stayers) >= MIN_ROWS_TO_HOLD_OUT and has_both_classes
-
-
-@dataclass(frozen=True)
-class Prepared:  # OLD -> TrainingData
-    folds: list[dict[str, Any]]
-    holds_out: bool
-    folding: SplitGroups | None
-    repeats: tuple[Message, ...]
-    screening: Screening
-    pooled: list[str]
-    derived: tuple[Derived, ...]
-
-
-def prepare_cases(db: Database, plan: TrainingPlan) -> Prepared:  # OLD -> prepare_training_data
-    with ExitStack() as tables:
-        data = _prepare(db, plan, tables)
-        db.keep(LEARNT, ROWS, table=data.train)
-        db.keep(JUDGED, ROWS, table=data.test)
-    folds = [
-        {"fold": name, "count_rows": rows, "count_weighted": data.is_weighted, "weight": 0, "leavers": 0}
-        for name, rows in data.set_rows.items()
-    ]
-    folds[0] |= {"weight": 1, "leavers": data.churn_rate}
-    return Prepared(
-        folds, data.holds_out, data.groups, data.repeats, data.screening, data.pooled, data.derived
-    )

@@ -56,7 +56,7 @@ def summarise_scorecard(model: ChurnModel, vocabulary: Vocabulary) -> ScorecardS
     card, counts = model.scorecard, model.card_counts
     if card is None or counts is None:
         return None
-    attributes = [vocabulary.spoken(attribute) for attribute in card.attributes]
+    attributes = [vocabulary.for_display(attribute) for attribute in card.attributes]
     base_rate, rules = counts.in_all[1] / counts.in_all[0], []
     for rule, (cases, churners) in zip(card.rules, counts.by_rule, strict=True):
         conditions = word_conditions(rule.conditions, attributes, vocabulary.language)
@@ -71,7 +71,7 @@ def risk_factors(model: ChurnModel, vocabulary: Vocabulary) -> list[RiskFactor]:
     card, counts = model.scorecard, model.card_counts
     if card is None or counts is None:
         return []
-    attributes = [vocabulary.spoken(attribute) for attribute in card.attributes]
+    attributes = [vocabulary.for_display(attribute) for attribute in card.attributes]
     base_rate, factors = counts.in_all[1] / counts.in_all[0], []
     for number, (rule, (cases, churners)) in enumerate(zip(card.rules, counts.by_rule, strict=True)):
         if is_opposite := rule.points < 0:

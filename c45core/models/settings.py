@@ -2,10 +2,8 @@
 
 from typing import Literal
 
-from c45core.models.members import MEMBER_NAMES, describe_members
+from c45core.models.members import describe_members
 from c45core.settings import Section, setting
-
-MODELS = MEMBER_NAMES  # OLD -> c45core.models.members.MEMBER_NAMES
 
 
 class TrainingSettings(Section):

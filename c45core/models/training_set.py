@@ -44,12 +44,6 @@ class SplitGroups:
                 "models/split.units", table=subscribers, columns=inputs.attributes, is_person=self.is_person
             )
 
-    def keep_units(
-        self, db: Database, view: str, snapshots: Sequence[Snapshot], contract: Contract
-    ) -> None:  # OLD -> create_unit_table
-        with self.create_unit_table(db, snapshots, contract) as units:
-            db.keep(view, ROWS, table=units)
-
 
 def labelled_snapshots(db: Database) -> list[Snapshot]:
     """Return the snapshots that can be trained on. A few early labels, all of leavers, would mislead."""
@@ -127,15 +121,3 @@ def create_training_table(
         return create(
             "models/split.training_rows", labelled=labelled, units=units, sources=sources, only_set=only_set
         )
-
-
-def keep_cases(  # OLD -> create_training_table
-    db: Database,
-    table: str,
-    snapshots: Sequence[Snapshot],
-    inputs: Inputs,
-    only_fold: str | None = None,
-    folding: SplitGroups | None = None,
-) -> None:
-    with create_training_table(db, snapshots, inputs, only_fold, folding) as rows:
-        db.keep(table, ROWS, table=rows)

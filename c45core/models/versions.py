@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from c45core.attributes.derived import read_fingerprints
 from c45core.engine.database import ROWS, Database
-from c45core.outcomes.months import ELSEWHERE, outcomes_by_month
+from c45core.outcomes.months import CLUSTER_PREFIX, outcomes_by_month
 from c45core.records import parsed
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
@@ -86,7 +86,7 @@ def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], str | None]:
         if horizon and (trained_for := sources[-1].horizon) not in (None, horizon):
             return f"answers for a horizon of {trained_for}, which is now {horizon}"
         for source in sources:
-            is_on_cluster = source.outcome_fingerprint.startswith(ELSEWHERE) or not db.can.stored_months
+            is_on_cluster = source.outcome_fingerprint.startswith(CLUSTER_PREFIX) or not db.can.stored_months
             if is_on_cluster or source.name not in snapshots:
                 continue  # This warehouse has nothing to compare the month with.
             if snapshots[source.name] != source.snapshot_fingerprint:

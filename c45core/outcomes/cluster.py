@@ -9,8 +9,8 @@ from c45core.outcomes.months import CLUSTER_PREFIX, MonthOutcome, record_outcome
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.outcomes.sources import OwnLabels
 from c45core.reading.months import add_months
-from c45core.reading.notices import Notice
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
+from c45core.wording import Message
 
 
 def record_labels(db: Database, horizon: int) -> None:
@@ -33,7 +33,7 @@ def record_labels(db: Database, horizon: int) -> None:
 
 def load_labelled(
     db: SparkDatabase, source: SourceTable, snapshots: Sequence[Snapshot], horizon: int
-) -> list[Notice]:
+) -> list[Message]:
     """Load these months, and let their labels stand in for the warehouse's table `outcomes`."""
     notices = source.load(snapshots)
     db.stand_in("outcomes", "outcomes/cluster.outcomes", table=source.loaded_rows)

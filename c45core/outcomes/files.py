@@ -1,7 +1,6 @@
 """A month's file of outcomes: a list of its leavers, or ids with a label that says who left."""
 
 import re
-from typing import Any
 
 from c45core.engine.database import Database, Relation, TempTable
 from c45core.errors import InputError
@@ -60,11 +59,6 @@ def read_outcome_file(
         return column, _labels(db, part, column, file_contract)
 
     return read_id_list(db, source, file_contract, labels_of, reason)
-
-
-def read_outcomes(db: Database, table: str, *args: Any, **options: Any) -> None:  # OLD -> read_outcome_file
-    with read_outcome_file(db, *args, **options) as ids:
-        db.keep(table, "engine/tables.rows", table=ids)
 
 
 def record_outcomes(

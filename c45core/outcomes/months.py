@@ -9,7 +9,6 @@ from c45core.wording import Message
 
 # The prefix of the fingerprint of outcomes that are on a cluster. The warehouse cannot tell if they changed.
 CLUSTER_PREFIX = "spark:"
-ELSEWHERE = CLUSTER_PREFIX  # OLD
 RECURRING_NOTES = ("note_lingering", "note_left_early", "note_returned", "note_log_hole", "note_stopped")
 
 
@@ -29,10 +28,6 @@ class MonthOutcome:
     awaiting_confirmation: Message | None = None
 
     @property
-    def held(self) -> str | None:  # OLD -> awaiting_confirmation, a Message
-        return str(self.awaiting_confirmation) if self.awaiting_confirmation else None
-
-    @property
     def is_accepted(self) -> bool:
         return self.known > 0 and not self.awaiting_confirmation
 
@@ -48,19 +43,16 @@ def outcomes_by_month(db: Database) -> dict[str, MonthOutcome]:
 
 
 def _from_row(row: Record) -> MonthOutcome:
-    suspicion = row["held"] and stored_message(row["held"])
+    suspicion = row["awaiting_confirmation"] and Message.from_json(row["awaiting_confirmation"])
     notes = [*map(Message.from_json, row["notes"])]
     return parsed(MonthOutcome, row | {"notes": notes, "awaiting_confirmation": suspicion})
 
 
-def stored_message(text: str) -> Message:  # OLD -> Message.from_json, once to_3.sql wraps the text
-    return Message.from_json(text) if text.startswith("{") else Message("text", {"text": text})
-
-
 def record_outcome(db: Database, outcome: MonthOutcome) -> None:
     record = asdict(outcome) | {"notes": [note.to_json() for note in outcome.notes]}
-    del record["awaiting_confirmation"]
-    record["held"] = outcome.awaiting_confirmation and outcome.awaiting_confirmation.to_json()
+    record["awaiting_confirmation"] = (
+        outcome.awaiting_confirmation and outcome.awaiting_confirmation.to_json()
+    )
     db.local.store_records("outcome_months", {"month": outcome.month}, [record])
 
 

@@ -1,8 +1,8 @@
 """The steps of `train`, `score` and `events` that read a cluster's table or write results to the cluster."""
 
+from c45core.campaign.candidates import is_too_late
 from c45core.campaign.cluster_results import check_results, was_issued, write_cluster_scores, write_lists
 from c45core.campaign.record import read_campaign
-from c45core.campaign.votes import is_too_late
 from c45core.engine.spark.database import SparkDatabase
 from c45core.engine.spark.places import beside
 from c45core.errors import InputError
@@ -15,8 +15,8 @@ from c45core.pipeline.ingest import changed_column_flags, current_contract
 from c45core.pipeline.score import RETROSPECTIVE, ClusterOutputs, scores_query
 from c45core.pipeline.train import TableRead
 from c45core.scores.scorings import Scoring
-from c45core.trials.ledger import list_trials
 from c45core.warehouse.snapshots import Snapshot, snapshot_named
+from c45core.warehouse.trials import list_trials
 from c45core.wording import Message
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from c45core.campaign.list_files import LIST_COLUMNS
+from c45core.campaign.list_columns import LIST_COLUMNS
 from c45core.campaign.record import read_campaign
 from c45core.data.databases import DatabaseSource
 from c45core.engine.database import Database, TempTable

@@ -12,8 +12,8 @@ from c45core.delivery.batches import (
     ExportBatch,
     issued_scoring,
     listed_campaign,
-    scores_shipment,
-    targets_shipment,
+    scores_batch,
+    targets_batch,
 )
 from c45core.delivery.destination import Destination, What
 from c45core.engine.database import Database
@@ -110,8 +110,8 @@ def _export_batch(
     """Yield the month's rows, and the number of rows that is on record for them."""
     if what == "targets":
         campaign = listed_campaign(db, month)
-        yield targets_shipment(db, campaign), campaign.targets - campaign.withdrawn
+        yield targets_batch(db, campaign), campaign.targets - campaign.withdrawn
     else:
         scoring = issued_scoring(db, month)
         with scores_query(db, settings, scoring) as (select, id_name):
-            yield scores_shipment(db, month, select, id_name, settings.outcomes.months_to_wait), scoring.rows
+            yield scores_batch(db, month, select, id_name, settings.outcomes.months_to_wait), scoring.rows

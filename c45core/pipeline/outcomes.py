@@ -15,7 +15,7 @@ from c45core.outcomes.activity import main_logs
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.files import read_outcome_file, record_outcomes
 from c45core.outcomes.months import MonthOutcome
-from c45core.outcomes.period import Period
+from c45core.outcomes.settings import Period
 from c45core.outcomes.sources import LabelledFile, LeaverList
 from c45core.pipeline.context import Request, RunContext
 from c45core.reading.sources import Source

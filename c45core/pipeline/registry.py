@@ -14,12 +14,12 @@ from c45core.errors import InputError, SettingsError
 from c45core.models.versions import Decision, list_versions
 
 if TYPE_CHECKING:  # Commands that only read should not wait for these imports.
+    from c45core.campaign.uplift_model import UpliftModel
     from c45core.engine.database import Database
     from c45core.evaluation.backtest import BacktestMonth
-    from c45core.evaluation.drift_record import Drift
+    from c45core.evaluation.drift import Drift
     from c45core.models.document import ChurnModel
     from c45core.scores.realised import Realised
-    from c45core.trials.document import UpliftModel
 
 NO_CHAMPION = (
     "There is no champion model yet. Train one on an extract that says who left: "

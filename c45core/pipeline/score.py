@@ -8,21 +8,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from c45core.atomic import atomic_path
-from c45core.campaign.issued import drop_if_same
-from c45core.campaign.list_files import write_targets
+from c45core.campaign.candidates import is_too_late, month_votes
+from c45core.campaign.list_files import remove_archive_if_unchanged, write_targets
 from c45core.campaign.ranking import month_uplift
 from c45core.campaign.record import Campaign, read_campaign
-from c45core.campaign.returns import Span, campaign_returns
+from c45core.campaign.returns import Estimate, campaign_returns
 from c45core.campaign.targets import select_targets
-from c45core.campaign.votes import is_too_late, month_votes
 from c45core.engine.database import Database
 from c45core.engine.spark.places import check_place
 from c45core.errors import InputError
-from c45core.evaluation.drift import measure_drift
-from c45core.evaluation.drift_record import Drift, stored_drift
+from c45core.evaluation.drift import Drift, measure_drift, stored_drift
 from c45core.evaluation.promotion import why_outdated
 from c45core.models.document import ChurnModel, load_model
-from c45core.outcomes.period import Period
+from c45core.outcomes.settings import Period
 from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
 from c45core.pipeline.outcomes import OutcomeUpdate
 from c45core.pipeline.registry import read_model, require_champion
@@ -109,7 +107,7 @@ class ModelCheck:
 @dataclass(frozen=True)
 class TargetList:
     campaign: Campaign
-    expected_return: Span | None  # by the effect that was measured in earlier months
+    expected_return: Estimate | None  # by the effect that was measured in earlier months
     period: Period
     files: list[Path]
 
@@ -167,7 +165,7 @@ def choose_folder(context: RunContext, month: str) -> Path:
 
 
 def keep_archive_if_changed(folder: Path, archive: Path | None) -> ArchivedFiles | None:
-    return ArchivedFiles(archive) if archive and not drop_if_same(folder, archive) else None
+    return ArchivedFiles(archive) if archive and not remove_archive_if_unchanged(folder, archive) else None
 
 
 def write_scores_file(context: RunContext, scoring: Scoring, folder: Path, out: str | None) -> ScoresFile:

@@ -3,19 +3,18 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from c45core.campaign.ranking import why_unused
+from c45core.campaign.ranking import unused_trial_note
+from c45core.campaign.uplift_model import UpliftModel, save_uplift
+from c45core.campaign.uplift_training import train_on_trial
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.ingest.trials import LoadedTrial, TrialFile, load_trial
 from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.ingest import with_reading_flags
 from c45core.reading.names import find_name
 from c45core.reading.options import Reading
-from c45core.trials.copies import save_uplift
-from c45core.trials.document import UpliftModel
-from c45core.trials.learning import learn_from_trial
-from c45core.trials.ledger import remove_trial
-from c45core.trials.loading import LoadedTrial, TrialFile, load_trial
 from c45core.warehouse.contract import Contract, DisplayName
+from c45core.warehouse.trials import remove_trial
 from c45core.wording import Language, Message
 
 
@@ -66,10 +65,10 @@ def analyse_trial(context: RunContext, request: TrialRequest) -> AnalysedTrial:
     with context.open() as db, db.local.transaction():
         loaded = _load(context, db, request)
         context.progress("Growing the uplift tree")
-        model = learn_from_trial(db, loaded)
+        model = train_on_trial(db, loaded)
         save_uplift(db, model)
     run_id, settings = context.tracker.log_uplift(model), context.settings
-    unused = why_unused(replace(loaded.trial, unbalanced=model.unbalanced), settings.campaign)
+    unused = unused_trial_note(replace(loaded.trial, unbalanced=model.unbalanced), settings.campaign)
     return AnalysedTrial(loaded, model, run_id, unused, settings.language, settings.data.names)
 
 

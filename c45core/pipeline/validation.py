@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from c45core.attributes.eligibility import eligibility_reads
-from c45core.campaign.budgets import check_groups
-from c45core.campaign.list_files import included_names
+from c45core.campaign.candidates import check_groups
+from c45core.campaign.list_columns import included_names
 from c45core.engine.database import Database
 from c45core.engine.spark import SPARK_CAPABILITIES
 from c45core.engine.spark.places import check_place
@@ -54,7 +54,7 @@ def require_scorable(
     if is_tree_alone and snapshot.labelled == snapshot.rows:
         return  # There will be neither votes nor a list.
     campaign = settings.campaign
-    for value in filter(None, (campaign.subscriber_worth, campaign.worth(contract))):
+    for value in filter(None, (campaign.list_value, campaign.revenue_value(contract))):
         value.column(snapshot, contract)
     check_groups(db, campaign, snapshot, contract)
     included_names(campaign, snapshot, contract)

@@ -74,6 +74,3 @@ def _classes(keys: Sequence[str], are_known: bool, positive: str) -> dict[str, i
     if positive in keys or (positive == "false" and "no" in keys):
         return {key: 1 - KNOWN_LABELS[key] for key in keys}
     return None
-
-
-FAMILIAR = KNOWN_LABELS  # OLD

@@ -6,7 +6,7 @@ from c45core.campaign.record import Campaign
 from c45core.report.data import ReportData
 from c45core.report.formatting import Formatter, decimals
 from c45core.report.history import recent_notes
-from c45core.wording import Language, Message, sentences
+from c45core.wording import Message
 
 RANDOM_AUC = 0.5
 DRIFTED_NAMES_SHOWN = 4
@@ -14,23 +14,16 @@ DRIFTED_NAMES_SHOWN = 4
 OUTCOME_NOTES = ("note_excluded", "note_left_early")
 
 
-def data_warnings(data: ReportData, language: Language) -> Iterator[Message]:
+def data_warnings(data: ReportData) -> Iterator[Message]:
     """Yield the warnings from outcomes, loading and screening. Some may repeat."""
-
-    def for_report(key: str, message: Message, **values: str) -> Message:
-        """The Chinese report has its own, shorter sentences for some messages."""
-        return Message(key, values) if key in sentences(language) else message
-
     for month in data.history:
         if month.outcome_record and (reason := month.outcome_record.awaiting_confirmation):
-            yield for_report("warning_held", reason, month=month.name)
+            yield reason
     notes = recent_notes(data.history if data.snapshot.month else [data.current])
     yield from (note for note in notes if note.key not in OUTCOME_NOTES)
     yield from data.model.training.repeats if data.model else ()
     yield from data.snapshot.notices
-    for finding in data.model.training.findings if data.model else ():
-        key = f"warning_{finding.kind}_{'out' if finding.left_out else 'used'}"
-        yield for_report(key, finding.message, column=finding.column)
+    yield from (finding.message for finding in data.model.training.findings) if data.model else ()
 
 
 def cautions(data: ReportData, warning_count: int, t: Formatter) -> Iterator[tuple[str, Message]]:

@@ -7,8 +7,9 @@ from typing import Literal
 from c45core.campaign.ranking import month_uplift
 from c45core.campaign.returns import Returns, campaign_returns
 from c45core.campaign.settings import CampaignSettings
+from c45core.campaign.uplift_model import UpliftModel
 from c45core.engine.database import Database
-from c45core.evaluation.drift_record import Drift, stored_drift
+from c45core.evaluation.drift import Drift, stored_drift
 from c45core.evaluation.why.cases import model_inputs
 from c45core.evaluation.why.explain import explain_if_possible
 from c45core.evaluation.why.result import ChurnChange
@@ -16,11 +17,10 @@ from c45core.models.document import ChurnModel, load_model
 from c45core.models.statistics import Evaluation
 from c45core.models.versions import list_versions, staleness
 from c45core.outcomes.months import outcomes_by_month
-from c45core.outcomes.period import Period
+from c45core.outcomes.settings import Period
 from c45core.report.history import Month, month_history
 from c45core.scores.forecast import RiskForecast, forecast_risk
 from c45core.scores.scorings import Scoring, latest_scoring
-from c45core.trials.document import UpliftModel
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import Snapshot, get_snapshot
 
@@ -53,8 +53,6 @@ class ReportData:
     is_model_outdated: bool  # The model no longer fits the stored months.
     period: Period  # the time that an outcome covers
 
-    outlook = property(lambda self: self.forecast)  # OLD -> forecast
-
     @property
     def interval_coverage(self) -> tuple[int, int]:
         """How many earlier prediction intervals held the actual leavers, and how many could be checked."""
@@ -80,7 +78,7 @@ def load_report_data(
     contract, campaign = contract or (model.contract if model else Contract()), campaign or CampaignSettings()
     forecast, why, drift = None, None, []
     if scoring and model:
-        forecast = forecast_risk(db, scoring, model, contract, campaign.worth(contract))
+        forecast = forecast_risk(db, scoring, model, contract, campaign.revenue_value(contract))
         why = explain_if_possible(db, model_inputs(model, contract), previous.name) if previous else None
         derived = {attribute.name for attribute in model.derived}
         drift = stored_drift(db, month, scoring.version)

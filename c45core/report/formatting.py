@@ -32,17 +32,19 @@ class Formatter:
     def label(self, attribute: str) -> str:
         return self._vocabulary.label(attribute) if self._vocabulary else attribute
 
-    def spoken(self, attribute: str) -> DisplayAttribute:
-        return (self._vocabulary.spoken if self._vocabulary else for_display)(Attribute(attribute, None))
+    def for_display(self, attribute: str) -> DisplayAttribute:
+        return (self._vocabulary.for_display if self._vocabulary else for_display)(Attribute(attribute, None))
 
     def money(self, amount: float | None, column: str | None) -> str:
         """Format an amount in a column's unit, if `data.names` gives the column one."""
-        unit = self.spoken(column).unit if column and amount is not None else ""
+        unit = self.for_display(column).unit if column and amount is not None else ""
         return count(amount).replace("-", "−") + unit
 
     def number(self, number: float | None, attribute: str) -> str:
         """Format a value of an attribute, rounded as a person would round it."""
-        return ABSENT if number is None else replace(self.spoken(attribute), is_rounded=True).number(number)
+        return (
+            ABSENT if number is None else replace(self.for_display(attribute), is_rounded=True).number(number)
+        )
 
     def with_direction(self, attribute: str, way: str | None) -> str:
         """Name an attribute with the direction in which it raises the risk. See `Campaign.reason_ways`."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from c45core.campaign.effect import Effect, campaign_effects
 from c45core.campaign.record import Campaign, read_campaign
 from c45core.engine.database import Database
-from c45core.evaluation.drift_record import Drift, stored_drift
+from c45core.evaluation.drift import Drift, stored_drift
 from c45core.outcomes.months import MonthOutcome, newest_notes, outcomes_by_month
 from c45core.scores.realised import Realised, list_realised
 from c45core.scores.scorings import Scoring, scorings_by_month
@@ -28,8 +28,6 @@ class Month:
     effect: Effect | None
     drift: list[Drift]
     notes: tuple[Message, ...]
-
-    found = property(lambda self: self.outcome_record)  # OLD -> outcome_record
 
     @property
     def outcome(self) -> MonthOutcome | None:

@@ -72,7 +72,7 @@ def render_report(
     templates.globals["t"] = t
     templates.filters.update(t.filters())
     model, forecast = data.model, data.forecast
-    warnings = list(dict.fromkeys(message.worded(language) for message in data_warnings(data, language)))
+    warnings = list(dict.fromkeys(message.worded(language) for message in data_warnings(data)))
     if model and vocabulary and forecast:
         tree, rules = vocabulary.tree(model.tree), model.rules(language, names)
         templates.globals.update(
@@ -94,7 +94,7 @@ def render_report(
         returns=data.returns,
         scorecard=summarise_scorecard(model, vocabulary) if model and vocabulary else None,
         unit=forecast.worth.name if forecast and forecast.worth else None,
-        uplift_rules=list_rules(data.uplift.spoken(language, names), language) if data.uplift else [],
+        uplift_rules=list_rules(data.uplift.worded_tree(language, names), language) if data.uplift else [],
         word_effect=partial(word_effect, language=language),
         why_words=WhyWords(t),
         shortfall=shortfall_cause(data.current.campaign),

@@ -101,6 +101,3 @@ def _main_splits(tree: Tree, leaves: int) -> set[int]:
 
 def _nonempty_children(tree: Tree, index: int) -> list[int]:
     return [child for child in tree.nodes[index].children if not tree.nodes[child].is_empty]
-
-
-MOST_LEVELS = MAX_LEVELS  # OLD

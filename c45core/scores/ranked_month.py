@@ -40,14 +40,6 @@ class RankedMonth:
     def members(self) -> tuple[str, ...]:
         return member_names(self.ensemble)
 
-    @property
-    def models(self) -> tuple[str, ...]:  # OLD -> ranked.members
-        return self.members
-
-    @property
-    def companions(self) -> Ensemble | None:  # OLD -> ranked.ensemble
-        return self.ensemble
-
 
 @contextmanager
 def ranked_month(

@@ -22,11 +22,6 @@ BACKGROUND_ROWS = 10_000
 BATCH_ROWS = 5_000
 
 
-def keep_reasons(db: Database, ranked: RankedMonth, listed: str, into: str) -> None:  # OLD -> create_reasons
-    with create_reasons(db, ranked, listed) as reasons:
-        db.keep(into, "engine/tables.rows", table=reasons)
-
-
 def create_reasons(db: Database, ranked: RankedMonth, listed: Relation) -> TempTable:
     """Return subscriber_id, reason_N, attribute_N and way_N for the subscribers in the table `listed`."""
     names = {name for topic in _topics(ranked) for name in topic}

@@ -108,7 +108,3 @@ class NodeSums:
 
 def _lineage(shape: Tree, node: int) -> list[int]:
     return [node, *_lineage(shape, shape.parents[node][0])] if node else [0]
-
-
-DrawnCases = RandomisedCases  # OLD
-MOST_OFFERS = MAX_OFFERS  # OLD

@@ -64,8 +64,8 @@ class Condition:
         if (actual := self._type_of(node)) not in (None, expected):
             raise SettingsError(
                 f"In the condition `{self._text}`, `{shortened(node.sql('duckdb'))}` is a {actual} where a "
-                f"{expected} is needed. Compare numbers with numbers and categories with 'text'. A date counts "
-                "the days before the month's end."
+                f"{expected} is needed. Compare numbers with numbers and categories with 'text'. A date "
+                "counts the days before the month's end."
             )
         if node.key == "column":
             self.types[name := self._name(node)] = expected

@@ -57,11 +57,6 @@ def store_contacts(db: Database, month: str, contacts: Relation) -> ContactSumma
     return ContactSummary(month, **counts, notes=tuple(notes))
 
 
-def record_contacts(db: Database, month: str, ids: Relation) -> ContactSummary:  # OLD -> store_contacts
-    summary = store_contacts(db, month, ids)
-    return ContactSummary(**vars(summary) | {"notes": tuple(map(str, summary.notes))})
-
-
 def delivered_only(db: Database) -> list[str]:
     """Return the months whose list was delivered, but whose contacts are not recorded."""
     return [row["month"] for row in db.local.rows("warehouse/contacts.delivered_only")]
@@ -70,11 +65,6 @@ def delivered_only(db: Database) -> list[str]:
 def create_contact_weights(db: Database) -> TempTable:
     """Return `month`, `subscriber_id` and `weight` where the weight is not 1. Weight 0 means left out."""
     return db.broadcast(db.local.create_temp_view("warehouse/contact_weights"))
-
-
-def view_contact_weights(db: Database, view: str) -> None:  # OLD -> create_contact_weights
-    db.local.view(view, "warehouse/contact_weights")
-    db.share(view)
 
 
 def contacts_fingerprint(db: Database, months: Sequence[str]) -> str:

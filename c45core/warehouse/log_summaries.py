@@ -152,7 +152,3 @@ def _low_cardinality_columns(
             values = sorted(row["value"] for row in rows if row["source"] == source_of(name))
             if len(values) <= MAX_KINDS:
                 yield name, values
-
-
-Summary = LogSummary  # OLD
-hidden_subscribers = estimate_falsely_silent  # OLD

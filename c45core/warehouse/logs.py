@@ -99,10 +99,6 @@ class Log:
                 missing |= missing_on_partial_days(events, days)
         return missing
 
-    @property
-    def holes(self) -> list[tuple[date, date]]:  # OLD -> gaps
-        return self.gaps
-
     @cached_property
     def gaps(self) -> list[tuple[date, date]]:
         """The first and last day of each run of days that has implausibly few events."""

@@ -54,18 +54,7 @@ class Snapshot:
 def list_snapshots(db: Database) -> list[Snapshot]:
     """Return the undated snapshots in the order of loading, and then the months in calendar order."""
     records = db.local.records("snapshots", order="month nulls first, load")
-    return [parsed(Snapshot, row | {"notices": [*map(_from_json, row["notices"])]}) for row in records]
-
-
-def _from_json(stored: str | dict[str, str]) -> Message:  # OLD
-    text = stored if isinstance(stored, str) else stored["text"]
-    return Message.from_json(text) if text.startswith('{"key"') else Message("text", {"text": text})
-
-
-def _to_json(message: Message) -> object:  # OLD
-    is_struct = "notices struct" in render("warehouse/schema")
-    text = message.to_json()
-    return {"kind": message.key, "column": None, "count": None, "text": text} if is_struct else text
+    return [parsed(Snapshot, row | {"notices": [*map(Message.from_json, row["notices"])]}) for row in records]
 
 
 def get_snapshot(db: Database, name: str) -> Snapshot:
@@ -116,7 +105,7 @@ def drop_snapshot(db: Database, snapshot: Snapshot) -> None:
 
 
 def record_snapshot(db: Database, snapshot: Snapshot, action: str) -> None:
-    record = asdict(snapshot) | {"notices": [_to_json(notice) for notice in snapshot.notices]}
+    record = asdict(snapshot) | {"notices": [notice.to_json() for notice in snapshot.notices]}
     db.local.store_records("snapshots", {"name": snapshot.name}, [record])
     db.local.execute("warehouse/loads.record", name=snapshot.name, action=action)
 
@@ -127,17 +116,6 @@ def create_snapshot_view(
     """Return a view of `snapshot`, `month`, `id`, `label` and `contract.typed_columns(names)`."""
     select = snapshots_select(db, snapshots, contract, names)
     return db.create_temp_view("engine/tables.selected", select=select)
-
-
-def snapshot_view(  # OLD -> create_snapshot_view, and contract.typed_columns(names) for the columns
-    db: Database,
-    view: str,
-    snapshots: Sequence[Snapshot],
-    contract: Contract,
-    names: Sequence[str] | None = None,
-) -> tuple[Column, ...]:
-    db.view(view, "engine/tables.selected", select=snapshots_select(db, snapshots, contract, names))
-    return contract.typed_columns(names)
 
 
 def snapshots_select(

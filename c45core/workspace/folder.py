@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from pydantic import ByteSize, TypeAdapter
 
@@ -86,22 +86,6 @@ class Workspace:
         return TrackingSettings.resolve(
             str(self.mlflow_yml), self.session.read_file(self.mlflow_yml), variables
         )
-
-    @property
-    def mlflow(self) -> Any:  # OLD -> flows.tracking's open_tracker(ws)
-        from flows.workspace.folder import mlflow_store
-
-        return mlflow_store(self)
-
-    @property
-    def visit(self) -> Any:  # OLD -> ws.session.scratch, ws.session.lock_file
-        from types import SimpleNamespace
-
-        session = self.session
-        return SimpleNamespace(scratch=session.scratch, lock=session.lock_file, resolved=vars(session))
-
-    def turn(self) -> AbstractContextManager[None]:  # OLD -> ws.lock()
-        return self.lock()
 
     def create(self) -> None:
         """Make what is lacking, and leave alone what is there."""

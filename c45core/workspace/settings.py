@@ -124,7 +124,7 @@ class Settings(SettingsFile):
     @model_validator(mode="after")
     def _costs_need_a_value(self) -> Self:
         campaign = self.campaign
-        has_use = campaign.worth(self.data) or campaign.offers or campaign.max_cost
+        has_use = campaign.revenue_value(self.data) or campaign.offers or campaign.max_cost
         if not has_use and (campaign.acceptance_rate or campaign.offer_cost or campaign.contact_cost):
             raise ValueError(
                 "offer_cost, contact_cost and acceptance_rate need value_column, or `data.value`"

@@ -8,6 +8,7 @@ from c45core.attributes.inputs import attributes_query
 from c45core.engine.database import Database
 from c45core.outcomes.derive import update_inputs
 from c45core.pipeline.registry import read_model
+from c45core.pipeline.validation import require_snapshots
 from c45core.scores.writers import check_output, write_table
 from c45core.warehouse.connection import is_writable
 from c45core.warehouse.snapshots import snapshot_named
@@ -17,7 +18,6 @@ from flows.cli.groups import command
 from flows.display.describe import counted
 from flows.display.summary import Summary
 from flows.tracking.tracker import open_tracker
-from flows.workspace.checks import require_a_month
 
 
 @command
@@ -34,7 +34,7 @@ def attributes(
     with ws.open(read_only=not can_write) as db:
         if can_write:
             update_inputs(db, ws.settings.outcomes, ws.settings.data)
-        require_a_month(ws, db)
+        require_snapshots(db, ws.settings)
         snapshot = snapshot_named(db, month)
         with attributes_query(db, snapshot, ws.settings.data, _champion_attributes(ws, db)) as select:
             rows = write_table(db, out, select)

@@ -8,7 +8,7 @@ from typer import Option
 from c45core.campaign.returns import campaign_returns
 from c45core.errors import InputError
 from c45core.ingest.demo import DEMO_ID, NAMES, OFFERS, DemoWorld
-from c45core.outcomes.period import Period
+from c45core.outcomes.settings import Period
 from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.monthly import MonthlyResult, TrainingFailure
 from c45core.pipeline.score import ScoreResult, TargetList

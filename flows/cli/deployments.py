@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from typing import cast
+from typing import Any, cast
 from uuid import UUID
 
 from prefect import Flow
@@ -16,7 +16,6 @@ from c45core.workspace.folder import Workspace
 from flows.backtest import backtest
 from flows.contacts import contacts
 from flows.deliver import deliver
-from flows.display.summary import Summary
 from flows.events import events
 from flows.ingest import ingest
 from flows.monthly import monthly
@@ -28,7 +27,7 @@ from flows.score import score
 from flows.train import train
 from flows.trial import trial
 
-DESCRIPTIONS: dict[Flow[..., Summary], str] = {
+DESCRIPTIONS: dict[Flow[..., Any], str] = {
     scheduled: "Takes what is in the inbox and runs each month in full. Use it to take the inbox now.",
     monthly: "Use it to run one month in full from files or a database that you name.",
     ingest: "Use it to load extracts with no training or scoring, such as past months.",

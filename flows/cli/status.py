@@ -5,7 +5,7 @@ from dataclasses import asdict
 from c45core.engine.database import Database
 from c45core.errors import ServiceError
 from c45core.models.versions import list_versions
-from c45core.outcomes.period import Period
+from c45core.outcomes.settings import Period
 from c45core.pipeline.registry import ForeignModelError
 from c45core.report.history import month_history, recent_notes
 from c45core.scores.scorings import latest_scoring

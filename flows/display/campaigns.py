@@ -4,15 +4,15 @@ from dataclasses import asdict, replace
 
 from c45core.campaign.effect import VERDICTS
 from c45core.campaign.record import Campaign
-from c45core.campaign.returns import Return, Returns, Span
-from c45core.outcomes.period import Period
+from c45core.campaign.returns import Estimate, Return, Returns
+from c45core.outcomes.settings import Period
 from c45core.warehouse.contract import MIN_SHARING
 from c45core.wording import say
 from flows.display.describe import counted, figure
 from flows.display.summary import Summary, Table
 
 
-def campaign_summary(campaign: Campaign, expected: Span | None, period: Period) -> Summary:
+def campaign_summary(campaign: Campaign, expected: Estimate | None, period: Period) -> Summary:
     """`expected` is the list's return by the measured effect. It is shown in place of an assumed profit."""
     text = f"{campaign.targets:,} to contact, of whom about {campaign.expected_leavers:,.0f} would leave"
     text += f" {period}"
@@ -89,5 +89,5 @@ def _money(one: Return, value_months: float | None) -> str:
     return "; ".join(parts + ([f"net {_span(one.net)}"] if one.net else []))
 
 
-def _span(span: Span) -> str:
+def _span(span: Estimate) -> str:
     return f"{span.value:z,.0f} ({span.low:z,.0f} to {span.high:z,.0f})"

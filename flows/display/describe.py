@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from c45core.models.statistics import Evaluation
 from c45core.outcomes.months import MonthOutcome
-from c45core.outcomes.period import Period
-from c45core.outcomes.settings import OutcomeSettings
+from c45core.outcomes.settings import OutcomeSettings, Period
 from c45core.outcomes.sources import source_of_outcome
 from c45core.report.history import Month
 from flows.display.summary import Table
@@ -189,7 +188,7 @@ def month_record(month: Month) -> dict[str, Any]:
         "scored_by": scoring.version if scoring else None,
         "is_retrospective": bool(scoring and scoring.is_retrospective),
         "is_stale": month.is_stale,
-        "drift_warnings": sum(entry.warning is not None for entry in month.drift),
+        "drift_warnings": sum(entry.message is not None for entry in month.drift),
         "realised_auc": metrics.get("auc"),
         "realised_lift": metrics.get("top_decile_lift"),
         "is_weighted": bool(month.realised and month.realised.evaluation.is_weighted),

@@ -6,7 +6,7 @@ from functools import singledispatch
 
 from c45core.ingest.events import EventBatch
 from c45core.outcomes.months import MonthOutcome, newest_notes
-from c45core.outcomes.period import Period
+from c45core.outcomes.settings import Period
 from c45core.pipeline import (
     backtest,
     champion,
@@ -224,9 +224,10 @@ def _model_check(check: score.ModelCheck) -> Summary:
     drifted = [str(entry.message) for entry in check.drift if entry.message]
     if (hidden := len(drifted) - DRIFT_WARNINGS_SHOWN) > 1:
         drifted[DRIFT_WARNINGS_SHOWN:] = [f"{hidden} more attributes have drifted: see the report."]
-    return Summary(
-        warnings=[*map(str, check.warnings), *drifted], data={"drift": [*map(asdict, check.drift)]}
-    )
+    records = [asdict(entry) | {"warning": entry.message and str(entry.message)} for entry in check.drift]
+    for record in records:
+        del record["message"]
+    return Summary(warnings=[*map(str, check.warnings), *drifted], data={"drift": records})
 
 
 @summarise.register

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from c45core.trials.document import UpliftModel
+from c45core.campaign.uplift_model import UpliftModel
 from c45core.uplift.model import Comparison, Effect
 from c45core.uplift.printing import UpliftRule, list_rules, word_effect
 from c45core.warehouse.contract import DisplayName
@@ -12,7 +12,7 @@ from flows.display.summary import Summary, Table
 
 
 def uplift_summary(model: UpliftModel, language: Language, names: dict[str, DisplayName]) -> Summary:
-    study, tree = model.study, model.spoken(language, names)
+    study, tree = model.study, model.worded_tree(language, names)
     rules = list_rules(tree, language)
     facts = [
         ("Learnt from", f"{tree.shape.nodes[0].weight:,.0f} subscribers of {model.source}"),

@@ -22,8 +22,7 @@ from flows.display.console import progress
 from flows.display.errors import UnfinishedError, for_the_record, is_interrupt, may_pass
 from flows.display.results import summarise
 from flows.runtime.allowed_databases import require_allowed_databases
-from flows.runtime.killed_runs import watched_run
-from flows.runtime.notify import on_failure
+from flows.runtime.failed_runs import on_failure, watched_run
 from flows.runtime.processes import STARTED_IN
 from flows.runtime.run_logs import log_results, set_up_logs
 from flows.runtime.run_names import first_name, open_runs, opened_run

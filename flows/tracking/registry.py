@@ -143,12 +143,3 @@ def _read_document(file: Path) -> str | None:
     except (FileNotFoundError, NotADirectoryError, ValueError):
         return None
     return text if isinstance(document, dict) and {"format_version", "contract"} <= document.keys() else None
-
-
-class Registry(MlflowRegistry):  # OLD -> open_tracker(ws).registry
-    make_champion, retire_champion = MlflowRegistry.set_champion, MlflowRegistry.clear_champion
-    judged, mark_judged = MlflowRegistry.decided_state, MlflowRegistry.set_decided_state
-
-    def versions(self):  # type: ignore
-        entries = self._store.connect().search_model_versions(f"name = '{self._name}'")
-        return {str(entry.version): entry for entry in sorted(entries, key=lambda entry: int(entry.version))}

@@ -11,13 +11,13 @@ import mlflow
 import pandas as pd
 from mlflow.entities import Dataset, DatasetInput
 
-from c45core.evaluation.drift_record import Drift
+from c45core.campaign.uplift_model import UpliftModel
+from c45core.evaluation.drift import Drift
 from c45core.models.document import ChurnModel
 from c45core.models.members import describe_members
 from c45core.report.charts import qini_chart
 from c45core.scorecard.model import export_text as scorecard_text
 from c45core.tree.using.printing import export_json, export_text
-from c45core.trials.document import UpliftModel
 from c45core.uplift.printing import export_text as uplift_text
 from flows.display.describe import counted, describe_evaluation, month_span
 
@@ -90,7 +90,7 @@ def log_uplift_model(model: UpliftModel) -> None:
     curves["kept_per_1000_by_risk"] = [kept for _, kept in study.by_risk.curve]
     _log_csv(curves, "qini_curve.csv")
     mlflow.log_text(qini_chart(study), "qini_curve.svg")
-    mlflow.log_text(uplift_text(model.spoken()), "rules.txt")
+    mlflow.log_text(uplift_text(model.worded_tree()), "rules.txt")
     mlflow.log_text(model.to_json(), "uplift.json")
 
 
@@ -111,9 +111,9 @@ def describe_version(model: ChurnModel) -> str:
 
 def drift_metrics(drift: Sequence[Drift], psi_warning: float) -> dict[str, float | None]:
     # A large PSI without a warning was put down to chance or to a short history, so it does not count.
-    attributes = [e for e in drift if not e.is_score and (e.warning or e.psi <= psi_warning)]
+    attributes = [e for e in drift if not e.is_score and (e.message or e.psi <= psi_warning)]
     return {
-        "drift_warnings": sum(entry.warning is not None for entry in drift),
+        "drift_warnings": sum(entry.message is not None for entry in drift),
         "drift_score_psi": next((entry.psi for entry in drift if entry.is_score), None),
         "drift_max_psi": max((entry.psi for entry in attributes), default=0.0),
     }

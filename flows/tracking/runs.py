@@ -8,18 +8,18 @@ from pathlib import Path
 import mlflow
 from mlflow.entities import Metric
 
+from c45core.campaign.uplift_model import UpliftModel
 from c45core.evaluation.backtest import BacktestMonth
-from c45core.evaluation.drift_record import Drift
+from c45core.evaluation.drift import Drift
 from c45core.models.document import ChurnModel
 from c45core.models.versions import Decision
 from c45core.scores.realised import Realised
-from c45core.trials.document import UpliftModel
 from flows.display.describe import month_span
 from flows.tracking import run_contents
 from flows.tracking.mlflow_internals import SQLITE
 from flows.tracking.model_package import log_model
 from flows.tracking.realised_series import RealisedSeries, realised_metrics
-from flows.tracking.registry import DECISION_TAG, FINGERPRINT_TAG, Registry, ignoring_error
+from flows.tracking.registry import DECISION_TAG, FINGERPRINT_TAG, ignoring_error
 from flows.tracking.store import MlflowStore
 
 # MLflow's Compare page shows a metric's last value without its step, so these also get a name with the month.
@@ -206,12 +206,3 @@ def _step(month: str) -> int:
     """Return a month's step: 202603 for 2026-03, and 0 for an undated snapshot."""
     digits = month.replace("-", "")
     return int(digits) if len(digits) == 6 and digits.isdecimal() else 0
-
-
-class Tracking(RunLogger):  # OLD -> open_tracker(ws)
-    def __init__(self, store: MlflowStore) -> None:
-        super().__init__(store)
-        self.registry = Registry(store)
-
-    def log_training(self, model: ChurnModel, tags: object = None) -> str:
-        return super().log_training(model)

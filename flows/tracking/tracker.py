@@ -12,12 +12,12 @@ from flows.tracking.registry import MlflowRegistry
 from flows.tracking.store import MlflowStore
 
 if TYPE_CHECKING:
+    from c45core.campaign.uplift_model import UpliftModel
     from c45core.evaluation.backtest import BacktestMonth
-    from c45core.evaluation.drift_record import Drift
+    from c45core.evaluation.drift import Drift
     from c45core.models.document import ChurnModel
     from c45core.models.versions import Decision
     from c45core.scores.realised import Realised
-    from c45core.trials.document import UpliftModel
     from c45core.workspace.folder import Workspace
     from flows.tracking.runs import RunLogger
 

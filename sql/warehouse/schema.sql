@@ -18,7 +18,7 @@ create table snapshots (
     label_fingerprint varchar not null,
     label_column varchar,
     stored_columns struct(name varchar, type varchar, has_strays boolean) [] not null,
-    notices struct(kind varchar, "column" varchar, count bigint, text varchar) [] not null,
+    notices varchar[] not null,  -- each a Message as JSON
     source varchar not null,
     loaded_at timestamp not null,  -- UTC
     load integer not null,
@@ -94,8 +94,8 @@ create table outcome_months (
     subscribers bigint not null,  -- without the known leavers
     known bigint not null,
     churned bigint not null,
-    held varchar,  -- why they await confirmation, and are not in `outcomes`
-    notes varchar[] not null,  -- each as JSON
+    awaiting_confirmation varchar,  -- a Message as JSON: why they are not in `outcomes` yet
+    notes varchar[] not null,  -- each a Message as JSON
     fingerprint varchar not null,  -- of the outcomes and known leavers
     basis varchar not null,  -- of all that they were derived from
     horizon integer
@@ -192,7 +192,7 @@ create table drift (
     missing_now double not null,
     new_categories bigint not null,
     new_share double not null,
-    warning varchar,
+    message varchar,  -- a Message as JSON, if the drift deserves a warning
     shift varchar  -- JSON: the values before and after
 );
 

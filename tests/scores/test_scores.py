@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from flows.workspace.configured import scores_rows
 from sklearn.metrics import roc_auc_score
 
 from c45core.errors import InputError
@@ -12,7 +13,6 @@ from c45core.scores.writers import write_table
 from c45core.warehouse.contacts import store_contacts
 from c45core.warehouse.contract import Contract
 from c45core.workspace.folder import Workspace
-from flows.workspace.configured import scores_rows
 from tests.models.test_training import is_test_subscriber
 from tests.stored_months import subscribers, unlabelled
 

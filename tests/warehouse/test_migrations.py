@@ -32,7 +32,7 @@ with warehouse.open_warehouse(sys.argv[1], read_only=True):
 
 @pytest.fixture
 def format_1(tmp_path):
-    """With a list of leavers that the release recorded for its last month, and a month awaiting confirmation."""
+    """With a list of leavers for the last month, and a month that awaits confirmation."""
     path = unpack(1, tmp_path) / "warehouse.duckdb"
     with connect(path) as connection:
         connection.execute(

@@ -116,28 +116,6 @@ class SparkDatabase(Database):
         for name in {*self._views, *self._files}:
             self._drop(name, "view")
 
-    # BEGIN name-based
-    def keep_frame(self, table: str, rows: DataFrame) -> None:  # OLD -> create_frame_table
-        self._write_frame(table, rows)
-
-    def view_frame(self, view: str, rows: DataFrame) -> None:  # OLD -> create_frame_view
-        self._name_frame(view, rows)
-
-    def put(self, view: str, rows: pa.Table) -> None:
-        self._name_frame(view, self.session.createDataFrame(rows).hint("broadcast"))
-
-    def drop(self, *names: str) -> None:
-        self.local.drop(*names)
-        for name in names:
-            self._drop(name, "view")
-
-    def keep_local(self, table: str, query: str, /, **context: Any) -> None:
-        self.local.put(table, self.fetch(query, **context))
-
-    def share(self, table: str) -> None:
-        self.put(table, self.local.fetch(ROWS, table=table))
-
-    # END name-based
     def _write(self, name: str, select: str) -> None:
         self._write_frame(name, self._sql(select))
 

@@ -12,7 +12,7 @@ from c45core.engine.database import Database, Relation
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.models.training_set import labelled_subscribers
-from c45core.outcomes.months import ELSEWHERE, outcomes_by_month
+from c45core.outcomes.months import CLUSTER_PREFIX, outcomes_by_month
 from c45core.reading.names import find_name, require_name
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshot_named
@@ -36,7 +36,7 @@ class Months:
 
 def choose_months(db: Database, month: str | None) -> Months:
     outcomes = outcomes_by_month(db)
-    is_on_cluster = any(outcome.fingerprint.startswith(ELSEWHERE) for outcome in outcomes.values())
+    is_on_cluster = any(outcome.fingerprint.startswith(CLUSTER_PREFIX) for outcome in outcomes.values())
     if is_on_cluster or not db.can.stored_months:
         raise NothingToCompareError(
             "Months on a cluster cannot be compared. Load them into a workspace with `churn ingest FILE`."

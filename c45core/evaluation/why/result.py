@@ -113,6 +113,3 @@ def split_change(
         return whole, 0.0
     of_rate = now.leavers - now.subscribers * before.rate if before.rate is not None else 0.0
     return whole - of_rate, of_rate
-
-
-Why = ChurnChange  # OLD

@@ -122,7 +122,3 @@ def _word_values(values: Sequence[Value], language: Language) -> str:
     if len(shown) == len(values):
         return text
     return say(language, "rule_more", values=text, count=len(values) - len(shown))
-
-
-Spoken = DisplayAttribute  # OLD
-spoken = for_display  # OLD

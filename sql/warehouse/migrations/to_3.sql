@@ -17,10 +17,20 @@ alter table selections add column is_withdrawn boolean;
 -- Earlier scorings keep the rates that they were issued with.
 alter table scorings add column left_already bigint;
 
--- A campaign's notes are now messages with a key and values. Earlier ones keep their English text.
+-- Warnings are now messages with a key and values. Earlier ones keep their English text.
+{% macro as_message(text) %}json_object('key', 'text', 'values', json_object('text', {{ text }})){% endmacro %}
 update campaigns set summary = json_merge_patch(summary, json_object('notes', list_transform(
-    json_extract_string(summary, '$.notes[*]'), lambda note: {'key': 'list_stored_note', 'values': {'text': note}}
+    json_extract_string(summary, '$.notes[*]'), lambda note: {{ as_message("note") }}
 )));
+
+update outcome_months set held = {{ as_message("held") }} where held is not null;
+alter table outcome_months rename column held to awaiting_confirmation;
+
+update drift set warning = {{ as_message("warning") }} where warning is not null;
+alter table drift rename column warning to message;
+
+alter table snapshots alter column notices type varchar[]
+using list_transform(notices, lambda notice: {{ as_message("notice.text") }}::varchar);
 
 -- The members' probabilities become one list, so that a new member needs no new column.
 alter table scores rename to scores_with_columns;

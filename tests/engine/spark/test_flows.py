@@ -154,7 +154,7 @@ def test_an_older_model_reads_a_column_by_its_own_type(spark, tmp_path):
 
 
 def test_writing_a_month_to_a_table_replaces_only_that_month(spark):
-    from c45core.engine.spark.tables import read_results, write_month
+    from c45core.engine.spark.frames import read_results, write_month
 
     rows = spark.sql("select 'a' as id, '' as month, 0.5e0 as churn_probability, '1' as model_version")
     assert read_results(spark, "written") is None

@@ -102,7 +102,7 @@ def assert_recovers(churn, undisturbed):
 
 @pytest.fixture(scope="module")
 def killed_at(copy_of_january, undisturbed):
-    """The outcome of a kill during each step. They run two at a time, since each is mostly Python starting."""
+    """The outcome of a kill during each step. They run two at a time, since each is mostly start-up."""
 
     def kill_and_recover(churn, step):
         process = churn.start(*RUN)

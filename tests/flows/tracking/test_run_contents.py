@@ -2,7 +2,7 @@
 
 import pytest
 
-from c45core.evaluation.drift_record import Drift
+from c45core.evaluation.drift import Drift
 from flows.tracking.run_contents import drift_metrics
 
 

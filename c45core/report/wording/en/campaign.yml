@@ -85,7 +85,6 @@ uplift_unclear: '{offer} makes no clear difference, 95% interval {low} to {high}
 uplift_unmeasured: '{offer} was not tried on enough of them'
 
 # The notes on a list. They are stored by key.
-list_stored_note: '{text}'
 list_short: 'The list fills {targets:,} of {budget:,} places: {cause}.'
 list_short_with_control: 'The list fills {targets:,} of {budget:,} places: {cause}, of whom {control:,} form the control group.'
 list_short_cost: '`max_cost` allows only {selected:,} subscribers'

@@ -78,7 +78,6 @@ uplift_unclear: '{offer}：没有明确效果，每 100 人多维系人数的 95
 uplift_unmeasured: '{offer}：在这些用户中试验的人数不足'
 
 # The notes on a list. They are stored by key.
-list_stored_note: '{text}'
 list_short: 预算 {budget:,} 个名额，名单用了 {targets:,} 个：{cause}。
 list_short_with_control: 预算 {budget:,} 个名额，名单用了 {targets:,} 个：{cause}，其中 {control:,} 位为对照组。
 list_short_cost: '`max_cost` 只够选入 {selected:,} 位用户'

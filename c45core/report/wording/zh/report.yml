@@ -266,34 +266,3 @@ meaning_gain_ratio: 属性使离网不确定性降低的程度（信息增益）
 term_psi: PSI
 meaning_psi: 群体稳定性指数，衡量分布变化的大小。通常认为低于 0.1 即为稳定。
 
-warning_held: '{month} 推算出的离网率异常，结果暂未采用。请核对数据是否完整，确认无误后运行 churn outcomes --confirm。'
-warning_stray_text: “{column}”列有 {count} 个单元格不符合该列的类型，已按缺失处理。
-warning_new_column: “{column}”是新增的列，已保留。
-warning_vanished_column: 本次数据缺少“{column}”列。
-warning_empty_column: “{column}”列为空。
-warning_undated_dates: 这份数据没有月份，“{column}”列的日期无法使用。请用 --month 指定月份。
-warning_skipped_lines: 表格末尾有 {count} 行不是用户数据，已跳过。
-warning_blank_labels: “{column}”列有 {count} 个空白，这些用户的离网结果按未知处理。
-warning_row_change: 用户数与上月相差 {count} 位，可能缺少或多出了部分数据。
-warning_other_sheets: 工作簿中另有 {count} 个工作表未读取。可用 --sheet 指定。
-warning_read_as_category: “{column}”列多为数字，但混有其他文字，已按类别读取。如应为数值，请在 churn.yml 中更正。
-warning_similar_values: “{column}”列有 {count} 个取值与其他取值仅大小写、全半角或标点不同，仍按不同类别处理。
-warning_mixed_percent: “{column}”列只有部分数字带百分号（含此前的文件）。5% 按 0.05 读取。
-warning_empty_part: 本月数据中有一个文件没有数据行。
-warning_one_class: “{column}”列只有一种取值。尚未揭晓的离网结果应留空。
-warning_serial_dates: “{column}”列按数值读取，但看起来像 Excel 的日期序号。如为日期，请在 churn.yml 中把类型设为 date。
-warning_copied_month: 本月数据与另一个月的内容完全相同，请确认没有载入错文件。
-warning_other_files: 文件夹中有 {count} 个文件不是数据文件，未读取。
-warning_no_month: 这份数据没有月份列“{column}”，文件名中也没有月份，已按无月份的数据保存。请用 --month 指定月份。
-warning_infinite: “{column}”列有 {count} 个无穷大的数值，已按缺失处理。
-warning_leak_out: “{column}”列泄露了离网结果，未用于训练。如需使用，请加入 churn.yml 的 keep。
-warning_leak_used: “{column}”列泄露了离网结果，但因列在 keep 中仍被使用。
-warning_id-like_out: “{column}”列几乎每位用户各不相同，类似标识，未用于训练。如需使用，请加入 churn.yml 的 keep。
-warning_id-like_used: “{column}”列类似标识，但因列在 keep 中仍被使用。
-warning_personal_out: “{column}”列的每个取值只有少数用户共有，类似姓名、地址或标识，未用于训练。
-warning_personal_used: “{column}”列类似姓名、地址或标识，因列在 keep 中仍被使用，但罕见取值已合并。
-warning_log_code: 日志的“{column}”列类似标识，未求和。如需求和，请在 churn.yml 的 data.logs 中设为 number。
-warning_placeholder: “{column}”列有 {count} 个数值远离其余数值，看起来是占位值。如确实如此，请在 churn.yml 的 data.ranges 中给出该列的有效范围。
-warning_constant_out: “{column}”列没有取值或所有用户都相同，未用于训练。
-warning_constant_used: “{column}”列没有取值或所有用户都相同，但因列在 keep 中仍被使用。
-warning_suspect_used: “{column}”列对离网的预测能力异常强。若它在用户离网之后才能得知，请在 churn.yml 中设为 ignore。

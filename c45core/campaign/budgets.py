@@ -1,2 +1,0 @@
-# OLD module -> c45core.campaign.candidates
-from c45core.campaign.candidates import check_groups as check_groups

@@ -1,2 +1,0 @@
-# OLD module -> c45core.outcomes.settings
-from c45core.outcomes.settings import Period as Period

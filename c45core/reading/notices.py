@@ -1,4 +1,0 @@
-# OLD module -> c45core.wording.Message
-from c45core.wording import Message
-
-Notice = Message

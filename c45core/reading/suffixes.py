@@ -1,2 +1,0 @@
-# OLD module -> c45core.reading.folders
-from c45core.reading.folders import is_extract as is_extract

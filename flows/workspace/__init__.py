@@ -1,1 +1,0 @@
-"""The folder that holds all state: its settings, its turns, its inbox, and what it lets in."""
