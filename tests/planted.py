@@ -1,5 +1,7 @@
 """Subscribers whose risk has known causes, and models trained on them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 from scipy.special import expit
@@ -55,7 +57,7 @@ def subscribers(count, seed=0, base=-3.0):
     )
 
 
-def companions_of(db, rows, cases=CASES, **settings):
-    db.put("cases", rows)
+def ensemble_of(db, rows, cases=CASES, **settings):
+    cases = replace(cases, table=db.register(rows))
     with ensemble_in_training(db, cases, CompanionSettings(**settings), ("snapshot", "id")) as blend_with:
         return blend_with(PLAN_TREE)

@@ -81,7 +81,9 @@ class WhyWords:
     def _worded(self, part: Part, segment: Segment) -> tuple[str, ...]:
         attributes = [
             replace(
-                self.words.spoken(attribute.name), values=attribute.values, has_others=attribute.has_others
+                self.words.for_display(attribute.name),
+                values=attribute.values,
+                has_others=attribute.has_others,
             )
             for attribute in part.attributes
         ]

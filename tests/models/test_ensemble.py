@@ -14,7 +14,7 @@ from c45core.models.leaf_tables import MAX_CATEGORIES
 from c45core.models.members import MEMBERS
 from c45core.models.predictor import score_batch
 from tests.documents import through_json
-from tests.planted import CASES, COLUMNS, PLAN, companions_of, subscribers
+from tests.planted import CASES, COLUMNS, PLAN, ensemble_of, subscribers
 from tests.queries import sql
 
 FRESH = subscribers(8_000, seed=1)
@@ -27,7 +27,7 @@ def db():
 
 @pytest.fixture(scope="module")
 def ensemble():
-    return companions_of(DuckDatabase(connect()), subscribers(6_000))
+    return ensemble_of(DuckDatabase(connect()), subscribers(6_000))
 
 
 def predict(ensemble, rows=FRESH):
@@ -45,7 +45,7 @@ def test_the_blend_ranks_nearly_as_well_as_the_true_risk_and_is_calibrated(ensem
 
 def test_row_order_does_not_change_the_models(db, ensemble):
     shuffled = subscribers(6_000).take(np.random.default_rng(0).permutation(6_000))
-    assert companions_of(db, shuffled) == ensemble
+    assert ensemble_of(db, shuffled) == ensemble
 
 
 def test_json_restores_the_same_predictions_and_lightgbm_sees_no_names(ensemble):
@@ -60,7 +60,7 @@ def test_json_restores_the_same_predictions_and_lightgbm_sees_no_names(ensemble)
 
 def test_a_bounded_sample_of_rare_churn_keeps_the_true_level_of_risk(db):
     rows = subscribers(60_000, base=-6)
-    ensemble = companions_of(db, rows, sample_rows=5_000)
+    ensemble = ensemble_of(db, rows, sample_rows=5_000)
     assert 4_000 < ensemble.sample_rows <= 5_000
     assert ensemble.total_rows == 60_000
     scores = predict(ensemble, subscribers(8_000, seed=1, base=-6))
@@ -76,21 +76,21 @@ def test_weights_count_and_a_case_without_weight_or_label_is_left_out(db):
     rows = rows.append_column("w", pa.array(weights)).append_column(
         "known", pa.array(labels, mask=np.arange(6_000) >= 5_800)
     )
-    ensemble = companions_of(db, rows, replace(CASES, label="known", weight="w"))
+    ensemble = ensemble_of(db, rows, replace(CASES, label="known", weight="w"))
     assert ensemble.total_rows == 5_300
     tripled = expit(logit(FRESH["risk"].to_numpy()) + np.log(3))
     assert predict(ensemble)["churn_probability"].mean() == pytest.approx(tripled.mean(), abs=0.03)
 
 
 def test_too_little_data_leaves_the_tree_alone(db):
-    assert companions_of(db, subscribers(100)) is None
-    assert companions_of(db, subscribers(2_000), replace(CASES, held_out=None)) is None
+    assert ensemble_of(db, subscribers(100)) is None
+    assert ensemble_of(db, subscribers(2_000), replace(CASES, held_out=None)) is None
 
 
 @pytest.mark.parametrize("value", ["same", None])
 def test_an_attribute_without_signal_gives_the_base_rate(db, value):
     rows = subscribers(3_000).set_column(2, "a", pa.array([value] * 3_000, pa.string()))
-    ensemble = companions_of(db, rows, replace(CASES, columns=COLUMNS[:1]))
+    ensemble = ensemble_of(db, rows, replace(CASES, columns=COLUMNS[:1]))
     scores = ensemble.predict(by_name(rows, COLUMNS), np.full(3_000, 0.15))
     assert scores["churn_probability"] == pytest.approx(np.mean(rows["label"].to_numpy()), abs=0.04)
 

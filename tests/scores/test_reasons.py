@@ -21,7 +21,7 @@ from tests.planted import (
     PLAN,
     PLAN_TREE,
     TENURE,
-    companions_of,
+    ensemble_of,
     subscribers,
 )
 
@@ -31,7 +31,7 @@ BACKGROUND = by_name(MONTH, COLUMNS)
 
 @pytest.fixture(scope="module")
 def ensemble():
-    return companions_of(DuckDatabase(connect()), subscribers(12_000))
+    return ensemble_of(DuckDatabase(connect()), subscribers(12_000))
 
 
 def reasons_of(ensemble, plan, tenure, complaints, language="en", dates=(), tree=PLAN_TREE):

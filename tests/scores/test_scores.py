@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
-from flows.workspace.configured import scores_rows
 from sklearn.metrics import roc_auc_score
 
 from c45core.errors import InputError
 from c45core.models.settings import CompanionSettings
+from c45core.pipeline.score import scores_query
 from c45core.scores.realised import list_realised, update_realised
 from c45core.scores.score_snapshot import score_snapshot
 from c45core.scores.scorings import latest_scoring, list_scorings
@@ -22,7 +22,7 @@ JANUARY, FEBRUARY = subscribers(seed=1), subscribers(seed=2, first=10_000)
 
 def write_scores(store, scoring, path, **settings):
     ws = Workspace(store.folder, {"data": store.contract.model_dump(), **settings})
-    with scores_rows(ws, store.db, scoring) as (select, id_name):
+    with scores_query(store.db, ws.settings, scoring) as (select, id_name):
         write_table(store.db, path, select, id_name)
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from c45core import C45Classifier, Scorecard, UpliftTree
-from c45core.tree.jupyter import MOST_ROWS, Table
+from c45core.tree.jupyter import MAX_ROWS, Table
 
 NAME, VALUE, OFFER = "<img src=x> 套餐", "<script>", "<b>gift</b>"
 
@@ -36,6 +36,6 @@ def test_a_tree_of_many_classes_names_the_likeliest():
 
 
 def test_a_long_table_is_cut_and_says_so():
-    page = Table(["rule"], [["x"]] * (MOST_ROWS + 7)).to_html()
-    assert page.count("<td") == MOST_ROWS + 1
+    page = Table(["rule"], [["x"]] * (MAX_ROWS + 7)).to_html()
+    assert page.count("<td") == MAX_ROWS + 1
     assert "7 more rows" in page

@@ -84,7 +84,7 @@ def test_format_1_keeps_its_rows_and_its_lists_of_leavers(format_1):
     with open_warehouse(format_1) as db:
         changes = update_outcomes(db, OutcomeSettings(), confirm=["2026-03"])
         leavers = db.records("outcomes", month="2026-03", churned=True)
-    assert [(each.month, each.source, each.held) for each in changes] == [
+    assert [(each.month, each.source, each.awaiting_confirmation) for each in changes] == [
         ("2026-01", "absence", None),
         ("2026-03", "leavers", None),
     ]

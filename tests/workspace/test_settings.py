@@ -8,6 +8,7 @@ from c45core.warehouse.contract import Contract
 from c45core.workspace.folder import Workspace
 from c45core.workspace.settings import Settings, TrackingSettings
 from flows.tracking.tracker import open_tracker
+from tests.queries import rows
 
 
 @pytest.fixture
@@ -149,7 +150,7 @@ def test_the_do_not_contact_list_is_found_from_the_workspace(ws):
 )
 def test_duckdb_gets_what_the_rest_of_a_command_leaves_of_the_memory_limit(ws, limit, share):
     with anew(ws, {"memory_limit": limit}).open() as db:
-        assert db._connection.execute("select current_setting('memory_limit')").fetchone() == (share,)
+        assert rows(db, "select current_setting('memory_limit')") == [(share,)]
 
 
 def test_a_variable_stays_text_and_only_known_sections_count(ws, monkeypatch):

@@ -12,7 +12,7 @@ from c45core.engine.database import ROWS
 from c45core.errors import InputError
 from c45core.warehouse.connection import open_warehouse
 from c45core.warehouse.contract import Contract, source_of
-from c45core.warehouse.snapshots import list_snapshots, snapshot_view
+from c45core.warehouse.snapshots import create_snapshot_view, list_snapshots
 from tests.engine.spark.history import MONTHS, history
 from tests.in_process import Churn
 
@@ -148,8 +148,8 @@ def test_an_older_model_reads_a_column_by_its_own_type(spark, tmp_path):
     with source_table(spark, frame, tmp_path) as (db, source):
         source.load(list_snapshots(db))
         assert source.contract.columns == {"area": "number"}
-        snapshot_view(db, "retyped", list_snapshots(db), Contract(columns={"area": "category"}))
-        areas = db.fetch(ROWS, table="retyped")[source_of("area")].to_pylist()
+        retyped = create_snapshot_view(db, list_snapshots(db), Contract(columns={"area": "category"}))
+        areas = db.fetch(ROWS, table=retyped)[source_of("area")].to_pylist()
     assert sorted(areas) == sorted(frame["area"])
 
 
@@ -179,6 +179,6 @@ def test_a_wrong_place_is_refused(on_duckdb, tmp_path, arguments, message):
 @pytest.mark.parametrize("command", ["train", "score"])
 def test_without_the_extra_the_message_says_how_to_install_it(tmp_path, monkeypatch, command):
     monkeypatch.setitem(sys.modules, "pyspark", None)
-    churn = Churn(tmp_path, prefect_url="")
+    churn = Churn(tmp_path, prefect="")
     assert "pip install 'c45churn[spark]'" in churn(command, *ON_SPARK, "history", status=2).stderr
     assert not churn.workspace.exists()

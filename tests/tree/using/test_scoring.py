@@ -19,7 +19,7 @@ from c45core.tree.model import Attribute, Cut, Partition, Presence
 from c45core.tree.using.dialects import DIALECTS
 from c45core.tree.using.predict import encode_frame, predict_frame, rule_ids
 from c45core.tree.using.rules import rule_texts
-from c45core.tree.using.scoring_sql import MOST_LEAVES, scoring_query, to_select, to_sql
+from c45core.tree.using.scoring_sql import MAX_EXPORTED_LEAVES, scoring_query, to_select, to_sql
 from tests.documents import through_json
 from tests.needs import public_file
 from tests.tree.built_trees import build, random_frame, random_tree, staircase, staircase_frame
@@ -247,7 +247,7 @@ def test_what_cannot_be_exported_is_refused_with_a_remedy():
     with pytest.raises(InputError, match="Choose one of: duckdb, sqlite, postgres, oracle, spark"):
         to_sql(staircase(1), "mysql")
     with pytest.raises(InputError, match="raise min_cases"):
-        to_sql(staircase(MOST_LEAVES), "duckdb")
+        to_sql(staircase(MAX_EXPORTED_LEAVES), "duckdb")
     with pytest.raises(InputError, match="Rename the column"):
         to_sql(build([Attribute('5" screen')], [Cut(0, 1.0), (1, 0), (0, 1)]), "oracle")
 
