@@ -109,12 +109,13 @@ def add_batch(
 
 
 def _create_or_extend_table(db: Database, log: Log, stored: Log | None) -> None:
-    db.local.execute(
-        "ingest/events.create_or_extend",
-        table=log.table,
-        columns={source_of(column.name): column.type for column in log.stored_columns},
-        existing=stored and {source_of(column.name) for column in stored.stored_columns},
-    )
+    columns = {source_of(column.name): column.type for column in log.stored_columns}
+    if stored is None:
+        db.local.execute("ingest/events.create", table=log.table, columns=columns)
+        return
+    existing = {source_of(column.name) for column in stored.stored_columns}
+    for source in (source for source in columns if source not in existing):
+        db.local.execute("ingest/events.add_column", table=log.table, source=source, type=columns[source])
 
 
 def _store_events(

@@ -40,9 +40,8 @@ where id is not null and {{ is_on(days) }} {{ "and " ~ is_within(within) if with
 group by day
 {% endmacro %}
 
-{% macro create_or_extend(table, columns, existing) %}
--- Creates a log's table, or adds the columns that are not among the `existing` ones.
-{% if existing is none %}
+{% macro create(table, columns) %}
+-- A log's table. One row is an event.
 create table {{ table | identifier }} (
     id varchar not null,
     day date not null,
@@ -51,11 +50,10 @@ create table {{ table | identifier }} (
     {{ source }} {{ "double" if type == "number" else "varchar" }},
     {% endfor %}
 )
-{% else %}
-{% for source, type in columns.items() if source not in existing %}
-alter table {{ table | identifier }} add column {{ source }} {{ "double" if type == "number" else "varchar" }};
-{% endfor %}
-{% endif %}
+{% endmacro %}
+
+{% macro add_column(table, source, type) %}
+alter table {{ table | identifier }} add column {{ source }} {{ "double" if type == "number" else "varchar" }}
 {% endmacro %}
 
 {% macro delete_replaced(table, overlap) %}

@@ -1,7 +1,7 @@
 """No value that identifies a person is stored in a model, whatever column it came in."""
 
+import json
 import re
-from dataclasses import replace
 
 import duckdb
 import numpy as np
@@ -11,6 +11,7 @@ import pytest
 from c45core.evaluation.drift import measure_drift
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
+from c45core.models.document import ChurnModel
 from c45core.models.export import export_query
 from c45core.models.settings import CompanionSettings
 from c45core.scores.score_snapshot import score_snapshot
@@ -102,10 +103,10 @@ def test_an_old_champion_that_holds_rare_values_is_replaced(store):
     store.load("2026-01", towns())
     new = store.train()
     assert not new.has_rare_values
-    old = replace(new, training=replace(new.training, pools_rare_values=False))
-    assert not old.has_rare_values
-    rare = [replace(p, weights=[3, *p.weights[1:]]) if p.column == "town" else p for p in old.profiles]
-    decision = decide_promotion(
-        store.db, new, replace(old, profiles=tuple(rare)), PromotionSettings(floor=0.99)
-    )
+    document = json.loads(new.to_json()) | {"format_version": 1}
+    document["training"] |= {"notes": [], "findings": []}
+    assert not ChurnModel.from_json(json.dumps(document)).has_rare_values
+    next(profile for profile in document["profiles"] if profile["column"] == "town")["weights"][0] = 3
+    old = ChurnModel.from_json(json.dumps(document))
+    decision = decide_promotion(store.db, new, old, PromotionSettings(floor=0.99))
     assert decision.promote and "fewer than 10 subscribers" in decision.reason

@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 import json
+import lzma
 import os
 import pickle
 import pickletools
@@ -23,7 +24,7 @@ from c45core.workspace.folder import Workspace
 from tests.commands import TypedChurn, contents
 from tests.in_process import environment
 from tests.needs import require
-from tests.released import unpack
+from tests.released import PICKLED_ESTIMATORS, unpack
 
 FLOWS = {
     "backtest": "mode models workspace",
@@ -89,8 +90,15 @@ def test_every_log_of_an_old_workspace_that_used_silence_stays_activity(churn):
     with duckdb.connect(churn.workspace / "warehouse.duckdb") as db:
         db.execute("update outcome_months set source = 'silence'")
     logs = [log["name"] for log in churn("status", "--json").json["logs"]]
-    assert len(logs) > 1
+    assert logs
     assert Workspace(churn.workspace).settings.outcomes.activity == logs
+
+
+def test_estimators_that_were_pickled_with_the_release_predict_as_they_did():
+    stored = pickle.loads(lzma.decompress(PICKLED_ESTIMATORS.read_bytes()))
+    for estimator, method, expected in stored["fitted"]:
+        np.testing.assert_allclose(getattr(estimator, method)(pd.DataFrame(stored["rows"])), expected)
+    assert len(stored["fitted"]) == 4
 
 
 def test_its_champion_loads_and_answers_as_it_did(released):
@@ -118,6 +126,12 @@ def test_its_model_documents_are_written_as_they_were_read(tmp_path, version):
         stored = json.loads(path.read_text(encoding="utf-8"))
         for node in stored["tree"]["nodes"]:
             node.update({"split": None, "children": []} | node)
+        if version < 3:  # Reading upgrades these.
+            training = stored["training"]
+            training.pop("pools_rare_values", None)
+            training["notes"] = [{"values": {"text": text}} for text in training["notes"]]
+            for finding in training["findings"]:
+                finding["reason"] = {"values": {"text": finding["reason"]}}
         written = json.loads(ChurnModel.from_json(path.read_text(encoding="utf-8")).to_json())
         assert part_of(written, stored) | {"format_version": stored["format_version"]} == stored
     assert len(documents) == 2

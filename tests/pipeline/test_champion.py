@@ -73,9 +73,8 @@ def test_nothing_is_trained_without_outcomes(store):
 
 
 def test_training_is_attempted_if_the_outcomes_allow_no_model_so_that_the_user_learns_why(store):
-    for month in ("2026-01", "2026-02"):  # Nobody leaves.
-        store.load(month, unlabelled(subscribers(100)))
-    store.update(confirm=True)
+    store.load("2026-01", subscribers(100))
+    store.contract = store.contract.model_copy(update={"positive": "0"})  # The stored labels are reversed.
     assert Pipeline(store).champion.needs_training()
 
 

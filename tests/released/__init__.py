@@ -7,6 +7,9 @@ extracts of the third and fourth. `python -m tests.released` makes that of a for
 import shutil
 from pathlib import Path
 
+# The three estimators as the release of format 2 pickled them, with synthetic rows and their predictions.
+PICKLED_ESTIMATORS = Path(__file__).with_name("estimators-2.pickle.xz")
+
 
 def unpack(version, folder):
     shutil.unpack_archive(Path(__file__).with_name(f"format-{version}.tar.xz"), folder)

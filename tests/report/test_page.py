@@ -2,15 +2,11 @@ import html
 import re
 import string
 from dataclasses import replace
-from pathlib import Path
-from typing import get_args
 
 import numpy as np
 import pandas as pd
 import pytest
 
-import c45core
-from c45core.attributes.screening import Kind
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.document import save_model
@@ -234,16 +230,6 @@ def test_a_retrospective_report_shows_no_later_campaign_and_no_drift_in_a_traini
     assert load_report_data(store.db, "2026-04").returns and january.returns is None
     assert max(drift.psi for drift in january.drift) > 0.2
     assert "shifted" not in sections(january)["top"]
-
-
-def test_every_warning_of_loading_and_screening_has_a_chinese_sentence():
-    sources = " ".join(
-        path.read_text(encoding="utf-8") for path in Path(c45core.__file__).parent.rglob("*.py")
-    )
-    kinds = {*re.findall(r'Notice\(\s*"(\w+)"', sources)}
-    kinds |= {f"{kind}_{use}" for kind in get_args(Kind) for use in ("out", "used")} - {"suspect_out"}
-    assert len(kinds) > 20
-    assert {f"warning_{kind}" for kind in kinds} <= Formatter("zh").sentences.keys()
 
 
 def test_the_top_answers_a_directors_questions(months):

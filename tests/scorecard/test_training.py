@@ -55,7 +55,8 @@ def test_planted_rules_are_found():
     frame, left = subscribers(10_000)
     card = trained_on_table(frame.assign(left=left))
     coefficients = {
-        frozenset(word_conditions(card, rule)): rule.points * card.per_point for rule in card.rules
+        frozenset(word_conditions(rule.conditions, card.attributes)): rule.points * card.per_point
+        for rule in card.rules
     }
     assert coefficients[frozenset({"tenure <= 12", "plan = Basic"})] == pytest.approx(3.0, abs=0.3)
     assert coefficients[frozenset({"30 < age <= 40"})] == pytest.approx(-1.5, abs=0.3)

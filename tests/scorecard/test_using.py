@@ -1,7 +1,6 @@
 """A scorecard's text, its numpy predictions and its SQL agree."""
 
 import itertools
-import pickle
 import sqlite3
 from dataclasses import replace
 
@@ -132,13 +131,3 @@ def test_a_stored_condition_has_the_keys_of_earlier_releases():
         "not_among",
         "only_missing",
     ]
-
-
-def test_a_pickle_of_an_earlier_release_finds_its_classes(monkeypatch):
-    """Those pickles name `Card` and `Condition` in `c45core.scorecard.model`."""
-    with monkeypatch.context() as patch:
-        patch.setattr(ScorecardModel, "__qualname__", "Card")
-        patch.setattr(Condition, "__module__", "c45core.scorecard.model")
-        pickled = pickle.dumps(CARD)
-    assert b"ScorecardModel" not in pickled
-    assert pickle.loads(pickled) == CARD

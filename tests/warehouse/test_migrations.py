@@ -49,8 +49,20 @@ def tables(path):
 
 
 def as_data(row):
-    """Parse JSON cells, whose spacing may change. Format 1 had no notes."""
-    return [{"notes": []} | json.loads(cell) if str(cell).startswith('{"') else cell for cell in row]
+    """Parse JSON cells, whose spacing may change, and give stored warnings as their text."""
+    return [*map(_as_data, row)]
+
+
+def _as_data(cell):
+    if isinstance(cell, list):
+        return as_data(cell)
+    if isinstance(cell, str) and cell.startswith('{"'):
+        cell = json.loads(cell)
+    if not isinstance(cell, dict):
+        return cell
+    if text := cell.get("text") or cell.get("values", {}).get("text"):
+        return text
+    return cell | {"notes": as_data(cell.get("notes", []))}  # Format 1 had no notes.
 
 
 def assert_rows_are_kept(before, after):

@@ -83,7 +83,7 @@ def test_a_copy_does_not_write_to_the_folder_that_mlflow_cached_for_the_same_run
 
     client = original.store.connect()
     run_id = client.get_model_version("churn", "1").run_id
-    client.list_artifacts(run_id)
+    client.log_text(run_id, "text", "first.txt")
     assert _artifact_repos_cache
 
     copied.store.connect().log_text(run_id, "text", "note.txt")

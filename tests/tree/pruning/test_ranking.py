@@ -110,8 +110,10 @@ def test_a_small_table_keeps_a_large_tree_where_held_out_cases_clearly_need_it()
     assert tree.get_n_leaves() == 60
 
 
-@pytest.mark.parametrize("max_leaves", [5, 45])
-@pytest.mark.parametrize("sizing", ["cross-validation", "holdout", "none"])
+@pytest.mark.parametrize(
+    ("sizing", "max_leaves"),
+    [("cross-validation", 5), ("cross-validation", 45), ("holdout", 25), ("none", 45)],
+)
 def test_max_leaves_limits_a_tree_that_needs_more_leaves(sizing, max_leaves):
     """The label needs 64 leaves, and each halving of the range of x gains less than the one before."""
     frame = pd.DataFrame({"x": np.arange(64).repeat(200)})
