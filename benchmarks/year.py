@@ -12,13 +12,13 @@ import pandas as pd
 
 from c45core.ingest.demo import DEMO_ID, DemoWorld
 from c45core.workspace.folder import Workspace
-from flows.runtime.connecting import ready_for_flows
+from flows.runtime.connecting import prepare_flows
 from flows.settings import ReadingFlags
 
 
 def month_seconds(folder: Path, subscribers: int) -> list[float]:
     world, seconds = DemoWorld(subscribers), []
-    with ready_for_flows(Workspace(folder / "workspace"), "demo", {}) as ws:
+    with prepare_flows(Workspace(folder / "workspace"), "demo", {}) as ws:
         # Prefect's address is known only now.
         from flows.contacts import contacts
         from flows.monthly import monthly

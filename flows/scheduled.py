@@ -35,7 +35,7 @@ from c45core.tree.model import Mode
 from c45core.workspace.settings import Models, ScheduleSettings
 from flows.contacts import contacts
 from flows.display.console import tell
-from flows.display.errors import for_the_record, for_the_terminal, is_about_surroundings, original
+from flows.display.errors import full_text, is_system_error, original, redacted
 from flows.events import events
 from flows.monthly import monthly
 from flows.outcomes import outcomes
@@ -95,9 +95,7 @@ def scheduled(
             except Exception as error:
                 if not (_is_fault_of_files(error) and can_reject_files(context)):
                     raise
-                rejections.append(
-                    f"{reject_batch(context, files, for_the_terminal(error))} {for_the_record(error)}"
-                )
+                rejections.append(f"{reject_batch(context, files, full_text(error))} {redacted(error)}")
         if final := final_request(context, request, scan, runs, any_rejected=bool(rejections)):
             runs.append(subflow(monthly, context, final))
         newest = newest_month(context)
@@ -128,7 +126,7 @@ def _run_batch(context: RunContext, request: BatchRequest) -> BatchResult:
 def _is_fault_of_files(error: Exception) -> bool:
     """After a fault of the settings, the disk or a server, the files stay in the inbox."""
     error = original(error)
-    is_elsewhere = isinstance(error, SettingsError) or is_about_surroundings(error)
+    is_elsewhere = isinstance(error, SettingsError) or is_system_error(error)
     return isinstance(error, ValueError | duckdb.Error) and not is_elsewhere
 
 

@@ -1,6 +1,6 @@
 """The trial flow: a past randomised campaign shows whom each offer keeps, without months of waiting."""
 
-from c45core.pipeline.trial import AnalysedTrial, RemovedTrial, TrialRequest, analyse_trial, forget_trial
+from c45core.pipeline.trial import AnalysedTrial, RemovedTrial, TrialRequest, analyse_trial, delete_trial
 from flows.runtime.decorators import churn_flow, open_run, step
 from flows.runtime.run_names import name_run
 
@@ -60,7 +60,7 @@ def trial(
     )
     with open_run(request, workspace) as context:
         if remove is not None:
-            return step(forget_trial)(context, remove)
+            return step(delete_trial)(context, remove)
         analysed = step(analyse_trial)(context, request)
         name_run(analysed.loaded.trial.name)
         return analysed

@@ -50,5 +50,6 @@ def replay(context: RunContext) -> Replay:
             settings.wanted_companions,
             on_month=lambda month: context.progress(f"Replaying {month}"),
         )
-    context.tracker.log_backtest(months, {**settings.training.model_dump(), "models": settings.models})
+    parameters = {**settings.training.model_dump(), "models": settings.models}
+    context.tracker.connect().log_backtest(months, parameters)
     return Replay(months)

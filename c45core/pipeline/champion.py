@@ -90,7 +90,7 @@ def promote_manually(db: Database, tracker: Tracker, version: str) -> str | None
     save_model(db, version, model)
     registry.set_champion(version)
     if previous != version:
-        tracker.log_manual_promotion(version, previous)
+        tracker.connect().log_manual_promotion(version, previous)
     return previous
 
 
@@ -134,7 +134,7 @@ class Champion:
             if decision.promote:
                 self._registry.set_champion(version)
                 champion = version
-            self._tracker.log_decision(version, decision)
+            self._tracker.connect().log_decision(version, decision)
         # The training state describes the warehouse's months. It says nothing about a table on a cluster.
         if self._db.can.stored_months:
             self._registry.set_decided_state(self._state.fingerprint)

@@ -119,7 +119,7 @@ def measure_results(context: RunContext) -> RealisedResults:
         returns = campaign_returns(db, context.settings.campaign, context.settings.data) if arrived else None
     if all_results:
         # All are logged, because an earlier run may have been killed between storing and logging.
-        context.tracker.log_realised(all_results)
+        context.tracker.connect().log_realised(all_results)
     months = {result.month for result in arrived}
     unrecorded = [month for month in effects.unrecorded if month in months] if effects else []
     return RealisedResults(

@@ -1,6 +1,6 @@
 """What the pipeline needs from a model registry and an experiment tracker.
 
-`flows.tracking` implements both protocols with MLflow. Tests can implement them in memory.
+`flows.tracking` implements the protocols with MLflow. Tests can implement them in memory.
 """
 
 from __future__ import annotations
@@ -68,13 +68,18 @@ class Registry(Protocol):
 
 
 class Tracker(Protocol):
-    """Records runs and metrics. Logging the same decision, month or result twice changes nothing."""
-
     @property
     def registry(self) -> Registry: ...
 
     def require_reachable(self) -> None:
         """Fail within seconds if a configured server does not answer."""
+
+    def connect(self) -> RunLogger:
+        """Connect in order to write, which is slow and needs the workspace's write lock."""
+
+
+class RunLogger(Protocol):
+    """Records runs and metrics. Logging the same decision, month or result twice changes nothing."""
 
     def log_training(self, model: ChurnModel) -> str:
         """Log the training run, register the model, and return its new version."""

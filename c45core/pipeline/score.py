@@ -240,7 +240,7 @@ def cut_target_list(context: RunContext, scored: ScoredMonth, folder: Path | Non
         returns = campaign_returns(db, settings.campaign, settings.data, month)
         uplift = month_uplift(db, month) if campaign.ranking else None
     if uplift:
-        context.tracker.log_uplift(uplift)
+        context.tracker.connect().log_uplift(uplift)
     return TargetList(campaign, returns.expected if returns else None, scored.period, files)
 
 
@@ -269,7 +269,7 @@ def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_
             settings.outcomes.gap,
         ).forecast
         drift = stored_drift(db, month, version)
-    context.tracker.log_month(
+    context.tracker.connect().log_month(
         version, month, drift, path, context.workspace.out(""), settings.drift.psi_warning
     )
     revenue = None

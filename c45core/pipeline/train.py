@@ -120,7 +120,7 @@ def train_and_register(context: RunContext) -> str:
         plan = training_plan(db, context.settings)
         model = train_model(db, plan, context.settings.campaign.share_of(plan.snapshots[-1].rows))
         context.progress("Registering the model")
-        version = context.tracker.log_training(model)
+        version = context.tracker.connect().log_training(model)
         save_model(db, version, model)
     return version
 

@@ -67,12 +67,12 @@ def analyse_trial(context: RunContext, request: TrialRequest) -> AnalysedTrial:
         context.progress("Growing the uplift tree")
         model = train_on_trial(db, loaded)
         save_uplift(db, model)
-    run_id, settings = context.tracker.log_uplift(model), context.settings
+    run_id, settings = context.tracker.connect().log_uplift(model), context.settings
     unused = unused_trial_note(replace(loaded.trial, unbalanced=model.unbalanced), settings.campaign)
     return AnalysedTrial(loaded, model, run_id, unused, settings.language, settings.data.names)
 
 
-def forget_trial(context: RunContext, name: str) -> RemovedTrial:
+def delete_trial(context: RunContext, name: str) -> RemovedTrial:
     with context.open() as db:
         remove_trial(db, name)
     return RemovedTrial(name)

@@ -18,11 +18,11 @@ from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer
 from flows.cli.groups import command
 from flows.display.campaigns import returns_summary
-from flows.display.console import chapter, tell
+from flows.display.console import tell
 from flows.display.describe import months_table
 from flows.display.results import summarise
 from flows.display.summary import Summary, short_path
-from flows.runtime.connecting import import_flow, ready_for_flows
+from flows.runtime.connecting import import_flow, prepare_flows
 from flows.settings import ReadingFlags
 
 SETTINGS: dict[str, Layer] = {
@@ -42,7 +42,7 @@ def demo(
     logs: Annotated[bool, Option("--logs", help="Add logs of top-ups and complaints, and trends.")] = False,
     ws: Workspace,
 ) -> None:
-    with ready_for_flows(ws, DemoRequest(), will_train=True):
+    with prepare_flows(ws, DemoRequest(), will_train=True):
         summary = _summarise(ws, _run_months(ws, DemoWorld(subscribers), logs))
     summary.print()
 
@@ -73,7 +73,7 @@ def _run_months(ws: Workspace, world: DemoWorld, logs: bool) -> MonthlyResult | 
         is_last = number == len(world.months)
         # A demo that is run again picks up where it stopped.
         if month >= reached:
-            with chapter(f"Synthetic month {number} of {len(world.months)}, {month}"):
+            with section(f"Synthetic month {number} of {len(world.months)}, {month}"):
                 for name, path in world.write_logs(ws.demo_extracts).items() if logs else ():
                     events([str(path)], name, DEMO_ID, "time", through=month, replace=True, workspace=folder)
                 result = monthly(

@@ -3,20 +3,23 @@
 import os
 import sys
 import traceback
-from collections.abc import Callable
+from _thread import interrupt_main
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from io import TextIOWrapper
+from threading import Timer
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
 from c45core.errors import InputError
 from flows.cli import options as o
-from flows.cli.ctrl_c import repeating_dropped_interrupts
-from flows.display.errors import for_the_terminal, is_interrupt, is_verbose, original
+from flows.display.errors import full_text, is_interrupt, is_verbose, original
 from flows.runtime.gc_tuning import collect_rarely
 
 TYPER_INTERRUPTED = 130
+SECONDS_TO_LEAVE_FINALISER = 0.02
 
 # By panel of the help: each command's module, and what it does. Only the module of the typed one is imported.
 COMMANDS = {
@@ -74,7 +77,7 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)  # cp1252 has no Chinese.
     try:
-        with repeating_dropped_interrupts():
+        with _repeating_dropped_interrupts():
             _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="churn")
     except SystemExit as ending:
         if ending.code != TYPER_INTERRUPTED:
@@ -85,7 +88,25 @@ def main(arguments: list[str] | None = None) -> None:
             _stop("Interrupted. Nothing is lost: run the command again to go on.", 1)
         if is_verbose() and not isinstance(error, InputError):
             traceback.print_exception(original(error))
-        _stop(f"Error: {for_the_terminal(error)}", 2 if isinstance(error, InputError) else 1)
+        _stop(f"Error: {full_text(error)}", 2 if isinstance(error, InputError) else 1)
+
+
+@contextmanager
+def _repeating_dropped_interrupts() -> Iterator[None]:
+    """Make Ctrl-C reliable. Python drops an exception that is raised in a finaliser, even this one."""
+    report = sys.unraisablehook
+
+    def on_dropped(dropped: "sys.UnraisableHookArgs") -> None:
+        if issubclass(dropped.exc_type, KeyboardInterrupt):
+            Timer(SECONDS_TO_LEAVE_FINALISER, interrupt_main).start()
+        else:
+            report(dropped)
+
+    sys.unraisablehook = on_dropped
+    try:
+        yield
+    finally:
+        sys.unraisablehook = report
 
 
 def _app(words: list[str]) -> Typer:

@@ -28,7 +28,7 @@ from flows.cli.groups import command, database_source
 from flows.display.errors import UnfinishedError, original
 from flows.display.results import summarise
 from flows.display.summary import print_json
-from flows.runtime.connecting import import_flow, ready_for_flows
+from flows.runtime.connecting import import_flow, prepare_flows
 from flows.settings import ReadingFlags
 
 
@@ -335,12 +335,12 @@ def backtest(
 
 
 def _run(name: str, ws: Workspace, request: Request) -> object:
-    with ready_for_flows(ws, request, will_train=isinstance(request, MonthlyRequest | TrainRequest)):
+    with prepare_flows(ws, request, will_train=isinstance(request, MonthlyRequest | TrainRequest)):
         return import_flow(name)(**vars(request), workspace=str(ws.root))
 
 
 def _run_inbox(ws: Workspace, request: ScheduledRequest) -> object:
-    with ready_for_flows(ws, request):
+    with prepare_flows(ws, request):
         from flows.scheduled import RunOptions
 
         options = RunOptions.model_validate(request.options, from_attributes=True)

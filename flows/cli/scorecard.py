@@ -7,7 +7,7 @@ from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.cli.models import open_with_scorecard
-from flows.display.describe import WEIGHTED, describe_evaluation, figure, figures_of, row_unit
+from flows.display.describe import WEIGHTED, describe_evaluation, evaluation_record, figure, row_unit
 from flows.display.summary import Summary, Table, print_json
 
 
@@ -19,7 +19,7 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
     evaluation, months = model.held_out.get("scorecard"), model.training.months
     if as_json:
         risks = [{"points": points, "risk": risk} for points, risk in model.scorecard.risks.items()]
-        print_json(asdict(summary) | {"risks": risks, "held_out": figures_of(evaluation) or None})
+        print_json(asdict(summary) | {"risks": risks, "held_out": evaluation_record(evaluation) or None})
         return
     counted_on = f"held-out {row_unit(months)}s" if evaluation else "the training rows"
     if model.is_weighted:

@@ -12,7 +12,7 @@ from c45core.warehouse.snapshots import snapshot_named
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
-from flows.display.describe import METRIC_HEADERS, figures_of, metric_cells, weighting
+from flows.display.describe import METRIC_HEADERS, evaluation_record, metric_cells, weighting
 from flows.display.summary import Summary, Table, print_json
 from flows.runtime.connecting import set_prefect_environment
 from flows.tracking.tracker import open_tracker
@@ -47,7 +47,7 @@ def compare(
                 "version": entry.version,
                 "is_champion": entry.version == champion,
                 "month": comparison.month,
-                **figures_of(entry.evaluation),
+                **evaluation_record(entry.evaluation),
                 "difference": entry.difference,
                 "note": str(entry.message) if entry.message else None,
             }

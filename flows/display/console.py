@@ -21,7 +21,7 @@ steps_log.propagate = False
 
 _stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _status: Status | None = None
-_chapter: str | None = None
+_section: str | None = None
 _last_printed = 0.0
 
 
@@ -39,15 +39,15 @@ def showing_progress() -> Iterator[None]:
 
 
 @contextmanager
-def chapter(title: str) -> Iterator[None]:
+def section(title: str) -> Iterator[None]:
     """Name a stretch of work. A log gets that name in place of the many steps within it."""
-    global _chapter
+    global _section
     progress(title)
-    _chapter = title
+    _section = title
     try:
         yield
     finally:
-        _chapter = None
+        _section = None
 
 
 def progress(text: str) -> None:
@@ -61,8 +61,8 @@ def _show(text: str) -> None:
     global _last_printed
     _last_printed = time.monotonic()
     if _status is not None:
-        _status.update(Text(f"{_chapter}. {text}" if _chapter else text))
-    elif _chapter is None:
+        _status.update(Text(f"{_section}. {text}" if _section else text))
+    elif _section is None:
         _stderr.print(text)
 
 

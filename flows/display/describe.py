@@ -1,8 +1,10 @@
 """Results in words, as the summaries give them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from c45core.evaluation.drift import Drift
 from c45core.models.statistics import Evaluation
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.settings import OutcomeSettings, Period
@@ -131,7 +133,7 @@ def weighting(evaluations: Iterable[Evaluation | None]) -> str:
     return WEIGHTED if any(evaluation and evaluation.is_weighted for evaluation in evaluations) else ""
 
 
-def figures_of(evaluation: Evaluation | None) -> dict[str, Any]:
+def evaluation_record(evaluation: Evaluation | None) -> dict[str, Any]:
     """Return an evaluation as JSON."""
     if evaluation is None:
         return {}
@@ -141,6 +143,12 @@ def figures_of(evaluation: Evaluation | None) -> dict[str, Any]:
         "is_weighted": evaluation.is_weighted,
     }
     return {**counts, **evaluation.metrics, "intervals": evaluation.intervals}
+
+
+def drift_record(drift: Drift) -> dict[str, Any]:
+    """Return an attribute's drift as JSON."""
+    record = {"warning" if name == "message" else name: value for name, value in asdict(drift).items()}
+    return record | {"warning": drift.message and str(drift.message)}
 
 
 def months_table(months: Sequence[Month], period: Period) -> Table:

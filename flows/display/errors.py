@@ -12,7 +12,7 @@ from c45core.errors import ServiceError as ServiceError
 
 VERBOSE_VARIABLE = "CHURN_VERBOSE"
 # Their texts are about files, memory and servers. Any other may quote a cell.
-SURROUNDINGS = {"OSError", "IOException", "OutOfMemoryException", "MemoryError", "MlflowException"}
+SYSTEM_ERRORS = {"OSError", "IOException", "OutOfMemoryException", "MemoryError", "MlflowException"}
 # MLflow gives one code to all that goes wrong in its store or on the way to its server.
 MLFLOW_OUTAGE = re.compile(
     r"Max retries exceeded|[Tt]imeout|timed out|database is locked|TEMPORARILY_UNAVAILABLE"
@@ -45,7 +45,7 @@ def is_verbose() -> bool:
     return os.environ.get(VERBOSE_VARIABLE, "0") not in ("", "0")
 
 
-def for_the_record(error: Exception) -> Exception:
+def redacted(error: Exception) -> Exception:
     """Return a stand-in for `error` without its notes, its causes or anything else that may quote a cell."""
     if hasattr(error, "original"):
         return error
@@ -54,7 +54,7 @@ def for_the_record(error: Exception) -> Exception:
         stand_in = InputError(str(error))
     elif isinstance(error, ServiceError):
         stand_in = ServiceError(str(error))
-    elif is_about_surroundings(error):
+    elif is_system_error(error):
         stand_in = StepError(f"{type(error).__name__}: {_first_line(error)}")
     else:
         place = traceback.extract_tb(error.__traceback__)[-1]
@@ -67,26 +67,24 @@ def for_the_record(error: Exception) -> Exception:
 
 
 def original(error: Exception) -> Exception:
-    """Undo `for_the_record`, within the process in which the error happened."""
+    """Undo `redacted`, within the process in which the error happened."""
     return getattr(error, "original", _InProcess()).error or error
 
 
-def for_the_terminal(error: Exception) -> str:
+def full_text(error: Exception) -> str:
     error = original(error)
     if isinstance(error, InputError | ServiceError):
         return "\n".join([str(error), *getattr(error, "__notes__", [])])
-    hint = (
-        "" if is_about_surroundings(error) else "\nRun the command with --verbose to see where it happened."
-    )
+    hint = "" if is_system_error(error) else "\nRun the command with --verbose to see where it happened."
     return f"{type(error).__name__}: {_first_line(error)}{hint}"
 
 
-def is_about_surroundings(error: Exception) -> bool:
+def is_system_error(error: Exception) -> bool:
     kinds = {kind.__name__ for kind in type(error).__mro__}
-    return bool(kinds & SURROUNDINGS) or "No space left on device" in _first_line(error)
+    return bool(kinds & SYSTEM_ERRORS) or "No space left on device" in _first_line(error)
 
 
-def may_pass(error: Exception) -> bool:
+def is_transient(error: Exception) -> bool:
     """Whether the same step may work a little later. A refusal would only be repeated."""
     error = original(error)
     if type(error).__name__ in ("MlflowException", "RestException"):

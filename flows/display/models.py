@@ -11,7 +11,7 @@ from flows.display.describe import (
     METRIC_HEADERS,
     counted,
     describe_evaluation,
-    figures_of,
+    evaluation_record,
     metric_cells,
     month_span,
     rules_table,
@@ -86,7 +86,7 @@ def backtest_summary(replay: Replay) -> Summary:
                 "month": result.month,
                 "trained_on": result.trained_on,
                 "promoted": result.promoted,
-                **figures_of(result.evaluation),
+                **evaluation_record(result.evaluation),
                 "left_out": [finding.column for finding in result.findings if finding.left_out],
             }
         )

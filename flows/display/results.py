@@ -22,7 +22,14 @@ from c45core.pipeline import (
 from c45core.warehouse.contacts import ContactSummary
 from c45core.wording import Message
 from flows.display.campaigns import campaign_summary, returns_summary
-from flows.display.describe import counted, describe_evaluation, describe_load, describe_outcome, month_span
+from flows.display.describe import (
+    counted,
+    describe_evaluation,
+    describe_load,
+    describe_outcome,
+    drift_record,
+    month_span,
+)
 from flows.display.models import backtest_summary, model_summary
 from flows.display.summary import Summary, short_path
 from flows.display.uplift import uplift_summary
@@ -224,9 +231,7 @@ def _model_check(check: score.ModelCheck) -> Summary:
     drifted = [str(entry.message) for entry in check.drift if entry.message]
     if (hidden := len(drifted) - DRIFT_WARNINGS_SHOWN) > 1:
         drifted[DRIFT_WARNINGS_SHOWN:] = [f"{hidden} more attributes have drifted: see the report."]
-    records = [asdict(entry) | {"warning": entry.message and str(entry.message)} for entry in check.drift]
-    for record in records:
-        del record["message"]
+    records = [*map(drift_record, check.drift)]
     return Summary(warnings=[*map(str, check.warnings), *drifted], data={"drift": records})
 
 

@@ -19,7 +19,7 @@ from c45core.workspace.folder import Workspace
 from c45core.workspace.locks import BusyError
 from c45core.workspace.servers import LOOPBACK, user_and_password
 from flows.display.console import tell
-from flows.display.errors import for_the_record
+from flows.display.errors import redacted
 from flows.pages import views
 from flows.runtime.guard import LoginRequired, SameOriginOnly
 
@@ -109,7 +109,7 @@ def _endpoint(root: Path, view: View, next_run: views.NextRun) -> Callable[[Requ
         except InputError as error:
             status, text = 409, str(error)
         except Exception as error:
-            tell(f"The page {request.scope['path']} failed. {for_the_record(error)}")
+            tell(f"The page {request.scope['path']} failed. {redacted(error)}")
             status, text = 500, say(language, "pages_failed")
         return HTMLResponse(views.render("notice", language, text=text, is_busy=status == 503), status)
 

@@ -51,7 +51,7 @@ def set_prefect_environment(ws: Workspace) -> None:
 
 
 @contextmanager
-def ready_for_flows(ws: Workspace, request: Request, will_train: bool = False) -> Iterator[None]:
+def prepare_flows(ws: Workspace, request: Request, will_train: bool = False) -> Iterator[None]:
     """Validate the request, take the lock and find a server. Import flows only inside the block.
 
     The server is the configured one, else that of `churn serve`, else one that lasts as long as this process.
@@ -68,7 +68,7 @@ def ready_for_flows(ws: Workspace, request: Request, will_train: bool = False) -
 
 
 def import_flow(name: str) -> Callable[..., Any]:
-    """Call this within `ready_for_flows`, because Prefect reads its server's address when it is imported."""
+    """Call this within `prepare_flows`, because Prefect reads its server's address when it is imported."""
     return getattr(import_module(f"flows.{name}"), name)
 
 

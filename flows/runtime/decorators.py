@@ -19,7 +19,7 @@ from c45core.pipeline.scheduled import ScheduledResult
 from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer
 from flows.display.console import progress
-from flows.display.errors import UnfinishedError, for_the_record, is_interrupt, may_pass
+from flows.display.errors import UnfinishedError, is_interrupt, is_transient, redacted
 from flows.display.results import summarise
 from flows.runtime.allowed_databases import require_allowed_databases
 from flows.runtime.failed_runs import on_failure, watched_run
@@ -88,7 +88,7 @@ def retried_step(function: Callable[Parameters, Result]) -> Callable[Parameters,
 
 
 def _is_worth_retrying(task: Any, task_run: Any, state: State[Any]) -> bool:
-    return isinstance(state.data, Exception) and may_pass(state.data)
+    return isinstance(state.data, Exception) and is_transient(state.data)
 
 
 def churn_flow(name: str) -> Callable[[Callable[Parameters, Result]], Flow[Parameters, Result]]:
@@ -134,7 +134,7 @@ def _with_private_errors(function: Callable[Parameters, Result]) -> Callable[Par
         try:
             return function(*args, **kwargs)
         except Exception as error:
-            stand_in = KeyboardInterrupt() if is_interrupt(error) else for_the_record(error)
+            stand_in = KeyboardInterrupt() if is_interrupt(error) else redacted(error)
         # Raised out here, so that the logged traceback does not lead back to the original.
         raise stand_in
 

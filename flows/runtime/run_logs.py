@@ -8,6 +8,7 @@ from c45core.errors import InputError
 from flows.display.console import steps_log
 from flows.display.errors import ServiceError
 from flows.display.summary import Summary
+from flows.runtime.prefect_internals import TASK_COMPLETED
 from flows.runtime.run_names import open_runs
 
 LOGGERS_OF_FAILURES = ("prefect.flow_runs", "prefect.task_runs", "prefect.engine")
@@ -29,7 +30,7 @@ def set_up_logs() -> None:
     steps_log.addHandler(OpenRunsHandler())
     for name in LOGGERS_OF_FAILURES:
         logging.getLogger(name).addFilter(_without_traceback)
-    logging.getLogger("prefect.task_runs").addFilter(_is_news)
+    logging.getLogger("prefect.task_runs").addFilter(_is_informative)
 
 
 def log_results(summary: Summary) -> None:
@@ -39,9 +40,9 @@ def log_results(summary: Summary) -> None:
         steps_log.warning("%s", warning, extra={"is_result": True})
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def _is_informative(record: logging.LogRecord) -> bool:
     """A line for each of our steps that merely ended would bury the others."""
-    return not (open_runs() and record.getMessage() == "Finished in state Completed()")
+    return not (open_runs() and record.getMessage() == TASK_COMPLETED)
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:

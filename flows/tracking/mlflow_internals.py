@@ -1,6 +1,7 @@
 """Every use of MLflow's private API: its SQLite tables, its migrations, a cache, and its server's start-up.
 
 `tests/flows/tracking/test_mlflow_internals.py` fails when a release of MLflow changes one of them.
+The one exception is the CSV parser in `served_model.py`, which must travel with each registered model.
 A `folder` here is the folder of the embedded store, which is the SQLite store inside a workspace.
 MLflow is imported inside the functions, so that reading the champion does not wait for it.
 """

@@ -1,13 +1,10 @@
 """What a registered model consists of: its document, the code that runs it, and its signature."""
 
 import warnings
-from collections.abc import Sequence
 from importlib.metadata import requires
-from io import StringIO
 from pathlib import Path
 
 import mlflow
-import pandas as pd
 from mlflow.models import ModelSignature
 from mlflow.models.model import ModelInfo
 from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
@@ -49,28 +46,19 @@ def _requirements() -> list[str]:
 
 
 def _signature(model: ChurnModel) -> ModelSignature:
-    """Declare the input columns as text, which the model converts by its own column contract.
+    """Name the input columns, and leave their types to the model's own column contract.
 
-    MLflow's server reads CSV with the declared types, so a code such as 007 keeps its zeros, and a blank cell
-    among numbers does no harm.
+    MLflow's types would refuse an extract as pandas reads it: integers where a double is declared, a missing
+    value among integers, or numbers that a blank cell has turned into text.
     """
-    categories = {attribute.name: attribute.values or () for attribute in model.tree.attributes}
     inputs = []
     for name in model.needed_columns:
-        # MLflow refuses CSV for a model with an `AnyType` column, which is better than wrong scores.
-        kind = AnyType() if _loses_values_in_csv(categories.get(name, ())) else "string"
         spellings = dict.fromkeys([name, model.contract.header_of(name)])
         # The model itself refuses rows without a derived attribute, and says how to get it.
         is_required = len(spellings) == 1 and name not in model.inputs.derived
-        inputs += [ColSpec(kind, spelling, required=is_required) for spelling in spellings]
+        inputs += [ColSpec(AnyType(), spelling, required=is_required) for spelling in spellings]
     return ModelSignature(
         inputs=Schema(list(inputs)) if inputs else None,
         outputs=Schema([ColSpec("double", name) for name in model.predictor.outputs]),
         params=ParamSchema([ParamSpec("month", "string", "")]),
     )
-
-
-def _loses_values_in_csv(categories: Sequence[object]) -> bool:
-    """Return whether MLflow's server would read one of the categories, such as None, as a missing value."""
-    text = pd.Series(categories, name="category", dtype=str).to_csv(index=False)
-    return bool(pd.read_csv(StringIO(text), dtype=str)["category"].isna().any())

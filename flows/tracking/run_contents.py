@@ -19,7 +19,7 @@ from c45core.report.charts import qini_chart
 from c45core.scorecard.model import export_text as scorecard_text
 from c45core.tree.using.printing import export_json, export_text
 from c45core.uplift.printing import export_text as uplift_text
-from flows.display.describe import counted, describe_evaluation, month_span
+from flows.display.describe import counted, describe_evaluation, drift_record, month_span
 
 # MLflow's viewer shows the report in a sandboxed frame, where even a link within the page may not navigate.
 LINK_SCRIPT = """
@@ -120,7 +120,7 @@ def drift_metrics(drift: Sequence[Drift], psi_warning: float) -> dict[str, float
 
 
 def drift_csv(drift: Sequence[Drift]) -> str:
-    return str(pd.DataFrame(map(asdict, drift)).drop(columns="shift").to_csv(index=False))
+    return str(pd.DataFrame(map(drift_record, drift)).drop(columns="shift").to_csv(index=False))
 
 
 def with_working_links(report: str) -> str:

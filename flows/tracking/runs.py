@@ -27,8 +27,8 @@ NAMED_BY_MONTH = ("realised_auc", "realised_top_decile_lift")
 MAX_DESCRIPTION_LENGTH = 5000  # MLflow's limit
 
 
-class RunLogger:
-    """The logging methods of the pipeline's `Tracker`, on one connection to MLflow."""
+class MlflowRunLogger:
+    """The pipeline's `RunLogger`, on one connection to MLflow."""
 
     def __init__(self, store: MlflowStore) -> None:
         self._client = store.connect()

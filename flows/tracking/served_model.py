@@ -1,11 +1,12 @@
 """The code of the registered model. MLflow stores this file beside model.json and runs it on loading."""
 
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any
 
 import mlflow
 import pandas as pd
-from mlflow.pyfunc import PythonModel, PythonModelContext
+from mlflow.pyfunc import PythonModel, PythonModelContext, scoring_server
 
 from c45core.models.document import ChurnModel
 
@@ -13,11 +14,20 @@ from c45core.models.document import ChurnModel
 class ServedModel(PythonModel):
     def load_context(self, context: PythonModelContext) -> None:
         self.model = ChurnModel.from_json(Path(context.artifacts["model"]).read_text(encoding="utf-8"))
+        # MLflow's server cannot read CSV for columns of any type, and has no public hook for a parser.
+        # So the parser is replaced, but only in a process in which that server loads this model.
+        if any(frame.f_globals.get("__name__") == scoring_server.__name__ for frame, _ in walk_stack(None)):
+            scoring_server.parse_csv_input = _read_csv
 
     def predict(  # type: ignore[no-untyped-def]
         self, context, model_input: pd.DataFrame, params: dict[str, Any] | None = None
     ) -> pd.DataFrame:
         return self.model.predict(model_input, month=(params or {}).get("month") or None)
+
+
+def _read_csv(csv_input: Any, schema: Any = None) -> pd.DataFrame:
+    """Read every cell as text, so that a code such as 007 keeps its zeros."""
+    return pd.read_csv(csv_input, dtype=str, keep_default_na=False)
 
 
 mlflow.models.set_model(ServedModel())

@@ -171,7 +171,7 @@ def test_the_main_job_runs_through_prefect_which_records_no_subscriber(first_run
     from prefect.logging.handlers import APILogWorker
 
     from c45core.errors import InputError
-    from flows.display.errors import for_the_terminal
+    from flows.display.errors import full_text
     from flows.ingest import ingest
 
     trained = churn.with_prefect()
@@ -184,7 +184,7 @@ def test_the_main_job_runs_through_prefect_which_records_no_subscriber(first_run
     # As a deployment would call it: the command line refuses the file before Prefect sees it.
     with trained.as_program(), pytest.raises(InputError) as refusal:
         ingest([str(trained.folder / "twice.csv")], workspace=str(trained.workspace))
-    assert ID_PREFIX in for_the_terminal(refusal.value)
+    assert ID_PREFIX in full_text(refusal.value)
     APILogWorker.drain_all()
 
     def recorded(kind, **query):

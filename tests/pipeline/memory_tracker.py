@@ -42,6 +42,9 @@ class MemoryTracker:
         self.decisions = self.registry.decisions
         self.manual_promotions = []
 
+    def connect(self):
+        return self
+
     def log_training(self, model):
         version = str(len(self.registry.models) + 1)
         self.registry.models[version] = model

@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 from c45core.errors import QuotingError
-from flows.display.errors import for_the_record, for_the_terminal
+from flows.display.errors import full_text, redacted
 from flows.display.summary import Summary
 from tests.flows.history import artifact_of, logs_of, newest_run
 
@@ -33,10 +33,10 @@ def test_a_run_is_named_by_its_month_and_tells_its_steps(after_january):
 
 
 def test_the_error_that_prefect_stores_quotes_no_cell():
-    recorded = for_the_record(QuotingError("Line 3 is wrong.", "It holds 'QZXJ'."))
-    assert "QZXJ" in for_the_terminal(recorded)
+    recorded = redacted(QuotingError("Line 3 is wrong.", "It holds 'QZXJ'."))
+    assert "QZXJ" in full_text(recorded)
     assert b"QZXJ" not in (stored := pickle.dumps(recorded))
-    assert for_the_terminal(pickle.loads(stored)) == "Line 3 is wrong."
+    assert full_text(pickle.loads(stored)) == "Line 3 is wrong."
 
 
 def test_commands_are_code_and_all_else_is_text():

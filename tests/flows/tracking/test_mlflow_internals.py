@@ -37,7 +37,7 @@ def original(tmp_path_factory):
     with open_warehouse(":memory:") as db:
         months = Store(db, root)
         months.load("2026-01", subscribers(500))
-        tracker.registry.set_champion(tracker.log_training(months.train(max_leaves=2)))
+        tracker.registry.set_champion(tracker.connect().log_training(months.train(max_leaves=2)))
     return tracker
 
 
