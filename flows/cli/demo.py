@@ -73,7 +73,7 @@ def _run_months(ws: Workspace, world: DemoWorld, logs: bool) -> MonthlyResult | 
         is_last = number == len(world.months)
         # A demo that is run again picks up where it stopped.
         if month >= reached:
-            with section(f"Synthetic month {number} of {len(world.months)}, {month}"):
+            with progress_section(f"Synthetic month {number} of {len(world.months)}, {month}"):
                 for name, path in world.write_logs(ws.demo_extracts).items() if logs else ():
                     events([str(path)], name, DEMO_ID, "time", through=month, replace=True, workspace=folder)
                 result = monthly(

@@ -39,7 +39,7 @@ def showing_progress() -> Iterator[None]:
 
 
 @contextmanager
-def section(title: str) -> Iterator[None]:
+def progress_section(title: str) -> Iterator[None]:
     """Name a stretch of work. A log gets that name in place of the many steps within it."""
     global _section
     progress(title)
