@@ -85,7 +85,7 @@ def _count_plain(db: Database, part: Part, fields: Sequence[str]) -> dict[str, d
     rows = db.rows("reading/plain_numbers.first", path=part.path, fields=fields, rows=FIRST_ROWS)
     counts = {row["field"]: row["counts"] for row in rows}
     plain = [field for field in fields if counts[field]["cells"] == counts[field]["plain"]]
-    with_point = {field for field in plain if _points(counts[field])}
+    with_point = {field for field in plain if _count_decimal_points(counts[field])}
     for chunk in _chunks(plain, FIELDS_PER_QUERY) if part.rows > FIRST_ROWS else ():
         with db.local.reporting_progress(0.8 * len(chunk) / len(plain)):
             totals = db.row(
@@ -95,7 +95,7 @@ def _count_plain(db: Database, part: Part, fields: Sequence[str]) -> dict[str, d
     return counts
 
 
-def _points(counts: dict[str, int]) -> int:
+def _count_decimal_points(counts: dict[str, int]) -> int:
     return (counts["dotted"] or 0) - (counts["three_decimals"] or 0)
 
 
@@ -109,6 +109,7 @@ def count_formats(
     """Count every format. With a decimal `mark`, cells that use it between thousands are no numbers."""
     context = {
         "path": part.path,
+        "rows": part.rows,
         "mark": mark,
         "missing": reading.missing,
         "date_format": reading.date_format,
@@ -132,7 +133,7 @@ def _plain_counts(counts: dict[str, int] | None, kind: ColumnType | None) -> Cel
     """Return the counts of a column of unambiguous plain numbers, or None for any other column."""
     if not counts or not counts["cells"] or counts["cells"] != counts["plain"]:
         return None
-    cells, points = counts["cells"], _points(counts)
+    cells, points = counts["cells"], _count_decimal_points(counts)
     may_be_thousands = counts["three_decimals"] and not points
     may_be_dates = kind is None and not points and counts["date_like"] >= 0.9 * cells
     if may_be_thousands or may_be_dates:
@@ -166,7 +167,7 @@ def infer_type(counts: CellCounts) -> ColumnType | None:
 
 
 def _are_numbers(counts: CellCounts) -> bool:
-    """Amounts with `Unknown` among them are numbers, but 0, 1, 2 and `3+` are categories."""
+    """Whether a column is numeric. Amounts may include `Unknown`, but 0, 1, 2 and `3+` are categories."""
     unparsed_share = counts.unparsed("number") / counts.cells
     unparsed_words = counts.distinct_cells - counts.distinct_numbers
     if unparsed_share <= 0.01:

@@ -1,6 +1,8 @@
 -- One row for each field that has cells: how many have each form. The work is done once for each distinct cell.
 {% import "reading/conversions.sql" as convert %}
 {% set is_sampled = "hash(line) %% %d = 0" % one_in if one_in > 1 else "true" %}
+{# Otherwise DuckDB merges the steps into one huge expression, and few rows take longer to plan than to count. #}
+{% set materialized = "materialized" if rows <= 1000 else "" %}
 with cells as (
 {% if is_one_scan %}
     select field, cell, count(*) as occurrences, min(line) as line
@@ -41,7 +43,7 @@ present as (
     from tidied
 ),
 
-prepared as (
+prepared as {{ materialized }} (
     select
         *,
         case
@@ -53,7 +55,7 @@ prepared as (
     from present
 ),
 
-forms as (
+forms as {{ materialized }} (
     select
         *,
         coalesce(regexp_full_match(digits, {{ convert.with_point }}), false) as fits_point,

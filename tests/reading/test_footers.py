@@ -4,14 +4,16 @@ import pytest
 
 from c45core.errors import InputError
 from c45core.ingest.schema_inference import SchemaInferrer
+from c45core.warehouse.contract import Contract
 from tests.ingest.test_id_lists import ids
 from tests.reading.test_sources import workbook
 
 ROWS = "id,fee,plan\nA1,10,x\nA2,20,y\nA3,30,z\n"
 
 
-def part(loader, content, name="2026-03.csv"):
-    (read,) = SchemaInferrer(loader.folder).parts(loader.write(content, name), loader.contract)
+def part(folder, content, name="2026-03.csv"):
+    (path := folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    (read,) = SchemaInferrer(folder).parts(path, Contract(id="id"))
     return read
 
 
@@ -35,8 +37,8 @@ def part(loader, content, name="2026-03.csv"):
     ],
 )
 @pytest.mark.parametrize("delimiter", [",", ", "])
-def test_a_footer_is_skipped_and_reported(loader, footer, delimiter):
-    read = part(loader, ROWS.replace(",", delimiter) + footer)
+def test_a_footer_is_skipped_and_reported(tmp_path, footer, delimiter):
+    read = part(tmp_path, ROWS.replace(",", delimiter) + footer)
     assert read.rows == 3
     assert {notice.key for notice in read.notices} - {"load_totals_row"} in (
         {"load_footer_line"},
@@ -49,21 +51,23 @@ def test_a_footer_leaves_the_table_as_it_is(loader):
     assert "2 lines from line 6 on are a footer" in str(loader.notices()["footer_lines", None])
 
 
-def test_a_workbooks_footer(loader):
+def test_a_workbooks_footer(tmp_path):
     rows = [line.split(",") for line in ROWS.splitlines()]
-    assert part(loader, workbook({"Report": [*rows, [], ["Confidential. Do not share"]]}), "a.xlsx").rows == 3
+    assert (
+        part(tmp_path, workbook({"Report": [*rows, [], ["Confidential. Do not share"]]}), "a.xlsx").rows == 3
+    )
 
 
-def test_a_footer_below_several_batches(loader, monkeypatch):
+def test_a_footer_below_several_batches(tmp_path, monkeypatch):
     monkeypatch.setattr("c45core.reading.cells.CELLS_PER_BATCH", 250)
     rows = "id, fee\n" + "".join(f"A{number}, 1\n" for number in range(73))
-    assert part(loader, rows + ",\nActive accounts,\n73 rows selected.,\nAcme,\n").rows == 73
+    assert part(tmp_path, rows + ",\nActive accounts,\n73 rows selected.,\nAcme,\n").rows == 73
     with pytest.raises(InputError, match="line 2: 1 field"):
-        part(loader, rows.replace("A0, 1", "A0"))
+        part(tmp_path, rows.replace("A0, 1", "A0"))
 
 
-def test_exports_that_were_joined_keep_their_rows(loader):
-    assert part(loader, ROWS + "(3 rows)\nid,fee,plan\nA4,1,x\n(1 row)\n").rows == 4
+def test_exports_that_were_joined_keep_their_rows(tmp_path):
+    assert part(tmp_path, ROWS + "(3 rows)\nid,fee,plan\nA4,1,x\n(1 row)\n").rows == 4
 
 
 @pytest.mark.parametrize(
@@ -91,8 +95,8 @@ def test_a_file_that_is_cut_short_is_refused(loader, text, message):
     loader.refuses(message, text)
 
 
-def test_a_last_subscriber_with_only_an_id_is_no_footer(loader):
-    assert part(loader, ROWS + "\nA4,,\n").rows == 4
+def test_a_last_subscriber_with_only_an_id_is_no_footer(tmp_path):
+    assert part(tmp_path, ROWS + "\nA4,,\n").rows == 4
 
 
 def test_a_list_of_one_column_loses_its_footer_and_no_id(loader):

@@ -16,6 +16,7 @@ import xlsxwriter
 from c45core.data.databases import PASSWORD_VARIABLE, DatabaseSource, check_url
 from c45core.errors import InputError
 from c45core.reading.databases import read_database
+from c45core.reading.limits import ALWAYS_UNPACKED_BYTES
 from tests import queries
 
 NORTH, SOUTH = "id,fee,churn\n1,1.5,Yes\n", "churn;id;FEE\nNo;2;2,5\n"
@@ -107,7 +108,7 @@ def test_parts_must_fit_together(loader, south, message):
         ("a.csv.gz", gzip.compress(NORTH.encode())[:-12], "damaged"),
         ("a.zip", zipped({"a.csv": NORTH})[:-30], "damaged"),
         ("a.zip", zipped({"a.pdf": "x"}), "holds no CSV"),
-        ("a.zip", zipped({"a.csv": "x" * 2**27}), "times its size"),
+        ("a.zip", zipped({"a.csv": "x" * (ALWAYS_UNPACKED_BYTES + 1)}), "times its size"),
         ("a.parquet", b"PAR1 and no more", "not a Parquet file"),
         ("a.xlsx", NORTH.encode(), "not an xlsx workbook"),
         ("a.xlsx", zipped({"a.txt": "x"}), "not an xlsx workbook"),
