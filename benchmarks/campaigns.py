@@ -13,7 +13,7 @@ import pandas as pd
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.evaluation.new_model import train_model
-from c45core.ingest.contact_files import ContactColumns, read_contact_file
+from c45core.ingest.contact_files import ContactFile, read_contact_file
 from c45core.ingest.extracts import ingest
 from c45core.models.plan import plan_training
 from c45core.models.settings import TrainingSettings
@@ -84,7 +84,7 @@ def kept_by_month(
             ]
             is_called, calls = extract.id.isin(targets), Path(name, "calls.csv")
             extract.id[is_called].to_csv(calls, index=False)
-            contacts, _ = read_contact_file(db, calls, contract, ContactColumns())
+            contacts, _ = read_contact_file(db, ContactFile(calls, contract))
             with contacts:
                 store_contacts(db, month, contacts)
             load(month, extract.assign(left=truth.luck < truth.risk - truth.effect * is_called))

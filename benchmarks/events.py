@@ -17,7 +17,7 @@ import pandas as pd
 from benchmarks.measure import Result, compare, timed
 from c45core.attributes.inputs import attributes_query
 from c45core.engine.duck import connect
-from c45core.ingest.event_files import read_events
+from c45core.ingest.event_files import LogLoad
 from c45core.ingest.events import load_events
 from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.outcomes.activity import update_active_snapshots
@@ -26,7 +26,7 @@ from c45core.reading.parts import scratch_folder
 from c45core.scores.writers import write_table
 from c45core.warehouse.connection import open_warehouse
 from c45core.warehouse.contract import Contract, LogSettings
-from c45core.warehouse.logs import MAX_LOGS, list_logs
+from c45core.warehouse.logs import MAX_LOGS
 from c45core.warehouse.snapshots import list_snapshots
 
 # What `memory_limit: 2GB` leaves to DuckDB.
@@ -69,14 +69,13 @@ def _load(warehouse: Path, files: list[Path], out: Path | None) -> dict[str, flo
     started = time.perf_counter()
     with open_warehouse(warehouse, memory_limit=DUCKDB_MEMORY) as db:
         with scratch_folder(db) as scratch:
-            settings, stored = LogSettings(id="id", time="time"), list_logs(db).get("topups")
-            events = read_events(db, files, settings, stored, "UTC", SchemaInferrer(scratch))
-            load_events(db, "topups", events)
+            load = LogLoad("topups", LogSettings(id="id", time="time"))
+            _, settings = load_events(db, files, load, SchemaInferrer(scratch))
         loaded = time.perf_counter()
         update_active_snapshots(db, OutcomeSettings(silent_months=3))
         listed = time.perf_counter()
         if out:
-            contract = Contract(id="id", logs={"topups": events.settings})
+            contract = Contract(id="id", logs={"topups": settings})
             with attributes_query(db, list_snapshots(db)[-1], contract) as select:
                 write_table(db, out, select)
     return {
@@ -137,10 +136,9 @@ def small_logs(logs: int, columns: int, rows: int, subscribers: int) -> Result:
             started = time.perf_counter()
             for log in (f"log_{number}" for number in range(logs)):
                 with scratch_folder(db) as scratch:
-                    settings = LogSettings(id="id", time="time")
-                    read = read_events(db, [file], settings, None, "UTC", SchemaInferrer(scratch))
-                    load_events(db, log, read)
-                contract = contract.model_copy(update={"logs": contract.logs | {log: read.settings}})
+                    load = LogLoad(log, LogSettings(id="id", time="time"))
+                    _, settings = load_events(db, [file], load, SchemaInferrer(scratch))
+                contract = contract.model_copy(update={"logs": contract.logs | {log: settings}})
             loaded = time.perf_counter()
             update_active_snapshots(db, OutcomeSettings(silent_months=3))
             with attributes_query(db, list_snapshots(db)[-1], contract) as select:

@@ -5,8 +5,8 @@ import pytest
 from c45core.errors import InputError
 from c45core.ingest.extracts import ingest
 from c45core.warehouse.contract import Contract
-from c45core.warehouse.snapshots import create_snapshot_view, list_snapshots
-from tests.queries import SELECTED, rows
+from c45core.warehouse.snapshots import list_snapshots
+from tests.queries import SELECTED, create_snapshot_view, rows
 
 
 class Loader:

@@ -1,5 +1,7 @@
 """SQL that a test writes itself, run through the public interface of a database."""
 
+from c45core.warehouse.snapshots import snapshots_select
+
 SELECTED = "engine/tables.selected"
 
 
@@ -15,3 +17,7 @@ def rows(db, select):
 
 def run(db, statement):
     db.execute(SELECTED, select=statement)
+
+
+def create_snapshot_view(db, snapshots, contract, names=None):
+    return db.create_temp_view(SELECTED, select=snapshots_select(db, snapshots, contract, names))

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from c45core.attributes.inputs import attributes_query
 from c45core.evaluation.new_model import train_model
-from c45core.ingest.event_files import read_events
+from c45core.ingest.event_files import LogLoad
 from c45core.ingest.events import load_events
 from c45core.ingest.extracts import ingest
 from c45core.ingest.schema_inference import SchemaInferrer
@@ -19,7 +19,6 @@ from c45core.outcomes.files import record_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.parts import scratch_folder
 from c45core.warehouse.contract import Contract, LogSettings
-from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import get_snapshot
 from tests.queries import sql
 
@@ -51,12 +50,10 @@ class Store:
         else:
             getattr(events, f"to_{suffix}")(path, index=False)
         settings = self.contract.logs.get(name, LogSettings(id="id", time="time"))
+        load = LogLoad(name, settings, zone, through and date.fromisoformat(through), **consent)
         with scratch_folder(self.db) as scratch:
-            read = read_events(
-                self.db, [path], settings, list_logs(self.db).get(name), zone, SchemaInferrer(scratch)
-            )
-            batch = load_events(self.db, name, read, through and date.fromisoformat(through), **consent)
-        self.contract = self.contract.model_copy(update={"logs": self.contract.logs | {name: read.settings}})
+            batch, settings = load_events(self.db, [path], load, SchemaInferrer(scratch))
+        self.contract = self.contract.model_copy(update={"logs": self.contract.logs | {name: settings}})
         self.update()
         return batch
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -20,7 +19,7 @@ from c45core.engine.spark.database import SparkDatabase
 from c45core.engine.spark.frames import DUCKDB_BATCH_ROWS, map_frame, map_with_duckdb, query_batch, read_place
 from c45core.engine.spark.places import is_path
 from c45core.errors import InputError, QuotingError
-from c45core.ingest.event_files import empty_columns, has_typed_keys, typed_events
+from c45core.ingest.event_files import LogLoad, empty_columns, has_typed_keys, typed_events
 from c45core.ingest.events import EventBatch, add_batch
 from c45core.ingest.key_columns import MAX_LABEL_SPELLINGS
 from c45core.ingest.month_columns import MAX_MONTH_SPELLINGS, month_in_cell
@@ -34,7 +33,6 @@ from c45core.reading.options import convert_query
 from c45core.reading.parts import scratch_folder
 from c45core.records import utc_now
 from c45core.warehouse.contract import Contract, LogSettings
-from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import Snapshot, StoredColumn, list_snapshots, record_snapshot
 from c45core.wording import Message
 
@@ -51,7 +49,7 @@ class SourceTable:
     def __init__(self, db: SparkDatabase, source: str, contract: Contract, *, needs_label: bool) -> None:
         self._db, self._source = db, source
         self._name = PurePosixPath(source).name.removesuffix(".parquet") if is_path(source) else source
-        rows = read_source(db, source)
+        rows = _read_source(db, source)
         # Columns get the field names of a `Part`, so that no name of the user's needs quoting.
         self._rows = rows.toDF(*(f"c{position}" for position in range(len(rows.columns))))
         self.contract, (self._typed,) = self._infer_schema(rows.columns, contract, needs_label)
@@ -179,7 +177,7 @@ class SourceTable:
         return self._typed.part.fields.get(name or "", "")
 
 
-def read_source(db: SparkDatabase, source: str) -> DataFrame:
+def _read_source(db: SparkDatabase, source: str) -> DataFrame:
     if is_path(source) and "://" not in source:
         refuse_table_folders([Path(source).resolve()])
     try:
@@ -198,19 +196,10 @@ def _convert_cells(select: str, batch: pa.Table) -> pa.Table:
 
 
 def load_cluster_events(
-    db: SparkDatabase,
-    place: str,
-    name: str,
-    settings: LogSettings,
-    zone: str,
-    inferrer: SchemaInferrer,
-    through: date | None,
-    *,
-    may_replace: bool = False,
-    confirm: bool = False,
+    db: SparkDatabase, place: str, load: LogLoad, inferrer: SchemaInferrer
 ) -> tuple[EventBatch, LogSettings]:
     """Summarise a log whose events stay on the cluster, and store the summaries in the warehouse."""
-    rows = read_source(db, place)
+    rows, settings = _read_source(db, place), load.settings
     sample = rows.limit(SAMPLE_ROWS).toArrow()
     if not has_typed_keys(sample.schema, settings):
         raise InputError(
@@ -220,8 +209,6 @@ def load_cluster_events(
     for field in empty_columns(sample):
         later = rows.where(rows["`" + field.name.replace("`", "``") + "`"].isNotNull())
         sample = pa.concat_tables([sample, later.limit(SAMPLE_ROWS).toArrow()])
-    stored = list_logs(db).get(name)
-    events = typed_events(db.local, sample, BATCH, "events", settings, stored, zone, inferrer)
+    events = typed_events(db.local, sample, BATCH, "events", load, inferrer)
     with db.create_frame_table(map_with_duckdb(rows, BATCH, events.select)) as converted:
-        batch = add_batch(db, name, converted, replace(events, title=place), through, may_replace, confirm)
-    return batch, events.settings
+        return add_batch(db, load, converted, replace(events, title=place)), events.settings

@@ -34,54 +34,45 @@ ANSWERS = {
 
 
 @dataclass(frozen=True)
-class ContactColumns:
-    named: Mapping[str, str | None] = field(default_factory=dict)  # by the user, under the keys of HEADERS
+class ContactFile:
+    source: Source
+    contract: Contract
+    month: str | None = None  # of the target list that the contacts belong to
+    named: Mapping[str, str | None] = field(default_factory=dict)  # the user's column for each key of HEADERS
     offers: Collection[str] = ()  # the campaign's offers
     expected: Collection[str] = ()  # the target list's own columns, which are not reported as unused
+    zone: str = "UTC"  # of a month column of timestamps
 
 
-def read_contact_file(
-    db: Database,
-    source: Source,
-    contract: Contract,
-    columns: ContactColumns,
-    month: str | None = None,
-    zone: str = "UTC",
-) -> tuple[TempTable, list[Message]]:
-    """Return a table of each `id` with its `offer`, `accepted` and `cost`, and the warnings about the file.
-
-    `month` is the month of the target list for which the contacts are about to be stored.
-    """
+def read_contact_file(db: Database, file: ContactFile) -> tuple[TempTable, list[Message]]:
+    """Return a table of each `id` with its `offer`, `accepted` and `cost`, and the file's warnings."""
     warnings: list[Message] = []
-    title = title_of(source)
-    with list_parts(db, source, contract) as parts, ExitStack() as tables:
-        ids = tables.enter_context(create_id_table(db, parts, contract, title))
+    title = title_of(file.source)
+    with list_parts(db, file.source, file.contract) as parts, ExitStack() as tables:
+        ids = tables.enter_context(create_id_table(db, parts, file.contract, title))
         if not db.count_rows(ids):
             raise InputError(f"{title} holds no ids, so nothing was recorded or replaced. Export it again.")
-        _check_months(db, ids, parts, contract, title, month, zone)
-        rows = [tables.enter_context(_read_part(db, part, contract, columns, warnings)) for part in parts]
+        _check_months(db, file, ids, parts)
+        rows = [tables.enter_context(_read_part(db, file, part, warnings)) for part in parts]
         return db.create_temp_table("ingest/contact_rows.merged", ids=ids, parts=rows), warnings
 
 
-def _read_part(
-    db: Database, part: Part, contract: Contract, columns: ContactColumns, warnings: list[Message]
-) -> TempTable:
+def _read_part(db: Database, file: ContactFile, part: Part, warnings: list[Message]) -> TempTable:
     """Return the parsed rows of one part, and add to `warnings`."""
-    id_name = id_column(part, contract)
-    names = {role: name for role, name in _find_columns(part, columns.named).items() if name != id_name}
+    id_name = id_column(part, file.contract)
+    names = {role: name for role, name in _find_columns(part, file.named).items() if name != id_name}
     with db.create_temp_table(
         "ingest/contact_rows.cells",
         part=part,
         id=part.fields[id_name],
         fields={role: part.fields[name] for role, name in names.items()},
         formula=FORMULA,
-        decimal=contract.reading.decimal or ("," if part.delimiter == ";" else "."),
+        decimal=file.contract.reading.decimal or ("," if part.delimiter == ";" else "."),
     ) as cells:
         values = {
-            role: _parse_column(db, cells, part, role, name, columns, warnings)
-            for role, name in names.items()
+            role: _parse_column(db, file, part, cells, role, name, warnings) for role, name in names.items()
         }
-        expected = [id_name, *names.values(), *columns.expected]
+        expected = [id_name, *names.values(), *file.expected]
         if unused := ", ".join(f"'{name}'" for name in part.fields if not find_name(name, expected)):
             warnings.append(Message("contacts_unused_columns", {"source": part.title, "columns": unused}))
         return db.create_temp_table(
@@ -93,23 +84,15 @@ def _read_part(
         )
 
 
-def _check_months(
-    db: Database,
-    ids: TempTable,
-    parts: Sequence[Part],
-    contract: Contract,
-    title: str,
-    month: str | None,
-    zone: str,
-) -> None:
+def _check_months(db: Database, file: ContactFile, ids: TempTable, parts: Sequence[Part]) -> None:
     """Refuse rows of several months, and the contacts of another month's list."""
-    dated = [
-        (part, names) for part, names in zip(parts, month_columns(db, parts, contract), strict=True) if names
-    ]
-    months = {each for part, names in dated for each in months_of(db, part, names, contract, None, zone)}
+    contract, month = file.contract, file.month
+    columns = zip(parts, month_columns(db, parts, contract), strict=True)
+    dated = [(part, names) for part, names in columns if names]
+    months = {each for part, names in dated for each in months_of(db, part, names, contract, None, file.zone)}
     if not months:
         return
-    column = f"{title}: the column '{','.join(dated[0][1])}'"
+    column = f"{title_of(file.source)}: the column '{','.join(dated[0][1])}'"
     if len(months) > 1:
         raise InputError(
             f"{column} names {len(months)} months, but a file of contacts counts for one list. Save a file "
@@ -143,16 +126,16 @@ def _find_columns(part: Part, named: Mapping[str, str | None]) -> dict[str, str]
 
 def _parse_column(
     db: Database,
-    cells: TempTable,
+    file: ContactFile,
     part: Part,
+    cells: TempTable,
     role: str,
     name: str,
-    columns: ContactColumns,
     warnings: list[Message],
 ) -> dict[str, object] | None:
     """Return the value of each distinct cell, or None for an invalid column that the user did not ask for."""
     rows = db.rows("ingest/contact_rows.distinct_values", table=cells, column=role)
-    offers = columns.offers
+    offers = file.offers
     if role == "offer" and not offers and rows:
         if len(rows) > MAX_OFFERS:
             warnings.append(Message("contacts_too_many_offers", {"source": part.title, "column": name}))
@@ -165,8 +148,8 @@ def _parse_column(
         value = find_name(text, offers) if role == "offer" else ANSWERS.get(label_key(text))
         # SQL parses the costs, and returns only the invalid ones.
         if value is None or role == "cost":
-            where = {"place": part.place(row["line"]), "column": name, "offers": ", ".join(columns.offers)}
-            if columns.offers or columns.named.get(role):
+            where = {"place": part.place(row["line"]), "column": name, "offers": ", ".join(file.offers)}
+            if file.offers or file.named.get(role):
                 raise QuotingError(str(Message(f"contacts_invalid_{role}", where)), f"It holds '{text}'.")
             warnings.append(Message(f"contacts_skipped_{role}", where))
             return None

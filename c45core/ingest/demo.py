@@ -18,7 +18,7 @@ from c45core.reading.months import add_months, month_end
 DEMO_ID = "subscriber_id"
 CHANGE_MONTH = "2026-05"
 CONTACT_EFFECT = 0.4  # the share of the contacted would-be leavers who stay
-# The discount keeps that share. More data keeps most of those who pay for overage, and nobody else.
+# The discount has CONTACT_EFFECT. More data keeps most of those who pay for overage, and nobody else.
 OFFERS = {"discount": {"cost": 20}, "data": {"cost": 8}}
 DATA_EFFECT, ACCEPTANCE = 0.8, 0.35
 
@@ -64,10 +64,7 @@ class DemoWorld:
         return self._people[list(EXTRACT_COLUMNS)].copy()
 
     def write_extract(self, folder: Path) -> Path:
-        path = folder / f"synthetic-{self.month}.csv"
-        with atomic_path(path) as partial:
-            self.extract().to_csv(partial, index=False)
-        return path
+        return self._write(self.extract(), folder, "synthetic")
 
     def logs(self) -> dict[str, pd.DataFrame]:
         """This month's top-ups and complaints. They have their own seed, so the extracts stay the same."""
@@ -91,12 +88,15 @@ class DemoWorld:
         }
 
     def write_logs(self, folder: Path) -> dict[str, Path]:
-        paths = {}
-        for name, events in self.logs().items():
-            paths[name] = folder / f"synthetic-{name}-{self.month}.csv"
-            with atomic_path(paths[name]) as partial:
-                events.to_csv(partial, index=False)
-        return paths
+        return {
+            name: self._write(events, folder, f"synthetic-{name}") for name, events in self.logs().items()
+        }
+
+    def _write(self, rows: pd.DataFrame, folder: Path, name: str) -> Path:
+        path = folder / f"{name}-{self.month}.csv"
+        with atomic_path(path) as partial:
+            rows.to_csv(partial, index=False)
+        return path
 
     def risk(self) -> pd.Series:
         """Each subscriber's true chance of leaving next month if nobody calls, by id."""
@@ -104,15 +104,15 @@ class DemoWorld:
         is_free = people.contract_months_left <= 1
         log_odds = (
             -5.6
-            + 1.3 * is_free
-            + 1.4 * (people.contract_months_left == 1)
-            + 0.6 * (people.tenure_months <= 6)
-            - 0.7 * (people.home_broadband == "Yes")
+            + np.where(is_free, 1.3, 0)
+            + np.where(people.contract_months_left == 1, 1.4, 0)
+            + np.where(people.tenure_months <= 6, 0.6, 0)
+            - np.where(people.home_broadband == "Yes", 0.7, 0)
             + 3.2 * np.clip((people.dropped_calls - 3) / 5, 0, 1)
             + 0.2 * np.minimum(people.support_calls, 4)
-            + 2.2 * (people.days_overdue > 30)
-            + 2.4 * people.is_drifting_away
-            + 4.2 * np.clip((people.overage_fee - 12) / 14, 0, 1) * (self.month >= CHANGE_MONTH)
+            + np.where(people.days_overdue > 30, 2.2, 0)
+            + np.where(people.is_drifting_away, 2.4, 0)
+            + (4.2 if self.month >= CHANGE_MONTH else 0) * np.clip((people.overage_fee - 12) / 14, 0, 1)
         )
         return (1 / (1 + np.exp(-log_odds))).set_axis(people[DEMO_ID])
 
@@ -126,8 +126,9 @@ class DemoWorld:
         is_called, is_data = (
             self._people[DEMO_ID].isin(list(ids)).to_numpy() for ids in (contacted, with_data)
         )
-        effect = np.where(is_data, DATA_EFFECT * (self._people.overage_fee > 12), CONTACT_EFFECT)
-        risk = self.risk().to_numpy() * (1 - effect * is_called)
+        data_effect = np.where(self._people.overage_fee > 12, DATA_EFFECT, 0)
+        effect = np.where(is_data, data_effect, CONTACT_EFFECT)
+        risk = self.risk().to_numpy() * np.where(is_called, 1 - effect, 1)
         stayers = self._people[self._random.random(len(risk)) >= risk]
         self.month = add_months(self.month, 1)
         joiners = self._newcomers(np.ones(self._random.poisson(0.05 * self._size), dtype=int))
@@ -151,7 +152,7 @@ class DemoWorld:
                 "region": regions,
                 "age": ages.mask(random.random(count) < 0.06),
                 "plan": np.array(list(PLANS))[plans],
-                "monthly_fee": fees + 20 * broadband,
+                "monthly_fee": np.where(broadband, fees + 20, fees),
                 "contract": random.choice(list(CONTRACT_MONTHS), count, p=[0.45, 0.3, 0.25]),
                 "tenure_months": tenures,
                 "payment": random.choice(PAYMENTS, count, p=[0.5, 0.35, 0.15]),
@@ -185,6 +186,6 @@ class DemoWorld:
             data_gb=data_gb.round(1),
             overage_fee=overage_fee.round(2),
             dropped_calls=random.poisson(np.where(has_outage, 8, 0.5 if has_changed else 1.2)),
-            support_calls=random.poisson(0.3 + 0.9 * has_outage + 0.4 * is_late),
-            days_overdue=is_late * random.integers(1, 61, count),
+            support_calls=random.poisson(0.3 + np.where(has_outage, 0.9, 0) + np.where(is_late, 0.4, 0)),
+            days_overdue=np.where(is_late, random.integers(1, 61, count), 0),
         )

@@ -1,7 +1,9 @@
 """Turning the files of an event batch into one query for `id`, `day`, `time` and the typed columns."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import reduce
 from operator import or_
 from pathlib import Path
@@ -13,15 +15,19 @@ import pyarrow.parquet as pq
 
 from c45core.engine.database import Database, Record, TempTable
 from c45core.engine.queries import literal, render
-from c45core.ingest.event_times import EventTimes, read_times
+from c45core.errors import QuotingError
+from c45core.ingest.month_columns import month_in_cell, refuse_foreign_abbreviations
 from c45core.ingest.schema_inference import SchemaInferrer, TypedPart, infer_schema, infinite_warning
-from c45core.reading.names import name_key
-from c45core.reading.options import Conversion, Reading, convert_query
+from c45core.reading.cell_counts import count_formats, distinct_cells
+from c45core.reading.formats import date_format
+from c45core.reading.months import month_end
+from c45core.reading.names import find_name, name_key
+from c45core.reading.options import Conversion, convert_query
 from c45core.reading.parquet import count_infinite, parquet_dataset
 from c45core.reading.parts import Part
 from c45core.reading.sources import Source, plain_parquet_files
 from c45core.warehouse.contract import Contract, LogSettings, source_of
-from c45core.warehouse.logs import Log
+from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import StoredColumn
 from c45core.wording import Message
 
@@ -29,6 +35,20 @@ SAMPLE_ROWS = 50_000
 COLUMNS_PER_QUERY = 20  # Planning the search for id-like columns takes quadratic time.
 KEY_COLUMNS = ("id", "day", "time")
 DAY_LOOKUP = pa.schema({"part": pa.int64(), "cell": pa.string(), "day": pa.date32()})
+MAX_DAY_SPELLINGS = 200_000
+_WITH_DAY = re.compile(r"\d{8}|\d\d?[A-Za-z]{3}\d{2,4}|\d{5}(\.\d+)?|(\w+\W+){2}\w+.*|.*日.*")
+
+
+@dataclass(frozen=True)
+class LogLoad:
+    """The log that a batch of events is added to, how the batch is read, and what the user has allowed."""
+
+    name: str
+    settings: LogSettings
+    zone: str = "UTC"  # of the stored days and times
+    through: date | None = None  # the last day that the batch covers
+    may_replace: bool = False
+    confirm: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,28 +62,31 @@ class EventQuery:
     columns: tuple[StoredColumn, ...]
     has_only_months: bool  # Every row gives a month, and no day.
     notices: tuple[Message, ...]
-    zone: str  # of the days and times
+
+
+@dataclass(frozen=True)
+class _PartDays:
+    columns: tuple[str, ...]  # one column of times, or the columns of a year and a month
+    fields: list[str]
+    days: dict[str, date]  # by the date part of each distinct cell
+    format: str | None
+    has_only_months: bool
 
 
 def read_events(
-    db: Database,
-    sources: Sequence[Source],
-    settings: LogSettings,
-    stored: Log | None,
-    zone: str,
-    inferrer: SchemaInferrer,
+    db: Database, sources: Sequence[Source], load: LogLoad, inferrer: SchemaInferrer
 ) -> EventQuery:
     """Return the query for the events. Parquet with typed times is read in place, and all else as text."""
     files = plain_parquet_files(sources)
-    if (table := parquet_dataset(files)) is not None and has_typed_keys(table.schema, settings):
+    if (table := parquet_dataset(files)) is not None and has_typed_keys(table.schema, load.settings):
         rows = f"read_parquet([{', '.join(literal(str(file)) for file in files)}], hive_partitioning = false)"
         if (sample := _sample(table)).num_rows:
-            events = typed_events(db, sample, rows, files[0].name, settings, stored, zone, inferrer)
+            events = typed_events(db, sample, rows, files[0].name, load, inferrer)
             # The warnings so far count only the infinite values of the sample.
             notices = [notice for notice in events.notices if not notice.key.startswith("load_infinite")]
             notices += [infinite_warning(events.title, *column) for column in count_infinite(table).items()]
             return replace(events, notices=tuple(notices))
-    return _text_events(db, sources, settings, stored, zone, inferrer)[0]
+    return _text_events(db, sources, load, inferrer)[0]
 
 
 def has_typed_keys(schema: pa.Schema, settings: LogSettings) -> bool:
@@ -75,57 +98,43 @@ def has_typed_keys(schema: pa.Schema, settings: LogSettings) -> bool:
 
 
 def typed_events(
-    db: Database,
-    sample: pa.Table,
-    rows: str,
-    title: str,
-    settings: LogSettings,
-    stored: Log | None,
-    zone: str,
-    inferrer: SchemaInferrer,
+    db: Database, sample: pa.Table, rows: str, title: str, load: LogLoad, inferrer: SchemaInferrer
 ) -> EventQuery:
     """Return the query for `rows`, which is SQL for a typed table. Its schema is inferred from `sample`."""
     path = inferrer.scratch_file(f"{Path(title).stem}.parquet")
     pq.write_table(sample, path)
-    events, (typed,) = _text_events(db, [path], settings, stored, zone, inferrer)
+    events, (typed,) = _text_events(db, [path], load, inferrer)
     if events.day_lookup:
         events.day_lookup.drop()
     fields = {name_key(field.name): field for field in sample.schema}
     columns, conversions = {}, []
     for name, conversion in _conversions(typed, events.columns).items():
         field = fields[name_key(name)]
-        is_number = conversion.type == "number" and any(
-            is_type(field.type)
-            for is_type in (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
-        )
+        is_number = conversion.type == "number" and _is_numeric(field.type)
         columns[conversion.field] = field.name, is_number
         conversions.append(replace(conversion, is_clean=is_number))
-    id, time = fields[name_key(settings.id)], fields[name_key(settings.time)]
+    id, time = fields[name_key(load.settings.id)], fields[name_key(load.settings.time)]
     keys = {"id": id.name, "is_text_id": not pa.types.is_integer(id.type), "time": time.name}
-    has_zone = bool(getattr(time.type, "tz", None))
-    cells = render(
-        "ingest/event_times.typed_cells", rows=rows, has_zone=has_zone, zone=zone, columns=columns, **keys
-    )
-    select = render(
-        "ingest/events.union", selects=[convert_query(cells, KEY_COLUMNS, conversions, settings.reading)]
-    )
+    time_zones = {"has_zone": bool(getattr(time.type, "tz", None)), "zone": load.zone}
+    cells = render("ingest/event_times.typed_cells", rows=rows, columns=columns, **keys, **time_zones)
+    converted = convert_query(cells, KEY_COLUMNS, conversions, load.settings.reading)
+    select = render("ingest/events.union", selects=[converted])
     return replace(events, title=title, select=select, day_lookup=None)
 
 
+def _is_numeric(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
+
+
 def _text_events(
-    db: Database,
-    sources: Sequence[Source],
-    settings: LogSettings,
-    stored: Log | None,
-    zone: str,
-    inferrer: SchemaInferrer,
+    db: Database, sources: Sequence[Source], load: LogLoad, inferrer: SchemaInferrer
 ) -> tuple[EventQuery, list[TypedPart]]:
-    types = settings.columns | {
-        column.name: column.type for column in (stored.stored_columns if stored else ())
-    }
+    settings, stored = load.settings, list_logs(db).get(load.name)
+    stored_columns = stored.stored_columns if stored else ()
+    types = settings.columns | {column.name: column.type for column in stored_columns}
     hints = Contract(id=settings.id, month_column=settings.time, reading=settings.reading)
     parts = [part for source in sources for part in inferrer.parts(source, hints)]
-    times = {part.path: read_times(db, part, settings, zone) for part in parts if part.rows}
+    times = {part.path: _read_days(db, part, settings, load.zone) for part in parts if part.rows}
     # The time columns are no attributes, so the inference must not see them.
     parts = [_without_columns(part, times[part.path].columns) if part.rows else part for part in parts]
     contract = Contract(id=settings.id, reading=settings.reading, columns=types, formats=settings.formats)
@@ -135,7 +144,7 @@ def _text_events(
         for name in dict.fromkeys(name for typed in typed_parts for name in typed.conversions)
         if contract.columns[name] in ("number", "category")
     )
-    select, day_lookup = _union_of_parts(db, typed_parts, times, columns, settings.reading, zone)
+    select, day_lookup = _union_of_parts(db, typed_parts, times, columns, load)
 
     new_numbers = [column.name for column in columns if column.type == "number" and column.name not in types]
     id_like = _id_like_columns(db, select, new_numbers)
@@ -150,9 +159,39 @@ def _text_events(
         *(Message("log_id_like_column", {"source": title, "column": name}) for name in id_like),
     )
     has_only_months = all(time.has_only_months for time in times.values())
-    return EventQuery(
-        select, day_lookup, title, settings, columns, has_only_months, notices, zone
-    ), typed_parts
+    return EventQuery(select, day_lookup, title, settings, columns, has_only_months, notices), typed_parts
+
+
+def _read_days(db: Database, part: Part, settings: LogSettings, zone: str) -> _PartDays:
+    """Parse the days of a part. Only distinct days are parsed, since they are far fewer than the times."""
+    id = part.require_column(settings.id, "Name the column with --id.")
+    names = [settings.time] if find_name(settings.time, part.fields) else re.split("[,，]", settings.time)[:2]
+    columns = tuple(part.require_column(name, "Name it with --time.") for name in names)
+    fields, first, target = [part.fields[name] for name in columns], columns[0], f"{part.path}.days"
+    context = {"path": part.path, "id": part.fields[id], "fields": fields, "zone": zone}
+    db.local.execute("ingest/event_times.copy_days", target=target, **context)
+    day_cells, reading, order = replace(part, path=target), settings.reading, None
+    if len(columns) == 1:
+        refuse_foreign_abbreviations(db, part, first, zone)
+        counts = count_formats(db, day_cells, columns, reading)[first]
+        order = date_format(day_cells, first, counts, [], reading, settings.formats.get(first, ""))
+    rows = distinct_cells(db, day_cells, first, reading=reading, limit=MAX_DAY_SPELLINGS, date_format=order)
+    Path(target).unlink()
+    days, has_only_months = {}, True
+    for row in rows:
+        text = row["text"] or ""
+        has_day = len(columns) == 1 and _WITH_DAY.fullmatch(text)
+        month = None if has_day else month_in_cell(text, columns) or row["month"]
+        day = month_end(month) if month else row["day"]
+        if day is None or len(rows) == MAX_DAY_SPELLINGS:
+            raise QuotingError(
+                f"{part.place(row['line'])}, column '{','.join(columns)}': this is not a time such as "
+                "2026-03-31 14:05, a day or a month. Correct or delete the row, give --date-format, or name "
+                "another column with --time.",
+                f"The cell is '{row['cell'] or ''}'.",
+            )
+        days[row["cell"]], has_only_months = day, has_only_months and bool(month)
+    return _PartDays(columns, fields, days, order, has_only_months)
 
 
 def _without_columns(part: Part, names: Sequence[str]) -> Part:
@@ -162,10 +201,9 @@ def _without_columns(part: Part, names: Sequence[str]) -> Part:
 def _union_of_parts(
     db: Database,
     parts: Sequence[TypedPart],
-    times: dict[str, EventTimes],
+    times: dict[str, _PartDays],
     columns: Sequence[StoredColumn],
-    reading: Reading,
-    zone: str,
+    load: LogLoad,
 ) -> tuple[str, TempTable]:
     """Return a query for the events of all parts, and the table in which it looks up each event's day."""
     days = [
@@ -177,8 +215,9 @@ def _union_of_parts(
     for position, typed in enumerate(parts):
         path, id = typed.part.path, typed.part.fields[typed.keys.id or ""]
         context = {"path": path, "id": id, "fields": times[path].fields, "part": position}
-        cells = render("ingest/event_times.text_cells", zone=zone, days=day_lookup, **context)
-        selects.append(convert_query(cells, KEY_COLUMNS, [*_conversions(typed, columns).values()], reading))
+        cells = render("ingest/event_times.text_cells", zone=load.zone, days=day_lookup, **context)
+        conversions = list(_conversions(typed, columns).values())
+        selects.append(convert_query(cells, KEY_COLUMNS, conversions, load.settings.reading))
     return render("ingest/events.union", selects=selects), day_lookup
 
 

@@ -6,9 +6,11 @@ from datetime import date
 
 from c45core.engine.database import Database, Record, Relation
 from c45core.errors import InputError, QuotingError
-from c45core.ingest.event_files import EventQuery
+from c45core.ingest.event_files import EventQuery, LogLoad, read_events
 from c45core.ingest.log_coverage import coverage_warnings, covered_days, days_to_uncover, time_span
 from c45core.ingest.log_overlap import Overlap, check_overlap, count_days, find_overlap
+from c45core.ingest.schema_inference import SchemaInferrer
+from c45core.reading.sources import Source
 from c45core.records import digest
 from c45core.warehouse.contract import LogSettings, source_of
 from c45core.warehouse.log_summaries import list_summaries, summarise
@@ -31,38 +33,26 @@ class EventBatch:
 
 
 def load_events(
-    db: Database,
-    name: str,
-    events: EventQuery,
-    through: date | None = None,
-    *,
-    may_replace: bool = False,
-    confirm: bool = False,
-) -> EventBatch:
-    """Store the events that `read_events` returned in the log `name`."""
-    stored, present = list_logs(db).get(name), {column.name for column in events.columns}
+    db: Database, sources: Sequence[Source], load: LogLoad, inferrer: SchemaInferrer
+) -> tuple[EventBatch, LogSettings]:
+    """Store the sources' events. Also return the log's settings, with the new columns and formats."""
+    events = read_events(db, sources, load, inferrer)
+    stored, present = list_logs(db).get(load.name), {column.name for column in events.columns}
     columns = stored.stored_columns if stored else ()
     absent = [source_of(column.name) for column in columns if column.name not in present]
     rows = db.create_temp_view("ingest/events.all_columns", select=events.select, absent=absent)
     with rows.owning(events.day_lookup):
-        return add_batch(db, name, rows, events, through, may_replace, confirm)
+        return add_batch(db, load, rows, events), events.settings
 
 
-def add_batch(
-    db: Database,
-    name: str,
-    rows: Relation,
-    events: EventQuery,
-    through: date | None,
-    may_replace: bool,
-    confirm: bool,
-) -> EventBatch:
+def add_batch(db: Database, load: LogLoad, rows: Relation, events: EventQuery) -> EventBatch:
     """Add `rows`, the result of `events`, to a log. Of events on a cluster, only summaries are stored."""
-    stored, sources = list_logs(db).get(name), [source_of(column.name) for column in events.columns]
+    name, stored = load.name, list_logs(db).get(load.name)
+    sources = [source_of(column.name) for column in events.columns]
     daily = db.rows(
         "ingest/events.daily_counts", events=rows, sources=sources, is_stored=db.can.stored_months
     )
-    days, is_monthly = covered_days(daily, events, stored, through, confirm)
+    days, is_monthly = covered_days(daily, events, stored, load)
     first, last = days[0].day, days[-1].day
     table = f"log_{digest(name)}" if db.can.stored_months else None
     if stored and (stored.table, stored.is_monthly) != (table, is_monthly):
@@ -74,12 +64,13 @@ def add_batch(
     columns = {column.name: column for column in (*log.stored_columns, *events.columns)}
     log = replace(log, stored_columns=tuple(columns.values()))
     span = time_span(daily, last) if table and not is_monthly else None
-    dropped = days_to_uncover(log, last, through, events.zone) if may_replace else []
+    dropped = days_to_uncover(log, last, load.through, load.zone) if load.may_replace else []
     with db.local.transaction():
         if table:
-            _create_or_extend_table(db, log, stored)
-        overlap = find_overlap(db, log, rows, days, span, may_replace)
-        check_overlap(name, events.title, days, overlap, may_replace, confirm)
+            types = {source_of(column.name): column.type for column in log.stored_columns}
+            db.local.execute("ingest/events.create_or_extend", table=table, columns=types)
+        overlap = find_overlap(db, log, rows, days, span, load.may_replace)
+        check_overlap(load, events.title, days, overlap)
         merged = {entry.day: entry for entry in log.days}
         merged |= {entry.day: entry for entry in days if entry.day not in overlap.same}
         if table:
@@ -97,7 +88,7 @@ def add_batch(
         notes = (
             *events.notices,
             *_skipped_rows(daily, last, events.title),
-            *(_replacement_warnings(log, overlap, dropped, events.title) if may_replace else ()),
+            *(_replacement_warnings(log, overlap, dropped, events.title) if load.may_replace else ()),
             *coverage_warnings(log, first, last),
             *_match_ids(db, log, f"{last:%Y-%m}", events.title),
         )
@@ -106,16 +97,6 @@ def add_batch(
     return EventBatch(
         name, first, last, sum(entry.events for entry in days), added, len(overlap.differing), notes
     )
-
-
-def _create_or_extend_table(db: Database, log: Log, stored: Log | None) -> None:
-    columns = {source_of(column.name): column.type for column in log.stored_columns}
-    if stored is None:
-        db.local.execute("ingest/events.create", table=log.table, columns=columns)
-        return
-    existing = {source_of(column.name) for column in stored.stored_columns}
-    for source in (source for source in columns if source not in existing):
-        db.local.execute("ingest/events.add_column", table=log.table, source=source, type=columns[source])
 
 
 def _store_events(

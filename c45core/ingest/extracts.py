@@ -10,8 +10,8 @@ from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.ingest.key_columns import require_flagged_columns
 from c45core.ingest.month_columns import month_columns, months_of
-from c45core.ingest.schema_inference import InferredSchema, SchemaInferrer, TypedPart
-from c45core.ingest.snapshot_tables import MonthRows, store_snapshot
+from c45core.ingest.schema_inference import InferredSchema, SchemaInferrer
+from c45core.ingest.snapshot_tables import group_by_snapshot, store_snapshot
 from c45core.ingest.validation import validate_snapshot
 from c45core.progress import stage
 from c45core.reading.months import parse_month
@@ -21,12 +21,12 @@ from c45core.reading.sources import Source
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.snapshots import (
     Snapshot,
-    create_snapshot_view,
     current_snapshot,
     drop_snapshot,
     list_snapshots,
     next_load,
     record_snapshot,
+    snapshots_select,
 )
 from c45core.wording import Message
 
@@ -81,12 +81,12 @@ def ingest(
         with stage(0 if inferrer and inferrer.has_read(sources) else 0.6):
             contract, parts = infer_extract_schema(db, sources, contract, inferrer or SchemaInferrer(scratch))
         require_flagged_columns([typed.part for typed in parts], contract, new_flags)
-        loads, groups = [], _group_by_snapshot(db, parts, contract, month, default_month, zone)
+        loads, groups = [], group_by_snapshot(db, parts, contract, zone, month, default_month)
         with stage(1):
-            for (snapshot_month, name), rows in groups:
+            for group in groups:
                 load = next_load(db)
                 with stage(0.8 / len(groups)):
-                    new = store_snapshot(db, f"snapshot_{load}", name, snapshot_month, rows, contract, load)
+                    new = store_snapshot(db, f"snapshot_{load}", group, contract, load)
                 with stage(0.2 / len(groups)):
                     loads.append(_reconcile(db, new, contract, replace, confirm))
     warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
@@ -102,7 +102,7 @@ def infer_extract_schema(
     return inferrer.infer(db, sources, contract, needs_label=needs_label)
 
 
-def months_in(path: Path, contract: Contract, inferrer: SchemaInferrer, zone: str = "UTC") -> list[str]:
+def months_in(path: Path, contract: Contract, inferrer: SchemaInferrer, zone: str) -> list[str]:
     """Return the months that a file or folder holds, by its month column or else its name."""
     parts = inferrer.parts(path, contract)
     with open_duckdb() as db:
@@ -111,40 +111,6 @@ def months_in(path: Path, contract: Contract, inferrer: SchemaInferrer, zone: st
             month for part, names in columns for month in months_of(db, part, names, contract, None, zone)
         }
     return sorted(filter(None, months))
-
-
-def store_separately(
-    db: Database,
-    prefix: str,
-    parts: Sequence[TypedPart],
-    contract: Contract,
-    month: str | None,
-    zone: str = "UTC",
-) -> list[Snapshot]:
-    """Store each month of the parts in a table of its own, without recording it as a snapshot."""
-    groups = _group_by_snapshot(db, parts, contract, month and parse_month(month), None, zone)
-    return [
-        store_snapshot(db, f"{prefix}_{position}", name, snapshot_month, rows, contract, load=0)
-        for position, ((snapshot_month, name), rows) in enumerate(groups)
-    ]
-
-
-def _group_by_snapshot(
-    db: Database,
-    parts: Sequence[TypedPart],
-    contract: Contract,
-    month: str | None,
-    default_month: str | None,
-    zone: str,
-) -> list[tuple[tuple[str | None, str], list[MonthRows]]]:
-    """Return each snapshot's month and name with its rows, the undated snapshots first."""
-    groups: dict[tuple[str | None, str], list[MonthRows]] = {}
-    for typed in parts:
-        for part_month, cells in months_of(db, typed.part, typed.keys.months, contract, month, zone).items():
-            part_month = part_month or default_month
-            name = part_month or typed.part.origin.group
-            groups.setdefault((part_month, name), []).append(MonthRows(typed, cells, zone))
-    return sorted(groups.items(), key=lambda group: group[0][0] or "")
 
 
 def _reconcile(db: Database, new: Snapshot, contract: Contract, may_replace: bool, confirm: bool) -> Load:
@@ -204,7 +170,8 @@ def _difference(db: Database, stored: Snapshot, new: Snapshot, contract: Contrac
 
     def fingerprint(snapshot: Snapshot) -> object:
         # Any month will do. Without a month, dates would be missing and would not be compared.
-        with create_snapshot_view(db, [replace(snapshot, month="2000-01")], contract) as rows:
+        select = snapshots_select(db, [replace(snapshot, month="2000-01")], contract, None)
+        with db.create_temp_view("engine/tables.selected", select=select) as rows:
             return db.row("warehouse/loads.summary", table=rows, sources=[*columns])["fingerprint"]
 
     if fingerprint(stored) == fingerprint(new):

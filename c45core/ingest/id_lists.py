@@ -60,8 +60,12 @@ def read_do_not_contact_list(db: Database, path: Path, snapshot: Snapshot, contr
 
 @contextmanager
 def list_parts(db: Database, source: Source, contract: Contract) -> Iterator[list[Part]]:
+    # The contract's sheet, delimiter and header line describe the extracts, and not a list.
+    hints = Contract(
+        id=contract.id, label=contract.label, reading=Reading(encoding=contract.reading.encoding)
+    )
     with scratch_folder(db) as scratch:
-        yield list(SchemaInferrer(scratch).parts(source, _list_contract(contract)))
+        yield SchemaInferrer(scratch).parts(source, hints)
 
 
 def create_id_table(
@@ -72,7 +76,7 @@ def create_id_table(
     labels_of: Callable[[Part], Labels] | None = None,
     reason: str | None = None,
 ) -> TempTable:
-    """Do the work of `read_id_list` for parts that are read already."""
+    """Return the table that `read_id_list` describes, from parts that are read already."""
     lists = []
     for part in parts:
         name = id_column(part, contract)
@@ -82,7 +86,7 @@ def create_id_table(
             {
                 "path": part.path,
                 "id": part.fields[name],
-                "first_id": name if _header_is_id(db.local, part, name, _list_contract(contract)) else None,
+                "first_id": name if _header_is_id(db.local, part, name, contract) else None,
                 "label": part.fields.get(label),
                 "labels": labels,
                 "reason": reason_column and part.fields[reason_column],
@@ -114,16 +118,11 @@ def id_column(part: Part, contract: Contract) -> str:
     return part.require_column(name, "Rename the id column, or save it alone.")
 
 
-def _list_contract(contract: Contract) -> Contract:
-    """Drop the sheet, delimiter and header line, which describe the extracts and not a list."""
-    return Contract(id=contract.id, label=contract.label, reading=Reading(encoding=contract.reading.encoding))
-
-
 def _header_is_id(db: Database, part: Part, header: str, contract: Contract) -> bool:
-    """A single column needs no header. Its first cell is a header only if it alone has no digit."""
+    """Whether a one-column list has no header. A header is the only cell without a digit."""
     if len(part.fields) > 1 or not part.header_line or find_name(header, [contract.id or "id"]):
         return False
-    cells = distinct_cells(db, part, header, reading=contract.reading, limit=20)
+    cells = distinct_cells(db, part, header, reading=Reading(), limit=20)
     return _has_digit(header) or not all(_has_digit(row["text"]) for row in cells if row["text"])
 
 

@@ -7,13 +7,13 @@ from zoneinfo import ZoneInfo
 
 from c45core.engine.database import Record
 from c45core.errors import InputError
-from c45core.ingest.event_files import EventQuery
+from c45core.ingest.event_files import EventQuery, LogLoad
 from c45core.reading.months import month_end
 from c45core.warehouse.log_gaps import days_from
 from c45core.warehouse.logs import MAX_UNCOVERED_DAYS, Log, LogDay, TimeSpan
 from c45core.wording import Message
 
-# A few events this far from all others have placeholder dates. At ten times the distance, so do many.
+# Events this far from all others are taken for placeholders if they are few, or ten times as far away.
 MAX_QUIET = timedelta(days=366)
 MAX_OUTLIER_SHARE = 1 / 20
 
@@ -31,10 +31,11 @@ def check_through(through: date | None, zone: str) -> None:
 
 
 def covered_days(
-    daily: Sequence[Record], events: EventQuery, stored: Log | None, through: date | None, confirm: bool
+    daily: Sequence[Record], events: EventQuery, stored: Log | None, load: LogLoad
 ) -> tuple[list[LogDay], bool]:
     """Return the days from the first event to `through` or the last event, and whether the log is monthly."""
-    check_through(through, events.zone)
+    through = load.through
+    check_through(through, load.zone)
     if untimed := sum(row["events"] for row in daily if row["day"] is None):
         raise InputError(
             f"{events.title}: {untimed:,} rows have no '{events.settings.time}'. Fill it in, or delete them."
@@ -48,8 +49,8 @@ def covered_days(
             f"{events.title} has no event with an id{f' up to {through}' if through else ''}. Check --id and "
             "--through."
         )
-    _refuse_outlying_days({day: by_day[day].events for day in dated}, events)
-    if through and through - dated[-1] > MAX_QUIET and not confirm:
+    _refuse_outlying_days({day: by_day[day].events for day in dated}, events, today_in(load.zone))
+    if through and through - dated[-1] > MAX_QUIET and not load.confirm:
         raise InputError(
             f"--through is {through}, over a year after the last event of {events.title}, on {dated[-1]}. "
             "Correct it or, if nothing happened in all that time, add --confirm."
@@ -107,9 +108,9 @@ def coverage_warnings(log: Log, first: date, last: date) -> Iterator[Message]:
         yield Message(key, {"log": log.name, "day": str(last_day), "month": month})
 
 
-def _refuse_outlying_days(counts: Mapping[date, int], events: EventQuery) -> None:
+def _refuse_outlying_days(counts: Mapping[date, int], events: EventQuery, today: date) -> None:
     """Refuse a mistyped date, which would stretch the log over months in which everybody looks silent."""
-    where, today = f"{events.title}, column '{events.settings.time}'", today_in(events.zone)
+    where = f"{events.title}, column '{events.settings.time}'"
     for earlier, later in pairwise(counts):
         quiet = later - earlier
         if quiet <= (timedelta(days=MAX_UNCOVERED_DAYS + 1) if later > today else MAX_QUIET):

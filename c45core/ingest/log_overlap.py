@@ -10,6 +10,7 @@ from datetime import date, datetime, time
 
 from c45core.engine.database import Database, Relation
 from c45core.errors import InputError
+from c45core.ingest.event_files import LogLoad
 from c45core.warehouse.contract import source_of
 from c45core.warehouse.logs import Log, LogDay, TimeSpan
 
@@ -64,25 +65,23 @@ def find_overlap(
     return overlap
 
 
-def check_overlap(
-    name: str, title: str, days: Sequence[LogDay], overlap: Overlap, may_replace: bool, confirm: bool
-) -> None:
+def check_overlap(load: LogLoad, title: str, days: Sequence[LogDay], overlap: Overlap) -> None:
     """Changing stored days needs --replace, and losing most of their events needs --confirm too."""
     differing = [entry for entry in days if entry.day in overlap.differing]
     if not differing:
         return
     old, new = sum(overlap.differing.values()), sum(entry.events for entry in differing)
     difference = (
-        f"The log '{name}' covers {differing[0].day} to {differing[-1].day} already, and {title} differs on "
-        f"{len(differing):,} of those days: {new:,} events against {old:,}."
+        f"The log '{load.name}' covers {differing[0].day} to {differing[-1].day} already, and {title} "
+        f"differs on {len(differing):,} of those days: {new:,} events against {old:,}."
     )
-    if not may_replace:
+    if not load.may_replace:
         raise InputError(
             f"{difference} If it holds all events of those days, pass --replace. If it holds only a part of "
             "them, as when an export ends in the middle of a day, give all the files with events of those "
             "days in one command, with --replace."
         )
-    if new < old / 2 and not confirm:
+    if new < old / 2 and not load.confirm:
         raise InputError(
             f"{difference} Replacing them would lose most. Give late events together with the others of "
             "their days or, if this is right, add --confirm."
@@ -95,7 +94,8 @@ def count_days(
     """Count each day's events, or those `within` some spans. Also return the days whose events have times."""
     sources = [source_of(column.name) for column in log.stored_columns]
     context = {"events": events, "sources": sources, "days": sorted(days), "within": within}
-    rows = db.rows("ingest/events.count_days", **context) if days else []
+    daily = db.rows("ingest/events.daily_counts", is_stored=True, **context) if days else []
+    rows = [row for row in daily if row["events"]]
     counts = {day: LogDay(day, 0, "") for day in days}
     counts |= {row["day"]: LogDay(row["day"], row["events"], row["fingerprint"]) for row in rows}
     return counts, {row["day"] for row in rows if row["timed"] == row["events"]}
@@ -103,10 +103,7 @@ def count_days(
 
 def _widen_to_replaced(span: TimeSpan, stored: Sequence[TimeSpan]) -> TimeSpan:
     """Widen the span, since a corrected batch may lack the first or last events of the batch it replaces."""
-    overlapping = [
-        span,
-        *(other for other in stored if other.first <= span.last and span.first <= other.last),
-    ]
+    overlapping = [each for each in (span, *stored) if each.first <= span.last and span.first <= each.last]
     return TimeSpan(
         min(other.first for other in overlapping if other.first.date() == span.first.date()),
         max(other.last for other in overlapping if other.last.date() == span.last.date()),

@@ -16,7 +16,7 @@ from c45core.reading.parts import Part
 from c45core.warehouse.contract import Contract
 
 MAX_MONTH_SPELLINGS = 5_000
-SAMPLED = 20  # distinct cells, by which a column is recognised as holding months
+SAMPLE_CELLS = 20  # distinct cells, by which a column is recognised as holding months
 
 
 def month_columns(db: Database, parts: Sequence[Part], contract: Contract) -> list[tuple[str, ...]]:
@@ -99,14 +99,14 @@ def _configured_columns(db: Database, part: Part, contract: Contract) -> tuple[s
         return ()
     columns = require_month_columns([part], contract)
     year = _columns_matching(YEAR_PART, part)[:1]
-    if len(columns) == 1 and year and _hold_months(db, part, (*year, *columns), contract):
+    if len(columns) == 1 and year and _look_like_months(db, part, (*year, *columns), contract):
         return (*year, *columns)
     return columns
 
 
 def _detected_column(db: Database, part: Part, contract: Contract) -> tuple[str, ...]:
     for name in _columns_matching(MONTH_KEY, part):
-        if not contract.find(name) and _hold_months(db, part, (name,), contract):
+        if not contract.find(name) and _look_like_months(db, part, (name,), contract):
             return (name,)
     return ()
 
@@ -118,12 +118,8 @@ def _detected_pairs(db: Database, parts: Sequence[Part], contract: Contract) -> 
     for part in parts:
         pair = (*_columns_matching(YEAR_PART, part)[:1], *_columns_matching(MONTH_PART, part)[:1])
         id_name = contract.id and find_name(contract.id, part.fields)
-        if (
-            id_name
-            and len(pair) == 2
-            and not any(map(contract.find, pair))
-            and _hold_months(db, part, pair, contract)
-        ):
+        is_new_pair = len(pair) == 2 and not any(map(contract.find, pair))
+        if id_name and is_new_pair and _look_like_months(db, part, pair, contract):
             pairs[part.path] = pair
             keys.append((part.path, part.fields[id_name], [part.fields[name] for name in pair]))
     if not keys or len({month_in_path(part.origin.names) for part in parts} - {None}) > 1:
@@ -135,10 +131,16 @@ def _columns_matching(pattern: re.Pattern[str], part: Part) -> list[str]:
     return [name for name in part.fields if name_matches(pattern, name)]
 
 
-def _hold_months(db: Database, part: Part, columns: Sequence[str], contract: Contract) -> bool:
+def _look_like_months(db: Database, part: Part, columns: Sequence[str], contract: Contract) -> bool:
     """Whether at least half of the first distinct cells of these columns are months."""
     cells = distinct_cells(
-        db, part, *columns, reading=contract.reading, limit=SAMPLED, date_format=DAY_FIRST, month_zone="UTC"
+        db,
+        part,
+        *columns,
+        reading=contract.reading,
+        limit=SAMPLE_CELLS,
+        date_format=DAY_FIRST,
+        month_zone="UTC",
     )
     months = [month_in_cell(row["text"], columns) or _is_date(row) for row in cells if row["text"]]
     return bool(months) and sum(map(bool, months)) >= len(months) / 2

@@ -45,10 +45,9 @@ class SchemaInferrer:
         if key not in self._parts:
             origins, parts = origins_of(source), []
             for origin in origins:
+                path = self._folder / f"{uuid4().hex}.parquet"
                 with stage(1 / len(origins), units=1):
-                    parts.append(
-                        copy_part(origin, contract.read_hints, self._folder / f"{uuid4().hex}.parquet")
-                    )
+                    parts.append(copy_part(origin, contract.read_hints, path))
             self._parts[key] = merge_partitions(parts)
         return self._parts[key]
 
@@ -236,13 +235,8 @@ def _column_warnings(
         if 0 < counts.percents < counts.numbers or (not is_new and was_percent != bool(counts.percents)):
             yield Message("load_mixed_percent", column | {"count": counts.percents})
     is_mostly_numeric = counts.numbers + counts.with_units > counts.cells / 2
-    if (
-        kind == "category"
-        and is_new
-        and is_mostly_numeric
-        and not counts.codes
-        and counts.distinct_cells >= 5
-    ):
+    may_be_numbers = is_mostly_numeric and not counts.codes and counts.distinct_cells >= 5
+    if kind == "category" and is_new and may_be_numbers:
         yield Message("load_read_as_category", column | {"count": counts.cells - counts.numbers})
 
 

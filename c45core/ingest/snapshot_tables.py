@@ -1,4 +1,4 @@
-"""Converting the parts of one snapshot into a stored table, and checking its ids."""
+"""Dividing the rows of typed parts into snapshots, storing each as a table, and checking its ids."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from c45core.engine.database import Database
 from c45core.engine.queries import literal, render
 from c45core.errors import InputError, QuotingError
+from c45core.ingest.month_columns import months_of
 from c45core.ingest.schema_inference import TypedPart
 from c45core.reading.options import convert_query
 from c45core.warehouse.contract import Contract, source_of
@@ -19,8 +20,8 @@ class MonthRows:
     """The rows of a part that have one of `month_cells` in the month column, or else all its rows."""
 
     typed: TypedPart
-    month_cells: Sequence[str] = ()
-    zone: str = "UTC"
+    month_cells: Sequence[str]
+    zone: str
 
     def select(self, rows_before: int = 0) -> str:
         """Return a query for the cells. Without an id column, rows are numbered on from `rows_before`."""
@@ -38,16 +39,37 @@ class MonthRows:
         )
 
 
-def store_snapshot(
+@dataclass(frozen=True)
+class SnapshotRows:
+    """The rows of one snapshot, which may come from several parts."""
+
+    name: str
+    month: str | None
+    month_rows: list[MonthRows]
+
+
+def group_by_snapshot(
     db: Database,
-    table: str,
-    name: str,
-    month: str | None,
-    month_rows: Sequence[MonthRows],
+    parts: Sequence[TypedPart],
     contract: Contract,
-    load: int,
-) -> Snapshot:
+    zone: str,
+    month: str | None,
+    default_month: str | None = None,
+) -> list[SnapshotRows]:
+    """Return the undated snapshots, and then the months in calendar order."""
+    groups: dict[tuple[str, str | None], list[MonthRows]] = {}
+    for typed in parts:
+        for part_month, cells in months_of(db, typed.part, typed.keys.months, contract, month, zone).items():
+            part_month = part_month or default_month
+            name = part_month or typed.part.origin.group
+            groups.setdefault((name, part_month), []).append(MonthRows(typed, cells, zone))
+    snapshots = [SnapshotRows(*key, rows) for key, rows in groups.items()]
+    return sorted(snapshots, key=lambda snapshot: snapshot.month or "")
+
+
+def store_snapshot(db: Database, table: str, group: SnapshotRows, contract: Contract, load: int) -> Snapshot:
     """Create the stored `table` and return its snapshot, which the caller may record."""
+    name, month, month_rows = group.name, group.month, group.month_rows
     parts = [rows.typed for rows in month_rows]
     _refuse_different_columns(parts)
     columns = tuple(

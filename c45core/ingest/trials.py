@@ -6,10 +6,10 @@ from pathlib import Path
 
 from c45core.engine.database import Database, Record
 from c45core.errors import InputError, QuotingError
-from c45core.ingest.extracts import store_separately
 from c45core.ingest.schema_inference import SchemaInferrer
-from c45core.ingest.snapshot_tables import rounded_id_error
-from c45core.reading.names import find_name, name_key, require_name
+from c45core.ingest.snapshot_tables import group_by_snapshot, store_snapshot
+from c45core.reading.months import parse_month
+from c45core.reading.names import find_name, name_key
 from c45core.reading.options import ColumnType
 from c45core.reading.parts import Part
 from c45core.records import digest
@@ -48,8 +48,11 @@ def load_trial(db: Database, file: TrialFile, contract: Contract, inferrer: Sche
     with db.local.transaction():
         if is_replacement := any(trial.name == name for trial in list_trials(db)):
             remove_trial(db, name)
-        snapshots = store_separately(db, f"trial_{digest(name)}", parts, contract, file.month, file.zone)
-        id_notes = _check_ids(db, first_part.title, snapshots)
+        groups = group_by_snapshot(db, parts, contract, file.zone, file.month and parse_month(file.month))
+        snapshots = [
+            store_snapshot(db, f"trial_{digest(name)}_{position}", group, contract, load=0)
+            for position, group in enumerate(groups)
+        ]
         select = snapshots_select(db, snapshots, contract, [offer])
         arms = db.rows("campaign/trials.arms", select=select, offer=source_of(offer))
         control, offers = _control_and_offers(f"{first_part.title}, column '{offer}'", arms, file.control)
@@ -60,37 +63,21 @@ def load_trial(db: Database, file: TrialFile, contract: Contract, inferrer: Sche
     notes = [
         notice for snapshot in snapshots for notice in snapshot.notices if notice.key != "load_new_column"
     ]
-    notes += [*id_notes, *_unused_data_notes(arms, offer, snapshots, contract)]
+    notes += _unused_data_notes(arms, offer, snapshots, contract)
     return LoadedTrial(trial, contract, is_replacement, list(dict.fromkeys(notes)))
 
 
 def _with_roles(part: Part, file: TrialFile, contract: Contract) -> tuple[str, Contract]:
     """Return the file's spelling of the offer column, and a contract that types it as a category."""
-    names = list(part.fields)
-    offer = require_name(part.title, file.offer, names, "Name the column with --offer.")
-    ignored = [require_name(part.title, name, names, "Check --ignore.") for name in file.ignore]
-    for role, name in (
-        ("--label", contract.label),
-        ("--id", contract.id),
-        ("--ignore", find_name(offer, ignored)),
-    ):
+    offer = part.require_column(file.offer, "Name the column with --offer.")
+    ignored = [part.require_column(name, "Check --ignore.") for name in file.ignore]
+    others = {"--label": contract.label, "--id": contract.id, "--ignore": find_name(offer, ignored)}
+    for role, name in others.items():
         if name and name_key(name) == name_key(offer):
             raise InputError(f"--offer and {role} both name '{offer}'. The offer needs a column of its own.")
-    ignored += [name for name in names if contract.find(name) and contract.type_of(name) == "ignore"]
+    ignored += [name for name in part.fields if contract.find(name) and contract.type_of(name) == "ignore"]
     columns: dict[str, ColumnType] = {**dict.fromkeys(ignored, "ignore"), offer: "category"}
     return offer, contract.with_columns(columns)
-
-
-def _check_ids(db: Database, title: str, snapshots: Sequence[Snapshot]) -> list[Message]:
-    """Refuse ids that a spreadsheet has rounded, and note ids that have several rows."""
-    faults = [
-        db.row("warehouse/ids.faults", table=snapshot.table) for snapshot in snapshots if snapshot.has_ids
-    ]
-    for fault in faults:
-        if fault["rounded"]:
-            raise rounded_id_error(title, fault["rounded_id"])
-    repeated = sum(fault["repeated"] for fault in faults)
-    return [Message("trial_repeated_ids", {"count": repeated})] if repeated else []
 
 
 def _control_and_offers(where: str, arms: list[Record], control: str) -> tuple[str, tuple[str, ...]]:

@@ -8,7 +8,7 @@ from c45core.campaign.record import read_campaign
 from c45core.data.databases import DatabaseSource
 from c45core.engine.database import Database, TempTable
 from c45core.errors import InputError
-from c45core.ingest.contact_files import ContactColumns, read_contact_file
+from c45core.ingest.contact_files import ContactFile, read_contact_file
 from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.outcomes import RealisedResults, list_source
 from c45core.warehouse.contacts import ContactSummary, store_contacts
@@ -63,5 +63,6 @@ def _read_contacts(
     named = {"offer": request.offer_column, "accepted": request.accepted_column, "cost": request.cost_column}
     # An offer is known from the month's list, or from the settings.
     offers = [*dict.fromkeys([*(campaign.offers if campaign else ()), *settings.campaign.offers])]
-    columns = ContactColumns(named, offers, [*LIST_COLUMNS, *(campaign.include if campaign else ())])
-    return read_contact_file(db, source, settings.data, columns, month, settings.schedule.timezone)
+    expected = [*LIST_COLUMNS, *(campaign.include if campaign else ())]
+    file = ContactFile(source, settings.data, month, named, offers, expected, settings.schedule.timezone)
+    return read_contact_file(db, file)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from c45core.data.databases import DatabaseSource
 from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.ingest.event_files import read_events
+from c45core.ingest.event_files import LogLoad
 from c45core.ingest.events import EventBatch, load_events
 from c45core.ingest.log_coverage import check_through
 from c45core.pipeline.context import Request, RunContext
@@ -19,7 +19,7 @@ from c45core.reading.months import month_end, month_of
 from c45core.reading.names import find_name
 from c45core.reading.options import Reading
 from c45core.warehouse.contract import Contract, LogSettings
-from c45core.warehouse.logs import MAX_LOGS, list_logs
+from c45core.warehouse.logs import MAX_LOGS
 from c45core.warehouse.snapshots import list_snapshots
 from c45core.wording import Message
 from c45core.workspace.settings import Engine
@@ -103,31 +103,15 @@ def _load(context: RunContext, db: Database, request: EventsRequest) -> tuple[Ev
     name, log = _log_settings(context.settings.data, request)
     if (snapshots := list_snapshots(db)) and not any(each.month and each.has_ids for each in snapshots):
         raise InputError("Events join the extracts by id and month. Load those with --id and --month first.")
-    zone, inferrer, through = (
-        context.settings.schedule.timezone,
-        context.workspace.session.inferrer,
-        request.last_day(),
-    )
+    zone, inferrer = context.settings.schedule.timezone, context.workspace.session.inferrer
+    load = LogLoad(name, log, zone, request.last_day(), request.replace, request.confirm)
     if request.table is not None:
         from c45core.engine.spark.database import SparkDatabase  # PySpark is an optional extra.
         from c45core.ingest.cluster_table import load_cluster_events
 
         assert isinstance(db, SparkDatabase)
-        return load_cluster_events(
-            db,
-            request.table,
-            name,
-            log,
-            zone,
-            inferrer,
-            through,
-            may_replace=request.replace,
-            confirm=request.confirm,
-        )
-    sources = list_sources(request.files, request.database)
-    events = read_events(db, sources, log, list_logs(db).get(name), zone, inferrer)
-    batch = load_events(db, name, events, through, may_replace=request.replace, confirm=request.confirm)
-    return batch, events.settings
+        return load_cluster_events(db, request.table, load, inferrer)
+    return load_events(db, list_sources(request.files, request.database), load, inferrer)
 
 
 def _log_settings(contract: Contract, request: EventsRequest) -> tuple[str, LogSettings]:

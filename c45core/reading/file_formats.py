@@ -49,11 +49,8 @@ def read_stream(
         return read_workbook(title, stream, hints)
     if is_parquet(name, stream):
         return read_parquet(title, stream)
-    if (
-        is_unsupported_table(name)
-        or _UNSUPPORTED_NAME.search(name.lower())
-        or _UNSUPPORTED_CONTENT.match(head)
-    ):
+    has_unsupported_name = is_unsupported_table(name) or _UNSUPPORTED_NAME.search(name.lower())
+    if has_unsupported_name or _UNSUPPORTED_CONTENT.match(head):
         raise InputError(f"{title}: this kind of file is not read. Save the table as CSV, xlsx or Parquet.")
     codec = next((key for key, (magic, _) in _CODECS.items() if re.match(magic, head)), suffix)
     text = io.BufferedReader(_Decompressed(title, _CODECS[codec][1](stream))) if codec in _CODECS else stream

@@ -60,7 +60,7 @@ def file_sizes(folder: Path) -> dict[PurePath, int]:
 
 def is_staging(folder: str) -> bool:
     """Whether a folder holds no finished data, as Spark's `_temporary` and Hive's `.hive-staging`."""
-    return folder.startswith(("_", ".")) and folder != ".." and is_hidden(folder)
+    return folder.startswith(("_", ".")) and folder != ".." and _is_hidden(folder)
 
 
 def data_files(title: str, sizes: Mapping[PurePath, int]) -> tuple[list[PurePath], tuple[Message, ...]]:
@@ -68,10 +68,10 @@ def data_files(title: str, sizes: Mapping[PurePath, int]) -> tuple[list[PurePath
     wanted, skipped = [], []
     for path, size in sorted(sizes.items()):
         name = path.name
-        if is_hidden(name) or any(map(is_staging, path.parts[:-1])):
+        if _is_hidden(name) or any(map(is_staging, path.parts[:-1])):
             if name.lower().endswith(SUFFIXES) and not name.lower().startswith((".", "~$", "readme")):
                 skipped.append(path)
-        elif is_document(name) or not (size or name.lower().endswith(SUFFIXES)):
+        elif _is_document(name) or not (size or name.lower().endswith(SUFFIXES)):
             skipped.append(path)
         elif is_extract(path):
             wanted.append(path)
@@ -108,11 +108,11 @@ def _table_format_error(title: str, kind: str) -> InputError:
     )
 
 
-def is_hidden(name: str) -> bool:
+def _is_hidden(name: str) -> bool:
     return _HIDDEN.fullmatch(name.lower()) is not None
 
 
-def is_document(name: str) -> bool:
+def _is_document(name: str) -> bool:
     """Whether a file describes an export, and is no part of it."""
     return _DOCUMENT.fullmatch(name.lower()) is not None
 
@@ -127,4 +127,4 @@ def is_extract(path: PurePath) -> bool:
     is_table = (
         suffix in (*SUFFIXES, *_AMBIGUOUS_SUFFIXES) or not suffix[1:].isalpha() or is_unsupported_table(name)
     )
-    return is_table and not (is_hidden(name) or is_document(name))
+    return is_table and not (_is_hidden(name) or _is_document(name))

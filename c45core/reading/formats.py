@@ -1,6 +1,6 @@
 """Choosing a column's decimal mark or date format, or refusing to guess."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from c45core.errors import QuotingError
 from c45core.reading.cell_counts import CellCounts
@@ -11,13 +11,13 @@ DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
 
 
 def decimal_mark(
-    part: Part, name: str, counts: CellCounts, others: Iterable[CellCounts], reading: Reading, remembered: str
+    part: Part, name: str, counts: CellCounts, others: Sequence[CellCounts], reading: Reading, remembered: str
 ) -> str | None:
-    """Go by the column's own cells, then the setting, the file's other numbers and earlier files."""
+    """Choose the mark by the column's cells, or else the setting, the other columns or earlier files."""
     own = _unambiguous_mark([counts])
     if own:
         return own
-    in_file = _unambiguous_mark(column for column in others if not column.has_both_marks)
+    in_file = _unambiguous_mark([column for column in others if not column.has_both_marks])
     if counts.first_either_mark is None:
         return (reading.decimal or in_file) if counts.has_both_marks else None
     remembered = remembered.rstrip("%")
@@ -36,9 +36,9 @@ def decimal_mark(
 
 
 def date_format(
-    part: Part, name: str, counts: CellCounts, others: Iterable[CellCounts], reading: Reading, remembered: str
+    part: Part, name: str, counts: CellCounts, others: Sequence[CellCounts], reading: Reading, remembered: str
 ) -> str | None:
-    """Go by the setting and the column's own cells, then the file's other dates and earlier files."""
+    """Choose the format by the setting and the column's cells, or else the other columns or earlier files."""
     setting, own = reading.date_format, _unambiguous_order([counts])
     if setting and (own is None or own[:2] == setting[:2] or setting[:2] not in ("%d", "%m")):
         own = setting
@@ -57,21 +57,12 @@ def date_format(
     return inferred
 
 
-def _unambiguous_mark(counted: Iterable[CellCounts]) -> str | None:
-    return _only(
-        mark for column in counted for mark, count in ((".", column.points), (",", column.commas)) if count
-    )
+def _unambiguous_mark(counted: Sequence[CellCounts]) -> str | None:
+    marks = {"." for counts in counted if counts.points} | {"," for counts in counted if counts.commas}
+    return marks.pop() if len(marks) == 1 else None
 
 
-def _unambiguous_order(counted: Iterable[CellCounts]) -> str | None:
-    return _only(
-        order
-        for column in counted
-        for order, count in ((DAY_FIRST, column.days_first), (MONTH_FIRST, column.months_first))
-        if count
-    )
-
-
-def _only(values: Iterable[str]) -> str | None:
-    distinct = set(values)
-    return distinct.pop() if len(distinct) == 1 else None
+def _unambiguous_order(counted: Sequence[CellCounts]) -> str | None:
+    orders = {DAY_FIRST for counts in counted if counts.days_first}
+    orders |= {MONTH_FIRST for counts in counted if counts.months_first}
+    return orders.pop() if len(orders) == 1 else None

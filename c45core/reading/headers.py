@@ -28,11 +28,7 @@ def _find_header(rows: Sequence[Sequence[str]], hints: ReadHints) -> int | None:
         return None
     # A title, a line of export details or a row of group names leaves most of the width empty.
     wide = [position for position, count in enumerate(filled) if count > max(filled) / 2]
-    named = {
-        position: known_names(rows[position], hints)
-        for position in range(wide[0] + 5)
-        if position < len(rows)
-    }
+    named = {position: known_names(row, hints) for position, row in enumerate(rows[: wide[0] + 5])}
     best = max(named, key=lambda position: (named[position], position in wide, -position))
     return best if named[best] else wide[0]
 

@@ -14,7 +14,7 @@ ColumnType = Literal["number", "category", "date", "ignore"]
 
 
 class Reading(Section):
-    """What a file cannot say of itself."""
+    """How to read a file, where its content does not show that."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 

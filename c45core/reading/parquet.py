@@ -54,7 +54,6 @@ def count_infinite(rows: ds.Dataset) -> dict[str, int]:
 
 @contextmanager
 def read_parquet(title: str, stream: IO[bytes]) -> Iterator[RawTable]:
-
     def batches(file: pq.ParquetFile) -> Iterator[Batch]:
         line, schema = 1, zoned_schema(file)
         for batch in file.iter_batches(rows_per_batch(len(file.schema_arrow)), use_threads=False):

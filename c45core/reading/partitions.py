@@ -72,7 +72,8 @@ def month_in_path(names: Sequence[str]) -> str | None:
     for position, name in enumerate(names):
         if month := month_in_name(name):
             return _reconcile_with_folders(month, name, names[position + 1 :])
-    return _month_of_nested_folders(names[1:])
+    nested = (month_from_parts(year, month) for month, year in pairwise(names[1:]))  # such as 2026/03/
+    return next(filter(None, nested), None)
 
 
 def _is_calendar(key: str, value: str | None) -> bool:
@@ -88,11 +89,6 @@ def _partition_month(partitions: Partitions) -> str | None:
 
     pairs = (month_from_parts(year, month) for year in values(YEAR_PART) for month in values(MONTH_PART))
     return next(filter(None, (*map(month_of, values(MONTH_KEY)), *pairs)), None)
-
-
-def _month_of_nested_folders(folders: Sequence[str]) -> str | None:
-    """Return the month of folders such as 2026/03/."""
-    return next(filter(None, (month_from_parts(year, month) for month, year in pairwise(folders))), None)
 
 
 def _reconcile_with_folders(month: str, name: str, outer: Sequence[str]) -> str:

@@ -38,13 +38,13 @@ def data_rows(source: str, table: RawTable) -> Iterator[Batch]:
     _refuse_ragged(table.ragged, before=footer[0].number if footer else np.inf)
     if footer:
         last = _select(last, last.lines < footer[0].number)
-    counted = rows + len(last.lines)
-    if has_totals := _ends_with_totals(last):
+    counted = rows + len(last.lines)  # A footer may or may not count a row of totals.
+    if _ends_with_totals(last):
         table.notices.append(Message("load_totals_row", {"source": source, "line": int(last.lines[-1])}))
         last = _select(last, last.lines != last.lines[-1])
     if remarks := sorted({*footer, *table.ragged}, key=lambda line: line.number):
         most = _max_list_rows(table, counted, remarks[-1]) if len(table.header) == 1 else counted
-        table.notices.append(check_footer(source, remarks, range(counted - has_totals, most + 1)))
+        table.notices.append(check_footer(source, remarks, range(rows + len(last.lines), most + 1)))
     yield last
 
 

@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath
@@ -100,7 +100,7 @@ def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: st
     if path.suffix.lower() != ".zip":
         with _explained_errors(title), path.open("rb") as stream:
             parquet_file = path if is_parquet(path.name, stream) else None
-        read = partial(_read_file, title, path)
+        read = partial(_read_file, title, path, None)
         return [TableOrigin(title, names, group, read, partitions_of(folders), parquet_file)]
     with _explained_errors(title), zipfile.ZipFile(path) as archive:
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
@@ -117,31 +117,25 @@ def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: st
     origins = []
     for within in files:
         inner = title if len(files) == 1 else f"{title}/{within.as_posix()}"
-        read = partial(_read_member, inner, path, members[within])
+        read = partial(_read_file, inner, path, members[within])
         partitions = partitions_of((*within.parts[-2::-1], *folders))
         origins.append(TableOrigin(inner, (*within.parts[::-1], *names), group, read, partitions))
     return [replace(origins[0], notices=notices), *origins[1:]]
 
 
 @contextmanager
-def _read_file(title: str, path: Path, hints: ReadHints) -> Iterator[RawTable]:
-    with (
-        _explained_errors(title),
-        path.open("rb") as stream,
-        read_stream(title, path.name, stream, hints) as table,
-    ):
-        yield replace(table, batches=_with_progress(table.batches, stream, path.stat().st_size))
-
-
-@contextmanager
-def _read_member(title: str, path: Path, member: zipfile.ZipInfo, hints: ReadHints) -> Iterator[RawTable]:
-    with (
-        _explained_errors(title),
-        zipfile.ZipFile(path) as archive,
-        archive.open(member) as stream,
-        read_stream(title, member.filename, stream, hints) as table,
-    ):
-        yield replace(table, batches=_with_progress(table.batches, stream, member.file_size))
+def _read_file(
+    title: str, path: Path, member: zipfile.ZipInfo | None, hints: ReadHints
+) -> Iterator[RawTable]:
+    """Read a file or, if it is a zip archive, one `member` of it."""
+    with _explained_errors(title), ExitStack() as opened:
+        stream: IO[bytes] = opened.enter_context(path.open("rb"))
+        name, size = (member.filename, member.file_size) if member else (path.name, path.stat().st_size)
+        if member:
+            archive = opened.enter_context(zipfile.ZipFile(stream))
+            stream = opened.enter_context(archive.open(member))
+        with read_stream(title, name, stream, hints) as table:
+            yield replace(table, batches=_with_progress(table.batches, stream, size))
 
 
 def _with_progress(batches: Iterator[Batch], stream: IO[bytes], size: int) -> Iterator[Batch]:

@@ -162,9 +162,8 @@ class _RowReader:
         delimiter = self._layout.delimiter
         # Arrow would keep the quotes of a cell that follows a space.
         is_spaced = 0 < header_text.count(delimiter) == header_text.count(delimiter + " ")
-        for batch in (
-            batches_of(self._python_rows(text), self._width) if is_spaced else self._arrow_batches(text)
-        ):
+        batches = batches_of(self._python_rows(text), self._width) if is_spaced else self._arrow_batches(text)
+        for batch in batches:
             self._refuse_swallowed_rows(batch)
             yield batch
 
@@ -245,9 +244,8 @@ class _RowReader:
             if not pc.any(has_break).as_py():
                 continue
             delimiters = pc.count_substring(column, self._layout.delimiter)
-            position = pc.index(
-                pc.and_(has_break, pc.greater_equal(delimiters, self._width - 1)), True
-            ).as_py()
+            holds_a_row = pc.and_(has_break, pc.greater_equal(delimiters, self._width - 1))
+            position = pc.index(holds_a_row, True).as_py()
             if position >= 0:
                 raise InputError(
                     f"{self._source}, line {batch.lines[position]}: a quote opens and is not closed on that "

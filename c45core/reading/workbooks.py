@@ -32,10 +32,10 @@ def read_workbook(source: str, stream: IO[bytes], hints: ReadHints) -> Iterator[
             f"{source} is not an xlsx workbook, or is damaged or locked with a password. "
             "Save it again from Excel as .xlsx or .csv."
         ) from None
-    found = _header_of(sheet, hints)
+    found = read_header(_first_rows(sheet, hints), hints)
     if found is None:
         raise InputError(f"{source}: the sheet '{sheet.name}' is empty. Name another with --sheet.")
-    line, header = found
+    line, header = found[0] + 1, found[1]
     yield RawTable(header, batches_of(islice(_rows(sheet), line, None), len(header)), line, None, notices)
 
 
@@ -81,8 +81,14 @@ def _choose_sheet(
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
     if len(visible) == 1:
         return workbook.get_sheet_by_name(visible[0]), []
-    fits = {name: _fit(workbook.get_sheet_by_name(name), hints) for name in visible}
-    tables = _without_dictionaries(workbook, visible, hints) or visible
+    rows = {name: _first_rows(workbook.get_sheet_by_name(name), hints) for name in visible}
+    headers = {name: (read_header(rows[name], hints) or (0, []))[1] for name in visible}
+    fits = {name: _fit(headers[name], hints) for name in visible}
+    tables = [
+        name
+        for name in visible
+        if not any(_describes(rows[name], headers[other]) for other in visible if other != name)
+    ] or visible
     best = [name for name in tables if fits[name] == max(map(fits.__getitem__, tables))]
     if len(best) != 1:
         raise InputError(f"{source} has several sheets. Give --sheet one of: {', '.join(best)}.")
@@ -91,30 +97,17 @@ def _choose_sheet(
     return workbook.get_sheet_by_name(best[0]), [warning] if others else []
 
 
-def _fit(sheet: CalamineSheet, hints: ReadHints) -> tuple[bool, bool, bool]:
+def _fit(header: list[str], hints: ReadHints) -> tuple[bool, bool, bool]:
     """Rate how much a sheet looks like the extract. The rating is coarse, so that two months' sheets tie."""
-    _, header = _header_of(sheet, hints) or (0, [])
     has_id = hints.id is not None and find_name(hints.id, header) is not None
     return has_id, known_names(header, hints) > 0, sum(map(bool, header)) > 1
 
 
-def _without_dictionaries(workbook: CalamineWorkbook, names: list[str], hints: ReadHints) -> list[str]:
-    """Leave out data dictionaries, which list another sheet's header down one of their columns."""
-    rows = {name: _first_rows(workbook.get_sheet_by_name(name), hints) for name in names}
-    headers = {
-        name: {*map(name_key, (read_header(rows[name], hints) or (0, []))[1])} - {""} for name in names
-    }
-
-    def describes(name: str, other: str) -> bool:
-        listed = (len(headers[other] & {*map(name_key, column)}) for column in zip(*rows[name], strict=True))
-        return max(listed, default=0) > max(1, min(len(headers[other]), len(rows[name])) / 2)
-
-    return [name for name in names if not any(describes(name, other) for other in names if other != name)]
-
-
-def _header_of(sheet: CalamineSheet, hints: ReadHints) -> tuple[int, list[str]] | None:
-    found = read_header(_first_rows(sheet, hints), hints)
-    return found and (found[0] + 1, found[1])
+def _describes(rows: list[list[str]], header: list[str]) -> bool:
+    """Whether a sheet is a data dictionary, which lists another sheet's header down one of its columns."""
+    names = {*map(name_key, header)} - {""}
+    listed = (len(names & {*map(name_key, column)}) for column in zip(*rows, strict=True))
+    return max(listed, default=0) > max(1, min(len(names), len(rows)) / 2)
 
 
 def _first_rows(sheet: CalamineSheet, hints: ReadHints) -> list[list[str]]:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Literal
 
 from c45core.errors import SettingsError
 from c45core.reading.names import find_name
-from c45core.warehouse.condition_limits import check_tokens, check_tree, shortened, too_deep
 
 if TYPE_CHECKING:
     from sqlglot import exp
@@ -21,6 +20,13 @@ REMEDY = (
     "null. "
     'Put a name that has spaces, or is a word of SQL, in "double quotes".'
 )
+
+# Parsers are recursive, so a larger condition would crash or hang.
+MAX_CHARACTERS = 100_000
+MAX_TERMS = 500  # DuckDB takes an expression up to 1,000 levels deep, and each term adds one.
+# Python allows 1,000 nested calls. sqlglot makes some twenty for a bracket, and a few for an operator.
+MAX_BRACKETS, MAX_LEVELS = 25, 100
+SHOWN_CHARACTERS = 200
 
 
 def check_condition(text: str | None) -> str | None:
@@ -40,7 +46,7 @@ class Condition:
     def __init__(
         self, text: str, types: Mapping[str, ValueType | None], source_of: Callable[[str], str]
     ) -> None:
-        self._text, self._available, self._source_of = shortened(text), types, source_of
+        self._text, self._available, self._source_of = _shortened(text), types, source_of
         self.types: dict[str, ValueType] = {}  # of the columns that it names
         tree = _parse(text)
         self._coerce(tree, "truth")
@@ -50,7 +56,9 @@ class Condition:
         """Give the node the expected type, and replace column names by the warehouse's."""
         from sqlglot import exp
 
-        operands = list(node.iter_expressions())
+        # A long chain of `or` is flattened, so that this does not recurse for each term.
+        is_chain = isinstance(node, exp.Connector)
+        operands = list(node.flatten(unnest=False) if is_chain else node.iter_expressions())
         if node.key == "paren":
             return self._coerce(node.this, expected)
         if expected == "text" and node.key in ("literal", "boolean", "neg"):
@@ -63,7 +71,7 @@ class Condition:
             return None
         if (actual := self._type_of(node)) not in (None, expected):
             raise SettingsError(
-                f"In the condition `{self._text}`, `{shortened(node.sql('duckdb'))}` is a {actual} where a "
+                f"In the condition `{self._text}`, `{_shortened(node.sql('duckdb'))}` is a {actual} where a "
                 f"{expected} is needed. Compare numbers with numbers and categories with 'text'. A date "
                 "counts the days before the month's end."
             )
@@ -75,9 +83,6 @@ class Condition:
             common = next(filter(None, [*column_types, *map(self._type_of, operands)]), None) or "text"
             for operand in operands:
                 self._coerce(operand, common)
-        elif isinstance(node, exp.Connector):  # A long chain of `or` must not recurse for each term.
-            for operand in list(node.flatten(unnest=False)):
-                self._coerce(operand, expected)
         elif node.key in LOGIC | ARITHMETIC:
             for operand in operands:
                 self._coerce(operand, expected)
@@ -108,24 +113,77 @@ class Condition:
 def _parse(text: str) -> "exp.Expr":
     import sqlglot  # slow to import, and most workspaces have no condition
 
-    shown = shortened(text)
+    shown = _shortened(text)
     try:
-        check_tokens(text)
+        _check_tokens(text)
         (tree,) = sqlglot.parse(text, read="duckdb")
         assert tree is not None
     except SettingsError:
         raise
     except RecursionError:
-        raise too_deep(text) from None
+        raise _too_deep(text) from None
     except (sqlglot.errors.SqlglotError, ValueError, AssertionError) as error:
         place = next((f" at character {detail['col']}" for detail in getattr(error, "errors", ())), "")
         raise SettingsError(f"The condition `{shown}` cannot be read{place}. {REMEDY}") from None
-    check_tree(text, tree)
+    _check_tree(text, tree)
     for node in tree.bfs():
         is_table = (node.key == "column" and node.args.get("table")) or (
             node.key == "in" and not node.expressions
         )
         if node.key not in ALLOWED or is_table or (node.key == "is" and node.expression.key != "null"):
-            what = "a subquery" if node.find(sqlglot.exp.Select) else f"`{shortened(node.sql('duckdb'))}`"
+            what = "a subquery" if node.find(sqlglot.exp.Select) else f"`{_shortened(node.sql('duckdb'))}`"
             raise SettingsError(f"The condition `{shown}` holds {what}, which is not allowed. {REMEDY}")
     return tree
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= SHOWN_CHARACTERS else f"{text[:SHOWN_CHARACTERS]}…"
+
+
+def _check_tokens(text: str) -> None:
+    """Refuse a condition that is too long or too deep to be given to the parser."""
+    from sqlglot import Parser, TokenType, tokenize  # slow to import, and most workspaces have no condition
+
+    if len(text) > MAX_CHARACTERS:
+        raise _too_long(text, f"is longer than {MAX_CHARACTERS:,} characters")
+    tokens = tokenize(text, read="duckdb")
+    if sum(token.token_type in (TokenType.AND, TokenType.OR) for token in tokens) >= MAX_TERMS:
+        raise _too_long(text, f"joins more than {MAX_TERMS} terms with `and` or `or`")
+    depth = 0
+    for position, token in enumerate(tokens):
+        depth += {TokenType.L_PAREN: 1, TokenType.R_PAREN: -1}.get(token.token_type, 0)
+        if depth > MAX_BRACKETS:
+            raise _too_deep(text)
+        # The parser tries `date(` as a type and then as a function, which doubles its time at each level.
+        is_opening = token.token_type in (TokenType.L_PAREN, TokenType.L_BRACKET)
+        if is_opening and position and (before := tokens[position - 1]).token_type in Parser.TYPE_TOKENS:
+            raise SettingsError(
+                f"The condition `{_shortened(text)}` holds the function `{before.text}`, which is not "
+                "allowed. Compare the column as it is."
+            )
+
+
+def _check_tree(text: str, tree: "exp.Expr") -> None:
+    """Refuse a syntax tree that is too deep. A chain of `and`, or of `or`, counts as one level."""
+    pending = [(tree, 1)]
+    while pending:
+        node, level = pending.pop()
+        if level > MAX_LEVELS:
+            raise _too_deep(text)
+        for child in node.iter_expressions():
+            is_chained = node.key in ("and", "or") and child.key == node.key
+            pending.append((child, level if is_chained else level + 1))
+
+
+def _too_deep(text: str) -> SettingsError:
+    return SettingsError(
+        f"The condition `{_shortened(text)}` is nested too deeply. Write it with at most {MAX_BRACKETS} "
+        f"levels of brackets, and fewer than {MAX_LEVELS} operators applied to one value."
+    )
+
+
+def _too_long(text: str, fault: str) -> SettingsError:
+    return SettingsError(
+        f"The condition `{_shortened(text)}` {fault}. Write many values of one column as "
+        "`plan in (1, 2, 3)`, or add a column to the extract that says who meets the condition."
+    )

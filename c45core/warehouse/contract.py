@@ -141,9 +141,8 @@ class Contract(Section):
             kind = "number"
         remembered = self.formats.get(self.find(name) or name, "")
         if kind == "date":
-            format = (
-                remembered if remembered.startswith("%") and len(remembered) > 1 else None
-            ) or self.reading.date_format
+            is_format = remembered.startswith("%") and len(remembered) > 1
+            format = remembered if is_format else self.reading.date_format
         else:
             format = remembered[:1] if remembered[:1] in (".", ",") else self.reading.decimal
         return Conversion(source_of(name), source_of(name), kind, format)

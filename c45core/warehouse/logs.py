@@ -50,8 +50,8 @@ class TimeSpan:
 class LogMonth:
     events: int
     last_day: date  # the last day that is covered
-    is_ended: bool  # It is covered to its end.
-    is_whole: bool  # It is covered from its start to its end.
+    is_ended: bool  # The log covers the end of the month.
+    is_whole: bool  # The log covers the month from its start to its end.
     fingerprint: str
 
 

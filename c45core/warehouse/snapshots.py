@@ -1,10 +1,10 @@
-"""The stored snapshots, and the view through which everything else reads them."""
+"""The stored snapshots, and the query through which everything else reads them."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
-from c45core.engine.database import Database, TempTable
+from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.months import month_of
@@ -85,7 +85,7 @@ def current_snapshot(snapshots: Sequence[Snapshot]) -> Snapshot:
 
 
 def current_series(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
-    """Return the months in order, or only an undated file that was loaded last and may repeat their rows."""
+    """Return the months in order. An undated file loaded last stands alone, as it may repeat their rows."""
     last = max(snapshots, key=lambda snapshot: snapshot.load, default=None)
     if last is not None and last.month is None:
         return [last]
@@ -110,18 +110,10 @@ def record_snapshot(db: Database, snapshot: Snapshot, action: str) -> None:
     db.local.execute("warehouse/loads.record", name=snapshot.name, action=action)
 
 
-def create_snapshot_view(
-    db: Database, snapshots: Sequence[Snapshot], contract: Contract, names: Sequence[str] | None = None
-) -> TempTable:
-    """Return a view of `snapshot`, `month`, `id`, `label` and `contract.typed_columns(names)`."""
-    select = snapshots_select(db, snapshots, contract, names)
-    return db.create_temp_view("engine/tables.selected", select=select)
-
-
 def snapshots_select(
     db: Database, snapshots: Sequence[Snapshot], contract: Contract, names: Sequence[str] | None
 ) -> str:
-    """Return the query behind `create_snapshot_view`."""
+    """Return a query for `snapshot`, `month`, `id`, `label` and `contract.typed_columns(names)`."""
     columns = contract.typed_columns(names)
     selects = [
         {"name": each.name, "month": each.month, "select": typed_select(db, each, contract, columns)}
@@ -137,15 +129,14 @@ def snapshots_select(
 def typed_select(db: Database, snapshot: Snapshot, contract: Contract, columns: Sequence[Column]) -> str:
     """Return a query for one snapshot's columns, converting those whose type the user has since corrected."""
     stored = {source_of(column.name): column for column in snapshot.stored_columns}
-    cells, conversions = [], []
+    conversions = []
     for column in columns:
         conversion, stored_column = contract.conversion(column.name), stored.get(column.source)
         if stored_column is not None and stored_column.type == "number":
             conversion = replace(conversion, format=None)
         has_stored_type = stored_column is None or stored_column.type == conversion.type
         conversions.append(replace(conversion, is_clean=has_stored_type))
-        cells.append({"source": column.source, "type": conversion.type, "stored": stored_column})
-    select = render("warehouse/stored_cells", table=snapshot.table, columns=cells)
+    select = render("warehouse/stored_cells", table=snapshot.table, conversions=conversions, stored=stored)
     select = convert_query(select, ["id", "label"], conversions, contract.reading)
     return (
         select if all(each.is_clean for each in conversions) else db.from_duckdb_only(select, snapshot.table)

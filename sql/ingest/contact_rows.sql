@@ -1,4 +1,6 @@
 {% import "reading/conversions.sql" as convert %}
+{% from "warehouse/events.sql" import union_of %}
+
 {% macro cells(part, id, fields, formula, decimal) %}
 -- One row for each row of a file of contacts that has an id, with its cells as text and its cost as a number.
 with cells as (
@@ -17,8 +19,8 @@ digits as (
 
 select
     line,
-    if(starts_with(id, '''') and regexp_matches(id[2:], {{ formula | literal }}), id[2:], id) as id,
-    if(starts_with(offer, '''') and regexp_matches(offer[2:], {{ formula | literal }}), offer[2:], offer) as offer,
+    {{ convert.unescaped("id", formula) }} as id,
+    {{ convert.unescaped("offer", formula) }} as offer,
     accepted,
     cost,
     {{ convert.number("cost", "cost_digits", decimal) }} as amount
@@ -54,11 +56,6 @@ select
     bool_or(accepted) as accepted,
     round(fsum(cost), 6) as cost
 from {{ ids | identifier }} as ids
-left join (
-{% for part in parts %}
-    {{ "union all" if not loop.first }}
-    select * from {{ part | identifier }}
-{% endfor %}
-) as contacts on ids.id = contacts.id
+left join ({{ union_of(parts, "*") }}) as contacts on ids.id = contacts.id
 group by ids.id
 {% endmacro %}

@@ -22,7 +22,7 @@ case
         then timezone({{ zone | literal }}, to_timestamp(try_cast(left({{ cell }}, 10) as bigint)))::time
     when regexp_full_match({{ cell }}, '\d{5}\.\d+')  -- Excel's serial number
         then time '00:00' + to_seconds(least(round({{ cell }}::double % 1 * 86400), 86399))
-    when strlen({{ cell }}) > 10 then {{ times.clock_time(cell) }}
+    when strlen({{ cell }}) > 10 then {{ times.with_pieces(cell, "piece.clock") }}
 end
 {%- endmacro %}
 

@@ -1,4 +1,5 @@
 {# Adding a batch of events to its log. warehouse/events.sql describes an event's columns. #}
+{% from "warehouse/events.sql" import union_of %}
 
 {# Whether an event lies in any of the spans of time. #}
 {% macro is_within(spans) -%}
@@ -10,15 +11,13 @@ day + to_microseconds(time) between timestamp '{{ span.first }}' and timestamp '
 {{ "day in ('%s')" % days | join("', '") if days else "false" }}
 {%- endmacro %}
 
-{# An event's term in its day's fingerprint. An empty column counts as an absent one. #}
-{% macro event_hash(sources) -%}
-md5_number(concat(id{% for source in sources | sort %}, '|{{ source }}=' || {{ source }}{% endfor %})) >> 88
-{%- endmacro %}
-
-{% macro daily_counts(events, sources, is_stored) %}
--- One row for each day of a batch, with a fingerprint that does not depend on the order of rows.
+{% macro daily_counts(events, sources, is_stored, days=none, within=none) %}
+-- One row for each day that has rows, with a fingerprint that does not depend on their order.
+-- `days` and the spans `within` limit the rows, if they are given.
 {# Fingerprints are stored, and DuckDB's `hash` may change with its version. On Spark it is xxHash64, which is fixed. #}
-{% set term = event_hash(sources) if is_stored else "hash(%s) >> 24" % (["id"] + sources | sort) | join(", ") %}
+{# In a stored fingerprint, an empty column counts as an absent one. #}
+{% set md5_term %}md5_number(concat(id{% for source in sources | sort %}, '|{{ source }}=' || {{ source }}{% endfor %})) >> 88{% endset %}
+{% set term = md5_term if is_stored else "hash(%s) >> 24" % (["id"] + sources | sort) | join(", ") %}
 select
     day,
     count(id) as events,
@@ -28,32 +27,17 @@ select
     max(time) filter (where id is not null) as last_time,
     cast(sum(cast({{ term }} as bigint)) filter (where id is not null) as varchar) as fingerprint
 from {{ events | identifier }}
+{{ "where " ~ is_on(days) if days }} {{ "and " ~ is_within(within) if within is not none }}
 group by day
 order by day
 {% endmacro %}
 
-{% macro count_days(events, sources, days, within) %}
--- One row for each of these days that has events (within the spans, if given), with their fingerprint.
-select day, count(*) as events, count(time) as timed, sum(({{ event_hash(sources) }})::bigint)::varchar as fingerprint
-from {{ events | identifier }}
-where id is not null and {{ is_on(days) }} {{ "and " ~ is_within(within) if within is not none }}
-group by day
-{% endmacro %}
-
-{% macro create(table, columns) %}
--- A log's table. One row is an event.
-create table {{ table | identifier }} (
-    id varchar not null,
-    day date not null,
-    time bigint,
-    {% for source, type in columns.items() %}
-    {{ source }} {{ "double" if type == "number" else "varchar" }},
-    {% endfor %}
-)
-{% endmacro %}
-
-{% macro add_column(table, source, type) %}
-alter table {{ table | identifier }} add column {{ source }} {{ "double" if type == "number" else "varchar" }}
+{% macro create_or_extend(table, columns) %}
+-- Creates a log's table, or adds the columns that it lacks. One row is an event.
+create table if not exists {{ table | identifier }} (id varchar not null, day date not null, time bigint);
+{% for source, type in columns.items() %}
+alter table {{ table | identifier }} add column if not exists {{ source }} {{ "double" if type == "number" else "varchar" }};
+{% endfor %}
 {% endmacro %}
 
 {% macro delete_replaced(table, overlap) %}
@@ -105,23 +89,11 @@ select * from {{ events | identifier }} where id is not null and day <= date '{{
 
 {% macro id_matches(own, others) %}
 -- One row: the subscribers of a log, and how many of them are in other tables.
-with ids as (
-    {% for table in own %}
-    {{ "union all" if not loop.first }}
-    select id from {{ table | identifier }}
-    {% endfor %}
-)
-
 select
     count(*) as ids,
-    count(*) filter (where id in (
-        {% for table in others %}
-        {{ "union all" if not loop.first }}
-        select id from {{ table | identifier }}
-        {% endfor %}
-    )) as matched,
+    count(*) filter (where id in ({{ union_of(others, "id") }})) as matched,
     min(id) as example
-from ids
+from ({{ union_of(own, "id") }})
 {% endmacro %}
 
 {% macro id_like_columns(table, sources) %}

@@ -1,4 +1,4 @@
--- One row for each id on the lists, and its label. The apostrophe that our own CSV puts before a formula is not part of it.
+-- One row for each id on the lists, and its label.
 {% import "reading/conversions.sql" as convert %}
 with cells as (
 {% for list in lists %}
@@ -16,7 +16,7 @@ ids as (
     from cells
 )
 
-select if(starts_with(id, '''') and regexp_matches(id[2:], {{ formula | literal }}), id[2:], id) as id, label, min(reason) as reason
+select {{ convert.unescaped("id", formula) }} as id, label, min(reason) as reason
 from ids
 where id is not null and label is not null
 group by all

@@ -22,6 +22,11 @@ nullif(regexp_replace(
 case when regexp_full_match({{ cell }}, '[\w+-]+') then {{ cell }} else {{ trimmed(cell) }} end
 {%- endmacro %}
 
+{# Without the apostrophe that our own CSV files put before a cell that matches `formula`. #}
+{% macro unescaped(text, formula) -%}
+if(starts_with({{ text }}, '''') and regexp_matches({{ text }}[2:], {{ formula | literal }}), {{ text }}[2:], {{ text }})
+{%- endmacro %}
+
 {# `labels` has 1 or 0 for each cell that says who left. #}
 {% macro label(cell, labels) -%}
 {% if labels %}

@@ -1,9 +1,11 @@
 -- One row for each row of `cells`: the `carried` columns, and each attribute as its type.
 -- Text that does not fit its type is kept beside the value where `keeps_unparsed` asks for it.
 {% import "reading/conversions.sql" as convert %}
+{% set dirty = conversions | rejectattr("is_clean") | list %}
 {% set passed_on %}
 {{ carried | join(", ") }},
-{% for column in conversions if not column.is_clean and column.type != "category" %}{{ column.source }}_plain, {% endfor %}
+{% for column in conversions if column.is_clean %}{{ column.source }}, {% endfor %}
+{% for column in dirty if column.type != "category" %}{{ column.source }}_plain, {% endfor %}
 {% endset %}
 with cells as (
     {{ cells }}
@@ -40,10 +42,8 @@ plain as (
 tidied as (
     select
         {{ passed_on }}
-    {% for column in conversions %}
-        {% if column.is_clean %}
-        {{ column.source }},
-        {% elif column.type == "category" %}
+    {% for column in dirty %}
+        {% if column.type == "category" %}
         {{ convert.tidy(column.source) }} as {{ column.source }},
         {% else %}
         case when {{ column.source }}_plain is null then {{ convert.tidy(column.source) }} end as {{ column.source }},
@@ -55,12 +55,8 @@ tidied as (
 present as (
     select
         {{ passed_on }}
-    {% for column in conversions %}
-        {% if column.is_clean %}
-        {{ column.source }},
-        {% else %}
+    {% for column in dirty %}
         {{ convert.known(column.source, missing, column.type == "category") }} as {{ column.source }},
-        {% endif %}
     {% endfor %}
     from tidied
 ),
@@ -68,7 +64,7 @@ present as (
 prepared as (
     select
         *,
-    {% for column in conversions if not column.is_clean %}
+    {% for column in dirty %}
         {% if column.type == "number" %}
         {{ convert.digits(column.source) }} as {{ column.source }}_bare,
         {% elif column.type == "date" %}

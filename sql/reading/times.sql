@@ -74,11 +74,6 @@ timezone({{ zone | literal }}, try_cast(
 coalesce({{ local_time(cell, zone) }}::date::varchar, 'a time whose zone is unknown, or whose date does not begin with the year')
 {%- endmacro %}
 
-{# The clock as it is written, or null. #}
-{% macro clock_time(cell) -%}
-{{ with_pieces(cell, "piece.clock") }}
-{%- endmacro %}
-
 {# The text that gives a row's month in a workspace's zone. UTC is the default, under which a time counts as it is written.
    So does a time of exactly midnight, which is a date that was given a type: 1 March must not become February. #}
 {% macro month_cell(fields, zone) -%}

@@ -1,5 +1,12 @@
 {# An event has its `id`, its `day`, and as `time` the microseconds since midnight, if they are known. #}
 
+{# The rows of several tables. #}
+{% macro union_of(tables, columns) %}
+{% for table in tables %}
+{{ "union all" if not loop.first }} select {{ columns }} from {{ table | identifier }}
+{% endfor %}
+{% endmacro %}
+
 {# The events of a month, with each column as the type that it has today. #}
 {% macro of_month(events, columns, month, end) %}
 select
@@ -118,16 +125,7 @@ alter table {{ table | identifier }} add column if not exists time bigint
 {% macro active_on_one_day(tables) %}
 -- One row: how many subscribers of these summaries had events on one day only.
 select count(*) filter (where days = 1) as subscribers
-from (
-    select id, sum(active_days) as days
-    from (
-    {% for table in tables %}
-        {{ "union all" if not loop.first }}
-        select id, active_days from {{ table | identifier }}
-    {% endfor %}
-    )
-    group by id
-)
+from (select id, sum(active_days) as days from ({{ union_of(tables, "id, active_days") }}) group by id)
 {% endmacro %}
 
 {% macro active_snapshot(table, select) %}

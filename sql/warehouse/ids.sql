@@ -10,7 +10,6 @@ with ids as (
 )
 
 select
-    count(id) as ids,
     coalesce(sum(occurrences) filter (id is null), 0)::bigint as blank,
     count(id) filter (is_rounded) as rounded,
     min(id) filter (is_rounded) as rounded_id,

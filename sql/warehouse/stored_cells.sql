@@ -2,15 +2,15 @@
 select
     id,
     label,
-{% for column in columns %}
-    {% if column.stored is none %}
+{% for column in conversions %}
+    {% if column.source not in stored %}
     null::varchar
-    {% elif column.stored.type in (column.type, "category") %}
+    {% elif stored[column.source].type in (column.type, "category") %}
     {{ column.source }}
     {% else %}
     coalesce(
         regexp_replace({{ column.source }}::varchar, '\.0$', ''),
-        {{ column.source ~ "_stray" if column.stored.has_strays else "null" }}
+        {{ column.source ~ "_stray" if stored[column.source].has_strays else "null" }}
     )
     {% endif %}
     as {{ column.source }},

@@ -6,9 +6,9 @@ import pytest
 from c45core.attributes import screening
 from c45core.attributes.screening import screen
 from c45core.tree.cases import Column
-from c45core.warehouse.snapshots import create_snapshot_view
 from tests.documents import through_json
 from tests.needs import public_file
+from tests.queries import create_snapshot_view
 
 
 def subscribers(rows=4_000, churn_rate=0.2):

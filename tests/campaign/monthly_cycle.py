@@ -6,7 +6,7 @@ import pandas as pd
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
-from c45core.ingest.contact_files import ContactColumns, read_contact_file
+from c45core.ingest.contact_files import ContactFile, read_contact_file
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.contacts import store_contacts
@@ -47,7 +47,7 @@ class MonthlyCycle:
         """`calls` is a frame or a file's text. Return the notes and the summary."""
         path, store = self.store.folder / "calls.csv", self.store
         path.write_text(calls if isinstance(calls, str) else calls.to_csv(index=False), encoding="utf-8")
-        columns = ContactColumns(named, self.settings.offers)
-        contacts, notes = read_contact_file(store.db, path, store.contract, columns, month)
+        file = ContactFile(path, store.contract, month, named, self.settings.offers)
+        contacts, notes = read_contact_file(store.db, file)
         with contacts:
             return [*map(str, notes)], store_contacts(store.db, month, contacts)

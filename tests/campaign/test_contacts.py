@@ -11,7 +11,7 @@ from c45core.campaign.returns import campaign_returns
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.errors import InputError
-from c45core.ingest.contact_files import ContactColumns, read_contact_file
+from c45core.ingest.contact_files import ContactFile, read_contact_file
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.contacts import contacts_fingerprint, store_contacts
@@ -158,6 +158,6 @@ def test_a_file_must_hold_the_contacts_of_one_list(warehouse, text, fault):
     february = warehouse.select(warehouse.load(FEBRUARY))[1].index
     (path := warehouse.folder / "calls.csv").write_text(text.format(january=january[0], february=february[0]))
     with pytest.raises(InputError, match=f"calls.csv.*{fault}") if fault else nullcontext():
-        contacts, _ = read_contact_file(warehouse.db, path, warehouse.contract, ContactColumns(), JANUARY)
+        contacts, _ = read_contact_file(warehouse.db, ContactFile(path, warehouse.contract, JANUARY))
         store_contacts(warehouse.db, JANUARY, contacts)
     assert read_campaign(warehouse.db, JANUARY).contacted == (100 if fault else 1)

@@ -8,7 +8,7 @@ from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.evaluation.new_model import train_model
-from c45core.ingest.contact_files import ContactColumns, read_contact_file
+from c45core.ingest.contact_files import ContactFile, read_contact_file
 from c45core.ingest.demo import CONTACT_EFFECT, DEMO_ID, DemoWorld
 from c45core.ingest.extracts import ingest
 from c45core.models.plan import plan_training
@@ -49,7 +49,7 @@ def test_recorded_contacts_keep_the_next_model_from_underrating_the_risk(tmp_pat
         contract = load(db, world, tmp_path, contract)
 
         unaware = train_on_newest_month(db, contract)
-        contacts, _ = read_contact_file(db, targets_file, contract, ContactColumns())
+        contacts, _ = read_contact_file(db, ContactFile(targets_file, contract))
         store_contacts(db, month, contacts)
         aware = train_on_newest_month(db, contract)
         effect = campaign_effects(db).pooled

@@ -123,3 +123,8 @@ def test_a_tiny_trial_or_one_with_no_attributes_gives_the_overall_effects(db, lo
         sum(effect.treated for effect in model.study.tree.overall.values())
         == (rows.offer[:45] != "none").sum()
     )
+
+
+def test_an_id_with_two_rows_in_one_month_is_refused(load, rows):
+    with pytest.raises(InputError, match="Duplicate ids"):
+        load(rows.iloc[[0, *range(100)]])

@@ -138,10 +138,10 @@ def test_a_parquet_column_that_is_empty_at_first_is_read(store, monkeypatch, emp
     (folder := store.folder / "parts").mkdir()
     pq.write_table(table[:12], folder / "part-0.parquet")
     pq.write_table(table[12:], folder / "part-1.parquet")
-    settings = LogSettings(id="id", time="time")
+    load = event_files.LogLoad("buys", LogSettings(id="id", time="time"))
     with scratch_folder(store.db) as scratch:
-        read = event_files.read_events(store.db, [folder], settings, None, "UTC", SchemaInferrer(scratch))
-        assert load_events(store.db, "buys", read).notes == ()
+        batch, _ = load_events(store.db, [folder], load, SchemaInferrer(scratch))
+    assert batch.notes == ()
     rows = store.rows(f"from {list_logs(store.db)['buys'].table}")
     assert (rows[source_of("refund")].sum(), rows[source_of("cause")].count()) == (32, 3)
 

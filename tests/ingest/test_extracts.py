@@ -7,8 +7,9 @@ from c45core.errors import InputError
 from c45core.ingest.extracts import months_in
 from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.warehouse.contract import Contract, source_of
-from c45core.warehouse.snapshots import create_snapshot_view, get_snapshot, list_snapshots
+from c45core.warehouse.snapshots import get_snapshot, list_snapshots
 from tests import queries
+from tests.queries import create_snapshot_view
 
 MARCH = "id,plan,fee,churn\n1,A,10,Yes\n2,B,20.5,No\n3,A,30,No\n"
 UNLABELLED = "id,plan,fee\n1,A,10\n2,B,20.5\n3,A,30\n"
@@ -187,7 +188,10 @@ def test_one_file_may_hold_many_months(loader):
     assert actions(loader.load(PANEL, "export 2026-04.csv")) == [("2026-02", "loaded"), ("2026-03", "loaded")]
     assert loader.table() == {"id": ["1", "2", "1", "2"], "label": [1, 0, None, None], "fee": [1, 2, 3, 4]}
     assert loader.contract.month_column == "账期"
-    assert months_in(loader.write(PANEL), Contract(), SchemaInferrer(loader.folder)) == ["2026-02", "2026-03"]
+    assert months_in(loader.write(PANEL), Contract(), SchemaInferrer(loader.folder), "UTC") == [
+        "2026-02",
+        "2026-03",
+    ]
 
 
 def test_faults_of_the_month_column(loader):

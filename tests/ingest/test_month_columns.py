@@ -42,7 +42,7 @@ def test_the_months_may_be_the_parts_of_a_folder(loader):
     for number in (6, 7):
         loader.write(panel(months=[f"2013,{number}"]), f"usage/part-{number}.csv")
     folder = loader.folder / "usage"
-    assert months_in(folder, loader.contract, SchemaInferrer(loader.folder)) == ["2013-06", "2013-07"]
+    assert months_in(folder, loader.contract, SchemaInferrer(loader.folder), "UTC") == ["2013-06", "2013-07"]
     assert [load.snapshot.name for load in loader.ingest(folder).loads] == ["2013-06", "2013-07"]
 
 

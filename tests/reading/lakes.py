@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from c45core.ingest.event_files import read_events
+from c45core.ingest.event_files import LogLoad, read_events
 from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.warehouse.contract import LogSettings
 from tests import queries
@@ -30,5 +30,5 @@ def read_log(loader, *sources, zone="UTC", time="at"):
     """Return the events as they are described, and their rows as a frame."""
     inferrer = SchemaInferrer(Path(tempfile.mkdtemp(prefix=".", dir=loader.folder)))
     paths = [loader.folder / source for source in sources]
-    events = read_events(loader.db, paths, LogSettings(id="id", time=time), None, zone, inferrer)
+    events = read_events(loader.db, paths, LogLoad("log", LogSettings(id="id", time=time), zone), inferrer)
     return events, queries.sql(loader.db, f"select * replace (day::timestamp as day) from ({events.select})")

@@ -12,9 +12,10 @@ from c45core.engine.database import ROWS
 from c45core.errors import InputError
 from c45core.warehouse.connection import open_warehouse
 from c45core.warehouse.contract import Contract, source_of
-from c45core.warehouse.snapshots import create_snapshot_view, list_snapshots
+from c45core.warehouse.snapshots import list_snapshots
 from tests.engine.spark.history import MONTHS, history
 from tests.in_process import Churn
+from tests.queries import create_snapshot_view
 
 pytestmark = pytest.mark.slow
 

@@ -117,7 +117,6 @@ list_withdrawn: '{count:,} target(s) have joined the do-not-contact list, and we
 trial_unused_unbalanced: 'The trial ''{name}'' does not drive the list: its groups differ too much to have been drawn at random.'
 trial_unused_offers: 'The trial ''{name}'' does not drive the list: none of its offers ({offers}) is under `campaign.offers` in
   churn.yml. If you still make one of them, name it there.'
-trial_repeated_ids: '{count:,} id(s) have several rows, which are held out together.'
 trial_rows_without_offer: '{count:,} row(s) have nothing in ''{column}'', and are left out.'
 trial_rows_without_outcome: '{count:,} row(s) have no outcome in ''{column}'', and are left out.'
 trial_dates_need_month: To learn from the dates in {columns}, give the trial's month with --month.

@@ -104,7 +104,6 @@ list_withdrawn: '{count:,} 位目标用户已加入免打扰名单，并已从�
 # The notes on a trial.
 trial_unused_unbalanced: 试验“{name}”不用于生成名单：各组差异过大，不像是随机分组。
 trial_unused_offers: 试验“{name}”不用于生成名单：其优惠（{offers}）均未列在 churn.yml 的 `campaign.offers` 中。若仍在提供其中某种优惠，请在该处列出。
-trial_repeated_ids: '{count:,} 个用户标识对应多行，同一标识的各行会一起划入留出集。'
 trial_rows_without_offer: '{count:,} 行的“{column}”为空，未予使用。'
 trial_rows_without_outcome: '{count:,} 行的“{column}”没有结果，未予使用。'
 trial_dates_need_month: 要使用 {columns} 中的日期，请用 --month 指定试验的月份。
