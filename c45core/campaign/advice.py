@@ -6,8 +6,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from c45core.campaign.candidates import ListRequest
 from c45core.campaign.returns import acceptance_rates
-from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.strategies import OfferPolicy
 from c45core.campaign.uplift_cases import RISK, UpliftCases
 from c45core.engine.database import Database
@@ -46,14 +46,11 @@ def find_support(db: Database, cases: UpliftCases, ranked: RankedMonth) -> Suppo
 
 @contextmanager
 def advised_policy(
-    db: Database,
-    tree: EffectTree,
-    ranked: RankedMonth,
-    support: Support,
-    settings: CampaignSettings,
-    value: Column | None,
+    db: Database, request: ListRequest, tree: EffectTree, support: Support
 ) -> Iterator[OfferPolicy]:
     """Yield the policy that follows the tree. Its table of advice ends with the block."""
+    ranked, settings = request.ranked, request.settings
+    value = settings.list_value and settings.list_value.column(request.snapshot, request.contract)
     costs = settings.offer_costs
     harmless = tuple(offer for offer in costs if not _harms(tree.overall.get(offer)))
     rates = acceptance_rates(db.rows("campaign/results.contacted"))
@@ -71,8 +68,8 @@ def advised_policy(
                     "offer": offer,
                     "effect": effect.shrunk,
                     "cost": float(settings.contact_cost + costs[offer] * acceptance_rate),
-                    "is_worthwhile": effect.shrunk > min_effect and not _harms(effect),
-                    "is_at_harm": any(_harms(effects.get(other)) for other in harmless),
+                    "is_effective": effect.shrunk > min_effect and not _harms(effect),
+                    "is_harmed": any(_harms(effects.get(other)) for other in harmless),
                 }
             )
     columns = [*ranked.columns, _month_column(RISK, ranked)]
@@ -89,7 +86,7 @@ def advised_policy(
             value=value,
             months=settings.value_factor,
         )
-    has_seen_harm = len(harmless) < len(costs) or any(row["is_at_harm"] for row in leaf_offers)
+    has_seen_harm = len(harmless) < len(costs) or any(row["is_harmed"] for row in leaf_offers)
     with advice:
         yield OfferPolicy(harmless, advice, has_seen_harm)
 

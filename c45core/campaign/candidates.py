@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from c45core.campaign.settings import CampaignSettings, Size, budget_of
-from c45core.engine.database import Database, TempTable
+from c45core.engine.database import Database, Record, TempTable
 from c45core.errors import SettingsError
 from c45core.ingest.id_lists import read_do_not_contact_list
 from c45core.outcomes.months import is_known, outcomes_by_month
@@ -23,53 +23,47 @@ MAX_GROUPS = 1000
 
 
 @dataclass(frozen=True)
-class CandidateCounts:
-    """How many of the month's subscribers may be listed, and how many are excluded for each reason."""
+class ListRequest:
+    """The scores and the settings from which a month's list is made."""
 
-    subscribers: int
-    listable: int  # not excluded, and expected to pay for a contact if the list is ranked by profit
-    lacking_value: int
-    leavers: int
-    stayers: int  # known to have stayed
-    do_not_contact: int
-    cooling_off: int
-    awaiting_outcome: int  # a target or control of an earlier list whose outcome is not due yet
-    ineligible: int
-    second_lines: int  # of a household that has a better line to list
-    open_subscribers: int  # eligible, and their outcome is not known yet
-    open_leavers: float  # expected among the open subscribers
+    ranked: RankedMonth
+    snapshot: Snapshot
+    settings: CampaignSettings
+    contract: Contract
+    horizon: int  # the months until a list's outcomes are due
 
 
 @dataclass(frozen=True)
 class Candidates:
     table: TempTable  # one row for each subscriber: see sql/campaign/candidates.sql
     votes: TempTable  # one row for each subscriber who has a vote
-    counts: CandidateCounts
+    counts: Record  # the columns of campaign/counts.candidates, summed over the groups
     budgets: dict[str, int]  # by group; without `budget_by` there is one group, named ""
     places: int  # the budgets plus the expected control group, as far as they can be filled
 
 
 @contextmanager
-def find_candidates(
-    db: Database, ranked: RankedMonth, settings: CampaignSettings, contract: Contract, horizon: int
-) -> Iterator[Candidates]:
+def find_candidates(db: Database, request: ListRequest) -> Iterator[Candidates]:
     """Apply the exclusions, work out the budgets and count the votes. The tables end with the block."""
-    snapshot = get_snapshot(db, ranked.month)
+    ranked, settings = request.ranked, request.settings
     is_late = is_too_late(db, ranked.month)
-    with _create_candidates(db, ranked, snapshot, settings, contract, horizon, is_late) as table:
-        by_profit = settings.ranks_by_profit
-        rows = db.rows("campaign/counts.candidates", candidates=table, by_profit=by_profit)
-        groups = {row.pop("budget_group"): CandidateCounts(**row) for row in rows}
+    with _create_candidates(db, request, is_late) as table:
+        rows = db.rows("campaign/counts.candidates", candidates=table, by_profit=settings.ranks_by_profit)
+        groups = {row.pop("budget_group"): row for row in rows}
         # Where a file labels some subscribers, a share is taken of the others only.
         is_partly_labelled = is_known(db, ranked.month) and not is_late
         budgets, places = {}, {}
-        for name, size in _group_sizes(settings, list(groups), snapshot).items():
-            group = groups[name]
-            base = group.open_subscribers if is_partly_labelled else group.subscribers - group.ineligible
+        for name, size in _group_sizes(settings, list(groups), request.snapshot).items():
+            base = groups[name]["open_subscribers" if is_partly_labelled else "eligible"]
             budgets[name] = budget_of(size, base) if base or not settings.budget_by else 0
-            places[name] = min(budgets[name] + settings.controls_for(budgets[name]), group.listable)
-        counts = CandidateCounts(**{name: sum(row[name] for row in rows) for name in rows[0]})
-        with _create_votes(db, table, ranked.members, places) as votes:
+            places[name] = min(budgets[name] + settings.controls_for(budgets[name]), groups[name]["listable"])
+        counts = {name: sum(row[name] for row in rows) for name in rows[0]}
+        context = {"candidates": table, "members": ranked.members}
+        with (
+            db.create_temp_table("campaign/votes.cutoff_bands", places=places, **context) as bands,
+            db.create_temp_table("campaign/votes.cutoffs", bands=bands, **context) as cutoffs,
+            db.create_temp_table("campaign/votes.votes", cutoffs=cutoffs, **context) as votes,
+        ):
             yield Candidates(table, votes, counts, budgets, sum(places.values()))
 
 
@@ -84,7 +78,8 @@ def month_votes(
     if len(ranked.members) == 1:
         yield None
         return
-    with find_candidates(db, ranked, settings, contract, horizon) as candidates:
+    request = ListRequest(ranked, get_snapshot(db, ranked.month), settings, contract, horizon)
+    with find_candidates(db, request) as candidates:
         candidates.table.drop()  # Writing the scores file needs the memory.
         yield candidates.votes
 
@@ -121,15 +116,9 @@ def previous_months(snapshot: Snapshot, count: int) -> list[str]:
     return [add_months(snapshot.month, -back) for back in range(1, count + 1)]
 
 
-def _create_candidates(
-    db: Database,
-    ranked: RankedMonth,
-    snapshot: Snapshot,
-    settings: CampaignSettings,
-    contract: Contract,
-    horizon: int,
-    is_late: bool,
-) -> TempTable:
+def _create_candidates(db: Database, request: ListRequest, is_late: bool) -> TempTable:
+    ranked, snapshot = request.ranked, request.snapshot
+    settings, contract = request.settings, request.contract
     list_value = settings.list_value if settings.ranks_by_profit else None
     value = list_value and list_value.column(snapshot, contract)
     household = contract.household and stored_name(contract.household, snapshot, "data.household")
@@ -153,19 +142,8 @@ def _create_candidates(
             do_not_contact=do_not_contact,
             cooling_months=cooling_months,
             delivered_months=[month for month in delivered_only(db) if month in cooling_months],
-            open_months=previous_months(snapshot, horizon - 1),
+            open_months=previous_months(snapshot, request.horizon - 1),
         )
-
-
-def _create_votes(
-    db: Database, candidates: TempTable, members: Sequence[str], places: dict[str, int]
-) -> TempTable:
-    context = {"candidates": candidates, "members": members}
-    with (
-        db.create_temp_table("campaign/votes.cutoff_bands", places=places, **context) as bands,
-        db.create_temp_table("campaign/votes.cutoffs", bands=bands, **context) as cutoffs,
-    ):
-        return db.create_temp_table("campaign/votes.votes", cutoffs=cutoffs, **context)
 
 
 def _group_sizes(settings: CampaignSettings, groups: Sequence[str], snapshot: Snapshot) -> dict[str, Size]:

@@ -78,20 +78,10 @@ class Effect:
         )
 
 
-@dataclass(frozen=True)
-class CampaignEffects:
-    months: list[Effect]
-    pooled: Effect | None
-    unrecorded: list[str]  # months with a list and outcomes, but no sign that the list was used
-
-
-def campaign_effects(db: Database, up_to: str | None = None) -> CampaignEffects:
-    """Compare the groups of every month whose list was used and whose outcomes have arrived, oldest first."""
-    rows = [row for row in db.local.rows("campaign/results.arms") if not up_to or row["month"] <= up_to]
-    arms = arms_by_month([row for row in rows if row["is_used"]])
-    months = [compare_arms([groups], month) for month, groups in arms.items()]
-    unrecorded = list(arms_by_month([row for row in rows if not row["is_used"]]))
-    return CampaignEffects(months, compare_arms(list(arms.values())) if arms else None, unrecorded)
+def monthly_effects(db: Database, *, is_used: bool = True) -> dict[str, Effect]:
+    """Compare the groups of each list that has outcomes, among the lists that were used or among the rest."""
+    rows = [row for row in db.local.rows("campaign/results.arms") if row["is_used"] == is_used]
+    return {month: compare_arms([arms], month) for month, arms in arms_by_month(rows).items()}
 
 
 def arms_by_month(rows: Sequence[Record]) -> dict[str, Arms]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from c45core.campaign.advice import advised_policy, find_support
+from c45core.campaign.candidates import ListRequest
+from c45core.campaign.record import RankedBy
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.strategies import OfferPolicy
 from c45core.campaign.uplift_cases import UpliftCases, cases_before
@@ -13,15 +15,13 @@ from c45core.campaign.uplift_training import train_uplift
 from c45core.engine.database import Database
 from c45core.models.document import load_model
 from c45core.reading.names import find_name
-from c45core.scores.ranked_month import RankedMonth
-from c45core.warehouse.contract import Contract
-from c45core.warehouse.snapshots import get_snapshot
 from c45core.warehouse.trials import Trial, list_trials
 from c45core.wording import Message
 
 
 @dataclass(frozen=True)
 class Ranking:
+    ranked_by: RankedBy
     policy: OfferPolicy
     reason: Message | None = None  # why the list is ranked that way; None if the settings name no offers
     notes: tuple[Message, ...] = ()
@@ -42,24 +42,23 @@ def unused_trial_note(trial: Trial, settings: CampaignSettings) -> Message | Non
 
 
 @contextmanager
-def choose_ranking(
-    db: Database, ranked: RankedMonth, settings: CampaignSettings, contract: Contract
-) -> Iterator[Ranking]:
+def choose_ranking(db: Database, request: ListRequest) -> Iterator[Ranking]:
     """Test an uplift tree against the ranking by risk. The tree's table of advice ends with the block."""
+    ranked, settings = request.ranked, request.settings
     offers = list(settings.offer_costs)
-    at_random = OfferPolicy(tuple(offers))
     stored = list_trials(db) if db.can.campaign_history else []
     unused = {trial.name: note for trial in stored if (note := unused_trial_note(trial, settings))}
     trials = [trial for trial in stored if trial.name not in unused]
-    notes = tuple(unused.values())
+    ranked_by: RankedBy = "profit" if settings.ranks_by_profit else "probability"
+    by_risk = Ranking(ranked_by, OfferPolicy(tuple(offers)), notes=tuple(unused.values()))
     if not settings.offers:
-        yield Ranking(at_random, notes=notes)
+        yield by_risk
         return
-    snapshot, inputs = get_snapshot(db, ranked.month), load_model(db, ranked.model_version).training_inputs
+    inputs = load_model(db, ranked.model_version).training_inputs
     inputs = inputs.only(column.name for column in inputs.attributes if column in ranked.columns)
-    with cases_before(db, snapshot, inputs, offers, trials, contract) as cases:
+    with cases_before(db, request.snapshot, inputs, offers, trials, request.contract) as cases:
         if cases is None:
-            yield Ranking(at_random, Message("ranking_untested"), notes)
+            yield replace(by_risk, reason=Message("ranking_untested"))
             return
         support = find_support(db, cases, ranked)  # Training pools the rare values, so this comes first.
         evaluation = _stored_or_trained(db, cases, ranked.month).study
@@ -70,11 +69,10 @@ def choose_ranking(
     }
     if not evaluation.comparison.is_better:
         key = "ranking_not_better" if evaluation.comparison.error else "ranking_same"
-        yield Ranking(at_random, Message(key, metrics), notes)
+        yield replace(by_risk, reason=Message(key, metrics))
         return
-    value = settings.list_value.column(snapshot, contract) if settings.list_value else None
-    with advised_policy(db, evaluation.tree, ranked, support, settings, value) as policy:
-        yield Ranking(policy, Message("ranking_uplift", metrics), notes)
+    with advised_policy(db, request, evaluation.tree, support) as policy:
+        yield Ranking("uplift", policy, Message("ranking_uplift", metrics), by_risk.notes)
 
 
 def _stored_or_trained(db: Database, cases: UpliftCases, month: str) -> UpliftModel:

@@ -11,6 +11,8 @@ from c45core.records import parsed
 from c45core.warehouse.snapshots import Snapshot
 from c45core.wording import Message
 
+RankedBy = Literal["probability", "profit", "uplift"]
+
 
 @dataclass(frozen=True)
 class GroupCounts:
@@ -38,13 +40,13 @@ class Prices:
 
 @dataclass(frozen=True)
 class Campaign:
-    """A month's list in aggregates. It is stored as JSON, so a field added later needs a default."""
+    """A month's list in aggregates. It is stored as JSON, so names are fixed and new fields need defaults."""
 
     month: str
     model_version: str
     id_name: str
-    ranked_by: Literal["probability", "profit", "uplift"]
-    voters: int  # the members of the blend; 1 if the tree stands alone
+    ranked_by: RankedBy
+    voters: int  # how many members the blend has; 1 if the tree stands alone
     min_votes: int
     subscribers: int
     excluded_leavers: int
@@ -71,7 +73,7 @@ class Campaign:
     prices: Prices | None = None  # when the list was made
     include: tuple[str, ...] = ()  # the extract's columns that the list carries
     is_capped: bool = False  # by `max_cost`
-    explored: int = 0  # the targets who were drawn at random from everybody
+    explored: int = 0  # the targets who were chosen at random from everybody
     advised: int = 0  # the targets whom the uplift tree chose
     expected_kept: float | None = None  # among the advised
     ranking: Message | None = None  # why the uplift tree ranks the list, or does not

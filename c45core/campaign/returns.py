@@ -1,11 +1,11 @@
 """Whether the campaigns paid: subscribers and revenue kept against their cost, by month and by offer."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from c45core.campaign.effect import Arms, Effect, arms_by_month, compare_arms, critical_value
-from c45core.campaign.record import Campaign, Prices, read_campaign
+from c45core.campaign.record import Prices, read_campaign
 from c45core.campaign.settings import CampaignSettings
 from c45core.engine.database import Database, Record
 from c45core.reading.names import find_name
@@ -61,26 +61,13 @@ def campaign_returns(
     """Return the results up to a month, or None until a used list has targets, controls and outcomes."""
     if not db.can.campaign_history:
         return None
-    listed = {row["month"] for row in db.local.records("campaigns") if not up_to or row["month"] <= up_to}
-    valued, values = _value_query(db, listed, settings, contract)
-    rows = [
-        row for row in db.rows("campaign/results.arms", **values) if row["month"] in listed and row["is_used"]
-    ]
-    if not (months := arms_by_month(rows)):
+    results = _Results(db, settings, contract, up_to)
+    if (pooled := results.return_of()) is None:
         return None
-    prices = {month: _prices(db, month, settings) for month in months}
-    results = _Results(rows, db.rows("campaign/results.contacted"), prices, valued, settings.value_months)
-    pooled, expected = results.return_of(), None
-    assert pooled is not None
-    is_open = up_to in valued - {row["month"] for row in rows}
-    can_forecast = is_open and pooled.effect.verdict != "too_small"
-    if up_to and can_forecast and settings.value_months and (campaign := read_campaign(db, up_to)):
-        at_risk = db.row("campaign/results.at_risk", month=up_to, **values)["at_risk"]
-        expected = _expected_return(pooled, campaign, at_risk * settings.value_months)
-    by_month = {month: result for month in months if (result := results.return_of(month))}
-    return Returns(
-        by_month, pooled, results.by_offer(), results.by_offer(max(months)), expected, settings.value_months
-    )
+    by_month = {month: result for month in results.months if (result := results.return_of(month))}
+    expected = results.expected_return(pooled, up_to) if up_to else None
+    last_offers = results.by_offer(max(by_month))
+    return Returns(by_month, pooled, results.by_offer(), last_offers, expected, settings.value_months)
 
 
 def acceptance_rates(contacted: Sequence[Record]) -> dict[str, float]:
@@ -107,19 +94,21 @@ def saved_per_target(months: Sequence[Arms], comparisons: int = 1) -> Estimate:
     return Estimate(saved, saved - margin, saved + margin)
 
 
-@dataclass(frozen=True)
 class _Results:
     """The results of all used lists, from which the return of any month or offer is computed."""
 
-    arms: Sequence[Record]  # the rows of campaign/results.arms
-    contacted: Sequence[Record]  # the rows of campaign/results.contacted
-    prices: dict[str, Prices]  # by month
-    valued: set[str]  # the months whose extracts have the value column
-    value_months: float | None
-
-    @property
-    def offers(self) -> list[str]:
-        return sorted({row["offer"] for row in self.arms})
+    def __init__(
+        self, db: Database, settings: CampaignSettings, contract: Contract, up_to: str | None
+    ) -> None:
+        self.db, self.settings = db, settings
+        listed = {row["month"] for row in db.local.records("campaigns") if not up_to or row["month"] <= up_to}
+        self.valued, self.value_query = _value_query(db, listed, settings, contract)
+        rows = db.rows("campaign/results.arms", **self.value_query)
+        self.arms = [row for row in rows if row["month"] in listed and row["is_used"]]
+        self.months = list(arms_by_month(self.arms))
+        self.offers = sorted({row["offer"] for row in self.arms})
+        self.contacted = db.rows("campaign/results.contacted") if self.months else []
+        self.prices = {month: _prices(db, month, settings) for month in self.months}
 
     def by_offer(self, month: str | None = None) -> dict[str, Return]:
         offers = self.offers if any(self.offers) else []
@@ -137,20 +126,50 @@ class _Results:
         comparisons = 1 if offer is None else len(self.offers)
         effect = compare_arms(list(arms.values()), month, comparisons)
         contacted = [row for row in self.contacted if matches(row) and row["month"] in arms]
-        cost = _cost(contacted, self.prices, acceptance_rates(self.contacted))
+        cost = self._cost(contacted)
         revenue = None
         if arms.keys() <= self.valued:
             saved = saved_per_target(list(arms.values()), comparisons)
-            revenue = saved.times(effect.targets * (self.value_months or 1))
+            revenue = saved.times(effect.targets * self.settings.value_factor)
         answered = sum(row["answered"] for row in contacted)
         return Return(
             effect,
             Estimate(effect.reduction, effect.low, effect.high).times(effect.targets),
             revenue,
             cost,
-            revenue.times(1, less=cost.amount) if revenue and cost and self.value_months else None,
+            revenue.times(1, less=cost.amount) if revenue and cost and self.settings.value_months else None,
             sum(row["accepted"] for row in contacted) / answered if answered else None,
         )
+
+    def expected_return(self, pooled: Return, month: str) -> Estimate | None:
+        """Forecast the net return of a list that has no outcomes yet.
+
+        It assumes that the share of would-be leavers who are kept, and the cost per target, stay the same.
+        """
+        effect, value_months = pooled.effect, self.settings.value_months
+        is_open = month in self.valued - {row["month"] for row in self.arms}
+        campaign = read_campaign(self.db, month) if is_open else None
+        if not (campaign and value_months) or effect.verdict == "too_small":
+            return None
+        at_risk = self.db.row("campaign/results.at_risk", month=month, **self.value_query)["at_risk"]
+        share_kept = pooled.kept.times(1 / (effect.targets * max(effect.control_churn, 1e-9)))
+        cost = pooled.cost.amount / effect.targets * campaign.targets if pooled.cost else 0
+        return share_kept.times(at_risk * value_months, less=cost)
+
+    def _cost(self, contacted: Sequence[Record]) -> Cost | None:
+        """Add up the recorded costs, and price the other contacts. Return None if nothing has a cost."""
+        if not any(row["priced"] or self.prices[row["month"]].are_set for row in contacted):
+            return None
+        rates = acceptance_rates(self.contacted)
+        amount, is_assumed = 0.0, False
+        for row in contacted:
+            price = self.prices[row["month"]]
+            offer_cost = price.offers.get(row["offer_made"], price.offers.get(row["offer"], 0))
+            rate = rates.get(row["offer_made"], price.acceptance_rate or 1)
+            accepted = row["unpriced_accepted"] + rate * row["unpriced_unanswered"]
+            amount += row["cost"] + price.contact * row["unpriced"] + offer_cost * accepted
+            is_assumed |= bool(row["is_assumed"] or (offer_cost and row["unpriced_unanswered"]))
+        return Cost(amount, is_assumed)
 
 
 def _value_query(
@@ -169,35 +188,10 @@ def _value_query(
     return {snapshot.name for snapshot in snapshots}, {"values": select, "source": source_of(value.name)}
 
 
-def _expected_return(pooled: Return, campaign: Campaign, value_at_risk: float) -> Estimate:
-    """Assume that the share of would-be leavers who are kept, and the cost per target, stay as they were."""
-    effect = pooled.effect
-    share_kept = pooled.kept.times(1 / (effect.targets * max(effect.control_churn, 1e-9)))
-    cost = pooled.cost.amount / effect.targets * campaign.targets if pooled.cost else 0
-    return share_kept.times(value_at_risk, less=cost)
-
-
 def _prices(db: Database, month: str, settings: CampaignSettings) -> Prices:
     """Return the prices with which the month's list was made, or today's if none was set then."""
     campaign, today = read_campaign(db, month), Prices.of(settings)
     return campaign.prices if campaign and campaign.prices and campaign.prices.are_set else today
-
-
-def _cost(
-    contacted: Sequence[Record], prices: Mapping[str, Prices], rates: Mapping[str, float]
-) -> Cost | None:
-    """Add up the recorded costs, and price the other contacts. Return None if nothing has a cost."""
-    if not any(row["priced"] or prices[row["month"]].are_set for row in contacted):
-        return None
-    amount, is_assumed = 0.0, False
-    for row in contacted:
-        price = prices[row["month"]]
-        offer_cost = price.offers.get(row["offer_made"], price.offers.get(row["offer"], 0))
-        rate = rates.get(row["offer_made"], price.acceptance_rate or 1)
-        accepted = row["unpriced_accepted"] + rate * row["unpriced_unanswered"]
-        amount += row["cost"] + price.contact * row["unpriced"] + offer_cost * accepted
-        is_assumed |= bool(row["is_assumed"] or (offer_cost and row["unpriced_unanswered"]))
-    return Cost(amount, is_assumed)
 
 
 def _variance(total: float, squares: float, count: int) -> float:

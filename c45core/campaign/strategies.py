@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
-from c45core.campaign.candidates import Candidates
+from c45core.campaign.candidates import Candidates, ListRequest
 from c45core.campaign.settings import CampaignSettings
 from c45core.engine.database import Database, TempTable
-from c45core.engine.queries import render
-from c45core.scores.ranked_month import RankedMonth
-from c45core.warehouse.contract import Contract
 
 # A shortlist has room for the budget, twice the expected control group, and this many more. The chance that
-# so many controls are drawn that it cannot fill the budget is negligible.
+# the control group leaves too few of its rows to fill the budget is negligible.
 SPARE_ROWS = 200
 
 
@@ -29,7 +27,7 @@ class OfferPolicy:
     """How targets get their offers: at random, or on the uplift tree's advice.
 
     `advice` has a row for each `subscriber_id` that the tree applies to: the best `offer` with its `effect`
-    and `gain`, and `is_at_harm` if one of `random_offers` clearly drives such subscribers away.
+    and `gain`, and `is_harmed` if one of `random_offers` clearly drives such subscribers away.
     """
 
     random_offers: tuple[str, ...]  # all offers, except those that do harm overall
@@ -38,14 +36,10 @@ class OfferPolicy:
 
 
 def create_selection(
-    db: Database,
-    ranked: RankedMonth,
-    candidates: Candidates,
-    policy: OfferPolicy,
-    settings: CampaignSettings,
-    contract: Contract,
+    db: Database, request: ListRequest, candidates: Candidates, policy: OfferPolicy
 ) -> TempTable:
-    """Select the targets and the control group. The table's columns are in sql/campaign/selection.sql."""
+    """Select the targets and the control group. See fill_budget.sql and selection.sql for the columns."""
+    ranked, settings = request.ranked, request.settings
     fixed_controls = db.row("campaign/record.fixed_controls", month=ranked.month)["control"]
     context = {
         "candidates": candidates,
@@ -55,26 +49,21 @@ def create_selection(
         "salt": f"|{settings.seed}|{ranked.month}|",
         "count_members": len(ranked.members),
         "min_votes": settings.votes_needed(len(ranked.members)),
-        "has_households": contract.household is not None,
+        "has_households": request.contract.household is not None,
     }
 
-    def strategy_select(strategy: Strategy, share: float, selected: TempTable | None) -> str:
+    def context_for(share: float, selected: TempTable | None) -> dict[str, Any]:
         budgets = {group: round(share * left) for group, left in _unfilled(db, candidates, selected).items()}
         limits = {
             group: budget + 2 * settings.controls_for(budget) + fixed_controls + SPARE_ROWS
             for group, budget in budgets.items()
         }
-        available = render("campaign/available", selected=selected, **context)
-        query = f"campaign/strategies/{strategy.name.lower()}"
-        shortlist = render(query, available=available, limits=limits, **context)
-        return render(
-            "campaign/fill_budget", shortlist=shortlist, strategy=strategy.value, budgets=budgets, **context
-        )
+        return context | {"budgets": budgets, "limits": limits, "selected": selected}
 
-    first, *others = _budget_shares(policy, settings).items()
-    with db.create_temp_table("engine/tables.selected", select=strategy_select(*first, None)) as selected:
+    (first, share), *others = _budget_shares(policy, settings).items()
+    with db.create_temp_table("campaign/fill_budget", strategy=first, **context_for(share, None)) as selected:
         for strategy, share in others:
-            selected.append("engine/tables.selected", select=strategy_select(strategy, share, selected))
+            selected.append("campaign/fill_budget", strategy=strategy, **context_for(share, selected))
         costs = {offer: settings.contact_cost + cost for offer, cost in settings.offer_costs.items()}
         return db.create_temp_table(
             "campaign/selection", selected=selected, costs=costs, max_cost=settings.max_cost

@@ -19,7 +19,7 @@ from c45core.warehouse.trials import Trial
 
 RISK = "churn_probability"
 TRAINING_MONTHS = 12
-# With fewer controls in total, and no trial, the campaigns are not worth a tree.
+# With fewer controls in total, and no trial, the campaigns are too small for a tree.
 MIN_CONTROLS = 50
 
 

@@ -4,7 +4,6 @@ The document is kept in the warehouse, so that reading it needs no MLflow.
 """
 
 from dataclasses import dataclass, replace
-from typing import Self, cast
 
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.screening import Finding
@@ -25,7 +24,7 @@ class UpliftModel:
     trials: tuple[str, ...]  # the stored trials among the training data
     fingerprint: str
     inputs: Inputs  # the attributes that the tree tests
-    study: UpliftEvaluation  # the tree, and its test against the ranking by risk
+    study: UpliftEvaluation  # the tree, and its test against the ranking by risk; `study` is the stored key
     findings: tuple[Finding, ...]
     unbalanced: tuple[str, ...] = ()  # the attributes in which the groups differ significantly
 
@@ -51,10 +50,6 @@ class UpliftModel:
     def to_json(self) -> str:
         return adapter(UpliftModel).dump_json(self).decode()
 
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        return cast(Self, adapter(cls).validate_json(text))
-
 
 def save_uplift(db: Database, model: UpliftModel) -> None:
     """Store the model as the newest, in place of any earlier model from the same source."""
@@ -66,4 +61,4 @@ def save_uplift(db: Database, model: UpliftModel) -> None:
 def newest_uplift(db: Database, source: str | None = None) -> UpliftModel | None:
     key = {} if source is None else {"source": source}
     records = db.local.records("uplift_models", order="position desc", **key)
-    return UpliftModel.from_json(records[0]["document"]) if records else None
+    return adapter(UpliftModel).validate_json(records[0]["document"]) if records else None

@@ -87,9 +87,7 @@ def _balance_p_value(db: Database, table: Relation, column: Column) -> float:
 
 def _contingency_table(cells: pd.DataFrame) -> np.ndarray:
     """Return the counts by bin and arm. Rare bins are merged into one, which is dropped if still too rare."""
-    bins, arms = (cells[name].factorize(use_na_sentinel=False)[0] for name in ("bin", "offer"))
-    counts = np.zeros((bins.max() + 1, arms.max() + 1))
-    counts[bins, arms] = cells["cases"]
+    counts = cells.pivot(index="bin", columns="offer", values="cases").fillna(0).to_numpy(dtype=float)
     min_cases = MIN_EXPECTED * counts.sum() / counts.sum(axis=0).min()
     is_rare = counts.sum(axis=1) < min_cases
     counts = np.vstack([counts[~is_rare], counts[is_rare].sum(axis=0)])

@@ -1,7 +1,7 @@
 """The rows that are delivered: a month's targets or scores, in columns that are the same every month."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from c45core.campaign.candidates import previous_months
 from c45core.campaign.list_columns import LIST_COLUMNS, ColumnKind, list_select
@@ -11,7 +11,7 @@ from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.models.members import MEMBER_NAMES
 from c45core.reading.names import distinct_name
-from c45core.scores.scorings import Scoring, list_scorings
+from c45core.scores.scorings import Scoring, scorings_by_month
 from c45core.warehouse.snapshots import get_snapshot, list_snapshots
 
 TARGET_COLUMNS = {name: column.kind for name, column in LIST_COLUMNS.items()}
@@ -58,17 +58,16 @@ def listed_campaign(db: Database, month: str) -> Campaign:
 
 def issued_scoring(db: Database, month: str) -> Scoring:
     """Return the month's latest scoring. One issued in time goes before a retrospective one."""
-    scorings = [scoring for scoring in list_scorings(db) if scoring.month == month]
-    if not scorings:
+    if (scoring := scorings_by_month(db).get(month)) is None:
         raise InputError(f"{month} has not been scored. Score it with `churn score --month {month}`.")
-    return ([scoring for scoring in scorings if not scoring.is_retrospective] or scorings)[-1]
+    return scoring
 
 
 def targets_batch(db: Database, campaign: Campaign) -> ExportBatch:
     stored = {name for snapshot in list_snapshots(db) for name in snapshot.columns}
     includable = [distinct_name(name, LIST_COLUMNS) for name in stored]
-    select = list_select(db, campaign)
-    return _batch(db, campaign.month, campaign.id_name, select, TARGET_COLUMNS, includable)
+    batch = _batch(db, campaign.month, campaign.id_name, list_select(db, campaign), TARGET_COLUMNS)
+    return replace(batch, includable=includable)
 
 
 def scores_batch(db: Database, month: str, select: str, id_name: str, months_to_wait: int) -> ExportBatch:
@@ -79,12 +78,7 @@ def scores_batch(db: Database, month: str, select: str, id_name: str, months_to_
 
 
 def _batch(
-    db: Database,
-    month: str,
-    id_name: str,
-    select: str,
-    declared: Mapping[str, ColumnKind],
-    includable: Collection[str] = (),
+    db: Database, month: str, id_name: str, select: str, declared: Mapping[str, ColumnKind]
 ) -> ExportBatch:
     id_column, *names = db.local.fetch("scores/write.header", select=select).schema.names
     id_name = distinct_name(id_name, [*declared, *names])
@@ -98,5 +92,4 @@ def _batch(
         ),
         selected_columns=(id_name, *names),
         table_columns={id_name: "key", **declared, **included},
-        includable=includable,
     )

@@ -30,6 +30,7 @@ class Checksums:
     """A checksum for each column of `table`. The order of the rows makes no difference."""
 
     def __init__(self, table: sa.Table, batch: ExportBatch) -> None:
+        self.table, self.batch = table, batch
         self._functions = [_checksum_for(batch.table_columns[column.key], column.type) for column in table.c]
         self.totals = [0] * len(table.c)
         self.rows = 0
@@ -40,17 +41,11 @@ class Checksums:
             self.totals[index] = (self.totals[index] + self._functions[index](values)) % 2**64
 
 
-def require_unchanged(
-    connection: sa.Connection,
-    destination: Destination,
-    table: sa.Table,
-    batch: ExportBatch,
-    sent: Checksums,
-) -> None:
+def require_unchanged(connection: sa.Connection, destination: Destination, sent: Checksums) -> None:
     """Read the month's rows back, and refuse the delivery if they differ from those that were sent."""
-    if (
-        connection.dialect.name == "postgresql"
-    ):  # The server may be set to print a double with only 15 digits.
+    table, batch = sent.table, sent.batch
+    # The server may be set to print a double with only 15 digits.
+    if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("set local extra_float_digits = 2")
     stored = Checksums(table, batch)
     # The types are left out, since SQLAlchemy would otherwise convert and round the values itself.

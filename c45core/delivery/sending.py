@@ -12,11 +12,9 @@ import sqlalchemy as sa
 from c45core.data.databases import check_url, crm_password_variable
 from c45core.delivery.batches import ExportBatch
 from c45core.delivery.destination import Destination
-from c45core.delivery.read_back import CHUNK_ROWS, Checksums, require_unchanged
+from c45core.delivery.read_back import CHUNK_ROWS, Checksums, Row, require_unchanged
 from c45core.delivery.tables import prepare_table
 from c45core.reading.connections import database_failure, engine_for
-
-Row = tuple[Any, ...]
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ def send(destination: Destination, batch: ExportBatch, rows: Iterable[Row]) -> R
             sent = Checksums(table, batch)
             write = _copy if engine.dialect.driver == "psycopg" else _insert
             write(connection, table, _in_chunks(map(in_table_order, rows), sent))
-            require_unchanged(connection, destination, table, batch, sent)
+            require_unchanged(connection, destination, sent)
     # A driver raises UnicodeError for a text that the connection's character set cannot hold.
     except (sa.exc.SQLAlchemyError, engine.dialect.loaded_dbapi.Error, UnicodeError) as error:
         message = (

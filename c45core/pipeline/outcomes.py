@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from c45core.campaign.effect import campaign_effects
+from c45core.campaign.effect import monthly_effects
 from c45core.campaign.returns import Returns, campaign_returns
 from c45core.data.databases import CrmSource, DatabaseSource, check_url
 from c45core.delivery.destination import Destination
@@ -115,13 +115,13 @@ def measure_results(context: RunContext) -> RealisedResults:
     """Evaluate the scores and the campaign of each month whose outcomes have arrived."""
     with context.open() as db:
         arrived, all_results = update_realised(db), list_realised(db)
-        effects = campaign_effects(db) if arrived else None
+        unused_lists = monthly_effects(db, is_used=False) if arrived else {}
         returns = campaign_returns(db, context.settings.campaign, context.settings.data) if arrived else None
     if all_results:
         # All are logged, because an earlier run may have been killed between storing and logging.
         context.tracker.connect().log_realised(all_results)
     months = {result.month for result in arrived}
-    unrecorded = [month for month in effects.unrecorded if month in months] if effects else []
+    unrecorded = [month for month in unused_lists if month in months]
     return RealisedResults(
         arrived, returns, [Message("no_contacts", {"month": month}) for month in unrecorded]
     )

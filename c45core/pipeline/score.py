@@ -246,7 +246,9 @@ def cut_target_list(context: RunContext, scored: ScoredMonth, folder: Path | Non
 
 def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_url: str | None) -> Report:
     """Write the report and log it. `list_url` is the month's page, where `churn serve` shows the list."""
-    from c45core.report.page import write_report  # Validation should not wait for the report's imports.
+    # Validation should not wait for the report's imports.
+    from c45core.report.data import load_report_data
+    from c45core.report.page import write_report
 
     context.progress("Writing the report")
     settings, month, version, path = (
@@ -258,21 +260,13 @@ def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_
     with context.open() as db:
         if not (db.can.campaign_history and read_campaign(db, month)):
             list_url = None
-        forecast = write_report(
-            db,
-            path,
-            month,
-            settings.language,
-            settings.data,
-            settings.campaign,
-            list_url,
-            settings.outcomes.gap,
-        ).forecast
+        data = load_report_data(db, month, settings.data, settings.campaign, settings.outcomes.gap)
+        write_report(path, data, settings.language, list_url)
         drift = stored_drift(db, month, version)
     context.tracker.connect().log_month(
         version, month, drift, path, context.workspace.out(""), settings.drift.psi_warning
     )
-    revenue = None
+    forecast, revenue = data.forecast, None
     if forecast and forecast.worth and not scored.scoring.is_retrospective:
         revenue = RevenueAtRisk(
             str(forecast.worth), forecast.in_all.at_risk, forecast.in_all.revenue, scored.period

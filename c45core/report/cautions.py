@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from c45core.campaign.record import Campaign
 from c45core.report.data import ReportData
 from c45core.report.formatting import Formatter, decimals
-from c45core.report.history import recent_notes
+from c45core.report.history import OUTCOME_NOTES, recent_notes
 from c45core.wording import Message
 
 RANDOM_AUC = 0.5
 DRIFTED_NAMES_SHOWN = 4
-# These notes are not faults of the data, so the page shows them beside the month's outcome.
-OUTCOME_NOTES = ("note_excluded", "note_left_early")
 
 
 def data_warnings(data: ReportData) -> Iterator[Message]:

@@ -3,10 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
-
+from c45core.report.formatting import Formatter, template_environment
 from c45core.uplift.model import UpliftEvaluation
 
 MAX_TICKS = 6
@@ -42,9 +40,6 @@ class Chart:
 
     def y_pixel(self, y: float) -> float:
         return round(self.bottom - (self.bottom - self.top) * y / self.y.end, 1)
-
-    def dots(self, line: Line) -> list[tuple[float, float]]:
-        return [(self.x_pixel(x), self.y_pixel(y)) for x, y in line.points if y is not None]
 
     def path(self, line: Line) -> str:
         commands, pen = [], "M"
@@ -92,6 +87,4 @@ def qini_chart(evaluation: UpliftEvaluation) -> str:
         Line(label, colour, [(x, y + below * step) for x, y in points]) for label, colour, points in curves
     ]
     chart = Chart(number_axis(1.0, "{:.0%}".format), Axis(ticks[-1][0], ticks), lines)
-    templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    template = Path(__file__).with_name("qini_chart.svg").read_text(encoding="utf-8")
-    return templates.from_string(template).render(chart=chart)
+    return template_environment(Formatter("en")).get_template("qini_chart.svg").render(chart=chart)

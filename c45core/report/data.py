@@ -21,7 +21,7 @@ from c45core.outcomes.settings import Period
 from c45core.report.history import Month, month_history
 from c45core.scores.forecast import RiskForecast, forecast_risk
 from c45core.scores.scorings import Scoring, latest_scoring
-from c45core.warehouse.contract import Contract
+from c45core.warehouse.contract import Contract, DisplayName
 from c45core.warehouse.snapshots import Snapshot, get_snapshot
 
 
@@ -52,20 +52,17 @@ class ReportData:
     drift: list[Drift]  # warnings first and derived attributes last, each by size
     is_model_outdated: bool  # The model no longer fits the stored months.
     period: Period  # the time that an outcome covers
+    names: dict[str, DisplayName]  # the columns' display names
 
     @property
     def interval_coverage(self) -> tuple[int, int]:
-        """How many earlier prediction intervals held the actual leavers, and how many could be checked."""
+        """How many earlier prediction intervals covered the actual leavers, and how many could be checked."""
         checked = [month.was_in_range for month in self.history[:-1] if month.was_in_range is not None]
         return sum(checked), len(checked)
 
 
 def load_report_data(
-    db: Database,
-    month: str,
-    contract: Contract | None = None,
-    campaign: CampaignSettings | None = None,
-    gap: int = 0,
+    db: Database, month: str, contract: Contract, campaign: CampaignSettings, gap: int = 0
 ) -> ReportData:
     snapshot = get_snapshot(db, month)
     # Undated files and dated months have separate histories.
@@ -75,7 +72,6 @@ def load_report_data(
     previous = next((other for other in history[-2::-1] if other.outcome and snapshot.month), None)
     realised = previous.realised if previous else None
     model = load_model(db, scoring.version) if scoring else None
-    contract, campaign = contract or (model.contract if model else Contract()), campaign or CampaignSettings()
     forecast, why, drift = None, None, []
     if scoring and model:
         forecast = forecast_risk(db, scoring, model, contract, campaign.revenue_value(contract))
@@ -100,6 +96,7 @@ def load_report_data(
         drift=drift,
         is_model_outdated=bool(model and staleness(db)(model.training.sources)),
         period=Period(gap=gap).with_horizon(outcome.horizon if outcome else None),
+        names=contract.names,
     )
 
 

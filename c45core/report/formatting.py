@@ -1,9 +1,10 @@
-"""The report's sentences and number formats in one language."""
+"""The report's sentences and number formats in one language, and the templates that use them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from c45core.attributes.vocabulary import Vocabulary
@@ -42,9 +43,8 @@ class Formatter:
 
     def number(self, number: float | None, attribute: str) -> str:
         """Format a value of an attribute, rounded as a person would round it."""
-        return (
-            ABSENT if number is None else replace(self.for_display(attribute), is_rounded=True).number(number)
-        )
+        rounded = replace(self.for_display(attribute), is_rounded=True)
+        return ABSENT if number is None else rounded.number(number)
 
     def with_direction(self, attribute: str, way: str | None) -> str:
         """Name an attribute with the direction in which it raises the risk. See `Campaign.reason_ways`."""
@@ -66,17 +66,25 @@ class Formatter:
         return self(f"month_{number}", year=year)
 
     def months(self, names: Sequence[str]) -> str:
-        first, last = self.month(names[0]), self.month(names[-1])
-        return first if len(names) == 1 else self("month_span", first=first, last=last)
+        return self.between(self.month(names[0]), self.month(names[-1]))
 
     def between(self, low: str, high: str) -> str:
         return low if low == high else self("month_span", first=low, last=high)
 
-    def filters(self) -> dict[str, Callable[..., str]]:
-        numbers: list[Callable[..., str]] = [count, percent, points, decimals, times, value, signs]
-        return {"month": self.month, "months": self.months, "label": self.label} | {
-            form.__name__: form for form in numbers
-        }
+
+def template_environment(t: Formatter, *packages: str) -> Environment:
+    """Return the templates of these packages and of the report, with `t` and the number formats."""
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader(package) for package in (*packages, "c45core.report")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(t=t, rate_change=rate_change, signed=signed)
+    templates.filters.update(month=t.month, months=t.months, label=t.label, value=value, signs=signs)
+    templates.filters.update(count=count, percent=percent, points=points, decimals=decimals, times=times)
+    return templates
 
 
 def count(number: float | None) -> str:
@@ -89,6 +97,14 @@ def percent(share: float | None, places: int = 1) -> str:
 
 def points(difference: float) -> str:
     return f"{100 * difference:z.1f}".replace("-", "−")
+
+
+def signed(number: float) -> str:
+    return f"{number:+,.0f}".replace("-", "−") if round(number) else "0"
+
+
+def rate_change(before: float | None, now: float | None) -> str:
+    return f"{percent(before)} → {percent(now)}"
 
 
 def decimals(number: float | None, places: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from c45core.campaign.effect import Effect, campaign_effects
+from c45core.campaign.effect import Effect, monthly_effects
 from c45core.campaign.record import Campaign, read_campaign
 from c45core.engine.database import Database
 from c45core.evaluation.drift import Drift, stored_drift
@@ -14,6 +14,8 @@ from c45core.warehouse.snapshots import list_snapshots
 from c45core.wording import Message
 
 NOTED_MONTHS = 6
+# These notes are not faults of the data, so the report shows them beside the month's outcome.
+OUTCOME_NOTES = ("note_excluded", "note_left_early")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,10 @@ class Month:
     def outcome(self) -> MonthOutcome | None:
         """The month's outcomes, once it is known who left."""
         return self.outcome_record if self.outcome_record and self.outcome_record.is_known else None
+
+    @property
+    def outcome_notes(self) -> list[Message]:
+        return [note for note in self.notes if note.key in OUTCOME_NOTES]
 
     @property
     def churn_rate(self) -> float | None:
@@ -72,7 +78,7 @@ def month_history(db: Database) -> list[Month]:
     outcomes = outcomes_by_month(db)
     scorings = scorings_by_month(db)
     realised = {result.scoring_id: result for result in list_realised(db)}
-    effects = {effect.month: effect for effect in campaign_effects(db).months}
+    effects = monthly_effects(db)
     return [
         Month(
             name=snapshot.name,

@@ -4,30 +4,19 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from c45core.atomic import atomic_path
-from c45core.campaign.settings import CampaignSettings
-from c45core.engine.database import Database
 from c45core.evaluation.headline_rules import solid_rules
 from c45core.models.scorecard_summary import MIN_CASES_FOR_RATE, risk_factors, summarise_scorecard
-from c45core.report.cautions import (
-    OUTCOME_NOTES,
-    cautions,
-    data_warnings,
-    is_retrained_on_drift,
-    shortfall_cause,
-)
-from c45core.report.data import ReportData, load_report_data
-from c45core.report.formatting import Formatter
+from c45core.report.cautions import cautions, data_warnings, is_retrained_on_drift, shortfall_cause
+from c45core.report.data import ReportData
+from c45core.report.formatting import template_environment
 from c45core.report.plots import history_charts, quality_charts
 from c45core.report.tree_picture import draw_tree
-from c45core.report.why import WhyWords
+from c45core.report.why import WhyFormatter
 from c45core.scores.forecast import RiskForecast
 from c45core.tree.using.explain import importances
 from c45core.tree.using.rules import Rule
 from c45core.uplift.printing import list_rules, word_effect
-from c45core.warehouse.contract import Contract, DisplayName
 from c45core.wording import Language
 
 SEGMENTS_SHOWN = 8
@@ -36,42 +25,17 @@ IMPURE_SHOWN = 4
 RISK_FACTORS_SHOWN = 3
 
 
-def write_report(
-    db: Database,
-    path: Path,
-    month: str,
-    language: Language = "en",
-    contract: Contract | None = None,
-    campaign: CampaignSettings | None = None,
-    list_link: str | None = None,
-    gap: int = 0,
-) -> ReportData:
-    """Write a snapshot's report from what the warehouse holds. The warehouse is not changed."""
-    data = load_report_data(db, month, contract, campaign, gap)
-    page = render_report(data, language, contract.names if contract else None, list_link)
+def write_report(path: Path, data: ReportData, language: Language, list_link: str | None = None) -> None:
+    page = render_report(data, language, list_link)
     with atomic_path(path) as unfinished:
         unfinished.write_text(page, encoding="utf-8")
-    return data
 
 
-def render_report(
-    data: ReportData,
-    language: Language,
-    names: dict[str, DisplayName] | None = None,
-    list_link: str | None = None,
-) -> str:
-    vocabulary = data.model.vocabulary(language, names) if data.model else None
-    t = Formatter(language, vocabulary)
-    templates = Environment(
-        loader=PackageLoader("c45core.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.globals["t"] = t
-    templates.filters.update(t.filters())
-    model, forecast = data.model, data.forecast
+def render_report(data: ReportData, language: Language, list_link: str | None = None) -> str:
+    model, forecast, names = data.model, data.forecast, data.names
+    vocabulary = model.vocabulary(language, names) if model else None
+    t = WhyFormatter(language, vocabulary)
+    templates = template_environment(t)
     warnings = list(dict.fromkeys(message.worded(language) for message in data_warnings(data)))
     if model and vocabulary and forecast:
         tree, rules = vocabulary.tree(model.tree), model.rules(language, names)
@@ -96,11 +60,9 @@ def render_report(
         unit=forecast.worth.name if forecast and forecast.worth else None,
         uplift_rules=list_rules(data.uplift.worded_tree(language, names), language) if data.uplift else [],
         word_effect=partial(word_effect, language=language),
-        why_words=WhyWords(t),
         shortfall=shortfall_cause(data.current.campaign),
         charts=quality_charts(data, t) | history_charts(data, t),
         warnings=warnings,
-        outcome_notes=OUTCOME_NOTES,
         is_retrained_on_drift=is_retrained_on_drift(data),
         cautions=list(cautions(data, len(warnings), t)),
     )
@@ -109,9 +71,8 @@ def render_report(
 def _sizeable(rules: Sequence[Rule], forecast: RiskForecast, subscribers: int) -> list[Rule]:
     """Return the first rules that apply to enough of this month's subscribers."""
     sizes = {rule_id: totals.subscribers for rule_id, totals in forecast.by_leaf.items()}
-    return [rule for rule in rules if sizes.get(rule.rule_id, 0) >= MIN_SEGMENT * subscribers][
-        :SEGMENTS_SHOWN
-    ]
+    sizeable = [rule for rule in rules if sizes.get(rule.rule_id, 0) >= MIN_SEGMENT * subscribers]
+    return sizeable[:SEGMENTS_SHOWN]
 
 
 def _most_impure(rules: Sequence[Rule], is_tested: bool) -> list[Rule]:

@@ -1,6 +1,6 @@
 """The report's charts: which lines each one shows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from c45core.models.statistics import Evaluation
 from c45core.report.charts import Chart, Line, highest, label_axis, number_axis
@@ -20,14 +20,9 @@ def quality_charts(data: ReportData, t: Formatter) -> dict[str, Chart]:
     shown: list[tuple[str, str, Evaluation]] = [
         (t.weighted("line_held_out", data.model.is_weighted), "first", data.model.evaluation)
     ]
-    if data.previous and data.previous.realised:
-        realised = data.previous.realised
-        label = t.weighted(
-            "line_realised",
-            realised.evaluation.is_weighted,
-            month=t.month(realised.month),
-            version=realised.version,
-        )
+    if realised := data.previous.realised if data.previous else None:
+        month, is_weighted = t.month(realised.month), realised.evaluation.is_weighted
+        label = t.weighted("line_realised", is_weighted, month=month, version=realised.version)
         shown.append((label, "second", realised.evaluation))
 
     gains = [Line(label, style, result.gains) for label, style, result in shown]
@@ -72,23 +67,16 @@ def history_charts(data: ReportData, t: Formatter) -> dict[str, Chart]:
     ]
     lifts = [line("top_decile_lift", "first", _realised_lift)]
     x_axis = label_axis([month.name for month in months])
+    charts = {"churn": (churn, _percent), "lifts": (lifts, _times), "effects": (effects, _percent)}
     return {
         name: Chart(x_axis, number_axis(highest(lines), tick_label), lines)
-        for name, lines, tick_label in (
-            ("churn", churn, _percent),
-            ("lifts", lifts, _times),
-            ("effects", effects, _percent),
-        )
-        if _has_a_trend(lines)
+        for name, (lines, tick_label) in charts.items()
+        if sum(y is not None for _, y in lines[0].points) > 1  # A single point shows no trend.
     }
 
 
 def _realised_lift(month: Month) -> float | None:
     return month.realised.evaluation.metrics["top_decile_lift"] if month.realised else None
-
-
-def _has_a_trend(lines: Sequence[Line]) -> bool:
-    return sum(y is not None for _, y in lines[0].points) > 1
 
 
 def _percent(share: float) -> str:

@@ -64,9 +64,7 @@ class Workspace:
     def settings(self) -> Settings:
         cache, key = self.session.settings_by_flags, repr(self.flags)
         if key not in cache:
-            settings = Settings.resolve(
-                str(self.churn_yml), self.session.read_file(self.churn_yml), self.flags
-            )
+            settings = Settings.resolve(self.churn_yml, self.session.read_file(self.churn_yml), self.flags)
             if (excluded := settings.campaign.do_not_contact) is not None:
                 # A relative path starts at the workspace, because a scheduled run has no current folder.
                 path = self.root / excluded.expanduser()
@@ -83,12 +81,10 @@ class Workspace:
     @property
     def tracking(self) -> TrackingSettings:
         variables = {key: os.environ.get(variable) or None for variable, key in MLFLOW_VARIABLES.items()}
-        return TrackingSettings.resolve(
-            str(self.mlflow_yml), self.session.read_file(self.mlflow_yml), variables
-        )
+        return TrackingSettings.resolve(self.mlflow_yml, self.session.read_file(self.mlflow_yml), variables)
 
     def create(self) -> None:
-        """Make what is lacking, and leave alone what is there."""
+        """Create the folders and settings files that do not exist yet."""
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.inbox.mkdir(exist_ok=True)
         if not self.churn_yml.exists():
@@ -143,10 +139,7 @@ class Workspace:
         with (
             self.lock(),
             self.session.connection(
-                self.warehouse,
-                read_only=read_only,
-                memory_limit=self.duckdb_memory,
-                on_migration=self._migrate_settings,
+                read_only=read_only, memory_limit=self.duckdb_memory, on_migration=self._migrate_settings
             ) as db,
             interrupted_by_signals(db),
         ):

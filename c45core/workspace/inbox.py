@@ -77,22 +77,20 @@ def list_inbox(inbox: Path) -> list[InboxFile]:
         pattern = "[!.]*/[!.]*" if kind is FileKind.events else "[!.]*"
         for path in sorted(set(folder.glob(pattern)) - own_folders):
             if _holds_data(path):
-                try:
+                with suppress(FileNotFoundError):  # Its sender renamed it just now.
                     files.append(InboxFile.stat_path(path, kind))
-                except FileNotFoundError:
-                    continue  # Its sender renamed it just now.
     return files
 
 
 def _holds_data(path: Path) -> bool:
-    """A table that cannot be read counts too: it must be rejected, or its month would lack a part."""
+    """An unreadable table counts as data too. If it were skipped, its month would load without that part."""
     if not path.is_dir():
         return is_extract(path)
     return not is_staging(path.name) and any(is_extract(part) and part.is_file() for part in path.rglob("*"))
 
 
 def wait_until_copied(inbox: Path, settle_seconds: float) -> set[InboxFile]:
-    """Wait up to `settle_seconds`. A file that then still equals one in the result is fully copied."""
+    """List the inbox, then wait up to `settle_seconds`. A listed file that is still unchanged is complete."""
     seen = list_inbox(inbox)
     if seen:
         age = time.time() - max(file.changed for file in seen)

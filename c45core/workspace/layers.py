@@ -3,16 +3,11 @@
 import difflib
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Self, get_args
 
 from pydantic import BaseModel, ValidationError
-from pydantic_settings import (
-    BaseSettings,
-    EnvSettingsSource,
-    InitSettingsSource,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-)
+from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, SettingsConfigDict
 
 from c45core.errors import InputError
 
@@ -38,7 +33,7 @@ class SettingsFile(BaseSettings):
     )
 
     @classmethod
-    def resolve(cls, file_name: str, written: Layer, flags: Layer) -> Self:
+    def resolve(cls, path: Path, written: Layer, flags: Layer) -> Self:
         """`written` is what the file says. A flag that is None was not given."""
         layers: dict[str, Any] = {"flags": without_unset(flags), "written": written}
         try:
@@ -47,21 +42,15 @@ class SettingsFile(BaseSettings):
             problem = error.errors()[0]
         keys = [str(key) for key in problem["loc"]]
         # The topmost layer that reaches furthest toward the faulty key is the one that set it.
-        origins = {"the options": layers["flags"], None: _Variables(cls)(), file_name: written}
+        origins = {"the options": layers["flags"], None: _Variables(cls)(), str(path): written}
         origin = max(origins, key=lambda origin: _depth(origins[origin], keys))
         keys = keys[: _depth(origins[origin], keys)]
         variables = (name for name in os.environ if name.startswith("CHURN_" + "__".join(keys).upper()))
         raise InputError(f"In {origin or ', '.join(variables)}: {_explain(cls, keys, problem)}")
 
     @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: Any,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
+    def settings_customise_sources(cls, settings_cls: Any, init_settings: Any, *_: Any, **__: Any) -> tuple:
+        """Tell pydantic the layers, topmost first. Its other sources, such as .env files, are not used."""
         flags, written = (init_settings.init_kwargs.get(layer, {}) for layer in ("flags", "written"))
         return InitSettingsSource(cls, flags), _Variables(cls), InitSettingsSource(cls, written)
 

@@ -10,7 +10,6 @@ from c45core.engine.database import ROWS, Database, Record
 from c45core.models.document import load_model
 from c45core.records import parsed
 from c45core.scores.scorings import Scoring, scorings_by_month
-from c45core.scores.subscriber import record_in
 from c45core.tree.using.explain import Explanation, follow_path
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import get_snapshot
@@ -41,19 +40,13 @@ def list_page(db: Database, campaign: Campaign, is_control: bool, first: int, la
 def subscriber_history(db: Database, subscriber: str) -> list[SubscriberMonth]:
     """Return each month in which the subscriber was scored, newest first."""
     ids = [scoring.scoring_id for scoring in scorings_by_month(db).values()]
-    return parsed(list[SubscriberMonth], db.rows("workspace/lookup.history", scoring_ids=ids, id=subscriber))
+    return parsed(list[SubscriberMonth], db.rows("workspace/lookup.scores", scoring_ids=ids, id=subscriber))
 
 
 def search_ids(db: Database, scoring: Scoring, text: str, limit: int) -> list[SubscriberMonth]:
-    rows = db.rows("workspace/lookup.search", scoring_id=scoring.scoring_id, text=text, limit=limit)
+    """Return the riskiest subscribers whose id contains the text, in any letter case."""
+    rows = db.rows("workspace/lookup.scores", scoring_ids=[scoring.scoring_id], part_of_id=text, limit=limit)
     return parsed(list[SubscriberMonth], rows)
-
-
-def subscriber_reasons(
-    db: Database, scoring: Scoring, entry: SubscriberMonth, contract: Contract, language: Language
-) -> list[str]:
-    """Return the stored reasons of a selected subscriber. Anyone else's are computed, which takes longer."""
-    return entry.reasons or record_in(db, scoring, entry.subscriber_id, contract, language).reasons
 
 
 def tree_path(

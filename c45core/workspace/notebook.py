@@ -48,7 +48,7 @@ class WorkspaceReader:
             return _frame(months_table(db))
 
     def scores(self, month: str | None = None) -> pd.DataFrame:
-        """Return every subscriber's score, riskiest first. Scores issued in time go before later ones."""
+        """Return every subscriber's score, riskiest first. It prefers those that were issued in time."""
         with self._opened() as (db, settings):
             scoring = _scoring(db, month)
             model = load_model(db, scoring.version)
@@ -141,7 +141,7 @@ class WorkspaceReader:
             if not list_snapshots(db):
                 raise InputError(f"{self._root} holds no month yet. Load one with `churn run FILE`.")
             values = read_settings(path, ReaderSettings.model_fields)
-            yield db, ReaderSettings.resolve(str(path), values, {})
+            yield db, ReaderSettings.resolve(path, values, {})
 
 
 def open_workspace(path: str | os.PathLike[str]) -> WorkspaceReader:

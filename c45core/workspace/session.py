@@ -5,17 +5,17 @@ import signal
 import socket
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from c45core.engine.database import LocalDatabase
 from c45core.progress import notify
 from c45core.warehouse.connection import is_writable, open_warehouse
 from c45core.workspace.layers import Layer
-from c45core.workspace.locks import LOCK, write_lock
+from c45core.workspace.locks import LOCK, WAREHOUSE, write_lock
 from c45core.workspace.permissions import private_workspace
 from c45core.workspace.settings import Settings
 from c45core.workspace.settings_reader import read_settings
@@ -43,9 +43,8 @@ class Session:
     @classmethod
     def of(cls, root: Path) -> "Session":
         """Return the session in which the caller holds this workspace's lock, or else a new one."""
-        return next((session for session in _locked_sessions.get() if session.root == root), None) or cls(
-            root
-        )
+        locked = {session.root: session for session in _locked_sessions.get()}
+        return locked.get(root) or cls(root)
 
     @property
     def is_locked(self) -> bool:
@@ -77,24 +76,12 @@ class Session:
         return self._inferrer
 
     @contextmanager
-    def connection(
-        self,
-        path: Path,
-        *,
-        read_only: bool,
-        memory_limit: str | None,
-        on_migration: Callable[[LocalDatabase], None],
-    ) -> Iterator[LocalDatabase]:
-        """Yield the open warehouse. The caller holds the lock, whose release closes it."""
+    def connection(self, *, read_only: bool, **options: Any) -> Iterator[LocalDatabase]:
+        """Yield the warehouse, opened with `options`. The caller holds the lock, whose release closes it."""
         if self._db is None or (self._is_read_only and not read_only):
             self._disconnect()
-            opening = open_warehouse(
-                path,
-                spill_folder=self.scratch / "spill",
-                read_only=read_only,
-                memory_limit=memory_limit,
-                on_migration=on_migration,
-            )
+            path, spill = self.root / WAREHOUSE, self.scratch / "spill"
+            opening = open_warehouse(path, read_only=read_only, spill_folder=spill, **options)
             self._db, self._is_read_only = self._connection.enter_context(opening), read_only
         try:
             yield self._db

@@ -54,9 +54,8 @@ def _load(path: Path) -> Any:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes. Keep only settings in it.")
     text = path.read_text(encoding="utf-8-sig")
-    yaml = YAML(
-        typ="safe", pure=True
-    )  # YAML 1.2, in which a label such as Yes or a column called No is text.
+    # This reads YAML 1.2, in which a label such as Yes or a column called No is text.
+    yaml = YAML(typ="safe", pure=True)
     try:
         root = yaml.compose(text)
     except RecursionError:

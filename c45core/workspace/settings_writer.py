@@ -119,11 +119,10 @@ def _quoted(value: Any) -> Any:
     """Quote what a reader of YAML 1.1 would not take for text, such as Yes."""
     if isinstance(value, list):
         return list(map(_quoted, value))
-    resolve = VersionedResolver(version=(1, 1)).resolve
-    is_ambiguous = isinstance(value, str) and not str(resolve(ScalarNode, value, (True, False))).endswith(
-        ":str"
-    )
-    return SingleQuotedScalarString(value) if is_ambiguous else value
+    if not isinstance(value, str):
+        return value
+    tag = VersionedResolver(version=(1, 1)).resolve(ScalarNode, value, (True, False))
+    return value if str(tag).endswith(":str") else SingleQuotedScalarString(value)
 
 
 def _dumped(values: Layer, indent: int = 2) -> str:

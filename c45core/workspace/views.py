@@ -14,30 +14,7 @@ from c45core.warehouse.snapshots import list_snapshots, typed_select
 VIEWS = ("months", "subscribers", "scores", "targets", "control", "outcomes", "contacts")
 LIST_VIEW_COLUMNS = {name: column for name, column in LIST_COLUMNS.items() if column.view_position}
 # The id has the same name in all views, so that they can be joined. That name must be none of these.
-VIEW_COLUMNS = (
-    "month",
-    "model_version",
-    "seen_in_training",
-    "eligible",
-    "churned",
-    "accepted",
-    "cost",
-    *LIST_VIEW_COLUMNS,
-)
-MONTHS_SCHEMA = pa.schema(
-    {
-        "month": pa.string(),
-        "subscribers": pa.int64(),
-        "leavers": pa.int64(),
-        "churn_rate": pa.float64(),
-        "model_version": pa.string(),
-        "expected_leavers": pa.float64(),
-        "targets": pa.int64(),
-        "control": pa.int64(),
-        "contacted": pa.int64(),
-        "is_stale": pa.bool_(),
-    }
-)
+VIEW_COLUMNS = ("month", "model_version", "seen_in_training", "eligible", "churned", "accepted", "cost")
 
 
 def id_name(contract: Contract) -> str:
@@ -46,7 +23,7 @@ def id_name(contract: Contract) -> str:
 
 def create_views(db: Database, contract: Contract) -> None:
     """Create the views on this connection. Some hide stored tables, so only a user's SQL may follow."""
-    id = distinct_name(id_name(contract), VIEW_COLUMNS)
+    id = distinct_name(id_name(contract), [*VIEW_COLUMNS, *LIST_VIEW_COLUMNS])
     scoring_ids = [scoring.scoring_id for scoring in scorings_by_month(db).values()]
     columns = sorted(LIST_VIEW_COLUMNS.items(), key=lambda item: item[1].view_position or 0)
     selects = {
@@ -62,22 +39,20 @@ def create_views(db: Database, contract: Contract) -> None:
 
 
 def months_table(db: Database) -> pa.Table:
-    rows = [
-        {
-            "month": month.name,
-            "subscribers": month.subscribers,
-            "leavers": month.outcome and month.outcome.churned,
-            "churn_rate": month.churn_rate,
-            "model_version": month.last_scoring and month.last_scoring.version,
-            "expected_leavers": month.scoring and month.scoring.expected_leavers,
-            "targets": month.campaign and month.campaign.targets,
-            "control": month.campaign and month.campaign.control,
-            "contacted": month.campaign and month.campaign.contacted,
-            "is_stale": month.is_stale,
-        }
-        for month in month_history(db)
-    ]
-    return pa.Table.from_pylist(rows, MONTHS_SCHEMA)
+    months = month_history(db)
+    columns = {
+        "month": ("string", [each.name for each in months]),
+        "subscribers": ("int64", [each.subscribers for each in months]),
+        "leavers": ("int64", [each.outcome and each.outcome.churned for each in months]),
+        "churn_rate": ("double", [each.churn_rate for each in months]),
+        "model_version": ("string", [each.last_scoring and each.last_scoring.version for each in months]),
+        "expected_leavers": ("double", [each.scoring and each.scoring.expected_leavers for each in months]),
+        "targets": ("int64", [each.campaign and each.campaign.targets for each in months]),
+        "control": ("int64", [each.campaign and each.campaign.control for each in months]),
+        "contacted": ("int64", [each.campaign and each.campaign.contacted for each in months]),
+        "is_stale": ("bool", [each.is_stale for each in months]),
+    }
+    return pa.table({name: pa.array(values, kind) for name, (kind, values) in columns.items()})
 
 
 def _subscribers_select(db: Database, contract: Contract, id: str) -> str:

@@ -68,4 +68,4 @@ def _contract(ws: Workspace) -> Contract:
     contract, saved = ws.settings.data, ws.saved_settings.data
     if name_key(contract.label or "") == name_key(saved.label or ""):
         return contract
-    return Settings.resolve("", {}, ws.flags).data
+    return Settings.resolve(ws.churn_yml, {}, ws.flags).data

@@ -10,8 +10,8 @@ from c45core.evaluation.why.cases import choose_months, column_inputs, model_inp
 from c45core.evaluation.why.explain import explain_change
 from c45core.evaluation.why.result import ChurnChange, Part, Segment
 from c45core.pipeline.registry import read_model
-from c45core.report.formatting import Formatter
-from c45core.report.why import WhyWords
+from c45core.report.formatting import rate_change, signed
+from c45core.report.why import WhyFormatter
 from c45core.tree.model import Attribute, Condition
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
@@ -34,7 +34,7 @@ def why(
         inputs = _inputs(ws, db, month, by)
         change = explain_change(db, inputs, month, by=by)
     language = ws.settings.language
-    words = WhyWords(Formatter(language, Vocabulary(inputs, language, ws.settings.data.names)))
+    words = WhyFormatter(language, Vocabulary(inputs, language, ws.settings.data.names))
     if as_json:
         print_json(_record(change, words))
         return
@@ -42,7 +42,7 @@ def why(
     Summary(
         tables=[_table(change, words)] if change.by or change.segments else [],
         warnings=words.notes(change),
-        advice=[words.words("why_method")],
+        advice=[words("why_method")],
     ).print()
 
 
@@ -56,23 +56,22 @@ def _inputs(ws: Workspace, db: Database, month: str | None, by: str | None) -> I
     return model_inputs(read_model(registry, db, champion), ws.settings.data)
 
 
-def _table(change: ChurnChange, words: WhyWords) -> Table:
-    t = words.words
-    headers = [*map(t, ("segment", "why_share", "churn_rate", "why_mix", "why_rate", "why_leavers")), ""]
+def _table(change: ChurnChange, words: WhyFormatter) -> Table:
+    headers = [*map(words, ("segment", "why_share", "churn_rate", "why_mix", "why_rate", "why_leavers")), ""]
     rows = [
         [
             words.segment(part),
-            words.span(part.share_before, part.share_now),
-            words.span(*part.rates),
-            *map(words.signed, (part.of_mix, part.of_rate, part.more_leavers)),
-            t(f"why_kind_{part.kind}") if part.stands_out else "",
+            rate_change(part.share_before, part.share_now),
+            rate_change(*part.rates),
+            *map(signed, (part.of_mix, part.of_rate, part.more_leavers)),
+            words(f"why_kind_{part.kind}") if part.stands_out else "",
         ]
         for part in change.parts
     ]
-    return Table(t("heading_why"), headers, rows, (headers[0], ""))
+    return Table(words("heading_why"), headers, rows, (headers[0], ""))
 
 
-def _record(change: ChurnChange, words: WhyWords) -> dict[str, Any]:
+def _record(change: ChurnChange, words: WhyFormatter) -> dict[str, Any]:
     return asdict(change) | {
         "rate_before": change.before.rate,
         "rate_now": change.now.rate,
@@ -85,7 +84,7 @@ def _record(change: ChurnChange, words: WhyWords) -> dict[str, Any]:
     }
 
 
-def _part_record(part: Part, words: WhyWords) -> dict[str, Any]:
+def _part_record(part: Part, words: WhyFormatter) -> dict[str, Any]:
     def records(segment: Segment) -> list[dict[str, Any]]:
         return [_condition_record(condition, part.attributes[condition.attribute]) for condition in segment]
 

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from threading import Thread
 
@@ -14,6 +15,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from c45core.errors import InputError
+from c45core.report.formatting import Formatter
 from c45core.wording import Language, say
 from c45core.workspace.folder import Workspace
 from c45core.workspace.locks import BusyError
@@ -28,8 +30,8 @@ View = Callable[[views.PageRequest], Response]
 VIEWS: dict[str, View] = {
     "/": views.months,
     "/report": views.report,
-    "/list": views.targets,
-    "/control": views.control,
+    "/list": views.target_list,
+    "/control": partial(views.target_list, is_control=True),
     "/download": views.download,
     "/search": views.search,
     "/subscriber": views.subscriber,
@@ -59,9 +61,9 @@ def serving_pages(root: Path, port: int, next_run: views.NextRun, credential: st
     """Serve on `port`, or on any other if that is taken. Yields the address."""
     routes = [Route(path, _endpoint(root, view, next_run)) for path, view in VIEWS.items()]
     user, password = user_and_password(credential)
-    app = PrivacyHeaders(
-        SameOriginOnly(LoginRequired(Starlette(routes=routes), user, password, views.render_login_page()))
-    )
+    # It is in both languages, since not even the workspace's settings are read before the login.
+    login_page = views.render("locked", "en", languages=[Formatter("en"), Formatter("zh")])
+    app = PrivacyHeaders(SameOriginOnly(LoginRequired(Starlette(routes=routes), user, password, login_page)))
     # A URL may contain a subscriber's id, so uvicorn must log nothing.
     config = uvicorn.Config(
         app,

@@ -12,31 +12,26 @@ from typing import Any
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 
 from c45core.campaign.list_columns import LIST_COLUMNS
 from c45core.campaign.record import read_campaign
 from c45core.engine.database import Database
-from c45core.report.formatting import Formatter
+from c45core.report.formatting import Formatter, template_environment
 from c45core.report.history import Month, month_history
 from c45core.scores.scorings import latest_scoring, scorings_by_month
+from c45core.scores.subscriber import record_in
 from c45core.wording import Language, say
 from c45core.workspace.folder import Workspace
 from c45core.workspace.inbox import list_inbox, list_rejections
 from c45core.workspace.locks import BusyError, read_session
-from c45core.workspace.lookup import list_page, search_ids, subscriber_history, subscriber_reasons, tree_path
+from c45core.workspace.lookup import list_page, search_ids, subscriber_history, tree_path
 
 PAGE_ROWS = 50
 REJECTIONS_SHOWN = 20
-ISSUED_FILES = (
-    "report.html",
-    *(
-        f"{table}.{suffix}"
-        for table in ("targets", "control", "scores")
-        for suffix in ("csv", "xlsx", "parquet")
-    ),
-)
+TABLES, SUFFIXES = ("targets", "control", "scores"), (".csv", ".xlsx", ".parquet")
+ISSUED_FILES = ("report.html", *(f"{table}{suffix}" for table in TABLES for suffix in SUFFIXES))
 
 NextRun = Callable[[], datetime | None]
 
@@ -98,12 +93,28 @@ def download(request: PageRequest) -> Response:
     return FileResponse(path, filename=f"{path.stem}-{request.month}{path.suffix}")
 
 
-def targets(request: PageRequest) -> Response:
-    return _list_page(request, is_control=False)
-
-
-def control(request: PageRequest) -> Response:
-    return _list_page(request, is_control=True)
+def target_list(request: PageRequest, is_control: bool = False) -> Response:
+    with request.warehouse() as db:
+        if (campaign := read_campaign(db, request.month)) is None:
+            raise NotFoundError("pages_no_list")
+        pages = max(1, ceil((campaign.control if is_control else campaign.targets) / PAGE_ROWS))
+        wanted = request.query.get("page", "")
+        number = min(max(int(wanted), 1), pages) if re.fullmatch("[0-9]{1,9}", wanted) else 1
+        rows = list_page(db, campaign, is_control, (number - 1) * PAGE_ROWS + 1, number * PAGE_ROWS)
+    # The id is the first column. The control group's page has no extra columns.
+    names = list(rows[0])[1:] if rows and not is_control else []
+    return request.page(
+        "list",
+        month=campaign.month,
+        campaign=campaign,
+        is_control=is_control,
+        rows=rows,
+        extra_columns=[name for name in names if name not in LIST_COLUMNS or LIST_COLUMNS[name].on_page],
+        list_columns=LIST_COLUMNS,
+        number=number,
+        pages=pages,
+        files=_issued_files(request.ws).get(campaign.month, {}),
+    )
 
 
 def search(request: PageRequest) -> Response:
@@ -127,14 +138,15 @@ def search(request: PageRequest) -> Response:
 
 def subscriber(request: PageRequest) -> Response:
     id, settings = _requested_id(request), request.ws.settings
-    reasons, path = None, None
     with request.warehouse() as db:
         if not (history := subscriber_history(db, id)):
             raise NotFoundError("pages_no_subscriber")
         entry = next((scored for scored in history if scored.month == request.month), history[0])
         scoring = scorings_by_month(db)[entry.month]
+        reasons, path = entry.reasons, None
         if not scoring.is_stale:
-            reasons = subscriber_reasons(db, scoring, entry, settings.data, settings.language)
+            # Reasons are stored only for the selected subscribers. Anyone else's take longer to compute.
+            reasons = reasons or record_in(db, scoring, id, settings.data, settings.language).reasons
             path = tree_path(db, scoring, id, settings.data, settings.language)
     return request.page(
         "subscriber",
@@ -143,7 +155,7 @@ def subscriber(request: PageRequest) -> Response:
         entry=entry,
         history=history,
         scoring=scoring,
-        reasons=reasons or entry.reasons,
+        reasons=reasons,
         path=path,
     )
 
@@ -152,28 +164,15 @@ def render(page: str, language: Language, **context: Any) -> str:
     return _templates(language).get_template(f"{page}.html").render(**context)
 
 
-def render_login_page() -> str:
-    """It is in both languages, since not even the workspace's settings are read before the login."""
-    return render("locked", "en", languages=[Formatter("en"), Formatter("zh")])
-
-
 @cache
 def _templates(language: Language) -> Environment:
-    templates = Environment(
-        loader=ChoiceLoader([PackageLoader("flows.pages"), PackageLoader("c45core.report")]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    formatter = Formatter(language)
-    templates.globals.update(t=formatter, link=_link)
-    templates.filters.update(formatter.filters())
+    templates = template_environment(Formatter(language), "flows.pages")
+    templates.globals["link"] = _link
     return templates
 
 
 def _link(path: str, **query: object) -> str:
-    return f"/{path}?{urlencode({key: value for key, value in query.items() if value is not None})}"
+    return f"/{path}?{urlencode(query)}"
 
 
 def _issued_files(ws: Workspace) -> dict[str, dict[str, Path]]:
@@ -185,30 +184,6 @@ def _issued_files(ws: Workspace) -> dict[str, dict[str, Path]]:
         folder.name: {name: folder / name for name in ISSUED_FILES if (folder / name).is_file()}
         for folder in sorted(ws.out("").glob("*/"), reverse=True)
     }
-
-
-def _list_page(request: PageRequest, is_control: bool) -> Response:
-    with request.warehouse() as db:
-        if (campaign := read_campaign(db, request.month)) is None:
-            raise NotFoundError("pages_no_list")
-        pages = max(1, ceil((campaign.control if is_control else campaign.targets) / PAGE_ROWS))
-        wanted = request.query.get("page", "")
-        number = min(max(int(wanted), 1), pages) if re.fullmatch("[0-9]{1,9}", wanted) else 1
-        rows = list_page(db, campaign, is_control, (number - 1) * PAGE_ROWS + 1, number * PAGE_ROWS)
-    # The id is the first column. The control group's page has no extra columns.
-    names = list(rows[0])[1:] if rows and not is_control else []
-    return request.page(
-        "list",
-        month=campaign.month,
-        campaign=campaign,
-        is_control=is_control,
-        rows=rows,
-        extra_columns=[name for name in names if name not in LIST_COLUMNS or LIST_COLUMNS[name].on_page],
-        list_columns=LIST_COLUMNS,
-        number=number,
-        pages=pages,
-        files=_issued_files(request.ws).get(campaign.month, {}),
-    )
 
 
 def _requested_id(request: PageRequest) -> str:

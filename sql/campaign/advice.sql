@@ -39,7 +39,7 @@ where is_eligible {% for column, values in support %} and not {{ is_outside(colu
 {% macro best_offers(leaves, offers, value, months) %}
 -- One row for each subscriber that the uplift tree applies to, with their best offer.
 {% set gain = "effect * coalesce(%s, 0) * %s - cost" % (value.source, months | float | literal) if value else "effect" %}
-select subscriber_id, offer, effect, if(is_worthwhile, {{ gain }}, 0) as gain, is_at_harm
+select subscriber_id, offer, effect, if(is_effective, {{ gain }}, 0) as gain, is_harmed
 from {{ leaves | identifier }}
 inner join {{ offers | identifier }} using (leaf)
 qualify row_number() over (partition by subscriber_id order by gain desc, cost, offer) = 1

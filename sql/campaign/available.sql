@@ -11,7 +11,7 @@ select
     advice.offer as best_offer,
     advice.effect,
     advice.gain,
-    coalesce(advice.is_at_harm, false) as is_at_harm,
+    coalesce(advice.is_harmed, false) as is_harmed,
 {% endif %}
     coalesce(votes.votes, 0) as votes,
     coalesce(votes.votes, 0) = {{ count_members }} as is_unanimous,

@@ -2,14 +2,16 @@
 
 {% macro candidates(candidates, by_profit) %}
 -- One row for each budget group: its subscribers, those who may be listed, and the others by reason.
+-- An open subscriber is eligible, and their outcome is not known yet.
 {% set is_open = "exclusion not in (%(leavers)d, %(stayers)d, %(ineligible)d)" % excluded %}
 select
     budget_group,
     count(*) as subscribers,
+    count(*) filter (where exclusion <> {{ excluded.ineligible }}) as eligible,
     count(*) filter (where exclusion = 0 {{ "and merit > 0" if by_profit }}) as listable,
     count(*) filter (where exclusion = 0 and lacks_value) as lacking_value,
 {% for reason, code in excluded.items() %}
-    count(*) filter (where exclusion = {{ code }}) as {{ reason }},
+    count(*) filter (where exclusion = {{ code }}) as excluded_{{ reason }},
 {% endfor %}
     count(*) filter (where {{ is_open }}) as open_subscribers,
     round(coalesce(sum(churn_probability) filter (where {{ is_open }}), 0), 2) as open_leavers

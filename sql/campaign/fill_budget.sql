@@ -20,7 +20,7 @@ assigned as (
         coalesce(
             fixed_assignments.is_control, {{ is_sampled("control" ~ salt, settings.control_share, "shortlist.unit") }}
         ) as is_control
-    from ({{ shortlist }}) as shortlist
+    from ({% include "campaign/strategies/%s.sql" % strategy.name.lower() %}) as shortlist
     left join fixed_assignments on shortlist.unit = fixed_assignments.unit
 ),
 
@@ -36,9 +36,9 @@ counted as (
 
 select
     subscriber_id,
-    {{ strategy | literal }} as strategy,
+    {{ strategy.value | literal }} as strategy,
     budget_group,
-    position,
+    position as shortlist_position,
     (targets_before + 1) / budget as budget_used,
     is_control,
     churn_probability,
@@ -52,4 +52,4 @@ select
     expected_profit
 from counted
 -- A control of an earlier list of this month stays selected if it directly follows the last target.
-where budget > 0 and targets_before < budget + cast(is_control and is_fixed as integer)
+where budget > 0 and (targets_before < budget or (targets_before = budget and is_control and is_fixed))

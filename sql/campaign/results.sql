@@ -19,7 +19,7 @@ where snapshots.month is not null or snapshots.fingerprint = campaigns.fingerpri
 {% macro arms(values=none, source=none) %}
 -- One row for each month and offer with known outcomes. A control counts with the offer that they would have got.
 with losses as (
-    select selected.*, {{ "coalesce(valued.%s, 0) * churned" % source if values else "0.0" }} as loss
+    select selected.*, {{ "case when churned = 1 then coalesce(valued.%s, 0) else 0 end" % source if values else "0.0" }} as loss
     from ({{ labelled_selections() }}) as selected
     {% if values %}
     left join ({{ values }}) as valued on selected.month = valued.snapshot and selected.subscriber_id = valued.id

@@ -1,11 +1,11 @@
 -- One row for each selected subscriber, in calling order: by uplift, then by risk, then the other strategies.
 -- A ceiling on the cost shortens all strategies and budget groups by the same share.
 {% from "campaign/macros.sql" import by_key %}
-{% set order = "strategy <> 'advised', strategy <> 'ranked', strategy, position" %}
+{% set order = "strategy <> 'advised', strategy <> 'ranked', strategy, shortlist_position" %}
 with priced as (
     select
         *,
-        sum(cast(not is_control as integer)) over () as uncapped_targets,
+        cast(sum(cast(not is_control as integer)) over () as bigint) as uncapped_targets,
         sum(case when is_control then 0 else {{ by_key("coalesce(offer, '')", costs) }} end)
             over (order by budget_used, {{ order }} rows unbounded preceding) as spent
     from {{ selected | identifier }}
@@ -15,32 +15,16 @@ with priced as (
 numbered as (
     select
         *,
-        row_number() over (order by {{ order }}) as call_position,
+        row_number() over (order by {{ order }}) as position,
         dense_rank() over (order by strategy, budget_group) - 1 as stratum,
         count(*) over () as count_all,
-        row_number() over (partition by strategy, budget_group, is_control order by position) as position_in_arm,
+        row_number() over (partition by strategy, budget_group, is_control order by shortlist_position) as position_in_arm,
         count(*) over (partition by strategy, budget_group, is_control) as count_arm,
         sum(cast(is_control as integer)) over (partition by strategy, budget_group) as count_control
     from priced
     {{ "where spent <= %s" % (max_cost * (1 + 1e-12)) | literal if max_cost }}
 )
 
-select
-    subscriber_id,
-    call_position as position,
-    -- A block is one control, with an equal run of targets from the same height in the stratum's order.
-    cast(stratum * count_all + floor((position_in_arm - 1) * count_control / count_arm) as bigint) as block,
-    is_control,
-    churn_probability,
-    votes,
-    is_consensus,
-    by_c45,
-    value,
-    expected_profit,
-    offer,
-    offer_chance,
-    strategy,
-    budget_group,
-    expected_effect,
-    cast(uncapped_targets as bigint) as uncapped_targets
+-- A block is one control, with the same number of targets from the same part of the stratum's order.
+select *, cast(stratum * count_all + floor((position_in_arm - 1) * count_control / count_arm) as bigint) as block
 from numbered

@@ -1,6 +1,6 @@
 -- One row for each selected subscriber, with their reasons, as the table `selections` stores it.
 select
-    {{ month | literal }} as month,
+    {{ request.ranked.month | literal }} as month,
     selection.subscriber_id,
     selection.position,
     selection.block,
@@ -17,10 +17,10 @@ select
     case when selection.by_c45 then scored.rule end as rule,
     selection.offer,
     selection.offer_chance,
-    cast({{ control_chance | float | literal }} as double) as control_chance,
+    cast({{ request.settings.control_share | float | literal }} as double) as control_chance,
     selection.strategy as lane,
     selection.budget_group,
     selection.expected_effect
 from {{ selection | identifier }} as selection
 inner join {{ reasons | identifier }} as reasons on selection.subscriber_id = reasons.subscriber_id
-inner join {{ table | identifier }} as scored on selection.subscriber_id = scored.subscriber_id
+inner join {{ request.ranked.scores | identifier }} as scored on selection.subscriber_id = scored.subscriber_id

@@ -3,12 +3,17 @@
 select * from ({{ select }}) where rank between {{ first }} and {{ last }} order by rank
 {% endmacro %}
 
-{% macro entries(scoring_ids, condition, limit=none) %}
--- One row for each score of the subscribers who meet a condition, with their part in that month's campaign.
+{% macro scores(scoring_ids, id=none, part_of_id=none, limit=none) %}
+-- One row for each score of the subscribers with this id or part of an id, with their part in that month's campaign.
 with matches as (
     select scoring_id, subscriber_id, churn_probability, rank, coalesce(is_eligible, true) as is_eligible
     from scores
-    where scoring_id in ({{ scoring_ids | join(", ") or "null" }}) and {{ condition }}
+    where scoring_id in ({{ scoring_ids | join(", ") or "null" }})
+    {% if id is not none %}
+        and subscriber_id = {{ id | literal }}
+    {% else %}
+        and contains(lower(subscriber_id), lower({{ part_of_id | literal }}))
+    {% endif %}
     {{ "order by rank limit %d" % limit if limit }}
 )
 
@@ -30,14 +35,4 @@ inner join scorings on matches.scoring_id = scorings.scoring_id
 left join {{ table }} on scorings.month = {{ table }}.month and matches.subscriber_id = {{ table }}.subscriber_id
 {% endfor %}
 order by scorings.month desc, matches.rank
-{% endmacro %}
-
-{% macro history(scoring_ids, id) %}
--- One row for each month in which a subscriber was scored, newest first.
-{{ entries(scoring_ids, "subscriber_id = " ~ id | literal) }}
-{% endmacro %}
-
-{% macro search(scoring_id, text, limit) %}
--- One row for each of the riskiest subscribers of a scoring whose id has this text in it.
-{{ entries([scoring_id], "contains(lower(subscriber_id), lower(%s))" % (text | literal), limit) }}
 {% endmacro %}

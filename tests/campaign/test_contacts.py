@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from c45core.campaign.effect import campaign_effects
+from c45core.campaign.effect import monthly_effects
 from c45core.campaign.record import read_campaign, record_delivery
 from c45core.campaign.returns import campaign_returns
 from c45core.campaign.settings import CampaignSettings
@@ -44,7 +44,7 @@ def test_a_delivered_list_is_frozen_cools_off_and_is_evaluated_without_any_conta
     warehouse.leave(JANUARY, control.index[:4])
     campaign, later, _ = warehouse.select(warehouse.load(FEBRUARY))
     assert not set(later.index) & set(targets.index) and not campaign.notes
-    assert campaign_effects(warehouse.db).pooled.control_churn == pytest.approx(4 / len(control))
+    assert monthly_effects(warehouse.db)[JANUARY].control_churn == pytest.approx(4 / len(control))
     cost = campaign_returns(warehouse.db, CampaignSettings(contact_cost=2), warehouse.contract).pooled.cost
     assert (cost.amount, cost.is_assumed) == (180, True)
 
@@ -126,19 +126,20 @@ def test_contacts_that_cannot_be_matched_are_refused_and_change_nothing(warehous
 def test_effects_compare_the_groups_as_assigned_and_skip_unused_lists(warehouse):
     _, targets, control = warehouse.select(warehouse.load(JANUARY), size=90)
     warehouse.contact(JANUARY, targets.index[:50])
-    assert campaign_effects(warehouse.db).pooled is None
+    assert not monthly_effects(warehouse.db)
     warehouse.leave(JANUARY, [*targets.index[-18:], *control.index[:4]])
     warehouse.select(warehouse.load(FEBRUARY))
     warehouse.leave(FEBRUARY, warehouse.riskiest[200:230])
-    effects = campaign_effects(warehouse.db)
-    (effect,) = effects.months
+    (effect,) = monthly_effects(warehouse.db).values()
     assert (effect.month, effect.target_churn, effect.control_churn) == (
         JANUARY,
         0.2,
         pytest.approx(4 / len(control)),
     )
     assert effect.verdict == "too_small"
-    assert effects.pooled == replace(effect, month=None)
+    assert list(monthly_effects(warehouse.db, is_used=False)) == [FEBRUARY]
+    pooled = campaign_returns(warehouse.db, CampaignSettings(), warehouse.contract).pooled
+    assert pooled.effect == replace(effect, month=None)
 
 
 @pytest.mark.parametrize(

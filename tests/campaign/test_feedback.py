@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from c45core.campaign.effect import campaign_effects
+from c45core.campaign.effect import monthly_effects
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
@@ -52,7 +52,7 @@ def test_recorded_contacts_keep_the_next_model_from_underrating_the_risk(tmp_pat
         contacts, _ = read_contact_file(db, ContactFile(targets_file, contract))
         store_contacts(db, month, contacts)
         aware = train_on_newest_month(db, contract)
-        effect = campaign_effects(db).pooled
+        effect = monthly_effects(db)[month]
 
     truth = world.risk().to_numpy()
     is_risky = world.risk().rank(pct=True).to_numpy() > 0.9

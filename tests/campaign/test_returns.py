@@ -8,7 +8,8 @@ from c45core.campaign.effect import Arms, compare_arms
 from c45core.campaign.returns import campaign_returns
 from c45core.campaign.settings import CampaignSettings
 from c45core.errors import InputError
-from c45core.report.page import write_report
+from c45core.report.data import load_report_data
+from c45core.report.page import render_report
 from flows.display.campaigns import returns_summary
 from tests.campaign.monthly_cycle import MonthlyCycle, people
 
@@ -65,15 +66,13 @@ def test_there_is_no_net_return_until_the_period_is_stated(cycle, store):
 
     def results(months):
         settings = CampaignSettings(contact_cost=2, value_months=months)
-        write_report(
-            store.db, page := store.folder / "report.html", "2026-03", "en", store.contract, settings
-        )
-        returns = campaign_returns(store.db, settings, store.contract, "2026-03")
-        return returns, dict(returns_summary(returns, [FEBRUARY]).facts)["Return"], page.read_text("utf-8")
+        report = load_report_data(store.db, "2026-03", store.contract, settings)
+        line = dict(returns_summary(report.returns, [FEBRUARY]).facts)["Return"]
+        return report.returns, line, render_report(report, "en")
 
     unstated, line, page = results(None)
     assert unstated.pooled.net is None and unstated.expected is None
-    assert "net" not in line and "over result month" in line
+    assert "net" not in line and "over one month" in line
     assert "set campaign.value_months" in page and "Net return of the campaigns" not in page
     stated, line, page = results(12)
     assert stated.pooled.revenue.value == pytest.approx(12 * unstated.pooled.revenue.value)

@@ -11,9 +11,8 @@ from c45core.evaluation.why.explain import explain_change, explain_if_possible
 from c45core.evaluation.why.grids import find_grids
 from c45core.evaluation.why.search import SegmentSearch
 from c45core.outcomes.settings import OutcomeSettings
-from c45core.report.formatting import Formatter
 from c45core.report.history import month_history
-from c45core.report.why import WhyWords
+from c45core.report.why import WhyFormatter
 from c45core.tree.cases import Column
 from c45core.tree.using.phrasing import word_conditions
 from c45core.warehouse.contacts import store_contacts
@@ -114,7 +113,7 @@ def test_a_change_of_rate(store, monkeypatch):
     assert (why.earlier, conditions(south), south.kind) == (("2026-01", "2026-02"), (SOUTH,), "rate")
     assert why.now.rate == month_history(store.db)[-1].churn_rate
     assert not why.rest_has_moved
-    assert "mostly through one segment (region = South: " in WhyWords(Formatter("en")).headline(why)
+    assert "mostly through one segment (region = South: " in WhyFormatter("en").headline(why)
     assert_adds_up(why)
     for column in ("region", "fee"):
         assert_adds_up(explain_change(store.db, inputs, by=column))
@@ -147,10 +146,10 @@ def test_the_headline_says_whom_a_later_segment_leaves_out(store):
 
     shares = [(frame.contract == "Monthly").mean() for frame in (before, now)]
     rates = [frame.left[(frame.calls == 0) & (frame.contract != "Monthly")].mean() for frame in (before, now)]
-    headline = WhyWords(Formatter("en")).headline(why)
+    headline = WhyFormatter("en").headline(why)
     assert "(contract = Monthly: shrank from {:.1%} to {:.1%} of subscribers".format(*shares) in headline
     assert "(calls = 0, excluding those with contract = Monthly: {:.1%} to {:.1%}".format(*rates) in headline
-    assert "calls = 0，不含 contract = Monthly 的用户" in WhyWords(Formatter("zh")).headline(why)
+    assert "calls = 0，不含 contract = Monthly 的用户" in WhyFormatter("zh").headline(why)
 
 
 def test_segments_that_share_nobody_exclude_nobody(store):
@@ -168,7 +167,7 @@ def test_the_headline_states_its_period_and_who_is_counted(store):
     store.outcome_settings = OutcomeSettings(horizon=3)
     frames = subscribers(1, 500), subscribers(2, 500)
     contract = load(store, *frames).contract.model_copy(update={"eligible": "calls > 4"})
-    headline = WhyWords(Formatter("en")).headline(explain_change(store.db, Inputs.all_of(contract)))
+    headline = WhyFormatter("en").headline(explain_change(store.db, Inputs.all_of(contract)))
     before, now = (frame.left[frame.calls > 4].mean() for frame in frames)
     assert headline.startswith("Churn within 3 months among eligible subscribers was ")
     assert f"{now:.1%} in February 2026, against {before:.1%}" in headline
@@ -178,7 +177,7 @@ def test_a_segment_that_had_a_few_subscribers_is_not_called_new(store):
     before = subscribers(1, regions=("North", "East"))
     before.loc[:5, "region"] = "South"
     why = explain_change(store.db, load(store, before, subscribers(2, change=in_the_south)))
-    assert "region = South: grew from 0.1% to " in WhyWords(Formatter("en")).headline(why)
+    assert "region = South: grew from 0.1% to " in WhyFormatter("en").headline(why)
 
 
 def test_a_new_segment_is_a_change_of_mix(store):
@@ -192,7 +191,7 @@ def test_a_new_segment_is_a_change_of_mix(store):
 def test_an_even_change_is_said_to_be_so_although_a_column_is_new(store):
     now = subscribers(2, change=lambda _, risk: risk + 0.04)
     why = explain_change(store.db, load(store, subscribers(1).drop(columns="calls"), now))
-    assert "evenly spread" in WhyWords(Formatter("en")).headline(why)
+    assert "evenly spread" in WhyFormatter("en").headline(why)
     with pytest.raises(InputError, match="not in the extract of 2026-01"):
         column_inputs(store.db, store.contract, choose_months(store.db, None), "calls")
 

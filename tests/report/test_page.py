@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from c45core.campaign.settings import CampaignSettings
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.document import save_model
@@ -97,18 +98,18 @@ def test_both_languages_have_every_sentence_with_the_same_placeholders():
     def placeholders(sentence):
         return {name for _, name, _, _ in string.Formatter().parse(sentence) if name}
 
-    chinese = Formatter("zh").sentences
-    shared = {
-        key: placeholders(sentence) for key, sentence in chinese.items() if not key.startswith("warning_")
+    english, chinese = (Formatter(language).sentences for language in ("en", "zh"))
+    assert {key: placeholders(text) for key, text in chinese.items()} == {
+        key: placeholders(text) for key, text in english.items()
     }
-    assert shared == {key: placeholders(sentence) for key, sentence in Formatter("en").sentences.items()}
 
 
 def test_a_first_month_without_outcomes(store, tmp_path):
     store.load("2026-01", extract(1, rows=50).drop(columns="left"))
-    write_report(store.db, tmp_path / "out" / "report.html", "2026-01")
+    data = load_report_data(store.db, "2026-01", store.contract, CampaignSettings())
+    write_report(tmp_path / "out" / "report.html", data, "en")
     assert "loaded but not scored" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
-    assert list(sections(load_report_data(store.db, "2026-01"))) == ["now", "last", "warnings", "history"]
+    assert list(sections(data)) == ["now", "last", "warnings", "history"]
 
 
 @pytest.mark.parametrize("mode", ["paper", "c45", "ranking"])
@@ -227,7 +228,8 @@ def test_a_retrospective_report_shows_no_later_campaign_and_no_drift_in_a_traini
         store.db, "2026-03", store.ids(store.rows("from selections where month = '2026-03'").subscriber_id)
     )
     january = score(store, store.train(), "2026-01", version="2")
-    assert load_report_data(store.db, "2026-04").returns and january.returns is None
+    assert load_report_data(store.db, "2026-04", store.contract, CampaignSettings()).returns
+    assert january.returns is None
     assert max(drift.psi for drift in january.drift) > 0.2
     assert "shifted" not in sections(january)["top"]
 

@@ -5,6 +5,7 @@ import yaml
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
+from c45core.report.data import load_report_data
 from c45core.report.page import write_report
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.score_snapshot import score_snapshot
@@ -47,7 +48,8 @@ def build_workspace(folder):
                 store_contacts(db, month, store.ids(frame[ID][:3]))
                 store.list_leavers(month, frame[ID][2:][frame.left == 1], confirm=True)
         link = "http://127.0.0.1:4300/list?month=2026-03"
-        write_report(db, root / "out/2026-03/report.html", "2026-03", list_link=link)
+        report = load_report_data(db, "2026-03", store.contract, campaign)
+        write_report(root / "out/2026-03/report.html", report, "en", link)
     settings = {"data": store.contract.model_dump(mode="json"), "campaign": CAMPAIGN}
     (root / "churn.yml").write_text(yaml.safe_dump(settings), encoding="utf-8")
     return root

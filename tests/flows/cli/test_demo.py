@@ -3,10 +3,12 @@
 import pandas as pd
 import pytest
 
-from c45core.campaign.effect import campaign_effects
+from c45core.campaign.returns import campaign_returns
+from c45core.campaign.settings import CampaignSettings
 from c45core.ingest.demo import CHANGE_MONTH, DEMO_ID, DemoWorld
 from c45core.report.history import month_history
 from c45core.warehouse.connection import open_warehouse
+from c45core.warehouse.contract import Contract
 from tests.extracts import DESCRIPTION, write_extract
 from tests.flows.test_months import run_of
 
@@ -51,7 +53,7 @@ def test_realised_lift_falls_and_a_promotion_recovers_it(months):
 def test_the_campaign_works_and_its_targets_risk_is_not_unlearnt(demo, months):
     workspace, world = demo[0].workspace, DemoWorld()
     with open_warehouse(workspace / "warehouse.duckdb", read_only=True) as db:
-        assert campaign_effects(db).pooled.verdict == "fewer_left"
+        assert campaign_returns(db, CampaignSettings(), Contract()).pooled.effect.verdict == "fewer_left"
         for month in world.months[:-1]:
             called = {row["subscriber_id"]: row["offer"] for row in db.records("contacts", month=month)}
             world.advance(called, [one for one in called if called[one] == "data"])

@@ -1,12 +1,11 @@
 import json
 
 import pytest
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from c45core.attributes.inputs import Inputs
 from c45core.evaluation.why.explain import explain_change
-from c45core.report.formatting import Formatter
-from c45core.report.why import WhyWords
+from c45core.report.formatting import template_environment
+from c45core.report.why import WhyFormatter
 from c45core.workspace.folder import Workspace
 from flows.cli import main
 from tests.in_process import environment
@@ -55,12 +54,7 @@ def test_the_command(ws, capsys):
 def test_the_section_keeps_values_as_text(ws, language):
     with ws.open(read_only=True) as db:
         found = explain_change(db, Inputs.all_of(ws.settings.data))
-    words = Formatter(language)
-    templates = Environment(
-        loader=PackageLoader("c45core.report"), autoescape=True, undefined=StrictUndefined
-    )
-    templates.filters.update(words.filters())
-    section = templates.get_template("sections/why.html", globals={"t": words, "why_words": WhyWords(words)})
+    section = template_environment(WhyFormatter(language)).get_template("sections/why.html")
     page = section.render(why=found)
     assert "&lt;b&gt;Kid" in page
     assert "<b>Kid" not in page

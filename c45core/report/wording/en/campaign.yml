@@ -2,7 +2,7 @@
 top_no_campaign: No list that was used has its outcomes on record yet.
 top_net: 'Net return of the campaigns so far ({count}), with its 95% interval: {net}.'
 top_kept: 'Subscribers kept: {kept}.'
-top_worth: They are worth {revenue}, and the contacts cost {cost}.
+top_revenue_kept: They are worth {revenue}, and the contacts cost {cost}.
 top_month: '{month} alone: {net}.'
 net_unproven: not proven yet
 value_months: A kept subscriber's value counts for {months} months.

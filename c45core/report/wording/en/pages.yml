@@ -21,7 +21,7 @@ pages_state_scored: scored
 pages_state_listed: list ready
 pages_state_contacted: contacted
 pages_state_known: outcomes known
-pages_state_held: outcomes await confirmation
+pages_state_unconfirmed: outcomes await confirmation
 pages_state_stale: changed since scoring
 pages_refused: Refused files
 pages_refused_note: Mend the file and put it in the inbox again. An entry stays here until its folder is deleted.

@@ -67,7 +67,7 @@ top_open: Expected {period} among the {count} whose outcome is not known yet.
 top_leavers: '{share} of the {count} subscribers {period}, with no campaign.'
 top_eligible: '{share} of the {count} eligible subscribers {period}, with no campaign.'
 top_range: 'Allowing for past errors, the 90% range is {low} to {high}.'
-top_ranges_held: 'Earlier ranges held in {held} of {checked} months.'
+top_ranges_covered: 'Earlier ranges held in {covered} of {checked} months.'
 top_ranges_unchecked: No earlier range has been checked yet.
 top_revenue: 'Expected to go with those who leave {period}: {share} of the {total} in {name}.'
 top_without_value: '{count} subscribers have no value, and add nothing.'

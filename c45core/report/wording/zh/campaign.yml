@@ -2,7 +2,7 @@
 top_no_campaign: 已使用的名单尚无结果。
 top_net: 迄今 {count} 次活动的净回报及其 95% 区间：{net}。
 top_kept: 留住用户 {kept}。
-top_worth: 其价值为 {revenue}，联系成本为 {cost}。
+top_revenue_kept: 其价值为 {revenue}，联系成本为 {cost}。
 top_month: '{month}单月：{net}。'
 net_unproven: 尚未证实
 value_months: 每位留住用户的价值按 {months} 个月计算。

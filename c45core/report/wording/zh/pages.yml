@@ -21,7 +21,7 @@ pages_state_scored: 已评分
 pages_state_listed: 名单已生成
 pages_state_contacted: 已联系
 pages_state_known: 结果已知
-pages_state_held: 结果待确认
+pages_state_unconfirmed: 结果待确认
 pages_state_stale: 评分后数据有变
 pages_refused: 被拒收的文件
 pages_refused_note: 请修正文件后重新放入收件箱。删除对应的文件夹后，记录才会消失。

@@ -67,7 +67,7 @@ top_open: 这是结果未知的 {count} 位用户中，{period}的预计离网�
 top_leavers: 如不维系，{period}将离网，占 {count} 位用户的 {share}。
 top_eligible: 如不维系，{period}将离网，占 {count} 位符合条件用户的 {share}。
 top_range: 计入以往的误差，90% 区间为 {low} 至 {high}。
-top_ranges_held: 此前 {checked} 个月中，有 {held} 个月落在区间内。
+top_ranges_covered: 此前 {checked} 个月中，有 {covered} 个月落在区间内。
 top_ranges_unchecked: 此前的区间尚未经过检验。
 top_revenue: 预计随离网用户而去（{period}）：占{name}总额 {total} 的 {share}。
 top_without_value: '{count} 位用户没有该数值，未计入。'
