@@ -77,7 +77,7 @@ def test_a_ceiling_holds_if_everybody_accepts_and_shortens_all_groups_alike(stor
     assert "`max_cost` allows" in str(campaign.notes[0])
 
 
-def test_the_explore_share_is_drawn_at_random_from_everybody(store):
+def test_the_explore_share_is_chosen_at_random_from_everybody(store):
     campaign, targets, _ = MonthlyCycle(store).list(FEBRUARY, size=300, explore=0.3, offers=OFFERS)
     assert (len(targets), targets.id.is_unique, campaign.explored) == (300, True, 90)
     assert targets.churn_probability[:210].min() > 0.4 > targets.churn_probability[210:].median()

@@ -19,6 +19,8 @@ from tests.campaign.monthly_cycle import MonthlyCycle, people
 from tests.campaign.scored_warehouse import FEBRUARY, JANUARY
 from tests.stored_months import unlabelled
 
+pytestmark = pytest.mark.usefixtures("tree_alone")
+
 
 def test_a_list_is_replaced_until_contacts_are_recorded(warehouse):
     scored = warehouse.load(JANUARY)
@@ -142,6 +144,15 @@ def test_effects_compare_the_groups_as_assigned_and_skip_unused_lists(warehouse)
     assert pooled.effect == replace(effect, month=None)
 
 
+@pytest.fixture(scope="module")
+def two_lists(module_warehouse):
+    """A warehouse, and the targets of its January and February, who are different subscribers."""
+    warehouse = module_warehouse
+    january = warehouse.select(warehouse.load(JANUARY))[1].index
+    warehouse.contact(JANUARY, january)
+    return warehouse, january, warehouse.select(warehouse.load(FEBRUARY))[1].index
+
+
 @pytest.mark.parametrize(
     ("text", "fault"),
     [
@@ -153,10 +164,9 @@ def test_effects_compare_the_groups_as_assigned_and_skip_unused_lists(warehouse)
         ("user,month\n{january},2026-02\n", None),  # the month of the call
     ],
 )
-def test_a_file_must_hold_the_contacts_of_one_list(warehouse, text, fault):
-    january = warehouse.select(warehouse.load(JANUARY))[1].index
+def test_a_file_must_hold_the_contacts_of_one_list(two_lists, text, fault):
+    warehouse, january, february = two_lists
     warehouse.contact(JANUARY, january)
-    february = warehouse.select(warehouse.load(FEBRUARY))[1].index
     (path := warehouse.folder / "calls.csv").write_text(text.format(january=january[0], february=february[0]))
     with pytest.raises(InputError, match=f"calls.csv.*{fault}") if fault else nullcontext():
         contacts, _ = read_contact_file(warehouse.db, ContactFile(path, warehouse.contract, JANUARY))

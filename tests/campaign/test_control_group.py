@@ -6,6 +6,8 @@ import pytest
 
 from tests.campaign.scored_warehouse import APRIL, FEBRUARY, JANUARY, PROFIT
 
+pytestmark = pytest.mark.usefixtures("tree_alone")
+
 
 @pytest.mark.parametrize(("reached", "cooling_off_months"), [(0, 2), (50, 2), (100, 0)])
 def test_both_groups_are_left_alone_until_their_outcome_is_due(warehouse, reached, cooling_off_months):
@@ -52,11 +54,11 @@ def test_another_seed_gives_another_control_group_among_the_same_subscribers(war
     assert shorter <= longer
 
 
-def test_no_model_or_setting_makes_a_target_of_a_control(warehouse):
+def test_no_model_or_setting_makes_a_target_of_a_control(warehouse, ensemble):
     scored, controls = warehouse.load(JANUARY), set()
     for settings in ({}, PROFIT, {"size": 500}, {"seed": 1}, {"control_share": 0}):
-        for ensemble in (warehouse.ensemble, None):
-            _, targets, control = warehouse.select(replace(scored, ensemble=ensemble), **settings)
+        for model in (ensemble, None):
+            _, targets, control = warehouse.select(replace(scored, ensemble=model), **settings)
             assert not controls & set(targets.index)
             controls |= set(control.index)
 

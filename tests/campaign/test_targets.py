@@ -65,14 +65,19 @@ def test_min_votes_drops_the_rest_and_says_so(warehouse, min_votes, least):
     assert f"fills {len(targets)} of 100 places" in str(campaign.notes[0])
 
 
+@pytest.fixture(scope="module")
+def january_by_tree(module_warehouse):
+    return replace(module_warehouse.load(JANUARY), ensemble=None)
+
+
 @pytest.mark.parametrize(
     ("size", "count"), [(1, 1), (37, 37), ("37", 37), (0.05, 50), ("2.5%", 25), ("100%", 1000), (5_000, 1000)]
 )
-def test_size_is_a_count_or_a_share(warehouse, size, count):
-    assert (
-        len(warehouse.select(warehouse.load(JANUARY), size=size, control_share=0.1 if count < 1000 else 0)[1])
-        == count
-    )
+def test_size_is_a_count_or_a_share(module_warehouse, january_by_tree, size, count):
+    with module_warehouse.db.transaction(dry_run=True):
+        share = 0.1 if count < 1000 else 0
+        _, targets, _ = module_warehouse.select(january_by_tree, size=size, control_share=share)
+    assert len(targets) == count
 
 
 @pytest.mark.parametrize(

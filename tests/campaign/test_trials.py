@@ -96,7 +96,7 @@ def test_a_refused_trial_leaves_the_stored_one(db, load, rows, change, options, 
     assert db.count_rows(stored.draws[0].table) == 300
 
 
-def test_groups_that_were_not_drawn_at_random_are_noticed(db):
+def test_groups_that_were_not_assigned_at_random_are_noticed(db):
     trial = campaign("no effect", 4_000, seed=0, control_share=0.1)
     cases = trial.cases(db)
     assert unbalanced_columns(db, cases.table, cases.columns) == []

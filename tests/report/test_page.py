@@ -2,6 +2,7 @@ import html
 import re
 import string
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -26,15 +27,26 @@ from tests.stored_months import unlabelled
 from tests.tree.built_trees import build, paper_tree, random_tree, staircase
 
 
+@pytest.fixture(scope="module")
+def page_of(months):
+    """Renders the report of a month in a language, once for all tests."""
+    render = cache(lambda month, language: render_report(months[month], language))
+    return lambda month, language="en": render(month, language)
+
+
 def sections(data, language="en"):
+    return sections_in(render_report(data, language))
+
+
+def sections_in(page):
     """The text of each section, by its id."""
-    matches = re.findall(r'<section id="(\w+)">(.*?)</section>', render_report(data, language), re.DOTALL)
+    matches = re.findall(r'<section id="(\w+)">(.*?)</section>', page, re.DOTALL)
     return {name: " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split()) for name, body in matches}
 
 
-def test_the_report_opens_with_what_to_do_and_how_last_month_went(months):
+def test_the_report_opens_with_what_to_do_and_how_last_month_went(months, page_of):
     data = months["2026-03"]
-    text, campaign, last = sections(data), data.current.campaign, data.previous
+    text, campaign, last = sections_in(page_of("2026-03")), data.current.campaign, data.previous
     order = "top now pay uplift last why scorecard segments tree impure attributes quality models drift"
     assert list(text) == [*order.split(), "warnings", "history"]
     assert "Contact 500 of the 2,500 subscribers" in text["now"]
@@ -50,32 +62,33 @@ def test_the_report_opens_with_what_to_do_and_how_last_month_went(months):
         assert member in text["models"]
 
 
-def test_drift_and_a_fall_are_pointed_out_at_the_top(months):
-    calm, drifted, fallen = (sections(months[f"2026-0{number}"])["top"] for number in (2, 3, 4))
+def test_drift_and_a_fall_are_pointed_out_at_the_top(page_of):
+    calm, drifted, fallen = (sections_in(page_of(f"2026-0{number}"))["top"] for number in (2, 3, 4))
     assert "shifted" not in calm
     assert re.search(f"shifted since training: .*{CALLS}", drifted)
     assert "clearly worse" not in drifted
     assert "The scores for March 2026 ranked leavers clearly worse" in fallen
 
 
-def test_segments_are_counted_on_held_out_subscribers(months):
+def test_segments_are_counted_on_held_out_subscribers(months, page_of):
     data = months["2026-02"]
     top = data.model.rules()[0]
     assert top.cases < data.model.tree.nodes[top.rule_id].weight
-    assert f"{top.probability:.1%} {top.churners:.0f}/{top.cases:.0f}" in sections(data)["segments"]
+    text = sections_in(page_of("2026-02"))["segments"]
+    assert f"{top.probability:.1%} {top.churners:.0f}/{top.cases:.0f}" in text
 
 
-def test_known_outcomes_give_no_list_and_no_forecast(months):
-    text = sections(months["2026-01"])
+def test_known_outcomes_give_no_list_and_no_forecast(page_of):
+    text = sections_in(page_of("2026-01"))
     assert "nobody to call" in text["now"]
     assert "No earlier month has outcomes yet" in text["last"]
     assert "2026-01 2,500 – –" in text["history"]
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_the_report_holds_no_id_and_loads_nothing(months, language):
-    for data in months.values():
-        page = render_report(data, language)
+def test_the_report_holds_no_id_and_loads_nothing(months, page_of, language):
+    for month in months:
+        page = page_of(month, language)
         assert not re.search(r"person\d|https?:|url\(|@import|<link|<script|<img", page)
         assert not re.search(r"\b(nan|inf)\b", page)
 
@@ -87,8 +100,8 @@ def test_the_only_address_is_a_link_to_the_list(months):
     assert not re.search(r"https?:|url\(|@import|<link|<script|<img", before + after)
 
 
-def test_the_chinese_page_has_no_english_sentence(months):
-    text = sections(months["2026-04"], "zh")
+def test_the_chinese_page_has_no_english_sentence(page_of):
+    text = sections_in(page_of("2026-04", "zh"))
     assert "请联系 2,500 位用户中的 500 位" in text["now"]
     assert "“<b>constant</b>”列" in text["warnings"]
     assert not re.search(r"\b(the|of|and|is)\b", " ".join(text.values()))
@@ -234,9 +247,10 @@ def test_a_retrospective_report_shows_no_later_campaign_and_no_drift_in_a_traini
     assert "shifted" not in sections(january)["top"]
 
 
-def test_the_top_answers_a_directors_questions(months):
+def test_the_top_answers_a_directors_questions(months, page_of):
     data = months["2026-04"]
-    top, scoring, at_risk = sections(data)["top"], data.scoring, data.forecast.in_all.at_risk
+    top = sections_in(page_of("2026-04"))["top"]
+    scoring, at_risk = data.scoring, data.forecast.in_all.at_risk
     assert f"How many will leave? {scoring.expected_leavers:,.0f} " in top
     assert f"range is {scoring.expected_low:,} to {scoring.expected_high:,}" in top
     covered = [

@@ -30,12 +30,12 @@ def old_workspace(root, permissions):
     return root
 
 
-def take_turn(root):
+def take_lock(root):
     with Workspace(root).lock():
         pass
 
 
-@pytest.mark.parametrize("make", [take_turn, lambda root: Workspace(root).create()])
+@pytest.mark.parametrize("make", [take_lock, lambda root: Workspace(root).create()])
 def test_a_new_workspace_is_private(tmp_path, make, capsys):
     make(tmp_path / "new" / "workspace")
     assert mode(tmp_path / "new" / "workspace") == 0o700
@@ -53,8 +53,8 @@ def test_a_new_workspace_is_private(tmp_path, make, capsys):
 )
 def test_an_old_workspace_is_closed_to_everybody_and_that_is_told_once(tmp_path, before, after, capsys):
     root = old_workspace(tmp_path / "workspace", before)
-    take_turn(root)
-    take_turn(root)
+    take_lock(root)
+    take_lock(root)
     assert mode(root) == after
     assert capsys.readouterr().err.count("Every account") == int(before != after)
 
@@ -64,7 +64,7 @@ def test_a_group_that_was_given_the_workspace_keeps_it(tmp_path):
     require(groups, "needs root, or an account with a second group")
     root = old_workspace(tmp_path / "workspace", 0o755)
     os.chown(root, -1, groups.pop())
-    take_turn(root)
+    take_lock(root)
     assert mode(root) == 0o750
 
 

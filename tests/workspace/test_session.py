@@ -1,7 +1,8 @@
-"""What one run shares among its flows, and how runs take turns."""
+"""What one run shares among its flows, and how runs wait for the write lock."""
 
 import threading
 from collections import Counter
+from contextlib import chdir
 from pathlib import Path
 
 import duckdb
@@ -9,11 +10,12 @@ import pytest
 
 from c45core.engine import duck
 from c45core.errors import InputError
-from c45core.ingest import schema_inference as examine
+from c45core.ingest import schema_inference
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import list_snapshots
 from c45core.workspace import session
 from c45core.workspace.folder import Workspace
+from tests.in_process import environment
 from tests.queries import run
 
 
@@ -32,8 +34,8 @@ def calls(monkeypatch):
         monkeypatch.setattr(module, name, counted)
 
     count(session, "read_settings", lambda path, keys: path.name)
-    count(examine, "copy_part", lambda origin, *_: origin.title)
-    count(examine, "find_roles", lambda *_: "examined")
+    count(schema_inference, "copy_part", lambda origin, *_: origin.title)
+    count(schema_inference, "find_roles", lambda *_: "examined")
     count(duck, "connect", lambda path: Path(path).name)
     return counts
 
@@ -55,8 +57,8 @@ def test_a_flow_refuses_what_its_command_refuses(trained):
     from flows.monthly import monthly
 
     before = (trained.folder / "current.csv").read_bytes()
-    with trained.as_program(), pytest.raises(InputError, match="would overwrite the extract"):
-        monthly(["current.csv"], out="current.csv")
+    with chdir(trained.folder), environment(), pytest.raises(InputError, match="would overwrite the extract"):
+        monthly.fn(["current.csv"], out="current.csv")
     assert (trained.folder / "current.csv").read_bytes() == before
     assert len(trained("status", "--json").json["months"]) == 1
 
