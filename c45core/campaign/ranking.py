@@ -84,5 +84,5 @@ def _stored_or_trained(db: Database, cases: UpliftCases, month: str) -> UpliftMo
 
 
 def _source(month: str) -> str:
-    """The key under which the month's tree is stored, so its words cannot change."""
+    """Return the key of the month's uplift tree. Workspaces store this text, so it must not change."""
     return f"the draws before {month}"

@@ -143,10 +143,10 @@ class CampaignSettings(Section):
         """The subscriber's value in which revenue is counted: `data.value`, or else the list's."""
         return ValueColumn(contract.value, self.value_factor) if contract.value else self.list_value
 
-    def votes_needed(self, voters: int) -> int:
+    def votes_needed(self, member_count: int) -> int:
         if self.min_votes == "all":
-            return voters
-        if self.min_votes > voters:
+            return member_count
+        if self.min_votes > member_count:
             raise SettingsError(
                 f"--min-votes is {self.min_votes}, but the model is the tree alone, which has one vote. "
                 "Lower it, or train with --models all."

@@ -105,7 +105,7 @@ def _hash_texts(values: Iterable[Any]) -> int:
 
 
 def _without_trailing_zeros(value: Any) -> str | None:
-    """Leading zeros stay, because the code 007 is not the number 7."""
+    """Return 1.50 as "1.5". Leading zeros stay, because the code 007 is not the number 7."""
     if value is None:
         return None
     text = value if isinstance(value, str) else format(Decimal(str(value)), "f")

@@ -89,7 +89,7 @@ def read_session(
 
 @contextmanager
 def _read_lock(root: Path) -> Iterator[None]:
-    """Unlike `FileLock`, this needs no right to write, which an analyst may lack in a live workspace."""
+    """Take a shared lock. Unlike `FileLock`, this needs no write permission, which an analyst may lack."""
     path = root / LOCK
     if not path.exists():
         if not os.access(root, os.W_OK):

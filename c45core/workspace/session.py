@@ -129,7 +129,7 @@ class Session:
 
     @contextmanager
     def _without_lock(self) -> Iterator[None]:
-        """A read-only workspace has no place for a lock or for scratch files."""
+        """Use a temporary scratch folder and no lock, since a read-only workspace can hold neither."""
         with tempfile.TemporaryDirectory(prefix="churn-") as folder:
             self.scratch = Path(folder)
             yield

@@ -70,7 +70,7 @@ def _load(path: Path) -> Any:
 
 
 def _check_expansion(path: Path, root: Node) -> None:
-    """An alias repeats what it names, so a few lines can stand for billions of values, or never end."""
+    """Refuse YAML aliases that expand too far. A few lines can stand for billions of values, or a cycle."""
     size, pending = 0, [(root, 0)]
     while pending:
         node, depth = pending.pop()
