@@ -18,7 +18,7 @@ from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer
 from flows.cli.groups import command
 from flows.display.campaigns import returns_summary
-from flows.display.console import tell
+from flows.display.console import progress_section, tell
 from flows.display.describe import months_table
 from flows.display.results import summarise
 from flows.display.summary import Summary, short_path
