@@ -9,6 +9,7 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 
@@ -30,10 +31,11 @@ def kill_an_executor() -> None:
 def train_on_spark(path: Path, rows: int, kill: bool) -> str:
     options, levels = TreeOptions(mode="ranking", min_cases=rows / 50), []
 
-    def on_level(depth: int, _: int) -> None:
-        levels.append(depth)
-        if kill and depth == KILL_AT_DEPTH:
+    def before_level(share: float) -> None:
+        """The grower reports its progress once before each level."""
+        if kill and len(levels) == KILL_AT_DEPTH:
             kill_an_executor()
+        levels.append(share)
 
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -43,9 +45,10 @@ def train_on_spark(path: Path, rows: int, kill: bool) -> str:
         ) as session:
             with (
                 timed() as result,
+                patch("c45core.tree.growing.grow.reach", before_level),
                 table_cases(session.read.parquet(str(path)), "churn", None, None) as opened,
             ):
-                tree = train_tree(*opened, options, on_level)
+                tree = train_tree(*opened, options)
             [driver] = psutil.Process().children()
             driver_megabytes = driver.memory_info().rss / 2**20
         events = [json.loads(line) for line in next(folder.glob("app-*")).read_text().splitlines()]

@@ -5,10 +5,10 @@ from pyspark.sql import functions as f
 
 from c45core.campaign.list_columns import LIST_COLUMNS, list_select
 from c45core.campaign.record import Campaign
+from c45core.engine.spark import beside
 from c45core.engine.spark.database import SparkDatabase
 from c45core.engine.spark.dialect import to_spark
 from c45core.engine.spark.frames import read_results, write_month
-from c45core.engine.spark.places import beside
 from c45core.models.members import MEMBER_NAMES
 from c45core.scores.writers import with_id_name
 

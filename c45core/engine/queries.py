@@ -1,7 +1,6 @@
 """Render the Jinja templates of `sql/` by name."""
 
 import math
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ def render(query: str, /, **context: Any) -> str:
     Users' text must pass the `identifier` or `literal` filter.
     """
     file, _, macro = query.partition(".")
-    template = _templates().get_template(f"{file}.sql")
+    template = _TEMPLATES.get_template(f"{file}.sql")
     return str(getattr(template.module, macro)(**context)) if macro else template.render(**context)
 
 
@@ -36,16 +35,13 @@ def literal(value: str | float | bool | None) -> str:
     return str(value).lower()
 
 
-@cache
-def _templates() -> Environment:
-    package = Path(__file__).resolve().parents[1]
-    # A wheel carries the queries inside the package; a checkout keeps them beside it.
-    templates = Environment(
-        loader=FileSystemLoader([package / "_sql", package.parent / "sql"]),
-        undefined=StrictUndefined,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters.update(identifier=identifier, literal=literal)
-    return templates
+# A wheel carries the queries inside the package; a checkout keeps them beside it.
+_PACKAGE = Path(__file__).resolve().parents[1]
+_TEMPLATES = Environment(
+    loader=FileSystemLoader([_PACKAGE / "_sql", _PACKAGE.parent / "sql"]),
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(identifier=identifier, literal=literal)

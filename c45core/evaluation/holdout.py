@@ -37,7 +37,7 @@ def score_labelled_rows(db: Database, model: ChurnModel, rows: EvaluationRows) -
     with create_training_table(db, rows.snapshots, model.inputs, rows.only_set, rows.groups) as table:
         if rows.without:
             table.replace("evaluation/seen.without", table=table, seen=rows.without)
-        return model.predictor.score(db, table, CASE_COLUMNS)
+        return model.score(db, table, CASE_COLUMNS)
 
 
 def may_have_seen(model: ChurnModel, snapshot: Snapshot, groups: SplitGroups | None) -> bool:

@@ -22,7 +22,7 @@ def train_model(db: Database, plan: TrainingPlan, voted_share: float = 0.1) -> C
         with stage(0.7):
             model = fit_model(db, plan, data)
         with stage(0.05):
-            scores = model.predictor.score(db, data.test, CASE_COLUMNS)
+            scores = model.score(db, data.test, CASE_COLUMNS)
         with scores:
             with stage(0.04):
                 profiles = profile_columns(db, data.train, model.training_inputs.attributes)

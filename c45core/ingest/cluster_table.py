@@ -15,9 +15,9 @@ from pyspark.sql import functions as f
 
 from c45core.engine.database import ROWS, TempTable
 from c45core.engine.queries import render
+from c45core.engine.spark import is_path
 from c45core.engine.spark.database import SparkDatabase
 from c45core.engine.spark.frames import DUCKDB_BATCH_ROWS, map_frame, map_with_duckdb, query_batch, read_place
-from c45core.engine.spark.places import is_path
 from c45core.errors import InputError, QuotingError
 from c45core.ingest.event_files import LogLoad, empty_columns, has_typed_keys, typed_events
 from c45core.ingest.events import EventBatch, add_batch

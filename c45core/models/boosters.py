@@ -14,7 +14,7 @@ from c45core.models.leaf_tables import LeafTables
 if TYPE_CHECKING:
     import lightgbm as lgb
 
-    from c45core.models.features import Batch, LabelledRows, TrainingData
+    from c45core.models.features import Batch, LabelledRows, TrainingSample
 
 COMMON_OPTIONS: dict[str, Any] = {
     # LightGBM's own threads crawl on a busy machine, so the members are fitted in parallel on one each.
@@ -95,7 +95,7 @@ def train_booster(options: dict[str, Any], dataset: "lgb.Dataset", trees: int) -
 
 
 def train_with_early_stopping(
-    options: dict[str, Any], rows: "LabelledRows", max_trees: int, data: "TrainingData", patience: int
+    options: dict[str, Any], rows: "LabelledRows", max_trees: int, data: "TrainingSample", patience: int
 ) -> Booster:
     """Stop when `patience` more trees have not lowered the loss on the validation set of `data`."""
     import lightgbm as lgb

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Annotated, Any, Self
 
 import pandas as pd
@@ -17,10 +17,10 @@ from c45core.attributes.screening import Finding
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.engine.database import ROWS, Database, Relation, TempTable
 from c45core.engine.duck import open_duckdb
+from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.models.ensemble import Ensemble, member_names, used_attributes
 from c45core.models.members import TREE
-from c45core.models.predictor import Predictor
 from c45core.models.statistics import CardCounts, Evaluation, Profile, VotePrecision
 from c45core.models.training_set import SplitGroups
 from c45core.models.versions import Decision, TrainedMonth, list_versions
@@ -31,11 +31,13 @@ from c45core.scorecard.predict import scoring_sql
 from c45core.tree.growing.gain_table import AttributeGain
 from c45core.tree.model import Tree
 from c45core.tree.using.rules import Rule, list_rules
+from c45core.tree.using.scoring_sql import scoring_query
 from c45core.warehouse.contract import Contract, DisplayName
 from c45core.warehouse.snapshots import Snapshot
 from c45core.wording import Language, Message
 
 FORMAT_VERSION = 3
+BATCH_CELLS = 1_500_000
 
 
 @dataclass(frozen=True)
@@ -120,8 +122,8 @@ class ChurnModel:
 
     @property
     def scorecard_inputs(self) -> Inputs:
-        card = self.scorecard
-        return self.inputs.only([card.attributes[i].name for i in card.tested_attributes] if card else [])
+        tested = self.scorecard.tested_attributes if self.scorecard else {}
+        return self.inputs.only(attribute.name for attribute in tested.values())
 
     @property
     def needed_columns(self) -> dict[str, ColumnType]:
@@ -129,8 +131,9 @@ class ChurnModel:
         return self.inputs.table_columns
 
     @property
-    def predictor(self) -> Predictor:
-        return Predictor(self.tree, self.ensemble, self.inputs)
+    def outputs(self) -> list[str]:
+        """The columns that users get. For a tree alone, p_c45 would only repeat churn_probability."""
+        return ["churn_probability", *(f"p_{name}" for name in self.members if self.ensemble)]
 
     def vocabulary(
         self, language: Language = "en", names: dict[str, DisplayName] | None = None
@@ -145,14 +148,26 @@ class ChurnModel:
 
     def predict(self, frame: pd.DataFrame, month: str | None = None) -> pd.DataFrame:
         """Score a frame that has the extract's own columns, by the same SQL as a stored month."""
-        predictor = self.predictor
         with (
             open_duckdb() as db,
-            frame_table(db, frame, predictor.inputs, month) as subscribers,
-            predictor.score(db, subscribers, ["position"]) as scored,
+            frame_table(db, frame, self.inputs, month) as subscribers,
+            self.score(db, subscribers, ["position"]) as scored,
         ):
-            scores = db.fetch(ROWS, table=scored, columns=predictor.outputs, order="position")
+            scores = db.fetch(ROWS, table=scored, columns=self.outputs, order="position")
         return scores.to_pandas().set_axis(frame.index)
+
+    def score(self, db: Database, table: Relation, keep: Sequence[str]) -> TempTable:
+        """Return a table with the `keep` columns, rule_id, each p_<member> and churn_probability."""
+        attributes = self.inputs.attributes
+        sources = {attribute.name: attribute.source for attribute in attributes}
+        carried = [*keep, *(sources.values() if self.ensemble else ())]
+        # A tree is too deep for sqlglot, so it is written in the engine's own SQL from the start.
+        by_tree = db.from_own_dialect(scoring_query(self.tree, table, sources, carried, db.dialect))
+        if self.ensemble is None:
+            return db.create_temp_table("models/tree_scores", scoring_query=by_tree, keep=carried)
+        select = render("models/tree_scores", scoring_query=by_tree, keep=carried)
+        transform = partial(self.ensemble.score_batch, attributes, [*keep, "rule_id"])
+        return db.map_batches(select, transform, BATCH_CELLS // max(len(carried), 30))
 
     def apply_scorecard(
         self, db: Database, table: Relation, keep: Sequence[str], with_risk: bool = False

@@ -1,6 +1,6 @@
-"""The fitted members that join the C4.5 tree, and the blend that makes one probability from them all."""
+"""The fitted members of the blend: their joint prediction, and each attribute's contribution to it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,9 +10,12 @@ import pyarrow as pa
 from scipy.special import expit
 
 from c45core.models.blend import Blend, log_odds
-from c45core.models.features import Batch, Feature, encode
-from c45core.models.members import MEMBERS, TREE, StoredMember
+from c45core.models.contributions import tree_paths
+from c45core.models.features import Batch, Feature, by_name, encode
+from c45core.models.members import MEMBERS, TREE, FittedMember, StoredMember
+from c45core.tree.cases import Column
 from c45core.tree.model import Tree
+from c45core.tree.using.predict import encode_frame, predict_frame, rule_ids
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,11 @@ class Ensemble:
         columns = {f"p_{name}": values for name, values in probabilities.items()}
         return columns | {"churn_probability": self.blend.predict(probabilities)}
 
+    def score_batch(self, columns: Sequence[Column], keep: Sequence[str], batch: pa.Table) -> pa.Table:
+        """Return the `keep` columns and the scores, for a batch that the tree has already scored."""
+        scores = self.predict(by_name(batch, columns), batch[f"p_{TREE}"].to_numpy())
+        return pa.table({name: batch[name] for name in keep} | scores)
+
     def parameters(self, name: str) -> dict[str, Any]:
         """Return the parameters to log for a member other than the tree, or for the "blend"."""
         sample = {"sample_rows": self.sample_rows, "total_rows": self.total_rows}
@@ -53,8 +61,52 @@ def used_attributes(tree: Tree, ensemble: Ensemble | None) -> tuple[str, ...]:
     """Return the attributes that a model reads. An ensemble reads all that the tree could have tested."""
     if ensemble:
         return tuple(feature.name for feature in ensemble.features)
-    return tuple(tree.attributes[index].name for index in tree.tested_attributes)
+    return tuple(attribute.name for attribute in tree.tested_attributes.values())
 
 
 def predict_members(members: Mapping[str, StoredMember], batch: Batch, shift: float) -> dict[str, np.ndarray]:
     return {name: expit(log_odds(member.predict(batch)) + shift) for name, member in members.items()}
+
+
+@dataclass(frozen=True)
+class TreeMember:
+    """Implements `FittedMember` for the C4.5 tree. A month is scored faster, by the tree's SQL."""
+
+    tree: Tree
+    explained: Sequence[str] = ()  # the attributes that the columns of its contributions stand for
+
+    def predict(self, batch: Batch) -> np.ndarray:
+        return predict_frame(self.tree, batch.attributes.to_pandas())[:, 1]
+
+    def explainer(self, background: Batch) -> Callable[[Batch], np.ndarray]:
+        paths = tree_paths(self.tree, self.explained)
+
+        def explain(batch: Batch) -> np.ndarray:
+            tested = self.tree.tested_attributes
+            frame = batch.attributes.select([attribute.name for attribute in tested.values()]).to_pandas()
+            reached = rule_ids(self.tree, encode_frame(tested, frame), batch.attributes.num_rows)
+            return paths.contributions_in_log_odds(reached[:, None])
+
+        return explain
+
+
+class Explainer:
+    """Splits a model's log-odds among its attributes. `background` is a sample of the month."""
+
+    def __init__(self, tree: Tree, ensemble: Ensemble | None, background: pa.Table) -> None:
+        self.attributes = used_attributes(tree, ensemble)
+        self._features = ensemble.features if ensemble else ()
+        self._blend = ensemble.blend if ensemble else Blend({TREE: 1}, slope=1, intercept=0)
+        members: dict[str, FittedMember] = {TREE: TreeMember(tree, self.attributes)}
+        members |= ensemble.fitted if ensemble else {}
+        batch = Batch(background, encode(self._features, background))
+        self._explainers = [
+            (weight, members[name].explainer(batch)) for name, weight in self._blend.weights.items() if weight
+        ]
+
+    def contributions(self, rows: pa.Table) -> np.ndarray:
+        """Return rows x attributes, in log-odds. `rows` holds the attributes under the user's names."""
+        batch = Batch(rows, encode(self._features, rows))
+        return self._blend.slope * np.asarray(
+            sum(weight * explain(batch) for weight, explain in self._explainers)
+        )

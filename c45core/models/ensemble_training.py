@@ -12,10 +12,9 @@ import pyarrow as pa
 
 from c45core.engine.database import Database
 from c45core.models.blend import fit_blend
-from c45core.models.ensemble import Ensemble, predict_members
-from c45core.models.features import Batch, LabelledRows, TrainingData, encode, fit_features
+from c45core.models.ensemble import Ensemble, TreeMember, predict_members
+from c45core.models.features import Batch, LabelledRows, TrainingSample, by_name, encode, fit_features
 from c45core.models.members import MEMBERS, TREE
-from c45core.models.predictor import TreeMember
 from c45core.models.settings import CompanionSettings
 from c45core.tree.cases import Cases, Column
 from c45core.tree.model import Tree
@@ -79,7 +78,7 @@ def _draw_sample(db: Database, cases: Cases, max_rows: int, key: Sequence[str]) 
     step = math.ceil(is_validation.sum() / MAX_VALIDATION_ROWS)
     is_validation = is_validation & (np.cumsum(is_validation) % step == 0)
     labels = sample["label"].to_numpy().astype(np.int64)
-    attributes = pa.table({c.name: sample[f"attribute_{i}"] for i, c in enumerate(cases.columns)})
+    attributes = by_name(sample, cases.columns)
     return _Sample(attributes, labels, sample["weight"].to_numpy(), is_validation, rates, int(counts.sum()))
 
 
@@ -107,7 +106,7 @@ def _fit_members(
     training, validation = encoded(~sample.is_validation), encoded(sample.is_validation)
     rows = len(training.labels)
     subsample = training.every(round(rows / SUBSAMPLE_ROWS)) if rows >= LARGE_TRAINING_ROWS else training
-    data = TrainingData(training, subsample, validation, raise_if_cancelled)
+    data = TrainingSample(training, subsample, validation, raise_if_cancelled)
     batch = Batch(sample.attributes.filter(sample.is_validation), validation.matrix)
     shift = float(np.log(sample.rates[0] / sample.rates[1]))
     with ThreadPoolExecutor(len(MEMBERS)) as pool:

@@ -11,7 +11,7 @@ from c45core.reading.months import month_end, parse_month
 from c45core.scorecard.predict import exported_sql
 from c45core.tree.model import Attribute
 from c45core.tree.using.dialects import Dialect, dialect_named
-from c45core.tree.using.scoring_sql import to_select
+from c45core.tree.using.scoring_sql import to_sql
 
 Exported = Literal["tree", "scorecard"]
 
@@ -26,7 +26,8 @@ def export_query(
     }
     heading = "-- It reads the table that `churn attributes` writes.\n" if needs_derived(model, part) else ""
     if part == "tree" or model.scorecard is None:
-        return heading + to_select(model.tree, dialect, table, expressions=expressions)
+        probability = to_sql(model.tree, dialect, expressions=expressions)
+        return heading + render("tree/using/exported_scores", table=table, probability=probability)
     card = exported_sql(model.scorecard, dialect, expressions=expressions)
     return heading + render("scorecard/exported_scores", table=table, card=card)
 
@@ -43,9 +44,8 @@ def untidy_numbers(model: ChurnModel, part: Exported = "tree") -> list[str]:
 
 
 def _tested(model: ChurnModel, part: Exported) -> list[Attribute]:
-    if part == "scorecard" and model.scorecard:
-        return [model.scorecard.attributes[index] for index in model.scorecard.tested_attributes]
-    return [model.tree.attributes[index] for index in model.tree.tested_attributes]
+    exported = model.scorecard if part == "scorecard" and model.scorecard else model.tree
+    return list(exported.tested_attributes.values())
 
 
 def column_expression(inputs: Inputs, attribute: Attribute, sql: Dialect, month: str | None) -> str:
@@ -61,7 +61,7 @@ def column_expression(inputs: Inputs, attribute: Attribute, sql: Dialect, month:
             raise InputError(
                 f"The model counts the days from {name} to the month's end. Name it with --month."
             )
-        return sql.days_before(column, month_end(parse_month(month)))
+        return sql.days.format(column=column, day=month_end(parse_month(month)).isoformat())
     if {"true", "false"}.intersection(attribute.values or ()):
         return render("reading/conversions.lower_truths", text=sql.known_text.format(column))
     if attribute.values is None and (bounds := inputs.contract.range_of(name)):

@@ -45,7 +45,7 @@ class LabelledRows:
 
 
 @dataclass(frozen=True)
-class TrainingData:
+class TrainingSample:
     training: LabelledRows
     subsample: LabelledRows  # A part of a large training set is enough for most fits. Otherwise all of it.
     validation: LabelledRows

@@ -97,7 +97,7 @@ class LeafTables:
         is_number = tests[0][1]["decision_type"] == "<="
         edges = np.unique([np.inf, *(node["threshold"] for _, node, _ in tests)]) if is_number else None
         values = np.arange(MAX_CATEGORIES + 2) if edges is None else edges
-        cleared = np.zeros((len(values) + is_number, trees), dtype=self._type)
+        cleared = np.zeros((len(values) + 1 if is_number else len(values), trees), dtype=self._type)
         for tree, node, left_side in tests:
             if is_number:
                 # A number that was never missing in training counts as zero.

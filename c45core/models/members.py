@@ -15,7 +15,7 @@ from c45core.models.boosters import Booster, to_dataset, train_booster, train_wi
 from c45core.models.leaf_tables import MAX_LEAVES
 
 if TYPE_CHECKING:
-    from c45core.models.features import Batch, LabelledRows, TrainingData
+    from c45core.models.features import Batch, LabelledRows, TrainingSample
 
 CART_LEAVES = (4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192)
 FOREST_TREES, FOREST_TREES_ON_LARGE_DATA = 100, 30
@@ -50,14 +50,13 @@ class StoredMember(FittedMember, Protocol):
 
 @dataclass(frozen=True)
 class Member:
-    name: str  # Its probability is the column p_NAME.
     description: str  # how an English sentence mentions it; {a} stands for the article
     prior_weight: float  # its weight in the blend before the validation set is seen
-    fit: Callable[["TrainingData"], StoredMember] | None  # None for the tree, which is grown in SQL
+    fit: Callable[["TrainingSample"], StoredMember] | None  # None for the tree, which is grown in SQL
     load: Callable[[str], StoredMember] = Booster.from_text
 
 
-def _fit_cart(data: "TrainingData") -> Booster:
+def _fit_cart(data: "TrainingSample") -> Booster:
     """Fit one tree, sized on the validation set. Squared error on a 0/1 label splits as Gini does."""
     options = {
         "objective": "l2",
@@ -75,7 +74,7 @@ def _fit_cart(data: "TrainingData") -> Booster:
     return min(trees, key=brier_score)
 
 
-def _fit_forest(data: "TrainingData") -> Booster:
+def _fit_forest(data: "TrainingSample") -> Booster:
     rows, attributes = data.subsample.matrix.shape
     options = {
         "objective": "l2",
@@ -92,7 +91,7 @@ def _fit_forest(data: "TrainingData") -> Booster:
     return train_booster(options, to_dataset(data.subsample), trees)
 
 
-def _fit_gbm(data: "TrainingData") -> Booster:
+def _fit_gbm(data: "TrainingSample") -> Booster:
     """Fit a GBM of small trees and one of large trees. Keep the small one unless it is clearly worse."""
     small = FAST_GBM | {"num_leaves": 6} if data.is_large else SMALL_GBM
     large = FAST_GBM | {"feature_fraction_bynode": 0.5} if data.is_large else {}
@@ -104,7 +103,7 @@ def _fit_gbm(data: "TrainingData") -> Booster:
     return large_gbm if use_large else small_gbm
 
 
-def _boost(data: "TrainingData", rows: "LabelledRows", overrides: dict[str, Any]) -> Booster:
+def _boost(data: "TrainingSample", rows: "LabelledRows", overrides: dict[str, Any]) -> Booster:
     """Add trees until the loss on the validation set stops falling."""
     minority_rows = min(rows.labels.sum(), (1 - rows.labels).sum())
     options = {
@@ -128,15 +127,13 @@ def _is_clearly_better(gbm: Booster, other: Booster, rows: "LabelledRows") -> bo
     return bool(gains.mean() > gains.std() / np.sqrt(len(gains)))
 
 
-# In the order of their columns. Many trees nearly always rank better than one, hence the prior weights.
+# A member's probability is the column p_NAME, in this order. Many trees nearly always rank better than one,
+# hence the prior weights.
 MEMBERS = {
-    member.name: member
-    for member in (
-        Member("c45", "the tree", prior_weight=0.0, fit=None),
-        Member("cart", "CART", prior_weight=0.0, fit=_fit_cart),
-        Member("forest", "{a} forest", prior_weight=0.35, fit=_fit_forest),
-        Member("gbm", "{a} GBM", prior_weight=0.65, fit=_fit_gbm),
-    )
+    "c45": Member("the tree", prior_weight=0.0, fit=None),
+    "cart": Member("CART", prior_weight=0.0, fit=_fit_cart),
+    "forest": Member("{a} forest", prior_weight=0.35, fit=_fit_forest),
+    "gbm": Member("{a} GBM", prior_weight=0.65, fit=_fit_gbm),
 }
 MEMBER_NAMES = tuple(MEMBERS)
 TREE = MEMBER_NAMES[0]

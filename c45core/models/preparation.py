@@ -53,7 +53,7 @@ class TrainingData:
 
 
 @dataclass
-class _Survey:
+class _Identities:
     """What the extract's own columns show about who the rows belong to."""
 
     groups: SplitGroups | None
@@ -78,19 +78,20 @@ def _prepare(db: Database, plan: TrainingPlan, tables: ExitStack) -> TrainingDat
         )
 
     inputs, household = Inputs.all_of(plan.contract), plan.contract.household
-    survey = _Survey(SplitGroups.of_households(household) if household else None)
+    identities = _Identities(SplitGroups.of_households(household) if household else None)
     if inputs.names:
-        table, survey = _survey(db, plan, inputs, survey.groups, load)
+        table, identities = _find_identities(db, plan, inputs, identities.groups, load)
     elif not plan.derivable:
         raise InputError("No attribute is left to learn from.")
-    if derived := select_derived(db, plan, survey.groups, [column.name for column in survey.personal]):
+    groups, personal = identities.groups, identities.personal
+    if derived := select_derived(db, plan, groups, [column.name for column in personal]):
         inputs = Inputs.all_of(plan.contract, derived)
-        table = load(inputs, survey.groups)
+        table = load(inputs, groups)
 
-    key = "unit" if survey.groups else "id"
+    key = "unit" if groups else "id"
     carried = [*dict.fromkeys([*CARRIED, key])]
     columns = [*carried, *(column.source for column in inputs.attributes)]
-    notes = [drop_repeats_of_test_rows(db, table, repeats, columns) for repeats in survey.repeats]
+    notes = [drop_repeats_of_test_rows(db, table, repeats, columns) for repeats in identities.repeats]
     sets = db.rows("models/split.sizes", table=table)
     holds_out, rows = _can_hold_out(sets), sum(size["rows"] for size in sets)
 
@@ -101,9 +102,9 @@ def _prepare(db: Database, plan: TrainingPlan, tables: ExitStack) -> TrainingDat
 
     pooled = []
     with part(is_tested=False) as train:
-        screening = _screen(db, train, inputs, key, survey.personal)
+        screening = _screen(db, train, inputs, key, personal)
         if rows >= MIN_ROWS_TO_POOL:
-            pooled = blur_rare_values(db, table, train, screening.kept, survey.personal, carried)
+            pooled = blur_rare_values(db, table, train, screening.kept, personal, carried)
     return TrainingData(
         train=tables.enter_context(part(is_tested=False)),
         test=tables.enter_context(part(is_tested=True)),
@@ -111,7 +112,7 @@ def _prepare(db: Database, plan: TrainingPlan, tables: ExitStack) -> TrainingDat
         set_rows={size["name"]: size["rows"] for size in sets} if holds_out else {"train": rows},
         churn_rate=sum(size["leaver_weight"] for size in sets) / sum(size["weight"] for size in sets),
         is_weighted=any(size["weighted_rows"] for size in sets),
-        groups=survey.groups,
+        groups=groups,
         repeats=tuple(notes),
         screening=screening,
         pooled=[column.name for column in pooled],
@@ -119,13 +120,13 @@ def _prepare(db: Database, plan: TrainingPlan, tables: ExitStack) -> TrainingDat
     )
 
 
-def _survey(
+def _find_identities(
     db: Database,
     plan: TrainingPlan,
     inputs: Inputs,
     groups: SplitGroups | None,
     load: Callable[[Inputs, SplitGroups | None], TempTable],
-) -> tuple[TempTable, _Survey]:
+) -> tuple[TempTable, _Identities]:
     """Load the extract's own columns, and look for personal columns, a person's key and repeated rows."""
     with stage(0.35):
         table = load(inputs, groups)
@@ -149,7 +150,7 @@ def _survey(
         groups = SplitGroups((person.name,))
         table = load(inputs, groups)
         repeats = find_repeats(db, table, "unit", cardinalities, codes, personal)
-    return table, _Survey(groups, personal, repeats)
+    return table, _Identities(groups, personal, repeats)
 
 
 def select_derived(

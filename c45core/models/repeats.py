@@ -81,7 +81,11 @@ def drop_repeats_of_test_rows(
     """Rewrite the table, whose columns are `columns`, and return a note on what was dropped."""
     before = db.count_rows(table)
     table.replace(
-        "models/repeats.separated", table=table, repeats=repeats, columns=columns, most=MAX_ROWS_PER_PERSON
+        "models/repeats.separated",
+        table=table,
+        repeats=repeats,
+        columns=columns,
+        limit=MAX_ROWS_PER_PERSON,
     )
     counts = {"rows": repeats.rows, "left_out": before - db.count_rows(table)}
     if repeats.is_whole_row:
@@ -101,7 +105,7 @@ def _duplicates(db: Database, table: Relation, columns: Sequence[Column], key: s
     repeats = counts["repeats"] and _test_shared_outcomes(db, table, columns, [key], is_whole_row=True)
     if not repeats:
         return None
-    # With few attributes of few values, strangers are equal by chance.
+    # With few attributes of few values, unrelated subscribers are equal by chance.
     log_patterns = db.row("models/repeats.log_patterns", table=table, columns=columns)["log_patterns"]
     rows, patterns = counts["rows"] / counts["months"], math.exp(min(log_patterns, 60))
     by_chance = counts["months"] * (rows + patterns * math.expm1(-rows / patterns))
@@ -113,7 +117,11 @@ def _test_shared_outcomes(
 ) -> Repeats | None:
     """Return the repeats if rows that are equal in `columns` share their outcome significantly often."""
     sums = db.row(
-        "models/repeats.disagreement", table=table, columns=columns, member=member, most=MAX_ROWS_PER_PERSON
+        "models/repeats.disagreement",
+        table=table,
+        columns=columns,
+        member=member,
+        limit=MAX_ROWS_PER_PERSON,
     )
     if not sums["squares"] or sums["within"] > MAX_RELATIVE_DISAGREEMENT * sums["across"]:
         return None

@@ -3,8 +3,8 @@
 from c45core.campaign.candidates import is_too_late
 from c45core.campaign.cluster_results import check_results, was_issued, write_cluster_scores, write_lists
 from c45core.campaign.record import read_campaign
+from c45core.engine.spark import beside
 from c45core.engine.spark.database import SparkDatabase
-from c45core.engine.spark.places import beside
 from c45core.errors import InputError
 from c45core.ingest.cluster_table import SourceTable
 from c45core.ingest.key_columns import require_flagged_columns

@@ -15,7 +15,7 @@ from c45core.campaign.record import Campaign, read_campaign
 from c45core.campaign.returns import Estimate, campaign_returns
 from c45core.campaign.targets import select_targets
 from c45core.engine.database import Database
-from c45core.engine.spark.places import check_place
+from c45core.engine.spark import check_place
 from c45core.errors import InputError
 from c45core.evaluation.drift import Drift, measure_drift, stored_drift
 from c45core.evaluation.promotion import why_outdated

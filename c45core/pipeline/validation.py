@@ -9,8 +9,7 @@ from c45core.attributes.eligibility import eligibility_reads
 from c45core.campaign.candidates import check_groups
 from c45core.campaign.list_columns import included_names
 from c45core.engine.database import Database
-from c45core.engine.spark import SPARK_CAPABILITIES
-from c45core.engine.spark.places import check_place
+from c45core.engine.spark import SPARK_CAPABILITIES, check_place
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.outcomes.label_meaning import refuse_ever_left

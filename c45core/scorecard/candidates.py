@@ -19,7 +19,7 @@ GROUP_RIDGE = 10.0
 
 BINS = 24
 # An edge may move past this share of a bin's cases to reach a rounder number.
-LEEWAY = 0.4
+MAX_EDGE_SHIFT = 0.4
 
 
 @dataclass(frozen=True, order=True)
@@ -46,7 +46,7 @@ class EncodedCondition:
             return Condition(self.attribute)
         positions = range(field.count_codes)
         inside = {code - 1 for code in self.among} or {p for p in positions if p + 1 not in self.not_among}
-        # A value that training never saw is treated as the words say: it passes "not in", and fails "in".
+        # A value that training never saw must behave as the printed rule reads: it passes only "not in".
         if len(inside) > max(MAX_PLAIN_LIST, field.count_codes - len(inside)):
             return Condition(self.attribute, not_among=tuple(p for p in positions if p not in inside))
         return Condition(self.attribute, among=tuple(sorted(inside)))
@@ -65,8 +65,8 @@ class Candidates:
 class ConditionCatalogue:
     """Turns sums by cell into sums by condition. A cell is one code of one attribute.
 
-    A penalty is in units of gain. It grows with the logarithm of the choices that an attribute offers, as
-    does the best gain among them when none of them matters.
+    A penalty is in units of gain. The best gain that chance gives grows with the logarithm of the number of
+    conditions that an attribute offers, and so the penalty does too.
     """
 
     def __init__(self, fields: list[Field]) -> None:
@@ -126,7 +126,7 @@ def _groups(field: Field, cells: Sums) -> list[tuple[EncodedCondition, float, Su
     present = 1 + np.flatnonzero(cells[1:, 1] > 0)
     order = present[np.argsort(cells[present, 0] / (cells[present, 1] + GROUP_RIDGE), kind="stable")]
     groups = []
-    # A reader must see every value of a group, and the wording truncates a refined list.
+    # A reader must see every value of a group, and the wording truncates a longer list.
     for size in range(2, min(MAX_VALUES_SHOWN, len(present) // 2) + 1):
         penalty = 2 * math.log(math.comb(len(present), size))
         for members in (order[:size], order[-size:]):
@@ -139,27 +139,27 @@ def _groups(field: Field, cells: Sums) -> list[tuple[EncodedCondition, float, Su
 def round_edges(sample: NDArray[np.float64]) -> list[float]:
     """Return the edges of bins of about equal size, each moved to the roundest number nearby."""
     values = np.sort(sample[~np.isnan(sample)])
-    leeway = int(LEEWAY * len(values) / BINS)
+    max_shift = int(MAX_EDGE_SHIFT * len(values) / BINS)
     edges = set()
     for edge in equal_bin_edges(sample, BINS):
         below = int(np.searchsorted(values, edge, side="right"))
         # Both sides keep some of their cases, so a rare extreme value keeps its edge.
-        reach = min(leeway, below // 2, (len(values) - below) // 2)
-        edges.add(_roundest(float(values[below - 1 - reach]), float(values[below + reach]), edge))
+        shift = min(max_shift, below // 2, (len(values) - below) // 2)
+        edges.add(_roundest(float(values[below - 1 - shift]), float(values[below + shift]), edge))
     return sorted(edges)
 
 
-def _roundest(least: float, beyond: float, near: float) -> float:
-    """Return the roundest number from `least` up to but excluding `beyond`, and of those the nearest."""
-    if least <= 0 < beyond:
+def _roundest(low: float, high: float, near: float) -> float:
+    """Return the roundest number from `low` up to but excluding `high`, and of those the nearest."""
+    if low <= 0 < high:
         return 0.0
-    if not math.isfinite(beyond - least):
+    if not math.isfinite(high - low):
         return near
-    top = math.floor(math.log10(max(abs(least), abs(beyond))))
+    top = math.floor(math.log10(max(abs(low), abs(high))))
     for power in range(top, top - 15, -1):
         for step in (Decimal(5).scaleb(power), Decimal(1).scaleb(power)):
             floor = math.floor(Decimal(repr(near)) / step)
             for multiple in (floor, floor + 1):
-                if least <= (number := float(multiple * step)) < beyond:
+                if low <= (number := float(multiple * step)) < high:
                     return number
     return near

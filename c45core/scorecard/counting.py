@@ -1,13 +1,12 @@
 """The scorecard's queries. The cases stay in the database, and only sums come back."""
 
 import numpy as np
-import pyarrow as pa
 
-from c45core.engine.database import ROWS, TempTable
+from c45core.engine.database import TempTable
 from c45core.errors import InputError
 from c45core.scorecard.candidates import ConditionCatalogue, EncodedCondition, Sums
 from c45core.scorecard.regression import Patterns, Regression
-from c45core.tree.cases import NO_LABELS, TrainingSession, weight_grid
+from c45core.tree.cases import NO_LABELS
 from c45core.tree.growing.encoding import Encoding
 
 Conjunction = tuple[EncodedCondition, ...]
@@ -16,27 +15,15 @@ Conjunction = tuple[EncodedCondition, ...]
 class RuleCounter:
     """Holds each case with its pattern: an integer whose bit i says whether the case meets `rules[i]`."""
 
-    def __init__(self, session: TrainingSession, encoding: Encoding, sample_rows: int | None) -> None:
+    def __init__(self, encoding: Encoding) -> None:
+        session = encoding.session
         self.catalogue = ConditionCatalogue(encoding.fields)
         self.rules: list[Conjunction] = []
         self._db, self._fields, self._words = session.db, encoding.fields, encoding.words
-        self._grid = weight_grid(session.weight)
-        self._cases = session.create_table(
-            "scorecard/cases.distinct",
-            encoded=encoding.table,
-            words=self._words,
-            share=min((sample_rows or session.count_rows) / session.count_rows, 1.0),
-            grid=self._grid,
-        )
-        layout = {
-            "attribute": [field.attribute for field in self._fields],
-            "word": [field.word for field in self._fields],
-            "shift": [field.shift for field in self._fields],
-            "mask": [field.mask for field in self._fields],
-            "first_cell": self.catalogue.first_cells[:-1],
-        }
-        with session.db.register(pa.table(layout)) as registered:
-            self._layout = session.create_table(ROWS, table=registered)
+        self._grid = session.grid
+        self._cases = session.create_table("scorecard/cases.merged", cases=encoding.table, words=self._words)
+        first_cells = self.catalogue.first_cells[:-1]
+        self._layout = encoding.create_layout(range(len(self._fields)), first_cell=first_cells)
         self._residuals = session.own(TempTable(session.db, "residuals"))
 
     def add(self, rule: Conjunction) -> None:
@@ -55,8 +42,8 @@ class RuleCounter:
         if not rows.num_rows:
             raise InputError(NO_LABELS)
         bits = rows["pattern"].to_numpy()[:, None] >> np.arange(len(self.rules)) & 1
-        meets = np.column_stack([np.ones(rows.num_rows), bits])
-        return Patterns(meets, rows["weight"].to_numpy(), rows["leavers"].to_numpy())
+        design = np.column_stack([np.ones(rows.num_rows), bits])
+        return Patterns(design, rows["weight"].to_numpy(), rows["leavers"].to_numpy())
 
     def update_residuals(self, regression: Regression) -> None:
         """Compute each case's residual and curvature (gradient and Hessian), which `cells` adds up."""

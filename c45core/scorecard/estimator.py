@@ -1,6 +1,6 @@
 """The scorecard as a scikit-learn classifier."""
 
-from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +14,6 @@ from c45core.scorecard.train import train_scorecard
 from c45core.tree.base_estimator import CasesClassifier, class_position
 from c45core.tree.jupyter import Table
 from c45core.tree.model import Value
-from c45core.tree.using.predict import majorities
 
 
 class Scorecard(CasesClassifier):
@@ -36,10 +35,8 @@ class Scorecard(CasesClassifier):
 
         With a DuckDB relation, `y` and `sample_weight` name its columns.
         """
-        with self._open_input(X, y, sample_weight) as data:
-            card = train_scorecard(data.db, data.cases, self.max_rules, self.max_conditions)
-        self._card = replace(card, attributes=data.attributes or card.attributes)
-        self._set_fitted_attributes(X, self._card.attributes, data.classes)
+        train = partial(train_scorecard, max_rules=self.max_rules, max_conditions=self.max_conditions)
+        self._card = self._train(train, X, y, sample_weight)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -47,10 +44,6 @@ class Scorecard(CasesClassifier):
         card = self._fitted_card()
         risks = predict_risks(card, self._named_frame(X, card.attributes))
         return np.column_stack([1 - risks, risks])
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        winners = majorities(self.predict_proba(X))
-        return self.classes_[winners]
 
     def predict_points(self, X: Any) -> NDArray[np.int64]:
         """Return each row's total. More points mean a higher probability of `classes_[1]`."""

@@ -38,8 +38,9 @@ class ScorecardModel:
         return {total: _logistic(self.base + self.per_point * total) for total in sorted(totals)}
 
     @property
-    def tested_attributes(self) -> list[int]:
-        return sorted({condition.attribute for rule in self.rules for condition in rule.conditions})
+    def tested_attributes(self) -> dict[int, Attribute]:
+        positions = {condition.attribute for rule in self.rules for condition in rule.conditions}
+        return {position: self.attributes[position] for position in sorted(positions)}
 
 
 # Pickled estimators of earlier releases look up `Card` and `Condition` in this module.

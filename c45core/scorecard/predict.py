@@ -11,7 +11,7 @@ from c45core.scorecard.model import ScorecardModel
 from c45core.tree.model import Condition
 from c45core.tree.using.dialects import Dialect, dialect_named
 from c45core.tree.using.expressions import chain
-from c45core.tree.using.predict import MISSING, encode_tested
+from c45core.tree.using.predict import MISSING, encode_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def rules_met(card: ScorecardModel, frame: "pd.DataFrame") -> NDArray[np.bool_]:
     """Return rows x rules. The frame needs only the columns that the rules test."""
-    columns = encode_tested(card.attributes, card.tested_attributes, frame)
+    columns = encode_frame(card.tested_attributes, frame)
     met = np.ones((len(frame), len(card.rules)), dtype=bool)
     for number, rule in enumerate(card.rules):
         for condition in rule.conditions:
@@ -35,8 +35,8 @@ def total_points(card: ScorecardModel, frame: "pd.DataFrame") -> NDArray[np.int6
 
 def predict_risks(card: ScorecardModel, frame: "pd.DataFrame") -> NDArray[np.float64]:
     """Return each row's probability of `card.classes[1]`."""
-    places = np.searchsorted(list(card.risks), total_points(card, frame))
-    return np.array(list(card.risks.values()))[places]
+    positions = np.searchsorted(list(card.risks), total_points(card, frame))
+    return np.array(list(card.risks.values()))[positions]
 
 
 def _passes(condition: Condition, values: np.ndarray, is_numeric: bool) -> np.ndarray:
@@ -68,21 +68,18 @@ class ScorecardSql:
         return f"case {self.points}{self.risk_table} end"
 
 
-def scoring_sql(card: ScorecardModel, sources: Mapping[str, str], dialect: str = "duckdb") -> ScorecardSql:
+def scoring_sql(card: ScorecardModel, sources: Mapping[str, str]) -> ScorecardSql:
     """Return SQL over a table whose column for each tested attribute is named in `sources`."""
-    sql = dialect_named(dialect)
-    columns = {i: sql.identifier(sources[card.attributes[i].name]) for i in card.tested_attributes}
-    return _write(card, sql, columns, positive=1)
+    sql = dialect_named("duckdb")
+    return _write(card, sql, sql.source_columns(card.tested_attributes, sources), positive=1)
 
 
 def exported_sql(
     card: ScorecardModel, dialect: str, positive: int = 1, expressions: Mapping[str, str] | None = None
 ) -> ScorecardSql:
-    """Return SQL over columns named as the attributes are. `expressions` replaces some, by name."""
+    """Return SQL over columns named as the attributes are. `expressions` repositions some, by name."""
     sql = dialect_named(dialect)
-    return _write(
-        card, sql, sql.known_columns(card.attributes, card.tested_attributes, expressions), positive
-    )
+    return _write(card, sql, sql.known_columns(card.tested_attributes, expressions), positive)
 
 
 def _write(card: ScorecardModel, sql: Dialect, columns: Mapping[int, str], positive: int) -> ScorecardSql:

@@ -21,14 +21,14 @@ ROUNDING_LOSS = 0.001
 
 @dataclass(frozen=True)
 class Patterns:
-    """A row for each set of rules that some case meets. `meets` has a column of ones, then one per rule."""
+    """The cases, grouped by the rules that they meet. `design` has a column of ones, then one per rule."""
 
-    meets: Floats
+    design: Floats
     weights: Floats
     leavers: Floats
 
     def log_odds(self, coefficients: Floats) -> Floats:
-        return np.asarray((self.meets * coefficients).sum(axis=1))
+        return np.asarray((self.design * coefficients).sum(axis=1))
 
     def deviance(self, log_odds: Floats) -> float:
         return 2 * float((self.weights * np.logaddexp(0, log_odds) - self.leavers * log_odds).sum())
@@ -56,17 +56,15 @@ class Regression:
 
 def fit_regression(patterns: Patterns, ridge: float, offsets: Floats | float = 0.0) -> Regression:
     """Fit by Newton's method. Sums go through `einsum`, whose order does not depend on the threads."""
-    meets = patterns.meets
-    ridges = np.array([BASE_RIDGE] + [ridge] * (meets.shape[1] - 1))
+    design = patterns.design
+    ridges = np.array([BASE_RIDGE] + [ridge] * (design.shape[1] - 1))
     coefficients = np.zeros(len(ridges))
     for _ in range(MAX_STEPS):
         risks = np.exp(-np.logaddexp(0, -patterns.log_odds(coefficients) - offsets))
-        curved = meets * (patterns.weights * risks * (1 - risks))[:, None]
-        covariance = np.linalg.inv(np.einsum("ij,ik->jk", curved, meets) + np.diag(ridges))
-        slopes = (
-            np.einsum("ij,i->j", meets, patterns.leavers - patterns.weights * risks) - ridges * coefficients
-        )
-        step = covariance @ slopes
+        curved = design * (patterns.weights * risks * (1 - risks))[:, None]
+        covariance = np.linalg.inv(np.einsum("ij,ik->jk", curved, design) + np.diag(ridges))
+        residuals = patterns.leavers - patterns.weights * risks
+        step = covariance @ (np.einsum("ij,i->j", design, residuals) - ridges * coefficients)
         # A full step can overshoot where a rule's cases nearly all agree.
         longest = float(np.abs(step).max())
         coefficients = coefficients + step / max(longest, 1.0)
@@ -91,10 +89,7 @@ def whole_points(patterns: Patterns, regression: Regression) -> PointScale:
         return null_model
     exact = patterns.deviance(patterns.log_odds(regression.coefficients))
     units = [float(np.abs(coefficients).max()) / top for top in TOP_POINTS]
-    scales = [
-        _scale(patterns, [round(coefficient / unit) for coefficient in coefficients.tolist()], unit)
-        for unit in units
-    ]
+    scales = [_scale(patterns, np.round(coefficients / unit).astype(int).tolist(), unit) for unit in units]
     enough = exact + ROUNDING_LOSS * (null_model.deviance - exact)
     return min(scales, key=lambda scale: max(scale.deviance, enough))
 
@@ -102,7 +97,6 @@ def whole_points(patterns: Patterns, regression: Regression) -> PointScale:
 def _scale(patterns: Patterns, points: list[int], per_point: float) -> PointScale:
     """Fit the intercept again for these points, so that the mean risk still equals the churn rate."""
     offsets = patterns.log_odds(per_point * np.array([0, *points]))
-    [base] = fit_regression(
-        replace(patterns, meets=patterns.meets[:, :1]), 0.0, offsets
-    ).coefficients.tolist()
+    intercept_only = replace(patterns, design=patterns.design[:, :1])
+    [base] = fit_regression(intercept_only, 0.0, offsets).coefficients.tolist()
     return PointScale(points, round(base, 6), round(per_point, 6), patterns.deviance(base + offsets))

@@ -30,16 +30,13 @@ def best_rule(counter: RuleCounter, regression: Regression, max_conditions: int)
     everything = list(range(len(counter.catalogue.fields)))
     [whole] = counter.cells([((), True)], everything)
     root = CandidateRule((), float(whole[: counter.catalogue.first_cells[1], 1].sum()))
+    tolerance = CURVATURE_TOLERANCE * root.curvature
     beam, cells, tried = [root], [whole], []
     # The extra step lets a rule with all its conditions turn one of its bounds into a range.
     for steps_left in reversed(range(max_conditions + 1)):
-        refined = [
-            rule
-            for parent, sums in zip(beam, cells, strict=True)
-            for rule in _refinements(
-                parent, sums, counter, regression, max_conditions, CURVATURE_TOLERANCE * root.curvature
-            )
-        ]
+        refined: list[CandidateRule] = []
+        for parent, sums in zip(beam, cells, strict=True):
+            refined += _refinements(parent, sums, counter, regression, max_conditions, tolerance)
         distinct: dict[frozenset[object], CandidateRule] = {}
         for rule in sorted(refined, key=lambda rule: -rule.score):
             distinct.setdefault(frozenset(rule.conditions), rule)

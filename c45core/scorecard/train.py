@@ -22,14 +22,14 @@ MIN_SCORE = 2.0
 
 
 def train_scorecard(
-    db: Database, cases: Cases, max_rules: int = 12, max_conditions: int = 3, sample_rows: int | None = None
+    db: Database, cases: Cases, max_rules: int = 12, max_conditions: int = 3
 ) -> ScorecardModel:
-    """Train on all cases, including validation cases, or on a sample of about `sample_rows` of them."""
-    _check_arguments(cases, max_rules, max_conditions, sample_rows)
+    """Train on all cases, including the validation cases."""
+    _check_arguments(cases, max_rules, max_conditions)
     with training_session(db, cases) as session, db.tuned_for_training(session.count_rows):
         samples = sampled_values(session)
         encoding = encode(session, {attribute: round_edges(values) for attribute, values in samples.items()})
-        counter = RuleCounter(session, encoding, sample_rows)
+        counter = RuleCounter(encoding)
         patterns = counter.patterns()
         # The full ridge would leave a table of a few dozen rows without any rule.
         ridge = min(max(float(patterns.weights.sum()) / 400, 0.2), RIDGE)
@@ -52,9 +52,8 @@ def train_scorecard(
     return ScorecardModel(encoding.attributes, cases.classes, tuple(rules), scale.base, scale.per_point)
 
 
-def _check_arguments(cases: Cases, max_rules: int, max_conditions: int, sample_rows: int | None) -> None:
-    bounds = {"max_rules": max_rules, "max_conditions": max_conditions}
-    for name, bound in (bounds if sample_rows is None else bounds | {"sample_rows": sample_rows}).items():
+def _check_arguments(cases: Cases, max_rules: int, max_conditions: int) -> None:
+    for name, bound in (("max_rules", max_rules), ("max_conditions", max_conditions)):
         if not (isinstance(bound, Integral) and bound >= 1):
             raise InputError(f"{name} must be a whole number from 1 up, not {bound!r}.")
     if max_rules > MAX_RULES:

@@ -6,9 +6,8 @@ import pyarrow.compute as pc
 
 from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.queries import render
-from c45core.models.ensemble import used_attributes
+from c45core.models.ensemble import Explainer, used_attributes
 from c45core.models.features import by_name
-from c45core.models.predictor import Explainer
 from c45core.scores.ranked_month import RankedMonth
 from c45core.wording import say
 

@@ -50,7 +50,7 @@ def score_snapshot(
         "condition": contract.eligible,
     }
     with model.inputs.create_view(db, [snapshot]) as subscribers, stage(0.8, units=snapshot.rows):
-        scored = model.predictor.score(db, subscribers, ["id"])
+        scored = model.score(db, subscribers, ["id"])
     groups = model.training.split_groups if model.training.includes(snapshot) else None
     with (
         scored,

@@ -1,9 +1,8 @@
 """What the scikit-learn classifiers share: turning their input into cases, and matching columns by name."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,42 +19,39 @@ from c45core.tree.cases import Cases
 from c45core.tree.jupyter import ShownInJupyter
 from c45core.tree.model import Attribute, Value
 from c45core.tree.table_cases import is_table, table_cases
+from c45core.tree.using.predict import majorities
 
 # DuckDB gives each Arrow batch to one thread, so a single large batch would be scanned serially.
 BATCH_ROWS = 122_880
 
 
-@dataclass(frozen=True)
-class FitInput:
-    """The arguments of `fit` as cases in a database."""
-
-    db: Database
-    cases: Cases
-    classes: NDArray[Any]
-    attributes: tuple[Attribute, ...] | None = None  # set for a frame, whose cases hold only value positions
+# A tree or a scorecard: a dataclass with `attributes`.
+Model = TypeVar("Model", bound=Any)
+Trainer = Callable[[Database, Cases], Model]
 
 
 class CasesClassifier(ShownInJupyter, ClassifierMixin, BaseEstimator):
     """A classifier that is trained by SQL, and takes text and missing values as they are."""
 
-    @contextmanager
-    def _open_input(self, X: Any, y: Any, weights: Any, holdout: Any = None) -> Iterator[FitInput]:
+    def predict(self, X: Any) -> NDArray[Any]:
+        winners = majorities(self.predict_proba(X))
+        return self.classes_[winners]
+
+    def _train(self, train: Trainer[Model], X: Any, y: Any, weights: Any, holdout: Any = None) -> Model:
+        """Train a model on the arguments of `fit`, and set the attributes that scikit-learn expects."""
         if y is None:
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         if is_table(X):
             with table_cases(X, y, weights, holdout) as (db, cases):
-                yield FitInput(db, cases, np.array(cases.classes))
+                model, self.classes_ = train(db, cases), np.array(cases.classes)
         else:
-            with _frame_input(X, y, weights, holdout) as data:
-                yield data
-
-    def _set_fitted_attributes(self, X: Any, attributes: Sequence[Attribute], classes: NDArray[Any]) -> None:
-        self.classes_ = classes
-        self.n_features_in_ = len(attributes)
+            model, self.classes_ = _train_on_frame(train, X, y, weights, holdout)
+        self.n_features_in_ = len(model.attributes)
         if is_table(X) or frame_cases.has_names(X):
-            self.feature_names_in_ = np.array([attribute.name for attribute in attributes], dtype=object)
+            self.feature_names_in_ = np.array([each.name for each in model.attributes], dtype=object)
         elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
+        return model
 
     def _named_frame(self, X: Any, attributes: Sequence[Attribute]) -> pd.DataFrame:
         """Match columns by name if both the training data and `X` have names, and otherwise by position."""
@@ -84,8 +80,8 @@ def class_position(classes: tuple[Value, ...], positive: Value | None) -> int:
     return classes.index(positive)
 
 
-@contextmanager
-def _frame_input(X: Any, y: Any, weights: Any, holdout: Any) -> Iterator[FitInput]:
+def _train_on_frame(train: Trainer[Model], X: Any, y: Any, weights: Any, holdout: Any) -> tuple[Model, Any]:
+    """Return the model and the classes."""
     frame = frame_cases.as_frame(X)
     attributes = frame_cases.attributes_of(frame)
     classes = frame_cases.classes_of(y)
@@ -101,4 +97,5 @@ def _frame_input(X: Any, y: Any, weights: Any, holdout: Any) -> Iterator[FitInpu
     columns, held_out = frame_cases.columns_of(attributes), None if holdout is None else "held_out"
     with open_duckdb() as db, db.register(rows) as table:
         cases = Cases(table, columns, tuple(classes.tolist()), "label", "weight", held_out, "position")
-        yield FitInput(db, cases, classes, attributes)
+        # The cases hold only the positions of nominal values, so the model gets the values themselves here.
+        return replace(train(db, cases), attributes=attributes), classes

@@ -49,6 +49,10 @@ class TrainingSession:
     weight: float
     _tables: ExitStack
 
+    @property
+    def grid(self) -> float:
+        return weight_grid(self.weight)
+
     def own(self, table: "TempTable") -> "TempTable":
         """Drop a table when the session ends."""
         return self._tables.enter_context(table)

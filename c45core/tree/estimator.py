@@ -1,6 +1,6 @@
 """The tree as a scikit-learn classifier."""
 
-from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from c45core.tree.jupyter import Table, tree_table
 from c45core.tree.model import Mode, Tree, Value
 from c45core.tree.train import Pruning, TreeOptions, train_tree
 from c45core.tree.using.explain import importances
-from c45core.tree.using.predict import majorities, predict_frame
+from c45core.tree.using.predict import predict_frame
 from c45core.tree.using.printing import export_text
 from c45core.tree.using.scoring_sql import to_sql
 
@@ -63,10 +63,7 @@ class C45Classifier(CasesClassifier):
         options = TreeOptions(**self.get_params())
         if holdout is not None and self.mode == "c45" and self.pruning != "holdout":
             raise InputError('Mode "c45" uses held-out cases only with pruning="holdout".')
-        with self._open_input(X, y, sample_weight, holdout) as data:
-            tree = train_tree(data.db, data.cases, options)
-        self._tree = replace(tree, attributes=data.attributes or tree.attributes)
-        self._set_fitted_attributes(X, self._tree.attributes, data.classes)
+        self._tree = self._train(partial(train_tree, options=options), X, y, sample_weight, holdout)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -74,13 +71,9 @@ class C45Classifier(CasesClassifier):
         tree = self._fitted_tree()
         return predict_frame(tree, self._named_frame(X, tree.attributes))
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        winners = majorities(self.predict_proba(X))
-        return self.classes_[winners]
-
     def export_text(self) -> str:
         """Return a line for each branch. In mode "c45" they are the lines of J48's tree."""
-        return export_text(self._fitted_tree(), positive=len(self.classes_) - 1)
+        return export_text(self._fitted_tree())
 
     def to_sql(self, dialect: str = "duckdb", positive: Value | None = None) -> str:
         """Return one SQL expression for the probability of the class `positive`.

@@ -103,9 +103,8 @@ def case_table(
     if len(positions) != len(frame):
         raise InputError(f"There are {len(frame):,} rows but {len(positions):,} labels.")
     columns = {"label": pa.array(positions, pa.int32(), mask=positions < 0)}
-    for index, (attribute, values) in enumerate(
-        zip(attributes, encode_frame(attributes, frame), strict=True)
-    ):
+    for index, values in encode_frame(dict(enumerate(attributes)), frame).items():
+        attribute = attributes[index]
         if attribute.values is None and np.isinf(values).any():
             raise InputError(
                 f"Column {attribute.name!r} contains infinity. Make it a number, or NaN for missing."

@@ -165,8 +165,10 @@ class Tree:
         return [index for index, node in enumerate(self.nodes) if node.split is None]
 
     @property
-    def tested_attributes(self) -> list[int]:
-        return sorted({node.split.attribute for node in self.nodes if node.split is not None})
+    def tested_attributes(self) -> dict[int, Attribute]:
+        """The attributes that some split tests, by their position in `attributes`."""
+        positions = {node.split.attribute for node in self.nodes if node.split is not None}
+        return {position: self.attributes[position] for position in sorted(positions)}
 
     def condition(self, index: int) -> Condition:
         """Return the condition of the branch that leads to a node."""

@@ -1,6 +1,6 @@
 """Train a tree. Each mode is a setting of one grower, followed by its own pruning passes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Literal, get_args
 
@@ -10,7 +10,7 @@ from c45core.tree.cases import Cases, TrainingSession, training_session
 from c45core.tree.growing.bins import bin_edges
 from c45core.tree.growing.encoding import Encoding, encode
 from c45core.tree.growing.gain_table import ranked_gains
-from c45core.tree.growing.grow import Criteria, OnLevel, grow, start_at_roots
+from c45core.tree.growing.grow import Criteria, grow, start_at_roots
 from c45core.tree.growing.nodes import GrowingNode
 from c45core.tree.growing.validation import Folds, count_validation_cases, hashed_folds
 from c45core.tree.model import EPSILON, Mode, Node, Tree
@@ -50,21 +50,17 @@ class TreeOptions:
                 raise InputError(f"{name} must be None or a whole number from {minimum} up, not {bound!r}.")
 
 
-def train_tree(db: Database, cases: Cases, options: TreeOptions, on_level: OnLevel | None = None) -> Tree:
+def train_tree(db: Database, cases: Cases, options: TreeOptions) -> Tree:
     """Grow a tree and prune it."""
     if not cases.columns:
         raise InputError("There is no attribute to train on.")
     train = {"c45": _train_c45, "ranking": _train_ranking, "paper": _train_paper}[options.mode]
-    # Each mode replaces what it needs to, such as its own default for `min_cases`.
-    criteria = Criteria(options.mode, 0, list(range(len(cases.columns))), on_level=on_level)
     with training_session(db, cases) as session, db.tuned_for_training(session.count_rows):
-        root, encoding = train(session, options, criteria)
+        root, encoding = train(session, options)
     return Tree(options.mode, encoding.attributes, cases.classes, _finished_nodes(root, options.mode))
 
 
-def _train_c45(
-    session: TrainingSession, options: TreeOptions, criteria: Criteria
-) -> tuple[GrowingNode, Encoding]:
+def _train_c45(session: TrainingSession, options: TreeOptions) -> tuple[GrowingNode, Encoding]:
     encoding = encode(session, edges={})
     many_valued = frozenset(
         field.attribute
@@ -73,21 +69,19 @@ def _train_c45(
     )
     if len(many_valued) == len(encoding.fields):
         many_valued = frozenset()
-    criteria = replace(criteria, min_cases=options.min_cases or 2, many_valued=many_valued)
+    criteria = Criteria("c45", options.min_cases or 2, range(len(encoding.fields)), many_valued)
     if options.pruning == "holdout":
-        return _grow_with_holdout(session, encoding, criteria), encoding
-    [root] = _grow(session, encoding, Folds(encoding.table), criteria)
+        return _grow_with_holdout(encoding, criteria), encoding
+    [root] = _grow(encoding, Folds(encoding.table), criteria)
     collapse(root)
     if options.pruning == "error" and options.subtree_raising:
-        root = prune_with_raising(session, encoding, root, options.confidence)
+        root = prune_with_raising(encoding, root, options.confidence)
     elif options.pruning == "error":
         prune_by_error(root, options.confidence)
     return root, encoding
 
 
-def _train_paper(
-    session: TrainingSession, options: TreeOptions, criteria: Criteria
-) -> tuple[GrowingNode, Encoding]:
+def _train_paper(session: TrainingSession, options: TreeOptions) -> tuple[GrowingNode, Encoding]:
     gains = ranked_gains(session)
     edges = {
         attribute: [] if gain.threshold is None else [gain.threshold]
@@ -95,16 +89,14 @@ def _train_paper(
         if session.cases.columns[attribute].is_numeric
     }
     encoding = encode(session, edges)
-    criteria = replace(criteria, min_cases=options.min_cases or 1, order=list(gains))
+    criteria = Criteria("paper", options.min_cases or 1, order=list(gains))
     if options.pruning == "holdout" or (session.cases.held_out and options.pruning != "none"):
-        return _grow_with_holdout(session, encoding, criteria), encoding
-    [root] = _grow(session, encoding, Folds(encoding.table), criteria)
+        return _grow_with_holdout(encoding, criteria), encoding
+    [root] = _grow(encoding, Folds(encoding.table), criteria)
     return root, encoding
 
 
-def _train_ranking(
-    session: TrainingSession, options: TreeOptions, criteria: Criteria
-) -> tuple[GrowingNode, Encoding]:
+def _train_ranking(session: TrainingSession, options: TreeOptions) -> tuple[GrowingNode, Encoding]:
     encoding = encode(session, {} if options.max_bins is None else bin_edges(session, options.max_bins))
     min_cases = options.min_cases or min(max(session.weight / 20, 2), max(session.weight / 2000, 10))
     if options.pruning == "none":
@@ -113,36 +105,34 @@ def _train_ranking(
         # The cases are read for training and again for validation. A table saves encoding them twice.
         folds = Folds(session.create_table(ROWS, table=encoding.table))
     elif session.count_rows <= CROSS_VALIDATED_ROWS:
-        folds = hashed_folds(session, encoding, folds=3, cross_validate=True)
+        folds = hashed_folds(encoding, folds=3, cross_validate=True)
     else:
-        folds = hashed_folds(session, encoding, folds=10, cross_validate=False)
-    roots = _grow(session, encoding, folds, replace(criteria, min_cases=min_cases))
+        folds = hashed_folds(encoding, folds=10, cross_validate=False)
+    roots = _grow(encoding, folds, Criteria("ranking", min_cases, range(len(encoding.fields))))
     size, smoothing = Size(0.0, options.max_leaves), Smoothing()
     if options.pruning != "none":
         validated = roots[: len(folds.validation)]
-        count_validation_cases(session, encoding, folds, validated)
+        count_validation_cases(encoding, folds, validated)
         size, smoothing = choose_size(validated, options.max_leaves, session.count_rows)
     size_and_smooth(roots[-1], size, smoothing, pool=not session.cases.held_out)
     return roots[-1], encoding
 
 
-def _grow_with_holdout(session: TrainingSession, encoding: Encoding, criteria: Criteria) -> GrowingNode:
+def _grow_with_holdout(encoding: Encoding, criteria: Criteria) -> GrowingNode:
     """Grow a tree and prune it against the caller's validation set, or else a third of the cases."""
-    if session.cases.held_out:
+    if encoding.session.cases.held_out:
         folds = Folds(encoding.table)
     else:
-        folds = hashed_folds(session, encoding, folds=3, cross_validate=False)
-    [root] = _grow(session, encoding, folds, criteria)
-    count_validation_cases(session, encoding, folds, [root])
+        folds = hashed_folds(encoding, folds=3, cross_validate=False)
+    [root] = _grow(encoding, folds, criteria)
+    count_validation_cases(encoding, folds, [root])
     prune_by_holdout(root)
     return root
 
 
-def _grow(
-    session: TrainingSession, encoding: Encoding, folds: Folds, criteria: Criteria
-) -> list[GrowingNode]:
-    with start_at_roots(session.db, encoding, folds.table, dict(enumerate(folds.training))) as cases:
-        return grow(session, encoding, cases, len(folds.training), criteria)
+def _grow(encoding: Encoding, folds: Folds, criteria: Criteria) -> list[GrowingNode]:
+    with start_at_roots(encoding, folds.table, dict(enumerate(folds.training))) as cases:
+        return grow(encoding, cases, len(folds.training), criteria)
 
 
 def _finished_nodes(root: GrowingNode, mode: Mode) -> tuple[Node, ...]:
@@ -151,9 +141,8 @@ def _finished_nodes(root: GrowingNode, mode: Mode) -> tuple[Node, ...]:
     nodes = []
     for node in numbers:
         for child in node.children:
-            class_shares[child] = (
-                class_shares[node] if child.weight < EPSILON else child.counts / child.weight
-            )
+            is_empty = child.weight < EPSILON
+            class_shares[child] = class_shares[node] if is_empty else child.counts / child.weight
         probabilities = class_shares[node] if node.probabilities is None else node.probabilities
         nodes.append(
             Node(

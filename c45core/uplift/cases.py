@@ -90,7 +90,7 @@ class NodeSums:
             "uplift/cases.node_sums",
             cases=cases.table,
             leaf=leaf_sql(table_writer(shape, cases.columns)),
-            ancestors=[(leaf, node) for leaf in shape.leaves for node in _lineage(shape, leaf)],
+            ancestors=[(leaf, node) for leaf in shape.leaves for node in _ancestors(shape, leaf)],
             buckets=buckets,
             estimation_buckets=ESTIMATION_BUCKETS,
         ):
@@ -106,5 +106,5 @@ class NodeSums:
         return ArmSums(*(sum(row[field.name] for row in rows) for field in fields(ArmSums)))
 
 
-def _lineage(shape: Tree, node: int) -> list[int]:
-    return [node, *_lineage(shape, shape.parents[node][0])] if node else [0]
+def _ancestors(shape: Tree, node: int) -> list[int]:
+    return [node, *_ancestors(shape, shape.parents[node][0])] if node else [0]

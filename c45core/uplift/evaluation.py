@@ -15,7 +15,7 @@ from c45core.uplift.predict import effects_sql, table_writer
 from c45core.uplift.train import train_on_buckets
 
 COMPARISON_ALPHA = 0.025
-# A leaf of the tree that stands in for a missing risk holds at least this share and number of controls.
+# A missing risk is predicted by a tree. Each of its leaves holds at least this share and number of controls.
 RISK_LEAF_SHARE, RISK_LEAF_CASES = 0.02, 10
 
 QINI_STEPS = 50
@@ -24,7 +24,7 @@ QINI_STEPS = 50
 def evaluate_uplift(
     db: Database, cases: RandomisedCases, share: float | None = None, looks: int = 1
 ) -> UpliftEvaluation:
-    """Train a tree on all cases, and evaluate it with trees that never saw the unit of the case they rank.
+    """Train a tree on all cases, and evaluate it by cross-validation over the units.
 
     Args:
         share: The part of each draw that a list would hold.
@@ -55,11 +55,11 @@ def critical_value(offers: int, looks: int) -> float:
 
 def _fallback_risks(db: Database, prepared: RandomisedCases) -> list[str]:
     """Return for each fold the SQL of a tree, trained on the other folds' controls, for missing risks."""
-    lacking = db.row("uplift/held_out.lacking_risk", cases=prepared.table)
-    if not (lacking["cases"] and prepared.columns and lacking["folds"] > 1):
+    counts = db.row("uplift/held_out.without_risk", cases=prepared.table)
+    if not (counts["cases"] and prepared.columns and counts["folds"] > 1):
         return ["0e0"] * FOLDS
     sources = {column.name: identifier(column.source) for column in prepared.columns}
-    options = TreeOptions("ranking", max(RISK_LEAF_SHARE * lacking["controls"], RISK_LEAF_CASES))
+    options = TreeOptions("ranking", max(RISK_LEAF_SHARE * counts["controls"], RISK_LEAF_CASES))
     risks = []
     for fold in range(FOLDS):
         with db.create_temp_view("uplift/held_out.controls", cases=prepared.table, fold=fold) as controls:

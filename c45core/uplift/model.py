@@ -9,7 +9,7 @@ Z_95 = 1.959964
 
 @dataclass(frozen=True)
 class Effect:
-    """One offer's effect in one node. All fields but `shrunk` are measured on cases that chose no split."""
+    """One offer's effect in one node. Only `shrunk` uses the cases that chose the splits."""
 
     fall: float | None  # the reduction in churn probability; None without both targets and controls
     error: float | None  # the standard error of `fall`

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c45core.engine.database import Database, Relation, TempTable
-from c45core.engine.queries import identifier, render
+from c45core.engine.queries import render
 from c45core.tree.cases import Column
 from c45core.tree.model import Presence, Tree
 from c45core.tree.using.dialects import DIALECTS
 from c45core.tree.using.expressions import SqlWriter
-from c45core.tree.using.predict import branches, encode_tested
+from c45core.tree.using.predict import branches, encode_frame
 from c45core.uplift.model import EffectTree
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def predict_effects(tree: EffectTree, frame: "pd.DataFrame") -> NDArray[np.float64]:
     """Return rows x offers. The frame needs only the columns that the tree tests."""
     shape = tree.shape
-    columns = encode_tested(shape.attributes, shape.tested_attributes, frame)
+    columns = encode_frame(shape.tested_attributes, frame)
     reached = np.zeros(len(frame), dtype=np.intp)
     for index, node in enumerate(shape.nodes):
         if node.split is not None:
@@ -60,9 +60,8 @@ def to_select(
 
 def table_writer(shape: Tree, columns: Sequence[Column]) -> SqlWriter:
     """Return a writer for one of the product's own tables, which has these columns."""
-    sources = {column.name: identifier(column.source) for column in columns}
-    tested = {index: sources[shape.attributes[index].name] for index in shape.tested_attributes}
-    return SqlWriter(shape, DIALECTS["duckdb"], tested)
+    sql, sources = DIALECTS["duckdb"], {column.name: column.source for column in columns}
+    return SqlWriter(shape, sql, sql.source_columns(shape.tested_attributes, sources))
 
 
 def leaf_sql(writer: SqlWriter) -> str:

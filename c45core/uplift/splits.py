@@ -48,7 +48,7 @@ def choose_splits(
     criteria = Criteria(
         "ranking",
         2 * MIN_ARM_CASES,
-        list(range(len(cases.columns))),
+        range(len(cases.columns)),
         query="uplift/choose_splits",
         query_context={"min_arm": MIN_ARM_CASES, "min_score": min_score},
         max_depth=MAX_DEPTH,
@@ -60,10 +60,10 @@ def choose_splits(
     ):
         encoding = encode(session, bin_edges(session, MAX_BINS))
         attributes, filters = encoding.attributes[:-1], _bucket_filters(encoding.fields[-1], bucket_sets)
-        with start_at_roots(db, encoding, encoding.table, filters) as rows:
+        with start_at_roots(encoding, encoding.table, filters) as rows:
             if db.count_rows(rows) < 4 * MIN_ARM_CASES:
                 return [GrownTree(one_leaf(attributes)) for _ in bucket_sets]
-            roots = grow(session, encoding, rows, len(bucket_sets), criteria)
+            roots = grow(encoding, rows, len(bucket_sets), criteria)
     return [_as_tree(root, attributes) for root in roots]
 
 

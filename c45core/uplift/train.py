@@ -9,7 +9,7 @@ from scipy.special import log_ndtr
 
 from c45core.engine.database import Database
 from c45core.tree.model import Node, Tree
-from c45core.uplift.cases import BUCKETS, NodeSums, RandomisedCases, prepared_cases
+from c45core.uplift.cases import BUCKETS, ArmSums, NodeSums, RandomisedCases, prepared_cases
 from c45core.uplift.model import Effect, EffectTree
 from c45core.uplift.splits import MIN_ARM_CASES, GrownTree, choose_splits, one_leaf
 
@@ -30,14 +30,12 @@ def train_on_buckets(
 ) -> list[EffectTree]:
     """Return a tree for each set of buckets of the prepared cases."""
     row = db.row("uplift/cases.with_missing", cases=prepared.table, count_attributes=len(prepared.columns))
-    lacked = tuple(index for index, is_lacked in enumerate(row["lacked"]) if is_lacked)
-    return [
-        replace(
-            _estimate_effects(grown, NodeSums(db, prepared, grown.shape, buckets), prepared.offers),
-            lacked=lacked,
-        )
-        for grown, buckets in zip(choose_splits(db, prepared, bucket_sets), bucket_sets, strict=True)
-    ]
+    lacked = tuple(index for index, has_missing in enumerate(row["has_missing"]) if has_missing)
+    trees = []
+    for grown, buckets in zip(choose_splits(db, prepared, bucket_sets), bucket_sets, strict=True):
+        tree = _estimate_effects(grown, NodeSums(db, prepared, grown.shape, buckets), prepared.offers)
+        trees.append(replace(tree, lacked=lacked))
+    return trees
 
 
 def _estimate_effects(grown: GrownTree, sums: NodeSums, offers: tuple[str, ...]) -> EffectTree:
@@ -78,12 +76,8 @@ def _squared_z(sums: NodeSums, node: Node, arm: int, other: int) -> float:
     return (gaps[0] - gaps[1]) ** 2 / variance
 
 
-def _churn_reduction(
-    sums: NodeSums, node: int, arm: int, *, only_estimation: bool = False
-) -> tuple[float, float] | None:
+def _churn_reduction(control: ArmSums, treated: ArmSums) -> tuple[float, float] | None:
     """Return the controls' churn rate minus the arm's, and the variance of that difference."""
-    control = sums.of(node, 0, arm, only_estimation=only_estimation)
-    treated = sums.of(node, arm, only_estimation=only_estimation)
     if not (control.cases and treated.cases):
         return None
     return control.rate - treated.rate, control.variance + treated.variance
@@ -91,24 +85,25 @@ def _churn_reduction(
 
 def _shrunk_effects(shape: Tree, sums: NodeSums, arm: int) -> list[float]:
     """Return an offer's effect by node. The root is shrunk toward zero, and each node toward its parent."""
-    effects = [_churn_reduction(sums, node, arm) for node in range(len(shape.nodes))]
+    nodes = range(len(shape.nodes))
+    effects = [_churn_reduction(sums.of(node, 0, arm), sums.of(node, arm)) for node in nodes]
     overall, variance = effects[0] or (0.0, 0.0)
     shrunk = [overall - variance / overall if overall**2 > variance else 0.0]
-    for node in range(1, len(shape.nodes)):
+    for node in nodes[1:]:
         parent, _ = shape.parents[node]
         own, above = effects[node], effects[parent]
         squared_z = _squared_z(sums, shape.nodes[parent], 0, arm)
         step = own[0] - above[0] if own and above else 0.0
-        shrunk.append(
-            max(-1.0, min(shrunk[parent] + step * squared_z / (squared_z + SHRINKAGE_Z_SQUARED), 1.0))
-        )
+        effect = shrunk[parent] + step * squared_z / (squared_z + SHRINKAGE_Z_SQUARED)
+        shrunk.append(max(-1.0, min(effect, 1.0)))
     return shrunk
 
 
 def _effect(sums: NodeSums, node: int, arm: int, shrunk: float) -> Effect:
-    part = {"only_estimation": node > 0}
-    control, treated = sums.of(node, 0, arm, **part), sums.of(node, arm, 0, **part)
-    measured = _churn_reduction(sums, node, arm, **part)
+    is_below_root = node > 0  # The root chose no split, so all cases may estimate its effect.
+    control = sums.of(node, 0, arm, only_estimation=is_below_root)
+    treated = sums.of(node, arm, only_estimation=is_below_root)
+    measured = _churn_reduction(control, treated)
     fall, error = (measured[0], math.sqrt(measured[1])) if measured else (None, None)
     return Effect(fall, error, shrunk, treated.cases, treated.leavers, control.cases, control.leavers)
 

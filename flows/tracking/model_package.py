@@ -59,6 +59,6 @@ def _signature(model: ChurnModel) -> ModelSignature:
         inputs += [ColSpec(AnyType(), spelling, required=is_required) for spelling in spellings]
     return ModelSignature(
         inputs=Schema(list(inputs)) if inputs else None,
-        outputs=Schema([ColSpec("double", name) for name in model.predictor.outputs]),
+        outputs=Schema([ColSpec("double", name) for name in model.outputs]),
         params=ParamSchema([ParamSpec("month", "string", "")]),
     )

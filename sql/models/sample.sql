@@ -25,19 +25,12 @@ with hashed as (
         {{ cases.label | identifier }} as label,
         cast({{ cases.weight | identifier if cases.weight else 1 }} as double) as weight,
 {% for column in cases.columns %}
-        {{ column.source | identifier }} as attribute_{{ loop.index0 }}{{ "," if not loop.last }}
+        {{ column.source | identifier }}{{ "," if not loop.last }}
 {% endfor %}
     from {{ cases.table | identifier }}
 )
 
-select
-    draw,
-    is_validation,
-    label,
-    weight,
-{% for column in cases.columns %}
-    attribute_{{ loop.index0 }}{{ "," if not loop.last }}
-{% endfor %}
+select *
 from hashed
 where weight > 0 and draw < case label when 0 then {{ hash_bound(rates[0]) }} when 1 then {{ hash_bound(rates[1]) }} end
 {% endmacro %}

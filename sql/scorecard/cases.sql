@@ -1,28 +1,11 @@
 {% from "scorecard/macros.sql" import has_bit, meets %}
-{% from "tree/macros.sql" import case_mix, on_grid, scrambled, word_list %}
+{% from "tree/macros.sql" import on_grid, word_list %}
 
-{% macro distinct(encoded, words, share, grid) %}
--- One row for each set of identical cases in a sample of that `share`. Its pattern has no rule yet.
--- A hash takes or leaves all copies together. So a set is sampled with the combined chance of its copies, and
--- gets the weight that it would be expected to have in a random sample.
-with identical as (
-    select
-        {{ word_list(words) }},
-        label,
-        sum(weight) as weight,
-        least(count(*) * {{ share | literal }}, 1e0) as chance,
-        {{ case_mix(words) }} as mix
-    from {{ encoded }}
-    group by {{ word_list(words) }}, label
-)
-
-select
-    {{ word_list(words) }},
-    label,
-    {{ on_grid("weight * %s / chance" % (share | literal), grid) }} as weight,
-    cast(0 as bigint) as pattern
-from identical
-where {{ scrambled("mix") }} < chance * 2147483647
+{% macro merged(cases, words) %}
+-- One row for each set of identical cases. Its pattern has no rule yet.
+select {{ word_list(words) }}, label, sum(weight) as weight, cast(0 as bigint) as pattern
+from {{ cases }}
+group by {{ word_list(words) }}, label
 {% endmacro %}
 
 {% macro marked(cases, words, fields, rule, bit) %}
@@ -51,7 +34,7 @@ with scored as (
         1 / (1 + exp(-(
             {{ coefficients[0] | literal }}
             {% for coefficient in coefficients[1:] %}
-            + {{ has_bit(loop.index0) }} * {{ coefficient | literal }}
+            + case when {{ has_bit(loop.index0) }} then {{ coefficient | literal }} else 0e0 end
             {% endfor %}
         ))) as risk
     from {{ cases }}

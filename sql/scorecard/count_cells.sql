@@ -15,7 +15,7 @@ overlapping as (
     select
         *
         {% for rule in range(count_rules) %}
-        , curvature * {{ has_bit(rule) }} as overlap_{{ rule }}
+        , case when {{ has_bit(rule) }} then curvature else 0e0 end as overlap_{{ rule }}
         {% endfor %}
     from in_parts
 )

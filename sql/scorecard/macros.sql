@@ -18,7 +18,7 @@
 )
 {%- endmacro %}
 
-{# 1 if the case meets the rule of this number, and else 0. #}
+{# Whether the case meets the rule of this number. #}
 {% macro has_bit(number) -%}
-((pattern >> {{ number }}) & 1)
+(pattern & {{ 2 ** number }}) > 0
 {%- endmacro %}

@@ -4,13 +4,13 @@
 (case when {{ x }} < 1e-6 then 0e0 else ({{ x }}) * log2({{ x }}) end)
 {%- endmacro %}
 
-{# A list with `pattern` for each class, in which # stands for the class number; and the sum of that list. #}
-{% macro each(pattern, classes) -%}
-{% for class in classes %}{{ pattern.replace("#", class | string) }}{{ ", " if not loop.last }}{% endfor %}
+{# `each` repeats `pattern` for each number, with # standing for that number. `total` adds the copies up. #}
+{% macro each(pattern, numbers) -%}
+{% for number in numbers %}{{ pattern.replace("#", number | string) }}{{ ", " if not loop.last }}{% endfor %}
 {%- endmacro %}
 
-{% macro total(pattern, classes) -%}
-({% for class in classes %}{{ pattern.replace("#", class | string) }}{{ " + " if not loop.last }}{% endfor %})
+{% macro total(pattern, numbers) -%}
+({% for number in numbers %}{{ pattern.replace("#", number | string) }}{{ " + " if not loop.last }}{% endfor %})
 {%- endmacro %}
 
 {# Entropy times weight, in bits, of the class weights `pattern`, whose sum is `weight`. #}
@@ -49,18 +49,4 @@ case when {{ code }} = 0 then 0 when cut is null then {{ code }} when {{ code }}
 
 {% macro word_list(words) -%}
 {% for word in words %}word_{{ word }}{{ ", " if not loop.last }}{% endfor %}
-{%- endmacro %}
-
-{# A case's codes and label as one number. Scrambled, it is a hash below 2^31 that is the same on every engine. #}
-{% macro case_mix(words) -%}
-(
-    cast(label as bigint) * 7919
-    {% for word in words %}
-    + (word_{{ word }} % 2147483629) * {{ 48271 + 1000 * word }}
-    {% endfor %}
-) % 2147483647
-{%- endmacro %}
-
-{% macro scrambled(mix) -%}
-({{ mix }} * {{ mix }} % 2147483647)
 {%- endmacro %}

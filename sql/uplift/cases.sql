@@ -57,19 +57,21 @@ join arms using (draw, arm)
 where design % 2 = 1 and design > 1
 {% endmacro %}
 
-{% macro sums(placed_cases) %}
+{% macro node_sums(cases, leaf, ancestors, buckets, estimation_buckets) %}
 -- One row for each node, arm, design and value of `is_estimation`, with what a rate and its variance need.
+-- Only the cases of `buckets` count. In `ancestors`, a leaf is its own ancestor.
 with units as (
     select
         node,
         arm,
         design,
-        is_estimation,
+        bucket in ({{ estimation_buckets | join(", ") }}) as is_estimation,
         count(*) as cases,
         sum(churned) as leavers,
         sum(weight) as weight,
         sum(weight * churned) as churn
-    from ({{ placed_cases }}) as placed_cases
+    from (select *, {{ leaf }} as leaf from {{ cases }} where bucket in ({{ buckets | join(", ") }})) as placed
+    join (values {{ ancestors | join(", ") }}) as ancestors (leaf, node) using (leaf)
     group by node, arm, design, is_estimation, unit
 )
 
@@ -91,16 +93,6 @@ group by node, arm, design, is_estimation
 order by node, arm, design, is_estimation
 {% endmacro %}
 
-{% macro node_sums(cases, leaf, ancestors, buckets, estimation_buckets) %}
--- The sums of every node of a tree, over the cases of some buckets. In `ancestors`, a leaf is its own ancestor.
-{% set placed_cases %}
-select node, arm, design, bucket in ({{ estimation_buckets | join(", ") }}) as is_estimation, unit, churned, weight
-from (select *, {{ leaf }} as leaf from {{ cases }} where bucket in ({{ buckets | join(", ") }})) as placed
-join (values {{ ancestors | join(", ") }}) as ancestors (leaf, node) using (leaf)
-{% endset %}
-{{ sums(placed_cases) }}
-{% endmacro %}
-
 {% macro with_classes(cases, scales) %}
 -- One row for each case, as the grower takes it: class 2a stayed in arm a, and class 2a + 1 left.
 select
@@ -112,6 +104,6 @@ from {{ cases }}
 
 {% macro with_missing(cases, count_attributes) %}
 -- One row: the cases, and for each attribute whether any lacks it.
-select count(*) as cases, [{% for index in range(count_attributes) %}count(value_{{ index }}) < count(*), {% endfor %}] as lacked
+select count(*) as cases, [{% for index in range(count_attributes) %}count(value_{{ index }}) < count(*), {% endfor %}] as has_missing
 from {{ cases }}
 {% endmacro %}

@@ -82,7 +82,7 @@ sides as (
         ordering,
         position,
         case when position < count_values then code end as place,
-        joins_first,
+        missing_goes_first,
         has_missing,
         case
             when {{ is_numeric }} then {{ cut_exponent | literal }} * ln(greatest(count_values - 1, 1))
@@ -90,13 +90,13 @@ sides as (
         end + case when has_missing and count_values > 1 then ln(2e0) else 0e0 end as penalty,
         {% for arm in arms %}
         {% for sum in ("size", "churn") %}
-        {{ sum }}_{{ arm }} + joins_first * missing_{{ sum }}_{{ arm }} as first_{{ sum }}_{{ arm }},
+        {{ sum }}_{{ arm }} + case when missing_goes_first = 1 then missing_{{ sum }}_{{ arm }} else 0e0 end as first_{{ sum }}_{{ arm }},
         all_{{ sum }}_{{ arm }} - first_{{ sum }}_{{ arm }} as second_{{ sum }}_{{ arm }},
         {% endfor %}
         {% endfor %}
     from running
     join totals using (pair)
-    join (values (0), (1)) as ways (joins_first) on joins_first = 0 or has_missing
+    join (values (0), (1)) as ways (missing_goes_first) on missing_goes_first = 0 or has_missing
 ),
 
 rated as (
@@ -117,7 +117,7 @@ gaps as (
         place,
         penalty,
         case
-            when has_missing then 1 - joins_first
+            when has_missing then 1 - missing_goes_first
             else cast({{ total("second_size_#", arms) }} > {{ total("first_size_#", arms) }} as integer)
         end as missing_branch,
         {% for arm in arms %}

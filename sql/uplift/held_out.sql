@@ -27,7 +27,7 @@ from (
 select * from {{ cases }} where arm = 0 and fold <> {{ fold }}
 {% endmacro %}
 
-{% macro lacking_risk(cases) %}
+{% macro without_risk(cases) %}
 -- One row: how many cases have no risk, how many are controls, and how many folds have any.
 select
     count(*) - count(risk) as cases,

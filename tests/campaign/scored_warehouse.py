@@ -11,7 +11,6 @@ from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.ingest.extracts import ingest
 from c45core.models.features import by_name
-from c45core.models.predictor import score_batch
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.files import record_outcomes
 from c45core.outcomes.settings import OutcomeSettings
@@ -49,7 +48,7 @@ class ScoredWarehouse:
             .append_column("is_eligible", pa.array([True] * 1000))
         )
         keep = ["subscriber_id", "rule", "is_eligible", "a", "b", "c", "d", FEE.source]
-        scored = score_batch(ensemble, COLUMNS, keep, rows)
+        scored = ensemble.score_batch(COLUMNS, keep, rows)
         self.table = db.register(scored)
         self.scores = scored.to_pandas().set_index("subscriber_id")
         self.riskiest = list(self.scores.sort_values("churn_probability", ascending=False).index)

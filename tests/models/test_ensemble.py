@@ -12,7 +12,6 @@ from c45core.models.blend import fit_blend
 from c45core.models.features import Feature, by_name, encode, fit_features
 from c45core.models.leaf_tables import MAX_CATEGORIES
 from c45core.models.members import MEMBERS
-from c45core.models.predictor import score_batch
 from tests.documents import through_json
 from tests.planted import CASES, COLUMNS, PLAN, ensemble_of, subscribers
 from tests.queries import sql
@@ -109,7 +108,7 @@ def test_missing_rare_and_unseen_categories():
 @pytest.mark.parametrize("count", [0, 1, 2_500])
 def test_scoring_in_batches_equals_scoring_at_once(db, ensemble, count):
     month = db.register(FRESH[:count])
-    table = db.map_batches(f"from {month}", partial(score_batch, ensemble, COLUMNS, ["id"]), 1_000)
+    table = db.map_batches(f"from {month}", partial(ensemble.score_batch, COLUMNS, ["id"]), 1_000)
     scored = sql(db, f"select * from {table} order by id")
     assert list(scored) == ["id", "p_c45", "p_cart", "p_forest", "p_gbm", "churn_probability"]
     for name, expected in predict(ensemble).items():

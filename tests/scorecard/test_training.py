@@ -41,14 +41,14 @@ def subscribers(rows, seed=0):
     return frame, (rng.random(rows) < 1 / (1 + np.exp(-log_odds))).to_numpy()
 
 
-def trained_on_table(table, threads=1, **options):
+def trained_on_table(table, threads=1):
     names = [name for name in table if name not in ("left", "weight")]
     columns = tuple(Column(name, name, table[name].dtype.kind in "if") for name in names)
     cases = Cases("cases", columns, (0, 1), "left", "weight" if "weight" in table else None)
     with connect() as connection:
         connection.execute(f"set threads = {threads}")
         connection.from_df(table).create("cases")
-        return train_scorecard(DuckDatabase(connection), cases, **options)
+        return train_scorecard(DuckDatabase(connection), cases)
 
 
 def test_planted_rules_are_found():
@@ -79,21 +79,13 @@ def test_noise_gives_nearly_one_prediction():
     assert card.predict_proba(frame)[:, 1].std() < 0.03
 
 
-@pytest.mark.parametrize("sample_rows", [None, 1500])
-def test_row_order_and_threads_change_nothing(sample_rows):
+def test_row_order_and_threads_change_nothing():
     frame, left = subscribers(3000)
     table = frame.assign(left=left, weight=np.random.default_rng(1).random(len(frame)) * 2)
     shuffled = table.sample(frac=1, random_state=0)
-    card = trained_on_table(table, sample_rows=sample_rows)
+    card = trained_on_table(table)
     assert card.rules
-    assert card == trained_on_table(shuffled, threads=4, sample_rows=sample_rows)
-
-
-def test_a_sample_keeps_the_rates_of_a_table_of_few_distinct_rows():
-    table = pd.DataFrame({"plan": ["Basic"] * 10_000 + ["Max"] * 10_000, "left": False})
-    table.loc[7000:10_499, "left"] = True
-    card = trained_on_table(table, sample_rows=5000)
-    assert predict_risks(card, table)[[0, -1]] == pytest.approx([0.3, 0.05], abs=0.01)
+    assert card == trained_on_table(shuffled, threads=4)
 
 
 def test_a_weight_counts_as_copies_of_its_row():

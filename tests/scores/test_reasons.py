@@ -8,8 +8,8 @@ from c45core.attributes.inputs import Inputs
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.engine.duck import DuckDatabase, connect
 from c45core.models.blend import Blend, log_odds
+from c45core.models.ensemble import Explainer
 from c45core.models.features import by_name, encode
-from c45core.models.predictor import Explainer
 from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.reasons import Reasons
 from c45core.tree.model import Node, Tree

@@ -1,8 +1,30 @@
-"""Spark as the engine. Nothing imports PySpark unless Spark is asked for."""
+"""Spark as the engine. This module holds what a request is checked against, and needs no PySpark."""
+
+import re
 
 from c45core.engine.database import Capabilities
+from c45core.errors import InputError
 
-# Declared here, so that a request can be checked against it without importing PySpark.
 SPARK_CAPABILITIES = Capabilities(
     stored_months=False, derived_attributes=False, campaign_history=False, scorecard=False, fast_unnest=False
 )
+
+
+def is_path(place: str) -> bool:
+    """A place on the cluster is either a Parquet path or a table's name."""
+    return "/" in place or place.lower().endswith(".parquet")
+
+
+def check_place(place: str) -> None:
+    if not is_path(place) and (
+        not re.fullmatch(r"\w+(\.\w+){0,2}", place) or place.endswith((".csv", ".xlsx"))
+    ):
+        raise InputError(
+            f"Spark needs a table's name such as crm.scores, or a Parquet path with a / in it, not '{place}'."
+        )
+
+
+def beside(place: str, name: str) -> str:
+    """Add `name` as a suffix: crm.scores gives crm.scores_targets, scores.parquet scores_targets.parquet."""
+    stem = place.rstrip("/").removesuffix(".parquet")
+    return f"{stem}_{name}{place.rstrip('/').removeprefix(stem)}"

@@ -53,11 +53,8 @@ class SparkDatabase(Database):
     def local(self) -> LocalDatabase:
         return self._local
 
-    def frame(self, query: str, /, **context: Any) -> DataFrame:
-        return self._sql(render(query, **context))
-
     def fetch(self, query: str, /, **context: Any) -> pa.Table:
-        return self.frame(query, **context).toArrow()
+        return self._sql(render(query, **context)).toArrow()
 
     def store(self, table: str, key: Record, query: str, /, **context: Any) -> None:
         """The cluster has no warehouse, so the query's rows stand in for the table until `close`."""
@@ -87,12 +84,12 @@ class SparkDatabase(Database):
     def create_ranked_view(self, table: Relation, *, highest: str, ties: str) -> TempTable:
         # A window over all rows would run on one executor; a sort runs on all.
         ordered = self.session.table(str(table)).orderBy(f.desc(highest), ties)
-        numbered = self.create_frame_table(ordered.withColumn("place", f.monotonically_increasing_id()))
-        rows = self.session.table(numbered.name).withColumn("part", f.shiftright("place", PARTITION_SHIFT))
+        numbered = self.create_frame_table(ordered.withColumn("row_id", f.monotonically_increasing_id()))
+        rows = self.session.table(numbered.name).withColumn("part", f.shiftright("row_id", PARTITION_SHIFT))
         sizes = {row["part"]: row["count"] for row in rows.groupBy("part").count().collect()}
         starts = accumulate((sizes.get(part, 0) for part in range(max(sizes))), initial=1)
         start = f.get(f.array(*map(f.lit, starts)), f.col("part").cast("int"))
-        ranked = rows.withColumn("rank", start + f.col("place") % 2**PARTITION_SHIFT)
+        ranked = rows.withColumn("rank", start + f.col("row_id") % 2**PARTITION_SHIFT)
         return self.create_frame_view(ranked).owning(numbered)
 
     def register(self, rows: pa.Table) -> TempTable:

@@ -11,7 +11,7 @@ from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 from c45core.engine.database import Transform
 from c45core.engine.duck import connect
-from c45core.engine.spark.places import is_path
+from c45core.engine.spark import is_path
 from c45core.errors import InputError
 
 DUCKDB_BATCH_ROWS = 100_000  # DuckDB plans the query again for each batch, so batches are large.

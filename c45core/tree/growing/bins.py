@@ -24,25 +24,17 @@ def sampled_values(session: TrainingSession) -> dict[int, NDArray[np.float64]]:
     attributes = [index for index, column in enumerate(session.cases.columns) if column.is_numeric]
     if not attributes:
         return {}
-    sample = _sample(session, attributes, share=SAMPLE_ROWS / session.count_rows, distinct=False)
+    context = {"source": session.source, "attributes": attributes, "size": 2 * SAMPLE_ROWS}
+
+    def draw(share: float, distinct: bool) -> list[NDArray[np.float64]]:
+        rows = session.db.fetch("tree/growing/bin_sample", share=share, distinct=distinct, **context)
+        return [column.to_numpy() for column in rows.columns]
+
+    sample = draw(share=SAMPLE_ROWS / session.count_rows, distinct=False)
     if session.count_rows > SAMPLE_ROWS and _count_distinct(sample) < SAMPLE_ROWS / 2:
         # Identical rows are sampled together or not at all, so a table full of them is deduplicated first.
-        sample = _sample(session, attributes, share=1.0, distinct=True)
+        sample = draw(share=1.0, distinct=True)
     return dict(zip(attributes, sample, strict=True))
-
-
-def _sample(
-    session: TrainingSession, attributes: list[int], *, share: float, distinct: bool
-) -> list[NDArray[np.float64]]:
-    rows = session.db.fetch(
-        "tree/growing/bin_sample",
-        source=session.source,
-        attributes=attributes,
-        share=share,
-        distinct=distinct,
-        size=2 * SAMPLE_ROWS,
-    )
-    return [column.to_numpy() for column in rows.columns]
 
 
 def _count_distinct(sample: list[NDArray[np.float64]]) -> int:

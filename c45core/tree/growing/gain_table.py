@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from c45core.engine.database import FEW_ROWS, Database
 from c45core.errors import InputError
 from c45core.progress import reach
-from c45core.tree.cases import NO_LABELS, Cases, TrainingSession, training_session, weight_grid
+from c45core.tree.cases import NO_LABELS, Cases, TrainingSession, training_session
 
 # Distinct values are counted for several attributes at once, up to about this many cells.
 CELLS_PER_QUERY = 30_000_000
@@ -42,14 +42,14 @@ def ranked_gains(session: TrainingSession) -> dict[int, AttributeGain]:
     step = min(step, ATTRIBUTES_PER_SCAN if is_one_scan else ATTRIBUTES_PER_QUERY)
     rows = []
     for start in range(0, len(attributes), step):
-        rows += session.db.fetch(
+        rows += session.db.rows(
             "tree/growing/gain_table",
             source=session.source,
             attributes=attributes[start : start + step],
             is_one_scan=is_one_scan,
             classes=range(len(session.cases.classes)),
-            grid=weight_grid(session.weight),
-        ).to_pylist()
+            grid=session.grid,
+        )
         reach(len(rows) / len(attributes))
     if columns and not rows:
         raise InputError(NO_LABELS)

@@ -5,7 +5,7 @@ The rows stay in the database. Only the chosen splits and their class weights co
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -16,28 +16,14 @@ import pyarrow as pa
 from c45core.engine.database import ROWS, Database, Record, Relation, TempTable
 from c45core.errors import InputError
 from c45core.progress import reach
-from c45core.tree.cases import NO_LABELS, TrainingSession, weight_grid
+from c45core.tree.cases import NO_LABELS, weight_grid
 from c45core.tree.growing.encoding import Encoding, Field
 from c45core.tree.growing.nodes import Counts, EncodedSplit, GrowingNode, errors, shares
 from c45core.tree.growing.routes import Routes, table_of
 from c45core.tree.model import EPSILON, Mode
 
-# Called before each level with its depth and its number of open nodes, which are those that may still split.
-OnLevel = Callable[[int, int], None]
-
 SUBTRACTIONS = pa.schema({"larger": pa.int64(), "parent": pa.int64(), "smaller": pa.int64()})
 CUTS = pa.schema({"attribute": pa.int32(), "code": pa.int32(), "next_code": pa.int32()})
-ATTRIBUTES = pa.schema(
-    {
-        "attribute": pa.int64(),
-        "word": pa.int32(),
-        "shift": pa.int64(),
-        "mask": pa.int64(),
-        "is_numeric": pa.bool_(),
-        "is_many_valued": pa.bool_(),
-        "priority": pa.int32(),
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -46,12 +32,11 @@ class Criteria:
 
     mode: Mode
     min_cases: float
-    order: list[int]  # The earlier attribute wins a tie. In mode "paper" it wins whatever its gain.
+    order: Sequence[int]  # The earlier attribute wins a tie. In mode "paper" it wins whatever its gain.
     many_valued: frozenset[int] = frozenset()  # C4.5 leaves these attributes out of the average gain.
     query: str = "tree/growing/choose_splits"  # the query that holds the split criterion
     query_context: dict[str, Any] = field(default_factory=dict)
     max_depth: int | None = None
-    on_level: OnLevel | None = None
 
 
 @dataclass
@@ -69,31 +54,24 @@ class Level:
     subtractions: list[tuple[int, int, int]] = field(default_factory=list)  # rows of SUBTRACTIONS
 
 
-def start_at_roots(
-    db: Database, encoding: Encoding, table: Relation, filters: Mapping[int, str]
-) -> TempTable:
+def start_at_roots(encoding: Encoding, table: Relation, filters: Mapping[int, str]) -> TempTable:
     """Return the encoded cases with their node. `filters` gives the SQL condition for each root's cases."""
-    return db.create_temp_table(
+    return encoding.session.db.create_temp_table(
         "tree/growing/cases.at_roots", encoded=table, words=encoding.words, filters=filters
     )
 
 
-def grow(
-    session: TrainingSession, encoding: Encoding, cases: TempTable, count_roots: int, criteria: Criteria
-) -> list[GrowingNode]:
+def grow(encoding: Encoding, cases: TempTable, count_roots: int, criteria: Criteria) -> list[GrowingNode]:
     """Grow a tree from each root, all in the same queries. `cases` is overwritten at each level."""
-    db = session.db
-    root_weights = db.fetch("tree/growing/cases.class_weights", cases=cases)
-    roots = list(map(GrowingNode, class_weights(root_weights, count_roots, len(session.cases.classes))))
+    db = cases.db
+    roots = [GrowingNode(counts) for counts in class_weights(encoding, cases, count_roots)]
     if not any(root.weight for root in roots):
         raise InputError(NO_LABELS)
-    context = _level_context(session, encoding, criteria)
+    context = _level_context(encoding, criteria)
     level, depth = Level(roots, count_roots, count_roots), 0
     # The tables keep their names from level to level, so that Spark can reuse the translated SQL.
     with TempTable(db, "counts") as counts, TempTable(db, "chosen") as chosen:
         while open_nodes := [node for node in level.nodes if _is_open(node, criteria)]:
-            if criteria.on_level:
-                criteria.on_level(depth, len(open_nodes))
             reach(1 - _work_left(open_nodes, criteria) / _work_left(roots, criteria))
             _count_level(cases, counts, level, context)
             # DuckDB binds a fetched query twice, and this one is long, so its result goes through a table.
@@ -108,29 +86,26 @@ def grow(
     return roots
 
 
-def class_weights(rows: pa.Table, count_nodes: int, count_classes: int) -> Counts:
-    """Turn rows of (node, label, weight) into a row of class weights for each node."""
-    weights = np.zeros((count_nodes, count_classes))
+def class_weights(encoding: Encoding, cases: TempTable, count_nodes: int) -> Counts:
+    """Return nodes x classes: the weight of the cases that are now at each node."""
+    rows = cases.db.fetch("tree/growing/cases.class_weights", cases=cases)
+    weights = np.zeros((count_nodes, len(encoding.session.cases.classes)))
     weights[rows["node"].to_numpy(), rows["label"].to_numpy()] = rows["weight"].to_numpy()
     return weights
 
 
-def _level_context(session: TrainingSession, encoding: Encoding, criteria: Criteria) -> dict[str, Any]:
+def _level_context(encoding: Encoding, criteria: Criteria) -> dict[str, Any]:
     """Return the query parameters that are the same for every level."""
-    rows = [
-        (f.attribute, f.word, f.shift, f.mask, f.is_numeric, f.attribute in criteria.many_valued, priority)
-        for priority, f in enumerate(encoding.fields[attribute] for attribute in criteria.order)
-    ]
-    with session.db.register(table_of(rows, ATTRIBUTES)) as registered:
-        attributes = session.create_table(ROWS, table=registered)
+    is_many = [attribute in criteria.many_valued for attribute in criteria.order]
+    layout = encoding.create_layout(criteria.order, is_many_valued=is_many, priority=range(len(is_many)))
     return {
         "mode": criteria.mode,
-        "classes": range(len(session.cases.classes)),
+        "classes": range(len(encoding.session.cases.classes)),
         "words": encoding.words,
         "attribute_bits": len(encoding.fields).bit_length(),
         "code_bits": max(field.bits for field in encoding.fields),
         "min_cases": float(criteria.min_cases),
-        "attributes": attributes,
+        "attributes": layout,
         "numeric_attributes": [field.attribute for field in encoding.fields if field.is_numeric],
         "close_values": encoding.close_values if criteria.mode == "c45" else None,
         **criteria.query_context,
@@ -193,12 +168,12 @@ def _branches(rows: list[Record], field: Field, mode: Mode) -> tuple[EncodedSpli
     missing, *sides = (
         sum((row["counts"] for row in rows if row["side"] == side), zeros) for side in range(3)
     )
-    place = rows[0]["place"]
-    if place is None and mode == "ranking":
+    cut = rows[0]["place"]
+    if cut is None and mode == "ranking":
         return EncodedSplit(field.attribute), [sides[0], missing], zeros
     if field.is_numeric:
         [next_code] = [row["min_code"] for row in rows if row["side"] == 2]
-        return EncodedSplit(field.attribute, cut=int(place), next_code=next_code), sides, missing
+        return EncodedSplit(field.attribute, cut=int(cut), next_code=next_code), sides, missing
     if mode == "ranking":
         groups = tuple(
             tuple(sorted(row["value_code"] for row in rows if row["side"] == side)) for side in (1, 2)
@@ -222,7 +197,8 @@ def _next_level(parents: dict[int, GrowingNode], criteria: Criteria) -> Level:
             if larger in children:
                 children.remove(larger)
                 subtracted.append((larger, number, smaller))
-                finished += [] if children else [smaller]
+                if not children:
+                    finished.append(smaller)
         scanned += children
     nodes = scanned + finished + [larger for larger, _, _ in subtracted]
     numbers = {node: number for number, node in enumerate(nodes)}
@@ -235,8 +211,8 @@ def _route_cases(cases: TempTable, encoding: Encoding, parents: dict[int, Growin
     routes = Routes(encoding)
     routes.add_nodes(parents, {node: number for number, node in enumerate(level.nodes)})
     grid = weight_grid(max(parent.weight for parent in parents.values()))
-    first = level.count_scanned if level.subtractions else None
-    with routes.registered(cases.db) as routing:
+    first = level.count_scanned if level.subtractions else 0
+    with routes.registered() as routing:
         cases.replace("tree/growing/route_cases", cases=cases, grid=grid, first_subtracted=first, **routing)
 
 

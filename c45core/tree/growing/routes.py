@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 import pyarrow as pa
 
-from c45core.engine.database import Database
 from c45core.tree.growing.encoding import Encoding
 from c45core.tree.growing.nodes import EncodedSplit, GrowingNode
 from c45core.tree.model import EPSILON
@@ -64,8 +63,9 @@ class Routes:
                 self._routes.append((first, child, start, 1.0 if branch == len(children) - 1 else end))
 
     @contextmanager
-    def registered(self, db: Database) -> Iterator[dict[str, object]]:
+    def registered(self) -> Iterator[dict[str, object]]:
         """Send the tables to the database, and yield the parameters of a query that follows them."""
+        db = self._encoding.session.db
         with (
             db.register(table_of(self._splits, SPLITS)) as splits,
             db.register(table_of(self._routes, ROUTES)) as routes,

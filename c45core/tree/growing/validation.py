@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from c45core.engine.database import Relation
-from c45core.tree.cases import TrainingSession, weight_grid
 from c45core.tree.growing.encoding import Encoding
 from c45core.tree.growing.grow import class_weights, start_at_roots
 from c45core.tree.growing.nodes import GrowingNode
@@ -26,8 +25,9 @@ class Folds:
     validation: tuple[str, ...] = ("held_out",)
 
 
-def hashed_folds(session: TrainingSession, encoding: Encoding, *, folds: int, cross_validate: bool) -> Folds:
+def hashed_folds(encoding: Encoding, *, folds: int, cross_validate: bool) -> Folds:
     """Hold out one fold. To cross-validate, hold out each in turn and grow a last tree from all cases."""
+    session = encoding.session
     context = {"words": encoding.words, "folds": folds}
     table = session.create_table(
         "tree/growing/folds.hashed", encoded=encoding.table, buckets=BUCKETS_PER_FOLD, **context
@@ -42,22 +42,18 @@ def hashed_folds(session: TrainingSession, encoding: Encoding, *, folds: int, cr
     return Folds(table, tuple(training), tuple(f"fold = {fold}" for fold in held_out))
 
 
-def count_validation_cases(
-    session: TrainingSession, encoding: Encoding, folds: Folds, roots: list[GrowingNode]
-) -> None:
+def count_validation_cases(encoding: Encoding, folds: Folds, roots: list[GrowingNode]) -> None:
     """Send each tree's validation cases through it, and set `validation` on every node."""
-    db, nodes = session.db, [node for root in roots for node in root.preorder()]
+    nodes = [node for root in roots for node in root.preorder()]
     numbers = {node: number for number, node in enumerate(nodes)}
     routes = Routes(encoding)
     routes.add_nodes(dict(enumerate(nodes)), numbers)
     filters = {numbers[root]: condition for root, condition in zip(roots, folds.validation, strict=True)}
-    grid, reached = weight_grid(session.weight), np.zeros((len(nodes), len(session.cases.classes)))
-    with start_at_roots(db, encoding, folds.table, filters) as cases, routes.registered(db) as routing:
+    grid, reached = encoding.session.grid, np.zeros((len(nodes), len(roots[0].counts)))
+    with start_at_roots(encoding, folds.table, filters) as cases, routes.registered() as routing:
         # One query for each level: in a recursive query, Spark would shuffle the cases at every step.
-        while (level := db.fetch("tree/growing/cases.class_weights", cases=cases)).num_rows:
-            reached += class_weights(level, *reached.shape)
-            cases.replace(
-                "tree/growing/route_cases", cases=cases, grid=grid, first_subtracted=None, **routing
-            )
+        while (level := class_weights(encoding, cases, len(nodes))).any():
+            reached += level
+            cases.replace("tree/growing/route_cases", cases=cases, grid=grid, first_subtracted=0, **routing)
     for node, counts in zip(nodes, reached, strict=True):
         node.validation = counts

@@ -1,4 +1,4 @@
-"""Count the cases that reach each node of a subtree, in a form that survives subtree raising.
+"""Count the cases that reach each node of a subtree, so that the counts stay valid when it is raised.
 
 C4.5 divides a case with a missing value among the branches, and raising a subtree changes the fractions.
 The fraction of a case that reaches a node depends only on which attributes the case lacks. So SQL sends
@@ -14,7 +14,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from c45core.engine.database import ROWS, TempTable
-from c45core.tree.cases import TrainingSession
 from c45core.tree.growing.encoding import Encoding
 from c45core.tree.growing.nodes import Counts, EncodedSplit, GrowingNode, shares
 from c45core.tree.growing.routes import Routes, table_of
@@ -29,14 +28,14 @@ SOURCES = pa.schema({"leaf": pa.int32(), "node": pa.int32()})
 
 @dataclass(eq=False, repr=False)
 class Subtree:
-    """A node with the whole weight of each kind of case that reaches it. Only `raised` changes later."""
+    """A node, and the undivided weight of each kind of case that reaches it. Only `raised` is mutable."""
 
     kinds: Kinds
     weights: Counts
     split: EncodedSplit | None = None
     children: tuple["Subtree", ...] = ()
     leaves: tuple[int, ...] = ()  # the numbers under which the database lists a leaf's cases
-    raised: dict[int, "Subtree"] = field(default_factory=dict)  # by branch, once it has been worked out
+    raised: dict[int, "Subtree"] = field(default_factory=dict)  # by branch, once it has been computed
 
     def preorder(self) -> Iterator["Subtree"]:
         pending = [self]
@@ -54,7 +53,8 @@ class Subtree:
 class CaseCounter:
     """The training cases in the database, and the leaves to which each case has been sent."""
 
-    def __init__(self, session: TrainingSession, encoding: Encoding) -> None:
+    def __init__(self, encoding: Encoding) -> None:
+        session = encoding.session
         self._db, self._encoding = session.db, encoding
         self._count_classes = len(session.cases.classes)
         words = encoding.words
@@ -78,7 +78,7 @@ class CaseCounter:
             subtrees[node] = Subtree(np.empty(0, np.int32), np.empty(0), node.split, children)
         routes = Routes(self._encoding)
         numbers = self._number(subtrees[root], routes)
-        with routes.registered(self._db) as routing:
+        with routes.registered() as routing:
             self._placements.replace("tree/pruning/reach_leaves", cases=self._cases, sources=None, **routing)
         return self._with_arrivals(numbers, self._arrivals(0))
 
@@ -95,7 +95,7 @@ class CaseCounter:
             others = node.children[:branch] + node.children[branch + 1 :]
             sources += [(leaf, entry) for other in others for leaf in other.all_leaves()]
         tables = {"cases": self._cases, "placements": self._placements}
-        with routes.registered(self._db) as routing, self._db.register(table_of(sources, SOURCES)) as starts:
+        with routes.registered() as routing, self._db.register(table_of(sources, SOURCES)) as starts:
             self._placements.append("tree/pruning/reach_leaves", sources=starts, **tables, **routing)
         arrivals = self._arrivals(first)
         for (node, branch), numbers in zip(requests, numberings, strict=True):
@@ -114,11 +114,11 @@ class CaseCounter:
             for child in node.children
         ]
         known = [
-            float((child.weights * fraction) @ ~is_lacking)
-            for child, (fraction, is_lacking) in zip(node.children, arriving, strict=True)
+            float((child.weights * fraction) @ ~lacks_value)
+            for child, (fraction, lacks_value) in zip(node.children, arriving, strict=True)
         ]
-        for (fraction, is_lacking), share in zip(arriving, by_branch := shares(known), strict=True):
-            fraction[is_lacking] *= share if share > EPSILON else 0.0
+        for (fraction, lacks_value), share in zip(arriving, by_branch := shares(known), strict=True):
+            fraction[lacks_value] *= share if share > EPSILON else 0.0
         return list(zip(node.children, by_branch, (fraction for fraction, _ in arriving), strict=True))
 
     def _number(self, root: Subtree, routes: Routes) -> dict[Subtree, int]:

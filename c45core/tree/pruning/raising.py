@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from c45core.tree.cases import TrainingSession
 from c45core.tree.growing.encoding import Encoding
 from c45core.tree.growing.nodes import GrowingNode
 from c45core.tree.model import EPSILON
@@ -31,12 +30,10 @@ class _Task:
     result: Pruned | None = None
 
 
-def prune_with_raising(
-    session: TrainingSession, encoding: Encoding, root: GrowingNode, confidence: float
-) -> GrowingNode:
+def prune_with_raising(encoding: Encoding, root: GrowingNode, confidence: float) -> GrowingNode:
     if not root.children:
         return root
-    counter = CaseCounter(session, encoding)
+    counter = CaseCounter(encoding)
     grown = counter.count_tree(root)
     whole = np.ones(len(grown.kinds))
     pruned, _ = _run(_prune(counter, grown, whole, confidence), counter)
@@ -101,7 +98,8 @@ def _run(pruning: Pruning, counter: CaseCounter) -> Pruned:
                 task.result = end.value
                 if task.parent:
                     task.parent.unfinished -= 1
-                    ready += [] if task.parent.unfinished else [task.parent]
+                    if not task.parent.unfinished:
+                        ready.append(task.parent)
                 continue
             if isinstance(request, list):
                 task.children, task.unfinished = [_Task(child, task) for child in request], len(request)

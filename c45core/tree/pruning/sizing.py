@@ -1,8 +1,8 @@
 """Choose a ranking tree's size and smoothing by log loss on the validation set."""
 
 import heapq
-from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from c45core.tree.growing.nodes import Counts, GrowingNode
 
 
-@dataclass(frozen=True)
-class Smoothing:
-    """A child's probability is its parent's, plus part of the difference in their class shares.
+class Smoothing(NamedTuple):
+    """Hierarchical shrinkage, which keeps small leaves and weak splits near their ancestors' probabilities.
 
-    The part is one half if the split has `cases` cases in each branch. It is halved again if the split gains
-    only `chance_factor` times what chance would. So small leaves and weak splits stay near their ancestors.
+    A child's probability is its parent's, plus a fraction of the difference in their class shares. The
+    fraction is one half if each branch has `cases` cases. It is halved again if the split's gain is only
+    `chance_factor` times the gain that is expected by chance.
     """
 
     cases: float = 20.0
@@ -37,8 +37,7 @@ ROWS_PER_READABLE_LEAF = 250
 MIN_STANDARD_ERRORS = 3.0
 
 
-@dataclass(frozen=True)
-class Size:
+class Size(NamedTuple):
     """Splits that save fewer bits than `alpha` are pruned, and then the weakest beyond `max_leaves`."""
 
     alpha: float
@@ -96,9 +95,8 @@ class _TreeArrays:
             numbers[node]: [numbers[child] for child in node.children] for node in self.nodes if node.children
         }
         self.counts = np.array([node.counts for node in self.nodes])
-        self.validation = np.array(
-            [0 * node.counts if node.validation is None else node.validation for node in self.nodes]
-        )
+        zeros = np.zeros_like(root.counts)
+        self.validation = np.array([zeros if n.validation is None else n.validation for n in self.nodes])
         self.penalties = np.array([node.penalty for node in self.nodes])
         bits = -(self.counts * np.log2(np.maximum(_shares(self.counts), 1e-12))).sum(axis=1)
         self.net_gain = np.zeros(len(self.nodes))
@@ -107,9 +105,7 @@ class _TreeArrays:
 
     def smoothed(self, counts: Counts, smoothings: list[Smoothing]) -> NDArray[np.float64]:
         """Return probabilities by node, smoothing and class."""
-        cases, chance_factors = np.array(
-            [(smoothing.cases, smoothing.chance_factor) for smoothing in smoothings]
-        ).T
+        cases, chance_factors = np.array(smoothings).T
         weights, shares = counts.sum(axis=1), _shares(counts)
         probabilities = np.empty((len(counts), len(smoothings), counts.shape[1]))
         probabilities[0] = shares[0]
@@ -120,9 +116,8 @@ class _TreeArrays:
                 size / (size + cases) * net_gain / (net_gain + chance_factors * (self.penalties[parent] + 1))
             )
             for child in children:
-                probabilities[child] = probabilities[parent] + retained[:, None] * (
-                    shares[child] - shares[parent]
-                )
+                step = np.outer(retained, shares[child] - shares[parent])
+                probabilities[child] = probabilities[parent] + step
         # Steps that are shrunk by different amounts can add up to a negative probability.
         probabilities = np.maximum(probabilities, 1e-3 * np.maximum(shares[0], 1e-9))
         return probabilities / probabilities.sum(axis=2, keepdims=True)

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
 
 from c45core.errors import InputError
 from c45core.tree.model import Attribute, Condition, Value, limit_of
@@ -20,7 +19,7 @@ class Dialect:
 
     known_number: str
     known_text: str
-    days: str
+    days: str  # the whole days from a date `column` to `day`
     double: str = "{}"
     quote: str = '"'
     escapes_quotes: bool = True
@@ -38,18 +37,22 @@ class Dialect:
         return self.identifier(name)
 
     def known_columns(
-        self, attributes: Sequence[Attribute], tested: Sequence[int], expressions: Mapping[str, str] | None
+        self, tested: Mapping[int, Attribute], expressions: Mapping[str, str] | None
     ) -> dict[int, str]:
         """Return SQL for each tested attribute in the user's own table. It is NULL for a missing value.
 
         `expressions` gives SQL to use in place of a column, by attribute name.
         """
         columns = {}
-        for index in tested:
-            name = attributes[index].name
+        for index, attribute in tested.items():
+            name = attribute.name
             column = f"({expressions[name]})" if expressions and name in expressions else self.column(name)
-            columns[index] = self._known(attributes[index], column)
+            columns[index] = self._known(attribute, column)
         return columns
+
+    def source_columns(self, tested: Mapping[int, Attribute], sources: Mapping[str, str]) -> dict[int, str]:
+        """Return each tested attribute's column in one of the product's tables. `sources` names them."""
+        return {index: self.identifier(sources[attribute.name]) for index, attribute in tested.items()}
 
     def _known(self, attribute: Attribute, column: str) -> str:
         if _is_text(attribute):
@@ -61,10 +64,6 @@ class Dialect:
         if attribute.values is None or any(isinstance(value, float) for value in attribute.values):
             return self.known_number.format(column)
         return column
-
-    def days_before(self, column: str, day: date) -> str:
-        """Return SQL for the whole days from a date column to `day`."""
-        return self.days.format(column=column, day=day.isoformat())
 
     def number(self, value: float) -> str:
         """Return a literal for comparisons. Without an exponent, DuckDB and Spark would read a decimal."""

@@ -32,11 +32,9 @@ class Explanation:
     text: str
 
 
-def follow_path(
-    tree: Tree, values: Mapping[str, Any], positive: int = 1, language: Language = "en"
-) -> Explanation:
+def follow_path(tree: Tree, values: Mapping[str, Any], language: Language = "en") -> Explanation:
     """Follow a subscriber from the root. Where a value is missing, every branch is followed and indented."""
-    columns = [encode_values(attribute, [values.get(attribute.name)]) for attribute in tree.attributes]
+    columns = {i: encode_values(each, [values.get(each.name)]) for i, each in tree.tested_attributes.items()}
     steps: list[Step] = []
     lines: list[str] = []
     # A node, the weight that reaches it, the indent below it, and the step and line that led there.
@@ -46,20 +44,20 @@ def follow_path(
     while pending:
         index, weight, indent, step, line = pending.pop()
         node = tree.nodes[index]
-        lines.append(say(language, "path_risk", line=line, probability=node.probabilities[positive]))
+        lines.append(say(language, "path_risk", line=line, probability=node.probabilities[1]))
         if step is not None:
             steps.append(step)
         if node.split is None:
             continue
-        attribute = tree.attributes[node.split.attribute]
+        attribute = for_display(tree.attributes[node.split.attribute])
         column = columns[node.split.attribute]
-        is_missing = column[0] != column[0] if attribute.values is None else column[0] == MISSING
+        is_missing = math.isnan(column[0]) if attribute.values is None else column[0] == MISSING
         value = None if is_missing else values[attribute.name]
-        word = for_display(attribute).number if attribute.values is None else word_value
-        shown = {"attribute": for_display(attribute).label, "value": None if value is None else word(value)}
+        word = attribute.number if attribute.values is None else word_value
+        shown = {"attribute": attribute.label, "value": None if value is None else word(value)}
         branch = branches(tree, node.split, column)[0]
         if branch == UNSEEN:
-            steps.append(Step(attribute.name, value, None, weight, node.probabilities[positive], is_end=True))
+            steps.append(Step(attribute.name, value, None, weight, node.probabilities[1], is_end=True))
             lines.append(indent + say(language, "path_unseen", **shown))
             continue
         shares = {child: tree.nodes[child].share for child in node.children if tree.nodes[child].share > 0}
@@ -71,25 +69,17 @@ def follow_path(
                 line = condition
             else:
                 line = say(language, "path_known", **shown, condition=condition)
-            below = tree.nodes[child]
-            step = Step(
-                attribute.name,
-                value,
-                condition,
-                weight * share,
-                below.probabilities[positive],
-                not below.split,
-            )
-            pending.append(
-                (child, step.weight, indent + "    " if branch == MISSING else indent, step, indent + line)
-            )
+            risk, is_leaf = tree.nodes[child].probabilities[1], tree.nodes[child].split is None
+            step = Step(attribute.name, value, condition, weight * share, risk, is_end=is_leaf)
+            child_indent = indent + "    " if branch == MISSING else indent
+            pending.append((child, step.weight, child_indent, step, indent + line))
 
-    probability = float(predict_columns(tree, columns)[0, positive])
+    probability = float(predict_columns(tree, columns, row_count=1)[0, 1])
     ends = sum(step.is_end for step in steps)
     lines.append(
         say(language, "path_mixed" if ends > 1 else "path_answer", count=ends, probability=probability)
     )
-    rule = rule_texts(tree, language)[int(rule_ids(tree, columns)[0])]
+    rule = rule_texts(tree, language)[int(rule_ids(tree, columns, row_count=1)[0])]
     return Explanation(probability, rule, tuple(steps), "\n".join(lines))
 
 

@@ -33,9 +33,7 @@ class SqlWriter:
     ) -> Self:
         """Return a writer for the user's own table, whose columns are named as the attributes are."""
         sql = dialect_named(dialect)
-        return cls(
-            tree, sql, sql.known_columns(tree.attributes, tree.tested_attributes, expressions), positive
-        )
+        return cls(tree, sql, sql.known_columns(tree.tested_attributes, expressions), positive)
 
     def probabilities(self, height: int, reference: Reference) -> dict[int, str]:
         """Return each piece's probability by its root, lower pieces first."""
@@ -87,18 +85,16 @@ class SqlWriter:
         node = self.tree.nodes[index]
         if node.split is None:
             return str(index)
+        is_missing = f"{self.columns[node.split.attribute]} is null"
         if isinstance(node.split, Presence):
-            return (
-                f"case when {self.columns[node.split.attribute]} is null then {below[1]} else {below[0]} end"
-            )
+            return f"case when {is_missing} then {below[1]} else {below[0]} end"
         whens = [
             f"when {self._takes(child)} then {sql}" for child, sql in zip(node.children, below, strict=True)
         ]
         missing = self.tree.missing_rule_id(index)
         if isinstance(node.split, Cut):
             return f"case {' '.join(whens)} else {missing} end"
-        column = self.columns[node.split.attribute]
-        return f"case {' '.join(whens)} when {column} is null then {missing} else {index} end"
+        return f"case {' '.join(whens)} when {is_missing} then {missing} else {index} end"
 
     def _probability(self, index: int, below: list[str | None]) -> str | None:
         node, factor = self.tree.nodes[index], self.dialect.factor

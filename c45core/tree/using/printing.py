@@ -13,7 +13,7 @@ INDENT = "|   "
 JAVA_LONG_LIMIT = 2**63
 
 
-def export_text(tree: Tree, positive: int = 1, class_names: Sequence[str] | None = None) -> str:
+def export_text(tree: Tree, class_names: Sequence[str] | None = None) -> str:
     """Return one line for each branch. In mode "c45" they are the lines that J48 prints."""
     names = [str(name) for name in class_names or tree.classes]
     is_j48 = tree.mode == "c45"
@@ -26,7 +26,7 @@ def export_text(tree: Tree, positive: int = 1, class_names: Sequence[str] | None
         if node.split is None and is_j48:
             line += f": {_j48_leaf(tree, index, names)}"
         elif node.split is None:
-            line = f"{line or 'all cases'}: {_prediction(node, positive, names)}"
+            line = f"{line or 'all cases'}: {_prediction(node, names)}"
             if node.is_impure:
                 line += " impure"
         if line:
@@ -57,7 +57,7 @@ def export_json(tree: Tree) -> dict[str, Any]:
     }
 
 
-def export_dot(tree: Tree, positive: int = 1) -> str:
+def export_dot(tree: Tree) -> str:
     """Return a Graphviz graph in which a darker node is riskier and an impure leaf is dashed."""
     names = [str(name) for name in tree.classes]
     lines = [
@@ -67,12 +67,12 @@ def export_dot(tree: Tree, positive: int = 1) -> str:
         '  edge [fontname="sans-serif"];',
     ]
     for index, node in enumerate(tree.nodes):
-        label = [_prediction(node, positive, names)]
+        label = [_prediction(node, names)]
         if node.split is not None:
             label.insert(0, tree.attributes[node.split.attribute].name)
         leaf_style = "filled,rounded,dashed" if node.is_impure else "filled,rounded"
         style = "filled" if node.split else leaf_style
-        saturation = 0.7 * node.probabilities[positive] if len(names) == 2 else 0.0
+        saturation = 0.7 * node.probabilities[1] if len(names) == 2 else 0.0
         colour = f"0.04 {saturation:.3f} 1.0"
         lines.append(f'  n{index} [label={_dot_text(label)}, style="{style}", fillcolor="{colour}"];')
         if index:
@@ -81,9 +81,9 @@ def export_dot(tree: Tree, positive: int = 1) -> str:
     return "\n".join([*lines, "}"])
 
 
-def _prediction(node: Node, positive: int, names: Sequence[str]) -> str:
+def _prediction(node: Node, names: Sequence[str]) -> str:
     """Return churners/cases and the probability. Unless there are two classes, use the most likely one."""
-    shown = positive if len(names) == 2 else majority(node.probabilities)
+    shown = 1 if len(names) == 2 else majority(node.probabilities)
     counts = "/".join(_decimals(_round_weight(count), 2) for count in (node.counts[shown], node.weight))
     label = "" if len(names) == 2 else f"{names[shown]} "
     return f"{label}{counts} (p = {node.probabilities[shown]:.3f})"
@@ -98,7 +98,7 @@ def _branch_json(tree: Tree, index: int) -> dict[str, Any]:
         case Cut(threshold=threshold):
             return entry | {"test": ("<=", ">")[branch], "threshold": threshold}
         case Partition(groups=groups) if attribute.values is not None:
-            return entry | {"test": "in", "values": [attribute.values[place] for place in groups[branch]]}
+            return entry | {"test": "in", "values": [attribute.values[code] for code in groups[branch]]}
     return entry | {"test": ("known", "missing")[branch]}
 
 

@@ -28,16 +28,14 @@ class Rule:
     is_weighted: bool = False  # the counts are sums of weights
 
 
-def list_rules(
-    tree: Tree, counts: RuleCounts | None = None, positive: int = 1, language: Language = "en"
-) -> list[Rule]:
+def list_rules(tree: Tree, counts: RuleCounts | None = None, language: Language = "en") -> list[Rule]:
     """Return a rule for each leaf that training reached, riskiest first.
 
     The order follows the tree's predictions, so that `counts` from a test set remain an independent check.
     Without `counts`, the training counts are shown.
     """
     if counts is None:
-        counts = {leaf: (tree.nodes[leaf].weight, tree.nodes[leaf].counts[positive]) for leaf in tree.leaves}
+        counts = {leaf: (tree.nodes[leaf].weight, tree.nodes[leaf].counts[1]) for leaf in tree.leaves}
     all_cases = sum(float(cases) for cases, _ in counts.values())
     all_churners = sum(float(churners) for _, churners in counts.values())
     node_paths = tree.paths()
@@ -54,13 +52,13 @@ def list_rules(
                 rule_id=leaf,
                 text=join_conditions(conditions, language),
                 conditions=conditions,
-                probability=node.probabilities[positive],
+                probability=node.probabilities[1],
                 cases=cases,
                 churners=churners,
                 support=cases / all_cases if all_cases else 0.0,
                 churn_rate=churn_rate,
                 lift=churners / cases * all_cases / all_churners if cases and all_churners else None,
-                is_impure=EPSILON < node.counts[positive] < node.weight - EPSILON,
+                is_impure=EPSILON < node.counts[1] < node.weight - EPSILON,
             )
         )
     return sorted(rules, key=lambda rule: (-rule.probability, -tree.nodes[rule.rule_id].weight))

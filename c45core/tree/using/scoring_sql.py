@@ -9,7 +9,7 @@ from c45core.tree.model import Tree
 from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.expressions import SqlWriter, chain
 
-# Pieces below the top one are worked out for every row, so they are as high as the parser safely allows.
+# Pieces below the top one are computed for every row, so they are as high as the parser safely allows.
 PIECE_HEIGHTS = {"duckdb": 100, "spark": 20}
 # DuckDB pays for each node that a batch of 2,048 rows touches. In a large tree that costs more than first
 # sorting the rows, so that a batch stays within one small subtree.
@@ -34,8 +34,8 @@ def scoring_query(
     rows come in no particular order.
     """
     sql = dialect_named(dialect)
-    tested = tree.tested_attributes
-    writer = SqlWriter(tree, sql, {index: f"tested_{index}" for index in tested}, positive=1)
+    columns = sql.source_columns(tree.tested_attributes, sources)
+    writer = SqlWriter(tree, sql, {index: f"tested_{index}" for index in columns})
     height = PIECE_HEIGHTS[dialect]
     is_sorted = dialect == "duckdb" and len(tree.leaves) > SORT_ABOVE_LEAVES
     # Spark would inline a column that is read only once, and so nest the pieces too deep again.
@@ -46,9 +46,7 @@ def scoring_query(
         "tree/using/scores",
         table=sql.identifier(str(table)),
         keep=[sql.identifier(column) for column in keep],
-        inputs={
-            writer.columns[index]: sql.identifier(sources[tree.attributes[index].name]) for index in tested
-        },
+        inputs={writer.columns[index]: column for index, column in columns.items()},
         subtree=writer.subtree(SUBTREE_LEAVES, height) if is_sorted else None,
         lower_pieces=[(root, rule_ids[root], mixtures[root]) for root in rule_ids if root],
         rule_id=rule_ids[0],
@@ -76,16 +74,3 @@ def to_sql(tree: Tree, dialect: str, positive: int = 1, expressions: Mapping[str
         for root, piece in writer.probabilities(EXPORTED_PIECE_HEIGHT, lambda root: None).items()
     ]
     return chain(terms[::-1], "+")
-
-
-def to_select(
-    tree: Tree,
-    dialect: str,
-    table: str = "subscribers",
-    positive: int = 1,
-    expressions: Mapping[str, str] | None = None,
-) -> str:
-    """Return a statement that adds `p_c45` to `table`, which is SQL as the user would write it."""
-    return render(
-        "tree/using/exported_scores", table=table, probability=to_sql(tree, dialect, positive, expressions)
-    )

@@ -1,9 +1,8 @@
 -- One row for each sampled case. The sample depends on the values alone: not on row order or engine.
+{% from "tree/macros.sql" import each %}
 with mixed as (
     select {{ "distinct" if distinct }}
-        {% for attribute in attributes %}
-        value_{{ attribute }},
-        {% endfor %}
+        {{ each("value_#", attributes) }},
         abs(
             {% for group in attributes | batch(16) %}
             ({% for attribute in group %}coalesce(value_{{ attribute }}, 0.3e0) * {{ (1e5 * (attribute + 2.1) ** 0.5) | literal }} + {% endfor %}1e0)
@@ -18,8 +17,7 @@ hashed as (
     select *, mix % 0.7390851332151607e0 / 0.7390851332151607e0 as hash_value from mixed
 )
 
-select {% for attribute in attributes %}value_{{ attribute }}{{ ", " if not loop.last }}{% endfor %}
-
+select {{ each("value_#", attributes) }}
 from hashed
 {% if share < 1 %}
 where hash_value < {{ share | literal }}

@@ -17,12 +17,8 @@ end
 {%- endmacro %}
 with cases as materialized (
     select
-        {% for attribute, _ in attributes %}
-        value_{{ attribute }},
-        {% endfor %}
-        {% for class in classes %}
-        case when label = {{ class }} then {{ on_grid("weight", grid) }} else 0e0 end as weight_{{ class }}{{ "," if not loop.last }}
-        {% endfor %}
+        {{ each("value_#", attributes | map(attribute=0)) }},
+        {{ each("case when label = # then %s else 0e0 end as weight_#" % on_grid("weight", grid), classes) }}
     from {{ source }}
     where label is not null and not held_out
 ),
@@ -63,9 +59,7 @@ counts as (
 totals as (
     select
         attribute,
-        {% for class in classes %}
-        sum(case when is_known then weight_{{ class }} else 0e0 end) as known_{{ class }},
-        {% endfor %}
+        {{ each("sum(case when is_known then weight_# else 0e0 end) as known_#", classes) }},
         sum(case when is_known then {{ total("weight_#", classes) }} else 0e0 end) as known,
         sum({{ total("weight_#", classes) }}) as weight,
         {{ over_values(information("weight_#", total("weight_#", classes), classes)) }} as information_left,
@@ -78,11 +72,7 @@ running as (
     select
         attribute,
         value,
-        {% for class in classes %}
-        sum(weight_{{ class }}) over (
-            partition by attribute order by value rows between unbounded preceding and current row
-        ) as left_{{ class }}{{ "," if not loop.last }}
-        {% endfor %}
+        {{ each("sum(weight_#) over (partition by attribute order by value rows between unbounded preceding and current row) as left_#", classes) }}
     from counts
     where value is not null
 ),

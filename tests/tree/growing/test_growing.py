@@ -1,5 +1,7 @@
 """What holds for every grown tree, and the small inputs that broke similar tools."""
 
+from contextvars import copy_context
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from c45core import C45Classifier
 from c45core.engine.duck import DuckDatabase, connect
 from c45core.engine.queries import render
+from c45core.progress import follow, stage
 from c45core.tree.table_cases import table_cases
 from c45core.tree.train import TreeOptions, train_tree
 from c45core.tree.using.predict import predict_frame
@@ -16,13 +19,13 @@ from tests.tree.generated import generated_table
 MODES = ["c45", "ranking", "paper"]
 
 
-def grown(frame, *, threads=1, on_level=None, **options):
+def grown(frame, *, threads=1, **options):
     """Train on a frame whose column `label` is the label."""
     with connect() as connection:
         connection.execute(f"set threads = {threads}")
         connection.execute("create table subscribers as from frame")
         with table_cases(connection.table("subscribers"), "label", None, None) as (database, cases):
-            return train_tree(database, cases, TreeOptions(**options), on_level)
+            return train_tree(database, cases, TreeOptions(**options))
 
 
 @pytest.mark.slow
@@ -66,17 +69,21 @@ def test_queries_grow_with_depth_and_not_with_nodes(monkeypatch):
         "c45core.engine.database.render",
         lambda query, **context: queries.append(query) or render(query, **context),
     )
-    levels = []
-    tree = grown(frame.assign(label=labels), pruning="none", on_level=lambda depth, _: levels.append(depth))
-    assert queries.count("tree/growing/choose_splits") == len(levels) < len(tree.nodes) / 50
-    assert len(fetched) < len(levels) + 10
-    assert len(queries) < 4 * len(levels) + 20
+    tree = grown(frame.assign(label=labels), pruning="none")
+    levels = queries.count("tree/growing/choose_splits")
+    assert tree.depth <= levels <= tree.depth + 1 < len(tree.nodes) / 50
+    assert len(fetched) < levels + 10
+    assert len(queries) < 4 * levels + 20
 
 
 def test_an_interrupt_leaves_no_table_and_no_changed_setting():
-    def interrupt(depth, open_nodes):
-        if depth == 2:
-            raise KeyboardInterrupt
+    def interrupt(share):
+        raise KeyboardInterrupt
+
+    def train(database, cases):
+        follow(interrupt)
+        with stage(1, units=1):  # The first progress is reported after the first level.
+            train_tree(database, cases, TreeOptions())
 
     frame, labels = generated_table(2)
     with connect() as connection:
@@ -89,7 +96,7 @@ def test_an_interrupt_leaves_no_table_and_no_changed_setting():
             pytest.raises(KeyboardInterrupt),
             table_cases(relation, "label", None, None) as (database, cases),
         ):
-            train_tree(database, cases, TreeOptions(), interrupt)
+            copy_context().run(train, database, cases)
         assert sorted(connection.sql(state).fetchall(), key=str) == before
 
 

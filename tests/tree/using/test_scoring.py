@@ -2,7 +2,6 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -13,18 +12,23 @@ import sqlglot
 
 from c45core import C45Classifier
 from c45core.engine.duck import connect
-from c45core.engine.queries import identifier
+from c45core.engine.queries import identifier, render
 from c45core.errors import InputError
 from c45core.tree.model import Attribute, Cut, Partition, Presence
 from c45core.tree.using.dialects import DIALECTS
 from c45core.tree.using.predict import encode_frame, predict_frame, rule_ids
 from c45core.tree.using.rules import rule_texts
-from c45core.tree.using.scoring_sql import MAX_EXPORTED_LEAVES, scoring_query, to_select, to_sql
+from c45core.tree.using.scoring_sql import MAX_EXPORTED_LEAVES, scoring_query, to_sql
 from tests.documents import through_json
 from tests.needs import public_file
 from tests.tree.built_trees import build, random_frame, random_tree, staircase, staircase_frame
 
 SQL_TYPES = {"f": "double precision", "i": "bigint", "b": "boolean", "O": "text"}
+
+
+def to_select(tree, dialect, table="subscribers", expressions=None):
+    probability = to_sql(tree, dialect, expressions=expressions)
+    return render("tree/using/exported_scores", table=table, probability=probability)
 
 
 def run_exported(connection, tree, dialect, frame):
@@ -188,7 +192,7 @@ def test_a_split_with_very_many_values(score):
 def test_the_scoring_query_names_the_same_rule_as_python(seed):
     tree, frame = random_tree(seed, 120 * (1 + seed), deepen=0.3 * seed), random_frame(seed, 3000)
     scores = run_scoring_query(tree, frame)
-    expected = rule_ids(tree, encode_frame(tree.attributes, frame)).tolist()
+    expected = rule_ids(tree, encode_frame(tree.tested_attributes, frame), len(frame)).tolist()
     texts = rule_texts(tree)
     assert list(scores) == ["place", "p_c45", "rule_id"]
     assert scores["rule_id"].tolist() == expected
@@ -221,9 +225,8 @@ def test_the_other_dialects_parse_and_mean_the_same(dialect):
 @pytest.mark.parametrize("dialect", ["duckdb", "sqlite", POSTGRES])
 def test_a_date_column_becomes_days_before_the_snapshot(request, dialect):
     tree = build([Attribute("joined on")], [Cut(0, 30.0), (0, 1), (3, 0)])
-    days = {
-        "joined on": DIALECTS[dialect].days_before(DIALECTS[dialect].column("joined on"), date(2026, 3, 31))
-    }
+    sql = DIALECTS[dialect]
+    days = {"joined on": sql.days.format(column=sql.column("joined on"), day="2026-03-31")}
     table = """(select '2026-03-01' as "joined on" union all select '2026-02-28' union all select null)"""
     with open_database(request, dialect) as connection:
         found = dict(connection.execute(to_select(tree, dialect, table, expressions=days)).fetchall())
