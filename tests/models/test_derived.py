@@ -55,7 +55,7 @@ def load_falling_spend(store, noise=0):
 def test_trends_are_used_only_when_asked_for_and_give_plain_reasons(store):
     store.outcome_settings = OutcomeSettings(source="label", linger=0)
     load_falling_spend(store)
-    plain = store.train()
+    plain = store.train(min_cases=300)
     store.contract = store.contract.model_copy(
         update={"trends": True, "names": {"spend": DisplayName(zh="消费")}}
     )
@@ -71,7 +71,10 @@ def test_trends_are_used_only_when_asked_for_and_give_plain_reasons(store):
     assert "消费较前三个月下降 67%" in set(listed(store, model, "2026-03", "zh")[1].reason_1)
 
     store.contract = store.contract.model_copy(update={"trends": False})
-    assert "left out" in decide_promotion(store.db, store.train(), model, PromotionSettings()).reason
+    assert (
+        "left out"
+        in decide_promotion(store.db, store.train(min_cases=300), model, PromotionSettings()).reason
+    )
 
 
 @pytest.mark.slow

@@ -22,7 +22,7 @@ def case(store):
     )
     store.contract = Contract(id="id", ranges={"dropped calls": (0, 100)})
     store.load("2026-01", frame := frame.rename(columns=HEADERS))
-    model = store.train()
+    model = store.train(min_cases=50)
     assert {"dropped calls", "debt"} <= {*model.inputs.names}
     return model, frame, pytest.approx(list(model.predict(frame).churn_probability), abs=1e-9)
 

@@ -14,10 +14,22 @@ from c45core.models.settings import CompanionSettings
 from c45core.models.versions import list_versions
 from c45core.outcomes.derive import update_outcomes
 from c45core.progress import follow
+from c45core.warehouse.connection import open_warehouse
 from c45core.warehouse.contacts import store_contacts
 from c45core.warehouse.contract import Contract
 from tests.needs import public_file
-from tests.stored_months import subscribers, unlabelled
+from tests.stored_months import Store, subscribers, unlabelled
+
+
+@pytest.fixture(scope="module")
+def blended(tmp_path_factory):
+    """Subscribers with recognisable ids and phone numbers, and the blend that was trained on them."""
+    frame = subscribers().assign(id=lambda rows: "KEY" + rows.id, phone=lambda rows: "TEL" + rows.id)
+    with open_warehouse(":memory:") as db:
+        store = Store(db, tmp_path_factory.mktemp("blended"))
+        store.scorecard_rows = 10_000
+        store.load("extract", frame)
+        return frame, store.train(CompanionSettings())
 
 
 def planned_months(store, **settings):
@@ -28,10 +40,8 @@ def is_test_subscriber(ids):
     return np.array([hashlib.md5(id.encode()).hexdigest() >= "d999" for id in ids])
 
 
-def test_metrics_come_from_the_test_subscribers_alone(store):
-    frame = subscribers()
-    store.load("extract", frame)
-    model = store.train()
+def test_metrics_come_from_the_test_subscribers_alone(blended):
+    frame, model = blended
     test = frame[is_test_subscriber(frame.id)]
     assert model.training.fold_rows["test"] == model.evaluation.rows == len(test)
     auc = roc_auc_score(test.left, model.predict(test).churn_probability)
@@ -41,14 +51,14 @@ def test_metrics_come_from_the_test_subscribers_alone(store):
     assert model.training.gains[0].attribute == "calls"
 
 
-def test_nothing_about_the_test_subscribers_shapes_the_model(store):
-    frame = subscribers()
-    store.load("extract", frame)
-    model = store.train(CompanionSettings())
+def test_nothing_about_the_test_subscribers_shapes_the_model(store, blended):
+    frame, model = blended
+    store.scorecard_rows = 10_000
     is_test = is_test_subscriber(frame.id)
     store.load("extract", frame.assign(left=frame.left ^ is_test, debt=frame.debt + 50 * is_test))
     again = store.train(CompanionSettings())
     assert (again.tree, again.ensemble) == (model.tree, model.ensemble)
+    assert again.scorecard == model.scorecard and model.scorecard.rules
     assert again.training.gains == model.training.gains
     assert again.evaluation.metrics["auc"] < 0.3
 
@@ -63,14 +73,12 @@ def test_the_name_of_an_undated_file_does_not_shape_the_model(store):
     assert (again.tree, again.ensemble) == (model.tree, model.ensemble)
 
 
-def test_the_model_is_json_without_ids_and_predicts_the_same_when_loaded(store):
-    frame = subscribers().assign(id=lambda rows: "KEY" + rows.id, phone=lambda rows: "TEL" + rows.id)
-    store.load("2026-01", frame)
-    model = store.train(CompanionSettings())
+def test_the_model_is_json_without_ids_and_predicts_the_same_when_loaded(blended):
+    frame, model = blended
     text = model.to_json()
     assert "KEY" not in text
     assert [finding.column for finding in model.training.findings] == ["phone"]
-    assert set(model.held_out) == {"c45", "cart", "forest", "gbm", "blend"}
+    assert set(model.held_out) == {"c45", "cart", "forest", "gbm", "blend", "scorecard"}
     loaded = ChurnModel.from_json(text)
     assert loaded == model
     shuffled = frame.sample(frac=1, random_state=0)
@@ -94,7 +102,7 @@ def test_sixteen_subscribers_are_all_trained_on_and_give_no_metrics(store):
 
 def test_textbook_c45_alone_grows_on_all_but_the_test_subscribers(store):
     store.load("extract", subscribers(500))
-    model = store.train(mode="c45")
+    model = store.train(mode="c45", min_cases=50)
     assert model.tree.nodes[0].weight == 500 - model.evaluation.rows
 
 
@@ -126,13 +134,13 @@ def test_contacted_subscribers_are_left_out_of_training(store):
     frame = subscribers()
     store.load("2026-01", frame)
     store_contacts(store.db, "2026-01", store.ids(frame.id[:100]))
-    assert store.train().training.rows == 1900
+    assert store.train(min_cases=200).training.rows == 1900
 
 
 def test_a_new_attribute_is_used_and_a_vanished_one_is_not(store):
     store.load("2026-01", subscribers(seed=1, driver=None).drop(columns="debt"))
     store.load("2026-02", subscribers(seed=2, driver="debt").drop(columns="region"))
-    model = store.train()
+    model = store.train(min_cases=200)
     assert [attribute.name for attribute in model.tree.attributes] == ["calls", "debt"]
     assert "debt" in model.needed_columns
     assert [*map(str, model.training.notes)] == ["'debt' is not in 2026-01, and counts as missing there."]
@@ -152,7 +160,7 @@ def test_training_needs_outcomes_and_an_attribute(store):
 def test_a_stored_model_goes_stale_when_its_month_is_corrected(store):
     frame = subscribers(500)
     store.load("2026-01", frame)
-    model = store.train()
+    model = store.train(min_cases=50)
     save_model(store.db, "1", model)
     save_model(store.db, "1", model)
     assert load_model(store.db, "1") == model
@@ -168,14 +176,14 @@ def test_cases_that_outgrow_memory_are_compressed_and_give_the_same_model(store,
         town=lambda rows: np.where(rows.index < 30, rows.index % 9, -1).astype(str) + "t"
     )
     store.load("extract", frame)
-    model, attached = store.train(), set()
+    model, attached = store.train(min_cases=200), set()
     assert "town" in str(model.training.notes[0])  # Pooling its rare values rewrites the table.
     monkeypatch.setattr("c45core.engine.duck.BYTES_PER_CELL", 10**9)
     databases = "select database_name from duckdb_databases()"
 
     def train():
         follow(lambda share: share < 0.5 and attached.update(store.db.stream(databases)))
-        return store.train()
+        return store.train(min_cases=200)
 
     assert copy_context().run(train) == model
     ((detached,),) = attached - set(store.db.stream(databases))

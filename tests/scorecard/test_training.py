@@ -93,15 +93,18 @@ def test_a_weight_counts_as_copies_of_its_row():
     frame["usage"] = frame.usage.clip(upper=200).round(-1)
     weights = np.random.default_rng(1).integers(0, 4, len(frame))
     rows = np.repeat(np.arange(len(frame)), weights)
-    weighted = Scorecard().fit(frame, left, weights).export_text()
-    assert weighted == Scorecard().fit(frame.iloc[rows], left[rows]).export_text()
-    assert weighted != Scorecard().fit(frame, left).export_text()
+    weighted = Scorecard(max_rules=3).fit(frame, left, weights).export_text()
+    assert weighted == Scorecard(max_rules=3).fit(frame.iloc[rows], left[rows]).export_text()
+    assert weighted != Scorecard(max_rules=3).fit(frame, left).export_text()
 
 
 def test_a_relation_gives_the_scorecard_of_its_frame():
     frame, left = subscribers(1500)
     relation = connect().from_df(frame.assign(left=left))
-    assert Scorecard().fit(relation, "left").export_text() == Scorecard().fit(frame, left).export_text()
+    assert (
+        Scorecard(max_rules=3).fit(relation, "left").export_text()
+        == Scorecard(max_rules=3).fit(frame, left).export_text()
+    )
 
 
 @pytest.mark.parametrize("column", [np.nan, 1.0, "same", None])

@@ -65,8 +65,9 @@ def test_a_relation_gives_the_tree_of_its_frame_even_when_read_only(subscribers,
     with connect(tmp_path / "own.duckdb") as connection:
         connection.from_df(frame.assign(**{"left?": labels})).create("subscribers")
     with connect(tmp_path / "own.duckdb", read_only=True) as connection:
-        tree = C45Classifier(mode=mode).fit(connection.table("subscribers"), "left?")
-    expected = C45Classifier(mode=mode).fit(frame, labels)
+        tree = C45Classifier(mode=mode, min_cases=10).fit(connection.table("subscribers"), "left?")
+    expected = C45Classifier(mode=mode, min_cases=10).fit(frame, labels)
+    assert tree.get_n_leaves() > 2
     assert tree.export_text() == expected.export_text()
     assert tree.predict(frame).tolist() == expected.predict(frame).tolist()
 

@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.ranking import PUBLIC_FILES, calibration_error, out_of_fold, read_public
 from benchmarks.workload import subscribers
 from c45core import C45Classifier
+from c45core.tree.pruning.sizing import READABLE_LEAVES
 from tests.needs import public_file
 
 
@@ -105,9 +106,9 @@ def test_a_small_table_gets_a_small_tree_though_many_splits_gain_a_little(has_ho
 
 def test_a_small_table_keeps_a_large_tree_where_held_out_cases_clearly_need_it():
     rng = np.random.default_rng(4)
-    frame = pd.DataFrame({"x": rng.integers(0, 60, 6000)})
+    frame = pd.DataFrame({"x": rng.integers(0, READABLE_LEAVES + 2, 6000)})
     tree = ranking_tree(frame, frame.x % 2)
-    assert tree.get_n_leaves() == 60
+    assert tree.get_n_leaves() == READABLE_LEAVES + 2
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,12 @@ from tests.tree.built_trees import build, random_frame, random_tree, staircase, 
 SQL_TYPES = {"f": "double precision", "i": "bigint", "b": "boolean", "O": "text"}
 
 
+@cache
+def shared_duckdb():
+    """Opening a database takes longer than most of these queries. A cursor has its own temporary tables."""
+    return connect()
+
+
 def to_select(tree, dialect, table="subscribers", expressions=None):
     probability = to_sql(tree, dialect, expressions=expressions)
     return render("tree/using/exported_scores", table=table, probability=probability)
@@ -38,10 +45,9 @@ def run_exported(connection, tree, dialect, frame):
     rows = frame.astype(object).where(frame.notna(), None).reset_index(drop=True)
     for name in frame.select_dtypes(float):
         rows.loc[frame[name].isna().to_numpy() & (rows.index % 2 == 0), name] = float("nan")
-    cursor = connection if dialect == "duckdb" else connection.cursor()
-    marker = "%s" if dialect == "postgres" else "?"
-    insert = f"insert into subscribers values ({', '.join([marker] * (frame.shape[1] + 1))})"
-    cursor.executemany(insert, list(rows.itertuples(name=None)))
+    markers = ", ".join(["%s" if dialect == "postgres" else "?"] * (frame.shape[1] + 1))
+    insert = "insert into subscribers values " + ", ".join([f"({markers})"] * len(rows))
+    connection.execute(insert, [cell for row in rows.itertuples(name=None) for cell in row])
     return [row[-1] for row in connection.execute(to_select(tree, dialect) + " order by place").fetchall()]
 
 
@@ -50,7 +56,7 @@ def run_scoring_query(tree, frame):
     table = (
         frame.mask(frame.astype(object).isin([""])).rename(columns=sources).assign(place=range(len(frame)))
     )
-    with connect() as connection:
+    with shared_duckdb().cursor() as connection:
         connection.register("month", pa.Table.from_pandas(table))
         return connection.execute(scoring_query(tree, "month", sources, ["place"])).df().sort_values("place")
 
@@ -61,7 +67,7 @@ POSTGRES = pytest.param("postgres", marks=pytest.mark.slow)
 def open_database(request, dialect):
     if dialect == "postgres":
         return closing(psycopg.connect(request.getfixturevalue("postgres_url").replace("+psycopg", "")))
-    return closing(connect() if dialect == "duckdb" else sqlite3.connect(":memory:"))
+    return closing(shared_duckdb().cursor() if dialect == "duckdb" else sqlite3.connect(":memory:"))
 
 
 @pytest.fixture(params=["python", "own query", "duckdb", "sqlite", POSTGRES])
