@@ -10,6 +10,7 @@ from c45core.campaign.settings import CampaignSettings
 from c45core.data.databases import DatabaseSource, check_url
 from c45core.delivery.destination import Destination
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
+from c45core.models.members import describe_members
 from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.settings import Section, setting
@@ -99,7 +100,7 @@ class Settings(SettingsFile):
     )
     outcomes: OutcomeSettings = setting(OutcomeSettings(), "How it becomes known who left.")
     models: Models = setting(
-        "all", "all blends the tree with CART, a forest and a GBM; c45 keeps the tree alone."
+        "all", f"all blends the tree with {describe_members()}; c45 keeps the tree alone."
     )
     training: TrainingSettings = setting(TrainingSettings(), "The tree, and its months.")
     companions: CompanionSettings = setting(CompanionSettings(), "The other three models.")

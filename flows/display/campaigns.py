@@ -19,7 +19,8 @@ def campaign_summary(campaign: Campaign, expected: Estimate | None, period: Peri
     if campaign.expected_profit is not None and expected is None:
         text += f"; expected profit {campaign.expected_profit:,.0f}"
     if campaign.voters > 1 and campaign.ranked_by != "uplift":
-        text += f"; all four models agree on {campaign.consensus:,}"
+        models = say("en", f"number_{campaign.voters}")
+        text += f"; all {models} models agree on {campaign.consensus:,}"
     if campaign.control:
         text += f"; {campaign.control:,} more held back as a control"
     facts = [("List", text)]

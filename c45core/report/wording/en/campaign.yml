@@ -21,7 +21,7 @@ step_call_profit: Work through the targets file from the top. It is ranked by ex
   row gives its reasons.
 step_call_uplift: Work through the targets file from the top. Those whom an offer helps most come first.
 step_offers: 'Make each the offer that their row names:'
-step_consensus: All four models agree on the first {count}.
+step_consensus: All {models} models agree on the first {count}.
 step_control: Leave the {count} in the control file alone. They will show whether the campaign works.
 step_record: 'Record who was really contacted:'
 step_recorded: '{count} contacts are recorded.'

@@ -18,7 +18,7 @@ step_call_probability: 按 targets 文件自上而下联系，每行都附有原
 step_call_profit: 按 targets 文件自上而下联系。名单按预计收益排序，每行都附有原因。
 step_call_uplift: 请从上到下联系名单中的用户。优惠最能留住的用户排在最前。
 step_offers: 向每位用户提供其所在行注明的优惠：
-step_consensus: 前 {count} 位由四个模型一致选出。
+step_consensus: 前 {count} 位由{models}个模型一致选出。
 step_control: 不要联系 control 文件中的 {count} 位用户。他们是对照组，用于检验维系效果。
 step_record: 登记实际联系过的用户：
 step_recorded: 已登记 {count} 位实际联系的用户。
