@@ -81,11 +81,7 @@ def drop_repeats_of_test_rows(
     """Rewrite the table, whose columns are `columns`, and return a note on what was dropped."""
     before = db.count_rows(table)
     table.replace(
-        "models/repeats.separated",
-        table=table,
-        repeats=repeats,
-        columns=columns,
-        limit=MAX_ROWS_PER_PERSON,
+        "models/repeats.separated", table=table, repeats=repeats, columns=columns, cap=MAX_ROWS_PER_PERSON
     )
     counts = {"rows": repeats.rows, "left_out": before - db.count_rows(table)}
     if repeats.is_whole_row:
@@ -117,11 +113,7 @@ def _test_shared_outcomes(
 ) -> Repeats | None:
     """Return the repeats if rows that are equal in `columns` share their outcome significantly often."""
     sums = db.row(
-        "models/repeats.disagreement",
-        table=table,
-        columns=columns,
-        member=member,
-        limit=MAX_ROWS_PER_PERSON,
+        "models/repeats.disagreement", table=table, columns=columns, member=member, cap=MAX_ROWS_PER_PERSON
     )
     if not sums["squares"] or sums["within"] > MAX_RELATIVE_DISAGREEMENT * sums["across"]:
         return None

@@ -16,8 +16,8 @@ cross join (
 ) as repeated
 {% endmacro %}
 
-{% macro disagreement(table, columns, member, limit) %}
--- One row, about the groups of 2 to `limit` members of one month who are equal in these columns. It sums up the
+{% macro disagreement(table, columns, member, cap) %}
+-- One row, about the groups of 2 to `cap` members of one month who are equal in these columns. It sums up the
 -- chance that two outcomes differ within a group, and across a group and the next one in sorted order.
 {% set sources = columns | map(attribute="source") | join(", ") %}
 with repeated as (
@@ -25,7 +25,7 @@ with repeated as (
     from {{ table | identifier }}
     {{ "where %s is not null" % sources if columns | length == 1 }}
     group by hash(snapshot, {{ sources }})
-    having count(*) between 2 and {{ limit }}
+    having count(*) between 2 and {{ cap }}
 ),
 
 members as (
@@ -76,7 +76,7 @@ from (
 ) as chances
 {% endmacro %}
 
-{% macro separated(table, repeats, columns, limit) %}
+{% macro separated(table, repeats, columns, cap) %}
 -- One row for each test row, and for each other row that repeats no test row. The remaining rows of a group
 -- are all in the training set or all in the validation set. A household is followed through all months.
 {% set sources = repeats.columns | map(attribute="source") | join(", ") %}
@@ -89,7 +89,7 @@ with sized as (
 grouped as (
     select
         *,
-        max(monthly_size) over ({{ group }}) <= {{ limit }}
+        max(monthly_size) over ({{ group }}) <= {{ cap }}
         {{ "and %s is not null" % sources if not repeats.is_whole_row }} as is_grouped,
         bool_or(is_tested) over ({{ group }}) as has_test_row,
         arg_min(fold, snapshot || id) over ({{ group }}) as group_fold
