@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
 
-FileKind = TypeVar("FileKind")
+Parsed = TypeVar("Parsed")
 
 adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -23,6 +23,6 @@ def utc_now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
 
-def parsed(kind: type[FileKind], data: object) -> FileKind:
+def parsed(kind: type[Parsed], data: object) -> Parsed:
     """Return plain data as the dataclass, or the list of them, that it was stored from."""
-    return cast(FileKind, adapter(kind).validate_python(data))
+    return cast(Parsed, adapter(kind).validate_python(data))

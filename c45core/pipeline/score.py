@@ -251,12 +251,8 @@ def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_
     from c45core.report.page import write_report
 
     context.progress("Writing the report")
-    settings, month, version, path = (
-        context.settings,
-        scored.month,
-        scored.scoring.version,
-        folder / "report.html",
-    )
+    settings, path = context.settings, folder / "report.html"
+    month, version = scored.month, scored.scoring.version
     with context.open() as db:
         if not (db.can.campaign_history and read_campaign(db, month)):
             list_url = None

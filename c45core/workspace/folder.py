@@ -1,7 +1,6 @@
 """The one folder that holds all state."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -170,11 +169,7 @@ class Workspace:
     @contextmanager
     def open_empty(self) -> Iterator[LocalDatabase]:
         """Open a warehouse in memory, which leaves no trace in the workspace."""
-        with (
-            tempfile.TemporaryDirectory(prefix="churn-") as spill,
-            open_warehouse(":memory:", memory_limit=self.duckdb_memory, spill_folder=Path(spill)) as db,
-            interrupted_by_signals(db),
-        ):
+        with open_warehouse(":memory:", memory_limit=self.duckdb_memory) as db, interrupted_by_signals(db):
             yield db
 
     @property

@@ -56,7 +56,7 @@ COMMANDS = {
         "scorecard": ("scorecard", "Print who leaves, as a few rules that are worth points."),
         "tree": ("showing", "Print the champion's tree."),
         "rules": ("showing", "Print the tree as rules, riskiest first."),
-        "uplift": ("uplift", "Print the uplift tree's rules: whom each offer keeps."),
+        "uplift": ("showing", "Print the uplift tree's rules: whom each offer keeps."),
         "explain": ("showing", "Show a subscriber's score, and their path through the tree."),
         "attributes": (
             "attributes",

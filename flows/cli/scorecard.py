@@ -6,7 +6,7 @@ from c45core.models.scorecard_summary import Band, RuleSummary, summarise_scorec
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
-from flows.cli.models import open_with_scorecard
+from flows.cli.showing import open_with_scorecard
 from flows.display.describe import WEIGHTED, describe_evaluation, evaluation_record, figure, row_unit
 from flows.display.summary import Summary, Table, print_json
 

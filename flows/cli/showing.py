@@ -5,8 +5,12 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from c45core.campaign.uplift_model import UpliftModel, newest_uplift
+from c45core.errors import InputError
 from c45core.models.document import ChurnModel, load_model
 from c45core.models.export import export_query, needs_derived, untidy_numbers
+from c45core.models.versions import list_versions
+from c45core.pipeline.registry import read_model, require_champion
 from c45core.report.formatting import Formatter
 from c45core.scores.subscriber import subscriber_record
 from c45core.tree.using.dialects import dialect_named
@@ -16,11 +20,11 @@ from c45core.warehouse.snapshots import snapshot_named
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
-from flows.cli.models import open_model, open_with_scorecard
-from flows.cli.uplift import print_uplift_query
 from flows.display.console import tell
 from flows.display.describe import WEIGHTED, rules_table
 from flows.display.summary import Summary, Table, print_json
+from flows.display.uplift import uplift_summary
+from flows.tracking.tracker import open_tracker
 
 
 @command
@@ -36,7 +40,7 @@ def tree(
     version: o.Version = None,
     ws: Workspace,
 ) -> None:
-    model = open_model(ws, version)
+    model = _open_model(ws, version)
     as_json = as_json or output_format == "json"
     if importances:
         _print_importances(model, as_json)
@@ -58,7 +62,7 @@ def rules(
     version: o.Version = None,
     ws: Workspace,
 ) -> None:
-    model = open_model(ws, version)
+    model = _open_model(ws, version)
     listed = model.rules(ws.settings.language, ws.settings.data.names)[:top]
     if as_json:
         print_json([asdict(rule) for rule in listed])
@@ -125,9 +129,9 @@ def export_sql(
 ) -> None:
     dialect_named(dialect)
     if part == "uplift":
-        print_uplift_query(ws, dialect, table, month, version)
+        _print_uplift_query(ws, dialect, table, month, version)
         return
-    model = (open_with_scorecard if part == "scorecard" else open_model)(ws, version)
+    model = (open_with_scorecard if part == "scorecard" else _open_model)(ws, version)
     print(export_query(model, dialect, table, month, part))
     if needs_derived(model, part):
         tell(
@@ -154,3 +158,51 @@ def _print_importances(model: ChurnModel, as_json: bool) -> None:
         rows = [[name, f"{share:.1%}"] for name, share in shares if share]
         table = Table("The attributes that the tree tests", ["attribute", "importance"], rows, ("attribute",))
         Summary(tables=[table]).print()
+
+
+@command
+def uplift(*, as_json: o.Json = False, ws: Workspace) -> None:
+    uplift_summary(_newest_uplift(ws), ws.settings.language, ws.settings.data.names).print(as_json)
+
+
+def _print_uplift_query(
+    ws: Workspace, dialect: str, table: str, month: str | None, version: str | None
+) -> None:
+    if version is not None:
+        raise InputError("An uplift tree has no versions. Leave --version out to export the newest.")
+    print(_newest_uplift(ws).export_query(dialect, table, month))
+
+
+def _newest_uplift(ws: Workspace) -> UpliftModel:
+    if ws.warehouse.exists():
+        with ws.open(read_only=True) as db:
+            if model := newest_uplift(db):
+                return model
+    raise InputError(
+        f"There is no uplift tree in {ws.root} yet. Load a past randomised campaign: "
+        "`churn trial FILE --offer COLUMN --control VALUE --label COLUMN`."
+    )
+
+
+def _open_model(ws: Workspace, version: str | None) -> ChurnModel:
+    """Return that version, or by default the champion."""
+    registry = open_tracker(ws).registry
+    if not ws.warehouse.exists():
+        require_champion(registry)
+    with ws.open(read_only=True) as db:
+        return read_model(registry, db, version or require_champion(registry))
+
+
+def open_with_scorecard(ws: Workspace, version: str | None) -> ChurnModel:
+    """Return a model that has a scorecard. If the champion has none, the newest version stands in."""
+    if (model := _open_model(ws, version)).scorecard:
+        return model
+    with ws.open(read_only=True) as db:
+        newest = next(reversed(list_versions(db)), None)
+        if version is None and newest and (model := load_model(db, newest)).scorecard:
+            tell(f"The champion has no scorecard. This is that of version {newest}.")
+            return model
+    raise InputError(
+        "This model has no scorecard: it was trained on Spark or by an earlier release. `churn train` fits "
+        "one."
+    )

@@ -21,12 +21,8 @@ from flows.display.summary import Summary, Table
 
 
 def model_summary(model: TrainedModel) -> Summary:
-    promotion, evaluation, months, top = (
-        model.promotion,
-        model.evaluation,
-        model.training.months,
-        model.top_rules,
-    )
+    promotion, evaluation = model.promotion, model.evaluation
+    months, top = model.training.months, model.top_rules
     version, champion, decision = promotion.version, promotion.champion, promotion.decision
     text = f"a {model.mode} tree of {model.leaves:,} {'leaf' if model.leaves == 1 else 'leaves'}"
     if len(model.members) > 1:

@@ -29,11 +29,7 @@ def open_spark(context: RunContext) -> Iterator[SparkDatabase]:
 @contextmanager
 def open_spark_for_events(context: RunContext) -> Iterator[SparkDatabase]:
     """Open the cluster beside the warehouse's own months, which a log's summaries join."""
-    with (
-        _session(context) as session,
-        context.open() as db,
-        closing(SparkDatabase(session, db.local)) as cluster,
-    ):
+    with _session(context) as spark, context.open() as db, closing(SparkDatabase(spark, db.local)) as cluster:
         yield cluster
 
 
