@@ -18,6 +18,7 @@ from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.files import record_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.parts import scratch_folder
+from c45core.scores.subscriber import subscriber_record
 from c45core.warehouse.contract import Contract, LogSettings
 from c45core.warehouse.snapshots import get_snapshot
 from tests.queries import sql
@@ -74,6 +75,9 @@ class Store:
 
     def train(self, companions=None, months=None, **settings):
         return train_model(self.db, self.plan(companions, months, **settings))
+
+    def subscriber(self, id):
+        return subscriber_record(self.db, id, None, self.contract, "en")
 
     def rows(self, query):
         return sql(self.db, query)

@@ -1,10 +1,9 @@
 """Computing derived attributes as of a month's end. One query serves training, scoring and backtests."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any
 
 from c45core.attributes.derived import CHANGE_MONTHS, TREND_MONTHS, WINDOWS, Derived
@@ -31,8 +30,20 @@ def create_derived_table(
 
     With `among`, only the subscribers whose id is in that table are included.
     """
-    compute = partial(_compute_batch, db, list_logs(db), snapshots, contract, among)
-    return _join_batches(db, columns, _batches(derived), compute)
+    batches = _batches(derived)
+    if len(batches) == 1:
+        first, *others = (_month_context(db, snapshot, contract, columns, derived) for snapshot in snapshots)
+        table = db.create_temp_table("attributes/as_of", among=among, **first)
+        for context in others:
+            table.append("attributes/as_of", among=among, **context)
+        return table
+    size, tables = math.ceil(len(batches) / TABLES_AT_ONCE), []
+    with ExitStack() as stack:
+        for start in range(0, len(batches), size):
+            part = [*chain.from_iterable(batches[start : start + size])]
+            table = create_derived_table(db, snapshots, contract, () if start else columns, part, among)
+            tables.append(stack.enter_context(table))
+        return db.create_temp_table("attributes/tables.side_by_side", tables=tables)
 
 
 def _batches(derived: Sequence[Derived]) -> list[list[Derived]]:
@@ -45,66 +56,33 @@ def _batches(derived: Sequence[Derived]) -> list[list[Derived]]:
     return batches
 
 
-def _join_batches(
-    db: Database,
-    columns: Sequence[str],
-    batches: Sequence[Sequence[Derived]],
-    compute: Callable[[Sequence[str], Sequence[Derived]], TempTable],
-) -> TempTable:
-    """Compute each batch separately, and join the results a few tables at a time."""
-    if len(batches) == 1:
-        return compute(columns, batches[0])
-    size = math.ceil(len(batches) / TABLES_AT_ONCE)
-    with ExitStack() as stack:
-        tables = [
-            stack.enter_context(_join_batches(db, () if i else columns, batches[i : i + size], compute))
-            for i in range(0, len(batches), size)
-        ]
-        return db.create_temp_table("attributes/tables.side_by_side", tables=tables)
-
-
-def _compute_batch(
-    db: Database,
-    logs: dict[str, Log],
-    snapshots: Sequence[Snapshot],
-    contract: Contract,
-    among: Relation | None,
-    columns: Sequence[str],
-    derived: Sequence[Derived],
-) -> TempTable:
+def _month_context(
+    db: Database, snapshot: Snapshot, contract: Contract, columns: Sequence[str], derived: Sequence[Derived]
+) -> dict[str, Any]:
+    """Return what the query needs to compute one snapshot's attributes."""
+    month = snapshot.month if snapshot.has_ids else None
     trends = [attribute for attribute in derived if attribute.log is None]
     trend_columns = [*dict.fromkeys(trend.column for trend in trends if trend.column)]
     lookback = CHANGE_MONTHS if any(t.summary == "months_since_change" for t in trends) else TREND_MONTHS
-    stored = {snapshot.month: snapshot for snapshot in list_snapshots(db) if snapshot.has_ids}
-
-    def context(snapshot: Snapshot) -> dict[str, Any]:
-        month = snapshot.month if snapshot.has_ids else None
-        before = [add_months(month, -back) for back in range(1, lookback + 1)] if month and trends else []
-        earlier = [stored[name] for name in before if name in stored]
-        log_contexts = [
-            _log_context(db, logs[name], month, [attribute for attribute in derived if attribute.log == name])
-            for name in dict.fromkeys(attribute.log for attribute in derived if attribute.log)
-            if month and name in logs and logs[name].has_ended(month)
-        ]
-        known = {attribute["source"] for log in log_contexts for attribute in log["attributes"]}
-        known.update(source_of(trend.name) for trend in trends)
-        order = [source_of(attribute.name) for attribute in derived]
-        return {
-            "rows": snapshots_select(db, [snapshot], contract, [*dict.fromkeys([*columns, *trend_columns])]),
-            "plain": [*map(source_of, columns)],
-            "among": among,
-            "past": earlier and snapshots_select(db, earlier, contract, trend_columns),
-            "before": before,
-            "trends": [(source_of(t.name), t.summary, source_of(t.column or ""), t.window) for t in trends],
-            "logs": log_contexts,
-            "unknown": [source for source in order if source not in known],
-            "order": order,
-        }
-
-    table = db.create_temp_table("attributes/as_of", **context(snapshots[0]))
-    for snapshot in snapshots[1:]:
-        table.append("attributes/as_of", **context(snapshot))
-    return table
+    before = [add_months(month, -back) for back in range(1, lookback + 1)] if month and trends else []
+    earlier = [other for other in reversed(list_snapshots(db)) if other.month in before and other.has_ids]
+    logs = list_logs(db)
+    log_contexts = [
+        _log_context(db, logs[name], month, [attribute for attribute in derived if attribute.log == name])
+        for name in dict.fromkeys(attribute.log for attribute in derived if attribute.log)
+        if month and name in logs and logs[name].has_ended(month)
+    ]
+    return {
+        "rows": snapshots_select(db, [snapshot], contract, [*dict.fromkeys([*columns, *trend_columns])]),
+        "plain": [*map(source_of, columns)],
+        "past": earlier and snapshots_select(db, earlier, contract, trend_columns),
+        "before": before,
+        "trends": [(source_of(t.name), t.summary, source_of(t.column or ""), t.window) for t in trends],
+        "logs": log_contexts,
+        "sources": [source_of(attribute.name) for attribute in derived],
+        "computed": {source_of(trend.name) for trend in trends if earlier}
+        | {attribute["source"] for log in log_contexts for attribute in log["attributes"]},
+    }
 
 
 def _log_context(db: Database, log: Log, month: str, derived: Sequence[Derived]) -> dict[str, Any]:

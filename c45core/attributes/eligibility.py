@@ -1,7 +1,6 @@
 """Eligible subscribers: those who meet the user's condition (--eligible) on a month's attributes."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 
 from c45core.attributes.derived import Derived, derivable
 from c45core.attributes.inputs import Inputs
@@ -28,13 +27,6 @@ def create_eligible_table(
         return db.create_temp_table(
             "warehouse/ids.meeting", rows=identifier(rows), condition=condition, columns=["snapshot", "id"]
         )
-
-
-def eligible_subscribers(
-    db: Database, contract: Contract, snapshots: Sequence[Snapshot]
-) -> AbstractContextManager[TempTable | None]:
-    """The same for a `with` statement, whether or not there is a condition."""
-    return create_eligible_table(db, contract, snapshots) or nullcontext()
 
 
 def eligibility_reads(db: Database, contract: Contract, snapshots: Sequence[Snapshot]) -> list[Derived]:

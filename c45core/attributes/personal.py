@@ -78,10 +78,9 @@ def describe_codes(
     }
 
 
-def find_personal(
-    db: Database, table: Relation, inputs: Inputs, cardinalities: Mapping[Column, Cardinality], has_ids: bool
-) -> dict[Column, ValueCounts]:
+def find_personal(db: Database, table: Relation, inputs: Inputs, has_ids: bool) -> dict[Column, ValueCounts]:
     """Return the columns whose values identify people. The label plays no part."""
+    cardinalities = count_values(db, table, inputs.attributes)
     return personal_among(describe_codes(db, table, inputs, cardinalities), has_ids)
 
 

@@ -40,11 +40,10 @@ class Vocabulary:
         return {derived.unsuffixed: derived.name for derived in self.inputs.derivable}
 
     def label(self, name: str) -> str:
-        if (display := self._display_name(name)) and (text := getattr(display, self.language)):
-            return str(text)
-        if (derived := self._derived.get(name)) is None:
-            return name
-        return self._say(f"label_{derived.summary}", derived)
+        if text := self._user_label(name):
+            return text
+        derived = self._derived.get(name)
+        return self._say(f"label_{derived.summary}", derived) if derived else name
 
     def for_display(self, attribute: Attribute) -> DisplayAttribute:
         name, derived = attribute.name, self._derived.get(attribute.name)
@@ -65,7 +64,7 @@ class Vocabulary:
         return replace(tree, attributes=tuple(map(self.for_display, tree.attributes)))
 
     def topic(self, name: str) -> tuple[str, str | None]:
-        """Return the attribute that a reason about `name` is worded by, and the one quoted beside it."""
+        """Return the topic of an attribute: the attribute that its reason names, and any that it quotes."""
         derived = self._derived.get(name)
         pair = derived and PAIRS.get(derived.summary)
         if not (derived and pair):
@@ -85,11 +84,11 @@ class Vocabulary:
         return (self.topic(last), 30 * derived.window) if last else None
 
     def reason(
-        self, name: str, value: str | float | None, beside: float | None, typical: float | None
+        self, name: str, value: str | float | None, second: float | None, typical: float | None
     ) -> str:
-        """Word one reason. `beside` is the subscriber's value of the topic's second attribute."""
+        """Return one reason as text. `second` is the subscriber's value of the topic's second attribute."""
         label, derived = self.label(name), self._derived.get(name)
-        if derived and (sentence := self._derived_reason(derived, value, beside)):
+        if derived and (sentence := self._derived_reason(derived, value, second)):
             return sentence
         if value is None:
             return say(self.language, "reason_missing", name=label)
@@ -106,11 +105,11 @@ class Vocabulary:
         return say(self.language, phrase, name=label, value=own, typical=usual)
 
     def _derived_reason(
-        self, derived: Derived, value: str | float | None, beside: float | None
+        self, derived: Derived, value: str | float | None, second: float | None
     ) -> str | None:
         summary, unit = derived.summary, self._unit(derived.column or "")
-        if summary == "ratio" and value is None and beside is not None:
-            summary, value = "change", beside
+        if summary == "ratio" and value is None and second is not None:
+            summary, value = "change", second
         if value is None or isinstance(value, str):
             return self._missing_phrase(derived)
         if summary in ("ratio", "rate", "change"):
@@ -121,8 +120,8 @@ class Vocabulary:
             way = "flat" if abs(move) < tolerance else "rose" if move > 0 else "fell"
             return self._say(f"reason_{'rate' if summary == 'rate' else 'trend'}_{way}", derived, size=size)
         if summary == "days_since_last":
-            key = "reason_quiet" if beside is None else "reason_quiet_usual"
-            return self._say(key, derived, days=f"{value:,.0f}", usual=f"{beside or 0:,.0f}")
+            key = "reason_quiet" if second is None else "reason_quiet_usual"
+            return self._say(key, derived, days=f"{value:,.0f}", usual=f"{second or 0:,.0f}")
         if summary in ("events", "active_days") and value == 0:
             return self._say("reason_no_events", derived)
         if summary == "months_since_change":
@@ -136,9 +135,10 @@ class Vocabulary:
         return self._say(key, derived) if key in sentences(self.language) else None
 
     def _say(self, key: str, derived: Derived, **values: str) -> str:
-        log, column = (self._source_label(name) if name else "" for name in (derived.log, derived.column))
-        if derived.by:
-            by = self._source_label(derived.by)
+        # These name a log or a column, even if a derived attribute has the same name.
+        sources = (derived.log, derived.column, derived.by)
+        log, column, by = ((self._user_label(name) or name) if name else "" for name in sources)
+        if by:
             log = say(self.language, "log_of_kind", log=log, by=by, value=derived.value)
         period = say(
             self.language, "last_month" if derived.window == 1 else "last_months", count=derived.window
@@ -148,10 +148,8 @@ class Vocabulary:
         )
         return say(self.language, key, log=log, column=column, subject=subject, period=period, **values)
 
-    def _source_label(self, name: str) -> str:
-        """Return the label of a log or a column, even if a derived attribute has the same name."""
-        display = self._display_name(name)
-        return str((display and getattr(display, self.language)) or name)
+    def _user_label(self, name: str) -> str | None:
+        return getattr(self._display_name(name), self.language, None)
 
     def _display_name(self, name: str) -> DisplayName | None:
         names = self.inputs.contract.names if self.names is None else self.names

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from c45core.attributes.inputs import Inputs
-from c45core.attributes.personal import blur_rare_values, count_values, find_personal
+from c45core.attributes.personal import blur_rare_values, find_personal
 from c45core.attributes.screening import Screening, screen
 from c45core.campaign.uplift_cases import UpliftCases, trial_cases_select
 from c45core.campaign.uplift_model import UpliftModel
@@ -47,7 +47,7 @@ def train_uplift(db: Database, cases: UpliftCases, source: str) -> UpliftModel:
     table, inputs = cases.table, cases.inputs
     screening, pooled = Screening((), []), set()
     if inputs.names:
-        personal = find_personal(db, table, inputs, count_values(db, table, inputs.attributes), cases.has_ids)
+        personal = find_personal(db, table, inputs, cases.has_ids)
         keep = inputs.contract.keep
         screening = screen(db, table, inputs.attributes, label="churned", keep=keep, personal=personal)
         blurred = blur_rare_values(db, table, table, screening.kept, personal, CASE_COLUMNS)

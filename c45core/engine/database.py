@@ -104,6 +104,9 @@ class Database(ABC):
     def count_rows(self, table: Relation) -> int:
         return int(self.row("engine/tables.count", table=table)["count_rows"])
 
+    def count_selected(self, select: str) -> int:
+        return int(self.row("engine/tables.count_selected", select=select)["count_rows"])
+
     @abstractmethod
     def store(self, table: str, key: Record, query: str, /, **context: Any) -> None:
         """Replace the rows of a warehouse table that match `key` by the result of a query."""

@@ -35,8 +35,8 @@ def replay_months(
     training: TrainingSettings,
     outcomes: OutcomeSettings,
     promotion: PromotionSettings,
-    companions: CompanionSettings | None = None,
-    on_month: Callable[[str], None] | None = None,
+    companions: CompanionSettings | None,
+    on_month: Callable[[str], None],
 ) -> list[BacktestMonth]:
     """For each month, train and promote a model with only the outcomes that were known by then."""
     months = [snapshot for snapshot in labelled_snapshots(db) if snapshot.month]
@@ -47,7 +47,7 @@ def replay_months(
     for snapshot in months:
         known = [name for name in names if add_months(name, outcomes.months_to_wait) <= snapshot.name]
         window, promoted = known[-training.window :], False
-        if window and on_month:
+        if window:
             on_month(snapshot.name)
         if window != last_window:
             last_window = window

@@ -49,22 +49,15 @@ def compare_models(db: Database, models: Mapping[str, ChurnModel], month: str | 
                 entries.append(Entry(version, None, message=Message(obstacle, {"month": snapshot.name})))
                 continue
             scores = tables.enter_context(score_labelled_rows(db, model, EvaluationRows([snapshot], groups)))
-            if (evaluation := evaluate(db, scores, weight="weight")) is None:
+            if (evaluation := evaluate(db, scores)) is None:
                 entries.append(Entry(version, None, message=Message("compare_one_class")))
                 continue
-            difference = _differences(db, scores, baseline) if baseline else {}
+            difference = paired_differences(db, scores, baseline) if baseline else {}
             baseline, rows = baseline or scores, evaluation.rows
             is_seen_month = model.training.includes(snapshot)
             message = Message("compare_same_month", {"month": snapshot.name}) if is_seen_month else None
             entries.append(Entry(version, evaluation, difference, message))
     return Comparison(snapshot.name, rows, tuple(entries))
-
-
-def _differences(
-    db: Database, scores: TempTable, baseline: TempTable
-) -> dict[str, tuple[float, float, float]]:
-    with db.create_temp_view("evaluation/sums.paired_scores", compared=scores, baseline=baseline) as pairs:
-        return paired_differences(db, pairs, "score", "baseline", weight="weight")
 
 
 def _why_not_comparable(model: ChurnModel, snapshot: Snapshot, groups: SplitGroups | None) -> str | None:

@@ -88,16 +88,11 @@ def measure_drift(
 
 def stored_drift(db: Database, month: str, version: str | None = None) -> list[Drift]:
     """Return the score's drift, then the attributes' by size. With `version`, only drift against that one."""
-    rows = [
-        row
-        | {
-            "message": row["message"] and Message.from_json(row["message"]),
-            "shift": json.loads(row["shift"] or "null"),
-        }
-        for row in db.local.records("drift", month=month, order='is_score desc, psi desc, "column"')
-        if version in (None, row["version"])
-    ]
-    return parsed(list[Drift], rows)
+    records = db.local.records("drift", month=month, order='is_score desc, psi desc, "column"')
+    for record in records:
+        record["message"] = record["message"] and Message.from_json(record["message"])
+        record["shift"] = json.loads(record["shift"] or "null")
+    return parsed(list[Drift], [record for record in records if version in (None, record["version"])])
 
 
 def _compare(
@@ -133,28 +128,19 @@ def _compare(
 
 
 def _drift(profile: Profile, row: Record, median: float | None, settings: DriftSettings) -> Drift:
-    is_category, shift = profile.edges is None, None
+    shift = None
     if (moved := row["moved_bin"]) is not None:
         value, above = (moved, None) if profile.edges is None else (None, profile.edges[int(moved) - 1])
-        new_values = tuple(row["new_values"] or ()) if is_category else ()
+        new_values = tuple(row["new_values"] or ())
         shift = Shift(value, above, row["moved_before"], row["moved_now"], profile.median, median, new_values)
-    drift = Drift(
-        profile.column,
-        profile.is_score,
-        row["psi"],
-        row["missing_before"],
-        row["missing_now"],
-        new_categories=row["new_bins"] if is_category else 0,
-        new_share=row["new_share"] if is_category else 0.0,
-        shift=shift,
-    )
-    if not (signs := [*_signs(drift, row, settings)]):
+    drift = parsed(Drift, row | {"column": profile.column, "is_score": profile.is_score, "shift": shift})
+    if not (signs := [*_warning_signs(drift, row, settings)]):
         return drift
     key = "drifted_scores" if drift.is_score else "drifted_column"
     return replace(drift, message=Message(key, {"column": drift.column, "signs": signs}))
 
 
-def _signs(drift: Drift, row: Record, settings: DriftSettings) -> Iterator[Message]:
+def _warning_signs(drift: Drift, row: Record, settings: DriftSettings) -> Iterator[Message]:
     """Yield each change that is large enough for a warning."""
     shift = drift.shift
     if drift.psi > max(settings.psi_warning, CHANCE_FACTOR * row["psi_by_chance"]):
@@ -171,11 +157,6 @@ def _signs(drift: Drift, row: Record, settings: DriftSettings) -> Iterator[Messa
         names = [f"'{value}'" for value in shift.new_values] if shift else []
         if 0 < len(names) < drift.new_categories:
             names.append("…")
-        yield Message(
-            "drifted_new_value" if drift.new_categories == 1 else "drifted_new_values",
-            {
-                "count": drift.new_categories,
-                "names": f" ({', '.join(names)})" if names else "",
-                "share": drift.new_share,
-            },
-        )
+        key = "drifted_new_value" if drift.new_categories == 1 else "drifted_new_values"
+        listed = f" ({', '.join(names)})" if names else ""
+        yield Message(key, {"count": drift.new_categories, "names": listed, "share": drift.new_share})

@@ -29,7 +29,7 @@ class EvaluationRows:
 
 def evaluate_model(db: Database, model: ChurnModel, rows: EvaluationRows) -> Evaluation | None:
     with score_labelled_rows(db, model, rows) as scores:
-        return evaluate(db, scores, weight="weight")
+        return evaluate(db, scores)
 
 
 def score_labelled_rows(db: Database, model: ChurnModel, rows: EvaluationRows) -> TempTable:

@@ -26,16 +26,13 @@ _EPSILON = sys.float_info.epsilon  # A certain but wrong prediction gets a large
 _UPPER_BOUNDS = {"auc": 1.0, "pr_auc": 1.0, "top_decile_lift": 10.0, "brier": 1.0}
 
 
-def evaluate(
-    db: Database,
-    table: Relation,
-    score: str = "churn_probability",
-    label: str = "churned",
-    weight: str | None = None,
-) -> Evaluation | None:
-    """Return the metrics of the column `score` with 95% intervals, or None without leavers or stayers."""
+def evaluate(db: Database, table: Relation, score: str = "churn_probability") -> Evaluation | None:
+    """Return the metrics of the column `score` with 95% intervals, or None without leavers or stayers.
+
+    The table also has `churned` as 1 or 0, and `weight`.
+    """
     with ExitStack() as tables:
-        if (measured := _measure(db, tables, table, score, label, weight)) is None:
+        if (measured := _measure(db, tables, table, score)) is None:
             return None
         evaluation, influences = measured
         errors = db.row("evaluation/sums.errors", influences=influences, metrics=METRICS)
@@ -48,27 +45,16 @@ def evaluate(
 
 
 def paired_differences(
-    db: Database,
-    table: Relation,
-    score: str,
-    baseline: str,
-    label: str = "churned",
-    weight: str | None = None,
+    db: Database, scores: Relation, baseline: Relation
 ) -> dict[str, tuple[float, float, float]]:
-    """For each metric, return `score` minus `baseline` on the same rows, and the ends of its 95% interval."""
-    with ExitStack() as tables:
-        compared, base = (_measure(db, tables, table, name, label, weight) for name in (score, baseline))
+    """For each metric, return `scores` minus `baseline` on the same ids, and the ends of its 95% interval."""
+    view = db.create_temp_view("evaluation/sums.paired_scores", compared=scores, baseline=baseline)
+    with view as pairs, ExitStack() as tables:
+        compared, base = (_measure(db, tables, pairs, column) for column in ("score", "baseline_score"))
         if compared is None or base is None:
             return {}
-        sides = {"compared": (score, compared[1]), "baseline": (baseline, base[1])}
-        errors = db.row(
-            "evaluation/sums.paired_errors",
-            table=table,
-            label=label,
-            weight=weight,
-            sides=sides,
-            metrics=METRICS,
-        )
+        influences = {"compared": compared[1], "baseline": base[1]}
+        errors = db.row("evaluation/sums.paired_errors", pairs=pairs, metrics=METRICS, **influences)
     differences = {metric: compared[0].metrics[metric] - base[0].metrics[metric] for metric in METRICS}
     return {
         metric: (difference, difference - _Z_95 * errors[metric], difference + _Z_95 * errors[metric])
@@ -77,11 +63,10 @@ def paired_differences(
 
 
 def _measure(
-    db: Database, tables: ExitStack, table: Relation, score: str, label: str, weight: str | None
+    db: Database, tables: ExitStack, table: Relation, score: str
 ) -> tuple[Evaluation, TempTable] | None:
     """Return the metrics without intervals, and a view of the influence values that give their errors."""
-    columns = {"score": score, "label": label, "weight": weight}
-    ranked = tables.enter_context(db.create_temp_table("evaluation/ranked_scores", table=table, **columns))
+    ranked = tables.enter_context(db.create_temp_table("evaluation/ranked_scores", table=table, score=score))
     sums = db.row("evaluation/sums.metrics", ranked=ranked, epsilon=_EPSILON)
     if not 0 < sums["count_churners"] < sums["count_rows"]:
         return None
@@ -92,8 +77,7 @@ def _measure(
     influences = db.create_temp_view(
         "evaluation/influences",
         ranked=ranked,
-        leavers=sums["leavers"],
-        stayers=sums["stayers"],
+        sums=sums,
         metrics=evaluation.metrics,
         rate_at_cut=slope_at_cut * evaluation.churn_rate,
         epsilon=_EPSILON,

@@ -15,6 +15,8 @@ from c45core.models.training import fit_model
 from c45core.progress import stage
 from c45core.records import parsed
 
+_COUNTS = {"cases": "weight", "churners": "weight * churned"}
+
 
 def train_model(db: Database, plan: TrainingPlan, voted_share: float = 0.1) -> ChurnModel:
     """Fit a model and add its metrics. Each member votes for its riskiest `voted_share` of the test set."""
@@ -32,14 +34,10 @@ def train_model(db: Database, plan: TrainingPlan, voted_share: float = 0.1) -> C
         return _evaluate_scorecard(db, model, data.test)
 
 
-def precision_by_votes(
-    db: Database, scores: Relation, members: Sequence[str], label: str, weight: str | None, share: float
-) -> VotePrecision:
-    """Measure what agreement is worth. `scores` has test rows with each p_<member> and churn_probability."""
+def precision_by_votes(db: Database, scores: Relation, members: Sequence[str], share: float) -> VotePrecision:
+    """Return the churn rate by number of votes. `scores` has labelled test rows with each p_<member>."""
     levels = []
-    for row in db.rows(
-        "evaluation/agreement", table=scores, label=label, weight=weight, share=share, members=list(members)
-    ):
+    for row in db.rows("evaluation/agreement", table=scores, share=share, members=list(members)):
         # Rounded, because parallel sums differ in their last digits.
         row = {name: round(value, 9) for name, value in row.items()}
         best = max(members, key=lambda member: row[f"precision_{member}"])
@@ -52,13 +50,12 @@ def _evaluate_members(db: Database, model: ChurnModel, scores: Relation, voted_s
     columns, votes = {member: f"p_{member}" for member in model.members}, None
     if model.ensemble:
         columns["blend"] = "churn_probability"
-        votes = precision_by_votes(db, scores, model.members, "churned", "weight", voted_share)
-    evaluations = {name: evaluate(db, scores, column, weight="weight") for name, column in columns.items()}
-    counts = db.rows("evaluation/sums.rule_counts", scored=scores)
+        votes = precision_by_votes(db, scores, model.members, voted_share)
+    evaluations = {name: evaluate(db, scores, column) for name, column in columns.items()}
     return replace(
         model,
         held_out={name: evaluation for name, evaluation in evaluations.items() if evaluation},
-        rule_counts={row["rule_id"]: (row["cases"], row["churners"]) for row in counts},
+        rule_counts=_counts_by(db, scores, "rule_id"),
         votes=votes,
     )
 
@@ -66,12 +63,16 @@ def _evaluate_members(db: Database, model: ChurnModel, scores: Relation, voted_s
 def _evaluate_scorecard(db: Database, model: ChurnModel, test: Relation) -> ChurnModel:
     if model.scorecard is None:
         return model
-    sums, rules = {"cases": "weight", "churners": "weight * churned"}, len(model.scorecard.rules)
+    rules = len(model.scorecard.rules)
     with model.apply_scorecard(db, test, ("churned", "weight"), with_risk=True) as scores:
-        rule_rows = db.rows("evaluation/scorecard.by_rule", scores=scores, rules=rules, sums=sums)
-        total_rows = db.rows("evaluation/scorecard.by_total", scores=scores)
-        if model.training.holds_out and (evaluation := evaluate(db, scores, "p_scorecard", weight="weight")):
+        rule_rows = db.rows("evaluation/scorecard.by_rule", scores=scores, rules=rules, sums=_COUNTS)
+        by_total = _counts_by(db, scores, "points")
+        if model.training.holds_out and (evaluation := evaluate(db, scores, "p_scorecard")):
             model = replace(model, held_out=model.held_out | {"scorecard": evaluation})
     in_all, *by_rule = ((row["cases"], row["churners"]) for row in rule_rows)
-    by_total = {row["points"]: (row["cases"], row["churners"]) for row in total_rows}
     return replace(model, card_counts=CardCounts(tuple(by_rule), by_total, in_all))
+
+
+def _counts_by(db: Database, scores: Relation, column: str) -> dict[int, tuple[float, float]]:
+    rows = db.rows("evaluation/sums.grouped", table=scores, by=column, sums=_COUNTS)
+    return {int(row[column]): (row["cases"], row["churners"]) for row in rows}

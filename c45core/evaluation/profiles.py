@@ -23,13 +23,9 @@ def profile_columns(db: Database, table: Relation, columns: Sequence[Column]) ->
         rows = db.local.rows("evaluation/profiles.bins", bins=bins, max_bins=MAX_CATEGORIES)
     profiles = []
     for row in rows:
-        column = columns[row["position"]]
+        column = columns[row.pop("position")]
         median = median_of(deciles.get(column.source))
-        profiles.append(
-            Profile(
-                column.name, column == SCORE, edges.get(column.source), row["bins"], row["weights"], median
-            )
-        )
+        profiles.append(Profile(column.name, column == SCORE, edges.get(column.source), median=median, **row))
     return profiles
 
 

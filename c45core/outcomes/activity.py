@@ -1,9 +1,8 @@
 """Who was active in which month: by the logs, or by a condition on the extracts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import partial
 from typing import NamedTuple
 
 from c45core.engine.database import ROWS, Database
@@ -31,11 +30,11 @@ class LogGap(NamedTuple):
 class Activity:
     """The logs and extracts that show activity, for outcomes by silence."""
 
+    db: Database
     logs: tuple[Log, ...]
     tables: Mapping[str, list[str]]  # by month, the summary tables of those logs
     extracts: Mapping[str, Snapshot]
     rows: Mapping[str, str] | None  # by month, a query for the rows that meet `outcomes.active`, if it is set
-    estimate_falsely_silent: Callable[[Log, Sequence[str]], float]
 
     def covers(self, months: Sequence[str]) -> bool:
         has_rows = self.rows is None or all(month in self.rows for month in months)
@@ -56,7 +55,7 @@ class Activity:
 
     def falsely_silent(self, months: Sequence[str]) -> float:
         """Estimate how many subscribers seem silent in these months only because a log lacks events."""
-        return sum(self.estimate_falsely_silent(log, months) for log in self.logs)
+        return sum(estimate_falsely_silent(self.db, log, months) for log in self.logs)
 
     def longest_gap(self, months: Sequence[str]) -> LogGap | None:
         """Return the gap in a log that has the most days within the months."""
@@ -84,7 +83,7 @@ def main_logs(db: Database) -> list[str]:
     if len(names) < 2:
         return names
     tables = {name: [month.table for month in list_summaries(db, name).values()] for name in names}
-    sizes = {name: db.local.row("outcomes/silence.log_size", tables=tables[name])["rows"] for name in names}
+    sizes = {name: sum(map(db.local.count_rows, tables[name])) for name in names}
     return [name for name in names if sizes[name] >= MIN_LOG_SHARE * max(sizes.values())]
 
 
@@ -104,7 +103,7 @@ def find_activity(db: Database, settings: OutcomeSettings, contract: Contract) -
     if settings.active and extracts:
         condition = SnapshotCondition(settings.active, contract, [*extracts.values()])
         rows = {month: condition.select(db, s) for month, s in extracts.items() if condition.fits(s)}
-    return Activity(logs, tables, extracts, rows, partial(estimate_falsely_silent, db))
+    return Activity(db, logs, tables, extracts, rows)
 
 
 def require_activity(db: Database, settings: OutcomeSettings, contract: Contract) -> None:

@@ -7,11 +7,10 @@ depended on it.
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from c45core.engine.database import Database, Record, TempTable
 from c45core.outcomes.activity import find_activity, update_active_snapshots
-from c45core.outcomes.guard import find_jump
+from c45core.outcomes.guard import JumpGuard
 from c45core.outcomes.label_meaning import resolve_label_meaning
 from c45core.outcomes.label_spec import LabelSpec
 from c45core.outcomes.months import MonthOutcome, outcomes_by_month, record_outcome
@@ -81,13 +80,12 @@ def _update_month(
     rows, outcome = spec.derive(db, basis, notes)
     if outcome.known and (note := spec.source.why_invalid(outcome, earlier)):
         rows.drop()
-        without_source = replace(spec, source=OutcomeSource(context, note=note), gap=None)
-        rows, outcome = without_source.derive(db, basis, notes)
+        rows, outcome = LabelSpec(context, OutcomeSource(context, note=note)).derive(db, basis, notes)
     with rows:
         was_accepted = before and before.is_accepted and before.fingerprint == outcome.fingerprint
         if outcome.known and not (was_accepted or is_confirmed):
-            jump = partial(find_jump, db, rows, snapshot, outcome, context.settings.max_jump)
-            outcome = replace(outcome, awaiting_confirmation=spec.source.why_suspicious(outcome, jump))
+            guard = JumpGuard(db, rows, snapshot, outcome, context.settings.max_jump)
+            outcome = replace(outcome, awaiting_confirmation=spec.source.why_suspicious(outcome, guard))
         _store(db, rows, outcome)
     stored[snapshot.name] = outcome
     has_new_note = any(not before or note not in before.notes for note in outcome.notes)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from c45core.engine.database import Database, Record, Relation
 from c45core.outcomes.months import MonthOutcome, list_outcomes
@@ -23,118 +24,98 @@ MIN_ENTRANTS = 0.25
 MIN_LOG_RATIO = 15
 
 
-def find_jump(
-    db: Database,
-    derived: Relation,
-    snapshot: Snapshot,
-    outcome: MonthOutcome,
-    max_jump: float,
-    later: Snapshot | None,
-) -> Message | None:
-    """Describe how the outcomes in the table `derived` are implausible, within a category or overall.
+@dataclass(frozen=True)
+class JumpGuard:
+    """Looks for an implausible jump in a snapshot's churn, within a category or overall."""
 
-    `later` is the snapshot from which the leavers are absent, if the outcomes come from absence.
-    """
-    month, snapshots = snapshot.month or "", list_snapshots(db)
-    before = {other.name: other for other in snapshots if other.month and other.month < month}
-    earlier = [other for other in list_outcomes(db) if other.month in before and other.is_known]
-    previous = before[earlier[-1].month] if earlier else None
-    following = later or next((other for other in snapshots if month and (other.month or "") > month), None)
-    jump = _category_jump(db, derived, outcome, snapshot, previous, following, max_jump)
-    if jump is None and later is not None:
-        jump = _vanished_code(db, derived, outcome, snapshot, later)
-    return jump or _overall_jump(outcome, earlier, max_jump)
+    db: Database
+    derived: Relation  # each subscriber's outcome, not stored yet
+    snapshot: Snapshot
+    outcome: MonthOutcome
+    max_jump: float
 
+    def find_jump(self, later: Snapshot | None = None) -> Message | None:
+        """Describe the jump. With outcomes by absence, `later` is the snapshot that lacks the leavers."""
+        month, snapshots = self.snapshot.month or "", list_snapshots(self.db)
+        before = {other.name: other for other in snapshots if other.month and other.month < month}
+        earlier = [other for other in list_outcomes(self.db) if other.month in before and other.is_known]
+        previous = before[earlier[-1].month] if earlier else None
+        following = next((other for other in snapshots if month and (other.month or "") > month), None)
+        jump = self._category_jump(previous, later or following)
+        if jump is None and later is not None:
+            jump = self._vanished_code(later)
+        return jump or self._overall_jump(earlier[-USUAL_MONTHS:])
 
-def _overall_jump(outcome: MonthOutcome, earlier: Sequence[MonthOutcome], max_jump: float) -> Message | None:
-    """Describe how the month's churn rate differs from that of the `earlier` months, if it differs much."""
-    rate = outcome.churned / outcome.known
-    counts = {"leavers": outcome.churned, "known": outcome.known, "rate": rate}
-    recent = earlier[-USUAL_MONTHS:]
-    if not recent:
-        # Silence has no usual level: most of a shop's customers may buy only once.
-        limit = FIRST_MAX_SILENT_RATE if outcome.source == "silence" else FIRST_MAX_RATE
-        return Message("jump_first_month", counts) if rate > limit or not outcome.churned else None
-    usual = _rate(recent)
-    # A new level that was confirmed last month does not need confirming again.
-    for expected in (usual, _rate(recent[-1:])):
-        is_near = expected / max_jump <= rate <= expected * max_jump
-        if is_near or _log_likelihood_ratio(outcome.churned, outcome.known, expected) <= MIN_LOG_RATIO:
+    def _overall_jump(self, recent: Sequence[MonthOutcome]) -> Message | None:
+        """Describe how the month's churn rate differs from the `recent` months', if it differs much."""
+        outcome, rate = self.outcome, self.outcome.churned / self.outcome.known
+        counts = {"leavers": outcome.churned, "known": outcome.known, "rate": rate}
+        if not recent:
+            # Silence has no usual level: most of a shop's customers may buy only once.
+            limit = FIRST_MAX_SILENT_RATE if outcome.source == "silence" else FIRST_MAX_RATE
+            return Message("jump_first_month", counts) if rate > limit or not outcome.churned else None
+        usual = _rate(recent)
+        # A new level that was confirmed last month does not need confirming again.
+        for expected in (usual, _rate(recent[-1:])):
+            if expected / self.max_jump <= rate <= expected * self.max_jump or not _differs(counts, expected):
+                return None
+        return Message("jump_overall", counts | {"usual": usual})
+
+    def _category_jump(self, earlier: Snapshot | None, later: Snapshot | None) -> Message | None:
+        """Describe the largest category whose churn is far above both the overall rate and its past rate."""
+        names = _columns(self.snapshot, "category")
+        if not names:
             return None
-    return Message("jump_overall", counts | {"usual": usual})
-
-
-def _category_jump(
-    db: Database,
-    derived: Relation,
-    outcome: MonthOutcome,
-    snapshot: Snapshot,
-    earlier: Snapshot | None,
-    later: Snapshot | None,
-    max_jump: float,
-) -> Message | None:
-    """Describe the largest category whose churn is far above the overall rate and its own earlier rate."""
-    names = _columns(snapshot, "category")
-    if not names:
+        overall = _rate([self.outcome])
+        shared = [source for source in _columns(earlier, "category") if source in names] if earlier else []
+        categories = self.db.rows(
+            "outcomes/guard.category_churn",
+            derived=self.derived,
+            snapshot=self.snapshot,
+            sources=list(names),
+            earlier=earlier,
+            earlier_sources=shared,
+            min_subscribers=MIN_CATEGORY,
+            min_rate=min(overall + MIN_CATEGORY_RISE, FIRST_MAX_CATEGORY_RATE),
+        )
+        for row in categories:
+            rate = row["leavers"] / row["known"]
+            usual = max(overall, (row["leavers_before"] + overall) / (row["known_before"] + 1))
+            has_risen = rate - usual >= MIN_CATEGORY_RISE
+            has_multiplied = row["known_before"] >= MIN_CATEGORY and rate > usual * self.max_jump
+            is_far = has_risen and (has_multiplied or rate >= FIRST_MAX_CATEGORY_RATE)
+            if is_far and _differs(row, usual) and not self._is_transient(row, later):
+                return _describe_category(row, names)
         return None
-    overall = _rate([outcome])
-    shared = [source for source in _columns(earlier, "category") if source in names] if earlier else []
-    categories = db.rows(
-        "outcomes/guard.category_churn",
-        derived=derived,
-        snapshot=snapshot,
-        sources=list(names),
-        earlier=earlier if shared else None,
-        earlier_sources=shared,
-        min_subscribers=MIN_CATEGORY,
-        min_rate=min(overall + MIN_CATEGORY_RISE, FIRST_MAX_CATEGORY_RATE),
-    )
-    for row in categories:
-        rate = row["leavers"] / row["known"]
-        usual = max(overall, (row["leavers_before"] + overall) / (row["known_before"] + 1))
-        has_risen = rate - usual >= MIN_CATEGORY_RISE
-        has_multiplied = row["known_before"] >= MIN_CATEGORY and rate > usual * max_jump
-        is_far = has_risen and (has_multiplied or rate >= FIRST_MAX_CATEGORY_RATE)
-        is_jump = is_far and _log_likelihood_ratio(row["leavers"], row["known"], usual) > MIN_LOG_RATIO
-        if is_jump and not _is_transient(db, snapshot, later, list(names)[row["position"]], row):
-            return _describe_category(row, list(names.values()))
-    return None
 
+    def _is_transient(self, row: Record, later: Snapshot | None) -> bool:
+        """Return whether the category is a status, such as "notice given", that subscribers pass through.
 
-def _is_transient(db: Database, snapshot: Snapshot, later: Snapshot | None, source: str, row: Record) -> bool:
-    """Return whether the category is a status, such as "notice given", that subscribers pass through.
+        Other subscribers then move into it. Nobody moves into a region that is missing from an extract.
+        """
+        if later is None or not later.has_ids or row["source"] not in _columns(later, "category"):
+            return False
+        counts = self.db.row("outcomes/guard.entrants", snapshot=self.snapshot, later=later, row=row)
+        return bool(counts["entrants"] >= MIN_ENTRANTS * row["leavers"])
 
-    Other subscribers then move into it. Nobody moves into a region that is missing from an extract.
-    """
-    if later is None or not later.has_ids or source not in _columns(later, "category"):
-        return False
-    counts = db.row(
-        "outcomes/guard.entrants", snapshot=snapshot, later=later, source=source, category=row["category"]
-    )
-    return bool(counts["entrants"] >= MIN_ENTRANTS * row["leavers"])
+    def _vanished_code(self, later: Snapshot) -> Message | None:
+        """Describe a numeric value, such as a region's code, that is gone from the later extract altogether.
 
-
-def _vanished_code(
-    db: Database, derived: Relation, outcome: MonthOutcome, snapshot: Snapshot, later: Snapshot
-) -> Message | None:
-    """Describe a numeric value, such as a region's code, that is gone from the later extract altogether.
-
-    A value that is merely a reason to leave would still occur there.
-    """
-    shared = _columns(later, "number")
-    names = {source: name for source, name in _columns(snapshot, "number").items() if source in shared}
-    if not names:
+        A value that is merely a reason to leave would still occur there.
+        """
+        names, later_names = _columns(self.snapshot, "number"), _columns(later, "number")
+        if not (shared := [source for source in names if source in later_names]):
+            return None
+        context = {"derived": self.derived, "snapshot": self.snapshot, "later": later, "sources": shared}
+        bounds = {"min_subscribers": MIN_CATEGORY, "min_rate": FIRST_MAX_CATEGORY_RATE}
+        for row in self.db.rows("outcomes/guard.vanished_codes", **context, **bounds):
+            if _differs(row, _rate([self.outcome])):
+                return _describe_category(row, names)
         return None
-    context = {"derived": derived, "snapshot": snapshot, "later": later, "sources": list(names)}
-    bounds = {"min_subscribers": MIN_CATEGORY, "min_rate": FIRST_MAX_CATEGORY_RATE}
-    for row in db.rows("outcomes/guard.vanished_codes", **context, **bounds):
-        if _log_likelihood_ratio(row["leavers"], row["known"], _rate([outcome])) > MIN_LOG_RATIO:
-            return _describe_category(row, list(names.values()))
-    return None
 
 
-def _describe_category(row: Record, names: Sequence[str]) -> Message:
-    values = {"leavers": row["leavers"], "known": row["known"], "column": names[row["position"]]}
+def _describe_category(row: Record, names: dict[str, str]) -> Message:
+    values = {"leavers": row["leavers"], "known": row["known"], "column": names[row["source"]]}
     if row["category"] is None:
         return Message("jump_blank", values)
     return Message("jump_category", values | {"value": word_value(row["category"])})
@@ -150,6 +131,8 @@ def _rate(months: Sequence[MonthOutcome]) -> float:
     return (sum(month.churned for month in months) + 0.5) / (sum(month.known for month in months) + 1)
 
 
-def _log_likelihood_ratio(leavers: int, known: int, usual_rate: float) -> float:
+def _differs(counts: Record, usual_rate: float) -> bool:
+    """Return whether the `leavers` among the `known` differ significantly from the usual rate."""
+    leavers, known = counts["leavers"], counts["known"]
     parts = ((leavers, known * usual_rate), (known - leavers, known * (1 - usual_rate)))
-    return sum(observed * math.log(observed / expected) for observed, expected in parts if observed)
+    return sum(actual * math.log(actual / expected) for actual, expected in parts if actual) > MIN_LOG_RATIO

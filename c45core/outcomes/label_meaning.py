@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from c45core.engine.database import Database
 from c45core.errors import InputError
@@ -21,11 +20,7 @@ MIN_DATED_LEAVERS = 0.9
 # not churn), or their dates differ, as paid-until dates do, but nearly all are later than the leavers' dates.
 MIN_OPEN_STAYERS, MAX_ENDED_STAYERS = 0.75, 0.02
 
-
-@dataclass(frozen=True)
-class EndDates:
-    column: str
-    leavers: dict[str, int]  # by the month of their end date, in order
+EndDates = dict[str, int]  # the number of leavers, by the month of their end date
 
 
 def resolve_label_meaning(
@@ -54,20 +49,20 @@ def refuse_ever_left(db: Database, settings: OutcomeSettings, window: int) -> No
     training_months = current_series([s for s in stored if s.labelled or s in followed])[-window:]
     for snapshot in (s for s in training_months if s.churned >= MIN_LEAVERS):
         columns = _find_end_dates(db, snapshot)
-        if columns and not any(_fit_the_horizon(ends, settings) for ends in columns):
+        if columns and not any(_fit_the_horizon(ends, settings) for ends in columns.values()):
             # Start dates may pass for end dates too, so the column with the latest dates is named.
-            ends = max(columns, key=lambda column: max(column.leavers))
-            raise InputError(_explain_ever_left(snapshot, ends, settings.horizon))
+            column = max(columns, key=lambda name: max(columns[name]))
+            raise InputError(_explain_ever_left(snapshot, column, columns[column], settings.horizon))
 
 
-def _find_end_dates(db: Database, snapshot: Snapshot) -> list[EndDates]:
+def _find_end_dates(db: Database, snapshot: Snapshot) -> dict[str, EndDates]:
     """Return each column in which the leavers have an end date and the stayers have none yet."""
     stayers = snapshot.labelled - snapshot.churned
     if not (snapshot.churned and stayers and snapshot.columns):
-        return []
+        return {}
     types = {source_of(name): kind for name, kind in snapshot.columns.items()}
     shares = db.row("outcomes/end_dates.dated_shares", table=snapshot.table, types=types)
-    columns = []
+    columns = {}
     for name, kind in snapshot.columns.items():
         if shares[source := source_of(name)] < 0.5:
             continue
@@ -76,7 +71,7 @@ def _find_end_dates(db: Database, snapshot: Snapshot) -> list[EndDates]:
             rows[0]["open_stayers"] >= MIN_OPEN_STAYERS * stayers
             or rows[0]["ended_stayers"] <= MAX_ENDED_STAYERS * stayers
         ):
-            columns.append(EndDates(name, {row["month"]: row["leavers"] for row in rows}))
+            columns[name] = {row["month"]: row["leavers"] for row in rows}
     return columns
 
 
@@ -92,8 +87,8 @@ def _column_showing_past_leavers(db: Database, snapshots: Sequence[Snapshot], ho
     leavers, past = 0, Counter[str]()
     for month, snapshot in panel.items():
         leavers += snapshot.churned
-        for ends in _find_end_dates(db, snapshot):
-            past[ends.column] += sum(count for ended, count in ends.leavers.items() if ended <= month)
+        for column, ends in _find_end_dates(db, snapshot).items():
+            past[column] += sum(count for ended, count in ends.items() if ended <= month)
         if leavers >= MIN_LEAVERS:
             return next((name for name in past if past[name] >= MIN_LEFT_ALREADY * leavers), None)
     return None
@@ -102,17 +97,17 @@ def _column_showing_past_leavers(db: Database, snapshots: Sequence[Snapshot], ho
 def _fit_the_horizon(ends: EndDates, settings: OutcomeSettings) -> bool:
     """Whether some stretch of months, a little longer than the horizon, holds most of the end dates."""
     steps = range(settings.months_to_wait + EXTRA_MONTHS)
-    most = max(sum(ends.leavers.get(add_months(first, step), 0) for step in steps) for first in ends.leavers)
-    return most >= MIN_WITHIN_HORIZON * sum(ends.leavers.values())
+    most = max(sum(ends.get(add_months(first, step), 0) for step in steps) for first in ends)
+    return most >= MIN_WITHIN_HORIZON * sum(ends.values())
 
 
-def _explain_ever_left(snapshot: Snapshot, ends: EndDates, horizon: int) -> str:
+def _explain_ever_left(snapshot: Snapshot, column: str, ends: EndDates, horizon: int) -> str:
     is_named = snapshot.month and snapshot.has_ids
     hint = "If the file has such rows already, name its columns with --id and --month-column. "
     return (
         f'{snapshot.source}: the label \'{snapshot.label_column}\' means "ever left", not "will leave within '
-        f"{horizon} month(s)\". The column '{ends.column}' shows that its {snapshot.churned:,} leavers left "
-        f"between {min(ends.leavers)} and {max(ends.leavers)}. A model of this label would learn which "
+        f"{horizon} month(s)\". The column '{column}' shows that its {snapshot.churned:,} leavers left "
+        f"between {min(ends)} and {max(ends)}. A model of this label would learn which "
         "subscriptions are old, not who is about to leave. Instead, export one row for each month and each "
         "subscription that was running at that month's end, without the label and the end date. Load that "
         "with --id and --month-column: whoever is missing from the next month has left. "

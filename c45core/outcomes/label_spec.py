@@ -1,9 +1,10 @@
 """How one snapshot is labelled: the source of its outcomes, and who is left out as having gone earlier."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from c45core.engine.database import Database, TempTable
+from c45core.engine.queries import render
 from c45core.outcomes.activity import months_to
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.sources import LabelContext, OutcomeSource, find_source
@@ -13,43 +14,45 @@ from c45core.wording import Message
 
 
 @dataclass(frozen=True)
-class PriorLeavers:
-    """The sources that say who had left before the snapshot."""
-
-    previous: OutcomeSource | None  # the source of the previous snapshot
-    reported: list[tuple[OutcomeSource, str]]  # sources whose leavers have gone since, and by which month
-    active: str | None  # a query for the subscribers who are not silent yet
-
-
-@dataclass(frozen=True)
-class GapLeavers:
-    """The sources that say who left within the gap, before a campaign could act."""
-
-    sources: list[OutcomeSource]
-    active: list[str]  # for each month of the gap, a query for the subscribers who are not silent yet
-
-
-@dataclass(frozen=True)
 class LabelSpec:
     context: LabelContext
     source: OutcomeSource  # With a gap, this is the source of the month in which the gap ends.
-    prior: PriorLeavers
-    gap: GapLeavers | None
 
     @classmethod
     def of(cls, context: LabelContext) -> Self:
-        settings, after_gap = context.settings, context.after(context.settings.gap)
-        if after_gap is None:
-            note = (
-                None if context.can_match else Message("note_gap_undated", {"month": context.snapshot.name})
-            )
-            return cls(context, OutcomeSource(context, note=note), _prior_leavers(context), None)
-        source, gap = find_source(after_gap), None
-        if settings.gap and source.name:
-            within = map(context.after, range(settings.gap - settings.horizon + 1))
-            active = (_not_silent(context, months) for months in range(1, settings.gap + 1))
-            gap = GapLeavers(_lasting_sources([*filter(None, within)]), [*filter(None, active)])
-        return cls(context, source, _prior_leavers(context), gap)
+        if after_gap := context.after(context.settings.gap):
+            return cls(context, find_source(after_gap))
+        note = None if context.can_match else Message("note_gap_undated", {"month": context.snapshot.name})
+        return cls(context, OutcomeSource(context, note=note))
+
+    @property
+    def gap(self) -> int:
+        """The months before a campaign could act. They do not matter until the month has a source."""
+        return self.context.settings.gap if self.source.name else 0
+
+    @property
+    def previous(self) -> OutcomeSource | None:
+        """The source of the previous snapshot."""
+        context = self.context
+        earlier = [month for month in context.months if month < context.snapshot.name]
+        return find_source(context.at(max(earlier))) if earlier and context.can_match else None
+
+    @property
+    def reported(self) -> dict[str, OutcomeSource]:
+        """The sources whose leavers have gone since the previous snapshot, by their horizon's last month."""
+        if (previous := self.previous) is None:
+            return {}
+        context, since = self.context, previous.context.snapshot.name
+        ends = {add_months(month, context.settings.horizon): month for month in context.months}
+        due = [end for end in ends if since < end <= context.snapshot.name]
+        sources = {end: find_source(context.at(ends[end])) for end in due}
+        return {end: source for end, source in sources.items() if source.is_final}
+
+    @property
+    def within_gap(self) -> list[OutcomeSource]:
+        """The sources that say who left within the gap."""
+        months = map(self.context.after, range(self.gap - self.context.settings.horizon + 1))
+        return [source for source in map(find_source, filter(None, months)) if source.is_final]
 
     @property
     def history(self) -> SilenceHistory | None:
@@ -59,8 +62,7 @@ class LabelSpec:
     def basis(self) -> list[object]:
         """Fingerprints of everything that `derive` reads."""
         snapshot, settings, activity = self.context.snapshot, self.context.settings, self.context.activity
-        sources = [self.source, self.prior.previous, *(source for source, _ in self.prior.reported)]
-        sources += self.gap.sources if self.gap else []
+        sources = [self.source, self.previous, *self.reported.values(), *self.within_gap]
         recent = snapshot.month and months_to(
             add_months(snapshot.month, settings.gap), settings.months_to_wait
         )
@@ -74,55 +76,31 @@ class LabelSpec:
     def derive(self, db: Database, basis: str, month_notes: list[Message]) -> tuple[TempTable, MonthOutcome]:
         """Return a table with each subscriber's outcome, and the month's record with their totals."""
         snapshot, settings, source = self.context.snapshot, self.context.settings, self.source
-        is_own_label = source.is_own_label and not settings.gap
-        history, stopped = self.history, []
+        is_own_label, history = source.is_own_label and not settings.gap, self.history
         silence = history.final_silence(db) if history else None
-        if history and silence:
-            stopped = [history.stopped(silence, step) for step in range(settings.gap + 1 if self.gap else 1)]
+        # Each list has one entry for the snapshot's month, and one for each month of the gap.
+        steps = range(self.gap + 1)
+        silent = [self._silent(step) for step in steps]
+        stopped = [history.stopped(silence["length"], step) for step in steps] if history and silence else []
         rows = db.create_temp_table(
-            "outcomes/derive",
-            snapshot=snapshot,
-            source=source,
-            settings=settings,
-            is_own_label=is_own_label,
-            prior=self.prior,
-            gap=self.gap,
-            stopped=stopped,
+            "outcomes/derive", spec=self, is_own_label=is_own_label, silent=silent, stopped=stopped
         )
         totals, notes = db.row("outcomes/derived.totals", derived=rows), [*source.notes(db), *month_notes]
         about = {"month": snapshot.name, "of": snapshot.rows, "reasons": ", ".join(settings.exclude)}
         for kind in ("lingering", "left_early", "excluded"):
             if count := totals.pop(kind):
                 notes.append(Message(f"note_{kind}", about | {"count": count}))
-        if silence and stopped[0] and (count := db.row("outcomes/derived.count", select=stopped[0])["count"]):
-            notes.append(Message("note_stopped", {"month": snapshot.name, "count": count, **asdict(silence)}))
+        if silence and stopped[0] and (count := db.count_selected(stopped[0])):
+            notes.append(Message("note_stopped", {"month": snapshot.name, "count": count, **silence}))
         totals |= {"notes": tuple(notes), "basis": basis, "horizon": settings.horizon}
         return rows, MonthOutcome(snapshot.name, source.name, is_own_label, **totals)
 
-
-def _prior_leavers(context: LabelContext) -> PriorLeavers:
-    name, months, horizon = context.snapshot.name, context.months, context.settings.horizon
-    if not context.can_match:
-        return PriorLeavers(None, [], None)
-    previous, active = max((month for month in months if month < name), default=None), _not_silent(context, 0)
-    if previous is None:
-        return PriorLeavers(None, [], active)
-    due = [month for month in months if previous < add_months(month, horizon) <= name]
-    sources = _lasting_sources([replace(context, snapshot=months[month]) for month in due])
-    reported = [(source, add_months(source.context.snapshot.name, horizon)) for source in sources]
-    return PriorLeavers(find_source(replace(context, snapshot=months[previous])), reported, active)
-
-
-def _lasting_sources(months: list[LabelContext]) -> list[OutcomeSource]:
-    """Return the months' sources whose leavers stay leavers even if they are still in later extracts.
-
-    By contrast, a subscriber who was absent or silent and appears again has come back.
-    """
-    return [source for source in map(find_source, months) if source.name and not source.leavers_may_return]
-
-
-def _not_silent(context: LabelContext, months_later: int) -> str | None:
-    """Return a query for who was active in the `silent_months` up to a month, if the data covers them all."""
-    months = months_to(add_months(context.snapshot.name, months_later), context.settings.horizon)
-    activity = context.activity
-    return activity.select(months) if activity and activity.covers(months) else None
+    def _silent(self, months_later: int) -> str | None:
+        """Return a query for who was inactive in the `silent_months` up to a month, if all are covered."""
+        snapshot, activity = self.context.snapshot, self.context.activity
+        if not (activity and self.context.can_match):
+            return None
+        months = months_to(add_months(snapshot.name, months_later), self.context.settings.horizon)
+        if not activity.covers(months):
+            return None
+        return render("outcomes/silence.silent", snapshot=snapshot, active=activity.select(months))

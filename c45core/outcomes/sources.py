@@ -1,12 +1,13 @@
 """The sources that can say who left after a snapshot. Each is a class, and SOURCES has their precedence."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from c45core.engine.database import Database, Record
 from c45core.engine.queries import render
 from c45core.outcomes.activity import Activity, months_to
+from c45core.outcomes.guard import JumpGuard
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
@@ -17,8 +18,6 @@ from c45core.wording import Message
 MONTHS_TO_RETURN = 2
 # Outcomes by silence await confirmation if a log's gaps may account for this share of the leavers.
 MAX_FALSE_LEAVERS = 0.05
-# Describes an implausible jump in churn, if there is one. It takes the snapshot that may be incomplete.
-FindJump = Callable[[Snapshot | None], Message | None]
 
 
 @dataclass(frozen=True)
@@ -29,22 +28,22 @@ class LabelContext:
     months: Mapping[str, Snapshot]  # the dated snapshots with ids, whose subscribers can be matched
     files: Mapping[str, Record]  # by month, a description of the user's file of outcomes
     settings: OutcomeSettings
-    activity: Activity | None = None
+    activity: Activity | None
 
     @property
     def can_match(self) -> bool:
         """Whether the snapshot's subscribers can be followed into other months."""
         return self.snapshot.name in self.months
 
-    def snapshot_after(self, months: int) -> Snapshot | None:
-        if months == 0:
-            return self.snapshot
-        return self.months.get(add_months(self.snapshot.name, months)) if self.can_match else None
+    def at(self, month: str) -> Self:
+        return replace(self, snapshot=self.months[month])
 
-    def after(self, months: int) -> "LabelContext | None":
+    def after(self, months: int) -> Self | None:
         """Return the context of a later month, if that month is stored."""
-        later = self.snapshot_after(months)
-        return replace(self, snapshot=later) if later else None
+        if months == 0:
+            return self
+        month = add_months(self.snapshot.name, months) if self.can_match else ""
+        return self.at(month) if month in self.months else None
 
     @property
     def spanning_files(self) -> list[Record]:
@@ -74,7 +73,8 @@ class OutcomeSource:
     phrase: ClassVar[str] = ""  # how a summary names it
     query: ClassVar[str] = "outcomes/sources.unknown"
     is_own_label: ClassVar[bool] = False
-    leavers_may_return: ClassVar[bool] = False
+    # Its leavers stay leavers even if they are in later extracts. The absent or silent may come back.
+    is_final: ClassVar[bool] = False
 
     @classmethod
     def find(cls, context: LabelContext) -> "OutcomeSource | None":
@@ -102,7 +102,7 @@ class OutcomeSource:
         """Say why the derived outcomes are meaningless and must be discarded, if they are."""
         return None
 
-    def why_suspicious(self, outcome: MonthOutcome, find_jump: FindJump) -> Message | None:
+    def why_suspicious(self, outcome: MonthOutcome, guard: JumpGuard) -> Message | None:
         """Say why the outcomes need confirmation. Only a source that can be incomplete looks for a jump."""
         return None
 
@@ -112,6 +112,7 @@ class LeaverList(OutcomeSource):
 
     name, setting, query = "leavers", "leavers", "outcomes/sources.from_files"
     phrase, title, entries = "by the list of leavers", "list of leavers", "listed leavers"
+    is_final = True
 
     @classmethod
     def find(cls, context: LabelContext) -> OutcomeSource | None:
@@ -126,8 +127,8 @@ class LeaverList(OutcomeSource):
             counts["note_unnamed"] = snapshot.rows - matches["matched"]
         return [Message(key, {"month": snapshot.name, "count": n}) for key, n in counts.items() if n]
 
-    def why_suspicious(self, outcome: MonthOutcome, find_jump: FindJump) -> Message | None:
-        jump = find_jump(None)
+    def why_suspicious(self, outcome: MonthOutcome, guard: JumpGuard) -> Message | None:
+        jump = guard.find_jump()
         return jump and Message(f"confirm_{self.name}", {"month": outcome.month, "jump": jump})
 
 
@@ -143,7 +144,6 @@ class Silence(OutcomeSource):
 
     name, setting, query = "silence", "silence", "outcomes/sources.silence"
     phrase = "by silence"
-    leavers_may_return = True
 
     @classmethod
     def find(cls, context: LabelContext) -> OutcomeSource | None:
@@ -174,13 +174,13 @@ class Silence(OutcomeSource):
         gap = self.activity.longest_gap(self.months)
         return [Message("note_log_hole", gap._asdict())] if gap else []
 
-    def why_suspicious(self, outcome: MonthOutcome, find_jump: FindJump) -> Message | None:
+    def why_suspicious(self, outcome: MonthOutcome, guard: JumpGuard) -> Message | None:
         gap, false_leavers = self.activity.longest_gap(self.months), self.activity.falsely_silent(self.months)
         if gap and outcome.churned and false_leavers >= max(1, MAX_FALSE_LEAVERS * outcome.churned):
             counts = {"active": round(min(false_leavers, outcome.churned)), "leavers": outcome.churned}
             key = "cause_missing_day" if gap.first == gap.last else "cause_missing_days"
             cause = Message(key, gap._asdict() | counts)
-        elif jump := find_jump(None):
+        elif jump := guard.find_jump():
             cause = Message("cause_silence", {"jump": jump})
         else:
             return None
@@ -192,15 +192,16 @@ class LaterLabels(OutcomeSource):
 
     name, setting, query = "label", "label", "outcomes/sources.later_labels"
     phrase = "by its labels"
+    is_final = True
 
     @classmethod
     def find(cls, context: LabelContext) -> OutcomeSource | None:
         if not context.settings.labels_describe_past:
             return None
         snapshot, horizon = context.snapshot, context.settings.horizon
-        later = map(context.snapshot_after, range(1, horizon + 1))
-        if len(labelled := tuple(month for month in later if month and month.labelled)) == horizon:
-            return cls(context, labelled)
+        later = [month.snapshot for month in map(context.after, range(1, horizon + 1)) if month]
+        if len(later) == horizon and all(month.labelled for month in later):
+            return cls(context, tuple(later))
         is_unpaired = snapshot.labelled and not context.can_match
         note = Message("note_unpaired_labels", {"month": snapshot.name}) if is_unpaired else None
         # Such extracts still include the month's leavers, so absence would find them a month late.
@@ -212,15 +213,14 @@ class Absence(OutcomeSource):
 
     name, setting, query = "absence", "absence", "outcomes/sources.absence"
     phrase = "by absence later on"
-    leavers_may_return = True
 
     @classmethod
     def find(cls, context: LabelContext) -> OutcomeSource | None:
-        last = context.snapshot_after(context.settings.horizon)
+        last = context.after(context.settings.horizon)
         if last is None or (context.allows(OwnLabels) and context.snapshot.is_mostly_labelled):
             return None
-        following = [snapshot for month, snapshot in context.months.items() if month > last.name]
-        return cls(context, (last, *following[:MONTHS_TO_RETURN]))
+        later = [snapshot for month, snapshot in context.months.items() if month >= last.snapshot.name]
+        return cls(context, tuple(later[: 1 + MONTHS_TO_RETURN]))
 
     def notes(self, db: Database) -> list[Message]:
         if len(self.later) == 1:
@@ -240,8 +240,11 @@ class Absence(OutcomeSource):
             return None
         return Message("note_nobody_absent", months)
 
-    def why_suspicious(self, outcome: MonthOutcome, find_jump: FindJump) -> Message | None:
-        jump, key = find_jump(self.later[0]), "confirm_absence" if outcome.churned else "confirm_no_absence"
+    def why_suspicious(self, outcome: MonthOutcome, guard: JumpGuard) -> Message | None:
+        jump, key = (
+            guard.find_jump(self.later[0]),
+            "confirm_absence" if outcome.churned else "confirm_no_absence",
+        )
         return jump and Message(key, {"month": outcome.month, "later": self.later[0].name, "jump": jump})
 
 
@@ -250,7 +253,7 @@ class OwnLabels(OutcomeSource):
 
     name, setting, query = "label", "label", "outcomes/sources.own_labels"
     phrase = "by its labels"
-    is_own_label = True
+    is_own_label = is_final = True
 
     @classmethod
     def find(cls, context: LabelContext) -> OutcomeSource | None:

@@ -7,7 +7,7 @@ would count as leavers again in each month of their silence. Past returns show w
 from dataclasses import dataclass
 from typing import Self
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Record
 from c45core.engine.queries import render
 from c45core.outcomes.activity import Activity, months_to
 from c45core.outcomes.sources import LabelContext
@@ -18,15 +18,6 @@ HISTORY_MONTHS = 6
 # A silence is final if at most this share came back from it. With none seen among n, the share may still be
 # 3 / n (the rule of three), so three are added.
 MAX_RETURNED, UNSEEN_RETURNS = 0.05, 3
-
-
-@dataclass(frozen=True)
-class FinalSilence:
-    """The shortest silence from which almost nobody came back."""
-
-    length: int  # in months
-    silent: int
-    returned: int
 
 
 @dataclass(frozen=True)
@@ -55,7 +46,8 @@ class SilenceHistory:
             [(month, stored[month].fingerprint) for month in self.months if month in stored],
         ]
 
-    def final_silence(self, db: Database) -> FinalSilence | None:
+    def final_silence(self, db: Database) -> Record | None:
+        """Return the `length` of the shortest final silence, and how many were `silent` and `returned`."""
         stored = self.context.months
         tables = {month: snapshot.table for month, snapshot in stored.items()}
         months = [{"active": self.activity.select([m]), "table": tables.get(m)} for m in self.months]
@@ -63,15 +55,15 @@ class SilenceHistory:
         horizon = self.context.settings.horizon
         for row in db.rows("outcomes/silence.returns", months=months, unstored=unstored, horizon=horizon):
             if row["returned"] + UNSEEN_RETURNS <= MAX_RETURNED * row["silent"]:
-                return FinalSilence(**row)
+                return row
         return None
 
-    def stopped(self, silence: FinalSilence, steps: int) -> str | None:
-        """Return a query for who has been silent for that long, `steps` months after the snapshot."""
+    def stopped(self, length: int, steps: int) -> str | None:
+        """Return a query for who has been silent for `length` months, `steps` months after the snapshot."""
         snapshot = self.context.snapshot
-        months = months_to(add_months(snapshot.name, steps), silence.length)
+        months = months_to(add_months(snapshot.name, steps), length)
         if not self.activity.covers(months) or self.activity.falsely_silent(months) >= 1:
             return None  # Missing events would be mistaken for silence.
-        earlier = self.context.months.get(add_months(months[0], -1))
+        earlier = self.context.months.get(add_months(months[0], -1))  # A newcomer may not have started yet.
         active = self.activity.select(months)
-        return render("outcomes/silence.stopped", snapshot=snapshot, active=active, earlier=earlier)
+        return render("outcomes/silence.silent", snapshot=snapshot, active=active, earlier=earlier)

@@ -189,7 +189,7 @@ def scores_query(db: Database, settings: Settings, scoring: Scoring) -> Iterator
         ranked_month(db, scoring, settings.data, settings.language) as ranked,
         month_votes(db, ranked, settings.campaign, settings.data, settings.outcomes.months_to_wait) as votes,
     ):
-        yield scores_select(db, scoring, ranked, votes, settings.language), ranked.id_name
+        yield scores_select(db, scoring, ranked, votes), ranked.id_name
 
 
 def check_model(context: RunContext, scoring: Scoring, with_drift: bool) -> ModelCheck:

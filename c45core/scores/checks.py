@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 
 from c45core.attributes.inputs import Inputs
+from c45core.attributes.personal import count_values
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.outcomes.months import is_known
 from c45core.reading.months import MONTH_NAMES
 from c45core.reading.names import find_name, name_key
 from c45core.scores.scorings import Scoring
+from c45core.tree.cases import Column
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.snapshots import Snapshot, get_snapshot, list_snapshots
 
@@ -63,10 +65,9 @@ def _previous(snapshot: Snapshot, snapshots: Sequence[Snapshot]) -> Snapshot | N
 
 def _count_values(db: Database, snapshot: Snapshot, names: Sequence[str]) -> dict[str, int]:
     """Count each column's distinct values. Empty columns, which may await future months, are left out."""
-    if not names:
-        return {}
-    counts = db.row("scores/checks.distinct_values", table=snapshot.table, sources=[*map(source_of, names)])
-    return {name: count for name in names if (count := counts[source_of(name)])}
+    columns = [Column(name, source_of(name), is_numeric=False) for name in names]
+    counts = count_values(db, snapshot.table, columns) if columns else {}
+    return {column.name: count.values for column, count in counts.items() if count.values}
 
 
 def _words(name: str) -> list[str]:
@@ -110,21 +111,16 @@ def _refusal(snapshot: Snapshot, earlier: Snapshot, new: str, series: Sequence[s
 def find_inactive_targets(
     db: Database, scoring: Scoring, inputs: Inputs, listed: int
 ) -> tuple[str, float] | None:
-    """Notice a list of subscribers who have already stopped: easy to predict, and too late to call.
+    """Return a usage column that is zero for most of the `listed` riskiest subscribers, and their share.
 
-    Returns a usage column that is zero for most of the `listed` riskiest, and their share.
+    Such subscribers have already stopped. They are easy to predict, and it is too late to call them.
     """
     inputs = inputs.only(name for name in inputs.plain_columns if inputs.contract.type_of(name) == "number")
     if scoring.condition or not inputs.names or listed < MIN_VALUES:
         return None
     with inputs.create_view(db, [get_snapshot(db, scoring.month)]) as table:
-        on_list = db.row(
-            "scores/checks.zeros_on_list",
-            table=table,
-            columns=inputs.attributes,
-            scoring=scoring,
-            listed=listed,
-        )
+        context = {"table": table, "scoring": scoring, "listed": listed}
+        on_list = db.row("scores/checks.zeros_on_list", columns=inputs.attributes, **context)
         suspects = [column for column in inputs.attributes if (on_list[column.source] or 0) > 0.5]
         overall = db.row("scores/checks.zeros_overall", table=table, columns=suspects) if suspects else {}
     # By name: the share of zeros on the list, and overall.

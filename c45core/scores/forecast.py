@@ -29,7 +29,7 @@ SUMS = {
     "leavers": "churn_probability",
     "revenue": "revenue",
     "at_risk": "revenue * churn_probability",
-    "without_value": "cast(revenue is null as integer)",
+    "without_value": "if(revenue is null, 1, 0)",
 }
 
 
@@ -65,18 +65,13 @@ def forecast_risk(
     if value and value.name not in tested.names:
         typed = tested.contract.with_columns(tested.contract.columns | {value.name: "number"})
         inputs = Inputs(typed, (*tested.names, value.name), tested.derivable)
-    context = {
-        "scoring": scoring,
-        "columns": tested.attributes,
-        "value": value,
-        "months": worth and worth.months,
-    }
+    context = {"scoring": scoring, "columns": tested.attributes, "value": value, "worth": worth}
     by_rule = []
     with (
         inputs.create_view(db, [snapshot]) as subscribers,
         db.create_temp_view("scores/forecast.at_risk", table=subscribers, **context) as at_risk,
     ):
-        leaves = db.rows("scores/forecast.by_leaf", table=at_risk, sums=SUMS)
+        leaves = db.rows("evaluation/sums.grouped", table=at_risk, by="rule_id", sums=SUMS)
         if card:
             with model.apply_scorecard(db, at_risk, ("churn_probability", "revenue")) as scores:
                 _, *by_rule = db.rows(

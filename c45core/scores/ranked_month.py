@@ -76,11 +76,9 @@ def ranked_month(
         )
 
 
-def scores_select(
-    db: Database, scoring: Scoring, ranked: RankedMonth, votes: Relation | None, language: Language
-) -> str:
+def scores_select(db: Database, scoring: Scoring, ranked: RankedMonth, votes: Relation | None) -> str:
     """Return the query of the scores file: every subscriber, riskiest first. A tree alone has no `votes`."""
-    texts = rule_texts(ranked.vocabulary.tree(ranked.tree), language)
+    texts = rule_texts(ranked.vocabulary.tree(ranked.tree), ranked.vocabulary.language)
     return render(
         "scores/file",
         scoring=scoring,

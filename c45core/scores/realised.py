@@ -49,10 +49,9 @@ def update_realised(db: Database) -> list[Realised]:
         basis = digest(outcomes[scoring.scoring_id].fingerprint, contacts_fingerprint(db, [scoring.month]))
         if fingerprints.get(scoring.scoring_id) == basis:
             continue
-        with label_rows(
-            db, render("scores/scorings.out_of_sample", scoring=scoring), [scoring.month]
-        ) as cases:
-            evaluation = evaluate(db, cases, weight="weight")
+        out_of_sample = render("scores/scorings.out_of_sample", scoring=scoring)
+        with label_rows(db, out_of_sample, [scoring.month]) as cases:
+            evaluation = evaluate(db, cases)
         counts = db.row("scores/scorings.eligible_outcomes", scoring=scoring) if scoring.condition else {}
         rows = (
             [{"basis": basis, "evaluation": json.dumps(asdict(evaluation)), **counts}] if evaluation else []

@@ -85,7 +85,7 @@ class Reasons:
             if silence := self._vocabulary.silence(name):
                 # Where the window had no events, credit the days since the last event instead.
                 topic, days = silence
-                repeated = credits * (rows[topic[0]].to_numpy() >= days)
+                repeated = np.where(rows[topic[0]].to_numpy() >= days, credits, 0)
                 totals[:, self._topics.index(topic)] += repeated
                 credits = credits - repeated
             totals[:, self._topics.index(self._vocabulary.topic(name))] += credits

@@ -2,11 +2,10 @@
 
 import json
 from contextlib import nullcontext
-from dataclasses import dataclass
 
 from c45core.attributes.derived import read_fingerprints, sources_of
-from c45core.attributes.eligibility import eligibility_reads, eligible_subscribers
-from c45core.engine.database import Database
+from c45core.attributes.eligibility import create_eligible_table, eligibility_reads
+from c45core.engine.database import Database, Record
 from c45core.models.document import ChurnModel, save_model
 from c45core.outcomes.months import is_known, list_outcomes
 from c45core.progress import stage
@@ -56,7 +55,7 @@ def score_snapshot(
         scored,
         db.create_ranked_view(scored, highest="churn_probability", ties="id") as ranked,
         create_contact_weights(db) as weights,
-        eligible_subscribers(db, contract, [snapshot]) as eligible,
+        create_eligible_table(db, contract, [snapshot]) or nullcontext() as eligible,
         groups.create_unit_table(db, [snapshot], model.contract) if groups else nullcontext() as units,
         db.local.transaction(),
     ):
@@ -73,27 +72,17 @@ def score_snapshot(
     return list_scorings(db)[-1]
 
 
-@dataclass(frozen=True)
-class _TrainingOverlap:
-    """What the query needs to tell whose outcome was already known, and whom the model was trained on."""
-
-    month: str
-    is_all_known: bool
-    trained_as: str | None  # the snapshot's name in the training data, if it was there
-    is_all_labelled: bool  # at the time of training
-    holds_out: bool
-
-
-def _training_overlap(db: Database, model: ChurnModel, snapshot: Snapshot) -> _TrainingOverlap:
+def _training_overlap(db: Database, model: ChurnModel, snapshot: Snapshot) -> Record:
+    """Return what the query needs to tell whose outcome was already known, and who was trained on."""
     outcomes = {outcome.month: outcome for outcome in list_outcomes(db) if outcome.is_accepted}
     source = next((source for source in model.training.sources if source.is_of(snapshot)), None)
     labels = outcomes.get(source.name) if source else None
     # If the outcomes have been corrected since training, nothing tells which rows had one: count them all.
     is_unchanged = source and labels and labels.fingerprint == source.outcome_fingerprint
-    return _TrainingOverlap(
-        month=snapshot.name,
-        is_all_known=snapshot.name in outcomes and outcomes[snapshot.name].known == snapshot.rows,
-        trained_as=source.name if source else None,
-        is_all_labelled=not (is_unchanged and labels and labels.known < snapshot.rows),
-        holds_out=model.training.holds_out,
-    )
+    return {
+        "month": snapshot.name,
+        "is_all_known": snapshot.name in outcomes and outcomes[snapshot.name].known == snapshot.rows,
+        "trained_as": source.name if source else None,  # the snapshot's name in the training data
+        "is_all_labelled": not (is_unchanged and labels and labels.known < snapshot.rows),  # in training
+        "holds_out": model.training.holds_out,
+    }

@@ -24,11 +24,7 @@ class SubscriberRecord:
 
 
 def subscriber_record(
-    db: Database,
-    subscriber: str,
-    month: str | None = None,
-    contract: Contract | None = None,
-    language: Language = "en",
+    db: Database, subscriber: str, month: str | None, contract: Contract, language: Language
 ) -> SubscriberRecord:
     """Return a subscriber's score and values in a month, by default the newest that has the subscriber."""
     scorings = [each for each in list_scorings(db) if month in (None, each.month) and not each.is_stale]
@@ -47,14 +43,14 @@ def subscriber_record(
 
 
 def record_in(
-    db: Database, scoring: Scoring, subscriber: str, contract: Contract | None, language: Language
+    db: Database, scoring: Scoring, subscriber: str, contract: Contract, language: Language
 ) -> SubscriberRecord:
     """Return a subscriber's record in a scoring, which must include the subscriber and not be stale."""
     model, share = load_model(db, scoring.version), background_share(scoring.eligible_rows)
     with (
         # Deriving the attributes of the whole month would take most of the time.
         db.create_temp_table("scores/reasons.needed_ids", scoring=scoring, id=subscriber, share=share) as ids,
-        ranked_month(db, scoring, contract or model.contract, language, among=ids) as ranked,
+        ranked_month(db, scoring, contract, language, among=ids) as ranked,
         db.create_temp_table(ROWS, table=ranked.table, key={"subscriber_id": subscriber}) as scores,
         create_reasons(db, ranked, scores) as explained,
     ):

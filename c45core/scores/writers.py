@@ -28,16 +28,10 @@ CSV_ROWS_AT_ONCE = 1_000_000
 SIGNED_NUMBER = r"[-+]\d+(\.\d+)?"
 
 
-def check_output(path: Path, rows: int | None = None) -> None:
+def check_output(path: Path) -> None:
     """Refuse, before any work is done, what `write_table` could not write."""
-    suffix = path.suffix.lower()
-    if suffix not in OUTPUT_SUFFIXES or path.is_dir():
+    if path.suffix.lower() not in OUTPUT_SUFFIXES or path.is_dir():
         raise InputError(f"Cannot write {path}: name a file that ends in .csv, .parquet or .xlsx.")
-    if suffix == ".xlsx" and rows is not None and rows > MAX_SHEET_ROWS:
-        raise InputError(
-            f"Cannot write {path}: a sheet holds {MAX_SHEET_ROWS:,} rows, and there are more. "
-            "Name a .csv or .parquet file."
-        )
 
 
 def write_table(db: Database, path: Path, select: str, id_name: str | None = None, ranks: int = 0) -> int:
@@ -48,8 +42,12 @@ def write_table(db: Database, path: Path, select: str, id_name: str | None = Non
     check_output(path)
     schema = db.local.fetch("scores/write.header", select=select).schema
     headers = with_id_name(schema.names, id_name)
-    if (suffix := path.suffix.lower()) == ".xlsx":
-        check_output(path, db.local.row("scores/write.count", select=select)["count_rows"])
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx" and db.local.count_selected(select) > MAX_SHEET_ROWS:
+        raise InputError(
+            f"Cannot write {path}: a sheet holds {MAX_SHEET_ROWS:,} rows, and there are more. "
+            "Name a .csv or .parquet file."
+        )
     is_text = [pa.types.is_string(kind) or pa.types.is_dictionary(kind) for kind in schema.types]
     try:
         with atomic_path(path) as partial:

@@ -60,10 +60,8 @@ log_{{ loop.index }} as (
 joined as (
     select
         subscribers.*,
-    {% for source, summary, column, window in trends %}
-        {% if not past %}
-        null
-        {% elif summary == "change" %}
+    {% for source, summary, column, window in trends if past %}
+        {% if summary == "change" %}
         {{ column }} - {{ source }}_mean
         {% elif summary == "ratio" %}
         case when {{ source }}_mean > 0 then {{ column }} / {{ source }}_mean end
@@ -101,9 +99,6 @@ joined as (
         as value_{{ attribute.source }},
         {% endfor %}
     {% endfor %}
-    {% for source in unknown %}
-        null as value_{{ source }},
-    {% endfor %}
     from subscribers
     {{ "left join past on subscribers.id = past.id" if past }}
     {% for log in logs %}
@@ -122,7 +117,7 @@ select
 {% for source in plain %}
     {{ source }},
 {% endfor %}
-{% for source in order %}
-    round(value_{{ source }}::double, 6) + 0e0 as {{ source }},
+{% for source in sources %}
+    round({{ "value_" ~ source if source in computed else "null" }}::double, 6) + 0e0 as {{ source }},
 {% endfor %}
 from joined

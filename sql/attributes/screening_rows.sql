@@ -1,3 +1,5 @@
+{% from "models/sample.sql" import hash_bound %}
+
 {% macro count(label, table) %}
 -- One row: the number of labelled rows.
 select count({{ label | identifier }}) as "rows"
@@ -11,9 +13,7 @@ with hashed as (
         {{ id | identifier }} as id,
         {{ label | identifier }}::integer as label,
         md5('screening ' || {{ id | identifier }}) as hash_text,
-    {% for source in sources %}
-        {{ source | identifier }},
-    {% endfor %}
+        {{ sources | map("identifier") | join(", ") }}
     from {{ table | identifier }}
     where {{ label | identifier }} is not null
 )
@@ -22,7 +22,7 @@ select
     * exclude (hash_text),
     (right(hash_text, 1) < '8')::integer as fold
 from hashed
-where hash_text < '{{ "%012x" % (share * 16 ** 12) | int if share < 1 else "g" }}'
+where hash_text < {{ hash_bound(share) }}
 {% endmacro %}
 
 {% macro cardinality(source, table, label) %}

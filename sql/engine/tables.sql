@@ -17,6 +17,13 @@ from {{ table | identifier }}
 select count(*) as count_rows from {{ table | identifier }}
 {% endmacro %}
 
+{% macro count_selected(select) %}
+-- One row: the number of rows of a select that is passed as text.
+select count(*) as count_rows from (
+    {{ select }}
+)
+{% endmacro %}
+
 {% macro ranked(table, highest, ties) %}
 -- One row for each row of a table, with its rank.
 select *, row_number() over (order by {{ highest | identifier }} desc, {{ ties | identifier }}) as rank

@@ -1,22 +1,14 @@
 -- One row for each number of votes among labelled test rows: those with exactly that many, those with
 -- at least that many, and the leavers that each member alone finds in a list of the same length.
 with cases as (
-    select
-{% for member in members %}
-        p_{{ member }},
-{% endfor %}
-        churn_probability as p_blend,
-        cast({{ weight | identifier if weight else 1 }} as double) as weight,
-        cast({{ label | identifier }} as integer) as label
-    from {{ table | identifier }}
-    where {{ label | identifier }} is not null {{ ("and " ~ (weight | identifier) ~ " > 0") if weight }}
+    select *, churn_probability as p_blend from {{ table | identifier }}
 ),
 
 -- Rows that tie even on the blend share their average rank.
 ranked as (
     select
         weight,
-        label,
+        churned,
 {% for member in members %}
         sum(weight) over (order by p_{{ member }} desc, p_blend desc)
             - sum(weight) over (partition by p_{{ member }}, p_blend) / 2 as rank_{{ member }},
@@ -25,17 +17,13 @@ ranked as (
     from cases
 ),
 
-voted as (
-    select
-        weight,
-        label,
-        {% for member in members %}cast(rank_{{ member }} <= last_voted_rank as integer){{ " + " if not loop.last }}{% endfor %} as votes
-    from ranked
-),
-
 vote_counts as (
-    select votes, count(*) as count_rows, sum(weight) as weight, sum(weight * label) as leavers
-    from voted
+    select
+        {% for member in members %}if(rank_{{ member }} <= last_voted_rank, 1, 0){{ " + " if not loop.last }}{% endfor %} as votes,
+        count(*) as count_rows,
+        sum(weight) as weight,
+        sum(weight * churned) as leavers
+    from ranked
     group by votes
 ),
 
@@ -52,7 +40,7 @@ levels as (
 
 ties as (
 {% for member in members + ["blend"] %}
-    select '{{ member }}' as member, p_{{ member }} as score, sum(weight) as weight, sum(weight * label) as leavers
+    select '{{ member }}' as member, p_{{ member }} as score, sum(weight) as weight, sum(weight * churned) as leavers
     from cases
     group by p_{{ member }}
     {{ "union all" if not loop.last }}

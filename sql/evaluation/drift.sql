@@ -13,6 +13,7 @@ with bins as (
 totals as (
     select
         position,
+        position in ({{ numbers | join(", ") or "-1" }}) as is_number,
         sum(weight_before) as total_before,
         sum(weight_now) as total_now,
         coalesce(sum(weight_before) filter (where bin is null), 0) as missing_before,
@@ -32,7 +33,7 @@ new_categories as (
         (list(bin order by weight_now desc, bin) filter (where weight_now >= {{ rare }}))[:3] as new_values
     from bins
     inner join totals on bins.position = totals.position
-    where weight_before = 0 and bin is not null
+    where not is_number and weight_before = 0 and bin is not null
         and not (is_pooled and weight_now <= 3 * {{ rare }} * greatest(1, {{ months }} * total_now / total_before))
     group by bins.position
 ),
@@ -46,14 +47,13 @@ bin_shares as (
         sum(weight_now) over above / total_now as moved_now
     from bins
     inner join totals on bins.position = totals.position
-    where bins.position in ({{ numbers | join(", ") or "null" }}) and bin is not null and bin <> '0'
+    where is_number and bin is not null and bin <> '0'
     window above as (partition by bins.position order by try_cast(bin as integer) desc)
     union all
     select bins.position, bin, weight_before / total_before, weight_now / total_now
     from bins
     inner join totals on bins.position = totals.position
-    where bins.position not in ({{ numbers | join(", ") or "-1" }})
-        and bin <> {{ other | literal }}
+    where not is_number and bin <> {{ other | literal }}
         and (weight_now >= {{ rare }} or weight_before >= {{ rare }} * {{ months }})
 ),
 
@@ -106,7 +106,7 @@ select
     moved_before,
     moved_now,
     new_values,
-    coalesce(new_bins, 0) as new_bins,
+    coalesce(new_bins, 0) as new_categories,
     coalesce(weight_of_new, 0) / total_now as new_share,
     -- The values that only one subscriber had predict how many will be new (Good and Turing's estimate).
     weight_of_singletons / total_before as new_share_by_chance

@@ -1,14 +1,11 @@
 -- One row for each distinct score and outcome: how far one more such subscriber would move each metric.
 -- A metric's variance is the sum of these, squared, over the subscribers. For AUC that is DeLong's method.
-{% set all_leavers = leavers | literal %}
-{% set all_stayers = stayers | literal %}
-{% set total = (leavers + stayers) | literal %}
+{% set all_leavers = sums.leavers | literal %}
+{% set all_stayers = sums.stayers | literal %}
+{% set total = (sums.leavers + sums.stayers) | literal %}
 with cuts as (
     select
-        score,
-        leavers,
-        leavers_squared,
-        stayers_squared,
+        *,
         leavers_above + leavers + stayers_above + stayers as selected,
         (leavers_above + leavers) / (leavers_above + leavers + stayers_above + stayers) as cut_precision,
         (leavers_above + leavers / 2) / {{ all_leavers }} as share_of_leavers_above,
@@ -20,13 +17,7 @@ with cuts as (
 -- A subscriber counts in the precision of every cut at or below their score.
 cumulative as (
     select
-        score,
-        leavers_squared,
-        stayers_squared,
-        cut_precision,
-        share_of_leavers_above,
-        share_of_stayers_below,
-        in_top_decile,
+        *,
         sum(leavers / selected) over from_the_bottom as cuts_entered,
         sum(leavers * cut_precision / selected) over from_the_bottom as entered_precisions
     from cuts
@@ -36,18 +27,17 @@ cumulative as (
 select
     score,
     churned,
-    churned * leavers_squared + (1 - churned) * stayers_squared as squared_weight,
-    churned * (share_of_stayers_below - {{ metrics.auc | literal }}) / {{ all_leavers }}
-        + (1 - churned) * (share_of_leavers_above - {{ metrics.auc | literal }}) / {{ all_stayers }} as auc,
-    (churned * (cut_precision - {{ metrics.pr_auc | literal }} + cuts_entered) - entered_precisions) / {{ all_leavers }} as pr_auc,
+    if(churned = 1, leavers_squared, stayers_squared) as squared_weight,
+    case
+        when churned = 1 then (share_of_stayers_below - {{ metrics.auc | literal }}) / {{ all_leavers }}
+        else (share_of_leavers_above - {{ metrics.auc | literal }}) / {{ all_stayers }}
+    end as auc,
+    (if(churned = 1, cut_precision - {{ metrics.pr_auc | literal }} + cuts_entered, 0) - entered_precisions) / {{ all_leavers }} as pr_auc,
     (
         10 * (churned - {{ rate_at_cut | literal }}) * in_top_decile + {{ rate_at_cut | literal }}
-        - churned * {{ metrics.top_decile_lift | literal }}
+        - if(churned = 1, {{ metrics.top_decile_lift | literal }}, 0)
     ) / {{ all_leavers }} as top_decile_lift,
-    (
-        -ln(greatest(churned * score + (1 - churned) * (1 - score), {{ epsilon | literal }}))
-        - {{ metrics.log_loss | literal }}
-    ) / {{ total }} as log_loss,
+    (-ln(greatest(if(churned = 1, score, 1 - score), {{ epsilon | literal }})) - {{ metrics.log_loss | literal }}) / {{ total }} as log_loss,
     ((churned - score) * (churned - score) - {{ metrics.brier | literal }}) / {{ total }} as brier
 from cumulative
 cross join (values (0), (1)) as results (churned)

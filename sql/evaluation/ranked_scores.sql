@@ -1,34 +1,20 @@
 -- One row for each distinct score: the weight that has it, and the weight that is ranked above it.
-with cases as (
+with ties as (
     select
         cast({{ score | identifier }} as double) as score,
-        cast({{ label | identifier }} as integer) as churned,
-        cast({{ weight | identifier if weight else 1 }} as double) as weight
-    from {{ table | identifier }}
-),
-
-ties as (
-    select
-        score,
         count(*) as count_rows,
         sum(churned) as count_churners,
         sum(weight * churned) as leavers,
         sum(weight * (1 - churned)) as stayers,
         sum(weight * weight * churned) as leavers_squared,
         sum(weight * weight * (1 - churned)) as stayers_squared
-    from cases
+    from {{ table | identifier }}
     where churned is not null and weight > 0
-    group by score
+    group by {{ score | identifier }}
 )
 
 select
-    score,
-    count_rows,
-    count_churners,
-    leavers,
-    stayers,
-    leavers_squared,
-    stayers_squared,
+    *,
     sum(leavers) over from_the_top - leavers as leavers_above,
     sum(stayers) over from_the_top - stayers as stayers_above,
     sum(score * (leavers + stayers)) over from_the_top - score * (leavers + stayers) as expected_above

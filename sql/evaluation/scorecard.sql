@@ -1,3 +1,5 @@
+{% from "evaluation/sums.sql" import totals %}
+
 {% macro scores(table, keep, card, with_risk) %}
 -- One row for each subscriber: the rules that they meet and, if asked for, their points and the risk.
 with met as (
@@ -20,21 +22,9 @@ from met
 -- One row for each rule, and a first one for everybody, with the sums over those who meet it.
 {% for rule in range(-1, rules) %}
 {{ "union all" if not loop.first }}
-select
-    {{ rule }} as rule,
-{% for name, summed in sums.items() %}
-    round(coalesce(fsum({{ summed }}), 0), 6) as {{ name }}{{ "," if not loop.last }}
-{% endfor %}
+select {{ rule }} as rule, {{ totals(sums) }}
 from {{ scores | identifier }}
 {{ "where meets_%d = 1" % rule if not loop.first }}
 {% endfor %}
 order by rule
-{% endmacro %}
-
-{% macro by_total(scores) %}
--- One row for each total of points that some case has.
-select cast(points as integer) as points, round(fsum(weight), 6) as cases, round(fsum(weight * churned), 6) as churners
-from {{ scores | identifier }}
-group by all
-order by points
 {% endmacro %}

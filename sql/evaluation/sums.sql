@@ -26,33 +26,35 @@ select
 from {{ influences | identifier }}
 {% endmacro %}
 
-{% macro paired_errors(metrics, weight, table, sides, label) %}
--- One row: the standard error of each metric's difference between two scores of the same subscribers.
-select
-    {% for metric in metrics %}
-    sqrt(fsum(power(
-        {{ "cases." ~ weight | identifier if weight else 1 }} * (compared.{{ metric }} - baseline.{{ metric }}), 2
-    ))) as {{ metric }}{{ "," if not loop.last }}
-    {% endfor %}
-from {{ table | identifier }} as cases
-{% for side, (score, influences) in sides.items() %}
-inner join {{ influences | identifier }} as {{ side }}
-    on {{ side }}.score = cases.{{ score | identifier }}
-    and {{ side }}.churned = cast(cases.{{ label | identifier }} as integer)
-{% endfor %}
-{% endmacro %}
-
 {% macro paired_scores(compared, baseline) %}
 -- One row for each case that two models scored.
-select compared.churned, compared.weight, compared.churn_probability as score, baseline.churn_probability as baseline
+select compared.churned, compared.weight, compared.churn_probability as score, baseline.churn_probability as baseline_score
 from {{ compared | identifier }} as compared
 inner join {{ baseline | identifier }} as baseline on compared.id = baseline.id
 {% endmacro %}
 
-{% macro rule_counts(scored) %}
--- One row for each rule that some scored case meets.
-select rule_id, round(sum(weight), 6) as cases, round(sum(weight * churned), 6) as churners
-from {{ scored | identifier }}
-group by rule_id
-order by rule_id
+{% macro paired_errors(metrics, pairs, compared, baseline) %}
+-- One row: the standard error of each metric's difference, from the influence values of both scores.
+select
+    {% for metric in metrics %}
+    sqrt(fsum(power(pairs.weight * (compared.{{ metric }} - baseline.{{ metric }}), 2))) as {{ metric }}{{ "," if not loop.last }}
+    {% endfor %}
+from {{ pairs | identifier }} as pairs
+inner join {{ compared | identifier }} as compared on compared.score = pairs.score and compared.churned = pairs.churned
+inner join {{ baseline | identifier }} as baseline on baseline.score = pairs.baseline_score and baseline.churned = pairs.churned
+{% endmacro %}
+
+{% macro totals(sums) %}
+{# `sums` has the expression to add up for each name. #}
+{% for name, summed in sums.items() %}
+    round(coalesce(fsum({{ summed }}), 0), 6) as {{ name }}{{ "," if not loop.last }}
+{% endfor %}
+{% endmacro %}
+
+{% macro grouped(table, by, sums) %}
+-- One row for each value of the column `by`, with its `sums`.
+select {{ by }}, {{ totals(sums) }}
+from {{ table | identifier }}
+group by {{ by }}
+order by {{ by }}
 {% endmacro %}

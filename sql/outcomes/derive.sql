@@ -1,17 +1,19 @@
 -- One row for each subscriber of a snapshot: by which month they had left already, and whether they then left.
+{% set snapshot, settings = spec.context.snapshot, spec.context.settings %}
+{% set previous = spec.previous %}
 with reported as (
     select cast(null as varchar) as id, cast(null as varchar) as since where false
-    {% for earlier, since in prior.reported %}
+    {% for since, earlier in spec.reported.items() %}
     union all
     select id, {{ since | literal }} from ({{ earlier.select }}) where churned
     {% endfor %}
-    {% if prior.previous %}
+    {% if previous %}
     -- A leaver may linger in the extracts for months. That ends when their own row has a label.
     union all
     select subscriber_id, since from known_leavers
-    where month = {{ prior.previous.context.snapshot.name | literal }} and since is not null
-    {% if prior.previous.is_own_label %}
-        and subscriber_id not in (select id from ({{ prior.previous.select }}) where churned is not null)
+    where month = {{ previous.context.snapshot.name | literal }} and since is not null
+    {% if previous.is_own_label %}
+        and subscriber_id not in (select id from ({{ previous.select }}) where churned is not null)
     {% endif %}
     {% endif %}
 ),
@@ -23,41 +25,33 @@ prior_leavers as (
         {% if settings.labels_describe_past %}
         union all
         select id, {{ snapshot.name | literal }}, true from {{ snapshot.table | identifier }} where label = 1
-        {% elif not source.name %}
+        {% elif not spec.source.name %}
         -- While another source of outcomes is awaited, a subscriber who is labelled as a leaver must not be called.
         union all
         select id, null, true from {{ snapshot.table | identifier }} where label = 1
         {% endif %}
-        {% if stopped and stopped[0] %}
-        union all
-        select id, null, true from ({{ stopped[0] }})
-        {% endif %}
-        {% if prior.active %}
         -- Silence is checked again each month, since any activity ends it.
+        {% for query in silent[:1] + stopped[:1] if query %}
         union all
-        select id, null, true from {{ snapshot.table | identifier }} where id not in ({{ prior.active }})
-        {% endif %}
+        select id, null, true from ({{ query }})
+        {% endfor %}
     )
     group by id
 ),
 
 from_source as (
-    {{ source.select }}
+    {{ spec.source.select }}
 ),
 
-{% if gap %}
+{% if spec.gap %}
 -- The source describes a later snapshot. Whoever did not last until then left within the gap.
 gap_leavers as (
     select id from {{ snapshot.table | identifier }} anti join from_source using (id)
-    {% for within in gap.sources %}
+    {% for within in spec.within_gap %}
     union all
     select id from ({{ within.select }}) where churned
     {% endfor %}
-    {% for active in gap.active %}
-    union all
-    select id from {{ snapshot.table | identifier }} where id not in ({{ active }})
-    {% endfor %}
-    {% for query in stopped[1:] if query %}
+    {% for query in silent[1:] + stopped[1:] if query %}
     union all
     select id from ({{ query }})
     {% endfor %}

@@ -31,8 +31,3 @@ select {{ month | literal }} as month, id as subscriber_id
 from {{ derived | identifier }}
 where set_aside is not null and not {{ is_suspicious | literal }}
 {% endmacro %}
-
-{% macro count(select) %}
--- One row: how many subscribers a query gives.
-select count(*) as count from ({{ select }})
-{% endmacro %}

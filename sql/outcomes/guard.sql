@@ -14,7 +14,7 @@ subscribers as not materialized (
     select true as is_new, id in (select id from leavers) as churned, {{ sources | join(", ") }}
     from {{ snapshot.table | identifier }}
     anti join unknown using (id)
-    {% if earlier %}
+    {% if earlier_sources %}
     union all by name
     select
         false as is_new,
@@ -34,7 +34,7 @@ cells as (
 )
 
 select
-    position,
+    {{ sources }}[position + 1] as source,
     category,
     count(*) filter (where is_new) as known,
     count(*) filter (where is_new and churned) as leavers,
@@ -47,13 +47,13 @@ order by leavers desc, position, category
 limit 1000
 {% endmacro %}
 
-{% macro entrants(snapshot, later, source, category) %}
+{% macro entrants(snapshot, later, row) %}
 -- One row: how many subscribers have a category in a later snapshot, and had another before.
 select count(*) as entrants
 from {{ snapshot.table | identifier }} as earlier
 inner join {{ later.table | identifier }} as later using (id)
-where later.{{ source }} is not distinct from {{ category | literal }}
-    and earlier.{{ source }} is distinct from {{ category | literal }}
+where later.{{ row.source }} is not distinct from {{ row.category | literal }}
+    and earlier.{{ row.source }} is distinct from {{ row.category | literal }}
 {% endmacro %}
 
 {% macro vanished_codes(derived, snapshot, later, sources, min_subscribers, min_rate) %}
@@ -86,7 +86,7 @@ counts as (
     {% endfor %}
 )
 
-select position, category, known, leavers
+select {{ sources }}[position + 1] as source, category, known, leavers
 from counts
 where leavers >= known * {{ min_rate | literal }} and known_later <= known / 20
 order by leavers desc, position, category

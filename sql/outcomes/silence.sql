@@ -1,8 +1,3 @@
-{% macro log_size(tables) %}
--- One row: the subscriber-months of a log, from the tables of its monthly summaries.
-select 0{% for table in tables %} + (select count(*) from {{ table | identifier }}){% endfor %} as "rows"
-{% endmacro %}
-
 {% macro returns(months, unstored, horizon) %}
 -- One row for each length of silence short of the horizon: how often subscribers were silent for that long,
 -- and how often they were active again afterwards. Bit i of a mask stands for the i-th of `months`.
@@ -46,8 +41,8 @@ group by length
 order by length
 {% endmacro %}
 
-{% macro stopped(snapshot, active, earlier) %}
--- One row for each subscriber who was not active lately. Newcomers are exempt, since they may not have started yet.
+{% macro silent(snapshot, active, earlier=none) %}
+-- One row for each subscriber who is not among the `active`. With `earlier`, newcomers since that snapshot are exempt.
 select id
 from {{ snapshot.table | identifier }}
 where id not in ({{ active }})

@@ -1,14 +1,5 @@
 {% from "scores/scorings.sql" import remaining_scores %}
 
-{% macro distinct_values(table, sources) %}
--- One row: about how many different values each column has.
-select
-{% for source in sources %}
-    approx_count_distinct({{ source }}) as {{ source }},
-{% endfor %}
-from {{ table | identifier }}
-{% endmacro %}
-
 {% macro changes(snapshot, earlier, sources) %}
 -- One row: how many subscribers of both snapshots have values in these columns, and how many have other ones now.
 with pairs as (

@@ -1,6 +1,6 @@
 {% from "scores/scorings.sql" import left_already %}
 
-{% macro at_risk(table, scoring, columns, value, months) %}
+{% macro at_risk(table, scoring, columns, value, worth) %}
 -- One row for each subscriber whom a scoring's forecast is about, with the revenue that would be lost if they left.
 select
     scores.rule_id,
@@ -8,22 +8,10 @@ select
 {% for column in columns %}
     subscribers.{{ column.source }},
 {% endfor %}
-    {{ "subscribers.%s * %s" % (value.source, months | float | literal) if value else "cast(null as double)" }} as revenue
+    {{ "subscribers.%s * %s" % (value.source, worth.months | float | literal) if value else "cast(null as double)" }} as revenue
 from scores
 inner join {{ table | identifier }} as subscribers on scores.subscriber_id = subscribers.id
 left join ({{ left_already(scoring.scoring_id, scoring.month, scoring.is_retrospective) }}) as leavers
     on scores.subscriber_id = leavers.subscriber_id
 where scores.scoring_id = {{ scoring.scoring_id }} and coalesce(scores.is_eligible, true) and leavers.subscriber_id is null
-{% endmacro %}
-
-{% macro by_leaf(table, sums) %}
--- One row for each rule of the tree that applies to anyone.
-select
-    rule_id,
-{% for name, summed in sums.items() %}
-    round(coalesce(fsum({{ summed }}), 0), 6) as {{ name }}{{ "," if not loop.last }}
-{% endfor %}
-from {{ table | identifier }}
-group by rule_id
-order by rule_id
 {% endmacro %}

@@ -1,19 +1,10 @@
+{% from "outcomes/labelled.sql" import labelled_rows %}
+
 {% macro scorings() %}
 -- One row for each scoring, in the order in which they were last issued.
 select
-    scorings.scoring_id,
-    scorings.month,
-    scorings.version,
-    cast(scorings.issued_at as varchar) as issued_at,
+    scorings.* replace (cast(issued_at as varchar) as issued_at, coalesce(left_already, 0) as left_already),
     scorings.subscribers as "rows",
-    scorings.expected_leavers,
-    scorings.is_retrospective,
-    scorings.reads,
-    scorings.condition,
-    scorings.eligible,
-    scorings.expected_low,
-    scorings.expected_high,
-    coalesce(scorings.left_already, 0) as left_already,
     snapshots.month as calendar_month,
     scorings.snapshot_fingerprint is distinct from snapshots.fingerprint
         or scorings.model_fingerprint is distinct from models.fingerprint as is_stale
@@ -30,18 +21,18 @@ set turn = (select max(turn) + 1 from scorings)
 where scoring_id = {{ scoring_id }}
 {% endmacro %}
 
-{% macro eligible_scores(scoring_id) %}
+{% macro eligible_scores(scoring_id, month) %}
 -- One row for each subscriber of a scoring who is eligible.
-select *, subscriber_id as id from scores where scoring_id = {{ scoring_id }} and coalesce(is_eligible, true)
+select *, {{ month | literal }} as snapshot, subscriber_id as id
+from scores
+where scoring_id = {{ scoring_id }} and coalesce(is_eligible, true)
 {% endmacro %}
 
 {% macro remaining_scores(scoring_id, month) %}
 -- One row for each eligible subscriber of a scoring who had not left already. Models are trained on such subscribers.
 select scored.*
-from ({{ eligible_scores(scoring_id) }}) as scored
-left join (select subscriber_id from known_leavers where month = {{ month | literal }}) as leavers
-    on scored.subscriber_id = leavers.subscriber_id
-where leavers.subscriber_id is null
+from ({{ eligible_scores(scoring_id, month) }}) as scored
+anti join known_leavers on scored.subscriber_id = known_leavers.subscriber_id and known_leavers.month = {{ month | literal }}
 {% endmacro %}
 
 {% macro known_leavers(month) %}
@@ -78,15 +69,14 @@ where scoring_id = {{ scoring_id }}
 
 {% macro eligible_outcomes(scoring) %}
 -- One row: how many eligible subscribers of a scoring have a known outcome, and how many of them left.
-select count(*) as known, count(*) filter (where churned) as leavers
-from outcomes
-where month = {{ scoring.month | literal }} and subscriber_id in (select subscriber_id from ({{ eligible_scores(scoring.scoring_id) }}))
+select count(*) as known, count(*) filter (where churned = 1) as leavers
+from ({{ labelled_rows(eligible_scores(scoring.scoring_id, scoring.month), [scoring.month]) }})
 {% endmacro %}
 
 {% macro out_of_sample(scoring) %}
 -- One row for each eligible subscriber whose outcome was unknown both in training and at the time of scoring.
-select {{ scoring.month | literal }} as snapshot, id, churn_probability
-from ({{ eligible_scores(scoring.scoring_id) }})
+select snapshot, id, churn_probability
+from ({{ eligible_scores(scoring.scoring_id, scoring.month) }})
 where not was_known and not seen_in_training
 {% endmacro %}
 

@@ -5,13 +5,6 @@ select * from (
 ) limit 0
 {% endmacro %}
 
-{% macro count(select) %}
--- One row: how many a query gives.
-select count(*) as count_rows from (
-    {{ select }}
-)
-{% endmacro %}
-
 {% macro part(select, after, rows) %}
 -- One row for each of a query's next ranks, in its order.
 select * from (

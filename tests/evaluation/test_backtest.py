@@ -10,7 +10,7 @@ from tests.stored_months import subscribers
 
 def replay(store, horizon=1):
     settings = TrainingSettings(window=1), OutcomeSettings(horizon=horizon), PromotionSettings()
-    return replay_months(store.db, store.contract, *settings)
+    return replay_months(store.db, store.contract, *settings, companions=None, on_month=print)
 
 
 @pytest.mark.slow

@@ -17,7 +17,7 @@ def db():
 def evaluate_arrays(db, churned, score, weight=None):
     weight = np.ones(len(score)) if weight is None else weight
     with db.register(pa.table({"churned": churned, "churn_probability": score, "weight": weight})) as scores:
-        return evaluate(db, scores, weight="weight")
+        return evaluate(db, scores)
 
 
 def sample(seed, size, decimals=12):
@@ -103,9 +103,9 @@ def test_intervals_are_as_wide_as_the_spread_over_fresh_samples(db):
         differences.append(np.array(list(naive_metrics(churned, rival, weight).values())) - singles[-1])
 
     churned, score, rival, weight = draw(0)
-    pair = db.register(pa.table({"churned": churned, "score": score, "rival": rival, "weight": weight}))
-    intervals = evaluate(db, pair, "score", weight="weight").intervals
-    paired = paired_differences(db, pair, "rival", "score", weight="weight")
+    cases = {"id": np.arange(3000), "churned": churned, "weight": weight}
+    scores, rivals = (db.register(pa.table(cases | {"churn_probability": each})) for each in (score, rival))
+    intervals, paired = evaluate(db, scores).intervals, paired_differences(db, rivals, scores)
     assert np.ptp(list(intervals.values()), axis=1) / 3.92 == pytest.approx(np.std(singles, axis=0), rel=0.2)
     assert np.ptp(list(paired.values()), axis=1) / 3.92 == pytest.approx(
         np.std(differences, axis=0), rel=0.25

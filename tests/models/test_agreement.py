@@ -9,9 +9,10 @@ from c45core.evaluation.new_model import precision_by_votes
 MEMBERS = ("first", "second", "third", "fourth")
 
 
-def measure(frame, weight=None):
+def measure(frame):
     db = DuckDatabase(connect())
-    return precision_by_votes(db, db.register(pa.Table.from_pandas(frame)), MEMBERS, "left", weight, 0.1)
+    rows = pa.Table.from_pandas(frame.assign(churned=frame["left"].astype(int)))
+    return precision_by_votes(db, db.register(rows), MEMBERS, 0.1)
 
 
 def scored_rows():
@@ -19,7 +20,7 @@ def scored_rows():
     risk = random.beta(1, 5, 2_000)
     frame = pd.DataFrame({f"p_{member}": risk + random.normal(0, 0.1, 2_000) for member in MEMBERS})
     frame["churn_probability"] = frame.mean(axis=1)
-    return frame.assign(left=random.random(2_000) < risk)
+    return frame.assign(left=random.random(2_000) < risk, weight=1.0)
 
 
 def test_precision_agrees_with_counting_in_pandas():
@@ -40,9 +41,9 @@ def test_precision_agrees_with_counting_in_pandas():
 
 
 def test_a_weight_counts_as_that_many_rows():
-    frame = scored_rows().assign(weight=np.random.default_rng(1).integers(0, 4, 2_000))
-    repeated = frame.loc[frame.index.repeat(frame["weight"])]
-    for weighted, plain in zip(measure(frame, "weight").levels, measure(repeated).levels, strict=True):
+    frame = scored_rows().assign(weight=np.random.default_rng(1).integers(1, 5, 2_000))
+    repeated = frame.loc[frame.index.repeat(frame["weight"])].assign(weight=1.0)
+    for weighted, plain in zip(measure(frame).levels, measure(repeated).levels, strict=True):
         assert weighted.precision == pytest.approx(plain.precision)
         assert weighted.best_model_precision == pytest.approx(plain.best_model_precision)
 

@@ -24,7 +24,6 @@ from c45core.scores.ranked_month import ranked_month
 from c45core.scores.realised import update_realised
 from c45core.scores.score_snapshot import score_snapshot
 from c45core.scores.scorings import list_scorings
-from c45core.scores.subscriber import subscriber_record
 from c45core.warehouse.contract import Contract, DisplayName
 from tests.logs import purchases
 from tests.queries import run
@@ -67,7 +66,7 @@ def test_trends_are_used_only_when_asked_for_and_give_plain_reasons(store):
 
     _, rows = listed(store, model, "2026-03")
     assert "spend fell 67% against the last three months" in set(rows.reason_1)
-    assert subscriber_record(store.db, rows.subscriber_id[0]).reasons[0] == rows.reason_1[0]
+    assert store.subscriber(rows.subscriber_id[0]).reasons[0] == rows.reason_1[0]
     assert "消费较前三个月下降 67%" in set(listed(store, model, "2026-03", "zh")[1].reason_1)
 
     store.contract = store.contract.model_copy(update={"trends": False})

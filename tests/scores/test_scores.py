@@ -8,7 +8,6 @@ from c45core.pipeline.score import scores_query
 from c45core.scores.realised import list_realised, update_realised
 from c45core.scores.score_snapshot import score_snapshot
 from c45core.scores.scorings import latest_scoring, list_scorings
-from c45core.scores.subscriber import subscriber_record
 from c45core.scores.writers import write_table
 from c45core.warehouse.contacts import store_contacts
 from c45core.warehouse.contract import Contract
@@ -118,14 +117,14 @@ def test_scores_stay_on_record_through_repeats_rollbacks_and_corrections(store):
 def test_a_subscribers_record_is_found_in_the_newest_month_that_has_them(store):
     model = two_months(store)
     with pytest.raises(InputError, match="churn score"):
-        subscriber_record(store.db, "000007")
+        store.subscriber("000007")
     for month in ("2026-01", "2026-02"):
         score_snapshot(store.db, model, "1", month)
-    record = subscriber_record(store.db, "000007")
+    record = store.subscriber("000007")
     assert (record.scoring.month, record.values["calls"]) == ("2026-01", JANUARY.calls[7])
     assert record.churn_probability == model.predict(JANUARY).churn_probability[7]
     with pytest.raises(InputError) as refusal:
-        subscriber_record(store.db, "7'7")
+        store.subscriber("7'7")
     assert "7'7" not in str(refusal.value)
 
 
@@ -166,7 +165,7 @@ def test_a_tree_of_one_leaf_needs_no_column(store):
     assert model.needed_columns == {}
     assert set(scores.churn_probability) == set(model.predict(JANUARY[["id"]]).churn_probability)
     assert scores.id.is_monotonic_increasing
-    assert subscriber_record(store.db, "000007").values == {}
+    assert store.subscriber("000007").values == {}
 
 
 def test_a_date_counts_the_days_to_the_end_of_the_month_that_is_scored(store):

@@ -4,7 +4,6 @@ from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.targets import select_targets
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.score_snapshot import score_snapshot
-from c45core.scores.subscriber import subscriber_record
 from tests.stored_months import subscribers, unlabelled
 
 
@@ -24,4 +23,4 @@ def test_a_looked_up_subscriber_has_the_lists_reasons_though_only_a_sample_is_de
         select_targets(store.db, ranked, CampaignSettings(), store.contract)
     target = store.rows("from selections where reason_1 like '%typical%' order by position").iloc[0]
     assert model.derived
-    assert subscriber_record(store.db, target["subscriber_id"]).reasons[0] == target["reason_1"]
+    assert store.subscriber(target["subscriber_id"]).reasons[0] == target["reason_1"]

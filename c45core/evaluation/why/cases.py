@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from c45core.attributes.inputs import Inputs
-from c45core.attributes.personal import count_values, find_personal
+from c45core.attributes.personal import find_personal
 from c45core.attributes.screening import Finding, screen
 from c45core.engine.database import Database, Relation
 from c45core.errors import InputError
@@ -77,7 +77,7 @@ def labelled_cases(db: Database, months: Months, inputs: Inputs) -> Iterator[Rel
 
 def contacts_only(db: Database, months: Months) -> Literal["now", "before"] | None:
     """Return the period in which a target list was used, if that is only one of the two."""
-    contacted = {row["month"] for row in db.local.rows("evaluation/why/counts.contacted_months")}
+    contacted = {row["month"] for row in db.local.rows("warehouse/contacts.used_months")}
     is_before = any(snapshot.name in contacted for snapshot in months.earlier)
     if is_before == (months.now.name in contacted):
         return None
@@ -111,13 +111,13 @@ def column_inputs(db: Database, contract: Contract, months: Months, name: str) -
             f"'{name}' is not in the extract of {', '.join(lacking)}. Name another column with --by, or load "
             "those months again with it."
         )
-    spelt = contract.find(name) or name
-    if contract.columns.get(spelt, "ignore") == "ignore":
-        contract = contract.with_columns(contract.columns | {spelt: stored[name]})
-    inputs = Inputs(contract, (spelt,))
+    spelling = contract.find(name) or name
+    if contract.columns.get(spelling, "ignore") == "ignore":
+        contract = contract.with_columns(contract.columns | {spelling: stored[name]})
+    inputs = Inputs(contract, (spelling,))
     if findings := _hidden_columns(db, inputs, months):
         raise InputError(
-            f"The values of '{spelt}' are not shown: {findings[0].reason}. Name another column with --by, "
+            f"The values of '{spelling}' are not shown: {findings[0].reason}. Name another column with --by, "
             "or list this one under `keep` in churn.yml."
         )
     return inputs
@@ -127,8 +127,7 @@ def _hidden_columns(db: Database, inputs: Inputs, months: Months) -> list[Findin
     if not inputs.attributes:
         return []
     with labelled_cases(db, months, inputs) as cases:
-        variety = count_values(db, cases, inputs.attributes)
-        personal = find_personal(db, cases, inputs, variety, months.now.has_ids)
+        personal = find_personal(db, cases, inputs, months.now.has_ids)
         keep = inputs.contract.keep
         screening = screen(db, cases, inputs.attributes, label="churned", keep=keep, personal=personal)
     return [finding for finding in screening.findings if finding.left_out and finding.kind != "constant"]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import log_ndtr, xlogy
+from scipy.special import log_ndtr, ndtr, xlogy
 
 from c45core.evaluation.why.counts import PeriodCounts
 
@@ -21,8 +21,8 @@ NEEDED_EVIDENCE = -math.log(ALPHA)
 
 @dataclass(frozen=True)
 class Contrast:
-    z: Floats  # standard errors from what chance would give; 0 where the tests disagree
-    leavers: Floats  # how many more left than would have without that difference
+    z: Floats  # the z-score of the difference; 0 where the tests disagree
+    leavers: Floats  # the extra leavers that the difference accounts for
 
     def evidence(self, comparisons: Floats | float) -> Floats:
         """Return minus the log of the p-value, after Bonferroni's correction."""
@@ -31,8 +31,7 @@ class Contrast:
 
 def has_changed(counts: PeriodCounts) -> bool:
     """Return whether the churn rate of one group, chosen beforehand, changed significantly."""
-    z = np.abs(_g_test(*counts))
-    return bool(Contrast(z, z).evidence(1) > NEEDED_EVIDENCE)
+    return bool(2 * ndtr(-np.abs(_g_test(*counts))) < ALPHA)
 
 
 def rate_contrast(inside: PeriodCounts, outside: PeriodCounts) -> Contrast:

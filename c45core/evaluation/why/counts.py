@@ -32,14 +32,15 @@ def count_cells(
     )
     by_grid = [np.zeros((grid.missing + 1, 4)) for grid in grids]
     for row in rows:
-        period = 2 * row["is_now"]
+        period = 2 if row["is_now"] else 0
         for grid, counts in zip(grids, by_grid, strict=True):
             histogram = dict(row[grid.column.source] or ())
             cells = [histogram.get(key, 0) for key in (*grid.edges, *grid.values)]
             known = sum(histogram.values())
             cells += [known - sum(cells), row["count_rows"] - known]
             counts[:, period] += cells
-            counts[:, period + 1] += np.multiply(cells, row["churned"])
+            if row["churned"]:
+                counts[:, period + 1] += cells
     return by_grid
 
 
@@ -50,7 +51,7 @@ def count_segments(
     tests = [_segment_sql(segment, grids) for segment in segments]
     counts = np.zeros((len(segments) + 1, 4))
     for row in db.rows("evaluation/why/counts.segments", table=table, segments=tests):
-        period = 2 * row["is_now"]
+        period = 2 if row["is_now"] else 0
         counts[row["segment"], period : period + 2] = row["count_rows"], row["count_leavers"]
     return counts
 

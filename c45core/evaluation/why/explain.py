@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from c45core.attributes.inputs import Inputs
-from c45core.attributes.personal import MIN_SHARING
 from c45core.engine.database import Database, Relation
 from c45core.errors import SettingsError
 from c45core.evaluation.why.cases import (
@@ -29,6 +28,7 @@ from c45core.evaluation.why.search import SegmentSearch
 from c45core.outcomes.months import outcomes_by_month
 from c45core.reading.names import require_name
 from c45core.tree.cases import Column
+from c45core.warehouse.contract import MIN_SHARING
 
 # Segments are sought in a sample of about this many cells from each period, within bounds on its rows.
 # The segments that are found are then counted on all rows.
@@ -120,7 +120,8 @@ def _by_search(db: Database, cases: Relation, columns: Sequence[Column], months_
 def _search_sample(
     db: Database, cases: Relation, columns: Sequence[Column], months_before: int
 ) -> tuple[list[Grid], list[Segment]]:
-    sizes = db.row("evaluation/why/counts.periods", table=cases)
+    before, now = before_and_now(count_segments(db, cases, [], [])[0])
+    sizes = {"before": before.subscribers, "now": now.subscribers}
 
     def shares(rows: float) -> dict[str, float]:
         return {period: min(1.0, rows / max(size, 1)) for period, size in sizes.items()}

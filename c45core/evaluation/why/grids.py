@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from c45core.attributes.personal import MIN_SHARING
 from c45core.engine.database import Database, Relation
 from c45core.tree.cases import Column
 from c45core.tree.model import OTHER, Attribute, Condition
+from c45core.warehouse.contract import MIN_SHARING
 
 # An edge is the roundest number between two neighbours among these percentiles. They are denser in the tails,
 # where the causes of a change tend to lie.
@@ -87,7 +87,7 @@ def find_grids(
     if categories:
         context = {"table": table, "columns": categories, "min_size": MIN_SHARING, "max_values": max_values}
         shared = {row["source"]: row["shared"] for row in db.rows("evaluation/why/grids.values", **context)}
-        grids |= {column: Grid(column, values=tuple(shared.get(column.source, ()))) for column in categories}
+        grids |= {column: Grid(column, values=tuple(shared[column.source] or ())) for column in categories}
     return [grids[column] for column in columns]
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from c45core.attributes.personal import MIN_SHARING
 from c45core.tree.model import Attribute, Condition
+from c45core.warehouse.contract import MIN_SHARING
 
 Kind = Literal["rate", "mix", "new", "gone"]
 Segment = tuple[Condition, ...]

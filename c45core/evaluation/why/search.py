@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from c45core.attributes.personal import MIN_SHARING
 from c45core.engine.database import Database, Relation
 from c45core.evaluation.why.contrasts import NEEDED_EVIDENCE, mix_contrast, rate_contrast, rate_gap
 from c45core.evaluation.why.counts import PeriodCounts, count_cells
 from c45core.evaluation.why.grids import Grid
 from c45core.evaluation.why.result import Segment
 from c45core.tree.model import Condition
+from c45core.warehouse.contract import MIN_SHARING
 
 MAX_SEGMENTS = 4
 # Among millions of subscribers, even tiny effects are significant. So a segment must also account for a share
@@ -25,20 +25,27 @@ KINDS_OF_COMPARISON = 2 * 2 * 2
 PROMISING_Z, IMPROVEMENT_Z = 2, 3
 # Each further edge or condition must make a change of mix this much larger.
 MIX_PREMIUM = 1.25
-# A change of mix shows as a change of rate in whatever goes with it, but never the reverse.
+# Mix is preferred, because a change of mix also looks like a change of rate in correlated attributes.
 MIX_PRECEDENCE = 2
+SAME_DIRECTION_PRECEDENCE = 1.5  # for a segment that moved the same way as the overall rate
 
 
-@dataclass(frozen=True)
 class CandidateConditions:
     """Every condition that a segment may use. Each is a run of one grid's cells, from `first` to `last`."""
 
-    grids: Sequence[Grid]
-    grid: np.ndarray  # the position of the condition's grid
-    first: np.ndarray
-    last: np.ndarray
-    is_closed: np.ndarray  # a range with two edges
-    comparisons: np.ndarray  # for Bonferroni's correction, which gives every attribute the same share
+    def __init__(self, grids: Sequence[Grid]) -> None:
+        self.grids, runs = grids, []
+        for position, grid in enumerate(grids):
+            # The pooled rare values are left out, since nobody could act on such a segment.
+            values = np.arange(len(grid.values))
+            ends = np.triu_indices(grid.missing) if grid.column.is_numeric else (values, values)
+            first, last = (np.append(end, grid.missing) for end in ends)
+            is_closed = (first > 0) & (last < grid.missing - 1) & grid.column.is_numeric  # It has two edges.
+            # Bonferroni's correction gives every attribute the same share.
+            comparisons = np.where(is_closed, is_closed.sum(), (~is_closed).sum()) * float(len(grids))
+            runs.append((np.full(len(first), position), first, last, is_closed, comparisons))
+        columns = map(np.concatenate, zip(*runs, strict=True))
+        self.grid, self.first, self.last, self.is_closed, self.comparisons = columns
 
     def __getitem__(self, index: int) -> Condition:
         position = int(self.grid[index])
@@ -48,19 +55,6 @@ class CandidateConditions:
         running = np.vstack([np.zeros(4), *by_grid]).cumsum(axis=0)
         start = np.cumsum([0, *map(len, by_grid)])[self.grid]
         return np.asarray(running[start + self.last + 1] - running[start + self.first])
-
-
-def list_conditions(grids: Sequence[Grid]) -> CandidateConditions:
-    runs = []
-    for position, grid in enumerate(grids):
-        # The pooled rare values are left out, since nobody could act on such a segment.
-        values = np.arange(len(grid.values))
-        ends = np.triu_indices(grid.missing) if grid.column.is_numeric else (values, values)
-        first, last = (np.append(end, grid.missing) for end in ends)
-        is_closed = (first > 0) & (last < grid.missing - 1) & grid.column.is_numeric
-        alike = np.where(is_closed, is_closed.sum(), (~is_closed).sum())
-        runs.append((np.full(len(first), position), first, last, is_closed, alike * float(len(grids))))
-    return CandidateConditions(grids, *map(np.concatenate, zip(*runs, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -79,7 +73,7 @@ class SegmentSearch:
 
     def __init__(self, db: Database, table: Relation, grids: Sequence[Grid], months_before: int) -> None:
         self._db, self._table, self._grids, self._months_before = db, table, grids, months_before
-        self._conditions = list_conditions(grids)
+        self._conditions = CandidateConditions(grids)
         self._segments: list[Segment] = []
         by_grid = count_cells(db, table, grids)
         # These two count only the subscribers who are in no segment yet.
@@ -102,8 +96,8 @@ class SegmentSearch:
         return self._segments
 
     def _weight(self, candidate: Candidate) -> float:
-        goes_with_change = candidate.leavers * self._change > 0
-        return float(abs(candidate.leavers) * MIX_PRECEDENCE**candidate.is_mix * (1 + goes_with_change / 2))
+        weight = abs(candidate.leavers) * (MIX_PRECEDENCE if candidate.is_mix else 1)
+        return weight * SAME_DIRECTION_PRECEDENCE if candidate.leavers * self._change > 0 else weight
 
     def _count_within(self, segment: Segment) -> PeriodCounts:
         return self._conditions.counts(
@@ -134,8 +128,9 @@ class SegmentSearch:
                 stands_out[kept] &= _improves_on(inside[kept], parent - inside[kept], outside[kept], is_mix)
         if is_mix:
             # A segment and its complement describe the same change of mix. Prefer the riskier of the two.
-            score = np.abs(contrast.leavers) * (1 + 1e-6 * (rate_gap(inside, outside)[0] > 0))
-            score /= MIX_PREMIUM ** (self._conditions.is_closed[places].astype(int) + bool(first))
+            score = np.abs(contrast.leavers) * np.where(rate_gap(inside, outside)[0] > 0, 1 + 1e-6, 1)
+            premium = np.where(self._conditions.is_closed[places], MIX_PREMIUM, 1)
+            score /= premium * MIX_PREMIUM if first else premium
         is_eligible = stands_out if stands_out.any() else contrast.z > PROMISING_Z
         if not is_eligible.any():
             return None

@@ -1,9 +1,3 @@
-{% macro periods(table) %}
--- One row: the cases of the earlier months, and of the month.
-select count(*) filter (where not is_now) as "before", count(*) filter (where is_now) as "now"
-from {{ table | identifier }}
-{% endmacro %}
-
 {% macro cells(table, grids, within, outside) %}
 -- One row for each period and outcome, with each attribute's cases by upper edge or value. One more key holds the others.
 select
@@ -50,10 +44,4 @@ select [
     {% endfor %}
 ] as is_shared
 from {{ table | identifier }}
-{% endmacro %}
-
-{% macro contacted_months() %}
-{% from "warehouse/contacts.sql" import used_months %}
--- One row for each month whose list was used.
-{{ used_months() }}
 {% endmacro %}

@@ -1,3 +1,5 @@
+{% from "attributes/personal.sql" import sizes %}
+
 {% macro spreads(table, columns) %}
 -- One row: the percentiles of each number, from the 0th to the 100th.
 select
@@ -14,25 +16,12 @@ from {{ table | identifier }}
 
 {% macro values(table, columns, min_size, max_values) %}
 -- One row for each category, with the values that enough subscribers of one month share.
-with monthly as (
-    {% for column in columns %}
-    {{ "union all" if not loop.first }}
-    select {{ column.source | literal }} as source, {{ column.source }} as value, count(*) as size
-    from {{ table | identifier }}
-    where {{ column.source }} is not null
-    group by snapshot, {{ column.source }}
-    {% endfor %}
-),
-
-common as (
-    select source, value
-    from monthly
-    where size >= {{ min_size }}
-    group by source, value
-    {% if max_values %}
-    qualify row_number() over (partition by source order by max(size) desc, value) <= {{ max_values }}
-    {% endif %}
+{% for column in columns %}
+{{ "union all" if not loop.first }}
+select {{ column.source | literal }} as source, list(value order by value) as shared
+from (
+    select value from ({{ sizes(table, column.source) }}) where size >= {{ min_size }}
+    {{ "order by size desc, value limit %d" % max_values if max_values }}
 )
-
-select source, list(value order by value) as shared from common group by source
+{% endfor %}
 {% endmacro %}
