@@ -1,5 +1,7 @@
 """A warehouse in memory that takes frames as extracts, and the steps of a month without the flows."""
 
+import shutil
+from contextlib import contextmanager
 from datetime import date
 
 import numpy as np
@@ -19,6 +21,7 @@ from c45core.outcomes.files import record_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.parts import scratch_folder
 from c45core.scores.subscriber import subscriber_record
+from c45core.warehouse.connection import open_warehouse
 from c45core.warehouse.contract import Contract, LogSettings
 from c45core.warehouse.snapshots import get_snapshot
 from tests.queries import sql
@@ -87,6 +90,19 @@ class Store:
         return dict(zip(rows.subscriber_id, rows.churned, strict=True))
 
 
+@contextmanager
+def file_store(folder, copy_of=None):
+    """A store in a file. A module prepares one and closes it, and each of its tests opens a copy."""
+    path = folder / "store.duckdb"
+    if copy_of:
+        shutil.copyfile(copy_of.folder / path.name, path)
+    with open_warehouse(path) as db:
+        store = Store(db, folder)
+        if copy_of:
+            store.contract, store.outcome_settings = copy_of.contract, copy_of.outcome_settings
+        yield store
+
+
 def put_ids(db, ids, **columns):
     """A list of leavers or contacts, as if read from a file."""
     types = {"reason": pa.string(), "offer": pa.string(), "accepted": pa.bool_(), "cost": pa.float64()}
@@ -108,6 +124,11 @@ def subscribers(count=2000, seed=0, first=0, driver="calls"):
     )
     risk = np.where(frame[driver] >= 8, 0.6, 0.05) if driver else 0.16
     return frame.assign(left=(random.random(count) < risk).astype(int))
+
+
+def numbers_only(frame):
+    """A load is three times as quick without a column of text."""
+    return frame.drop(columns="region")
 
 
 def unlabelled(frame):

@@ -95,7 +95,8 @@ def test_rare_values_count_as_one_in_training_scoring_export_and_drift(store):
         drifts = measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
         return next(drift for drift in drifts if drift.column == "town")
 
-    assert (drift_of(later).message, drift_of(later).new_categories) == (None, 0)
+    drift = drift_of(later)
+    assert (drift.message, drift.new_categories) == (None, 0)
     assert "a new value" in str(drift_of(later.replace({"T3": "Renamed"})).message)
 
 

@@ -5,7 +5,7 @@ from c45core.evaluation.backtest import replay_months
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.settings import TrainingSettings
 from c45core.outcomes.settings import OutcomeSettings
-from tests.stored_months import subscribers
+from tests.stored_months import numbers_only, subscribers
 
 
 def replay(store, horizon=1):
@@ -35,7 +35,7 @@ def test_each_month_is_scored_with_only_what_was_known_by_then(store):
 
 def test_a_useless_challenger_leaves_the_champion_in_place(store):
     for month in (1, 2, 3):
-        frame = subscribers(600, seed=month)
+        frame = numbers_only(subscribers(600, seed=month))
         store.load(f"2026-0{month}", frame.assign(calls=0) if month == 2 else frame)
     last = replay(store)[-1]
     assert (last.trained_on, last.promoted) == (("2026-01",), False)

@@ -5,7 +5,7 @@ from c45core.evaluation.drift import measure_drift, stored_drift
 from c45core.evaluation.settings import DriftSettings
 from c45core.scores.score_snapshot import score_snapshot
 from tests.models.test_training import is_test_subscriber
-from tests.stored_months import subscribers, unlabelled
+from tests.stored_months import file_store, subscribers, unlabelled
 
 
 def with_towns(frame, seed):
@@ -13,13 +13,27 @@ def with_towns(frame, seed):
     return frame.assign(town=[f"town {number}" for number in towns])
 
 
-def drift_of(store, before, now, prefix="new"):
+JANUARY = with_towns(subscribers(seed=1), 1)
+
+
+@pytest.fixture(scope="module")
+def prepared(tmp_path_factory):
+    with file_store(tmp_path_factory.mktemp("drift")) as store:
+        store.load("2026-01", JANUARY)
+        return store, store.train()
+
+
+@pytest.fixture
+def one_month(prepared, tmp_path):
+    """A store with JANUARY, and its model."""
+    with file_store(tmp_path, copy_of=prepared[0]) as store:
+        yield store, prepared[1]
+
+
+def drift_of(store, model, now, prefix="new"):
     """Without a prefix to the ids, January's leavers linger in February."""
-    store.load("2026-01", before)
-    model = store.train()
     store.load("2026-02", unlabelled(now).assign(id=prefix + now.id))
     scoring = score_snapshot(store.db, model, "1", "2026-02")
-    measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
     drifts = measure_drift(store.db, model, "1", "2026-02", scoring.scoring_id, DriftSettings())
     assert stored_drift(store.db, "2026-02") == drifts
     assert len(drifts) == len(model.tree.attributes) + 1
@@ -27,18 +41,18 @@ def drift_of(store, before, now, prefix="new"):
 
 
 @pytest.mark.parametrize("rows", [40, 2000])
-def test_another_sample_of_the_same_people_gives_no_warning(store, rows):
-    drifts = drift_of(store, with_towns(subscribers(seed=1), 1), with_towns(subscribers(rows, seed=2), 2))
+def test_another_sample_of_the_same_people_gives_no_warning(one_month, rows):
+    drifts = drift_of(*one_month, with_towns(subscribers(rows, seed=2), 2))
     assert [drift.message for drift in drifts.values() if drift.message] == []
     assert drifts["town"].new_categories == 0  # They cannot be distinguished from the rare ones of training.
 
 
-def test_psi_is_the_textbook_sum(store):
-    before, now = subscribers(seed=1), subscribers(seed=2)
+def test_psi_is_the_textbook_sum(one_month):
+    now = with_towns(subscribers(seed=2), 2)
     now.loc[:999, "region"] = "North"
-    training_rows = before[~is_test_subscriber(before.id)]
+    training_rows = JANUARY[~is_test_subscriber(JANUARY.id)]
     old, new = (frame.region.value_counts(normalize=True) for frame in (training_rows, now))
-    drift = drift_of(store, before, now)["region"]
+    drift = drift_of(*one_month, now)["region"]
     assert drift.psi == pytest.approx(((new - old) * np.log(new / old)).sum(), rel=0.01)
     assert (
         str(drift.message)
@@ -47,14 +61,14 @@ def test_psi_is_the_textbook_sum(store):
     assert "；取值为“North”的占 63%，训练时为 24%。" in drift.message.worded("zh")
 
 
-def test_shifted_numbers_blanks_and_new_categories_are_each_named(store):
-    now = subscribers(seed=2)
+def test_shifted_numbers_blanks_and_new_categories_are_each_named(one_month):
+    now = with_towns(subscribers(seed=2), 2)
     now = now.assign(
         calls=now.calls + 4,
         debt=now.debt.mask(now.index < 600),
         region=now.region.mask(now.index < 20, "Isles"),
     )
-    drifts = drift_of(store, subscribers(seed=1), now)
+    drifts = drift_of(*one_month, now)
     assert "PSI" in str(drifts["calls"].message)
     assert str(drifts["churn_probability"].message).startswith("The scores have drifted")
     assert "30% missing, against 0%" in str(drifts["debt"].message)
@@ -63,13 +77,15 @@ def test_shifted_numbers_blanks_and_new_categories_are_each_named(store):
     )
 
 
-def test_subscribers_who_have_left_already_are_no_drift(store):
-    before = subscribers(seed=1)
-    now = before.assign(region=before.region.mask(before.left == 1, "Closed"))
-    assert drift_of(store, before, now, prefix="")["region"].new_categories == 0
+def test_subscribers_who_have_left_already_are_no_drift_and_a_repeat_replaces_the_record(one_month):
+    now = JANUARY.assign(region=JANUARY.region.mask(JANUARY.left == 1, "Closed"))
+    drifts = drift_of(*one_month, now, prefix="")
+    assert drifts["region"].new_categories == 0
+    assert drift_of(*one_month, now, prefix="") == drifts
 
 
 def test_an_attribute_that_the_tree_does_not_need_may_vanish(store):
     before = subscribers(seed=1).assign(left=lambda rows: (rows.calls >= 8) & (rows.debt >= 5))
-    drifts = drift_of(store, before, subscribers(seed=2).drop(columns="region"))
+    store.load("2026-01", before)
+    drifts = drift_of(store, store.train(), subscribers(seed=2).drop(columns="region"))
     assert drifts["region"].missing_now == 1

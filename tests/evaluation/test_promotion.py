@@ -10,40 +10,45 @@ from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.training_set import SplitGroups
 from tests.models.test_folding import dormant, is_test_id
-from tests.stored_months import subscribers, unlabelled
+from tests.stored_months import file_store, subscribers, unlabelled
 
 
 def decide(store, challenger, champion, **settings):
     return decide_promotion(store.db, challenger, champion, PromotionSettings(**settings))
 
 
+@pytest.fixture(scope="module")
+def prepared(tmp_path_factory):
+    with file_store(tmp_path_factory.mktemp("promotion")) as store:
+        store.load("2026-01", subscribers(seed=1))
+        old = store.train()
+        store.load("2026-02", subscribers(seed=2, driver="debt"))
+        return store, old, store.train(window=1), store.train(window=1, min_cases=2000)
+
+
 @pytest.fixture
-def two_models(store):
-    """A model of a month in which calls mattered, and one of the next, in which debt does."""
-    store.load("2026-01", subscribers(seed=1))
-    old = store.train()
-    store.load("2026-02", subscribers(seed=2, driver="debt"))
-    return old, store.train(window=1)
+def models(prepared, tmp_path):
+    """A store, and models of January (when calls mattered), of February (debt), and of a single leaf."""
+    with file_store(tmp_path, copy_of=prepared[0]) as store:
+        yield store, *prepared[1:]
 
 
-def test_the_first_model_wins_even_below_the_floor_but_with_a_warning(store):
-    store.load("2026-01", subscribers())
-    model = store.train()
+def test_the_first_model_wins_even_below_the_floor_but_with_a_warning(models):
+    store, _, model, _ = models
     assert decide(store, model, None).warning is None
     decision = decide(store, model, None, floor=0.99)
     assert decision.promote
     assert "below the floor of 0.99" in decision.warning
 
 
-def test_the_floor_and_the_margin_guard_the_champion(store, two_models):
-    old, new = two_models
+def test_the_floor_and_the_margin_guard_the_champion(models):
+    store, old, new, blind = models
     won = decide(store, new, old)
     assert (won.promote, won.month, won.rows) == (True, "2026-02", new.evaluation.rows)
     assert won.challenger == pytest.approx(new.evaluation.metrics["auc"])
     assert decide(store, new, new, margin=0).promote
     assert not decide(store, new, old, floor=0.99).promote
 
-    blind = store.train(window=1, min_cases=2000)
     assert "worse by more than the margin" in decide(store, blind, new, floor=None).reason
     assert decide(store, blind, new, floor=None, margin=0.5).promote
 
@@ -60,16 +65,15 @@ def test_earlier_months_join_a_newest_month_that_is_too_small_to_compare_on(stor
     assert not decide(store, challenger, champion, floor=0.99).promote
 
 
-def test_a_loss_is_better_when_lower(store, two_models):
-    old, new = two_models
-    blind = store.train(window=1, min_cases=2000)
+def test_a_loss_is_better_when_lower(models):
+    store, old, new, blind = models
     assert decide(store, new, old, metric="log_loss", floor=0.6).promote
     assert not decide(store, new, old, metric="log_loss", floor=0.1).promote
     assert not decide(store, blind, new, metric="log_loss", floor=0.6).promote
 
 
-def test_whichever_cannot_score_the_current_columns_loses(store, two_models):
-    _, champion = two_models
+def test_whichever_cannot_score_the_current_columns_loses(models):
+    store, _, champion, _ = models
     store.load("2026-03", unlabelled(subscribers()).drop(columns="debt"))
     columns = store.contract.columns | {"debt": "ignore"}
     store.contract = store.contract.model_copy(update={"columns": columns})
@@ -139,8 +143,8 @@ def test_an_untested_model_replaces_only_another_untested_one(store):
     assert notes == ["It was trained on all rows of tiny."]
 
 
-def test_versions_are_compared_on_the_same_rows_with_paired_intervals(store, two_models):
-    old, new = two_models
+def test_versions_are_compared_on_the_same_rows_with_paired_intervals(models):
+    store, old, new, _ = models
     comparison = compare_models(store.db, {"1": old, "2": new, "copy": old})
     first, second, copy = comparison.entries
     assert {entry.evaluation.rows for entry in comparison.entries} == {comparison.rows}

@@ -197,7 +197,7 @@ def test_an_even_change_is_said_to_be_so_although_a_column_is_new(store):
 
 
 def test_outcomes_by_absence_are_those_of_the_status(store):
-    first = subscribers(1, 1000).drop(columns="left")
+    first = subscribers(1, 1000)[["id", "calls", "fee"]]
     inputs = load(store, first, first[50:], first[120:])
     why = explain_change(store.db, inputs)
     assert [why.before.rate, why.now.rate, None] == [month.churn_rate for month in month_history(store.db)]

@@ -12,7 +12,7 @@ from c45core.outcomes.settings import OutcomeSettings
 from c45core.scores.score_snapshot import score_snapshot
 from c45core.warehouse.contract import Contract
 from tests.needs import public_file
-from tests.stored_months import subscribers
+from tests.stored_months import numbers_only, subscribers
 
 EXPORTED = pd.Timestamp("2026-03-31")
 
@@ -92,7 +92,7 @@ def test_real_policies_are_refused_although_some_ended_without_churn(store, no_e
 def load_panel(store, ends_after_months):
     """A tenth leave each month. Their last row has the label and the date."""
     for step in range(3):
-        frame, month = subscribers(400)[40 * step :], pd.Period("2026-01") + step
+        frame, month = numbers_only(subscribers(400))[40 * step :], pd.Period("2026-01") + step
         leaves = frame.index < 40 * (step + 1)
         ends = np.where(leaves, f"{month + ends_after_months}-15", "")
         store.load(str(month), frame.assign(left=leaves.astype(int), end=ends))

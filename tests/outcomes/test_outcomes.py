@@ -6,9 +6,10 @@ from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.months import is_known, list_outcomes
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.warehouse.contract import Contract
-from tests.stored_months import subscribers, unlabelled
+from tests.stored_months import numbers_only, subscribers, unlabelled
 
 BASE = unlabelled(subscribers(1000))
+NUMBERS = numbers_only(BASE)
 
 
 def people(ids, left=None):
@@ -123,8 +124,8 @@ def test_a_doubtful_list_is_refused_and_nothing_is_kept(store, ids, message):
 
 def test_numbered_rows_are_never_matched_across_files(store):
     store.contract = Contract()
-    store.load("2026-01", BASE.drop(columns="id"))
-    assert store.load("2026-02", BASE.drop(columns="id")[30:]) == []
+    store.load("2026-01", NUMBERS.drop(columns="id"))
+    assert store.load("2026-02", NUMBERS.drop(columns="id")[30:]) == []
     with pytest.raises(InputError, match="no id column"):
         store.list_leavers("2026-01", "1")
 
@@ -147,25 +148,25 @@ def test_a_missing_region_awaits_confirmation_until_the_month_is_whole(store, ha
 
 @pytest.mark.parametrize("leavers", [0, 200])
 def test_a_jump_in_the_churn_rate_awaits_confirmation(store, leavers):
-    store.load("2026-01", BASE)
-    store.load("2026-02", BASE[40:])
-    (outcome,) = store.load("2026-03", BASE[40 + leavers :])
+    store.load("2026-01", NUMBERS)
+    store.load("2026-02", NUMBERS[40:])
+    (outcome,) = store.load("2026-03", NUMBERS[40 + leavers :])
     assert "against 4.0% in the months before" in str(outcome.awaiting_confirmation)
     assert ("--confirm" in str(outcome.awaiting_confirmation)) == bool(leavers)
     (outcome,) = update_outcomes(store.db, store.outcome_settings, confirm=True)
     assert (outcome.awaiting_confirmation, sum(store.outcomes("2026-02").values())) == (None, leavers)
 
     # A correction elsewhere needs no second confirmation.
-    store.load("2026-01", BASE[1:], replace=True)
+    store.load("2026-01", NUMBERS[1:], replace=True)
     assert is_known(store.db, "2026-02")
 
 
 def test_a_confirmed_new_level_needs_no_second_confirmation(store):
     for month, first in enumerate([0, 10, 20, 30, 40, 240], start=1):
-        store.load(f"2026-0{month}", BASE[first:])
+        store.load(f"2026-0{month}", NUMBERS[first:])
     assert not is_known(store.db, "2026-05")
     update_outcomes(store.db, store.outcome_settings, confirm=True)
-    assert store.load("2026-07", BASE[440:])[0].awaiting_confirmation is None
+    assert store.load("2026-07", NUMBERS[440:])[0].awaiting_confirmation is None
 
 
 def test_chance_among_many_small_categories_is_not_a_jump(store):
@@ -198,8 +199,8 @@ def test_a_status_that_marks_the_leavers_is_no_missing_region(store, is_truncate
 
 
 def test_extracts_from_which_nobody_ever_vanishes_give_no_outcomes_even_if_confirmed(store):
-    store.load("2026-01", BASE[:900])
-    (outcome,) = store.load("2026-02", BASE)
+    store.load("2026-01", NUMBERS[:900])
+    (outcome,) = store.load("2026-02", NUMBERS)
     assert (*map(str, outcome.notes),) == (
         "Nobody of 2026-01 is missing from 2026-02, so these extracts do not show who left, "
         "and 2026-01 stays unknown.",
@@ -207,5 +208,5 @@ def test_extracts_from_which_nobody_ever_vanishes_give_no_outcomes_even_if_confi
     assert update_outcomes(store.db, store.outcome_settings, confirm=True) == []
     assert list_outcomes(store.db) == []
 
-    store.load("2026-02", BASE[40:], replace=True)
+    store.load("2026-02", NUMBERS[40:], replace=True)
     assert sum(store.outcomes("2026-01").values()) == 40

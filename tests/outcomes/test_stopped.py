@@ -78,6 +78,17 @@ def test_too_few_silences_show_nothing(store):
     assert gone(store, "2026-08") == set()
 
 
+@pytest.mark.parametrize("months", [1, 2, 3])
+def test_until_a_silence_is_known_to_be_final_the_rate_is_that_of_the_whole_horizon(store, months):
+    """As with absence, a horizon of N months holds the leavers of N months: 5%, 9.75% and 14.3%."""
+    store.outcome_settings, pays = OutcomeSettings(silent_months=months), paying(people=200)
+    store.load_events("topups", as_log(pays), "2026-08-31")
+    snapshot = MONTHS[months - 1]  # The first whose subscribers come from a whole horizon.
+    expected = ~pays[pays[MONTHS[0]]][MONTHS[months : 2 * months]].any(axis=1)
+    assert store.outcomes(snapshot) == expected.to_dict()
+    assert expected.mean() == pytest.approx(1 - 0.95**months, abs=0.04)
+
+
 def test_a_column_of_the_extracts_shows_it_too_and_a_newcomer_has_time_to_start(store):
     store.outcome_settings, pays = OutcomeSettings(silent_months=3, active="spend > 0"), paying()
     for month in MONTHS[:4]:

@@ -6,9 +6,9 @@ import pytest
 from c45core.errors import InputError
 from c45core.scores.checks import refuse_unchanged_columns
 from c45core.warehouse.snapshots import get_snapshot
-from tests.stored_months import subscribers, unlabelled
+from tests.stored_months import numbers_only, subscribers, unlabelled
 
-BASE = subscribers(200)
+BASE = numbers_only(subscribers(200))
 AMOUNTS = np.random.default_rng(0).uniform(0, 90, (4, 200)).round(2)
 WIDE = ["arpu_6", "arpu_7", "arpu_8", "arpu_9"]
 

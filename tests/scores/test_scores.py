@@ -13,7 +13,7 @@ from c45core.warehouse.contacts import store_contacts
 from c45core.warehouse.contract import Contract
 from c45core.workspace.folder import Workspace
 from tests.models.test_training import is_test_subscriber
-from tests.stored_months import subscribers, unlabelled
+from tests.stored_months import file_store, numbers_only, subscribers, unlabelled
 
 COLUMNS = ["id", "month", "churn_probability", "rank", "rule", "model_version", "seen_in_training"]
 JANUARY, FEBRUARY = subscribers(seed=1), subscribers(seed=2, first=10_000)
@@ -30,15 +30,24 @@ def written(store, scoring, name="scores.parquet", **settings):
     return pd.read_parquet(store.folder / name)
 
 
-def two_months(store, companions=None):
-    store.load("2026-01", JANUARY)
-    model = store.train(companions)
-    store.load("2026-02", unlabelled(FEBRUARY))
-    return model
+@pytest.fixture(scope="module")
+def prepared(tmp_path_factory):
+    with file_store(tmp_path_factory.mktemp("scores")) as store:
+        store.load("2026-01", JANUARY)
+        model = store.train()
+        store.load("2026-02", unlabelled(FEBRUARY))
+    return store, model
 
 
-def test_the_file_holds_everybody_riskiest_first_with_the_models_own_predictions(store):
-    model = two_months(store)
+@pytest.fixture
+def two_months(prepared, tmp_path):
+    """A store with January and an unlabelled February, and the model of January."""
+    with file_store(tmp_path, copy_of=prepared[0]) as store:
+        yield store, prepared[1]
+
+
+def test_the_file_holds_everybody_riskiest_first_with_the_models_own_predictions(two_months):
+    store, model = two_months
     scoring = score_snapshot(store.db, model, "1", "2026-02")
     scores = written(store, scoring)
     assert list(scores) == COLUMNS
@@ -54,8 +63,9 @@ def test_the_file_holds_everybody_riskiest_first_with_the_models_own_predictions
     assert scoring.expected_leavers == pytest.approx(expected.p.sum())
 
 
-def test_the_members_of_a_blend_add_their_columns_and_votes(store):
-    model = two_months(store, CompanionSettings())
+def test_the_members_of_a_blend_add_their_columns_and_votes(two_months):
+    store, _ = two_months
+    model = store.train(CompanionSettings())
     scores = written(store, score_snapshot(store.db, model, "1", "2026-02"))
     assert list(scores) == [*COLUMNS, "votes", "p_c45", "p_cart", "p_forest", "p_gbm"]
     assert scores["rank"].is_monotonic_increasing
@@ -90,17 +100,16 @@ def test_without_an_id_column_rows_are_numbered(store):
     assert sorted(scores.row.astype(int)) == list(range(1, 2001))
 
 
-def test_a_vanished_column_stops_scoring(store):
-    store.load("2026-01", JANUARY)
-    model = store.train()
-    store.load("2026-02", unlabelled(FEBRUARY).drop(columns="calls"))
+def test_a_vanished_column_stops_scoring(two_months):
+    store, model = two_months
+    store.load("2026-02", unlabelled(FEBRUARY).drop(columns="calls"), replace=True)
     with pytest.raises(InputError, match="lacks the column 'calls'"):
         score_snapshot(store.db, model, "1", "2026-02")
     assert list_scorings(store.db) == []
 
 
-def test_scores_stay_on_record_through_repeats_rollbacks_and_corrections(store):
-    model = two_months(store)
+def test_scores_stay_on_record_through_repeats_rollbacks_and_corrections(two_months):
+    store, model = two_months
     first = score_snapshot(store.db, model, "1", "2026-02")
     score_snapshot(store.db, store.train(mode="c45"), "2", "2026-02")
     assert score_snapshot(store.db, model, "1", "2026-02") == first
@@ -114,8 +123,8 @@ def test_scores_stay_on_record_through_repeats_rollbacks_and_corrections(store):
     assert len(store.rows("from scores")) == 3 * 2000 + 1990
 
 
-def test_a_subscribers_record_is_found_in_the_newest_month_that_has_them(store):
-    model = two_months(store)
+def test_a_subscribers_record_is_found_in_the_newest_month_that_has_them(two_months):
+    store, model = two_months
     with pytest.raises(InputError, match="churn score"):
         store.subscriber("000007")
     for month in ("2026-01", "2026-02"):
@@ -128,8 +137,8 @@ def test_a_subscribers_record_is_found_in_the_newest_month_that_has_them(store):
     assert "7'7" not in str(refusal.value)
 
 
-def test_realised_metrics_go_to_the_version_that_scored_and_follow_corrections(store):
-    model = two_months(store)
+def test_realised_metrics_go_to_the_version_that_scored_and_follow_corrections(two_months):
+    store, model = two_months
     score_snapshot(store.db, model, "1", "2026-02")
     assert update_realised(store.db) == []
 
@@ -149,17 +158,16 @@ def test_realised_metrics_go_to_the_version_that_scored_and_follow_corrections(s
     assert [(each.evaluation.rows, each.is_stale) for each in list_realised(store.db)] == [(1450, True)]
 
 
-def test_outcomes_known_before_the_scores_are_no_part_of_the_realised_metrics(store):
-    store.load("2026-01", JANUARY)
-    model = store.train()
+def test_outcomes_known_before_the_scores_are_no_part_of_the_realised_metrics(two_months):
+    store, model = two_months
     store.load("2026-02", FEBRUARY.assign(left=FEBRUARY.left.astype("Int64").where(FEBRUARY.index < 300)))
     assert not score_snapshot(store.db, model, "1", "2026-02").is_retrospective
     store.load("2026-02", FEBRUARY)
     assert [result.evaluation.rows for result in update_realised(store.db)] == [1700]
 
 
-def test_a_tree_of_one_leaf_needs_no_column(store):
-    store.load("2026-01", JANUARY)
+def test_a_tree_of_one_leaf_needs_no_column(two_months):
+    store, _ = two_months
     model = store.train(min_cases=2000)
     scores = written(store, score_snapshot(store.db, model, "1", "2026-01"))
     assert model.needed_columns == {}
@@ -188,7 +196,7 @@ def test_a_date_counts_the_days_to_the_end_of_the_month_that_is_scored(store):
 @pytest.mark.parametrize(("id_name", "header"), [("rank", "extract_rank"), ("用户 'id'", "用户 'id'")])
 def test_the_id_keeps_its_own_name_unless_an_output_column_has_it(store, id_name, header):
     store.contract = Contract(id=id_name)
-    store.load("2026-01", JANUARY[:300].rename(columns={"id": id_name}))
+    store.load("2026-01", numbers_only(JANUARY[:300]).rename(columns={"id": id_name}))
     path = store.folder / "scores.csv"
     scoring = score_snapshot(store.db, store.train(), "1", "2026-01")
     write_scores(store, scoring, path)
