@@ -108,7 +108,7 @@ def _are_ids(counts: ValueCounts) -> bool:
     return is_long or is_numbering or are_others
 
 
-def blur_rare_values(
+def generalise_rare_values(
     db: Database,
     table: TempTable,
     training: Relation,
@@ -133,5 +133,7 @@ def blur_rare_values(
     }
     if pooled or steps:
         context |= {"pooled": pooled, "steps": steps, "other": OTHER}
-        table.replace("attributes/personal.blurred", table=table, carried=carried, columns=columns, **context)
+        table.replace(
+            "attributes/personal.generalised", table=table, carried=carried, columns=columns, **context
+        )
     return pooled

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from c45core.attributes.inputs import Inputs
-from c45core.attributes.personal import blur_rare_values, find_personal
+from c45core.attributes.personal import find_personal, generalise_rare_values
 from c45core.attributes.screening import Screening, screen
 from c45core.campaign.uplift_cases import UpliftCases, trial_cases_select
 from c45core.campaign.uplift_model import UpliftModel
@@ -50,8 +50,8 @@ def train_uplift(db: Database, cases: UpliftCases, source: str) -> UpliftModel:
         personal = find_personal(db, table, inputs, cases.has_ids)
         keep = inputs.contract.keep
         screening = screen(db, table, inputs.attributes, label="churned", keep=keep, personal=personal)
-        blurred = blur_rare_values(db, table, table, screening.kept, personal, CASE_COLUMNS)
-        pooled = {column.name for column in blurred}
+        generalised = generalise_rare_values(db, table, table, screening.kept, personal, CASE_COLUMNS)
+        pooled = {column.name for column in generalised}
     randomised = RandomisedCases(table, screening.kept, cases.offers)
     evaluation = evaluate_uplift(db, randomised, None, cases.tests_per_year)
     shape = evaluation.tree.shape

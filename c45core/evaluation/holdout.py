@@ -19,7 +19,7 @@ CASE_COLUMNS = ("id", "churned", "weight")
 
 @dataclass(frozen=True)
 class EvaluationRows:
-    """The test set of these months under one split, except the rows that are in a table of `without`."""
+    """The rows to evaluate on: the test set of these months, less the rows in the tables `without`."""
 
     snapshots: Sequence[Snapshot]
     groups: SplitGroups | None = None

@@ -89,8 +89,8 @@ def _why_no_usable_champion(
     if outdated := why_outdated(db, champion, challenger.contract):
         return f"The old champion {outdated}."
     # A champion that uses a leaking column would win every comparison.
-    if barred := _barred_columns(champion, challenger):
-        return f"The old champion uses '{barred[0]}', which is now left out or read otherwise."
+    if excluded := _excluded_columns(champion, challenger):
+        return f"The old champion uses '{excluded[0]}', which is now left out or read otherwise."
     return None
 
 
@@ -137,15 +137,15 @@ def _evaluate_both(
         return new, evaluate_model(db, champion, rows) if champion else None
 
 
-def _barred_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]:
+def _excluded_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]:
     """Return the champion's columns that are now ignored, read differently, or found leaking or personal."""
     left_out = [finding for finding in challenger.training.findings if finding.left_out]
-    unfit = [finding.column for finding in left_out if finding.kind in ("leak", "personal")]
+    unsafe = [finding.column for finding in left_out if finding.kind in ("leak", "personal")]
     old, new = champion.contract, challenger.contract
     return [
         name
         for name in (*champion.inputs.extract_columns, *champion.inputs.derived)
-        if not new.find(name) or find_name(name, unfit) or old.range_of(name) != new.range_of(name)
+        if not new.find(name) or find_name(name, unsafe) or old.range_of(name) != new.range_of(name)
     ]
 
 

@@ -9,9 +9,9 @@ from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import (
     MIN_ROWS_TO_POOL,
     ValueCounts,
-    blur_rare_values,
     count_values,
     describe_codes,
+    generalise_rare_values,
     personal_among,
 )
 from c45core.attributes.screening import Screening, screen
@@ -104,7 +104,7 @@ def _prepare(db: Database, plan: TrainingPlan, tables: ExitStack) -> TrainingDat
     with part(is_tested=False) as train:
         screening = _screen(db, train, inputs, key, personal)
         if rows >= MIN_ROWS_TO_POOL:
-            pooled = blur_rare_values(db, table, train, screening.kept, personal, carried)
+            pooled = generalise_rare_values(db, table, train, screening.kept, personal, carried)
     return TrainingData(
         train=tables.enter_context(part(is_tested=False)),
         test=tables.enter_context(part(is_tested=True)),

@@ -128,7 +128,7 @@ def require_activity(db: Database, settings: OutcomeSettings, contract: Contract
 
 
 def update_active_snapshots(db: Database, settings: OutcomeSettings) -> None:
-    """With logs and no extracts, a month's snapshot is everyone with an event in the last `silent_months`."""
+    """Without extracts, store as each month's snapshot everyone with an event in its `silent_months`."""
     stored = {snapshot.name: snapshot for snapshot in list_snapshots(db)}
     if not all(snapshot.is_from_logs for snapshot in stored.values()):
         return

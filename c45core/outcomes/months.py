@@ -66,7 +66,7 @@ def is_known(db: Database, month: str) -> bool:
 
 
 def newest_notes(notes: Iterable[Message]) -> list[Message]:
-    """Keep only the last of each kind of note that recurs every month, and all other notes."""
+    """Return the notes, keeping only the newest of each kind that recurs every month."""
     notes = list(notes)
     last = {note.key: note for note in notes}
     return [note for note in notes if note.key not in RECURRING_NOTES or note is last[note.key]]

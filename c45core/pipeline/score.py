@@ -263,8 +263,8 @@ def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_
         version, month, drift, path, context.workspace.out(""), settings.drift.psi_warning
     )
     forecast, revenue = data.forecast, None
-    if forecast and forecast.worth and not scored.scoring.is_retrospective:
+    if forecast and forecast.value_column and not scored.scoring.is_retrospective:
         revenue = RevenueAtRisk(
-            str(forecast.worth), forecast.in_all.at_risk, forecast.in_all.revenue, scored.period
+            str(forecast.value_column), forecast.total.at_risk, forecast.total.revenue, scored.period
         )
     return Report(month, path, list_url, revenue)

@@ -57,7 +57,7 @@ def render_report(data: ReportData, language: Language, list_link: str | None = 
         why=data.why,
         returns=data.returns,
         scorecard=summarise_scorecard(model, vocabulary) if model and vocabulary else None,
-        unit=forecast.worth.name if forecast and forecast.worth else None,
+        unit=forecast.value_column.name if forecast and forecast.value_column else None,
         uplift_rules=list_rules(data.uplift.worded_tree(language, names), language) if data.uplift else [],
         word_effect=partial(word_effect, language=language),
         shortfall=shortfall_cause(data.current.campaign),

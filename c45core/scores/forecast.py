@@ -47,25 +47,25 @@ class RiskTotals:
 
 @dataclass(frozen=True)
 class RiskForecast:
-    worth: ValueColumn | None
-    in_all: RiskTotals
+    value_column: ValueColumn | None
+    total: RiskTotals
     by_leaf: dict[int, RiskTotals]
-    by_card_rule: tuple[RiskTotals, ...]  # empty if the month lacks a column that the scorecard tests
+    by_scorecard_rule: tuple[RiskTotals, ...]  # empty if the month lacks a column that the scorecard tests
 
 
 def forecast_risk(
-    db: Database, scoring: Scoring, model: ChurnModel, contract: Contract, worth: ValueColumn | None
+    db: Database, scoring: Scoring, model: ChurnModel, contract: Contract, value_column: ValueColumn | None
 ) -> RiskForecast:
     """Sum the expected leavers and the revenue at risk: overall, by leaf and by rule of the scorecard."""
     snapshot = get_snapshot(db, scoring.month)
-    worth = worth if worth and find_name(worth.name, snapshot.columns) else None
-    value = worth and worth.column(snapshot, contract)
+    value_column = value_column if value_column and find_name(value_column.name, snapshot.columns) else None
+    value = value_column and value_column.column(snapshot, contract)
     card = model.scorecard if db.can.scorecard and model.scorecard_inputs.are_in(snapshot) else None
     inputs = tested = model.scorecard_inputs if card else model.inputs.only(())
     if value and value.name not in tested.names:
         typed = tested.contract.with_columns(tested.contract.columns | {value.name: "number"})
         inputs = Inputs(typed, (*tested.names, value.name), tested.derivable)
-    context = {"scoring": scoring, "columns": tested.attributes, "value": value, "worth": worth}
+    context = {"scoring": scoring, "columns": tested.attributes, "value": value, "value_column": value_column}
     by_rule = []
     with (
         inputs.create_view(db, [snapshot]) as subscribers,
@@ -78,7 +78,7 @@ def forecast_risk(
                     "evaluation/scorecard.by_rule", scores=scores, rules=len(card.rules), sums=SUMS
                 )
     return RiskForecast(
-        worth,
+        value_column,
         RiskTotals(**{name: sum(row[name] for row in leaves) for name in SUMS}),
         {row["rule_id"]: parsed(RiskTotals, row) for row in leaves},
         parsed(tuple[RiskTotals, ...], by_rule),

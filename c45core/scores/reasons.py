@@ -79,16 +79,16 @@ class Reasons:
     def _by_topic(self, rows: pa.Table) -> np.ndarray:
         """Return rows x topics. Attributes that say the same thing share a topic, and give one reason."""
         totals = np.zeros((rows.num_rows, len(self._topics)))
-        for name, credits in zip(
+        for name, contribution in zip(
             self._explainer.attributes, self._explainer.contributions(rows).T, strict=True
         ):
             if silence := self._vocabulary.silence(name):
                 # Where the window had no events, credit the days since the last event instead.
                 topic, days = silence
-                repeated = np.where(rows[topic[0]].to_numpy() >= days, credits, 0)
+                repeated = np.where(rows[topic[0]].to_numpy() >= days, contribution, 0)
                 totals[:, self._topics.index(topic)] += repeated
-                credits = credits - repeated
-            totals[:, self._topics.index(self._vocabulary.topic(name))] += credits
+                contribution = contribution - repeated
+            totals[:, self._topics.index(self._vocabulary.topic(name))] += contribution
         return totals
 
     def _describe(self, rows: pa.Table, name: str, compared: str | None) -> np.ndarray:

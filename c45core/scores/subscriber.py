@@ -39,10 +39,10 @@ def subscriber_record(
             "with any leading zeros.",
             f"The id given: {subscriber}",
         )
-    return record_in(db, scoring, subscriber, contract, language)
+    return record_in_scoring(db, scoring, subscriber, contract, language)
 
 
-def record_in(
+def record_in_scoring(
     db: Database, scoring: Scoring, subscriber: str, contract: Contract, language: Language
 ) -> SubscriberRecord:
     """Return a subscriber's record in a scoring, which must include the subscriber and not be stale."""

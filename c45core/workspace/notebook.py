@@ -19,7 +19,7 @@ from c45core.errors import InputError
 from c45core.models.document import load_model
 from c45core.reading.names import distinct_name
 from c45core.scores.scorings import Scoring, scorings_by_month
-from c45core.scores.subscriber import record_in, subscriber_record
+from c45core.scores.subscriber import record_in_scoring, subscriber_record
 from c45core.scores.writers import with_id_name
 from c45core.tree.using.explain import follow_path
 from c45core.tree.using.rules import rule_texts
@@ -102,7 +102,7 @@ class WorkspaceReader:
             record = subscriber_record(db, str(id), name, settings.data, settings.language)
             issued = scorings_by_month(db)[record.scoring.month]
             if issued != record.scoring and not issued.is_stale:
-                record = record_in(db, issued, str(id), settings.data, settings.language)
+                record = record_in_scoring(db, issued, str(id), settings.data, settings.language)
             model = load_model(db, record.scoring.version)
         worded_tree = model.vocabulary(settings.language, settings.data.names).tree(model.tree)
         everyone = say(settings.language, "rule_everyone")

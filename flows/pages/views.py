@@ -21,7 +21,7 @@ from c45core.engine.database import Database
 from c45core.report.formatting import Formatter, template_environment
 from c45core.report.history import Month, month_history
 from c45core.scores.scorings import latest_scoring, scorings_by_month
-from c45core.scores.subscriber import record_in
+from c45core.scores.subscriber import record_in_scoring
 from c45core.wording import Language, say
 from c45core.workspace.folder import Workspace
 from c45core.workspace.inbox import list_inbox, list_rejections
@@ -146,7 +146,7 @@ def subscriber(request: PageRequest) -> Response:
         reasons, path = entry.reasons, None
         if not scoring.is_stale:
             # Reasons are stored only for the selected subscribers. Anyone else's take longer to compute.
-            reasons = reasons or record_in(db, scoring, id, settings.data, settings.language).reasons
+            reasons = reasons or record_in_scoring(db, scoring, id, settings.data, settings.language).reasons
             path = tree_path(db, scoring, id, settings.data, settings.language)
     return request.page(
         "subscriber",

@@ -88,7 +88,7 @@ having min(size) < {{ rare }}
 {% endfor %}
 {% endmacro %}
 
-{% macro blurred(table, training, carried, columns, pooled, steps, other, rare, has_units) %}
+{% macro generalised(table, training, carried, columns, pooled, steps, other, rare, has_units) %}
 -- One row for each row of the table, without the values that too few subscribers share.
 select
 {% for column in columns %}

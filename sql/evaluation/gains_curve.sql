@@ -15,7 +15,7 @@ select
     percent_called,
     max(leavers_above + leavers * least(1, (percent_called - from_percent) / width)) as leavers,
     max(expected_above + expected * least(1, (percent_called - from_percent) / width)) as expected
-from range(1, 101) as cuts (percent_called)
+from (select unnest(generate_series(1, 100)) as percent_called) as cuts
 inner join spans on from_percent <= percent_called
 -- Only the few spans that contain a cut need to be joined.
 where floor(from_percent - 1e-6) < floor(from_percent + width + 1e-6)

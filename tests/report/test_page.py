@@ -250,7 +250,7 @@ def test_a_retrospective_report_shows_no_later_campaign_and_no_drift_in_a_traini
 def test_the_top_answers_a_directors_questions(months, page_of):
     data = months["2026-04"]
     top = sections_in(page_of("2026-04"))["top"]
-    scoring, at_risk = data.scoring, data.forecast.in_all.at_risk
+    scoring, at_risk = data.scoring, data.forecast.total.at_risk
     assert f"How many will leave? {scoring.expected_leavers:,.0f} " in top
     assert f"range is {scoring.expected_low:,} to {scoring.expected_high:,}" in top
     covered = [
@@ -261,7 +261,7 @@ def test_the_top_answers_a_directors_questions(months, page_of):
     assert f"What revenue is at risk? {at_risk:,.0f} " in top
     assert "Why did churn move?" in top and "March 2026" in top
     assert RISKY_PLAN in top
-    assert "data.value" in sections(replace(data, forecast=replace(data.forecast, worth=None)))["top"]
+    assert "data.value" in sections(replace(data, forecast=replace(data.forecast, value_column=None)))["top"]
 
 
 @pytest.mark.slow
@@ -274,11 +274,11 @@ def test_revenue_at_risk_is_each_value_times_its_risk_among_the_eligible(store):
     forecast = score(store, model, "2026-02").forecast
     rows = frame.merge(store.rows("from scores"), left_on="id", right_on="subscriber_id").query("fee > 20")
     at_risk = rows.fee * rows.churn_probability
-    assert forecast.in_all.at_risk == pytest.approx(at_risk.sum())
+    assert forecast.total.at_risk == pytest.approx(at_risk.sum())
     assert [each.at_risk for each in forecast.by_leaf.values()] == pytest.approx(
         list(at_risk.groupby(rows.rule_id).sum())
     )
-    assert [each.at_risk for each in forecast.by_card_rule] == pytest.approx(
+    assert [each.at_risk for each in forecast.by_scorecard_rule] == pytest.approx(
         at_risk @ rules_met(model.scorecard, rows)
     )
 

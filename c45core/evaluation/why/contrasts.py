@@ -35,7 +35,7 @@ def has_changed(counts: PeriodCounts) -> bool:
 
 
 def rate_contrast(inside: PeriodCounts, outside: PeriodCounts) -> Contrast:
-    """A segment's rate must have moved, and further than the others' both in points and in proportion.
+    """Test whether a segment's rate changed, and by more than the others' in both points and proportion.
 
     Either test alone would attribute a uniform change to some segment: to a risky one if all rates double,
     and to a safe one if all rates rise by two points.
@@ -60,7 +60,7 @@ def rate_contrast(inside: PeriodCounts, outside: PeriodCounts) -> Contrast:
 
 
 def mix_contrast(inside: PeriodCounts, outside: PeriodCounts) -> Contrast:
-    """A segment's share must have moved, and its rate must differ from that of the others."""
+    """Test whether a segment's share changed while its churn rate differs from the others'."""
     everybody = inside + outside
     growth = _g_test(everybody[:, 0], inside[:, 0], everybody[:, 2], inside[:, 2])
     gained = inside[:, 2] - everybody[:, 2] * _share(everybody[:, 0], inside[:, 0])
