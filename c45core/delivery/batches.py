@@ -86,7 +86,7 @@ def _batch(
     included: dict[str, ColumnKind] = {name: "text" for name in names if name not in declared}
     return ExportBatch(
         month=month,
-        rows=db.local.row("scores/write.count", select=select)["count_rows"],
+        rows=db.local.count_selected(select),
         select=render(
             "delivery/rows.delivered", select=select, id=id_column, names=names, month=month, texts=included
         ),

@@ -42,7 +42,7 @@ def background_share(subscribers: int) -> float:
 
 
 class Reasons:
-    """Word the values that raise the risk most. `background` is a sample of the month."""
+    """Describes the values that raise the risk most. `background` is a sample of the month."""
 
     def __init__(self, ranked: RankedMonth, background: pa.Table) -> None:
         self._explainer = Explainer(ranked.tree, ranked.ensemble, background)
