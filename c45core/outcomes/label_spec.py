@@ -1,6 +1,6 @@
 """How one snapshot is labelled: the source of its outcomes, and who is left out as having gone earlier."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from c45core.engine.database import Database, TempTable
@@ -21,7 +21,9 @@ class LabelSpec:
     @classmethod
     def of(cls, context: LabelContext) -> Self:
         if after_gap := context.after(context.settings.gap):
-            return cls(context, find_source(after_gap))
+            source = find_source(after_gap)
+            # Until there are outcomes, the month is described by its own subscribers.
+            return cls(context, source if source.name else replace(source, context=context))
         note = None if context.can_match else Message("note_gap_undated", {"month": context.snapshot.name})
         return cls(context, OutcomeSource(context, note=note))
 

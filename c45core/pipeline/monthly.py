@@ -217,6 +217,5 @@ def explain_no_model(context: RunContext, month: str | None) -> Message:
     values = {"months": settings.months_to_wait, "month": month or "M"}
     if settings.label_means == "left_this_month":
         return Message("no_model_later_labels", values, "advice")
-    return Message(
-        "no_model_next_month" if settings.months_to_wait == 1 else "no_model_later_months", values, "advice"
-    )
+    key = "no_model_next_month" if settings.months_to_wait == 1 else "no_model_later_months"
+    return Message(key, values, "advice")

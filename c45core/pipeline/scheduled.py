@@ -75,11 +75,8 @@ class InboxScan:
             newest_month > self.newest_month
             or BatchKey(newest_month, FileKind.extract, False) in self.batches
         )
-        return (
-            None
-            if is_new or newest_month >= self.expected_month
-            else f"{self.expected_month} has not arrived"
-        )
+        has_arrived = is_new or newest_month >= self.expected_month
+        return None if has_arrived else f"{self.expected_month} has not arrived"
 
     def messages(self, newest_month: str) -> list[Message]:
         messages = [Message("still_copying", {"file": file.path.name}) for file in self.still_copying]

@@ -144,6 +144,7 @@ def summarise_model(context: RunContext, promotion: Promotion) -> TrainedModel:
         warnings.append(
             Message("members_sampled", {"sample": ensemble.sample_rows, "rows": ensemble.total_rows})
         )
+    card = model.scorecard
     return TrainedModel(
         promotion,
         model.tree.mode,
@@ -152,9 +153,7 @@ def summarise_model(context: RunContext, promotion: Promotion) -> TrainedModel:
         model.training,
         model.evaluation,
         member_auc={name: auc[name] for name in MEMBER_NAMES if name in auc},
-        scorecard=(len(model.scorecard.rules), auc["scorecard"])
-        if model.scorecard and "scorecard" in auc
-        else None,
+        scorecard=(len(card.rules), auc["scorecard"]) if card and "scorecard" in auc else None,
         top_rules=TopRules(rules_version, rules, ruling.training),
         warnings=warnings,
     )

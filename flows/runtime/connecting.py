@@ -21,11 +21,12 @@ from c45core.workspace.servers import (
     SENT,
     SERVE_ADDRESS,
     is_served_at,
+    served_address,
     served_credential,
 )
 from flows.display.console import progress, showing_progress, tell
 from flows.display.errors import is_verbose
-from flows.runtime.processes import served_prefect_url, temporary_prefect
+from flows.runtime.processes import temporary_prefect
 from flows.tracking.store import ANSWER_SECONDS, MlflowStore, require_server
 from flows.tracking.tracker import open_tracker
 
@@ -92,7 +93,7 @@ def _join_served_prefect(ws: Workspace) -> str | None:
     # In a workspace that a group shares, the other members get temporary servers on the same run history.
     if file.exists() and not os.access(file, os.R_OK):
         return None
-    if url := served_prefect_url(ws.root):
+    if url := served_address(ws.root, SERVE_ADDRESS):
         _log_in(ws, url)
     return url
 

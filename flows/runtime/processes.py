@@ -18,7 +18,6 @@ from c45core.workspace.servers import (
     LOOPBACK,
     PAGES_ADDRESS,
     SENT,
-    SERVE_ADDRESS,
     bypass_proxies,
     new_credential,
     served_address,
@@ -120,11 +119,6 @@ def temporary_prefect(folder: Path) -> Iterator[str]:
     with starting_prefect(folder, free_port(), temporary=True, credential=credential) as server:
         atexit.register(server.process.stop)
         yield f"{server.url}/api"
-
-
-def served_prefect_url(workspace_root: Path) -> str | None:
-    """Return the API address of this workspace's `churn serve`, if one is up."""
-    return served_address(workspace_root, SERVE_ADDRESS)
 
 
 def pages_link(workspace_root: Path, port: int, month: str) -> str:

@@ -121,9 +121,7 @@ def _require_database(uri: str) -> None:
 
 
 def _unreachable(name: str, address: str, reason: object) -> ServiceError:
-    setting = (
-        "PREFECT_API_URL" if name == "Prefect" else "MLFLOW_TRACKING_URI and the addresses in mlflow.yml"
-    )
+    setting = "PREFECT_API_URL" if name == "Prefect" else "MLFLOW_TRACKING_URI and the URIs in mlflow.yml"
     return ServiceError(
         f"Cannot reach the {name} server at {address} ({reason}). "
         f"Start it, or unset {setting} to use the workspace's own store."

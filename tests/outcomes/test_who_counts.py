@@ -86,6 +86,13 @@ def test_outcomes_that_a_gap_in_the_log_may_have_caused_await_confirmation(store
     assert is_known(store.db, "2026-02")
 
 
+def test_a_month_whose_gap_has_no_outcomes_yet_counts_its_own_subscribers(store):
+    store.outcome_settings = OutcomeSettings(source="leavers", gap=1)
+    store.load("2026-01", people("abcdef"))
+    store.load("2026-02", people("abcdefgh"))
+    assert [month.subscribers for month in outcomes_by_month(store.db).values()] == [6, 8]
+
+
 @pytest.mark.slow
 def test_one_missing_day_makes_no_false_leavers(store):
     store.outcome_settings, events = OutcomeSettings(silent_months=1), monthly_topups()
