@@ -1,22 +1,35 @@
 """The errors that users can mend themselves."""
 
-from typing import Self
+from typing import Any
+
+from c45core.wording import Message
 
 
-class InputError(ValueError):
+class UserError(Exception):
+    """An error with a sentence in each language, which says what happened, why it matters and what to do.
+
+    Raise it with the sentence's key and its values, or with a whole message. The values are never a cell or
+    an id. Those go in `quotation`, which the terminal shows, but which never reaches Prefect or a log.
+    """
+
+    def __init__(self, key: str | Message, /, quotation: Message | str | None = None, **values: Any) -> None:
+        if isinstance(key, str) and " " in key:  # OLD
+            key, values = "text", {"text": key}
+        self.message = Message(key, values, "error") if isinstance(key, str) else key
+        self.quotation = quotation
+        super().__init__(self.message)
+        if quotation:
+            self.add_note(str(quotation))
+
+
+class InputError(UserError, ValueError):
     """Bad input or usage. The message names the file, the place and the remedy."""
 
 
-class QuotingError(InputError):
-    """An error that quotes a cell or an id. The quotation is a note, which is shown but never logged."""
-
-    def __init__(self, message: str, quotation: str | None = None) -> None:
-        super().__init__(message)
-        if quotation:
-            self.add_note(quotation)
+QuotingError = InputError  # OLD
 
 
-class DatabaseOutage(QuotingError):
+class DatabaseOutage(InputError):
     """Another database was busy or out of reach, so the same may work a little later."""
 
 
@@ -24,12 +37,5 @@ class SettingsError(InputError):
     """The fault is in the settings, so the file that was being loaded is not rejected."""
 
 
-class ServiceError(RuntimeError):
+class ServiceError(UserError, RuntimeError):
     """A server that is needed does not answer."""
-
-    @classmethod
-    def like(cls, error: Exception) -> Self:
-        copy = cls(str(error))
-        for note in getattr(error, "__notes__", []):
-            copy.add_note(note)
-        return copy

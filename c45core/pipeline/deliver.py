@@ -92,7 +92,7 @@ def write_rows(context: RunContext, request: DeliverRequest) -> Delivery:
             try:
                 receipt = send(destination, batch, db.local.stream(batch.select))
             except DatabaseOutage as outage:
-                raise ServiceError.like(outage) from None
+                raise ServiceError(outage.message, outage.quotation) from None
         record_delivery(db, month)  # The scores mark the targets too.
     warnings = [
         Message("column_not_delivered", {"table": destination.table, "column": name})

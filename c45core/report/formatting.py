@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.tree.model import Attribute, Value
 from c45core.tree.using.phrasing import DisplayAttribute, for_display, word_value
-from c45core.wording import Language, sentences
+from c45core.wording import Language, say, sentences
 
 ABSENT = "–"
 
@@ -24,7 +24,7 @@ class Formatter:
         self.sentences = sentences(language)
 
     def __call__(self, key: str, /, **values: Any) -> str:
-        return self.sentences[key].format(**values)
+        return say(self.language, key, **values)
 
     def weighted(self, key: str, is_weighted: bool, /, **values: Any) -> str:
         """Return a label, marked if its number is weighted, so that it is not taken for a plain count."""

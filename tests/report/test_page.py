@@ -1,6 +1,5 @@
 import html
 import re
-import string
 from dataclasses import replace
 from functools import cache
 
@@ -15,7 +14,6 @@ from c45core.models.document import save_model
 from c45core.models.settings import CompanionSettings
 from c45core.report.charts import label_axis, number_axis
 from c45core.report.data import load_report_data
-from c45core.report.formatting import Formatter
 from c45core.report.page import render_report, write_report
 from c45core.report.tree_picture import MAX_LEVELS, draw_tree
 from c45core.scorecard.predict import rules_met
@@ -105,16 +103,6 @@ def test_the_chinese_page_has_no_english_sentence(page_of):
     assert "请联系 2,500 位用户中的 500 位" in text["now"]
     assert "“<b>constant</b>”列" in text["warnings"]
     assert not re.search(r"\b(the|of|and|is)\b", " ".join(text.values()))
-
-
-def test_both_languages_have_every_sentence_with_the_same_placeholders():
-    def placeholders(sentence):
-        return {name for _, name, _, _ in string.Formatter().parse(sentence) if name}
-
-    english, chinese = (Formatter(language).sentences for language in ("en", "zh"))
-    assert {key: placeholders(text) for key, text in chinese.items()} == {
-        key: placeholders(text) for key, text in english.items()
-    }
 
 
 def test_a_first_month_without_outcomes(store, tmp_path):

@@ -1,29 +1,52 @@
-"""The sentences of the rules, reasons, warnings and report in each language, and the one message type."""
+"""Every sentence that users read, in each language, and the one message type.
+
+A sentence is a template for `str.format`, with one addition: `{count:row|rows}` chooses the singular or the
+plural. There is one folder for each language, with one file for each subject. A key is unique across files.
+"""
 
 import json
+import string
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from ruamel.yaml import YAML
+import yaml
 
 Language = Literal["en", "zh"]
 Severity = Literal["info", "advice", "warning", "error"]
 
-# One folder for each language, with one file for each subject. A key is unique across the files.
-FOLDER = Path(__file__).with_name("report") / "wording"
 MESSAGE_SEPARATORS = {"en": "; ", "zh": "；"}
+
+
+# The language of whoever runs the command. Stored text and MLflow's descriptions are always English.
+user_language: ContextVar[Language] = ContextVar("user_language", default="en")
+
+
+class _PluralFormatter(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> Any:
+        singular, bar, plural = format_spec.partition("|")
+        if not bar:
+            return format(value, format_spec)
+        return singular if value == 1 else plural
 
 
 @cache
 def sentences(language: Language) -> dict[str, str]:
-    files = sorted((FOLDER / language).glob("*.yml"))
-    return dict(YAML(typ="safe").load("".join(file.read_text(encoding="utf-8") for file in files)))
+    files = sorted(Path(__file__).with_name(language).glob("*.yml"))
+    # This loader reads every value as text, and is twenty times quicker than those written in Python.
+    return dict(yaml.load("".join(file.read_text(encoding="utf-8") for file in files), yaml.CBaseLoader))
 
 
 def say(language: Language, key: str, /, **values: object) -> str:
-    return sentences(language)[key].format(**values)
+    worded = {name: _worded(value, language) for name, value in values.items()}
+    return _PluralFormatter().format(sentences(language)[key], **worded)
+
+
+def tr(key: str, /, **values: object) -> str:
+    """Return a sentence in the user's language."""
+    return say(user_language.get(), key, **values)
 
 
 @dataclass(frozen=True)
@@ -49,9 +72,9 @@ class Message:
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
-    def worded(self, language: Language) -> str:
-        values = {name: _worded(value, language) for name, value in self.values.items()}
-        return say(language, self.key, **values)
+    def worded(self, language: Language | None = None) -> str:
+        """Return the message in a language, by default the user's. `str` always gives English."""
+        return say(language or user_language.get(), self.key, **self.values)
 
     def __str__(self) -> str:
         return self.worded("en")
