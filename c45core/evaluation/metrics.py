@@ -12,14 +12,6 @@ from c45core.models.statistics import Evaluation
 
 METRICS: tuple[str, ...] = get_args(Metric)
 LOSSES = ("log_loss", "brier")  # lower is better
-METRIC_NAMES = {
-    "auc": "AUC",
-    "pr_auc": "PR-AUC",
-    "top_decile_lift": "top-decile lift",
-    "log_loss": "log loss",
-    "brier": "Brier score",
-    "calibration_error": "calibration error",
-}
 
 _Z_95 = 1.959964
 _EPSILON = sys.float_info.epsilon  # A certain but wrong prediction gets a large loss, not an infinite one.

@@ -4,11 +4,10 @@
 """
 
 from contextlib import ExitStack
-from dataclasses import replace
 
 from c45core.engine.database import Database
 from c45core.evaluation.holdout import EvaluationRows, create_seen_table, evaluate_model, may_have_seen
-from c45core.evaluation.metrics import LOSSES, METRIC_NAMES
+from c45core.evaluation.metrics import LOSSES
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.document import ChurnModel
 from c45core.models.preparation import MIN_CLASS_IN_SET
@@ -18,6 +17,7 @@ from c45core.outcomes.months import outcomes_by_month
 from c45core.reading.names import find_name
 from c45core.warehouse.contract import MIN_SHARING, Contract
 from c45core.warehouse.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
+from c45core.wording import Message
 
 # Months are added to the comparison until they hold so many leavers, of whom about 30 are in the test set.
 # With fewer, a clearly worse model often wins by luck.
@@ -40,67 +40,77 @@ def decide_promotion(
     new, old = evaluations or (challenger.evaluation, None)
     new_value = new.metrics[settings.metric] if new else None
     old_value = old.metrics[settings.metric] if old else None
-    span = months[0].name if len(months) == 1 else f"{months[0].name} to {months[-1].name}"
-    where = f"on the test subscribers of {span}"
-    won = Decision(True, "", settings.metric, months[-1].name, new.rows if new else 0, new_value, old_value)
-    lost, below_floor = replace(won, promote=False), _why_below_floor(new, where, settings)
+    span = _span(months)
+    below_floor = _why_below_floor(new, span, settings)
+
+    def decided(reason: Message, *, promote: bool, warning: Message | None = None) -> Decision:
+        compared = (settings.metric, months[-1].name, new.rows if new else 0, new_value, old_value)
+        return Decision(promote, str(reason), *compared, str(warning) if warning else None, reason, warning)
 
     if unusable := _why_no_usable_champion(db, champion, challenger, current):
-        warning = below_floor and f"{below_floor} Its scores may be little better than chance."
-        return replace(won, reason=unusable, warning=warning)
+        warning = below_floor and Message("promoted_though_weak", {"weakness": below_floor})
+        return decided(unusable, promote=True, warning=warning)
     if not challenger.inputs.are_in(current):
-        return replace(lost, reason=f"The new model cannot score the columns of {current.name}.")
+        return decided(Message("rejected_lacking_columns", {"month": current.name}), promote=False)
     if below_floor:
-        return replace(lost, reason=below_floor)
+        return decided(below_floor, promote=False)
     if new_value is not None and old_value is not None:
-        metric = METRIC_NAMES[settings.metric]
-        both = f"The new model's {metric} is {new_value:.3f} against {old_value:.3f} {where}"
+        metric = Message(f"promotion_metric_{settings.metric}")
+        both = Message(
+            "promotion_comparison", {"metric": metric, "new": new_value, "old": old_value, "months": span}
+        )
         worse_by = new_value - old_value if settings.metric in LOSSES else old_value - new_value
-        if worse_by > settings.margin:
-            return replace(lost, reason=f"{both}: worse by more than the margin of {settings.margin:g}.")
-        return replace(won, reason=f"{both}: within the margin of {settings.margin:g}, or better.")
-    if champion and champion.evaluation and not _why_below_floor(champion.evaluation, where, settings):
-        return replace(lost, reason=_why_not_compared(challenger, span))
-    return replace(won, reason="The two cannot be compared, and the old champion never passed a test either.")
+        if worse_by <= 0:
+            return decided(both, promote=True)
+        is_close = worse_by <= settings.margin
+        reason = Message(
+            "promoted_within_margin" if is_close else "rejected_beyond_margin",
+            {"comparison": both, "margin": settings.margin},
+        )
+        return decided(reason, promote=is_close)
+    if not (champion and champion.evaluation) or _why_below_floor(champion.evaluation, span, settings):
+        return decided(Message("promoted_over_unproven"), promote=True)
+    if not challenger.training.holds_out:
+        return decided(Message("rejected_untested"), promote=False)
+    return decided(Message("rejected_not_comparable", {"months": span}), promote=False)
 
 
-def why_outdated(db: Database, model: ChurnModel, contract: Contract) -> str | None:
-    """Return why a model cannot stay the champion however good its metrics are, or None."""
+def why_outdated(db: Database, model: ChurnModel, contract: Contract) -> Message | None:
+    """Return why a model cannot stay the champion however good its metrics are, or None.
+
+    The reason completes the sentence "Version N ...".
+    """
     if model.has_rare_values:
-        return f"holds values that fewer than {MIN_SHARING} subscribers share"
+        return Message("outdated_rare_values", {"count": MIN_SHARING})
     if model.training.has_biased_split:
-        return "was trained on a biased split, which kept look-alike subscribers together"
+        return Message("outdated_split")
     if model.contract.eligible != contract.eligible:
-        return "was trained under another condition of eligibility"
+        return Message("outdated_eligibility")
     return staleness(db)(model.training.sources)
 
 
 def _why_no_usable_champion(
     db: Database, champion: ChurnModel | None, challenger: ChurnModel, current: Snapshot
-) -> str | None:
+) -> Message | None:
     if champion is None:
         fingerprints = {stored.fingerprint for stored in list_versions(db).values()}
         others = fingerprints - {challenger.training.fingerprint}
-        return "There was no champion." if others else "It is the first model."
+        return Message("promoted_without_champion" if others else "promoted_first")
     if not champion.inputs.are_in(current):
-        return f"The old champion cannot score the columns of {current.name}."
+        return Message("promoted_over_lacking_columns", {"month": current.name})
     if not challenger.inputs.are_in(current):
         return None  # Whatever its faults, the champion is the only one that can score the month.
     if outdated := why_outdated(db, champion, challenger.contract):
-        return f"The old champion {outdated}."
+        return Message("promoted_over_outdated", {"reason": outdated})
     # A champion that uses a leaking column would win every comparison.
     if excluded := _excluded_columns(champion, challenger):
-        return f"The old champion uses '{excluded[0]}', which is now left out or read otherwise."
+        return Message("promoted_over_excluded_column", {"column": excluded[0]})
     return None
 
 
-def _why_not_compared(challenger: ChurnModel, span: str) -> str:
-    if not challenger.training.holds_out:
-        return "The new model had too little data to be tested."
-    return (
-        f"The two cannot be compared: {span} has too few leavers or stayers whom both can score and neither "
-        "learnt from. A later month, loaded with --month, will decide."
-    )
+def _span(months: list[Snapshot]) -> Message | str:
+    first, last = months[0].name, months[-1].name
+    return first if len(months) == 1 else Message("promotion_months", {"first": first, "last": last})
 
 
 def _newest_months(db: Database, challenger: ChurnModel, champion: ChurnModel | None) -> list[Snapshot]:
@@ -149,13 +159,16 @@ def _excluded_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]
     ]
 
 
-def _why_below_floor(evaluation: Evaluation | None, where: str, settings: PromotionSettings) -> str | None:
+def _why_below_floor(
+    evaluation: Evaluation | None, months: Message | str, settings: PromotionSettings
+) -> Message | None:
     if evaluation is None or settings.floor is None:
         return None
     value, is_loss = evaluation.metrics[settings.metric], settings.metric in LOSSES
     if value <= settings.floor if is_loss else value >= settings.floor:
         return None
-    return (
-        f"The new model's {METRIC_NAMES[settings.metric]} is {value:.3f} {where}, "
-        f"{'beyond' if is_loss else 'below'} the floor of {settings.floor:g}."
+    metric = Message(f"promotion_metric_{settings.metric}")
+    return Message(
+        "promotion_loss_too_high" if is_loss else "promotion_below_floor",
+        {"metric": metric, "value": value, "months": months, "floor": settings.floor},
     )

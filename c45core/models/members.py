@@ -1,7 +1,7 @@
 """The members of the blend: their interface, how each one is fitted, and the list that declares them.
 
-To add a member, write its fit function, add it to MEMBERS, and give it a `model_NAME` label in
-`report/wording/*/models.yml`. The settings import this module, so it must stay quick to import.
+To add a member, write its fit function, add it to MEMBERS, and give it the keys `model_NAME` and
+`member_NAME` in `wording/*/models.yml`. The settings import this module, so it must stay quick to import.
 """
 
 from collections.abc import Callable, Iterable
@@ -13,6 +13,7 @@ import numpy as np
 
 from c45core.models.boosters import Booster, to_dataset, train_booster, train_with_early_stopping
 from c45core.models.leaf_tables import MAX_LEAVES
+from c45core.wording import Message
 
 if TYPE_CHECKING:
     from c45core.models.features import Batch, LabelledRows, TrainingSample
@@ -50,7 +51,6 @@ class StoredMember(FittedMember, Protocol):
 
 @dataclass(frozen=True)
 class Member:
-    description: str  # how an English sentence mentions it; {a} stands for the article
     prior_weight: float  # its weight in the blend before the validation set is seen
     fit: Callable[["TrainingSample"], StoredMember] | None  # None for the tree, which is grown in SQL
     load: Callable[[str], StoredMember] = Booster.from_text
@@ -130,16 +130,19 @@ def _is_clearly_better(gbm: Booster, other: Booster, rows: "LabelledRows") -> bo
 # A member's probability is the column p_NAME, in this order. Many trees nearly always rank better than one,
 # hence the prior weights.
 MEMBERS = {
-    "c45": Member("the tree", prior_weight=0.0, fit=None),
-    "cart": Member("CART", prior_weight=0.0, fit=_fit_cart),
-    "forest": Member("{a} forest", prior_weight=0.35, fit=_fit_forest),
-    "gbm": Member("{a} GBM", prior_weight=0.65, fit=_fit_gbm),
+    "c45": Member(prior_weight=0.0, fit=None),
+    "cart": Member(prior_weight=0.0, fit=_fit_cart),
+    "forest": Member(prior_weight=0.35, fit=_fit_forest),
+    "gbm": Member(prior_weight=0.65, fit=_fit_gbm),
 }
 MEMBER_NAMES = tuple(MEMBERS)
 TREE = MEMBER_NAMES[0]
 
 
-def describe_members(names: Iterable[str] = MEMBER_NAMES, article: str = "a") -> str:
-    """Return the members other than the tree as an English list: "CART, a forest and a GBM"."""
-    *others, last = (MEMBERS[name].description.format(a=article) for name in names if name != TREE)
-    return f"{', '.join(others)} and {last}" if others else last
+def describe_members(names: Iterable[str] = MEMBER_NAMES) -> Message:
+    """Return the members other than the tree as a phrase: "CART, a forest and a GBM"."""
+    phrase, *others = (Message(f"member_{name}") for name in names if name != TREE)
+    for member in others:
+        key = "members_and" if member is others[-1] else "members_comma"
+        phrase = Message(key, {"first": phrase, "next": member})
+    return phrase

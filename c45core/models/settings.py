@@ -25,6 +25,4 @@ class TrainingSettings(Section):
 
 
 class CompanionSettings(Section):
-    sample_rows: int = setting(
-        300_000, f"{describe_members(article='the')} learn from at most this many rows.", ge=1_000
-    )
+    sample_rows: int = setting(300_000, f"{describe_members()} learn from at most this many rows.", ge=1_000)

@@ -88,7 +88,7 @@ def _notes(plan: TrainingPlan, data: TrainingData, has_ensemble: bool) -> Iterat
     if not data.holds_out:
         yield Message("training_no_test_set", {"rows": data.rows})
     if plan.companions and not has_ensemble:
-        yield Message("training_tree_alone", {"members": describe_members(article="the")})
+        yield Message("training_tree_alone", {"members": describe_members()})
     if data.holds_out and len(plan.snapshots) > 1 and not (plan.has_ids or data.groups):
         yield Message("training_without_id")
     for snapshot in plan.snapshots:

@@ -10,6 +10,7 @@ from c45core.outcomes.months import CLUSTER_PREFIX, outcomes_by_month
 from c45core.records import parsed
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,9 @@ class Decision:
     challenger: float | None
     champion: float | None
     warning: str | None = None
+    # The same two texts, for either language. Decisions that earlier releases stored have only the English.
+    reason_message: Message | None = None
+    warning_message: Message | None = None
 
 
 @dataclass(frozen=True)
@@ -76,26 +80,29 @@ def list_versions(db: Database) -> dict[str, StoredVersion]:
     return versions
 
 
-def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], str | None]:
-    """Return a function that says why a model of some training months is out of date, or gives None."""
+def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], Message | None]:
+    """Return a function that says why a model of some training months is out of date, or gives None.
+
+    The reason completes the sentence "Version N ...".
+    """
     snapshots = {snapshot.name: snapshot.fingerprint for snapshot in list_snapshots(db)}
     outcomes, logs = outcomes_by_month(db), list_logs(db)
     horizon = next((outcome.horizon for outcome in outcomes.values()), None)
 
-    def why_stale(sources: Sequence[TrainedMonth]) -> str | None:
+    def why_stale(sources: Sequence[TrainedMonth]) -> Message | None:
         if horizon and (trained_for := sources[-1].horizon) not in (None, horizon):
-            return f"answers for a horizon of {trained_for}, which is now {horizon}"
+            return Message("outdated_horizon", {"trained_for": trained_for, "horizon": horizon})
         for source in sources:
             is_on_cluster = source.outcome_fingerprint.startswith(CLUSTER_PREFIX) or not db.can.stored_months
             if is_on_cluster or source.name not in snapshots:
                 continue  # This warehouse has nothing to compare the month with.
             if snapshots[source.name] != source.snapshot_fingerprint:
-                return f"learnt from a load of {source.name} that has been replaced"
+                return Message("outdated_snapshot", {"month": source.name})
             if read_fingerprints(db, source.month, source.reads, logs) != source.reads:
-                return f"learnt from events or months up to {source.name} that have changed since"
+                return Message("outdated_history", {"month": source.name})
             outcome = outcomes.get(source.name)
             if not (outcome and outcome.is_accepted and outcome.fingerprint == source.outcome_fingerprint):
-                return f"learnt from outcomes of {source.name} that no longer stand"
+                return Message("outdated_outcomes", {"month": source.name})
         return None
 
     return why_stale

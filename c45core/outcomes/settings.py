@@ -8,7 +8,7 @@ from pydantic import ConfigDict, field_validator, model_validator
 from c45core.reading.months import add_months
 from c45core.settings import Section, setting
 from c45core.warehouse.conditions import check_condition
-from c45core.wording import Language, say
+from c45core.wording import Language, Message
 
 LabelMeaning = Literal["will_leave", "left_this_month"]
 
@@ -101,9 +101,13 @@ class Period:
         """Return the period of a stored model or outcome. Format 1 did not store the horizon."""
         return replace(self, horizon=horizon or self.horizon)
 
-    def worded(self, language: Language) -> str:
+    @property
+    def message(self) -> Message:
         key = f"period_{'month' if self.horizon == 1 else 'months'}{'_after_gap' if self.gap else ''}"
-        return say(language, key, months=self.horizon, first=self.gap + 1, last=self.gap + self.horizon)
+        return Message(key, {"months": self.horizon, "first": self.gap + 1, "last": self.gap + self.horizon})
+
+    def worded(self, language: Language) -> str:
+        return self.message.worded(language)
 
     def __str__(self) -> str:
-        return self.worded("en")
+        return str(self.message)

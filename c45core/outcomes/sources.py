@@ -70,7 +70,7 @@ class OutcomeSource:
 
     name: ClassVar[str | None] = None  # as stored in MonthOutcome.source
     setting: ClassVar[str | None] = None  # the `source` in churn.yml that allows it
-    phrase: ClassVar[str] = ""  # how a summary names it
+    phrase: ClassVar[Message]  # how a summary names it
     query: ClassVar[str] = "outcomes/sources.unknown"
     is_own_label: ClassVar[bool] = False
     # Its leavers stay leavers even if they are in later extracts. The absent or silent may come back.
@@ -111,7 +111,8 @@ class LeaverList(OutcomeSource):
     """A file that lists everybody who left."""
 
     name, setting, query = "leavers", "leavers", "outcomes/sources.from_files"
-    phrase, title, entries = "by the list of leavers", "list of leavers", "listed leavers"
+    phrase = Message("outcomes_by_leavers")
+    title, entries = "list of leavers", "listed leavers"
     is_final = True
 
     @classmethod
@@ -136,14 +137,15 @@ class LabelledFile(LeaverList):
     """A file of ids with a label. The outcome of a subscriber who is not in it stays unknown."""
 
     name = "file"
-    phrase, title, entries = "by the file of outcomes", "file of outcomes", "labelled ids"
+    phrase = Message("outcomes_by_file")
+    title, entries = "file of outcomes", "labelled ids"
 
 
 class Silence(OutcomeSource):
     """Whoever shows no activity in all the months of the horizon has left."""
 
     name, setting, query = "silence", "silence", "outcomes/sources.silence"
-    phrase = "by silence"
+    phrase = Message("outcomes_by_silence")
 
     @classmethod
     def find(cls, context: LabelContext) -> OutcomeSource | None:
@@ -191,7 +193,7 @@ class LaterLabels(OutcomeSource):
     """Labels that say who left during their own month, paired with the rows of the months before."""
 
     name, setting, query = "label", "label", "outcomes/sources.later_labels"
-    phrase = "by its labels"
+    phrase = Message("outcomes_by_labels")
     is_final = True
 
     @classmethod
@@ -212,7 +214,7 @@ class Absence(OutcomeSource):
     """Whoever is missing from the last month of the horizon has left, unless many are soon back together."""
 
     name, setting, query = "absence", "absence", "outcomes/sources.absence"
-    phrase = "by absence later on"
+    phrase = Message("outcomes_by_absence")
 
     @classmethod
     def find(cls, context: LabelContext) -> OutcomeSource | None:
@@ -252,7 +254,7 @@ class OwnLabels(OutcomeSource):
     """Labels that say who left after their row's month."""
 
     name, setting, query = "label", "label", "outcomes/sources.own_labels"
-    phrase = "by its labels"
+    phrase = Message("outcomes_by_labels")
     is_own_label = is_final = True
 
     @classmethod

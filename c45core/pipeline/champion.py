@@ -36,6 +36,7 @@ from c45core.outcomes.settings import OutcomeSettings
 from c45core.pipeline.registry import Registry, Tracker, read_model
 from c45core.records import digest
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Promotion:
 @dataclass(frozen=True)
 class Retirement:
     version: str
-    reason: str  # completes the sentence "Version N ..."
+    reason: Message  # completes the sentence "Version N ..."
 
 
 def training_state(

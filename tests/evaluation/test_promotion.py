@@ -38,7 +38,7 @@ def test_the_first_model_wins_even_below_the_floor_but_with_a_warning(models):
     assert decide(store, model, None).warning is None
     decision = decide(store, model, None, floor=0.99)
     assert decision.promote
-    assert "below the floor of 0.99" in decision.warning
+    assert "below the required 0.99" in decision.warning
 
 
 def test_the_floor_and_the_margin_guard_the_champion(models):
@@ -60,7 +60,7 @@ def test_earlier_months_join_a_newest_month_that_is_too_small_to_compare_on(stor
     store.load("2026-02", subscribers(3).assign(left=[0, 1, 0]))
     challenger = store.train()
     decision = decide(store, challenger, champion)
-    assert "on the test subscribers of 2026-01 to 2026-02" in decision.reason
+    assert "on the test set of 2026-01 to 2026-02" in decision.reason
     assert decision.champion == pytest.approx(champion.evaluation.metrics["auc"], abs=0.01)
     assert not decide(store, challenger, champion, floor=0.99).promote
 

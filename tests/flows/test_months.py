@@ -29,7 +29,9 @@ def test_a_challenger_below_the_floor_is_registered_but_not_promoted(trained):
 def test_a_trial_leaves_the_champion_and_can_still_be_judged_in_earnest(trained):
     trained.edit("mlflow.yml", "margin: 0.01", "margin: 0.5")
     trial = trained("train", "--models", "c45", "--no-promote").stdout
-    assert re.search(r"version 1 stays, as asked. Version 2 would win. .* is 0.\d+ against 0.\d+", trial)
+    assert re.search(
+        r"version 1 stays, as asked. Version 2 would win. .* is 0.\d+ and the champion's is 0.\d+", trial
+    )
     assert "Riskiest rules of version 2" in trial
     run = trained("run", "current.csv", "--json").json
     assert run["scoring"]["version"] == "1"

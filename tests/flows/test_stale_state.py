@@ -104,12 +104,12 @@ def test_a_month_replaced_and_replaced_back_brings_its_model_back_and_a_choice_h
         inputs.load(month, "true")
     inputs.run()
     inputs.load(MONTHS[0], "wrong")
-    assert "version 2 is now the champion. The old champion learnt from a load of" in inputs.run()
+    assert "version 2 is now the champion. The old champion was trained on an extract of" in inputs.run()
     inputs.load(MONTHS[0], "true")
     assert "version 1 is now the champion" in inputs.run()
 
     inputs("promote", "2")
-    assert "Version 2, which gave these scores, learnt from a load of 2026-01" in inputs.run()
+    assert "Version 2, which gave these scores, was trained on an extract of 2026-01" in inputs.run()
 
 
 def test_a_model_of_another_horizon_does_not_score(churn, files):
@@ -120,7 +120,9 @@ def test_a_model_of_another_horizon_does_not_score(churn, files):
     inputs.horizon = 2
     assert "answers for a horizon of 1, not 2" in inputs("status").stdout
     printed = inputs.run()
-    assert re.search("none. Version 1 answers for a horizon of 1, which is now 2", printed)
+    assert re.search(
+        "none. Version 1 was trained for a horizon of 1 month, but the horizon is now 2", printed
+    )
     assert "Scored" not in printed
 
     inputs.load(MONTHS[2], "true")
@@ -137,9 +139,9 @@ def test_a_stored_champion_with_a_biased_split_is_replaced_once(trained):
     # An older release computed other fingerprints.
     trained.mlflow.set_model_version_tag("churn", "1", "fingerprint", "old")
     trained.mlflow.set_registered_model_tag("churn", "judged_fingerprint", "old")
-    assert "was trained on a biased split" in trained("score").stdout
+    assert "with a biased split" in trained("score").stdout
     printed = trained("run", "current.csv").stdout
-    assert "version 2 is now the champion. The old champion was trained on a biased split" in printed
+    assert "version 2 is now the champion. The old champion was trained by an earlier release" in printed
 
     trained("promote", "1")
     assert trained("run", "--json").json["scoring"]["version"] == "1"

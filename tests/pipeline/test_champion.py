@@ -139,7 +139,7 @@ def test_a_stale_champion_is_retired_only_if_no_successor_can_be_trained(settled
 
     settled.withdraw_labels("2026-01")
     retirement = settled.champion.retire_if_stale()
-    assert retirement.version == "1" and "has been replaced" in retirement.reason
+    assert retirement.version == "1" and "has been replaced" in str(retirement.reason)
     assert settled.registry.champion() is None
 
     promote_manually(settled.db, settled.tracker, "1")

@@ -4,6 +4,13 @@ model_cart: CART
 model_forest: Random forest
 model_gbm: GBM
 
+# How a sentence mentions the members.
+member_cart: CART
+member_forest: a forest
+member_gbm: a GBM
+members_comma: '{first}, {next}'
+members_and: '{first} and {next}'
+
 number_1: one
 number_2: two
 number_3: three

@@ -52,3 +52,10 @@ jump_overall: '{leavers:,} of {known:,} subscribers ({rate:.1%}) would count as 
   months before'
 jump_category: "{leavers:,} of the {known:,} subscribers whose '{column}' is '{value}' would count as leavers"
 jump_blank: "{leavers:,} of the {known:,} subscribers whose '{column}' is blank would count as leavers"
+
+# Where a month's outcomes came from. Each phrase follows a count, as in "12 of 400 left within a month, ...".
+outcomes_by_leavers: according to the list of leavers
+outcomes_by_file: according to the file of outcomes
+outcomes_by_labels: according to the labels
+outcomes_by_silence: judged by silence
+outcomes_by_absence: judged by absence from a later extract

@@ -4,6 +4,13 @@ model_cart: CART
 model_forest: 随机森林
 model_gbm: GBM
 
+# How a sentence mentions the members.
+member_cart: CART
+member_forest: 随机森林
+member_gbm: GBM
+members_comma: '{first}、{next}'
+members_and: '{first}和 {next}'
+
 number_1: 一
 number_2: 两
 number_3: 三

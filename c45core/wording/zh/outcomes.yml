@@ -31,3 +31,10 @@ jump_first_month: '{known:,} 位用户中将有 {leavers:,} 位（{rate:.1%}）�
 jump_overall: '{known:,} 位用户中将有 {leavers:,} 位（{rate:.1%}）记为离网，而此前各月为 {usual:.1%}'
 jump_category: “{column}”为“{value}”的 {known:,} 位用户中将有 {leavers:,} 位记为离网
 jump_blank: “{column}”为空的 {known:,} 位用户中将有 {leavers:,} 位记为离网
+
+# Where a month's outcomes came from. Each phrase follows a count, as in "12 of 400 left within a month, ...".
+outcomes_by_leavers: 依据离网名单
+outcomes_by_file: 依据离网结果文件
+outcomes_by_labels: 依据标签
+outcomes_by_silence: 按沉默判断
+outcomes_by_absence: 按是否仍在后续数据中判断
