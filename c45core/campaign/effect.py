@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Literal, Self
 
 from c45core.engine.database import Database, Record
+from c45core.wording import Message
 
 ERROR_RATE = 0.05
 # The spread of the mixture in `critical_value`, as a share of the first month's information. It has to be
@@ -20,13 +21,6 @@ MIN_EXPECTED = 5
 NOTABLE_EFFECT = 0.25
 
 Verdict = Literal["fewer_left", "more_left", "no_clear_difference", "too_small"]
-
-VERDICTS: dict[Verdict, str] = {
-    "fewer_left": "The campaign kept subscribers.",
-    "more_left": "The campaign seems to have driven subscribers away.",
-    "no_clear_difference": "The campaign made no clear difference.",
-    "too_small": "The groups are too small to tell.",
-}
 
 
 @dataclass(frozen=True)
@@ -67,15 +61,27 @@ class Effect:
     verdict: Verdict
     control_needed: int | None = None  # the total, if the verdict is too_small
 
-    def __str__(self) -> str:
-        period = self.month or f"{self.months} month{'s' if self.months > 1 else ''} pooled"
-        needed = f" That takes about {self.control_needed:,} controls in all." if self.control_needed else ""
-        return (
-            f"{period}: {self.target_churn:.1%} of {self.targets:,} targets left, and "
-            f"{self.control_churn:.1%} of {self.control:,} in the control group. The reduction is "
-            f"{self.reduction * 100:.1f} points "
-            f"(95% interval {self.low * 100:.1f} to {self.high * 100:.1f}). {VERDICTS[self.verdict]}{needed}"
-        )
+    @property
+    def verdict_message(self) -> Message:
+        """The verdict in a few words, for a table's cell."""
+        return Message(f"verdict_{self.verdict}", severity="info")
+
+    @property
+    def message(self) -> Message:
+        """The verdict in a sentence, with the churn rates on which it rests."""
+        conclusion = "needs_controls" if self.control_needed else self.verdict
+        values = {
+            "period": self.month or Message("effect_months_pooled", {"count": self.months}),
+            "conclusion": Message(f"effect_{conclusion}", {"count": self.control_needed}),
+            "targets": self.targets,
+            "target_churn": self.target_churn,
+            "control": self.control,
+            "control_churn": self.control_churn,
+            "reduction": 100 * self.reduction,
+            "low": 100 * self.low,
+            "high": 100 * self.high,
+        }
+        return Message("effect_summary", values, "info")
 
 
 def monthly_effects(db: Database, *, is_used: bool = True) -> dict[str, Effect]:

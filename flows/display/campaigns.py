@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, replace
 
-from c45core.campaign.effect import VERDICTS
 from c45core.campaign.record import Campaign
 from c45core.campaign.returns import Estimate, Return, Returns
 from c45core.outcomes.settings import Period
@@ -45,7 +44,7 @@ def returns_summary(returns: Returns, months: list[str]) -> Summary:
     shown = {month: returns.months[month] for month in months}
     if returns.pooled.effect.months > 1:
         shown[f"{counted(returns.pooled.effect.months, 'month')} pooled"] = returns.pooled
-    summary = Summary([("Campaign", str(one.effect)) for one in shown.values()])
+    summary = Summary([("Campaign", one.effect.message.worded()) for one in shown.values()])
     summary.facts += [
         ("Return", f"{name}: {_money(one, returns.value_months)}")
         for name, one in shown.items()
@@ -74,7 +73,7 @@ def offers_table(returns: Returns) -> Table:
             _span(one.kept),
             figure(one.cost.amount if one.cost else None, ",.0f"),
             _span(one.net) if one.net else "-",
-            VERDICTS[one.effect.verdict].replace("The campaign", "It"),
+            one.effect.verdict_message.worded(),
         ]
         for offer, one in returns.offers.items()
     ]

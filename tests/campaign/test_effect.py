@@ -13,9 +13,9 @@ def test_the_interval_is_newcombes_at_the_critical_value(monkeypatch):
     monkeypatch.setattr("c45core.campaign.effect.critical_value", lambda *_: 1.959964)  # that of his example
     effect = compare_arms([Arms(targets=80, target_leavers=48, control=70, control_leavers=56)], "2026-01")
     assert (effect.reduction, effect.low, effect.high) == pytest.approx((0.2, 0.0524, 0.3339), abs=5e-5)
-    assert str(effect) == (
-        "2026-01: 60.0% of 80 targets left, and 80.0% of 70 in the control group. "
-        "The reduction is 20.0 points (95% interval 5.2 to 33.4). The campaign kept subscribers."
+    assert str(effect.message) == (
+        "2026-01: 60.0% of 80 targets left, against 80.0% of 70 in the control group. "
+        "The reduction is 20.0 percentage points (95% interval 5.2 to 33.4). The campaign kept subscribers."
     )
 
 

@@ -120,3 +120,15 @@ trial_unused_offers: 'The trial ''{name}'' does not drive the list: none of its 
 trial_rows_without_offer: '{count:,} row(s) have nothing in ''{column}'', and are left out.'
 trial_rows_without_outcome: '{count:,} row(s) have no outcome in ''{column}'', and are left out.'
 trial_dates_need_month: To learn from the dates in {columns}, give the trial's month with --month.
+
+# A campaign's effect, as the summaries give it.
+effect_summary: '{period}: {target_churn:.1%} of {targets:,} targets left, against {control_churn:.1%} of {control:,}
+  in the control group. The reduction is {reduction:z.1f} percentage points (95% interval {low:z.1f} to {high:z.1f}).
+  {conclusion}'
+effect_months_pooled: '{count} {count:month|months} pooled'
+effect_fewer_left: The campaign kept subscribers.
+effect_more_left: The campaign seems to have driven subscribers away.
+effect_no_clear_difference: The campaign made no clear difference.
+effect_too_small: The groups are too small to tell whether the campaign worked.
+effect_needs_controls: The groups are too small to tell whether the campaign worked. That takes about {count:,}
+  control subscribers, added up over the months.

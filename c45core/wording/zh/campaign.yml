@@ -107,3 +107,12 @@ trial_unused_offers: 试验“{name}”不用于生成名单：其优惠（{offe
 trial_rows_without_offer: '{count:,} 行的“{column}”为空，未予使用。'
 trial_rows_without_outcome: '{count:,} 行的“{column}”没有结果，未予使用。'
 trial_dates_need_month: 要使用 {columns} 中的日期，请用 --month 指定试验的月份。
+
+# A campaign's effect, as the summaries give it.
+effect_summary: '{period}：目标组 {targets:,} 人中有 {target_churn:.1%} 离网，对照组 {control:,} 人中有 {control_churn:.1%} 离网。离网率降低 {reduction:z.1f} 个百分点（95% 置信区间 {low:z.1f} 至 {high:z.1f}）。{conclusion}'
+effect_months_pooled: '{count} 个月合计'
+effect_fewer_left: 维系活动留住了用户。
+effect_more_left: 维系活动似乎促使了用户离网。
+effect_no_clear_difference: 维系活动没有明显效果。
+effect_too_small: 两组人数太少，无法判断维系活动是否有效。
+effect_needs_controls: 两组人数太少，无法判断维系活动是否有效。对照组各月累计约需 {count:,} 人。
