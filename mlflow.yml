@@ -1,18 +1,30 @@
-# Where runs and models are kept, and when a new model takes over.
+# Where MLflow keeps the training runs and the models, and when a new model replaces the one in use.
+# The environment variables MLFLOW_TRACKING_URI, MLFLOW_REGISTRY_URI and MLFLOW_EXPERIMENT_NAME override the
+# first three settings.
 
-# Unset: a SQLite store in the workspace's mlflow/ folder. MLFLOW_TRACKING_URI overrides it.
+# The MLflow server that records each training run, such as http://mlflow.example.com:5000. If it is empty,
+# runs are kept in the workspace's mlflow/ folder.
 tracking_uri:
-# Unset: the same as tracking_uri. MLFLOW_REGISTRY_URI overrides it.
+
+# The MLflow server that stores the model's versions. If it is empty, `tracking_uri` is used.
 registry_uri:
-# MLFLOW_EXPERIMENT_NAME overrides it.
+
+# The name of the MLflow experiment that holds the runs.
 experiment: churn
-# The model in use is models:/<model_name>@champion.
+
+# The name under which the model is registered in MLflow. The version in use is called the champion, and its
+# address is models:/<model_name>@champion.
 model_name: churn
 
-# A new model becomes the champion unless it is below the floor, or worse than the champion by more
-# than the margin, on test subscribers that neither of them saw.
+# When a newly trained model replaces the champion. The two are compared on a test set of subscribers that
+# neither was trained on.
 promotion:
-  # auc, pr_auc, top_decile_lift, log_loss or brier. For the last two, the floor is a ceiling.
+  # The metric by which models are compared. Higher is better for auc, pr_auc and top_decile_lift, and lower
+  # is better for log_loss and brier.
   metric: auc
+  # The worst value of the metric with which a new model may replace the champion: a minimum, or a maximum for
+  # log_loss and brier. Change it when you change the metric, or leave it empty for no limit.
   floor: 0.55
+  # How much worse than the champion a new model may be and still replace it, in the metric's own units. With
+  # 0.01, a new model is promoted unless its AUC is more than 0.01 below the champion's.
   margin: 0.01

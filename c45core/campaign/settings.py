@@ -21,7 +21,7 @@ DEFAULT_SHARE = 0.1
 class Offer(Section):
     model_config = ConfigDict(allow_inf_nan=False)
 
-    cost: float = setting(0, "What it costs once it is accepted.", ge=0)
+    cost: float = setting(0, "What the offer costs you each time that a subscriber accepts it.", ge=0)
 
 
 class CampaignSettings(Section):
@@ -29,49 +29,99 @@ class CampaignSettings(Section):
 
     size: Size | dict[str, Size] = setting(
         "10%",
-        "How many to contact: a count (500), or a share of the subscribers (10%). With budget_by it holds "
-        "for each group, or is given for each: {North: 300, South: 10%}.",
+        "How many subscribers to contact each month: a count such as 500, or a share such as 10%. With "
+        "`budget_by` it applies to each group, or you can give each group its own, as in {North: 300, "
+        "South: 10%}.",
     )
     min_votes: int | Literal["all"] = setting(
-        0, f"List only those whom this many models vote for: 0 to {len(MEMBER_NAMES)}, or all."
+        0,
+        "Each model votes for the subscribers whom it would list. List only those with at least this many "
+        f"votes (0 to {len(MEMBER_NAMES)}, or all), even if the list is then shorter than `size`.",
     )
     control_share: float = setting(
-        0.1, "The share of the selection left uncontacted, to measure the effect.", ge=0, le=0.5
+        0.1,
+        "The share of the selected subscribers who go into the control group (0.1 is 10%, and the most is "
+        "0.5). They are chosen at random and are not contacted, so that the campaign's effect can be "
+        "measured.",
+        ge=0,
+        le=0.5,
     )
-    seed: int = setting(0, "Seeds the draw of the control group.")
+    seed: int = setting(
+        0,
+        "The seed of the campaign's random choices, such as the control group. The same seed and data "
+        "always give the same list.",
+    )
     cooling_off_months: int = setting(
-        2, "Leave out those contacted in this many previous months.", ge=0, le=120
+        2, "Do not list a subscriber who was contacted in this many previous months.", ge=0, le=120
     )
-    do_not_contact: Path | None = setting(None, "A file of ids that are never listed.")
+    do_not_contact: Path | None = setting(
+        None,
+        "The path of a file with the ids of subscribers who must never be listed. A relative path starts "
+        "at the workspace folder.",
+    )
     value_column: str | None = setting(
-        None, "A column with each subscriber's value. Set it to rank by expected profit."
+        None,
+        "The column with each subscriber's value, such as monthly_fee. Set it together with "
+        "`acceptance_rate` to rank the list by expected profit instead of by risk.",
     )
     value_months: float | None = setting(
         None,
-        "For how many months a kept subscriber's value counts: 12 turns a monthly fee into a year's revenue. "
-        "Unset: the value counts once, and campaigns get no net return.",
+        "For how many months a kept subscriber's value counts: 12 turns a monthly fee into a year's "
+        "revenue. If it is empty, the value counts once, and no net return is shown for past campaigns.",
         gt=0,
     )
-    offer_cost: float = setting(0, "What an accepted offer costs.", ge=0)
-    contact_cost: float = setting(0, "What a contact costs, whatever the answer.", ge=0)
-    acceptance_rate: float | None = setting(
-        None, "The share of those contacted who accept the offer, such as 0.3.", gt=0, le=1
+    offer_cost: float = setting(
+        0,
+        "What the offer costs you each time that it is accepted, in the currency of your revenue column. "
+        "If you have several offers, use `offers` instead.",
+        ge=0,
     )
-    format: Literal["csv", "xlsx"] = setting("csv", "The target list's format: csv or xlsx.")
-    include: list[str] = setting([], "Further columns of the extract for the list, such as [region, plan].")
-    budget_by: str | None = setting(None, "A column, such as region, whose groups have a budget each.")
+    contact_cost: float = setting(
+        0,
+        "What it costs to contact one subscriber, whether or not they accept, in the currency of your "
+        "revenue column.",
+        ge=0,
+    )
+    acceptance_rate: float | None = setting(
+        None,
+        "The share of contacted subscribers whom you expect to accept the offer (0.3 is 30%). It is used "
+        "to estimate profit and cost.",
+        gt=0,
+        le=1,
+    )
+    format: Literal["csv", "xlsx"] = setting(
+        "csv", "The file format of the target list and the control group: csv or xlsx."
+    )
+    include: list[str] = setting(
+        [], "Columns of the extract to copy into the target list, such as [region, phone]."
+    )
+    budget_by: str | None = setting(
+        None,
+        "A column, such as region, that divides the subscribers into groups. Each group is ranked "
+        "separately and gets its own `size`.",
+    )
     max_cost: float | None = setting(
-        None, "The most that a month's list may cost, even if everybody accepts their offer.", gt=0
+        None,
+        "The most that one month's campaign may cost if every target accepts their offer. The list is "
+        "shortened to stay within this amount.",
+        gt=0,
     )
     offers: dict[str, Offer] = setting(
-        {}, "The offers and their costs, such as {discount: {cost: 20}, data: {cost: 5}}."
+        {},
+        "Your offers and what each costs when it is accepted, such as {discount: {cost: 20}, data: {cost: "
+        "5}}. Offers are assigned at random until the results show which offer keeps which subscribers.",
     )
     explore: float = setting(
-        0, "The share of the budget that is drawn at random from all, to learn whom offers keep.", ge=0, le=1
+        0,
+        "The share of the list that is chosen at random instead of by risk (0.1 is 10%). It shows whether "
+        "offers also keep subscribers who are not among the riskiest.",
+        ge=0,
+        le=1,
     )
     random_share: float = setting(
         0.2,
-        "Once the uplift tree ranks the list, the share whose offers are still dealt at random.",
+        "Once the list is ranked by uplift (how much an offer helps each subscriber), this share of it "
+        "still gets offers at random (0.2 is 20%). The offers' effects can then still be measured.",
         ge=0,
         le=1,
     )

@@ -19,9 +19,12 @@ CRM_PASSWORD_VARIABLE = "CHURN_CRM_PASSWORD"
 class DatabaseSource(Section):
     model_config = ConfigDict(hide_input_in_errors=True)
 
-    url: str = Field(description=f"A SQLAlchemy URL with no password: that comes from {PASSWORD_VARIABLE}.")
-    table: str | None = setting(None, "A table or view, as name or schema.name.")
-    query: str | None = setting(None, "A select statement, in place of a table.")
+    url: str = Field(
+        description="The database's SQLAlchemy URL, such as postgresql+psycopg://user@host/name. Leave the "
+        f"password out, and put it in the environment variable {PASSWORD_VARIABLE}."
+    )
+    table: str | None = setting(None, "The table or view to read, written as name or schema.name.")
+    query: str | None = setting(None, "A SELECT statement to run instead of reading a table.")
 
     @model_validator(mode="after")
     def _complete_and_without_password(self) -> Self:

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from c45core.data.databases import PASSWORD_VARIABLE, check_url
+from c45core.data.databases import CRM_PASSWORD_VARIABLE, PASSWORD_VARIABLE, check_url
 from c45core.settings import Section, setting
 
 What = Literal["targets", "scores"]
@@ -13,9 +13,17 @@ What = Literal["targets", "scores"]
 class Destination(Section):
     model_config = ConfigDict(hide_input_in_errors=True)
 
-    url: str = Field(description=f"A SQLAlchemy URL with no password: that comes from {PASSWORD_VARIABLE}.")
-    table: str = Field(description="A table, as name or schema.name.", pattern=r"[^.\s]$")
-    what: What = setting("targets", "targets for those to call, or scores for every subscriber.")
+    url: str = Field(
+        description="The database's SQLAlchemy URL, without the password. That is read from the environment "
+        f"variable {CRM_PASSWORD_VARIABLE}, or else from {PASSWORD_VARIABLE}."
+    )
+    table: str = Field(
+        description="The table to write to, as name or schema.name. It is created if it does not exist.",
+        pattern=r"[^.\s]$",
+    )
+    what: What = setting(
+        "targets", "What to write: targets (the subscribers to contact) or scores (every subscriber's risk)."
+    )
 
     @model_validator(mode="after")
     def _without_password(self) -> Self:

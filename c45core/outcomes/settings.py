@@ -18,38 +18,64 @@ class OutcomeSettings(Section):
 
     source: Literal["auto", "label", "leavers", "absence", "silence"] = setting(
         "auto",
-        "Where outcomes come from: label, leavers, absence or silence. auto takes a month's list of leavers, "
-        "else silence if silent_months is set, else its labels, else absence from a later month.",
+        "What shows that a subscriber left: leavers (a list given to `churn outcomes`), silence (no "
+        "activity for `silent_months`), label (the label column) or absence (missing from a later "
+        "extract). With auto, each month uses the first of these that is available.",
     )
-    horizon: int = setting(1, "Leaving within this many months after a snapshot is churn.", ge=1, le=24)
+    horizon: int = setting(
+        1,
+        "How many months ahead the models predict. With 3, a subscriber counts as a leaver if they leave "
+        "within three months after the month of the extract.",
+        ge=1,
+        le=24,
+    )
     gap: int = setting(
-        0, "The whole months that a campaign needs to act. The horizon begins after them.", ge=0, le=12
+        0,
+        "How many whole months your campaign needs before it can reach subscribers. The horizon starts "
+        "after these months, and subscribers who leave sooner are left out of training.",
+        ge=0,
+        le=12,
     )
     silent_months: int | None = setting(
-        None, "Whoever shows no activity for this many months has left. It is then the horizon.", ge=1, le=24
+        None,
+        "Count a subscriber as a leaver after this many months without activity, which suits prepaid plans "
+        "and shops. If it is set, it replaces `horizon`.",
+        ge=1,
+        le=24,
     )
     activity: list[str] | None = setting(
-        None, "The logs whose events are activity. The first run with silent_months fills it in."
+        None,
+        "The event logs that count as activity for `silent_months`, such as [topups]. The first run with "
+        "`silent_months` fills this in.",
     )
     active: str | None = setting(
-        None, "A row of an extract that meets this, such as spend > 0, is activity too."
+        None,
+        "A condition on the extract's columns, such as spend > 0. A month in which a subscriber meets it "
+        "counts as activity for `silent_months`.",
     )
     exclude: list[str] = setting(
-        [], "Leavers with one of these reasons, such as bad debt, count neither way."
+        [],
+        "Reasons for leaving that should not count as churn, such as [bad debt], from `churn outcomes "
+        "--reason-column`. These leavers are left out of training and are reported separately.",
     )
     label_means: LabelMeaning | None = setting(
         None,
-        "will_leave: the label tells what happened after its row's month. "
-        "left_this_month: it is paired with the subscriber's row of the month before. "
-        "Unset: will_leave, unless the extracts' end dates show otherwise.",
+        "What the label marks: will_leave (the subscriber left after the row's month) or left_this_month "
+        "(they left during it, so the models learn from their row of the month before). If it is empty, "
+        "will_leave is assumed unless end dates in the extracts show otherwise.",
     )
     linger: int | None = setting(
         None,
-        "A leaver who is still in the extracts is a subscriber again after this many months. Unset: never.",
+        "If a leaver keeps appearing in later extracts, treat them as a subscriber again after this many "
+        "months. If it is empty, they remain a leaver and are never listed.",
         ge=0,
     )
     max_jump: float = setting(
-        2.0, "A churn rate that rises or falls by more than this factor needs --confirm.", gt=1
+        2.0,
+        "The largest believable change in the churn rate, as a factor (2 means doubling or halving). A "
+        "larger change suggests incomplete data, so those outcomes are not used until you confirm them "
+        "with --confirm.",
+        gt=1,
     )
 
     @field_validator("active")

@@ -18,25 +18,42 @@ class Reading(Section):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    encoding: str = setting("utf-8", "Encoding of text files, such as gb18030 or cp1252.")
-    sheet: str | None = setting(None, "The sheet of a workbook, by name or number.")
+    encoding: str = setting(
+        "utf-8",
+        "The character encoding of text files, such as utf-8, gb18030 (Chinese Windows) or cp1252 (Western "
+        "Windows).",
+    )
+    sheet: str | None = setting(
+        None,
+        "The sheet to read from an Excel workbook, by name or number. If it is empty, the sheet with the "
+        "id column is read.",
+    )
     delimiter: str | None = setting(
         None,
-        "The character between fields. Unset: comma, semicolon, tab or pipe, as the file has it.",
+        "The character between the fields of a text file. If it is empty, a comma, semicolon, tab or pipe "
+        "is detected.",
         min_length=1,
         max_length=1,
     )
     header_line: int | None = setting(
-        None, "The line of the column names. Unset: found below any title rows.", ge=1
+        None,
+        "The number of the line that holds the column names, counting from 1. If it is empty, the line is "
+        "detected and any titles above it are skipped.",
+        ge=1,
     )
     decimal: Literal[".", ","] | None = setting(
-        None, "The decimal mark, '.' or ','. Needed only where 1,234 could mean either."
+        None,
+        "The decimal mark, '.' or ','. It is needed only if a number such as 1,234 could be read both ways.",
     )
     date_format: str | None = setting(
-        None, "Such as '%d/%m/%Y'. Needed only where 03/04/2026 could mean either."
+        None,
+        "The format of dates, such as '%d/%m/%Y' for day/month/year. It is needed only if a date such as "
+        "03/04/2026 could be read both ways.",
     )
     missing: list[str] = setting(
-        [], "Further spellings of a missing value, beside blank, NA, NULL and the like."
+        [],
+        "More ways in which your files write a missing value, such as [unknown, '-999']. Blank cells, NA, "
+        "NULL and the like always count as missing.",
     )
 
     @field_validator("encoding")

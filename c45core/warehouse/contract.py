@@ -27,8 +27,12 @@ class LogSettings(Section):
     id: str
     time: str
     reading: Reading = Reading()
-    columns: dict[str, ColumnType] = setting({}, "Each is a number or a category, or set to ignore.")
-    formats: dict[str, str] = setting({}, "The decimal mark or date format that a column last showed.")
+    columns: dict[str, ColumnType] = setting(
+        {}, "The type of each column of the log: number or category, or ignore to leave the column out."
+    )
+    formats: dict[str, str] = setting(
+        {}, "The decimal mark or date format that each column had in the last file. Each load updates it."
+    )
 
 
 class DisplayName(Section):
@@ -44,42 +48,86 @@ class Contract(Section):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    id: str | None = setting(None, "The column that identifies a subscriber.")
-    label: str | None = setting(None, "The column that says whether a subscriber left.")
-    positive: str | None = setting(None, "The label of those who left.")
+    id: str | None = setting(None, "The column that identifies a subscriber, such as customerID.")
+    label: str | None = setting(
+        None,
+        "The column that says whether a subscriber left, such as Churn. Leave it empty if your extracts "
+        "have no such column.",
+    )
+    positive: str | None = setting(
+        None,
+        "The value of the label that means that the subscriber left. Usual values such as Yes, 1 and True "
+        "are recognised without it.",
+    )
     month_column: str | None = setting(
         None,
-        "The column that gives each row's month, or two such as year,month. Unset: the file's name gives it.",
+        "The column that gives each row's month, or two columns such as year,month. Without such a column, "
+        "the month comes from --month or from the file's name.",
     )
-    reading: Reading = setting(Reading(), "How files are read.")
+    reading: Reading = setting(
+        Reading(), "How files are read. Change these only if a file is refused or read wrongly."
+    )
     columns: dict[str, ColumnType] = setting(
-        {}, "Each attribute is a number, category or date, or set to ignore. Correct them."
+        {},
+        "The type of each column: number, category or date, or ignore to keep the column out of the "
+        "models. The first load fills this in, and you can correct it.",
     )
-    formats: dict[str, str] = setting({}, "The decimal mark or date format that a column last showed.")
-    headers: dict[str, str] = setting({}, "A column's own header, where the last file spelt it otherwise.")
+    formats: dict[str, str] = setting(
+        {},
+        "The decimal mark or date format that each column had in the last file. Each load updates it, so "
+        "you need not edit it.",
+    )
+    headers: dict[str, str] = setting(
+        {},
+        "How the last file spelt a column's name, if that differs from the name under `columns`. Each load "
+        "updates it, so you need not edit it.",
+    )
     ranges: dict[str, tuple[float | None, float | None]] = setting(
-        {}, "A number's lowest and highest true value, such as tenure: [0, 600]. Others count as missing."
+        {},
+        "The lowest and highest valid value of a numeric column, such as {tenure: [0, 600]}. A value "
+        "outside the range, such as -999, is treated as missing.",
     )
-    keep: list[str] = setting([], "Columns to train on although they look like a leak, an id or a constant.")
+    keep: list[str] = setting(
+        [],
+        "Columns to train on even though they would be left out automatically, because they seem to give "
+        "away the outcome, look like an id, or are constant.",
+    )
     max_row_change: float = setting(
-        0.3, "A month whose rows differ from the last by more needs --confirm.", gt=0
+        0.3,
+        "How much the number of rows may differ from the previous month's, as a share (0.3 is 30%). A "
+        "larger change suggests an incomplete extract, and needs --confirm.",
+        gt=0,
     )
 
-    trends: bool | None = setting(None, "true sets each column against the subscriber's own earlier months.")
+    trends: bool | None = setting(
+        None,
+        "Set this to true to add attributes that compare each column with the same subscriber's earlier "
+        "months, such as a fall in usage.",
+    )
     eligible: str | None = setting(
-        None, "Only those who meet this condition, such as spend > 0, are learnt from, counted and listed."
+        None,
+        "A condition, such as spend > 0, that limits the models, the metrics and the target list to the "
+        "subscribers who meet it. If it is empty, every subscriber is eligible.",
     )
     value: str | None = setting(
-        None, "A column with each subscriber's revenue, for the report. It does not change the list."
+        None,
+        "The column with each subscriber's revenue, such as monthly_fee. The report uses it for the "
+        "revenue at risk and the revenue kept, but it does not change the target list.",
     )
     household: str | None = setting(
-        None, "A column that lines of one household share. It is listed once, and never split."
+        None,
+        "The column that identifies a household with several subscriptions. Each household is listed at "
+        "most once, and is never split between the training set and the test set.",
     )
     logs: dict[str, LogSettings] = setting(
-        {}, "The logs of events, and their columns. Set one to ignore here."
+        {},
+        "The event logs that `churn events` has loaded, with the type of each column. Set a column to "
+        "ignore to keep it out of the models.",
     )
     names: dict[str, DisplayName] = setting(
-        {}, "How people call a column or a log, such as arpu: {en: monthly spend, zh: 月消费, unit: EUR}."
+        {},
+        "Readable names and units for columns and logs, which the report and the reasons use. An example "
+        "is {arpu: {en: monthly spend, zh: 月消费, unit: EUR}}.",
     )
 
     @field_validator("eligible")

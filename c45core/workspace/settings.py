@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import ConfigDict, field_validator, model_validator
 
 from c45core.campaign.settings import CampaignSettings
 from c45core.data.databases import DatabaseSource, check_url
@@ -31,33 +31,48 @@ class ScheduleSettings(Section):
     model_config = ConfigDict(hide_input_in_errors=True)
 
     cron: str | None = setting(
-        "0 6 2 * *", "When `churn serve` takes the inbox: minute hour day month weekday."
+        "0 6 2 * *",
+        "When to process the files in inbox/, as a cron line of minute, hour, day, month and weekday. The "
+        "default means 06:00 on the 2nd of each month, and an empty value turns the schedule off.",
     )
     timezone: str = setting(
-        "UTC", "The zone of the cron line, of months and of events, such as Asia/Shanghai."
+        "UTC",
+        "Your time zone, such as Asia/Shanghai. It applies to the schedule, and decides in which day and "
+        "month an event falls.",
     )
     settle_seconds: float = setting(
-        30, "A file counts as fully copied once it has not changed for this long.", ge=0
+        30,
+        "How many seconds a file in inbox/ must stay unchanged before it is loaded, so that a file is not "
+        "read while it is still being copied.",
+        ge=0,
     )
-    retries: int = setting(72, "How often a scheduled run looks again for a late extract.", ge=0)
-    retry_minutes: float = setting(60, "The time between those looks.", gt=0)
+    retries: int = setting(
+        72, "How many more times a scheduled run checks for a late extract before it fails.", ge=0
+    )
+    retry_minutes: float = setting(60, "How many minutes a scheduled run waits between those checks.", gt=0)
     notify: str | None = setting(
         None,
-        "A Prefect notification block that is told of failures, such as slack-webhook/churn.",
+        "The Prefect notification block that is told when a run fails, written as type/name, such as "
+        "slack-webhook/churn.",
         pattern=r"^[a-z0-9-]+/[a-z0-9-]+$",
     )
-    prefect_port: int = setting(4200, "Prefect's port on 127.0.0.1.", ge=1, le=65535)
-    mlflow_port: int = setting(5000, "MLflow's port on 127.0.0.1.", ge=1, le=65535)
+    prefect_port: int = setting(
+        4200, "The port on 127.0.0.1 for Prefect's web interface, which shows the runs.", ge=1, le=65535
+    )
+    mlflow_port: int = setting(
+        5000, "The port on 127.0.0.1 for MLflow's web interface, which shows the models.", ge=1, le=65535
+    )
     pages_port: int = setting(
         4300,
-        "The port of the analyst's pages on 127.0.0.1. If it is taken, they use another.",
+        "The port on 127.0.0.1 for the pages that show target lists and reports. If it is in use, a free "
+        "port is chosen.",
         ge=1,
         le=65535,
     )
     databases: list[str] = setting(
         [],
-        "The URLs of database servers that a run started through Prefect may use, besides those under "
-        "`source` and `deliver`.",
+        "The URLs of other database servers that a run may use when it is started through Prefect. The "
+        "servers under `source` and `deliver` are always allowed.",
     )
 
     @field_validator("databases")
@@ -81,9 +96,13 @@ class ScheduleSettings(Section):
 
 
 class SparkSettings(Section):
-    master: str = setting("local[*]", "Such as yarn or spark://host:7077. local[*] is this machine.")
+    master: str = setting(
+        "local[*]",
+        "The Spark cluster to connect to, such as yarn or spark://host:7077. The default runs Spark on "
+        "this machine.",
+    )
     config: dict[str, str | int | float | bool] = setting(
-        {}, "Spark's own properties, such as spark.executor.memory: 8g."
+        {}, "Properties to pass to Spark, such as {spark.executor.memory: 8g}."
     )
 
     @property
@@ -94,31 +113,62 @@ class SparkSettings(Section):
 class Settings(SettingsFile):
     """churn.yml"""
 
-    data: Contract = setting(Contract(), "What the extracts hold. The first run fills it in.")
+    data: Contract = setting(
+        Contract(),
+        "What your extracts (the monthly files of subscribers) contain, and how to read them. The first "
+        "run fills this in.",
+    )
     source: DatabaseSource | None = setting(
-        None, "A database that `churn run` reads when given no file: url, and table or query."
+        None,
+        "The database that `churn run` reads when you give it no file. Give a `url` and either a `table` "
+        "or a `query`, and put the password in the environment variable CHURN_DB_PASSWORD.",
     )
-    outcomes: OutcomeSettings = setting(OutcomeSettings(), "How it becomes known who left.")
+    outcomes: OutcomeSettings = setting(
+        OutcomeSettings(),
+        "What counts as churn, and how each subscriber's outcome (left or stayed) becomes known.",
+    )
     models: Models = setting(
-        "all", f"all blends the tree with {describe_members()}; c45 keeps the tree alone."
+        "all",
+        f"Which models to train: all blends the C4.5 tree with {describe_members()}, which usually ranks "
+        "subscribers better. c45 trains only the tree, which is faster.",
     )
-    training: TrainingSettings = setting(TrainingSettings(), "The tree, and its months.")
-    companions: CompanionSettings = setting(CompanionSettings(), "The other three models.")
-    campaign: CampaignSettings = setting(CampaignSettings(), "The target list.")
+    training: TrainingSettings = setting(
+        TrainingSettings(), "How the C4.5 decision tree is grown, and which months all models are trained on."
+    )
+    companions: CompanionSettings = setting(
+        CompanionSettings(), "The other members of the blend, which are trained when `models` is all."
+    )
+    campaign: CampaignSettings = setting(
+        CampaignSettings(),
+        "The monthly target list: who is on it, how long it is, and what contacts and offers cost.",
+    )
     deliver: Destination | None = setting(
-        None, "A table that each monthly run writes to: url, table, and what (targets or scores)."
+        None,
+        "A database table, such as your CRM's, that each monthly run writes to. Give a `url`, a `table` "
+        "and `what` to write (targets or scores).",
     )
-    drift: DriftSettings = setting(DriftSettings(), "When a change in the data is warned of.")
-    schedule: ScheduleSettings = setting(ScheduleSettings(), "What `churn serve` does.")
-    spark: SparkSettings = setting(SparkSettings(), "The cluster of --engine spark.")
-    language: Literal["en", "zh"] = setting("en", "Of the report and the reasons: en or zh.")
+    drift: DriftSettings = setting(
+        DriftSettings(),
+        "When to warn of drift, which means that a month's data differs from the data that the model was "
+        "trained on.",
+    )
+    schedule: ScheduleSettings = setting(
+        ScheduleSettings(), "The scheduled monthly run and the web interfaces, which `churn serve` starts."
+    )
+    spark: SparkSettings = setting(SparkSettings(), "The Spark cluster that is used with --engine spark.")
+    language: Literal["en", "zh"] = setting(
+        "en",
+        "The language of the report, the pages and the reasons on the target list: en (English) or zh "
+        "(Chinese). It also sets the language of the commands' summaries, notes and errors.",
+    )
     scores_format: Literal["csv", "parquet", "xlsx"] = setting(
-        "csv", "The scores file in out/: csv, parquet or xlsx."
+        "csv", "The format of the file in out/ that holds every subscriber's score: csv, parquet or xlsx."
     )
     memory_limit: str | None = setting(
         None,
-        "Such as 2GB. It bounds a whole command: DuckDB gets all but 900MB, and spills the rest "
-        "to disk in the workspace. Unset: DuckDB may take 80% of the memory.",
+        "The most memory that a command should use, such as 2GB; about 900MB of it goes to Python, and "
+        "DuckDB uses the disk for work that does not fit in the rest. If it is empty, DuckDB may use 80% "
+        "of the machine's memory.",
         pattern=r"(?i)^\d+(\.\d+)? ?[MGT]i?B$",
     )
 
@@ -140,8 +190,23 @@ class Settings(SettingsFile):
 class TrackingSettings(SettingsFile):
     """mlflow.yml"""
 
-    tracking_uri: str | None = None
-    registry_uri: str | None = None
-    experiment: str = Field(default="churn", min_length=1)
-    model_name: str = Field(default="churn", pattern=r"^[\w -]+$")
-    promotion: PromotionSettings = PromotionSettings()
+    tracking_uri: str | None = setting(
+        None,
+        "The MLflow server that records each training run, such as http://mlflow.example.com:5000. If it is "
+        "empty, runs are kept in the workspace's mlflow/ folder.",
+    )
+    registry_uri: str | None = setting(
+        None, "The MLflow server that stores the model's versions. If it is empty, `tracking_uri` is used."
+    )
+    experiment: str = setting("churn", "The name of the MLflow experiment that holds the runs.", min_length=1)
+    model_name: str = setting(
+        "churn",
+        "The name under which the model is registered in MLflow. The version in use is called the champion, "
+        "and its address is models:/<model_name>@champion.",
+        pattern=r"^[\w -]+$",
+    )
+    promotion: PromotionSettings = setting(
+        PromotionSettings(),
+        "When a newly trained model replaces the champion. The two are compared on a test set of subscribers "
+        "that neither was trained on.",
+    )

@@ -20,8 +20,10 @@ from c45core.workspace.layers import Layer
 from c45core.workspace.settings import Settings
 
 HEADER = """\
-# The settings of this workspace. Edit them freely: a run adds new columns and changes nothing else unasked.
-# Flags override the environment (CHURN_TRAINING__MODE sets mode under training), which overrides this file.
+# The settings of this workspace. You can edit this file: runs keep your edits and comments, and only add the
+# columns that they find and the flags that describe your data, such as --id.
+# A flag overrides an environment variable, which overrides this file. For example, the variable
+# CHURN_TRAINING__MODE sets `mode` under `training`.
 """
 
 
@@ -59,7 +61,7 @@ def _commented(section: BaseModel, depth: int) -> list[str]:
     lines = []
     for key, field in type(section).model_fields.items():
         value = getattr(section, key)
-        comment = textwrap.wrap(field.description or "", 108 - len(indent))
+        comment = textwrap.wrap(field.description or "", 108 - len(indent), break_on_hyphens=False)
         if depth == 0:
             lines.append("\n")
         lines += [f"{indent}# {line}\n" for line in comment]

@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from c45core.errors import InputError
+from c45core.evaluation.settings import PromotionSettings
 from c45core.warehouse.contract import Contract
 from c45core.workspace.folder import Workspace
 from c45core.workspace.settings import Settings, TrackingSettings
@@ -38,6 +39,12 @@ def test_the_files_of_a_new_workspace_state_the_defaults_with_comments(ws):
     assert anew(ws).tracking == TrackingSettings()
     assert set(yaml.safe_load(ws.churn_yml.read_text())) == set(Settings.model_fields)
     assert len(comments(ws.churn_yml)) > 40
+
+
+def test_the_comments_of_mlflow_yml_are_the_descriptions_of_its_settings(ws):
+    text = " ".join(comment.removeprefix("# ") for comment in comments(ws.mlflow_yml))
+    fields = TrackingSettings.model_fields | PromotionSettings.model_fields
+    assert [name for name, field in fields.items() if field.description not in text] == []
 
 
 def test_the_workspace_is_the_flag_then_the_variable_then_the_default(tmp_path, monkeypatch):
@@ -80,7 +87,7 @@ def test_mlflows_own_variables_override_its_file(ws, monkeypatch):
         ("language: en", "zzz: en", "unknown key `zzz`. The keys there are data, source"),
         ("window: 6", "window: six", "`training.window` is not valid"),
         ("size: 10%", "size: many", "`campaign.size` is not valid: give a count"),
-        ("memory_limit:", "memory_limit: lots", "`memory_limit` cannot be 'lots'. Such as 2GB."),
+        ("memory_limit:", "memory_limit: lots", "`memory_limit` cannot be 'lots'. .*such as 2GB"),
         ("columns: {}", "columns: {age: integer}", "`data.columns.age` is not valid"),
         ("\nsource:", "\nsource: {table: t}", "`source` needs `url`"),
         ("window: 6", "window: [6", r"churn.yml, line \d+ is not valid YAML"),
@@ -127,8 +134,8 @@ def test_a_comment_stays_above_its_key_when_columns_are_added(ws):
     anew(ws).save_contract(Contract(columns={"a": "number"}, formats={"a": ","}))
     anew(ws).save_contract(Contract(columns={"a": "number", "b": "date"}, formats={"b": "%d/%m/%Y"}))
     lines = [line.strip() for line in ws.churn_yml.read_text().splitlines()]
-    assert lines[lines.index("formats:") - 1].startswith("# The decimal mark or date format")
-    assert lines[lines.index("keep: []") - 1].startswith("# Columns to train on")
+    assert lines[lines.index("formats:") - 2].startswith("# The decimal mark or date format")
+    assert lines[lines.index("keep: []") - 2].startswith("# Columns to train on")
 
 
 @pytest.mark.parametrize("text", ["", "# only a comment\n", "data:\n", "data:\n  columns:\nlanguage: zh\n"])
