@@ -13,9 +13,11 @@ from c45core.warehouse.contract import MIN_SHARING
 
 # In a file as small as the example in Quinlan's paper, every value is rare.
 MIN_ROWS_TO_POOL = 50
+# A few rare values are normal in a category. This many suggest names, numbers or addresses.
 MIN_RARE_VALUES = 20
 # Without an id column, one person may have a row for each month of several years.
 MAX_ROWS_PER_PERSON = 60
+# With fewer values, an evenly filled column may be an ordinary category, such as a branch.
 MIN_PEOPLE = 100
 
 

@@ -11,10 +11,13 @@ from c45core.wording import Message
 
 Kind = Literal["leak", "id-like", "personal", "constant", "suspect"]
 
+# A leak shows clearly in this many rows, so reading more would only take longer.
 SAMPLE_ROWS = 200_000
 COLUMNS_PER_QUERY, CELLS_PER_QUERY = 100, 2_000_000
+# Hardly any column that is known in advance predicts so well alone. A suspect may still be real.
 LEAK_AUC, SUSPECT_AUC = 0.98, 0.9
 MIN_SUBSCRIBERS = 20  # Among fewer, an innocent column can be a perfect predictor, or unique, by chance.
+# A gapless numbering, or a distinct name for each row, is unlikely to be chance from this many rows.
 MIN_NUMBERED = 10
 MIN_CLASS = 5
 # A value marks leavers if this share of its subscribers left. A real flag has a few wrong or late entries.

@@ -18,6 +18,7 @@ from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshots_sele
 from c45core.warehouse.trials import Trial
 
 RISK = "churn_probability"
+# Effects need many cases, but older campaigns say less about today's offers.
 TRAINING_MONTHS = 12
 # With fewer controls in total, and no trial, the campaigns are too small for a tree.
 MIN_CONTROLS = 50

@@ -8,7 +8,9 @@ from c45core.tree.cases import Column
 
 SCORE = Column("churn_probability", "churn_probability", is_numeric=True)
 
+# Enough rows to place the deciles of a number.
 SAMPLE_ROWS = 50_000
+# A column with more values is not checked for drift, because its profile would bloat the model.
 MAX_CATEGORIES = 5_000
 
 

@@ -36,6 +36,7 @@ from c45core.warehouse.contract import Contract, LogSettings
 from c45core.warehouse.snapshots import Snapshot, StoredColumn, list_snapshots, record_snapshot
 from c45core.wording import Message
 
+# Enough rows to settle the columns' types, and few enough to bring to the driver.
 SAMPLE_ROWS = 50_000
 # The name under which DuckDB, on an executor, sees the batch of rows that it converts.
 BATCH = "batch"

@@ -9,6 +9,7 @@ from c45core.warehouse.snapshots import Snapshot
 from c45core.wording import Message
 
 MIN_ROWS = 100  # Fewer subscribers may really stay the same for a month, and say little about outliers.
+# A few ids may resemble last month's by chance. This many show that the export's format changed.
 MIN_REFORMATTED_IDS = 10
 SMALLEST_PLACEHOLDER, MIN_PLACEHOLDER_ROWS, MIN_ORDINARY_VALUES = 99, 10, 10
 EXCEL_DAYS = (25_569, 54_789)  # 1970 to 2050

@@ -24,6 +24,7 @@ MIN_TRAINING_ROWS = 30
 MIN_VALIDATION_ROWS = 5
 # Further validation rows are more useful in the training set.
 MAX_VALIDATION_ROWS = 25_000
+# On large data, a subsample sizes the GBM and trains CART and the forest, which mostly serve to vote.
 LARGE_TRAINING_ROWS, SUBSAMPLE_ROWS = 100_000, 50_000
 
 

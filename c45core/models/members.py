@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from c45core.models.features import Batch, LabelledRows, TrainingSample
 
 CART_LEAVES = (4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192)
+# On large data the forest has little weight in the blend, so fewer trees save time.
 FOREST_TREES, FOREST_TREES_ON_LARGE_DATA = 100, 30
+# This only bounds the time. The validation set decides when boosting stops.
 MAX_GBM_TREES = 600
 # Where churn follows a few smooth trends, trees this small fit less noise.
 SMALL_GBM = {"num_leaves": 4, "learning_rate": 0.08, "bagging_fraction": 0.7, "lambda_l2": 10}

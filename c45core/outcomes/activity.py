@@ -17,6 +17,7 @@ from c45core.warehouse.logs import Log, list_logs
 from c45core.warehouse.named_columns import SnapshotCondition
 from c45core.warehouse.snapshots import Snapshot, drop_snapshot, list_snapshots, next_load, record_snapshot
 
+# A log under this share of the largest, such as complaints, reaches too few subscribers to show activity.
 MIN_LOG_SHARE = 0.5
 
 

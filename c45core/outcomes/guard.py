@@ -11,11 +11,13 @@ from c45core.warehouse.contract import source_of
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
 from c45core.wording import Message
 
+# The usual churn rate is pooled over several months, so that one odd month does not set it.
 USUAL_MONTHS = 6
 # With no earlier month to compare, only rates above these are implausible: overall, and within a category.
 FIRST_MAX_RATE = 0.4
 FIRST_MAX_CATEGORY_RATE = 0.9
 FIRST_MAX_SILENT_RATE = 0.95
+# A missing part of an extract lifts a category's churn by far more than this. Tiny categories are noise.
 MIN_CATEGORY_RISE = 0.25
 MIN_CATEGORY = 10
 # A category is a stage on the way out if this many others move into it for each of its leavers.

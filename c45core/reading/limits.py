@@ -1,4 +1,4 @@
-"""Limits on input, set above the size of real extracts. docs/data.md states them."""
+"""Limits on input, set above the size of real extracts. docs/reference/files.md states them."""
 
 from collections.abc import Sequence
 

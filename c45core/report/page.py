@@ -20,7 +20,7 @@ from c45core.uplift.printing import list_rules, word_effect
 from c45core.wording import Language
 
 SEGMENTS_SHOWN = 8
-MIN_SEGMENT = 0.002  # of the month's subscribers
+MIN_SEGMENT = 0.002  # of the month's subscribers; a smaller segment is not worth acting on
 IMPURE_SHOWN = 4
 RISK_FACTORS_SHOWN = 3
 

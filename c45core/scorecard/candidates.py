@@ -17,6 +17,7 @@ Sums = NDArray[np.float64]
 # The values of a group are ordered by their residuals, which this ridge shrinks toward zero.
 GROUP_RIDGE = 10.0
 
+# Edges are rounded for people to read, so finer bins would add time and few new thresholds.
 BINS = 24
 # An edge may move past this share of a bin's cases to reach a rounder number.
 MAX_EDGE_SHIFT = 0.4

@@ -9,6 +9,7 @@ from c45core.scorecard.candidates import Sums
 from c45core.scorecard.counting import Conjunction, RuleCounter
 from c45core.scorecard.regression import Regression
 
+# Several candidates are extended, since the best rule need not begin with the best condition.
 BEAM_WIDTH = 4
 # The gain that each step after a rule's first must add, on top of the penalty of its condition.
 STEP_PENALTY = 3.0

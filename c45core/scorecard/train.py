@@ -18,6 +18,7 @@ from c45core.tree.growing.encoding import encode
 MAX_RULES = 60
 # The ridge shrinks the coefficients toward zero. A larger one would reward stating a strong rule twice.
 RIDGE = 2.0
+# A rule that gains less than this beyond its penalties is likely to be chance, and ends the search.
 MIN_SCORE = 2.0
 
 

@@ -18,6 +18,7 @@ from c45core.warehouse.named_columns import ValueColumn
 from c45core.warehouse.snapshots import get_snapshot
 
 COVERAGE = 0.9
+# A year of past errors covers every season, and lets one bad month age out.
 MONTHS_OF_HISTORY = 12
 # The prior on a forecast's relative error, and how many months of evidence it counts for. It fades as
 # forecasts are checked against outcomes.

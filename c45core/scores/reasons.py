@@ -16,6 +16,7 @@ REASONS = 3
 MIN_CONTRIBUTION = 0.05
 # Nor is one that is small beside the subscriber's strongest reason: models find that much in noise.
 MIN_SHARE_OF_STRONGEST = 0.15
+# Enough rows to find an attribute's typical value, and few enough to hold in memory.
 BACKGROUND_ROWS = 10_000
 # A row's leaves in every tree take some kilobytes.
 BATCH_ROWS = 5_000

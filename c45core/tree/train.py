@@ -98,6 +98,7 @@ def _train_paper(session: TrainingSession, options: TreeOptions) -> tuple[Growin
 
 def _train_ranking(session: TrainingSession, options: TreeOptions) -> tuple[GrowingNode, Encoding]:
     encoding = encode(session, {} if options.max_bins is None else bin_edges(session, options.max_bins))
+    # A leaf needs ten cases for a usable rate, and more in large data. Tiny data must still be able to split.
     min_cases = options.min_cases or min(max(session.weight / 20, 2), max(session.weight / 2000, 10))
     if options.pruning == "none":
         folds = Folds(encoding.table)

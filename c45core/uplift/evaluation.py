@@ -14,6 +14,7 @@ from c45core.uplift.model import Comparison, Qini, UpliftEvaluation
 from c45core.uplift.predict import effects_sql, table_writer
 from c45core.uplift.train import train_on_buckets
 
+# One side of a 95% interval, since only a win over the ranking by risk changes the list.
 COMPARISON_ALPHA = 0.025
 # A missing risk is predicted by a tree. Each of its leaves holds at least this share and number of controls.
 RISK_LEAF_SHARE, RISK_LEAF_CASES = 0.02, 10

@@ -15,6 +15,7 @@ from c45core.tree.model import Attribute, Node, Partition, Split, Tree
 from c45core.uplift.cases import BUCKETS, ESTIMATION_BUCKETS, ArmSums, NodeSums, RandomisedCases
 
 MAX_BINS = 32
+# Deeper leaves would hold too few controls to show an effect.
 MAX_DEPTH = 5
 # Each side of a cut needs this many controls. An offer counts only if each side has this many of its cases.
 MIN_ARM_CASES = 25.0

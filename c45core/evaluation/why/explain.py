@@ -34,6 +34,7 @@ from c45core.warehouse.contract import MIN_SHARING
 # The segments that are found are then counted on all rows.
 SAMPLE_CELLS, MIN_SAMPLE_ROWS, MAX_SAMPLE_ROWS = 5_000_000, 60_000, 250_000
 ROWS_FOR_EDGES = 20_000
+# Only the commonest values are searched, since a rarer one is too small to move the overall rate.
 MAX_VALUES_SEARCHED = 200
 
 

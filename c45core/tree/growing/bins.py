@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from c45core.tree.cases import TrainingSession
 
+# Enough rows to place the edges of the bins. Every row still counts in the gains.
 SAMPLE_ROWS = 20_000
 
 MAX_GRID_CELLS = 1024

@@ -91,6 +91,7 @@ best_cuts as (
         arg_max(place, score) as place,
         arg_max(left_weight, score) as left_weight,
         max(gain) as gain,
+        -- About what the best of so many cuts gains by chance.
         0.75e0 * log2(count(*)) as penalty
     from (select *, floor(gain * 1e8 + 0.5e0) - left_weight / weight as score from candidates) as rated
     group by pair

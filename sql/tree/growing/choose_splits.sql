@@ -118,7 +118,7 @@ splits as (
             {{ information("known_# + missing_#", "weight", classes) }}
             - information - {{ information("missing_#", "missing", classes) }}
         ) / weight as gain,
-        2e0 as penalty,
+        2e0 as penalty, -- in bits: what a split between known and missing may gain by chance
         {{ x_log_x("known") }} + {{ x_log_x("missing") }} as branch_terms
     from totals
     where least(known, missing) > min_side
