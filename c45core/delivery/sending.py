@@ -15,6 +15,7 @@ from c45core.delivery.destination import Destination
 from c45core.delivery.read_back import CHUNK_ROWS, Checksums, Row, require_unchanged
 from c45core.delivery.tables import prepare_table
 from c45core.reading.connections import database_failure, engine_for
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def send(destination: Destination, batch: ExportBatch, rows: Iterable[Row]) -> R
             f"Could not write to {destination}, and no part of {batch.month} was left half written. "
             f"Check the address, the rights to the table, its types and character set, and {variable}."
         )
-        raise database_failure(error, message, password) from None
+        raise database_failure(error, Message("text", {"text": message}), password) from None
     return Receipt(replaced, tuple(name for name in batch.selected_columns if name not in table.c))
 
 

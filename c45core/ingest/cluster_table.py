@@ -28,7 +28,7 @@ from c45core.ingest.validation import ONE_CLASS_KEYS, find_anomalies
 from c45core.reading.cells import column_text
 from c45core.reading.folders import refuse_table_folders
 from c45core.reading.months import month_in_name
-from c45core.reading.names import find_name, require_name
+from c45core.reading.names import find_name, flag_remedy, require_name
 from c45core.reading.options import convert_query
 from c45core.reading.parts import scratch_folder
 from c45core.records import utc_now
@@ -89,7 +89,7 @@ class SourceTable:
 
     def _infer_schema(self, names: list[str], contract: Contract, needs_label: bool) -> InferredSchema:
         """Infer types and formats from a sample of the subscribers, as for a file of those rows."""
-        id_name = require_name(self._source, contract.id or "", names, "Name the column with --id.")
+        id_name = require_name(self._source, contract.id or "", names, flag_remedy("--id"))
         if not (count := self._rows.count()):
             raise InputError(f"{self._source} has no rows.")
         sample = self._rows.where(f.xxhash64(f"c{names.index(id_name)}") % (1 + count // SAMPLE_ROWS) == 0)

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from c45core.engine.database import Database, TempTable
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
 from c45core.ingest.id_lists import create_id_table, id_column, list_parts
 from c45core.ingest.month_columns import month_columns, months_of
 from c45core.reading.cells import FORMULA
@@ -116,7 +116,7 @@ def _find_columns(part: Part, named: Mapping[str, str | None]) -> dict[str, str]
     columns = {}
     for role, headers in HEADERS.items():
         if name := named.get(role):
-            columns[role] = part.require_column(name, f"Correct --{role}-column.")
+            columns[role] = part.require_column(name, f"--{role}-column")
         elif len(part.fields) > 1 and (
             name := next(filter(None, (find_name(header, part.fields) for header in headers)), None)
         ):
@@ -150,7 +150,7 @@ def _parse_column(
         if value is None or role == "cost":
             where = {"place": part.place(row["line"]), "column": name, "offers": ", ".join(file.offers)}
             if file.offers or file.named.get(role):
-                raise QuotingError(str(Message(f"contacts_invalid_{role}", where)), f"It holds '{text}'.")
+                raise InputError(str(Message(f"contacts_invalid_{role}", where)), f"It holds '{text}'.")
             warnings.append(Message(f"contacts_skipped_{role}", where))
             return None
         values[text] = value

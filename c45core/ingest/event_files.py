@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from c45core.engine.database import Database, Record, TempTable
 from c45core.engine.queries import literal, render
-from c45core.errors import QuotingError
+from c45core.errors import InputError
 from c45core.ingest.month_columns import month_in_cell, refuse_foreign_abbreviations
 from c45core.ingest.schema_inference import SchemaInferrer, TypedPart, infer_schema, infinite_warning
 from c45core.reading.cell_counts import count_formats, distinct_cells
@@ -164,9 +164,9 @@ def _text_events(
 
 def _read_days(db: Database, part: Part, settings: LogSettings, zone: str) -> _PartDays:
     """Parse the days of a part. Only distinct days are parsed, since they are far fewer than the times."""
-    id = part.require_column(settings.id, "Name the column with --id.")
+    id = part.require_column(settings.id, "--id")
     names = [settings.time] if find_name(settings.time, part.fields) else re.split("[,，]", settings.time)[:2]
-    columns = tuple(part.require_column(name, "Name it with --time.") for name in names)
+    columns = tuple(part.require_column(name, "--time") for name in names)
     fields, first, target = [part.fields[name] for name in columns], columns[0], f"{part.path}.days"
     context = {"path": part.path, "id": part.fields[id], "fields": fields, "zone": zone}
     db.local.execute("ingest/event_times.copy_days", target=target, **context)
@@ -184,7 +184,7 @@ def _read_days(db: Database, part: Part, settings: LogSettings, zone: str) -> _P
         month = None if has_day else month_in_cell(text, columns) or row["month"]
         day = month_end(month) if month else row["day"]
         if day is None or len(rows) == MAX_DAY_SPELLINGS:
-            raise QuotingError(
+            raise InputError(
                 f"{part.place(row['line'])}, column '{','.join(columns)}': this is not a time such as "
                 "2026-03-31 14:05, a day or a month. Correct or delete the row, give --date-format, or name "
                 "another column with --time.",

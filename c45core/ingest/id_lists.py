@@ -7,17 +7,18 @@ from pathlib import Path
 
 from c45core.engine.database import Database, TempTable
 from c45core.engine.queries import render
-from c45core.errors import InputError, QuotingError, SettingsError
+from c45core.errors import InputError, SettingsError
 from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.ingest.snapshot_tables import rounded_id_error
 from c45core.reading.cell_counts import distinct_cells
 from c45core.reading.cells import FORMULA
-from c45core.reading.names import find_name, name_key
+from c45core.reading.names import find_name, name_key, require_name
 from c45core.reading.options import Reading
 from c45core.reading.parts import Part, scratch_folder
 from c45core.reading.sources import Source, title_of
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import Snapshot
+from c45core.wording import Message
 
 # The name of a part's label column, with 1 or 0 for each of its cells. None if the part is a plain list.
 Labels = tuple[str, dict[str, int]] | None
@@ -48,8 +49,7 @@ def read_do_not_contact_list(db: Database, path: Path, snapshot: Snapshot, contr
     """Return the list's ids, which may include people who are not in the snapshot."""
     if not snapshot.has_ids:
         raise InputError(
-            f"{snapshot.source} has no id column, so the do-not-contact list cannot be matched to it. "
-            "Name the column with --id."
+            f"{snapshot.source} has no id column, so the do-not-contact list cannot be matched to it. --id"
         )
     with ExitStack() as on_error:
         ids = on_error.enter_context(read_id_list(db, path, contract))
@@ -81,7 +81,7 @@ def create_id_table(
     for part in parts:
         name = id_column(part, contract)
         label, labels = (labels_of and labels_of(part)) or ("", None)
-        reason_column = reason and part.require_column(reason, "Name the column with --reason-column.")
+        reason_column = reason and part.require_column(reason, "--reason-column")
         lists.append(
             {
                 "path": part.path,
@@ -99,7 +99,7 @@ def create_id_table(
     if faults["rounded"]:
         raise rounded_id_error(title, faults["rounded_id"])
     if faults["repeated"]:
-        raise QuotingError(
+        raise InputError(
             f"{title} says of {faults['repeated']:,} subscriber(s) both that they left and that they "
             "stayed. Keep one row for each, of one month.",
             f"One id is '{faults['repeated_id']}'.",
@@ -115,7 +115,7 @@ def id_column(part: Part, contract: Contract) -> str:
     renamed = find_name(f"extract_{name}", part.fields)
     if renamed and (_OUTPUT_COLUMN.fullmatch(name_key(name)) or not find_name(name, part.fields)):
         return renamed
-    return part.require_column(name, "Rename the id column, or save it alone.")
+    return require_name(part.title, name, list(part.fields), Message("list_rename_id_column"))
 
 
 def _header_is_id(db: Database, part: Part, header: str, contract: Contract) -> bool:

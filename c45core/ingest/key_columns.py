@@ -33,7 +33,7 @@ def find_key_columns(
     db: Database, parts: Sequence[Part], contract: Contract, *, needs_label: bool
 ) -> tuple[list[KeyColumns], str | None]:
     """Return each part's key columns, and the label of leavers. A single part may hold just one class."""
-    ids = [contract.id and part.require_column(contract.id, "Name the column with --id.") for part in parts]
+    ids = [contract.id and part.require_column(contract.id, "--id") for part in parts]
     labels = [contract.label and find_name(contract.label, part.fields) for part in parts]
     if needs_label:
         _require_label(parts, contract.label)
@@ -57,7 +57,7 @@ def require_flagged_columns(parts: Sequence[Part], contract: Contract, flags: Co
 
 def _require_label(parts: Sequence[Part], label: str | None) -> None:
     if label and not any(find_name(label, part.fields) for part in parts):
-        parts[0].require_column(label, "Name the column with --label.")
+        parts[0].require_column(label, "--label")
 
 
 def label_cells(

@@ -6,7 +6,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from c45core.engine.database import Database, Record
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
 from c45core.reading.cell_counts import count_formats, distinct_cells
 from c45core.reading.formats import DAY_FIRST, date_format
 from c45core.reading.months import MONTH_KEY, MONTH_PART, YEAR_PART, month_from_parts, month_of, name_matches
@@ -51,7 +51,7 @@ def months_of(
         cell_month = month_in_cell(row["text"] or "", columns) or row["month"]
         if cell_month is None or len(cells) == MAX_MONTH_SPELLINGS:
             example = "2026-03" if len(columns) == 1 else "2026 and 3"
-            raise QuotingError(
+            raise InputError(
                 f"{part.place(row['line'])}, month column '{column}': this is not a month such as {example}. "
                 "Correct it, or name another column with --month-column; a year's and a month's as "
                 "year,month.",
@@ -78,8 +78,7 @@ def month_in_cell(cell: str, columns: Sequence[str]) -> str | None:
 def require_month_columns(parts: Sequence[Part], contract: Contract) -> tuple[str, ...]:
     """Return the configured month columns, spelt as in the first part that has them."""
     part = next((part for part in parts if _has_configured(part, contract)), parts[0])
-    remedy = "Name the column with --month-column."
-    return tuple(part.require_column(name, remedy) for name in _configured_names(part, contract))
+    return tuple(part.require_column(name, "--month-column") for name in _configured_names(part, contract))
 
 
 def _configured_names(part: Part, contract: Contract) -> list[str]:

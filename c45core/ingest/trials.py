@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from c45core.engine.database import Database, Record
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
 from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.ingest.snapshot_tables import group_by_snapshot, store_snapshot
 from c45core.reading.months import parse_month
@@ -69,8 +69,8 @@ def load_trial(db: Database, file: TrialFile, contract: Contract, inferrer: Sche
 
 def _with_roles(part: Part, file: TrialFile, contract: Contract) -> tuple[str, Contract]:
     """Return the file's spelling of the offer column, and a contract that types it as a category."""
-    offer = part.require_column(file.offer, "Name the column with --offer.")
-    ignored = [part.require_column(name, "Check --ignore.") for name in file.ignore]
+    offer = part.require_column(file.offer, "--offer")
+    ignored = [part.require_column(name, "--ignore") for name in file.ignore]
     others = {"--label": contract.label, "--id": contract.id, "--ignore": find_name(offer, ignored)}
     for role, name in others.items():
         if name and name_key(name) == name_key(offer):
@@ -93,7 +93,7 @@ def _control_and_offers(where: str, arms: list[Record], control: str) -> tuple[s
     if spelling is None:
         has_blanks = any(arm["value"] is None for arm in arms)
         blanks = " A blank is unknown: write a word there." if has_blanks else ""
-        raise QuotingError(
+        raise InputError(
             f"{where} never holds '{control}', so the trial has no control group. Give --control the value "
             f"of those who were drawn to get no offer.{blanks}",
             listing,
@@ -101,9 +101,9 @@ def _control_and_offers(where: str, arms: list[Record], control: str) -> tuple[s
     if len(labelled) == 1:
         raise InputError(f"{where} holds only '{control}', so nobody got an offer. Check --offer.")
     if len(set(map(name_key, labelled))) < len(labelled):
-        raise QuotingError(f"{where} spells one group in two ways. Make them the same.", listing)
+        raise InputError(f"{where} spells one group in two ways. Make them the same.", listing)
     if few := [value for value, count in labelled.items() if count < MIN_SHARING]:
-        raise QuotingError(
+        raise InputError(
             f"{where}: {'the control group' if spelling in few else 'an offer'} has fewer than {MIN_SHARING} "
             "subscribers with a known outcome. Correct a misspelt value, fill in the outcomes, or delete "
             "the rows of an offer that was hardly tried.",

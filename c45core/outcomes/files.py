@@ -14,7 +14,7 @@ from c45core.outcomes.sources import LeaverList, OwnLabels
 from c45core.reading.cell_counts import distinct_cells
 from c45core.reading.labels import KNOWN_LABELS, label_key, mean_the_same, means_staying
 from c45core.reading.months import add_months
-from c45core.reading.names import find_name, name_key, require_name
+from c45core.reading.names import find_name, flag_remedy, name_key, require_name
 from c45core.reading.parts import Part
 from c45core.reading.sources import Source
 from c45core.warehouse.contract import Contract
@@ -50,7 +50,7 @@ def read_outcome_file(
         _refuse_several_months(db, part, contract, zone)
         column = find_name(file_contract.label, part.fields) if file_contract.label else None
         if label is not None:
-            column = require_name(part.title, label, list(part.fields), "Name the column with --label.")
+            column = require_name(part.title, label, list(part.fields), flag_remedy("--label"))
         if column is None and positive is not None:
             raise InputError(f"{part.title}: name the column that holds '{positive}' with --label.")
         if column is None:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from c45core.errors import DatabaseOutage, InputError, QuotingError
+from c45core.errors import DatabaseOutage, InputError
+from c45core.wording import Message
 
 if TYPE_CHECKING:
     from sqlalchemy import URL, Connection, Engine
@@ -45,7 +46,7 @@ def engine_for(url: "URL", password: str | None) -> "Engine":
     return engine
 
 
-def database_failure(error: Exception, message: str, password: str | None) -> QuotingError:
+def database_failure(error: Exception, message: Message, password: str | None) -> InputError:
     """Return the error to raise. The server's text can quote a cell, so only the terminal shows it."""
     cause = getattr(error, "orig", None) or error
     answer = str(cause).strip()
@@ -55,10 +56,10 @@ def database_failure(error: Exception, message: str, password: str | None) -> Qu
     is_outage = getattr(error, "connection_invalidated", False) or (
         is_operational and OUTAGE.search(answer) and not REFUSED_LOGIN.search(answer)
     )
-    return (DatabaseOutage if is_outage else QuotingError)(
-        f"{message} The database was busy or out of reach." if is_outage else message,
-        f"The database said: {answer.replace(password, '***') if password else answer}",
-    )
+    quotation = Message("quote_database", {"answer": answer.replace(password, "***") if password else answer})
+    if is_outage:
+        return DatabaseOutage("database_busy", quotation, problem=message)
+    return InputError(message, quotation)
 
 
 def _add_odbc_password(password: str, dialect: Any, record: Any, arguments: list[str], options: Any) -> None:

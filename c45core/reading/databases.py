@@ -11,6 +11,7 @@ from c45core.errors import InputError
 from c45core.reading.cells import RawTable, batches_of
 from c45core.reading.connections import database_failure, engine_for, resolve_table
 from c45core.reading.limits import check_columns
+from c45core.wording import Message
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Executable
@@ -39,7 +40,7 @@ def read_database(source: DatabaseSource) -> Iterator[RawTable]:
             check_columns(str(source), len(header))
             yield RawTable(header, batches_of(enumerate(result, 1), len(header)))
     except sa.exc.SQLAlchemyError as error:
-        message = f"Could not read {source}. Check the address, the table or query, and {variable}."
+        message = Message("database_unreadable", {"source": str(source), "variable": variable})
         raise database_failure(error, message, password) from None
 
 

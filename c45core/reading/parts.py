@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from c45core.engine.database import Database
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
 from c45core.reading.cells import Batch
-from c45core.reading.names import clean_name, name_key, require_name
+from c45core.reading.names import clean_name, flag_remedy, name_key, require_name
 from c45core.reading.options import ReadHints
 from c45core.reading.partitions import month_in_path, partition_columns
 from c45core.reading.rows import data_rows, is_blank
@@ -45,9 +45,9 @@ class Part:
     def title(self) -> str:
         return self.origin.title
 
-    def require_column(self, name: str, remedy: str) -> str:
-        """Return the part's spelling of a column, or raise an error that lists its columns."""
-        return require_name(self.title, name, list(self.fields), remedy)
+    def require_column(self, name: str, flag: str) -> str:
+        """Return the part's spelling of the column that `flag` names, or refuse the part."""
+        return require_name(self.title, name, list(self.fields), flag_remedy(flag))
 
     def place(self, line: int) -> str:
         """Name a row's file and line for a message."""
@@ -116,7 +116,7 @@ def _refuse_duplicate_names(source: str, header: list[str]) -> None:
     for position, name in enumerate(header, 1):
         first = positions.setdefault(name_key(name), position)
         if name and first != position:
-            raise QuotingError(
+            raise InputError(
                 f"{source}: columns {first} and {position} have the same name. Rename one. If that row is "
                 "not the header, add one or set `header_line` in churn.yml.",
                 f"The name is '{name}'.",

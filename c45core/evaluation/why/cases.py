@@ -13,7 +13,7 @@ from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.models.training_set import labelled_subscribers
 from c45core.outcomes.months import CLUSTER_PREFIX, outcomes_by_month
-from c45core.reading.names import find_name, require_name
+from c45core.reading.names import find_name, flag_remedy, require_name
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshot_named
 
@@ -103,9 +103,7 @@ def screened_inputs(db: Database, contract: Contract, months: Months) -> Inputs:
 def column_inputs(db: Database, contract: Contract, months: Months, name: str) -> Inputs:
     """Return one stored column as an input, even if models ignore it."""
     stored = months.now.columns
-    name = require_name(
-        f"The stored extract of {months.now.name}", name, list(stored), "Name another with --by."
-    )
+    name = require_name(f"The stored extract of {months.now.name}", name, list(stored), flag_remedy("--by"))
     if lacking := [month.name for month in months.earlier if find_name(name, month.columns) is None]:
         raise InputError(
             f"'{name}' is not in the extract of {', '.join(lacking)}. Name another column with --by, or load "

@@ -26,7 +26,7 @@ from c45core.evaluation.why.grids import Grid, find_grids
 from c45core.evaluation.why.result import ChurnChange, Part, Segment, split_change
 from c45core.evaluation.why.search import SegmentSearch
 from c45core.outcomes.months import outcomes_by_month
-from c45core.reading.names import require_name
+from c45core.reading.names import flag_remedy, require_name
 from c45core.tree.cases import Column
 from c45core.warehouse.contract import MIN_SHARING
 
@@ -59,7 +59,7 @@ def explain_change(
     months = choose_months(db, month)
     columns = {column.name: column for column in inputs.attributes}
     if by is not None:
-        by = require_name("The comparison", by, list(columns), "Name another with --by.")
+        by = require_name("The comparison", by, list(columns), flag_remedy("--by"))
     with labelled_cases(db, months, inputs) as cases:
         if by is None:
             breakdown = _by_search(db, cases, inputs.attributes, len(months.earlier))
