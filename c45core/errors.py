@@ -1,8 +1,11 @@
 """The errors that users can mend themselves."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from c45core.wording import Message
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class UserError(Exception):
@@ -39,3 +42,10 @@ class SettingsError(InputError):
 
 class ServiceError(UserError, RuntimeError):
     """A server that is needed does not answer."""
+
+
+def first_problem(error: "ValidationError") -> Message:
+    """Return the message that one of our validators raised, or else pydantic's own words."""
+    problem = error.errors()[0]
+    cause = problem.get("ctx", {}).get("error")
+    return cause.message if isinstance(cause, UserError) else Message("text", {"text": problem["msg"]})

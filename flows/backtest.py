@@ -18,12 +18,14 @@ def backtest(
     """Replay the stored months. No version is registered, and the champion stays.
 
     Args:
-        mode: The kind of tree. Unset: as in churn.yml.
-        models: all for the blend of four, c45 for the tree alone. Unset: as in churn.yml.
-        workspace: The workspace's folder.
+        mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper follows the
+            published churn method. If it is empty, churn.yml decides.
+        models: all blends the tree with the other models, and c45 uses the tree alone. If it is empty,
+            churn.yml decides.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
     """
     with open_run(BacktestRequest(mode, models), workspace) as context:
         outcomes = step(derive_outcomes)(context)
         replayed = step(replay)(context)
-        name_run(month_span([result.month for result in replayed.months]))
+        name_run(str(month_span([result.month for result in replayed.months])))
         return BacktestResult(outcomes, replayed)

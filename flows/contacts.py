@@ -21,13 +21,13 @@ def contacts(
     """Record who was contacted, in place of any earlier record for the month.
 
     Args:
-        file: The ids of those contacted. It may also have the columns offer, accepted and cost.
-        month: The month of the target list.
-        workspace: The workspace's folder.
-        offer_column: The column with the offer that was made, if it has another name.
-        accepted_column: Likewise for whether it was accepted.
-        cost_column: Likewise for all that the contact cost.
-        database: A table or query to read, in place of a file.
+        file: A file with the ids of those contacted. It may also have the columns offer, accepted and cost.
+        month: The month of the target list, such as 2026-03.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
+        offer_column: The column with the offer that was made, if it is not named offer.
+        accepted_column: The column that says whether the offer was accepted, if it is not named accepted.
+        cost_column: The column with the whole cost of the contact, if it is not named cost.
+        database: A database and its table or query, to read in place of files.
     """
     request = ContactsRequest(file, month, offer_column, accepted_column, cost_column, database)
     with open_run(request, workspace) as context:

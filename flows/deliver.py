@@ -17,10 +17,11 @@ def deliver(
     """Replace a month's rows in a table of another database, which is created if there is none.
 
     Args:
-        database: The database and its table. Unset: those under `deliver` in churn.yml.
-        month: A scored month. Unset: the newest.
-        what: targets for those to call, or scores for every subscriber. Unset: targets, or as in churn.yml.
-        workspace: The workspace's folder.
+        database: The database and the table to write. If it is empty, `deliver` in churn.yml is used.
+        month: A scored month. If it is empty, the newest is delivered.
+        what: targets delivers the subscribers to contact, and scores delivers every subscriber's score. If it
+            is empty, churn.yml decides, or else the targets are delivered.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
     """
     request = DeliverRequest(database, month, what)
     with open_run(request, workspace) as context:

@@ -6,6 +6,7 @@ from c45core.pipeline.outcomes import (
     derive_outcomes,
     measure_results,
 )
+from c45core.wording import tr
 from c45core.workspace.settings import Engine
 from flows.runtime.decorators import churn_flow, open_run, retried_step, step
 
@@ -28,24 +29,24 @@ def events(
     table: str | None = None,
     workspace: str | None = None,
 ) -> EventsResult:
-    """Load a delivery of a log, which has many rows for each subscriber.
+    """Load a batch of an event log, which has many rows for each subscriber.
 
     Args:
-        files: Files or folders, which together are one delivery.
-        name: What the events are, such as topups. Later deliveries of the log give the same.
-        id: The column that identifies a subscriber. The workspace remembers it, like the next.
-        time: The column with each event's time, day or month.
-        through: The last day that the delivery covers. Unset: that of its last event.
-        database: A database to read.
-        replace: Replace the events of stored days that differ.
+        files: The paths of files or folders, which are loaded together.
+        name: The log's name, such as topups. Give the same name for its later files.
+        id: The column that identifies a subscriber. The workspace remembers it.
+        time: The column with each event's time, day or month. The workspace remembers it.
+        through: The last day that the files cover. If it is empty, that is the day of the last event.
+        database: A database and its table or query, to read in place of files.
+        replace: Replace the events of stored days whose events differ.
         confirm: Accept a replacement that loses most events, or a jump in the churn rate.
-        encoding: Of text files, such as gb18030.
-        sheet: The sheet of a workbook.
-        decimal: The decimal mark, where 1,234 could mean either.
-        date_format: Such as %d/%m/%Y, where 03/04/2026 could mean either.
-        engine: spark sums up `table` on the cluster, where the events stay.
-        table: A table's name or a Parquet path, on the cluster that churn.yml names.
-        workspace: The workspace's folder.
+        encoding: The encoding of a text file that is not UTF-8, such as gb18030.
+        sheet: The sheet to read from a workbook.
+        decimal: The decimal mark, a point or a comma, if 1,234 could mean either.
+        date_format: The format of dates, such as %d/%m/%Y, if 03/04/2026 could mean either.
+        engine: duckdb loads the events into the workspace, and spark sums up `table` on the cluster.
+        table: For Spark, a table's name or a Parquet path on the cluster that churn.yml names.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
     """
     request = EventsRequest(
         files,
@@ -64,7 +65,7 @@ def events(
         table,
     )
     with open_run(request, workspace) as context:
-        context.progress(f"Loading the log '{name}'")
+        context.progress(tr("progress_log", log=name))
         if table is None:
             batch = retried_step(load_log)(context, request)
         else:

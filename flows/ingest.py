@@ -23,18 +23,19 @@ def ingest(
     for_scoring: bool = False,
     workspace: str | None = None,
 ) -> IngestResult:
-    """Load extracts into the warehouse.
+    """Load extracts into the warehouse, without training or scoring.
 
     Args:
-        files: Files or folders. With none, the database under `source` in churn.yml is read.
-        month: The month of the extracts, such as 2026-03.
-        reading: What describes the data. The workspace remembers it.
-        database: A database to read.
-        default_month: The month of an extract that names none itself.
+        files: The paths of extracts or folders on the server. If there are none, `source` in churn.yml is
+            read.
+        month: The month of the extracts, such as 2026-03. If it is empty, their names or month column decide.
+        reading: The id and label columns, and how to read the files. The workspace remembers them.
+        database: A database and its table or query, to read in place of files.
+        default_month: The month to assume for an extract that names none itself.
         replace: Replace a stored month whose content differs.
-        confirm: Accept a large change in the number of rows, or in the churn rate.
+        confirm: Accept a large change in the number of rows or in the churn rate, once you have checked it.
         for_scoring: Refuse an extract that no model could score.
-        workspace: The workspace's folder.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
     """
     request = IngestRequest(files, month, reading, database, default_month, replace, confirm, for_scoring)
     with open_run(request, workspace) as context:

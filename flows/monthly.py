@@ -25,13 +25,15 @@ from c45core.pipeline.outcomes import (
     derive_outcomes,
     measure_results,
 )
-from c45core.pipeline.registry import NO_CHAMPION
 from c45core.pipeline.score import ScoreRequest, ScoreResult, TargetList
 from c45core.pipeline.train import TrainRequest, TrainResult
 from c45core.tree.model import Mode
+from c45core.wording import tr
 from c45core.workspace.settings import Models
 from flows.deliver import deliver
+from flows.display.errors import safe_message
 from flows.display.results import summarise
+from flows.display.summary import paragraph
 from flows.ingest import ingest
 from flows.outcomes import outcomes
 from flows.runtime.decorators import churn_flow, open_run, retried_step, step, subflow
@@ -64,24 +66,28 @@ def monthly(
     """Take a month from its extract to its target list and report.
 
     Args:
-        files: Files or folders. With none, the database under `source` in churn.yml is read, if there is one.
-        month: The month of the extracts, such as 2026-03.
-        reading: What describes the data. The workspace remembers it.
-        mode: The kind of tree. Unset: as in churn.yml.
-        models: all for the blend of four, c45 for the tree alone. Unset: as in churn.yml.
-        out: A further place for the scores: .csv, .parquet or .xlsx.
-        min_votes: List only those whom this many models vote for: a number, or all.
+        files: The paths of extracts or folders on the server. If there are none, `source` in churn.yml is
+            read.
+        month: The month of the extracts, such as 2026-03. If it is empty, their names or month column decide.
+        reading: The id and label columns, and how to read the files. The workspace remembers them.
+        mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper follows the
+            published churn method. If it is empty, churn.yml decides.
+        models: all blends the tree with the other models, and c45 uses the tree alone. If it is empty,
+            churn.yml decides.
+        out: A further file to write the scores to: .csv, .parquet or .xlsx.
+        min_votes: List only subscribers whom this many members of the blend rank as risky: a number, or all.
         replace: Replace a stored month whose content differs.
-        confirm: Accept a large change in the number of rows, or in the churn rate.
-        database: A database to read.
-        default_month: The month of an extract that names none itself.
-        workspace: The workspace's folder.
-        silent_months: Whoever shows no activity for so many months has left. The workspace remembers it.
-        trends: Set each column against the subscriber's own earlier months. Remembered too.
-        eligible: A condition on who can still be saved, such as spend > 0. Remembered too; empty lifts it.
-        horizon: Churn is leaving within so many months after a snapshot. Remembered too.
-        label_means: Whether the label marks those who leave after the row's month, or during it.
-            Remembered too.
+        confirm: Accept a large change in the number of rows or in the churn rate, once you have checked it.
+        database: A database and its table or query, to read in place of files.
+        default_month: The month to assume for an extract that names none itself.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
+        silent_months: Count a subscriber as a leaver after this many months without activity. It is
+            remembered.
+        trends: Also learn from how each column changed over a subscriber's earlier months. It is remembered.
+        eligible: A condition that says who can still be saved, such as spend > 0. It is remembered.
+        horizon: Predict who leaves within this many months after the extract's month. It is remembered.
+        label_means: will_leave if the label marks those who leave after the row's month, or left_this_month
+            if it marks those who left during that month. It is remembered.
     """
     request = MonthlyRequest(
         files,
@@ -112,7 +118,10 @@ def monthly(
 
         if context.tracker.registry.champion() is None:
             if not can_wait_for_model(context, request, data, retired=retirement is not None):
-                raise InputError(" ".join([NO_CHAMPION, *summarise(data).warnings]))
+                raise InputError(
+                    "text",
+                    text=paragraph(tr("no_champion_yet"), *(note.worded() for note in summarise(data).notes)),
+                )
             why = step(explain_no_model)(context, month)
             return MonthlyResult(data, advice, activity, retirement, training, why, None)
 
@@ -138,7 +147,7 @@ def _train(context: RunContext, request: MonthlyRequest) -> TrainResult | Traini
     except Exception as error:
         if context.tracker.registry.champion() is None:
             raise
-        return TrainingFailure(str(error))
+        return TrainingFailure(safe_message(error))
 
 
 def _deliver(context: RunContext, scoring: ScoreResult) -> Delivery | DeliveryFailure | None:
@@ -148,4 +157,4 @@ def _deliver(context: RunContext, scoring: ScoreResult) -> Delivery | DeliveryFa
     try:
         return subflow(deliver, context, DeliverRequest(month=scoring.scored.month))
     except Exception as error:
-        return DeliveryFailure(scoring.scored.month, str(error))
+        return DeliveryFailure(scoring.scored.month, safe_message(error))

@@ -23,19 +23,18 @@ def outcomes(
     reason_column: str | None = None,
     database: DatabaseSource | None = None,
 ) -> OutcomesResult:
-    """Record who left.
+    """Record who left, or confirm outcomes that await confirmation.
 
     Args:
-        file: The ids of the leavers, or ids with a label. With none, only outcomes that wait for `confirm`
-            are looked at.
-        month: The month in whose extract they last appeared.
-        replace: Replace another list for that month.
-        confirm: Accept a jump in the churn rate.
-        workspace: The workspace's folder.
-        label: The file's column that says who left. Those whom the file does not name stay unknown.
-        positive: The label of those who left, if it is not Yes, 1 or the like.
-        reason_column: The file's column that says why each left. See `outcomes.exclude` in churn.yml.
-        database: A table or query to read, in place of a file.
+        file: A file with the ids of the leavers, or with ids and a label. Leave it empty to only confirm.
+        month: The month in whose extract the leavers last appeared, such as 2026-03.
+        replace: Replace the file that was given for that month before.
+        confirm: Accept a jump in the churn rate, once you have checked it.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
+        label: The file's column that says who left. Subscribers who are not in the file then stay unknown.
+        positive: The label's value for those who left, if it is not Yes, 1 or the like.
+        reason_column: The column that says why each left, for `outcomes.exclude` in churn.yml.
+        database: A database and its table or query, to read in place of files.
     """
     request = OutcomesRequest(file, month, replace, confirm, label, positive, reason_column, database)
     with open_run(request, workspace) as context:

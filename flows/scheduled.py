@@ -32,10 +32,11 @@ from c45core.pipeline.scheduled import (
 )
 from c45core.reading.months import parse_month
 from c45core.tree.model import Mode
+from c45core.wording import Message, tr
 from c45core.workspace.settings import Models, ScheduleSettings
 from flows.contacts import contacts
 from flows.display.console import tell
-from flows.display.errors import full_text, is_system_error, original, redacted
+from flows.display.errors import full_text, is_system_error, original, safe_message
 from flows.events import events
 from flows.monthly import monthly
 from flows.outcomes import outcomes
@@ -45,7 +46,7 @@ from flows.settings import ReadingFlags
 
 
 class RunOptions(BaseModel):
-    """What `monthly` is given for each month."""
+    """The parameters of the monthly flow. The form of its own deployment explains each of them."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -73,11 +74,11 @@ def scheduled(
     """Take what is in the inbox, oldest month first, and then the database in churn.yml if there is one.
 
     Args:
-        month: The month that is expected, such as 2026-03. A file's own month wins. Unset: the month
-            before this run's scheduled time.
-        options: What the monthly flow is given for each month.
-        wait: Look again later, as the schedule settings say, if the expected month has not come.
-        workspace: Unset: the one that is served.
+        month: The month that is expected, such as 2026-03, though a file's own month wins. If it is empty,
+            the month before this run's scheduled time is expected.
+        options: The parameters of the monthly flow, for each month that is found.
+        wait: If the expected month has not arrived, look again later, as `schedule` in churn.yml says.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
     """
     request = ScheduledRequest(month, MonthlyRequest(**dict(options or RunOptions())), wait)
     with open_run(request, workspace) as context:
@@ -95,7 +96,10 @@ def scheduled(
             except Exception as error:
                 if not (_is_fault_of_files(error) and can_reject_files(context)):
                     raise
-                rejections.append(f"{reject_batch(context, files, full_text(error))} {redacted(error)}")
+                folder = reject_batch(context, files, full_text(error))
+                names = ", ".join(file.path.name for file in files)
+                values = {"files": names, "folder": folder, "error": safe_message(error)}
+                rejections.append(Message("inbox_rejected", values))
         if final := final_request(context, request, scan, runs, any_rejected=bool(rejections)):
             runs.append(subflow(monthly, context, final))
         newest = newest_month(context)
@@ -103,7 +107,9 @@ def scheduled(
     result = ScheduledResult(scan, runs, scan.messages(newest))
     name_run(result.month)
     if rejections:
-        raise InputError("\n".join([*rejections, *map(str, result.errors)]))
+        raise InputError(
+            "text", text="\n".join(message.worded() for message in [*rejections, *result.errors])
+        )
     if wait and deployment.id is not None and not result.errors and (missing := scan.what_is_missing(newest)):
         _retry_later(context, missing)
     return result
@@ -145,16 +151,15 @@ def _is_later_run_due(schedule: ScheduleSettings, expected: str) -> bool:
     return any(schedule.expected_month(time) > expected for time in times)
 
 
-def _retry_later(context: RunContext, missing: str) -> NoReturn:
+def _retry_later(context: RunContext, missing: Message) -> NoReturn:
     """Hand this run back to the schedule. Unlike sleeping, that lets other runs by and outlasts a restart."""
     schedule = context.settings.schedule
     if flow_run.run_count > schedule.retries:
         raise InputError(
-            f"Gave up after look {flow_run.run_count} in {context.workspace.inbox}: {missing}. "
-            "Once it is there, retry this run or type `churn run`."
+            "inbox_gave_up", number=flow_run.run_count, inbox=context.workspace.inbox, missing=missing
         )
-    message = f"{missing} (look {flow_run.run_count} of {schedule.retries + 1})"
-    tell(f"Looking again in {schedule.retry_minutes:g} minutes: {message}")
+    message = tr("inbox_waiting", missing=missing, number=flow_run.run_count, count=schedule.retries + 1)
+    tell(tr("inbox_looking_again", minutes=schedule.retry_minutes, state=message))
     then = datetime.now(UTC) + timedelta(minutes=schedule.retry_minutes)
     with get_client(sync_client=True) as client:
         client.set_flow_run_state(

@@ -39,13 +39,14 @@ def score(
     """Score a month with the champion, and write its scores, target list and report.
 
     Args:
-        month: A stored month, or the name of an undated extract. Unset: the newest.
-        out: A further place for the scores: .csv, .parquet or .xlsx. On Spark, their table or Parquet path.
-        min_votes: List only those whom this many models vote for: a number, or all.
-        engine: duckdb for a stored month, spark for a month of `table`.
-        table: A table's name or a Parquet path, on the cluster that churn.yml names.
-        reading: What describes that table. The workspace remembers it.
-        workspace: The workspace's folder.
+        month: A stored month, or the name of an extract without a month. If it is empty, the newest is
+            scored.
+        out: A further file to write the scores to. On Spark, it is their table or Parquet path.
+        min_votes: List only subscribers whom this many members of the blend rank as risky: a number, or all.
+        engine: duckdb scores a month that is stored in the workspace, and spark scores a month of `table`.
+        table: For Spark, a table's name or a Parquet path on the cluster that churn.yml names.
+        reading: For Spark, the table's id and month columns. The workspace remembers them.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
     """
     request = ScoreRequest(month, out, min_votes, engine, table, reading)
     with open_run(request, workspace) as context:

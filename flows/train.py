@@ -29,16 +29,18 @@ def train(
     workspace: str | None = None,
     promote: bool = True,
 ) -> TrainResult:
-    """Train on the newest labelled months. The same data and settings add no second version.
+    """Train on the newest months with outcomes. The same data and settings add no second version.
 
     Args:
-        mode: The kind of tree. Unset: as in churn.yml.
-        models: all for the blend of four, c45 for the tree alone. Unset: as in churn.yml.
-        engine: duckdb for the stored months, spark for `table`.
-        table: A table's name or a Parquet path, on the cluster that churn.yml names.
-        reading: What describes that table. The workspace remembers it.
-        workspace: The workspace's folder.
-        promote: False registers and compares the model, but leaves the champion as it is.
+        mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper follows the
+            published churn method. If it is empty, churn.yml decides.
+        models: all blends the tree with the other models, and c45 uses the tree alone. If it is empty,
+            churn.yml decides.
+        engine: duckdb trains on the months that are stored in the workspace, and spark trains on `table`.
+        table: For Spark, a table's name or a Parquet path on the cluster that churn.yml names.
+        reading: For Spark, the table's id, label and month columns. The workspace remembers them.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
+        promote: Turn it off to register and compare the model, but leave the champion as it is.
     """
     with open_run(TrainRequest(mode, models, engine, table, reading, promote), workspace) as context:
         if table is None:

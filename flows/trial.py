@@ -23,24 +23,24 @@ def trial(
     date_format: str | None = None,
     workspace: str | None = None,
 ) -> AnalysedTrial | RemovedTrial:
-    """Load a past randomised campaign, and learn an uplift tree from it.
+    """Load a past randomised campaign, and train an uplift tree on it.
 
     Args:
-        file: Each subscriber's attributes before the offer, the offer, and the outcome.
-        offer: The column with the offer that each was drawn for.
-        control: Its value for those who got none.
+        file: A file with each subscriber's attributes before the offer, the offer, and the outcome.
+        offer: The column with the offer that each subscriber was assigned at random.
+        control: That column's value for those who got no offer.
         label: The column that says who left.
-        positive: The label of those who left, if it is not Yes, 1 or the like.
-        id: The column that identifies a subscriber. Unset: the workspace's, if the file has it.
-        ignore: Columns that were recorded after the offer.
-        name: It replaces a stored trial of this name. Unset: the file's.
-        month: When the attributes were taken, if dates are among them.
-        remove: The name of a trial to remove, in place of a file.
-        encoding: Of text files, such as gb18030.
-        sheet: The sheet of a workbook.
-        decimal: The decimal mark, where 1,234 could mean either.
-        date_format: Such as %d/%m/%Y, where 03/04/2026 could mean either.
-        workspace: The workspace's folder.
+        positive: The label's value for those who left, if it is not Yes, 1 or the like.
+        id: The column that identifies a subscriber. If it is empty, the workspace's id column is looked for.
+        ignore: Columns that were recorded after the offer, and so must not be used.
+        name: The trial's name, by default the file's. A stored trial of the same name is replaced.
+        month: The month in which the attributes were taken. It is needed only if dates are among them.
+        remove: The name of a stored trial to remove, in place of loading a file.
+        encoding: The encoding of a text file that is not UTF-8, such as gb18030.
+        sheet: The sheet to read from a workbook.
+        decimal: The decimal mark, a point or a comma, if 1,234 could mean either.
+        date_format: The format of dates, such as %d/%m/%Y, if 03/04/2026 could mean either.
+        workspace: The workspace's folder. Leave it empty for the one that is served.
     """
     request = TrialRequest(
         file,

@@ -7,6 +7,7 @@ from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.outcomes import OutcomeUpdate
 from c45core.pipeline.train import require_trainable
 from c45core.tree.model import Mode
+from c45core.wording import tr
 from c45core.workspace.layers import Layer
 from c45core.workspace.settings import Models
 
@@ -48,7 +49,7 @@ def replay(context: RunContext) -> Replay:
             settings.outcomes,
             context.workspace.tracking.promotion,
             settings.wanted_companions,
-            on_month=lambda month: context.progress(f"Replaying {month}"),
+            on_month=lambda month: context.progress(tr("progress_replaying", month=month)),
         )
     parameters = {**settings.training.model_dump(), "models": settings.models}
     context.tracker.connect().log_backtest(months, parameters)

@@ -17,17 +17,14 @@ from c45core.pipeline.train import TableRead
 from c45core.scores.scorings import Scoring
 from c45core.warehouse.snapshots import Snapshot, snapshot_named
 from c45core.warehouse.trials import list_trials
-from c45core.wording import Message
+from c45core.wording import Message, tr
 
 
 def read_labelled_months(context: RunContext, cluster: SparkDatabase, table: str) -> TableRead:
     source = _open_table(context, cluster, table, needs_label=True)
     snapshots = labelled_snapshots(cluster)[-context.settings.training.window :]
     if not snapshots:
-        raise InputError(
-            f"There is nothing to train on: no month of {table} tells who left and who stayed. "
-            "On Spark that takes a label column: name it with --label."
-        )
+        raise InputError("spark_nothing_labelled", table=table)
     read = _load_months(context, cluster, source, snapshots)
     if not cluster.can.scorecard:
         read.warnings.append(Message("engine_without_scorecard", severity="advice"))
@@ -55,7 +52,7 @@ def would_replace_issued(cluster: SparkDatabase, month: str, out: str) -> bool:
 def write_results(
     context: RunContext, cluster: SparkDatabase, scoring: Scoring, out: str, set_aside: bool
 ) -> ClusterOutputs:
-    context.progress("Writing the scores")
+    context.progress(tr("progress_scores"))
     places = {"scores": beside(out, RETROSPECTIVE) if set_aside else out}
     with scores_query(cluster, context.settings, scoring) as (select, id_name):
         write_cluster_scores(cluster, select, id_name, places["scores"], scoring.month)
@@ -65,7 +62,7 @@ def write_results(
 
 
 def _open_table(context: RunContext, cluster: SparkDatabase, table: str, *, needs_label: bool) -> SourceTable:
-    context.progress(f"Reading {table}")
+    context.progress(tr("progress_table", table=table))
     source = SourceTable(cluster, table, current_contract(context.workspace), needs_label=needs_label)
     require_flagged_columns([source.sample], source.contract, changed_column_flags(context.workspace))
     record_labels(cluster, context.settings.outcomes.horizon)

@@ -13,7 +13,7 @@ from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.outcomes import RealisedResults, list_source
 from c45core.warehouse.contacts import ContactSummary, store_contacts
 from c45core.warehouse.snapshots import snapshot_named
-from c45core.wording import Message
+from c45core.wording import Message, tr
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,7 @@ class ContactsRequest(Request):
 
     def validate(self, context: RunContext) -> None:
         if list_source(context, self.file, self.database) is None or self.month is None:
-            raise InputError(
-                "Name those contacted and the month of their list: `churn contacts FILE --month 2026-03`. "
-                "In place of a file, give --database with --table or --query."
-            )
+            raise InputError("contacts_need_file")
         context.workspace.require_data()
         with context.open() as db:
             month = snapshot_named(db, self.month).name
@@ -45,7 +42,7 @@ class ContactsResult(NamedTuple):
 
 
 def load_contacts(context: RunContext, request: ContactsRequest) -> ContactSummary:
-    context.progress("Recording the contacts")
+    context.progress(tr("progress_contacts"))
     with context.open() as db:
         month = snapshot_named(db, request.month).name
         contacts, warnings = _read_contacts(context, db, request, month)

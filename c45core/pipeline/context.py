@@ -82,7 +82,7 @@ def start_run(context: RunContext, request: Request) -> Iterator[None]:
         return
     excluded = context.settings.campaign.do_not_contact
     if excluded is not None and not excluded.exists():
-        raise InputError(f"There is no file {excluded}, which `do_not_contact` in churn.yml names.")
+        raise InputError("do_not_contact_file_missing", path=excluded)
     workspace.require_writable()
     context.tracker.require_reachable()
     with closing(workspace.session):

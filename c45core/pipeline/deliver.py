@@ -17,12 +17,12 @@ from c45core.delivery.batches import (
 )
 from c45core.delivery.destination import Destination, What
 from c45core.engine.database import Database
-from c45core.errors import DatabaseOutage, InputError, ServiceError
+from c45core.errors import DatabaseOutage, InputError, ServiceError, first_problem
 from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.score import scores_query
 from c45core.reading.connections import engine_for
 from c45core.warehouse.snapshots import snapshot_named
-from c45core.wording import Message
+from c45core.wording import Message, tr
 from c45core.workspace.settings import Settings
 
 
@@ -45,25 +45,17 @@ class DeliverRequest(Request):
         """With no database, the destination is the one under `deliver` in churn.yml."""
         if self.database is None:
             if (configured := settings.deliver) is None:
-                raise InputError(
-                    "Name the table with --database URL --table NAME, or under `deliver` in churn.yml."
-                )
+                raise InputError("deliver_needs_destination")
             if self.what not in (None, configured.what):
-                raise InputError(
-                    f"{configured} takes the {configured.what}. Name another table with --table."
-                )
+                raise InputError("deliver_other_kind", destination=str(configured), what=configured.what)
             return configured
         try:
             return Destination(
                 url=self.database.url, table=self.database.table or "", what=self.what or "targets"
             )
         except ValidationError as error:
-            problem = error.errors()[0]
-            raise InputError(
-                "Name the table to write, as name or schema.name."
-                if problem["loc"] == ("table",)
-                else problem["msg"].removeprefix("Value error, ")
-            ) from None
+            is_table = error.errors()[0]["loc"] == ("table",)
+            raise InputError("deliver_needs_table" if is_table else first_problem(error)) from None
 
 
 @dataclass(frozen=True)
@@ -81,14 +73,11 @@ def write_rows(context: RunContext, request: DeliverRequest) -> Delivery:
     destination = request.destination(context.settings)
     with context.open() as db:
         month = snapshot_named(db, request.month).name
-        context.progress(f"Delivering the {destination.what} of {month}")
+        context.progress(tr("progress_delivering", month=month))
         is_stale = issued_scoring(db, month).is_stale
         with _export_batch(db, context.settings, month, destination.what) as (batch, expected_rows):
             if batch.rows != expected_rows:
-                raise InputError(
-                    f"The workspace does not hold the rows of {month}, which was scored on Spark. "
-                    "Take them from the cluster, or score the month again without --engine."
-                )
+                raise InputError("deliver_from_cluster", month=month)
             try:
                 receipt = send(destination, batch, db.local.stream(batch.select))
             except DatabaseOutage as outage:

@@ -45,15 +45,13 @@ class EventsRequest(Request):
     def validate(self, context: RunContext) -> None:
         sources = list_sources(self.files, self.database)
         if (self.engine == "spark") != (self.table is not None) or (self.table and sources):
-            raise InputError(
-                "Give files, or --database with --table or --query, or --engine spark with --table."
-            )
+            raise InputError("events_need_one_source")
         if self.table is not None:
             require_spark(self.table)
         _log_settings(context.settings.data, self)
         check_through(self.last_day(), context.settings.schedule.timezone)
         if not (sources or self.table):
-            raise InputError("Name a file, or a database with --database.")
+            raise InputError("events_need_one_source")
         if sources and has_dry_run(sources):
             with context.workspace.open_dry_run() as db:
                 _load(context, db, self)
@@ -66,7 +64,7 @@ class EventsRequest(Request):
         except ValueError:
             if len(self.through) <= len("2026-03") and (month := month_of(self.through)):
                 return month_end(month)
-        raise InputError(f"--through is '{self.through}'. Give a day such as 2026-03-31, or a month.")
+        raise InputError("events_bad_through", value=self.through)
 
 
 class EventsResult(NamedTuple):
@@ -102,7 +100,7 @@ def next_step(context: RunContext) -> Message | None:
 def _load(context: RunContext, db: Database, request: EventsRequest) -> tuple[EventBatch, LogSettings]:
     name, log = _log_settings(context.settings.data, request)
     if (snapshots := list_snapshots(db)) and not any(each.month and each.has_ids for each in snapshots):
-        raise InputError("Events join the extracts by id and month. Load those with --id and --month first.")
+        raise InputError("events_need_dated_extracts")
     zone, inferrer = context.settings.schedule.timezone, context.workspace.session.inferrer
     load = LogLoad(name, log, zone, request.last_day(), request.replace, request.confirm)
     if request.table is not None:
@@ -117,22 +115,15 @@ def _load(context: RunContext, db: Database, request: EventsRequest) -> tuple[Ev
 def _log_settings(contract: Contract, request: EventsRequest) -> tuple[str, LogSettings]:
     """Return the log's name as churn.yml spells it, and its saved settings with the request's flags."""
     if not re.fullmatch(r"\w[\w -]{0,59}", request.name):
-        raise InputError("Name the log with --name, in letters and digits, such as topups.")
+        raise InputError("events_bad_name")
     name = find_name(request.name, contract.logs) or request.name
     saved = contract.logs.get(name)
     if saved is None and len(contract.logs) >= MAX_LOGS:
-        raise InputError(
-            f"The workspace has {len(contract.logs)} logs, and the limit is {MAX_LOGS}. If the file is a "
-            "further delivery of one of them, give that log's --name. Events of several kinds can share "
-            "a log, with a column for the kind."
-        )
+        raise InputError("events_too_many_logs", count=len(contract.logs), limit=MAX_LOGS)
     id_column = request.id or (saved.id if saved else contract.id)
     time_column = request.time or (saved.time if saved else None)
     if not (id_column and time_column):
-        raise InputError(
-            f"The log '{name}' is new, so name its columns once: "
-            f"`churn events FILE --name {name} --id COLUMN --time COLUMN`."
-        )
+        raise InputError("events_need_columns", log=name)
     reading = with_reading_flags(
         saved.reading if saved else Reading(encoding=contract.reading.encoding), request
     )

@@ -9,20 +9,20 @@ from pydantic import ValidationError
 
 from c45core.data.databases import DatabaseSource
 from c45core.engine.database import Database
-from c45core.errors import InputError
+from c45core.errors import InputError, first_problem
 from c45core.ingest import extracts
 from c45core.outcomes.activity import require_activity
 from c45core.outcomes.label_meaning import resolve_label_meaning
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
 from c45core.pipeline.outcomes import OutcomeUpdate, RealisedResults
-from c45core.pipeline.registry import NO_CHAMPION, read_model
+from c45core.pipeline.registry import read_model
 from c45core.pipeline.validation import refuse_mixing_with_demo, require_scorable
 from c45core.reading.options import Reading
 from c45core.reading.sources import Source
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import list_snapshots
-from c45core.wording import Message
+from c45core.wording import Message, tr
 from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer, without_unset
 
@@ -58,7 +58,7 @@ class IngestRequest(Request):
 
     def read_ahead(self, context: RunContext) -> None:
         if not has_dry_run(files := list_sources(self.files, None)):
-            context.progress("Reading the extract")
+            context.progress(tr("progress_reading"))
             workspace = context.workspace
             with context.open() as db:
                 extracts.infer_extract_schema(
@@ -89,7 +89,7 @@ class IngestResult(NamedTuple):
 
 
 def load_extracts(context: RunContext, request: IngestRequest) -> LoadedExtracts:
-    context.progress("Loading the extract")
+    context.progress(tr("progress_loading"))
     with context.open() as db:
         try:
             with db.local.transaction():
@@ -130,9 +130,8 @@ def with_reading_flags(reading: Reading, request: Request) -> Reading:
     try:
         return Reading(**reading.model_dump() | without_unset(flags))
     except ValidationError as error:
-        problem = error.errors()[0]
-        flag = str(problem["loc"][0]).replace("_", "-")
-        raise InputError(f"--{flag}: {problem['msg'].removeprefix('Value error, ')}.") from None
+        flag = str(error.errors()[0]["loc"][0]).replace("_", "-")
+        raise InputError("flag_invalid", flag=flag, problem=first_problem(error)) from None
 
 
 def changed_column_flags(workspace: Workspace) -> list[str]:
@@ -145,7 +144,7 @@ def _load(
     context: RunContext, db: Database, request: IngestRequest, needs_model_now: bool
 ) -> extracts.IngestResult:
     if not (sources := request.sources(context)):
-        raise InputError("Name a file, or a database with --database or under `source` in churn.yml.")
+        raise InputError("run_without_source")
     workspace, settings = context.workspace, context.settings
     stored = extracts.ingest(
         db,
@@ -185,4 +184,4 @@ def _require_model(context: RunContext, db: Database, stored: extracts.IngestRes
     # Absence from one month gives the outcomes of the month before, so a first month is worth keeping.
     can_wait = not now and snapshot.name in with_ids
     if not (any(other.labelled for other in snapshots) or len(with_ids) > 1 or can_wait):
-        raise InputError(NO_CHAMPION)
+        raise InputError("no_champion_yet")

@@ -94,11 +94,7 @@ class MonthlyRequest(Request):
         refuse_mixing_with_demo(context)
         silence = context.settings.outcomes.silent_months
         if silence and self.horizon not in (None, silence):
-            raise InputError(
-                f"--horizon {self.horizon} cannot be used here. Outcomes come from a silence of {silence} "
-                "month(s), which is also the horizon. Leave out --horizon, or use --silent-months "
-                f"{self.horizon}."
-            )
+            raise InputError("horizon_against_silence", horizon=self.horizon, silence=silence)
         require_writable_output(self.out, self.files or ())
 
     def read_ahead(self, context: RunContext) -> None:
@@ -115,13 +111,17 @@ class ActivitySources:
 
 @dataclass(frozen=True)
 class TrainingFailure:
-    error: str
+    error: Message
+
+    @property
+    def message(self) -> Message:
+        return Message("training_failed", {"error": self.error})
 
 
 @dataclass(frozen=True)
 class DeliveryFailure:
     month: str
-    error: str
+    error: Message
 
     @property
     def message(self) -> Message:
@@ -208,7 +208,7 @@ def explain_no_model(context: RunContext, month: str | None) -> Message:
         awaiting = [outcome.month for outcome in list_outcomes(db) if outcome.awaiting_confirmation]
     if awaiting:
         span = Message(
-            "two_months" if len(awaiting) == 2 else "month_range",
+            "summary_two_months" if len(awaiting) == 2 else "summary_range",
             {"first": awaiting[0], "last": awaiting[-1]},
         )
         return Message("no_model_unconfirmed", {"months": span if awaiting[1:] else awaiting[0]}, "advice")
@@ -217,5 +217,4 @@ def explain_no_model(context: RunContext, month: str | None) -> Message:
     values = {"months": settings.months_to_wait, "month": month or "M"}
     if settings.label_means == "left_this_month":
         return Message("no_model_later_labels", values, "advice")
-    key = "no_model_next_month" if settings.months_to_wait == 1 else "no_model_later_months"
-    return Message(key, values, "advice")
+    return Message("no_model_later_months", values, "advice")

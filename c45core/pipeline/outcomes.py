@@ -21,7 +21,7 @@ from c45core.pipeline.context import Request, RunContext
 from c45core.reading.sources import Source
 from c45core.scores.realised import Realised, list_realised, update_realised
 from c45core.warehouse.snapshots import snapshot_named
-from c45core.wording import Message
+from c45core.wording import Message, tr
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,9 @@ class OutcomesRequest(Request):
     def validate(self, context: RunContext) -> None:
         source = list_source(context, self.file, self.database)
         if source is None and (self.label or self.positive or self.reason_column):
-            raise InputError(
-                "--label, --positive and --reason-column describe a file: `churn outcomes FILE --month "
-                "2026-03`."
-            )
+            raise InputError("outcomes_flags_need_file")
         if source is not None and self.month is None:
-            raise InputError("Name the month in whose extract these leavers last appeared, with --month.")
+            raise InputError("outcomes_need_month")
         context.workspace.require_data()
         with context.open() as db:
             if self.file is not None:
@@ -81,7 +78,7 @@ class OutcomesResult(NamedTuple):
 
 
 def load_outcomes(context: RunContext, request: OutcomesRequest) -> RecordedOutcomes:
-    context.progress("Recording the leavers")
+    context.progress(tr("progress_leavers"))
     settings = context.settings
     with context.open() as db, _read_outcomes(context, db, request) as rows:
         outcome = record_outcomes(
@@ -144,7 +141,7 @@ def list_source(context: RunContext, file: str | None, database: DatabaseSource 
     the source of the extracts.
     """
     if file is not None and database is not None:
-        raise InputError("Give a file or --database, not both.")
+        raise InputError("file_and_database")
     if database is None:
         return None if file is None else Path(file)
     account = _account(database)

@@ -21,11 +21,6 @@ if TYPE_CHECKING:  # Commands that only read should not wait for these imports.
     from c45core.models.document import ChurnModel
     from c45core.scores.realised import Realised
 
-NO_CHAMPION = (
-    "There is no champion model yet. Train one on an extract that says who left: "
-    "`churn run FILE --id ID --label LABEL`."
-)
-
 
 class ForeignModelError(SettingsError):
     """Somebody registered another kind of model under the workspace's model name."""
@@ -106,7 +101,7 @@ class RunLogger(Protocol):
 def require_champion(registry: Registry) -> str:
     version = registry.champion()
     if version is None:
-        raise InputError(NO_CHAMPION)
+        raise InputError("no_champion_yet")
     return version
 
 

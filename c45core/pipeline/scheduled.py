@@ -22,7 +22,7 @@ from c45core.pipeline.outcomes import OutcomesRequest, OutcomesResult
 from c45core.reading.months import month_in_name
 from c45core.reading.partitions import is_partition
 from c45core.warehouse.snapshots import list_snapshots
-from c45core.wording import Message
+from c45core.wording import Message, tr
 from c45core.workspace.inbox import FileKind, InboxFile, archive, finish_moves, list_inbox, wait_until_copied
 from c45core.workspace.layers import Layer
 
@@ -66,17 +66,17 @@ class InboxScan:
         copying = set(self.still_copying)
         return [*takewhile(lambda key: copying.isdisjoint(self.batches[key]), self.batches)]
 
-    def what_is_missing(self, newest_month: str) -> str | None:
+    def what_is_missing(self, newest_month: str) -> Message | None:
         """Say what a scheduled run should wait for, given the newest month that is stored now."""
         if self.still_copying:
-            return f"{self.still_copying[0].path.name} is not complete"
+            return Message("inbox_incomplete", {"file": self.still_copying[0].path.name})
         # A file's own month wins over the expected one, but correcting an old month does not end the wait.
         is_new = (
             newest_month > self.newest_month
             or BatchKey(newest_month, FileKind.extract, False) in self.batches
         )
         has_arrived = is_new or newest_month >= self.expected_month
-        return None if has_arrived else f"{self.expected_month} has not arrived"
+        return None if has_arrived else Message("inbox_not_arrived", {"month": self.expected_month})
 
     def messages(self, newest_month: str) -> list[Message]:
         messages = [Message("still_copying", {"file": file.path.name}) for file in self.still_copying]
@@ -105,7 +105,7 @@ def scan_inbox(
 ) -> InboxScan:
     """Wait for files that are being copied, and group the inbox's files into batches."""
     inbox, schedule = context.workspace.inbox, context.settings.schedule
-    context.progress(f"Looking in {inbox}")
+    context.progress(tr("progress_inbox", inbox=inbox))
     copied = wait_until_copied(inbox, schedule.settle_seconds)
     finish_moves(inbox)
     batches = defaultdict(list)
@@ -129,10 +129,7 @@ def batch_request(request: ScheduledRequest, key: BatchKey, files: list[InboxFil
     arrived = f"{datetime.fromtimestamp(min(file.changed for file in files), UTC):%Y-%m-%d}"
     # A file with no month that missed its own run must not be taken for the next month's.
     if key.is_month_assumed and request.month is None and arrived < f"{key.month}-15":
-        raise InputError(
-            f"It names no month, and arrived on {arrived}: too early to be the extract of {key.month}. "
-            "Put its month in its name."
-        )
+        raise InputError("inbox_too_early", arrived=arrived, month=key.month)
     if key.kind is FileKind.extract:
         return replace(options, files=paths, default_month=key.month)
     if key.kind is FileKind.events:
@@ -140,10 +137,7 @@ def batch_request(request: ScheduledRequest, key: BatchKey, files: list[InboxFil
             paths, files[0].path.parent.name, replace=options.replace, confirm=options.confirm
         )
     if key.is_month_assumed or len(paths) > 1:
-        kind = key.kind.name
-        raise InputError(
-            f"inbox/{kind} takes one file a month, with the month in its name: {kind}-2026-03.csv."
-        )
+        raise InputError("inbox_one_file", kind=key.kind.name)
     if key.kind is FileKind.contacts:
         return ContactsRequest(paths[0], key.month)
     return OutcomesRequest(paths[0], key.month, options.replace, options.confirm)
@@ -152,10 +146,7 @@ def batch_request(request: ScheduledRequest, key: BatchKey, files: list[InboxFil
 def archive_batch(context: RunContext, files: list[InboxFile]) -> None:
     inbox = context.workspace.inbox
     if not set(list_inbox(inbox)).issuperset(files):
-        raise InputError(
-            "It changed while it was being loaded, so the month may be incomplete. "
-            "Load it again with --replace, and raise schedule.settle_seconds."
-        )
+        raise InputError("inbox_changed")
     archive(inbox, [file.path for file in files], "done")
 
 
@@ -165,11 +156,11 @@ def can_reject_files(context: RunContext) -> bool:
     return bool(contract.columns or contract.id or contract.label)
 
 
-def reject_batch(context: RunContext, files: list[InboxFile], reason: str) -> str:
-    """Set the files aside, so that they neither hold up later months nor pass for one. Say where they are."""
+def reject_batch(context: RunContext, files: list[InboxFile], reason: str) -> Path:
+    """Set the files aside, so that they hold up no later month. Return the folder that they are now in."""
     folder = archive(context.workspace.inbox, [file.path for file in files], "rejected")
     Path(folder, "why.txt").write_text(f"{reason}\n", encoding="utf-8")
-    return f"Rejected {', '.join(file.path.name for file in files)} and moved it to {folder}."
+    return folder
 
 
 def final_request(

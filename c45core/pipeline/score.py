@@ -33,7 +33,7 @@ from c45core.scores.scorings import Scoring, list_scorings
 from c45core.scores.writers import write_table
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import snapshot_named
-from c45core.wording import Message
+from c45core.wording import Message, tr
 from c45core.workspace.layers import Layer
 from c45core.workspace.settings import Engine, Settings
 
@@ -71,9 +71,7 @@ class ScoreRequest(Request):
     def cluster_output(self, context: RunContext) -> str:
         """Return the table or path to which Spark writes the scores."""
         if self.out is None and not context.settings.spark.is_local:
-            raise InputError(
-                "The cluster cannot write into the workspace. Name a table or a path with --out."
-            )
+            raise InputError("spark_needs_out")
         return self.out or str(context.workspace.out("scores.parquet"))
 
 
@@ -149,7 +147,7 @@ def score_subscribers(context: RunContext, month: str | None) -> ScoredMonth:
     version = require_champion(registry)
     with context.open() as db:
         month = snapshot_named(db, month).name
-        context.progress(f"Scoring {month}")
+        context.progress(tr("progress_scoring", month=month))
         model = read_model(registry, db, version)
         scoring = score_snapshot(db, model, version, month, settings.data)
     return ScoredMonth(scoring, Period.of(settings.outcomes).with_horizon(model.horizon))
@@ -169,7 +167,7 @@ def keep_archive_if_changed(folder: Path, archive: Path | None) -> ArchivedFiles
 
 
 def write_scores_file(context: RunContext, scoring: Scoring, folder: Path, out: str | None) -> ScoresFile:
-    context.progress("Writing the scores")
+    context.progress(tr("progress_scores"))
     stored = folder / f"scores.{context.settings.scores_format}"
     requested = stored if out is None else Path(out).resolve()
     is_same_format = requested.suffix == stored.suffix
@@ -231,7 +229,7 @@ def cut_target_list(context: RunContext, scored: ScoredMonth, folder: Path | Non
     with context.open() as db:
         if is_too_late(db, month):
             return Message("retrospective_scores", {"month": month}, "advice")
-        context.progress("Choosing the targets")
+        context.progress(tr("progress_targets"))
         with ranked_month(db, scored.scoring, settings.data, settings.language) as ranked:
             campaign = select_targets(
                 db, ranked, settings.campaign, settings.data, settings.outcomes.months_to_wait
@@ -250,7 +248,7 @@ def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_
     from c45core.report.data import load_report_data
     from c45core.report.page import write_report
 
-    context.progress("Writing the report")
+    context.progress(tr("progress_report"))
     settings, path = context.settings, folder / "report.html"
     month, version = scored.month, scored.scoring.version
     with context.open() as db:

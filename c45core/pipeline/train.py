@@ -19,7 +19,7 @@ from c45core.pipeline.registry import read_model
 from c45core.pipeline.validation import require_snapshots, validate_engine
 from c45core.tree.model import Mode
 from c45core.tree.using.rules import Rule
-from c45core.wording import Message
+from c45core.wording import Message, tr
 from c45core.workspace.layers import Layer
 from c45core.workspace.settings import Engine, Models, Settings
 
@@ -115,11 +115,11 @@ def find_trained_version(context: RunContext) -> str | None:
 def train_and_register(context: RunContext) -> str:
     from c45core.evaluation.new_model import train_model  # Validation should not wait for scikit-learn.
 
-    context.progress("Training")
+    context.progress(tr("progress_training"))
     with context.open() as db:
         plan = training_plan(db, context.settings)
         model = train_model(db, plan, context.settings.campaign.share_of(plan.snapshots[-1].rows))
-        context.progress("Registering the model")
+        context.progress(tr("progress_registering"))
         version = context.tracker.connect().log_training(model)
         save_model(db, version, model)
     return version

@@ -15,7 +15,7 @@ from c45core.reading.names import find_name
 from c45core.reading.options import Reading
 from c45core.warehouse.contract import Contract, DisplayName
 from c45core.warehouse.trials import remove_trial
-from c45core.wording import Language, Message
+from c45core.wording import Language, Message, tr
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class TrialRequest(Request):
 
     def validate(self, context: RunContext) -> None:
         if self.remove is not None and self.file is not None:
-            raise InputError("Give a file to load, or --remove with a trial's name, and not both.")
+            raise InputError("trial_file_and_remove")
         with context.workspace.open_dry_run() as db:
             if self.remove is None:
                 _load(context, db, self)
@@ -61,10 +61,10 @@ class RemovedTrial:
 
 
 def analyse_trial(context: RunContext, request: TrialRequest) -> AnalysedTrial:
-    context.progress("Loading the trial")
+    context.progress(tr("progress_trial"))
     with context.open() as db, db.local.transaction():
         loaded = _load(context, db, request)
-        context.progress("Growing the uplift tree")
+        context.progress(tr("progress_uplift"))
         model = train_on_trial(db, loaded)
         save_uplift(db, model)
     run_id, settings = context.tracker.connect().log_uplift(model), context.settings
@@ -81,10 +81,7 @@ def delete_trial(context: RunContext, name: str) -> RemovedTrial:
 def _load(context: RunContext, db: Database, request: TrialRequest) -> LoadedTrial:
     """The flags describe this file alone, so they are not written to churn.yml."""
     if not (request.file and request.offer and request.label) or request.control is None:
-        raise InputError(
-            "Name the file, the column of offers, its value for the control group, and the column that says "
-            "who left: `churn trial FILE --offer offer --control none --label churned`."
-        )
+        raise InputError("trial_needs_flags")
     zone, extracts = context.settings.schedule.timezone, context.settings.data
     path, inferrer = Path(request.file), context.workspace.session.inferrer
     file = TrialFile(

@@ -27,13 +27,7 @@ from c45core.workspace.settings import Engine, Settings
 def require_snapshots(db: Database, settings: Settings) -> None:
     """Refuse a workspace that has only logs, from which no month can be made yet."""
     if list_logs(db) and not list_snapshots(db):
-        raise InputError(
-            "The logs cover no month to its end yet. Load later events or, if there were none, give "
-            "--through."
-            if settings.outcomes.silent_months
-            else "There are logs and no extract. Say how long a silence means that someone has left: "
-            "`churn run --silent-months 3`."
-        )
+        raise InputError("logs_without_month" if settings.outcomes.silent_months else "logs_without_extract")
 
 
 def require_scorable(
@@ -66,20 +60,17 @@ def require_writable_output(name: str | None, inputs: Sequence[str] = ()) -> Non
         return
     check_output(out := Path(name))
     if out.exists() and any(path.exists() and out.samefile(path) for path in map(Path, inputs)):
-        raise InputError(f"--out would overwrite the extract {out}. Name another file.")
+        raise InputError("out_overwrites_extract", path=out)
     folder = next(parent for parent in out.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InputError(f"No file can be written at {out}. Name another place with --out.")
+        raise InputError("out_not_writable", path=out)
 
 
 def refuse_mixing_with_demo(context: RunContext) -> None:
     """The demo and a first real run both use the default workspace, unless they are given another."""
     workspace = context.workspace
     if workspace.demo_extracts.exists() and context.settings.data.id != workspace.saved_settings.data.id:
-        raise InputError(
-            f"{workspace.root} holds the demo's synthetic subscribers. Delete it, or name another folder "
-            "with --workspace."
-        )
+        raise InputError("workspace_holds_demo", workspace=workspace.root)
 
 
 def validate_engine(
@@ -88,44 +79,29 @@ def validate_engine(
     """Refuse the flags and settings that training or scoring cannot follow on this engine."""
     if engine == "duckdb":
         if table is not None or without_unset(data_flags(reading)):
-            raise InputError(
-                "--table and the flags that name columns need --engine spark here. "
-                "Without Spark, load the data with `churn ingest` first."
-            )
+            raise InputError("spark_flags_without_engine")
         return
     require_spark(table)
     refuse_mixing_with_demo(context)
     can, settings = SPARK_CAPABILITIES, context.settings
     data, outcomes, campaign = settings.data, settings.outcomes, settings.campaign
     if data.id is None:
-        raise InputError("On Spark, rows have no order to tell them apart. Name the id column with --id.")
+        raise InputError("spark_needs_id")
     needs_later_months = outcomes.source not in ("auto", "label") or outcomes.label_means == "left_this_month"
     if needs_later_months and not can.stored_months:
-        raise InputError(
-            "On Spark, outcomes come from a label column that says who left after the row's month. "
-            "Under `outcomes` in churn.yml, set `source` to auto or label, and `label_means` to will_leave."
-        )
+        raise InputError("spark_needs_label")
     if (outcomes.gap or outcomes.silent_months or data.trends or data.logs) and not can.derived_attributes:
-        raise InputError(
-            "On Spark, `train` and `score` read one table, with no trends, logs, silence or gap. Turn "
-            "those off in churn.yml, or train on DuckDB: `churn events --engine spark` leaves a log's "
-            "events on the cluster."
-        )
+        raise InputError("spark_without_derived")
     needs_history = (
         campaign.offers or campaign.budget_by or campaign.include or campaign.explore or data.household
     )
     if needs_history and not can.campaign_history:
-        raise InputError(
-            "On Spark, a list has no offers, budget_by, include, explore or household. Turn those off in "
-            "churn.yml, or score on DuckDB."
-        )
+        raise InputError("spark_without_history")
 
 
 def require_spark(table: str | None) -> None:
     if find_spec("pyspark") is None:
-        raise InputError(
-            "--engine spark needs PySpark and Java 17 or later. Install it: pip install 'c45churn[spark]'"
-        )
+        raise InputError("spark_not_installed")
     if table is None:
-        raise InputError("--engine spark needs --table: a table's name, or the path of Parquet files.")
+        raise InputError("spark_needs_table")
     check_place(table)

@@ -12,10 +12,10 @@ from c45core.pipeline.validation import require_snapshots
 from c45core.scores.writers import check_output, write_table
 from c45core.warehouse.connection import is_writable
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.wording import tr
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
-from flows.display.describe import counted
 from flows.display.summary import Summary
 from flows.tracking.tracker import open_tracker
 
@@ -38,8 +38,9 @@ def attributes(
         snapshot = snapshot_named(db, month)
         with attributes_query(db, snapshot, ws.settings.data, _champion_attributes(ws, db)) as select:
             rows = write_table(db, out, select)
-    facts = [("Attributes", f"{snapshot.name}: {counted(rows, 'subscriber')}")]
-    summary = Summary(facts, files=[("File", out.resolve())], data={"month": snapshot.name, "rows": rows})
+    text = tr("summary_attributes", month=snapshot.name, subscribers=tr("summary_subscribers", count=rows))
+    summary = Summary([("attributes", text)], files=[("file", out.resolve())])
+    summary.data = {"month": snapshot.name, "rows": rows}
     summary.print(as_json)
 
 

@@ -14,6 +14,7 @@ from c45core.pipeline.monthly import MonthlyResult, TrainingFailure
 from c45core.pipeline.score import ScoreResult, TargetList
 from c45core.report.history import month_history
 from c45core.warehouse.snapshots import list_snapshots
+from c45core.wording import Message, tr
 from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer
 from flows.cli.groups import command
@@ -37,7 +38,7 @@ WITH_LOGS: dict[str, Layer] = {"training": {"window": 2}}
 def demo(
     *,
     subscribers: Annotated[
-        int, Option(min=1_000, metavar="N", help="How many there are at the start.")
+        int, Option(min=1_000, metavar="N", help="The number of subscribers in the first month.")
     ] = 8_000,
     logs: Annotated[bool, Option("--logs", help="Add logs of top-ups and complaints, and trends.")] = False,
     ws: Workspace,
@@ -51,9 +52,7 @@ class DemoRequest(Request):
     def validate(self, context: RunContext) -> None:
         ws = context.workspace
         if (ws.warehouse.exists() or ws.churn_yml.exists()) and not ws.demo_extracts.exists():
-            raise InputError(
-                f"{ws.root} is in use. Give the demo a folder of its own: `--workspace churn-demo`."
-            )
+            raise InputError("demo_needs_own_folder", workspace=ws.root)
 
 
 def _run_months(ws: Workspace, world: DemoWorld, logs: bool) -> MonthlyResult | None:
@@ -73,14 +72,14 @@ def _run_months(ws: Workspace, world: DemoWorld, logs: bool) -> MonthlyResult | 
         is_last = number == len(world.months)
         # A demo that is run again picks up where it stopped.
         if month >= reached:
-            with progress_section(f"Synthetic month {number} of {len(world.months)}, {month}"):
+            with progress_section(tr("progress_demo", number=number, count=len(world.months), month=month)):
                 for name, path in world.write_logs(ws.demo_extracts).items() if logs else ():
                     events([str(path)], name, DEMO_ID, "time", through=month, replace=True, workspace=folder)
                 result = monthly(
                     [str(extract)], reading=ReadingFlags(id=DEMO_ID), workspace=folder, trends=logs or None
                 )
                 if isinstance(result.training, TrainingFailure):
-                    tell(f"Training failed. {result.training.error}")
+                    tell(result.training.message.worded())
                 if targets.exists() and not is_last:
                     calls = ws.demo_extracts / f"synthetic-contacts-{month}.csv"
                     world.calls(pd.read_csv(targets, dtype=str)).to_csv(calls, index=False)
@@ -95,7 +94,7 @@ def _run_months(ws: Workspace, world: DemoWorld, logs: bool) -> MonthlyResult | 
 def _summarise(ws: Workspace, last: MonthlyResult | None) -> Summary:
     """Show what the campaigns earned, the last month's list, and all months."""
     place = short_path(ws.demo_extracts)
-    summary = Summary([("Demo", f"every subscriber here is synthetic. The extracts are in {place}")])
+    summary = Summary([("demo", tr("summary_demo", place=place))])
     with ws.open() as db:
         history = months_table(month_history(db), Period.of(ws.settings.outcomes))
         returns = campaign_returns(db, ws.settings.campaign, ws.settings.data)
@@ -107,6 +106,7 @@ def _summarise(ws: Workspace, last: MonthlyResult | None) -> Summary:
     if last and isinstance(scoring := last.scoring, ScoreResult):
         summary.facts += summarise((scoring.scored, scoring.targets, scoring.report)).facts
         if isinstance(scoring.targets, TargetList):
-            summary.files.append(("Targets", scoring.targets.files[0]))
-        summary.files.append(("Report", scoring.report.path))
+            summary.files.append(("targets", scoring.targets.files[0]))
+        summary.files.append(("report", scoring.report.path))
+    summary.next_steps.append(Message("next_after_demo", {"workspace": short_path(ws.root)}))
     return summary

@@ -28,7 +28,7 @@ from flows.train import train
 from flows.trial import trial
 
 DESCRIPTIONS: dict[Flow[..., Any], str] = {
-    scheduled: "Takes what is in the inbox and runs each month in full. Use it to take the inbox now.",
+    scheduled: "Use it to run every month that is in the inbox now, without waiting for the schedule.",
     monthly: "Use it to run one month in full from files or a database that you name.",
     ingest: "Use it to load extracts with no training or scoring, such as past months.",
     events: "Use it to load a log of top-ups, calls or complaints, before the month is run.",

@@ -6,6 +6,7 @@ import traceback
 from _thread import interrupt_main
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from importlib import import_module
 from io import TextIOWrapper
 from threading import Timer
@@ -14,6 +15,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from c45core.errors import InputError
+from c45core.wording import tr
 from flows.cli import options as o
 from flows.display.errors import full_text, is_interrupt, is_verbose, original
 from flows.runtime.gc_tuning import collect_rarely
@@ -27,40 +29,46 @@ COMMANDS = {
         "demo": ("demo", "Generate months of synthetic subscribers and run them all."),
         "run": (
             "running",
-            "Run a month: ingest, evaluate, train, promote, score, report.\n\n"
-            "With no FILE it takes the inbox, else the database in churn.yml, else the newest stored month.",
+            "Run a month: load the extract, train a model if one is due, and write the list and report.\n\n"
+            "With no FILE, it takes the inbox, the database in churn.yml, or else the newest stored month.",
         ),
         "serve": ("serve", "Start Prefect with the monthly schedule, MLflow and the analyst's pages."),
     },
     "Single steps": {
-        "ingest": ("running", "Load extracts into the warehouse."),
+        "ingest": ("running", "Load extracts, without training or scoring."),
         "events": (
             "running",
             "Load a log of top-ups, calls or complaints, with many rows for each subscriber.",
         ),
         "outcomes": (
             "running",
-            "Record who left. With --confirm alone, accept outcomes that were held back.",
+            "Record who left. With --confirm alone, accept outcomes that await confirmation.",
         ),
         "contacts": ("running", "Record who was really contacted."),
         "trial": ("running", "Load a past randomised campaign, and learn whom each offer keeps."),
-        "train": ("running", "Train a model, and promote it if it holds up against the champion."),
+        "train": (
+            "running",
+            "Train a model, which replaces the champion (the model in use) unless it is worse.",
+        ),
         "score": ("running", "Score a stored month with the champion, and write its list and report."),
         "deliver": ("running", "Write a month's targets or scores to a table of another database."),
-        "backtest": ("running", "Replay the months, using only what was known at each date."),
+        "backtest": (
+            "running",
+            "Show how well each past month would have been scored with what was known then.",
+        ),
         "promote": ("versions", "Make a version the champion, or roll back to one."),
     },
-    "Look": {
+    "Look at results": {
         "status": ("status", "Show the months, the champion and the newest files."),
         "why": ("why", "Show why churn moved: a month against those before it, by segment."),
-        "scorecard": ("scorecard", "Print who leaves, as a few rules that are worth points."),
+        "scorecard": ("scorecard", "Print who leaves, as a few rules whose points add up to a risk."),
         "tree": ("showing", "Print the champion's tree."),
         "rules": ("showing", "Print the tree as rules, riskiest first."),
         "uplift": ("showing", "Print the uplift tree's rules: whom each offer keeps."),
         "explain": ("showing", "Show a subscriber's score, and their path through the tree."),
         "attributes": (
             "attributes",
-            "Write a month's ids and all that the models see, derived attributes too.",
+            "Write a month's attributes to a file, including trends and sums of logs.",
         ),
         "compare": ("versions", "Show versions side by side on the same test subscribers."),
         "gains": (
@@ -76,19 +84,24 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)  # cp1252 has no Chinese.
+    # The user's language is set in a context of its own, so that it does not outlast the command.
+    copy_context().run(_run, sys.argv[1:] if arguments is None else arguments)
+
+
+def _run(arguments: list[str]) -> None:
     try:
         with _repeating_dropped_interrupts():
-            _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="churn")
+            _app(arguments)(arguments, prog_name="churn")
     except SystemExit as ending:
         if ending.code != TYPER_INTERRUPTED:
             raise
-        _stop("Interrupted. Nothing is lost: run the command again to go on.", 1)
+        _stop(tr("failure_interrupted"), 1)
     except Exception as error:
         if is_interrupt(error):
-            _stop("Interrupted. Nothing is lost: run the command again to go on.", 1)
+            _stop(tr("failure_interrupted"), 1)
         if is_verbose() and not isinstance(error, InputError):
             traceback.print_exception(original(error))
-        _stop(f"Error: {full_text(error)}", 2 if isinstance(error, InputError) else 1)
+        _stop(tr("failure_prefix", text=full_text(error)), 2 if isinstance(error, InputError) else 1)
 
 
 @contextmanager
@@ -128,7 +141,7 @@ def _app(words: list[str]) -> Typer:
     export = Typer(help="Export the tree.", no_args_is_help=True)
     help = "Print a query that scores a table in your own database, as the column p_c45."
     export.command("sql", help=help)(loaded("sql", "showing", "export_sql"))
-    app.add_typer(export, name="export", rich_help_panel="Look")
+    app.add_typer(export, name="export", rich_help_panel="Look at results")
     return app
 
 

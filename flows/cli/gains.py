@@ -14,7 +14,7 @@ from c45core.reading.names import name_key
 from c45core.tree.cases import Cases
 from c45core.tree.growing.gain_table import AttributeGain, gain_table
 from c45core.warehouse.contract import Contract
-from c45core.wording import Message
+from c45core.wording import Message, tr
 from c45core.workspace.folder import Workspace
 from c45core.workspace.settings import Settings
 from flows.cli import options as o
@@ -36,7 +36,7 @@ def gains(
 ) -> None:
     table, warnings = _gains_of_file(Workspace(ws.root, {"data": reading.as_layer()}), file, month)
     for warning in warnings:
-        tell(f"Note: {warning}")
+        tell(f"{tr('topic_note')}: {warning.worded()}")
     if as_json:
         print_json([asdict(row) for row in table])
     else:
@@ -47,12 +47,12 @@ def _gains_of_file(ws: Workspace, file: Path, month: str | None) -> tuple[list[A
     """Return the table, best first, and the warnings of reading the file."""
     contract = _contract(ws)
     if contract.label is None:
-        raise InputError("Name the column that says who left, with --label.")
+        raise InputError("gains_need_label")
     with ws.open_empty() as db:
         ingested = ingest(db, [file], contract, month=month, confirm=True)
         snapshots = [load.snapshot for load in ingested.loads]
         if not any(snapshot.labelled for snapshot in snapshots):
-            raise InputError(f"{file} has no labels in a column '{contract.label}'.")
+            raise InputError("gains_without_labels", file=file, column=contract.label)
         inputs = Inputs.all_of(ingested.contract)
         with inputs.create_view(db, snapshots) as rows:
             # Only ids are left out, since their gain is meaningless. Leaks and constants are worth showing.

@@ -7,14 +7,18 @@ from typing import Any
 from pydantic import ValidationError
 
 from c45core.data.databases import DatabaseSource
-from c45core.errors import InputError
+from c45core.errors import InputError, first_problem
+from c45core.wording import user_language
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
+from flows.display.console import language_of
 from flows.settings import ReadingFlags
 
 
 def _workspace(workspace: o.Folder = None, verbose: o.Verbose = False) -> Workspace:
-    return Workspace.locate(workspace)
+    ws = Workspace.locate(workspace)
+    user_language.set(language_of(ws))
+    return ws
 
 
 def _reading(
@@ -44,14 +48,15 @@ def database_source(
 ) -> DatabaseSource | None:
     if url is None:
         if table or query:
-            raise InputError("--table and --query need --database.")
+            raise InputError("table_needs_database")
         return None
     try:
         return DatabaseSource(url=url, table=table, query=query)
     except ValidationError as error:
-        raise InputError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+        raise InputError(first_problem(error)) from None
 
 
+# The workspace comes first, because it sets the language of the others' errors.
 GROUPS: dict[object, Callable[..., object]] = {
     Workspace: _workspace,
     ReadingFlags: _reading,
@@ -62,7 +67,7 @@ GROUPS: dict[object, Callable[..., object]] = {
 def command(function: Callable[..., None]) -> Callable[..., None]:
     """Show Typer each group's flags in its place, and give the function what they make."""
     own = inspect.signature(function).parameters
-    groups = {name: GROUPS[one.annotation] for name, one in own.items() if one.annotation in GROUPS}
+    groups = {name: build for kind, build in GROUPS.items() for name in own if own[name].annotation == kind}
     flags = {name: inspect.signature(build).parameters for name, build in groups.items()}
 
     def run(**given: Any) -> None:

@@ -24,49 +24,88 @@ def _set_verbose(verbose: bool) -> None:
 
 
 Text = str | None
-_FOLDER = "The folder that holds all state. Default: CHURN_WORKSPACE, else ./churn-workspace."
+_FOLDER = "The folder for data, models and results. Default: CHURN_WORKSPACE, or else ./churn-workspace."
 _VERBOSE = "Show Prefect's and MLflow's logs, and tracebacks."
 _FILES = "CSV, TSV, Parquet or xlsx files, or folders of them."
-_MODELS = "all blends the tree with CART, a forest and a GBM; c45 keeps it alone. Default: all."
-_ENGINE = "spark works on --table, on the cluster that churn.yml names."
-POSITIVE = "The label of those who left, if it is not Yes, 1 or the like."
-OUT = "Also write the scores here: .csv, .parquet or .xlsx."
-URL = "A SQLAlchemy URL. The password comes from CHURN_DB_PASSWORD."
+_MODELS = "all blends the tree with the other models, and c45 uses the tree alone. Default: all."
+_ENGINE = "duckdb works in the workspace. spark works on --table, on the cluster that churn.yml names."
+_MODE = (
+    "The kind of tree: ranking gives the best lists, c45 is textbook C4.5, and paper follows the published "
+    "churn method. Default: ranking."
+)
+POSITIVE = "The label's value for those who left, if it is not Yes, 1 or the like."
+OUT = "Also write the scores to this file: .csv, .parquet or .xlsx."
+URL = "The database, as a SQLAlchemy URL without its password, which comes from CHURN_DB_PASSWORD."
 
 Folder = Annotated[Path | None, flag("--workspace", "DIR", _FOLDER)]
 Verbose = Annotated[bool, flag("--verbose -v", "", _VERBOSE, callback=_set_verbose)]
-Json = Annotated[bool, flag("--json", "", "Print JSON.")]
+Json = Annotated[bool, flag("--json", "", "Print the result as JSON.")]
 Files = Annotated[list[Path] | None, Argument(metavar="FILE", help=_FILES, show_default=False)]
 
 Id = Annotated[Text, flag("--id", "COLUMN", "The column that identifies a subscriber.", DATA)]
-Label = Annotated[Text, flag("--label", "COLUMN", "The column that says who left.", DATA)]
+Label = Annotated[
+    Text,
+    flag(
+        "--label", "COLUMN", "The column that says who left within the following month, or --horizon.", DATA
+    ),
+]
 Positive = Annotated[Text, flag("--positive", "VALUE", POSITIVE, DATA)]
-MonthColumn = Annotated[Text, flag("--month-column", "COLUMN", "Each row's month; or two: year,month.", DATA)]
+MonthColumn = Annotated[
+    Text,
+    flag(
+        "--month-column",
+        "COLUMN",
+        "The column with each row's month, or two columns, such as year,month.",
+        DATA,
+    ),
+]
 
 Engine = Annotated[Literal["duckdb", "spark"], Option(help=_ENGINE, rich_help_panel=SPARK)]
-SparkTable = Annotated[Text, flag("--table", "NAME|PATH", "A table, or Parquet files.", SPARK)]
+SparkTable = Annotated[
+    Text, flag("--table", "NAME|PATH", "A table of the cluster, or the path of Parquet files.", SPARK)
+]
 
 ExtractMonth = Annotated[
-    Text, flag("--month", "M", "The extract's month, such as 2026-03. Default: from a column or its name.")
+    Text,
+    flag(
+        "--month",
+        "M",
+        "The extract's month, such as 2026-03. Default: from its month column or its file name.",
+    ),
 ]
 StoredMonth = Annotated[Text, flag("--month", "M", "A stored month. Default: the newest.")]
 Replace = Annotated[bool, flag("--replace", "", "Replace what is stored for the month.")]
-Confirm = Annotated[bool, flag("--confirm", "", "Accept a large change in the row count or the churn rate.")]
-TreeMode = Annotated[
-    Literal["ranking", "c45", "paper"] | None, Option("--mode", help="The kind of tree. Default: ranking.")
+Confirm = Annotated[
+    bool,
+    flag(
+        "--confirm", "", "Accept a large change in the row count or the churn rate, once you have checked it."
+    ),
 ]
+TreeMode = Annotated[Literal["ranking", "c45", "paper"] | None, Option("--mode", help=_MODE)]
 Members = Annotated[Literal["all", "c45"] | None, Option("--models", help=_MODELS)]
 MinVotes = Annotated[
-    Text, flag("--min-votes", "N|all", "List only those whom this many of the models vote for.")
+    Text,
+    flag("--min-votes", "N|all", "List only subscribers whom this many members of the blend rank as risky."),
 ]
 Version = Annotated[Text, flag("--version", "N", "A version of the model. Default: the champion.")]
 
-Encoding = Annotated[Text, flag("--encoding", "NAME", "Such as gb18030 or cp1252. Default: utf-8.", DATA)]
-Sheet = Annotated[Text, flag("--sheet", "NAME", "The sheet of a workbook.", DATA)]
-Decimal = Annotated[Text, flag("--decimal", ".|,", "The decimal mark, where 1,234 could mean either.", DATA)]
+Encoding = Annotated[
+    Text,
+    flag(
+        "--encoding", "NAME", "The encoding of text files, such as gb18030 or cp1252. Default: utf-8.", DATA
+    ),
+]
+Sheet = Annotated[Text, flag("--sheet", "NAME", "The sheet to read from a workbook.", DATA)]
+Decimal = Annotated[Text, flag("--decimal", ".|,", "The decimal mark, if 1,234 could mean either.", DATA)]
 DateFormat = Annotated[
-    Text, flag("--date-format", "FORMAT", "Such as %d/%m/%Y, where 03/04/2026 could mean either.", DATA)
+    Text,
+    flag(
+        "--date-format",
+        "FORMAT",
+        "The format of dates, such as %d/%m/%Y, if 03/04/2026 could mean either.",
+        DATA,
+    ),
 ]
 Url = Annotated[Text, flag("--database", "URL", URL, DATABASE)]
 DatabaseTable = Annotated[Text, flag("--table", "NAME", "The table to read.", DATABASE)]
-Query = Annotated[Text, flag("--query", "SQL", "Or the query to read.", DATABASE)]
+Query = Annotated[Text, flag("--query", "SQL", "A query to read, in place of a table.", DATABASE)]

@@ -43,7 +43,13 @@ def run(
     out: Annotated[Path | None, o.flag("--out", "FILE", o.OUT)] = None,
     min_votes: o.MinVotes = None,
     horizon: Annotated[
-        int | None, o.flag("--horizon", "N", "Churn is leaving within N months. Default: 1.", o.DATA)
+        int | None,
+        o.flag(
+            "--horizon",
+            "N",
+            "Predict who leaves within N months. A label must cover the same. Default: 1.",
+            o.DATA,
+        ),
     ] = None,
     label_means: Annotated[
         LabelMeaning | None,
@@ -54,16 +60,24 @@ def run(
         ),
     ] = None,
     silent_months: Annotated[
-        int | None, o.flag("--silent-months", "N", "Whoever shows no activity for N months has left.", o.DATA)
+        int | None,
+        o.flag(
+            "--silent-months", "N", "Count a subscriber as a leaver after N months without activity.", o.DATA
+        ),
     ] = None,
     trends: Annotated[
         bool | None,
-        o.flag("--trends/--no-trends", "", "Set each column against the subscriber's own past.", o.DATA),
+        o.flag(
+            "--trends/--no-trends", "", "Also learn from how each column changed over earlier months.", o.DATA
+        ),
     ] = None,
     eligible: Annotated[
         o.Text,
         o.flag(
-            "--eligible", "CONDITION", 'Who can still be saved, such as "spend > 0". "" lifts it.', o.DATA
+            "--eligible",
+            "CONDITION",
+            'Use only subscribers who meet this, such as "spend > 0". "" removes it.',
+            o.DATA,
         ),
     ] = None,
     replace: o.Replace = False,
@@ -122,11 +136,16 @@ def ingest(
 def events(
     *,
     files: o.Files = None,
-    name: Annotated[str, o.flag("--name", "NAME", "What the events are, such as topups.")],
+    name: Annotated[
+        str, o.flag("--name", "NAME", "The log's name, such as topups. Later files of the log use the same.")
+    ],
     id: o.Id = None,
-    time: Annotated[o.Text, o.flag("--time", "COLUMN", "Each event's time, day or month.", o.DATA)] = None,
+    time: Annotated[
+        o.Text, o.flag("--time", "COLUMN", "The column with each event's time, day or month.", o.DATA)
+    ] = None,
     through: Annotated[
-        o.Text, o.flag("--through", "DATE", "The last day that it covers. Default: that of its last event.")
+        o.Text,
+        o.flag("--through", "DATE", "The last day that the files cover. Default: the day of the last event."),
     ] = None,
     replace: Annotated[
         bool, o.flag("--replace", "", "Replace the events of stored days that differ.")
@@ -170,7 +189,9 @@ def outcomes(
     file: Annotated[
         Path | None, Argument(metavar="FILE", help="The ids of those who left, or ids with a label.")
     ] = None,
-    month: Annotated[o.Text, o.flag("--month", "M", "The month in whose extract they last appeared.")] = None,
+    month: Annotated[
+        o.Text, o.flag("--month", "M", "The month in whose extract the leavers last appeared.")
+    ] = None,
     label: Annotated[
         o.Text,
         o.flag("--label", "COLUMN", "The file's column that says who left. Ids that it lacks stay unknown."),
@@ -186,7 +207,7 @@ def outcomes(
     ws: Workspace,
 ) -> None:
     if file is None and database is None and not confirm:
-        raise InputError("Name the list of leavers and its month: `churn outcomes FILE --month 2026-03`.")
+        raise InputError("outcomes_need_file")
     request = OutcomesRequest(_path(file), month, replace, confirm, label, positive, reason_column, database)
     summarise(_run("outcomes", ws, request)).print(as_json)
 
@@ -196,12 +217,19 @@ def contacts(
     *,
     file: Annotated[Path | None, Argument(metavar="FILE", help="The ids of those contacted.")] = None,
     month: Annotated[str, o.flag("--month", "M", "The month of the target list.")],
-    offer_column: Annotated[o.Text, o.flag("--offer-column", "C", "The offer made. Default: offer.")] = None,
+    offer_column: Annotated[
+        o.Text, o.flag("--offer-column", "C", "The column with the offer that was made. Default: offer.")
+    ] = None,
     accepted_column: Annotated[
-        o.Text, o.flag("--accepted-column", "C", "Whether it was accepted. Default: accepted.")
+        o.Text,
+        o.flag(
+            "--accepted-column",
+            "C",
+            "The column that says whether the offer was accepted. Default: accepted.",
+        ),
     ] = None,
     cost_column: Annotated[
-        o.Text, o.flag("--cost-column", "C", "All that the contact cost. Default: cost.")
+        o.Text, o.flag("--cost-column", "C", "The column with the whole cost of the contact. Default: cost.")
     ] = None,
     database: DatabaseSource | None,
     as_json: o.Json = False,
@@ -217,20 +245,29 @@ def trial(
     file: Annotated[
         Path | None, Argument(metavar="FILE", help="Each subscriber's attributes, offer and outcome.")
     ] = None,
-    offer: Annotated[o.Text, o.flag("--offer", "COLUMN", "The offer that each was drawn for.")] = None,
-    control: Annotated[o.Text, o.flag("--control", "VALUE", "Its value for those who got none.")] = None,
+    offer: Annotated[
+        o.Text, o.flag("--offer", "COLUMN", "The column with each subscriber's randomly assigned offer.")
+    ] = None,
+    control: Annotated[
+        o.Text, o.flag("--control", "VALUE", "That column's value for those who got no offer.")
+    ] = None,
     label: Annotated[o.Text, o.flag("--label", "COLUMN", "The column that says who left.")] = None,
     positive: Annotated[o.Text, o.flag("--positive", "VALUE", o.POSITIVE)] = None,
     id: Annotated[o.Text, o.flag("--id", "COLUMN", "The column that identifies a subscriber.")] = None,
     ignore: Annotated[
         list[str] | None,
-        o.flag("--ignore", "COLUMN", "A column that was recorded after the offer. Repeat it."),
+        o.flag("--ignore", "COLUMN", "A column that was recorded after the offer. It can be repeated."),
     ] = None,
     name: Annotated[
-        o.Text, o.flag("--name", "NAME", "It replaces a trial of this name. Default: the file's.")
+        o.Text,
+        o.flag(
+            "--name", "NAME", "The trial's name, which replaces any trial of that name. Default: the file's."
+        ),
     ] = None,
     month: o.ExtractMonth = None,
-    remove: Annotated[o.Text, o.flag("--remove", "NAME", "Remove this trial, and load none.")] = None,
+    remove: Annotated[
+        o.Text, o.flag("--remove", "NAME", "Remove this stored trial, in place of loading one.")
+    ] = None,
     encoding: o.Encoding = None,
     sheet: o.Sheet = None,
     decimal: o.Decimal = None,
@@ -283,7 +320,7 @@ def train(
 def score(
     *,
     month: o.StoredMonth = None,
-    out: Annotated[o.Text, o.flag("--out", "FILE", f"{o.OUT} On Spark: their table or Parquet path.")] = None,
+    out: Annotated[o.Text, o.flag("--out", "FILE", f"{o.OUT} On Spark, a table or a Parquet path.")] = None,
     min_votes: o.MinVotes = None,
     engine: o.Engine = "duckdb",
     table: o.SparkTable = None,
@@ -303,21 +340,24 @@ def deliver(
     *,
     url: Annotated[o.Text, o.flag("--database", "URL", f"{o.URL} Default: `deliver` in churn.yml.")] = None,
     table: Annotated[
-        o.Text, o.flag("--table", "NAME", "The table to write. It is created if need be.")
+        o.Text, o.flag("--table", "NAME", "The table to write. It is created if it does not exist.")
     ] = None,
     month: o.StoredMonth = None,
     what: Annotated[
         Literal["targets", "scores"] | None,
-        Option("--what", help="Those to call, or every subscriber. Default: targets."),
+        Option(
+            "--what",
+            help="targets are the subscribers to contact, and scores cover everybody. Default: targets.",
+        ),
     ] = None,
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
     if url and not table:
-        raise InputError("Name the table to write with --table.")
+        raise InputError("deliver_needs_table")
     if table and not url:
         if ws.settings.deliver is None:
-            raise InputError("--table needs --database, or `deliver` in churn.yml.")
+            raise InputError("deliver_needs_database")
         url, what = ws.settings.deliver.url, what or ws.settings.deliver.what
     request = DeliverRequest(database_source(url, table), month, what)
     summarise(_run("deliver", ws, request)).print(as_json)

@@ -3,12 +3,13 @@
 from dataclasses import asdict
 
 from c45core.models.scorecard_summary import Band, RuleSummary, summarise_scorecard
+from c45core.wording import tr
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.cli.showing import open_with_scorecard
-from flows.display.describe import WEIGHTED, describe_evaluation, evaluation_record, figure, row_unit
-from flows.display.summary import Summary, Table, print_json
+from flows.display.describe import counted_title, evaluation_message, evaluation_record, figure
+from flows.display.summary import Summary, Table, headers, print_json
 
 
 @command
@@ -21,9 +22,7 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
         risks = [{"points": points, "risk": risk} for points, risk in model.scorecard.risks.items()]
         print_json(asdict(summary) | {"risks": risks, "held_out": evaluation_record(evaluation) or None})
         return
-    counted_on = f"held-out {row_unit(months)}s" if evaluation else "the training rows"
-    if model.is_weighted:
-        counted_on += WEIGHTED
+    title = counted_title(tr("summary_rules"), evaluation is not None, model.is_weighted)
     rules = [
         [f"{rule.points:+d}", _leavers(rule), figure(rule.churn_rate, ".0%"), rule.text]
         for rule in summary.rules
@@ -38,19 +37,17 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
         for band in summary.bands
     ]
     Summary(
-        facts=[("Held out", describe_evaluation(evaluation, months))] if evaluation else [],
+        facts=[("test", evaluation_message(evaluation, months).worded())] if evaluation else [],
         tables=[
-            Table(
-                f"Rules, with counts from {counted_on}", ["points", "left", "share", "rule"], rules, ("rule",)
-            ),
-            Table("From a subscriber's total to the risk", ["points", "risk", "left", "share"], bands, ()),
+            Table(title, headers("points", "left", "share", "rule"), rules, (3,)),
+            Table(tr("summary_points_title"), headers("points", "risk", "left", "share"), bands),
         ],
     ).print()
 
 
 def _leavers(row: RuleSummary | Band) -> str:
-    return f"{row.churners:,.0f} of {row.cases:,.0f}"
+    return tr("summary_part_of", part=f"{row.churners:,.0f}", whole=f"{row.cases:,.0f}")
 
 
 def _between(low: str, high: str) -> str:
-    return low if low == high else f"{low} to {high}"
+    return low if low == high else tr("summary_range", first=low, last=high)

@@ -13,7 +13,8 @@ from filelock import FileLock, Timeout
 from typer import Option
 
 from c45core.atomic import atomic_path
-from c45core.errors import InputError
+from c45core.errors import InputError, ServiceError
+from c45core.wording import tr
 from c45core.workspace.folder import Workspace
 from c45core.workspace.permissions import private_workspace
 from c45core.workspace.servers import (
@@ -28,7 +29,6 @@ from c45core.workspace.servers import (
 from flows.cli.announcement import announcement
 from flows.cli.groups import command
 from flows.display.console import progress
-from flows.display.errors import ServiceError
 from flows.pages.server import serving_pages
 from flows.runtime.connecting import require_prefect, set_prefect_environment
 from flows.runtime.managed_process import ManagedProcess
@@ -49,9 +49,16 @@ DATABASE_SCHEMES = ("sqlite", *DATABASE_SERVERS)
 @command
 def serve(
     *,
-    prefect_port: Annotated[int | None, Option(min=1, max=65535, metavar="N", help="Default: 4200.")] = None,
-    mlflow_port: Annotated[int | None, Option(min=1, max=65535, metavar="N", help="Default: 5000.")] = None,
-    pages_port: Annotated[int | None, Option(min=1, max=65535, metavar="N", help="Default: 4300.")] = None,
+    prefect_port: Annotated[
+        int | None, Option(min=1, max=65535, metavar="N", help="Prefect's port. Default: 4200.")
+    ] = None,
+    mlflow_port: Annotated[
+        int | None, Option(min=1, max=65535, metavar="N", help="MLflow's port. Default: 5000.")
+    ] = None,
+    pages_port: Annotated[
+        int | None,
+        Option(min=1, max=65535, metavar="N", help="The port of the analyst's pages. Default: 4300."),
+    ] = None,
     ws: Workspace,
 ) -> None:
     """Serve until Ctrl-C or SIGTERM. If a child ends, stop the rest and fail, for a supervisor to restart."""
@@ -85,7 +92,7 @@ def serve(
             ws.create()
             store.prepare()
 
-        progress("Starting the servers")
+        progress(tr("progress_servers"))
         servers = []
         if "mlflow" in ports:
             servers.append(_start_mlflow(store, ports["mlflow"], credential))
@@ -119,10 +126,7 @@ def _check_cron(ws: Workspace) -> None:
             if len(line.split()) > 5:
                 raise ValueError("Prefect takes a sixth field for seconds")
     except ValueError:
-        raise InputError(
-            f"In {ws.churn_yml}: `schedule.cron` cannot be '{line}'. "
-            "Give minute, hour, day, month and weekday, such as 0 6 2 * *."
-        ) from None
+        raise InputError("server_bad_cron", file=ws.churn_yml, line=line) from None
 
 
 def _lock_serving(ws: Workspace, running: ExitStack) -> None:
@@ -130,7 +134,7 @@ def _lock_serving(ws: Workspace, running: ExitStack) -> None:
     try:
         running.enter_context(FileLock(ws.root / SERVE_LOCK, timeout=1))
     except Timeout:
-        raise InputError(f"`churn serve` is already running for {ws.root}. Stop that one first.") from None
+        raise InputError("server_already_running", workspace=ws.root) from None
     for address in (ws.root / file for file in (SERVE_ADDRESS, MLFLOW_ADDRESS, PAGES_ADDRESS)):
         address.unlink(missing_ok=True)
         running.callback(address.unlink, missing_ok=True)
@@ -149,9 +153,7 @@ def _free_ports(ports: dict[str, int]) -> dict[str, int]:
             if port not in free.values():
                 free[name] = free_port(port)
         if name not in free:
-            raise InputError(
-                f"Port {port} is not free. Choose another with --{name}-port or schedule.{name}_port."
-            )
+            raise InputError("server_port_taken", port=port, name=name)
     return free
 
 
@@ -198,6 +200,6 @@ def _watch(servers: list[Server], runner: ManagedProcess) -> None:
         time.sleep(1)
         for server in servers:
             if server.process.has_ended:
-                raise ServiceError(f"The {server.name} server stopped. Its log is {server.log}.")
+                raise ServiceError("server_stopped", name=server.name, log=server.log)
         if runner.has_ended:
-            raise ServiceError("The runner of deployments stopped. Is the Prefect server still answering?")
+            raise ServiceError("server_runner_stopped")

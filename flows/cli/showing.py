@@ -11,18 +11,18 @@ from c45core.models.document import ChurnModel, load_model
 from c45core.models.export import export_query, needs_derived, untidy_numbers
 from c45core.models.versions import list_versions
 from c45core.pipeline.registry import read_model, require_champion
-from c45core.report.formatting import Formatter
 from c45core.scores.subscriber import subscriber_record
 from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.explain import follow_path, importances
 from c45core.tree.using.printing import export_dot, export_json, export_text
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.wording import tr
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.console import tell
-from flows.display.describe import WEIGHTED, rules_table
-from flows.display.summary import Summary, Table, print_json
+from flows.display.describe import rules_table
+from flows.display.summary import Summary, Table, headers, paragraph, print_json
 from flows.display.uplift import uplift_summary
 from flows.tracking.tracker import open_tracker
 
@@ -31,7 +31,8 @@ from flows.tracking.tracker import open_tracker
 def tree(
     *,
     output_format: Annotated[
-        Literal["text", "json", "dot"], Option("--format", help="dot is for Graphviz.")
+        Literal["text", "json", "dot"],
+        Option("--format", help="How to print the tree. Graphviz can draw the dot format."),
     ] = "text",
     as_json: o.Json = False,
     importances: Annotated[
@@ -51,13 +52,13 @@ def tree(
     else:
         print(export_text(model.tree, class_names=("stayed", "left")))
     if model.is_weighted:
-        tell(f"The tree's counts are{WEIGHTED.removeprefix(',')}.")
+        tell(tr("summary_weighted"))
 
 
 @command
 def rules(
     *,
-    top: Annotated[int | None, Option(min=1, metavar="N", help="Only the N riskiest.")] = None,
+    top: Annotated[int | None, Option(min=1, metavar="N", help="Print only the N riskiest rules.")] = None,
     as_json: o.Json = False,
     version: o.Version = None,
     ws: Workspace,
@@ -67,7 +68,7 @@ def rules(
     if as_json:
         print_json([asdict(rule) for rule in listed])
     else:
-        Summary(tables=[rules_table(listed, "Rules", model.training, in_full=True)]).print()
+        Summary(tables=[rules_table(listed, tr("summary_rules"), model.training, in_full=True)]).print()
 
 
 @command
@@ -101,13 +102,13 @@ def explain(
             }
         )
         return
-    others = Formatter("en").spelled(len(model.members) - 1)
-    blended = f", which blends the tree with {others} other models" if model.ensemble else ""
-    print(
-        f"{subscriber} in {scoring.month}: {record.churn_probability:.1%} likely to leave, "
-        f"rank {record.rank:,} of {scoring.rows:,}{'' if record.is_eligible else ', but not eligible'}\n"
-        f"Scored by version {scoring.version}{blended}\n"
+    about = {"month": scoring.month, "rank": record.rank, "rows": scoring.rows, "version": scoring.version}
+    text = paragraph(
+        tr("summary_explained", subscriber=subscriber, risk=record.churn_probability, **about),
+        not record.is_eligible and tr("summary_not_eligible"),
+        model.ensemble and tr("summary_blend_path"),
     )
+    print(text, end="\n\n")
     print(*(f"- {reason}" for reason in record.reasons), "", path.text, sep="\n")
 
 
@@ -115,15 +116,16 @@ def explain(
 def export_sql(
     *,
     dialect: Annotated[
-        str, Option(metavar="D", help="duckdb, sqlite, postgres, oracle or spark.")
+        str, Option(metavar="D", help="The SQL dialect: duckdb, sqlite, postgres, oracle or spark.")
     ] = "duckdb",
     table: Annotated[str, Option(metavar="NAME", help="The table that the query reads.")] = "subscribers",
     month: Annotated[
-        str | None, Option(metavar="M", help="The table's month. Needed only if the tree tests a date.")
+        str | None, Option(metavar="M", help="The table's month. It is needed only if the tree tests a date.")
     ] = None,
     version: o.Version = None,
     part: Annotated[
-        Literal["tree", "scorecard", "uplift"], Option("--model", help="uplift adds a column for each offer.")
+        Literal["tree", "scorecard", "uplift"],
+        Option("--model", help="The model to export. uplift gives a column for each offer."),
     ] = "tree",
     ws: Workspace,
 ) -> None:
@@ -134,19 +136,11 @@ def export_sql(
     model = (open_with_scorecard if part == "scorecard" else _open_model)(ws, version)
     print(export_query(model, dialect, table, month, part))
     if needs_derived(model, part):
-        tell(
-            "The model tests derived attributes, so the query needs the table that "
-            "`churn attributes --month M --out FILE` writes, and not the extract."
-        )
+        tell(tr("export_needs_derived"))
     for name in untidy_numbers(model, part):
-        tell(
-            f"The extracts write '{name}' with a comma or a percent sign. The table must hold plain numbers."
-        )
+        tell(tr("export_needs_numbers", column=name))
     if model.ensemble is not None and part == "tree":
-        tell(
-            "Only the tree exports as SQL, so p_c45 differs from the blend in churn_probability. "
-            "`churn train --models c45` keeps the tree alone."
-        )
+        tell(tr("export_tree_only"))
 
 
 def _print_importances(model: ChurnModel, as_json: bool) -> None:
@@ -156,7 +150,7 @@ def _print_importances(model: ChurnModel, as_json: bool) -> None:
         print_json([{"attribute": name, "importance": share} for name, share in shares])
     else:
         rows = [[name, f"{share:.1%}"] for name, share in shares if share]
-        table = Table("The attributes that the tree tests", ["attribute", "importance"], rows, ("attribute",))
+        table = Table(tr("summary_importance_title"), headers("attribute", "importance"), rows, (0,))
         Summary(tables=[table]).print()
 
 
@@ -169,7 +163,7 @@ def _print_uplift_query(
     ws: Workspace, dialect: str, table: str, month: str | None, version: str | None
 ) -> None:
     if version is not None:
-        raise InputError("An uplift tree has no versions. Leave --version out to export the newest.")
+        raise InputError("uplift_has_no_versions")
     print(_newest_uplift(ws).export_query(dialect, table, month))
 
 
@@ -178,10 +172,7 @@ def _newest_uplift(ws: Workspace) -> UpliftModel:
         with ws.open(read_only=True) as db:
             if model := newest_uplift(db):
                 return model
-    raise InputError(
-        f"There is no uplift tree in {ws.root} yet. Load a past randomised campaign: "
-        "`churn trial FILE --offer COLUMN --control VALUE --label COLUMN`."
-    )
+    raise InputError("no_uplift_tree", workspace=ws.root)
 
 
 def _open_model(ws: Workspace, version: str | None) -> ChurnModel:
@@ -200,9 +191,6 @@ def open_with_scorecard(ws: Workspace, version: str | None) -> ChurnModel:
     with ws.open(read_only=True) as db:
         newest = next(reversed(list_versions(db)), None)
         if version is None and newest and (model := load_model(db, newest)).scorecard:
-            tell(f"The champion has no scorecard. This is that of version {newest}.")
+            tell(tr("scorecard_of_newest", version=newest))
             return model
-    raise InputError(
-        "This model has no scorecard: it was trained on Spark or by an earlier release. `churn train` fits "
-        "one."
-    )
+    raise InputError("no_scorecard_in_model")

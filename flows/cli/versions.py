@@ -9,11 +9,12 @@ from c45core.models.versions import list_versions
 from c45core.pipeline.champion import promote_manually
 from c45core.pipeline.registry import read_model, require_champion
 from c45core.warehouse.snapshots import snapshot_named
+from c45core.wording import Message, tr
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
-from flows.display.describe import METRIC_HEADERS, evaluation_record, metric_cells, weighting
-from flows.display.summary import Summary, Table, print_json
+from flows.display.describe import METRIC_COLUMNS, evaluation_record, metric_cells, weighting
+from flows.display.summary import Summary, Table, headers, paragraph, print_json
 from flows.runtime.connecting import set_prefect_environment
 from flows.tracking.tracker import open_tracker
 
@@ -25,7 +26,11 @@ def compare(
     *,
     versions: Annotated[
         list[str] | None,
-        Argument(metavar="VERSION", help="Default: the champion and the five newest.", show_default=False),
+        Argument(
+            metavar="VERSION",
+            help="The versions to compare. Default: the champion and the five newest.",
+            show_default=False,
+        ),
     ] = None,
     month: o.StoredMonth = None,
     as_json: o.Json = False,
@@ -67,26 +72,41 @@ def promote(
     with ws.open() as db:
         previous = promote_manually(db, open_tracker(ws), version)
     if previous == version:
-        print(f"Version {version} is the champion already.")
-    else:
-        instead = f", in place of version {previous}" if previous else ""
-        print(
-            f"Version {version} is now the champion{instead}. `churn score` scores the newest month with it."
-        )
+        print(tr("summary_champion_already", version=version))
+        return
+    text = tr(
+        "summary_replaced_by_hand" if previous else "summary_promoted_by_hand",
+        version=version,
+        previous=previous,
+    )
+    Summary([("champion", text)], next_steps=[Message("next_score")]).print()
 
 
 def _print_comparison(comparison: Comparison, champion: str) -> None:
     baseline = next((entry.version for entry in comparison.entries if entry.evaluation), champion)
     rows = [
         [
-            f"{entry.version} champion" if entry.version == champion else entry.version,
+            tr("summary_compare_champion", version=entry.version)
+            if entry.version == champion
+            else entry.version,
             *metric_cells(entry.evaluation),
-            "{:+.3f} ({:+.2f} to {:+.2f})".format(*entry.difference["auc"]) if entry.difference else "-",
+            _signed_interval(*entry.difference["auc"]) if entry.difference else "-",
         ]
         for entry in comparison.entries
     ]
-    headers = ["version", *METRIC_HEADERS, f"AUC minus version {baseline}'s"]
-    title = f"On the same {comparison.rows:,} test subscribers of {comparison.month}"
-    title += weighting(entry.evaluation for entry in comparison.entries)
-    warnings = [f"Version {entry.version}: {entry.message}" for entry in comparison.entries if entry.message]
-    Summary(tables=[Table(title, headers, rows, ("version",))], warnings=warnings).print()
+    title = paragraph(
+        tr("summary_compare_title", count=comparison.rows, month=comparison.month),
+        len(rows) > 1 and tr("summary_compare_baseline", version=baseline),
+        weighting(entry.evaluation for entry in comparison.entries),
+    )
+    notes = [
+        Message("summary_about_version", {"version": entry.version, "note": entry.message})
+        for entry in comparison.entries
+        if entry.message
+    ]
+    table = Table(title, headers("version", *METRIC_COLUMNS, "auc_difference"), rows, (0,))
+    Summary(tables=[table], notes=notes).print()
+
+
+def _signed_interval(value: float, low: float, high: float) -> str:
+    return tr("summary_compare_difference", value=value, low=low, high=high)

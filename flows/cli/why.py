@@ -13,6 +13,7 @@ from c45core.pipeline.registry import read_model
 from c45core.report.formatting import rate_change, signed
 from c45core.report.why import WhyFormatter
 from c45core.tree.model import Attribute, Condition
+from c45core.wording import Message, tr
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
@@ -24,7 +25,7 @@ from flows.tracking.tracker import open_tracker
 def why(
     *,
     month: Annotated[
-        o.Text, o.flag("--month", "M", "A month whose outcomes are known. Default: the newest such.")
+        o.Text, o.flag("--month", "M", "A month whose outcomes are known. Default: the newest of them.")
     ] = None,
     by: Annotated[o.Text, o.flag("--by", "COLUMN", "Show all values or ranges of this column.")] = None,
     as_json: o.Json = False,
@@ -41,8 +42,7 @@ def why(
     print(f"{words.headline(change)}\n{words.split(change)}\n")
     Summary(
         tables=[_table(change, words)] if change.by or change.segments else [],
-        warnings=words.notes(change),
-        advice=[words("why_method")],
+        notes=[Message("text", {"text": note}) for note in [*words.notes(change), tr("why_method")]],
     ).print()
 
 
@@ -68,7 +68,7 @@ def _table(change: ChurnChange, words: WhyFormatter) -> Table:
         ]
         for part in change.parts
     ]
-    return Table(words("heading_why"), headers, rows, (headers[0], ""))
+    return Table(words("heading_why"), headers, rows, (0, len(headers) - 1))
 
 
 def _record(change: ChurnChange, words: WhyFormatter) -> dict[str, Any]:

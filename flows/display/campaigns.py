@@ -6,54 +6,52 @@ from c45core.campaign.record import Campaign
 from c45core.campaign.returns import Estimate, Return, Returns
 from c45core.outcomes.settings import Period
 from c45core.warehouse.contract import MIN_SHARING
-from c45core.wording import say
-from flows.display.describe import counted, figure
-from flows.display.summary import Summary, Table
+from c45core.wording import Message, tr
+from flows.display.describe import figure
+from flows.display.summary import Summary, Table, headers, paragraph
 
 
 def campaign_summary(campaign: Campaign, expected: Estimate | None, period: Period) -> Summary:
     """`expected` is the list's return by the measured effect. It is shown in place of an assumed profit."""
-    text = f"{campaign.targets:,} to contact, of whom about {campaign.expected_leavers:,.0f} would leave"
-    text += f" {period}"
-    if campaign.expected_profit is not None and expected is None:
-        text += f"; expected profit {campaign.expected_profit:,.0f}"
-    if campaign.voters > 1 and campaign.ranked_by != "uplift":
-        models = say("en", f"number_{campaign.voters}")
-        text += f"; all {models} models agree on {campaign.consensus:,}"
-    if campaign.control:
-        text += f"; {campaign.control:,} more held back as a control"
-    facts = [("List", text)]
-    if campaign.offers:
-        facts.append(
-            ("Offers", ", ".join(f"{name} {part.targets:,}" for name, part in campaign.offers.items()))
-        )
-    if campaign.ranking:
-        facts.append(("Ranking", str(campaign.ranking)))
+    profit = None if expected else campaign.expected_profit
+    text = paragraph(
+        tr("summary_list", count=campaign.targets, leavers=campaign.expected_leavers, period=period.message),
+        profit is not None and tr("summary_profit", profit=profit),
+        campaign.control and tr("summary_control", count=campaign.control),
+    )
     # A group of a few may be named after a person.
     groups = {name: part for name, part in campaign.groups.items() if part.targets >= MIN_SHARING}
-    notes = [*map(str, campaign.notes)]
-    data = {"campaign": asdict(replace(campaign, groups=groups)) | {"notes": notes}}
+    record = asdict(replace(campaign, groups=groups)) | {"notes": [*map(str, campaign.notes)]}
+    summary = Summary([("list", text)], notes=[*campaign.notes], data={"campaign": record})
+    if campaign.offers:
+        offers = [
+            tr("summary_offer", offer=name, count=part.targets) for name, part in campaign.offers.items()
+        ]
+        summary.facts.append(("offers", tr("comma").join(offers)))
+    if campaign.ranking:
+        summary.facts.append(("ranking", campaign.ranking.worded()))
     if expected:
-        facts.append(("Expected", f"a net return of {_span(expected)}, by the effect measured so far"))
-        data["expected_return"] = asdict(expected)
-    return Summary(facts, warnings=notes, data=data)
+        summary.facts.append(("expected", tr("summary_expected_return", amount=_interval(expected))))
+        summary.data["expected_return"] = asdict(expected)
+    if campaign.targets and not campaign.contacted:
+        summary.next_steps.append(Message("next_contacts", {"month": campaign.month}))
+    return summary
 
 
 def returns_summary(returns: Returns, months: list[str]) -> Summary:
     """Describe the campaigns of these months, and of all months pooled."""
     shown = {month: returns.months[month] for month in months}
     if returns.pooled.effect.months > 1:
-        shown[f"{counted(returns.pooled.effect.months, 'month')} pooled"] = returns.pooled
-    summary = Summary([("Campaign", one.effect.message.worded()) for one in shown.values()])
-    summary.facts += [
-        ("Return", f"{name}: {_money(one, returns.value_months)}")
-        for name, one in shown.items()
-        if one.revenue or one.cost
-    ]
+        shown[tr("summary_pooled", count=returns.pooled.effect.months)] = returns.pooled
+    summary = Summary([("campaign", one.effect.message.worded()) for one in shown.values()])
+    # The pooled return is the one to act on, since a single month's is mostly noise.
+    for name, one in [*shown.items()][-1:]:
+        if one.revenue or one.cost:
+            summary.facts.append(("return", _describe_return(name, one, returns.value_months or 1)))
     if returns.pooled.revenue and returns.value_months is None:
-        summary.advice.append(say("en", "value_unstated"))
+        summary.next_steps.append(Message("value_unstated"))
     if returns.offers:
-        summary.tables.append(offers_table(returns))
+        summary.tables.append(_offers_table(returns))
     summary.data = {
         "effects": [asdict(one.effect) for one in shown.values()],
         "returns": [asdict(one) for one in shown.values()],
@@ -63,31 +61,32 @@ def returns_summary(returns: Returns, months: list[str]) -> Summary:
     return summary
 
 
-def offers_table(returns: Returns) -> Table:
-    headers = ["offer", "targets", "accepted", "kept (95%)", "cost", "net return (95%)", "verdict"]
+def _offers_table(returns: Returns) -> Table:
     rows = [
         [
-            offer or "(no name)",
+            offer or tr("summary_unnamed_offer"),
             f"{one.effect.targets:,}",
             figure(one.accepted, ".0%"),
-            _span(one.kept),
+            _interval(one.kept),
             figure(one.cost.amount if one.cost else None, ",.0f"),
-            _span(one.net) if one.net else "-",
+            _interval(one.net) if one.net else "-",
             one.effect.verdict_message.worded(),
         ]
         for offer, one in returns.offers.items()
     ]
-    return Table("Each offer against its own controls, over all months", headers, rows, ("offer", "verdict"))
+    columns = headers("offer", "targets", "accepted", "kept", "cost", "net", "verdict")
+    return Table(tr("summary_offers_title"), columns, rows, (0, 6))
 
 
-def _money(one: Return, value_months: float | None) -> str:
-    months = value_months or 1
-    period = "one month" if months == 1 else f"{months:g} months"
-    parts = [f"{_span(one.kept)} kept"]
-    parts += [f"worth {_span(one.revenue)} over {period}"] if one.revenue else []
-    parts += [f"cost {'about ' if one.cost.is_assumed else ''}{one.cost.amount:,.0f}"] if one.cost else []
-    return "; ".join(parts + ([f"net {_span(one.net)}"] if one.net else []))
+def _describe_return(name: str, one: Return, value_months: float) -> str:
+    return paragraph(
+        tr("summary_kept", name=name, kept=_interval(one.kept)),
+        one.revenue and tr("summary_revenue", revenue=_interval(one.revenue), months=value_months),
+        one.cost
+        and tr("summary_cost_assumed" if one.cost.is_assumed else "summary_cost", cost=one.cost.amount),
+        one.net and tr("summary_net", net=_interval(one.net)),
+    )
 
 
-def _span(span: Estimate) -> str:
-    return f"{span.value:z,.0f} ({span.low:z,.0f} to {span.high:z,.0f})"
+def _interval(estimate: Estimate) -> str:
+    return tr("summary_interval", value=estimate.value, low=estimate.low, high=estimate.high)

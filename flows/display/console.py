@@ -1,18 +1,18 @@
-"""Progress, on standard error: one changing line at a terminal, and plain lines in a log."""
+"""Progress, on standard error: one changing line at a terminal, and one line for each step in a log."""
 
 import logging
-import time
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 
 from rich.console import Console
 from rich.status import Status
 from rich.text import Text
 
+from c45core.errors import InputError
 from c45core.progress import follow
-
-SECONDS_BETWEEN_SHARES = 5
+from c45core.wording import Language
+from c45core.workspace.folder import Workspace
 
 # The same steps, for a run's history. It does not propagate, since the terminal has them already.
 steps_log = logging.getLogger("churn")
@@ -22,7 +22,14 @@ steps_log.propagate = False
 _stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _status: Status | None = None
 _section: str | None = None
-_last_printed = 0.0
+
+
+def language_of(ws: Workspace) -> Language:
+    """Read the language alone, so that a fault in another setting is reported in that language."""
+    with suppress(InputError, OSError):
+        if (os.environ.get("CHURN_LANGUAGE") or ws.session.read_file(ws.churn_yml).get("language")) == "zh":
+            return "zh"
+    return "en"
 
 
 @contextmanager
@@ -51,27 +58,19 @@ def progress_section(title: str) -> Iterator[None]:
 
 
 def progress(text: str) -> None:
-    """Say what is being done now, and from then on what share of it is done."""
+    """Say what is being done now. A terminal is also shown what share of it is done."""
     steps_log.info("%s", text)
-    _show(text)
-    follow(partial(_show_share, text))
+    if _status is None and _section is None:
+        _stderr.print(text)
+    _update_status(text)
+    follow(lambda share: _update_status(f"{text}: {share:.0%}"))
 
 
-def _show(text: str) -> None:
-    global _last_printed
-    _last_printed = time.monotonic()
+def _update_status(text: str) -> None:
     if _status is not None:
         _status.update(Text(f"{_section}. {text}" if _section else text))
-    elif _section is None:
-        _stderr.print(text)
 
 
-def _show_share(text: str, share: float) -> None:
-    """A log gets a line only every few seconds."""
-    if _status is not None or time.monotonic() - _last_printed > SECONDS_BETWEEN_SHARES:
-        _show(f"{text}: {share:.0%}")
-
-
-def tell(text: str, style: str = "") -> None:
+def tell(text: str) -> None:
     """Print a line that stays."""
-    _stderr.print(Text(text, style))
+    _stderr.print(Text(text))

@@ -6,103 +6,69 @@ from typing import TYPE_CHECKING, Any
 
 from c45core.evaluation.drift import Drift
 from c45core.models.statistics import Evaluation
-from c45core.outcomes.months import MonthOutcome
-from c45core.outcomes.settings import OutcomeSettings, Period
-from c45core.outcomes.sources import source_of_outcome
+from c45core.outcomes.settings import Period
 from c45core.report.history import Month
-from flows.display.summary import Table
+from c45core.wording import Message, tr
+from flows.display.summary import Table, headers, paragraph
 
 if TYPE_CHECKING:
-    from c45core.ingest.extracts import Load
     from c45core.models.document import Training
     from c45core.tree.growing.gain_table import AttributeGain
     from c45core.tree.using.rules import Rule
 
-METRIC_HEADERS = ["AUC (95%)", "lift (95%)", "Brier"]
-WEIGHTED = ", weighted so that the control group stands for the targets"
-ACTIONS = {
-    "loaded": "",
-    "unchanged": " (already loaded)",
-    "labelled": " (labels added)",
-    "replaced": " (replaced)",
-}
+METRIC_COLUMNS = ("auc_interval", "lift_interval", "brier")
 
 
-def month_span(months: Sequence[str]) -> str:
-    return " and ".join(months) if len(months) <= 2 else f"{months[0]} to {months[-1]}"
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+def month_span(months: Sequence[str]) -> Message:
+    if len(months) == 1:
+        return Message("text", {"text": months[0]})
+    ends = {"first": months[0], "last": months[-1]}
+    return Message("summary_two_months" if len(months) == 2 else "summary_range", ends)
 
 
 def figure(value: float | None, pattern: str) -> str:
     return "-" if value is None else format(value, pattern)
 
 
-def describe_load(load: "Load", settings: OutcomeSettings) -> str:
-    snapshot = load.snapshot
-    period = "during the month" if settings.label_means == "left_this_month" else Period.of(settings)
-    text = f"{snapshot.name}: {counted(snapshot.rows, 'subscriber')}"
-    if snapshot.labelled:
-        known = "" if snapshot.labelled == snapshot.rows else f" of the {snapshot.labelled:,} with a label"
-        text += f", {snapshot.churned / snapshot.labelled:.1%}{known} left {period}"
-    return text + ACTIONS[load.action]
-
-
-def describe_outcome(outcome: MonthOutcome, period: Period) -> str:
-    rate, source = outcome.churned / outcome.known, source_of_outcome(outcome).phrase
-    return f"{outcome.month}: {outcome.churned:,} of {outcome.known:,} left ({rate:.1%}) {period}, {source}"
-
-
-def row_unit(months: Sequence[str]) -> str:
-    """Over several months, one subscriber has several rows."""
-    return "subscriber-month" if len(months) > 1 else "subscriber"
-
-
-def describe_evaluation(evaluation: Evaluation, months: Sequence[str] = ()) -> str:
-    metrics = evaluation.metrics
-    low, high = evaluation.intervals["auc"]
-    rows = counted(evaluation.rows, row_unit(months))
+def evaluation_message(evaluation: Evaluation, months: Sequence[str] = ()) -> Message:
+    """Over several `months`, one subscriber has several rows."""
+    lift, (low, high) = evaluation.metrics["top_decile_lift"], evaluation.intervals["auc"]
+    unit = "summary_subscriber_months" if len(months) > 1 else "summary_subscribers"
+    values = {"auc": evaluation.metrics["auc"], "low": low, "high": high, "lift": lift, "caught": lift / 10}
+    message = Message("summary_evaluation", values | {"rows": Message(unit, {"count": evaluation.rows})})
     return (
-        f"AUC {metrics['auc']:.3f} ({low:.2f} to {high:.2f}) on {rows}; "
-        f"the riskiest 10% hold {metrics['top_decile_lift'] / 10:.0%} of the leavers "
-        f"(lift {metrics['top_decile_lift']:.1f}){weighting([evaluation])}"
+        Message("summary_evaluation_weighted", {"evaluation": message}) if evaluation.is_weighted else message
+    )
+
+
+def counted_title(title: str, is_test_set: bool, is_weighted: bool) -> str:
+    """Add to a table's title on which rows its numbers were counted."""
+    return paragraph(
+        tr("summary_counted_on_test" if is_test_set else "summary_counted_on_training", title=title),
+        is_weighted and tr("summary_weighted"),
     )
 
 
 def rules_table(rules: Sequence["Rule"], title: str, training: "Training", in_full: bool = False) -> Table:
-    headers = ["risk", "left", "lift", "support", "", "rule"] if in_full else ["risk", "left", "rule"]
-    rows, held_out = [], training.holds_out
+    columns = ["risk", "left", "lift", "support", "", "rule"] if in_full else ["risk", "left", "rule"]
+    rows = []
     for rule in rules:
+        part, whole = (f"{round(count, 1):,.10g}" for count in (rule.churners, rule.cases))
         cells = {
             "risk": f"{rule.probability:.0%}",
-            "left": f"{round(rule.churners, 1):,.10g} of {round(rule.cases, 1):,.10g}",
+            "left": tr("summary_part_of", part=part, whole=whole),
             "lift": figure(rule.lift, ".1f"),
             "support": f"{rule.support:.1%}",
             # On real data nearly every leaf is impure, and the mark would say nothing.
-            "": "impure" if rule.is_impure and not held_out else "",
+            "": tr("summary_impure") if rule.is_impure and not training.holds_out else "",
             "rule": rule.text,
         }
-        rows.append([cells[header] for header in headers])
-    counted_on = f"held-out {row_unit(training.months)}s" if held_out else "the training rows"
-    if any(rule.is_weighted for rule in rules):
-        counted_on += WEIGHTED
-        headers[1] = "left (weighted)"
-    return Table(f"{title}, with counts from {counted_on}", headers, rows, ("rule",))
+        rows.append([cells[column] for column in columns])
+    title = counted_title(title, training.holds_out, any(rule.is_weighted for rule in rules))
+    return Table(title, headers(*columns), rows, (len(columns) - 1,))
 
 
 def gains_table(gains: Sequence["AttributeGain"]) -> Table:
-    headers = [
-        "attribute",
-        "entropy",
-        "conditional",
-        "gain",
-        "split info",
-        "gain ratio",
-        "threshold",
-        "known",
-    ]
     rows = [
         [
             row.attribute,
@@ -113,13 +79,23 @@ def gains_table(gains: Sequence["AttributeGain"]) -> Table:
         ]
         for row in gains
     ]
-    return Table("Attributes by gain ratio", headers, rows, ("attribute",))
+    columns = (
+        "attribute",
+        "entropy",
+        "conditional",
+        "gain",
+        "split_info",
+        "gain_ratio",
+        "threshold",
+        "known",
+    )
+    return Table(tr("summary_gains_title"), headers(*columns), rows, (0,))
 
 
 def metric_cells(evaluation: Evaluation | None) -> list[str]:
-    """The cells under METRIC_HEADERS. The other metrics are in the JSON: a terminal has 80 columns."""
+    """The cells of METRIC_COLUMNS. The other metrics are in the JSON: a terminal has 80 columns."""
     if evaluation is None:
-        return ["-"] * len(METRIC_HEADERS)
+        return ["-"] * len(METRIC_COLUMNS)
     metrics, intervals = evaluation.metrics, evaluation.intervals
     return [
         "{:.3f} ({:.2f}-{:.2f})".format(metrics["auc"], *intervals["auc"]),
@@ -129,8 +105,8 @@ def metric_cells(evaluation: Evaluation | None) -> list[str]:
 
 
 def weighting(evaluations: Iterable[Evaluation | None]) -> str:
-    """Return the words that follow these metrics if any of them is weighted."""
-    return WEIGHTED if any(evaluation and evaluation.is_weighted for evaluation in evaluations) else ""
+    """Return the sentence that follows these metrics if any of them is weighted."""
+    return tr("summary_weighted") if any(each and each.is_weighted for each in evaluations) else ""
 
 
 def evaluation_record(evaluation: Evaluation | None) -> dict[str, Any]:
@@ -152,14 +128,13 @@ def drift_record(drift: Drift) -> dict[str, Any]:
 
 
 def months_table(months: Sequence[Month], period: Period) -> Table:
-    headers = ["month", "subscribers", "left", "version", "AUC", "lift", "notes"]
     rows = []
     for month, record in zip(months, map(month_record, months), strict=True):
         notes = {
-            "outcomes held back": record["outcomes_held"],
-            "partly labelled": record["churn_rate"] is not None and not record["outcomes_known"],
+            "unconfirmed": record["outcomes_held"],
+            "partly_labelled": record["churn_rate"] is not None and not record["outcomes_known"],
             "retrospective": record["is_retrospective"],
-            "AUC and lift weighted": month.realised and month.realised.evaluation.is_weighted,
+            "weighted": month.realised and month.realised.evaluation.is_weighted,
             "stale": month.is_stale,
             "drift": record["drift_warnings"],
         }
@@ -171,14 +146,14 @@ def months_table(months: Sequence[Month], period: Period) -> Table:
                 record["scored_by"] or "-",
                 figure(record["realised_auc"], ".3f"),
                 figure(record["realised_lift"], ".1f"),
-                ", ".join(note for note, applies in notes.items() if applies),
+                tr("comma").join(tr(f"summary_mark_{note}") for note, applies in notes.items() if applies),
             ]
         )
     period = period.with_horizon(
         next((month.outcome_record.horizon for month in months if month.outcome_record), None)
     )
-    title = f"Months, with the share who left {period}, and the AUC and lift that their scores reached"
-    return Table(title, headers, rows, ("month", "notes"))
+    columns = headers("month", "subscribers", "left", "version", "auc", "lift", "notes")
+    return Table(tr("summary_months_title", period=period.message), columns, rows, (0, 6))
 
 
 def month_record(month: Month) -> dict[str, Any]:

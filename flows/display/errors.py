@@ -3,12 +3,12 @@
 import os
 import re
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
-from c45core.errors import DatabaseOutage, InputError
-from c45core.errors import ServiceError as ServiceError
+from c45core.errors import DatabaseOutage, InputError, ServiceError, UserError
+from c45core.wording import Message, tr
 
 VERBOSE_VARIABLE = "CHURN_VERBOSE"
 # Their texts are about files, memory and servers. Any other may quote a cell.
@@ -22,8 +22,8 @@ MLFLOW_OUTAGE = re.compile(
 class UnfinishedError(ServiceError):
     """A part of a run failed, and the rest went on to its end."""
 
-    def __init__(self, result: object, errors: Sequence[object]) -> None:
-        super().__init__("\n".join(map(str, errors)))
+    def __init__(self, result: object, errors: Sequence[Message]) -> None:
+        super().__init__("text", text=errors)
         self.result = result
 
 
@@ -45,23 +45,23 @@ def is_verbose() -> bool:
     return os.environ.get(VERBOSE_VARIABLE, "0") not in ("", "0")
 
 
-def redacted(error: Exception) -> Exception:
-    """Return a stand-in for `error` without its notes, its causes or anything else that may quote a cell."""
+def redacted(error: Exception, for_prefect: Callable[[str], str] = str) -> Exception:
+    """Return a stand-in for `error` without its quotation, its causes or anything else that may hold a cell.
+
+    `for_prefect` adds to the error's advice how to follow it in Prefect.
+    """
     if hasattr(error, "original"):
         return error
     stand_in: Exception
-    if isinstance(error, InputError):
-        stand_in = InputError(str(error))
-    elif isinstance(error, ServiceError):
-        stand_in = ServiceError(str(error))
+    if isinstance(error, UserError):
+        kind = InputError if isinstance(error, InputError) else ServiceError
+        stand_in = kind("text", text=for_prefect(error.message.worded()))
     elif is_system_error(error):
         stand_in = StepError(f"{type(error).__name__}: {_first_line(error)}")
     else:
         place = traceback.extract_tb(error.__traceback__)[-1]
-        stand_in = StepError(
-            f"{type(error).__name__} in {place.name} ({Path(place.filename).name}, line {place.lineno}). "
-            "Its text is not recorded, since it may quote subscribers' data. A run at a terminal shows it."
-        )
+        where = {"function": place.name, "file": Path(place.filename).name, "line": place.lineno}
+        stand_in = StepError(tr("failure_redacted", kind=type(error).__name__, **where))
     vars(stand_in)["original"] = _InProcess(error)
     return stand_in
 
@@ -71,12 +71,20 @@ def original(error: Exception) -> Exception:
     return getattr(error, "original", _InProcess()).error or error
 
 
+def safe_message(error: Exception) -> Message:
+    """Return what may be recorded about an error."""
+    cause = original(error)
+    return cause.message if isinstance(cause, UserError) else Message("text", {"text": str(redacted(error))})
+
+
 def full_text(error: Exception) -> str:
+    """Return all that is known about an error, for the terminal. It may quote a cell."""
     error = original(error)
-    if isinstance(error, InputError | ServiceError):
-        return "\n".join([str(error), *getattr(error, "__notes__", [])])
-    hint = "" if is_system_error(error) else "\nRun the command with --verbose to see where it happened."
-    return f"{type(error).__name__}: {_first_line(error)}{hint}"
+    if isinstance(error, UserError):
+        quotation = tr("text", text=error.quotation or "")
+        return f"{error.message.worded()}\n{quotation}".strip()
+    text = f"{type(error).__name__}: {_first_line(error)}"
+    return text if is_system_error(error) else f"{text}\n{tr('failure_verbose')}"
 
 
 def is_system_error(error: Exception) -> bool:

@@ -5,12 +5,16 @@ from dataclasses import asdict
 from functools import singledispatch
 
 from c45core.ingest.events import EventBatch
+from c45core.ingest.extracts import Load
 from c45core.outcomes.months import MonthOutcome, newest_notes
-from c45core.outcomes.settings import Period
+from c45core.outcomes.settings import OutcomeSettings, Period
+from c45core.outcomes.sources import source_of_outcome
 from c45core.pipeline import (
     backtest,
     champion,
+    contacts,
     deliver,
+    events,
     ingest,
     monthly,
     outcomes,
@@ -20,21 +24,18 @@ from c45core.pipeline import (
     trial,
 )
 from c45core.warehouse.contacts import ContactSummary
-from c45core.wording import Message
+from c45core.wording import Message, tr
 from flows.display.campaigns import campaign_summary, returns_summary
-from flows.display.describe import (
-    counted,
-    describe_evaluation,
-    describe_load,
-    describe_outcome,
-    drift_record,
-    month_span,
-)
+from flows.display.describe import drift_record, evaluation_message, month_span
 from flows.display.models import backtest_summary, model_summary
-from flows.display.summary import Summary, short_path
+from flows.display.summary import Summary, paragraph, short_path
 from flows.display.uplift import uplift_summary
 
-OUTCOMES_SHOWN, UNCONFIRMED_SHOWN, DRIFT_WARNINGS_SHOWN = 6, 3, 3
+# With more months than this, one line sums up all but the newest.
+MAX_MONTH_LINES = 2
+MAX_DRIFT_NOTES = 2
+# A monthly run leaves these to `churn train`, so that its summary fits on one screen.
+TRAINING_DETAILS = ("members", "scorecard")
 
 
 @singledispatch
@@ -55,18 +56,58 @@ def _in_order(results: Sequence[object]) -> Summary:
 
 @summarise.register
 def _message(message: Message) -> Summary:
-    return (
-        Summary(advice=[str(message)]) if message.severity == "advice" else Summary(warnings=[str(message)])
-    )
+    return Summary(next_steps=[message]) if message.severity == "advice" else Summary(notes=[message])
 
 
-def _with_messages(summary: Summary, messages: Sequence[Message]) -> Summary:
-    summary.extend(_in_order(messages))
+@summarise.register
+def _month(result: monthly.MonthlyResult) -> Summary:
+    """The steps are summed up one by one, because a whole flow's next step is what this run does next."""
+    training = result.training
+    steps = [*result.data, result.activity, result.retirement]
+    steps += training if isinstance(training, train.TrainResult) else [training]
+    summary = _in_order([*steps, result.scoring, result.delivery, result.advice])
+    summary.facts = [fact for fact in summary.facts if fact[0] not in TRAINING_DETAILS]
+    summary.tables = []
+    return summary
+
+
+@summarise.register
+def _inbox(result: scheduled.ScheduledResult) -> Summary:
+    summary = Summary([("inbox", tr("summary_expected_month", month=result.scan.expected_month))])
+    for run in result.runs:
+        summary.next_steps = []  # The later run has taken them.
+        summary.extend(summarise(run))
+    return summary.extend(_in_order(result.messages))
+
+
+@summarise.register(ingest.IngestResult)
+@summarise.register(events.EventsResult)
+@summarise.register(outcomes.OutcomesResult)
+def _loading_command(result: Sequence[object]) -> Summary:
+    summary = _in_order(result)
+    summary.facts = summary.facts or [("outcomes", tr("summary_nothing_new"))]
+    summary.next_steps = summary.next_steps or [Message("next_run")]
+    return summary
+
+
+@summarise.register
+def _train_command(result: train.TrainResult) -> Summary:
+    summary = _in_order(result)
+    summary.next_steps = summary.next_steps or [Message("next_score")]
+    return summary
+
+
+@summarise.register
+def _contacts_command(result: contacts.ContactsResult) -> Summary:
+    summary = _in_order(result)
+    if not result.realised.scores:
+        summary.next_steps.append(Message("next_outcomes", {"month": result.contacts.month}))
     return summary
 
 
 @summarise.register
 def _extracts(loaded: ingest.LoadedExtracts) -> Summary:
+    loads = loaded.loads
     records = [
         {
             "month": load.snapshot.name,
@@ -75,46 +116,70 @@ def _extracts(loaded: ingest.LoadedExtracts) -> Summary:
             "labelled": load.snapshot.labelled,
             "churned": load.snapshot.churned,
         }
-        for load in loaded.loads
+        for load in loads
     ]
-    facts = [("Data", describe_load(load, loaded.outcome_settings)) for load in loaded.loads]
-    return _with_messages(Summary(facts, data={"loads": records, "month": loaded.month}), loaded.warnings)
+    lines = [_describe_load(load, loaded.outcome_settings) for load in loads]
+    if len(loads) > MAX_MONTH_LINES:
+        action, *others = {load.action for load in loads}
+        lines[:-1] = [
+            tr(
+                "summary_loads",
+                months=month_span([load.snapshot.name for load in loads]),
+                count=len(loads),
+                rows=sum(load.snapshot.rows for load in loads),
+                action=tr(f"summary_action_{'mixed' if others else action}"),
+            )
+        ]
+    summary = Summary([("data", line) for line in lines], data={"loads": records, "month": loaded.month})
+    return summary.extend(_in_order(loaded.warnings))
+
+
+def _describe_load(load: Load, settings: OutcomeSettings) -> str:
+    snapshot = load.snapshot
+    subscribers, action = tr("summary_subscribers", count=snapshot.rows), tr(f"summary_action_{load.action}")
+    if not snapshot.labelled:
+        return tr("summary_load", month=snapshot.name, subscribers=subscribers, action=action)
+    is_past = settings.label_means == "left_this_month"
+    return tr(
+        "summary_load_labelled" if snapshot.labelled == snapshot.rows else "summary_load_partly_labelled",
+        month=snapshot.name,
+        subscribers=subscribers,
+        labelled=snapshot.labelled,
+        rate=snapshot.churned / snapshot.labelled,
+        period=tr("summary_during_month") if is_past else Period.of(settings).message,
+        action=action,
+    )
 
 
 @summarise.register
 def _cluster_table(read: train.TableRead) -> Summary:
-    text = f"{month_span(read.months)}: {counted(read.rows, 'row')} on Spark"
-    return _with_messages(Summary([("Read", text)]), read.warnings)
+    text = tr("summary_cluster_read", months=month_span(read.months), rows=read.rows)
+    return Summary([("data", text)]).extend(_in_order(read.warnings))
 
 
 @summarise.register
 def _events(batch: EventBatch) -> Summary:
-    text = f"{batch.log}: {counted(batch.events, 'event')} from {batch.first} to {batch.through}"
-    if batch.replaced_days:
-        text += f" ({counted(batch.replaced_days, 'day')} replaced)"
-    elif batch.added < batch.events:
-        text += f" ({batch.events - batch.added:,} already loaded)"
+    known = 0 if batch.replaced_days else batch.events - batch.added
+    text = paragraph(
+        tr("summary_events", log=batch.log, count=batch.events, first=batch.first, last=batch.through),
+        batch.replaced_days and tr("summary_events_replaced", count=batch.replaced_days),
+        known > 0 and tr("summary_events_known", count=known),
+    )
     record = asdict(batch) | {"first": str(batch.first), "through": str(batch.through)}
     del record["notes"]
-    return _with_messages(Summary([("Events", text)], data={"events": [record]}), batch.notes)
+    return Summary([("events", text)], data={"events": [record]}).extend(_in_order(batch.notes))
 
 
 @summarise.register
 def _contacts(stored: ContactSummary) -> Summary:
-    text = f"{stored.month}: {stored.contacted:,} recorded, {stored.targets:,} of them on the list"
-    if stored.answered:
-        text += f"; {stored.accepted:,} of {stored.answered:,} accepted"
-    if stored.cost is not None:
-        text += f"; cost {stored.cost:,.0f}"
-    notes = [*map(str, stored.notes)]
-    return Summary([("Contacts", text)], warnings=notes, data={"contacts": asdict(stored) | {"notes": notes}})
-
-
-@summarise.register
-def _outcomes_command(result: outcomes.OutcomesResult) -> Summary:
-    summary = _in_order(result)
-    summary.facts = summary.facts or [("Outcomes", "nothing new")]
-    return summary
+    text = paragraph(
+        tr("summary_contacts", month=stored.month, count=stored.contacted, targets=stored.targets),
+        stored.answered
+        and tr("summary_contacts_accepted", accepted=stored.accepted, answered=stored.answered),
+        stored.cost is not None and tr("summary_contacts_cost", cost=stored.cost),
+    )
+    record = asdict(stored) | {"notes": [*map(str, stored.notes)]}
+    return Summary([("contacts", text)], notes=[*stored.notes], data={"contacts": record})
 
 
 @summarise.register
@@ -126,74 +191,75 @@ def _derived_outcomes(update: outcomes.OutcomeUpdate) -> Summary:
 def _recorded_outcomes(recorded: outcomes.RecordedOutcomes) -> Summary:
     summary, outcome = _outcomes([recorded.outcome], recorded.period, just_loaded=()), recorded.outcome
     if not outcome.is_accepted:
-        summary.facts.append(("Outcomes", f"{outcome.month}: the file is recorded, and settles no month yet"))
-    return _with_messages(summary, recorded.warnings)
+        summary.facts.append(("outcomes", tr("summary_outcomes_pending", month=outcome.month)))
+    return summary.extend(_in_order(recorded.warnings))
 
 
 def _outcomes(changes: Sequence[MonthOutcome], period: Period, just_loaded: Sequence[str]) -> Summary:
-    unconfirmed = {
-        each.month: str(each.awaiting_confirmation) for each in changes if each.awaiting_confirmation
-    }
     records = [
         {
             "month": each.month,
             "source": each.source,
             "known": each.known,
             "churned": each.churned,
-            "held": unconfirmed.get(each.month),
+            "held": each.awaiting_confirmation and str(each.awaiting_confirmation),
         }
         for each in changes
     ]
-    summary = Summary(warnings=[*unconfirmed.values()][:UNCONFIRMED_SHOWN], data={"outcomes": records})
-    if more := [*unconfirmed][UNCONFIRMED_SHOWN:]:
-        summary.warnings.append(
-            f"The outcomes of {len(more)} more month(s) await confirmation too: {', '.join(more)}. "
-            "`churn status` gives the reason for each."
-        )
-    summary.warnings += map(str, newest_notes(note for outcome in changes for note in outcome.notes))
+    notes = [each.awaiting_confirmation for each in changes if each.awaiting_confirmation]
+    notes += newest_notes(note for outcome in changes for note in outcome.notes)
     news = [
         each for each in changes if each.is_accepted and not (each.is_own_label and each.month in just_loaded)
     ]
-    if hidden := [outcome.month for outcome in news[:-OUTCOMES_SHOWN]]:
-        summary.facts.append(("Outcomes", f"{month_span(hidden)}: see `churn status`"))
-    summary.facts += [("Outcomes", describe_outcome(outcome, period)) for outcome in news[-OUTCOMES_SHOWN:]]
-    return summary
+    lines = [_describe_outcome(outcome, period) for outcome in news]
+    if len(news) > MAX_MONTH_LINES:
+        earlier = news[:-1]
+        rate = sum(each.churned for each in earlier) / sum(each.known for each in earlier)
+        months = month_span([each.month for each in earlier])
+        lines[:-1] = [tr("summary_earlier_outcomes", months=months, rate=rate, period=period.message)]
+    return Summary([("outcomes", line) for line in lines], notes=notes, data={"outcomes": records})
+
+
+def _describe_outcome(outcome: MonthOutcome, period: Period) -> str:
+    return tr(
+        "summary_outcomes",
+        month=outcome.month,
+        left=outcome.churned,
+        known=outcome.known,
+        rate=outcome.churned / outcome.known,
+        period=period.message,
+        source=source_of_outcome(outcome).phrase,
+    )
 
 
 @summarise.register
 def _realised(results: outcomes.RealisedResults) -> Summary:
-    scores, returns = results.scores, results.returns
-    summary = Summary(
-        [
-            ("Realised", f"{each.month}, version {each.version}: {describe_evaluation(each.evaluation)}")
-            for each in scores
-        ],
-        data={
-            "realised": [
-                {"month": each.month, "version": each.version, **each.evaluation.metrics} for each in scores
-            ]
-        },
-    )
-    arrived = {each.month for each in scores}
+    summary = Summary(data={"realised": []})
+    for each in results.scores:
+        about = {"month": each.month, "version": each.version}
+        text = tr("summary_realised", evaluation=evaluation_message(each.evaluation), **about)
+        summary.facts.append(("realised", text))
+        summary.data["realised"].append(about | each.evaluation.metrics)
+    arrived, returns = {each.month for each in results.scores}, results.returns
     if returns and (months := [month for month in returns.months if month in arrived]):
         summary.extend(returns_summary(returns, months))
-    return _with_messages(summary, results.warnings)
+    return summary.extend(_in_order(results.warnings))
 
 
 @summarise.register
 def _activity(sources: monthly.ActivitySources) -> Summary:
-    text = ", ".join(sources.activity)
-    if sources.other_logs:
-        text += f". For attributes only: {', '.join(sources.other_logs)}"
-    return Summary([("Activity", f"{text}. `outcomes.activity` in churn.yml sets which logs count.")])
+    text = paragraph(
+        tr("summary_activity", sources=", ".join(sources.activity)),
+        sources.other_logs and tr("summary_other_logs", logs=", ".join(sources.other_logs)),
+    )
+    return Summary([("activity", text)])
 
 
 @summarise.register
 def _retirement(retired: champion.Retirement) -> Summary:
-    version = retired.version
     return Summary(
-        [("Champion", f"none. Version {version} {retired.reason}, and no other can be trained yet.")],
-        advice=[f"To use version {version} all the same: `churn promote {version}`."],
+        [("champion", tr("summary_retired", version=retired.version, reason=retired.reason))],
+        next_steps=[Message("next_promote", {"version": retired.version})],
         data={"champion": None},
     )
 
@@ -205,108 +271,105 @@ summarise.register(backtest.Replay, backtest_summary)
 @summarise.register
 def _training_failure(failure: monthly.TrainingFailure) -> Summary:
     return Summary(
-        warnings=[f"Training failed, so the champion scores this month. {failure.error}"],
-        advice=["`churn train` tries again, and shows the whole error."],
-        data={"training_error": failure.error},
+        notes=[failure.message],
+        next_steps=[Message("next_train_again")],
+        data={"training_error": str(failure.error)},
     )
 
 
 @summarise.register
 def _scored(scored: score.ScoredMonth) -> Summary:
     scoring = scored.scoring
-    text = f"{scoring.month}: {counted(scoring.rows, 'subscriber')} by version {scoring.version}"
+    subscribers = tr("summary_subscribers", count=scoring.rows)
+    forecast = {"count": scoring.expected_leavers, "period": scored.period.message}
+    sentences = [tr("summary_scored", month=scoring.month, subscribers=subscribers, version=scoring.version)]
     if scoring.eligible is not None:
-        text += f"; {scoring.eligible:,} are eligible"
+        sentences.append(tr("summary_eligible", count=scoring.eligible))
     if not scoring.is_retrospective:
         if scoring.left_already:
-            text += f"; {scoring.left_already:,} have left already"
-        text += f"; about {scoring.expected_leavers:,.0f} are expected to leave {scored.period}"
-        if scoring.expected_low is not None:
-            text += f" (90% range {scoring.expected_low:,} to {scoring.expected_high:,})"
-    return Summary([("Scored", text)], data={"scoring": asdict(scoring)})
+            sentences.append(tr("summary_left_already", count=scoring.left_already))
+        key = "summary_forecast" if scoring.expected_low is None else "summary_forecast_range"
+        sentences.append(tr(key, low=scoring.expected_low, high=scoring.expected_high, **forecast))
+    return Summary([("scored", paragraph(*sentences))], data={"scoring": asdict(scoring)})
 
 
 @summarise.register
 def _model_check(check: score.ModelCheck) -> Summary:
-    drifted = [str(entry.message) for entry in check.drift if entry.message]
-    if (hidden := len(drifted) - DRIFT_WARNINGS_SHOWN) > 1:
-        drifted[DRIFT_WARNINGS_SHOWN:] = [f"{hidden} more attributes have drifted: see the report."]
-    records = [*map(drift_record, check.drift)]
-    return Summary(warnings=[*map(str, check.warnings), *drifted], data={"drift": records})
+    drifted = [entry.message for entry in check.drift if entry.message]
+    if (hidden := len(drifted) - MAX_DRIFT_NOTES) > 0:
+        drifted[MAX_DRIFT_NOTES:] = [Message("more_drift", {"count": hidden})]
+    return Summary(notes=[*check.warnings, *drifted], data={"drift": [*map(drift_record, check.drift)]})
 
 
 @summarise.register
 def _scores_file(file: score.ScoresFile) -> Summary:
-    return Summary(files=[("Scores", file.path)])
+    return Summary(files=[("scores", file.path)])
 
 
 @summarise.register
 def _cluster_outputs(outputs: score.ClusterOutputs) -> Summary:
-    facts = [(name.capitalize(), f"{place}, month={outputs.month}") for name, place in outputs.places.items()]
+    facts = [(name, f"{place}, month={outputs.month}") for name, place in outputs.places.items()]
     return Summary(facts, data={"written": outputs.places})
 
 
 @summarise.register
 def _target_list(targets: score.TargetList) -> Summary:
     summary = campaign_summary(targets.campaign, targets.expected_return, targets.period)
-    summary.files += [(path.stem.capitalize(), path) for path in targets.files]
+    summary.files += [(path.stem, path) for path in targets.files]
     return summary
 
 
 @summarise.register
 def _report(report: score.Report) -> Summary:
-    summary = Summary(files=[("Report", report.path)])
+    summary = Summary(files=[("report", report.path)])
     if report.list_url:
-        summary.links.append((f"The list of {report.month}", report.list_url))
+        summary.links.append((tr("summary_list_link", month=report.month), report.list_url))
     if revenue := report.revenue:
-        text = f"about {revenue.at_risk:,.0f} of the {revenue.total:,.0f} in {revenue.column}"
-        summary.facts.append(("At risk", f"{text}, from those who leave {revenue.period}"))
+        values = {"at_risk": revenue.at_risk, "total": revenue.total, "column": revenue.column}
+        summary.facts.append(("at_risk", tr("summary_at_risk", period=revenue.period.message, **values)))
         summary.data["revenue_at_risk"] = revenue.at_risk
     return summary
 
 
 @summarise.register
 def _archived_files(archived: score.ArchivedFiles) -> Summary:
-    return Summary(warnings=[f"The files that were issued before are kept in {short_path(archived.folder)}."])
+    return Summary(notes=[Message("files_archived", {"folder": short_path(archived.folder)})])
 
 
 @summarise.register
 def _delivery(delivery: deliver.Delivery) -> Summary:
-    destination = delivery.destination
-    text = f"{delivery.month}: {counted(delivery.rows, destination.what.removesuffix('s'))} to {destination}"
-    if delivery.replaced > 0:
-        text += f", in place of {counted(delivery.replaced, 'row')}"
-    record = {"month": delivery.month, "what": destination.what, "table": destination.table}
+    month, destination = delivery.month, delivery.destination
+    text = paragraph(
+        tr(
+            f"summary_delivered_{destination.what}", month=month, count=delivery.rows, destination=destination
+        ),
+        delivery.replaced > 0 and tr("summary_delivery_replaced", count=delivery.replaced),
+    )
+    record = {"month": month, "what": destination.what, "table": destination.table}
     data = {"deliveries": [record | {"rows": delivery.rows, "replaced": delivery.replaced}]}
-    return _with_messages(Summary([("Delivered", text)], data=data), delivery.warnings)
+    return Summary([("delivered", text)], notes=[*delivery.warnings], data=data)
 
 
 @summarise.register
 def _delivery_failure(failure: monthly.DeliveryFailure) -> Summary:
-    return Summary(failures=[str(failure.message)], data={"delivery_error": failure.error})
+    return Summary(failures=[failure.message], data={"delivery_error": str(failure.error)})
 
 
 @summarise.register
 def _trial(result: trial.AnalysedTrial) -> Summary:
     stored = result.loaded.trial
-    text = f"{stored.name}: {counted(len(stored.offers), 'offer')} against '{stored.control}'"
-    summary = Summary(
-        [("Trial", f"{text} (replaced)" if result.loaded.is_replacement else text)],
-        warnings=[*map(str, result.loaded.notes)],
-        data={"trial": stored.name, "mlflow_run": result.mlflow_run},
+    action = tr("summary_action_replaced" if result.loaded.is_replacement else "summary_action_loaded")
+    text = tr(
+        "summary_trial", name=stored.name, count=len(stored.offers), control=stored.control, action=action
     )
-    summary.extend(uplift_summary(result.model, result.language, result.names))
-    if result.why_unused:
-        summary.advice.append(str(result.why_unused))
-    return summary
+    data = {"trial": stored.name, "mlflow_run": result.mlflow_run}
+    summary = Summary([("trial", text)], notes=[*result.loaded.notes], data=data)
+    summary.next_steps += [result.why_unused] if result.why_unused else []
+    return summary.extend(uplift_summary(result.model, result.language, result.names))
 
 
 @summarise.register
 def _removed_trial(removed: trial.RemovedTrial) -> Summary:
-    text = f"{removed.name}: removed, with what was learnt from it"
-    return Summary([("Trial", text)], data={"removed": removed.name})
-
-
-@summarise.register
-def _inbox(scan: scheduled.InboxScan) -> Summary:
-    return Summary([("Expected month", scan.expected_month)])
+    return Summary(
+        [("trial", tr("summary_trial_removed", name=removed.name))], data={"removed": removed.name}
+    )

@@ -7,29 +7,27 @@ from c45core.campaign.uplift_model import UpliftModel
 from c45core.uplift.model import Comparison, Effect
 from c45core.uplift.printing import UpliftRule, list_rules, word_effect
 from c45core.warehouse.contract import DisplayName
-from c45core.wording import Language
-from flows.display.summary import Summary, Table
+from c45core.wording import Language, Message, tr
+from flows.display.summary import Summary, Table, headers, paragraph
 
 
 def uplift_summary(model: UpliftModel, language: Language, names: dict[str, DisplayName]) -> Summary:
     study, tree = model.study, model.worded_tree(language, names)
     rules = list_rules(tree, language)
     facts = [
-        ("Learnt from", f"{tree.shape.nodes[0].weight:,.0f} subscribers of {model.source}"),
-        (
-            "Qini area",
-            f"{study.by_uplift.area:.1f} by uplift and {study.by_risk.area:.1f} by risk: more kept than by "
-            "a random list, for each 1,000 held-out subscribers",
-        ),
-        ("Against risk", _verdict(study.comparison)),
+        ("uplift", _verdict(study.comparison)),
+        ("qini", tr("summary_qini", by_uplift=study.by_uplift.area, by_risk=study.by_risk.area)),
+        ("data", tr("summary_uplift_data", count=tree.shape.nodes[0].weight, source=model.source)),
     ]
-    summary = Summary(facts, [_overall_table(tree.overall, language)], [*map(str, model.findings)])
+    notes = [finding.message for finding in model.findings]
+    summary = Summary(facts, [_overall_table(tree.overall, language)], notes)
     if model.unbalanced:
-        summary.warnings.insert(0, _unbalanced(model.unbalanced))
+        columns = ", ".join(map(repr, model.unbalanced))
+        summary.notes.insert(0, Message("trial_groups_differ", {"columns": columns}))
     if len(rules) > 1:
         summary.tables.append(_rules_table(rules, language))
     else:
-        summary.advice.append("The tree has one leaf: no group responds differently beyond chance.")
+        summary.facts.append(("uplift", tr("uplift_one_leaf")))
     summary.data = {
         "source": model.source,
         "offers": {offer: _record(effect) for offer, effect in tree.overall.items()},
@@ -45,21 +43,13 @@ def uplift_summary(model: UpliftModel, language: Language, names: dict[str, Disp
     return summary
 
 
-def _unbalanced(columns: tuple[str, ...]) -> str:
-    return (
-        f"The groups differ in {', '.join(map(repr, columns))} by more than a random draw would leave. If "
-        "that was recorded after the offer, load the trial again with --ignore. If not, the offers were not "
-        "dealt at random, and the effects may be false: `churn trial --remove NAME` removes it."
-    )
-
-
 def _verdict(comparison: Comparison) -> str:
     if not comparison.error:
-        return "a list by uplift would be the same"
-    more = f"{abs(comparison.difference):.1f} {'fewer' if comparison.difference < 0 else 'more'}"
-    return (
-        f"a list by uplift keeps {more} in 1,000, with a standard error of {comparison.error:.1f}: "
-        f"{'clearly' if comparison.is_better else 'not clearly'} better"
+        return tr("summary_uplift_same")
+    values = {"count": abs(comparison.difference), "error": comparison.error}
+    return paragraph(
+        tr("summary_uplift_fewer" if comparison.difference < 0 else "summary_uplift_more", **values),
+        tr("summary_uplift_better" if comparison.is_better else "summary_uplift_unproven"),
     )
 
 
@@ -67,12 +57,12 @@ def _overall_table(effects: dict[str, Effect], language: Language) -> Table:
     rows = [
         [
             word_effect(offer, one, language),
-            f"{one.treated_leavers:,} of {one.treated:,}",
-            f"{one.control_leavers:,} of {one.controls:,}",
+            tr("summary_part_of", part=f"{one.treated_leavers:,}", whole=f"{one.treated:,}"),
+            tr("summary_part_of", part=f"{one.control_leavers:,}", whole=f"{one.controls:,}"),
         ]
         for offer, one in effects.items()
     ]
-    return Table("Each offer, over all subscribers", ["effect", "left", "controls left"], rows, ("effect",))
+    return Table(tr("summary_effects_title"), headers("effect", "left", "controls_left"), rows, (0,))
 
 
 def _rules_table(rules: list[UpliftRule], language: Language) -> Table:
@@ -85,8 +75,9 @@ def _rules_table(rules: list[UpliftRule], language: Language) -> Table:
         for rule in rules
         for position, (offer, effect) in enumerate(rule.effects.items())
     ]
-    title = "Whom each offer keeps, measured on the third of the subscribers that chose no rule"
-    return Table(title, ["rule", "share", "effect", "best guess"], rows, ("rule", "effect"))
+    return Table(
+        tr("summary_uplift_rules_title"), headers("rule", "share", "effect", "best_guess"), rows, (0, 2)
+    )
 
 
 def _record(effect: Effect) -> dict[str, Any]:

@@ -24,12 +24,7 @@ def require_allowed_databases(parameters: Mapping[str, Any]) -> None:
     given = [value.url for value in parameters.values() if isinstance(value, DatabaseSource)]
     for url in (*given, *_configured_urls(ws)):
         if check_url(url).get_backend_name() != "sqlite" and _server(url) not in allowed:
-            raise InputError(
-                f"This run names the database {url.partition('?')[0]}, whose server is not in "
-                f"{served.churn_yml}. A run that is started through Prefect could give a password away to "
-                "it, so it was not contacted. Add the URL, with its port and options, to "
-                "`schedule.databases` in that file, or type the command at a terminal."
-            )
+            raise InputError("server_database_not_allowed", url=url.partition("?")[0], file=served.churn_yml)
 
 
 def _configured_urls(ws: Workspace) -> list[str]:

@@ -14,6 +14,7 @@ from urllib.error import HTTPError
 
 from c45core.errors import InputError, ServiceError
 from c45core.pipeline.context import Request, RunContext, start_run
+from c45core.wording import tr
 from c45core.workspace.folder import Workspace
 from c45core.workspace.servers import (
     ASKED,
@@ -74,7 +75,7 @@ def import_flow(name: str) -> Callable[..., Any]:
 
 
 def _connect(context: RunContext, request: Request, will_train: bool) -> None:
-    progress("Starting Prefect")
+    progress(tr("progress_prefect"))
     served = _join_served_prefect(context.workspace)
     with nullcontext(served) if served else temporary_prefect(context.workspace.prefect) as url:
         os.environ["PREFECT_API_URL"] = url
@@ -110,8 +111,7 @@ def _log_in(ws: Workspace, url: str) -> None:
         except HTTPError as error:
             if error.code == 401:
                 raise InputError(
-                    f"The Prefect server of `churn serve` asks for its password. Set {ASKED} as it is there. "
-                    f"If {ws.root / CREDENTIAL_FILE} was changed or deleted, restart `churn serve` instead."
+                    "server_wants_password", variable=ASKED, file=ws.root / CREDENTIAL_FILE
                 ) from None
 
 
@@ -131,9 +131,7 @@ def _follow_profile() -> None:
             require_server("Prefect", url)
             os.environ["PREFECT_API_URL"] = url
         except ServiceError:
-            tell(
-                f"The server of the Prefect profile '{name}' does not answer, so the workspace's own is used."
-            )
+            tell(tr("profile_unreachable", profile=name))
 
 
 def require_prefect() -> None:

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import wraps
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar, copy_context
+from functools import partial, wraps
 from inspect import signature
 from typing import Any, ParamSpec, TypeVar
 
@@ -13,13 +13,16 @@ from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.context import FlowRunContext
 
+from c45core.errors import InputError
 from c45core.pipeline.context import Request, RunContext, start_run
 from c45core.pipeline.monthly import MonthlyResult
 from c45core.pipeline.scheduled import ScheduledResult
+from c45core.wording import tr, user_language
 from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer
-from flows.display.console import progress
+from flows.display.console import language_of, progress
 from flows.display.errors import UnfinishedError, is_interrupt, is_transient, redacted
+from flows.display.notes import with_prefect_advice
 from flows.display.results import summarise
 from flows.runtime.allowed_databases import require_allowed_databases
 from flows.runtime.failed_runs import on_failure, watched_run
@@ -109,21 +112,33 @@ def churn_flow(name: str) -> Callable[[Callable[Parameters, Result]], Flow[Param
         def recorded(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
             if folder := os.environ.get(STARTED_IN):
                 os.chdir(folder)
+            parameters = signature(function).bind(*args, **kwargs).arguments
+            ws = Workspace.locate(parameters.get("workspace"))
+            user_language.set(language_of(ws))
             with watched_run(), opened_run() as current:
                 if current.record.deployment_id:
-                    require_allowed_databases(signature(function).bind(*args, **kwargs).arguments)
+                    require_allowed_databases(parameters)
                 result = function(*args, **kwargs)
                 log_results(summary := summarise(result))
-            about = f"Summary of {current.record.name}: {summary.contents or 'nothing new'}"
-            create_markdown_artifact(summary.to_markdown(), key=f"churn-{name}", description=about)
+            about = tr("summary_artifact", run=current.record.name, contents=summary.contents)
+            markdown = summary.to_markdown(partial(with_prefect_advice, deployment=ws.tracking.model_name))
+            create_markdown_artifact(markdown, key=f"churn-{name}", description=about)
             return result
 
         hooks: list[Any] = [on_failure]
         return flow(
             name=name, flow_run_name=first_name, persist_result=False, on_failure=hooks, on_crashed=hooks
-        )(_with_private_errors(run))
+        )(_in_own_context(_with_private_errors(run)))
 
     return decorate
+
+
+def _advice_if_served(text: str) -> str:
+    """Whoever started a run of `churn serve` reads its error in Prefect, and may have no terminal."""
+    if STARTED_IN in os.environ:
+        with suppress(InputError):  # The error may be about mlflow.yml itself.
+            return with_prefect_advice(text, Workspace.locate().tracking.model_name)
+    return text
 
 
 def _with_private_errors(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -134,8 +149,18 @@ def _with_private_errors(function: Callable[Parameters, Result]) -> Callable[Par
         try:
             return function(*args, **kwargs)
         except Exception as error:
-            stand_in = KeyboardInterrupt() if is_interrupt(error) else redacted(error)
+            stand_in = KeyboardInterrupt() if is_interrupt(error) else redacted(error, _advice_if_served)
         # Raised out here, so that the logged traceback does not lead back to the original.
         raise stand_in
 
     return guarded
+
+
+def _in_own_context(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Keep the language that a flow sets from outlasting it in the calling program."""
+
+    @wraps(function)
+    def isolated(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        return copy_context().run(function, *args, **kwargs)
+
+    return isolated

@@ -17,6 +17,7 @@ from prefect.states import AwaitingRetry, Crashed
 from prefect.utilities.urls import url_for
 
 from c45core.warehouse.connection import is_writable
+from c45core.wording import tr
 from c45core.workspace.folder import Workspace
 from flows.display.console import tell
 from flows.runtime.prefect_internals import is_interrupted
@@ -45,7 +46,7 @@ def on_failure(flow: Flow[..., Any], flow_run: FlowRun, state: State) -> None:
             block.notify("\n".join(filter(None, lines)), subject=subject)
     except Exception as error:
         # Only the error's type is shown, because its text can hold a webhook's secret address.
-        tell(f"The notification through {block_name} was not sent ({type(error).__name__}).")
+        tell(tr("notification_failed", block=block_name, error=type(error).__name__))
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 
 from filelock import FileLock
 
+from c45core.errors import ServiceError
 from c45core.workspace.servers import (
     ASKED,
     LOOPBACK,
@@ -22,7 +23,6 @@ from c45core.workspace.servers import (
     new_credential,
     served_address,
 )
-from flows.display.errors import ServiceError
 from flows.runtime import gc_tuning, prefect_internals
 from flows.runtime.managed_process import ManagedProcess
 
@@ -59,7 +59,7 @@ class Server:
                     return
             time.sleep(0.05)
         self.process.stop()
-        raise ServiceError(f"The {self.name} server did not start. Is the disk full? Its log is {self.log}.")
+        raise ServiceError("server_did_not_start", name=self.name, log=self.log)
 
 
 def uvicorn_arguments(factory: str) -> list[str]:

@@ -4,10 +4,10 @@ import logging
 
 from prefect.logging.handlers import APILogHandler
 
-from c45core.errors import InputError
+from c45core.errors import InputError, ServiceError
 from flows.display.console import steps_log
-from flows.display.errors import ServiceError
-from flows.display.summary import Summary
+from flows.display.notes import group_repeats
+from flows.display.summary import Summary, labelled
 from flows.runtime.prefect_internals import TASK_COMPLETED
 from flows.runtime.run_names import open_runs
 
@@ -34,10 +34,10 @@ def set_up_logs() -> None:
 
 
 def log_results(summary: Summary) -> None:
-    for label, text in summary.facts:
+    for label, text in labelled(summary.facts):
         steps_log.info("%s: %s", label, text, extra={"is_result": True})
-    for warning in summary.warnings:
-        steps_log.warning("%s", warning, extra={"is_result": True})
+    for note in group_repeats(summary.notes):
+        steps_log.warning("%s", note.worded(), extra={"is_result": True})
 
 
 def _is_informative(record: logging.LogRecord) -> bool:

@@ -16,6 +16,7 @@ from c45core.engine.spark.database import SparkDatabase
 from c45core.errors import ServiceError
 from c45core.pipeline.context import RunContext
 from c45core.warehouse.cluster import open_cluster
+from c45core.wording import tr
 from flows.display.errors import is_verbose
 
 
@@ -39,7 +40,7 @@ def _session(context: RunContext) -> Iterator[SparkSession]:
     if (active := SparkSession.getActiveSession()) is not None:
         yield active
         return
-    context.progress("Starting Spark")
+    context.progress(tr("progress_spark"))
     settings = context.settings.spark
     if not is_verbose():
         warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
@@ -64,10 +65,7 @@ def _session(context: RunContext) -> Iterator[SparkSession]:
     try:
         session = builder.config(map={**config, **settings.config}).getOrCreate()
     except Exception as error:
-        raise ServiceError(
-            f"Spark did not start on {settings.master}. Check `master` under `spark` in churn.yml, and that "
-            "Java 17 or later is installed. --verbose shows Spark's own account."
-        ) from error
+        raise ServiceError("spark_did_not_start", master=settings.master) from error
     with session:
         yield session
 

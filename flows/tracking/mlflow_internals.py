@@ -20,9 +20,9 @@ from uuid import uuid4
 
 from c45core.atomic import atomic_path
 from c45core.engine.queries import render
-from c45core.errors import InputError
+from c45core.errors import InputError, ServiceError
 from c45core.progress import notify
-from flows.display.errors import ServiceError
+from c45core.wording import tr
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
@@ -59,7 +59,7 @@ def prepare_store(folder: Path) -> None:
     elif revision := _outdated_revision(file):
         # MLflow's migrations cannot be undone or resumed, so they run on a copy, and the original is kept.
         backup = file.with_name(f"{file.name}.before-{revision}")
-        notify(f"Migrating MLflow's store to the installed version. The old one is kept as {backup}.")
+        notify(tr("progress_migrating_mlflow", backup=backup))
         with atomic_path(backup) as partial:
             _copy(file, partial)
         with atomic_path(file) as partial:
@@ -120,7 +120,7 @@ def _outdated_revision(file: Path) -> str | None:
     """Return the store's schema revision, if it is older than the installed MLflow's."""
     (revision,) = _select(file, "revision")
     if revision not in _known_revisions():
-        raise InputError(f"{file} was written by a newer MLflow, and was not changed. Upgrade MLflow.")
+        raise InputError("mlflow_store_newer", file=file)
     return None if revision == _known_revisions()[0] else revision
 
 
@@ -139,7 +139,7 @@ def _migrate(file: Path) -> None:
     process = subprocess.run(command, capture_output=True, text=True)
     if process.returncode:
         cause = process.stderr.strip().rpartition("\n")[2]
-        raise ServiceError(f"MLflow could not migrate its store, which is as it was: {cause}")
+        raise ServiceError("mlflow_migration_failed", cause=cause)
 
 
 def _artifact_root(folder: Path) -> str:

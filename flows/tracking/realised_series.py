@@ -66,7 +66,7 @@ class RealisedSeries:
             self._client.set_terminated(run.info.run_id)
         lines = [_describe_point(step, point) for step, point in enumerate(points, 1)]
         tags = {
-            "months": month_span([point.month for point in points]),
+            "months": str(month_span([point.month for point in points])),
             "realised_month": points[-1].month,
             "mlflow.note.content": ABOUT + "\n".join(lines[-MONTHS_DESCRIBED:]),
             "logged": json.dumps(checksums),

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from c45core.errors import InputError
 from c45core.pipeline.registry import ForeignModelError, RegisteredVersion
+from c45core.wording import Message
 from flows.tracking.mlflow_internals import read_champion
 from flows.tracking.store import MlflowStore
 
@@ -69,8 +70,8 @@ class MlflowRegistry:
         with self._store.connect_for_reading() as client, self._store.temporary_folder() as folder:
             versions = self._versions(client)
             if version not in versions:
-                known = ", ".join(versions) or "none"
-                raise InputError(f"There is no version {version}. The versions are: {known}.")
+                known = ", ".join(versions) or Message("registry_no_versions")
+                raise InputError("registry_unknown_version", version=version, versions=known)
             location = client.get_model_version_download_uri(self._name, version)
             download = partial(
                 artifacts.download_artifacts, dst_path=folder, tracking_uri=client.tracking_uri
@@ -81,10 +82,10 @@ class MlflowRegistry:
                 try:
                     file = Path(download(location), DOCUMENT)
                 except (MlflowException, OSError):
-                    raise self._foreign(version, versions.values(), "its files cannot be fetched") from None
+                    raise self._foreign(version, versions.values(), "foreign_unfetchable") from None
             document = _read_document(file)
         if document is None:
-            raise self._foreign(version, versions.values(), "it holds another kind of model")
+            raise self._foreign(version, versions.values(), "foreign_other_kind")
         return ChurnModel.from_json(document)
 
     def require_own(self, version: str) -> None:
@@ -111,15 +112,13 @@ class MlflowRegistry:
     ) -> ForeignModelError:
         own = ", ".join(entry.version for entry in versions if entry.fingerprint)
         if version != self.champion():
-            remedy = f"Its own versions are: {own or 'none'}. Choose one of them"
+            remedy = Message("foreign_choose", {"versions": own or Message("registry_no_versions")})
         elif own:
-            remedy = f"Make one of its own versions ({own}) the champion with `churn promote VERSION`"
+            remedy = Message("foreign_promote", {"versions": own})
         else:
-            remedy = f"Remove the alias '{CHAMPION_ALIAS}' in MLflow"
+            remedy = Message("foreign_remove_alias", {"alias": CHAMPION_ALIAS})
         return ForeignModelError(
-            f"Version {version} of '{self._name}' in MLflow is not a c45churn model: {cause}. c45churn can "
-            f"use only the models that it trained. {remedy}, or set `model_name` in mlflow.yml to a name "
-            "that nobody else uses."
+            "foreign_model", version=version, name=self._name, cause=Message(cause), remedy=remedy
         )
 
 

@@ -19,7 +19,7 @@ from c45core.report.charts import qini_chart
 from c45core.scorecard.model import export_text as scorecard_text
 from c45core.tree.using.printing import export_json, export_text
 from c45core.uplift.printing import export_text as uplift_text
-from flows.display.describe import counted, describe_evaluation, drift_record, month_span
+from flows.display.describe import drift_record, evaluation_message, month_span
 
 # MLflow's viewer shows the report in a sandboxed frame, where even a link within the page may not navigate.
 LINK_SCRIPT = """
@@ -55,7 +55,7 @@ def log_member(model: ChurnModel, name: str, run_id: str) -> None:
         _log_csv(calibration, "calibration.csv")
 
     source = json.dumps({"months": training.months})
-    dataset = Dataset(month_span(training.months), training.fingerprint[:32], "warehouse", source)
+    dataset = Dataset(str(month_span(training.months)), training.fingerprint[:32], "warehouse", source)
     mlflow.MlflowClient().log_inputs(run_id, [DatasetInput(dataset)])
 
 
@@ -101,11 +101,11 @@ def describe_version(model: ChurnModel) -> str:
     if model.ensemble:
         text += f" blended with {describe_members(model.members)}"
     text += (
-        f", learnt from {month_span(training.months)}: {counted(training.rows, 'row')}, "
+        f", trained on {month_span(training.months)}: {training.rows:,} rows, "
         f"of which {training.churn_rate:.1%} left."
     )
     if model.evaluation:
-        text += f" Held out: {describe_evaluation(model.evaluation, training.months)}."
+        text += f" On the test set: {evaluation_message(model.evaluation, training.months)}"
     return text
 
 

@@ -40,7 +40,7 @@ class MlflowRunLogger:
         experiment, training = self._experiment(), model.training
         self._close_killed_runs(experiment, training.fingerprint)
         tags = {
-            "months": month_span(training.months),
+            "months": str(month_span(training.months)),
             "mode": model.tree.mode,
             FINGERPRINT_TAG: training.fingerprint,
         }
@@ -109,7 +109,7 @@ class MlflowRunLogger:
         self._client.log_text(run_id, page, f"{folder}/{report.name}")
 
     def log_backtest(self, months: Sequence[BacktestMonth], parameters: Mapping[str, object]) -> None:
-        span = month_span([entry.month for entry in months])
+        span = str(month_span([entry.month for entry in months]))
         tags = {"model": "backtest", "months": span}
         with mlflow.start_run(experiment_id=self._experiment(), run_name=f"backtest {span}", tags=tags):
             mlflow.log_params(dict(parameters))

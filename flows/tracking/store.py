@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-from flows.display.errors import ServiceError
+from c45core.errors import ServiceError
+from c45core.wording import Message
 from flows.tracking.mlflow_internals import SQLITE, STORE_FILE, prepare_store, readable_store, sqlite_uri
 
 if TYPE_CHECKING:
@@ -121,11 +122,8 @@ def _require_database(uri: str) -> None:
 
 
 def _unreachable(name: str, address: str, reason: object) -> ServiceError:
-    setting = "PREFECT_API_URL" if name == "Prefect" else "MLFLOW_TRACKING_URI and the URIs in mlflow.yml"
-    return ServiceError(
-        f"Cannot reach the {name} server at {address} ({reason}). "
-        f"Start it, or unset {setting} to use the workspace's own store."
-    )
+    setting = "PREFECT_API_URL" if name == "Prefect" else Message("server_mlflow_settings")
+    return ServiceError("server_unreachable", name=name, address=address, reason=str(reason), setting=setting)
 
 
 def _normalised(uri: str | None) -> str | None:
