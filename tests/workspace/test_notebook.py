@@ -21,7 +21,7 @@ from tests.needs import require
 from tests.released import unpack
 from tests.workspace.awkward import CALLS, ID, LONG_ID, ODD_ID, ROWS, TARGETS, extract
 
-PAGE = (Path(__file__).parents[2] / "docs/notebook.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/python.md").read_text(encoding="utf-8")
 
 
 def issued(root, name, month="2026-03"):
@@ -136,7 +136,7 @@ def test_the_example_runs_on_a_released_workspace_and_leaves_its_format(tmp_path
         exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], names)
     by_region = names["by_region"]
     assert len(by_region) > 2
-    assert by_region["forecast"].mean() == pytest.approx(by_region["came"].mean(), rel=0.5)
+    assert by_region["forecast"].mean() == pytest.approx(by_region["actual"].mean(), rel=0.5)
     assert names["card"].get_n_rules() > 0
     file = issued(root, "scores")
     assert names["ws"].scores()[["subscriber_id", "rule"]].equals(file[["subscriber_id", "rule"]])

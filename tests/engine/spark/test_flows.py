@@ -111,7 +111,7 @@ def test_a_list_by_profit_is_the_same_in_a_table_on_spark(spark, on_duckdb, tmp_
 
 def test_the_manuals_view_labels_those_who_vanish(spark):
     [view] = re.findall(
-        r"```sql\n(.*?)```", (Path(__file__).parents[3] / "docs/scaling.md").read_text(), re.S
+        r"```sql\n(.*?)```", (Path(__file__).parents[3] / "docs/how-to/spark.md").read_text(), re.S
     )
     spark.sql("create database crm")
     try:
