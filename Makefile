@@ -3,8 +3,10 @@ BIN := .venv/bin
 # tests/conftest.py forms the groups and their order.
 PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
-.PHONY: demo test test-all test-floors lint bench bench-all spark
+.PHONY: install demo test test-all test-floors lint bench bench-all spark
 .DEFAULT_GOAL := demo
+
+install: .venv/installed
 
 demo: .venv/installed
 	$(BIN)/churn demo --logs --workspace churn-demo

@@ -33,7 +33,7 @@ next_promote: "If you want to use version {version} anyway, run `churn promote {
 next_train_again: "`churn train` tries again, and shows the whole error."
 next_first_run: "There is no data yet. Start with `churn run FILE --id ID --label LABEL`, or try `churn demo`."
 next_after_demo: "Open the report in a browser. To look further, try `churn why --workspace {workspace}` or `churn serve --workspace {workspace}`."
-try_trends: "Several months are stored now, so `churn run --trends` can also learn from how each subscriber changes."
+try_trends: "`churn run --trends` also learns from how each subscriber changes. `--no-trends` ends this hint."
 logs_need_outcomes: "Load an extract with `churn run FILE`. Or, if you have only logs, say how long a silence means that someone has left: `churn run --silent-months 3`."
 retrospective_scores: "There is no target list, because it is already known who left after {month}, and these scores are retrospective. To get a list, run the current month's extract: `churn run FILE`."
 no_model_unconfirmed: "There is no model yet, because the outcomes of {months} await confirmation. If the data is incomplete, load it again with `--replace`. If it is right, run `churn run --confirm`."

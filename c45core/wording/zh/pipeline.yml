@@ -33,7 +33,7 @@ next_promote: "如果仍想使用版本 {version}，请运行 `churn promote {ve
 next_train_again: "`churn train` 会重试，并显示完整的错误。"
 next_first_run: "还没有数据。请从 `churn run FILE --id ID --label LABEL` 开始，或试用 `churn demo`。"
 next_after_demo: "请在浏览器中打开报告。如需进一步查看，可运行 `churn why --workspace {workspace}` 或 `churn serve --workspace {workspace}`。"
-try_trends: "现已存有多个月的数据，`churn run --trends` 还可以利用每位用户的变化趋势。"
+try_trends: "`churn run --trends` 还可以利用每位用户的变化趋势。`--no-trends` 可关闭此提示。"
 logs_need_outcomes: "请用 `churn run FILE` 载入用户数据。如果只有日志，请说明沉默多久算作离网：`churn run --silent-months 3`。"
 retrospective_scores: "没有生成目标名单，因为 {month} 的离网结果已经确定，这些评分属于事后评分。如需名单，请运行当月的数据：`churn run FILE`。"
 no_model_unconfirmed: "还没有模型，因为 {months} 的离网结果有待确认。如果数据不完整，请用 `--replace` 重新载入；如果数据无误，请运行 `churn run --confirm`。"
