@@ -14,7 +14,15 @@ from c45core.errors import InputError
 from c45core.wording import Message, say, sentences
 
 SOURCES = [path for package in (c45core, flows) for path in Path(package.__file__).parent.rglob("*.py")]
-ERRORS = {"InputError", "SettingsError", "ServiceError", "DatabaseOutage", "BusyError", "ForeignModelError"}
+ERRORS = {
+    "InputError",
+    "SettingsError",
+    "ServiceError",
+    "DatabaseOutage",
+    "BusyError",
+    "ForeignModelError",
+    "NothingToCompareError",
+}
 
 
 def placeholders(sentence):

@@ -45,9 +45,6 @@ def _parse_condition(db: Database, contract: Contract, snapshots: Sequence[Snaps
     condition = SnapshotCondition(contract.eligible, contract, snapshots, [d.name for d in derived])
     for snapshot in snapshots:
         if not condition.fits(snapshot):
-            raise SettingsError(
-                f"{snapshot.name} lacks a column of the condition `{contract.eligible}`. Load it again "
-                "with that column, or change --eligible."
-            )
+            raise SettingsError("eligible_column_absent", month=snapshot.name, condition=contract.eligible)
     typed = contract.with_columns(contract.columns | condition.contract.columns)
     return condition.sql, Inputs(typed, condition.names, derived)

@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from c45core.attributes.inputs import Inputs
+from c45core.attributes.inputs import Inputs, quoted
 from c45core.engine.database import ROWS, Database, TempTable
 from c45core.engine.queries import render
 from c45core.errors import InputError
@@ -20,14 +20,14 @@ _YEAR_LAST = r"^\s*\d{1,2}[-/.]\d{1,2}[-/.]\d\d"
 def frame_table(db: Database, frame: pd.DataFrame, inputs: Inputs, month: str | None = None) -> TempTable:
     """Return each row's `position`, and its attributes converted as they would be in a snapshot."""
     month = month and parse_month(month)
-    inputs.require_month("These rows", month, "Pass the parameter `month`, such as 2026-03.")
+    if inputs.dates and month is None:
+        raise InputError("frame_needs_month", columns=quoted(inputs.dates))
     positions = {name_key(str(name)): position for position, name in enumerate(frame.columns)}
     if absent := [name for name in inputs.names if name_key(name) not in positions]:
-        problem = f"The rows lack columns that the model needs: {', '.join(absent)}."
-        if inputs.derived.keys() & absent:
-            problem += " Some are derived from earlier months or logs:"
-            problem += " `churn attributes` writes a table with them all."
-        raise InputError(problem)
+        is_derived = inputs.derived.keys() & absent
+        raise InputError(
+            "frame_lacks_derived" if is_derived else "frame_lacks_columns", columns=", ".join(absent)
+        )
     conversions = {name: inputs.contract.conversion(name) for name in inputs.names}
     texts = {}
     for name, conversion in conversions.items():
@@ -37,7 +37,7 @@ def frame_table(db: Database, frame: pd.DataFrame, inputs: Inputs, month: str | 
             lacks_date_format
             and pc.any(pc.match_substring_regex(texts[conversion.source], _YEAR_LAST)).as_py()
         ):
-            raise InputError(f"Write the dates of '{name}' as 2026-03-31: the model knows no other order.")
+            raise InputError("frame_dates_ambiguous", column=name)
     with db.register(pa.table({"position": np.arange(len(frame)), **texts})) as cells:
         select = convert_query(
             render(ROWS, table=cells), ["position"], [*conversions.values()], inputs.contract.reading

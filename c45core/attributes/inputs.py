@@ -98,23 +98,16 @@ class Inputs:
         """Raise an error that says why the snapshot cannot be scored, if it cannot."""
         if absent := self.missing_columns(snapshot.columns):
             raise InputError(
-                f"{snapshot.name} cannot be scored: it lacks {_listed(absent)}, which the model needs. Load "
-                "the extract again with all its columns, or set those to ignore in churn.yml and run "
-                "`churn train`."
+                "scoring_lacks_columns", month=snapshot.name, count=len(absent), columns=quoted(absent)
             )
-        if self.derived and not (snapshot.month and snapshot.has_ids):
+        if self.derived and not snapshot.has_ids:
             raise InputError(
-                f"{snapshot.name} cannot be scored without a month and ids: the model reads each "
-                "subscriber's earlier months or events. Load it with --month and --id."
+                "history_needs_ids" if snapshot.month else "history_needs_month_and_ids", month=snapshot.name
             )
-        self.require_month(snapshot.name, snapshot.month, "Load it with --month.")
-
-    def require_month(self, source: str, month: str | None, remedy: str) -> None:
-        if self.dates and month is None:
-            raise InputError(
-                f"{source} cannot be scored without a month: the model counts the days from "
-                f"{_listed(self.dates)} to the month's end. {remedy}"
-            )
+        if self.derived and snapshot.month is None:
+            raise InputError("history_needs_month", month=snapshot.name)
+        if self.dates and snapshot.month is None:
+            raise InputError("dates_need_month", month=snapshot.name, columns=quoted(self.dates))
 
 
 @contextmanager
@@ -140,5 +133,5 @@ def attributes_query(
         yield render("attributes/tables.named", table=rows, id_name=id_name, columns=columns, end=end)
 
 
-def _listed(names: Sequence[str]) -> str:
-    return ("the columns " if len(names) > 1 else "the column ") + ", ".join(f"'{name}'" for name in names)
+def quoted(names: Sequence[str]) -> str:
+    return ", ".join(f"'{name}'" for name in names)

@@ -37,6 +37,8 @@ class Finding:
     def message(self) -> Message:
         if self.kind == "suspect":
             key = "screening_suspect"
+        elif self.left_out and self.kind == "leak":
+            key = "screening_leak_left_out"
         elif self.left_out:
             key = "screening_constant" if self.kind == "constant" else "screening_left_out"
         else:

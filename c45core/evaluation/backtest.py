@@ -15,9 +15,12 @@ from c45core.models.plan import plan_training
 from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.models.statistics import Evaluation
 from c45core.models.training_set import labelled_snapshots
+from c45core.outcomes.advice import find_obstacle
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.reading.months import add_months
 from c45core.warehouse.contract import Contract
+from c45core.warehouse.snapshots import list_snapshots
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
@@ -62,9 +65,16 @@ def replay_months(
             rows, record = EvaluationRows([snapshot], only_set=None), champion.training
             evaluation = evaluate_model(db, champion, rows) if champion.inputs.are_in(snapshot) else None
             results.append(BacktestMonth(snapshot.name, record.months, promoted, evaluation, record.findings))
+    if failure and not results:
+        raise failure
     if not results:
-        raise failure or InputError(
-            f"A backtest needs two months with known outcomes, at least {outcomes.months_to_wait} apart. "
-            f"Known so far: {', '.join(names) or 'none'}."
+        stored = list_snapshots(db)
+        if not any(snapshot.month for snapshot in stored):
+            raise InputError("backtest_undated")
+        raise InputError(
+            "backtest_needs_months" if names else "backtest_without_outcomes",
+            apart=outcomes.months_to_wait,
+            months=", ".join(names),
+            remedy=find_obstacle(db, stored) or Message("backtest_load_more"),
         )
     return results

@@ -11,7 +11,8 @@ from c45core.evaluation.metrics import evaluate, paired_differences
 from c45core.models.document import ChurnModel
 from c45core.models.statistics import Evaluation
 from c45core.models.training_set import SplitGroups, labelled_snapshots
-from c45core.warehouse.snapshots import Snapshot, current_series, get_snapshot
+from c45core.outcomes.advice import how_to_get_outcomes
+from c45core.warehouse.snapshots import Snapshot, current_series, get_snapshot, list_snapshots
 from c45core.wording import Message
 
 
@@ -36,7 +37,10 @@ def compare_models(db: Database, models: Mapping[str, ChurnModel], month: str | 
     labelled = labelled_snapshots(db)
     snapshots = current_series(labelled) if month is None else [get_snapshot(db, month)]
     if not snapshots or snapshots[-1] not in labelled:
-        raise InputError(f"There is nothing to compare on: who left is not known for {month or 'any month'}.")
+        remedy = how_to_get_outcomes(db, snapshots or list_snapshots(db))
+        raise InputError(
+            "compare_month_unknown" if month else "compare_no_outcomes", month=month, remedy=remedy
+        )
     snapshot = snapshots[-1]
     entries, rows = [], 0
     baseline: TempTable | None = None

@@ -144,13 +144,13 @@ def _warning_signs(drift: Drift, row: Record, settings: DriftSettings) -> Iterat
     """Yield each change that is large enough for a warning."""
     shift = drift.shift
     if drift.psi > max(settings.psi_warning, CHANCE_FACTOR * row["psi_by_chance"]):
-        yield Message("drifted_psi", {"psi": drift.psi})
         if shift and not shift.new_values:
             shares = {"now": shift.share_now, "before": shift.share_before}
             if shift.above is None:
                 yield Message("drifted_value", shares | {"value": shift.value})
             else:
                 yield Message("drifted_above", shares | {"value": rounded(shift.above)})
+        yield Message("drifted_psi", {"psi": drift.psi})
     if abs(drift.missing_now - drift.missing_before) > settings.missing_warning:
         yield Message("drifted_missing", {"now": drift.missing_now, "before": drift.missing_before})
     if drift.new_share > CHANCE_FACTOR * row["new_share_by_chance"]:

@@ -189,8 +189,7 @@ class ChurnModel:
         document = json.loads(text)
         if document["format_version"] > FORMAT_VERSION:
             raise InputError(
-                f"The model has format {document['format_version']}, and this release reads up to format "
-                f"{FORMAT_VERSION}. Upgrade c45churn."
+                "model_format_too_new", format=document["format_version"], supported=FORMAT_VERSION
             )
         if document["format_version"] < 3:
             _upgrade_to_3(document)
@@ -245,7 +244,7 @@ def save_model(db: Database, version: str, model: ChurnModel, decision: Decision
 def load_model(db: Database, version: str) -> ChurnModel:
     records = db.local.records("models", version=version)
     if not records:
-        raise InputError(f"The warehouse has no model version {version}. `churn status` lists the versions.")
+        raise InputError("model_not_in_warehouse", version=version)
     return _parse_cached(records[0]["document"])
 
 

@@ -58,9 +58,7 @@ def column_expression(inputs: Inputs, attribute: Attribute, sql: Dialect, month:
         column = render("models/padded_column", pattern=rf"^[\s\pZ]*{pattern}[\s\pZ]*$")
     if name in inputs.dates:
         if month is None:
-            raise InputError(
-                f"The model counts the days from {name} to the month's end. Name it with --month."
-            )
+            raise InputError("export_needs_month", column=name)
         return sql.days.format(column=column, day=month_end(parse_month(month)).isoformat())
     if {"true", "false"}.intersection(attribute.values or ()):
         return render("reading/conversions.lower_truths", text=sql.known_text.format(column))

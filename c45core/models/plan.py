@@ -11,6 +11,7 @@ from c45core.errors import InputError
 from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.models.training_set import labelled_snapshots
 from c45core.models.versions import TrainedMonth
+from c45core.outcomes.advice import how_to_get_outcomes
 from c45core.outcomes.months import list_outcomes
 from c45core.reading.labels import mean_the_same
 from c45core.reading.names import find_name
@@ -57,14 +58,13 @@ def plan_training(
         snapshots = [get_snapshot(db, month) for month in months]
     outcomes = {outcome.month: outcome for outcome in list_outcomes(db)}
     if not snapshots:
-        raise InputError(_why_nothing_is_labelled(db))
+        raise InputError("training_no_outcomes", remedy=how_to_get_outcomes(db, list_snapshots(db)))
     _refuse_reversed_labels(snapshots, contract)
     names = [snapshot.name for snapshot in snapshots]
     churned = sum(outcomes[name].churned for name in names)
     if not 0 < churned < sum(outcomes[name].known for name in names):
         raise InputError(
-            f"{'Everybody' if churned else 'Nobody'} left in {', '.join(names)}. "
-            "A model needs both leavers and stayers: load more months."
+            "training_everybody_left" if churned else "training_nobody_left", months=", ".join(names)
         )
     contract.check_ranges()
     contract = _training_contract(contract, snapshots[-1])
@@ -104,10 +104,7 @@ def _refuse_reversed_labels(snapshots: Sequence[Snapshot], contract: Contract) -
         and any(mean_the_same(contract.positive, cell) for cell in snapshot.stayer_labels)
     ]
     if reversed_months:
-        raise InputError(
-            f"The label that `positive` now names was read as 'stayed' in {', '.join(reversed_months)}. "
-            "Load those extracts again with --replace, or correct `positive` in churn.yml."
-        )
+        raise InputError("training_labels_reversed", months=", ".join(reversed_months))
 
 
 def _training_contract(contract: Contract, newest: Snapshot) -> Contract:
@@ -122,16 +119,3 @@ def _training_contract(contract: Contract, newest: Snapshot) -> Contract:
     }
     formats = {name: format for name, format in contract.formats.items() if name in columns}
     return contract.model_copy(update={"columns": columns, "formats": formats})
-
-
-def _why_nothing_is_labelled(db: Database) -> str:
-    suspicions = [month.awaiting_confirmation for month in list_outcomes(db) if month.awaiting_confirmation]
-    advice = (
-        "Load an extract with a label column (--label), give the leavers to `churn outcomes FILE --month M`, "
-        "or load the following month, whose absentees count as leavers."
-    )
-    if any(snapshot.is_from_logs for snapshot in list_snapshots(db)):
-        advice = "Silence is known only once the logs cover all its months: load later events."
-    if suspicions:
-        advice = str(suspicions[-1])
-    return f"There is nothing to train on: no month tells who left and who stayed. {advice}"

@@ -82,7 +82,7 @@ def _prepare(db: Database, plan: TrainingPlan, tables: ExitStack) -> TrainingDat
     if inputs.names:
         table, identities = _find_identities(db, plan, inputs, identities.groups, load)
     elif not plan.derivable:
-        raise InputError("No attribute is left to learn from.")
+        raise InputError("training_no_columns")
     groups, personal = identities.groups, identities.personal
     if derived := select_derived(db, plan, groups, [column.name for column in personal]):
         inputs = Inputs.all_of(plan.contract, derived)
@@ -185,9 +185,12 @@ def _screen(
     screening = screen(db, train, inputs.attributes, label="churned", id=key, keep=keep, personal=personal)
     # The user did not supply the derived attributes, so only a possible leak among them is reported.
     findings = [f for f in screening.findings if f.column not in derived or f.kind in ("leak", "suspect")]
+    if not screening.kept and not findings:
+        raise InputError("training_no_columns")
     if not screening.kept:
-        reasons = [str(finding.message) for finding in findings]
-        raise InputError(" ".join(["No attribute is left to learn from.", *reasons]))
+        reasons = [Message("column_left_out", {"column": f.column, "reason": f.reason}) for f in findings]
+        can_keep = any(finding.kind != "constant" for finding in findings)
+        raise InputError("training_all_left_out" if can_keep else "training_all_constant", reasons=reasons)
     return replace(screening, findings=findings)
 
 
@@ -195,8 +198,6 @@ def _can_hold_out(sets: list[Record]) -> bool:
     leavers = [size["leavers"] for size in sets]
     stayers = [size["rows"] - size["leavers"] for size in sets]
     if not sum(leavers) or not sum(stayers):
-        raise InputError(
-            "Without those who were contacted or are not eligible, the months have no leavers or no stayers."
-        )
+        raise InputError("training_one_class_remains")
     has_both_classes = len(sets) == len(SETS) and min(leavers + stayers) >= MIN_CLASS_IN_SET
     return sum(leavers + stayers) >= MIN_ROWS_TO_HOLD_OUT and has_both_classes

@@ -111,21 +111,13 @@ def require_activity(db: Database, settings: OutcomeSettings, contract: Contract
     """Refuse --silent-months if nothing that is stored counts as activity."""
     stored = list_logs(db)
     for name in (name for name in settings.activity or () if name not in stored):
-        hint = "".join(f" Did you mean '{nearest}'?" for nearest in get_close_matches(name, stored, 1))
-        raise SettingsError(
-            f"`outcomes.activity` in churn.yml names '{name}', but no such log is stored.{hint} "
-            f"Load it with `churn events FILE --name {name}`."
-        )
+        if nearest := get_close_matches(name, stored, 1):
+            raise SettingsError("activity_log_misspelt", log=name, nearest=nearest[0])
+        raise SettingsError("activity_log_not_stored", log=name)
     if (activity := find_activity(db, settings, contract)) and not (activity.logs or activity.rows):
-        remedy = (
-            "Name a log under `outcomes.activity` in churn.yml"
-            if stored
-            else "Load a log with `churn events`"
-        )
-        raise SettingsError(
-            f"--silent-months needs something that counts as activity. {remedy}, or set `outcomes.active` in "
-            "churn.yml to a condition on dated extracts with ids, such as spend > 0."
-        )
+        if settings.active:
+            raise SettingsError("activity_condition_unusable", condition=settings.active)
+        raise SettingsError("activity_not_named" if stored else "activity_not_loaded")
 
 
 def update_active_snapshots(db: Database, settings: OutcomeSettings) -> None:

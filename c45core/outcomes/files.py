@@ -52,7 +52,7 @@ def read_outcome_file(
         if label is not None:
             column = require_name(part.title, label, list(part.fields), flag_remedy("--label"))
         if column is None and positive is not None:
-            raise InputError(f"{part.title}: name the column that holds '{positive}' with --label.")
+            raise InputError("outcome_positive_without_label", source=part.title, positive=positive)
         if column is None:
             _refuse_unnamed_label(db, part, snapshot, file_contract)
             return None
@@ -75,12 +75,9 @@ def record_outcomes(
     """Record who left within the horizon after `month`. With a gap, that labels an earlier month."""
     snapshot, key = get_snapshot(db, month), {"month": month}
     if not snapshot.has_ids:
-        raise InputError(f"Leavers cannot be matched to {month}, which has no id column. Load it with --id.")
+        raise InputError("outcomes_without_ids", month=month)
     if settings.source not in ("auto", source.setting):
-        raise InputError(
-            f"churn.yml takes outcomes from {settings.source}, so a list of leavers would not count. "
-            "Set `source` under `outcomes` to auto or leavers."
-        )
+        raise InputError("outcome_file_with_other_source", source=settings.source)
     with db.local.transaction():
         update_outcomes(db, settings, contract=contract)
         stored, earlier = outcomes_by_month(db), snapshot.month and add_months(month, -settings.gap)
@@ -92,28 +89,27 @@ def record_outcomes(
         )
         file = outcome_files(db)[month]
         if not file["listed"] and not (confirm and source is LeaverList):
-            remedy = "If nobody left, add --confirm." if source is LeaverList else "Export it again."
-            raise InputError(f"The {source.title} for {month} holds no ids. {remedy}")
+            raise InputError("leavers_empty" if source is LeaverList else "outcome_file_empty", month=month)
         is_known = file_before is not None or (before.source == OwnLabels.name and before.is_known)
         if is_known and file != file_before and not replace:
-            origin = "another list" if file_before else "its labels"
-            raise InputError(f"Who left after {month} is known from {origin}. To correct it, add --replace.")
+            raise InputError(
+                "outcomes_known_from_file" if file_before else "outcomes_known_from_labels", month=month
+            )
         counts = db.row("outcomes/files.matches", snapshot=snapshot)
         if counts["unmatched"] > counts["matched"] and not (confirm and counts["matched"]):
-            remedy = " If both are right, add --confirm." if counts["matched"] else ""
             raise InputError(
-                f"{counts['unmatched']:,} of the {file['listed']:,} {source.entries} are not in the "
-                f"extract of {month}. Check --month, which is the month before they left, and that the "
-                f"ids kept their leading zeros.{remedy}"
+                "outcome_ids_mostly_unmatched" if counts["matched"] else "outcome_ids_all_unmatched",
+                unmatched=counts["unmatched"],
+                listed=file["listed"],
+                month=month,
             )
         update_outcomes(db, settings, [labelled_month] if confirm else [], contract)
         outcome = outcomes_by_month(db)[labelled_month]
         if outcome.awaiting_confirmation:
-            raise InputError(str(outcome.awaiting_confirmation))
+            raise InputError(outcome.awaiting_confirmation)
         if before.is_known and outcome.known < before.known and source is not LeaverList and not replace:
             raise InputError(
-                f"The outcomes of {before.known:,} subscribers of {month} are known, and this file would "
-                f"leave only {outcome.known:,}. To use it instead, add --replace."
+                "outcome_file_knows_fewer", month=month, before=before.known, after=outcome.known
             )
     return outcome
 
@@ -122,9 +118,7 @@ def _refuse_several_months(db: Database, part: Part, contract: Contract, zone: s
     (columns,) = month_columns(db, [part], contract)
     if columns and len(months := months_of(db, part, columns, contract, None, zone)) > 1:
         raise InputError(
-            f"{part.title}: the column '{','.join(columns)}' names {len(months)} months, but a file of "
-            "outcomes counts for one. Save a file for each month or, if all belong to this one, remove "
-            "that column."
+            "outcome_file_spans_months", source=part.title, column=",".join(columns), count=len(months)
         )
 
 
@@ -142,11 +136,10 @@ def _refuse_unnamed_label(db: Database, part: Part, snapshot: Snapshot, contract
         classes = {KNOWN_LABELS.get(label_key(row["text"])) for row in cells if row["text"]}
         has_blanks = not all(row["text"] for row in cells)
         if classes == {0, 1} or (name in named and (classes == {0} or (classes == {1} and has_blanks))):
-            filling = "" if 0 in classes else ", with 0 in its blank cells for those who stayed,"
             raise InputError(
-                f"{part.title}: the column '{name}' seems to say who left, but everybody in the file would "
-                f"count as a leaver. Pass --label '{name}' to `churn outcomes`{filling} or, if they all "
-                "left, remove that column."
+                "outcome_label_unnamed" if 0 in classes else "outcome_label_unnamed_with_blanks",
+                source=part.title,
+                column=name,
             )
 
 

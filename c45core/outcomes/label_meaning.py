@@ -101,16 +101,19 @@ def _fit_the_horizon(ends: EndDates, settings: OutcomeSettings) -> bool:
     return most >= MIN_WITHIN_HORIZON * sum(ends.values())
 
 
-def _explain_ever_left(snapshot: Snapshot, column: str, ends: EndDates, horizon: int) -> str:
+def _explain_ever_left(snapshot: Snapshot, column: str, ends: EndDates, horizon: int) -> Message:
     is_named = snapshot.month and snapshot.has_ids
-    hint = "If the file has such rows already, name its columns with --id and --month-column. "
-    return (
-        f'{snapshot.source}: the label \'{snapshot.label_column}\' means "ever left", not "will leave within '
-        f"{horizon} month(s)\". The column '{column}' shows that its {snapshot.churned:,} leavers left "
-        f"between {min(ends)} and {max(ends)}. A model of this label would learn which "
-        "subscriptions are old, not who is about to leave. Instead, export one row for each month and each "
-        "subscription that was running at that month's end, without the label and the end date. Load that "
-        "with --id and --month-column: whoever is missing from the next month has left. "
-        f"{'' if is_named else hint}Only if each row describes a different subscriber, on a day before any "
-        "of them left, give the label's period with --horizon."
+    return Message(
+        "label_means_ever_left",
+        {
+            "source": snapshot.source,
+            "label": snapshot.label_column,
+            "horizon": horizon,
+            "column": column,
+            "leavers": snapshot.churned,
+            "first": min(ends),
+            "last": max(ends),
+            "remedy": Message("export_monthly_rows" if is_named else "export_or_name_monthly_rows"),
+        },
+        "error",
     )

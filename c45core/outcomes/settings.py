@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, field_validator, model_validator
 
+from c45core.errors import InputError
 from c45core.reading.months import add_months
 from c45core.settings import Section, setting
 from c45core.warehouse.conditions import check_condition
@@ -86,9 +87,9 @@ class OutcomeSettings(Section):
     @model_validator(mode="after")
     def _silence_is_the_horizon(self) -> Self:
         if self.silent_months is None and (self.source == "silence" or self.active):
-            raise ValueError("silence, and `active`, need `silent_months`")
+            raise InputError("active_needs_silent_months" if self.active else "silence_needs_silent_months")
         if self.silent_months and self.source not in ("auto", "silence"):
-            raise ValueError("`silent_months` needs `source` to be auto or silence")
+            raise InputError("silent_months_with_other_source", source=self.source)
         object.__setattr__(self, "horizon", self.silent_months or self.horizon)
         return self
 

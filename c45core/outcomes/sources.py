@@ -112,7 +112,6 @@ class LeaverList(OutcomeSource):
 
     name, setting, query = "leavers", "leavers", "outcomes/sources.from_files"
     phrase = Message("outcomes_by_leavers")
-    title, entries = "list of leavers", "listed leavers"
     is_final = True
 
     @classmethod
@@ -138,7 +137,6 @@ class LabelledFile(LeaverList):
 
     name = "file"
     phrase = Message("outcomes_by_file")
-    title, entries = "file of outcomes", "labelled ids"
 
 
 class Silence(OutcomeSource):
@@ -243,11 +241,13 @@ class Absence(OutcomeSource):
         return Message("note_nobody_absent", months)
 
     def why_suspicious(self, outcome: MonthOutcome, guard: JumpGuard) -> Message | None:
-        jump, key = (
-            guard.find_jump(self.later[0]),
-            "confirm_absence" if outcome.churned else "confirm_no_absence",
-        )
-        return jump and Message(key, {"month": outcome.month, "later": self.later[0].name, "jump": jump})
+        if (jump := guard.find_jump(self.later[0])) is None:
+            return None
+        values = {"month": outcome.month, "later": self.later[0].name, "jump": jump}
+        if outcome.churned:
+            return Message("confirm_absence", values)
+        # With a gap, a list of leavers is recorded for the month in which the gap ends.
+        return Message("confirm_nobody_absent", values | {"file_month": self.context.snapshot.name})
 
 
 class OwnLabels(OutcomeSource):

@@ -6,7 +6,6 @@ from c45core.engine.database import TempTable
 from c45core.errors import InputError
 from c45core.scorecard.candidates import ConditionCatalogue, EncodedCondition, Sums
 from c45core.scorecard.regression import Patterns, Regression
-from c45core.tree.cases import NO_LABELS
 from c45core.tree.growing.encoding import Encoding
 
 Conjunction = tuple[EncodedCondition, ...]
@@ -40,7 +39,7 @@ class RuleCounter:
     def patterns(self) -> Patterns:
         rows = self._db.fetch("scorecard/cases.patterns", cases=self._cases)
         if not rows.num_rows:
-            raise InputError(NO_LABELS)
+            raise InputError("fit_no_labels")
         bits = rows["pattern"].to_numpy()[:, None] >> np.arange(len(self.rules)) & 1
         design = np.column_stack([np.ones(rows.num_rows), bits])
         return Patterns(design, rows["weight"].to_numpy(), rows["leavers"].to_numpy())

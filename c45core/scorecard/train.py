@@ -56,13 +56,10 @@ def train_scorecard(
 def _check_arguments(cases: Cases, max_rules: int, max_conditions: int) -> None:
     for name, bound in (("max_rules", max_rules), ("max_conditions", max_conditions)):
         if not (isinstance(bound, Integral) and bound >= 1):
-            raise InputError(f"{name} must be a whole number from 1 up, not {bound!r}.")
+            raise InputError("parameter_not_a_count", name=name, given=repr(bound))
     if max_rules > MAX_RULES:
-        raise InputError(f"max_rules must be at most {MAX_RULES}, not {max_rules}.")
+        raise InputError("parameter_max_rules", limit=MAX_RULES, given=max_rules)
     if not cases.columns:
-        raise InputError("There is no attribute to train on.")
+        raise InputError("fit_no_attributes")
     if (count := len(cases.classes)) != 2:
-        raise InputError(
-            "Only binary classification is supported. A scorecard needs two classes, "
-            f"and the labels have {count} class{'' if count == 1 else 'es'}."
-        )
+        raise InputError("scorecard_needs_two_classes", count=count)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from c45core.attributes.inputs import Inputs
+from c45core.attributes.inputs import Inputs, quoted
 from c45core.attributes.personal import count_values
 from c45core.engine.database import Database
 from c45core.errors import InputError
@@ -51,7 +51,14 @@ def refuse_unchanged_columns(db: Database, snapshot: Snapshot, contract: Contrac
             # Such names need not be months, so only an extract in which nothing changed is refused.
             is_unchanged = len(alike) > 1 and _have_changed(db, snapshot, earlier, [*old]) is False
         if is_unchanged:
-            raise InputError(_refusal(snapshot, earlier, new, series or alike))
+            columns = quoted((series or alike)[-3:])
+            raise InputError(
+                "scoring_unchanged_columns",
+                source=snapshot.source,
+                new=new,
+                earlier=earlier.name,
+                columns=columns,
+            )
 
 
 def _previous(snapshot: Snapshot, snapshots: Sequence[Snapshot]) -> Snapshot | None:
@@ -94,18 +101,6 @@ def _have_changed(db: Database, snapshot: Snapshot, earlier: Snapshot, names: Se
         "scores/checks.changes", snapshot=snapshot, earlier=earlier, sources=[*map(source_of, names)]
     )
     return counts["changed"] > MAX_CHANGED * counts["compared"] if counts["compared"] else None
-
-
-def _refusal(snapshot: Snapshot, earlier: Snapshot, new: str, series: Sequence[str]) -> str:
-    listed = ", ".join(f"'{name}'" for name in series[-3:])
-    return (
-        f"{snapshot.source} cannot be scored. It adds the column '{new}', which no model has learnt from, "
-        f"and shows no change since {earlier.name} in the columns that a model reads instead ({listed}). The "
-        "scores would be those of the month before. Give the columns names that mean the same every month, "
-        "such as this_month and last_month, and load all months again with --replace. Or export one row for "
-        f"each subscriber and month, and use --month-column and --trends. If '{new}' is not a newer month, "
-        "set it to ignore under `data.columns` in churn.yml."
-    )
 
 
 def find_inactive_targets(

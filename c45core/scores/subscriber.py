@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from c45core.engine.database import ROWS, Database
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
 from c45core.models.document import load_model
 from c45core.scores.ranked_month import ranked_month
 from c45core.scores.reasons import background_share, create_reasons
 from c45core.scores.scorings import Scoring, list_scorings, newest_of
 from c45core.warehouse.contract import Contract
-from c45core.wording import Language
+from c45core.wording import Language, Message
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,16 @@ def subscriber_record(
     """Return a subscriber's score and values in a month, by default the newest that has the subscriber."""
     scorings = [each for each in list_scorings(db) if month in (None, each.month) and not each.is_stale]
     if not scorings:
-        what = "Nothing has" if month is None else f"{month}, as it is stored now, has not"
-        raise InputError(f"{what} been scored yet. Run `churn score{f' --month {month}' if month else ''}`.")
+        raise InputError(
+            "no_current_scores" if month is None else "month_without_current_scores", month=month
+        )
     scored_in = {row["scoring_id"] for row in db.local.records("scores", subscriber_id=subscriber)}
     scoring = newest_of(db, [each for each in scorings if each.scoring_id in scored_in])
     if scoring is None:
-        raise QuotingError(
-            f"No subscriber of {month or 'any scored month'} has that id. Give it exactly as in the extract, "
-            "with any leading zeros.",
-            f"The id given: {subscriber}",
+        raise InputError(
+            "subscriber_never_scored" if month is None else "subscriber_not_in_month",
+            month=month,
+            quotation=Message("subscriber_id_given", {"id": subscriber}),
         )
     return record_in_scoring(db, scoring, subscriber, contract, language)
 

@@ -31,7 +31,7 @@ SIGNED_NUMBER = r"[-+]\d+(\.\d+)?"
 def check_output(path: Path) -> None:
     """Refuse, before any work is done, what `write_table` could not write."""
     if path.suffix.lower() not in OUTPUT_SUFFIXES or path.is_dir():
-        raise InputError(f"Cannot write {path}: name a file that ends in .csv, .parquet or .xlsx.")
+        raise InputError("output_suffix_unknown", path=str(path))
 
 
 def write_table(db: Database, path: Path, select: str, id_name: str | None = None, ranks: int = 0) -> int:
@@ -44,10 +44,7 @@ def write_table(db: Database, path: Path, select: str, id_name: str | None = Non
     headers = with_id_name(schema.names, id_name)
     suffix = path.suffix.lower()
     if suffix == ".xlsx" and db.local.count_selected(select) > MAX_SHEET_ROWS:
-        raise InputError(
-            f"Cannot write {path}: a sheet holds {MAX_SHEET_ROWS:,} rows, and there are more. "
-            "Name a .csv or .parquet file."
-        )
+        raise InputError("output_exceeds_sheet", path=str(path), rows=MAX_SHEET_ROWS)
     is_text = [pa.types.is_string(kind) or pa.types.is_dictionary(kind) for kind in schema.types]
     try:
         with atomic_path(path) as partial:
@@ -59,7 +56,8 @@ def write_table(db: Database, path: Path, select: str, id_name: str | None = Non
             return db.local.execute("scores/write.parquet", path=str(partial), select=select, headers=headers)
     except (PermissionError, FileExistsError, NotADirectoryError) as error:
         raise InputError(
-            f"Cannot write {path}: {error.strerror}. Close it if it is open in Excel, or name another place."
+            "output_not_permitted" if isinstance(error, PermissionError) else "output_folder_is_file",
+            path=str(path),
         ) from None
 
 

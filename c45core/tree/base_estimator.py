@@ -40,7 +40,7 @@ class CasesClassifier(ShownInJupyter, ClassifierMixin, BaseEstimator):
     def _train(self, train: Trainer[Model], X: Any, y: Any, weights: Any, holdout: Any = None) -> Model:
         """Train a model on the arguments of `fit`, and set the attributes that scikit-learn expects."""
         if y is None:
-            raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+            raise InputError("fit_without_y", estimator=type(self).__name__)
         if is_table(X):
             with table_cases(X, y, weights, holdout) as (db, cases):
                 model, self.classes_ = train(db, cases), np.array(cases.classes)
@@ -60,8 +60,10 @@ class CasesClassifier(ShownInJupyter, ClassifierMixin, BaseEstimator):
             return frame
         if frame.shape[1] != self.n_features_in_:
             raise InputError(
-                f"X has {frame.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input."
+                "predict_wrong_width",
+                given=frame.shape[1],
+                estimator=type(self).__name__,
+                expected=self.n_features_in_,
             )
         return frame.set_axis([attribute.name for attribute in attributes], axis="columns")
 
@@ -76,7 +78,7 @@ def class_position(classes: tuple[Value, ...], positive: Value | None) -> int:
     if positive is None and set(classes) == {0, 1}:
         positive = 1
     if positive not in classes:
-        raise InputError(f"Name the class with positive=, one of {', '.join(map(repr, classes))}.")
+        raise InputError("positive_class_unnamed", classes=", ".join(map(repr, classes)))
     return classes.index(positive)
 
 
@@ -88,7 +90,7 @@ def _train_on_frame(train: Trainer[Model], X: Any, y: Any, weights: Any, holdout
     rows = frame_cases.case_table(frame, attributes, y, classes, weights)
     if holdout is not None:
         if not (isinstance(holdout, tuple | list) and len(holdout) == 2):
-            raise InputError("holdout must be a pair: the held-out rows, and their labels.")
+            raise InputError("holdout_not_a_pair")
         validation = frame_cases.case_table(frame_cases.as_frame(holdout[0]), attributes, holdout[1], classes)
         is_held_out = np.arange(len(rows) + len(validation)) >= len(rows)
         rows = pa.concat_tables([rows, validation]).append_column("held_out", pa.array(is_held_out))

@@ -12,8 +12,6 @@ from c45core.tree.model import Value
 if TYPE_CHECKING:
     from c45core.engine.database import Database, Relation, TempTable
 
-NO_LABELS = "No case has a label, so there is nothing to learn from."
-
 
 @dataclass(frozen=True)
 class Column:
@@ -66,7 +64,7 @@ def training_session(db: "Database", cases: Cases) -> Iterator[TrainingSession]:
     with db.create_temp_view("tree/growing/cases.renamed", cases=cases) as source, ExitStack() as tables:
         totals = db.row("tree/growing/cases.totals", source=source)
         if not totals["count_rows"]:
-            raise InputError("There are no cases to train on: the table is empty, or every weight is zero.")
+            raise InputError("fit_no_rows")
         yield TrainingSession(db, cases, source, totals["count_rows"], totals["weight"], tables)
 
 

@@ -62,7 +62,7 @@ class C45Classifier(CasesClassifier):
         """
         options = TreeOptions(**self.get_params())
         if holdout is not None and self.mode == "c45" and self.pruning != "holdout":
-            raise InputError('Mode "c45" uses held-out cases only with pruning="holdout".')
+            raise InputError("holdout_unused")
         self._tree = self._train(partial(train_tree, options=options), X, y, sample_weight, holdout)
         return self
 

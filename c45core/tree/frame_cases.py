@@ -28,7 +28,7 @@ def as_frame(data: Any) -> pd.DataFrame:
         return data.set_axis([f"x{index}" for index in range(data.shape[1])], axis="columns")
     if not data.columns.is_unique:
         duplicate = data.columns[data.columns.duplicated()][0]
-        raise InputError(f"Two columns are named {duplicate!r}. Rename or drop one.")
+        raise InputError("fit_duplicate_column", column=str(duplicate))
     return data
 
 
@@ -56,9 +56,7 @@ def _attribute_of(column: pd.Series) -> Attribute:
     if isinstance(column.dtype, pd.CategoricalDtype):
         values = [_plain(value) for value in column.cat.categories.tolist()]
     elif column.dtype.kind in "mMc":
-        raise InputError(
-            f"Column {name!r} has type {column.dtype}. Turn it into numbers, such as days, or text."
-        )
+        raise InputError("fit_unusable_type", column=name, type=str(column.dtype))
     elif column.dtype.kind in "iuf" or (
         column.dtype == object and pd.api.types.infer_dtype(column) in NUMERIC_DTYPES
     ):
@@ -101,14 +99,12 @@ def case_table(
     """Return numbers as doubles, and nominal values and labels as their positions. Null is missing."""
     positions = pd.Index(classes).get_indexer(as_labels(labels, warn=True))
     if len(positions) != len(frame):
-        raise InputError(f"There are {len(frame):,} rows but {len(positions):,} labels.")
+        raise InputError("fit_label_count", rows=len(frame), labels=len(positions))
     columns = {"label": pa.array(positions, pa.int32(), mask=positions < 0)}
     for index, values in encode_frame(dict(enumerate(attributes)), frame).items():
         attribute = attributes[index]
         if attribute.values is None and np.isinf(values).any():
-            raise InputError(
-                f"Column {attribute.name!r} contains infinity. Make it a number, or NaN for missing."
-            )
+            raise InputError("fit_infinite_value", column=attribute.name)
         is_missing = np.isnan(values) if attribute.values is None else values < 0
         columns[f"column_{index}"] = pa.array(values, mask=is_missing if is_missing.any() else None)
     columns["weight"] = pa.array(np.ones(len(frame)) if weights is None else _weights(weights, len(frame)))
@@ -118,7 +114,7 @@ def case_table(
 def _weights(sample_weight: Any, count_rows: int) -> NDArray[np.float64]:
     weights = check_array(sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight")
     if weights.shape != (count_rows,) or (weights < 0).any():
-        raise InputError(f"sample_weight must be one number from 0 up for each of the {count_rows:,} rows.")
+        raise InputError("fit_bad_weights", rows=count_rows)
     return weights
 
 

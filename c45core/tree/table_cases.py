@@ -26,11 +26,9 @@ def table_cases(table: Any, label: Any, weight: Any, held_out: Any) -> Iterator[
     """Yield the table's database and cases. Every column that no other argument names is an attribute."""
     for name in (label, weight, held_out):
         if name is not None and (not isinstance(name, str) or name not in table.columns):
-            near = get_close_matches(name, table.columns, 1) if isinstance(name, str) else []
-            hint = f"Did you mean {near[0]!r}?" if near else f"Its columns are {', '.join(table.columns)}."
-            raise InputError(
-                f"With a table, labels, weights and held-out cases are named by a column. {hint}"
-            )
+            if isinstance(name, str) and (near := get_close_matches(name, table.columns, 1)):
+                raise InputError("fit_table_column_misspelt", column=name, nearest=near[0])
+            raise InputError("fit_table_needs_names", columns=", ".join(table.columns))
     with _open(table) as (source, schema, declared):
         db = source.db
         fields = [field for field in schema if field.name not in (label, weight, held_out)]
@@ -62,9 +60,7 @@ def _open(table: Any) -> Iterator[tuple[TempTable, pa.Schema, dict[str, tuple[Va
 def _column(field: pa.Field, index: int, declared: tuple[Value, ...] | None) -> Column:
     kind = field.type
     if pa.types.is_temporal(kind) or pa.types.is_nested(kind):
-        raise InputError(
-            f"Column {field.name!r} has type {kind}. Turn it into numbers, such as days, or text."
-        )
+        raise InputError("fit_unusable_type", column=field.name, type=str(kind))
     is_numeric = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
     if pa.types.is_boolean(kind):
         declared = (False, True)
@@ -76,7 +72,5 @@ def _classes(db: Database, table: Relation, label: str) -> tuple[Value, ...]:
     rows = db.fetch("tree/table_cases.labels", table=table, label=label, limit=MAX_CLASSES + 1)
     classes = sorted(value for value in rows["label"].to_pylist() if value == value and value != "")
     if not 0 < len(classes) <= MAX_CLASSES:
-        raise InputError(
-            f"Column {label!r} is no label: it must hold from 1 to {MAX_CLASSES} distinct values."
-        )
+        raise InputError("fit_label_class_count", column=label, limit=MAX_CLASSES)
     return tuple(classes)

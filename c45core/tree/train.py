@@ -39,21 +39,26 @@ class TreeOptions:
     def __post_init__(self) -> None:
         for name, choices in (("mode", get_args(Mode)), ("pruning", get_args(Pruning))):
             if getattr(self, name) not in choices:
-                raise InputError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}.")
+                raise InputError(
+                    "parameter_not_a_choice",
+                    name=name,
+                    choices=", ".join(choices),
+                    given=repr(getattr(self, name)),
+                )
         if self.min_cases is not None and not (isinstance(self.min_cases, Real) and self.min_cases > 0):
-            raise InputError(f"min_cases must be a number above 0, not {self.min_cases!r}.")
+            raise InputError("parameter_min_cases", given=repr(self.min_cases))
         if not (isinstance(self.confidence, Real) and 0 < self.confidence < 1):
-            raise InputError(f"confidence must lie between 0 and 1, not {self.confidence!r}.")
+            raise InputError("parameter_confidence", given=repr(self.confidence))
         for name, minimum in (("max_leaves", 1), ("max_bins", 2)):
             bound = getattr(self, name)
             if bound is not None and not (isinstance(bound, Integral) and int(bound) >= minimum):
-                raise InputError(f"{name} must be None or a whole number from {minimum} up, not {bound!r}.")
+                raise InputError("parameter_bad_limit", name=name, minimum=minimum, given=repr(bound))
 
 
 def train_tree(db: Database, cases: Cases, options: TreeOptions) -> Tree:
     """Grow a tree and prune it."""
     if not cases.columns:
-        raise InputError("There is no attribute to train on.")
+        raise InputError("fit_no_attributes")
     train = {"c45": _train_c45, "ranking": _train_ranking, "paper": _train_paper}[options.mode]
     with training_session(db, cases) as session, db.tuned_for_training(session.count_rows):
         root, encoding = train(session, options)

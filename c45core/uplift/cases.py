@@ -42,12 +42,12 @@ class RandomisedCases:
 def prepared_cases(db: Database, cases: RandomisedCases) -> Iterator[RandomisedCases]:
     """Yield the usable cases with their arms, buckets and folds, as `sql/uplift/cases.sql` names them."""
     if not 0 < len(cases.offers) <= MAX_OFFERS:
-        raise InputError(f"An uplift tree takes from 1 to {MAX_OFFERS} offers, not {len(cases.offers):,}.")
+        raise InputError("uplift_offer_count", limit=MAX_OFFERS, count=len(cases.offers))
     with db.create_temp_table(
         "uplift/cases.prepared", cases=cases, buckets=len(BUCKETS), folds=FOLDS
     ) as table:
         if not db.count_rows(table):
-            raise InputError("No draw has known outcomes both for controls and for an offer.")
+            raise InputError("uplift_nothing_to_compare")
         columns = (replace(column, source=f"value_{index}") for index, column in enumerate(cases.columns))
         yield RandomisedCases(table, tuple(columns), cases.offers)
 

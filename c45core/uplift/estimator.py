@@ -64,7 +64,7 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
         if not (self._has_names and frame_cases.has_names(X)):
             names = [attribute.name for attribute in tree.shape.attributes]
             if frame.shape[1] != len(names):
-                raise InputError(f"X has {frame.shape[1]} columns, and the tree was fitted on {len(names)}.")
+                raise InputError("uplift_wrong_width", given=frame.shape[1], expected=len(names))
             frame = frame.set_axis(names, axis="columns")
         return pd.DataFrame(predict_effects(tree, frame), index=frame.index, columns=self.offers_)
 
@@ -78,7 +78,7 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
         if offer is None and len(self.offers_) == 1:
             offer = self.offers_[0]
         if offer not in self.offers_:
-            raise InputError(f"Name the offer with offer=, one of {', '.join(map(repr, self.offers_))}.")
+            raise InputError("uplift_offer_unnamed", offers=", ".join(map(repr, self.offers_)))
         return effects_sql(tree, SqlWriter.for_export(tree.shape, dialect))[self.offers_.index(offer)]
 
     def get_n_leaves(self) -> int:
@@ -99,27 +99,25 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
     def _offers(self, assigned: pd.Series) -> tuple[list[Any], pa.Array]:
         """Return the offers, and each row's offer as text, which is null for a control."""
         if assigned.isna().any():
-            raise InputError(f"offer is missing in some rows. Write {self.control!r} for those who got none.")
+            raise InputError("uplift_offer_missing", control=repr(self.control))
         values = sorted(assigned.unique().tolist(), key=str)
         if self.control not in values:
             shown = ", ".join(map(repr, values[: MAX_OFFERS + 1]))
-            raise InputError(
-                f"There is no control group: offer is never {self.control!r}. Set control= to one of {shown}."
-            )
+            raise InputError("uplift_control_absent", control=repr(self.control), offers=shown)
         offers = [value for value in values if value != self.control]
         if not offers:
-            raise InputError(f"Nobody got an offer: offer is {self.control!r} in every row.")
+            raise InputError("uplift_only_controls", control=repr(self.control))
         return offers, pa.array(assigned.astype("str").where(assigned != self.control))
 
 
 def _outcomes(labels: Any) -> np.ndarray:
     values = pd.Series(frame_cases.as_labels(labels), dtype=object)
     if not set(values.dropna().unique()) <= {0, 1}:
-        raise InputError("y must be 1 or True for those who left, and 0 or False for those who stayed.")
+        raise InputError("uplift_bad_outcomes")
     return np.asarray(values.where(values.notna(), np.nan).astype(float))
 
 
 def _row_values(values: Any, name: str, frame: pd.DataFrame) -> pd.Series:
     if np.ndim(values) != 1 or len(values) != len(frame):
-        raise InputError(f"{name} must hold one value for each of the {len(frame):,} rows.")
+        raise InputError("uplift_wrong_length", name=name, rows=len(frame))
     return pd.Series(np.asarray(values, dtype=object), dtype=object)

@@ -91,14 +91,16 @@ def test_keep_overrides_screening(db):
     assert "status" in [column.name for column in result.kept]
     assert "score" not in kinds(result)
     (finding,) = [finding for finding in result.findings if finding.column == "status"]
-    assert str(finding.message).startswith("'status' is used because `keep`")
+    assert str(finding.message).startswith("'status' is used because `data.keep`")
 
 
 def test_a_finding_is_worded_with_its_reason_in_both_languages(db):
     (finding,) = screened(db, subscribers()[["id", "label", "copy"]]).findings
     assert through_json(finding) == finding
-    assert "is left out: it gives the label away (AUC 1.000 on its own)." in finding.message.worded("en")
-    assert "未用于训练：该列泄露了离网结果（单独使用时 AUC 为 1.000）。" in finding.message.worded("zh")
+    assert "is left out, because it gives the outcome away (AUC 1.000 on" in finding.message.worded("en")
+    assert "未用于训练：该列泄露了离网结果（单独使用时 AUC 为 1.000，1 为完美）。" in finding.message.worded(
+        "zh"
+    )
 
 
 def test_a_few_rows_prove_no_leak(db):

@@ -54,11 +54,11 @@ def test_psi_is_the_textbook_sum(one_month):
     old, new = (frame.region.value_counts(normalize=True) for frame in (training_rows, now))
     drift = drift_of(*one_month, now)["region"]
     assert drift.psi == pytest.approx(((new - old) * np.log(new / old)).sum(), rel=0.01)
-    assert (
-        str(drift.message)
-        == f"'region' has drifted since training: PSI {drift.psi:.2f}; 63% are 'North', against 24%."
+    assert str(drift.message).startswith(
+        "'region' has drifted since the model was trained: 63% of subscribers now have the value 'North', "
+        f"compared with 24% in training; the size of the shift (PSI) is {drift.psi:.2f}, where 0 means"
     )
-    assert "；取值为“North”的占 63%，训练时为 24%。" in drift.message.worded("zh")
+    assert "现在 63% 的用户取值为“North”，训练时为 24%；" in drift.message.worded("zh")
 
 
 def test_shifted_numbers_blanks_and_new_categories_are_each_named(one_month):
@@ -71,10 +71,9 @@ def test_shifted_numbers_blanks_and_new_categories_are_each_named(one_month):
     drifts = drift_of(*one_month, now)
     assert "PSI" in str(drifts["calls"].message)
     assert str(drifts["churn_probability"].message).startswith("The scores have drifted")
-    assert "30% missing, against 0%" in str(drifts["debt"].message)
-    assert str(drifts["region"].message).endswith(
-        "training: a new value ('Isles') for 1.0% of the subscribers."
-    )
+    assert "missing for 30% of subscribers, compared with 0%" in str(drifts["debt"].message)
+    new_value = "trained: 1.0% of subscribers have a new value ('Isles') that was not in the training data."
+    assert new_value in str(drifts["region"].message)
 
 
 def test_subscribers_who_have_left_already_are_no_drift_and_a_repeat_replaces_the_record(one_month):

@@ -111,7 +111,7 @@ def test_a_model_from_before_the_ids_were_named_is_not_evaluated_on_rows_that_it
     store.load("history", subscribers())
     decision = decide(store, store.train(), champion)
     assert (decision.promote, decision.champion) == (True, None)
-    assert "without --id" in str(compare_models(store.db, {"1": champion}).entries[0].message)
+    assert "without `--id`" in str(compare_models(store.db, {"1": champion}).entries[0].message)
 
 
 @pytest.mark.slow
@@ -127,7 +127,9 @@ def test_a_model_is_not_evaluated_on_its_own_rows_under_other_ids(store, first_i
     store.load("history", rows[::-1])
     decision = decide(store, store.train(), champion)
     assert decision.challenger is not None and decision.champion is None
-    assert "rows that it was trained on" in str(compare_models(store.db, {"1": champion}).entries[0].message)
+    assert "divided the subscribers differently" in str(
+        compare_models(store.db, {"1": champion}).entries[0].message
+    )
 
 
 @pytest.mark.slow
@@ -140,7 +142,7 @@ def test_an_untested_model_replaces_only_another_untested_one(store):
     decision = decide(store, store.train(mode="c45"), tiny)
     assert (decision.promote, decision.challenger, decision.champion) == (True, None, None)
     notes = [str(entry.message) for entry in compare_models(store.db, {"2": tiny}).entries]
-    assert notes == ["It was trained on all rows of tiny."]
+    assert [note.partition(",")[0] for note in notes] == ["It was trained on all rows of tiny"]
 
 
 def test_versions_are_compared_on_the_same_rows_with_paired_intervals(models):
@@ -152,11 +154,11 @@ def test_versions_are_compared_on_the_same_rows_with_paired_intervals(models):
     assert difference == pytest.approx(second.evaluation.metrics["auc"] - first.evaluation.metrics["auc"])
     assert 0 < low < difference < high
     assert copy.difference["auc"] == pytest.approx((0, 0, 0))
-    assert (first.message, str(second.message)) == (None, "It learnt from other subscribers of 2026-02.")
+    assert first.message is None and "trained on other subscribers of 2026-02" in str(second.message)
     assert compare_models(store.db, {"1": old, "2": new}, "2026-01").entries[1].difference["auc"][2] < 0
 
     store.load("2026-03", unlabelled(subscribers()))
-    with pytest.raises(InputError, match="not known for 2026-03"):
+    with pytest.raises(InputError, match="on 2026-03, because its outcomes are not known"):
         compare_models(store.db, {"1": old}, "2026-03")
 
 

@@ -170,7 +170,7 @@ def test_the_headline_states_its_period_and_who_is_counted(store):
     headline = WhyFormatter("en").headline(explain_change(store.db, Inputs.all_of(contract)))
     before, now = (frame.left[frame.calls > 4].mean() for frame in frames)
     assert headline.startswith("Churn within 3 months among eligible subscribers was ")
-    assert f"{now:.1%} in February 2026, against {before:.1%}" in headline
+    assert f"{now:.1%} in February 2026, compared with {before:.1%}" in headline
 
 
 def test_a_segment_that_had_a_few_subscribers_is_not_called_new(store):

@@ -63,7 +63,7 @@ def test_a_month_in_a_new_column_stops_the_run_and_is_not_stored(churn):
     september = august.drop(columns="left").assign(arpu_9=np.roll(august.arpu_8, 1))
     september.to_csv(churn.folder / "2026-09.csv", index=False)
     churn("ingest", "2026-08.csv", *DESCRIPTION)
-    assert "adds the column 'arpu_9'" in churn("run", "2026-09.csv", status=2).stderr
+    assert "the new column 'arpu_9'" in churn("run", "2026-09.csv", status=2).stderr
     assert len(churn("status", "--json").json["months"]) == 1
 
 

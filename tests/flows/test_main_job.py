@@ -207,7 +207,7 @@ def test_a_real_panel_from_which_nobody_vanishes_with_a_file_of_outcomes(churn):
     usage, left = public_file("prepaid-usage.csv"), public_file("prepaid-churn.csv")
     first = churn("run", usage, "--id", "user_account_id").stdout
     assert "2013-08: 5,061 subscribers" in first
-    assert "2013-06 stays unknown" in first and "2013-07 stays unknown" in first
+    assert "Every subscriber of 2013-06 is still" in first and "Every subscriber of 2013-07 is still" in first
     assert "--label 'churn'" in churn("outcomes", left, "--month", "2013-08", status=2).stderr
     second = churn("outcomes", left, "--month", "2013-08", "--label", "churn").stdout
     assert "1,040 of 5,061 left (20.5%)" in second

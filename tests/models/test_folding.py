@@ -59,7 +59,7 @@ def test_without_ids_all_rows_of_a_person_are_in_one_set(store, make):
     model = memorising(store)
 
     assert model.training.split_groups.columns == ("customerid",)
-    assert "'customerid' is taken to identify a person" in str(model.training.notes[0])
+    assert "'customerid' seems to identify a person" in str(model.training.notes[0])
     assert "customerid" not in model.inputs.names
     assert model.evaluation.metrics["auc"] == pytest.approx(0.5, abs=0.1)
     score_snapshot(store.db, model, "1", "file")
@@ -110,7 +110,7 @@ def test_the_code_of_households_who_leave_together_is_named_and_does_not_inflate
 def test_large_groups_who_leave_together_are_split_as_households(store):
     store.load("file", frame := households([20] * 400))
     model = memorising(store)
-    assert "'code' is taken to identify a person or a household" in str(model.training.notes[0])
+    assert "'code' seems to identify a person or a household" in str(model.training.notes[0])
     assert (model.training.rows, model.evaluation.rows) == (len(frame), is_test_id(frame.code).sum())
     assert model.evaluation.metrics["auc"] == pytest.approx(0.5, abs=0.1)
 

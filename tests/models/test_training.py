@@ -143,7 +143,9 @@ def test_a_new_attribute_is_used_and_a_vanished_one_is_not(store):
     model = store.train(min_cases=200)
     assert [attribute.name for attribute in model.tree.attributes] == ["calls", "debt"]
     assert "debt" in model.needed_columns
-    assert [*map(str, model.training.notes)] == ["'debt' is not in 2026-01, and counts as missing there."]
+    assert [*map(str, model.training.notes)] == [
+        "'debt' is not in the data of 2026-01, so training treated its values there as missing."
+    ]
 
 
 def test_training_needs_outcomes_and_an_attribute(store):
@@ -152,7 +154,7 @@ def test_training_needs_outcomes_and_an_attribute(store):
     with pytest.raises(InputError, match="nothing to train on"):
         store.plan()
     store.load("constant", frame.assign(region="North", calls=1, debt=frame.left))
-    with pytest.raises(InputError, match=r"No attribute is left.*gives the label away"):
+    with pytest.raises(InputError, match=r"No attribute is left.*gives the outcome away.*`data.keep`"):
         store.train()
     assert store.rows("select * from duckdb_tables() where temporary").empty
 

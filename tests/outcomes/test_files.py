@@ -38,8 +38,8 @@ def test_a_file_with_a_label_gives_outcomes_only_for_its_ids(store, record_file)
     assert record_file(labelled("gone", ["1", "0", "0", "", "0", "0"]) + "z,1\n", "Gone") == "100?00??"
     assert record_file.outcome.is_known
     assert (*map(str, record_file.outcome.notes),) == (
-        "The extract of 2026-01 lacks 1 of the labelled ids.",
-        "The file says nothing of 3 subscribers of 2026-01, who stay unknown.",
+        "1 of the ids in the file of outcomes is not in the extract of 2026-01, and was ignored.",
+        "The file of outcomes has no label for 3 subscribers of 2026-01, so it is unknown whether they left.",
     )
     store.load("2026-02", people("abcdef"))
     assert marks(store, "2026-01", IDS) == "100?00??"
@@ -96,7 +96,7 @@ def test_a_faulty_file_is_refused_and_nothing_is_kept(store, record_file, text, 
     ],
 )
 def test_without_the_flag_a_column_that_says_who_left_is_named(record_file, column, cells):
-    with pytest.raises(InputError, match=f"Pass --label '{column}'"):
+    with pytest.raises(InputError, match=f"with `--label '{column}'`"):
         record_file(labelled(column, cells), confirm=True)
 
 
@@ -122,7 +122,7 @@ def test_a_file_replaces_another_only_with_replace(record_file):
 
 
 def test_the_label_of_leavers_needs_its_column(record_file):
-    with pytest.raises(InputError, match="name the column that holds 'closed' with --label"):
+    with pytest.raises(InputError, match=r"`--label` to name the column .* that holds 'closed'"):
         record_file(labelled("status", ["closed", "open"]), positive="closed")
 
 
@@ -135,6 +135,6 @@ def test_a_list_may_not_span_the_months_of_the_workspaces_own_columns(store, rec
 
 def test_a_few_labels_displace_what_absence_showed_only_with_replace(store, record_file):
     store.load("2026-02", people("bcdefgh"))
-    with pytest.raises(InputError, match=r"outcomes of 8 subscribers .* only 4\. .* --replace"):
+    with pytest.raises(InputError, match=r"outcomes of 8 subscribers .* only 4\. .* `--replace`"):
         record_file(labelled("churn", "1000"), "churn")
     assert record_file(labelled("churn", "1000"), "churn", replace=True) == "1000????"

@@ -84,13 +84,13 @@ def test_wholly_other_ids_make_nobody_a_leaver(store):
     store.load("2026-02", BASE.assign(id="new" + BASE.id))
     update_outcomes(store.db, store.outcome_settings, confirm=True)
     assert not is_known(store.db, "2026-01")
-    assert "No id of 2026-01 is in 2026-02" in notes(store)
+    assert "No id of 2026-01 is in the extract of 2026-02" in notes(store)
 
 
 def test_a_skipped_month_is_named_until_it_comes(store):
     store.load("2026-03", BASE)
     (may,) = store.load("2026-05", BASE[200:])
-    assert "No extract is stored for 2026-04." in str(may.notes[0]) in notes(store)
+    assert "No extract is stored for 2026-04," in str(may.notes[0]) in notes(store)
     assert "2026-04" in may.notes[0].worded("zh")
     update_outcomes(store.db, OutcomeSettings(horizon=2))
     assert notes(store) == ""
@@ -107,7 +107,10 @@ def test_a_list_counts_only_for_its_horizon_and_lists_in_a_row_add_up(store):
     store.outcome_settings = OutcomeSettings(source="leavers", horizon=2)
     update_outcomes(store.db, store.outcome_settings)
     assert (leavers(store, "2026-01"), store.outcomes("2026-02")) == (set(BASE.id[:200]), {})
-    assert "for 2026-02 was given for a horizon of 1, which is now 2" in notes(store)
+    assert (
+        "for 2026-02 is not used, because it covers a horizon of 1 month and the horizon is now 2"
+        in notes(store)
+    )
 
     assert store.list_leavers("2026-02", BASE.id[100:300], replace=True).churned == 200
     update_outcomes(store.db, OutcomeSettings(source="leavers"))
@@ -116,7 +119,7 @@ def test_a_list_counts_only_for_its_horizon_and_lists_in_a_row_add_up(store):
 
 def test_a_list_with_only_a_header_means_that_nobody_left_once_confirmed(store):
     store.load("2026-01", BASE)
-    with pytest.raises(InputError, match="If nobody left, add --confirm"):
+    with pytest.raises(InputError, match="If nobody left, add `--confirm`"):
         store.list_leavers("2026-01", [])
     outcome = store.list_leavers("2026-01", [], confirm=True)
     assert (outcome.known, outcome.churned, outcome.awaiting_confirmation) == (3000, 0, None)

@@ -84,7 +84,7 @@ def test_a_label_of_leaving_during_the_month_is_paired_with_the_month_before(sto
 def test_labels_of_the_month_itself_are_not_used_without_a_month(store):
     store.outcome_settings = OutcomeSettings(label_means="left_this_month")
     (outcome,) = store.load("extract", people("abcd", "1000"))
-    assert "needs --month" in str(outcome.notes[0])
+    assert "Load both extracts with `--month`" in str(outcome.notes[0])
     assert store.outcomes("extract") == {}
 
 
@@ -94,7 +94,9 @@ def test_listed_leavers_who_linger_in_later_extracts_never_count_as_stayers(stor
         store.load(month, people("abcde"))
     outcome = store.list_leavers("2026-01", "az")
     assert marks(store, "2026-01", "abcde") == "10000"
-    assert (*map(str, outcome.notes),) == ("The extract of 2026-01 lacks 1 of the listed leavers.",)
+    assert (*map(str, outcome.notes),) == (
+        "1 of the listed leavers is not in the extract of 2026-01, and was ignored.",
+    )
     store.list_leavers("2026-02", "b")
     assert marks(store, "2026-02", "abcde") == "?1000"
     assert gone(store, "2026-03") == "ab"
@@ -112,7 +114,7 @@ def test_another_list_needs_replace(store):
 
 @pytest.mark.parametrize(
     ("ids", "message"),
-    [("", "holds no ids"), ("xy", "Check --month"), ("axy", "add --confirm"), ("abc", "75.0%")],
+    [("", "holds no ids"), ("xy", "Check that `--month`"), ("axy", "add `--confirm`"), ("abc", "75.0%")],
 )
 def test_a_doubtful_list_is_refused_and_nothing_is_kept(store, ids, message):
     store.load("2026-01", people("abcd"))
@@ -126,7 +128,7 @@ def test_numbered_rows_are_never_matched_across_files(store):
     store.contract = Contract()
     store.load("2026-01", NUMBERS.drop(columns="id"))
     assert store.load("2026-02", NUMBERS.drop(columns="id")[30:]) == []
-    with pytest.raises(InputError, match="no id column"):
+    with pytest.raises(InputError, match=r"loaded without ids.*`--id` and `--replace`"):
         store.list_leavers("2026-01", "1")
 
 
@@ -151,7 +153,7 @@ def test_a_jump_in_the_churn_rate_awaits_confirmation(store, leavers):
     store.load("2026-01", NUMBERS)
     store.load("2026-02", NUMBERS[40:])
     (outcome,) = store.load("2026-03", NUMBERS[40 + leavers :])
-    assert "against 4.0% in the months before" in str(outcome.awaiting_confirmation)
+    assert "compared with 4.0% in earlier months" in str(outcome.awaiting_confirmation)
     assert ("--confirm" in str(outcome.awaiting_confirmation)) == bool(leavers)
     (outcome,) = update_outcomes(store.db, store.outcome_settings, confirm=True)
     assert (outcome.awaiting_confirmation, sum(store.outcomes("2026-02").values())) == (None, leavers)
@@ -202,8 +204,8 @@ def test_extracts_from_which_nobody_ever_vanishes_give_no_outcomes_even_if_confi
     store.load("2026-01", NUMBERS[:900])
     (outcome,) = store.load("2026-02", NUMBERS)
     assert (*map(str, outcome.notes),) == (
-        "Nobody of 2026-01 is missing from 2026-02, so these extracts do not show who left, "
-        "and 2026-01 stays unknown.",
+        "Every subscriber of 2026-01 is still in the extract of 2026-02, so the extracts do not show who "
+        "left. Record the leavers with `churn outcomes`.",
     )
     assert update_outcomes(store.db, store.outcome_settings, confirm=True) == []
     assert list_outcomes(store.db) == []

@@ -45,7 +45,8 @@ def test_monthly_payers_who_stop_count_once_and_are_not_expected_to_leave_again(
         (paid[month], paid[month] - paid[after]) for month, after in pairwise(MONTHS[:6])
     ]
     assert gone(store, "2026-08") == set(pays.index[pays["2026-06"] & ~pays["2026-08"]])
-    assert "0 came back" in str(outcomes_by_month(store.db)["2026-08"].notes[0])
+    note = str(outcomes_by_month(store.db)["2026-08"].notes[0])
+    assert "only 0 of" in note and "not a real fall" in note
     scoring = score_snapshot(store.db, store.train(), "1", "2026-08")
     assert scoring.expected_leavers == pytest.approx(0.05 * paid["2026-08"], rel=0.15)
 

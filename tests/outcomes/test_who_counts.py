@@ -131,7 +131,7 @@ def test_with_a_gap_those_who_leave_within_it_count_neither_way(store, source):
             if source == "leavers":
                 store.list_leavers(f"2026-0{month}", ids[0])
     assert (marks(store, "2026-01", "abcdef"), store.outcomes("2026-02")) == ("?10000", {})
-    assert "1 subscribers of 2026-01 left within the gap" in str(
+    assert "1 subscriber of 2026-01 left within the gap" in str(
         outcomes_by_month(store.db)["2026-01"].notes[-1]
     )
     assert list(store.rows("from set_aside").subscriber_id) == ["a"]
@@ -145,6 +145,6 @@ def test_an_excluded_reason_counts_neither_way_and_is_never_called(store, tmp_pa
     with read_outcome_file(store.db, tmp_path / "left.csv", snapshot, store.contract, reason="why") as ids:
         outcome = record_outcomes(store.db, "2026-01", ids, store.outcome_settings)
     assert marks(store, "2026-01", "abcdef") == "?11000"
-    assert "1 more subscribers of 2026-01 left for an excluded reason (bad debt)" in str(outcome.notes[0])
+    assert "1 more subscriber of 2026-01 left for an excluded reason (bad debt)" in str(outcome.notes[0])
     store.load("2026-02", people("adef"))
     assert gone(store, "2026-02") == "a"

@@ -149,7 +149,7 @@ def test_a_frame_that_cannot_be_read_is_refused(loader):
     for names, month, message in [
         (["fee"], None, "lack.*fee"),
         (["joined"], None, "`month`"),
-        (["joined"], "2026-03", "Write the dates"),
+        (["joined"], "2026-03", "Write them as 2026-03-31"),
     ]:
         with pytest.raises(InputError, match=message):
             framed(loader, frame, names, month)

@@ -135,9 +135,9 @@ def test_thresholds_are_round_and_keep_a_heavy_value_apart():
     [
         ({}, [0, 1, 2], "needs two classes, and the labels have 3 classes"),
         ({}, [1, 1, 1], "the labels have 1 class"),
-        ({"max_rules": 0}, [0, 1, 1], "max_rules must be a whole number from 1 up, not 0"),
-        ({"max_rules": 61}, [0, 1, 1], "max_rules must be at most 60"),
-        ({"max_conditions": 1.5}, [0, 1, 1], "max_conditions must be a whole number"),
+        ({"max_rules": 0}, [0, 1, 1], "`max_rules` must be a whole number from 1 up, not 0"),
+        ({"max_rules": 61}, [0, 1, 1], "`max_rules` must be at most 60"),
+        ({"max_conditions": 1.5}, [0, 1, 1], "`max_conditions` must be a whole number"),
     ],
 )
 def test_bad_input_is_named(options, labels, message):

@@ -34,7 +34,7 @@ def check(store, earlier, later, names=("2026-08", "2026-09")):
     ],
 )
 def test_a_new_month_in_a_new_column_is_refused_even_if_another_column_has_changed(store, names):
-    with pytest.raises(InputError, match=f"adds the column '{names[3]}'.*'{names[2]}'"):
+    with pytest.raises(InputError, match=f"the new column '{names[3]}'.*'{names[2]}'"):
         check(store, amounts(names[:3]), amounts(names).assign(calls=BASE.calls + 1))
 
 

@@ -85,7 +85,11 @@ def test_a_failure_leaves_the_old_file(db, tmp_path, suffix):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("a.xlsx", "1,048,575 rows"), ("a.json", "ends in .csv"), ("file/a.csv", "Cannot write")],
+    [
+        ("a.xlsx", "1,048,575 rows"),
+        ("a.json", "ends in .csv"),
+        ("file/a.csv", "folders in that path is a file"),
+    ],
 )
 def test_what_cannot_be_written_is_refused(db, tmp_path, name, message):
     (tmp_path / "file").touch()

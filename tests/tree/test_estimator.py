@@ -81,7 +81,7 @@ def test_columns_are_matched_by_name(subscribers):
 
 def test_sql_needs_the_positive_class_unless_it_is_plain(subscribers):
     frame, labels = subscribers
-    with pytest.raises(InputError, match="positive=, one of 'No', 'Yes'"):
+    with pytest.raises(InputError, match="`positive=`, one of 'No', 'Yes'"):
         C45Classifier().fit(frame, labels).to_sql("duckdb")
     tree = C45Classifier().fit(frame, pd.Categorical(labels == "Yes", [True, False]))
     answers = connect().from_df(frame).select(tree.to_sql("duckdb")).fetchall()
@@ -91,9 +91,9 @@ def test_sql_needs_the_positive_class_unless_it_is_plain(subscribers):
 @pytest.mark.parametrize(
     ("options", "change", "message"),
     [
-        ({"mode": "cart"}, {}, "mode must be one of c45, ranking, paper"),
-        ({"min_cases": 0}, {}, "min_cases must be a number above 0"),
-        ({"max_bins": 1}, {}, "max_bins must be None or a whole number from 2 up"),
+        ({"mode": "cart"}, {}, "`mode` must be one of c45, ranking, paper"),
+        ({"min_cases": 0}, {}, "`min_cases` must be a number above 0"),
+        ({"max_bins": 1}, {}, "`max_bins` must be None or a whole number from 2 up"),
         ({}, {"joined": pd.Timestamp("2026-01-01")}, "'joined' has type datetime"),
         ({}, {"ratio": np.inf}, "'ratio' contains infinity"),
     ],

@@ -136,10 +136,10 @@ def test_a_handful_of_rows_is_one_leaf_and_no_claim():
     [
         ([0, 1], ["a", "b"], "no control group.*'a', 'b'"),
         ([0, 1], ["none", "none"], "Nobody got an offer"),
-        ([0, 1], ["none", None], "offer is missing"),
+        ([0, 1], ["none", None], "`offer` is missing"),
         ([0, 1], ["none"], "one value for each of the 2 rows"),
-        (["No", "Yes"], ["none", "a"], "y must be 1 or True"),
-        ([None, 1], ["none", "a"], "No draw has known outcomes"),
+        (["No", "Yes"], ["none", "a"], "`y` must be 1 or True"),
+        ([None, 1], ["none", "a"], "no campaign has known outcomes"),
     ],
 )
 def test_bad_input_is_refused(left, offer, message):

@@ -19,9 +19,7 @@ def check_place(place: str) -> None:
     if not is_path(place) and (
         not re.fullmatch(r"\w+(\.\w+){0,2}", place) or place.endswith((".csv", ".xlsx"))
     ):
-        raise InputError(
-            f"Spark needs a table's name such as crm.scores, or a Parquet path with a / in it, not '{place}'."
-        )
+        raise InputError("spark_place_invalid", place=place)
 
 
 def beside(place: str, name: str) -> str:

@@ -62,9 +62,9 @@ def read_results(session: SparkSession, place: str) -> DataFrame | None:
     except AnalysisException as error:
         if error.getCondition() in NOT_FOUND_ERRORS:
             return None
-        raise InputError(f"{place} exists and holds no scores. Name a new place with --out.") from None
+        raise InputError("spark_place_unreadable", place=place) from None
     if not {"month", "churn_probability", "model_version"} <= set(rows.columns):
-        raise InputError(f"{place} holds other data than scores. Name a new place with --out.")
+        raise InputError("spark_place_has_other_data", place=place)
     return rows
 
 

@@ -12,10 +12,12 @@ from c45core.engine.database import Database, Relation
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.models.training_set import labelled_subscribers
+from c45core.outcomes.advice import find_obstacle, how_to_get_outcomes
 from c45core.outcomes.months import CLUSTER_PREFIX, outcomes_by_month
 from c45core.reading.names import find_name, flag_remedy, require_name
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshot_named
+from c45core.wording import Message
 
 MONTHS_BEFORE = 3
 
@@ -38,30 +40,24 @@ def choose_months(db: Database, month: str | None) -> Months:
     outcomes = outcomes_by_month(db)
     is_on_cluster = any(outcome.fingerprint.startswith(CLUSTER_PREFIX) for outcome in outcomes.values())
     if is_on_cluster or not db.can.stored_months:
-        raise NothingToCompareError(
-            "Months on a cluster cannot be compared. Load them into a workspace with `churn ingest FILE`."
-        )
-    known = [
-        snapshot
-        for snapshot in list_snapshots(db)
-        if snapshot.month and snapshot.name in outcomes and outcomes[snapshot.name].is_known
-    ]
-    remedy = "Load the next month's extract, or record who left with `churn outcomes FILE --month M`."
+        raise NothingToCompareError("why_on_cluster")
+    dated = [snapshot for snapshot in list_snapshots(db) if snapshot.month]
+    known = [each for each in dated if each.name in outcomes and outcomes[each.name].is_known]
+    if month is None and not dated:
+        raise NothingToCompareError("why_without_months")
     if month is None and not known:
-        raise NothingToCompareError(
-            f"No month's outcomes are known yet. {remedy} An undated file needs loading with --month."
-        )
+        raise NothingToCompareError("why_no_outcomes", remedy=how_to_get_outcomes(db, dated))
     now = known[-1] if month is None else snapshot_named(db, month)
     if now.month is None:
-        raise NothingToCompareError(f"{now.name} has no month, so none is before it. Load it with --month.")
+        raise NothingToCompareError("why_undated", month=now.name)
     if now not in known:
-        raise NothingToCompareError(f"It is not known yet who left after {now.name}. {remedy}")
+        raise NothingToCompareError(
+            "why_month_unknown", month=now.name, remedy=how_to_get_outcomes(db, [now])
+        )
     earlier = known[: known.index(now)][-MONTHS_BEFORE:]
     if not earlier:
-        raise NothingToCompareError(
-            f"No month before {now.name} has known outcomes, so there is nothing to compare it with. "
-            "Load an earlier month with `churn ingest FILE`, or wait for the next one's outcomes."
-        )
+        remedy = find_obstacle(db, dated) or Message("why_load_another_month")
+        raise NothingToCompareError("why_no_earlier_month", month=now.name, remedy=remedy)
     return Months(tuple(earlier), now)
 
 
@@ -103,21 +99,16 @@ def screened_inputs(db: Database, contract: Contract, months: Months) -> Inputs:
 def column_inputs(db: Database, contract: Contract, months: Months, name: str) -> Inputs:
     """Return one stored column as an input, even if models ignore it."""
     stored = months.now.columns
-    name = require_name(f"The stored extract of {months.now.name}", name, list(stored), flag_remedy("--by"))
+    source = Message("why_stored_extract", {"month": months.now.name})
+    name = require_name(source, name, list(stored), flag_remedy("--by"))
     if lacking := [month.name for month in months.earlier if find_name(name, month.columns) is None]:
-        raise InputError(
-            f"'{name}' is not in the extract of {', '.join(lacking)}. Name another column with --by, or load "
-            "those months again with it."
-        )
+        raise InputError("why_column_not_in_months", column=name, months=", ".join(lacking))
     spelling = contract.find(name) or name
     if contract.columns.get(spelling, "ignore") == "ignore":
         contract = contract.with_columns(contract.columns | {spelling: stored[name]})
     inputs = Inputs(contract, (spelling,))
     if findings := _hidden_columns(db, inputs, months):
-        raise InputError(
-            f"The values of '{spelling}' are not shown: {findings[0].reason}. Name another column with --by, "
-            "or list this one under `keep` in churn.yml."
-        )
+        raise InputError("why_column_hidden", column=spelling, reason=findings[0].reason)
     return inputs
 
 

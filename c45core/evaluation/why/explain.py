@@ -29,6 +29,7 @@ from c45core.outcomes.months import outcomes_by_month
 from c45core.reading.names import flag_remedy, require_name
 from c45core.tree.cases import Column
 from c45core.warehouse.contract import MIN_SHARING
+from c45core.wording import Message
 
 # Segments are sought in a sample of about this many cells from each period, within bounds on its rows.
 # The segments that are found are then counted on all rows.
@@ -59,7 +60,7 @@ def explain_change(
     months = choose_months(db, month)
     columns = {column.name: column for column in inputs.attributes}
     if by is not None:
-        by = require_name("The comparison", by, list(columns), flag_remedy("--by"))
+        by = require_name(Message("why_comparison"), by, list(columns), flag_remedy("--by"))
     with labelled_cases(db, months, inputs) as cases:
         if by is None:
             breakdown = _by_search(db, cases, inputs.attributes, len(months.earlier))
@@ -68,9 +69,7 @@ def explain_change(
     counts = breakdown.counts
     before, now = before_and_now(counts.sum(axis=0))
     if not (before.subscribers and now.subscribers):
-        raise NothingToCompareError(
-            f"{months.now.name} or the months before it have no eligible subscriber. Widen the condition."
-        )
+        raise NothingToCompareError("why_nobody_eligible", month=months.now.name)
     # A named segment grows at the cost of everybody else, so their rate is the baseline for a change of mix.
     baseline = (before_and_now(counts[-1])[0] if by is None else before).rate or 0
     parts = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from c45core.engine.database import FEW_ROWS, Database
 from c45core.errors import InputError
 from c45core.progress import reach
-from c45core.tree.cases import NO_LABELS, Cases, TrainingSession, training_session
+from c45core.tree.cases import Cases, TrainingSession, training_session
 
 # Distinct values are counted for several attributes at once, up to about this many cells.
 CELLS_PER_QUERY = 30_000_000
@@ -52,7 +52,7 @@ def ranked_gains(session: TrainingSession) -> dict[int, AttributeGain]:
         )
         reach(len(rows) / len(attributes))
     if columns and not rows:
-        raise InputError(NO_LABELS)
+        raise InputError("fit_no_labels")
     rows.sort(key=lambda row: (-round(row["gain_ratio"], 10), row["attribute"]))
     return {
         row["attribute"]: AttributeGain(**{**row, "attribute": columns[row["attribute"]].name})

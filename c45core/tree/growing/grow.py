@@ -16,7 +16,7 @@ import pyarrow as pa
 from c45core.engine.database import ROWS, Database, Record, Relation, TempTable
 from c45core.errors import InputError
 from c45core.progress import reach
-from c45core.tree.cases import NO_LABELS, weight_grid
+from c45core.tree.cases import weight_grid
 from c45core.tree.growing.encoding import Encoding, Field
 from c45core.tree.growing.nodes import Counts, EncodedSplit, GrowingNode, errors, shares
 from c45core.tree.growing.routes import Routes, table_of
@@ -66,7 +66,7 @@ def grow(encoding: Encoding, cases: TempTable, count_roots: int, criteria: Crite
     db = cases.db
     roots = [GrowingNode(counts) for counts in class_weights(encoding, cases, count_roots)]
     if not any(root.weight for root in roots):
-        raise InputError(NO_LABELS)
+        raise InputError("fit_no_labels")
     context = _level_context(encoding, criteria)
     level, depth = Level(roots, count_roots, count_roots), 0
     # The tables keep their names from level to level, so that Spark can reuse the translated SQL.

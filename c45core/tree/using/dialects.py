@@ -33,7 +33,7 @@ class Dialect:
     def column(self, name: str) -> str:
         """Quote the name of a column of the user's own table."""
         if self.quote in name and not self.escapes_quotes:
-            raise InputError(f"Oracle allows no double quote in a name. Rename the column {name!r}.")
+            raise InputError("sql_quote_in_name", column=name)
         return self.identifier(name)
 
     def known_columns(
@@ -166,7 +166,7 @@ DIALECTS = {
 
 def dialect_named(name: str) -> Dialect:
     if name not in DIALECTS:
-        raise InputError(f"There is no SQL dialect {name!r}. Choose one of: {', '.join(DIALECTS)}.")
+        raise InputError("sql_dialect_unknown", name=name, dialects=", ".join(DIALECTS))
     return DIALECTS[name]
 
 

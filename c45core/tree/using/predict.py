@@ -96,7 +96,7 @@ def encode_frame(attributes: Mapping[int, Attribute], frame: "pd.DataFrame") -> 
     """Return floats with NaN for each numeric attribute, and codes for each nominal one."""
     absent = [repr(each.name) for each in attributes.values() if each.name not in frame.columns]
     if absent:
-        raise InputError(f"The data lacks columns that the tree needs: {', '.join(absent)}.")
+        raise InputError("predict_lacks_columns", columns=", ".join(absent))
     return {
         position: _numbers(frame[attribute.name]) if attribute.values is None else _codes(attribute, frame)
         for position, attribute in attributes.items()
@@ -127,10 +127,7 @@ def _numbers(column: "pd.Series") -> np.ndarray:
     try:
         return column.to_numpy(dtype=np.float64, na_value=np.nan)
     except ValueError:
-        raise InputError(
-            f"Column {column.name!r} was numeric in training but now holds text. "
-            "Convert it, for example with pandas.to_numeric."
-        ) from None
+        raise InputError("predict_text_for_number", column=str(column.name)) from None
 
 
 def _codes(attribute: Attribute, frame: "pd.DataFrame") -> np.ndarray:

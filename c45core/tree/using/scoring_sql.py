@@ -63,10 +63,7 @@ def to_sql(tree: Tree, dialect: str, positive: int = 1, expressions: Mapping[str
     SQL to use in place of a column, by attribute name.
     """
     if len(tree.leaves) > MAX_EXPORTED_LEAVES:
-        raise InputError(
-            f"The tree has {len(tree.leaves):,} leaves, and SQL export takes at most "
-            f"{MAX_EXPORTED_LEAVES:,}. Train a smaller one: raise min_cases, or use mode 'ranking'."
-        )
+        raise InputError("sql_tree_too_large", leaves=len(tree.leaves), limit=MAX_EXPORTED_LEAVES)
     writer = SqlWriter.for_export(tree, dialect, expressions, positive)
     node_paths = tree.paths()
     terms = [

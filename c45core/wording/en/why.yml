@@ -7,12 +7,12 @@ why_churn_within: Churn within {months} months
 why_eligible: '{churn} among eligible subscribers'
 why_rose: '{churn} rose to {now} in {month}, from {before} in {earlier}'
 why_fell: '{churn} fell to {now} in {month}, from {before} in {earlier}'
-why_steady: '{churn} was {now} in {month}, against {before} in {earlier}'
-why_chance: '{change}: no more of a change than chance gives.'
-why_yet: '{change}, which is within chance, but a segment did move ({segment}).'
-why_offset: '{change}, which is within chance, but one segment ({segment}) offset another ({other}).'
+why_steady: '{churn} was {now} in {month}, compared with {before} in {earlier}'
+why_chance: '{change}. The difference is not statistically significant.'
+why_yet: '{change}. That is not statistically significant, but one segment did move ({segment}).'
+why_offset: '{change}. That is not statistically significant, but one segment ({segment}) offset another ({other}).'
 why_even: '{change}; no segment stands out, so the change looks evenly spread over everybody.'
-why_even_by: '{change}; no part of {by} stands out, so the change looks evenly spread over them.'
+why_even_by: '{change}; no value or range of {by} stands out, so the change looks evenly spread.'
 why_mostly: '{change}, mostly through one segment ({segment}).'
 why_partly: '{change}, partly through one segment ({segment}).'
 why_despite: '{change}, although one segment went the other way ({segment}).'
@@ -28,8 +28,8 @@ why_more_one: '{count} more leaver'
 why_fewer: '{count} fewer leavers'
 why_fewer_one: '{count} fewer leaver'
 why_unsplit: That is {leavers} than at the earlier rate.
-why_split: 'That is {leavers} than at the earlier rate: {mix} from a change of mix (who the subscribers are),
-  and {rate} from a change of rate (how often the same kind leave).'
+why_split: 'That is {leavers} than at the earlier rate: {mix} from a change of mix (who the subscribers are), and
+  {rate} from a change of rate (how often similar subscribers leave).'
 why_rest: Everybody else
 why_share: Subscribers
 why_mix: From mix
@@ -39,11 +39,34 @@ why_kind_rate: change of rate
 why_kind_mix: change of mix
 why_kind_new: 'change of mix: new'
 why_kind_gone: 'change of mix: gone'
-why_rest_moved: Outside the segments that stand out, the rate also moved by more than chance gives.
-why_overlap: A subscriber who fits several segments counts in the first.
-why_contacts_now: A target list was used in this month but not in those before, so the campaign may be part
+why_rest_moved: Outside the segments that stand out, the churn rate also changed significantly.
+why_overlap: A subscriber who fits several segments is counted only in the first.
+why_contacts_now: A target list was used in this month but not in the earlier months, so the campaign may explain part
   of the change.
-why_contacts_before: A target list was used in the months before but not in this one, so a pause in the
-  campaign may be part of the change.
-why_method: Plain counts, with the contacted among them. A segment is named only beyond chance, allowing for
-  all that were tried. It shows where churn moved, and proves no cause.
+why_contacts_before: A target list was used in the earlier months but not in this one, so the pause in the campaign
+  may explain part of the change.
+why_method: The counts include contacted subscribers. A segment is named only if its change is statistically
+  significant, allowing for the number of segments tried. This shows where churn moved, but proves no cause.
+
+# Why `churn why` has nothing to show.
+why_on_cluster: '`churn why` cannot compare months that are on a cluster. Load them into a workspace with `churn
+  ingest FILE`.'
+why_without_months: '`churn why` compares months, but no stored extract has a month. Load the extracts with `--month`
+  or `--month-column`.'
+why_undated: '{month} has no month, so it cannot be compared with earlier months. Load the extract with `churn ingest
+  FILE --month M`.'
+why_no_outcomes: No month's outcomes are known yet, so there are no churn rates to compare. {remedy}
+why_month_unknown: It is not known yet who left after {month}. {remedy}
+why_no_earlier_month: No month before {month} has known outcomes, so there is nothing to compare it with. {remedy}
+why_load_another_month: Load an earlier month with `churn ingest FILE`, or ask about a later month once its outcomes
+  are known.
+why_nobody_eligible: No subscriber is eligible in {month} or in the months before it, so there is nothing to compare.
+  Widen the condition with `churn run --eligible`.
+why_column_not_in_months: "'{column}' is not in the extract of {months}, so it cannot be compared. Name another column
+  with `--by`, or load that data again with the column and `--replace`."
+why_column_hidden: The values of '{column}' are not shown, because {reason}. Name another column with `--by`, or list
+  this one under `data.keep` in churn.yml.
+
+# What lacks the column that `--by` names.
+why_stored_extract: The stored extract of {month}
+why_comparison: The comparison

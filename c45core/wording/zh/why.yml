@@ -43,3 +43,19 @@ why_overlap: 同时符合多个群体的用户，只计入排在最前的一个�
 why_contacts_now: 该月使用了目标名单而此前各月没有，变动可能部分来自维系活动。
 why_contacts_before: 此前的月份使用了目标名单而该月没有，变动可能部分来自维系活动的暂停。
 why_method: 按实际人数统计，含已联系的用户。只列出经多重比较校正后仍超出随机波动的群体。结果说明变动发生在哪里，并不证明因果。
+
+# Why `churn why` has nothing to show.
+why_on_cluster: '`churn why` 无法比较集群上的月份。请先用 `churn ingest FILE` 把它们载入工作区。'
+why_without_months: '`churn why` 用于比较不同月份，但已存储的数据都没有月份。请用 `--month` 或 `--month-column` 载入数据。'
+why_undated: '{month} 没有月份，无法与此前的月份比较。请用 `churn ingest FILE --month M` 载入该数据。'
+why_no_outcomes: 还没有任何月份的离网结果，没有可比较的离网率。{remedy}
+why_month_unknown: '{month} 的离网结果还未知。{remedy}'
+why_no_earlier_month: '{month} 之前的月份都没有离网结果，无法比较。{remedy}'
+why_load_another_month: 请用 `churn ingest FILE` 载入更早的月份，或等之后的月份有了离网结果再查看。
+why_nobody_eligible: '{month} 或此前的月份没有符合条件的用户，无法比较。请用 `churn run --eligible` 放宽条件。'
+why_column_not_in_months: '{months} 的数据没有“{column}”列，无法比较。请用 `--by` 指定其他列，或补上该列后用 `--replace` 重新载入。'
+why_column_hidden: 不显示“{column}”列的取值，因为{reason}。请用 `--by` 指定其他列，或把该列加入 churn.yml 的 `data.keep`。
+
+# What lacks the column that `--by` names.
+why_stored_extract: '{month} 的已存数据'
+why_comparison: 参与比较的数据

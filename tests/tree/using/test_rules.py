@@ -104,7 +104,7 @@ def test_a_missing_value_shows_every_branch_and_claims_no_leaf():
 def test_an_unseen_value_ends_the_path():
     explanation = follow_path(TREE, {"tenure": 3, "plan": "Basic"}, language="zh")
     assert explanation.probability == 0.325
-    assert explanation.rule == "tenure <= 24 且 plan 为训练时此处未见的值"
+    assert explanation.rule == "tenure <= 24 且 plan 的取值在训练数据的同类用户中未出现过"
     assert "plan 为 Basic" in explanation.text
 
 

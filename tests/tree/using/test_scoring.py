@@ -255,7 +255,7 @@ def test_a_category_may_be_a_number_in_the_database():
 def test_what_cannot_be_exported_is_refused_with_a_remedy():
     with pytest.raises(InputError, match="Choose one of: duckdb, sqlite, postgres, oracle, spark"):
         to_sql(staircase(1), "mysql")
-    with pytest.raises(InputError, match="raise min_cases"):
+    with pytest.raises(InputError, match="raise `min_cases`"):
         to_sql(staircase(MAX_EXPORTED_LEAVES), "duckdb")
     with pytest.raises(InputError, match="Rename the column"):
         to_sql(build([Attribute('5" screen')], [Cut(0, 1.0), (1, 0), (0, 1)]), "oracle")
