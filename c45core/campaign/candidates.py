@@ -18,6 +18,7 @@ from c45core.warehouse.contacts import delivered_only
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.named_columns import as_text, stored_name
 from c45core.warehouse.snapshots import Snapshot, get_snapshot, snapshots_select
+from c45core.wording import Message
 
 MAX_GROUPS = 1000
 
@@ -150,18 +151,20 @@ def _group_sizes(settings: CampaignSettings, groups: Sequence[str], snapshot: Sn
     """Return the list's size for each of the month's groups. A group that `size` does not name gets 0."""
     if len(groups) > MAX_GROUPS:
         raise SettingsError(
-            f"`campaign.budget_by` in churn.yml names '{settings.budget_by}', which has over {MAX_GROUPS:,} "
-            f"values in {snapshot.source}. Name a column such as the region."
+            "campaign_too_many_groups", column=settings.budget_by, limit=MAX_GROUPS, source=snapshot.source
         )
     if not isinstance(settings.size, dict):
         return dict.fromkeys(groups, settings.size)
     sizes: dict[str, Size] = dict.fromkeys(groups, 0)
     for name, size in settings.size.items():
         if (group := name if name in sizes else find_name(name, groups)) is None:
-            nearest = "".join(f" Did you mean '{match}'?" for match in get_close_matches(name, groups, 1))
+            nearest = get_close_matches(name, groups, 1)
             raise SettingsError(
-                f"`campaign.size` in churn.yml has a budget for '{name}', but nobody in {snapshot.source} "
-                f"has that {settings.budget_by}.{nearest} Correct the name, or remove it."
+                "campaign_unknown_group",
+                quotation=Message("campaign_nearest_group", {"group": nearest[0]}) if nearest else None,
+                group=name,
+                column=settings.budget_by,
+                source=snapshot.source,
             )
         sizes[group] = size
     return sizes

@@ -19,7 +19,7 @@ def write_targets(db: Database, month: str, folder: Path, format: str = "csv") -
     """Write the stored list as targets.<format>, and its control group as control.<format>."""
     campaign = read_campaign(db, month)
     if campaign is None:
-        raise InputError(f"There is no target list for {month}. Make one with `churn score`.")
+        raise InputError("campaign_no_list", month=month)
     written = []
     for name in ("targets", "control") if campaign.control else ("targets",):
         select = list_select(db, campaign, is_control=name == "control")

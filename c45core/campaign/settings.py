@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, field_validator, model_validator
 
-from c45core.errors import SettingsError
+from c45core.errors import InputError, SettingsError
 from c45core.models.members import MEMBER_NAMES
 from c45core.reading.names import name_key
 from c45core.settings import Section, setting
@@ -141,7 +141,7 @@ class CampaignSettings(Section):
         if not isinstance(offers, dict):
             return offers
         if len({*map(name_key, map(str, offers))} - {""}) < len(offers):
-            raise ValueError("each offer needs a name of its own, whatever its letter case")
+            raise InputError("campaign_offer_names")
         return {name: offer or {} for name, offer in offers.items()}
 
     @field_validator("min_votes", mode="before")
@@ -152,18 +152,18 @@ class CampaignSettings(Section):
             return text
         if text.isdecimal() and int(text) <= len(MEMBER_NAMES):
             return int(text)
-        raise ValueError(f"give a number from 0 to {len(MEMBER_NAMES)}, or all")
+        raise InputError("campaign_invalid_votes", most=len(MEMBER_NAMES))
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if self.value_column is not None and self.acceptance_rate is None and not self.offers:
-            raise ValueError("ranking by profit needs acceptance_rate as well as value_column")
+            raise InputError("campaign_needs_acceptance_rate")
         if self.offers and self.offer_cost:
-            raise ValueError("with offers, give each its own cost in place of offer_cost")
+            raise InputError("campaign_two_offer_costs")
         if isinstance(self.size, dict) and self.budget_by is None:
-            raise ValueError("a size for each group needs budget_by, the column that names the groups")
+            raise InputError("campaign_needs_budget_by")
         if self.max_cost and not (self.contact_cost or any(self.offer_costs.values())):
-            raise ValueError("max_cost needs contact_cost, offer_cost, or offers with a cost")
+            raise InputError("campaign_needs_costs")
         return self
 
     @property
@@ -197,10 +197,7 @@ class CampaignSettings(Section):
         if self.min_votes == "all":
             return member_count
         if self.min_votes > member_count:
-            raise SettingsError(
-                f"--min-votes is {self.min_votes}, but the model is the tree alone, which has one vote. "
-                "Lower it, or train with --models all."
-            )
+            raise SettingsError("campaign_too_many_votes", votes=self.min_votes)
         return self.min_votes
 
     def controls_for(self, budget: int) -> int:
@@ -233,4 +230,4 @@ def _parse_size(size: object) -> Size:
             return number
         elif number >= 1 and number.is_integer():
             return int(number)
-    raise ValueError("give a count such as 500, or a share such as 10% or 0.1")
+    raise InputError("campaign_invalid_size")

@@ -25,10 +25,7 @@ def select_targets(
 ) -> Campaign:
     """Select and store the month's list. A list that was delivered or contacted is frozen, and stays."""
     if is_too_late(db, ranked.month):
-        raise InputError(
-            f"The outcomes of {ranked.month} are known, so it is too late for a target list. "
-            "Run the current extract."
-        )
+        raise InputError("campaign_too_late", month=ranked.month)
     snapshot = get_snapshot(db, ranked.month)
     request = ListRequest(ranked, snapshot, settings, contract, horizon)
     forget_replaced_file(db, snapshot)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from c45core.campaign.candidates import previous_months
+from c45core.campaign.candidates import is_too_late, previous_months
 from c45core.campaign.list_columns import LIST_COLUMNS, ColumnKind, list_select
 from c45core.campaign.record import Campaign, read_campaign
 from c45core.engine.database import Database
@@ -49,17 +49,14 @@ class ExportBatch:
 
 def listed_campaign(db: Database, month: str) -> Campaign:
     if (campaign := read_campaign(db, month)) is None:
-        raise InputError(
-            f"There is no target list for {month}. Make one with `churn score`, or name another month with "
-            "--month. A month whose outcomes are known gets none."
-        )
+        raise InputError("campaign_too_late" if is_too_late(db, month) else "campaign_no_list", month=month)
     return campaign
 
 
 def issued_scoring(db: Database, month: str) -> Scoring:
     """Return the month's latest scoring. One issued in time goes before a retrospective one."""
     if (scoring := scorings_by_month(db).get(month)) is None:
-        raise InputError(f"{month} has not been scored. Score it with `churn score --month {month}`.")
+        raise InputError("delivery_not_scored", month=month)
     return scoring
 
 

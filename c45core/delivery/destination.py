@@ -5,7 +5,9 @@ from typing import Literal, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from c45core.data.databases import CRM_PASSWORD_VARIABLE, PASSWORD_VARIABLE, check_url
+from c45core.errors import InputError
 from c45core.settings import Section, setting
+from c45core.wording import Message
 
 What = Literal["targets", "scores"]
 
@@ -29,8 +31,13 @@ class Destination(Section):
     def _without_password(self) -> Self:
         url = check_url(self.url)
         if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
-            raise ValueError("The SQLite URL names no file. Write it as sqlite:///crm.db.")
+            raise InputError("delivery_sqlite_without_file")
         return self
 
+    @property
+    def message(self) -> Message:
+        """The table and its database, without the URL's options."""
+        return Message("delivery_table", {"table": self.table, "url": self.url.partition("?")[0]})
+
     def __str__(self) -> str:
-        return f"{self.table} at {self.url.partition('?')[0]}"
+        return str(self.message)

@@ -55,26 +55,25 @@ def require_unchanged(connection: sa.Connection, destination: Destination, sent:
         stored.add(rows)
     if stored.rows != sent.rows:
         raise InputError(
-            f"{destination} kept {stored.rows:,} of the {sent.rows:,} rows under the month "
-            f"'{batch.month}', so nothing was written. Check that the column 'month' is wide enough and "
-            "that no trigger removes rows, or name another table with --table: a new one is created."
+            "delivery_rows_lost",
+            table=destination.message,
+            kept=stored.rows,
+            sent=sent.rows,
+            month=batch.month,
         )
     changed = [
-        f"'{column.name}' ({_type_name(column, connection)})"
+        _name_and_type(column, connection)
         for column, before, after in zip(table.c, sent.totals, stored.totals, strict=True)
         if before != after
     ]
     if changed:
-        raise InputError(
-            f"{destination} would round, cut or otherwise change the values of {', '.join(changed)}, so "
-            "nothing was written. Use double precision for numbers and wide enough Unicode columns for text, "
-            "or name another table with --table: a new one is created."
-        )
+        raise InputError("delivery_values_changed", table=destination.message, columns=", ".join(changed))
 
 
-def _type_name(column: sa.Column, connection: sa.Connection) -> str:
-    is_known = not isinstance(column.type, sa.types.NullType)
-    return column.type.compile(connection.dialect) if is_known else "of an unknown type"
+def _name_and_type(column: sa.Column, connection: sa.Connection) -> str:
+    if isinstance(column.type, sa.types.NullType):  # SQLAlchemy does not know the type.
+        return f"'{column.name}'"
+    return f"'{column.name}' ({column.type.compile(connection.dialect)})"
 
 
 def _checksum_for(kind: ColumnKind, column_type: sa.types.TypeEngine) -> Callable[[Iterable[Any]], int]:

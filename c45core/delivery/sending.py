@@ -41,11 +41,8 @@ def send(destination: Destination, batch: ExportBatch, rows: Iterable[Row]) -> R
             require_unchanged(connection, destination, sent)
     # A driver raises UnicodeError for a text that the connection's character set cannot hold.
     except (sa.exc.SQLAlchemyError, engine.dialect.loaded_dbapi.Error, UnicodeError) as error:
-        message = (
-            f"Could not write to {destination}, and no part of {batch.month} was left half written. "
-            f"Check the address, the rights to the table, its types and character set, and {variable}."
-        )
-        raise database_failure(error, Message("text", {"text": message}), password) from None
+        values = {"table": destination.message, "month": batch.month, "variable": variable}
+        raise database_failure(error, Message("delivery_write_failed", values), password) from None
     return Receipt(replaced, tuple(name for name in batch.selected_columns if name not in table.c))
 
 

@@ -56,21 +56,14 @@ def prepare_table(connection: sa.Connection, destination: Destination, batch: Ex
     known = set(map(key, [*batch.table_columns, *batch.includable]))
     # Replacing the month's rows would wipe out whatever others keep in such a column.
     if foreign := [column["name"] for column_key, column in existing.items() if column_key not in known]:
-        raise InputError(
-            f"{destination} has columns that the {destination.what} have not: {_listed(foreign)}. "
-            "Nothing was written. Name a table of their own with --table: a new one is created."
-        )
+        raise InputError("delivery_foreign_columns", table=destination.message, columns=_listed(foreign))
     needed = [column for column in batch.selected_columns if column in (batch.id_name, *ESSENTIAL)]
     if missing := [column for column in needed if key(column) not in existing]:
-        raise InputError(
-            f"{destination} lacks columns that the {destination.what} need: {_listed(missing)}. Nothing was "
-            "written. Add them, or name another table with --table: a new one is created."
-        )
+        raise InputError("delivery_missing_columns", table=destination.message, columns=_listed(missing))
     for column in (batch.id_name, "month"):
         if not isinstance(kind := existing[key(column)]["type"], sa.String | sa.types.NullType):
             raise InputError(
-                f"{destination}: the column '{column}' is {type(kind).__name__}, which would not keep its "
-                "text exact. Nothing was written. Make it a text column, or name another table with --table."
+                "delivery_key_not_text", table=destination.message, column=column, type=type(kind).__name__
             )
     filled = {column: existing[key(column)] for column in batch.selected_columns if key(column) in existing}
     columns = [sa.Column(stored["name"], stored["type"], key=column) for column, stored in filled.items()]
@@ -83,11 +76,7 @@ def _require_transactions(
     options = sa.inspect(connection).get_table_options(name, schema)
     engine = options.get(f"{connection.dialect.name}_engine", "")
     if engine.lower() in WITHOUT_TRANSACTIONS:
-        raise InputError(
-            f"{destination} uses the storage engine {engine}, which cannot undo a failed delivery. Nothing "
-            f"was written. Convert it with `alter table {name} engine = InnoDB`, or name another table with "
-            "--table: a new one is created."
-        )
+        raise InputError("delivery_no_transactions", table=destination.message, engine=engine, name=name)
 
 
 def _listed(names: list[str]) -> str:

@@ -50,7 +50,7 @@ class Workspace:
     def locate(cls, path: str | Path | None = None) -> Self:
         root = Path(path or os.environ.get("CHURN_WORKSPACE") or DEFAULT_FOLDER).expanduser().resolve()
         if root.is_file():
-            raise InputError(f"The workspace {root} is a file. Name a folder with --workspace.")
+            raise InputError("workspace_is_file", root=str(root))
         return cls(root)
 
     def with_flags(self, flags: Layer) -> "Workspace":
@@ -94,17 +94,11 @@ class Workspace:
 
     def require_data(self) -> None:
         if not self.warehouse.exists():
-            raise InputError(
-                f"There is no data in {self.root} yet. Start with `churn run FILE --id ID --label LABEL`, "
-                "or name another folder with --workspace."
-            )
+            raise InputError("workspace_has_no_data", root=str(self.root))
 
     def require_writable(self) -> None:
         if not (is_writable(self.warehouse) and is_writable(self.session.lock_file)):
-            raise InputError(
-                f"{self.root} is read-only, so it can only be looked at. Copy it, or name another folder "
-                "with --workspace."
-            )
+            raise InputError("workspace_read_only", root=str(self.root))
 
     def save_contract(self, contract: Contract) -> None:
         """Write the column contract to `data` in churn.yml, where it differs."""

@@ -1,15 +1,15 @@
 """Layers of settings: flags override the environment, which overrides a file. An error names its layer."""
 
-import difflib
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, SettingsConfigDict
 
 from c45core.errors import InputError
+from c45core.workspace.settings_errors import Problem, explain_problem, remedy_for
 
 Layer = dict[str, Any]
 
@@ -41,12 +41,17 @@ class SettingsFile(BaseSettings):
         except ValidationError as error:
             problem = error.errors()[0]
         keys = [str(key) for key in problem["loc"]]
+        if layers["flags"]:
+            cls.resolve(path, written, {})  # A fault that remains without the flags is not theirs.
+            raise _flag_error(layers["flags"], keys, problem)
         # The topmost layer that reaches furthest toward the faulty key is the one that set it.
-        origins = {"the options": layers["flags"], None: _Variables(cls)(), str(path): written}
-        origin = max(origins, key=lambda origin: _depth(origins[origin], keys))
-        keys = keys[: _depth(origins[origin], keys)]
-        variables = (name for name in os.environ if name.startswith("CHURN_" + "__".join(keys).upper()))
-        raise InputError(f"In {origin or ', '.join(variables)}: {_explain(cls, keys, problem)}")
+        variables = _Variables(cls)()
+        keys = keys[: max(_depth(variables, keys), _depth(written, keys))]
+        place = str(path)
+        if keys and _depth(variables, keys) == len(keys):
+            prefix = "CHURN_" + "__".join(keys).upper()
+            place = ", ".join(name for name in os.environ if name.startswith(prefix))
+        raise InputError("invalid_in", place=place, problem=explain_problem(cls, keys, problem))
 
     @classmethod
     def settings_customise_sources(cls, settings_cls: Any, init_settings: Any, *_: Any, **__: Any) -> tuple:
@@ -68,23 +73,9 @@ def _depth(layer: Any, keys: list[str]) -> int:
     return len(keys)
 
 
-def _explain(kind: type[BaseModel], keys: list[str], problem: Mapping[str, Any]) -> str:
-    path = ".".join(keys)
-    if problem["type"] == "missing":
-        return f"`{path}` needs `{problem['loc'][-1]}`."
-    if problem["type"] == "string_pattern_mismatch":
-        description = _section(kind, keys[:-1]).model_fields[keys[-1]].description or ""
-        return f"`{path}` cannot be '{problem['input']}'. {description}".strip()
-    if problem["type"] != "extra_forbidden":
-        return f"`{path}` is not valid: {problem['msg'].removeprefix('Value error, ').rstrip('.')}."
-    known = list(_section(kind, keys[:-1]).model_fields)
-    nearest = difflib.get_close_matches(keys[-1], known, n=1)
-    advice = f"Did you mean `{nearest[0]}`?" if nearest else f"The keys there are {', '.join(known)}."
-    return f"unknown key `{path}`. {advice}"
-
-
-def _section(kind: type[BaseModel], keys: list[str]) -> type[BaseModel]:
-    for key in keys:
-        annotation: Any = kind.model_fields[key].annotation
-        kind = (get_args(annotation) or [annotation])[0]
-    return kind
+def _flag_error(flags: Layer, keys: list[str], problem: Problem) -> InputError:
+    """A flag has the name of its setting. A rule about a whole section has no single flag to blame."""
+    if isinstance(problem["input"], dict):
+        return InputError("invalid_with_flags", remedy=remedy_for(problem))
+    flag = "--" + keys[_depth(flags, keys) - 1].replace("_", "-")
+    return InputError("invalid_setting", path=flag, remedy=remedy_for(problem))

@@ -35,9 +35,6 @@ _one_reader_per_process = threading.RLock()
 class BusyError(InputError):
     """A run holds the write lock, or is waiting for it."""
 
-    def __init__(self, root: Path) -> None:
-        super().__init__(f"A churn run is using {root}. Try again when it has finished.")
-
 
 @contextmanager
 def write_lock(root: Path, on_long_wait: Callable[[], None]) -> Iterator[None]:
@@ -73,7 +70,7 @@ def read_session(
     """
     with _read_lock(root), _one_reader_per_process, ExitStack() as stack:
         if is_writer_pending(root):
-            raise BusyError(root)
+            raise BusyError("workspace_busy", root=str(root))
         spill = Path(stack.enter_context(TemporaryDirectory(prefix="churn-")))
         opening = open_warehouse(
             root / WAREHOUSE, read_only=True, keep_format=True, spill_folder=spill, memory_limit=memory_limit
@@ -81,7 +78,7 @@ def read_session(
         try:
             db = stack.enter_context(opening)
         except duckdb.ConnectionException:
-            raise InputError(f"This program has {root / WAREHOUSE} open. Close that connection.") from None
+            raise InputError("workspace_open_here", path=str(root / WAREHOUSE)) from None
         if interruptible:
             stack.enter_context(_interrupted_by_writers(root, db))
         yield db
@@ -103,7 +100,7 @@ def _read_lock(root: Path) -> Iterator[None]:
                 break
             time.sleep(POLL_SECONDS)
         else:
-            raise BusyError(root)
+            raise BusyError("workspace_busy", root=str(root))
         yield
 
 
@@ -124,7 +121,7 @@ def _interrupted_by_writers(root: Path, db: LocalDatabase) -> Iterator[None]:
     except Exception:
         # DuckDB and Arrow report an interruption under several types.
         if interrupted.is_set():
-            raise BusyError(root) from None
+            raise BusyError("workspace_busy", root=str(root)) from None
         raise
     finally:
         finished.set()

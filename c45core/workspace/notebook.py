@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from c45core.attributes.inputs import attributes_query
 from c45core.campaign.list_columns import list_select
-from c45core.campaign.record import read_campaign
+from c45core.delivery.batches import issued_scoring, listed_campaign
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.models.document import load_model
@@ -65,9 +65,7 @@ class WorkspaceReader:
     def targets(self, month: str | None = None) -> pd.DataFrame:
         """Return the list as the targets file has it. The control group is never in it."""
         with self._opened() as (db, _):
-            name = snapshot_named(db, month).name
-            if (campaign := read_campaign(db, name)) is None:
-                raise InputError(f"There is no target list for {name}. months() shows which months have one.")
+            campaign = listed_campaign(db, snapshot_named(db, month).name)
             rows = db.fetch(SELECTED, select=list_select(db, campaign))
         return _frame(rows.rename_columns(with_id_name(rows.column_names, campaign.id_name)))
 
@@ -139,7 +137,7 @@ class WorkspaceReader:
         path = self._root / "churn.yml"
         with read_session(self._root) as db:
             if not list_snapshots(db):
-                raise InputError(f"{self._root} holds no month yet. Load one with `churn run FILE`.")
+                raise InputError("notebook_no_months", root=str(self._root))
             values = read_settings(path, ReaderSettings.model_fields)
             yield db, ReaderSettings.resolve(path, values, {})
 
@@ -152,10 +150,7 @@ def open_workspace(path: str | os.PathLike[str]) -> WorkspaceReader:
     """
     root = Path(path).expanduser().resolve()
     if not (root / WAREHOUSE).is_file():
-        raise InputError(
-            f"There is no data in {root}. Name the folder that holds {WAREHOUSE}, or make one with "
-            "`churn run FILE`."
-        )
+        raise InputError("notebook_no_data", root=str(root), file=WAREHOUSE)
     return WorkspaceReader(root)
 
 
@@ -164,9 +159,7 @@ def _scoring(db: Database, month: str | None) -> Scoring:
     scorings, name = scorings_by_month(db), snapshot_named(db, month).name
     if month is None and name not in scorings:
         name = next((stored.name for stored in reversed(list_snapshots(db)) if stored.name in scorings), name)
-    if name not in scorings:
-        raise InputError(f"{name} has not been scored. Run `churn score --month {name}`.")
-    return scorings[name]
+    return issued_scoring(db, name)
 
 
 def _require_a_select(query: str) -> None:
@@ -177,11 +170,11 @@ def _require_a_select(query: str) -> None:
     except duckdb.Error as error:
         raise _query_error(error) from None
     if kinds not in (["SELECT"], ["MULTI"]):  # DuckDB parses a PIVOT as MULTI.
-        raise InputError("sql() only reads: give it one SELECT. To keep a result, save the frame.")
+        raise InputError("notebook_not_select")
 
 
 def _query_error(error: duckdb.Error) -> InputError:
-    return InputError(f"{error}\nThe views are {', '.join(VIEWS)}. `describe scores` lists one's columns.")
+    return InputError("notebook_query_failed", error=f"{error}\n", views=", ".join(VIEWS))
 
 
 def _frame(rows: pa.Table) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from c45core.progress import notify
+from c45core.wording import tr
 from c45core.workspace.locks import LOCK, WAREHOUSE, WRITER_PENDING
 from c45core.workspace.servers import CREDENTIAL_FILE
 
@@ -35,11 +36,7 @@ def private_workspace(root: Path) -> Iterator[None]:
     paths = [root] if _is_only_a_workspace(root) else [path for path in root.iterdir() if _is_content(path)]
     closed = [path for path in paths if _close(path, denied)]
     if closed and (root / WAREHOUSE).exists():
-        allowed = "its owner" if denied & stat.S_IRWXG else "its owner and its group"
-        notify(
-            f"Every account on this machine could read the workspace in {root}. It holds personal data, so "
-            f"now only {allowed} can. To share it with a group of accounts, use chgrp and chmod."
-        )
+        notify(tr("workspace_closed" if denied & stat.S_IRWXG else "workspace_closed_to_others", root=root))
     if closed == [root]:
         yield
         return
@@ -84,5 +81,5 @@ def _close(path: Path, denied: int) -> bool:
             path.chmod(stat.S_IMODE(mode) & ~denied)
         if not path.stat().st_mode & stat.S_IRWXO:
             return True
-        notify(f"Every account on this machine can read {path}. Ask its owner to run `chmod o= {path}`.")
+        notify(tr("workspace_still_open", path=path))
     return False

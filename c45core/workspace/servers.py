@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 from c45core.atomic import atomic_path
 from c45core.errors import InputError
 from c45core.progress import notify
+from c45core.wording import tr
 
 LOOPBACK = "127.0.0.1"
 SERVE_LOCK = Path("prefect", "serve.lock")
@@ -78,7 +79,7 @@ def prepare_credential(root: Path) -> str:
     if path.exists():
         status = path.stat()
         if status.st_uid != os.geteuid() or status.st_mode & (stat.S_IRWXG | stat.S_IRWXO):
-            notify(f"Another account could read {path}, so it now holds a new password.")
+            notify(tr("workspace_new_password", path=path))
         elif stored := _read(path):
             return stored
         path.unlink()
@@ -102,5 +103,5 @@ def _read(path: Path) -> str:
 
 def _require_ascii(credential: str, place: str) -> str:
     if not credential.isascii():
-        raise InputError(f"Prefect takes only ASCII in {place}. Write it as user:password.")
+        raise InputError("workspace_login_not_ascii", place=place)
     return credential

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from c45core.engine.database import LocalDatabase
 from c45core.progress import notify
 from c45core.warehouse.connection import is_writable, open_warehouse
+from c45core.wording import tr
 from c45core.workspace.layers import Layer
 from c45core.workspace.locks import LOCK, WAREHOUSE, write_lock
 from c45core.workspace.permissions import private_workspace
@@ -118,7 +119,7 @@ class Session:
 
     @contextmanager
     def _acquire(self) -> Iterator[None]:
-        waiting = f"Waiting for another churn command to finish in {self.root}"
+        waiting = tr("workspace_waiting", root=self.root)
         with write_lock(self.root, on_long_wait=lambda: notify(waiting)):
             shutil.rmtree(self.scratch, ignore_errors=True)
             self.scratch.mkdir(exist_ok=True)

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, field_validator, model_validator
 from c45core.campaign.settings import CampaignSettings
 from c45core.data.databases import DatabaseSource, check_url
 from c45core.delivery.destination import Destination
+from c45core.errors import InputError
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
 from c45core.models.members import describe_members
 from c45core.models.settings import CompanionSettings, TrainingSettings
@@ -86,7 +87,7 @@ class ScheduleSettings(Section):
     @classmethod
     def _known_zone(cls, name: str) -> str:
         if name != "UTC" and name not in available_timezones():
-            raise ValueError(f"'{name}' is not a time zone; write it like Europe/Berlin")
+            raise InputError("invalid_timezone")
         return name
 
     def expected_month(self, scheduled: datetime) -> str:
@@ -177,9 +178,7 @@ class Settings(SettingsFile):
         campaign = self.campaign
         has_use = campaign.revenue_value(self.data) or campaign.offers or campaign.max_cost
         if not has_use and (campaign.acceptance_rate or campaign.offer_cost or campaign.contact_cost):
-            raise ValueError(
-                "offer_cost, contact_cost and acceptance_rate need value_column, or `data.value`"
-            )
+            raise InputError("campaign_costs_need_value")
         return self
 
     @property

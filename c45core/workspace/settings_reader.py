@@ -40,19 +40,20 @@ def read_settings(path: Path, top_keys: Iterable[str]) -> Layer:
     try:
         written = _load(path) or {}
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8. Save it in that encoding.") from None
+        raise InputError("yaml_not_utf8", path=str(path)) from None
     except YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f", line {mark.line + 1}" if mark else ""
-        raise InputError(f"{path}{place} is not valid YAML: {getattr(error, 'problem', error)}.") from None
+        problem = str(getattr(error, "problem", error))
+        if mark := getattr(error, "problem_mark", None):
+            raise InputError("yaml_invalid_line", path=str(path), line=mark.line + 1, error=problem) from None
+        raise InputError("yaml_invalid", path=str(path), error=problem) from None
     if not isinstance(written, dict):
-        raise InputError(f"{path} should hold `key: value` lines.")
+        raise InputError("yaml_not_settings", path=str(path))
     return dict(_tidy(written, {*INNER_SECTIONS, *top_keys}))
 
 
 def _load(path: Path) -> Any:
     if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes. Keep only settings in it.")
+        raise InputError("yaml_too_large", path=str(path), limit=MAX_BYTES)
     text = path.read_text(encoding="utf-8-sig")
     # This reads YAML 1.2, in which a label such as Yes or a column called No is text.
     yaml = YAML(typ="safe", pure=True)
@@ -66,7 +67,7 @@ def _load(path: Path) -> Any:
     try:
         return yaml.constructor.construct_document(root)
     except (ValueError, TypeError, LookupError) as error:  # such as the date 2026-13-01
-        raise InputError(f"{path} holds a value that YAML cannot read ({error}). Put it in quotes.") from None
+        raise InputError("yaml_unreadable_value", path=str(path), error=str(error)) from None
 
 
 def _check_expansion(path: Path, root: Node) -> None:
@@ -83,17 +84,11 @@ def _check_expansion(path: Path, root: Node) -> None:
             pending += [(child, depth + 1) for child in children]
             size += SEPARATOR_BYTES * len(node.value)
         if size > MAX_BYTES:
-            raise InputError(
-                f"{path} would be larger than {MAX_BYTES:,} bytes with its aliases (*name) written out. "
-                "Remove the aliases that repeat other aliases."
-            )
+            raise InputError("yaml_aliases_too_large", path=str(path), limit=MAX_BYTES)
 
 
 def _too_deep(path: Path) -> InputError:
-    return InputError(
-        f"{path} is nested more than {MAX_DEPTH} levels deep, which no setting is. Look for an alias (*name) "
-        "inside the value that it names, or for brackets that are not closed."
-    )
+    return InputError("yaml_too_deep", path=str(path), limit=MAX_DEPTH)
 
 
 def _tidy(value: Any, sections: set[str]) -> Any:

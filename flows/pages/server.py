@@ -16,7 +16,7 @@ from starlette.routing import Route
 
 from c45core.errors import InputError
 from c45core.report.formatting import Formatter
-from c45core.wording import Language, say
+from c45core.wording import Language, say, tr
 from c45core.workspace.folder import Workspace
 from c45core.workspace.locks import BusyError
 from c45core.workspace.servers import LOOPBACK, user_and_password
@@ -91,7 +91,7 @@ def _listener(port: int) -> socket.socket:
     try:
         return socket.create_server((LOOPBACK, port))
     except OSError:
-        tell(f"Port {port} is not free, so the pages take another. To fix one, set schedule.pages_port.")
+        tell(tr("pages_port_taken", port=port))
         return socket.create_server((LOOPBACK, 0))
 
 
@@ -109,9 +109,9 @@ def _endpoint(root: Path, view: View, next_run: views.NextRun) -> Callable[[Requ
         except views.NotFoundError as error:
             status, text = 404, say(language, error.args[0])
         except InputError as error:
-            status, text = 409, str(error)
+            status, text = 409, error.message.worded(language)
         except Exception as error:
-            tell(f"The page {request.scope['path']} failed. {redacted(error)}")
+            tell(say(language, "pages_failure_logged", path=request.scope["path"], error=redacted(error)))
             status, text = 500, say(language, "pages_failed")
         return HTMLResponse(views.render("notice", language, text=text, is_busy=status == 503), status)
 

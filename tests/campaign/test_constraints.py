@@ -32,7 +32,7 @@ def test_offers_are_assigned_at_random_within_the_same_list_and_their_chances_ar
     assert targets[["phone", "fee"]].equals(
         people(2).set_index("id").loc[targets.id, ["phone", "fee"]].reset_index(drop=True)
     )
-    assert str(campaign.ranking).startswith("By risk")
+    assert str(campaign.ranking).startswith("Ranked by risk")
 
 
 def test_each_group_has_its_budget_its_riskiest_and_its_own_controls(store):
@@ -40,7 +40,7 @@ def test_each_group_has_its_budget_its_riskiest_and_its_own_controls(store):
     campaign, targets, control = cycle.list(FEBRUARY, budget_by="region", size={"north": 120, "South": "20%"})
     south = round(0.2 * people(2).region.eq("South").sum())
     assert dict(targets.region.value_counts()) == {"North": 120, "South": south}
-    assert set(control.region) == {"North", "South"} and "no budget for 2 value(s)" in str(campaign.notes[0])
+    assert set(control.region) == {"North", "South"} and "no budget for 2 values" in str(campaign.notes[0])
     scores = people(2).merge(store.rows("from scores"), left_on="id", right_on="subscriber_id")
     passed_over = scores[scores.region.eq("North") & ~scores.id.isin([*targets.id, *control.id])]
     assert (
@@ -54,7 +54,7 @@ def test_each_group_has_its_budget_its_riskiest_and_its_own_controls(store):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"budget_by": "region", "size": {"Nort": 5}}, "budget for 'Nort'.*Did you mean 'North'"),
+        ({"budget_by": "region", "size": {"Nort": 5}}, "(?s)budget for 'Nort'.*Did you mean 'North'"),
         ({"budget_by": "regio"}, "budget_by.*Did you mean 'region'"),
         ({"budget_by": "phone"}, "over 1,000 values"),
         ({"include": ["fe"]}, "include.*Did you mean 'fee'"),

@@ -27,7 +27,7 @@ def test_a_list_is_replaced_until_contacts_are_recorded(warehouse):
     warehouse.select(scored, control_share=0)
     (warehouse.folder / "control.csv").touch()
     campaign, targets, _ = warehouse.select(replace(scored, model_version="2"), size=20, control_share=0)
-    assert "replaces the one that version 1 gave" in str(campaign.notes[-1])
+    assert "replaces the one that version 1 made" in str(campaign.notes[-1])
     assert not (warehouse.folder / "control.csv").exists()
     assert "no uncontacted control group" in str(warehouse.contact(JANUARY, targets.index).notes[0])
     campaign, again, _ = warehouse.select(replace(scored, model_version="3"), size=50)

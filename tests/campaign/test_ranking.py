@@ -35,7 +35,7 @@ def test_a_trial_that_shows_nothing_leaves_the_list_as_it_was(store):
     plain = cycle.list("2026-02", offers=OFFERS)[1]
     load_spring(store, has_effects=False)
     campaign, targets, _ = cycle.list("2026-02", offers=OFFERS)
-    assert targets.equals(plain) and str(campaign.ranking).startswith("By risk")
+    assert targets.equals(plain) and str(campaign.ranking).startswith("Ranked by risk")
     assert len(month_uplift(store.db, "2026-02").study.tree.shape.leaves) == 1
 
 
@@ -45,7 +45,7 @@ def test_a_trial_is_not_used_unless_its_offers_are_named(store, offers):
     plain = cycle.list("2026-02", offers=offers)[1]
     load_spring(store, has_effects=True)
     campaign, targets, _ = cycle.list("2026-02", offers=offers)
-    assert targets.equals(plain) and "'spring' does not drive the list" in str(campaign.notes[-1])
+    assert targets.equals(plain) and "'spring' is not used to rank the list" in str(campaign.notes[-1])
 
 
 def test_a_random_test_goes_on_after_an_unlucky_month(store):
@@ -76,7 +76,7 @@ def test_a_tree_that_beats_risk_chooses_targets_and_offers_and_a_share_stays_ran
     settings = {"offers": OFFERS, "include": ["debt", "fee"], "value_column": value, "size": 300}
     campaign, targets, _ = cycle.list("2026-02", **settings)
     assert (campaign.ranked_by, campaign.advised, len(targets)) == ("uplift", 240, 300)
-    assert str(campaign.ranking).startswith("By uplift")
+    assert str(campaign.ranking).startswith("Ranked by uplift")
     advised, randomised = targets[:240], targets[240:]
     assert set(advised.offer) == {"data"} and set(randomised.offer) == {"data", "gift"}
     assert advised.debt.min() >= 6 and advised.fee.max() < 50 and advised.expected_effect.min() > 0.15

@@ -10,6 +10,7 @@ from c45core.campaign.candidates import month_votes
 from c45core.campaign.list_files import write_targets
 from c45core.campaign.record import read_campaign
 from c45core.campaign.settings import CampaignSettings
+from c45core.delivery.batches import listed_campaign
 from c45core.errors import InputError
 from c45core.models.members import MEMBER_NAMES
 from tests.campaign.scored_warehouse import APRIL, FEBRUARY, FEE, JANUARY, PROFIT
@@ -112,7 +113,7 @@ def test_profit_ranking_votes_on_profit_and_stops_where_it_turns_negative(wareho
     assert list(targets["votes"]) == list(votes[targets.index])
     assert targets["expected_profit"].is_monotonic_decreasing
     assert campaign.expected_profit == pytest.approx(blend[blend > 0].sum(), abs=0.01)
-    assert "expected to pay for only" in str(campaign.notes[0])
+    assert "expected to make a profit for only" in str(campaign.notes[0])
     assert str(campaign.notes[1]).startswith("7 subscribers have no Fee")
 
 
@@ -156,6 +157,15 @@ def test_a_month_with_known_outcomes_gets_no_list(warehouse):
     warehouse.leave(JANUARY, warehouse.riskiest[:50])
     with pytest.raises(InputError, match="too late"):
         warehouse.select(scored)
+
+
+def test_scoring_is_advised_only_for_a_month_that_can_still_get_a_list(warehouse):
+    warehouse.load(JANUARY)
+    with pytest.raises(InputError, match=f"`churn score --month {JANUARY}`"):
+        listed_campaign(warehouse.db, JANUARY)
+    warehouse.leave(JANUARY, warehouse.riskiest[:50])
+    with pytest.raises(InputError, match=r"too late.*`churn run FILE`"):
+        listed_campaign(warehouse.db, JANUARY)
 
 
 def test_a_tree_alone_has_one_vote_and_no_consensus(warehouse):

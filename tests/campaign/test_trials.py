@@ -60,7 +60,10 @@ def test_cases_take_the_workspaces_names_and_types(db, load, rows):
     rows["joined"] = "2025-03-21"
     rows.loc[:9, "offer"] = None
     loaded = load(rows, ignore=["SPEND"], month="2025-03")
-    assert [*map(str, loaded.notes)] == ["10 row(s) have nothing in 'offer', and are left out."]
+    assert [*map(str, loaded.notes)] == [
+        "10 rows have nothing in 'offer', and are left out. If a blank means no offer, fill in the value of "
+        "`--control` and load the trial again."
+    ]
     types = {"Tenure": "category", "spend": "number", "age": "number", "offer": "number", "joined": "date"}
     contract = Contract(columns=types)
     month = replace(loaded.trial.draws[0], month="2025-04")

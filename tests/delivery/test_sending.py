@@ -95,8 +95,8 @@ def test_a_table_outlasts_changes_in_the_lists_columns(crm):
 @pytest.mark.parametrize(
     ("columns", "fault"),
     [
-        (f"id text, offer text, agent_notes text, {DEFINITIONS}", "have not: 'agent_notes'"),
-        (f"id text, {DEFINITIONS}", "need: 'offer'"),
+        (f"id text, offer text, agent_notes text, {DEFINITIONS}", "would be lost: 'agent_notes'"),
+        (f"id text, {DEFINITIONS}", "needs: 'offer'"),
         (f"id bigint, offer text, {DEFINITIONS}", "'id' is BIGINT"),
     ],
 )

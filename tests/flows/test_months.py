@@ -148,7 +148,7 @@ def test_blank_labels_get_the_list(churn):
     printed = churn("run", "a.csv", *DESCRIPTION).stdout
     targets = pd.read_csv(churn.workspace / "out/a/targets.csv").subscriber
     assert len(targets) == 10 and targets.isin(frame.subscriber[:96]).all()
-    assert "drawn from the 96 whose outcome is not known" in printed
+    assert "chosen from the 96 subscribers whose outcome is not known" in printed
     assert "Contact 10 of the 96 subscribers" in (churn.workspace / "out/a/report.html").read_text()
 
 
@@ -178,5 +178,8 @@ def test_counts_and_rates_state_their_period_and_what_they_count(churn):
     assert re.search(r"Held out .* on [\d,]+ subscriber-months", printed)
     assert "the share who left within 3 months" in churn("status").stdout
     page = (churn.workspace / "out/2026-03/report.html").read_text(encoding="utf-8")
-    assert "subscribers within 3 months, with no campaign" in page and "within a month" not in page
-    assert "February 2026 left within 3 months" in page and "held-out subscriber-months" in page
+    assert "subscribers within 3 months, if there is no campaign" in page and "within a month" not in page
+    assert (
+        "February 2026 left within 3 months" in page
+        and "subscriber-months that it was not trained on" in page
+    )

@@ -49,7 +49,7 @@ def test_the_report_opens_with_what_to_do_and_how_last_month_went(months, page_o
     assert list(text) == [*order.split(), "warnings", "history"]
     assert "Contact 500 of the 2,500 subscribers" in text["now"]
     assert f"about {campaign.expected_leavers:.0f} of them would leave" in text["now"]
-    assert f"Leave the {campaign.control} in the control file alone" in text["now"]
+    assert f"Do not contact the {campaign.control} subscribers in the control file" in text["now"]
     assert f"{last.outcome.churned / 2500:.1%} of the subscribers of February 2026 left" in text["last"]
     assert f"Targets (500) {last.effect.target_churn:.1%}" in text["pay"]
     assert "fewer left" in text["pay"]
@@ -63,9 +63,9 @@ def test_the_report_opens_with_what_to_do_and_how_last_month_went(months, page_o
 def test_drift_and_a_fall_are_pointed_out_at_the_top(page_of):
     calm, drifted, fallen = (sections_in(page_of(f"2026-0{number}"))["top"] for number in (2, 3, 4))
     assert "shifted" not in calm
-    assert re.search(f"shifted since training: .*{CALLS}", drifted)
-    assert "clearly worse" not in drifted
-    assert "The scores for March 2026 ranked leavers clearly worse" in fallen
+    assert re.search(f"shifted since training, .*{CALLS}", drifted)
+    assert "clearly less well" not in drifted
+    assert "The scores for March 2026 found leavers clearly less well" in fallen
 
 
 def test_segments_are_counted_on_held_out_subscribers(months, page_of):
@@ -78,7 +78,7 @@ def test_segments_are_counted_on_held_out_subscribers(months, page_of):
 
 def test_known_outcomes_give_no_list_and_no_forecast(page_of):
     text = sections_in(page_of("2026-01"))
-    assert "nobody to call" in text["now"]
+    assert "nobody to contact" in text["now"]
     assert "No earlier month has outcomes yet" in text["last"]
     assert "2026-01 2,500 – –" in text["history"]
 
@@ -120,8 +120,8 @@ def test_tiny_undated_data_says_that_nothing_was_tested(store, mode):
     text = sections(score(store, store.train(mode=mode), "tiny"))
     assert "too little data to test" in text["top"]
     assert "This file has no month" in text["last"]
-    assert "counted on the training rows" in text["impure"]
-    assert "stands alone" in text["models"]
+    assert "counted in the training set" in text["impure"]
+    assert "is the only model" in text["models"]
 
 
 @pytest.mark.slow
@@ -133,7 +133,7 @@ def test_the_tree_alone_with_a_list_that_stops_where_profit_does(store):
     data = score(store, model, "2026-02", contact_cost=5, **costs)
     text = sections(data)
     assert f"Expected profit {data.current.campaign.expected_profit:,.0f}" in text["now"]
-    assert "of 2,250 places. It holds only those for whom a contact is expected to pay" in text["now"]
+    assert "of 2,250 places. It includes only subscribers for whom a contact is expected" in text["now"]
     assert "four" not in text["now"] + text["models"]
     assert "list is empty" in sections(score(store, model, "2026-02", contact_cost=500, **costs))["now"]
 
@@ -143,7 +143,7 @@ def test_a_model_that_found_nothing_says_so(store):
     model = store.train()
     data = score(store, replace(model, tree=build(model.tree.attributes, (8, 2))), "2026-01")
     text = sections(data)
-    assert "cannot tell this model from chance" in text["top"]
+    assert "not clearly better than picking subscribers at random" in text["top"]
     assert "no sizeable segment" in text["segments"]
 
 
@@ -205,8 +205,9 @@ def test_weighted_and_counted_numbers_never_share_a_label(store):
     model = store.train(CompanionSettings())
     text, held_out = sections(score(store, model, "2026-02", version="2")), model.evaluation
 
-    assert f"Tested on {held_out.rows} held-out subscriber-months who were not targets" in text["quality"]
-    assert f"a weighted {held_out.weight:.0f} with" in text["quality"]
+    assert f"tested on {held_out.rows} subscriber-months that it was not trained on" in text["quality"]
+    assert "its targets are left out" in text["quality"]
+    assert f"weighted totals: {held_out.weight:.0f}, with" in text["quality"]
     assert f"Everyone {held_out.weight:.0f} {held_out.churn_rate:.1%}" in text["models"]
     assert model.votes.levels[-2].weight >= 0.1 * held_out.weight
     assert "Subscribers, weighted" in text["models"] and "Left, weighted" in text["impure"]
@@ -221,7 +222,7 @@ def test_a_retrospective_report_shows_no_later_campaign_and_no_drift_in_a_traini
     store.list_leavers("2026-03", frame.id[frame.left == 1], confirm=True)
     store.load("2026-04", unlabelled(extract(4)))
     april = score(store, model, "2026-04")
-    assert "no verdict on that campaign" in sections(april)["last"] and april.returns is None
+    assert "its effect has not been measured" in sections(april)["last"] and april.returns is None
     assert "No extract is stored for 2026-02" in sections(april)["warnings"]
     assert "缺少 2026-02 的数据" in sections(april, "zh")["warnings"]
 
@@ -245,7 +246,7 @@ def test_the_top_answers_a_directors_questions(months, page_of):
         each.scoring.expected_low <= each.outcome.churned <= each.scoring.expected_high
         for each in data.history[1:3]
     ]
-    assert f"held in {sum(covered)} of 2 months" in top
+    assert f"right in {sum(covered)} of 2 months" in top
     assert f"What revenue is at risk? {at_risk:,.0f} " in top
     assert "Why did churn move?" in top and "March 2026" in top
     assert RISKY_PLAN in top
@@ -281,7 +282,7 @@ def test_drift_gives_values_and_the_report_says_what_was_done_about_it(store):
     store.load("2026-03", unlabelled(march := month(3)))
     text = sections(score(store, store.train(), "2026-03"))["drift"]
     assert re.search(r"typical: [45] → 1[45] above [89]: \S+ → \S+", text) and "new: Max (1" in text
-    assert "Check the extract first" in text
+    assert "Check the extract for errors" in text
 
     store.list_leavers("2026-03", march.id[march.left == 1], confirm=True)
     update_realised(store.db)
@@ -290,5 +291,5 @@ def test_drift_gives_values_and_the_report_says_what_was_done_about_it(store):
     store.load("2026-04", unlabelled(month(4)))
     text = sections(score(store, model, "2026-04", version="2"))
     assert "Retrained on March 2026; version 2 replaced version 1." in text["top"]
-    assert "has learnt from that month" in text["top"]
-    assert "has been retrained" in text["drift"] and "Check the extract first" not in text["drift"]
+    assert "was trained on that month too" in text["top"]
+    assert "has been retrained" in text["drift"] and "Check the extract for errors" not in text["drift"]

@@ -31,7 +31,7 @@ def test_a_run_expects_the_month_before_it_in_the_operators_zone(timezone, sched
 
 
 def test_an_unknown_zone_is_refused():
-    with pytest.raises(ValidationError, match="not a time zone"):
+    with pytest.raises(ValidationError, match="Give a time zone"):
         ScheduleSettings(timezone="Beijing")
 
 

@@ -100,7 +100,7 @@ def test_the_views_keep_their_columns(awkward):
 @pytest.mark.slow
 def test_sql_only_reads(awkward, query):
     before = contents(awkward)
-    with chdir(awkward), pytest.raises(InputError, match=r"only reads|The views are"):
+    with chdir(awkward), pytest.raises(InputError, match=r"only reads|The views that you can query"):
         open_workspace(awkward).sql(query)
     assert contents(awkward) == before
 
@@ -109,10 +109,10 @@ def test_sql_only_reads(awkward, query):
 def test_an_error_names_its_remedy(awkward):
     ws = open_workspace(awkward)
     for call, remedy in [
-        (lambda: open_workspace(awkward / "out"), "Name the folder"),
+        (lambda: open_workspace(awkward / "out"), "the folder that holds warehouse.duckdb"),
         (lambda: ws.scores("2031-01"), "Stored: 2026-01"),
         (lambda: ws.scores("2026-01"), "churn score --month 2026-01"),
-        (lambda: ws.targets("2026-01"), "which months have one"),
+        (lambda: ws.targets("2026-01"), "too late to contact anyone"),
         (lambda: ws.explain(7), "leading zeros"),
     ]:
         with pytest.raises(InputError, match=remedy):
@@ -124,7 +124,7 @@ def test_an_error_names_its_remedy(awkward):
 def test_it_holds_no_lock_between_calls_and_says_when_a_run_does(awkward):
     ws = open_workspace(awkward)
     before = ws.months()
-    with Workspace(awkward).open(), pytest.raises(InputError, match="Try again when it has finished"):
+    with Workspace(awkward).open(), pytest.raises(InputError, match="Try again when the run has finished"):
         ws.months()
     pd.testing.assert_frame_equal(ws.months(), before)
 

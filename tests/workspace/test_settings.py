@@ -83,11 +83,15 @@ def test_mlflows_own_variables_override_its_file(ws, monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("window: 6", "windwo: 6", "churn.yml: unknown key `training.windwo`. Did you mean `window`?"),
-        ("language: en", "zzz: en", "unknown key `zzz`. The keys there are data, source"),
+        (
+            "window: 6",
+            "windwo: 6",
+            "churn.yml: `training.windwo` is not a known setting. Did you mean `window`?",
+        ),
+        ("language: en", "zzz: en", "`zzz` is not a known setting.*at that level are data, source"),
         ("window: 6", "window: six", "`training.window` is not valid"),
-        ("size: 10%", "size: many", "`campaign.size` is not valid: give a count"),
-        ("memory_limit:", "memory_limit: lots", "`memory_limit` cannot be 'lots'. .*such as 2GB"),
+        ("size: 10%", "size: many", "`campaign.size` is not valid. Give a count"),
+        ("memory_limit:", "memory_limit: lots", "`memory_limit` is not valid. Give a size .*such as 2GB"),
         ("columns: {}", "columns: {age: integer}", "`data.columns.age` is not valid"),
         ("\nsource:", "\nsource: {table: t}", "`source` needs `url`"),
         ("window: 6", "window: [6", r"churn.yml, line \d+ is not valid YAML"),
@@ -101,13 +105,13 @@ def test_a_fault_in_the_file_is_named(ws, old, new, message):
 
 
 def test_a_fault_is_blamed_on_the_layer_that_set_it(ws, monkeypatch):
-    with pytest.raises(InputError, match=r"In the options: `campaign\.min_votes`"):
+    with pytest.raises(InputError, match="`--min-votes` is not valid"):
         _ = anew(ws, {"campaign": {"min_votes": "9"}}).settings
     edit(ws.mlflow_yml, "margin:", "margn:")
-    with pytest.raises(InputError, match=r"mlflow\.yml: unknown key `promotion\.margn`"):
+    with pytest.raises(InputError, match=r"mlflow\.yml: `promotion\.margn` is not a known setting"):
         _ = anew(ws).tracking
     monkeypatch.setenv("CHURN_TRAINING__WINDWO", "3")
-    with pytest.raises(InputError, match="In CHURN_TRAINING__WINDWO: unknown key"):
+    with pytest.raises(InputError, match=r"In CHURN_TRAINING__WINDWO: `training\.windwo` is not a known"):
         _ = anew(ws).settings
 
 

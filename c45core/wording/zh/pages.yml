@@ -2,11 +2,11 @@
 pages_link: 打开名单（需运行 churn serve）
 pages_locked: 这些页面含有个人数据。请刷新页面，并用工作区的用户名和密码登录。churn serve 的输出会说明它们的位置。
 pages_busy: 有任务正在使用数据仓库，本页每十秒重试一次。“月份”页上的报告和文件仍可使用。
-pages_failed: 无法生成本页。出错位置见 churn serve 的输出。
-pages_no_data: 还没有数据。请把数据文件放入收件箱，或用 churn run 载入。
+pages_failed: 发生意外错误，无法显示本页。出错位置见 churn serve 的输出。
+pages_no_data: 还没有数据。请把月度数据放入工作区的 inbox 文件夹，或用 churn run FILE 载入。
 pages_no_list: 该月没有维系名单。请在“月份”页另选一个月。
-pages_no_file: 该月没有这个文件。可用 churn score 生成。
-pages_not_scored: 该月尚未评分。可用 churn score 评分。
+pages_no_file: 该月没有这个文件。现有的文件列在“月份”页上。
+pages_not_scored: 该月尚未评分。请在“月份”页另选一个月，或用 churn score --month YYYY-MM 评分。
 pages_no_subscriber: 已评分的月份中没有这个编号。请用编号的一部分搜索。
 pages_months: 月份
 pages_month: 月份
@@ -58,9 +58,13 @@ pages_other_month: 该用户在所选月份没有评分，以下是最近一次�
 pages_version: 模型版本 {version}
 pages_among: 共 {count} 位
 pages_path: 在决策树中的路径
-pages_path_note: 决策树与其他模型融合时，其自身的数值与上方的离网风险不同。
+pages_path_note: 上方的离网风险可能融合了多个模型，因此可能与决策树自身的估计不同。
 pages_by_month: 历月风险
 pages_campaign: 维系活动
 pages_outcome: 结果
 pages_left: 离网
 pages_stayed: 在网
+
+# What the pages' server prints at the terminal.
+pages_port_taken: 端口 {port} 已被占用，页面本次改用其他端口。若要固定地址，请在 churn.yml 中将 `schedule.pages_port` 设为空闲端口。
+pages_failure_logged: 页面 {path} 出错。{error}

@@ -33,7 +33,7 @@ nav_models: 模型对比
 nav_attributes: 属性
 nav_tree: 决策树
 nav_segments: 高风险群体
-nav_impure: 不纯叶节点
+nav_impure: 盲区
 nav_drift: 数据漂移
 nav_warnings: 数据警告
 nav_history: 历月记录
@@ -47,7 +47,7 @@ heading_models: 模型对比
 heading_attributes: 哪些属性能区分离网与在网
 heading_tree: 决策树
 heading_segments: 风险最高的用户群体
-heading_impure: 盲区：不纯叶节点
+heading_impure: 盲区：决策树难以判断的群体
 heading_drift: 用户数据是否发生了漂移
 heading_warnings: 数据警告
 heading_history: 历月记录
@@ -69,7 +69,7 @@ top_eligible: 如不维系，{period}将离网，占 {count} 位符合条件用�
 top_range: 计入以往的误差，90% 区间为 {low} 至 {high}。
 top_ranges_covered: 此前 {checked} 个月中，有 {covered} 个月落在区间内。
 top_ranges_unchecked: 此前的区间尚未经过检验。
-top_revenue: 预计随离网用户而去（{period}）：占{name}总额 {total} 的 {share}。
+top_revenue: 预计因用户离网而损失（{period}）：占{name}总额 {total} 的 {share}。
 top_without_value: '{count} 位用户没有该数值，未计入。'
 top_revenue_past: 此文件的结果已知，其中没有面临风险的收入。
 top_no_value: 在 churn.yml 中把每位用户的收入列设为 data.value，即可看到。
@@ -87,8 +87,8 @@ range: 90% 区间
 outside: 区间外
 
 scorecard: 把用户符合的各条规则的分数相加，再到下表查出风险。
-scorecard_empty: 没有规则能明显区分离网与留存的用户。
-scorecard_note: 规则互有重叠，因此各行的人数和收入不能相加。评分卡用于解释；名单按离网概率排序。
+scorecard_empty: 没有规则能在统计上显著区分离网与在网的用户。
+scorecard_note: 一位用户可能符合多条规则，因此各行不能相加。评分卡只用于解释谁会离网，不用于名单排序。
 rule: 规则
 points: 分数
 points_to_risk: 分数与风险对照
@@ -103,7 +103,7 @@ expected_leavers: 预计离网人数
 of_subscribers: 占用户的 {share}
 among_all: 全部用户合计
 caught: 风险前 10% 覆盖的离网用户
-on_held_out: 按留出用户计算
+on_held_out: 按测试集计算
 to_contact: 待联系
 list_risk: 名单平均风险
 against_all: 全部用户为 {rate}
@@ -121,14 +121,14 @@ way_missing: '{name}：缺失'
 eligible_only: '{subscribers} 位用户中有 {eligible} 位满足条件“{condition}”。模型、各项指标和名单只针对他们。'
 eligible_left: 符合条件者的离网率
 last_eligible: 符合条件的用户中有 {rate} 离网。
-caution_stale: 评分之后数据已被更正，请重新评分。
-caution_outdated: 模型训练之后，数据或预测期已有更改。
+caution_stale: 评分之后数据已被更正，评分可能已过时。请重新评分。
+caution_outdated: 模型训练之后，数据或预测期已有更改。请重新训练模型。
 caution_untested: 数据太少，无法检验模型。各项数字只是对现有数据的描述，不能当作预测。
 caution_weak: 检验结果不足以说明模型优于随机猜测（AUC {auc}）。
 caution_fall: '{month}的评分效果明显低于模型检验时的水平。'
-caution_fall_mended: '{month}的评分对离网用户的排序明显差于预期。现用模型已学习了该月的数据。'
-caution_drift: 与训练时相比有明显变化：{names}。
-caution_drift_followed: 模型已学习了这一变化，但与较早的训练月份仍有差异：{names}。
+caution_fall_mended: '{month}的评分效果明显低于模型检验时的水平。现用模型的训练数据已包含该月。'
+caution_drift: 数据与训练时相比有明显变化，评分可能不够可靠：{names}。
+caution_drift_followed: 数据与较早的训练月份仍有差异，但模型已在变化之后重新训练：{names}。
 caution_leak: 模型使用了“{column}”，它可能泄露了离网结果。若确实如此，本页各项指标都会偏高。
 caution_warnings: 有 {count} 条数据警告。
 
@@ -146,13 +146,13 @@ top_decile_lift: 前 10% 提升度
 
 unit_subscribers: 位用户
 unit_subscriber_months: 个用户月
-tested: 在留出的 {rows} {unit}上检验，其中 {churners} 位离网。
-tested_weighted: 在留出且不属于目标组的 {rows} {unit}上检验，其中 {churners} 位离网。对照组经加权后代表目标组，加权后为 {weight} 位、离网 {leavers} 位（{rate}），以下指标均按加权计算。
+tested: 模型在未参与训练的 {rows} {unit}上检验，其中 {churners} 位离网。
+tested_weighted: 模型在未参与训练的 {rows} {unit}上检验，其中 {churners} 位离网。维系活动会改变离网结果，因此目标组不计入，由加权后的对照组代表。以下指标均按加权计算：共 {weight} 位，离网 {leavers} 位（{rate}）。
 weighted: '{label}（加权）'
 quality: 风险最高的 10% 覆盖了 {tenth} 的离网用户，最高的 30% 覆盖了 {third}。
 counted_monthly: 同一用户每个月各计一次。
-counted_weighted: 目标组用户不计入，由加权后的对照组代表。
-no_held_out: 数据太少，无法留出检验用户，因此模型未经检验。
+counted_weighted: 维系活动会改变离网结果，因此目标组不计入，由加权后的对照组代表。
+no_held_out: 数据太少，无法划出测试集，因此模型未经检验。
 chart_gains: 累计增益
 chart_gains_note: 名单覆盖的离网用户比例。
 chart_lift: 提升度
@@ -161,7 +161,7 @@ chart_calibration: 校准
 chart_calibration_note: 按风险分成十组后各组的实际离网率。
 axis_called: 联系的用户比例（风险由高到低）
 axis_forecast: 预测风险
-line_held_out: 留出检验
+line_held_out: 测试集
 line_realised: '{month}实际（版本 {version}）'
 line_random: 随机
 line_exact: 理想情况
@@ -169,15 +169,15 @@ line_exact: 理想情况
 models_blended: '{count}个模型用同一批用户训练，离网概率是它们的加权融合结果。'
 models_one: 只使用 C4.5 决策树，离网概率即决策树的结果。
 models_sample: 另外{count}个模型使用了 {total} 行中抽样的 {sample} 行。
-models_note: 按留出用户计算，小字为 95% 置信区间。
+models_note: 按测试集计算，小字为 95% 置信区间。
 model: 模型
 model_blend: 融合模型
 model_scorecard: 评分卡
 blend_weight: 融合权重
 log_loss: 对数损失
 brier: Brier 分数
-votes: 模型意见一致的价值
-votes_note: 每个模型给留出用户中风险最高的 {share} 投票。最后两列是只用一个模型选出同样人数时的离网率。
+votes: 模型意见一致时是否更准？
+votes_note: 每个模型给测试集中风险最高的 {share} 投票。作为对比，最后两列是由最佳单一模型和融合模型选出同样人数时的离网率。
 vote_count: 得票
 votes_all: '{count}票'
 votes_at_least: '{count}票及以上'
@@ -185,7 +185,7 @@ votes_any: 全部用户
 share_left: 实际离网率
 best_single: 最佳单一模型
 
-attributes: 信息增益率衡量单个属性的区分能力，重要性是该属性对整棵树的贡献占比。两者都来自训练数据，不代表因果关系。
+attributes: 属性即模型的输入。信息增益率衡量单个属性区分离网与在网的能力，重要性表示决策树对它的依赖程度。两者都来自训练集，不代表因果关系。
 attribute: 属性
 importance: 重要性
 gain: 信息增益
@@ -206,18 +206,18 @@ leaves: '{count} 个叶节点'
 support: 占比
 risk: 风险
 
-segments: 风险最高的叶节点，以及本月各有多少用户。人数极少的不列出。
+segments: 以下是决策树中风险最高的群体，以及本月各有多少用户。人数极少的不列出。
 no_segments: 决策树没有找到风险高于平均水平且有一定规模的群体。
-counted_held_out: 离网情况按训练月份的留出用户统计。
-counted_training: 离网情况按训练数据统计。
+counted_held_out: 离网情况按测试集统计。
+counted_training: 离网情况按训练集统计。
 segment: 群体
 this_month: 本月人数
-impure: 在这些叶节点里，决策树无法与在网用户区分开的离网用户最多。这提示数据可能缺少某个属性：可以想想这些用户还有哪些信息可用。
-no_impure: 没有发现离网与在网用户混杂的叶节点。
+impure: 在这些群体中，决策树无法与在网用户区分开的离网用户最多。数据可能缺少某个有用的属性，可以想想这些用户还有哪些信息可用。
+no_impure: 决策树中没有离网与在网用户混杂的群体。
 of_all_leavers: 占全部离网
 
 drift_some: 带标记的项与训练数据差异明显，评分可能因此变得不可靠。请先核对数据；若变化属实，用较新的月份重新训练即可跟上。
-drift_followed: 标记的各行此前已被标记，模型也已用含有该变化的月份重新训练。较早的月份退出训练窗口后，标记会自行消失。
+drift_followed: 带标记的项在此前的月份就已变化，模型也已随之重新训练。较早的月份不再用于训练后，标记会自行消失。
 drift_moved: 训练时 → 现在
 drift_median: 典型值：{before} → {now}
 drift_share: '{part}：{shares}'
@@ -249,14 +249,14 @@ control_left: 对照组离网率
 stale: 数据已更正
 history_note: AUC 和提升度按当时给出的评分计算。名单已使用的月份不计入目标组，由对照组代表。
 
-term_held_out: 留出用户
-meaning_held_out: 专门留作检验的用户，模型训练和调参都没有用到。
+term_held_out: 测试集
+meaning_held_out: 专门留作检验、不参与训练的用户，用来衡量模型对新用户的预测效果。
 term_lift: 提升度
 meaning_lift: 某个群体的离网率与全部用户离网率之比。3× 表示名单中的离网用户是随机名单的三倍。
 term_auc: AUC
 meaning_auc: 离网用户排在在网用户之前的概率。0.5 相当于随机，1 为完美。
 term_pr_auc: PR-AUC
-meaning_pr_auc: 不同名单长度下命中率的平均值。随机名单的结果等于离网率。
+meaning_pr_auc: 名单中实际离网者的比例，按不同的名单长度取平均。越高越好，随机名单的结果等于总体离网率。
 term_losses: 对数损失与 Brier 分数
 meaning_losses: 预测概率与实际结果的差距，越小越好。
 term_control: 对照组
