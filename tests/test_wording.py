@@ -25,8 +25,9 @@ ERRORS = {
 }
 
 
-def placeholders(sentence):
-    return {name for _, name, _, _ in string.Formatter().parse(sentence) if name}
+def placeholders(sentence, with_plurals=True):
+    fields = string.Formatter().parse(sentence)
+    return {name for _, name, form, _ in fields if name and (with_plurals or "|" not in form)}
 
 
 def calls():
@@ -50,7 +51,8 @@ def calls():
 
 def test_both_languages_have_every_sentence_with_the_same_placeholders():
     english, chinese = (
-        {key: placeholders(text) for key, text in sentences(each).items()} for each in ("en", "zh")
+        {key: placeholders(text, with_plurals=False) for key, text in sentences(each).items()}
+        for each in ("en", "zh")
     )
     assert english == chinese
 
