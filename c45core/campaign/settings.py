@@ -187,7 +187,7 @@ class CampaignSettings(Section):
     def list_value(self) -> ValueColumn | None:
         """The subscriber's value that the list weighs against the cost of a contact."""
         name = self.value_column
-        return None if name is None else ValueColumn(name, self.value_factor, "The campaign's value_column")
+        return None if name is None else ValueColumn(name, self.value_factor, "campaign.value_column")
 
     def revenue_value(self, contract: Contract) -> ValueColumn | None:
         """The subscriber's value in which revenue is counted: `data.value`, or else the list's."""

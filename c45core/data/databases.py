@@ -29,7 +29,7 @@ class DatabaseSource(Section):
     @model_validator(mode="after")
     def _complete_and_without_password(self) -> Self:
         if (self.table is None) == (self.query is None):
-            raise ValueError("A database source needs either a table or a query.")
+            raise InputError("database_needs_table_or_query")
         check_url(self.url)
         return self
 
@@ -64,10 +64,8 @@ def check_url(url: str) -> "URL":
     try:
         parsed = make_url(url)
     except (exc.ArgumentError, ValueError):
-        raise InputError(
-            "The database URL is not valid. Write it as postgresql+psycopg://user@host/name."
-        ) from None
+        raise InputError("database_invalid_url") from None
     options = " ".join(f"{key}={value}" for key, value in parsed.query.items()).lower()
     if parsed.password or "password=" in options or "pwd=" in options or "passwd=" in options:
-        raise InputError(f"The database URL holds a password. Take it out and set {PASSWORD_VARIABLE}.")
+        raise InputError("database_url_has_password", variable=PASSWORD_VARIABLE)
     return parsed

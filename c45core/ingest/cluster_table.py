@@ -18,7 +18,7 @@ from c45core.engine.queries import render
 from c45core.engine.spark import is_path
 from c45core.engine.spark.database import SparkDatabase
 from c45core.engine.spark.frames import DUCKDB_BATCH_ROWS, map_frame, map_with_duckdb, query_batch, read_place
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
 from c45core.ingest.event_files import LogLoad, empty_columns, has_typed_keys, typed_events
 from c45core.ingest.events import EventBatch, add_batch
 from c45core.ingest.key_columns import MAX_LABEL_SPELLINGS
@@ -31,6 +31,7 @@ from c45core.reading.months import month_in_name
 from c45core.reading.names import find_name, flag_remedy, require_name
 from c45core.reading.options import convert_query
 from c45core.reading.parts import scratch_folder
+from c45core.reading.phrases import quote_cell
 from c45core.records import utc_now
 from c45core.warehouse.contract import Contract, LogSettings
 from c45core.warehouse.snapshots import Snapshot, StoredColumn, list_snapshots, record_snapshot
@@ -68,16 +69,11 @@ class SourceTable:
         summaries, months = {row.pop("snapshot"): row for row in rows}, list_snapshots(db)
         for snapshot in snapshots:
             summary = summaries[snapshot.name]
-            if (blank := summary.pop("blank")) + (repeated := summary.pop("repeated")):
-                raise InputError(
-                    f"{self._source}, {snapshot.name}: {blank:,} ids ('{self.contract.id}') are blank and "
-                    f"{repeated:,} repeated. A month has one row for each subscriber. Correct the table, "
-                    "check --id, or, if it holds several months, name their column with --month-column."
-                )
+            self._check_ids(snapshot.name, summary.pop("blank"), summary.pop("repeated"))
             earlier = [month for month in months if month.name < snapshot.name]
             for anomaly in find_anomalies(snapshot, earlier[-1] if earlier else None, self.contract):
                 if anomaly.key in ONE_CLASS_KEYS and snapshot.is_mostly_labelled:
-                    raise InputError(str(anomaly))
+                    raise InputError(anomaly)
                 notices.append(anomaly)
             record_snapshot(db, replace(snapshot, notices=tuple(notices), **summary), "loaded")
             db.stand_in(snapshot.table, ROWS, table=self.loaded_rows, key={"snapshot": snapshot.name})
@@ -87,11 +83,24 @@ class SourceTable:
         """Return a month's ids and labels, without converting its other columns."""
         return self._db.create_frame_view(self._converted([month], []))
 
+    def _check_ids(self, month: str, blank: int, repeated: int) -> None:
+        source, column = self._source, self.contract.id
+        if blank:
+            raise InputError("load_table_blank_ids", source=source, month=month, column=column, count=blank)
+        if repeated:
+            raise InputError(
+                "load_table_repeated_ids" if self._typed.keys.months else "load_table_repeated_ids_or_months",
+                source=source,
+                month=month,
+                column=column,
+                count=repeated,
+            )
+
     def _infer_schema(self, names: list[str], contract: Contract, needs_label: bool) -> InferredSchema:
         """Infer types and formats from a sample of the subscribers, as for a file of those rows."""
         id_name = require_name(self._source, contract.id or "", names, flag_remedy("--id"))
         if not (count := self._rows.count()):
-            raise InputError(f"{self._source} has no rows.")
+            raise InputError("load_table_no_rows", source=self._source)
         sample = self._rows.where(f.xxhash64(f"c{names.index(id_name)}") % (1 + count // SAMPLE_ROWS) == 0)
         sample = sample.limit(2 * SAMPLE_ROWS)
         if count >= SAMPLE_ROWS and (label := find_name(contract.label or "", names)):
@@ -115,10 +124,11 @@ class SourceTable:
         for row, text in zip(counts.to_pylist(), texts, strict=True):
             name = month_in_cell(row["cell"] or "", keys.months) if is_dated else name_month or self._name
             if name is None or len(counts) == MAX_MONTH_SPELLINGS:
-                raise QuotingError(
-                    f"{self._source}, month column '{','.join(keys.months)}': not every cell is a month "
-                    "such as 2026-03. Correct it, or name another column with --month-column.",
-                    f"One cell is '{row['cell'] or ''}'.",
+                raise InputError(
+                    "load_table_invalid_month",
+                    quote_cell(row["cell"]),
+                    source=self._source,
+                    column=",".join(keys.months),
                 )
             self._month_cells[name].add(row["cell"])
             labels[name][keys.labels.get(text)] += row["count"]
@@ -184,10 +194,10 @@ def _read_source(db: SparkDatabase, source: str) -> DataFrame:
     try:
         return read_place(db.session, source)
     except AnalysisException as error:
-        kind = "Parquet data at" if is_path(source) else "table"
         raise InputError(
-            f"Spark finds no {kind} {source} ({error.getCondition()}). Give --table a table in the "
-            "cluster's catalog, or a path with a / in it."
+            "load_spark_path_missing" if is_path(source) else "load_spark_table_missing",
+            source=source,
+            reason=error.getCondition(),
         ) from None
 
 
@@ -203,10 +213,7 @@ def load_cluster_events(
     rows, settings = _read_source(db, place), load.settings
     sample = rows.limit(SAMPLE_ROWS).toArrow()
     if not has_typed_keys(sample.schema, settings):
-        raise InputError(
-            f"{place} needs '{settings.id}' as text or a whole number, and '{settings.time}' as a date or a "
-            "timestamp. Check --id and --time, or give it a view that casts them."
-        )
+        raise InputError("log_untyped_table", source=place, id=settings.id, time=settings.time)
     for field in empty_columns(sample):
         later = rows.where(rows["`" + field.name.replace("`", "``") + "`"].isNotNull())
         sample = pa.concat_tables([sample, later.limit(SAMPLE_ROWS).toArrow()])

@@ -12,6 +12,7 @@ from c45core.reading.cells import FORMULA
 from c45core.reading.labels import KNOWN_LABELS, label_key
 from c45core.reading.names import find_name
 from c45core.reading.parts import Part
+from c45core.reading.phrases import quote_cell
 from c45core.reading.sources import Source, title_of
 from c45core.warehouse.contract import Contract
 from c45core.wording import Message
@@ -51,7 +52,7 @@ def read_contact_file(db: Database, file: ContactFile) -> tuple[TempTable, list[
     with list_parts(db, file.source, file.contract) as parts, ExitStack() as tables:
         ids = tables.enter_context(create_id_table(db, parts, file.contract, title))
         if not db.count_rows(ids):
-            raise InputError(f"{title} holds no ids, so nothing was recorded or replaced. Export it again.")
+            raise InputError("contacts_file_without_ids", source=title)
         _check_months(db, file, ids, parts)
         rows = [tables.enter_context(_read_part(db, file, part, warnings)) for part in parts]
         return db.create_temp_table("ingest/contact_rows.merged", ids=ids, parts=rows), warnings
@@ -92,12 +93,9 @@ def _check_months(db: Database, file: ContactFile, ids: TempTable, parts: Sequen
     months = {each for part, names in dated for each in months_of(db, part, names, contract, None, file.zone)}
     if not months:
         return
-    column = f"{title_of(file.source)}: the column '{','.join(dated[0][1])}'"
+    source, column = title_of(file.source), ",".join(dated[0][1])
     if len(months) > 1:
-        raise InputError(
-            f"{column} names {len(months)} months, but a file of contacts counts for one list. Save a file "
-            "for each month or, if all belong to this one, remove that column."
-        )
+        raise InputError("contacts_several_months", source=source, column=column, count=len(months))
     (file_month,) = months
 
     def count_targets(list_month: str | None) -> int:
@@ -106,8 +104,7 @@ def _check_months(db: Database, file: ContactFile, ids: TempTable, parts: Sequen
     # The column may give the month of the calls, which follows the month of the list. So the ids decide.
     if count_targets(file_month) > count_targets(month or file_month):
         raise InputError(
-            f"{column} says {file_month}, and the ids match the list of {file_month} better than that of "
-            f"{month}. Correct --month or, if these are the contacts of {month}, remove that column."
+            "contacts_of_other_month", source=source, column=column, month=month, other=file_month
         )
 
 
@@ -150,7 +147,7 @@ def _parse_column(
         if value is None or role == "cost":
             where = {"place": part.place(row["line"]), "column": name, "offers": ", ".join(file.offers)}
             if file.offers or file.named.get(role):
-                raise InputError(str(Message(f"contacts_invalid_{role}", where)), f"It holds '{text}'.")
+                raise InputError(Message(f"contacts_invalid_{role}", where, "error"), quote_cell(text))
             warnings.append(Message(f"contacts_skipped_{role}", where))
             return None
         values[text] = value

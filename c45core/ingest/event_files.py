@@ -25,6 +25,7 @@ from c45core.reading.names import find_name, name_key
 from c45core.reading.options import Conversion, convert_query
 from c45core.reading.parquet import count_infinite, parquet_dataset
 from c45core.reading.parts import Part
+from c45core.reading.phrases import quote_cell
 from c45core.reading.sources import Source, plain_parquet_files
 from c45core.warehouse.contract import Contract, LogSettings, source_of
 from c45core.warehouse.logs import list_logs
@@ -185,10 +186,10 @@ def _read_days(db: Database, part: Part, settings: LogSettings, zone: str) -> _P
         day = month_end(month) if month else row["day"]
         if day is None or len(rows) == MAX_DAY_SPELLINGS:
             raise InputError(
-                f"{part.place(row['line'])}, column '{','.join(columns)}': this is not a time such as "
-                "2026-03-31 14:05, a day or a month. Correct or delete the row, give --date-format, or name "
-                "another column with --time.",
-                f"The cell is '{row['cell'] or ''}'.",
+                "log_invalid_time",
+                quote_cell(row["cell"]),
+                place=part.place(row["line"]),
+                column=",".join(columns),
             )
         days[row["cell"]], has_only_months = day, has_only_months and bool(month)
     return _PartDays(columns, fields, days, order, has_only_months)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from c45core.engine.database import Database, Record, Relation
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
 from c45core.ingest.event_files import EventQuery, LogLoad, read_events
+from c45core.ingest.id_checks import quote_id
 from c45core.ingest.log_coverage import coverage_warnings, covered_days, days_to_uncover, time_span
 from c45core.ingest.log_overlap import Overlap, check_overlap, count_days, find_overlap
 from c45core.ingest.schema_inference import SchemaInferrer
@@ -55,11 +56,10 @@ def add_batch(db: Database, load: LogLoad, rows: Relation, events: EventQuery) -
     days, is_monthly = covered_days(daily, events, stored, load)
     first, last = days[0].day, days[-1].day
     table = f"log_{digest(name)}" if db.can.stored_months else None
-    if stored and (stored.table, stored.is_monthly) != (table, is_monthly):
-        raise InputError(
-            f"The log '{name}' came from another engine, or had months where this has days, or the reverse. "
-            "Give this one another --name."
-        )
+    if stored and stored.table != table:
+        raise InputError("log_was_on_spark" if table else "log_was_not_on_spark", log=name)
+    if stored and stored.is_monthly != is_monthly:
+        raise InputError("log_has_days" if is_monthly else "log_has_months", log=name, source=events.title)
     log = stored or Log(name, table, (), is_monthly)
     columns = {column.name: column for column in (*log.stored_columns, *events.columns)}
     log = replace(log, stored_columns=tuple(columns.values()))
@@ -121,7 +121,7 @@ def _summarise_on_cluster(
     months, first, last = {entry.month for entry in days}, days[0].day, days[-1].day
     for entry in log.days:
         if entry.events and entry.month in months and not first <= entry.day <= last:
-            raise InputError(f"The table lacks the events of {entry.day}. On Spark, give it whole months.")
+            raise InputError("log_partial_month_on_spark", day=str(entry.day))
     with db.create_temp_view("ingest/events.with_ids", events=rows, last=last) as valid:
         summarise(db, log, valid, settings, months)
 
@@ -164,10 +164,10 @@ def _match_ids(db: Database, log: Log, last_month: str, title: str) -> Iterator[
         return
     counts = db.local.row("ingest/events.id_matches", own=summaries(log.name), others=others)
     if counts["ids"] and not counts["matched"]:
-        raise QuotingError(
-            f"No id of {title} is in the {'extracts' if extracts else 'other logs'}. Check --id, and that "
-            "the ids kept their leading zeros.",
-            f"One id is '{counts['example']}'.",
+        raise InputError(
+            "log_no_ids_in_extracts" if extracts else "log_no_ids_in_logs",
+            quote_id(counts["example"]),
+            source=title,
         )
     if 2 * counts["matched"] < counts["ids"]:
         key = "log_few_ids_in_extracts" if extracts else "log_few_ids_in_logs"

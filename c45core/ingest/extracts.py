@@ -11,7 +11,8 @@ from c45core.errors import InputError
 from c45core.ingest.key_columns import require_flagged_columns
 from c45core.ingest.month_columns import month_columns, months_of
 from c45core.ingest.schema_inference import InferredSchema, SchemaInferrer
-from c45core.ingest.snapshot_tables import group_by_snapshot, store_snapshot
+from c45core.ingest.snapshot_rows import SnapshotRows, group_by_snapshot
+from c45core.ingest.snapshot_tables import store_snapshot
 from c45core.ingest.validation import validate_snapshot
 from c45core.progress import stage
 from c45core.reading.months import parse_month
@@ -88,7 +89,7 @@ def ingest(
                 with stage(0.8 / len(groups)):
                     new = store_snapshot(db, f"snapshot_{load}", group, contract, load)
                 with stage(0.2 / len(groups)):
-                    loads.append(_reconcile(db, new, contract, replace, confirm))
+                    loads.append(_reconcile(db, new, group, contract, replace, confirm))
     warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
     return IngestResult(contract, loads, warnings)
 
@@ -113,11 +114,13 @@ def months_in(path: Path, contract: Contract, inferrer: SchemaInferrer, zone: st
     return sorted(filter(None, months))
 
 
-def _reconcile(db: Database, new: Snapshot, contract: Contract, may_replace: bool, confirm: bool) -> Load:
+def _reconcile(
+    db: Database, new: Snapshot, group: SnapshotRows, contract: Contract, may_replace: bool, confirm: bool
+) -> Load:
     """Validate a new snapshot. Keep either it or the stored snapshot of that name, and drop the other."""
     snapshots = list_snapshots(db)
     stored = next((snapshot for snapshot in snapshots if snapshot.name == new.name), None)
-    action = "loaded" if stored is None else _choose_action(db, stored, new, contract, may_replace)
+    action = "loaded" if stored is None else _choose_action(db, stored, new, group, contract, may_replace)
     is_confirmed = confirm or action in ("unchanged", "labelled")
     warnings = validate_snapshot(db, new, snapshots, contract, is_confirmed=is_confirmed)
     new = replace(new, notices=(*new.notices, *warnings))
@@ -136,29 +139,32 @@ def _reconcile(db: Database, new: Snapshot, contract: Contract, may_replace: boo
 
 
 def _choose_action(
-    db: Database, stored: Snapshot, new: Snapshot, contract: Contract, may_replace: bool
+    db: Database, stored: Snapshot, new: Snapshot, group: SnapshotRows, contract: Contract, may_replace: bool
 ) -> Action:
     """Decide what loading a snapshot again does. Other content for a stored month needs --replace."""
     difference = _difference(db, stored, new, contract)
     if difference is None:
         labels = db.row("ingest/extracts.label_changes", stored=stored.table, incoming=new.table)
         if labels["changed"]:
-            difference = f"{labels['changed']:,} label(s) differ"
+            difference = Message("load_labels_differ", {"count": labels["changed"]})
         elif not (labels["removed"] and may_replace):
             return "labelled" if labels["added"] else "unchanged"
     if stored.month is not None and not may_replace:
+        # --month cannot overrule a month column, so it is no remedy for a file that has one.
         raise InputError(
-            f"{stored.month} is stored already, from {stored.source}, and {new.source} has other "
-            f"content: {difference}. Pass --replace if it is the corrected month. If it is another part of "
-            "the month, give all the parts together; if it is another month, name that with --month."
+            "load_month_stored" if group.month_column else "load_month_stored_or_misnamed",
+            month=stored.month,
+            other=stored.source,
+            source=new.source,
+            difference=difference,
         )
     return "replaced"
 
 
-def _difference(db: Database, stored: Snapshot, new: Snapshot, contract: Contract) -> str | None:
+def _difference(db: Database, stored: Snapshot, new: Snapshot, contract: Contract) -> Message | None:
     """Say how ids and attributes differ. Today's types apply to both, so a corrected type is no change."""
     if stored.rows != new.rows:
-        return f"{new.rows:,} rows against {stored.rows:,}"
+        return Message("load_rows_differ", {"rows": new.rows, "stored": stored.rows})
     if stored.fingerprint == new.fingerprint:
         return None
     # A column that one snapshot lacks counts as empty there. An ignored column, which can still be a
@@ -177,4 +183,4 @@ def _difference(db: Database, stored: Snapshot, new: Snapshot, contract: Contrac
     if fingerprint(stored) == fingerprint(new):
         return None
     has_same_columns = len(columns) == len(stored.columns) == len(new.columns)
-    return "ids or values differ" if has_same_columns else "the columns differ"
+    return Message("load_values_differ" if has_same_columns else "load_columns_differ")

@@ -8,8 +8,8 @@ from pathlib import Path
 from c45core.engine.database import Database, TempTable
 from c45core.engine.queries import render
 from c45core.errors import InputError, SettingsError
+from c45core.ingest.id_checks import quote_id, rounded_id_error
 from c45core.ingest.schema_inference import SchemaInferrer
-from c45core.ingest.snapshot_tables import rounded_id_error
 from c45core.reading.cell_counts import distinct_cells
 from c45core.reading.cells import FORMULA
 from c45core.reading.names import find_name, name_key, require_name
@@ -27,6 +27,12 @@ _OUTPUT_COLUMN = re.compile(
     r"month|rank|churn_probability|value|votes|consensus|rule|model_version|offer|seen_in_training|eligible"
     r"|is_target|is_control|(expected|reason|p)_\w+"
 )
+# No flag says how a list is read, so these refusals need another remedy than --encoding or --sheet.
+_LIST_REFUSALS = {
+    "read_wrong_encoding": "list_wrong_encoding",
+    "read_several_sheets": "list_several_sheets",
+    "read_empty_sheet": "read_empty_file",
+}
 
 
 def read_id_list(
@@ -48,9 +54,7 @@ def read_id_list(
 def read_do_not_contact_list(db: Database, path: Path, snapshot: Snapshot, contract: Contract) -> TempTable:
     """Return the list's ids, which may include people who are not in the snapshot."""
     if not snapshot.has_ids:
-        raise InputError(
-            f"{snapshot.source} has no id column, so the do-not-contact list cannot be matched to it. --id"
-        )
+        raise InputError("list_needs_id_column", source=snapshot.source)
     with ExitStack() as on_error:
         ids = on_error.enter_context(read_id_list(db, path, contract))
         _refuse_other_spellings(db, ids, path, snapshot)
@@ -65,7 +69,13 @@ def list_parts(db: Database, source: Source, contract: Contract) -> Iterator[lis
         id=contract.id, label=contract.label, reading=Reading(encoding=contract.reading.encoding)
     )
     with scratch_folder(db) as scratch:
-        yield SchemaInferrer(scratch).parts(source, hints)
+        try:
+            parts = SchemaInferrer(scratch).parts(source, hints)
+        except InputError as error:
+            if key := _LIST_REFUSALS.get(error.message.key):
+                raise InputError(key, **error.message.values) from None
+            raise
+        yield parts
 
 
 def create_id_table(
@@ -100,9 +110,7 @@ def create_id_table(
         raise rounded_id_error(title, faults["rounded_id"])
     if faults["repeated"]:
         raise InputError(
-            f"{title} says of {faults['repeated']:,} subscriber(s) both that they left and that they "
-            "stayed. Keep one row for each, of one month.",
-            f"One id is '{faults['repeated_id']}'.",
+            "list_contradicts_itself", quote_id(faults["repeated_id"]), source=title, count=faults["repeated"]
         )
     return db.broadcast(ids)
 
@@ -150,11 +158,10 @@ def _refuse_other_spellings(db: Database, ids: TempTable, path: Path, snapshot: 
         counts["matched"] and db.row("ingest/id_spellings.shared_forms", forms=forms)["subscribers"]
     ):
         return
-    error = SettingsError(
-        f"The do-not-contact list {path.name} spells the ids of {missed['subscribers']:,} subscriber(s) "
-        f"differently from {snapshot.source}, so they could be called. No list was made. The ids differ in "
-        "zeros, letter case, punctuation or a prefix. Write them as the extract does, and score the "
-        "month again."
+    raise SettingsError(
+        "list_spells_ids_differently",
+        Message("quote_spellings", {"listed": missed["example_listed"], "id": missed["example_subscriber"]}),
+        list=path.name,
+        count=missed["subscribers"],
+        source=snapshot.source,
     )
-    error.add_note(f"'{missed['example']}'.")
-    raise error

@@ -38,7 +38,7 @@ def find_key_columns(
     if needs_label:
         _require_label(parts, contract.label)
     if contract.id and find_name(contract.id, filter(None, labels)):
-        raise InputError(f"'{contract.id}' cannot be both the id and the label. Check --id and --label.")
+        raise InputError("load_id_is_label", column=contract.id)
     labelled = [(part, label) for part, label in zip(parts, labels, strict=True) if label]
     cells, positive = label_cells(db, labelled, contract) if labelled else ({}, contract.positive)
     return [

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise, takewhile
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from c45core.engine.database import Record
@@ -24,10 +25,7 @@ def today_in(zone: str) -> date:
 
 def check_through(through: date | None, zone: str) -> None:
     if through and through > today_in(zone):
-        raise InputError(
-            f"--through is {through}, which is in the future. Days that have not come yet would count as "
-            "days without events, and everybody would look silent. Give the last day that the export covers."
-        )
+        raise InputError("log_through_in_future", through=str(through))
 
 
 def covered_days(
@@ -38,22 +36,20 @@ def covered_days(
     check_through(through, load.zone)
     if untimed := sum(row["events"] for row in daily if row["day"] is None):
         raise InputError(
-            f"{events.title}: {untimed:,} rows have no '{events.settings.time}'. Fill it in, or delete them."
+            "log_rows_without_time", source=events.title, count=untimed, column=events.settings.time
         )
     by_day = {
         row["day"]: LogDay(row["day"], row["events"], row["fingerprint"]) for row in daily if row["events"]
     }
     dated = [day for day in by_day if day <= (through or day)]
+    if not by_day:
+        raise InputError("log_no_ids", source=events.title, column=events.settings.id)
     if not dated:
-        raise InputError(
-            f"{events.title} has no event with an id{f' up to {through}' if through else ''}. Check --id and "
-            "--through."
-        )
+        raise InputError("log_starts_after_through", source=events.title, through=str(through))
     _refuse_outlying_days({day: by_day[day].events for day in dated}, events, today_in(load.zone))
     if through and through - dated[-1] > MAX_QUIET and not load.confirm:
         raise InputError(
-            f"--through is {through}, over a year after the last event of {events.title}, on {dated[-1]}. "
-            "Correct it or, if nothing happened in all that time, add --confirm."
+            "log_through_long_after", through=str(through), source=events.title, day=str(dated[-1])
         )
     # A typed date column can only name a month by its first or last day.
     are_month_boundaries = all(day.day == 1 for day in dated) or all(
@@ -110,7 +106,7 @@ def coverage_warnings(log: Log, first: date, last: date) -> Iterator[Message]:
 
 def _refuse_outlying_days(counts: Mapping[date, int], events: EventQuery, today: date) -> None:
     """Refuse a mistyped date, which would stretch the log over months in which everybody looks silent."""
-    where = f"{events.title}, column '{events.settings.time}'"
+    where: dict[str, Any] = {"source": events.title, "column": events.settings.time}
     for earlier, later in pairwise(counts):
         quiet = later - earlier
         if quiet <= (timedelta(days=MAX_UNCOVERED_DAYS + 1) if later > today else MAX_QUIET):
@@ -119,10 +115,9 @@ def _refuse_outlying_days(counts: Mapping[date, int], events: EventQuery, today:
         before = sum(counts.values()) - after
         count, outlier = (after, later) if after <= before or later > today else (before, earlier)
         if count <= MAX_OUTLIER_SHARE * max(before, after) or quiet > 10 * MAX_QUIET:
-            place = "in the future" if outlier > today else "over a year from the others"
-            raise InputError(
-                f"{where}: {count:,} events, such as those of {outlier}, lie {place}, and look like a "
-                "placeholder or a typing error. Delete them or, if they are the latest, give --through."
-            )
+            values: dict[str, Any] = where | {"count": count, "day": str(outlier)}
+            if outlier == earlier:
+                raise InputError("log_early_outliers", **values)
+            raise InputError("log_future_outliers" if outlier > today else "log_late_outliers", **values)
     if max(counts) - today > 10 * MAX_QUIET:
-        raise InputError(f"{where}: the events lie in the future, up to {max(counts)}. Check --time.")
+        raise InputError("log_in_future", day=str(max(counts)), **where)

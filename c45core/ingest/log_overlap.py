@@ -13,6 +13,7 @@ from c45core.errors import InputError
 from c45core.ingest.event_files import LogLoad
 from c45core.warehouse.contract import source_of
 from c45core.warehouse.logs import Log, LogDay, TimeSpan
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
@@ -71,21 +72,13 @@ def check_overlap(load: LogLoad, title: str, days: Sequence[LogDay], overlap: Ov
     if not differing:
         return
     old, new = sum(overlap.differing.values()), sum(entry.events for entry in differing)
-    difference = (
-        f"The log '{load.name}' covers {differing[0].day} to {differing[-1].day} already, and {title} "
-        f"differs on {len(differing):,} of those days: {new:,} events against {old:,}."
-    )
+    values = {"log": load.name, "source": title, "days": len(differing), "new": new, "old": old}
+    period = {"first": str(differing[0].day), "last": str(differing[-1].day)}
+    difference = Message("log_days_differ", values | period)
     if not load.may_replace:
-        raise InputError(
-            f"{difference} If it holds all events of those days, pass --replace. If it holds only a part of "
-            "them, as when an export ends in the middle of a day, give all the files with events of those "
-            "days in one command, with --replace."
-        )
+        raise InputError("log_needs_replace", difference=difference)
     if new < old / 2 and not load.confirm:
-        raise InputError(
-            f"{difference} Replacing them would lose most. Give late events together with the others of "
-            "their days or, if this is right, add --confirm."
-        )
+        raise InputError("log_replace_loses_most", difference=difference)
 
 
 def count_days(

@@ -13,6 +13,7 @@ from c45core.reading.months import MONTH_KEY, MONTH_PART, YEAR_PART, month_from_
 from c45core.reading.names import find_name
 from c45core.reading.partitions import month_in_path
 from c45core.reading.parts import Part
+from c45core.reading.phrases import quote_cell
 from c45core.warehouse.contract import Contract
 
 MAX_MONTH_SPELLINGS = 5_000
@@ -50,21 +51,26 @@ def months_of(
     for row in cells:
         cell_month = month_in_cell(row["text"] or "", columns) or row["month"]
         if cell_month is None or len(cells) == MAX_MONTH_SPELLINGS:
-            example = "2026-03" if len(columns) == 1 else "2026 and 3"
             raise InputError(
-                f"{part.place(row['line'])}, month column '{column}': this is not a month such as {example}. "
-                "Correct it, or name another column with --month-column; a year's and a month's as "
-                "year,month.",
-                f"The cell is '{row['cell'] or ''}'.",
+                "load_invalid_month" if len(columns) == 1 else "load_invalid_year_and_month",
+                quote_cell(row["cell"]),
+                place=part.place(row["line"]),
+                column=column,
             )
         months.setdefault(cell_month, []).append(row["cell"])
     if month is not None and list(months) != [month]:
         raise InputError(
-            f"{part.title}: --month says {month}, but the column '{column}' says "
-            f"{', '.join(sorted(months))}. Leave --month out or, if that column is an attribute, list it "
-            "under `columns` in churn.yml as a date."
+            "load_month_flag_disagrees",
+            source=part.title,
+            month=month,
+            column=column,
+            months=_listed(sorted(months)),
         )
     return {cell_month: cells if len(months) > 1 else [] for cell_month, cells in months.items()}
+
+
+def _listed(months: Sequence[str]) -> str:
+    return ", ".join(months if len(months) <= 3 else [months[0], "...", months[-1]])
 
 
 def month_in_cell(cell: str, columns: Sequence[str]) -> str | None:
@@ -164,8 +170,9 @@ def refuse_foreign_abbreviations(db: Database, part: Part, column: str, zone: st
     for row in db.local.rows("reading/times.abbreviations", path=part.path, field=part.fields[column]):
         if row["abbreviation"] not in allowed:
             raise InputError(
-                f"{part.place(row['line'])}, column '{column}': the time is in {row['abbreviation']}, and "
-                f"the workspace is in {zone}. An abbreviation can stand for several zones, so the day is not "
-                "known. Export the times with an offset such as -05:00, or set `schedule.timezone` in "
-                "churn.yml to their zone."
+                "load_foreign_time_zone",
+                place=part.place(row["line"]),
+                column=column,
+                abbreviation=row["abbreviation"],
+                zone=zone,
             )

@@ -6,7 +6,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from c45core.engine.database import Database
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
 from c45core.ingest.key_columns import KeyColumns, find_key_columns
 from c45core.progress import stage
 from c45core.reading.cell_counts import CellCounts, combine, count_cells, count_formats, infer_type
@@ -14,6 +14,7 @@ from c45core.reading.formats import date_format, decimal_mark
 from c45core.reading.names import name_key
 from c45core.reading.options import ColumnType, Conversion
 from c45core.reading.parts import Part, copy_part, merge_partitions
+from c45core.reading.phrases import quote_cell, type_name
 from c45core.reading.sources import Source, origins_of
 from c45core.warehouse.contract import Contract, source_of
 from c45core.wording import Message
@@ -121,7 +122,7 @@ def _drop_empty_parts(parts: Sequence[Part]) -> list[Part]:
     filled, empty = [part for part in parts if part.rows], [part for part in parts if not part.rows]
     for part in empty:
         if not any(other.origin.group == part.origin.group for other in filled):
-            raise InputError(f"{part.title} has a header and no rows. Export it again.")
+            raise InputError("load_no_rows", source=part.title)
     notices = (
         *filled[0].notices,
         *(notice for part in empty for notice in part.origin.notices),
@@ -218,14 +219,14 @@ def _column_warnings(
     part: Part, name: str, counts: CellCounts, contract: Contract, earlier: Contract
 ) -> Iterator[Message]:
     kind, is_new = contract.columns.get(name), name not in earlier.columns
-    column = {"source": part.title, "column": name, "type": kind}
+    column = {"source": part.title, "column": name}
     if kind == "ignore":
         return
     if kind is None or not counts.categories:
         yield Message("load_empty_column", column)
         return
     if is_new and earlier.columns:
-        yield Message("load_new_column", column)
+        yield Message("load_new_column", column | {"type": type_name(kind)})
     if counts.unparsed(kind):
         yield _unparsed_warning(part, name, kind, counts, is_new)
     if kind == "number" and counts.infinite:
@@ -252,12 +253,16 @@ def _unparsed_warning(part: Part, name: str, kind: ColumnType, counts: CellCount
     # One word for "unknown" may fill most of a column. Many words, or nothing else, mean another column.
     is_other_data = count == counts.cells >= 3 or counts.distinct_cells - counts.distinct_numbers > 3
     if not is_new and count > counts.cells / 2 and is_other_data:
-        raise QuotingError(
-            f"{part.place(first['line'])}, column '{name}': this is not a {kind}, nor are {count:,} of the "
-            f"column's {counts.cells:,} cells. Correct the file, or the column's type in churn.yml"
-            f"{', or set `date_format`' if kind == 'date' else ''}.",
-            f"The cell is '{first['cell']}'.",
+        raise InputError(
+            "load_column_is_not_dates" if kind == "date" else "load_column_is_not_numbers",
+            quote_cell(first["cell"]),
+            place=part.place(first["line"]),
+            column=name,
+            count=count,
+            cells=counts.cells,
         )
-    place = part.place(first["line"]) if part.merged_titles else f"row {first['line']}"
+    line = first["line"]
+    place = part.place(line) if part.merged_titles else Message("read_row_number", {"line": line})
     key = "load_unparsed_cell" if count == 1 else "load_unparsed_cells"
-    return Message(key, {"source": part.title, "column": name, "type": kind, "count": count, "place": place})
+    values = {"source": part.title, "column": name, "type": type_name(kind), "count": count, "place": place}
+    return Message(key, values)

@@ -7,7 +7,8 @@ from pathlib import Path
 from c45core.engine.database import Database, Record
 from c45core.errors import InputError
 from c45core.ingest.schema_inference import SchemaInferrer
-from c45core.ingest.snapshot_tables import group_by_snapshot, store_snapshot
+from c45core.ingest.snapshot_rows import group_by_snapshot
+from c45core.ingest.snapshot_tables import store_snapshot
 from c45core.reading.months import parse_month
 from c45core.reading.names import find_name, name_key
 from c45core.reading.options import ColumnType
@@ -50,12 +51,12 @@ def load_trial(db: Database, file: TrialFile, contract: Contract, inferrer: Sche
             remove_trial(db, name)
         groups = group_by_snapshot(db, parts, contract, file.zone, file.month and parse_month(file.month))
         snapshots = [
-            store_snapshot(db, f"trial_{digest(name)}_{position}", group, contract, load=0)
+            store_snapshot(db, f"trial_{digest(name)}_{position}", group, contract, load=0, is_trial=True)
             for position, group in enumerate(groups)
         ]
         select = snapshots_select(db, snapshots, contract, [offer])
         arms = db.rows("campaign/trials.arms", select=select, offer=source_of(offer))
-        control, offers = _control_and_offers(f"{first_part.title}, column '{offer}'", arms, file.control)
+        control, offers = _control_and_offers(first_part.title, offer, arms, file.control)
         columns = tuple(column.name for column in contract.typed_columns() if column.name != offer)
         trial = Trial(name, offer, control, offers, columns, tuple(snapshots))
         record_trial(db, trial)
@@ -74,42 +75,48 @@ def _with_roles(part: Part, file: TrialFile, contract: Contract) -> tuple[str, C
     others = {"--label": contract.label, "--id": contract.id, "--ignore": find_name(offer, ignored)}
     for role, name in others.items():
         if name and name_key(name) == name_key(offer):
-            raise InputError(f"--offer and {role} both name '{offer}'. The offer needs a column of its own.")
+            raise InputError("trial_offer_column_taken", flag=role, column=offer)
     ignored += [name for name in part.fields if contract.find(name) and contract.type_of(name) == "ignore"]
     columns: dict[str, ColumnType] = {**dict.fromkeys(ignored, "ignore"), offer: "category"}
     return offer, contract.with_columns(columns)
 
 
-def _control_and_offers(where: str, arms: list[Record], control: str) -> tuple[str, tuple[str, ...]]:
+def _control_and_offers(
+    source: str, column: str, arms: list[Record], control: str
+) -> tuple[str, tuple[str, ...]]:
     """Return the file's spelling of the control group, and the offers."""
     labelled = {arm["value"]: arm["labelled"] for arm in arms if arm["value"] is not None}
-    listing = "Found: " + (", ".join(f"'{value}'" for value in list(labelled)[:MAX_OFFERS]) or "only blanks")
+    found = _quoted(list(labelled)[:MAX_OFFERS])
+    listing = Message("quote_values", {"values": found}) if found else Message("quote_only_blanks")
     if len(labelled) > MAX_OFFERS + 1:
-        raise InputError(
-            f"{where} has more than {MAX_OFFERS} offers. Merge those that are alike, or name another column "
-            "with --offer."
-        )
+        raise InputError("trial_too_many_offers", source=source, column=column, limit=MAX_OFFERS)
     spelling = control if control in labelled else find_name(control, labelled)
     if spelling is None:
         has_blanks = any(arm["value"] is None for arm in arms)
-        blanks = " A blank is unknown: write a word there." if has_blanks else ""
         raise InputError(
-            f"{where} never holds '{control}', so the trial has no control group. Give --control the value "
-            f"of those who were drawn to get no offer.{blanks}",
+            "trial_control_may_be_blank" if has_blanks else "trial_control_missing",
             listing,
+            source=source,
+            column=column,
+            control=control,
         )
     if len(labelled) == 1:
-        raise InputError(f"{where} holds only '{control}', so nobody got an offer. Check --offer.")
+        raise InputError("trial_has_only_control", source=source, column=column, control=control)
     if len(set(map(name_key, labelled))) < len(labelled):
-        raise InputError(f"{where} spells one group in two ways. Make them the same.", listing)
+        raise InputError("trial_group_spelt_twice", listing, source=source, column=column)
     if few := [value for value, count in labelled.items() if count < MIN_SHARING]:
         raise InputError(
-            f"{where}: {'the control group' if spelling in few else 'an offer'} has fewer than {MIN_SHARING} "
-            "subscribers with a known outcome. Correct a misspelt value, fill in the outcomes, or delete "
-            "the rows of an offer that was hardly tried.",
-            "Too few: " + ", ".join(f"'{value}'" for value in few),
+            "trial_control_too_small" if spelling in few else "trial_offer_too_small",
+            Message("quote_small_groups", {"values": _quoted(few)}),
+            source=source,
+            column=column,
+            limit=MIN_SHARING,
         )
     return spelling, tuple(sorted(labelled.keys() - {spelling}))
+
+
+def _quoted(values: Sequence[str]) -> str:
+    return ", ".join(f"'{value}'" for value in values)
 
 
 def _unused_data_notes(
@@ -119,6 +126,6 @@ def _unused_data_notes(
         yield Message("trial_rows_without_offer", {"count": blank, "column": offer})
     if unknown := sum(arm["cases"] - arm["labelled"] for arm in arms if arm["value"] is not None):
         yield Message("trial_rows_without_outcome", {"count": unknown, "column": contract.label})
-    dates = [f"'{name}'" for name, kind in contract.columns.items() if kind == "date"]
+    dates = [name for name, kind in contract.columns.items() if kind == "date"]
     if dates and any(snapshot.month is None for snapshot in snapshots):
-        yield Message("trial_dates_need_month", {"columns": ", ".join(dates)})
+        yield Message("trial_dates_need_month", {"columns": _quoted(dates)})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from c45core.engine.database import FEW_ROWS, Database, Record
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.snapshots import Snapshot
 from c45core.wording import Message
@@ -30,7 +30,7 @@ def validate_snapshot(
         _refuse_reformatted_ids(db, snapshot, previous)
     anomalies = [*find_anomalies(snapshot, previous, contract), *_copied_months(snapshot, stored)]
     if anomalies and not is_confirmed:
-        raise InputError(f"{anomalies[0]} If that is right, pass --confirm.")
+        raise InputError("load_needs_confirming", problem=anomalies[0])
     reference = previous or next((other for other in reversed(stored) if other.name != snapshot.name), None)
     numbers = [source_of(name) for name, kind in snapshot.columns.items() if kind == "number"]
     extremes = db.row("ingest/validation.extremes", table=snapshot.table, sources=numbers) if numbers else {}
@@ -73,12 +73,13 @@ def _refuse_reformatted_ids(db: Database, snapshot: Snapshot, previous: Snapshot
     """Ids that changed in zeros or letter case would count as leavers, so --confirm does not allow them."""
     ids = db.row("ingest/validation.reformatted_ids", previous=previous.table, current=snapshot.table)
     if (count := ids["reformatted"]) >= min(MIN_REFORMATTED_IDS, previous.rows / 2):
-        lacking = "No id matches" if ids["gone"] == previous.rows else f"{count:,} ids do not match"
-        raise QuotingError(
-            f"{lacking} between {previous.name} and {snapshot.source}: they differ in zeros or letter case, "
-            "so leading zeros may have been lost. Export the id column as text, and do not save the file "
-            f"from Excel in between. If {previous.name} is the faulty one, load it again with --replace.",
-            "'{}' has become '{}'.".format(*ids["example"]),
+        before, after = ids["example"]
+        raise InputError(
+            "load_all_ids_reformatted" if ids["gone"] == previous.rows else "load_ids_reformatted",
+            Message("quote_changed_id", {"before": before, "after": after}),
+            count=count,
+            previous=previous.name,
+            source=snapshot.source,
         )
 
 

@@ -37,10 +37,7 @@ def engine_for(url: "URL", password: str | None) -> "Engine":
             hide_parameters=True,
         )
     except (ImportError, sa.exc.NoSuchModuleError) as error:
-        raise InputError(
-            f"The driver for {url.drivername} is not installed ({error}). Install it beside c45churn: "
-            "psycopg for postgresql+psycopg://, oracledb for oracle+oracledb://."
-        ) from None
+        raise InputError("database_no_driver", driver=url.drivername, reason=str(error)) from None
     if password and "odbc_connect" in url.query:
         sa.event.listen(engine, "do_connect", partial(_add_odbc_password, password))
     return engine
@@ -86,6 +83,6 @@ def _match_name(typed: str, names: Sequence[str]) -> str | None:
         return typed
     matches = sorted({name for name in names if name.lower() == typed.lower()})
     if len(matches) > 1:
-        choices = " or ".join(f"'{name}'" for name in matches)
-        raise InputError(f"In the database, '{typed}' could mean {choices}. Write the name exactly.")
+        choices = ", ".join(f"'{name}'" for name in matches)
+        raise InputError("database_ambiguous_name", name=typed, choices=choices)
     return matches[0] if matches else None

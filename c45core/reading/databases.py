@@ -27,7 +27,7 @@ def read_database(source: DatabaseSource) -> Iterator[RawTable]:
     url = check_url(source.url)
     password = os.environ.get(variable := source.password_variable)
     if url.get_backend_name() == "sqlite" and not Path(url.database or "").is_file():
-        raise InputError(f"There is no SQLite file {url.database}.")  # Connecting would create it.
+        raise InputError("database_no_sqlite_file", path=url.database)  # Connecting would create it.
     engine = engine_for(url, password)
     try:
         with engine.connect() as connection:

@@ -51,15 +51,11 @@ def read_stream(
         return read_parquet(title, stream)
     has_unsupported_name = is_unsupported_table(name) or _UNSUPPORTED_NAME.search(name.lower())
     if has_unsupported_name or _UNSUPPORTED_CONTENT.match(head):
-        raise InputError(f"{title}: this kind of file is not read. Save the table as CSV, xlsx or Parquet.")
+        raise InputError("read_unsupported_format", source=title)
     codec = next((key for key, (magic, _) in _CODECS.items() if re.match(magic, head)), suffix)
     text = io.BufferedReader(_Decompressed(title, _CODECS[codec][1](stream))) if codec in _CODECS else stream
     # Compressed text does not declare its size, so the bytes unpacked are compared with the bytes read.
     return read_text(title, text, hints, lambda size: check_unpacked(title, size, stream.tell()))
-
-
-def damaged_archive(title: str) -> InputError:
-    return InputError(f"{title} is a damaged archive, or not all of it has arrived. Copy it again.")
 
 
 def _head(stream: IO[bytes]) -> bytes:
@@ -81,6 +77,6 @@ class _Decompressed(io.RawIOBase):
         try:
             chunk = self._unpacking.read(len(buffer))
         except (OSError, EOFError, zlib.error, lzma.LZMAError):
-            raise damaged_archive(self._title) from None
+            raise InputError("read_damaged_archive", source=self._title) from None
         buffer[: len(chunk)] = chunk
         return len(chunk)

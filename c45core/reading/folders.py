@@ -28,9 +28,9 @@ _DOCUMENT = re.compile(
 )
 # The files by which each table format knows which of its Parquet files are current.
 _TABLE_FORMATS = {
-    "a Delta": "_delta_log",
-    "an Iceberg": "metadata/*.metadata.json*",
-    "a Hudi": ".hoodie",
+    "Delta": "_delta_log",
+    "Iceberg": "metadata/*.metadata.json*",
+    "Hudi": ".hoodie",
 }
 
 
@@ -38,16 +38,13 @@ def file_sizes(folder: Path) -> dict[PurePath, int]:
     """Return the size of each file below a folder, by its path within it. Links are followed."""
 
     def refuse(error: OSError) -> None:
-        raise InputError(
-            f"{error.filename} cannot be opened ({error.strerror}), so a part of the data may be missing. "
-            "Make it readable, or move it out of the folder."
-        )
+        raise InputError("read_unreadable_part", source=str(error.filename), reason=error.strerror)
 
     sizes: dict[PurePath, int] = {}
     seen = set()
     for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
         if (real := Path(parent).resolve()) in seen:
-            raise InputError(f"{parent} leads to files that {folder} already holds. Remove the link.")
+            raise InputError("read_link_repeats_files", link=parent, folder=str(folder))
         seen.add(real)
         folders[:] = [name for name in folders if not name.startswith(".")]
         for path in (Path(parent, name) for name in files if not name.startswith(".")):
@@ -76,10 +73,7 @@ def data_files(title: str, sizes: Mapping[PurePath, int]) -> tuple[list[PurePath
         elif is_extract(path):
             wanted.append(path)
         else:
-            raise InputError(
-                f"{title}/{path.as_posix()} may be a part of the data, but its name does not say so. If it "
-                "is a complete part, end its name with .csv or .parquet. Otherwise, move it elsewhere."
-            )
+            raise InputError("read_unknown_suffix", source=f"{title}/{path.as_posix()}")
     listing = ", ".join(path.as_posix() for path in skipped[:5]) + (", ..." if skipped[5:] else "")
     warning = Message("load_other_files", {"source": title, "count": len(skipped), "files": listing})
     return wanted, (warning,) if skipped else ()
@@ -90,22 +84,14 @@ def refuse_table_folders(folders: Iterable[Path]) -> None:
     for folder in sorted({above for path in set(folders) for above in (path, *path.parents)}):
         for kind, marker in _TABLE_FORMATS.items():
             if any(folder.glob(marker)):
-                raise _table_format_error(str(folder), kind)
+                raise InputError("read_table_format", source=str(folder), format=kind)
 
 
 def refuse_table_archive(title: str, members: Iterable[PurePath]) -> None:
     paths = {path for member in members for path in (member, *member.parents)}
     for kind, marker in _TABLE_FORMATS.items():
         if any(path.match(marker) for path in paths):
-            raise _table_format_error(title, kind)
-
-
-def _table_format_error(title: str, kind: str) -> InputError:
-    return InputError(
-        f"{title} holds {kind} table. Its Parquet files include rows that were later deleted or rewritten, "
-        "so reading them would give wrong counts. Export the table's current rows to plain Parquet or CSV "
-        "in another folder, or read the table with --database."
-    )
+            raise InputError("read_table_format", source=title, format=kind)
 
 
 def _is_hidden(name: str) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
+from c45core.reading.phrases import quote_line
 from c45core.wording import Message
 
 MAX_FOOTER_LINES = 20
@@ -69,11 +70,7 @@ def check_footer(source: str, footer: Sequence[Line], row_counts: range) -> Mess
     """Return the warning about a footer. Refuse one with an error, or a row count outside `row_counts`."""
     for line in footer:
         if _FAILURE.search(line.text):
-            raise QuotingError(
-                f"{source}, line {line.number}: the export ends with an error, so the file is probably cut "
-                "short. Export it again.",
-                f"The line begins: {line.text[:120]}",
-            )
+            raise InputError("read_export_failed", quote_line(line.text), source=source, line=line.number)
     matches = {line.number: _ROW_COUNT.fullmatch(line.text.strip()) for line in footer}
     stated = {
         number: int(re.sub(r"\D", "", match[match.lastindex or 0]))
@@ -84,9 +81,7 @@ def check_footer(source: str, footer: Sequence[Line], row_counts: range) -> Mess
     if stated and not any(count in row_counts for count in (*stated.values(), sum(stated.values()))):
         number, count = max(stated.items())
         raise InputError(
-            f"{source}, line {number}: the footer counts {count:,} rows, but the file holds "
-            f"{row_counts.start:,}. It may be cut short, or rows were added or removed. Export it again or, "
-            "if the rows are right, delete the footer."
+            "read_footer_disagrees", source=source, line=number, count=count, rows=row_counts.start
         )
     key = "load_footer_lines" if len(footer) > 1 else "load_footer_line"
     return Message(key, {"source": source, "line": footer[0].number, "count": len(footer)})

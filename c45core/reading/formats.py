@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from c45core.errors import QuotingError
+from c45core.errors import InputError
 from c45core.reading.cell_counts import CellCounts
 from c45core.reading.options import Reading
 from c45core.reading.parts import Part
+from c45core.reading.phrases import quote_cell
 
 DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
 
@@ -26,11 +27,11 @@ def decimal_mark(
     earlier = None if counts.has_both_marks else remembered if remembered in (".", ",") else usual
     mark = reading.decimal or in_file or earlier
     if mark is None:
-        raise QuotingError(
-            f"{part.place(counts.first_either_mark['line'])}, column '{name}': nothing tells whether the "
-            "mark in this number is for decimals or thousands. Set `decimal` to '.' or ',' under `reading` "
-            "in churn.yml, or pass --decimal.",
-            f"The cell is '{counts.first_either_mark['cell']}'.",
+        raise InputError(
+            "read_ambiguous_number",
+            quote_cell(counts.first_either_mark["cell"]),
+            place=part.place(counts.first_either_mark["line"]),
+            column=name,
         )
     return mark
 
@@ -48,11 +49,12 @@ def date_format(
     inferred = _unambiguous_order(others) or (remembered if remembered in (DAY_FIRST, MONTH_FIRST) else None)
     if inferred is None or counts.short_years or (counts.days_first and counts.months_first):
         year = "%y" if counts.short_years else "%Y"
-        raise QuotingError(
-            f"{part.place(first['line'])}, column '{name}': nothing tells the day from the month in this "
-            f"date. Give the date format, such as '%d/%m/{year}' or '%m/%d/{year}', as `date_format` under "
-            "`reading` in churn.yml, or with --date-format.",
-            f"The cell is '{first['cell']}'.",
+        raise InputError(
+            "read_ambiguous_date",
+            quote_cell(first["cell"]),
+            place=part.place(first["line"]),
+            column=name,
+            year=year,
         )
     return inferred
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from c45core.errors import QuotingError
+from c45core.errors import InputError
 from c45core.reading.names import name_key
+from c45core.wording import Message
 
 _LEFT = (
     "yes y true t 1 churn churned churner left lost exited 是 离网 已离网 流失 已流失 ja oui si sí sim да 真"
@@ -38,29 +39,27 @@ def read_labels(
     if not texts:
         return {}, positive
     keys = list(dict.fromkeys(map(label_key, texts)))
-    where = f"{source}, label column '{column}'"
-    listing = "Found: " + ", ".join(f"'{text}'" for text in texts[:8]) + (", ..." if len(texts) > 8 else "")
+    found = ", ".join(f"'{text}'" for text in texts[:8]) + (", ..." if len(texts) > 8 else "")
+    listing = Message("quote_values", {"values": found})
     are_known = all(key in KNOWN_LABELS for key in keys)
     count = len({KNOWN_LABELS[key] for key in keys}) if are_known else len(keys)
     if count == 1:
-        raise QuotingError(
-            f"{where} has only one class. It needs both those who left and those who stayed; a blank "
-            "means unknown. If the outcomes are not known yet, leave the column blank or out.",
-            listing,
-        )
+        raise InputError("read_label_one_value", listing, source=source, column=column)
     if count > 2:
-        raise QuotingError(
-            f"{where} has {count if count < 100 else 'many'} values, and needs two: one for those who left "
-            "and one for those who stayed. Blank out the unknown, or name another column with --label.",
+        raise InputError(
+            "read_label_many_values",
             listing,
+            source=source,
+            column=column,
+            count=count if count < 100 else "100+",
         )
     if positive is None and (not are_known or means_staying(column)):
-        raise QuotingError(
-            f"{where}: say which value means that the subscriber left, with --positive.", listing
-        )
+        raise InputError("read_label_needs_positive", listing, source=source, column=column)
     classes = _classes(keys, are_known, "yes" if positive is None else label_key(positive))
     if classes is None:
-        raise QuotingError(f"{where} never holds '{positive}'. Give --positive one of its values.", listing)
+        raise InputError(
+            "read_label_lacks_positive", listing, source=source, column=column, positive=positive
+        )
     labels = {text: classes[label_key(text)] for text in texts}
     return labels, positive or next(text for text in texts if labels[text])
 

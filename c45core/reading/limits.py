@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from c45core.errors import InputError
+from c45core.reading.phrases import place_in
 
 MAX_COLUMNS = 2_000
 MAX_CELL_BYTES = 100_000  # a full Excel cell of Chinese text takes 98,301
@@ -20,11 +21,11 @@ MAX_SHEET_CELLS = 50_000_000
 
 def check_columns(source: str, count: int) -> None:
     if count > MAX_COLUMNS:
-        raise InputError(f"{source} has {count:,} columns; the limit is {MAX_COLUMNS:,}. Export fewer.")
+        raise InputError("read_too_many_columns", source=source, count=count, limit=MAX_COLUMNS)
 
 
 def check_cells(
-    source: str, header: Sequence[str], columns: Sequence[pa.Array], lines: np.ndarray, unit: str
+    source: str, header: Sequence[str], columns: Sequence[pa.Array], lines: np.ndarray, *, is_text: bool
 ) -> None:
     """Refuse an oversized cell. A dictionary is not decoded, which would repeat the cell for every row."""
     for position, column in enumerate(columns):
@@ -35,19 +36,17 @@ def check_cells(
         lengths = pc.binary_length(texts).take(column.indices) if is_dictionary else pc.binary_length(texts)
         if (longest := pc.max(lengths).as_py() or 0) > MAX_CELL_BYTES:
             raise InputError(
-                f"{source}, {unit} {lines[pc.index(lengths, longest).as_py()]}, column {position + 1} "
-                f"('{header[position]}'): a cell of {longest:,} bytes; the limit for a cell is "
-                f"{MAX_CELL_BYTES:,}. Look for a quote that is never closed, or leave that column out."
+                "read_cell_too_long",
+                place=place_in(source, lines[pc.index(lengths, longest).as_py()], is_text=is_text),
+                position=position + 1,
+                column=header[position],
+                size=longest,
+                limit=MAX_CELL_BYTES,
             )
 
 
 def check_unpacked(source: str, unpacked: int, packed: int, limit: int = MAX_UNPACKED_BYTES) -> None:
     if unpacked > limit:
-        raise InputError(
-            f"{source} unpacks to over {limit // 2**30} GB, the limit. Save it in CSV or Parquet parts."
-        )
+        raise InputError("read_unpacks_too_large", source=source, limit=limit // 2**30)
     if unpacked > max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * packed):
-        raise InputError(
-            f"{source} unpacks to more than {MAX_PACKING_RATIO} times its size, which is the limit. "
-            "If it is a real extract, unpack it first."
-        )
+        raise InputError("read_packed_too_tightly", source=source, limit=MAX_PACKING_RATIO)

@@ -53,7 +53,7 @@ def month_of(text: str) -> str | None:
 def parse_month(text: str) -> str:
     month = month_of(text)
     if month is None:
-        raise InputError(f"'{text}' is not a month. Write it as 2026-03.")
+        raise InputError("read_not_a_month", text=text)
     return month
 
 
@@ -71,10 +71,7 @@ def month_in_name(file_name: str) -> str | None:
             _month(match) for pattern in patterns for match in re.finditer(rf"(?<!\d){pattern}(?!\d)", name)
         }
         if len(months) > 1:
-            raise InputError(
-                f"{file_name}: the name holds several months ({', '.join(sorted(months))}). "
-                "Name the month with --month, or the column that gives it with --month-column."
-            )
+            raise InputError("read_months_in_name", source=file_name, months=", ".join(sorted(months)))
         if months:
             return months.pop()
     return None

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import ConfigDict, field_validator
 
 from c45core.engine.queries import render
+from c45core.errors import InputError
 from c45core.settings import Section, setting
 
 ColumnType = Literal["number", "category", "date", "ignore"]
@@ -62,7 +63,7 @@ class Reading(Section):
         try:
             "".encode(codecs.lookup(encoding).name)
         except LookupError:
-            raise ValueError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or cp1252") from None
+            raise InputError("read_unknown_encoding", encoding=encoding) from None
         return encoding
 
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
-from c45core.errors import QuotingError
+from c45core.errors import InputError
 from c45core.reading.cells import Batch, RawTable, column_text, rows_per_batch
 from c45core.reading.limits import check_cells, check_columns, check_unpacked
 
@@ -58,7 +58,7 @@ def read_parquet(title: str, stream: IO[bytes]) -> Iterator[RawTable]:
         line, schema = 1, zoned_schema(file)
         for batch in file.iter_batches(rows_per_batch(len(file.schema_arrow)), use_threads=False):
             lines = np.arange(line, line + len(batch))
-            check_cells(title, batch.schema.names, batch.columns, lines, "row")
+            check_cells(title, batch.schema.names, batch.columns, lines, is_text=False)
             yield Batch(lines, [column_text(column) for column in batch.cast(schema).columns])
             line += len(batch)
 
@@ -74,6 +74,4 @@ def read_parquet(title: str, stream: IO[bytes]) -> Iterator[RawTable]:
             check_unpacked(title, max(unpacked, cells), stream.seek(0, 2))
             yield RawTable(file.schema_arrow.names, batches(file))
     except pa.ArrowException as error:
-        raise QuotingError(
-            f"{title} is not a Parquet file of plain columns, or is damaged. Export it again.", str(error)
-        ) from None
+        raise InputError("read_damaged_parquet", str(error), source=title) from None

@@ -105,8 +105,5 @@ def _reconcile_with_folders(month: str, name: str, outer: Sequence[str]) -> str:
     if is_export_day and other < month:
         return other
     if is_attribute and not is_export_day and other != month:
-        raise InputError(
-            f"The folder {name} says {month}, and a folder above it says {other}. Name the month with "
-            "--month, or the partition that gives it with --month-column."
-        )
+        raise InputError("read_folders_disagree", folder=name, month=month, other=other)
     return month

@@ -17,6 +17,7 @@ from c45core.reading.cells import Batch
 from c45core.reading.names import clean_name, flag_remedy, name_key, require_name
 from c45core.reading.options import ReadHints
 from c45core.reading.partitions import month_in_path, partition_columns
+from c45core.reading.phrases import place_in
 from c45core.reading.rows import data_rows, is_blank
 from c45core.reading.sources import TableOrigin
 from c45core.wording import Message
@@ -49,11 +50,11 @@ class Part:
         """Return the part's spelling of the column that `flag` names, or refuse the part."""
         return require_name(self.title, name, list(self.fields), flag_remedy(flag))
 
-    def place(self, line: int) -> str:
+    def place(self, line: int) -> Message:
         """Name a row's file and line for a message."""
         file, line = divmod(line, LINES_PER_FILE)
         title = self.merged_titles[file] if self.merged_titles else self.title
-        return f"{title}, {'line' if self.delimiter else 'row'} {line}"
+        return place_in(title, line, is_text=bool(self.delimiter))
 
 
 @contextmanager
@@ -117,9 +118,11 @@ def _refuse_duplicate_names(source: str, header: list[str]) -> None:
         first = positions.setdefault(name_key(name), position)
         if name and first != position:
             raise InputError(
-                f"{source}: columns {first} and {position} have the same name. Rename one. If that row is "
-                "not the header, add one or set `header_line` in churn.yml.",
-                f"The name is '{name}'.",
+                "read_repeated_name",
+                Message("quote_name", {"name": name}),
+                source=source,
+                first=first,
+                second=position,
             )
 
 

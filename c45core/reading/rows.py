@@ -21,7 +21,7 @@ def data_rows(source: str, table: RawTable) -> Iterator[Batch]:
     last = Batch(np.array([], dtype=np.int64), [pa.array([], pa.string())] * len(table.header))
     rows, first_line = 0, None
     for batch in table.batches:
-        check_cells(source, table.header, batch.columns, batch.lines, "line" if table.delimiter else "row")
+        check_cells(source, table.header, batch.columns, batch.lines, is_text=bool(table.delimiter))
         is_empty = _matching_rows(batch, [""] * len(table.header), _SPACES + "-=")
         skipped = is_empty | _matching_rows(batch, table.header, _SPACES)
         batch = _select(batch, ~skipped) if skipped.any() else batch

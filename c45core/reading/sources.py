@@ -14,7 +14,7 @@ from c45core.errors import InputError
 from c45core.progress import reach
 from c45core.reading.cells import Batch, RawTable
 from c45core.reading.databases import read_database
-from c45core.reading.file_formats import damaged_archive, is_parquet, read_stream
+from c45core.reading.file_formats import is_parquet, read_stream
 from c45core.reading.folders import (
     PARQUET_SUFFIXES,
     SUFFIXES,
@@ -52,7 +52,7 @@ def origins_of(source: Source) -> list[TableOrigin]:
     if isinstance(source, DatabaseSource):
         return [TableOrigin(str(source), (source.name,), source.name, lambda _: read_database(source))]
     if not source.exists():
-        raise InputError(f"There is no file {source}.")
+        raise InputError("read_no_file", source=str(source))
     if source.is_dir():
         return _origins_in_folder(source)
     folders = enclosing_partitions(source.parent.resolve())
@@ -81,7 +81,7 @@ def _origins_in_folder(source: Path) -> list[TableOrigin]:
     )
     files, notices = data_files(root.name, sizes)
     if not files:
-        raise InputError(f"The folder {source} holds no extract ({', '.join(SUFFIXES)}).")
+        raise InputError("read_empty_folder", source=str(source), suffixes=", ".join(SUFFIXES))
     outer, origins = (root.name, *enclosing_partitions(root.parent)), []
     for within in files:
         title, folders = f"{root.name}/{within.as_posix()}", (*within.parts[-2::-1], *outer)
@@ -106,13 +106,13 @@ def _origins_in_file(path: Path, title: str, folders: tuple[str, ...], group: st
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
     members = {PurePath(entry.filename): entry for entry in entries}
     if len(members) < len(entries):
-        raise InputError(f"{title} holds two files of one name. Pack it again, with a name for each part.")
+        raise InputError("read_archive_repeats_name", source=title)
     refuse_table_archive(title, members)
     files, notices = data_files(title, {within: member.file_size for within, member in members.items()})
     if not files:
-        raise InputError(f"{title} holds no CSV, Parquet or xlsx file.")
+        raise InputError("read_empty_archive", source=title)
     if any(members[within].flag_bits & 1 for within in files):
-        raise InputError(f"{title} is locked with a password. Unpack it first.")
+        raise InputError("read_locked_archive", source=title)
     check_unpacked(title, sum(members[within].file_size for within in files), path.stat().st_size)
     origins = []
     for within in files:
@@ -150,8 +150,8 @@ def _explained_errors(title: str) -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, EOFError):
-        raise damaged_archive(title) from None
+        raise InputError("read_damaged_archive", source=title) from None
     except NotImplementedError:
-        raise InputError(f"{title} is packed by a method that is not read. Unpack it first.") from None
+        raise InputError("read_unknown_compression", source=title) from None
     except PermissionError:
-        raise InputError(f"{title} cannot be opened: permission denied. Is it open in Excel?") from None
+        raise InputError("read_permission_denied", source=title) from None

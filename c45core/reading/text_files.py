@@ -15,12 +15,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from c45core.errors import InputError, QuotingError
+from c45core.errors import InputError
 from c45core.reading.cells import Batch, RawTable, batches_of
 from c45core.reading.footers import MAX_FOOTER_LINES, Line, is_known_remark
 from c45core.reading.headers import known_names, read_header, sample_size
 from c45core.reading.limits import MAX_CELL_BYTES, MAX_ROW_BYTES, check_columns
 from c45core.reading.options import ReadHints
+from c45core.reading.phrases import place_in, quote_line
+from c45core.wording import Message
 
 DELIMITERS = ",;\t|"
 
@@ -54,19 +56,14 @@ def read_text(
         with closing(rows.read(text, lines[layout.header_line - 1])) as batches:  # type: ignore[type-var]
             yield RawTable(layout.header, batches, layout.header_line, layout.delimiter, ragged=rows.ragged)
     except UnicodeError:
-        raise InputError(
-            f"{source} is not {encoding} text. Name its encoding with --encoding, such as gb18030 for "
-            "Chinese, cp1252 for Western European, utf-16 for Excel's Unicode text, or utf-8."
-        ) from None
+        raise InputError("read_wrong_encoding", source=source, encoding=encoding) from None
     except (csv.Error, pa.ArrowInvalid):
         raise _too_long(source) from None
 
 
-def _too_long(source: str) -> InputError:
+def _too_long(place: str | Message) -> InputError:
     return InputError(
-        f"{source} has a cell or row beyond the limit ({MAX_CELL_BYTES:,} bytes a cell, "
-        f"{MAX_ROW_BYTES // 2**20} MB a row). "
-        "Look for a quote that is never closed."
+        "read_row_too_long", place=place, cell_limit=MAX_CELL_BYTES, row_limit=MAX_ROW_BYTES // 2**20
     )
 
 
@@ -101,7 +98,7 @@ class _TextStream(io.RawIOBase):
     def _line(self) -> str:
         line = self._counted(self._text.readline(MAX_ROW_BYTES))
         if len(line) == MAX_ROW_BYTES:
-            raise _too_long(f"{self._source}, line {self._count_lines + 1},")
+            raise _too_long(place_in(self._source, self._count_lines + 1, is_text=True))
         self._count_lines += 1
         return line
 
@@ -129,12 +126,9 @@ def _find_layout(source: str, lines: list[str], hints: ReadHints) -> _Layout:
         fit = (known_names(header, hints), agreeing, len(header))
         layouts.append(_Layout(delimiter, header, ends[position], fit))
     if not layouts:
-        line = hints.reading.header_line
-        raise InputError(
-            f"{source} has no column names on line {line}. Correct `header_line` in churn.yml."
-            if line and lines
-            else f"{source} is empty. Export it again."
-        )
+        if (line := hints.reading.header_line) and lines:
+            raise InputError("read_blank_header_line", source=source, line=line)
+        raise InputError("read_empty_file", source=source)
     return max(layouts, key=lambda layout: layout.fit)
 
 
@@ -220,12 +214,14 @@ class _RowReader:
         """Keep a ragged line, which may be a footer. Return an error once the lines cannot be a footer."""
         if _RULE.fullmatch(text):
             return None
-        error = QuotingError(
-            f"{self._source}, line {line}: {fields} {'field' if fields == 1 else 'fields'} where the header "
-            f"(line {self._layout.header_line}) has {self._width}. Look for a delimiter in an unquoted cell, "
-            "a quote that is never closed, or a file cut short. If the header or the delimiter was "
-            "mistaken, set `header_line` or `delimiter` in churn.yml.",
-            f"The line begins: {text[:120]}",
+        error = InputError(
+            "read_ragged_line",
+            quote_line(text),
+            source=self._source,
+            line=line,
+            fields=fields,
+            header_line=self._layout.header_line,
+            width=self._width,
         )
         words = " ".join(next(csv.reader([text.replace("\n", " ")], delimiter=self._layout.delimiter)))
         known = next(filter(is_known_remark, (text, words)), None)
@@ -247,7 +243,4 @@ class _RowReader:
             holds_a_row = pc.and_(has_break, pc.greater_equal(delimiters, self._width - 1))
             position = pc.index(holds_a_row, True).as_py()
             if position >= 0:
-                raise InputError(
-                    f"{self._source}, line {batch.lines[position]}: a quote opens and is not closed on that "
-                    "line, so that the next rows became part of one cell. Close the quote or remove it."
-                )
+                raise InputError("read_open_quote", source=self._source, line=int(batch.lines[position]))

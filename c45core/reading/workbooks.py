@@ -28,13 +28,12 @@ def read_workbook(source: str, stream: IO[bytes], hints: ReadHints) -> Iterator[
         with CalamineWorkbook.from_filelike(stream) as workbook:
             sheet, notices = _choose_sheet(source, workbook, hints)
     except (CalamineError, zipfile.BadZipFile):
-        raise InputError(
-            f"{source} is not an xlsx workbook, or is damaged or locked with a password. "
-            "Save it again from Excel as .xlsx or .csv."
-        ) from None
+        raise InputError("read_damaged_workbook", source=source) from None
     found = read_header(_first_rows(sheet, hints), hints)
+    if found is None and sheet.start and hints.reading.header_line:
+        raise InputError("read_blank_header_line", source=source, line=hints.reading.header_line)
     if found is None:
-        raise InputError(f"{source}: the sheet '{sheet.name}' is empty. Name another with --sheet.")
+        raise InputError("read_empty_sheet", source=source, sheet=sheet.name)
     line, header = found[0] + 1, found[1]
     yield RawTable(header, batches_of(islice(_rows(sheet), line, None), len(header)), line, None, notices)
 
@@ -61,10 +60,7 @@ def _check_extent(source: str, xml: IO[bytes]) -> None:
             columns = max(columns, sum((letter - 64) * 26**at for at, letter in enumerate(letters[::-1])))
         check_columns(source, columns)
         if rows * columns > MAX_SHEET_CELLS:
-            raise InputError(
-                f"{source} has a sheet of more than {MAX_SHEET_CELLS:,} cells, which is the limit. "
-                "Delete any stray cell far from the table, or save the table as CSV."
-            )
+            raise InputError("read_sheet_too_large", source=source, limit=MAX_SHEET_CELLS)
 
 
 def _choose_sheet(
@@ -76,7 +72,7 @@ def _choose_sheet(
     if wanted is not None:
         by_number = {str(number): name for number, name in enumerate(names, 1)}
         if (name := find_name(wanted, names) or by_number.get(wanted)) is None:
-            raise InputError(f"{source} has no sheet '{wanted}'. Give --sheet one of: {', '.join(names)}.")
+            raise InputError("read_missing_sheet", source=source, sheet=wanted, sheets=", ".join(names))
         return workbook.get_sheet_by_name(name), []
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or names
     if len(visible) == 1:
@@ -91,7 +87,7 @@ def _choose_sheet(
     ] or visible
     best = [name for name in tables if fits[name] == max(map(fits.__getitem__, tables))]
     if len(best) != 1:
-        raise InputError(f"{source} has several sheets. Give --sheet one of: {', '.join(best)}.")
+        raise InputError("read_several_sheets", source=source, sheets=", ".join(best))
     others = [name for name in tables if name != best[0] and any(fits[name])]
     warning = Message("load_other_sheets", {"source": source, "sheet": best[0], "others": ", ".join(others)})
     return workbook.get_sheet_by_name(best[0]), [warning] if others else []

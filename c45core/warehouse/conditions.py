@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from c45core.errors import SettingsError
 from c45core.reading.names import find_name
+from c45core.wording import Message
 
 if TYPE_CHECKING:
     from sqlglot import exp
@@ -15,11 +16,12 @@ ARITHMETIC = {"add", "sub", "mul", "div", "mod", "neg"}
 COMPARISONS = {"eq", "neq", "gt", "gte", "lt", "lte", "in", "between", "is"}
 LOGIC = {"and", "or", "not"}
 ALLOWED = ARITHMETIC | COMPARISONS | LOGIC | {"paren", "column", "identifier", "literal", "boolean", "null"}
-REMEDY = (
-    "Use only columns, numbers and 'text' with comparisons, arithmetic, and, or, not, in, between and is "
-    "null. "
-    'Put a name that has spaces, or is a word of SQL, in "double quotes".'
-)
+GRAMMAR = Message("condition_grammar")
+TYPE_NAMES = {
+    "number": Message("column_type_number"),
+    "text": Message("condition_text"),
+    "truth": Message("condition_truth"),
+}
 
 # Parsers are recursive, so a larger condition would crash or hang.
 MAX_CHARACTERS = 100_000
@@ -69,11 +71,13 @@ class Condition:
             else:
                 node.replace(exp.Literal.string(node.sql().lower()))
             return None
-        if (actual := self._type_of(node)) not in (None, expected):
+        if (actual := self._type_of(node)) and actual != expected:
             raise SettingsError(
-                f"In the condition `{self._text}`, `{_shortened(node.sql('duckdb'))}` is a {actual} where a "
-                f"{expected} is needed. Compare numbers with numbers and categories with 'text'. A date "
-                "counts the days before the month's end."
+                "condition_wrong_type",
+                condition=self._text,
+                part=_shortened(node.sql("duckdb")),
+                actual=TYPE_NAMES[actual],
+                expected=TYPE_NAMES[expected],
             )
         if node.key == "column":
             self.types[name := self._name(node)] = expected
@@ -102,10 +106,11 @@ class Condition:
     def _name(self, column: "exp.Expr") -> str:
         if (name := find_name(column.name, self._available)) is None:
             matches = get_close_matches(column.name, self._available, 1)
-            nearest = f" Did you mean '{matches[0]}'?" if matches else ""
             raise SettingsError(
-                f"The condition `{self._text}` names '{column.name}', which is no attribute.{nearest} "
-                "Text goes in 'single quotes'. `churn attributes` writes all the names."
+                "condition_misspelt_name" if matches else "condition_unknown_name",
+                condition=self._text,
+                name=column.name,
+                nearest="".join(matches),
             )
         return name
 
@@ -123,16 +128,25 @@ def _parse(text: str) -> "exp.Expr":
     except RecursionError:
         raise _too_deep(text) from None
     except (sqlglot.errors.SqlglotError, ValueError, AssertionError) as error:
-        place = next((f" at character {detail['col']}" for detail in getattr(error, "errors", ())), "")
-        raise SettingsError(f"The condition `{shown}` cannot be read{place}. {REMEDY}") from None
+        place = next((detail["col"] for detail in getattr(error, "errors", ())), None)
+        raise SettingsError(
+            "condition_unreadable" if place is None else "condition_unreadable_at",
+            condition=shown,
+            place=place,
+            remedy=GRAMMAR,
+        ) from None
     _check_tree(text, tree)
     for node in tree.bfs():
         is_table = (node.key == "column" and node.args.get("table")) or (
             node.key == "in" and not node.expressions
         )
         if node.key not in ALLOWED or is_table or (node.key == "is" and node.expression.key != "null"):
-            what = "a subquery" if node.find(sqlglot.exp.Select) else f"`{_shortened(node.sql('duckdb'))}`"
-            raise SettingsError(f"The condition `{shown}` holds {what}, which is not allowed. {REMEDY}")
+            raise SettingsError(
+                "condition_has_subquery" if node.find(sqlglot.exp.Select) else "condition_not_allowed",
+                condition=shown,
+                part=_shortened(node.sql("duckdb")),
+                remedy=GRAMMAR,
+            )
     return tree
 
 
@@ -145,10 +159,10 @@ def _check_tokens(text: str) -> None:
     from sqlglot import Parser, TokenType, tokenize  # slow to import, and most workspaces have no condition
 
     if len(text) > MAX_CHARACTERS:
-        raise _too_long(text, f"is longer than {MAX_CHARACTERS:,} characters")
+        raise SettingsError("condition_too_long", condition=_shortened(text), limit=MAX_CHARACTERS)
     tokens = tokenize(text, read="duckdb")
     if sum(token.token_type in (TokenType.AND, TokenType.OR) for token in tokens) >= MAX_TERMS:
-        raise _too_long(text, f"joins more than {MAX_TERMS} terms with `and` or `or`")
+        raise SettingsError("condition_too_many_terms", condition=_shortened(text), limit=MAX_TERMS)
     depth = 0
     for position, token in enumerate(tokens):
         depth += {TokenType.L_PAREN: 1, TokenType.R_PAREN: -1}.get(token.token_type, 0)
@@ -157,10 +171,7 @@ def _check_tokens(text: str) -> None:
         # The parser tries `date(` as a type and then as a function, which doubles its time at each level.
         is_opening = token.token_type in (TokenType.L_PAREN, TokenType.L_BRACKET)
         if is_opening and position and (before := tokens[position - 1]).token_type in Parser.TYPE_TOKENS:
-            raise SettingsError(
-                f"The condition `{_shortened(text)}` holds the function `{before.text}`, which is not "
-                "allowed. Compare the column as it is."
-            )
+            raise SettingsError("condition_has_function", condition=_shortened(text), function=before.text)
 
 
 def _check_tree(text: str, tree: "exp.Expr") -> None:
@@ -177,13 +188,5 @@ def _check_tree(text: str, tree: "exp.Expr") -> None:
 
 def _too_deep(text: str) -> SettingsError:
     return SettingsError(
-        f"The condition `{_shortened(text)}` is nested too deeply. Write it with at most {MAX_BRACKETS} "
-        f"levels of brackets, and fewer than {MAX_LEVELS} operators applied to one value."
-    )
-
-
-def _too_long(text: str, fault: str) -> SettingsError:
-    return SettingsError(
-        f"The condition `{_shortened(text)}` {fault}. Write many values of one column as "
-        "`plan in (1, 2, 3)`, or add a column to the extract that says who meets the condition."
+        "condition_too_deep", condition=_shortened(text), brackets=MAX_BRACKETS, levels=MAX_LEVELS
     )

@@ -46,15 +46,12 @@ def open_warehouse(
             with _explained_errors(path):
                 version = _format_version(db := open_file(path, read_only=True))
         elif read_only:
-            raise InputError(f"There is no warehouse at {path} yet. Load an extract with `churn run FILE`.")
+            raise InputError("warehouse_missing", path=str(path))
         else:
             with atomic_path(path) as partial, open_duckdb(partial) as new:
                 version = _format_version(_create_schema(new))
         if version > FORMAT_VERSION:
-            raise InputError(
-                f"{path} has format {version}, and this release reads up to format {FORMAT_VERSION}. "
-                "Upgrade c45churn. The file was not changed."
-            )
+            raise InputError("warehouse_too_new", path=str(path), version=version, limit=FORMAT_VERSION)
         if version < FORMAT_VERSION or not read_only:
             opened.close()
             if read_only and (keep_format or not is_writable(path)):
@@ -113,8 +110,5 @@ def _explained_errors(path: Path) -> Iterator[None]:
         yield
     except (duckdb.CatalogException, duckdb.IOException) as error:
         if "lock" in str(error).replace("block", ""):
-            raise InputError(f"{path} is open in another program. Close it there and try again.") from None
-        raise InputError(
-            f"{path} is not a warehouse that this release can read, and was not changed: "
-            f"{str(error).splitlines()[0]}"
-        ) from None
+            raise InputError("warehouse_open_elsewhere", path=str(path)) from None
+        raise InputError("warehouse_unreadable", path=str(path), reason=str(error).splitlines()[0]) from None

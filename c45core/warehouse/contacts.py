@@ -30,17 +30,17 @@ def store_contacts(db: Database, month: str, contacts: Relation) -> ContactSumma
     """Replace the month's stored contacts with the rows that `read_contact_file` returned."""
     snapshot = get_snapshot(db, month)
     if snapshot.month is None or not snapshot.has_ids:
-        lacking, flag = ("month", "--month") if snapshot.month is None else ("id column", "--id")
         raise InputError(
-            f"Contacts cannot be matched to {month}, which has no {lacking}. Load it with {flag}."
+            "contacts_need_id_column" if snapshot.month else "contacts_need_month", snapshot=month
         )
     context = {"month": month, "ids": contacts, "snapshot": snapshot.table}
     counts = db.row("warehouse/contacts.counts", **context)
     if counts["unknown"] > counts["contacted"]:
         raise InputError(
-            f"{counts['unknown']:,} of the {counts['unknown'] + counts['contacted']:,} contacted ids are not "
-            f"in the extract of {month}. Check --month, which is the month of the list, and that the ids "
-            "kept their leading zeros."
+            "contacts_mostly_unknown",
+            count=counts["unknown"],
+            total=counts["unknown"] + counts["contacted"],
+            month=month,
         )
     db.store("contacts", {"month": month}, "warehouse/contacts.in_snapshot", **context)
     affected = {

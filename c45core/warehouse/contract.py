@@ -172,9 +172,7 @@ class Contract(Section):
     def check_ranges(self) -> None:
         for name in self.ranges:
             if self.columns.get(self.find(name) or "") not in ("number", "ignore"):
-                raise SettingsError(
-                    f"`data.ranges` in churn.yml names '{name}', which is no number under `columns`."
-                )
+                raise SettingsError("warehouse_range_of_no_number", column=name)
 
     def typed_columns(self, names: Sequence[str] | None = None) -> tuple[Column, ...]:
         """Return the named columns, or all that are not ignored. A date is numeric: it counts days."""
@@ -198,7 +196,7 @@ class Contract(Section):
     def type_of(self, name: str) -> ColumnType:
         spelling = self.find(name)
         if spelling is None:
-            raise InputError(f"There is no attribute '{name}' under `columns` in churn.yml.")
+            raise InputError("warehouse_unknown_attribute", column=name)
         return self.columns[spelling]
 
 

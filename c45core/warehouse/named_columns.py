@@ -23,9 +23,13 @@ VALUE_TYPES: dict[str, ValueType] = {"number": "number", "date": "number", "cate
 def stored_name(name: str, snapshot: Snapshot, setting: str) -> str:
     """Return the snapshot's spelling of the column that `setting` names."""
     if (stored := find_name(name, snapshot.columns)) is None:
+        nearest = _nearest(name, snapshot.columns)
         raise SettingsError(
-            f"`{setting}` in churn.yml names {name!r}, which is not among the columns of {snapshot.source}, "
-            f"the id and the label apart.{_suggestion(name, snapshot.columns)}"
+            "warehouse_setting_misspelt_column" if nearest else "warehouse_setting_unknown_column",
+            setting=setting,
+            column=name,
+            source=snapshot.source,
+            nearest=nearest,
         )
     return stored
 
@@ -41,7 +45,7 @@ class ValueColumn:
 
     name: str
     months: float = 1
-    setting: str = "`data.value`"
+    setting: str = "data.value"
 
     def __str__(self) -> str:
         return self.name if self.months == 1 else f"{self.name} × {self.months:g}"
@@ -52,9 +56,13 @@ class ValueColumn:
             name for name, pair in types.items() if pair[0] == "number" or pair == ("ignore", "number")
         ]
         if (name := find_name(self.name, numbers)) is None:
+            nearest = _nearest(self.name, numbers)
             raise SettingsError(
-                f"{self.setting} in churn.yml is {self.name!r}, "
-                f"but {snapshot.source} has no numeric column of that name.{_suggestion(self.name, numbers)}"
+                "warehouse_value_misspelt" if nearest else "warehouse_value_is_no_number",
+                setting=self.setting,
+                column=self.name,
+                source=snapshot.source,
+                nearest=nearest,
             )
         return Column(name, source_of(name), is_numeric=True)
 
@@ -90,6 +98,5 @@ class SnapshotCondition:
         return render("warehouse/ids.meeting", rows=f"({rows})", condition=self.sql, columns=["id"])
 
 
-def _suggestion(name: str, names: Iterable[str]) -> str:
-    matches = get_close_matches(name, names, 1)
-    return f" Did you mean {matches[0]!r}?" if matches else ""
+def _nearest(name: str, names: Iterable[str]) -> str | None:
+    return next(iter(get_close_matches(name, names, 1)), None)

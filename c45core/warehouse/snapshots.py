@@ -59,9 +59,14 @@ def list_snapshots(db: Database) -> list[Snapshot]:
 
 def get_snapshot(db: Database, name: str) -> Snapshot:
     snapshots = {snapshot.name: snapshot for snapshot in list_snapshots(db)}
+    if not snapshots:
+        raise InputError("warehouse_no_snapshots", month=name)
     if name not in snapshots:
-        stored = f"Stored: {', '.join(snapshots)}." if snapshots else "Nothing is loaded yet."
-        raise InputError(f"There is no snapshot of {name}. {stored} Load it with `churn ingest FILE`.")
+        raise InputError(
+            "warehouse_unknown_snapshot" if db.can.stored_months else "warehouse_month_not_in_table",
+            month=name,
+            stored=", ".join(snapshots),
+        )
     return snapshots[name]
 
 
@@ -72,7 +77,7 @@ def snapshot_named(db: Database, month: str | None) -> Snapshot:
         is_exact = any(snapshot.name == month for snapshot in snapshots)
         return get_snapshot(db, month if is_exact else month_of(month) or month)
     if not snapshots:
-        raise InputError("No extract is loaded yet. Start with `churn run FILE`.")
+        raise InputError("warehouse_no_extract")
     return current_snapshot(snapshots)
 
 

@@ -44,8 +44,11 @@ def remove_trial(db: Database, name: str) -> None:
     """Delete a trial, its subscribers, and every uplift tree that was trained on it."""
     trials = {trial.name: trial for trial in list_trials(db)}
     if name not in trials:
-        stored = f"Stored: {', '.join(trials)}." if trials else "None is loaded."
-        raise InputError(f"There is no trial '{name}'. {stored}")
+        raise InputError(
+            "warehouse_unknown_trial" if trials else "warehouse_no_trials",
+            name=name,
+            stored=", ".join(trials),
+        )
     with db.local.transaction():
         for snapshot in trials[name].draws:
             db.local.execute("engine/tables.drop", table=snapshot.table)

@@ -39,6 +39,22 @@ order by line
 limit 2
 {% endmacro %}
 
+{% macro conflicting_id(cells, fields) %}
+-- One row: an id whose rows differ from each other, or null if every repeated row is an exact copy.
+with digests as (
+    select id, hash(id{% for field in fields %}, {{ field }}{% endfor %}) as digest
+    from (
+        {{ cells }}
+    )
+),
+
+conflicts as (
+    select id from digests group by id having min(digest) <> max(digest)
+)
+
+select min(id) as id from conflicts
+{% endmacro %}
+
 {% macro recurring_ids(parts) %}
 -- One row: the share of rows whose id occurs in more than one month.
 with ids as (

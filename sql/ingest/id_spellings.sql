@@ -44,7 +44,8 @@ with pairs as (
 
 select
     count(distinct subscriber_id) as subscribers,
-    min(listed_id || ''' is listed, and the extract has ''' || subscriber_id) as example
+    min(listed_id) as example_listed,
+    arg_min(subscriber_id, listed_id) as example_subscriber
 from pairs
 where listed_id not in (select id from {{ subscribers | identifier }})
     and subscriber_id not in (select id from {{ listed | identifier }})

@@ -104,7 +104,7 @@ def test_the_control_group_takes_the_weight_of_all_targets_whoever_was_reached(w
 
     summary = warehouse.contact(JANUARY, [*targets.index, control.index[0]])
     assert "replaces the 46 contacts" in str(summary.notes[0])
-    assert "1 of the control group were contacted" in str(summary.notes[1])
+    assert "1 of the control group was contacted" in str(summary.notes[1])
     assert warehouse.weights().to_dict() == weights.drop(warehouse.riskiest[-1]).to_dict()
 
 

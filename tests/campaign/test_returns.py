@@ -93,7 +93,11 @@ def test_several_calls_add_up_in_any_spelling(cycle, store):
 
 @pytest.mark.parametrize(
     ("column", "cell", "fault"),
-    [("offer", "mug", "campaign.offers"), ("accepted", "maybe", "yes nor no"), ("cost", "-3", "no amount")],
+    [
+        ("offer", "mug", "campaign.offers"),
+        ("accepted", "maybe", "yes nor no"),
+        ("cost", "-3", "not an amount"),
+    ],
 )
 @pytest.mark.slow
 def test_a_cell_that_makes_no_sense_is_refused_where_offers_are_set(cycle, store, column, cell, fault):

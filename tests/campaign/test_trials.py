@@ -84,7 +84,7 @@ def test_cases_take_the_workspaces_names_and_types(db, load, rows):
         ({}, {"control": "nothing"}, "spring.csv, column 'offer' never holds 'nothing'.*--control"),
         ({}, {"offer": "ofer"}, "no column 'ofer'. Did you mean 'offer'"),
         ({}, {"ignore": ["spent"]}, "no column 'spent'.*--ignore"),
-        ({}, {"offer": "left"}, "--offer and --label both name"),
+        ({}, {"offer": "left"}, "`--offer` and `--label` both name"),
         ({}, {"offer": "tenure"}, "more than 12 offers"),
         ({"offer": "none"}, {}, "nobody got an offer"),
         ({"offer": ["none"] * 5 + ["data"] * 295}, {}, "control group has fewer than 10"),
@@ -129,5 +129,13 @@ def test_a_tiny_trial_or_one_with_no_attributes_gives_the_overall_effects(db, lo
 
 
 def test_an_id_with_two_rows_in_one_month_is_refused(load, rows):
-    with pytest.raises(InputError, match="Duplicate ids"):
+    with pytest.raises(InputError, match=r"1 id is repeated.*Remove the duplicates"):
         load(rows.iloc[[0, *range(100)]])
+
+
+def test_a_trial_of_several_months_is_not_offered_a_flag_that_its_command_lacks(load, rows):
+    twice = rows.iloc[[*range(100)] * 2].assign(tenure=range(200))
+    with pytest.raises(InputError, match="add a column called `month`") as refusal:
+        load(twice)
+    assert "--month-column" not in str(refusal.value)
+    assert len(load(twice.assign(month=["2026-01"] * 100 + ["2026-02"] * 100)).trial.draws) == 2

@@ -96,6 +96,6 @@ def test_a_mistyped_first_command_leaves_the_files_where_they_are(tmp_path, pref
 def test_a_mistyped_setting_leaves_a_good_file_in_the_inbox(churn, inbox):
     write_extract(inbox / "2026-02.csv", seed=2, labelled=False)
     profit = {"CHURN_CAMPAIGN__VALUE_COLUMN": "feee", "CHURN_CAMPAIGN__ACCEPTANCE_RATE": "0.3"}
-    assert "value_column in churn.yml is 'feee'" in churn("run", status=2, **profit).stderr
+    assert "`campaign.value_column` in churn.yml is 'feee'" in churn("run", status=2, **profit).stderr
     assert names(inbox, "*") == ["2026-02.csv"]
     assert len(churn("status", "--json").json["months"]) == 1

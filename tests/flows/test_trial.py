@@ -60,9 +60,9 @@ def test_a_trial_leaves_the_workspaces_own_months_and_settings_alone(after_janua
     [
         (["spring.csv", *FLAGS, "--control", "nobody"], "no control group"),
         (["spring.csv", *FLAGS, "--label", "gone"], "no column 'gone'"),
-        (["spring.csv", *FLAGS, "--encoding", "klingon"], "--encoding: unknown encoding"),
+        (["spring.csv", *FLAGS, "--encoding", "klingon"], "'klingon' is an unknown encoding"),
         (["spring.csv"], "--offer offer --control none"),
-        (["--remove", "spring"], "None is loaded"),
+        (["--remove", "spring"], "No trial is loaded"),
     ],
 )
 @pytest.mark.slow

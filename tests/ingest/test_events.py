@@ -108,7 +108,7 @@ def test_days_that_differ_need_replace_and_only_their_months_are_summed_again(st
     ("last", "through", "counts", "note"),
     [
         ("09", None, False, "does not count yet"),
-        ("29", None, True, "that the month counts"),
+        ("29", None, True, "for the month to count"),
         ("09", "2026-03-31", True, "events from 2026-03-10 to 2026-03-31"),
     ],
 )
@@ -126,7 +126,7 @@ def test_rows_without_an_id_and_after_through_are_counted_and_left_out(store):
         events.query("time < '2026-04'").id.count(),
     )
     assert f"{events.id.isna().sum():,} rows have no id" in str(batch.notes[0])
-    assert "after --through" in str(batch.notes[1])
+    assert "after the day given with `--through`" in str(batch.notes[1])
 
 
 @pytest.mark.parametrize("empty", [float("nan"), None])
@@ -163,10 +163,10 @@ def test_an_id_like_number_is_not_summed(store):
         ("id,time\na,2026-03-01\nb,soon", "line 3, column 'time': this is not a time"),
         ("id,time\na,2026-03-01\nb,", "line 3, column 'time'"),
         ("id,time\na,2026-02-30 10:00", "line 2, column 'time'"),
-        ("id,time\na,03/04/2026 10:00", "line 2, column 'time': nothing tells the day"),
+        ("id,time\na,03/04/2026 10:00", "line 2, column 'time': it is unclear which part"),
         ("id,when\na,2026-03-01", "no column 'time'.*--time"),
         ("id,time\n", "no rows"),
-        ("id,time\nz,1900-01-01" + "\na,2026-03-02" * 30, "1 events, such as those of 1900-01-01"),
+        ("id,time\nz,1900-01-01" + "\na,2026-03-02" * 30, "1 event lies over a year before .* on 1900-01-01"),
         ("id,time\n7,2026-03-02", "No id of buys.csv is in the extracts.*leading zeros"),
     ],
 )

@@ -195,9 +195,9 @@ def test_one_file_may_hold_many_months(loader):
 
 
 def test_faults_of_the_month_column(loader):
-    loader.refuses("--month says 2026-03, but the column", PANEL, month="2026-03")
+    loader.refuses("`--month` says 2026-03, but the column", PANEL, month="2026-03")
     loader.refuses("line 3, month column", PANEL.replace("2026/2", ""))
-    loader.refuses("Duplicate ids.*--month-column", PANEL.replace("账期", "when"))
+    loader.refuses("ids are repeated.*--month-column", PANEL.replace("账期", "when"))
     loader.refuses("In 2026-03 the label has only one class", PANEL.replace(",\n", ",0\n"))
     loader.set(month_column="period").refuses("no column 'period'", PANEL)
 
@@ -216,7 +216,7 @@ def test_where_the_month_comes_from(loader):
 def test_a_refusal_rolls_back_the_months_before_it(loader):
     loader.write(MARCH, "months/2026-03.csv")
     loader.write(MARCH + "1,A,1,No\n", "months/2026-04.csv")
-    loader.refuses("Duplicate ids", loader.folder / "months")
+    loader.refuses("1 id is repeated", loader.folder / "months")
 
 
 def test_a_caller_can_inspect_a_load_and_roll_it_back(loader):

@@ -64,7 +64,7 @@ def test_a_day_between_two_batches_is_reported_with_the_subscribers_who_look_sil
 
 @pytest.mark.parametrize("through", [str(date.today() + timedelta(days=2)), "9999-12-31"])
 def test_a_future_day_is_refused(store, through):
-    with pytest.raises(InputError, match=f"--through is {through}, which is in the future"):
+    with pytest.raises(InputError, match=f"`--through` is {through}, which is in the future"):
         store.load_events("buys", "id,time\na,2026-03-02", through, confirm=True)
 
 
@@ -72,9 +72,9 @@ def test_a_future_day_is_refused(store, through):
 @pytest.mark.parametrize(
     ("days", "through", "message"),
     [
-        ([date.today()] * 30 + [date.today() + timedelta(days=90)], None, "1 events, .* lie in the future"),
-        (["2026-03-02", "9999-12-31"], None, "such as those of 9999-12-31"),
-        (["1900-01-02", "2026-03-02"], None, "look like a placeholder"),
+        ([date.today()] * 30 + [date.today() + timedelta(days=90)], None, "1 event lies in the future"),
+        (["2026-03-02", "9999-12-31"], None, "for example on 9999-12-31"),
+        (["1900-01-02", "2026-03-02"], None, "usually a placeholder"),
         (["9999-12-31"], None, "the events lie in the future"),
         (["2006-03-02"], "2026-03-31", "over a year after the last event"),
     ],

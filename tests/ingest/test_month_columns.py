@@ -48,7 +48,7 @@ def test_the_months_may_be_the_parts_of_a_folder(loader):
 
 def test_the_year_and_month_of_signing_up_are_attributes(loader):
     signups = "id,year,month\n" + "".join(f"{id},{2010 + id % 3},{1 + id}\n" for id in range(10))
-    loader.refuses("Duplicate ids.*year,month", signups + "3,2001,1\n", "base.csv")
+    loader.refuses("1 id is repeated.*year,month", signups + "3,2001,1\n", "base.csv")
     assert loaded(loader, signups, "base.csv") == {"base": 10}
     assert loader.contract.columns == {"year": "number", "month": "number"}
 

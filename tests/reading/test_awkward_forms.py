@@ -79,7 +79,7 @@ def test_a_data_dictionary_is_not_the_data(loader):
 @pytest.mark.parametrize("rows_before", [1, 500])
 def test_a_long_cell_is_refused_with_its_place(loader, rows_before):
     columns = {"id": [f"s{row}" for row in range(rows_before + 1)], "note": [*"x" * rows_before, "y" * 2**20]}
-    message = r"column 2 \('note'\): a cell of 1,048,576 bytes; the limit for a cell is 100,000"
+    message = r"column 2 \('note'\): a cell has 1,048,576 bytes, and the limit for a cell is 100,000"
     loader.refuses(f"line {rows_before + 2}, {message}", pd.DataFrame(columns).to_csv(index=False))
     loader.refuses(f"row {rows_before + 1}, {message}", parquet(columns), "a.parquet")
 
@@ -99,7 +99,7 @@ def test_a_placeholder_is_pointed_out_and_can_be_declared_missing(loader):
     frame["bytes"] = random.lognormal(10, 2, 1000).round()
     loader.load(frame.to_csv(index=False))
     found = {column: notice for (kind, column), notice in loader.notices().items() if "placeholder" in kind}
-    assert found.keys() == {"days"} and str(found["days"]).endswith("The same goes for 'score'.")
+    assert found.keys() == {"days"} and str(found["days"]).endswith("There are such values in 'score' too.")
     assert "170 values" in str(found["days"]) and "`days: [null, 8000]`" in str(found["days"])
 
     loader.set(ranges={"Days": [None, 8000], "score": [-500, None]}).load(frame.to_csv(index=False))

@@ -49,9 +49,9 @@ def test_a_packed_part_that_is_cut_short_is_refused(loader, name):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("south.xls", b"\xd0\xcf\x11\xe0", "south.xls: this kind of file is not read"),
-        ("south.json.gz", gzip.compress(b"{}"), "south.json.gz: this kind of file is not read"),
-        ("000000_0", b"ORC\x11\x00", "000000_0: this kind of file is not read"),
+        ("south.xls", b"\xd0\xcf\x11\xe0", "south.xls: this kind of file cannot be read"),
+        ("south.json.gz", gzip.compress(b"{}"), "south.json.gz: this kind of file cannot be read"),
+        ("000000_0", b"ORC\x11\x00", "000000_0: this kind of file cannot be read"),
         ("south.csv.part", SOUTH, "south.csv.part may be a part"),
         ("north.csv.bak", NORTH, "north.csv.bak may be a part"),
     ],
@@ -68,9 +68,7 @@ def test_documents_are_skipped_and_reported(loader):
         loader.write("x", f"2026-03/{name}")
     loader.write(NORTH, "2026-03/north.csv")
     assert stored(loader, "2026-03") == {"2026-03": 2}
-    assert str(loader.notices()["other_files", None]).endswith(
-        "_old.csv, _temporary/0/a.csv, manifest, notes.pdf."
-    )
+    assert "_old.csv, _temporary/0/a.csv, manifest, notes.pdf." in str(loader.notices()["other_files", None])
 
 
 def test_links_are_followed_and_a_broken_one_is_refused(loader):
@@ -143,7 +141,7 @@ def test_partitions_above_the_given_path_count_too(loader, month_column, pattern
 def test_a_fault_in_a_partition_is_placed_in_its_own_file(loader):
     loader.write("id,fee\n1,5\n2,6\n", "2026-03/region=North/a.csv")
     folder = loader.write("id,fee\n3,5\n4,6\n1,7\n", "2026-03/region=South/a.csv").parents[1]
-    loader.refuses("region=North/a.csv, line 2 and 2026-03/region=South/a.csv, line 4 ", folder)
+    loader.refuses("region=North/a.csv, line 2 and 2026-03/region=South/a.csv, line 4\\.", folder)
 
 
 def test_a_files_own_column_wins_and_the_month_flag_overrides_a_day(loader):

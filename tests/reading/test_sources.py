@@ -122,7 +122,7 @@ def test_damaged_files_are_refused(loader, name, content, message):
 
 def test_a_missing_file_and_an_empty_folder(loader):
     loader.refuses("There is no file", loader.folder / "nothing.csv")
-    loader.refuses("holds no extract", loader.folder)
+    loader.refuses("holds no data file", loader.folder)
 
 
 TYPED = {
@@ -157,7 +157,7 @@ def test_a_workbook_with_a_title_and_an_offset(loader):
     content = workbook({"Data": [["March"], [], *TYPED_ROWS]}, first_row=2, first_column=1)
     assert loader.set(reading={"decimal": ","}).read(content, "2026-03.xlsx") == TYPED
     doubled = workbook({"Data": [*TYPED_ROWS, TYPED_ROWS[1]]}, first_row=2, first_column=1)
-    loader.refuses("row 4 and .*row 6 ", doubled, "2026-04.xlsx")
+    loader.refuses("row 4 and .*row 6\\.", doubled, "2026-04.xlsx")
 
 
 def test_an_id_that_excel_rounded_is_refused(loader):
@@ -172,7 +172,7 @@ def test_the_sheet_with_the_extract_is_found(loader):
 
 def test_equally_likely_sheets_need_the_setting(loader):
     content = workbook({"Feb": [["id", "churn"], [1, 1], [2, 0]], "Mar": TYPED_ROWS})
-    loader.refuses("--sheet one of: Feb, Mar", content, "2026-03.xlsx")
+    loader.refuses("`--sheet` one of: Feb, Mar", content, "2026-03.xlsx")
     loader.set(reading={"sheet": "Apr"}).refuses("no sheet 'Apr'", content, "2026-03.xlsx")
     for sheet in ("mar", 2):
         assert loader.set(reading={"sheet": sheet}).read(content, "2026-03.xlsx") == TYPED

@@ -106,7 +106,7 @@ def test_line_breaks_and_bare_quotes_inside_cells(loader):
 
 
 def test_line_numbers_count_titles_and_empty_lines(loader):
-    loader.refuses("line 4 and 2026-03.csv, line 8 ", "Title\n\nid,a,b\n1,x,y\n\n  \n2,x,y\n1,x,y\n")
+    loader.refuses("line 4 and 2026-03.csv, line 8\\.", "Title\n\nid,a,b\n1,x,y\n\n  \n2,x,y\n1,x,y\n")
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_a_date_becomes_days_before_the_months_end(loader, cells):
 
 
 def test_an_ambiguous_date_asks_for_the_format(loader):
-    loader.refuses("line 2, column 'x'.*date format", "id,x\n1,03/04/2026\n2,01/01/2026\n")
+    loader.refuses("line 2, column 'x'.*--date-format", "id,x\n1,03/04/2026\n2,01/01/2026\n")
     assert loader.set(reading={"date_format": "%m/%d/%Y"}).column(["03/04/2026"]) == [27]
 
 
@@ -165,7 +165,7 @@ def test_ids_stay_exact(loader):
     ("rows", "message"),
     [
         ("1,a\n ,b\n", "line 3: the id .* is blank"),
-        ("1,a\n2,a\n 1,b\n", "Duplicate ids: .*line 2 and .*line 4"),
+        ("1,a\n2,a\n 1,b\n", "1 id is repeated.*line 2 and .*line 4"),
         ("1,a\n8.6138E+12,b\n8.6138E+12,c\n", "line 3: .*lost digits"),
     ],
 )
@@ -214,7 +214,11 @@ def test_yes_is_not_taken_for_churn_under_a_name_like_active(loader):
 
 @pytest.mark.parametrize(
     ("labels", "message"),
-    [(["No", "no", ""], "only one class"), (["Yes", "No", "Maybe"], "3 values"), (range(500), "many values")],
+    [
+        (["No", "no", ""], "only one class"),
+        (["Yes", "No", "Maybe"], "3 values"),
+        (range(500), r"100\+ values"),
+    ],
 )
 def test_a_label_needs_two_classes(loader, labels, message):
     loader.set(label="churn").refuses(message, labelled(*labels))

@@ -38,9 +38,9 @@ def test_a_condition_is_evaluated_under_the_warehouses_names(text, expected):
         ("scores.calls > 0", "not allowed"),
         ("calls > 0; drop table scores", "cannot be read"),
         ("calls >", "cannot be read at character"),
-        ("calls", "is a number where a truth"),
-        ("calls > 'many'", "is a text where a number"),
-        ("plan + 1 > 2", "is a text where a number"),
+        ("calls", "is a number where a comparison"),
+        ("calls > 'many'", "is a text value where a number"),
+        ("plan + 1 > 2", "is a text value where a number"),
     ],
 )
 def test_anything_else_is_refused(text, message):

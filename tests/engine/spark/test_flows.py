@@ -136,10 +136,14 @@ def source_table(spark, frame, folder):
         yield db, SourceTable(db, str(folder / "base.parquet"), Contract(id="id"), needs_label=False)
 
 
-def test_repeated_ids_are_refused(spark, tmp_path):
+@pytest.mark.parametrize(
+    ("ids", "message"),
+    [(["7", " 7"], "1 id is repeated in 'id'.*--month-column"), (["7", None], "1 id is blank in 'id'")],
+)
+def test_repeated_and_blank_ids_are_refused(spark, tmp_path, ids, message):
     with (
-        source_table(spark, pd.DataFrame({"id": ["7", " 7", None], "fee": 1}), tmp_path) as (db, source),
-        pytest.raises(InputError, match=r"1 ids .* are blank and 1 repeated"),
+        source_table(spark, pd.DataFrame({"id": ids, "fee": 1}), tmp_path) as (db, source),
+        pytest.raises(InputError, match=message),
     ):
         source.load(list_snapshots(db))
 
