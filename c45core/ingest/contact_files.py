@@ -145,10 +145,25 @@ def _parse_column(
         value = find_name(text, offers) if role == "offer" else ANSWERS.get(label_key(text))
         # SQL parses the costs, and returns only the invalid ones.
         if value is None or role == "cost":
-            where = {"place": part.place(row["line"]), "column": name, "offers": ", ".join(file.offers)}
+            place = part.place(row["line"])
+            if role == "offer":
+                listed = ", ".join(file.offers)
+                raise InputError(
+                    "contacts_invalid_offer", quote_cell(text), place=place, column=name, offers=listed
+                )
             if file.offers or file.named.get(role):
-                raise InputError(Message(f"contacts_invalid_{role}", where, "error"), quote_cell(text))
-            warnings.append(Message(f"contacts_skipped_{role}", where))
+                raise InputError(
+                    "contacts_invalid_cost" if role == "cost" else "contacts_invalid_accepted",
+                    quote_cell(text),
+                    place=place,
+                    column=name,
+                )
+            warnings.append(
+                Message(
+                    "contacts_skipped_cost" if role == "cost" else "contacts_skipped_accepted",
+                    {"place": place, "column": name},
+                )
+            )
             return None
         values[text] = value
     return values
