@@ -1,11 +1,8 @@
 """The errors that users can mend themselves."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from c45core.wording import Message
-
-if TYPE_CHECKING:
-    from pydantic import ValidationError
 
 
 class UserError(Exception):
@@ -16,8 +13,6 @@ class UserError(Exception):
     """
 
     def __init__(self, key: str | Message, /, quotation: Message | str | None = None, **values: Any) -> None:
-        if isinstance(key, str) and " " in key:  # OLD
-            key, values = "text", {"text": key}
         self.message = Message(key, values, "error") if isinstance(key, str) else key
         self.quotation = quotation
         super().__init__(self.message)
@@ -27,9 +22,6 @@ class UserError(Exception):
 
 class InputError(UserError, ValueError):
     """Bad input or usage. The message names the file, the place and the remedy."""
-
-
-QuotingError = InputError  # OLD
 
 
 class DatabaseOutage(InputError):
@@ -42,10 +34,3 @@ class SettingsError(InputError):
 
 class ServiceError(UserError, RuntimeError):
     """A server that is needed does not answer."""
-
-
-def first_problem(error: "ValidationError") -> Message:
-    """Return the message that one of our validators raised, or else pydantic's own words."""
-    problem = error.errors()[0]
-    cause = problem.get("ctx", {}).get("error")
-    return cause.message if isinstance(cause, UserError) else Message("text", {"text": problem["msg"]})

@@ -67,7 +67,9 @@ def test_no_key_is_defined_twice(language):
 def test_every_call_names_a_sentence_and_gives_its_values():
     faults = []
     for place, key, names in calls():
-        if isinstance(key, ast.Constant) and " " not in key.value:  # OLD
+        if isinstance(key, ast.JoinedStr) and " " in ast.unparse(key).partition("{")[0]:
+            faults.append((place, "free text"))
+        if isinstance(key, ast.Constant):
             sentence = sentences("en").get(key.value)
             if sentence is None or (names is not None and not placeholders(sentence) <= names):
                 faults.append((place, key.value))

@@ -17,13 +17,14 @@ from c45core.delivery.batches import (
 )
 from c45core.delivery.destination import Destination, What
 from c45core.engine.database import Database
-from c45core.errors import DatabaseOutage, InputError, ServiceError, first_problem
+from c45core.errors import DatabaseOutage, InputError, ServiceError
 from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.score import scores_query
 from c45core.reading.connections import engine_for
 from c45core.warehouse.snapshots import snapshot_named
 from c45core.wording import Message, tr
 from c45core.workspace.settings import Settings
+from c45core.workspace.settings_errors import remedy_for
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class DeliverRequest(Request):
             )
         except ValidationError as error:
             is_table = error.errors()[0]["loc"] == ("table",)
-            raise InputError("deliver_needs_table" if is_table else first_problem(error)) from None
+            raise InputError("deliver_needs_table" if is_table else remedy_for(error.errors()[0])) from None
 
 
 @dataclass(frozen=True)

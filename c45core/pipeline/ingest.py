@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from c45core.data.databases import DatabaseSource
 from c45core.engine.database import Database
-from c45core.errors import InputError, first_problem
+from c45core.errors import InputError
 from c45core.ingest import extracts
 from c45core.outcomes.activity import require_activity
 from c45core.outcomes.label_meaning import resolve_label_meaning
@@ -25,6 +25,7 @@ from c45core.warehouse.snapshots import list_snapshots
 from c45core.wording import Message, tr
 from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer, without_unset
+from c45core.workspace.settings_errors import remedy_for
 
 # A larger load has no dry run, because converting it twice would take longer than starting Prefect.
 MAX_DRY_RUN_BYTES = 50_000_000
@@ -131,7 +132,7 @@ def with_reading_flags(reading: Reading, request: Request) -> Reading:
         return Reading(**reading.model_dump() | without_unset(flags))
     except ValidationError as error:
         flag = str(error.errors()[0]["loc"][0]).replace("_", "-")
-        raise InputError("flag_invalid", flag=flag, problem=first_problem(error)) from None
+        raise InputError("flag_invalid", flag=flag, problem=remedy_for(error.errors()[0])) from None
 
 
 def changed_column_flags(workspace: Workspace) -> list[str]:

@@ -7,9 +7,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from c45core.data.databases import DatabaseSource
-from c45core.errors import InputError, first_problem
+from c45core.errors import InputError
 from c45core.wording import user_language
 from c45core.workspace.folder import Workspace
+from c45core.workspace.settings_errors import remedy_for
 from flows.cli import options as o
 from flows.display.console import language_of
 from flows.settings import ReadingFlags
@@ -53,7 +54,7 @@ def database_source(
     try:
         return DatabaseSource(url=url, table=table, query=query)
     except ValidationError as error:
-        raise InputError(first_problem(error)) from None
+        raise InputError(remedy_for(error.errors()[0])) from None
 
 
 # The workspace comes first, because it sets the language of the others' errors.

@@ -1,5 +1,5 @@
 # Why a snapshot cannot be scored.
-scoring_lacks_columns: '{month} 缺少模型所需的 {count} 列（{columns}），无法评分。请用 `--replace` 载入完整的数据。如果今后不再提供这些列，请在 churn.yml 的 `data.columns` 中把它们设为 `ignore`，再运行 `churn train`。'
+scoring_lacks_columns: '{month} 缺少模型所需的列（{columns}），无法评分。请用 `--replace` 载入完整的数据。如果今后不再提供这些列，请在 churn.yml 的 `data.columns` 中把它们设为 `ignore`，再运行 `churn train`。'
 history_needs_month_and_ids: 模型要用到每位用户以往的数据或事件，而 {month} 没有月份和用户标识，无法评分。请用 `--month` 和 `--id` 载入。
 history_needs_month: 模型要用到每位用户以往的数据或事件，而 {month} 没有月份，无法评分。请用 `--month` 载入。
 history_needs_ids: 模型要用到每位用户以往的数据或事件，而 {month} 没有用户标识，无法评分。请用 `--id` 和 `--replace` 重新载入。

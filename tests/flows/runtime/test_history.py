@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from c45core.errors import QuotingError
+from c45core.errors import InputError
 from flows.display.errors import full_text, redacted
 from flows.display.summary import Summary
 from tests.flows.history import artifact_of, logs_of, newest_run
@@ -33,7 +33,7 @@ def test_a_run_is_named_by_its_month_and_tells_its_steps(after_january):
 
 
 def test_the_error_that_prefect_stores_quotes_no_cell():
-    recorded = redacted(QuotingError("Line 3 is wrong.", "It holds 'QZXJ'."))
+    recorded = redacted(InputError("text", text="Line 3 is wrong.", quotation="It holds 'QZXJ'."))
     assert "QZXJ" in full_text(recorded)
     assert b"QZXJ" not in (stored := pickle.dumps(recorded))
     assert full_text(pickle.loads(stored)) == "Line 3 is wrong."
