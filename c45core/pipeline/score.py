@@ -108,6 +108,7 @@ class TargetList:
     expected_return: Estimate | None  # by the effect that was measured in earlier months
     period: Period
     files: list[Path]
+    can_record_contacts: bool  # That takes a month and ids, in the warehouse.
 
 
 @dataclass(frozen=True)
@@ -236,10 +237,12 @@ def cut_target_list(context: RunContext, scored: ScoredMonth, folder: Path | Non
             )
         files = write_targets(db, month, folder, settings.campaign.format) if folder else []
         returns = campaign_returns(db, settings.campaign, settings.data, month)
+        snapshot = snapshot_named(db, month)
+        can_record = db.can.campaign_history and snapshot.has_ids and snapshot.month is not None
         uplift = month_uplift(db, month) if campaign.ranking else None
     if uplift:
         context.tracker.connect().log_uplift(uplift)
-    return TargetList(campaign, returns.expected if returns else None, scored.period, files)
+    return TargetList(campaign, returns.expected if returns else None, scored.period, files, can_record)
 
 
 def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_url: str | None) -> Report:

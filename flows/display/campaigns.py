@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 from c45core.campaign.record import Campaign
 from c45core.campaign.returns import Estimate, Return, Returns
 from c45core.outcomes.settings import Period
-from c45core.reading.months import month_of
 from c45core.warehouse.contract import MIN_SHARING
 from c45core.wording import Message, tr
 from flows.display.describe import figure
@@ -34,9 +33,6 @@ def campaign_summary(campaign: Campaign, expected: Estimate | None, period: Peri
     if expected:
         summary.facts.append(("expected", tr("summary_expected_return", amount=_interval(expected))))
         summary.data["expected_return"] = asdict(expected)
-    # Contacts can be recorded only for a month, and not for an extract that has none.
-    if campaign.targets and not campaign.contacted and month_of(campaign.month) == campaign.month:
-        summary.next_steps.append(Message("next_contacts", {"month": campaign.month}))
     return summary
 
 

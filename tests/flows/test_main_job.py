@@ -56,9 +56,8 @@ def test_a_public_file_needs_only_its_id_and_label(churn, name, id_column, label
 
 def test_the_summary_says_what_happened_and_where_the_files_are(first_run):
     _, printed = first_run
-    for expected in ("3,000 subscribers", "AUC 0.", "now the champion", "Riskiest rules", "retrospective"):
+    for expected in ("3,000 subscribers", "AUC 0.", "now the champion", "retrospective"):
         assert expected in printed.stdout
-    assert re.search(r"AUC alone +c45 0.\d+, cart 0.\d+, forest 0.\d+, gbm 0.\d+", printed.stdout)
     assert "scores.csv" in printed.stdout
     assert "churn-workspace/out/history/report.html" in printed.stdout
     assert "Training" in printed.stderr
@@ -113,7 +112,9 @@ def test_an_unlabelled_extract_is_scored_by_the_champion_and_gets_a_list(trained
 def test_the_same_file_twice_changes_nothing(trained):
     before = (trained.folder / "scores.csv").read_bytes()
     assert "already loaded" in trained("run", "history.csv", "--out", "scores.csv").stdout
-    assert "Nothing is new" in trained("train").stdout
+    printed = trained("train").stdout
+    assert "Nothing is new" in printed and "Riskiest rules" in printed
+    assert re.search(r"AUC alone +c45 0.\d+, cart 0.\d+, forest 0.\d+, gbm 0.\d+", printed)
     assert (trained.folder / "scores.csv").read_bytes() == before
     assert versions(trained) == [1]
     assert len(runs_by_model(trained)) == 6

@@ -161,7 +161,7 @@ def test_a_campaign_gets_its_verdict_only_with_contacts_and_mlflow_has_the_rate_
     assert "churn contacts FILE --month 2026-03" in printed and "control group" not in printed
 
     printed = churn("contacts", churn.workspace / "out/2026-03/targets.csv", "--month", "2026-03").stdout
-    assert "of 150 targets left" in printed and "weighted so that" in printed
+    assert "of 150 targets left" in printed and "weighted to allow for the campaign" in printed
     metrics = churn.mlflow.get_run(run_of(churn, "1")).data.metrics
     assert metrics["realised_churn_rate"] == pytest.approx((frame.left == "Yes").mean())
     assert metrics["realised_weighted_churn_rate"] != metrics["realised_churn_rate"]
@@ -175,7 +175,7 @@ def test_counts_and_rates_state_their_period_and_what_they_count(churn):
     printed = churn("run", *files, *DESCRIPTION, "--horizon", "3", "--models", "c45").stdout
     for words in ("% left", "are expected to leave", "would leave"):
         assert printed.count(words) == printed.count(f"{words} within 3 months") > 0
-    assert re.search(r"Held out .* on [\d,]+ subscriber-months", printed)
+    assert re.search(r"Test .* on [\d,]+ subscriber-months", printed)
     assert "the share who left within 3 months" in churn("status").stdout
     page = (churn.workspace / "out/2026-03/report.html").read_text(encoding="utf-8")
     assert "subscribers within 3 months, if there is no campaign" in page and "within a month" not in page

@@ -223,7 +223,7 @@ def test_a_caller_can_inspect_a_load_and_roll_it_back(loader):
     before = loader.state()
     with pytest.raises(InputError, match="no to 1 of 1"), loader.db.transaction():
         ingested = loader.load(MARCH)
-        raise InputError(f"no to {len(list_snapshots(loader.db))} of {len(ingested.loads)}")
+        raise InputError("text", text=f"no to {len(list_snapshots(loader.db))} of {len(ingested.loads)}")
     with loader.db.transaction(dry_run=True):
         loader.load(MARCH)
     assert loader.state() == before

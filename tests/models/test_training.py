@@ -95,7 +95,7 @@ def test_sixteen_subscribers_are_all_trained_on_and_give_no_metrics(store):
     update_outcomes(store.db, store.outcome_settings)
     model = store.train(CompanionSettings(), mode="paper")
     assert (model.evaluation, model.ensemble, model.training.fold_rows) == (None, None, {"train": 16})
-    assert "trained on all rows" in str(model.training.notes[0])
+    assert "trained on all 16" in str(model.training.notes[0])
     assert [(rule.churners, rule.cases) for rule in model.rules()] == [(2, 2), (2, 4), (1, 3), (0, 6), (0, 1)]
     assert ChurnModel.from_json(model.to_json()) == model
 

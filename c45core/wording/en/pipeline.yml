@@ -26,6 +26,7 @@ progress_migrating_mlflow: "MLflow's store is being migrated to the installed ve
 
 # The next step
 next_contacts: "Contact the targets, but not the control group. Then record the contacts with `churn contacts FILE --month {month}`."
+next_contacts_unrecorded: "Contact the targets, but not the control group. The campaign can be measured later only if the extract is loaded into the workspace with `--month` and `--id`."
 next_run: "`churn run` trains a model if one is due, and writes the list of the newest month."
 next_score: "`churn score` scores the newest month with the champion."
 next_outcomes: "The campaign is measured once it is known who left. Run the next month's extract, or give the leavers to `churn outcomes FILE --month {month}`."
@@ -35,7 +36,7 @@ next_first_run: "There is no data yet. Start with `churn run FILE --id ID --labe
 next_after_demo: "Open the report in a browser. To look further, try `churn why --workspace {workspace}` or `churn serve --workspace {workspace}`."
 try_trends: "`churn run --trends` also learns from how each subscriber changes. `--no-trends` ends this hint."
 logs_need_outcomes: "Load an extract with `churn run FILE`. Or, if you have only logs, say how long a silence means that someone has left: `churn run --silent-months 3`."
-retrospective_scores: "There is no target list, because it is already known who left after {month}, and these scores are retrospective. To get a list, run the current month's extract: `churn run FILE`."
+retrospective_scores: "There is no target list, because the outcomes of {month} are already known, which makes these scores retrospective. To get a list, run the current month's extract: `churn run FILE`."
 no_model_unconfirmed: "There is no model yet, because the outcomes of {months} await confirmation. If the data is incomplete, load it again with `--replace`. If it is right, run `churn run --confirm`."
 no_model_silence: "There is no model yet, because it is not known who left. To tell who went silent, the data must cover the {months} {months:month|months} after a snapshot. Load later events or extracts."
 no_model_later_labels: "There is no model yet, because it is not known who left. A month's outcomes come from the labels of the {months} {months:month|months} after it. Load those extracts, with `--id` and `--month`."

@@ -26,6 +26,7 @@ progress_migrating_mlflow: "正在把 MLflow 的存储迁移到已安装的版�
 
 # The next step
 next_contacts: "请联系目标用户，但不要联系对照组。然后用 `churn contacts FILE --month {month}` 记录联系情况。"
+next_contacts_unrecorded: "请联系目标用户，但不要联系对照组。只有用 `--month` 和 `--id` 把数据载入工作区，之后才能评估活动效果。"
 next_run: "`churn run` 会在需要时训练模型，并生成最新月份的名单。"
 next_score: "`churn score` 会用当前模型为最新月份评分。"
 next_outcomes: "知道谁已离网后即可评估活动效果。请运行下个月的数据，或用 `churn outcomes FILE --month {month}` 提供离网名单。"

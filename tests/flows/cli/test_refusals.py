@@ -57,7 +57,7 @@ def assert_refused(churn, arguments, message, status=2, **variables):
             "CHURN_DB_PASSWORD",
         ),
         (("run",), "no data"),
-        (("ingest",), "Name a file"),
+        (("ingest",), "Give a file"),
         (("train",), "no data"),
         (("backtest",), "no data"),
         (("score",), "no champion"),

@@ -51,7 +51,7 @@ def test_status(first_run, churn):
     status = first_run[0]("status", "--json").json
     assert status["champion"] == "1"
     assert [(month["month"], month["subscribers"]) for month in status["months"]] == [("history", 3000)]
-    assert "version 1" in first_run[0]("status").stdout
+    assert "Version 1 of 1" in first_run[0]("status").stdout
     assert "no data yet" in churn("status").stdout
     assert not churn.workspace.exists()
 

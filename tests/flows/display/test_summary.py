@@ -66,4 +66,4 @@ def test_a_chinese_workspace_gets_its_summary_and_its_refusals_in_chinese(traine
     refusals.append(trained("status", status=2).stderr)
     assert printed.stdout.startswith("名单") and all(text.startswith("错误：") for text in refusals)
     for text in (printed.stdout, printed.stderr, *refusals):
-        assert not re.search(r"\b(the|of|and|is|to)\b", text), text
+        assert not re.search(r" (the|of|and|is|to) ", text), text

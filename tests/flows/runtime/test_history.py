@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 from c45core.errors import InputError
+from c45core.wording import Message
 from flows.display.errors import full_text, redacted
 from flows.display.summary import Summary
 from tests.flows.history import artifact_of, logs_of, newest_run
@@ -40,8 +41,10 @@ def test_the_error_that_prefect_stores_quotes_no_cell():
 
 
 def test_commands_are_code_and_all_else_is_text():
-    summary = Summary(warnings=["'a_*b`' is odd."], advice=["Try `churn run --min_votes 2` <now>."])
-    assert summary.to_markdown().splitlines()[::2] == [
+    note, step = (
+        Message("text", {"text": text}) for text in ("'a_*b`' is odd.", "Try `churn run --a_b` <now>.")
+    )
+    assert Summary(notes=[note], next_steps=[step]).to_markdown().splitlines() == [
         r"- **Note:** 'a\_\*b\`' is odd.",
-        r"Try `churn run --min_votes 2` \<now\>.",
+        r"- **Next:** Try `churn run --a_b` \<now\>.",
     ]
