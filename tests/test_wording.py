@@ -22,6 +22,7 @@ ERRORS = {
     "BusyError",
     "ForeignModelError",
     "NothingToCompareError",
+    "NotFoundError",
 }
 
 
