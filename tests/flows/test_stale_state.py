@@ -104,7 +104,10 @@ def test_a_month_replaced_and_replaced_back_brings_its_model_back_and_a_choice_h
         inputs.load(month, "true")
     inputs.run()
     inputs.load(MONTHS[0], "wrong")
-    assert "Version 2 is now the champion, the model in use. The old champion was trained on an extract of" in inputs.run()
+    assert (
+        "Version 2 is now the champion, the model in use. The old champion was trained on an extract of"
+        in inputs.run()
+    )
     inputs.load(MONTHS[0], "true")
     assert "version 1 is now the champion" in inputs.run()
 
@@ -141,7 +144,10 @@ def test_a_stored_champion_with_a_biased_split_is_replaced_once(trained):
     trained.mlflow.set_registered_model_tag("churn", "judged_fingerprint", "old")
     assert "with a biased split" in trained("score").stdout
     printed = trained("run", "current.csv").stdout
-    assert "Version 2 is now the champion, the model in use. The old champion was trained by an earlier release" in printed
+    assert (
+        "Version 2 is now the champion, the model in use. The old champion was trained by an earlier release"
+        in printed
+    )
 
     trained("promote", "1")
     assert trained("run", "--json").json["scoring"]["version"] == "1"
