@@ -90,7 +90,8 @@ def derivable(db: Database, contract: Contract, snapshot: Snapshot) -> tuple[Der
     for log in list_logs(db).values():
         if log.name in contract.logs and min(log.months) <= snapshot.month:
             attributes += _summaries(db, log, contract, snapshot.month)
-    return distinctly_named(attributes, [*contract.columns, *snapshot.columns, contract.id or ""])
+    taken = [*contract.columns, *contract.formulas, *snapshot.columns, contract.id or ""]
+    return distinctly_named(attributes, taken)
 
 
 def distinctly_named(derived: Sequence[Derived], taken: Iterable[str]) -> tuple[Derived, ...]:

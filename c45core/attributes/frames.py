@@ -19,6 +19,8 @@ _YEAR_LAST = r"^\s*\d{1,2}[-/.]\d{1,2}[-/.]\d\d"
 
 def frame_table(db: Database, frame: pd.DataFrame, inputs: Inputs, month: str | None = None) -> TempTable:
     """Return each row's `position`, and its attributes converted as they would be in a snapshot."""
+    if inputs.used_formulas:
+        return inputs.add_formulas(db, frame_table(db, frame, inputs.before_formulas, month), ["position"])
     month = month and parse_month(month)
     if inputs.dates and month is None:
         raise InputError("frame_needs_month", columns=quoted(inputs.dates))

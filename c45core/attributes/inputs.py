@@ -8,32 +8,37 @@ from typing import Self
 
 from c45core.attributes.as_of import create_derived_table
 from c45core.attributes.derived import Derived, derivable, distinctly_named
+from c45core.attributes.formula_sql import formula_sql
+from c45core.attributes.formulas import Formula, read_formulas
 from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.months import month_end
-from c45core.reading.names import name_key
+from c45core.reading.names import find_name, name_key
 from c45core.reading.options import ColumnType
 from c45core.tree.cases import Column
-from c45core.warehouse.contract import Contract
+from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.snapshots import Snapshot, snapshots_select
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """A list of attributes. Each is derived, or is the extract's column of that name, typed by `contract`."""
+    """A list of attributes. Each is derived, a formula, or the extract's column, typed by `contract`."""
 
     contract: Contract
     names: tuple[str, ...]
     derivable: tuple[Derived, ...] = ()  # `contract` lists these as numbers; `names` may include some of them
+    formulas: tuple[Formula, ...] = ()  # `contract` lists these too, and the columns that they read
 
     @classmethod
-    def all_of(cls, contract: Contract, derived: Sequence[Derived] = ()) -> Self:
-        """Return all the contract's attributes, and the derived ones, which are read like any number."""
-        contract = contract.with_columns(
-            contract.columns | {attribute.name: "number" for attribute in derived}
-        )
-        return cls(contract, tuple(column.name for column in contract.typed_columns()), tuple(derived))
+    def all_of(
+        cls, contract: Contract, derived: Sequence[Derived] = (), formulas: Sequence[Formula] = ()
+    ) -> Self:
+        """Return all the contract's columns, with the formulas and derived attributes as further columns."""
+        columns = contract.columns | {formula.name: formula.type for formula in formulas}
+        contract = contract.with_columns(columns | {attribute.name: "number" for attribute in derived})
+        names = tuple(column.name for column in contract.typed_columns())
+        return cls(contract, names, tuple(derived), tuple(formulas))
 
     def only(self, names: Iterable[str]) -> Self:
         return replace(self, names=tuple(names))
@@ -44,6 +49,17 @@ class Inputs:
         return {attribute.name: attribute for attribute in self.derivable if attribute.name in names}
 
     @property
+    def used_formulas(self) -> dict[str, Formula]:
+        return {formula.name: formula for formula in self.formulas if formula.name in self.names}
+
+    @property
+    def before_formulas(self) -> Self:
+        """The same inputs, with each formula replaced by the columns that it reads."""
+        formulas = self.used_formulas
+        read = (formulas[name].columns if name in formulas else (name,) for name in self.names)
+        return self.only(dict.fromkeys(name for names in read for name in names))
+
+    @property
     def attributes(self) -> tuple[Column, ...]:
         """The columns that queries and learners read. A date is a number: the days before the month's end."""
         return self.contract.typed_columns(self.names)
@@ -51,14 +67,15 @@ class Inputs:
     @property
     def table_columns(self) -> dict[str, ColumnType]:
         """The columns that a table needs to be scored by itself, with no warehouse to derive from."""
-        return {name: self.contract.type_of(name) for name in self.names}
+        return {name: self.contract.type_of(name) for name in self.before_formulas.names}
 
     @property
     def extract_columns(self) -> dict[str, ColumnType]:
-        """The columns that an extract needs, including those that trends are computed from."""
+        """The columns that an extract needs, including those that trends and formulas are computed from."""
         derived = self.derived
         trended = [trend.column for trend in derived.values() if trend.log is None and trend.column]
-        return {name: self.contract.type_of(name) for name in (*self.names, *trended) if name not in derived}
+        names = (*self.before_formulas.names, *trended)
+        return {name: self.contract.type_of(name) for name in names if name not in derived}
 
     @cached_property
     def dates(self) -> list[str]:
@@ -67,7 +84,7 @@ class Inputs:
     @cached_property
     def plain_columns(self) -> list[str]:
         """The attributes whose values are the extract's own cells."""
-        others = {*self.dates, *self.derived}
+        others = {*self.dates, *self.derived, *self.used_formulas}
         return [name for name in self.names if name not in others]
 
     def create_view(
@@ -77,11 +94,26 @@ class Inputs:
 
         Derived attributes are computed at once. To save time, `among` limits them to the ids in that table.
         """
+        if self.used_formulas:
+            if not db.can.derived_attributes:
+                raise InputError("spark_without_formulas")
+            rows = self.before_formulas.create_view(db, snapshots, among)
+            return self.add_formulas(db, rows, ["snapshot", "month", "id", "label"])
         if derived := self.derived:
             columns = [name for name in self.names if name not in derived]
             return create_derived_table(db, snapshots, self.contract, columns, [*derived.values()], among)
         select = snapshots_select(db, snapshots, self.contract, self.names)
         return db.create_temp_view("engine/tables.selected", select=select)
+
+    def add_formulas(self, db: Database, rows: TempTable, carried: Sequence[str]) -> TempTable:
+        """Return a view of the `carried` columns and the attributes. `rows` has those `before_formulas`."""
+        computed = {
+            source_of(each.name): formula_sql(each.expression) for each in self.used_formulas.values()
+        }
+        view = db.create_temp_view(
+            "attributes/formulas.computed", table=rows, carried=carried, columns=self.attributes, sql=computed
+        )
+        return view.owning(rows)
 
     def missing_columns(self, columns: Iterable[str]) -> list[str]:
         present = set(map(name_key, columns))
@@ -123,7 +155,12 @@ def attributes_query(
     others = [attribute for key, attribute in derived.items() if key not in of_model]
     taken = [*contract.columns, *(attribute.name for attribute in model_derived)]
     derived |= {attribute.unsuffixed: attribute for attribute in distinctly_named(others, taken)} | of_model
-    inputs = Inputs.all_of(contract, [*derived.values()])
+    formulas = [
+        formula
+        for formula in read_formulas(contract)
+        if formula.fits(snapshot.columns) and not find_name(formula.name, taken)
+    ]
+    inputs = Inputs.all_of(contract, [*derived.values()], formulas)
     missing = set(inputs.missing_columns(snapshot.columns))
     inputs = inputs.only(name for name in inputs.names if name not in missing)
     end = snapshot.month and month_end(snapshot.month)

@@ -70,13 +70,13 @@ def count_values(db: Database, table: Relation, columns: Sequence[Column]) -> di
 def describe_codes(
     db: Database, table: Relation, inputs: Inputs, cardinalities: Mapping[Column, Cardinality]
 ) -> dict[Column, ValueCounts]:
-    """Describe each column of the extract that could be a code: text or whole numbers, with many values."""
+    """Describe each column or formula that could be a code: text or whole numbers, with many values."""
     context = {"table": table, "rare": MIN_SHARING, "most": MAX_ROWS_PER_PERSON}
     return {
         column: parsed(ValueCounts, db.row("attributes/personal.value_counts", column=column, **context))
         for column, cardinality in cardinalities.items()
         if cardinality.is_code and cardinality.values >= MIN_RARE_VALUES / 2
-        if column.name in inputs.plain_columns
+        if column.name in inputs.plain_columns or column.name in inputs.used_formulas
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from c45core.attributes.formulas import Formula
 from c45core.engine.database import Database, Record, Relation
 from c45core.reading.names import find_name
 from c45core.tree.cases import Column
@@ -32,10 +33,13 @@ class Finding:
     kind: Kind
     reason: Message | str
     left_out: bool
+    is_inherited: bool = False  # It is about a formula, and the fault is in a column that the formula reads.
 
     @property
     def message(self) -> Message:
-        if self.kind == "suspect":
+        if self.is_inherited:
+            key = "formula_left_out"
+        elif self.kind == "suspect":
             key = "screening_suspect"
         elif self.left_out and self.kind == "leak":
             key = "screening_leak_left_out"
@@ -64,8 +68,12 @@ def screen(
     id: str = "id",
     keep: Sequence[str] = (),
     personal: Collection[Column] = (),
+    formulas: Collection[Formula] = (),
 ) -> Screening:
-    """Check each column on the labelled rows of `table`, or on a fixed sample of its subscribers."""
+    """Check each column on the labelled rows of `table`, or on a fixed sample of its subscribers.
+
+    Each of the `formulas` among the columns is also left out if it would bring back a column that is unsafe.
+    """
     context = {"table": table, "label": label}
     total = db.row("attributes/screening_rows.count", **context)["rows"]
     share = min(1.0, SAMPLE_ROWS / max(total, 1))
@@ -82,8 +90,25 @@ def screen(
             is_kept = find_name(column.name, keep) is not None
             if not (is_kept and kind == "suspect"):
                 findings.append(Finding(column.name, kind, reason, kind != "suspect" and not is_kept))
+    inherited = {f.name: found for f in formulas if (found := _inherited_finding(f, findings, personal))}
+    findings = [*(finding for finding in findings if finding.column not in inherited), *inherited.values()]
     left_out = {finding.column for finding in findings if finding.left_out}
     return Screening(tuple(column for column in columns if column.name not in left_out), findings)
+
+
+def _inherited_finding(
+    formula: Formula, findings: Sequence[Finding], personal: Collection[Column]
+) -> Finding | None:
+    # Models see a personal number that the user keeps only after rounding, which a formula would undo.
+    for column in personal:
+        if column.is_numeric and column.name in formula.columns:
+            reason = Message("formula_reads_personal_number", {"column": column.name})
+            return Finding(formula.name, "personal", reason, left_out=True, is_inherited=True)
+    for finding in findings:
+        if finding.left_out and finding.kind != "constant" and finding.column in formula.columns:
+            reason = Message("formula_reads_left_out", {"column": finding.column})
+            return Finding(formula.name, finding.kind, reason, left_out=True, is_inherited=True)
+    return None
 
 
 def _measure(db: Database, sample: Relation, columns: Sequence[Column], rows: int) -> dict[Column, Record]:

@@ -54,7 +54,7 @@ class Vocabulary:
             attribute.has_others,
             label=self.label(name),
             unit=self._unit(name),
-            is_rounded=derived is not None,
+            is_rounded=derived is not None or name in self.inputs.used_formulas,
             trend_of=self.label(derived.column or "") if derived and is_ratio else None,
             missing=self._missing_phrase(derived) if derived else None,
         )

@@ -90,6 +90,7 @@ def cases_before(
             [*months.values()],
             [stored.fingerprint for stored in earlier] + [trial.fingerprint for trial in trials],
             [inputs.table_columns, inputs.contract.ranges, contract.household, offers, tests_per_year],
+            *(formula.definition for formula in inputs.used_formulas.values()),
         )
         made = db.row("campaign/uplift_cases.offers", cases=table)["offers"]
         tried = tuple(offer for offer in offers if offer in made)

@@ -9,9 +9,8 @@ from c45core.attributes.inputs import Inputs
 from c45core.attributes.screening import Finding
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.engine.database import Database
-from c45core.models.export import column_expression
+from c45core.models.export import exported_inputs
 from c45core.records import adapter
-from c45core.tree.using.dialects import dialect_named
 from c45core.uplift.model import EffectTree, UpliftEvaluation
 from c45core.uplift.predict import to_select
 from c45core.warehouse.contract import DisplayName
@@ -37,11 +36,8 @@ class UpliftModel:
 
     def export_query(self, dialect: str, table: str, month: str | None) -> str:
         """Return SQL that adds each offer's effect to a table in the user's own database."""
-        tree, spelling = self.study.tree, dialect_named(dialect)
-        tested = [tree.shape.attributes[index] for index in tree.shape.tested_attributes]
-        expressions = {
-            attribute.name: column_expression(self.inputs, attribute, spelling, month) for attribute in tested
-        }
+        tree = self.study.tree
+        table, expressions = exported_inputs(self.inputs, tree.shape.attributes, dialect, table, month)
         heading = "-- It reads the table that `churn attributes` writes.\n" if self.inputs.derived else ""
         if "churn_probability" in self.inputs.names:
             heading += "-- It also reads churn_probability, from the scores file.\n"

@@ -33,7 +33,7 @@ MIN_EXPECTED = 5
 def train_on_trial(db: Database, loaded: LoadedTrial) -> UpliftModel:
     """Train on one trial alone, with all its columns, and record whether its groups are balanced."""
     trial, inputs = loaded.trial, Inputs(loaded.contract, loaded.trial.columns)
-    fingerprint = digest(trial.fingerprint, loaded.contract.model_dump(mode="json"))
+    fingerprint = digest(trial.fingerprint, loaded.contract.model_dump(mode="json", exclude={"formulas"}))
     select = trial_cases_select(db, [trial], inputs)
     with db.create_temp_table("engine/tables.selected", select=select) as table:
         unbalanced = tuple(unbalanced_columns(db, table, inputs.attributes))
@@ -48,8 +48,10 @@ def train_uplift(db: Database, cases: UpliftCases, source: str) -> UpliftModel:
     screening, pooled = Screening((), []), set()
     if inputs.names:
         personal = find_personal(db, table, inputs, cases.has_ids)
-        keep = inputs.contract.keep
-        screening = screen(db, table, inputs.attributes, label="churned", keep=keep, personal=personal)
+        keep, formulas = inputs.contract.keep, inputs.used_formulas.values()
+        screening = screen(
+            db, table, inputs.attributes, label="churned", keep=keep, personal=personal, formulas=formulas
+        )
         generalised = generalise_rare_values(db, table, table, screening.kept, personal, CASE_COLUMNS)
         pooled = {column.name for column in generalised}
     randomised = RandomisedCases(table, screening.kept, cases.offers)

@@ -27,7 +27,7 @@ class Capabilities:
     """What an engine can do. Code asks here, and never tests which engine it has."""
 
     stored_months: bool  # It reads the warehouse's own rows, so earlier months and logs are available.
-    derived_attributes: bool  # It can compute trends, and attributes from logs.
+    derived_attributes: bool  # It can compute trends, formulas, and attributes from logs.
     campaign_history: bool  # It stores target lists, control groups and trials.
     scorecard: bool  # It can train a scorecard.
     fast_unnest: bool  # One scan that unnests the columns of a small table beats a scan for each.

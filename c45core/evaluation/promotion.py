@@ -152,9 +152,11 @@ def _excluded_columns(champion: ChurnModel, challenger: ChurnModel) -> list[str]
     left_out = [finding for finding in challenger.training.findings if finding.left_out]
     unsafe = [finding.column for finding in left_out if finding.kind in ("leak", "personal")]
     old, new = champion.contract, challenger.contract
-    return [
+    formulas = champion.inputs.used_formulas
+    changed = [name for name, formula in formulas.items() if formula not in challenger.formulas]
+    return changed + [
         name
-        for name in (*champion.inputs.extract_columns, *champion.inputs.derived)
+        for name in (*champion.inputs.extract_columns, *champion.inputs.derived, *formulas)
         if not new.find(name) or find_name(name, unsafe) or old.range_of(name) != new.range_of(name)
     ]
 

@@ -10,6 +10,7 @@ import pandas as pd
 from pydantic import Field
 
 from c45core.attributes.derived import Derived
+from c45core.attributes.formulas import Formula
 from c45core.attributes.frames import frame_table
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import MIN_ROWS_TO_POOL, MIN_SHARING
@@ -88,6 +89,7 @@ class ChurnModel:
     scorecard: ScorecardModel | None = None
     card_counts: CardCounts | None = None
     has_rare_values: bool = False  # A model of format 1 may name values that few subscribers share.
+    formulas: tuple[Formula, ...] = ()  # as they were defined at training
 
     @property
     def members(self) -> tuple[str, ...]:
@@ -113,7 +115,7 @@ class ChurnModel:
         """The attributes that scoring needs."""
         used = used_attributes(self.tree, self.ensemble)
         names = tuple(name for name in self.contract.columns if name in used)
-        return Inputs(self.contract, names, self.derived)
+        return Inputs(self.contract, names, self.derived, self.formulas)
 
     @property
     def training_inputs(self) -> Inputs:

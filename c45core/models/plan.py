@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from c45core.attributes.derived import Derived, derivable, read_fingerprints, sources_of
 from c45core.attributes.eligibility import eligibility_reads
+from c45core.attributes.formulas import Formula, read_formulas
 from c45core.attributes.inputs import Inputs
 from c45core.engine.database import Database
 from c45core.errors import InputError
@@ -32,11 +33,12 @@ class TrainingPlan:
     fingerprint: str  # of the data and the settings
     derivable: tuple[Derived, ...]  # the candidates for feature selection
     scorecard_rows: int | None  # the size of the scorecard's sample; None fits no scorecard
+    formulas: tuple[Formula, ...]  # those whose columns the newest month has
 
     @property
     def inputs(self) -> Inputs:
         """All candidate attributes, before feature selection and screening."""
-        return Inputs.all_of(self.contract, self.derivable)
+        return Inputs.all_of(self.contract, self.derivable, self.formulas)
 
     @property
     def has_ids(self) -> bool:
@@ -67,6 +69,7 @@ def plan_training(
             "training_everybody_left" if churned else "training_nobody_left", months=", ".join(names)
         )
     contract.check_ranges()
+    formulas = tuple(formula for formula in read_formulas(contract) if formula.fits(snapshots[-1].columns))
     contract = _training_contract(contract, snapshots[-1])
     derived = derivable(db, contract, snapshots[-1])
     read = sources_of([*derived, *eligibility_reads(db, contract, snapshots)])
@@ -89,9 +92,18 @@ def plan_training(
         [contract.eligible, contract.household, [attribute.name for attribute in derived]],
         settings.model_dump(exclude={"window"}),
         companions and companions.model_dump(),
+        *(formula.definition for formula in formulas),
     )
     return TrainingPlan(
-        tuple(snapshots), sources, contract, settings, companions, fingerprint, derived, scorecard_rows
+        tuple(snapshots),
+        sources,
+        contract,
+        settings,
+        companions,
+        fingerprint,
+        derived,
+        scorecard_rows,
+        formulas,
     )
 
 

@@ -11,6 +11,7 @@ from c45core.attributes.personal import (
     ValueCounts,
     count_values,
     describe_codes,
+    find_personal,
     generalise_rare_values,
     personal_among,
 )
@@ -84,9 +85,12 @@ def _prepare(db: Database, plan: TrainingPlan, tables: ExitStack) -> TrainingDat
     elif not plan.derivable:
         raise InputError("training_no_columns")
     groups, personal = identities.groups, identities.personal
-    if derived := select_derived(db, plan, groups, [column.name for column in personal]):
-        inputs = Inputs.all_of(plan.contract, derived)
+    derived = select_derived(db, plan, groups, [column.name for column in personal])
+    if derived or plan.formulas:
+        inputs = Inputs.all_of(plan.contract, derived, plan.formulas)
         table = load(inputs, groups)
+    if plan.formulas:
+        personal |= find_personal(db, table, inputs.only(inputs.used_formulas), plan.has_ids)
 
     key = "unit" if groups else "id"
     carried = [*dict.fromkeys([*CARRIED, key])]
@@ -182,7 +186,16 @@ def _screen(
     db: Database, train: TempTable, inputs: Inputs, key: str, personal: Collection[Column]
 ) -> Screening:
     keep, derived = inputs.contract.keep, inputs.derived
-    screening = screen(db, train, inputs.attributes, label="churned", id=key, keep=keep, personal=personal)
+    screening = screen(
+        db,
+        train,
+        inputs.attributes,
+        label="churned",
+        id=key,
+        keep=keep,
+        personal=personal,
+        formulas=inputs.formulas,
+    )
     # The user did not supply the derived attributes, so only a possible leak among them is reported.
     findings = [f for f in screening.findings if f.column not in derived or f.kind in ("leak", "suspect")]
     if not screening.kept and not findings:

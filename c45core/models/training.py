@@ -54,7 +54,15 @@ def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnMode
         repeats=data.repeats,
     )
     # The contract lists every candidate attribute, so that a later model can tell which are gone for good.
-    return ChurnModel(tree, plan.inputs.contract, training, ensemble, derived=data.derived, scorecard=card)
+    return ChurnModel(
+        tree,
+        plan.inputs.contract,
+        training,
+        ensemble,
+        derived=data.derived,
+        scorecard=card,
+        formulas=plan.formulas,
+    )
 
 
 def _fit_scorecard(
@@ -82,6 +90,9 @@ def _notes(plan: TrainingPlan, data: TrainingData, has_ensemble: bool) -> Iterat
         yield Message(key, {"column": data.groups.columns[0]})
     if contract.eligible:
         yield Message("training_eligible_only", {"rows": data.rows, "condition": contract.eligible})
+    for name in contract.formulas:
+        if all(formula.name != name for formula in plan.formulas):
+            yield Message("formula_lacks_column", {"name": name, "month": plan.snapshots[-1].name})
     if data.pooled:
         columns = ", ".join(f"'{name}'" for name in data.pooled)
         yield Message("training_pooled", {"columns": columns, "count": MIN_SHARING, "other": OTHER})

@@ -172,7 +172,7 @@ def _require_model(context: RunContext, db: Database, stored: extracts.IngestRes
         return
     registry, snapshot = context.tracker.registry, stored.current
     if (version := registry.champion()) is not None:
-        inputs = read_model(registry, db, version).inputs
+        inputs = read_model(registry, db, version).inputs.before_formulas
         # Once a column is set to ignore, the next model does without it and without its trends.
         ignored = {name for name, kind in stored.contract.columns.items() if kind == "ignore"}
         ignored |= {

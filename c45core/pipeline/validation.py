@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from c45core.attributes.eligibility import eligibility_reads
+from c45core.attributes.formulas import read_formulas
 from c45core.campaign.candidates import check_groups
 from c45core.campaign.list_columns import included_names
 from c45core.engine.database import Database
@@ -38,6 +39,7 @@ def require_scorable(
     `model` is the one that will score. It is not known if the run may still train another.
     """
     contract.check_ranges()
+    read_formulas(contract)
     refuse_ever_left(db, settings.outcomes, settings.training.window)
     refuse_unchanged_columns(db, snapshot, contract)
     eligibility_reads(db, contract, [snapshot])
@@ -92,6 +94,8 @@ def validate_engine(
         raise InputError("spark_needs_label")
     if (outcomes.gap or outcomes.silent_months or data.trends or data.logs) and not can.derived_attributes:
         raise InputError("spark_without_derived")
+    if data.formulas and not can.derived_attributes:
+        raise InputError("spark_without_formulas")
     needs_history = (
         campaign.offers or campaign.budget_by or campaign.include or campaign.explore or data.household
     )

@@ -65,7 +65,7 @@ def forecast_risk(
     inputs = tested = model.scorecard_inputs if card else model.inputs.only(())
     if value and value.name not in tested.names:
         typed = tested.contract.with_columns(tested.contract.columns | {value.name: "number"})
-        inputs = Inputs(typed, (*tested.names, value.name), tested.derivable)
+        inputs = Inputs(typed, (*tested.names, value.name), tested.derivable, tested.formulas)
     context = {"scoring": scoring, "columns": tested.attributes, "value": value, "value_column": value_column}
     by_rule = []
     with (

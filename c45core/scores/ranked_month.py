@@ -102,4 +102,10 @@ def _all_columns(model: ChurnModel, snapshot: Snapshot, contract: Contract) -> I
     }
     typed = contract.model_copy(update={"columns": model_columns | others, "ranges": model.contract.ranges})
     # A reason may quote a derived attribute that the model itself does not use.
-    return Inputs.all_of(typed, [each for each in model.derived if each.log or each.column in typed.columns])
+    derived = [each for each in model.derived if each.log or each.column in typed.columns]
+    formulas = [
+        formula
+        for formula in model.formulas
+        if all(typed.columns.get(name) == model.contract.columns[name] for name in formula.columns)
+    ]
+    return Inputs.all_of(typed, derived, formulas)

@@ -1,6 +1,8 @@
-"""A user's condition on a subscriber: one SQL expression, which may hold only plain comparisons."""
+"""A user's condition or formula: one SQL expression, which may hold only plain comparisons and arithmetic."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Literal
 
@@ -30,29 +32,64 @@ MAX_TERMS = 500  # DuckDB takes an expression up to 1,000 levels deep, and each 
 MAX_BRACKETS, MAX_LEVELS = 25, 100
 SHOWN_CHARACTERS = 200
 
+# The sentences that a formula gets in place of those about a condition.
+FORMULA_ERRORS = {
+    "condition_unreadable": "formula_unreadable",
+    "condition_unreadable_at": "formula_unreadable_at",
+    "condition_not_allowed": "formula_not_allowed",
+    "condition_has_subquery": "formula_not_allowed",
+    "condition_has_function": "formula_has_function",
+    "condition_unknown_name": "formula_unknown_name",
+    "condition_misspelt_name": "formula_misspelt_name",
+    "condition_wrong_type": "formula_wrong_type",
+    "condition_too_long": "formula_too_large",
+    "condition_too_many_terms": "formula_too_large",
+    "condition_too_deep": "formula_too_large",
+}
+
 
 def check_condition(text: str | None) -> str | None:
     """Validate a condition in the settings. Empty text means no condition."""
     if not (text and text.strip()):
         return None
-    _parse(text)
+    parse(text)
     return text
 
 
-class Condition:
-    """A type-checked condition, as `sql` over the warehouse's column names.
+def check_formula(text: str) -> str:
+    """Validate the syntax of a formula in the settings."""
+    with worded_for_formula():
+        parse(text)
+    return text
+
+
+@contextmanager
+def worded_for_formula() -> Iterator[None]:
+    try:
+        yield
+    except SettingsError as error:
+        key = error.message.key
+        raise SettingsError(replace(error.message, key=FORMULA_ERRORS.get(key, key))) from None
+
+
+class Expression:
+    """A type-checked syntax `tree`, whose columns are renamed by `source_of`.
 
     `types` has the columns that it may name. A column of type None takes its operand's type.
     """
 
     def __init__(
-        self, text: str, types: Mapping[str, ValueType | None], source_of: Callable[[str], str]
+        self,
+        text: str,
+        types: Mapping[str, ValueType | None],
+        source_of: Callable[[str], str],
+        expected: ValueType | None = None,
     ) -> None:
         self._text, self._available, self._source_of = _shortened(text), types, source_of
         self.types: dict[str, ValueType] = {}  # of the columns that it names
-        tree = _parse(text)
-        self._coerce(tree, "truth")
-        self.sql = tree.sql("duckdb", comments=False)
+        self.tree = parse(text)
+        self.type: ValueType = expected or self._type_of(self.tree) or "number"
+        self._coerce(self.tree, self.type)
 
     def _coerce(self, node: "exp.Expr", expected: ValueType) -> None:
         """Give the node the expected type, and replace column names by the warehouse's."""
@@ -90,8 +127,6 @@ class Condition:
         elif node.key in LOGIC | ARITHMETIC:
             for operand in operands:
                 self._coerce(operand, expected)
-        if node.key in ("div", "mod"):  # Engines differ on a division by zero.
-            node.set("expression", exp.func("nullif", node.expression, exp.Literal.number(0)))
         return None
 
     def _type_of(self, node: "exp.Expr") -> ValueType | None:
@@ -115,7 +150,23 @@ class Condition:
         return name
 
 
-def _parse(text: str) -> "exp.Expr":
+class Condition(Expression):
+    """An expression that is true or false, as `sql` over the warehouse's column names."""
+
+    def __init__(
+        self, text: str, types: Mapping[str, ValueType | None], source_of: Callable[[str], str]
+    ) -> None:
+        from sqlglot import exp
+
+        super().__init__(text, types, source_of, "truth")
+        # Engines differ on a division by zero. Inner divisions come first, since `func` copies its arguments.
+        for node in reversed([*self.tree.find_all(exp.Div, exp.Mod)]):
+            node.set("expression", exp.func("nullif", node.expression, exp.Literal.number(0)))
+        self.sql = self.tree.sql("duckdb", comments=False)
+
+
+def parse(text: str) -> "exp.Expr":
+    """Return the syntax tree, or raise an error if the text is outside the grammar or its limits."""
     import sqlglot  # slow to import, and most workspaces have no condition
 
     shown = _shortened(text)

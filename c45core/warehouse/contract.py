@@ -3,16 +3,16 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import ConfigDict, field_validator
+from pydantic import AfterValidator, ConfigDict, field_validator
 
 from c45core.errors import InputError, SettingsError
 from c45core.reading.names import find_name, name_key
 from c45core.reading.options import ColumnType, Conversion, ReadHints, Reading
 from c45core.settings import Section, setting
 from c45core.tree.cases import Column
-from c45core.warehouse.conditions import check_condition
+from c45core.warehouse.conditions import check_condition, check_formula
 from c45core.wording import Language
 
 # A value that fewer subscribers share may identify a person, so it is never stored in a model or shown.
@@ -99,6 +99,11 @@ class Contract(Section):
         gt=0,
     )
 
+    formulas: dict[str, Annotated[str, AfterValidator(check_formula)]] = setting(
+        {},
+        "Your own attributes, each a number or a condition that is computed from the columns. An example is "
+        "{fee_per_gb: monthly_fee / data_gb, is_new: tenure < 6}. Stored months need no reload.",
+    )
     trends: bool | None = setting(
         None,
         "Set this to true to add attributes that compare each column with the same subscriber's earlier "
@@ -126,8 +131,8 @@ class Contract(Section):
     )
     names: dict[str, DisplayName] = setting(
         {},
-        "Readable names and units for columns and logs, which the report and the reasons use. An example "
-        "is {arpu: {en: monthly spend, zh: 月消费, unit: EUR}}.",
+        "Readable names and units for columns, formulas and logs, which the report and the reasons use. An "
+        "example is {arpu: {en: monthly spend, zh: 月消费, unit: EUR}}.",
     )
 
     @field_validator("eligible")

@@ -76,9 +76,12 @@ class SnapshotCondition:
         configured = {name_key(name): kind for name, kind in contract.columns.items()}
         names = (name for snapshot in snapshots for name in snapshot.columns)
         stored = {name: VALUE_TYPES.get(configured.get(name_key(name), "")) for name in names}
-        condition = Condition(
-            text, stored | {name: "number" for name in derived if name not in stored}, source_of
-        )
+        available = stored.copy()
+        available |= {name: "number" for name in derived if name not in stored}
+        formulas = {name: None for name in contract.formulas if not find_name(name, available)}
+        condition = Condition(text, available | formulas, source_of)
+        if formula := next((name for name in condition.types if name in formulas), None):
+            raise SettingsError("formula_in_condition", condition=text, name=formula)
         self.sql, self.names = condition.sql, tuple(condition.types)
         self._stored_names = [name for name in self.names if name in stored]
         # An ignored or derived column takes the type with which the condition uses it.

@@ -19,7 +19,7 @@ MAX_BYTES, MAX_DEPTH = 2_000_000, 30
 SEPARATOR_BYTES = 16  # about what is written around an entry: its indent, a colon and a line break
 
 INNER_SECTIONS = (
-    *("columns", "formats", "headers", "ranges", "logs", "names", "offers"),
+    *("columns", "formats", "headers", "ranges", "formulas", "logs", "names", "offers"),
     *("include", "exclude", "keep", "missing", "reading", "promotion"),
 )
 

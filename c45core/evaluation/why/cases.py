@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from c45core.attributes.formulas import read_formulas
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import find_personal
 from c45core.attributes.screening import Finding, screen
@@ -91,24 +92,31 @@ def model_inputs(model: ChurnModel, contract: Contract) -> Inputs:
 
 def screened_inputs(db: Database, contract: Contract, months: Months) -> Inputs:
     """Return all columns whose values may be shown, for a workspace that has no model yet."""
-    inputs = Inputs.all_of(contract)
+    inputs = Inputs.all_of(contract, formulas=read_formulas(contract))
     hidden = {finding.column for finding in _hidden_columns(db, inputs, months)}
-    return Inputs(contract, tuple(name for name in inputs.names if name not in hidden))
+    return inputs.only(name for name in inputs.names if name not in hidden)
 
 
 def column_inputs(db: Database, contract: Contract, months: Months, name: str) -> Inputs:
-    """Return one stored column as an input, even if models ignore it."""
+    """Return one formula or stored column as an input, even if models ignore it."""
     stored = months.now.columns
     source = Message("why_stored_extract", {"month": months.now.name})
-    name = require_name(source, name, list(stored), flag_remedy("--by"))
-    if lacking := [month.name for month in months.earlier if find_name(name, month.columns) is None]:
-        raise InputError("why_column_not_in_months", column=name, months=", ".join(lacking))
-    spelling = contract.find(name) or name
-    if contract.columns.get(spelling, "ignore") == "ignore":
-        contract = contract.with_columns(contract.columns | {spelling: stored[name]})
-    inputs = Inputs(contract, (spelling,))
-    if findings := _hidden_columns(db, inputs, months):
-        raise InputError("why_column_hidden", column=spelling, reason=findings[0].reason)
+    name = require_name(source, name, [*stored, *contract.formulas], flag_remedy("--by"))
+    if name in contract.formulas:
+        inputs = Inputs.all_of(contract, formulas=read_formulas(contract)).only([name])
+    else:
+        spelling = contract.find(name) or name
+        if contract.columns.get(spelling, "ignore") == "ignore":
+            contract = contract.with_columns(contract.columns | {spelling: stored[name]})
+        inputs, name = Inputs(contract, (spelling,)), spelling
+    for column in inputs.extract_columns:
+        if lacking := [month.name for month in months.snapshots if find_name(column, month.columns) is None]:
+            raise InputError("why_column_not_in_months", column=column, months=", ".join(lacking))
+    # A formula is screened together with the columns that it reads.
+    screened = inputs.only(dict.fromkeys([name, *inputs.extract_columns]))
+    if finding := next((f for f in _hidden_columns(db, screened, months) if f.column == name), None):
+        key = "formula_hidden" if finding.is_inherited else "why_column_hidden"
+        raise InputError(key, column=name, reason=finding.reason)
     return inputs
 
 
@@ -117,6 +125,8 @@ def _hidden_columns(db: Database, inputs: Inputs, months: Months) -> list[Findin
         return []
     with labelled_cases(db, months, inputs) as cases:
         personal = find_personal(db, cases, inputs, months.now.has_ids)
-        keep = inputs.contract.keep
-        screening = screen(db, cases, inputs.attributes, label="churned", keep=keep, personal=personal)
+        keep, formulas = inputs.contract.keep, inputs.used_formulas.values()
+        screening = screen(
+            db, cases, inputs.attributes, label="churned", keep=keep, personal=personal, formulas=formulas
+        )
     return [finding for finding in screening.findings if finding.left_out and finding.kind != "constant"]
