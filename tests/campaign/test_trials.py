@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 from benchmarks.trials import campaign
+from c45core.attributes.formulas import read_formulas
 from c45core.attributes.inputs import Inputs
 from c45core.campaign.uplift_cases import cases_before
 from c45core.campaign.uplift_model import newest_uplift, save_uplift
-from c45core.campaign.uplift_training import train_on_trial, unbalanced_columns
+from c45core.campaign.uplift_training import train_on_trial, train_uplift, unbalanced_columns
 from c45core.errors import InputError
 from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.ingest.trials import TrialFile, load_trial
@@ -54,6 +55,23 @@ def test_a_model_holds_no_personal_value_exports_and_is_removed_with_its_trial(d
     remove_trial(db, "spring")
     assert newest_uplift(db) is None and not list_trials(db)
     assert sql(db, "from duckdb_tables() where starts_with(table_name, 'trial_')").empty
+
+
+@pytest.mark.slow
+def test_a_stored_model_exports_the_formula_that_it_tests(db, load, rows):
+    plan = rows.plan[0]
+    computed = rows.assign(has_plan=np.where(rows.plan == plan, "true", "false"))
+    loaded = load(computed)
+    contract = Contract(columns={"plan": "category"}, formulas={"has_plan": f"plan = '{plan}'"})
+    inputs = Inputs.all_of(contract, formulas=read_formulas(contract)).only(["has_plan"])
+    trial = loaded.trial
+    with cases_before(db, trial.draws[0], inputs, trial.offers, [trial], contract) as cases:
+        save_uplift(db, train_uplift(db, cases, "campaigns"))
+    model = newest_uplift(db)
+    assert model.inputs.names == ("has_plan",)
+    exported = duckdb.sql(model.export_query("duckdb", "rows", None)).df()
+    effects = exported[[f"uplift_{offer}" for offer in model.study.tree.offers]].to_numpy()
+    assert (effects == predict_effects(model.study.tree, computed)).all()
 
 
 def test_cases_take_the_workspaces_names_and_types(db, load, rows):
