@@ -16,6 +16,7 @@ from c45core.outcomes.settings import LabelMeaning
 from c45core.pipeline.contacts import ContactsRequest
 from c45core.pipeline.context import RunContext
 from c45core.pipeline.events import EventsRequest
+from c45core.pipeline.join import JoinRequest
 from c45core.pipeline.monthly import MonthlyRequest
 from c45core.pipeline.scheduled import (
     BatchRequest,
@@ -38,6 +39,7 @@ from flows.contacts import contacts
 from flows.display.console import tell
 from flows.display.errors import full_text, is_system_error, original, safe_message
 from flows.events import events
+from flows.join import join
 from flows.monthly import monthly
 from flows.outcomes import outcomes
 from flows.runtime.decorators import churn_flow, open_run, subflow
@@ -121,6 +123,8 @@ def _run_batch(context: RunContext, request: BatchRequest) -> BatchResult:
             return subflow(monthly, context, request)
         case EventsRequest():
             return subflow(events, context.without_flags(), request)
+        case JoinRequest():
+            return subflow(join, context.without_flags(), request)
         case ContactsRequest():
             return subflow(contacts, context.without_flags(), request)
     # A list of leavers is recorded for this run's horizon, which must then be remembered.

@@ -8,7 +8,7 @@ from typing import Literal, Self
 from c45core.campaign.settings import CampaignSettings
 from c45core.engine.database import Database
 from c45core.records import parsed
-from c45core.warehouse.snapshots import Snapshot
+from c45core.warehouse.snapshots import Snapshot, own_fingerprint
 from c45core.wording import Message
 
 RankedBy = Literal["probability", "profit", "uplift"]
@@ -98,13 +98,17 @@ def read_campaign(db: Database, month: str) -> Campaign | None:
 def forget_replaced_file(db: Database, snapshot: Snapshot) -> None:
     """Forget the control group and delivery of an undated file that a new file has replaced."""
     stored = db.local.records("campaigns", month=snapshot.name)
-    if snapshot.month is None and stored and stored[0]["fingerprint"] != snapshot.fingerprint:
+    if (
+        snapshot.month is None
+        and stored
+        and stored[0]["fingerprint"] != own_fingerprint(snapshot.fingerprint)
+    ):
         for table in ("draws", "delivered_lists"):
             db.local.store_records(table, {"month": snapshot.name}, [])
 
 
 def record_campaign(db: Database, campaign: Campaign, snapshot: Snapshot) -> None:
-    record = {"fingerprint": snapshot.fingerprint, "summary": json.dumps(asdict(campaign))}
+    record = {"fingerprint": own_fingerprint(snapshot.fingerprint), "summary": json.dumps(asdict(campaign))}
     db.local.store_records("campaigns", {"month": campaign.month}, [record])
 
 

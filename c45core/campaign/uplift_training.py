@@ -33,7 +33,8 @@ MIN_EXPECTED = 5
 def train_on_trial(db: Database, loaded: LoadedTrial) -> UpliftModel:
     """Train on one trial alone, with all its columns, and record whether its groups are balanced."""
     trial, inputs = loaded.trial, Inputs(loaded.contract, loaded.trial.columns)
-    fingerprint = digest(trial.fingerprint, loaded.contract.model_dump(mode="json", exclude={"formulas"}))
+    contract = loaded.contract.model_dump(mode="json", exclude={"formulas", "joins"})
+    fingerprint = digest(trial.fingerprint, contract)
     select = trial_cases_select(db, [trial], inputs)
     with db.create_temp_table("engine/tables.selected", select=select) as table:
         unbalanced = tuple(unbalanced_columns(db, table, inputs.attributes))

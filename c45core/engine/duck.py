@@ -42,6 +42,8 @@ SKIPPED_OPTIMIZERS = [
 BYTES_PER_CELL = 12  # in an uncompressed table
 CACHED_TABLES = (
     "snapshots",
+    "joins",
+    "joined_snapshots",
     "outcome_months",
     "logs",
     "log_days",

@@ -8,6 +8,8 @@ from typing import Literal
 from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
+from c45core.ingest.join_advice import advise_join
+from c45core.ingest.joined_names import rejoin, without_joined_columns
 from c45core.ingest.key_columns import require_flagged_columns
 from c45core.ingest.month_columns import month_columns, months_of
 from c45core.ingest.schema_inference import InferredSchema, SchemaInferrer
@@ -20,11 +22,13 @@ from c45core.reading.names import find_name
 from c45core.reading.parts import scratch_folder
 from c45core.reading.sources import Source
 from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.joins import unjoined_warnings
 from c45core.warehouse.snapshots import (
     Snapshot,
     current_snapshot,
     drop_snapshot,
-    list_snapshots,
+    get_snapshot,
+    list_own_snapshots,
     next_load,
     record_snapshot,
     snapshots_select,
@@ -74,30 +78,44 @@ def ingest(
     the user has just named.
     """
     month, default_month = month and parse_month(month), default_month and parse_month(default_month)
+    before = contract
     with scratch_folder(db) as scratch, db.local.transaction():
         # Once there is an extract, the extracts define the subscribers, and the logs no longer do.
-        for snapshot in list_snapshots(db):
+        for snapshot in list_own_snapshots(db):
             if snapshot.is_from_logs:
                 drop_snapshot(db, snapshot)
         with stage(0 if inferrer and inferrer.has_read(sources) else 0.6):
             contract, parts = infer_extract_schema(db, sources, contract, inferrer or SchemaInferrer(scratch))
         require_flagged_columns([typed.part for typed in parts], contract, new_flags)
-        loads, groups = [], group_by_snapshot(db, parts, contract, zone, month, default_month)
+        loads: list[Load] = []
+        groups = group_by_snapshot(db, parts, contract, zone, month, default_month)
         with stage(1):
             for group in groups:
                 load = next_load(db)
                 with stage(0.8 / len(groups)):
                     new = store_snapshot(db, f"snapshot_{load}", group, contract, load)
                 with stage(0.2 / len(groups)):
+                    if not confirm and (advice := advise_join(db, new, [load.snapshot for load in loads])):
+                        raise InputError("load_join_or_confirm", advice=advice)
                     loads.append(_reconcile(db, new, group, contract, replace, confirm))
-    warnings = list(dict.fromkeys(notice for load in loads for notice in load.snapshot.notices))
-    return IngestResult(contract, loads, warnings)
+        contract, notes = rejoin(db, before, contract)
+    for each in loads:
+        # A month's joined tables may still come, so only scoring warns that they are absent.
+        notes += unjoined_warnings(db, each.snapshot.name, with_absent=False)
+    warnings = list(dict.fromkeys([*(notice for load in loads for notice in load.snapshot.notices), *notes]))
+    return IngestResult(contract, [_with_joined_columns(db, load) for load in loads], warnings)
+
+
+def _with_joined_columns(db: Database, load: Load) -> Load:
+    snapshot = get_snapshot(db, load.snapshot.name)
+    return Load(replace(snapshot, notices=load.snapshot.notices), load.action)
 
 
 def infer_extract_schema(
     db: Database, sources: Sequence[Source], contract: Contract, inferrer: SchemaInferrer
 ) -> InferredSchema:
-    labels = [snapshot.label_column or "" for snapshot in list_snapshots(db) if not snapshot.is_from_logs]
+    contract = without_joined_columns(db, contract)
+    labels = [snapshot.label_column or "" for snapshot in list_own_snapshots(db) if not snapshot.is_from_logs]
     # The current month has no label yet. But a label column that no file ever had is a typing mistake.
     needs_label = find_name(contract.label or "", labels) is None if labels else not contract.columns
     return inferrer.infer(db, sources, contract, needs_label=needs_label)
@@ -118,11 +136,13 @@ def _reconcile(
     db: Database, new: Snapshot, group: SnapshotRows, contract: Contract, may_replace: bool, confirm: bool
 ) -> Load:
     """Validate a new snapshot. Keep either it or the stored snapshot of that name, and drop the other."""
-    snapshots = list_snapshots(db)
+    snapshots = list_own_snapshots(db)
     stored = next((snapshot for snapshot in snapshots if snapshot.name == new.name), None)
     action = "loaded" if stored is None else _choose_action(db, stored, new, group, contract, may_replace)
     is_confirmed = confirm or action in ("unchanged", "labelled")
     warnings = validate_snapshot(db, new, snapshots, contract, is_confirmed=is_confirmed)
+    if action == "loaded" and not confirm and (advice := advise_join(db, new, snapshots)):
+        warnings.insert(0, advice)
     new = replace(new, notices=(*new.notices, *warnings))
     if stored is not None:
         if action == "unchanged":
@@ -142,7 +162,7 @@ def _choose_action(
     db: Database, stored: Snapshot, new: Snapshot, group: SnapshotRows, contract: Contract, may_replace: bool
 ) -> Action:
     """Decide what loading a snapshot again does. Other content for a stored month needs --replace."""
-    difference = _difference(db, stored, new, contract)
+    difference = find_difference(db, stored, new, contract)
     if difference is None:
         labels = db.row("ingest/extracts.label_changes", stored=stored.table, incoming=new.table)
         if labels["changed"]:
@@ -150,6 +170,8 @@ def _choose_action(
         elif not (labels["removed"] and may_replace):
             return "labelled" if labels["added"] else "unchanged"
     if stored.month is not None and not may_replace:
+        if advice := advise_join(db, new, [stored]):
+            raise InputError("load_join_or_replace", advice=advice)
         # --month cannot overrule a month column, so it is no remedy for a file that has one.
         raise InputError(
             "load_month_stored" if group.month_column else "load_month_stored_or_misnamed",
@@ -161,7 +183,7 @@ def _choose_action(
     return "replaced"
 
 
-def _difference(db: Database, stored: Snapshot, new: Snapshot, contract: Contract) -> Message | None:
+def find_difference(db: Database, stored: Snapshot, new: Snapshot, contract: Contract) -> Message | None:
     """Say how ids and attributes differ. Today's types apply to both, so a corrected type is no change."""
     if stored.rows != new.rows:
         return Message("load_rows_differ", {"rows": new.rows, "stored": stored.rows})

@@ -1,6 +1,6 @@
 """Checking that a snapshot has one row for each subscriber, and saying what to do if it has not."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from c45core.engine.database import Database
 from c45core.errors import InputError
@@ -8,13 +8,15 @@ from c45core.ingest.snapshot_rows import SnapshotRows
 from c45core.reading.parts import LINES_PER_FILE
 from c45core.wording import Message
 
+TableKind = Literal["extract", "trial", "join"]
+
 
 class _Occurrence(NamedTuple):
     place: Message
     file: tuple[str, int]  # the part's path, and which of its merged files holds the row
 
 
-def check_ids(db: Database, table: str, group: SnapshotRows, column: str, *, is_trial: bool) -> None:
+def check_ids(db: Database, table: str, group: SnapshotRows, column: str, *, kind: TableKind) -> None:
     """Refuse blank, rounded and repeated ids in `table`, which holds the rows of `group`."""
     faults = db.row("warehouse/ids.faults", table=table)
     if faults["blank"]:
@@ -37,7 +39,7 @@ def check_ids(db: Database, table: str, group: SnapshotRows, column: str, *, is_
                 group,
                 are_copies=conflicting_id is None,
                 in_one_file=first.file == second.file,
-                is_trial=is_trial,
+                kind=kind,
             ),
         )
 
@@ -68,15 +70,18 @@ def _conflicting_id(db: Database, group: SnapshotRows) -> str | None:
 
 
 def _remedy_for_repeats(
-    group: SnapshotRows, *, are_copies: bool, in_one_file: bool, is_trial: bool
+    group: SnapshotRows, *, are_copies: bool, in_one_file: bool, kind: TableKind
 ) -> Message:
     """Only exact copies may be removed. Rows that differ are usually months, periods or events."""
+    if not in_one_file and kind == "join" and not group.month_column:
+        return Message("join_repeats_overlap")
     if not in_one_file:
         return Message("load_repeats_overlap" if group.month_column else "load_repeats_overlap_or_months")
     if are_copies:
         return Message("load_repeats_are_copies")
-    if is_trial:
+    if kind == "trial":
         return Message("load_repeats_in_trial")
     if group.month_column:
-        return Message("load_repeats_within_month", {"month": group.month, "column": group.month_column})
-    return Message("load_repeats_differ")
+        key = "join_repeats_within_month" if kind == "join" else "load_repeats_within_month"
+        return Message(key, {"month": group.month, "column": group.month_column})
+    return Message("join_repeats_differ" if kind == "join" else "load_repeats_differ")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.ingest.id_checks import check_ids
+from c45core.ingest.id_checks import TableKind, check_ids
 from c45core.ingest.schema_inference import TypedPart
 from c45core.ingest.snapshot_rows import SnapshotRows
 from c45core.reading.options import convert_query
@@ -16,7 +16,13 @@ from c45core.wording import Message
 
 
 def store_snapshot(
-    db: Database, table: str, group: SnapshotRows, contract: Contract, load: int, *, is_trial: bool = False
+    db: Database,
+    table: str,
+    group: SnapshotRows,
+    contract: Contract,
+    load: int,
+    *,
+    kind: TableKind = "extract",
 ) -> Snapshot:
     """Create the stored `table` and return its snapshot, which the caller may record."""
     name, month, month_rows = group.name, group.month, group.month_rows
@@ -38,7 +44,7 @@ def store_snapshot(
                 "ingest/extracts.store_part", table=table, select=select, is_first=position == 0
             )
     if contract.id:
-        check_ids(db, table, group, contract.id, is_trial=is_trial)
+        check_ids(db, table, group, contract.id, kind=kind)
     notices = [notice for typed in parts for notice in typed.notices]
     if month is None and contract.month_column:
         notices.append(Message("load_no_month", {"snapshot": name, "column": contract.month_column}))

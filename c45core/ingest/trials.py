@@ -51,7 +51,7 @@ def load_trial(db: Database, file: TrialFile, contract: Contract, inferrer: Sche
             remove_trial(db, name)
         groups = group_by_snapshot(db, parts, contract, file.zone, file.month and parse_month(file.month))
         snapshots = [
-            store_snapshot(db, f"trial_{digest(name)}_{position}", group, contract, load=0, is_trial=True)
+            store_snapshot(db, f"trial_{digest(name)}_{position}", group, contract, load=0, kind="trial")
             for position, group in enumerate(groups)
         ]
         select = snapshots_select(db, snapshots, contract, [offer])

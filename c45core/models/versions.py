@@ -9,7 +9,7 @@ from c45core.engine.database import ROWS, Database
 from c45core.outcomes.months import CLUSTER_PREFIX, outcomes_by_month
 from c45core.records import parsed
 from c45core.warehouse.logs import list_logs
-from c45core.warehouse.snapshots import Snapshot, list_snapshots
+from c45core.warehouse.snapshots import Snapshot, list_snapshots, own_fingerprint
 from c45core.wording import Message
 
 
@@ -28,7 +28,7 @@ class TrainedMonth:
         """Whether `snapshot` is this month, even if corrected. An undated file is matched by its content."""
         if self.month and snapshot.month:
             return self.month == snapshot.month
-        return self.snapshot_fingerprint == snapshot.fingerprint
+        return own_fingerprint(self.snapshot_fingerprint) == own_fingerprint(snapshot.fingerprint)
 
 
 @dataclass(frozen=True)
@@ -96,8 +96,10 @@ def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], Message | None
             is_on_cluster = source.outcome_fingerprint.startswith(CLUSTER_PREFIX) or not db.can.stored_months
             if is_on_cluster or source.name not in snapshots:
                 continue  # This warehouse has nothing to compare the month with.
-            if snapshots[source.name] != source.snapshot_fingerprint:
+            if own_fingerprint(snapshots[source.name]) != own_fingerprint(source.snapshot_fingerprint):
                 return Message("outdated_snapshot", {"month": source.name})
+            if snapshots[source.name] != source.snapshot_fingerprint:
+                return Message("outdated_joins", {"month": source.name})
             if read_fingerprints(db, source.month, source.reads, logs) != source.reads:
                 return Message("outdated_history", {"month": source.name})
             outcome = outcomes.get(source.name)

@@ -15,7 +15,14 @@ from c45core.warehouse.contract import Contract
 from c45core.warehouse.log_summaries import estimate_falsely_silent, list_summaries
 from c45core.warehouse.logs import Log, list_logs
 from c45core.warehouse.named_columns import SnapshotCondition
-from c45core.warehouse.snapshots import Snapshot, drop_snapshot, list_snapshots, next_load, record_snapshot
+from c45core.warehouse.snapshots import (
+    Snapshot,
+    drop_snapshot,
+    list_own_snapshots,
+    list_snapshots,
+    next_load,
+    record_snapshot,
+)
 
 # A log under this share of the largest, such as complaints, reaches too few subscribers to show activity.
 MIN_LOG_SHARE = 0.5
@@ -122,7 +129,7 @@ def require_activity(db: Database, settings: OutcomeSettings, contract: Contract
 
 def update_active_snapshots(db: Database, settings: OutcomeSettings) -> None:
     """Without extracts, store as each month's snapshot everyone with an event in its `silent_months`."""
-    stored = {snapshot.name: snapshot for snapshot in list_snapshots(db)}
+    stored = {snapshot.name: snapshot for snapshot in list_own_snapshots(db)}
     if not all(snapshot.is_from_logs for snapshot in stored.values()):
         return
     activity, count = find_activity(db, settings, Contract()), settings.silent_months or 0

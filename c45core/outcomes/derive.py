@@ -19,6 +19,7 @@ from c45core.outcomes.sources import LabelContext, OutcomeSource
 from c45core.reading.months import add_months
 from c45core.records import digest
 from c45core.warehouse.contract import Contract
+from c45core.warehouse.joins import update_joined_snapshots
 from c45core.warehouse.log_summaries import update_summaries
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
 from c45core.wording import Message
@@ -54,11 +55,12 @@ def update_outcomes(
 
 
 def update_inputs(db: Database, settings: OutcomeSettings, contract: Contract | None) -> None:
-    """Update the monthly summaries of the logs, and the snapshots that are made from them."""
+    """Update the monthly summaries of the logs, the snapshots made from them, and the joined columns."""
     with db.local.transaction():
         if contract is not None:
             update_summaries(db, contract)
         update_active_snapshots(db, settings)
+        update_joined_snapshots(db)
 
 
 def outcome_files(db: Database) -> dict[str, Record]:

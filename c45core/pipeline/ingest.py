@@ -173,6 +173,8 @@ def _require_model(context: RunContext, db: Database, stored: extracts.IngestRes
     registry, snapshot = context.tracker.registry, stored.current
     if (version := registry.champion()) is not None:
         inputs = read_model(registry, db, version).inputs.before_formulas
+        if inputs.contract.joins.keys() - stored.contract.joins.keys():
+            return  # A joined table was removed, so the run will replace this model.
         # Once a column is set to ignore, the next model does without it and without its trends.
         ignored = {name for name, kind in stored.contract.columns.items() if kind == "ignore"}
         ignored |= {

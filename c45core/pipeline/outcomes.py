@@ -14,6 +14,7 @@ from c45core.errors import InputError
 from c45core.outcomes.activity import main_logs
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.files import read_outcome_file, record_outcomes
+from c45core.outcomes.join_screening import screen_joins
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.settings import Period
 from c45core.outcomes.sources import LabelledFile, LeaverList
@@ -54,6 +55,7 @@ class OutcomeUpdate:
     changes: Sequence[MonthOutcome]
     period: Period
     just_loaded: Sequence[str] = ()  # months whose own labels were reported with their load
+    notes: Sequence[Message] = ()  # on the joined columns that the outcomes show to be unusable
 
 
 @dataclass(frozen=True)
@@ -103,9 +105,12 @@ def derive_outcomes(
 ) -> OutcomeUpdate:
     """Bring the outcomes, and all else that is derived, in line with the stored data and the settings."""
     settings = context.settings
-    with context.open() as db:
+    with context.open() as db, db.local.transaction():
         changes = update_outcomes(db, settings.outcomes, confirm, settings.data)
-    return OutcomeUpdate(changes, Period.of(settings.outcomes), just_loaded)
+        contract, notes = screen_joins(db, context.workspace.saved_settings.data)
+        if notes:
+            context.workspace.save_contract(contract)
+    return OutcomeUpdate(changes, Period.of(settings.outcomes), just_loaded, notes)
 
 
 def measure_results(context: RunContext) -> RealisedResults:

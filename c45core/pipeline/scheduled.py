@@ -17,6 +17,7 @@ from c45core.pipeline.contacts import ContactsRequest, ContactsResult
 from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.events import EventsRequest, EventsResult
 from c45core.pipeline.ingest import IngestResult, current_contract
+from c45core.pipeline.join import JoinRequest, JoinResult
 from c45core.pipeline.monthly import MonthlyRequest, MonthlyResult
 from c45core.pipeline.outcomes import OutcomesRequest, OutcomesResult
 from c45core.reading.months import month_in_name
@@ -26,8 +27,8 @@ from c45core.wording import Message, tr
 from c45core.workspace.inbox import FileKind, InboxFile, archive, finish_moves, list_inbox, wait_until_copied
 from c45core.workspace.layers import Layer
 
-BatchRequest = MonthlyRequest | EventsRequest | ContactsRequest | OutcomesRequest
-BatchResult = MonthlyResult | EventsResult | ContactsResult | OutcomesResult
+BatchRequest = MonthlyRequest | EventsRequest | ContactsRequest | OutcomesRequest | JoinRequest
+BatchResult = MonthlyResult | EventsResult | ContactsResult | OutcomesResult | JoinResult
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class BatchKey:
     kind: FileKind
     is_month_assumed: bool
     events_path: str = ""  # Each file of events is a batch, but a log's partition folders are one together.
+    join: str = ""  # the name of a joined table
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,9 @@ def scan_inbox(
             batches[BatchKey("", file.kind, False, str(path))].append(file)
             continue
         month = _month_of_file(context, file, can_be_read=file in copied)
+        if file.kind is FileKind.join:  # These come before their month's extract, or else before all months.
+            batches[BatchKey(month or "", file.kind, False, join=file.path.parent.name)].append(file)
+            continue
         # When several missed runs catch up, a file with no month goes to the run that it was written for.
         is_newer = schedule.expected_month(datetime.fromtimestamp(file.written, UTC)) > expected
         if month or request.month is not None or not (is_newer and is_later_run_due()):
@@ -136,6 +141,8 @@ def batch_request(request: ScheduledRequest, key: BatchKey, files: list[InboxFil
         return EventsRequest(
             paths, files[0].path.parent.name, replace=options.replace, confirm=options.confirm
         )
+    if key.kind is FileKind.join:
+        return JoinRequest(paths, key.join, replace=options.replace)
     if key.is_month_assumed or len(paths) > 1:
         raise InputError("inbox_one_file", kind=key.kind.name)
     if key.kind is FileKind.contacts:
@@ -170,12 +177,13 @@ def final_request(
     runs: list[BatchResult],
     any_rejected: bool,
 ) -> MonthlyRequest | None:
-    """Return the monthly run that is still due: from the database in churn.yml, or after new events."""
+    """Return the monthly run that is still due: from the database in churn.yml, or after new attributes."""
     newest, is_inbox_done = newest_month(context), not (scan.still_copying or any_rejected)
     if context.settings.source and newest < scan.expected_month and is_inbox_done:
         return replace(request.options, default_month=scan.expected_month)
-    has_only_events = any(isinstance(run, EventsResult) for run in runs) and not _loaded_months(runs)
-    return request.options if has_only_events and (newest or request.options.silent_months) else None
+    has_new_attributes = any(isinstance(run, EventsResult | JoinResult) for run in runs)
+    is_due = has_new_attributes and not _loaded_months(runs)
+    return request.options if is_due and (newest or request.options.silent_months) else None
 
 
 def newest_month(context: RunContext) -> str:

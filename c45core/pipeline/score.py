@@ -31,6 +31,7 @@ from c45core.scores.ranked_month import ranked_month, scores_select
 from c45core.scores.score_snapshot import score_snapshot
 from c45core.scores.scorings import Scoring, list_scorings
 from c45core.scores.writers import write_table
+from c45core.warehouse.joins import unjoined_warnings
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import snapshot_named
 from c45core.wording import Message, tr
@@ -197,6 +198,7 @@ def check_model(context: RunContext, scoring: Scoring, with_drift: bool) -> Mode
     with context.open() as db:
         model = load_model(db, version)
         warnings = [*_uncovered_logs(db, model, month), *_inactive_targets(db, settings, model, scoring)]
+        warnings += unjoined_warnings(db, month)
         if reason := why_outdated(db, model, settings.data):
             warnings.append(Message("scored_by_outdated", {"version": version, "reason": reason}))
         drift = (

@@ -83,6 +83,8 @@ def validate_engine(
         if table is not None or without_unset(data_flags(reading)):
             raise InputError("spark_flags_without_engine")
         return
+    if joins := context.settings.data.joins:
+        raise InputError("spark_without_joins", joins=", ".join(joins))
     require_spark(table)
     refuse_mixing_with_demo(context)
     can, settings = SPARK_CAPABILITIES, context.settings

@@ -35,6 +35,16 @@ class LogSettings(Section):
     )
 
 
+class JoinSettings(Section):
+    """How a joined table is read. `churn join` fills it in."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str
+    month_column: str | None = None
+    reading: Reading = Reading()
+
+
 class DisplayName(Section):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -128,6 +138,11 @@ class Contract(Section):
         {},
         "The event logs that `churn events` has loaded, with the type of each column. Set a column to "
         "ignore to keep it out of the models.",
+    )
+    joins: dict[str, JoinSettings] = setting(
+        {},
+        "The tables that `churn join` has loaded, and how each is read. Their columns are listed under "
+        "`columns`. To remove a table, use `churn join --remove`.",
     )
     names: dict[str, DisplayName] = setting(
         {},

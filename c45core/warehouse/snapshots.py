@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Record
 from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.reading.months import month_of
@@ -52,9 +52,40 @@ class Snapshot:
 
 
 def list_snapshots(db: Database) -> list[Snapshot]:
-    """Return the undated snapshots in the order of loading, and then the months in calendar order."""
-    records = db.local.records("snapshots", order="month nulls first, load")
-    return [parsed(Snapshot, row | {"notices": [*map(Message.from_json, row["notices"])]}) for row in records]
+    """Return the undated snapshots in the order of loading, and then the months in calendar order.
+
+    A snapshot with joined columns has them in its `table`, which is then a view, and in its fingerprint.
+    """
+    joined = {
+        (row["own_table"], own_fingerprint(row["fingerprint"])): row
+        for row in db.local.records("joined_snapshots")
+    }
+    return [
+        _snapshot_from(row | joined.get((row["table"], row["fingerprint"]), {}))
+        for row in _snapshot_records(db)
+    ]
+
+
+def list_own_snapshots(db: Database) -> list[Snapshot]:
+    """Return the snapshots without joined columns. A loader compares, replaces and drops only these."""
+    return [*map(_snapshot_from, _snapshot_records(db))]
+
+
+def _snapshot_records(db: Database) -> list[Record]:
+    return db.local.records("snapshots", order="month nulls first, load")
+
+
+def _snapshot_from(row: Record) -> Snapshot:
+    return parsed(Snapshot, row | {"notices": [*map(Message.from_json, row["notices"])]})
+
+
+def joined_fingerprint(own: str, joined: str) -> str:
+    return f"{own}+{joined}"
+
+
+def own_fingerprint(fingerprint: str) -> str:
+    """Return the part of a snapshot's fingerprint that no joined table changes."""
+    return fingerprint.partition("+")[0]
 
 
 def get_snapshot(db: Database, name: str) -> Snapshot:

@@ -20,6 +20,7 @@ MOVES = ".moves.json"
 class FileKind(IntEnum):
     """What a file holds, in the order of loading. All but extracts lie in a subfolder of this name."""
 
+    join = -2  # in join/NAME/, where NAME is the joined table's
     events = -1  # in events/NAME/, where NAME is the log's
     extract = 0
     contacts = 1
@@ -74,7 +75,7 @@ def list_inbox(inbox: Path) -> list[InboxFile]:
     files = []
     for kind in FileKind:
         folder = inbox if kind is FileKind.extract else inbox / kind.name
-        pattern = "[!.]*/[!.]*" if kind is FileKind.events else "[!.]*"
+        pattern = "[!.]*/[!.]*" if kind < FileKind.extract else "[!.]*"
         for path in sorted(set(folder.glob(pattern)) - own_folders):
             if _holds_data(path):
                 with suppress(FileNotFoundError):  # Its sender renamed it just now.

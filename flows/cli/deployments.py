@@ -18,6 +18,7 @@ from flows.contacts import contacts
 from flows.deliver import deliver
 from flows.events import events
 from flows.ingest import ingest
+from flows.join import join
 from flows.monthly import monthly
 from flows.outcomes import outcomes
 from flows.runtime.failed_runs import close_killed_run, unfinished_runs
@@ -32,6 +33,7 @@ DESCRIPTIONS: dict[Flow[..., Any], str] = {
     monthly: "Use it to run one month in full from files or a database that you name.",
     ingest: "Use it to load extracts with no training or scoring, such as past months.",
     events: "Use it to load a log of top-ups, calls or complaints, before the month is run.",
+    join: "Use it to add the columns of another table, such as customers or monthly usage, by id.",
     outcomes: "Use it once you know who left, to measure the month's scores and its campaign.",
     contacts: "Use it after the calls, to record who was really contacted and with which offer.",
     trial: "Use it to learn from a past randomised campaign whom each offer keeps.",

@@ -40,6 +40,10 @@ COMMANDS = {
             "running",
             "Load a log of top-ups, calls or complaints, with many rows for each subscriber.",
         ),
+        "join": (
+            "running",
+            "Add the columns of another table, with a row for each subscriber or each month.",
+        ),
         "outcomes": (
             "running",
             "Record who left. With --confirm alone, accept outcomes that await confirmation.",

@@ -15,6 +15,7 @@ from c45core.pipeline.context import Request
 from c45core.pipeline.deliver import DeliverRequest
 from c45core.pipeline.events import EventsRequest
 from c45core.pipeline.ingest import IngestRequest
+from c45core.pipeline.join import JoinRequest
 from c45core.pipeline.monthly import MonthlyRequest
 from c45core.pipeline.outcomes import OutcomesRequest
 from c45core.pipeline.scheduled import ScheduledRequest
@@ -181,6 +182,38 @@ def events(
         spark_table,
     )
     summarise(_run("events", ws, request)).print(as_json)
+
+
+@command
+def join(
+    *,
+    files: o.Files = None,
+    name: Annotated[
+        str, o.flag("--name", "NAME", "The table's name, such as customers. Its later files use the same.")
+    ] = "",
+    id: o.Id = None,
+    month: Annotated[
+        o.Text,
+        o.flag("--month", "M", "The month of all rows. Default: from the month column or the file's name."),
+    ] = None,
+    month_column: o.MonthColumn = None,
+    replace: Annotated[
+        bool, o.flag("--replace", "", "Replace a stored month, or every export of a table without months.")
+    ] = False,
+    remove: Annotated[
+        o.Text, o.flag("--remove", "NAME", "Remove this joined table, in place of loading one.")
+    ] = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    decimal: o.Decimal = None,
+    date_format: o.DateFormat = None,
+    database: DatabaseSource | None,
+    as_json: o.Json = False,
+    ws: Workspace,
+) -> None:
+    reading = encoding, sheet, decimal, date_format
+    request = JoinRequest(_paths(files), name, id, month, month_column, database, replace, remove, *reading)
+    summarise(_run("join", ws, request)).print(as_json)
 
 
 @command

@@ -9,6 +9,7 @@ from c45core.outcomes.settings import Period
 from c45core.pipeline.registry import ForeignModelError
 from c45core.report.history import month_history, recent_notes
 from c45core.scores.scorings import latest_scoring
+from c45core.warehouse.joins import list_joins
 from c45core.warehouse.logs import list_logs
 from c45core.wording import Message, tr
 from c45core.workspace.folder import Workspace
@@ -16,6 +17,7 @@ from c45core.workspace.inbox import list_inbox
 from flows.cli import options as o
 from flows.cli.groups import command
 from flows.display.describe import month_record, month_span, months_table
+from flows.display.joins import stored_join_summary
 from flows.display.summary import Summary, short_path
 from flows.tracking.store import without_password
 from flows.tracking.tracker import open_tracker
@@ -94,6 +96,9 @@ def _add_months(ws: Workspace, db: Database, summary: Summary) -> None:
         }
         summary.facts.append(("events", tr("summary_events", **values)))
     summary.data["logs"] = spans
+    summary.data["joins"] = []
+    for join in list_joins(db).values():
+        summary.extend(stored_join_summary(join))
     if waiting := list_inbox(ws.inbox):
         summary.facts.append(("inbox", tr("summary_inbox", count=len(waiting))))
     if (scoring := latest_scoring(db)) is not None:

@@ -10,7 +10,7 @@ SUBJECTS = ("column", "month", "snapshot", "source", "file")
 # Two notes take no more room than one note and a sentence about the other.
 MIN_REPEATS = 3
 MAX_SUBJECTS_NAMED = 5
-FLOW_OF_COMMAND = {"run": "monthly"} | {
+FLOW_OF_COMMAND = {"run": "monthly", "join": "join"} | {
     name: name
     for name in ("ingest", "events", "outcomes", "contacts", "trial", "train", "score", "deliver", "backtest")
 }

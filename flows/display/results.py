@@ -6,6 +6,7 @@ from functools import singledispatch
 
 from c45core.ingest.events import EventBatch
 from c45core.ingest.extracts import Load
+from c45core.ingest.joins import LoadedJoin
 from c45core.outcomes.months import MonthOutcome, newest_notes
 from c45core.outcomes.settings import OutcomeSettings, Period
 from c45core.outcomes.sources import source_of_outcome
@@ -16,6 +17,7 @@ from c45core.pipeline import (
     deliver,
     events,
     ingest,
+    join,
     monthly,
     outcomes,
     scheduled,
@@ -27,6 +29,7 @@ from c45core.warehouse.contacts import ContactSummary
 from c45core.wording import Message, tr
 from flows.display.campaigns import campaign_summary, returns_summary
 from flows.display.describe import drift_record, evaluation_message, month_span
+from flows.display.joins import loaded_join_summary, removed_join_summary
 from flows.display.models import backtest_summary, model_summary
 from flows.display.summary import Summary, paragraph, short_path
 from flows.display.uplift import uplift_summary
@@ -184,7 +187,7 @@ def _contacts(stored: ContactSummary) -> Summary:
 
 @summarise.register
 def _derived_outcomes(update: outcomes.OutcomeUpdate) -> Summary:
-    return _outcomes(update.changes, update.period, update.just_loaded)
+    return _outcomes(update.changes, update.period, update.just_loaded).extend(_in_order(update.notes))
 
 
 @summarise.register
@@ -264,6 +267,8 @@ def _retirement(retired: champion.Retirement) -> Summary:
     )
 
 
+summarise.register(LoadedJoin, loaded_join_summary)
+summarise.register(join.RemovedJoin, removed_join_summary)
 summarise.register(train.TrainedModel, model_summary)
 summarise.register(backtest.Replay, backtest_summary)
 

@@ -70,7 +70,8 @@ centred as (
         sum(n * mean) over states / sum(n) over states - sum(n * mean) over everybody / sum(n) over everybody as state,
         mean - sum(n * mean) over cohorts / sum(n) over cohorts as y,
         ended - sum(n * ended) over cohorts / sum(n) over cohorts as e,
-        hazard - sum(n * hazard) over cohorts / sum(n) over cohorts as h
+        -- If everybody lasted equally long, rounding errors must not pass for a slope.
+        round(hazard - sum(n * hazard) over cohorts / sum(n) over cohorts, 12) as h
     from cells
     window
         cohorts as (partition by attribute, feature, cohort),

@@ -6,10 +6,12 @@ select
     scorings.* replace (cast(issued_at as varchar) as issued_at, coalesce(left_already, 0) as left_already),
     scorings.subscribers as "rows",
     snapshots.month as calendar_month,
-    scorings.snapshot_fingerprint is distinct from snapshots.fingerprint
+    scorings.snapshot_fingerprint is distinct from coalesce(joined_snapshots.fingerprint, snapshots.fingerprint)
         or scorings.model_fingerprint is distinct from models.fingerprint as is_stale
 from scorings
 left join snapshots on scorings.month = snapshots.name
+left join joined_snapshots
+    on snapshots."table" = joined_snapshots.own_table and starts_with(joined_snapshots.fingerprint, snapshots.fingerprint)
 left join models on scorings.version = models.version
 order by scorings.turn
 {% endmacro %}

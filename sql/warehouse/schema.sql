@@ -66,6 +66,21 @@ create table log_summaries (
     has_means boolean  -- its table also has what a mean and a last value need
 );
 
+-- One row for each joined table. `summary` is a Join as JSON, which names the tables of its rows.
+create table joins (
+    name varchar not null,
+    summary varchar not null
+);
+
+-- One row for each snapshot that has joined columns. The view that it names is read in place of `own_table`.
+create table joined_snapshots (
+    name varchar not null,
+    own_table varchar not null,
+    "table" varchar not null,
+    fingerprint varchar not null,  -- the snapshot's own, a plus sign, and that of the joined columns
+    stored_columns struct(name varchar, type varchar, has_strays boolean) [] not null
+);
+
 -- One row for each leaver who counts neither way: gone within the gap, or for an excluded reason.
 create table set_aside (
     month varchar not null,

@@ -68,11 +68,13 @@ load_foreign_time_zone: >-
 # A month in several files, or loaded a second time
 load_parts_differ: >-
   {source} and {other} are both parts of {month}, but the first lacks these columns: {columns}. Export all parts with
-  the same columns. If the files hold different columns for the same subscribers, join them into one file first.
+  the same columns. If the files hold different columns for the same subscribers, give only one as the extract, and
+  add each of the others with `churn join FILE --name NAME`.
 load_undated_parts_differ: >-
   {source} and {other} were read as parts of one snapshot, but the first lacks these columns: {columns}. Export all
   parts with the same columns. If the files are separate extracts, give them different names, and load the files
-  themselves instead of their folder or archive.
+  themselves instead of their folder or archive. If they hold different columns for the same subscribers, load only one
+  as the extract, and add each of the others with `churn join FILE --name NAME`.
 load_month_stored: >-
   {month} is stored already, from {other}, and {source} has other content: {difference}. To replace the stored month,
   add `--replace`. If the month comes in several files, give all of them in one command, with `--replace`.

@@ -29,8 +29,8 @@ load_month_flag_disagrees: "{source}：`--month` 是 {month}，但“{column}”
 load_foreign_time_zone: "{place}，“{column}”列：该时间的时区是 {abbreviation}，而工作区的时区是 {zone}。同一个缩写可能代表多个时区，因此无法确定日期。请导出带时差（如 -05:00）的时间，或把 churn.yml 的 `schedule.timezone` 设为这些时间所在的时区。"
 
 # A month in several files, or loaded a second time
-load_parts_differ: "{source} 和 {other} 都是 {month} 的一部分，但前者缺少这些列：{columns}。请按相同的列导出各个部分。如果这些文件是同一批用户的不同列，请先合并为一个文件。"
-load_undated_parts_differ: "{source} 和 {other} 被当作同一份快照的各个部分，但前者缺少这些列：{columns}。请按相同的列导出各个部分。如果它们是各自独立的数据，请使用不同的文件名，并直接载入这些文件，而不是所在的文件夹或压缩包。"
+load_parts_differ: "{source} 和 {other} 都是 {month} 的一部分，但前者缺少这些列：{columns}。请按相同的列导出各个部分。如果这些文件是同一批用户的不同列，请只把其中一个作为月度数据载入，再用 `churn join FILE --name NAME` 逐个关联其余文件。"
+load_undated_parts_differ: "{source} 和 {other} 被当作同一份快照的各个部分，但前者缺少这些列：{columns}。请按相同的列导出各个部分。如果它们是各自独立的数据，请使用不同的文件名，并直接载入这些文件，而不是所在的文件夹或压缩包。如果它们是同一批用户的不同列，请只把其中一个作为月度数据载入，再用 `churn join FILE --name NAME` 逐个关联其余文件。"
 load_month_stored: "{month} 已从 {other} 载入，而 {source} 的内容不同：{difference}。如需替换已保存的数据，请加上 `--replace`。如果该月分为多个文件，请在一条命令中给出全部文件，并加上 `--replace`。"
 load_month_stored_or_misnamed: "{month} 已从 {other} 载入，而 {source} 的内容不同：{difference}。如需替换已保存的数据，请加上 `--replace`；该月若分为多个文件，请在这条命令中给出全部文件。如果新数据属于其他月份，请用 `--month` 指定。"
 load_rows_differ: "有 {rows:,} 行，原为 {stored:,} 行"

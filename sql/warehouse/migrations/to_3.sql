@@ -11,6 +11,21 @@ create table delivered_lists (
     delivered_at timestamp not null  -- UTC, of the first delivery
 );
 
+-- One row for each joined table. `summary` is a Join as JSON, which names the tables of its rows.
+create table joins (
+    name varchar not null,
+    summary varchar not null
+);
+
+-- One row for each snapshot that has joined columns. The view that it names is read in place of `own_table`.
+create table joined_snapshots (
+    name varchar not null,
+    own_table varchar not null,
+    "table" varchar not null,
+    fingerprint varchar not null,  -- the snapshot's own, a plus sign, and that of the joined columns
+    stored_columns struct(name varchar, type varchar, has_strays boolean) [] not null
+);
+
 -- A frozen list still gives way to the do-not-contact list.
 alter table selections add column is_withdrawn boolean;
 
