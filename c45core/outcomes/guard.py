@@ -8,6 +8,7 @@ from c45core.engine.database import Database, Record, Relation
 from c45core.outcomes.months import MonthOutcome, list_outcomes
 from c45core.tree.using.phrasing import word_value
 from c45core.warehouse.contract import source_of
+from c45core.warehouse.joins import list_joins
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
 from c45core.wording import Message
 
@@ -65,11 +66,13 @@ class JumpGuard:
 
     def _category_jump(self, earlier: Snapshot | None, later: Snapshot | None) -> Message | None:
         """Describe the largest category whose churn is far above both the overall rate and its past rate."""
-        names = _columns(self.snapshot, "category")
+        names = self._columns(self.snapshot, "category")
         if not names:
             return None
         overall = _rate([self.outcome])
-        shared = [source for source in _columns(earlier, "category") if source in names] if earlier else []
+        shared = (
+            [source for source in self._columns(earlier, "category") if source in names] if earlier else []
+        )
         categories = self.db.rows(
             "outcomes/guard.category_churn",
             derived=self.derived,
@@ -95,7 +98,7 @@ class JumpGuard:
 
         Other subscribers then move into it. Nobody moves into a region that is missing from an extract.
         """
-        if later is None or not later.has_ids or row["source"] not in _columns(later, "category"):
+        if later is None or not later.has_ids or row["source"] not in self._columns(later, "category"):
             return False
         counts = self.db.row("outcomes/guard.entrants", snapshot=self.snapshot, later=later, row=row)
         return bool(counts["entrants"] >= MIN_ENTRANTS * row["leavers"])
@@ -105,7 +108,7 @@ class JumpGuard:
 
         A value that is merely a reason to leave would still occur there.
         """
-        names, later_names = _columns(self.snapshot, "number"), _columns(later, "number")
+        names, later_names = self._columns(self.snapshot, "number"), self._columns(later, "number")
         if not (shared := [source for source in names if source in later_names]):
             return None
         context = {"derived": self.derived, "snapshot": self.snapshot, "later": later, "sources": shared}
@@ -115,17 +118,26 @@ class JumpGuard:
                 return _describe_category(row, names)
         return None
 
+    def _columns(self, snapshot: Snapshot, wanted: str) -> dict[str, str]:
+        """Return the names of the columns that are stored as this type, by their name in SQL.
+
+        A joined column that describes the day of export, such as a status, would always single out leavers.
+        """
+        late = {
+            join.attributes[name] for join in list_joins(self.db).values() for name in join.export_day_columns
+        }
+        return {
+            source_of(name): name
+            for name, kind in snapshot.columns.items()
+            if kind == wanted and name not in late
+        }
+
 
 def _describe_category(row: Record, names: dict[str, str]) -> Message:
     values = {"leavers": row["leavers"], "known": row["known"], "column": names[row["source"]]}
     if row["category"] is None:
         return Message("jump_blank", values)
     return Message("jump_category", values | {"value": word_value(row["category"])})
-
-
-def _columns(snapshot: Snapshot, wanted: str) -> dict[str, str]:
-    """Return the names of the columns that are stored as this type, by their name in SQL."""
-    return {source_of(name): name for name, kind in snapshot.columns.items() if kind == wanted}
 
 
 def _rate(months: Sequence[MonthOutcome]) -> float:

@@ -110,6 +110,9 @@ def derive_outcomes(
         contract, notes = screen_joins(db, context.workspace.saved_settings.data)
         if notes:
             context.workspace.save_contract(contract)
+            # Those columns may have made some outcomes look suspicious.
+            again = update_outcomes(db, settings.outcomes, confirm, contract)
+            changes = [*{outcome.month: outcome for outcome in (*changes, *again)}.values()]
     return OutcomeUpdate(changes, Period.of(settings.outcomes), just_loaded, notes)
 
 

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -34,6 +35,20 @@ def test_a_table_is_read_from_a_database_shown_in_the_status_and_removed(churn):
     assert "one of these: fees" in churn("join", "--remove", "fee", status=2).stderr
     churn("join", "--remove", "fees")
     assert churn("status", "--json").json["joins"] == []
+
+
+def test_a_status_from_the_day_of_export_is_ignored_and_holds_up_no_outcomes(churn):
+    lives = np.random.default_rng(0).geometric(0.1, 1500)
+    customers = pd.DataFrame({"id": range(len(lives)), "status": np.where(lives < 5, "closed", "open")})
+    customers.to_csv(churn.folder / "customers.csv", index=False)
+    months = [customers[lives > n][["id"]].assign(month=f"2026-0{n + 1}", fee=n) for n in range(5)]
+    pd.concat(months).to_csv(churn.folder / "months.csv", index=False)
+    churn("join", "customers.csv", "--name", "customers", "--id", "id")
+    result = churn("ingest", "months.csv", "--id", "id", "--json").json
+    assert [month["held"] for month in result["outcomes"]] == [None] * 4
+    (warning,) = result["warnings"]
+    assert "'status' of the table 'customers' seems to describe the day of its export" in warning
+    assert "status: ignore" in (churn.workspace / "churn.yml").read_text(encoding="utf-8")
 
 
 @pytest.mark.slow
