@@ -8,6 +8,7 @@ from c45core.pipeline.deliver import DeliverRequest, Delivery
 from c45core.pipeline.ingest import IngestResult
 from c45core.pipeline.monthly import (
     DeliveryFailure,
+    MonthlyData,
     MonthlyRequest,
     MonthlyResult,
     Refresh,
@@ -21,7 +22,6 @@ from c45core.pipeline.monthly import (
 )
 from c45core.pipeline.outcomes import (
     OutcomesRequest,
-    OutcomesResult,
     derive_outcomes,
     measure_results,
 )
@@ -40,6 +40,7 @@ from flows.runtime.decorators import churn_flow, open_run, retried_step, step, s
 from flows.runtime.run_names import name_run
 from flows.score import score
 from flows.settings import ReadingFlags
+from flows.subscriptions import subscriptions
 from flows.train import train
 
 
@@ -132,7 +133,9 @@ def monthly(
         )
 
 
-def _load(context: RunContext, request: MonthlyRequest) -> IngestResult | OutcomesResult | Refresh:
+def _load(context: RunContext, request: MonthlyRequest) -> MonthlyData:
+    if export := request.export(context):
+        return subflow(subscriptions, context, export)
     if request.ingest.sources(context):
         return subflow(ingest, context, request.ingest)
     if request.confirm:

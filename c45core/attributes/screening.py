@@ -8,6 +8,7 @@ from c45core.attributes.formulas import Formula
 from c45core.engine.database import Database, Record, Relation
 from c45core.reading.names import find_name
 from c45core.tree.cases import Column
+from c45core.warehouse.subscriptions import DATE_ATTRIBUTES, TERM_ATTRIBUTES, stored_export
 from c45core.wording import Message
 
 Kind = Literal["leak", "id-like", "personal", "constant", "suspect"]
@@ -80,7 +81,7 @@ def screen(
     sampling = {"id": id, "sources": [column.source for column in columns], "share": share}
     with db.create_local_table("attributes/screening_rows.sample", **sampling, **context) as sample:
         measured = _measure(db.local, sample, columns, min(total, SAMPLE_ROWS))
-    findings = []
+    findings, trusted = [], (*DATE_ATTRIBUTES, *TERM_ATTRIBUTES) if stored_export(db) else ()
     for column in columns:
         stats = measured.get(column, {"values": 0})
         if stats["values"] <= 1 and share < 1:  # A sample can miss a rare value.
@@ -88,6 +89,8 @@ def screen(
         if problem := _find_problem(column, stats, total, column in personal):
             kind, reason = problem
             is_kept = find_name(column.name, keep) is not None
+            if kind in ("leak", "suspect") and column.name in trusted:
+                continue
             if not (is_kept and kind == "suspect"):
                 findings.append(Finding(column.name, kind, reason, kind != "suspect" and not is_kept))
     inherited = {f.name: found for f in formulas if (found := _inherited_finding(f, findings, personal))}

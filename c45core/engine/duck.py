@@ -51,6 +51,7 @@ CACHED_TABLES = (
     "models",
     "realised",
     "drift",
+    "subscription_export",
 )
 
 

@@ -26,8 +26,8 @@ def find_export_day_columns(
 ) -> list[str]:
     """Return the names of the columns that depend on how subscriptions ended, or on how long they lasted.
 
-    `table` has `start_month` and `last_month` as integers, `has_ended`, and the columns. `known` names further
-    integer columns, below 10,000, that were known at the start, such as the length of a term.
+    `table` has `start_month` and `last_month` as integers, `has_ended`, and the columns. `known` names
+    further integer columns, below 10,000, that were known at the start, such as the length of a term.
     """
     found = []
     for first in range(0, len(columns), COLUMNS_PER_QUERY):

@@ -7,7 +7,7 @@ from typing import Literal
 
 from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
-from c45core.errors import InputError
+from c45core.errors import InputError, SettingsError
 from c45core.ingest.join_advice import advise_join
 from c45core.ingest.joined_names import rejoin, without_joined_columns
 from c45core.ingest.key_columns import require_flagged_columns
@@ -84,6 +84,8 @@ def ingest(
         for snapshot in list_own_snapshots(db):
             if snapshot.is_from_logs:
                 drop_snapshot(db, snapshot)
+            elif snapshot.is_from_subscriptions:
+                raise SettingsError("extracts_beside_subscriptions")
         with stage(0 if inferrer and inferrer.has_read(sources) else 0.6):
             contract, parts = infer_extract_schema(db, sources, contract, inferrer or SchemaInferrer(scratch))
         require_flagged_columns([typed.part for typed in parts], contract, new_flags)

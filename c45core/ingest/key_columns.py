@@ -30,7 +30,7 @@ class KeyColumns:
 
 
 def find_key_columns(
-    db: Database, parts: Sequence[Part], contract: Contract, *, needs_label: bool
+    db: Database, parts: Sequence[Part], contract: Contract, *, needs_label: bool, has_months: bool = True
 ) -> tuple[list[KeyColumns], str | None]:
     """Return each part's key columns, and the label of leavers. A single part may hold just one class."""
     ids = [contract.id and part.require_column(contract.id, "--id") for part in parts]
@@ -41,9 +41,10 @@ def find_key_columns(
         raise InputError("load_id_is_label", column=contract.id)
     labelled = [(part, label) for part, label in zip(parts, labels, strict=True) if label]
     cells, positive = label_cells(db, labelled, contract) if labelled else ({}, contract.positive)
+    month_names = month_columns(db, parts, contract) if has_months else [()] * len(parts)
     return [
         KeyColumns(id_name, label, months, cells if label else {})
-        for id_name, label, months in zip(ids, labels, month_columns(db, parts, contract), strict=True)
+        for id_name, label, months in zip(ids, labels, month_names, strict=True)
     ], positive
 
 

@@ -84,11 +84,16 @@ class SchemaInferrer:
 
 
 def infer_schema(
-    db: Database, parts: Sequence[Part], contract: Contract, needs_label: bool
+    db: Database, parts: Sequence[Part], contract: Contract, needs_label: bool, has_months: bool = True
 ) -> InferredSchema:
-    """Return the contract with the parts' new columns and formats, and each part with its conversions."""
+    """Return the contract with the parts' new columns and formats, and each part with its conversions.
+
+    Without `has_months`, no column is taken for a month column.
+    """
     parts = _drop_empty_parts(parts)
-    key_columns, positive = find_key_columns(db, parts, contract, needs_label=needs_label)
+    key_columns, positive = find_key_columns(
+        db, parts, contract, needs_label=needs_label, has_months=has_months
+    )
     earlier = _with_key_columns(contract, key_columns, positive)
 
     # A column keeps the spelling of the contract or, if it is new, of the first part that has it.

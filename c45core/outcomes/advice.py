@@ -23,6 +23,8 @@ def how_to_get_outcomes(db: Database, snapshots: Sequence[Snapshot]) -> Message:
         return obstacle
     if any(snapshot.is_from_logs for snapshot in snapshots):
         return Message("outcomes_need_events")
+    if any(snapshot.is_from_subscriptions for snapshot in snapshots):
+        return Message("outcomes_need_later_export")
     if not any(snapshot.month and snapshot.has_ids for snapshot in snapshots):
         return Message("outcomes_need_label_or_months")
     has_labels = any(snapshot.labelled for snapshot in snapshots)

@@ -187,6 +187,21 @@ class Silence(OutcomeSource):
         return Message("confirm_silence", {"month": outcome.month, "cause": cause})
 
 
+class Subscriptions(OutcomeSource):
+    """Whoever is without a subscription for longer than the grace has left, even if they come back."""
+
+    name, query = "subscriptions", "outcomes/sources.spells"
+    phrase = Message("outcomes_by_subscriptions")
+
+    @classmethod
+    def find(cls, context: LabelContext) -> OutcomeSource | None:
+        if not context.snapshot.is_from_subscriptions:
+            return None
+        months = [context.after(step) for step in range(1, context.settings.horizon + 1)]
+        later = tuple(month.snapshot for month in months if month)
+        return cls(context, later) if months[-1] else OutcomeSource(context)
+
+
 class LaterLabels(OutcomeSource):
     """Labels that say who left during their own month, paired with the rows of the months before."""
 
@@ -262,7 +277,7 @@ class OwnLabels(OutcomeSource):
         return cls(context) if context.snapshot.labelled else None
 
 
-SOURCES = (LeaverList, LabelledFile, Silence, LaterLabels, Absence, OwnLabels)
+SOURCES = (LeaverList, LabelledFile, Silence, Subscriptions, LaterLabels, Absence, OwnLabels)
 
 
 def find_source(context: LabelContext) -> OutcomeSource:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date
 from typing import NamedTuple
 
 from c45core.data.databases import DatabaseSource
@@ -14,8 +13,7 @@ from c45core.ingest.log_coverage import check_through
 from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.ingest import has_dry_run, list_sources, with_reading_flags
 from c45core.pipeline.outcomes import OutcomeUpdate, RealisedResults
-from c45core.pipeline.validation import require_spark
-from c45core.reading.months import month_end, month_of
+from c45core.pipeline.validation import parse_through, require_spark
 from c45core.reading.names import find_name
 from c45core.reading.options import Reading
 from c45core.warehouse.contract import Contract, LogSettings
@@ -49,22 +47,12 @@ class EventsRequest(Request):
         if self.table is not None:
             require_spark(self.table)
         _log_settings(context.settings.data, self)
-        check_through(self.last_day(), context.settings.schedule.timezone)
+        check_through(parse_through(self.through), context.settings.schedule.timezone)
         if not (sources or self.table):
             raise InputError("events_need_one_source")
         if sources and has_dry_run(sources):
             with context.workspace.open_dry_run() as db:
                 _load(context, db, self)
-
-    def last_day(self) -> date | None:
-        if self.through is None:
-            return None
-        try:
-            return date.fromisoformat(self.through)
-        except ValueError:
-            if len(self.through) <= len("2026-03") and (month := month_of(self.through)):
-                return month_end(month)
-        raise InputError("events_bad_through", value=self.through)
 
 
 class EventsResult(NamedTuple):
@@ -102,7 +90,7 @@ def _load(context: RunContext, db: Database, request: EventsRequest) -> tuple[Ev
     if (snapshots := list_snapshots(db)) and not any(each.month and each.has_ids for each in snapshots):
         raise InputError("events_need_dated_extracts")
     zone, inferrer = context.settings.schedule.timezone, context.workspace.session.inferrer
-    load = LogLoad(name, log, zone, request.last_day(), request.replace, request.confirm)
+    load = LogLoad(name, log, zone, parse_through(request.through), request.replace, request.confirm)
     if request.table is not None:
         from c45core.engine.spark.database import SparkDatabase  # PySpark is an optional extra.
         from c45core.ingest.cluster_table import load_cluster_events

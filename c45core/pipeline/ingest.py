@@ -1,7 +1,9 @@
 """`churn ingest`: extracts go into the warehouse, and may tell who left in earlier months."""
 
+import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from c45core.data.databases import DatabaseSource
 from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.ingest import extracts
+from c45core.ingest.subscription_hints import suggest_subscriptions
 from c45core.outcomes.activity import require_activity
 from c45core.outcomes.label_meaning import resolve_label_meaning
 from c45core.outcomes.settings import OutcomeSettings
@@ -18,6 +21,7 @@ from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
 from c45core.pipeline.outcomes import OutcomeUpdate, RealisedResults
 from c45core.pipeline.registry import read_model
 from c45core.pipeline.validation import refuse_mixing_with_demo, require_scorable
+from c45core.reading.names import find_name
 from c45core.reading.options import Reading
 from c45core.reading.sources import Source
 from c45core.warehouse.contract import Contract
@@ -29,6 +33,14 @@ from c45core.workspace.settings_errors import remedy_for
 
 # A larger load has no dry run, because converting it twice would take longer than starting Prefect.
 MAX_DRY_RUN_BYTES = 50_000_000
+# How a table of subscriptions fails when it is taken for an extract.
+REFUSALS_OF_SUBSCRIPTIONS = (
+    "load_repeated_ids",
+    "label_means_ever_left",
+    "no_champion_yet",
+    "read_label_many_values",
+    "read_label_needs_positive",
+)
 
 
 @dataclass(frozen=True)
@@ -142,6 +154,32 @@ def changed_column_flags(workspace: Workspace) -> list[str]:
 
 
 def _load(
+    context: RunContext, db: Database, request: IngestRequest, needs_model_now: bool
+) -> extracts.IngestResult:
+    is_first_load = not list_snapshots(db)
+    try:
+        return _store(context, db, request, needs_model_now)
+    except InputError as error:
+        if is_first_load and error.message.key in REFUSALS_OF_SUBSCRIPTIONS and request.files:
+            raise _with_suggestion(context, Path(request.files[0]), error) from None
+        raise
+
+
+def _with_suggestion(context: RunContext, file: Path, error: InputError) -> InputError:
+    contract = current_contract(context.workspace)
+    part = context.workspace.session.inferrer.parts(file, contract)[0]
+    with suppress(InputError):
+        if flags := suggest_subscriptions(
+            part, contract.id and find_name(contract.id, part.fields), contract
+        ):
+            # The command replaces the error's own list of possible remedies.
+            cause = replace(error.message, values=error.message.values | {"remedy": ""})
+            values = {"error": cause.worded().strip(), "file": shlex.quote(str(file)), "flags": flags}
+            return InputError(Message("subscriptions_suggested", values, "error"), error.quotation)
+    return error
+
+
+def _store(
     context: RunContext, db: Database, request: IngestRequest, needs_model_now: bool
 ) -> extracts.IngestResult:
     if not (sources := request.sources(context)):

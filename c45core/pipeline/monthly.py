@@ -16,6 +16,7 @@ from c45core.pipeline.deliver import Delivery
 from c45core.pipeline.ingest import IngestRequest, IngestResult
 from c45core.pipeline.outcomes import OutcomesResult, OutcomeUpdate, RealisedResults, save_activity_logs
 from c45core.pipeline.score import ScoreResult
+from c45core.pipeline.subscriptions import SubscriptionsRequest, SubscriptionsResult
 from c45core.pipeline.train import TrainResult, open_champion
 from c45core.pipeline.validation import (
     refuse_mixing_with_demo,
@@ -76,8 +77,26 @@ class MonthlyRequest(Request):
             for_scoring=True,
         )
 
+    def export(self, context: RunContext) -> SubscriptionsRequest | None:
+        """In a workspace of subscriptions, the run's files or database are the table's next export."""
+        if not (context.settings.subscriptions.start and self.ingest.sources(context)):
+            return None
+        flags = data_flags(self.reading)
+        return SubscriptionsRequest(
+            self.files,
+            flags.get("id"),
+            through=self.month,
+            database=self.database,
+            replace=self.replace,
+            confirm=self.confirm,
+            **flags.get("reading", {}),
+        )
+
     def validate(self, context: RunContext) -> None:
         self.validate_options(context)
+        if export := self.export(context):
+            export.validate(context)
+            return
         if self.ingest.sources(context):
             self.ingest.validate(context, needs_model_now=self.out is not None)
             return
@@ -98,7 +117,8 @@ class MonthlyRequest(Request):
         require_writable_output(self.out, self.files or ())
 
     def read_ahead(self, context: RunContext) -> None:
-        self.ingest.read_ahead(context)
+        if not self.export(context):
+            self.ingest.read_ahead(context)
 
 
 @dataclass(frozen=True)
@@ -135,8 +155,11 @@ class Refresh(NamedTuple):
     realised: RealisedResults
 
 
+MonthlyData = IngestResult | SubscriptionsResult | OutcomesResult | Refresh
+
+
 class MonthlyResult(NamedTuple):
-    data: IngestResult | OutcomesResult | Refresh
+    data: MonthlyData
     advice: Message | None
     activity: ActivitySources | None
     retirement: Retirement | None
@@ -159,7 +182,9 @@ def accept_flags(context: RunContext, month: str | None) -> Message | None:
     with context.open() as db:
         eligibility_reads(db, contract, [snapshot_named(db, month)])
         extracts = [
-            each for each in list_snapshots(db) if each.month and each.has_ids and not each.is_from_logs
+            each
+            for each in list_snapshots(db)
+            if each.month and each.has_ids and not (each.is_from_logs or each.is_from_subscriptions)
         ]
     context.workspace.save_flags("outcomes", "silent_months", "horizon", "label_means")
     context.workspace.save_flags("data", "trends", "eligible")
@@ -194,7 +219,7 @@ def needs_training(context: RunContext, request: MonthlyRequest) -> bool:
 
 
 def can_wait_for_model(
-    context: RunContext, request: MonthlyRequest, data: IngestResult | OutcomesResult | Refresh, retired: bool
+    context: RunContext, request: MonthlyRequest, data: MonthlyData, retired: bool
 ) -> bool:
     """A run may end without a model if no scores were asked for, and it has brought a first model nearer."""
     has_changed = retired or not isinstance(data, Refresh) or data.outcomes.changes
@@ -212,6 +237,8 @@ def explain_no_model(context: RunContext, month: str | None) -> Message:
             {"first": awaiting[0], "last": awaiting[-1]},
         )
         return Message("no_model_unconfirmed", {"months": span if awaiting[1:] else awaiting[0]}, "advice")
+    if context.settings.subscriptions.start and not settings.silent_months:
+        return Message("outcomes_need_later_export", severity="advice")
     if settings.silent_months:
         return Message("no_model_silence", {"months": settings.silent_months}, "advice")
     values = {"months": settings.months_to_wait, "month": month or "M"}

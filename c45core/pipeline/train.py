@@ -9,6 +9,7 @@ from c45core.models.document import Training, save_model
 from c45core.models.members import MEMBER_NAMES
 from c45core.models.plan import TrainingPlan, plan_training
 from c45core.models.statistics import Evaluation
+from c45core.models.training_set import labelled_snapshots
 from c45core.outcomes.activity import require_activity
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.label_meaning import refuse_ever_left
@@ -19,12 +20,15 @@ from c45core.pipeline.registry import read_model
 from c45core.pipeline.validation import require_snapshots, validate_engine
 from c45core.tree.model import Mode
 from c45core.tree.using.rules import Rule
+from c45core.warehouse.snapshots import current_series
 from c45core.wording import Message, tr
 from c45core.workspace.layers import Layer
 from c45core.workspace.settings import Engine, Models, Settings
 
 # A dozen rules gain nothing from more rows, and would take longer to fit than the tree.
 SCORECARD_ROWS = 60_000
+# With fewer, the 95% interval of an AUC is about 0.2 wide.
+MIN_TEST_LEAVERS = 30
 
 
 @dataclass(frozen=True)
@@ -136,6 +140,7 @@ def summarise_model(context: RunContext, promotion: Promotion) -> TrainedModel:
     rules_version = version if promotion.dry_run else promotion.champion or version
     with context.open() as db:
         model = read_model(registry, db, version)
+        stored = len(current_series(labelled_snapshots(db)))
         ruling = model if rules_version == version else read_model(registry, db, rules_version)
     rules = headline_rules(ruling.tree, ruling.rules(settings.language, settings.data.names))
     auc = {name: evaluation.metrics["auc"] for name, evaluation in model.held_out.items()}
@@ -144,6 +149,11 @@ def summarise_model(context: RunContext, promotion: Promotion) -> TrainedModel:
         warnings.append(
             Message("members_sampled", {"sample": ensemble.sample_rows, "rows": ensemble.total_rows})
         )
+    leavers = round(model.evaluation.rows * model.evaluation.churn_rate) if model.evaluation else 0
+    if model.evaluation and leavers < MIN_TEST_LEAVERS:
+        warnings.append(Message("few_test_leavers", {"count": leavers}))
+    if leavers < MIN_TEST_LEAVERS and (used := len(model.training.months)) < stored:
+        warnings.append(Message("more_months_to_train", {"used": used, "stored": stored}))
     card = model.scorecard
     return TrainedModel(
         promotion,

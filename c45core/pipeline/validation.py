@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from datetime import date
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.outcomes.label_meaning import refuse_ever_left
 from c45core.pipeline.context import DataFlags, RunContext, data_flags
+from c45core.reading.months import month_end, month_of
 from c45core.scores.checks import refuse_unchanged_columns
 from c45core.scores.writers import check_output
 from c45core.warehouse.contract import Contract
@@ -66,6 +68,18 @@ def require_writable_output(name: str | None, inputs: Sequence[str] = ()) -> Non
     folder = next(parent for parent in out.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError("out_not_writable", path=out)
+
+
+def parse_through(text: str | None) -> date | None:
+    """Return the day that --through names. A month stands for its last day."""
+    if text is None:
+        return None
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        if len(text) <= len("2026-03") and (month := month_of(text)):
+            return month_end(month)
+    raise InputError("events_bad_through", value=text)
 
 
 def refuse_mixing_with_demo(context: RunContext) -> None:

@@ -41,6 +41,7 @@ class Snapshot:
     load: int  # its position in the order of loading
     stayer_labels: tuple[str, ...] = ()  # the cells of the label column that were read as "stayed"
     is_from_logs: bool | None = None  # It has no extract, and lists everyone recently active in a log.
+    is_from_subscriptions: bool | None = None  # It lists everyone whom a subscription covered.
 
     @property
     def is_mostly_labelled(self) -> bool:

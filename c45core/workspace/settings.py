@@ -16,6 +16,7 @@ from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.settings import Section, setting
 from c45core.warehouse.contract import Contract
+from c45core.warehouse.subscriptions import SubscriptionSettings
 from c45core.workspace.layers import SettingsFile
 
 Models = Literal["all", "c45"]
@@ -123,6 +124,11 @@ class Settings(SettingsFile):
         None,
         "The database that `churn run` reads when you give it no file. Give a `url` and either a `table` "
         "or a `query`, and put the password in the environment variable CHURN_DB_PASSWORD.",
+    )
+    subscriptions: SubscriptionSettings = setting(
+        SubscriptionSettings(),
+        "Only for a table of subscriptions with start and end dates. `churn subscriptions` fills this in, "
+        "and a change takes effect at its next load.",
     )
     outcomes: OutcomeSettings = setting(
         OutcomeSettings(),

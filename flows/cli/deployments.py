@@ -25,6 +25,7 @@ from flows.runtime.failed_runs import close_killed_run, unfinished_runs
 from flows.runtime.processes import ANNOUNCEMENT
 from flows.scheduled import scheduled
 from flows.score import score
+from flows.subscriptions import subscriptions
 from flows.train import train
 from flows.trial import trial
 
@@ -32,6 +33,7 @@ DESCRIPTIONS: dict[Flow[..., Any], str] = {
     scheduled: "Use it to run every month that is in the inbox now, without waiting for the schedule.",
     monthly: "Use it to run one month in full from files or a database that you name.",
     ingest: "Use it to load extracts with no training or scoring, such as past months.",
+    subscriptions: "Use it to load an export of subscriptions or invoices, before the month is run.",
     events: "Use it to load a log of top-ups, calls or complaints, before the month is run.",
     join: "Use it to add the columns of another table, such as customers or monthly usage, by id.",
     outcomes: "Use it once you know who left, to measure the month's scores and its campaign.",

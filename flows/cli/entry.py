@@ -36,6 +36,10 @@ COMMANDS = {
     },
     "Single steps": {
         "ingest": ("running", "Load extracts, without training or scoring."),
+        "subscriptions": (
+            "subscriptions",
+            "Load a table of subscriptions or invoices, with start and end dates.",
+        ),
         "events": (
             "running",
             "Load a log of top-ups, calls or complaints, with many rows for each subscriber.",

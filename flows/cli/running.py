@@ -105,10 +105,10 @@ def run(
         if not files and database is None and list_inbox(ws.inbox):
             result = _run_inbox(ws, ScheduledRequest(month, options))
         else:
-            result = _run(
+            result = run_flow(
                 "monthly",
                 ws,
-                dataclasses.replace(options, files=_paths(files), month=month, database=database),
+                dataclasses.replace(options, files=path_names(files), month=month, database=database),
             )
     except Exception as error:
         if isinstance(unfinished := original(error), UnfinishedError):
@@ -129,8 +129,8 @@ def ingest(
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
-    request = IngestRequest(_paths(files), month, reading, database, replace=replace, confirm=confirm)
-    summarise(_run("ingest", ws, request)).print(as_json)
+    request = IngestRequest(path_names(files), month, reading, database, replace=replace, confirm=confirm)
+    summarise(run_flow("ingest", ws, request)).print(as_json)
 
 
 @command
@@ -166,7 +166,7 @@ def events(
     spark_table, table = (table, None) if engine == "spark" else (None, table)
     database = database_source(url, table, query)
     request = EventsRequest(
-        _paths(files),
+        path_names(files),
         name,
         id,
         time,
@@ -181,7 +181,7 @@ def events(
         engine,
         spark_table,
     )
-    summarise(_run("events", ws, request)).print(as_json)
+    summarise(run_flow("events", ws, request)).print(as_json)
 
 
 @command
@@ -242,7 +242,7 @@ def outcomes(
     if file is None and database is None and not confirm:
         raise InputError("outcomes_need_file")
     request = OutcomesRequest(_path(file), month, replace, confirm, label, positive, reason_column, database)
-    summarise(_run("outcomes", ws, request)).print(as_json)
+    summarise(run_flow("outcomes", ws, request)).print(as_json)
 
 
 @command
@@ -269,7 +269,7 @@ def contacts(
     ws: Workspace,
 ) -> None:
     request = ContactsRequest(_path(file), month, offer_column, accepted_column, cost_column, database)
-    summarise(_run("contacts", ws, request)).print(as_json)
+    summarise(run_flow("contacts", ws, request)).print(as_json)
 
 
 @command
@@ -324,7 +324,7 @@ def trial(
         decimal,
         date_format,
     )
-    summarise(_run("trial", ws, request)).print(as_json)
+    summarise(run_flow("trial", ws, request)).print(as_json)
 
 
 @command
@@ -346,7 +346,7 @@ def train(
 ) -> None:
     reading = ReadingFlags(id=id, label=label, positive=positive, month_column=month_column)
     request = TrainRequest(mode, models, engine, table, reading, promote=not no_promote)
-    summarise(_run("train", ws, request)).print(as_json)
+    summarise(run_flow("train", ws, request)).print(as_json)
 
 
 @command
@@ -365,7 +365,7 @@ def score(
     request = ScoreRequest(
         month, out, min_votes, engine, table, ReadingFlags(id=id, month_column=month_column)
     )
-    summarise(_run("score", ws, request)).print(as_json)
+    summarise(run_flow("score", ws, request)).print(as_json)
 
 
 @command
@@ -393,21 +393,21 @@ def deliver(
             raise InputError("deliver_needs_database")
         url, what = ws.settings.deliver.url, what or ws.settings.deliver.what
     request = DeliverRequest(database_source(url, table), month, what)
-    summarise(_run("deliver", ws, request)).print(as_json)
+    summarise(run_flow("deliver", ws, request)).print(as_json)
 
 
 @command
 def backtest(
     *, mode: o.TreeMode = None, models: o.Members = None, as_json: o.Json = False, ws: Workspace
 ) -> None:
-    summary = summarise(_run("backtest", ws, BacktestRequest(mode, models)))
+    summary = summarise(run_flow("backtest", ws, BacktestRequest(mode, models)))
     if as_json:
         print_json(summary.data["months"])
     else:
         summary.print()
 
 
-def _run(name: str, ws: Workspace, request: Request) -> object:
+def run_flow(name: str, ws: Workspace, request: Request) -> object:
     with prepare_flows(ws, request, will_train=isinstance(request, MonthlyRequest | TrainRequest)):
         return import_flow(name)(**vars(request), workspace=str(ws.root))
 
@@ -424,5 +424,5 @@ def _path(file: Path | None) -> str | None:
     return None if file is None else str(file)
 
 
-def _paths(files: list[Path] | None) -> list[str]:
+def path_names(files: list[Path] | None) -> list[str]:
     return [str(file) for file in files or ()]

@@ -12,7 +12,18 @@ MIN_REPEATS = 3
 MAX_SUBJECTS_NAMED = 5
 FLOW_OF_COMMAND = {"run": "monthly", "join": "join"} | {
     name: name
-    for name in ("ingest", "events", "outcomes", "contacts", "trial", "train", "score", "deliver", "backtest")
+    for name in (
+        "ingest",
+        "subscriptions",
+        "events",
+        "outcomes",
+        "contacts",
+        "trial",
+        "train",
+        "score",
+        "deliver",
+        "backtest",
+    )
 }
 FLAGS_WITHOUT_PARAMETER = {"json", "verbose", "version", "no-promote"}
 

@@ -7,6 +7,7 @@ from functools import singledispatch
 from c45core.ingest.events import EventBatch
 from c45core.ingest.extracts import Load
 from c45core.ingest.joins import LoadedJoin
+from c45core.ingest.subscriptions import LoadedExport
 from c45core.outcomes.months import MonthOutcome, newest_notes
 from c45core.outcomes.settings import OutcomeSettings, Period
 from c45core.outcomes.sources import source_of_outcome
@@ -22,6 +23,7 @@ from c45core.pipeline import (
     outcomes,
     scheduled,
     score,
+    subscriptions,
     train,
     trial,
 )
@@ -85,6 +87,7 @@ def _inbox(result: scheduled.ScheduledResult) -> Summary:
 
 @summarise.register(ingest.IngestResult)
 @summarise.register(events.EventsResult)
+@summarise.register(subscriptions.SubscriptionsResult)
 @summarise.register(outcomes.OutcomesResult)
 def _loading_command(result: Sequence[object]) -> Summary:
     summary = _in_order(result)
@@ -152,6 +155,29 @@ def _describe_load(load: Load, settings: OutcomeSettings) -> str:
         period=tr("summary_during_month") if is_past else Period.of(settings).message,
         action=action,
     )
+
+
+@summarise.register
+def _export(loaded: LoadedExport) -> Summary:
+    newest, counts = loaded.newest, {"periods": loaded.periods, "customers": loaded.customers}
+    export = paragraph(
+        tr("summary_export", through=loaded.through, **counts),
+        tr("summary_export_months", months=month_span(loaded.months))
+        if loaded.months
+        else tr("summary_export_no_month"),
+    )
+    customers = paragraph(
+        tr("summary_export_newest", month=newest.name, count=newest.rows),
+        loaded.revenue is not None and tr("summary_export_revenue", revenue=loaded.revenue),
+    )
+    record = counts | {
+        "through": str(loaded.through),
+        "months": loaded.months,
+        "left_out": loaded.settings.left_out,
+        "monthly_revenue": loaded.revenue,
+    }
+    data = {"subscriptions": record, "month": newest.name}
+    return Summary([("export", export), ("data", customers)], notes=[*loaded.notes], data=data)
 
 
 @summarise.register

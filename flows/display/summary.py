@@ -27,7 +27,7 @@ TOPICS = [
     *("list", "offers", "ranking", "expected", "scored", "at_risk", "delivered"),
     *("campaign", "return", "realised", "uplift", "qini"),
     *("champion", "test", "model", "members", "scorecard"),
-    *("data", "joined", "events", "outcomes", "activity", "attributes", "inbox", "mlflow"),
+    *("export", "data", "joined", "events", "outcomes", "activity", "attributes", "inbox", "mlflow"),
     *("targets", "control", "report", "scores", "file"),
 ]
 

@@ -79,3 +79,17 @@ left join (select id, max(label) = 1 as churned from labels group by id) as by_i
 {% macro silence(snapshot, active) %}
 select id, id not in ({{ active }}) as churned, null::varchar as reason from {{ snapshot.table | identifier }}
 {% endmacro %}
+
+{% macro spells(snapshot, later, files) %}
+{% macro end_of(month) %}last_day(date {{ (month.name ~ "-01") | literal }}){% endmacro %}
+-- The outcome is unknown if the latest export no longer has the subscriber as a customer at the month's end.
+select
+    id,
+    case when start is not null then coalesce(gone <= {{ end_of(later[-1]) }}, false) end as churned,
+    case when churned then reason end as reason
+from {{ snapshot.table | identifier }}
+left join (
+    select * from subscription_spells
+    where start <= {{ end_of(snapshot) }} and coalesce(gone > {{ end_of(snapshot) }}, true)
+) on id = subscriber_id
+{% endmacro %}

@@ -23,7 +23,8 @@ create table snapshots (
     loaded_at timestamp not null,  -- UTC
     load integer not null,
     stayer_labels varchar [] not null,
-    is_from_logs boolean  -- it is no extract, but all who were recently active
+    is_from_logs boolean,  -- it is no extract, but all who were recently active
+    is_from_subscriptions boolean  -- it is no extract, but all whom a subscription covered
 );
 
 -- One row for each load that changed a snapshot.
@@ -277,4 +278,18 @@ create table uplift_models (
     source varchar not null,
     position integer not null,
     document varchar not null
+);
+
+-- One row, if the snapshots are made from a table of subscriptions: the export that was loaded last.
+create table subscription_export (
+    definition varchar not null,
+    through date not null
+);
+
+-- One row for each unbroken stretch in which someone was a customer, by that export.
+create table subscription_spells (
+    subscriber_id varchar not null,
+    start date not null,
+    gone date,  -- the first day on which they were no customer; null while they are one
+    reason varchar
 );

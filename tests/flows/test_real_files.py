@@ -238,7 +238,7 @@ RULES = [
 
 def test_the_staff_panel_is_steered_to_its_month_column_and_its_label_is_worded_as_it_is_meant(churn):
     panel = public_file("staff-panel.csv.gz")
-    assert "has such rows already" in churn("run", panel, "--label", "Target", status=2).stderr
+    assert "add `--id` and `--month-column`" in churn("run", panel, "--label", "Target", status=2).stderr
     columns = ("--id", "Emp_ID", "--month-column", "MMM-YY", "--date-format", "%m-%d-%Y")
     printed = churn("ingest", panel, "--label", "Target", *columns).stdout
     assert "2017-06: 770 subscribers, 8.1% left during the month" in printed

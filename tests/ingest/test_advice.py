@@ -24,7 +24,7 @@ def test_only_exact_copies_are_to_be_removed(loader):
 
 
 def test_renewals_are_not_called_duplicates(loader):
-    error = loader.refuses("a renewal.*one row for each subscriber and month.*`churn events`", RENEWALS)
+    error = loader.refuses("a renewal.*`churn subscriptions`.*`churn events`", RENEWALS)
     assert "duplicates" not in str(error)
 
 

@@ -33,15 +33,8 @@ load_repeated_ids: >-
   {count:,} {count:id is|ids are} repeated in '{column}', for example in {first} and {second}. {remedy}
 load_repeats_are_copies: >-
   The repeated rows are exact copies. Remove the duplicates, so that each subscriber has one row.
-load_repeats_differ: >-
-  The rows differ, but an extract needs one row for each subscriber and month. If the file holds several months, name
-  their column with `--month-column` (two columns as year,month) and give no `--month`. If each row is a contract
-  period, a renewal or an invoice, export one row for each subscriber and month instead, or load the file as a log
-  with `churn events`.
-load_repeats_within_month: >-
-  The rows differ, and '{column}' puts both in {month}, but an extract needs one row for each subscriber and month. If
-  each row is a contract period, a renewal or an invoice, export one row for each subscriber and month instead, or
-  load the file as a log with `churn events`. Otherwise check that `--id` names the right column.
+load_repeats_differ: "The rows differ, but an extract needs one row for each subscriber and month. If the file holds several months, name their column with `--month-column` (two columns as year,month) and give no `--month`. If each row is a contract period, a renewal or an invoice, load it with `churn subscriptions`, and if each is an event, with `churn events`."
+load_repeats_within_month: "The rows differ, and '{column}' puts both in {month}, but an extract needs one row for each subscriber and month. If each row is a contract period, a renewal or an invoice, load the file with `churn subscriptions`, and if each is an event, with `churn events`. Otherwise check that `--id` names the right column."
 load_repeats_overlap: "The files overlap. Export them so that each subscriber's row for a month is in only one file."
 load_repeats_overlap_or_months: >-
   The files were read as parts of one snapshot, in which each subscriber may be in only one file. If they are

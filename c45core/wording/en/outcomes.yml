@@ -138,8 +138,5 @@ label_means_ever_left: 'In {source}, the label ''{label}'' means "ever left", no
   {horizon:month|months}": the column ''{column}'' shows that the {leavers:,} leavers left between {first} and {last}.
   A model would learn which subscriptions are old, not who is about to leave. {remedy} Only if every row was recorded
   before anybody left, give the label''s real period with `churn run --horizon N`.'
-export_monthly_rows: Instead, export one row for each month and each subscription that was running at that month's
-  end, without the label and the end date, and load that with `--month-column`.
-export_or_name_monthly_rows: Instead, export one row for each month and each subscription that was running at that
-  month's end, without the label and the end date, and load that with `--id` and `--month-column`. If this file has
-  such rows already, just add those flags.
+export_monthly_rows: "Instead, load the table with `churn subscriptions`, which works from its start and end dates."
+export_or_name_monthly_rows: "Instead, load the table with `churn subscriptions`, which works from its start and end dates. If this file has one row for each subscriber and month, add `--id` and `--month-column` instead."

@@ -38,8 +38,7 @@ training_household_column: "'{column}' seems to identify a person or a household
 training_eligible_only: The model and its metrics are based only on the {rows:,} rows that meet `{condition}`.
 training_pooled: In {columns}, values that fewer than {count} subscribers share are grouped as {other}, so that the
   model identifies nobody.
-training_no_test_set: There is too little data for a test set, so the tree was trained on all {rows:,} rows and its
-  accuracy is unknown. Load more subscribers or months to get metrics.
+training_no_test_set: "There are too few leavers for a test set, so the tree was trained on all {rows:,} rows. Its accuracy is unknown, and its list may be no better than chance. More subscribers or months would give metrics."
 training_without_id: Without an id column, a subscriber may be in the training set in one month and in the test set in
   another, which makes the metrics look too good. Load the extracts again with `--id` and `--replace`.
 training_other_label: The labels of {month} came from the column '{column}', which is no longer the label column. If

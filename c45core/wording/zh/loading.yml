@@ -16,8 +16,8 @@ load_ids_reformatted: "{previous} 与 {source} 有 {count:,} 个用户标识对�
 # Repeated ids, and the remedy for each cause
 load_repeated_ids: "“{column}”列有 {count:,} 个用户标识重复出现，例如 {first}和 {second}。{remedy}"
 load_repeats_are_copies: "重复的行内容完全相同。请删除重复行，使每位用户只有一行。"
-load_repeats_differ: "这些行的内容不同，而月度数据要求每位用户每月只有一行。如果文件含多个月，请用 `--month-column` 指定月份列（年、月两列写成 year,month），并且不要使用 `--month`。如果每行是一个合同期、一次续约或一张账单，请改为按每位用户每月一行导出，或用 `churn events` 把该文件作为日志载入。"
-load_repeats_within_month: "这些行的内容不同，按“{column}”列都属于 {month}，而月度数据要求每位用户每月只有一行。如果每行是一个合同期、一次续约或一张账单，请改为按每位用户每月一行导出，或用 `churn events` 把该文件作为日志载入。否则请检查 `--id` 指定的列是否正确。"
+load_repeats_differ: "这些行的内容不同，而月度数据要求每位用户每月只有一行。如果文件含多个月，请用 `--month-column` 指定月份列（年、月两列写成 year,month），并且不要使用 `--month`。如果每行是一个合同期、一次续约或一张账单，请用 `churn subscriptions` 载入；如果每行是一个事件，请用 `churn events` 载入。"
+load_repeats_within_month: "这些行的内容不同，按“{column}”列都属于 {month}，而月度数据要求每位用户每月只有一行。如果每行是一个合同期、一次续约或一张账单，请用 `churn subscriptions` 载入；如果每行是一个事件，请用 `churn events` 载入。否则请检查 `--id` 指定的列是否正确。"
 load_repeats_overlap: "这些文件的内容有重叠。请重新导出，使每位用户每月的数据只出现在一个文件中。"
 load_repeats_overlap_or_months: "这些文件被当作同一份快照的各个部分，每位用户只能出现在其中一个文件里。如果它们属于不同月份，请在各文件名中写明月份（如 2026-03.csv），并且不要使用 `--month`。"
 load_repeats_in_trial: "这些行的内容不同，而试验数据要求每位用户每月只有一行。如果文件含多个月的活动，请添加名为 `month` 的列；否则请检查 `--id` 指定的列是否正确。"

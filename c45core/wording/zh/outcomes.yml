@@ -74,5 +74,5 @@ outcome_label_unnamed_with_blanks: "{source} 的“{column}”列似乎表示谁
 
 # The refusal of a label that marks everybody who has ever left.
 label_means_ever_left: '{source} 的标签“{label}”表示“曾经离网”，而不是“将在 {horizon} 个月内离网”：“{column}”列显示，这 {leavers:,} 位用户是在 {first} 至 {last} 之间陆续离网的。模型学到的将是哪些用户入网早，而不是谁即将离网。{remedy}只有当每一行都记录于任何人离网之前，才可用 `churn run --horizon N` 指定标签的实际期间。'
-export_monthly_rows: 请改为按月导出，每个月末仍在网的用户各占一行，不含标签和结束日期，再用 `--month-column` 载入。
-export_or_name_monthly_rows: 请改为按月导出，每个月末仍在网的用户各占一行，不含标签和结束日期，再用 `--id` 和 `--month-column` 载入。如果本文件已是这种形式，加上这两个选项即可。
+export_monthly_rows: "请改用 `churn subscriptions` 载入该表，它会依据开始和结束日期处理。"
+export_or_name_monthly_rows: "请改用 `churn subscriptions` 载入该表，它会依据开始和结束日期处理。如果本文件是每位用户每月一行，请改为加上 `--id` 和 `--month-column`。"

@@ -27,7 +27,7 @@ training_person_column: “{column}”列似乎标识个人或家庭，因此取
 training_household_column: “{column}”列似乎标识个人或家庭，因此取值相同的行没有被拆分到训练集和测试集两边。若确实如此，请在 churn.yml 中把 `data.household` 设为该列。
 training_eligible_only: 模型及其各项指标只基于满足条件 `{condition}` 的 {rows:,} 行数据。
 training_pooled: 在 {columns} 中，少于 {count} 位用户共有的取值已合并为 {other}，以免模型识别出个人。
-training_no_test_set: 数据太少，无法留出测试集，因此决策树用全部 {rows:,} 行训练，准确程度未知。载入更多用户或月份后即可得到指标。
+training_no_test_set: "离网用户太少，无法留出测试集，因此决策树用全部 {rows:,} 行训练。其准确程度未知，名单可能不比随机选择更好。有更多用户或月份后即可得到指标。"
 training_without_id: 没有标识列时，同一用户可能在某个月属于训练集、在另一个月属于测试集，使指标虚高。请用 `--id` 和 `--replace` 重新载入数据。
 training_other_label: '{month} 的标签来自“{column}”列，而该列已不再是标签列。如这些标签有误，请用 `--replace` 重新载入 {month} 的数据。'
 training_missing_column: "{months} 的数据没有“{column}”列，该列在这些月份按缺失处理。"

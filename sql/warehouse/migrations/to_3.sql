@@ -69,3 +69,19 @@ select
 from scores_with_columns;
 
 drop table scores_with_columns;
+
+-- One row, if the snapshots are made from a table of subscriptions: the export that was loaded last.
+create table subscription_export (
+    definition varchar not null,
+    through date not null
+);
+
+-- One row for each unbroken stretch in which someone was a customer, by that export.
+create table subscription_spells (
+    subscriber_id varchar not null,
+    start date not null,
+    gone date,  -- the first day on which they were no customer; null while they are one
+    reason varchar
+);
+
+alter table snapshots add column is_from_subscriptions boolean;
