@@ -29,6 +29,7 @@ large = [
     ["monthly", "10000000"],
     ["training", "large", "scoring", "scoring-big-tree", "exact-1m"],
     ["events"],
+    ["subscriptions"],
     ["uplift"],
     ["campaigns"],
     ["spark"],

@@ -39,6 +39,8 @@ from flows.contacts import contacts
 from flows.display.console import tell
 from flows.display.errors import full_text, is_system_error, original, safe_message
 from flows.events import events
+from c45core.pipeline.subscriptions import SubscriptionsRequest
+from flows.subscriptions import subscriptions
 from flows.join import join
 from flows.monthly import monthly
 from flows.outcomes import outcomes
@@ -123,6 +125,8 @@ def _run_batch(context: RunContext, request: BatchRequest) -> BatchResult:
             return subflow(monthly, context, request)
         case EventsRequest():
             return subflow(events, context.without_flags(), request)
+        case SubscriptionsRequest():
+            return subflow(subscriptions, context.without_flags(), request)
         case JoinRequest():
             return subflow(join, context.without_flags(), request)
         case ContactsRequest():

@@ -72,6 +72,6 @@ def subscriptions(
     with open_run(request, workspace) as context:
         context.progress(tr("progress_subscriptions"))
         loaded = retried_step(load_export)(context, request)
-        name_run(loaded.newest.name)
+        name_run(loaded.month)
         outcomes = step(derive_outcomes)(context, confirm)
         return SubscriptionsResult(loaded, outcomes, retried_step(measure_results)(context))

@@ -12,6 +12,7 @@ from datetime import date, timedelta
 from c45core.engine.database import Database, Record, TempTable
 from c45core.errors import InputError
 from c45core.ingest.export_day import MAX_ROWS, find_export_day_columns
+from c45core.ingest.joined_names import rejoin, without_columns, without_joined_columns
 from c45core.ingest.periods import KEY_TYPES, Calendar, PeriodRows, read_calendar, read_periods
 from c45core.progress import stage
 from c45core.reading.months import add_months, month_end
@@ -25,7 +26,7 @@ from c45core.warehouse.snapshots import (
     Snapshot,
     StoredColumn,
     drop_snapshot,
-    list_snapshots,
+    list_own_snapshots,
     next_load,
     record_snapshot,
 )
@@ -74,14 +75,18 @@ class LoadedExport:
     revenue: float | None  # monthly, of the newest snapshot's customers
     notes: list[Message]
 
+    @property
+    def month(self) -> str:
+        return self.newest.name
+
 
 def load_subscriptions(db: Database, parts: Sequence[Part], load: ExportLoad) -> LoadedExport:
     settings, made = load.settings, _made_attributes(load.settings)
     with db.local.transaction(), ExitStack() as tables:
         stored = _stored_months(db)
-        own = {name: kind for name, kind in load.contract.columns.items() if name not in made}
+        own = without_joined_columns(db, load.contract)
         with stage(0.3):
-            rows = read_periods(db, parts, load.contract.with_columns(own), settings)
+            rows = read_periods(db, parts, without_columns(own, made), settings)
         with rows.table:
             calendar = read_calendar(db, rows, settings, load.through, load.today)
             periods = tables.enter_context(_create_periods(db, rows, calendar))
@@ -131,7 +136,8 @@ def load_subscriptions(db: Database, parts: Sequence[Part], load: ExportLoad) ->
         db.local.store_records("subscription_export", {}, [asdict(export)])
         snapshots = _record_months(db, stored, snapshots, since)
         revenue = _total_revenue(db, snapshots[-1]) if REVENUE in made else None
-    contract = _completed(load.contract, read, made, [*left_out, *clashing])
+        contract, renamed = rejoin(db, load.contract, _completed(own, read, made, [*left_out, *clashing]))
+    notes += renamed
     settings = settings.model_copy(update={"left_out": left_out, "formats": rows.key_formats})
     made_months = [snapshot.name for snapshot in snapshots[len(kept) :]]
     return LoadedExport(
@@ -158,12 +164,12 @@ def _made_attributes(settings: SubscriptionSettings) -> list[str]:
 
 def _stored_months(db: Database) -> list[Snapshot]:
     """Return the months of earlier exports. Months that were made from logs give way, and extracts do not."""
-    for snapshot in list_snapshots(db):
+    for snapshot in list_own_snapshots(db):
         if snapshot.is_from_logs:
             drop_snapshot(db, snapshot)
         elif not snapshot.is_from_subscriptions:
             raise InputError("subscriptions_beside_extracts")
-    return list_snapshots(db)
+    return list_own_snapshots(db)
 
 
 def _create_periods(db: Database, rows: PeriodRows, calendar: Calendar) -> TempTable:

@@ -20,6 +20,7 @@ from c45core.pipeline.ingest import IngestResult, current_contract
 from c45core.pipeline.join import JoinRequest, JoinResult
 from c45core.pipeline.monthly import MonthlyRequest, MonthlyResult
 from c45core.pipeline.outcomes import OutcomesRequest, OutcomesResult
+from c45core.pipeline.subscriptions import SubscriptionsRequest, SubscriptionsResult
 from c45core.reading.months import month_in_name
 from c45core.reading.partitions import is_partition
 from c45core.warehouse.snapshots import list_snapshots
@@ -27,8 +28,8 @@ from c45core.wording import Message, tr
 from c45core.workspace.inbox import FileKind, InboxFile, archive, finish_moves, list_inbox, wait_until_copied
 from c45core.workspace.layers import Layer
 
-BatchRequest = MonthlyRequest | EventsRequest | ContactsRequest | OutcomesRequest | JoinRequest
-BatchResult = MonthlyResult | EventsResult | ContactsResult | OutcomesResult | JoinResult
+BatchRequest = MonthlyRequest | EventsRequest | ContactsRequest | OutcomesRequest | JoinRequest | SubscriptionsRequest
+BatchResult = MonthlyResult | EventsResult | ContactsResult | OutcomesResult | JoinResult | SubscriptionsResult
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class BatchKey:
     month: str
     kind: FileKind
     is_month_assumed: bool
-    events_path: str = ""  # Each file of events is a batch, but a log's partition folders are one together.
+    path: str = ""  # Each export and each file of events is a batch, but partition folders are one together.
     join: str = ""  # the name of a joined table
 
 
@@ -112,7 +113,8 @@ def scan_inbox(
     finish_moves(inbox)
     batches = defaultdict(list)
     for file in list_inbox(inbox):
-        if file.kind is FileKind.events:  # These come before any month, so that none is scored without them.
+        # These come before any month, so that none is scored without them.
+        if file.kind in (FileKind.events, FileKind.subscriptions):
             path = file.path.parent if is_partition(file.path.name) else file.path
             batches[BatchKey("", file.kind, False, str(path))].append(file)
             continue
@@ -141,6 +143,8 @@ def batch_request(request: ScheduledRequest, key: BatchKey, files: list[InboxFil
         return EventsRequest(
             paths, files[0].path.parent.name, replace=options.replace, confirm=options.confirm
         )
+    if key.kind is FileKind.subscriptions:
+        return SubscriptionsRequest(paths, replace=options.replace, confirm=options.confirm)
     if key.kind is FileKind.join:
         return JoinRequest(paths, key.join, replace=options.replace)
     if key.is_month_assumed or len(paths) > 1:
@@ -181,7 +185,7 @@ def final_request(
     newest, is_inbox_done = newest_month(context), not (scan.still_copying or any_rejected)
     if context.settings.source and newest < scan.expected_month and is_inbox_done:
         return replace(request.options, default_month=scan.expected_month)
-    has_new_attributes = any(isinstance(run, EventsResult | JoinResult) for run in runs)
+    has_new_attributes = any(isinstance(run, EventsResult | JoinResult | SubscriptionsResult) for run in runs)
     is_due = has_new_attributes and not _loaded_months(runs)
     return request.options if is_due and (newest or request.options.silent_months) else None
 
@@ -196,7 +200,7 @@ def newest_month(context: RunContext) -> str:
 
 def _loaded_months(runs: list[BatchResult]) -> list[str]:
     loads = [run.data for run in runs if isinstance(run, MonthlyResult)]
-    return [load.loaded.month for load in loads if isinstance(load, IngestResult)]
+    return [load.loaded.month for load in loads if isinstance(load, IngestResult | SubscriptionsResult)]
 
 
 def _month_of_file(context: RunContext, file: InboxFile, can_be_read: bool) -> str | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from c45core.attributes.screening import LEAK_AUC
 from c45core.engine.database import Database
 from c45core.evaluation.headline_rules import headline_rules
 from c45core.models.document import Training, save_model
@@ -136,6 +137,7 @@ def challenge_champion(context: RunContext, version: str, dry_run: bool) -> Prom
 
 def summarise_model(context: RunContext, promotion: Promotion) -> TrainedModel:
     registry, settings, version = context.tracker.registry, context.settings, promotion.version
+    has_terms = settings.subscriptions.paid_until is not None
     # The rules are shown beside the champion's scores. A dry run scores nothing, and shows its own.
     rules_version = version if promotion.dry_run else promotion.champion or version
     with context.open() as db:
@@ -154,6 +156,9 @@ def summarise_model(context: RunContext, promotion: Promotion) -> TrainedModel:
         warnings.append(Message("few_test_leavers", {"count": leavers}))
     if leavers < MIN_TEST_LEAVERS and (used := len(model.training.months)) < stored:
         warnings.append(Message("more_months_to_train", {"used": used, "stored": stored}))
+    # Fixed terms do make it that easy to tell who cannot leave this month.
+    if model.evaluation and (test_auc := model.evaluation.metrics["auc"]) >= LEAK_AUC and not has_terms:
+        warnings.append(Message("implausible_auc", {"auc": test_auc}))
     card = model.scorecard
     return TrainedModel(
         promotion,

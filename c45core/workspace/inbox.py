@@ -25,6 +25,7 @@ class FileKind(IntEnum):
     extract = 0
     contacts = 1
     outcomes = 2
+    subscriptions = 3  # Each file is a whole export. They name no month, and so come before all months.
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from c45core.wording import user_language
 from c45core.workspace.folder import Workspace
 from c45core.workspace.settings_errors import remedy_for
 from flows.cli import options as o
+from flows.display.notes import typed_workspace
 from flows.display.console import language_of
 from flows.settings import ReadingFlags
 
@@ -19,6 +20,8 @@ from flows.settings import ReadingFlags
 def _workspace(workspace: o.Folder = None, verbose: o.Verbose = False) -> Workspace:
     ws = Workspace.locate(workspace)
     user_language.set(language_of(ws))
+    if workspace is not None:
+        typed_workspace.set(str(workspace))
     return ws
 
 

@@ -30,8 +30,8 @@ _FILES = "CSV, TSV, Parquet or xlsx files, or folders of them."
 _MODELS = "all blends the tree with the other models, and c45 uses the tree alone. Default: all."
 _ENGINE = "duckdb works in the workspace. spark works on --table, on the cluster that churn.yml names."
 _MODE = (
-    "The kind of tree: ranking gives the best lists, c45 is textbook C4.5, and paper follows the published "
-    "churn method. Default: ranking."
+    "The kind of tree: ranking gives the best lists, c45 is textbook C4.5, and paper is Hu Zeliang's "
+    "variant, with one attribute for each level. Default: ranking."
 )
 POSITIVE = "The label's value for those who left, if it is not Yes, 1 or the like."
 OUT = "Also write the scores to this file: .csv, .parquet or .xlsx."
@@ -46,7 +46,7 @@ Id = Annotated[Text, flag("--id", "COLUMN", "The column that identifies a subscr
 Label = Annotated[
     Text,
     flag(
-        "--label", "COLUMN", "The column that says who left within the following month, or --horizon.", DATA
+        "--label", "COLUMN", "The column that says who left within the following month, or within --horizon months.", DATA
     ),
 ]
 Positive = Annotated[Text, flag("--positive", "VALUE", POSITIVE, DATA)]

@@ -56,7 +56,9 @@ def run(
         LabelMeaning | None,
         Option(
             "--label-means",
-            help="Whether the label marks those who leave after the row's month, or during it.",
+            metavar="MEANING",
+            help="will_leave if the label marks those who leave after the row's month, or left_this_month "
+            "if it marks those who left during it.",
             rich_help_panel=o.DATA,
         ),
     ] = None,
@@ -212,8 +214,8 @@ def join(
     ws: Workspace,
 ) -> None:
     reading = encoding, sheet, decimal, date_format
-    request = JoinRequest(_paths(files), name, id, month, month_column, database, replace, remove, *reading)
-    summarise(_run("join", ws, request)).print(as_json)
+    request = JoinRequest(path_names(files), name, id, month, month_column, database, replace, remove, *reading)
+    summarise(run_flow("join", ws, request)).print(as_json)
 
 
 @command

@@ -39,8 +39,8 @@ def scorecard(*, as_json: o.Json = False, version: o.Version = None, ws: Workspa
     Summary(
         facts=[("test", evaluation_message(evaluation, months).worded())] if evaluation else [],
         tables=[
-            Table(title, headers("points", "left", "share", "rule"), rules, (3,)),
-            Table(tr("summary_points_title"), headers("points", "risk", "left", "share"), bands),
+            Table(title, headers("points", "left", "churn_rate", "rule"), rules, (3,)),
+            Table(tr("summary_points_title"), headers("points", "risk", "left", "churn_rate"), bands),
         ],
     ).print()
 

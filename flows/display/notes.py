@@ -1,6 +1,8 @@
 """Fitting notes and advice to their reader: repeats are grouped, and Prefect's users get its own terms."""
 
 import re
+import shlex
+from contextvars import ContextVar
 from collections.abc import Sequence
 
 from c45core.wording import Message, tr
@@ -27,6 +29,8 @@ FLOW_OF_COMMAND = {"run": "monthly", "join": "join"} | {
 }
 FLAGS_WITHOUT_PARAMETER = {"json", "verbose", "version", "no-promote"}
 
+typed_workspace: ContextVar[str | None] = ContextVar("typed_workspace", default=None)
+
 
 def group_repeats(notes: Sequence[Message]) -> list[Message]:
     """Replace notes that say the same of several months, files or columns by the last, and name the rest."""
@@ -51,6 +55,14 @@ def _merged(group: list[Message]) -> Message:
     if len(subjects) > MAX_SUBJECTS_NAMED:
         subjects[2:-1] = ["…"]
     return Message("summary_similar", {"note": last, "count": len(others), "subjects": ", ".join(subjects)})
+
+
+def with_workspace(text: str) -> str:
+    """Add the user's --workspace to the commands that a text suggests, so that they can be pasted."""
+    if (folder := typed_workspace.get()) is None:
+        return text
+    flag = f" --workspace {shlex.quote(folder)}`"
+    return re.sub(r"(`churn (?![^`]*--workspace)[^`]*)`", lambda command: command[1] + flag, text)
 
 
 def with_prefect_advice(text: str, deployment: str) -> str:

@@ -97,6 +97,14 @@ def _loading_command(result: Sequence[object]) -> Summary:
 
 
 @summarise.register
+def _score_command(result: score.ScoreResult) -> Summary:
+    summary = _in_order(result)
+    if isinstance(result.targets, Message):
+        summary.facts.append(("list", tr("summary_no_list", month=result.scored.month)))
+    return summary
+
+
+@summarise.register
 def _train_command(result: train.TrainResult) -> Summary:
     summary = _in_order(result)
     summary.next_steps = summary.next_steps or [Message("next_score")]

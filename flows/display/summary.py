@@ -17,7 +17,7 @@ from rich.console import Console
 from rich.text import Text
 
 from c45core.wording import Message, tr
-from flows.display.notes import group_repeats
+from flows.display.notes import group_repeats, with_workspace
 
 # A pipe or a log gets whole lines, so that a path or a rule can be searched for.
 UNBOUNDED_WIDTH = 10_000
@@ -101,7 +101,8 @@ class Summary:
             print_json(self.to_json())
             return
         console = Console(width=None if sys.stdout.isatty() else UNBOUNDED_WIDTH)
-        facts, advice = labelled(self.facts), self._advice()
+        facts = labelled(self.facts)
+        advice = [(label, with_workspace(text)) for label, text in self._advice()]
         files = labelled([(topic, short_path(path)) for topic, path in self.files])
         width = max((cell_len(label) for label, _ in [*facts, *files, *advice]), default=0) + 2
         # A path is never wrapped, because it is there to be copied.

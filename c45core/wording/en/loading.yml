@@ -51,7 +51,8 @@ load_invalid_year_and_month: >-
   {place}, month column '{column}': these are not a year and a month such as 2026 and 3. Correct the cells. If the
   columns do not give each row's month, rename them or, if you chose them yourself, choose others.
 load_month_flag_disagrees: >-
-  {source}: `--month` says {month}, but the column '{column}' says {months}. Leave `--month` out. If that column is
+  {source}: `--month` says {month}, but the column '{column}' says {months}. Leave `--month` out, and the newest
+  month gets the list. For an earlier month's list, remove the later rows. If that column is
   only an attribute, list it as a date under `data.columns` in churn.yml, and leave `data.month_column` unset.
 load_foreign_time_zone: >-
   {place}, column '{column}': the time is in {abbreviation}, and the workspace is in {zone}. An abbreviation can stand

@@ -19,7 +19,7 @@ screening_left_out: "'{column}' is left out, because {reason}. To use it anyway,
 screening_leak_left_out: "'{column}' is left out, because {reason}. If it really is known before a subscriber leaves,
   list it under `data.keep` in churn.yml."
 screening_kept: "'{column}' is used because `data.keep` lists it, although {reason}."
-screening_no_values: it has no values
+screening_no_values: "it has no usable values"
 screening_one_value: it has the same value for everyone
 screening_id_like: nearly every subscriber has a different value, as with an id
 screening_personal: few subscribers share each of its values, as with names, addresses or ids

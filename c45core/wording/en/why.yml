@@ -9,8 +9,8 @@ why_rose: '{churn} rose to {now} in {month}, from {before} in {earlier}'
 why_fell: '{churn} fell to {now} in {month}, from {before} in {earlier}'
 why_steady: '{churn} was {now} in {month}, compared with {before} in {earlier}'
 why_chance: '{change}. The difference is not statistically significant.'
-why_yet: '{change}. That is not statistically significant, but one segment did move ({segment}).'
-why_offset: '{change}. That is not statistically significant, but one segment ({segment}) offset another ({other}).'
+why_yet: "{change}. That overall change may be chance, but one segment changed clearly ({segment})."
+why_offset: "{change}. That overall change may be chance, because one segment ({segment}) offset another ({other})."
 why_even: '{change}; no segment stands out, so the change looks evenly spread over everybody.'
 why_even_by: '{change}; no value or range of {by} stands out, so the change looks evenly spread.'
 why_mostly: '{change}, mostly through one segment ({segment}).'

@@ -12,7 +12,7 @@ screening_constant: “{column}”列未用于训练：在训练数据中，{rea
 screening_left_out: “{column}”列未用于训练：{reason}。如仍要使用，请把它加入 churn.yml 的 `data.keep`。
 screening_leak_left_out: “{column}”列未用于训练：{reason}。若它确实在用户离网之前就能得知，请把它加入 churn.yml 的 `data.keep`。
 screening_kept: “{column}”列因列在 `data.keep` 中仍被使用，尽管{reason}。
-screening_no_values: 该列没有取值
+screening_no_values: "它没有可用的取值"
 screening_one_value: 所有用户的取值都相同
 screening_id_like: 几乎每位用户的取值各不相同，类似标识
 screening_personal: 每个取值只有少数用户共有，类似姓名、地址或标识

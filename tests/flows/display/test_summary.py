@@ -58,6 +58,11 @@ def test_advice_in_prefect_names_the_deployment_or_the_parameter():
     assert with_prefect_advice("`churn status` lists them.", "churn") == "`churn status` lists them."
 
 
+def test_a_suggested_command_keeps_the_workspace(churn):
+    assert "`churn demo --workspace 'my ws'`" in churn("status", "--workspace", "my ws").stdout
+    assert "--label LABEL --workspace other`" in churn("--workspace", "other", "score", status=2).stderr
+
+
 def test_a_chinese_workspace_gets_its_summary_and_its_refusals_in_chinese(trained):
     trained.edit("churn.yml", "language: en", "language: zh")
     printed = trained("run", "current.csv")
