@@ -31,6 +31,7 @@ from c45core.pipeline.scheduled import (
     reject_batch,
     scan_inbox,
 )
+from c45core.pipeline.subscriptions import SubscriptionsRequest
 from c45core.reading.months import parse_month
 from c45core.tree.model import Mode
 from c45core.wording import Message, tr
@@ -39,14 +40,13 @@ from flows.contacts import contacts
 from flows.display.console import tell
 from flows.display.errors import full_text, is_system_error, original, safe_message
 from flows.events import events
-from c45core.pipeline.subscriptions import SubscriptionsRequest
-from flows.subscriptions import subscriptions
 from flows.join import join
 from flows.monthly import monthly
 from flows.outcomes import outcomes
 from flows.runtime.decorators import churn_flow, open_run, subflow
 from flows.runtime.run_names import name_run
 from flows.settings import ReadingFlags
+from flows.subscriptions import subscriptions
 
 
 class RunOptions(BaseModel):

@@ -28,8 +28,12 @@ from c45core.wording import Message, tr
 from c45core.workspace.inbox import FileKind, InboxFile, archive, finish_moves, list_inbox, wait_until_copied
 from c45core.workspace.layers import Layer
 
-BatchRequest = MonthlyRequest | EventsRequest | ContactsRequest | OutcomesRequest | JoinRequest | SubscriptionsRequest
-BatchResult = MonthlyResult | EventsResult | ContactsResult | OutcomesResult | JoinResult | SubscriptionsResult
+BatchRequest = (
+    MonthlyRequest | EventsRequest | ContactsRequest | OutcomesRequest | JoinRequest | SubscriptionsRequest
+)
+BatchResult = (
+    MonthlyResult | EventsResult | ContactsResult | OutcomesResult | JoinResult | SubscriptionsResult
+)
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from typer import Exit, Option, Typer
 from c45core.errors import InputError
 from c45core.wording import tr
 from flows.cli import options as o
-from flows.display.notes import typed_workspace, with_workspace
 from flows.display.errors import full_text, is_interrupt, is_verbose, original
+from flows.display.notes import typed_workspace, with_workspace
 from flows.runtime.gc_tuning import collect_rarely
 
 TYPER_INTERRUPTED = 130
@@ -110,7 +110,10 @@ def _run(arguments: list[str]) -> None:
             _stop(tr("failure_interrupted"), 1)
         if is_verbose() and not isinstance(error, InputError):
             traceback.print_exception(original(error))
-        _stop(tr("failure_prefix", text=with_workspace(full_text(error))), 2 if isinstance(error, InputError) else 1)
+        _stop(
+            tr("failure_prefix", text=with_workspace(full_text(error))),
+            2 if isinstance(error, InputError) else 1,
+        )
 
 
 @contextmanager

@@ -12,8 +12,8 @@ from c45core.wording import user_language
 from c45core.workspace.folder import Workspace
 from c45core.workspace.settings_errors import remedy_for
 from flows.cli import options as o
-from flows.display.notes import typed_workspace
 from flows.display.console import language_of
+from flows.display.notes import typed_workspace
 from flows.settings import ReadingFlags
 
 

@@ -46,7 +46,10 @@ Id = Annotated[Text, flag("--id", "COLUMN", "The column that identifies a subscr
 Label = Annotated[
     Text,
     flag(
-        "--label", "COLUMN", "The column that says who left within the following month, or within --horizon months.", DATA
+        "--label",
+        "COLUMN",
+        "The column that says who left within the following month, or within --horizon months.",
+        DATA,
     ),
 ]
 Positive = Annotated[Text, flag("--positive", "VALUE", POSITIVE, DATA)]

@@ -214,7 +214,9 @@ def join(
     ws: Workspace,
 ) -> None:
     reading = encoding, sheet, decimal, date_format
-    request = JoinRequest(path_names(files), name, id, month, month_column, database, replace, remove, *reading)
+    request = JoinRequest(
+        path_names(files), name, id, month, month_column, database, replace, remove, *reading
+    )
     summarise(run_flow("join", ws, request)).print(as_json)
 
 

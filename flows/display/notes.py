@@ -2,8 +2,8 @@
 
 import re
 import shlex
-from contextvars import ContextVar
 from collections.abc import Sequence
+from contextvars import ContextVar
 
 from c45core.wording import Message, tr
 

@@ -46,7 +46,9 @@ def test_two_exports_give_a_list_and_then_its_result(churn):
     table = billing_table(30_000)
     as_exported_on(table, "2025-11-30").to_csv(churn.folder / "november.csv", index=False)
     flags = ["--id", "id", "--start", "start", "--end", "end", "--fee", "fee"]
-    loaded = churn.with_prefect()("subscriptions", "november.csv", *flags, "--json", CHURN_SUBSCRIPTIONS__MONTHS="8")
+    loaded = churn.with_prefect()(
+        "subscriptions", "november.csv", *flags, "--json", CHURN_SUBSCRIPTIONS__MONTHS="8"
+    )
     assert set(loaded.json["subscriptions"]["left_out"]) == AS_OF_EXPORT
     scoring = churn("run", "--json").json["scoring"]
 
@@ -58,7 +60,9 @@ def test_two_exports_give_a_list_and_then_its_result(churn):
         return rows[["fee", "calls_at_signup"]].assign(**known), rows.end <= next_day
 
     attributes, labels = map(pd.concat, zip(*(by_hand(f"2025-{m:02}") for m in range(5, 11)), strict=True))
-    peer = lightgbm.train({"objective": "binary", "num_leaves": 8, "verbose": -1}, lightgbm.Dataset(attributes, labels))
+    peer = lightgbm.train(
+        {"objective": "binary", "num_leaves": 8, "verbose": -1}, lightgbm.Dataset(attributes, labels)
+    )
     attributes, left = by_hand("2025-11")
     ours = pd.read_csv(churn.workspace / "out/2025-11/scores.csv", index_col="id").churn_probability
     assert set(ours.index) == set(left.index)
@@ -89,7 +93,9 @@ def test_the_public_invoices(churn):
         snapshot = pd.read_csv(churn.folder / "month.csv")
         assert (len(snapshot), round(snapshot.monthly_revenue.sum())) == (customers, revenue)
     printed = churn("run").stdout
-    assert "accuracy is unknown" in printed and "training.window: 35" in printed and "unusually" not in printed
+    assert (
+        "accuracy is unknown" in printed and "training.window: 35" in printed and "unusually" not in printed
+    )
     assert {"targets.csv", "report.html"} <= {path.name for path in churn.workspace.glob("out/2016-05/*")}
 
 
@@ -103,4 +109,6 @@ def test_the_public_policies(churn, through):
     months = subscribers(churn)
     assert (months["2006-12"]["subscribers"], months["2007-12"]["subscribers"]) == (15_216, 13_880)
     assert [*months][-1] == "2007-12" and months["2007-12"]["churn_rate"] is None
-    assert sum(each["churned"] for each in loaded["outcomes"] if each["month"] >= "2006-12") == 15_216 - 13_880
+    assert (
+        sum(each["churned"] for each in loaded["outcomes"] if each["month"] >= "2006-12") == 15_216 - 13_880
+    )

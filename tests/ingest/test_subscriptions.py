@@ -146,7 +146,9 @@ def test_a_new_export_corrects_outcomes_and_keeps_stored_attributes(store):
     )
     load_export(store, table, "2026-03-31", end="end")
     later = (
-        table.replace("Basic", "Max").replace("b,2026-01-10,", "b,2026-01-10,2026-02-20").replace("\nd,", "\ne,")
+        table.replace("Basic", "Max")
+        .replace("b,2026-01-10,", "b,2026-01-10,2026-02-20")
+        .replace("\nd,", "\ne,")
     )
     loaded = load_export(store, later, "2026-04-30")
     assert [store.attributes(month).plan["a"] for month in ("2026-03", "2026-04")] == ["Basic", "Max"]
