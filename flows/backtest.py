@@ -18,7 +18,8 @@ def backtest(
     """Replay the stored months. No version is registered, and the champion stays.
 
     Args:
-        mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper uses one attribute for each level. If it is empty, churn.yml decides.
+        mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper uses one attribute
+            for each level. If it is empty, churn.yml decides.
         models: all blends the tree with the other models, and c45 uses the tree alone. If it is empty,
             churn.yml decides.
         workspace: The workspace's folder. Leave it empty for the one that is served.

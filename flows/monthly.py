@@ -71,7 +71,8 @@ def monthly(
             read.
         month: The month of the extracts, such as 2026-03. If it is empty, their names or month column decide.
         reading: The id and label columns, and how to read the files. The workspace remembers them.
-        mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper uses one attribute for each level. If it is empty, churn.yml decides.
+        mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper uses one attribute
+            for each level. If it is empty, churn.yml decides.
         models: all blends the tree with the other models, and c45 uses the tree alone. If it is empty,
             churn.yml decides.
         out: A further file to write the scores to: .csv, .parquet or .xlsx.

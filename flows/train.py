@@ -32,7 +32,8 @@ def train(
     """Train on the newest months with outcomes. The same data and settings add no second version.
 
     Args:
-        mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper uses one attribute for each level. If it is empty, churn.yml decides.
+        mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper uses one attribute
+            for each level. If it is empty, churn.yml decides.
         models: all blends the tree with the other models, and c45 uses the tree alone. If it is empty,
             churn.yml decides.
         engine: duckdb trains on the months that are stored in the workspace, and spark trains on `table`.

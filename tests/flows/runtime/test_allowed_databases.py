@@ -89,7 +89,8 @@ def run_deployed(churn, name, parameters, **variables):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", ["deliver", "ingest", "monthly", "events", "join", "outcomes", "contacts", "scheduled"]
+    "name",
+    ["deliver", "ingest", "monthly", "events", "join", "subscriptions", "outcomes", "contacts", "scheduled"],
 )
 def test_no_deployment_connects_to_a_server_that_is_not_named(churn, tmp_path, name):
     with socket.create_server(("127.0.0.1", 0)) as unnamed:

@@ -109,6 +109,7 @@ def test_every_flow_is_a_deployment_with_typed_parameters_and_no_path(served):
         "backtest",
         "events",
         "join",
+        "subscriptions",
         "trial",
         "deliver",
     ):
