@@ -17,8 +17,8 @@ MIN_FREEDOM, MIN_SQUARES = 30, 4
 MIN_EXPLAINED = 0.6
 # A weaker dependence is judged by its shape, if there are enough rows to see one.
 MIN_FITTED, MIN_FREEDOM_FOR_SHAPE = 0.05, 1000
-# The other slope is below this share of the main one. For a yearly plan the first is about 0.2.
-MAX_RATIO_OF_TOTAL, MAX_RATIO_OF_FLAG = 0.08, 0.25
+# The other slope is below this share of the main one. For a yearly plan the first is 0.18 or more.
+MAX_RATIO_OF_TOTAL, MAX_RATIO_OF_FLAG = 0.12, 0.25
 
 
 def find_export_day_columns(
