@@ -134,18 +134,29 @@ def _extracts(loaded: ingest.LoadedExtracts) -> Summary:
     ]
     lines = [_describe_load(load, loaded.outcome_settings) for load in loads]
     if len(loads) > MAX_MONTH_LINES:
-        action, *others = {load.action for load in loads}
-        lines[:-1] = [
-            tr(
-                "summary_loads",
-                months=month_span([load.snapshot.name for load in loads]),
-                count=len(loads),
-                rows=sum(load.snapshot.rows for load in loads),
-                action=tr(f"summary_action_{'mixed' if others else action}"),
-            )
-        ]
+        lines[:-1] = [_describe_loads(loads, loaded.outcome_settings)]
     summary = Summary([("data", line) for line in lines], data={"loads": records, "month": loaded.month})
     return summary.extend(_in_order(loaded.warnings))
+
+
+def _label_period(settings: OutcomeSettings) -> Message:
+    is_past = settings.label_means == "left_this_month"
+    return Message("summary_during_month") if is_past else Period.of(settings).message
+
+
+def _describe_loads(loads: Sequence[Load], settings: OutcomeSettings) -> str:
+    snapshots, (action, *others) = [load.snapshot for load in loads], {load.action for load in loads}
+    labelled, churned = (sum(getattr(each, count) for each in snapshots) for count in ("labelled", "churned"))
+    return paragraph(
+        tr(
+            "summary_loads",
+            months=month_span([each.name for each in snapshots]),
+            count=len(loads),
+            rows=sum(each.rows for each in snapshots),
+            action=tr(f"summary_action_{'mixed' if others else action}"),
+        ),
+        labelled and tr("summary_loads_labelled", rate=churned / labelled, period=_label_period(settings)),
+    )
 
 
 def _describe_load(load: Load, settings: OutcomeSettings) -> str:
@@ -153,14 +164,13 @@ def _describe_load(load: Load, settings: OutcomeSettings) -> str:
     subscribers, action = tr("summary_subscribers", count=snapshot.rows), tr(f"summary_action_{load.action}")
     if not snapshot.labelled:
         return tr("summary_load", month=snapshot.name, subscribers=subscribers, action=action)
-    is_past = settings.label_means == "left_this_month"
     return tr(
         "summary_load_labelled" if snapshot.labelled == snapshot.rows else "summary_load_partly_labelled",
         month=snapshot.name,
         subscribers=subscribers,
         labelled=snapshot.labelled,
         rate=snapshot.churned / snapshot.labelled,
-        period=tr("summary_during_month") if is_past else Period.of(settings).message,
+        period=_label_period(settings),
         action=action,
     )
 

@@ -74,7 +74,7 @@ def test_a_ceiling_holds_if_everybody_accepts_and_shortens_all_groups_alike(stor
     campaign, targets, _ = MonthlyCycle(store).list(FEBRUARY, **settings)
     assert 2000 - 21 < targets.offer.map({"discount": 21, "data": 6}).sum() <= 2000
     assert targets.region.value_counts().pipe(lambda counts: counts.max() - counts.min()) <= 1
-    assert "`max_cost` allows" in str(campaign.notes[0])
+    assert "`campaign.max_cost` allows" in str(campaign.notes[0])
 
 
 def test_the_explore_share_is_chosen_at_random_from_everybody(store):

@@ -67,12 +67,12 @@ def test_there_is_no_net_return_until_the_period_is_stated(cycle, store):
     def results(months):
         settings = CampaignSettings(contact_cost=2, value_months=months)
         report = load_report_data(store.db, "2026-03", store.contract, settings)
-        line = dict(returns_summary(report.returns, [FEBRUARY]).facts)["Return"]
+        line = dict(returns_summary(report.returns, [FEBRUARY]).facts)["return"]
         return report.returns, line, render_report(report, "en")
 
     unstated, line, page = results(None)
     assert unstated.pooled.net is None and unstated.expected is None
-    assert "net" not in line and "over one month" in line
+    assert "net" not in line and "over 1 month." in line
     assert "set campaign.value_months" in page and "Net return of the campaigns" not in page
     stated, line, page = results(12)
     assert stated.pooled.revenue.value == pytest.approx(12 * unstated.pooled.revenue.value)

@@ -169,7 +169,7 @@ def test_of_two_tables_that_differ_only_in_case_the_exact_name_decides(on_postgr
         replace(on_postgres, table=name).create(f"id text, {DEFINITIONS}")
     replace(on_postgres, table="Twins").send("2026-01", ["a"], id_name="id")
     assert replace(on_postgres, table='"Twins"').column("id") == ["a"]
-    with pytest.raises(InputError, match="could mean 'Twins' or 'twins'"):
+    with pytest.raises(InputError, match="could mean any of 'Twins', 'twins'"):
         replace(on_postgres, table="TWINS").send("2026-01", ["a"], id_name="id")
 
 

@@ -220,5 +220,5 @@ def test_a_champion_with_a_biased_split_is_replaced(store):
     store.load("2026-01", subscribers())
     model = store.train()
     blocks = SplitGroups(("region", "calls", "debt"), is_person=False)
-    decision = decide(store, model, replace(model, training=replace(model.training, folding=blocks)))
+    decision = decide(store, model, replace(model, training=replace(model.training, split_groups=blocks)))
     assert decision.promote and "biased split" in decision.reason

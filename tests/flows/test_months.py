@@ -30,7 +30,8 @@ def test_a_trial_leaves_the_champion_and_can_still_be_judged_in_earnest(trained)
     trained.edit("mlflow.yml", "margin: 0.01", "margin: 0.5")
     trial = trained("train", "--models", "c45", "--no-promote").stdout
     assert re.search(
-        r"version 1 stays, as asked. Version 2 would win. .* is 0.\d+ and the champion's is 0.\d+", trial
+        r"Version 2 would win, but was not promoted, as you asked. .* is 0.\d+ and the champion's is 0.\d+",
+        trial,
     )
     assert "Riskiest rules of version 2" in trial
     run = trained("run", "current.csv", "--json").json

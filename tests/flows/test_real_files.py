@@ -105,6 +105,32 @@ def cdnow(churn):
     return Month("1997-12", result, left, {"purchases": len(known)}, drift=0.25)
 
 
+def invoices(churn):
+    """The export is taken as it was at the end of January 2016. A late renewal counts as leaving."""
+    lines = read("invoices.csv").query("validInvoice == '1'")
+
+    def customers(day):
+        return set(lines.name[(lines.ValidFrom <= f"{day:%Y-%m-%d}") & (lines.ValidTo > f"{day:%Y-%m-%d}")])
+
+    flags = ["--id", "name", "--start", "ValidFrom", "--paid-until", "ValidTo", "--amount", "AUD"]
+    churn(
+        "subscriptions",
+        public_file("invoices.csv"),
+        *flags,
+        "--where",
+        "validInvoice = 1",
+        "--through",
+        "2016-01",
+    )
+    result = churn("run", "--json", CHURN_TRAINING__WINDOW="35").json
+    ends = pd.date_range(end="2016-01-31", periods=36, freq="ME")
+    stayers = set.intersection(*map(customers, pd.date_range("2016-01-31", "2016-02-29")))
+    left = pd.Series({name: name not in stayers for name in customers(ends[-1])})
+    return Month(
+        "2016-01", result, left, {f"{day:%Y-%m}": len(customers(day)) for day in ends}, leaks=("Renewed",)
+    )
+
+
 FILES = {
     "telco": partial(labelled, "telco.csv", "customerID", "Churn", "Yes"),
     "telco-with-leaks": partial(
@@ -125,6 +151,7 @@ FILES = {
     "staff by absence": partial(staff, by_label=False),
     "staff by label": partial(staff, by_label=True),
     "cdnow": cdnow,
+    "invoices": invoices,
 }
 
 
@@ -173,7 +200,7 @@ def the_test_set_is_a_fair_sample(churn, month):
 
 def the_model_reads_no_leak_and_ranks_as_it_promised(churn, month):
     model = champion(churn)
-    assert not set(month.leaks) & set(model.learnt.names)
+    assert not set(month.leaks) & set(model.training_inputs.names)
     if model.evaluation:
         scores = output(churn, month, "scores").churn_probability[month.left.index]
         low, high = model.evaluation.intervals["auc"]

@@ -25,13 +25,13 @@ def test_outcomes_come_a_month_late_and_none_is_taken_for_mass_churn(months):
     *known, last = months.values()
     assert [month.name for month in months.values() if month.outcome] == list(DemoWorld.months[:-1])
     assert all(0.02 < month.churn_rate < 0.06 for month in known)
-    assert last.found is None
+    assert last.outcome_record is None
     assert last.campaign.targets > 800
 
 
 def test_drift_is_warned_of_when_behaviour_changes_and_not_before(months):
     warned = {
-        name: {drift.column for drift in month.drift if drift.warning} for name, month in months.items()
+        name: {drift.column for drift in month.drift if drift.message} for name, month in months.items()
     }
     assert not any(columns for month, columns in warned.items() if month < CHANGE_MONTH)
     assert warned[CHANGE_MONTH] >= {"overage_fee", "dropped_calls", "plan"}
@@ -66,7 +66,7 @@ def test_the_campaign_works_and_its_targets_risk_is_not_unlearnt(demo, months):
 def test_the_demo_ends_by_pointing_at_the_list_and_the_report(demo):
     churn, printed = demo
     assert "synthetic" in printed.stdout
-    targets, report = (churn.folder / line.split()[-1] for line in printed.stdout.splitlines()[-2:])
+    targets, report = (churn.folder / line.split()[-1] for line in printed.stdout.splitlines()[-4:-2])
     assert len(pd.read_csv(targets)) > 100
     assert report.read_text(encoding="utf-8").lower().startswith("<!doctype html>")
 

@@ -30,7 +30,9 @@ def test_a_run_is_named_by_its_month_and_tells_its_steps(after_january):
     told = [start for line in lines for start in starts if line.startswith(start)]
     assert told == starts and lines.count("Finished in state Completed()") == 1
     assert printed.stderr.count("Loading the extract") == 1 and "Scored" not in printed.stderr
-    assert artifact_of(churn, runs["monthly"])["description"].startswith("Summary of monthly 2026-03: data")
+    assert artifact_of(churn, runs["monthly"])["description"].startswith(
+        "Summary of monthly 2026-03: List, Scored, Data"
+    )
 
 
 def test_the_error_that_prefect_stores_quotes_no_cell():

@@ -61,7 +61,7 @@ def test_ctrl_c_notifies_nobody_and_a_killed_run_is_closed_by_the_next(trained):
             process.send_signal(how)
             finish(process, status)
         assert "RUNNING" in {run["state_type"] for run in runs_in(trained)}
-        trained("score")
+        trained.with_prefect()("score")
         server.shutdown()
     assert {run["state_type"] for run in runs_in(trained)} == {"CRASHED", "COMPLETED"}
     assert notifications == []

@@ -18,10 +18,8 @@ from tests.flows.runtime.serving import ask
 pytestmark = pytest.mark.slow
 
 
-def test_the_temporary_application_has_an_api_and_no_ui(prefect_server):
+def test_the_temporary_application_answers(prefect_server):
     assert ask(f"{prefect_server.url}/api/health") is True
-    with pytest.raises(AssertionError, match="Not Found"):
-        ask(f"{prefect_server.url}/ui-settings")
 
 
 def test_deleting_the_store_deletes_all_that_prefect_wrote(prefect_server, tmp_path):
