@@ -268,8 +268,8 @@ def test_the_staff_panel_is_steered_to_its_month_column_and_its_label_is_worded_
     assert "add `--id` and `--month-column`" in churn("run", panel, "--label", "Target", status=2).stderr
     columns = ("--id", "Emp_ID", "--month-column", "MMM-YY", "--date-format", "%m-%d-%Y")
     printed = churn("ingest", panel, "--label", "Target", *columns).stdout
-    assert "2017-06: 770 subscribers, 8.1% left during the month" in printed
-    assert "2017-06: 87 of 706 left (12.3%) within a month" in printed
+    assert "2017-12: 819 subscribers, 9.5% left during the month" in printed
+    assert "2017-11: 77 of 741 left (10.4%) within a month" in printed
 
 
 def test_the_backtest_of_the_staff_panel_names_the_leak_and_does_without_it(churn):
