@@ -121,7 +121,7 @@ def _converted(typed: TypedPart, position: int, contract: Contract, keys: dict[s
     # An end that cannot be read must not pass for a blank one, which means that the subscription runs.
     conversions = [replace(one, keeps_unparsed=name in ends) for name, one in typed.conversions.items()]
     cells = render("ingest/periods.cells", path=part.path, id=part.fields[typed.keys.id or ""], part=position)
-    return convert_query(cells, ["id", "part", "line"], conversions, contract.reading)
+    return convert_query(cells, ["id", "part_number", "line"], conversions, contract.reading)
 
 
 def _condition(text: str, types: dict[str, ColumnType]) -> str:

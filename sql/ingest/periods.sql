@@ -2,7 +2,7 @@
 
 {% macro cells(path, id, part) %}
 -- One row for each row of a part, with its cells as text.
-select {{ convert.exact_id(id) }} as id, {{ part }} as part, * from read_parquet({{ path | literal }})
+select {{ convert.exact_id(id) }} as id, {{ part }} as part_number, * from read_parquet({{ path | literal }})
 {% endmacro %}
 
 {% macro checked(selects, keys, strays, condition, dates) %}
@@ -52,7 +52,7 @@ from named
 
 {% macro faults(table) %}
 -- One row for each fault, and one for the good rows.
-select fault, count(*) as count, min(part) as part, arg_min(line, (part, line)) as line
+select fault, count(*) as count, min(part_number) as part, arg_min(line, (part_number, line)) as line
 from {{ table }}
 group by fault
 order by count desc, fault

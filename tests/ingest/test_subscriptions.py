@@ -171,6 +171,13 @@ def test_a_reason_can_exclude_a_leaver_and_a_later_date_is_unknown(store):
     assert "why" not in store.contract.columns
 
 
+def test_an_export_as_a_european_spreadsheet_saves_it(store):
+    table = "Report\nid;start;end;fee\na;13/01/2026;;1.255,25 €\nb;10/01/2026 14:05;15/03/2026;n/a\n"
+    loaded = load_export(store, table, "2026-03-31", end="end", fee="fee")
+    assert (loaded.revenue, leavers(store, "2026-02")) == (1255.25, "b")
+    assert store.attributes("2026-02").monthly_revenue.isna().to_dict() == {"a": False, "b": True}
+
+
 BAD_ROWS = {
     "x,2026-02-01,2026-01-01": "an end in 'end' before the start",
     "x,soon,": "no readable date in 'start'",
