@@ -48,6 +48,7 @@ class PeriodRows:
 class Calendar:
     through: date  # the last day that the export knows about
     last_start: date
+    last_day: date  # on which anything happens in the table; later than `through` if the user cut it short
     export_day: date | None  # the end that the table gives to subscriptions that are still running
     end_day_counts: bool
     notes: list[Message]
@@ -62,7 +63,12 @@ def read_periods(
     known = contract.model_copy(
         update={"columns": contract.columns | key_types, "formats": contract.formats | settings.formats}
     )
-    inferred, typed_parts = infer_schema(db, parts, known, needs_label=False, has_months=False)
+    try:
+        inferred, typed_parts = infer_schema(db, parts, known, needs_label=False, has_months=False)
+    except InputError as error:
+        if error.message.key != "load_column_is_not_dates" or error.message.values["column"] not in key_types:
+            raise
+        raise InputError("subscriptions_not_dates", error.quotation, **error.message.values) from None
     types = {name: one.type for typed in typed_parts for name, one in typed.conversions.items()}
     table = db.local.create_temp_table(
         "ingest/periods.checked",
@@ -78,12 +84,16 @@ def read_periods(
     )
     for typed in typed_parts:
         notes += [note for note in typed.notices if _is_news(note, contract, keys, settings)]
+    sources = [*map(source_of, types)]
+    if copies := db.row("ingest/periods.copies", table=table, sources=sources)["count"]:
+        table.replace("ingest/periods.without_copies", table=table, sources=sources)
+        notes.append(Message("subscriptions_copies", {"count": copies}))
     others = {name: kind for name, kind in inferred.columns.items() if name not in key_types}
     key_formats = {name: format for name, format in inferred.formats.items() if name in key_types}
     formats = {name: format for name, format in inferred.formats.items() if name in others}
     completed = inferred.model_copy(update={"columns": others, "formats": formats})
     columns = {name: kind for name, kind in types.items() if name not in key_types}
-    return PeriodRows(table, title, count, columns, completed, key_formats, notes)
+    return PeriodRows(table, title, count - copies, columns, completed, key_formats, notes)
 
 
 def read_calendar(
@@ -101,8 +111,8 @@ def read_calendar(
     if end_day_counts is None:
         renewals = db.row("ingest/periods.renewals", table=rows.table)
         end_day_counts = renewals["next_day"] > renewals["same_day"]
-    through = through or max(filter(None, (days["last_start"], days["last_end"])))
-    return Calendar(through, days["last_start"], export_day, end_day_counts, notes)
+    last_day = max(filter(None, (days["last_start"], days["last_end"], through)))
+    return Calendar(through or last_day, days["last_start"], last_day, export_day, end_day_counts, notes)
 
 
 def _key_columns(parts: Sequence[Part], settings: SubscriptionSettings) -> dict[str, str]:

@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date, timedelta
 
 from c45core.engine.database import Database, Record, TempTable
+from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.ingest.export_day import MAX_ROWS, find_export_day_columns
 from c45core.ingest.joined_names import rejoin, without_columns, without_joined_columns
@@ -49,6 +50,8 @@ MAX_DAYS_WITHOUT_START = 31
 # Where each term is a row, renewals are rows too. A few later rows are just customers who came back.
 MIN_EXPIRED_TERMS, MIN_FOLLOWED_SHARE = 30, 0.1
 MIN_ROWS_FOR_ROW_IDS = 100
+# With fewer, it may be true that nobody has left yet, or that a few old customers were deleted.
+MIN_CUSTOMERS_FOR_LEAVERS, MIN_MISSING_LEAVERS = 500, 10
 
 
 @dataclass(frozen=True)
@@ -89,11 +92,14 @@ def load_subscriptions(db: Database, parts: Sequence[Part], load: ExportLoad) ->
             rows = read_periods(db, parts, without_columns(own, made), settings)
         with rows.table:
             calendar = read_calendar(db, rows, settings, load.through, load.today)
-            periods = tables.enter_context(_create_periods(db, rows, calendar))
+            select = _periods_select(rows, calendar, calendar.through)
+            periods = tables.enter_context(
+                db.local.create_temp_table("engine/tables.selected", select=select)
+            )
+            left_out = _find_left_out(db, rows, calendar, load)
         export = StoredExport(_definition(load, calendar), calendar.through)
         notes = [*rows.notes, *calendar.notes, *_check_export(db, periods, stored, export, calendar, load)]
 
-        left_out = _find_left_out(db, periods, rows, calendar, load)
         if new := [name for name in left_out if not find_name(name, settings.left_out)]:
             notes.append(Message("subscriptions_left_out", {"count": len(new), "columns": _quoted(new)}))
         # A column that is named like a made attribute gives way to it.
@@ -114,6 +120,8 @@ def load_subscriptions(db: Database, parts: Sequence[Part], load: ExportLoad) ->
         totals = db.row(
             "ingest/subscriptions.totals", states=tables.enter_context(states), max_late_days=MAX_LATE_DAYS
         )
+        if totals["customers"] >= MIN_CUSTOMERS_FOR_LEAVERS and not (totals["departures"] or load.confirm):
+            raise InputError("subscriptions_no_leavers", count=totals["customers"], source=rows.title)
         notes += _late_renewals(totals)
         months = _all_months(rows, totals["first_day"], calendar.through, stored, settings)
         kept = [] if load.may_replace else [snapshot for snapshot in stored if snapshot.name <= months[-1]]
@@ -172,11 +180,11 @@ def _stored_months(db: Database) -> list[Snapshot]:
     return list_own_snapshots(db)
 
 
-def _create_periods(db: Database, rows: PeriodRows, calendar: Calendar) -> TempTable:
-    return db.local.create_temp_table(
+def _periods_select(rows: PeriodRows, calendar: Calendar, through: date) -> str:
+    return render(
         "ingest/periods.periods",
         table=rows.table,
-        through=calendar.through,
+        through=through,
         export_day=calendar.export_day,
         end_day_counts=calendar.end_day_counts,
         sources=[*map(source_of, rows.columns)],
@@ -213,6 +221,9 @@ def _check_export(
             )
     if not (stored and (before := stored_export(db))):
         return
+    former = db.row("ingest/subscriptions.missing_leavers", periods=periods)
+    if former["count"] > max(MIN_MISSING_LEAVERS, former["leavers"] / 2) and not load.confirm:
+        raise InputError("subscriptions_lacks_leavers", **former)
     if before.definition != export.definition and not load.may_replace:
         raise InputError("subscriptions_definition_changed")
     if export.through < month_end(stored[-1].name) and not load.may_replace:
@@ -226,10 +237,12 @@ def _check_export(
             yield Message("subscriptions_missing_customers", values)
 
 
-def _find_left_out(
-    db: Database, periods: TempTable, rows: PeriodRows, calendar: Calendar, load: ExportLoad
-) -> list[str]:
-    """A column may tell of its own period's end, or of the end of its customer's last period."""
+def _find_left_out(db: Database, rows: PeriodRows, calendar: Calendar, load: ExportLoad) -> list[str]:
+    """A column may tell of its own period's end, or of the end of its customer's last period.
+
+    It tells of the real day of export, so the whole table is used even if --through cuts it short.
+    """
+    periods = f"({_periods_select(rows, calendar, calendar.last_day)})"
     found = [name for name in load.settings.left_out if not find_name(name, load.contract.keep)]
     found = [find_name(name, rows.columns) or name for name in found]
     share = min(1.0, MAX_ROWS / rows.count)
@@ -239,7 +252,7 @@ def _find_left_out(
             for name, kind in rows.columns.items()
             if not find_name(name, [*found, *load.contract.keep]) and rows.contract.columns[name] != "ignore"
         ]
-        context = {"periods": periods, "through": calendar.through, "share": share}
+        context = {"periods": periods, "through": calendar.last_day, "share": share}
         with db.local.create_temp_table(
             "ingest/periods.lifetimes", of_customer=of_customer, **context
         ) as sample:

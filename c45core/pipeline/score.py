@@ -31,7 +31,7 @@ from c45core.scores.ranked_month import ranked_month, scores_select
 from c45core.scores.score_snapshot import score_snapshot
 from c45core.scores.scorings import Scoring, list_scorings
 from c45core.scores.writers import write_table
-from c45core.warehouse.joins import unjoined_warnings
+from c45core.warehouse.joins import require_joined_rows, unjoined_warnings
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import snapshot_named
 from c45core.wording import Message, tr
@@ -151,6 +151,7 @@ def score_subscribers(context: RunContext, month: str | None) -> ScoredMonth:
         month = snapshot_named(db, month).name
         context.progress(tr("progress_scoring", month=month))
         model = read_model(registry, db, version)
+        require_joined_rows(db, month, model.inputs.extract_columns)
         scoring = score_snapshot(db, model, version, month, settings.data)
     return ScoredMonth(scoring, Period.of(settings.outcomes).with_horizon(model.horizon))
 

@@ -4,11 +4,13 @@ No row is copied, and a snapshot's own table and record never change. `list_snap
 place of the table, so everything that reads a snapshot treats joined columns like the snapshot's own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass, replace
 
 from c45core.engine.database import Database
+from c45core.errors import SettingsError
 from c45core.reading.months import month_end
+from c45core.reading.names import find_name
 from c45core.records import adapter, digest
 from c45core.warehouse.contract import source_of
 from c45core.warehouse.snapshots import Snapshot, StoredColumn, joined_fingerprint, list_own_snapshots
@@ -159,3 +161,15 @@ def unjoined_warnings(db: Database, month: str, *, with_absent: bool = True) -> 
                 yield Message("join_month_unmatched", about)
         elif with_absent:
             yield Message("join_month_absent", about)
+
+
+def require_joined_rows(db: Database, month: str, needed: Collection[str]) -> None:
+    """Refuse to score a month that lacks a table with `needed` attributes.
+
+    The model has seen missing values only for a few subscribers, and would take everybody for one of those.
+    """
+    for join in list_joins(db).values():
+        snapshot = next(each for each in list_own_snapshots(db) if each.name == month)
+        is_needed = any(find_name(name, needed) for name in join.attributes.values())
+        if is_needed and snapshot.month and snapshot.has_ids and not join.table_for(snapshot):
+            raise SettingsError("join_needed_for_scoring", join=join.name, month=month)

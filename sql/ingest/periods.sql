@@ -171,3 +171,12 @@ select
     {% endfor %}
 from (select * from {{ periods }} limit {{ max_rows }})
 {% endmacro %}
+
+{% macro copies(table, sources) %}
+-- One row: how many good rows repeat an earlier one in every column.
+select count(*) - count(distinct hash(id, {{ sources | join(", ") }})) as count from {{ table }} where fault is null
+{% endmacro %}
+
+{% macro without_copies(table, sources) %}
+select distinct on (id, {{ sources | join(", ") }}) * from {{ table }} where fault is null
+{% endmacro %}

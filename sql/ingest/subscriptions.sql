@@ -102,3 +102,11 @@ select count(*) as count from {{ snapshot.table | identifier }} anti join {{ per
 {% macro revenue(snapshot, source) %}
 select round(coalesce(fsum({{ source }}), 0), 2) as revenue from {{ snapshot.table | identifier }}
 {% endmacro %}
+
+{% macro missing_leavers(periods) %}
+-- One row: how many customers left in the stored months, and how many of them the export does not have at all.
+with leavers as (select distinct subscriber_id as id from subscription_spells where gone is not null)
+select
+    (select count(*) from leavers) as leavers,
+    (select count(*) from leavers anti join {{ periods }} using (id)) as count
+{% endmacro %}

@@ -15,6 +15,9 @@ PAGES = ("README.md", "docs/tutorial.md")
 # A command of a console block, and its output up to the next command or the end of the block.
 COMMAND = re.compile(r"^\$ (?P<command>.+)\n(?P<output>(?:(?!\$ |```).*\n)*)", re.MULTILINE)
 WIDTH = 100
+# The address holds this machine's path, which may be folded over several lines.
+MLFLOW_STORE = re.compile(r"sqlite:///\S+(\n +\S+)*")
+SHOWN_STORE = "sqlite:////path/to/churn-workspace/mlflow/mlflow.db"
 LEFT_OUT = "...\n"  # A page writes this in place of output that it does not show.
 
 
@@ -23,7 +26,7 @@ def with_current_output(page, churn):
     shutil.copytree(ROOT / "examples", churn.folder / "examples")
 
     def run(match):
-        output = _output(churn, match["command"]).replace(str(churn.folder), "/path/to")
+        output = MLFLOW_STORE.sub(SHOWN_STORE, _output(churn, match["command"]))
         return f"$ {match['command']}\n{LEFT_OUT if match['output'] == LEFT_OUT else output}"
 
     with pytest.MonkeyPatch.context() as patch:

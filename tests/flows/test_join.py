@@ -52,6 +52,20 @@ def test_a_status_from_the_day_of_export_is_ignored_and_holds_up_no_outcomes(chu
 
 
 @pytest.mark.slow
+def test_a_month_is_not_scored_until_a_table_that_the_model_needs_has_arrived(churn):
+    split_extract(churn.folder, "2026-01", seed=1)
+    split_extract(churn.folder, "2026-02", seed=2, labelled=False)
+    churn("ingest", "2026-01.csv", *DESCRIPTION)
+    churn("join", "care-2026-01.csv", "--name", "care")
+    assert (
+        "2026-02 is loaded but not scored" in churn("run", "2026-02.csv", "--models", "c45", status=2).stderr
+    )
+    assert not (churn.workspace / "out/2026-02").exists()
+    churn("join", "care-2026-02.csv", "--name", "care")
+    assert "targets.csv" in churn("run").stdout
+
+
+@pytest.mark.slow
 def test_joined_columns_work_like_the_extracts_own(churn):
     inbox = churn.workspace / "inbox"
     split_extract(churn.folder, "2026-01", seed=1)

@@ -109,7 +109,7 @@ def test_a_month_replaced_and_replaced_back_brings_its_model_back_and_a_choice_h
         in inputs.run()
     )
     inputs.load(MONTHS[0], "true")
-    assert "version 1 is now the champion" in inputs.run()
+    assert "Version 1 is now the champion" in inputs.run()
 
     inputs("promote", "2")
     assert "Version 2, which gave these scores, was trained on an extract of 2026-01" in inputs.run()
@@ -121,10 +121,10 @@ def test_a_model_of_another_horizon_does_not_score(churn, files):
         inputs.load(month, "true")
     inputs.run()
     inputs.horizon = 2
-    assert "answers for a horizon of 1, not 2" in inputs("status").stdout
+    assert "within 1 month, but the horizon is now 2" in inputs("status").stdout
     printed = inputs.run()
     assert re.search(
-        "none. Version 1 was trained for a horizon of 1 month, but the horizon is now 2", printed
+        "no champion now. Version 1 was trained for a horizon of 1 month, but the horizon is now 2", printed
     )
     assert "Scored" not in printed
 

@@ -99,9 +99,9 @@ def test_an_earlier_export_gives_the_same_earlier_months(store, tmp_path, seed):
 
 
 def test_columns_of_the_day_of_export_are_left_out_and_causes_of_churn_are_not(store):
-    loaded = load_export(store, billing_table(5000), end="end", fee="fee", months=2)
+    loaded = load_export(store, billing_table(5000), "2024-12-31", end="end", fee="fee", months=2)
     assert set(loaded.settings.left_out) == AS_OF_EXPORT
-    assert {"plan", "calls_at_signup"} <= set(store.attributes("2025-11").columns)
+    assert {"plan", "calls_at_signup"} <= set(store.attributes("2024-11").columns)
     assert not AS_OF_EXPORT & {*loaded.contract.columns, *loaded.newest.columns}
     assert loaded.contract.value == "monthly_revenue"
 
@@ -178,6 +178,21 @@ def test_an_export_as_a_european_spreadsheet_saves_it(store):
     assert store.attributes("2026-02").monthly_revenue.isna().to_dict() == {"a": False, "b": True}
 
 
+def test_an_exact_copy_of_a_row_counts_once(store):
+    table = "id,start,end,fee\na,2026-01-10,,20\na,2026-01-10,,20\na,2026-01-10,,5\n"
+    loaded = load_export(store, table, "2026-01-31", end="end", fee="fee")
+    assert (loaded.periods, loaded.revenue, keys(loaded)) == (2, 25, ["copies"])
+
+
+def test_an_export_of_only_running_subscriptions_is_refused(store):
+    table = billing_table(1200)[["id", "start", "end"]]
+    with pytest.raises(InputError, match="has ever left"):
+        load_export(store, table[table.end.isna()], end="end", months=3)
+    load_export(store, table, "2025-12-31", end="end", months=3)
+    with pytest.raises(InputError, match="export the cancelled rows too"):
+        load_export(store, table[table.end.isna()], "2025-12-31")
+
+
 BAD_ROWS = {
     "x,2026-02-01,2026-01-01": "an end in 'end' before the start",
     "x,soon,": "no readable date in 'start'",
@@ -207,6 +222,7 @@ def test_a_few_bad_rows_are_counted_and_left_out(store):
         (SMALL, {"where": "start > '2030-01-01'"}, "No row of export.csv meets"),
         (SMALL, {"where": "valid = 1"}, "valid"),
         (SMALL, {"end": "ended"}, "ended.*--end"),
+        ("id,start,end\n" + "a,2026-01-10,open\n" * 3, {}, "each need a column of dates"),
         (SMALL, {"end": "start"}, "two purposes"),
     ],
 )

@@ -7,7 +7,7 @@ formula_has_function: >-
   The formula `{condition}` holds the function `{function}`, which is not allowed. Use the column as it is.
 formula_unknown_name: >-
   The formula `{condition}` names '{name}', which is neither a column under `data.columns` nor another formula.
-  Correct the name, or load the data that has the column. If you meant text, put it in 'single quotes'. A formula cannot
+  Use a name that is listed there, or load the data that has the column. If you meant text, put it in 'single quotes'. A formula cannot
   use trends or the summaries of a log.
 formula_misspelt_name: >-
   The formula `{condition}` names '{name}', which is neither a column under `data.columns` nor another formula. Did you

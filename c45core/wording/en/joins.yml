@@ -24,9 +24,8 @@ join_export_for_later: >-
 join_later_dates: >-
   The table '{join}' has no months, so a date in '{column}' counts as missing in the months before that date. If the
   dates are known in advance, like the end of a contract, put them in a table with months.
-join_month_absent: >-
-  The table '{join}' has no rows for {month}, so its columns are missing and the scores may be less accurate. Load
-  those rows with `churn join FILE --name "{join}"`, and then run `churn run`.
+join_needed_for_scoring: "{month} is loaded but not scored, because the table '{join}' has no rows for it, and the model needs its columns. Load those rows with `churn join FILE --name \"{join}\"`, and then run `churn run`. If the table is gone for good, first remove it with `churn join --remove \"{join}\"`."
+join_month_absent: "The table '{join}' has no rows for {month}, so its columns are missing there. Load those rows with `churn join FILE --name \"{join}\"`."
 join_month_unmatched: >-
   No subscriber of {month} has a row in the table '{join}', so its columns are missing. Check that both have the same
   ids, with their leading zeros, and load the faulty one again with `--replace`.

@@ -45,7 +45,8 @@ warehouse_value_misspelt: >-
 # Conditions, such as that of --eligible
 condition_grammar: >-
   Use only columns, numbers and 'text', with comparisons, arithmetic, `and`, `or`, `not`, `in`, `between` and `is
-  null`. Put a name that has spaces, or is a word of SQL, in "double quotes".
+  null`. Put a name that has spaces, or is a word of SQL, in "double quotes". In churn.yml, text that begins with a
+  quote must be put in brackets, as in `("Discount %" / logins)`.
 condition_unreadable: "The condition `{condition}` cannot be read. {remedy}"
 condition_unreadable_at: "The condition `{condition}` cannot be read at character {place}. {remedy}"
 condition_not_allowed: "The condition `{condition}` holds `{part}`, which is not allowed. {remedy}"
