@@ -105,7 +105,13 @@ def test_a_model_of_a_log_scores_exports_replays_and_notices_late_events(store):
     with pytest.raises(InputError, match="`churn attributes` writes"):
         model.predict(table[[]])
     (month,) = replay_months(
-        store.db, store.contract, TrainingSettings(), store.outcome_settings, PromotionSettings()
+        store.db,
+        store.contract,
+        TrainingSettings(),
+        store.outcome_settings,
+        PromotionSettings(),
+        companions=None,
+        on_month=print,
     )[-1:]
     assert (month.month, month.trained_on[-1]) == ("2026-04", "2026-02")
 
@@ -135,7 +141,7 @@ def test_only_the_eligible_are_trained_on_counted_and_listed(store):
     store.contract = store.contract.model_copy(update={"eligible": "spend > 0"})
     model = store.train()
     assert model.training.rows == (january.spend > 0).sum()
-    assert "eligibility" in decide_promotion(store.db, model, everybody, PromotionSettings()).reason
+    assert "`--eligible`" in decide_promotion(store.db, model, everybody, PromotionSettings()).reason
     campaign, rows = listed(store, model, "2026-02")
     eligible = february[february.spend > 0]
     assert rows.subscriber_id.isin(eligible.id).all() and campaign.targets == round(len(eligible) / 10)

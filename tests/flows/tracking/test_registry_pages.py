@@ -57,7 +57,7 @@ def test_one_run_has_each_month_once_even_after_a_correction(two_versions, tmp_p
 
 def test_a_version_says_what_it_was_trained_on_why_it_won_and_which_month_it_scored(two_versions):
     version = two_versions.mlflow.get_model_version("churn", "2")
-    assert "learnt from 2026-01 and 2026-03" in version.description
+    assert "trained on 2026-01 and 2026-03" in version.description
     assert version.description.endswith(f"Won: {version.tags['promotion_reason']}")
     data = two_versions.mlflow.get_run(version.run_id).data
     assert data.tags["realised_month"] == "2026-04"

@@ -33,7 +33,8 @@ print(model.predict(frame, params={"month": "2026-03"}).to_csv(index=False))
 LOAD_WITHOUT_LIBRARY = """
 import importlib.util, sys, mlflow, pandas as pd
 from mlflow.pyfunc import scoring_server
-assert importlib.util.find_spec("c45core") is None
+# An editable install leaves a folder of data under that name, but no package.
+assert getattr(importlib.util.find_spec("c45core"), "origin", None) is None
 parser = scoring_server.parse_csv_input
 model = mlflow.pyfunc.load_model(sys.argv[1])
 assert scoring_server.parse_csv_input is parser
