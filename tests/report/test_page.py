@@ -193,9 +193,8 @@ def test_an_axis_of_many_months_names_the_last():
 def test_weighted_and_counted_numbers_never_share_a_label(store):
     store.load("2026-01", extract(1))
     plain = store.train(CompanionSettings())
-    assert (
-        "weighted" not in " ".join(sections(score(store, plain, "2026-01")).values()).partition("AUC and")[0]
-    )
+    counted = " ".join(sections(score(store, plain, "2026-01")).values())
+    assert ", weighted" not in counted and "weighted totals" not in counted
     store.load("2026-02", unlabelled(frame := extract(2)))
     score(store, plain, "2026-02", size=0.2)
     store_contacts(

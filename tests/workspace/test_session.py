@@ -35,7 +35,7 @@ def calls(monkeypatch):
 
     count(session, "read_settings", lambda path, keys: path.name)
     count(schema_inference, "copy_part", lambda origin, *_: origin.title)
-    count(schema_inference, "find_roles", lambda *_: "examined")
+    count(schema_inference, "find_key_columns", lambda *_: "examined")
     count(duck, "connect", lambda path: Path(path).name)
     return counts
 

@@ -4,7 +4,7 @@ rule_comma: ', '
 rule_everyone: all subscribers
 rule_missing: '{name} is missing'
 rule_known: '{name} is known'
-rule_unseen: '{name} has a value that no such subscriber had in training'
+rule_unseen: '{name} has a value that training did not see here'
 rule_in: '{name} in ({values})'
 rule_not_in: '{name} not in ({values})'
 rule_more: '{values} and {count} more'
