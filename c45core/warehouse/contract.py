@@ -129,6 +129,9 @@ class Contract(Section):
         "The column with each subscriber's revenue, such as monthly_fee. The report uses it for the "
         "revenue at risk and the revenue kept, but it does not change the target list.",
     )
+    currency: str | None = setting(
+        None, "The currency of the revenue and the costs, such as EUR. It is shown beside every sum of money."
+    )
     household: str | None = setting(
         None,
         "The column that identifies a household with several subscriptions. Each household is listed at "
