@@ -13,6 +13,9 @@ select
     reasons.reason_1,
     reasons.reason_2,
     reasons.reason_3,
+    reasons.attribute_1,
+    reasons.attribute_2,
+    reasons.attribute_3,
     -- The tree's rule would mislead about someone whom the tree itself does not rank high.
     case when selection.by_c45 then scored.rule end as rule,
     selection.offer,

@@ -242,7 +242,10 @@ create table selections (
     lane varchar,  -- ranked, explored, or advised by the uplift tree
     budget_group varchar,
     expected_effect double,
-    is_withdrawn boolean  -- a target who joined the do-not-contact list after the list was frozen
+    is_withdrawn boolean,  -- a target who joined the do-not-contact list after the list was frozen
+    attribute_1 varchar,  -- the attribute that reason_1 is about; null in a list of an earlier release
+    attribute_2 varchar,
+    attribute_3 varchar
 );
 
 -- One row for each subscriber whose side in a month's campaign is settled, whatever list is made later.

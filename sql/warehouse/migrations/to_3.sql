@@ -29,6 +29,11 @@ create table joined_snapshots (
 -- A frozen list still gives way to the do-not-contact list.
 alter table selections add column is_withdrawn boolean;
 
+-- A list can be filtered by the attributes that its reasons are about.
+alter table selections add column attribute_1 varchar;
+alter table selections add column attribute_2 varchar;
+alter table selections add column attribute_3 varchar;
+
 -- Earlier scorings keep the rates that they were issued with.
 alter table scorings add column left_already bigint;
 
