@@ -9,7 +9,8 @@ from c45core.campaign.record import Campaign, forget_replaced_file, read_campaig
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.strategies import create_selection
 from c45core.campaign.summary import summarise
-from c45core.engine.database import Database, Relation
+from c45core.campaign.unlisted import create_unlisted
+from c45core.engine.database import ROWS, Database, Relation
 from c45core.errors import InputError
 from c45core.ingest.id_lists import read_do_not_contact_list
 from c45core.progress import stage
@@ -37,13 +38,16 @@ def select_targets(
 
     with stage(0.35), choose_ranking(db, request) as ranking, find_candidates(db, request) as candidates:
         selection = create_selection(db, request, candidates, ranking.policy)
-    with selection:
+        unlisted = create_unlisted(db, request, candidates, ranking.policy, selection)
+    with selection, unlisted as causes:
         with stage(0.5, units=candidates.places):
             reasons = create_reasons(db, ranked, selection)
         with reasons:
             campaign = summarise(db, request, ranking, candidates, selection, reasons)
             with db.local.transaction():
                 _store_selection(db, request, selection, reasons)
+                if causes:
+                    db.store("unlisted", {"month": ranked.month}, ROWS, table=causes)
                 record_campaign(db, campaign, snapshot)
     if stored and stored.model_version != campaign.model_version:
         replaced = Message("list_replaced", {"version": stored.model_version, "month": ranked.month})

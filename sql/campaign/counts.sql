@@ -78,3 +78,8 @@ from {{ table | identifier }}
 -- One row for each value of the column that the budgets go by.
 select distinct coalesce({{ source }}, '') as budget_group from ({{ select }}) order by all limit {{ limit }}
 {% endmacro %}
+
+{% macro lowest_risk(month) %}
+-- One row: the lowest risk among those who were selected for their risk.
+select min(churn_probability) as risk from selections where month = {{ month | literal }} and coalesce(lane, 'ranked') = 'ranked'
+{% endmacro %}

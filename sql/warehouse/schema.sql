@@ -255,6 +255,16 @@ create table draws (
     is_control boolean not null
 );
 
+-- One row for each subscriber who is not on a month's list, unless their score or outcome says why.
+create table unlisted (
+    month varchar not null,
+    subscriber_id varchar not null,
+    cause varchar not null,
+    budget_group varchar not null,
+    own double,  -- for those below the cut: their risk, profit or effect
+    cut double  -- the lowest that was selected
+);
+
 -- One row for each month whose target list was sent to another database. Such a list counts as used.
 create table delivered_lists (
     month varchar not null,

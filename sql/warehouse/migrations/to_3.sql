@@ -5,6 +5,16 @@ update outcome_months set basis = '';
 alter table logs add column spans struct("first" timestamp, "last" timestamp) [];
 alter table log_summaries add column has_means boolean;
 
+-- One row for each subscriber who is not on a month's list, unless their score or outcome says why.
+create table unlisted (
+    month varchar not null,
+    subscriber_id varchar not null,
+    cause varchar not null,
+    budget_group varchar not null,
+    own double,  -- for those below the cut: their risk, profit or effect
+    cut double  -- the lowest that was selected
+);
+
 -- Earlier releases kept no record of what they delivered.
 create table delivered_lists (
     month varchar not null,
