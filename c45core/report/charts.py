@@ -50,6 +50,12 @@ class Chart:
         return "".join(commands)
 
 
+class LowChart(Chart):
+    """A chart that stands beside a few lines of text, and has no label on its x axis."""
+
+    height, bottom = 150, 126
+
+
 def number_axis(largest: float, tick_label: Callable[[float], str]) -> Axis:
     """Return an axis with round ticks that reaches `largest`."""
     largest = largest or 1.0

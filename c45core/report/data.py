@@ -53,6 +53,38 @@ class ReportData:
     is_model_outdated: bool  # The model no longer fits the stored months.
     period: Period  # the time that an outcome covers
     names: dict[str, DisplayName]  # the columns' display names
+    currency: str | None
+    value_months: float | None  # for how many months a subscriber's value counts, if the user has set it
+    stores_campaigns: bool  # On a cluster no list is stored, so no campaign can be measured.
+
+    @property
+    def forecast_period(self) -> Period:
+        return self.period.with_horizon(self.model.horizon if self.model else None)
+
+    @property
+    def is_past(self) -> bool:
+        """Whether it is known who left. In a labelled file, those with a blank label still get a list."""
+        outcome, campaign = self.current.outcome, self.current.campaign
+        if outcome and campaign and campaign.excluded_stayers:
+            return (campaign.open_subscribers or 0) > outcome.subscribers - outcome.known
+        return outcome is not None
+
+    @property
+    def is_partly_labelled(self) -> bool:
+        campaign = self.current.campaign
+        return bool(campaign and campaign.excluded_stayers and not self.is_past)
+
+    @property
+    def at_risk(self) -> tuple[int, float]:
+        """The subscribers who may still leave, and how many of them are expected to."""
+        if self.is_partly_labelled and (campaign := self.current.campaign):
+            return campaign.open_subscribers or 0, campaign.open_leavers or 0
+        return (self.scoring.at_risk, self.scoring.expected_leavers) if self.scoring else (0, 0)
+
+    @property
+    def has_list(self) -> bool:
+        """Whether there is somebody to contact."""
+        return bool(self.current.campaign and self.current.campaign.targets and not self.is_past)
 
     @property
     def interval_coverage(self) -> tuple[int, int]:
@@ -97,6 +129,9 @@ def load_report_data(
         is_model_outdated=bool(model and staleness(db)(model.training.sources)),
         period=Period(gap=gap).with_horizon(outcome.horizon if outcome else None),
         names=contract.names,
+        currency=contract.currency,
+        value_months=campaign.value_months,
+        stores_campaigns=db.can.campaign_history,
     )
 
 

@@ -1,6 +1,7 @@
 """The report's sentences and number formats in one language, and the templates that use them."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,13 +19,21 @@ ABSENT = "–"
 class Formatter:
     """Called with a key of `wording/<language>/`, it returns plain text, which the template escapes."""
 
-    def __init__(self, language: Language, vocabulary: Vocabulary | None = None) -> None:
+    def __init__(
+        self, language: Language, vocabulary: Vocabulary | None = None, currency: str | None = None
+    ) -> None:
         self._vocabulary = vocabulary
+        self._currency = (currency or "").strip()
+        self._is_currency_sign = any(unicodedata.category(char) == "Sc" for char in self._currency)
         self.language = language
         self.sentences = sentences(language)
 
     def __call__(self, key: str, /, **values: Any) -> str:
         return say(self.language, key, **values)
+
+    def join(self, texts: Iterable[str]) -> str:
+        """Join sentences. Chinese has no space between them."""
+        return ("" if self.language == "zh" else " ").join(texts)
 
     def weighted(self, key: str, is_weighted: bool, /, **values: Any) -> str:
         """Return a label, marked if its number is weighted, so that it is not taken for a plain count."""
@@ -36,10 +45,21 @@ class Formatter:
     def for_display(self, attribute: str) -> DisplayAttribute:
         return (self._vocabulary.for_display if self._vocabulary else for_display)(Attribute(attribute, None))
 
-    def money(self, amount: float | None, column: str | None) -> str:
-        """Format an amount in a column's unit, if `data.names` gives the column one."""
-        unit = self.for_display(column).unit if column and amount is not None else ""
-        return count(amount).replace("-", "−") + unit
+    def money(self, amount: float | None) -> str:
+        """Format a sum with its currency. A sign such as € comes before the number, and a name after it."""
+        if amount is None:
+            return ABSENT
+        sign, number = "−" if round(amount) < 0 else "", count(abs(amount))
+        if self._is_currency_sign:
+            return f"{sign}{self._currency}{number}"
+        return f"{sign}{number}\N{NO-BREAK SPACE}{self._currency}".rstrip()
+
+    def money_range(self, low: float, high: float) -> str:
+        first = self.money(low) if self._is_currency_sign else count(low)
+        return self("number_span", low=first, high=self.money(high))
+
+    def count_range(self, low: float, high: float) -> str:
+        return self("number_span", low=count(low), high=count(high))
 
     def number(self, number: float | None, attribute: str) -> str:
         """Format a value of an attribute, rounded as a person would round it."""
@@ -82,13 +102,15 @@ def template_environment(t: Formatter, *packages: str) -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(t=t, rate_change=rate_change, signed=signed)
-    templates.filters.update(month=t.month, months=t.months, label=t.label, value=value, signs=signs)
+    templates.filters.update(
+        money=t.money, month=t.month, months=t.months, label=t.label, value=value, signs=signs
+    )
     templates.filters.update(count=count, percent=percent, points=points, decimals=decimals, times=times)
     return templates
 
 
 def count(number: float | None) -> str:
-    return ABSENT if number is None else f"{number:z,.0f}"
+    return ABSENT if number is None else f"{number:z,.0f}".replace("-", "−")
 
 
 def percent(share: float | None, places: int = 1) -> str:

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from c45core.atomic import atomic_path
 from c45core.evaluation.headline_rules import solid_rules
 from c45core.models.scorecard_summary import MIN_CASES_FOR_RATE, risk_factors, summarise_scorecard
-from c45core.report.cautions import cautions, data_warnings, is_retrained_on_drift, shortfall_cause
+from c45core.report.campaign_verdicts import has_it_paid, is_proven, which_offer
 from c45core.report.data import ReportData
-from c45core.report.formatting import template_environment
+from c45core.report.formatting import Formatter, template_environment
+from c45core.report.list_verdicts import shortfall_cause, what_to_expect, whom_to_call
 from c45core.report.plots import history_charts, quality_charts
 from c45core.report.tree_picture import draw_tree
+from c45core.report.trust import can_it_be_trusted, data_warnings, is_retrained_on_drift
 from c45core.report.why import WhyFormatter
 from c45core.scores.forecast import RiskForecast
 from c45core.tree.using.explain import importances
@@ -34,7 +37,10 @@ def write_report(path: Path, data: ReportData, language: Language, list_link: st
 def render_report(data: ReportData, language: Language, list_link: str | None = None) -> str:
     model, forecast, names = data.model, data.forecast, data.names
     vocabulary = model.vocabulary(language, names) if model else None
-    t = WhyFormatter(language, vocabulary)
+    # Without `data.currency`, the unit that `data.names` gives the value column will do.
+    value = forecast.value_column if forecast else None
+    unit = Formatter(language, vocabulary).for_display(value.name).unit if value else None
+    t = WhyFormatter(language, vocabulary, data.currency or unit)
     templates = template_environment(t)
     warnings = list(dict.fromkeys(message.worded(language) for message in data_warnings(data)))
     if model and vocabulary and forecast:
@@ -48,23 +54,30 @@ def render_report(data: ReportData, language: Language, list_link: str | None = 
         )
     return templates.get_template("page.html").render(
         data=data,
-        list_link=list_link,
+        list_link=urlsplit(list_link) if list_link else None,
+        verdicts={
+            "expect": what_to_expect(data, t),
+            "call": whom_to_call(data, t),
+            "offer": which_offer(data, t),
+            "paid": has_it_paid(data, t),
+            "trust": can_it_be_trusted(data, t),
+        },
         period=data.period.worded(language),
-        forecast_period=data.period.with_horizon(model.horizon if model else None).worded(language),
+        forecast_period=data.forecast_period.worded(language),
         model=model,
         scoring=data.scoring,
         forecast=forecast,
         why=data.why,
         returns=data.returns,
         scorecard=summarise_scorecard(model, vocabulary) if model and vocabulary else None,
-        unit=forecast.value_column.name if forecast and forecast.value_column else None,
+        shows_revenue=bool(value and not data.current.outcome and not data.is_partly_labelled),
         uplift_rules=list_rules(data.uplift.worded_tree(language, names), language) if data.uplift else [],
         word_effect=partial(word_effect, language=language),
-        shortfall=shortfall_cause(data.current.campaign),
+        shortfall_cause=partial(shortfall_cause, t=t),
+        is_proven=is_proven,
         charts=quality_charts(data, t) | history_charts(data, t),
         warnings=warnings,
         is_retrained_on_drift=is_retrained_on_drift(data),
-        cautions=list(cautions(data, len(warnings), t)),
     )
 
 

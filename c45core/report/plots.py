@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from c45core.models.statistics import Evaluation
-from c45core.report.charts import Chart, Line, highest, label_axis, number_axis
+from c45core.report.charts import Chart, Line, LowChart, highest, label_axis, number_axis
 from c45core.report.data import ReportData
 from c45core.report.formatting import Formatter
 from c45core.report.history import Month
@@ -69,7 +69,7 @@ def history_charts(data: ReportData, t: Formatter) -> dict[str, Chart]:
     x_axis = label_axis([month.name for month in months])
     charts = {"churn": (churn, _percent), "lifts": (lifts, _times), "effects": (effects, _percent)}
     return {
-        name: Chart(x_axis, number_axis(highest(lines), tick_label), lines)
+        name: LowChart(x_axis, number_axis(highest(lines), tick_label), lines)
         for name, (lines, tick_label) in charts.items()
         if sum(y is not None for _, y in lines[0].points) > 1  # A single point shows no trend.
     }

@@ -20,6 +20,7 @@ from c45core.campaign.record import read_campaign
 from c45core.engine.database import Database
 from c45core.report.formatting import Formatter, template_environment
 from c45core.report.history import Month, month_history
+from c45core.report.served import with_list_link
 from c45core.scores.scorings import latest_scoring, scorings_by_month
 from c45core.scores.subscriber import record_in_scoring
 from c45core.wording import Language, say
@@ -83,8 +84,8 @@ def months(request: PageRequest) -> Response:
 
 
 def report(request: PageRequest) -> Response:
-    page = _requested_file(request, "report.html").read_text(encoding="utf-8")
-    # The report's link has the port that was in use when it was written. Today's, or a tunnel's, may differ.
+    page = with_list_link(_requested_file(request, "report.html").read_text(encoding="utf-8"))
+    # An older release's link has the port that was in use then. Today's, or a tunnel's, may differ.
     return HTMLResponse(re.sub(r'href="http://127\.0\.0\.1:\d+/', 'href="/', page))
 
 

@@ -27,7 +27,9 @@ addEventListener("click", event => {
   const link = event.target.closest('a[href^="#"]');
   if (!link) return;
   event.preventDefault();
-  document.getElementById(link.getAttribute("href").slice(1))?.scrollIntoView();
+  const target = document.getElementById(link.getAttribute("href").slice(1));
+  for (let part = target; part; part = part.parentElement) if (part.matches("details")) part.open = true;
+  target?.scrollIntoView();
 });
 """
 CONTENT_POLICY = "default-src 'none';"

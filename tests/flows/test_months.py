@@ -179,7 +179,7 @@ def test_counts_and_rates_state_their_period_and_what_they_count(churn):
     assert re.search(r"Test .* on [\d,]+ subscriber-months", printed)
     assert "the share who left within 3 months" in churn("status").stdout
     page = (churn.workspace / "out/2026-03/report.html").read_text(encoding="utf-8")
-    assert "subscribers within 3 months, if there is no campaign" in page and "within a month" not in page
+    assert "subscribers will leave within 3 months" in page and "within a month" not in page
     assert (
         "February 2026 left within 3 months" in page
         and "subscriber-months that it was not trained on" in page

@@ -244,7 +244,7 @@ def the_summary_the_status_and_the_report_agree(churn, month):
 
     page = (churn.workspace / "out" / month.name / "report.html").read_text(encoding="utf-8")
     text = re.sub(r"\s+", " ", re.sub(r"<[^>]+>", " ", page))
-    assert f"How many will leave? {campaign['open_leavers']:,.0f} " in text
+    assert f"About {campaign['open_leavers']:,.0f} subscribers will leave " in text
     assert f"Contact {campaign['targets']:,} of the {len(month.left):,} subscribers" in text
     assert re.search(r"about leaving within (a month|3 months)", text)
     if held_out := month.result["held_out"]:

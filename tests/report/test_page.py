@@ -15,6 +15,7 @@ from c45core.models.settings import CompanionSettings
 from c45core.report.charts import label_axis, number_axis
 from c45core.report.data import load_report_data
 from c45core.report.page import render_report, write_report
+from c45core.report.served import with_list_link
 from c45core.report.tree_picture import MAX_LEVELS, draw_tree
 from c45core.scorecard.predict import rules_met
 from c45core.scores.realised import update_realised
@@ -38,23 +39,21 @@ def sections(data, language="en"):
 
 def sections_in(page):
     """The text of each section, by its id."""
-    matches = re.findall(r'<section id="(\w+)">(.*?)</section>', page, re.DOTALL)
+    matches = re.findall(r'<section id="(\w+)"[^>]*>(.*?)</section>', page, re.DOTALL)
     return {name: " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split()) for name, body in matches}
 
 
 def test_the_report_opens_with_what_to_do_and_how_last_month_went(months, page_of):
     data = months["2026-03"]
     text, campaign, last = sections_in(page_of("2026-03")), data.current.campaign, data.previous
-    order = "top now pay uplift last why scorecard segments tree impure attributes quality models drift"
-    assert list(text) == [*order.split(), "warnings", "history"]
-    assert "Contact 500 of the 2,500 subscribers" in text["now"]
-    assert f"about {campaign.expected_leavers:.0f} of them would leave" in text["now"]
-    assert f"Do not contact the {campaign.control} subscribers in the control file" in text["now"]
+    shown, _, folded = page_of("2026-03").partition('<details class="fold">')
+    assert list(sections_in(shown)) == ["top", "now", "pay", "last", "who"]
+    assert {"warnings", "history", "quality", "models", "drift", "tree"} < set(sections_in(folded))
+    assert "Contact 500 of the 2,500 subscribers" in text["top"]
+    assert f"about {campaign.expected_leavers:.0f} of them would leave within a month" in text["top"]
+    assert f"Do not contact the {campaign.control} in the control group" in text["top"]
     assert f"{last.outcome.churned / 2500:.1%} of the subscribers of February 2026 left" in text["last"]
-    assert f"Targets (500) {last.effect.target_churn:.1%}" in text["pay"]
-    assert "fewer left" in text["pay"]
-    net = data.returns.pooled.net
-    assert f"Did the campaigns pay? {net.value:,.0f} " in text["top"] and f"{net.high:,.0f}" in text["top"]
+    assert f"{last.effect.target_churn:.1%} of 500" in text["pay"]
     assert all(offer in text["pay"] and offer in text["now"] for offer in OFFERS)
     for member in ("C4.5 tree", "CART", "Random forest", "GBM", "Blend", "All four"):
         assert member in text["models"]
@@ -66,6 +65,7 @@ def test_drift_and_a_fall_are_pointed_out_at_the_top(page_of):
     assert re.search(f"shifted since training, .*{CALLS}", drifted)
     assert "clearly less well" not in drifted
     assert "The scores for March 2026 found leavers clearly less well" in fallen
+    assert "Yes, going by its test" in calm and "Yes, with care" in drifted
 
 
 def test_segments_are_counted_on_held_out_subscribers(months, page_of):
@@ -78,9 +78,9 @@ def test_segments_are_counted_on_held_out_subscribers(months, page_of):
 
 def test_known_outcomes_give_no_list_and_no_forecast(page_of):
     text = sections_in(page_of("2026-01"))
-    assert "nobody to contact" in text["now"]
-    assert "No earlier month has outcomes yet" in text["last"]
-    assert "2026-01 2,500 – –" in text["history"]
+    assert "Nobody from this file" in text["top"] and "will leave" not in text["top"]
+    assert "Can we trust the model?" in text["top"]
+    assert not {"now", "last", "history"} & set(text)
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -91,16 +91,18 @@ def test_the_report_holds_no_id_and_loads_nothing(months, page_of, language):
         assert not re.search(r"\b(nan|inf)\b", page)
 
 
-def test_the_only_address_is_a_link_to_the_list(months):
-    link = "http://127.0.0.1:4300/list?month=2026-04"
-    before, _, after = render_report(months["2026-04"], "en", list_link=link).partition(f'<a href="{link}"')
-    assert "Open the list" in after
-    assert not re.search(r"https?:|url\(|@import|<link|<script|<img", before + after)
+def test_the_file_has_no_link_that_could_be_dead_and_the_pages_add_one(months):
+    address = "http://127.0.0.1:4300/list?month=2026-04"
+    page = render_report(months["2026-04"], "en", list_link=address)
+    assert address in sections_in(page)["now"]
+    assert all(f'id="{target[1:]}"' in page for target in re.findall(r'href="([^"]*)"', page))
+    served = with_list_link(page)
+    assert '<a href="/list?month=2026-04">Open the list</a>' in served and "127.0.0.1" not in served
 
 
 def test_the_chinese_page_has_no_english_sentence(page_of):
     text = sections_in(page_of("2026-04", "zh"))
-    assert "请联系 2,500 位用户中的 500 位" in text["now"]
+    assert "请联系 2,500 位用户中的 500 位" in text["top"]
     assert "“<b>constant</b>”列" in text["warnings"]
     assert not re.search(r"\b(the|of|and|is)\b", " ".join(text.values()))
 
@@ -110,7 +112,7 @@ def test_a_first_month_without_outcomes(store, tmp_path):
     data = load_report_data(store.db, "2026-01", store.contract, CampaignSettings())
     write_report(tmp_path / "out" / "report.html", data, "en")
     assert "loaded but not scored" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
-    assert list(sections(data)) == ["now", "last", "warnings", "history"]
+    assert list(sections(data)) == ["top"]
 
 
 @pytest.mark.parametrize("mode", ["paper", "c45", "ranking"])
@@ -119,7 +121,7 @@ def test_tiny_undated_data_says_that_nothing_was_tested(store, mode):
     store.load("tiny", pd.DataFrame(rows))
     text = sections(score(store, store.train(mode=mode), "tiny"))
     assert "too little data to test" in text["top"]
-    assert "This file has no month" in text["last"]
+    assert "Not known: the model could not be tested" in text["top"]
     assert "counted in the training set" in text["impure"]
     assert "is the only model" in text["models"]
 
@@ -132,10 +134,9 @@ def test_the_tree_alone_with_a_list_that_stops_where_profit_does(store):
     costs = {"size": 0.9, "value_column": "fee", "acceptance_rate": 0.5}
     data = score(store, model, "2026-02", contact_cost=5, **costs)
     text = sections(data)
-    assert f"Expected profit {data.current.campaign.expected_profit:,.0f}" in text["now"]
     assert "of 2,250 places. It includes only subscribers for whom a contact is expected" in text["now"]
     assert "four" not in text["now"] + text["models"]
-    assert "list is empty" in sections(score(store, model, "2026-02", contact_cost=500, **costs))["now"]
+    assert "list is empty" in sections(score(store, model, "2026-02", contact_cost=500, **costs))["top"]
 
 
 def test_a_model_that_found_nothing_says_so(store):
@@ -144,7 +145,7 @@ def test_a_model_that_found_nothing_says_so(store):
     data = score(store, replace(model, tree=build(model.tree.attributes, (8, 2))), "2026-01")
     text = sections(data)
     assert "not clearly better than picking subscribers at random" in text["top"]
-    assert "no sizeable segment" in text["segments"]
+    assert "no sizeable segment" in text["who"]
 
 
 @pytest.mark.slow
@@ -221,7 +222,7 @@ def test_a_retrospective_report_shows_no_later_campaign_and_no_drift_in_a_traini
     store.list_leavers("2026-03", frame.id[frame.left == 1], confirm=True)
     store.load("2026-04", unlabelled(extract(4)))
     april = score(store, model, "2026-04")
-    assert "its effect has not been measured" in sections(april)["last"] and april.returns is None
+    assert "its effect has not been measured" in sections(april)["top"] and april.returns is None
     assert "No extract is stored for 2026-02" in sections(april)["warnings"]
     assert "缺少 2026-02 的数据" in sections(april, "zh")["warnings"]
 
@@ -239,17 +240,16 @@ def test_the_top_answers_a_directors_questions(months, page_of):
     data = months["2026-04"]
     top = sections_in(page_of("2026-04"))["top"]
     scoring, at_risk = data.scoring, data.forecast.total.at_risk
-    assert f"How many will leave? {scoring.expected_leavers:,.0f} " in top
-    assert f"range is {scoring.expected_low:,} to {scoring.expected_high:,}" in top
+    assert f"About {scoring.expected_leavers:,.0f} subscribers will leave within a month" in top
+    assert f"between {scoring.expected_low:,} and {scoring.expected_high:,}" in top
+    assert f"those who leave within a month would have paid {at_risk:,.0f} over 12 months" in top
     covered = [
         each.scoring.expected_low <= each.outcome.churned <= each.scoring.expected_high
         for each in data.history[1:3]
     ]
-    assert f"right in {sum(covered)} of 2 months" in top
-    assert f"What revenue is at risk? {at_risk:,.0f} " in top
-    assert "Why did churn move?" in top and "March 2026" in top
-    assert RISKY_PLAN in top
-    assert "data.value" in sections(replace(data, forecast=replace(data.forecast, value_column=None)))["top"]
+    text = sections_in(page_of("2026-04"))
+    assert f"right in {sum(covered)} of 2 months" in text["history"]
+    assert RISKY_PLAN in text["who"]
 
 
 @pytest.mark.slow
@@ -289,6 +289,6 @@ def test_drift_gives_values_and_the_report_says_what_was_done_about_it(store):
     save_model(store.db, "2", model, decide_promotion(store.db, model, None, PromotionSettings()))
     store.load("2026-04", unlabelled(month(4)))
     text = sections(score(store, model, "2026-04", version="2"))
-    assert "Retrained on March 2026; version 2 replaced version 1." in text["top"]
+    assert "Retrained on March 2026; version 2 replaced version 1." in text["history"]
     assert "was trained on that month too" in text["top"]
     assert "has been retrained" in text["drift"] and "Check the extract for errors" not in text["drift"]

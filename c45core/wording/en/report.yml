@@ -13,6 +13,8 @@ period_months_after_gap: in months {first} to {last} after the snapshot
 period_note: Every count and rate of leavers on this page is about leaving {period}.
 period_of_rates: Both rates count those who left {period}.
 month_span: '{first} to {last}'
+number_span: '{low} to {high}'
+of_count: of {count:,}
 month_01: January {year}
 month_02: February {year}
 month_03: March {year}
@@ -26,7 +28,7 @@ month_10: October {year}
 month_11: November {year}
 month_12: December {year}
 
-nav_now: What to do
+nav_now: The list
 nav_last: Last month
 nav_quality: Accuracy
 nav_models: Models
@@ -37,10 +39,10 @@ nav_impure: Blind spots
 nav_drift: Drift
 nav_warnings: Warnings
 nav_history: History
-nav_pay: Return
+nav_pay: Results
 nav_uplift: Offers
 nav_scorecard: Scorecard
-heading_now: What to do this month
+heading_now: How to work the list
 heading_last: How last month went
 heading_quality: How well the model finds leavers
 heading_models: The models side by side
@@ -53,15 +55,13 @@ heading_warnings: Data warnings
 heading_history: Month by month
 heading_terms: Terms
 heading_top: At a glance
-heading_pay: Did the campaigns pay?
+heading_pay: What the campaigns kept and cost
 heading_uplift: Whom each offer keeps
-heading_scorecard: Who leaves
+heading_scorecard: The scorecard
+nav_who: Who leaves
+heading_who: Who leaves
+heading_details: Details for analysts
 
-ask_leavers: How many will leave?
-ask_left: How many left?
-ask_revenue: What revenue is at risk?
-ask_why: Why did churn move?
-ask_pay: Did the campaigns pay?
 top_left: '{rate} of the {known} subscribers left {period}.'
 top_open: Expected to leave {period}, of the {count} whose outcome is not known yet.
 top_leavers: '{share} of the {count} subscribers {period}, if there is no campaign.'
@@ -74,12 +74,22 @@ top_without_value: '{count} subscribers have no value, and are not counted.'
 top_revenue_past: It is already known who in this file left, so no revenue is at risk.
 top_no_value: To see this, set data.value in churn.yml to the column with each subscriber's revenue.
 top_call: This month's list has {targets} subscribers to contact.
-top_who: Who leaves (overall churn is {rate})
-top_who_eligible: Who leaves (churn among the eligible is {rate})
+top_who: Group (overall churn is {rate})
+top_who_eligible: Group (churn among the eligible is {rate})
 'or': or
 'and': and
 with_interval: '{value} ({low} to {high})'
 revenue_at_risk: Revenue at risk
+who_note: A subscriber can be in several groups, so the rows do not add up.
+revenue_note: Revenue at risk is what those who leave {period} would have paid over {months:g}
+  {months:month|months}.
+revenue_note_once: Revenue at risk counts the {name} of those who leave {period} once (for a monthly fee, one
+  month).
+list_open: Open the list
+list_directions: To browse the list, start churn serve on the computer that made this report, and open
+pay_offer: 'Offer: {offer}'
+pay_month: '{month} alone'
+pay_value_once: Revenue counts each kept subscriber's value only once, which for a monthly fee is one month.
 change_replaced: Retrained on {month}; version {version} replaced version {before}.
 change_rejected: Retrained on {month}; version {version} was not shown to be as good, so version {before} stays
   in use.
@@ -141,13 +151,17 @@ caution_drift_followed: 'The data still differs from the older training months, 
   since the change: {names}.'
 caution_leak: The model uses “{column}”, which may give away who left. If it does, the model looks more accurate
   here than it really is.
-caution_warnings: 'Data warnings: {count}.'
+caution_warnings: '{count} data {count:warning needs|warnings need} a look.'
 
 last_nothing: No earlier month has outcomes yet. When they arrive, this section will show how well the scores
   and the campaign worked.
 last_undated: This file has no month, so there is no earlier one to look back on. Load extracts with --month
   to follow the results.
 last_left: '{rate} of the subscribers of {month} left {period}.'
+last_in_range: That is {left} leavers, within the range of {range} that was forecast.
+last_outside_range: That is {left} leavers, outside the range of {range} that was forecast.
+last_contacted: The list had {targets:,} {targets:target|targets}, and {contacted:,} {contacted:contact
+  is|contacts are} recorded.
 last_caught: The 10% whom the model had ranked riskiest included {share} of the leavers.
 last_caught_adjusted: Allowing for the campaign, the model's riskiest 10% included about {share} of the leavers.
 last_unscored: That month had no forecast to check.

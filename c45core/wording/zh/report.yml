@@ -13,6 +13,8 @@ period_months_after_gap: 快照后第 {first} 至 {last} 个月内
 period_note: 本页所有离网人数和离网率的统计期间均为：{period}。
 period_of_rates: 两个比率的统计期间均为：{period}。
 month_span: '{first}至{last}'
+number_span: '{low} 至 {high}'
+of_count: 共 {count:,} 人
 month_01: '{year}年1月'
 month_02: '{year}年2月'
 month_03: '{year}年3月'
@@ -26,7 +28,7 @@ month_10: '{year}年10月'
 month_11: '{year}年11月'
 month_12: '{year}年12月'
 
-nav_now: 本月行动
+nav_now: 本月名单
 nav_last: 上月成效
 nav_quality: 预测效果
 nav_models: 模型对比
@@ -37,10 +39,10 @@ nav_impure: 盲区
 nav_drift: 数据漂移
 nav_warnings: 数据警告
 nav_history: 历月记录
-nav_pay: 回报
+nav_pay: 活动成效
 nav_uplift: 优惠
 nav_scorecard: 评分卡
-heading_now: 本月行动
+heading_now: 如何使用名单
 heading_last: 上月成效
 heading_quality: 模型识别离网用户的效果
 heading_models: 模型对比
@@ -53,15 +55,13 @@ heading_warnings: 数据警告
 heading_history: 历月记录
 heading_terms: 术语
 heading_top: 一览
-heading_pay: 维系活动是否划算？
+heading_pay: 维系活动的成效与成本
 heading_uplift: 各优惠能留住谁
-heading_scorecard: 谁会离网
+heading_scorecard: 评分卡
+nav_who: 谁会离网
+heading_who: 谁会离网
+heading_details: 供分析人员查看的细节
 
-ask_leavers: 将有多少人离网？
-ask_left: 有多少人离网？
-ask_revenue: 有多少收入面临风险？
-ask_why: 离网率为何变化？
-ask_pay: 维系活动是否划算？
 top_left: '{period}离网，占 {known} 位用户的 {rate}。'
 top_open: 这是结果未知的 {count} 位用户中，{period}的预计离网人数。
 top_leavers: 如不维系，{period}将离网，占 {count} 位用户的 {share}。
@@ -74,12 +74,20 @@ top_without_value: '{count} 位用户没有该数值，未计入。'
 top_revenue_past: 此文件的结果已知，其中没有面临风险的收入。
 top_no_value: 在 churn.yml 中把每位用户的收入列设为 data.value，即可看到。
 top_call: 本月名单上有 {targets} 位用户需要联系。
-top_who: 谁会离网（全体为 {rate}）
-top_who_eligible: 谁会离网（符合条件的用户为 {rate}）
+top_who: 群体（全体离网率为 {rate}）
+top_who_eligible: 群体（符合条件用户的离网率为 {rate}）
 'or': 或
 'and': 且
 with_interval: '{value}（{low} 至 {high}）'
 revenue_at_risk: 风险收入
+who_note: 一位用户可能属于多个群体，因此各行不能相加。
+revenue_note: 风险收入指{period}离网的用户原本会在 {months:g} 个月里支付的金额。
+revenue_note_once: 风险收入把{period}离网用户的{name}计算一次（若为月租，即一个月）。
+list_open: 打开名单
+list_directions: 要浏览名单，请在生成本报告的电脑上运行 churn serve，然后打开
+pay_offer: 优惠：{offer}
+pay_month: '{month}单月'
+pay_value_once: 收入只把每位留住用户的价值计算一次；若为月租，即只算一个月。
 change_replaced: 已用{month}的数据重新训练；版本 {version} 取代了版本 {before}。
 change_rejected: 已用{month}的数据重新训练；版本 {version} 未被证明同样出色，继续使用版本 {before}。
 change_chosen: 训练至{month}的版本 {version} 接替了版本 {before}。
@@ -130,11 +138,14 @@ caution_fall_mended: '{month}的评分效果明显低于模型检验时的水平
 caution_drift: 数据与训练时相比有明显变化，评分可能不够可靠：{names}。
 caution_drift_followed: 数据与较早的训练月份仍有差异，但模型已在变化之后重新训练：{names}。
 caution_leak: 模型使用了“{column}”，它可能泄露了离网结果。若确实如此，本页各项指标都会偏高。
-caution_warnings: 有 {count} 条数据警告。
+caution_warnings: 有 {count} 条数据警告需要查看。
 
 last_nothing: 此前的月份还没有离网结果。结果到达后，这里会显示评分和维系活动的实际效果。
 last_undated: 这份数据没有月份，无法回顾上月。载入时用 --month 指定月份即可逐月跟踪成效。
 last_left: '{month}的用户有 {rate} 离网（{period}）。'
+last_in_range: 即 {left} 位，落在预测区间 {range} 之内。
+last_outside_range: 即 {left} 位，落在预测区间 {range} 之外。
+last_contacted: 名单共 {targets:,} 位用户，已登记联系 {contacted:,} 位。
 last_caught: 模型事先判为风险最高的 10% 用户覆盖了 {share} 的离网用户。
 last_caught_adjusted: 剔除维系活动的影响后，模型判为风险最高的 10% 用户覆盖了约 {share} 的离网用户。
 last_unscored: 该月没有事先给出的评分可供核对。

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from tests.chromium import open_tab
-from tests.commands import eventually
 from tests.flows.pages.visitor import refuse, set_language, visiting
 from tests.workspace.awkward import CALLS, ID, ODD_ID, OFFER
 
@@ -51,9 +50,6 @@ def test_from_the_reports_link_to_a_subscriber_everything_fits_and_stays_text(ta
     refuse(awkward, "<img src=x>.csv", f"The id is '{ODD_ID}'.")
     tab.resize(width)
     with visiting(awkward) as visitor:
-        report = awkward / "out/2026-03/report.html"
-        page = report.read_text(encoding="utf-8").replace("http://127.0.0.1:4300", visitor.address)
-        report.write_text(page, encoding="utf-8")
         tab.log_in(visitor.address, None)
         tab.open(f"{visitor.address}/list?month=2026-03")
         assert "personal data" in (locked := tab.value("document.body.innerText")) and OFFER not in locked
@@ -61,11 +57,8 @@ def test_from_the_reports_link_to_a_subscriber_everything_fits_and_stays_text(ta
         tab.follow("location.reload()")
         assert tab.value("location.search") == "?month=2026-03"
 
-        tab.call("Page.navigate", url=report.as_uri())
-        eventually(
-            lambda: tab.value("location.protocol + document.readyState") == "file:complete", every=0.02
-        )
-        click(tab, "nav a[href^=http]")
+        tab.open(f"{visitor.address}/report?month=2026-03")
+        click(tab, "#now a[href^='/list']")
         first = seen()
         assert OFFER in first and CALLS in first and (ID in first or width < 720)
         click(tab, "[rel=next]")

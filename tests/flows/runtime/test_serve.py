@@ -164,7 +164,7 @@ def test_the_pages_show_the_next_run_and_are_linked_to_without_the_password(serv
     assert served.ending(run)["type"] == "COMPLETED"
     link = f"{address}/list?month=2025-03"
     assert f"]({link})" in served.summary(run)
-    assert f'href="{link}"' in (served.churn.workspace / "out/2025-03/report.html").read_text()
+    assert link in (served.churn.workspace / "out/2025-03/report.html").read_text()
     assert ID_PREFIX in eventually(
         lambda: "to contact" in (text := visitor.text(link.removeprefix(address))) and text
     )
