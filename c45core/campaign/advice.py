@@ -60,35 +60,46 @@ def advised_policy(
     leaf_offers = []
     for leaf in tree.shape.leaves:
         effects = dict(zip(tree.offers, tree.effects[leaf], strict=True))
-        for offer, effect in effects.items():
+        for number, (offer, effect) in enumerate(effects.items()):
             acceptance_rate = rates.get(offer, settings.acceptance_rate or 1)
             leaf_offers.append(
                 {
                     "leaf": leaf,
                     "offer": offer,
-                    "effect": effect.shrunk,
+                    "number": number,
+                    "share_of_risk": _share_of_risk(tree.overall[offer]),
                     "cost": float(settings.contact_cost + costs[offer] * acceptance_rate),
-                    "is_effective": effect.shrunk > min_effect and not _harms(effect),
+                    "is_random": offer in harmless,
+                    "is_harmful": _harms(effect),
                     "is_harmed": any(_harms(effects.get(other)) for other in harmless),
                 }
             )
     columns = [*ranked.columns, _month_column(RISK, ranked)]
-    keys = ["subscriber_id", value.source] if value else ["subscriber_id"]
+    keys = ["subscriber_id", "churn_probability", "has_advice", *([value.source] if value else [])]
     with (
-        db.create_temp_view("campaign/advice.supported", table=ranked.table, support=support) as supported,
-        create_effects_table(db, tree, supported, columns, keys) as leaves,
+        db.create_temp_view(
+            "campaign/advice.subscribers", table=ranked.table, support=support
+        ) as subscribers,
+        create_effects_table(db, tree, subscribers, columns, keys) as predicted,
         db.register(pa.Table.from_pylist(leaf_offers)) as offers,
     ):
         advice = db.create_temp_table(
             "campaign/advice.best_offers",
-            leaves=leaves,
+            effects=predicted,
             offers=offers,
+            count_offers=len(tree.offers),
+            min_effect=min_effect,
             value=value,
             months=settings.value_factor,
         )
     has_seen_harm = len(harmless) < len(costs) or any(row["is_harmed"] for row in leaf_offers)
     with advice:
         yield OfferPolicy(harmless, advice, has_seen_harm)
+
+
+def _share_of_risk(overall: Effect) -> float:
+    """Return the share of the would-be leavers that an offer kept, among all cases."""
+    return overall.shrunk * overall.controls / max(overall.control_leavers, 1)
 
 
 def _harms(effect: Effect | None) -> bool:

@@ -10,12 +10,14 @@ from typing import Literal
 
 from c45core.campaign.record import Campaign
 from c45core.campaign.settings import CampaignSettings
+from c45core.campaign.strategies import Strategy
 from c45core.engine.database import Database
 from c45core.engine.queries import render
 from c45core.reading.names import distinct_name, find_name
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.named_columns import as_text, stored_name
 from c45core.warehouse.snapshots import Snapshot, get_snapshot, snapshots_select
+from c45core.wording import say
 
 # A key is a short text that another database can index.
 ColumnKind = Literal["key", "text", "integer", "number", "flag"]
@@ -33,6 +35,8 @@ class ListColumn:
     # How the list's page shows it, under the heading `pages_column_<name>` of the wording. Points are
     # percentage points. The page lays out the rank, the risk and the reasons itself.
     on_page: Literal["plain", "points"] | None = None
+    # In the control group's list, its cells are empty, or are the warning not to contact the subscriber.
+    for_control: Literal["same", "empty", "warning"] = "same"
 
 
 def _is_by_profit(campaign: Campaign) -> bool:
@@ -58,10 +62,10 @@ LIST_COLUMNS = {
     "consensus": ListColumn(
         "flag", sql="is_consensus", is_listed=lambda campaign: campaign.voters > 1, is_always_on_spark=True
     ),
-    "reason_1": ListColumn("text", view_position=4),
-    "reason_2": ListColumn("text", view_position=5),
-    "reason_3": ListColumn("text", view_position=6),
-    "rule": ListColumn("text"),
+    "reason_1": ListColumn("text", view_position=4, for_control="warning"),
+    "reason_2": ListColumn("text", view_position=5, for_control="empty"),
+    "reason_3": ListColumn("text", view_position=6, for_control="empty"),
+    "rule": ListColumn("text", for_control="empty"),
     "model_version": ListColumn("key"),
     "offer": ListColumn(
         "text",
@@ -78,7 +82,18 @@ LIST_COLUMNS = {
         is_listed=lambda campaign: _is_by_uplift(campaign) and campaign.expected_profit is not None,
         on_page="plain",
     ),
+    "selected_by": ListColumn(
+        "text",
+        is_listed=lambda campaign: campaign.language is not None,
+        on_page="plain",
+        for_control="warning",
+    ),
+    "offer_text": ListColumn(
+        "text", is_listed=lambda campaign: bool(campaign.offer_texts), on_page="plain", for_control="warning"
+    ),
 }
+# The columns of `campaign.include` were released in this place, so later columns come after them.
+LAST_BEFORE_INCLUDED = "expected_return"
 
 
 def included_names(settings: CampaignSettings, snapshot: Snapshot, contract: Contract) -> tuple[str, ...]:
@@ -95,18 +110,34 @@ def list_select(db: Database, campaign: Campaign, is_control: bool = False) -> s
     snapshot = get_snapshot(db, campaign.month)
     included = [name for name in campaign.include if name in snapshot.columns]
     types = _number_types(db, snapshot, included)
+    listed = {name: column for name, column in LIST_COLUMNS.items() if column.is_listed(campaign)}
+    names = list(LIST_COLUMNS)
+    later = names[names.index(LAST_BEFORE_INCLUDED) + 1 :]
+    # A list of an earlier release is written again as it was issued.
+    language = campaign.language
     return render(
         "campaign/list",
         campaign=campaign,
         calendar_month=snapshot.month,
         is_control=is_control,
-        columns={name: column for name, column in LIST_COLUMNS.items() if column.is_listed(campaign)},
+        columns={name: column for name, column in listed.items() if name not in later},
+        later_columns={name: column for name, column in listed.items() if name in later},
+        selected_by=_selection_labels(campaign),
+        warning=say(language, "selected_as_control") if is_control and language else None,
         extract=included and snapshots_select(db, [snapshot], as_text(Contract(), included), included),
         included=[
             (distinct_name(name, LIST_COLUMNS), source_of(name), types.get(source_of(name), "varchar"))
             for name in included
         ],
     )
+
+
+def _selection_labels(campaign: Campaign) -> dict[str, str]:
+    """Return the text of `selected_by` for each strategy."""
+    keys = {strategy: strategy.value for strategy in Strategy} | {Strategy.BY_RISK: campaign.ranked_by}
+    return {
+        strategy.value: say(campaign.language or "en", f"selected_by_{key}") for strategy, key in keys.items()
+    }
 
 
 def _number_types(db: Database, snapshot: Snapshot, names: list[str]) -> dict[str, str]:

@@ -64,7 +64,7 @@ def choose_ranking(db: Database, request: ListRequest) -> Iterator[Ranking]:
         evaluation = _stored_or_trained(db, cases, ranked.month).study
     metrics = {
         "cases": int(evaluation.tree.shape.nodes[0].weight),
-        "more": f"{evaluation.comparison.difference:z.1f}",
+        "more": f"{evaluation.comparison.difference:z.0f}",
         "margin": f"{evaluation.comparison.margin:.1f}",
     }
     if not evaluation.comparison.is_better:

@@ -9,7 +9,7 @@ from c45core.campaign.settings import CampaignSettings
 from c45core.engine.database import Database
 from c45core.records import parsed
 from c45core.warehouse.snapshots import Snapshot, own_fingerprint
-from c45core.wording import Message
+from c45core.wording import Language, Message
 
 RankedBy = Literal["probability", "profit", "uplift"]
 
@@ -36,6 +36,20 @@ class Prices:
     @property
     def are_set(self) -> bool:
         return bool(self.contact or any(self.offers.values()))
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    """What a list of one size is expected to reach and earn. A value counts for `value_months`."""
+
+    size: int  # targets
+    leavers: float  # among them, if nobody were contacted
+    value_at_risk: float | None = None  # the value of those leavers
+    kept: float | None = None  # subscribers and their value, by the uplift model if it ranks the list
+    value_kept: float | None = None
+    expected_return: float | None = None  # after costs
+    low: float | None = None  # The return's 95% interval, if it rests on past campaigns.
+    high: float | None = None
 
 
 @dataclass(frozen=True)
@@ -74,12 +88,16 @@ class Campaign:
     include: tuple[str, ...] = ()  # the extract's columns that the list carries
     is_capped: bool = False  # by `max_cost`
     explored: int = 0  # the targets who were chosen at random from everybody
-    advised: int = 0  # the targets whom the uplift tree chose
-    expected_kept: float | None = None  # among the advised
-    ranking: Message | None = None  # why the uplift tree ranks the list, or does not
+    advised: int = 0  # the targets whom the uplift model chose
+    expected_kept: float | None = None  # by the uplift model, if it ranks the list
+    ranking: Message | None = None  # why the uplift model ranks the list, or does not
     retested: int = 0  # the targets of the random test that goes on after an offer seemed to do harm
     is_delivered: bool = False  # as recorded afterwards
     withdrawn: int = 0  # the targets who joined the do-not-contact list after it was frozen
+    language: Language | None = None  # of the list's texts; None if an earlier release made the list
+    random_offers: int = 0  # the targets whose offer was assigned at random, from two or more
+    offer_texts: dict[str, str] = field(default_factory=dict)
+    curve: tuple[CurvePoint, ...] = ()  # Read it through `budget_curve`.
 
     @property
     def is_used(self) -> bool:
@@ -88,6 +106,14 @@ class Campaign:
     @property
     def has_offers(self) -> bool:
         return bool(self.prices and any(self.prices.offers))
+
+    @property
+    def random_offers_message(self) -> Message | None:
+        """How many offers were assigned at random, and why. None if none was."""
+        if not self.random_offers:
+            return None
+        key = "random_offers_some" if self.advised else "random_offers_all"
+        return Message(key, {"count": self.random_offers, "targets": self.targets}, "info")
 
 
 def read_campaign(db: Database, month: str) -> Campaign | None:

@@ -19,9 +19,10 @@ DEFAULT_SHARE = 0.1
 
 
 class Offer(Section):
-    model_config = ConfigDict(allow_inf_nan=False)
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
     cost: float = setting(0, "What the offer costs you each time that a subscriber accepts it.", ge=0)
+    text: str | None = setting(None, "The offer in the words that an agent can say on a call.")
 
 
 class CampaignSettings(Section):
@@ -109,7 +110,8 @@ class CampaignSettings(Section):
     offers: dict[str, Offer] = setting(
         {},
         "Your offers and what each costs when it is accepted, such as {discount: {cost: 20}, data: {cost: "
-        "5}}. Offers are assigned at random until the results show which offer keeps which subscribers.",
+        "5}}. An offer may also have a `text` for agents to say, which the list then carries. Offers are "
+        "assigned at random until the results show which offer keeps which subscribers.",
     )
     explore: float = setting(
         0,

@@ -24,10 +24,9 @@ class Strategy(StrEnum):
 
 @dataclass(frozen=True)
 class OfferPolicy:
-    """How targets get their offers: at random, or on the uplift tree's advice.
+    """How targets get their offers: at random, or on the uplift model's advice.
 
-    `advice` has a row for each `subscriber_id` that the tree applies to: the best `offer` with its `effect`
-    and `gain`, and `is_harmed` if one of `random_offers` clearly drives such subscribers away.
+    `advice` has a row for each eligible subscriber: see `best_offers` in sql/campaign/advice.sql.
     """
 
     random_offers: tuple[str, ...]  # all offers, except those that do harm overall
@@ -39,18 +38,8 @@ def create_selection(
     db: Database, request: ListRequest, candidates: Candidates, policy: OfferPolicy
 ) -> TempTable:
     """Select the targets and the control group. See fill_budget.sql and selection.sql for the columns."""
-    ranked, settings = request.ranked, request.settings
-    fixed_controls = db.row("campaign/record.fixed_controls", month=ranked.month)["control"]
-    context = {
-        "candidates": candidates,
-        "policy": policy,
-        "settings": settings,
-        "month": ranked.month,
-        "salt": f"|{settings.seed}|{ranked.month}|",
-        "count_members": len(ranked.members),
-        "min_votes": settings.votes_needed(len(ranked.members)),
-        "has_households": request.contract.household is not None,
-    }
+    settings, context = request.settings, selection_context(request, candidates, policy)
+    fixed_controls = db.row("campaign/record.fixed_controls", month=request.ranked.month)["control"]
 
     def context_for(share: float, selected: TempTable | None) -> dict[str, Any]:
         budgets = {group: round(share * left) for group, left in _unfilled(db, candidates, selected).items()}
@@ -68,6 +57,21 @@ def create_selection(
         return db.create_temp_table(
             "campaign/selection", selected=selected, costs=costs, max_cost=settings.max_cost
         )
+
+
+def selection_context(request: ListRequest, candidates: Candidates, policy: OfferPolicy) -> dict[str, Any]:
+    """Return the parameters of the queries that choose among the available subscribers."""
+    ranked, settings = request.ranked, request.settings
+    return {
+        "candidates": candidates,
+        "policy": policy,
+        "settings": settings,
+        "month": ranked.month,
+        "salt": f"|{settings.seed}|{ranked.month}|",
+        "count_members": len(ranked.members),
+        "min_votes": settings.votes_needed(len(ranked.members)),
+        "has_households": request.contract.household is not None,
+    }
 
 
 def _budget_shares(policy: OfferPolicy, settings: CampaignSettings) -> dict[Strategy, float]:

@@ -8,7 +8,7 @@ from operator import itemgetter
 from c45core.campaign.candidates import Candidates, ListRequest, previous_months
 from c45core.campaign.list_columns import included_names
 from c45core.campaign.ranking import Ranking
-from c45core.campaign.record import Campaign, GroupCounts, Prices, read_campaign
+from c45core.campaign.record import Campaign, CurvePoint, GroupCounts, Prices, read_campaign
 from c45core.engine.database import Database, Record, Relation
 from c45core.warehouse.contract import MIN_SHARING
 from c45core.wording import Message
@@ -16,6 +16,8 @@ from c45core.wording import Message
 TOP_REASONS = 8
 # A reason's direction, such as "high", is reported if at least this share of its mentions agree on it.
 USUAL_DIRECTION_SHARE = 0.6
+# If the calls covered less of a list, many of its random offers, which tend to come last, were not made.
+WORKED_SHARE = 0.8
 
 
 def summarise(
@@ -25,6 +27,7 @@ def summarise(
     candidates: Candidates,
     selection: Relation,
     reasons: Relation,
+    curve: tuple[CurvePoint, ...],
 ) -> Campaign:
     ranked, settings = request.ranked, request.settings
     # The queries name their columns after the fields of Campaign. A few columns are only needed here.
@@ -54,6 +57,9 @@ def summarise(
         prices=Prices.of(settings),
         include=included_names(settings, request.snapshot, request.contract),
         notes=(),
+        language=ranked.vocabulary.language,
+        offer_texts={name: offer.text for name, offer in settings.offers.items() if offer.text},
+        curve=curve,
         **{field.name: totals[field.name] for field in fields(Campaign) if field.name in totals},
     )
     return replace(campaign, notes=(*_notes(db, request, campaign, candidates), *ranking.notes))
@@ -104,10 +110,20 @@ def _notes(
     for month in previous_months(request.snapshot, 1 if settings.cooling_off_months or horizon > 1 else 0):
         if (earlier := read_campaign(db, month)) and earlier.targets and not earlier.is_used:
             yield Message("list_unrecorded_waiting" if horizon > 1 else "list_unrecorded", {"month": month})
+    if campaign.ranked_by == "uplift":
+        yield from _partly_called_note(db, request)
     if campaign.retested:
         yield Message("list_retest", {"count": campaign.retested})
     if campaign.expected_profit is not None and settings.value_months is None:
         yield Message("list_value_counted_once", {"column": settings.value_column})
+
+
+def _partly_called_note(db: Database, request: ListRequest) -> Iterator[Message]:
+    for month in previous_months(request.snapshot, 1):
+        if (earlier := read_campaign(db, month)) and earlier.contacted and earlier.targets:
+            share = db.row("campaign/worked_part.size", month=month)["targets"] / earlier.targets
+            if share < WORKED_SHARE:
+                yield Message("list_partly_called", {"month": month, "share": share}, "advice")
 
 
 def _short_list_note(campaign: Campaign, places: int) -> Message:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from c45core.campaign.budget_curve import curve_points
 from c45core.campaign.candidates import ListRequest, find_candidates, is_too_late
 from c45core.campaign.list_columns import included_names
 from c45core.campaign.ranking import choose_ranking
@@ -38,12 +39,13 @@ def select_targets(
 
     with stage(0.35), choose_ranking(db, request) as ranking, find_candidates(db, request) as candidates:
         selection = create_selection(db, request, candidates, ranking.policy)
+        curve = curve_points(db, request, candidates, ranking.policy, selection)
         unlisted = create_unlisted(db, request, candidates, ranking.policy, selection)
     with selection, unlisted as causes:
         with stage(0.5, units=candidates.places):
             reasons = create_reasons(db, ranked, selection)
         with reasons:
-            campaign = summarise(db, request, ranking, candidates, selection, reasons)
+            campaign = summarise(db, request, ranking, candidates, selection, reasons, curve)
             with db.local.transaction():
                 _store_selection(db, request, selection, reasons)
                 if causes:

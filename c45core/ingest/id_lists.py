@@ -25,7 +25,7 @@ Labels = tuple[str, dict[str, int]] | None
 # The columns of the scores, targets and control files.
 _OUTPUT_COLUMN = re.compile(
     r"month|rank|churn_probability|value|votes|consensus|rule|model_version|offer|seen_in_training|eligible"
-    r"|is_target|is_control|(expected|reason|p)_\w+"
+    r"|is_target|is_control|selected_by|offer_text|(expected|reason|p)_\w+"
 )
 # No flag says how a list is read, so these refusals need another remedy than --encoding or --sheet.
 _LIST_REFUSALS = {

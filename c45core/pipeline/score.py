@@ -10,6 +10,7 @@ from typing import NamedTuple
 from c45core.atomic import atomic_path
 from c45core.campaign.candidates import is_too_late, month_votes
 from c45core.campaign.list_files import remove_archive_if_unchanged, write_targets
+from c45core.campaign.offer_conclusions import OfferConclusion, offer_conclusions
 from c45core.campaign.ranking import month_uplift
 from c45core.campaign.record import Campaign, read_campaign
 from c45core.campaign.returns import Estimate, campaign_returns
@@ -110,6 +111,7 @@ class TargetList:
     period: Period
     files: list[Path]
     can_record_contacts: bool  # That takes a month and ids, in the warehouse.
+    conclusions: list[OfferConclusion]
 
 
 @dataclass(frozen=True)
@@ -245,7 +247,9 @@ def cut_target_list(context: RunContext, scored: ScoredMonth, folder: Path | Non
         uplift = month_uplift(db, month) if campaign.ranking else None
     if uplift:
         context.tracker.connect().log_uplift(uplift)
-    return TargetList(campaign, returns.expected if returns else None, scored.period, files, can_record)
+    conclusions = offer_conclusions(settings.campaign.offers, returns, uplift)
+    expected = returns.expected if returns else None
+    return TargetList(campaign, expected, scored.period, files, can_record, conclusions)
 
 
 def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_url: str | None) -> Report:

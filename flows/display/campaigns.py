@@ -1,7 +1,9 @@
 """A list and what campaigns earned, as the summaries give them."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 
+from c45core.campaign.offer_conclusions import OfferConclusion
 from c45core.campaign.record import Campaign
 from c45core.campaign.returns import Estimate, Return, Returns
 from c45core.outcomes.settings import Period
@@ -11,7 +13,9 @@ from flows.display.describe import figure
 from flows.display.summary import Summary, Table, headers, paragraph
 
 
-def campaign_summary(campaign: Campaign, expected: Estimate | None, period: Period) -> Summary:
+def campaign_summary(
+    campaign: Campaign, expected: Estimate | None, period: Period, conclusions: Sequence[OfferConclusion] = ()
+) -> Summary:
     """`expected` is the list's return by the measured effect. It is shown in place of an assumed profit."""
     profit = None if expected else campaign.expected_profit
     text = paragraph(
@@ -22,16 +26,26 @@ def campaign_summary(campaign: Campaign, expected: Estimate | None, period: Peri
     # A group of a few may be named after a person.
     groups = {name: part for name, part in campaign.groups.items() if part.targets >= MIN_SHARING}
     record = asdict(replace(campaign, groups=groups)) | {"notes": [*map(str, campaign.notes)]}
+    del record["curve"]  # The report draws it.
     summary = Summary([("list", text)], notes=[*campaign.notes], data={"campaign": record})
     if campaign.offers:
         offers = [
             tr("summary_offer", offer=name, count=part.targets) for name, part in campaign.offers.items()
         ]
         summary.facts.append(("offers", tr("comma").join(offers)))
+    if campaign.random_offers_message:
+        summary.facts.append(("offers", campaign.random_offers_message.worded()))
+    if conclusions:
+        summary.facts += [("offers", one.message.worded()) for one in conclusions if one.verdict != "untried"]
+        summary.data["offer_conclusions"] = [
+            {"offer": one.offer, "verdict": one.verdict} for one in conclusions
+        ]
     if campaign.ranking:
         summary.facts.append(("ranking", campaign.ranking.worded()))
     if expected:
-        summary.facts.append(("expected", tr("summary_expected_return", amount=_interval(expected))))
+        proven = tr("summary_expected_return", amount=_interval(expected))
+        unproven = tr("summary_expected_unproven", low=expected.low, high=expected.high)
+        summary.facts.append(("expected", proven if expected.excludes_zero else unproven))
         summary.data["expected_return"] = asdict(expected)
     return summary
 
@@ -67,13 +81,12 @@ def _offers_table(returns: Returns) -> Table:
             figure(one.accepted, ".0%"),
             _interval(one.kept),
             figure(one.cost.amount if one.cost else None, ",.0f"),
-            _interval(one.net) if one.net else "-",
-            one.effect.verdict_message.worded(),
+            _net_cell(one.net) if one.net else "-",
         ]
         for offer, one in returns.offers.items()
     ]
-    columns = headers("offer", "targets", "accepted", "kept", "cost", "net", "verdict")
-    return Table(tr("summary_offers_title"), columns, rows, (0, 6))
+    columns = headers("offer", "targets", "accepted", "kept", "cost", "net")
+    return Table(tr("summary_offers_title"), columns, rows, (0,))
 
 
 def _describe_return(name: str, one: Return, value_months: float) -> str:
@@ -82,7 +95,19 @@ def _describe_return(name: str, one: Return, value_months: float) -> str:
         one.revenue and tr("summary_revenue", revenue=_interval(one.revenue), months=value_months),
         one.cost
         and tr("summary_cost_assumed" if one.cost.is_assumed else "summary_cost", cost=one.cost.amount),
-        one.net and tr("summary_net", net=_interval(one.net)),
+        one.net and _net_sentence(one.net),
+    )
+
+
+def _net_sentence(net: Estimate) -> str:
+    if net.excludes_zero:
+        return tr("summary_net", net=_interval(net))
+    return tr("summary_net_unproven", low=net.low, high=net.high)
+
+
+def _net_cell(net: Estimate) -> str:
+    return (
+        _interval(net) if net.excludes_zero else tr("summary_net_unproven_cell", low=net.low, high=net.high)
     )
 
 

@@ -363,7 +363,7 @@ def _cluster_outputs(outputs: score.ClusterOutputs) -> Summary:
 
 @summarise.register
 def _target_list(targets: score.TargetList) -> Summary:
-    summary = campaign_summary(targets.campaign, targets.expected_return, targets.period)
+    summary = campaign_summary(targets.campaign, targets.expected_return, targets.period, targets.conclusions)
     if targets.campaign.targets and not targets.campaign.contacted:
         key = "next_contacts" if targets.can_record_contacts else "next_contacts_unrecorded"
         summary.next_steps.append(Message(key, {"month": targets.campaign.month}))

@@ -8,7 +8,7 @@ from c45core.uplift.model import Comparison, Effect
 from c45core.uplift.printing import UpliftRule, list_rules, word_effect
 from c45core.warehouse.contract import DisplayName
 from c45core.wording import Language, Message, tr
-from flows.display.summary import Summary, Table, headers, paragraph
+from flows.display.summary import Summary, Table, headers
 
 
 def uplift_summary(model: UpliftModel, language: Language, names: dict[str, DisplayName]) -> Summary:
@@ -46,11 +46,10 @@ def uplift_summary(model: UpliftModel, language: Language, names: dict[str, Disp
 def _verdict(comparison: Comparison) -> str:
     if not comparison.error:
         return tr("summary_uplift_same")
-    values = {"count": abs(comparison.difference), "error": comparison.error}
-    return paragraph(
-        tr("summary_uplift_fewer" if comparison.difference < 0 else "summary_uplift_more", **values),
-        tr("summary_uplift_better" if comparison.is_better else "summary_uplift_unproven"),
-    )
+    difference, margin = comparison.difference, comparison.margin
+    if abs(difference) <= margin:
+        return tr("summary_uplift_unproven", low=difference - margin, high=difference + margin)
+    return tr("summary_uplift_fewer" if difference < 0 else "summary_uplift_more", count=abs(difference))
 
 
 def _overall_table(effects: dict[str, Effect], language: Language) -> Table:

@@ -30,17 +30,49 @@ from {{ table | identifier }}
 where is_eligible
 {% endmacro %}
 
-{% macro supported(table, support) %}
--- One row for each eligible subscriber who lies within the support in every attribute.
-select * from {{ table | identifier }}
-where is_eligible {% for column, values in support %} and not {{ is_outside(column, values) }}{% endfor %}
+{% macro subscribers(table, support) %}
+-- One row for each eligible subscriber, who has advice if they lie within the support in every attribute.
+select *, true {% for column, values in support %} and not {{ is_outside(column, values) }}{% endfor %} as has_advice
+from {{ table | identifier }}
+where is_eligible
 {% endmacro %}
 
-{% macro best_offers(leaves, offers, value, months) %}
--- One row for each subscriber that the uplift tree applies to, with their best offer.
-{% set gain = "effect * coalesce(%s, 0) * %s - cost" % (value.source, months | float | literal) if value else "effect" %}
-select subscriber_id, offer, effect, if(is_effective, {{ gain }}, 0) as gain, is_harmed
-from {{ leaves | identifier }}
-inner join {{ offers | identifier }} using (leaf)
-qualify row_number() over (partition by subscriber_id order by gain desc, cost, offer) = 1
+{% macro best_offers(effects, offers, count_offers, min_effect, value, months) %}
+-- One row for each eligible subscriber, with the effect, cost and gain of their best offer, and the means of those
+-- over the offers of a random assignment and of a retest. `is_advised` if the best offer is worth making, and
+-- `is_harmed` if a random offer clearly drives such subscribers away.
+with estimates as (
+    select
+        subscriber_id,
+        has_advice,
+        offers.*,
+        -- Of a subscriber outside the support, only the risk is known to matter.
+        case
+            when has_advice then [{% for number in range(count_offers) %}effect_{{ number }}, {% endfor %}][number + 1]
+            else share_of_risk * churn_probability
+        end as estimate,
+        greatest(least(estimate, churn_probability), churn_probability - 1) as effect,
+        {{ "effect * coalesce(%s, 0) * %s - cost" % (value.source, months | float | literal) if value else "effect" }} as gain,
+        has_advice and not is_harmful and effect > {{ min_effect | float | literal }} and gain > 0 as is_advised
+    from {{ effects | identifier }}
+    inner join {{ offers | identifier }} as offers using (leaf)
+)
+
+select
+    subscriber_id,
+    has_advice,
+    is_advised,
+    has_advice and is_harmed as is_harmed,
+    offer as best_offer,
+{% for name in ("effect", "cost", "gain") %}
+    {{ name }} as best_{{ name }},
+    coalesce(avg({{ name }}) filter (is_random) over all_offers, 0) as random_{{ name }},
+    avg({{ name }}) over all_offers as retest_{{ name }},
+{% endfor %}
+from estimates
+window all_offers as (
+    partition by subscriber_id order by is_advised desc, gain desc, cost, offer
+    rows between unbounded preceding and unbounded following
+)
+qualify row_number() over (partition by subscriber_id order by is_advised desc, gain desc, cost, offer) = 1
 {% endmacro %}

@@ -7,11 +7,7 @@ select
     candidates.value,
     candidates.merit,
 {% if policy.advice %}
-    advice.subscriber_id is not null as has_advice,
-    advice.offer as best_offer,
-    advice.effect,
-    advice.gain,
-    coalesce(advice.is_harmed, false) as is_harmed,
+    advice.* exclude (subscriber_id),
 {% endif %}
     coalesce(votes.votes, 0) as votes,
     coalesce(votes.votes, 0) = {{ count_members }} as is_unanimous,
@@ -19,7 +15,7 @@ select
 from {{ candidates.table | identifier }} as candidates
 left join {{ candidates.votes | identifier }} as votes on candidates.subscriber_id = votes.subscriber_id
 {% if policy.advice %}
-left join {{ policy.advice | identifier }} as advice on candidates.subscriber_id = advice.subscriber_id
+inner join {{ policy.advice | identifier }} as advice on candidates.subscriber_id = advice.subscriber_id
 {% endif %}
 where candidates.exclusion = 0
 {% if selected %}

@@ -32,6 +32,7 @@ select
     count(*) filter (where strategy = 'advised' and not is_control) as advised,
     count(*) filter (where strategy = 'explored' and not is_control) as explored,
     count(*) filter (where strategy = 'retested' and not is_control) as retested,
+    count(*) filter (where offer_chance < 1 and not is_control) as random_offers,
     coalesce(max(uncapped_targets), 0) as uncapped_targets
 from {{ selection | identifier }}
 {% endmacro %}

@@ -48,7 +48,9 @@ select
     value,
     offer,
     offer_chance,
+    benefit,
     expected_effect,
+    expected_cost,
     expected_profit
 from counted
 -- A control of an earlier list of this month stays selected if it directly follows the last target.

@@ -1,10 +1,23 @@
 -- One row for each target, or for each member of the control group, in calling order.
 -- The columns are declared in c45core/campaign/list_columns.py.
+{% from "campaign/macros.sql" import by_key %}
+{% macro declared(columns) %}
+{% for name, column in columns.items() %}
+    {% set expression = column.sql or name %}
+    {% if warning and column.for_control != "same" %}
+    , cast({{ (warning if column.for_control == "warning" else none) | literal }} as varchar) as {{ name }}
+    {% else %}
+    , {{ expression if column.decimals is none else "round(%s, %d)" % (expression, column.decimals) }} as {{ name }}
+    {% endif %}
+{% endfor %}
+{% endmacro %}
 with listed as (
     select
         *,
         row_number() over (order by position) as rank,
         cast({{ calendar_month | literal }} as varchar) as calendar_month,
+        {{ by_key("lane", selected_by, "null") }} as selected_by,
+        {{ by_key("offer", campaign.offer_texts, "null") }} as offer_text,
         {{ campaign.model_version | literal }} as model_version
     from selections
     where month = {{ campaign.month | literal }} and is_control = {{ is_control | literal }}
@@ -13,13 +26,11 @@ with listed as (
 
 select
     subscriber_id
-{% for name, column in columns.items() %}
-    {% set expression = column.sql or name %}
-    , {{ expression if column.decimals is none else "round(%s, %d)" % (expression, column.decimals) }} as {{ name }}
-{% endfor %}
+{{ declared(columns) }}
 {% for header, source, type in included %}
     , cast(included.{{ source }} as {{ type }}) as {{ header | identifier }}
 {% endfor %}
+{{ declared(later_columns) }}
 from listed
 {% if included %}
 left join ({{ extract }}) as included on listed.subscriber_id = included.id

@@ -1,7 +1,8 @@
--- One row for each selected subscriber, in calling order: by uplift, then by risk, then the other strategies.
+-- One row for each selected subscriber, in calling order: by expected benefit, whichever strategy selected them.
+-- A position depends on neither the control group nor a random offer, so any top part of the list is a fair experiment.
 -- A ceiling on the cost shortens all strategies and budget groups by the same share.
 {% from "campaign/macros.sql" import by_key %}
-{% set order = "strategy <> 'advised', strategy <> 'ranked', strategy, shortlist_position" %}
+{% set order = "benefit desc, churn_probability desc, subscriber_id" %}
 with priced as (
     select
         *,

@@ -4,7 +4,7 @@
 {% from "campaign/macros.sql" import by_key, excluded %}
 {% set low_merit = "low_profit" if settings.ranks_by_profit else "low_risk" %}
 {% set low_gain = "low_effect" if settings.value_column is none else "low_profit" %}
-{% set gain = "gain" if policy.advice else "cast(null as double)" %}
+{% set gain = "case when is_advised then best_gain when has_advice then 0 end" if policy.advice else "cast(null as double)" %}
 with available as not materialized (
     {% include "campaign/available.sql" %}
 ),
@@ -13,7 +13,7 @@ cuts as (
     select
         available.budget_group,
         min(available.merit) filter (where selection.strategy = 'ranked') as merit_cut,
-        min({{ "available.gain" if policy.advice else gain }}) filter (where selection.strategy = 'advised') as gain_cut
+        min({{ gain }}) filter (where selection.strategy = 'advised') as gain_cut
     from available
     inner join {{ selection | identifier }} as selection on available.subscriber_id = selection.subscriber_id
     group by available.budget_group

@@ -1,9 +1,12 @@
 {% from "campaign/macros.sql" import by_key %}
 {% from "campaign/results.sql" import labelled_selections %}
-{% from "warehouse/contacts.sql" import used_months %}
+{% from "campaign/worked_part.sql" import depths %}
+{% from "warehouse/contacts.sql" import delivered_only %}
 
 {% macro randomised(offers, months) %}
 -- One row for each subscriber of these months' used lists whose offer was assigned at random.
+-- Where the calls stopped partway down a list, the targets and controls below that are left out. Otherwise those
+-- with a low expected effect, whom nobody called, would seem to confirm that the offers do nothing for them.
 select
     snapshot,
     id,
@@ -12,13 +15,15 @@ select
     1 / if(is_control, control_chance, (1 - control_chance) * offer_chance) as weight,
     churn_probability as risk,
     lane = 'retested' as is_retested
-from ({{ labelled_selections() }})
+from ({{ labelled_selections() }}) as selected
+left join ({{ depths() }}) as depths
+    on selected.month = depths.month and coalesce(selected.budget_group, '') = depths.budget_group
 where
     lane <> 'advised'
     and control_chance > 0
     and offer in ({{ offers | map("literal") | join(", ") or "null" }})
-    and month in ({{ months | map("literal") | join(", ") or "null" }})
-    and month in ({{ used_months() }})
+    and selected.month in ({{ months | map("literal") | join(", ") or "null" }})
+    and (position <= last_position or selected.month in ({{ delivered_only() }}))
 {% endmacro %}
 
 {% macro months(randomised) %}

@@ -239,7 +239,7 @@ create table selections (
     offer varchar,  -- a control's is the one that they would have got
     offer_chance double,  -- of that offer, once selected
     control_chance double,
-    lane varchar,  -- ranked, explored, or advised by the uplift tree
+    lane varchar,  -- ranked, explored, retested, or advised by the uplift model
     budget_group varchar,
     expected_effect double,
     is_withdrawn boolean,  -- a target who joined the do-not-contact list after the list was frozen

@@ -19,7 +19,7 @@ def test_offers_are_assigned_at_random_within_the_same_list_and_their_chances_ar
     cycle = MonthlyCycle(store)
     _, plain, _ = cycle.list(FEBRUARY)
     campaign, targets, control = cycle.list(FEBRUARY, offers=OFFERS, include=["Phone", "fee", "id"])
-    assert list(targets) == [*plain, "offer", "phone", "fee"]
+    assert list(targets) == [*list(plain)[:-1], "offer", "phone", "fee", "selected_by"]
     assert targets[list(plain)].equals(plain)
     assert {name: part.targets for name, part in campaign.offers.items()} == dict(
         targets.offer.value_counts()
@@ -32,7 +32,19 @@ def test_offers_are_assigned_at_random_within_the_same_list_and_their_chances_ar
     assert targets[["phone", "fee"]].equals(
         people(2).set_index("id").loc[targets.id, ["phone", "fee"]].reset_index(drop=True)
     )
-    assert str(campaign.ranking).startswith("Ranked by risk")
+    assert str(campaign.ranking).startswith("Ranked by risk") and campaign.random_offers == len(targets)
+
+
+def test_a_target_has_the_offers_text_and_a_control_has_a_warning(store):
+    offers = OFFERS | {"data": {"text": "=5 GB, and it's free"}}
+    _, targets, control = MonthlyCycle(store).list(FEBRUARY, offers=offers)
+    assert list(targets)[-2:] == ["selected_by", "offer_text"] and list(control) == list(targets)
+    assert set(targets.offer_text[targets.offer == "data"]) == {"'=5 GB, and it's free"}
+    assert targets.offer_text[targets.offer == "discount"].isna().all()
+    assert set(control[["reason_1", "selected_by", "offer_text"]].stack()) == {
+        "DO NOT CONTACT: control group"
+    }
+    assert control[["reason_2", "reason_3", "rule"]].isna().all(axis=None)
 
 
 def test_each_group_has_its_budget_its_riskiest_and_its_own_controls(store):
@@ -80,7 +92,9 @@ def test_a_ceiling_holds_if_everybody_accepts_and_shortens_all_groups_alike(stor
 def test_the_explore_share_is_chosen_at_random_from_everybody(store):
     campaign, targets, _ = MonthlyCycle(store).list(FEBRUARY, size=300, explore=0.3, offers=OFFERS)
     assert (len(targets), targets.id.is_unique, campaign.explored) == (300, True, 90)
-    assert targets.churn_probability[:210].min() > 0.4 > targets.churn_probability[210:].median()
+    risks = dict(iter(targets.groupby("selected_by").churn_probability))
+    assert risks["risk"].min() > 0.4 > risks["at random, to learn"].median()
+    assert targets.churn_probability.is_monotonic_decreasing
 
 
 def test_a_household_is_listed_once_cools_off_as_a_whole_and_is_never_split(store):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from c45core.campaign.budget_curve import budget_curve
 from c45core.campaign.ranking import month_uplift
 from c45core.campaign.uplift_training import train_on_trial
 from c45core.ingest.schema_inference import SchemaInferrer
@@ -73,16 +74,45 @@ def test_a_random_test_goes_on_after_an_unlucky_month(store):
 def test_a_tree_that_beats_risk_chooses_targets_and_offers_and_a_share_stays_random(store, value):
     cycle = MonthlyCycle(store)
     load_spring(store, has_effects=True)
-    settings = {"offers": OFFERS, "include": ["debt", "fee"], "value_column": value, "size": 300}
+    settings = {"offers": OFFERS, "include": ["debt", "fee"], "value_column": value, "size": 100}
     campaign, targets, _ = cycle.list("2026-02", **settings)
-    assert (campaign.ranked_by, campaign.advised, len(targets)) == ("uplift", 240, 300)
+    assert (campaign.ranked_by, campaign.advised, len(targets)) == ("uplift", 80, 100)
     assert str(campaign.ranking).startswith("Ranked by uplift")
-    advised, randomised = targets[:240], targets[240:]
+    advised, randomised = (targets[(targets.selected_by == "offer effect") == side] for side in (True, False))
     assert set(advised.offer) == {"data"} and set(randomised.offer) == {"data", "gift"}
-    assert advised.debt.min() >= 6 and advised.fee.max() < 50 and advised.expected_effect.min() > 0.15
-    assert randomised.expected_effect.isna().all() and randomised.churn_probability.min() > 0.4
+    assert advised.debt.min() >= 6 and advised.fee.max() < 50 and advised.expected_effect.median() > 0.15
+    assert campaign.random_offers == 20 and randomised.churn_probability.min() > 0.4
+    assert targets.expected_effect.between(targets.churn_probability - 1, targets.churn_probability).all()
+    assert targets["expected_return" if value else "expected_effect"].is_monotonic_decreasing
+    curve = budget_curve(campaign)
+    assert curve.actual.kept == pytest.approx(targets.expected_effect.sum(), abs=0.05)
     if value:
         assert list(advised.expected_return) == pytest.approx(
             list(advised.expected_effect * advised.fee - 5), abs=0.02
         )
-        assert advised.expected_return.is_monotonic_decreasing and advised.expected_return.min() > 0
+        assert advised.expected_return.min() > 0
+        assert curve.actual.expected_return == pytest.approx(campaign.expected_profit, abs=0.05)
+
+
+def test_a_random_offer_does_not_change_a_place_on_the_list(store):
+    """Otherwise a team that stops early would never try the offer that looks worse."""
+    cycle = MonthlyCycle(store)
+    load_spring(store, has_effects=True)
+    settings = {"size": 300, "explore": 0.5}
+    first = cycle.list("2026-02", offers=OFFERS, **settings)[1]
+    swapped = cycle.list("2026-02", offers=dict(reversed(OFFERS.items())), **settings)[1]
+    assert list(first.id) == list(swapped.id) and (first.offer != swapped.offer).sum() >= 30
+
+
+def test_offers_are_learnt_from_the_part_of_the_list_that_was_called(store):
+    """The team calls the top half, and one target at the end rings in. A call keeps everybody."""
+    cycle, settings = MonthlyCycle(store), {"offers": {"call": {}}, "size": 600, "control_share": 0.4}
+    targets = cycle.list("2026-02", **settings)[1]
+    called = targets.iloc[[*range(300), 590]]
+    cycle.call("2026-02", called[["id"]])
+    store.list_leavers("2026-02", {*people(2).query("left == 1").id} - {*called.id}, confirm=True)
+    cycle.list("2026-03", **settings)
+    effect = month_uplift(store.db, "2026-03").study.tree.overall["call"]
+    assert (effect.treated, effect.treated_leavers) == (300, 0)
+    assert effect.controls == pytest.approx(200, abs=45)
+    assert store.db.row("campaign/worked_part.size", month="2026-02")["targets"] == 300

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from c45core.campaign.budget_curve import budget_curve
 from c45core.campaign.effect import Arms, compare_arms
 from c45core.campaign.returns import campaign_returns
 from c45core.campaign.settings import CampaignSettings
@@ -31,7 +32,7 @@ def test_each_offer_is_compared_with_its_own_controls_and_the_money_adds_up(cycl
     truth = people(2).set_index("id")
     truth.loc[targets.id[targets.offer != "pen"], "left"] = 0
     store.list_leavers(FEBRUARY, truth.index[truth.left == 1], confirm=True)
-    march = cycle.list("2026-03", **settings)[1]
+    campaign, march, _ = cycle.list("2026-03", **settings)
 
     returns = campaign_returns(store.db, cycle.settings, store.contract, "2026-03")
     verdicts = {offer: result.effect.verdict == "fewer_left" for offer, result in returns.offers.items()}
@@ -55,6 +56,11 @@ def test_each_offer_is_compared_with_its_own_controls_and_the_money_adds_up(cycl
     at_risk = 12 * march.churn_probability @ people(3).set_index("id").fee[march.id].to_numpy()
     expected = effect.reduction / effect.control_churn * at_risk - cost * len(march) / len(targets)
     assert returns.expected.value == pytest.approx(expected, rel=1e-3)
+    curve = budget_curve(campaign, returns)
+    assert (curve.basis, curve.points[0].expected_return) == ("measured", 0)
+    assert [curve.actual.expected_return, curve.actual.low] == pytest.approx(
+        [returns.expected.value, returns.expected.low]
+    )
 
 
 @pytest.mark.slow

@@ -35,12 +35,13 @@ def votes_of(warehouse, places):
     )
 
 
-def test_the_consensus_comes_first_and_the_blend_fills_the_budget(warehouse):
+def test_the_consensus_is_selected_first_and_the_list_is_sorted_by_risk(warehouse):
     campaign, targets, _ = warehouse.select(warehouse.load(JANUARY), control_share=0)
     blend = warehouse.scores["churn_probability"]
     votes = votes_of(warehouse, 100)
     order = pd.DataFrame({"rest": votes < 4, "blend": -blend}).sort_values(["rest", "blend", "subscriber_id"])
-    assert list(targets.index) == list(order.index[:100])
+    assert set(targets.index) == set(order.index[:100])
+    assert targets["churn_probability"].is_monotonic_decreasing and set(targets["selected_by"]) == {"risk"}
     assert list(targets["rank"]) == list(range(1, 101))
     assert list(targets["votes"]) == list(votes[targets.index])
     assert 0 < campaign.consensus == targets["consensus"].sum() == (votes == 4).sum() < 100

@@ -20,9 +20,9 @@ steps: Steps
 step_call_probability: Work through the targets file from the top. Each row gives its reasons.
 step_call_profit: Work through the targets file from the top. It is ranked by expected profit, and each
   row gives its reasons.
-step_call_uplift: Work through the targets file from the top. Those whom an offer helps most come first.
+step_call_uplift: "Work through the targets file from the top. It is sorted by the expected benefit of a call, so any top part is the best part."
 step_offers: 'Give each target the offer that is named in their row:'
-step_consensus: All {models} models agree on the first {count}.
+step_consensus: "All {models} models agree on {count} of them."
 step_control: Do not contact the {count} subscribers in the control file. Comparing them with the targets will
   show whether the campaign works.
 step_record: 'Afterwards, record who was actually contacted:'
@@ -43,14 +43,10 @@ short_uplift: It includes only subscribers whom an offer is expected to help, an
 excluded_second_lines: '{count} are not listed because each household is listed only once.'
 expected_return: Expected net return
 by_measured_effect: by the effect measured so far
-ranking_untested: Ranked by risk. Ranking by uplift (how much an offer helps) cannot be tested until past campaigns
-  or a trial provide more outcomes.
-ranking_same: Ranked by risk. In a test on {cases:,} subscribers, ranking by uplift (how much an offer helps)
-  gave the same list.
-ranking_not_better: 'Ranked by risk. In a test on {cases:,} subscribers, ranking by uplift (how much an offer
-  helps) was not significantly better: its gain was {more} kept per 1,000, and it needs to exceed {margin}.'
-ranking_uplift: Ranked by uplift (how much an offer helps). In a test on {cases:,} subscribers, this kept {more}
-  more per 1,000 than ranking by risk; a gain above {margin} is statistically significant.
+ranking_untested: "Ranked by risk. Choosing by how much an offer helps (uplift) needs more results from campaigns, or a past trial."
+ranking_same: "Ranked by risk. In a test on {cases:,} subscribers, choosing by how much an offer helps (uplift) gave the same list."
+ranking_not_better: "Ranked by risk. In a test on {cases:,} subscribers, choosing by how much an offer helps (uplift) did not clearly keep more of them. The test is repeated as results arrive."
+ranking_uplift: "Ranked by uplift: how much an offer helps each subscriber. In a test on {cases:,} subscribers, choosing this way kept about {more} more of every 1,000 than choosing by risk, which is unlikely to be chance."
 
 contacted: Contacted
 of_listed: '{count} were listed'

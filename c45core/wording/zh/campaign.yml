@@ -16,9 +16,9 @@ now_expect: 若不加维系，其中约 {leavers} 位会离网，占全部预计
 steps: 步骤
 step_call_probability: 按 targets 文件自上而下联系，每行都附有原因。
 step_call_profit: 按 targets 文件自上而下联系。名单按预计收益排序，每行都附有原因。
-step_call_uplift: 请从上到下联系名单中的用户。优惠最能留住的用户排在最前。
+step_call_uplift: "请从上到下联系名单中的用户。名单按联系的预计效益排序，越靠前越值得联系。"
 step_offers: 向每位用户提供其所在行注明的优惠：
-step_consensus: 前 {count} 位由{models}个模型一致选出。
+step_consensus: "其中 {count} 位由{models}个模型一致选出。"
 step_control: 不要联系 control 文件中的 {count} 位用户。他们是对照组，用于检验维系效果。
 step_record: 登记实际联系过的用户：
 step_recorded: 已登记 {count} 位实际联系的用户。
@@ -36,10 +36,10 @@ short_uplift: 名单只包含预计能被优惠留住的用户，以及参加优
 excluded_second_lines: 同一家庭的其他 {count} 个号码未列入名单。
 expected_return: 预计净回报
 by_measured_effect: 按迄今测得的效果
-ranking_untested: 按风险排序。要等以往活动或试验积累更多结果，才能检验按增益（优惠的挽留效果）排序是否更好。
-ranking_same: 按风险排序。在 {cases:,} 位用户上检验，按增益（优惠的挽留效果）排序得到的名单与此相同。
-ranking_not_better: 按风险排序。在 {cases:,} 位用户上检验，按增益（优惠的挽留效果）排序并未显著更好：每千人多留住 {more} 人，而需超过 {margin} 人。
-ranking_uplift: 按增益（优惠的挽留效果）排序。在 {cases:,} 位用户上检验，比按风险排序每千人多留住 {more} 人；超过 {margin} 人即具有统计显著性。
+ranking_untested: "按风险排序。若要按优惠的效果（增益）选择用户，还需要更多活动结果或一次以往的试验。"
+ranking_same: "按风险排序。在 {cases:,} 位用户的检验中，按优惠的效果（增益）选出的名单与之相同。"
+ranking_not_better: "按风险排序。在 {cases:,} 位用户的检验中，按优惠的效果（增益）选择并未明显多留住用户。有新结果时会再次检验。"
+ranking_uplift: "按增益排序，即优惠对每位用户的效果。在 {cases:,} 位用户的检验中，这样选择比按风险选择每 1,000 位约多留住 {more} 位，不太可能出于偶然。"
 
 contacted: 实际联系
 of_listed: 名单共 {count} 位

@@ -1,12 +1,12 @@
 {% from "campaign/macros.sql" import by_key, is_sampled %}
-{# A list by risk starts with those whom every member votes for. A list by profit goes by profit alone. #}
+{# A list by risk first selects those whom every member votes for. A list by profit goes by profit alone. #}
 {% set merit_order = ("" if settings.ranks_by_profit else "is_unanimous desc, ") ~ "merit desc, subscriber_id" %}
-{% set merit_as_profit = "merit" if settings.ranks_by_profit and not policy.advice else "null" %}
 {% set is_kept_for_random_offers = is_sampled("learn" ~ salt, settings.random_share) %}
 
 {# The first available subscribers of each budget group who meet the caller's condition. Each gets one of `offers`
-   with the same chance, or else their best offer. The offer with no name is null. #}
-{% macro shortlist(order, offers=none, profit="null") %}
+   with the same chance, or else their best offer. The offer with no name is null.
+   `estimate` names the advice's columns that apply. For a random offer they are means over the possible offers. #}
+{% macro shortlist(order, estimate, offers=none) %}
 select
     *,
     row_number() over (order by {{ order }}) as position,
@@ -17,13 +17,21 @@ select
     {% endfor %}
     end as offer,
     cast(1 as double) / {{ offers | length }} as offer_chance,
-    cast(null as double) as expected_effect,
 {% else %}
     best_offer as offer,
     cast(1 as double) as offer_chance,
-    effect as expected_effect,
 {% endif %}
-    cast({{ profit }} as double) as expected_profit
+{% if policy.advice %}
+    {{ estimate }}_gain as benefit,
+    {{ estimate }}_effect as expected_effect,
+    {{ estimate }}_cost as expected_cost,
+    cast({{ "null" if settings.value_column is none else estimate ~ "_gain" }} as double) as expected_profit
+{% else %}
+    merit as benefit,
+    cast(null as double) as expected_effect,
+    cast(null as double) as expected_cost,
+    cast({{ "merit" if settings.ranks_by_profit else "null" }} as double) as expected_profit
+{% endif %}
 from (
     select * from ({% include "campaign/available.sql" %}) as available
     where {{ caller() }}
