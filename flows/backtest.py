@@ -20,8 +20,8 @@ def backtest(
     Args:
         mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper uses one attribute
             for each level. If it is empty, churn.yml decides.
-        models: all blends the tree with the other models, and c45 uses the tree alone. If it is empty,
-            churn.yml decides.
+        models: all blends the tree with the other models, c45 uses the tree alone, and a name under
+            custom_models in churn.yml uses that model alone. If it is empty, churn.yml decides.
         workspace: The workspace's folder. Leave it empty for the one that is served.
     """
     with open_run(BacktestRequest(mode, models), workspace) as context:

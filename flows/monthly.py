@@ -73,8 +73,8 @@ def monthly(
         reading: The id and label columns, and how to read the files. The workspace remembers them.
         mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper uses one attribute
             for each level. If it is empty, churn.yml decides.
-        models: all blends the tree with the other models, and c45 uses the tree alone. If it is empty,
-            churn.yml decides.
+        models: all blends the tree with the other models, c45 uses the tree alone, and a name under
+            custom_models in churn.yml uses that model alone. If it is empty, churn.yml decides.
         out: A further file to write the scores to: .csv, .parquet or .xlsx.
         min_votes: List only subscribers whom this many members of the blend rank as risky: a number, or all.
         replace: Replace a stored month whose content differs.

@@ -34,8 +34,8 @@ def train(
     Args:
         mode: ranking grows the tree for good target lists, c45 is textbook C4.5, and paper uses one attribute
             for each level. If it is empty, churn.yml decides.
-        models: all blends the tree with the other models, and c45 uses the tree alone. If it is empty,
-            churn.yml decides.
+        models: all blends the tree with the other models, c45 uses the tree alone, and a name under
+            custom_models in churn.yml uses that model alone. If it is empty, churn.yml decides.
         engine: duckdb trains on the months that are stored in the workspace, and spark trains on `table`.
         table: For Spark, a table's name or a Parquet path on the cluster that churn.yml names.
         reading: For Spark, the table's id, label and month columns. The workspace remembers them.

@@ -57,7 +57,9 @@ def subscribers(count, seed=0, base=-3.0):
     )
 
 
-def ensemble_of(db, rows, cases=CASES, **settings):
+def ensemble_of(db, rows, cases=CASES, custom=None, **settings):
     cases = replace(cases, table=db.register(rows))
-    with ensemble_in_training(db, cases, CompanionSettings(**settings), ("snapshot", "id")) as blend_with:
+    with ensemble_in_training(
+        db, cases, CompanionSettings(**settings), ("snapshot", "id"), custom
+    ) as blend_with:
         return blend_with(PLAN_TREE)

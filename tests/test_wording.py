@@ -21,6 +21,7 @@ ERRORS = {
     "DatabaseOutage",
     "BusyError",
     "ForeignModelError",
+    "CustomModelError",
     "NothingToCompareError",
     "NotFoundError",
 }

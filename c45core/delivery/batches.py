@@ -71,13 +71,20 @@ def scores_batch(db: Database, month: str, select: str, id_name: str, months_to_
     """Flag the targets and controls among the scores. Controls stay flagged until outcomes are due."""
     waiting = previous_months(get_snapshot(db, month), months_to_wait - 1)
     flagged = render("delivery/rows.flagged_scores", select=select, month=month, waiting=waiting)
-    return _batch(db, month, id_name, flagged, SCORE_COLUMNS)
+    return _batch(db, month, id_name, flagged, SCORE_COLUMNS, only_declared=True)
 
 
 def _batch(
-    db: Database, month: str, id_name: str, select: str, declared: Mapping[str, ColumnKind]
+    db: Database,
+    month: str,
+    id_name: str,
+    select: str,
+    declared: Mapping[str, ColumnKind],
+    only_declared: bool = False,
 ) -> ExportBatch:
     id_column, *names = db.local.fetch("scores/write.header", select=select).schema.names
+    if only_declared:  # The columns of custom models come and go, which a table's cannot.
+        names = [name for name in names if name in declared]
     id_name = distinct_name(id_name, [*declared, *names])
     # An included column may hold whole numbers in one month, and fractions or a stray word in the next.
     included: dict[str, ColumnKind] = {name: "text" for name in names if name not in declared}

@@ -10,9 +10,10 @@ from c45core.evaluation.holdout import EvaluationRows, evaluate_model
 from c45core.evaluation.new_model import train_model
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
+from c45core.models.custom.errors import CustomModelError
 from c45core.models.document import ChurnModel
 from c45core.models.plan import plan_training
-from c45core.models.settings import CompanionSettings, TrainingSettings
+from c45core.models.settings import CompanionSettings, CustomModels, TrainingSettings
 from c45core.models.statistics import Evaluation
 from c45core.models.training_set import labelled_snapshots
 from c45core.outcomes.advice import find_obstacle
@@ -40,6 +41,7 @@ def replay_months(
     promotion: PromotionSettings,
     companions: CompanionSettings | None,
     on_month: Callable[[str], None],
+    custom: CustomModels | None = None,
 ) -> list[BacktestMonth]:
     """For each month, train and promote a model with only the outcomes that were known by then."""
     months = [snapshot for snapshot in labelled_snapshots(db) if snapshot.month]
@@ -55,7 +57,10 @@ def replay_months(
         if window != last_window:
             last_window = window
             try:
-                challenger = train_model(db, plan_training(db, contract, training, companions, months=window))
+                plan = plan_training(db, contract, training, companions, months=window, custom=custom)
+                challenger = train_model(db, plan)
+            except CustomModelError:
+                raise  # The results would hide that the user's code failed in this month.
             except InputError as error:
                 failure = error  # As in a real run, the champion stays in use.
             else:

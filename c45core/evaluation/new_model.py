@@ -8,6 +8,7 @@ from c45core.evaluation.holdout import CASE_COLUMNS
 from c45core.evaluation.metrics import evaluate
 from c45core.evaluation.profiles import SCORE, profile_columns
 from c45core.models.document import ChurnModel
+from c45core.models.members import BLEND, TREE
 from c45core.models.plan import TrainingPlan
 from c45core.models.preparation import prepare_training_data
 from c45core.models.statistics import CardCounts, VoteLevel, VotePrecision
@@ -47,9 +48,9 @@ def precision_by_votes(db: Database, scores: Relation, members: Sequence[str], s
 
 
 def _evaluate_members(db: Database, model: ChurnModel, scores: Relation, voted_share: float) -> ChurnModel:
-    columns, votes = {member: f"p_{member}" for member in model.members}, None
-    if model.ensemble:
-        columns["blend"] = "churn_probability"
+    columns, votes = {member: f"p_{member}" for member in (TREE, *model.members)}, None
+    if model.name == BLEND:
+        columns[BLEND] = "churn_probability"
         votes = precision_by_votes(db, scores, model.members, voted_share)
     evaluations = {name: evaluate(db, scores, column) for name, column in columns.items()}
     return replace(

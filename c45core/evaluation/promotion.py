@@ -9,6 +9,7 @@ from c45core.engine.database import Database
 from c45core.evaluation.holdout import EvaluationRows, create_seen_table, evaluate_model, may_have_seen
 from c45core.evaluation.metrics import LOSSES
 from c45core.evaluation.settings import PromotionSettings
+from c45core.models.custom.errors import CustomModelError
 from c45core.models.document import ChurnModel
 from c45core.models.preparation import MIN_CLASS_IN_SET
 from c45core.models.statistics import Evaluation
@@ -34,7 +35,10 @@ def decide_promotion(
     """Compare the two models. `current` is the snapshot that the winner will score, by default the newest."""
     current = current or current_series(list_snapshots(db))[-1]
     months = _newest_months(db, challenger, champion)
-    if (evaluations := _evaluate_both(db, challenger, champion, months)) is None:
+    if challenger.custom_models:
+        _require_scoring(db, challenger, current)
+    failing = _why_failing(db, champion, current) if champion and champion.custom_models else None
+    if (evaluations := _evaluate_both(db, challenger, None if failing else champion, months)) is None:
         # The floor then applies to the challenger's metric on its own test set.
         months = [get_snapshot(db, name) for name in challenger.training.months]
     new, old = evaluations or (challenger.evaluation, None)
@@ -47,7 +51,7 @@ def decide_promotion(
         compared = (settings.metric, months[-1].name, new.rows if new else 0, new_value, old_value)
         return Decision(promote, str(reason), *compared, str(warning) if warning else None, reason, warning)
 
-    if unusable := _why_no_usable_champion(db, champion, challenger, current):
+    if unusable := failing or _why_no_usable_champion(db, champion, challenger, current):
         warning = below_floor and Message("promoted_though_weak", {"weakness": below_floor})
         return decided(unusable, promote=True, warning=warning)
     if not challenger.inputs.are_in(current):
@@ -105,6 +109,22 @@ def _why_no_usable_champion(
     # A champion that uses a leaking column would win every comparison.
     if excluded := _excluded_columns(champion, challenger):
         return Message("promoted_over_excluded_column", {"column": excluded[0]})
+    return None
+
+
+def _require_scoring(db: Database, model: ChurnModel, current: Snapshot) -> None:
+    """Raise the error of a custom model that cannot be loaded, or that fails on this month's subscribers."""
+    model.load_estimators()
+    if model.inputs.are_in(current):
+        with model.inputs.create_view(db, [current]) as subscribers:
+            model.score(db, subscribers, ["id"]).drop()
+
+
+def _why_failing(db: Database, champion: ChurnModel, current: Snapshot) -> Message | None:
+    try:
+        _require_scoring(db, champion, current)
+    except CustomModelError as error:
+        return Message("promoted_over_failing_model", {"error": error.message})
     return None
 
 

@@ -36,7 +36,7 @@ class Booster:
 
     def __init__(self, model: "lgb.Booster") -> None:
         self.model = model
-        self._is_boosted = model.params["objective"] == "binary"
+        self._is_boosted = model.params["objective"] in ("binary", "cross_entropy")
 
     @classmethod
     def from_text(cls, text: str) -> Self:
@@ -97,12 +97,14 @@ def train_booster(options: dict[str, Any], dataset: "lgb.Dataset", trees: int) -
 def train_with_early_stopping(
     options: dict[str, Any], rows: "LabelledRows", max_trees: int, data: "TrainingSample", patience: int
 ) -> Booster:
-    """Stop when `patience` more trees have not lowered the loss on the validation set of `data`."""
+    """Stop when `patience` more trees have not lowered the loss on the validation set. 0 never stops."""
     import lightgbm as lgb
 
     dataset, validation = to_dataset(rows), data.validation
     monitored = lgb.Dataset(
         validation.matrix, validation.labels, weight=validation.weights, reference=dataset
     )
-    callbacks: list[Any] = [lgb.early_stopping(patience, verbose=False), lambda _: data.raise_if_cancelled()]
+    callbacks: list[Any] = [lambda _: data.raise_if_cancelled()]
+    if patience:
+        callbacks.insert(0, lgb.early_stopping(patience, verbose=False))
     return Booster(lgb.train(COMMON_OPTIONS | options, dataset, max_trees, [monitored], callbacks=callbacks))

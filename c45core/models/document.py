@@ -1,7 +1,7 @@
 """A trained model as one JSON document, which holds no ids and no rows, and its copy in the warehouse."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Annotated, Any, Self
@@ -20,8 +20,9 @@ from c45core.engine.database import ROWS, Database, Relation, TempTable
 from c45core.engine.duck import open_duckdb
 from c45core.engine.queries import render
 from c45core.errors import InputError
+from c45core.models.custom.model import CustomModel
 from c45core.models.ensemble import Ensemble, member_names, used_attributes
-from c45core.models.members import TREE
+from c45core.models.members import BLEND, TREE
 from c45core.models.statistics import CardCounts, Evaluation, Profile, VotePrecision
 from c45core.models.training_set import SplitGroups
 from c45core.models.versions import Decision, TrainedMonth, list_versions
@@ -96,9 +97,22 @@ class ChurnModel:
         return member_names(self.ensemble)
 
     @property
+    def name(self) -> str:
+        """What gives `churn_probability`: "blend", "c45", or a custom model that scores alone."""
+        return self.ensemble.name if self.ensemble else TREE
+
+    @property
+    def is_custom_alone(self) -> bool:
+        return self.name not in (BLEND, TREE)
+
+    @property
+    def custom_models(self) -> tuple[CustomModel, ...]:
+        return self.ensemble.custom if self.ensemble else ()
+
+    @property
     def evaluation(self) -> Evaluation | None:
         """The metrics of `churn_probability` on the test set."""
-        return self.held_out.get("blend" if self.ensemble else TREE)
+        return self.held_out.get(self.name)
 
     @property
     def horizon(self) -> int | None:
@@ -147,6 +161,20 @@ class ChurnModel:
         tree = self.vocabulary(language, names).tree(self.tree)
         rules = list_rules(tree, self.rule_counts, language=language)
         return [replace(rule, is_weighted=self.is_weighted) for rule in rules]
+
+    def with_pickles(self, read: Callable[[str], bytes], is_trusted: Callable[[CustomModel], bool]) -> Self:
+        """Return the model with the means to score: `read` gives a custom model's pickle by its name."""
+        if self.ensemble is None or not self.custom_models:
+            return self
+        custom = tuple(
+            replace(model, read_pickle=partial(read, model.name) if is_trusted(model) else None)
+            for model in self.custom_models
+        )
+        return replace(self, ensemble=replace(self.ensemble, custom=custom))
+
+    def load_estimators(self) -> list[object]:
+        """Check and load the custom models, which otherwise happens when they first score."""
+        return [model.estimator for model in self.custom_models]
 
     def predict(self, frame: pd.DataFrame, month: str | None = None) -> pd.DataFrame:
         """Score a frame that has the extract's own columns, by the same SQL as a stored month."""

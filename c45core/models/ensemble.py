@@ -1,7 +1,7 @@
 """The fitted members of the blend: their joint prediction, and each attribute's contribution to it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,9 +10,11 @@ import pyarrow as pa
 from scipy.special import expit
 
 from c45core.models.blend import Blend, log_odds
+from c45core.models.boosters import Booster
 from c45core.models.contributions import tree_paths
+from c45core.models.custom.model import CustomModel
 from c45core.models.features import Batch, Feature, by_name, encode
-from c45core.models.members import MEMBERS, TREE, FittedMember, StoredMember
+from c45core.models.members import BLEND, MEMBERS, TREE, FittedMember, StoredMember
 from c45core.tree.cases import Column
 from c45core.tree.model import Tree
 from c45core.tree.using.predict import encode_frame, predict_frame, rule_ids
@@ -21,20 +23,35 @@ from c45core.tree.using.predict import encode_frame, predict_frame, rule_ids
 @dataclass(frozen=True)
 class Ensemble:
     features: tuple[Feature, ...]
-    texts: dict[str, str]  # each member other than the tree, as `to_text` wrote it
+    texts: dict[str, str]  # each built-in member other than the tree, as `to_text` wrote it
     shift: float  # added to their log-odds, to correct for a sample that over-represents one class
     blend: Blend
     sample_rows: int  # the training and validation rows that were sampled, out of `total_rows`
     total_rows: int
+    custom: tuple[CustomModel, ...] = ()
+    tuned: dict[str, dict[str, Any]] = field(
+        default_factory=dict
+    )  # the user's parameters, by built-in member
+
+    @property
+    def name(self) -> str:
+        """What gives the churn probability: the blend, or a custom model that scores alone."""
+        return BLEND if self.texts else self.custom[0].name
 
     @cached_property
     def fitted(self) -> dict[str, StoredMember]:
-        return {name: MEMBERS[name].load(text) for name, text in self.texts.items()}
+        """The built-in members, and for each custom model the surrogate that explains it."""
+        built_in = {name: MEMBERS[name].load(text) for name, text in self.texts.items()}
+        return built_in | {model.name: Booster.from_text(model.surrogate) for model in self.custom}
 
     def predict(self, rows: pa.Table, tree_probabilities: np.ndarray) -> dict[str, np.ndarray]:
         """Return each p_<member> and churn_probability. `rows` has the attributes under the user's names."""
         batch = Batch(rows, encode(self.features, rows))
-        probabilities = {TREE: tree_probabilities} | predict_members(self.fitted, batch, self.shift)
+        members: dict[str, StoredMember | CustomModel] = {name: self.fitted[name] for name in self.texts}
+        members |= {model.name: model for model in self.custom}
+        probabilities = {TREE: tree_probabilities} | {
+            name: shifted(member.predict(batch), self.shift) for name, member in members.items()
+        }
         columns = {f"p_{name}": values for name, values in probabilities.items()}
         return columns | {"churn_probability": self.blend.predict(probabilities)}
 
@@ -46,15 +63,31 @@ class Ensemble:
     def parameters(self, name: str) -> dict[str, Any]:
         """Return the parameters to log for a member other than the tree, or for the "blend"."""
         sample = {"sample_rows": self.sample_rows, "total_rows": self.total_rows}
-        if name != "blend":
-            return sample | self.fitted[name].parameters()
+        custom = {model.name: model for model in self.custom}
+        if name in custom:
+            return custom[name].parameters() | sample
+        if name != BLEND:
+            return sample | self.fitted[name].parameters() | self.tuned.get(name, {})
+        # The blend's run repeats what the user set, so that comparing two versions shows what differs.
+        settings = given_parameters(self.tuned, {m.name: (m.import_path, m.params) for m in self.custom})
         weights = {f"weight_{member}": weight for member, weight in self.blend.weights.items()}
-        return sample | weights | {"slope": self.blend.slope, "intercept": self.blend.intercept}
+        return sample | settings | weights | {"slope": self.blend.slope, "intercept": self.blend.intercept}
+
+
+def given_parameters(
+    tuned: Mapping[str, dict[str, Any]], custom: Mapping[str, tuple[str, dict[str, Any]]]
+) -> dict[str, Any]:
+    """Name each parameter after its member. `custom` holds each model's import path and arguments."""
+    given = {**tuned, **{name: params | {"estimator": path} for name, (path, params) in custom.items()}}
+    return {f"{member}.{key}": value for member in given for key, value in given[member].items()}
 
 
 def member_names(ensemble: Ensemble | None) -> tuple[str, ...]:
-    """Return the members of one model, the tree first. An older model may have fewer than MEMBERS."""
-    return (TREE, *ensemble.texts) if ensemble else (TREE,)
+    """Return the members of one model, the tree first. A custom model that scores alone is the only one."""
+    if ensemble is None:
+        return (TREE,)
+    built_in = (TREE, *ensemble.texts) if ensemble.texts else ()
+    return (*built_in, *(model.name for model in ensemble.custom))
 
 
 def used_attributes(tree: Tree, ensemble: Ensemble | None) -> tuple[str, ...]:
@@ -64,8 +97,8 @@ def used_attributes(tree: Tree, ensemble: Ensemble | None) -> tuple[str, ...]:
     return tuple(attribute.name for attribute in tree.tested_attributes.values())
 
 
-def predict_members(members: Mapping[str, StoredMember], batch: Batch, shift: float) -> dict[str, np.ndarray]:
-    return {name: expit(log_odds(member.predict(batch)) + shift) for name, member in members.items()}
+def shifted(probabilities: np.ndarray, shift: float) -> np.ndarray:
+    return np.asarray(expit(log_odds(probabilities) + shift))
 
 
 @dataclass(frozen=True)

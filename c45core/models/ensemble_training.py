@@ -1,21 +1,31 @@
 """Fitting the members of the blend on a sample of the tree's training data, and then the blend itself."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from threading import Event
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from c45core.engine.database import Database
-from c45core.models.blend import fit_blend
-from c45core.models.ensemble import Ensemble, TreeMember, predict_members
-from c45core.models.features import Batch, LabelledRows, TrainingSample, by_name, encode, fit_features
-from c45core.models.members import MEMBERS, TREE
-from c45core.models.settings import CompanionSettings
+from c45core.errors import InputError, SettingsError
+from c45core.models.blend import Blend, fit_blend
+from c45core.models.custom.model import CustomModel
+from c45core.models.ensemble import Ensemble, TreeMember, shifted
+from c45core.models.features import (
+    Batch,
+    LabelledRows,
+    TrainingSample,
+    by_name,
+    encode,
+    fit_features,
+)
+from c45core.models.members import MEMBERS, TREE, StoredMember
+from c45core.models.settings import CompanionSettings, CustomModels
 from c45core.tree.cases import Cases, Column
 from c45core.tree.model import Tree
 
@@ -38,28 +48,79 @@ class _Sample:
     total_rows: int
 
 
+class _EncodedSample:
+    """The sample as matrices. The large ones are not kept, since the tree needs the memory."""
+
+    def __init__(self, sample: _Sample, columns: Sequence[Column]) -> None:
+        self._sample = sample
+        self.features = fit_features(sample.attributes.filter(~sample.is_validation), columns)
+        self.validation = self._encode(sample.is_validation)
+        self.validation_batch = Batch(sample.attributes.filter(sample.is_validation), self.validation.matrix)
+
+    def rows_to_fit(self) -> tuple[LabelledRows, LabelledRows | None]:
+        """Return the training set, and both sets to refit on. A large training set would gain nothing."""
+        is_training = ~self._sample.is_validation
+        is_large = is_training.sum() >= LARGE_TRAINING_ROWS
+        return self._encode(is_training), None if is_large else self._encode(np.ones_like(is_training))
+
+    def _encode(self, mask: np.ndarray) -> LabelledRows:
+        sample, features = self._sample, self.features
+        categorical = [position for position, each in enumerate(features) if each.categories is not None]
+        matrix = encode(features, sample.attributes.filter(mask))
+        return LabelledRows(matrix, sample.labels[mask], sample.weights[mask], categorical)
+
+
 @contextmanager
 def ensemble_in_training(
-    db: Database, cases: Cases, settings: CompanionSettings | None, key: Sequence[str]
+    db: Database,
+    cases: Cases,
+    settings: CompanionSettings | None,
+    key: Sequence[str],
+    custom: CustomModels | None = None,
 ) -> Iterator[Callable[[Tree], Ensemble | None]]:
     """Fit the other members in the background while the block grows the tree.
 
     Yields a function that waits for them and blends them with the tree. It returns None if there was too
     little data. `key` names the columns that identify a row.
     """
-    if not (sample := settings and _draw_sample(db, cases, settings.sample_rows, key)):
+    alone = next(iter(custom.models)) if custom and custom.is_alone else None
+    if settings is None or (sample := _draw_sample(db, cases, settings.sample_rows, key)) is None:
+        if alone:
+            raise InputError("custom_too_few_leavers", name=alone)
         yield lambda _: None
         return
+    tuned, shift = {} if alone else settings.tuned, float(np.log(sample.rates[0] / sample.rates[1]))
     cancelled = Event()
 
     def raise_if_cancelled() -> None:
         if cancelled.is_set():
             raise CancelledError
 
+    def blend_with(tree: Tree) -> Ensemble:
+        rows = encoding.result()
+        texts, probabilities = fitting.result() if fitting else ({}, {})
+        # The user's code runs in the calling thread, where Ctrl-C can stop it.
+        trained = list(_fit_custom_models(rows, custom)) if custom else []
+        if alone:
+            blend = Blend({alone: 1.0}, slope=1.0, intercept=0.0)
+        else:
+            probabilities |= {model.name: values for model, values in trained}
+            corrected = {name: shifted(values, shift) for name, values in probabilities.items()}
+            blend = _blend(sample, rows, {TREE: TreeMember(tree).predict(rows.validation_batch), **corrected})
+        models = tuple(model for model, _ in trained)
+        return Ensemble(
+            rows.features, texts, shift, blend, len(sample.labels), sample.total_rows, models, tuned
+        )
+
     with ThreadPoolExecutor(1) as thread:
-        fitting = thread.submit(_fit_members, sample, cases.columns, raise_if_cancelled)
+        encoding = thread.submit(_EncodedSample, sample, cases.columns)
+        fitting = (
+            None
+            if alone
+            else thread.submit(lambda: _fit_members(encoding.result(), tuned, raise_if_cancelled))
+        )
         try:
-            yield lambda tree: fitting.result()(tree)
+            yield blend_with
         finally:
             cancelled.set()
 
@@ -94,36 +155,61 @@ def _sampling_rates(class_rows: np.ndarray, limit: int) -> np.ndarray:
 
 
 def _fit_members(
-    sample: _Sample, columns: Sequence[Column], raise_if_cancelled: Callable[[], None]
-) -> Callable[[Tree], Ensemble]:
-    """Fit on the training set, tune and blend on the validation set, then refit on both."""
-    features = fit_features(sample.attributes.filter(~sample.is_validation), columns)
-    categorical = [position for position, feature in enumerate(features) if feature.categories is not None]
+    rows: _EncodedSample, tuned: Mapping[str, dict[str, Any]], raise_if_cancelled: Callable[[], None]
+) -> tuple[dict[str, str], dict[str, np.ndarray]]:
+    """Fit on the training set, tune on the validation set, then refit on both.
 
-    def encoded(mask: np.ndarray) -> LabelledRows:
-        matrix = encode(features, sample.attributes.filter(mask))
-        return LabelledRows(matrix, sample.labels[mask], sample.weights[mask], categorical)
+    Return each built-in member's text, and its probabilities for the validation set from before the refit.
+    """
+    training, both = rows.rows_to_fit()
+    count = len(training.labels)
+    subsample = training if both else training.every(round(count / SUBSAMPLE_ROWS))
 
-    training, validation = encoded(~sample.is_validation), encoded(sample.is_validation)
-    rows = len(training.labels)
-    subsample = training.every(round(rows / SUBSAMPLE_ROWS)) if rows >= LARGE_TRAINING_ROWS else training
-    data = TrainingSample(training, subsample, validation, raise_if_cancelled)
-    batch = Batch(sample.attributes.filter(sample.is_validation), validation.matrix)
-    shift = float(np.log(sample.rates[0] / sample.rates[1]))
+    def fit(name: str, fit_member: Callable[[TrainingSample], StoredMember]) -> tuple[str, np.ndarray]:
+        options = tuned.get(name, {})
+        if "bagging_fraction" in options:  # LightGBM would ignore it without a frequency.
+            options = {"bagging_freq": 1} | options
+        with _blaming_parameters(name) if options else nullcontext():
+            member = fit_member(
+                TrainingSample(training, subsample, rows.validation, raise_if_cancelled, options)
+            )
+            probabilities = member.predict(rows.validation_batch)
+            if both:
+                member = member.refit(both, 1 if "num_iterations" in options else len(both.labels) / count)
+        return member.to_text(), probabilities
+
     with ThreadPoolExecutor(len(MEMBERS)) as pool:
-        fits = {name: pool.submit(member.fit, data) for name, member in MEMBERS.items() if member.fit}
-        members = {name: fit.result() for name, fit in fits.items()}
-        probabilities = predict_members(members, batch, shift)
-        if not data.is_large:  # A large training set would gain nothing from the few validation rows.
-            both, growth = encoded(np.ones_like(sample.is_validation)), len(sample.labels) / rows
-            fits = {name: pool.submit(member.refit, both, growth) for name, member in members.items()}
-    texts = {name: fit.result().to_text() for name, fit in fits.items()}
+        fits = {name: pool.submit(fit, name, member.fit) for name, member in MEMBERS.items() if member.fit}
+    results = {name: future.result() for name, future in fits.items()}
+    return {name: results[name][0] for name in results}, {name: results[name][1] for name in results}
 
-    def blend_with(tree: Tree) -> Ensemble:
-        true_weights = validation.weights / sample.rates[validation.labels]
-        with_tree = {TREE: TreeMember(tree).predict(batch), **probabilities}
-        priors = {name: member.prior_weight for name, member in MEMBERS.items()}
-        blend = fit_blend(with_tree, priors, validation.labels, true_weights)
-        return Ensemble(features, texts, shift, blend, len(sample.labels), sample.total_rows)
 
-    return blend_with
+@contextmanager
+def _blaming_parameters(member: str) -> Iterator[None]:
+    """Some combinations of valid parameters fail only on the data. LightGBM is given no names or text."""
+    from lightgbm.basic import LightGBMError
+
+    try:
+        yield
+    except LightGBMError as error:
+        raise SettingsError("lightgbm_failed", member=member, error=str(error).strip()) from None
+
+
+def _fit_custom_models(
+    rows: _EncodedSample, custom: CustomModels
+) -> Iterator[tuple[CustomModel, np.ndarray]]:
+    from c45core.models.custom.training import train_custom_model  # Only its users wait for its imports.
+
+    training, both = rows.rows_to_fit()
+    for name, settings in custom.models.items():
+        yield train_custom_model(
+            name, settings, custom.folder, rows.features, training, rows.validation, both
+        )
+
+
+def _blend(sample: _Sample, rows: _EncodedSample, probabilities: dict[str, np.ndarray]) -> Blend:
+    """A custom model has no weight to begin with, and earns it on the validation set."""
+    validation = rows.validation
+    priors = {name: MEMBERS[name].prior_weight if name in MEMBERS else 0.0 for name in probabilities}
+    true_weights = validation.weights / sample.rates[validation.labels]
+    return fit_blend(probabilities, priors, validation.labels, true_weights)

@@ -22,6 +22,8 @@ Exported = Literal["tree", "scorecard"]
 def export_query(
     model: ChurnModel, dialect: str, table: str, month: str | None, part: Exported = "tree"
 ) -> str:
+    if model.is_custom_alone and part == "tree":
+        raise InputError("export_custom_alone", name=model.name)
     tested = _tested_inputs(model, part)
     table, expressions = exported_inputs(tested, model.tree.attributes, dialect, table, month)
     heading = "-- It reads the table that `churn attributes` writes.\n" if needs_derived(model, part) else ""

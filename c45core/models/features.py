@@ -1,8 +1,8 @@
 """What the members of the blend are given: attributes encoded as a matrix of numbers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -50,6 +50,7 @@ class TrainingSample:
     subsample: LabelledRows  # A part of a large training set is enough for most fits. Otherwise all of it.
     validation: LabelledRows
     raise_if_cancelled: Callable[[], None]  # for a long fit to call between its rounds
+    options: dict[str, Any] = field(default_factory=dict)  # the user's parameters for the member being fitted
 
     @property
     def is_large(self) -> bool:

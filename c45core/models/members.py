@@ -67,7 +67,8 @@ def _fit_cart(data: "TrainingSample") -> Booster:
         "min_data_in_leaf": max(10, len(data.subsample.labels) // 500),
     }
     dataset = to_dataset(data.subsample)
-    trees = [train_booster(options | {"num_leaves": leaves}, dataset, 1) for leaves in CART_LEAVES]
+    sizes = [data.options["num_leaves"]] if "num_leaves" in data.options else CART_LEAVES
+    trees = [train_booster(options | data.options | {"num_leaves": leaves}, dataset, 1) for leaves in sizes]
 
     def brier_score(tree: Booster) -> float:
         errors = tree.raw_scores(data.validation) - data.validation.labels
@@ -90,7 +91,9 @@ def _fit_forest(data: "TrainingSample") -> Booster:
         "min_gain_to_split": 1.5 * data.subsample.labels.var(),
     }
     trees = FOREST_TREES_ON_LARGE_DATA if data.is_large else FOREST_TREES
-    return train_booster(options, to_dataset(data.subsample), trees)
+    return train_booster(
+        options | data.options, to_dataset(data.subsample), data.options.get("num_iterations", trees)
+    )
 
 
 def _fit_gbm(data: "TrainingSample") -> Booster:
@@ -117,8 +120,10 @@ def _boost(data: "TrainingSample", rows: "LabelledRows", overrides: dict[str, An
         "bagging_freq": 1,
         "lambda_l2": 5,
     }
-    patience = 20 if data.is_large else 40
-    return train_with_early_stopping(options | overrides, rows, MAX_GBM_TREES, data, patience)
+    options |= overrides | data.options
+    patience = options.pop("early_stopping_round", 20 if data.is_large else 40)
+    max_trees = options.pop("num_iterations", MAX_GBM_TREES)
+    return train_with_early_stopping(options, rows, max_trees, data, patience)
 
 
 def _is_clearly_better(gbm: Booster, other: Booster, rows: "LabelledRows") -> bool:
@@ -139,11 +144,16 @@ MEMBERS = {
 }
 MEMBER_NAMES = tuple(MEMBERS)
 TREE = MEMBER_NAMES[0]
+BLEND = "blend"
 
 
 def describe_members(names: Iterable[str] = MEMBER_NAMES) -> Message:
     """Return the members other than the tree as a phrase: "CART, a forest and a GBM"."""
-    phrase, *others = (Message(f"member_{name}") for name in names if name != TREE)
+    phrase, *others = (
+        Message(f"member_{name}") if name in MEMBERS else Message("member_custom", {"name": name})
+        for name in names
+        if name != TREE
+    )
     for member in others:
         key = "members_and" if member is others[-1] else "members_comma"
         phrase = Message(key, {"first": phrase, "next": member})

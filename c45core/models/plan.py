@@ -9,7 +9,8 @@ from c45core.attributes.formulas import Formula, read_formulas
 from c45core.attributes.inputs import Inputs
 from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.models.settings import CompanionSettings, TrainingSettings
+from c45core.models.custom import importing
+from c45core.models.settings import CompanionSettings, CustomModels, TrainingSettings
 from c45core.models.training_set import labelled_snapshots
 from c45core.models.versions import TrainedMonth
 from c45core.outcomes.advice import how_to_get_outcomes
@@ -34,6 +35,7 @@ class TrainingPlan:
     derivable: tuple[Derived, ...]  # the candidates for feature selection
     scorecard_rows: int | None  # the size of the scorecard's sample; None fits no scorecard
     formulas: tuple[Formula, ...]  # those whose columns the newest month has
+    custom: CustomModels | None = None
 
     @property
     def inputs(self) -> Inputs:
@@ -52,6 +54,7 @@ def plan_training(
     companions: CompanionSettings | None = None,
     months: Sequence[str] | None = None,
     scorecard_rows: int | None = None,
+    custom: CustomModels | None = None,
 ) -> TrainingPlan:
     """Choose the months, by default the window of the newest labelled ones, and the columns."""
     if months is None:
@@ -91,7 +94,7 @@ def plan_training(
         [list(contract.columns.items()), sorted(contract.keep), contract.reading.missing, contract.ranges],
         [contract.eligible, contract.household, [attribute.name for attribute in derived]],
         settings.model_dump(exclude={"window"}),
-        companions and companions.model_dump(),
+        companions and _member_settings(companions, custom),
         *(formula.definition for formula in formulas),
     )
     return TrainingPlan(
@@ -104,7 +107,16 @@ def plan_training(
         derived,
         scorecard_rows,
         formulas,
+        custom,
     )
+
+
+def _member_settings(companions: CompanionSettings, custom: CustomModels | None) -> dict[str, object]:
+    """Leave out what is not in use, so that a model of an earlier release keeps its fingerprint."""
+    settings: dict[str, object] = {"sample_rows": companions.sample_rows}
+    if custom:
+        settings["custom"] = importing.fingerprint(custom)
+    return settings if custom and custom.is_alone else settings | companions.tuned
 
 
 def _refuse_reversed_labels(snapshots: Sequence[Snapshot], contract: Contract) -> None:

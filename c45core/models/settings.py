@@ -1,8 +1,22 @@
 """The settings of the tree, and of the other members of the blend."""
 
-from typing import Literal
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
 
+from pydantic import JsonValue, ValidationInfo, field_validator
+
+from c45core.errors import InputError
+from c45core.models.lightgbm_parameters import check_parameters
+from c45core.models.members import BLEND, MEMBER_NAMES
 from c45core.settings import Section, setting
+
+# A custom model's name becomes part of column names, in SQL too.
+CUSTOM_NAME = re.compile(r"[a-z][a-z0-9_]{0,29}")
+# These are values of `models`, or the kinds of run in MLflow.
+RESERVED_NAMES = (*MEMBER_NAMES, BLEND, "all", "scorecard", "uplift", "backtest", "realised", "comparison")
 
 
 class TrainingSettings(Section):
@@ -53,3 +67,69 @@ class CompanionSettings(Section):
         "C4.5 tree does not use this sample.",
         ge=1_000,
     )
+    cart: dict[str, Any] = setting({}, "LightGBM's parameters for the CART tree, such as {num_leaves: 20}.")
+    forest: dict[str, Any] = setting(
+        {}, "LightGBM's parameters for the random forest, such as {num_iterations: 200}."
+    )
+    gbm: dict[str, Any] = setting(
+        {},
+        "LightGBM's parameters for the gradient-boosted trees, such as {num_leaves: 15}.",
+    )
+
+    @field_validator("cart", "forest", "gbm", mode="before")
+    @classmethod
+    def _check_parameters(cls, given: object, field: ValidationInfo) -> object:
+        return check_parameters(str(field.field_name), given) if isinstance(given, dict) else given or {}
+
+    @property
+    def tuned(self) -> dict[str, dict[str, Any]]:
+        """The parameters of each member that has any."""
+        return {name: given for name in MEMBER_NAMES if (given := getattr(self, name, None))}
+
+
+class CustomModelSettings(Section):
+    estimator: str = setting(..., "The import path of a classifier, or of a function that returns one.")
+    params: dict[str, JsonValue] = setting({}, "The arguments that it is called with.")
+    input: Literal["auto", "frame", "numbers"] = setting(
+        "auto", "Whether it gets the typed frame, or the frame encoded as numbers."
+    )
+
+    @field_validator("estimator")
+    @classmethod
+    def _check_path(cls, path: str) -> str:
+        module, _, attribute = path.partition(":")
+        if not all(part.isidentifier() for part in f"{module}.{attribute}".split(".")):
+            raise InputError("custom_invalid_path")
+        return path
+
+    @field_validator("params", mode="before")
+    @classmethod
+    def _check_params(cls, params: object) -> object:
+        for name in params if isinstance(params, dict) else ():
+            if not str(name).isidentifier():
+                raise InputError("custom_invalid_parameter", name=name)
+        return params or {}
+
+    @property
+    def module(self) -> str:
+        return self.estimator.partition(":")[0]
+
+    @property
+    def attribute(self) -> str:
+        return self.estimator.partition(":")[2]
+
+
+@dataclass(frozen=True)
+class CustomModels:
+    """The custom models that a run trains."""
+
+    models: Mapping[str, CustomModelSettings]
+    is_alone: bool = False  # There is one, and it scores without the built-in members.
+    folder: Path | None = None  # where the user's own modules are
+
+
+def check_custom_name(name: str) -> None:
+    if not CUSTOM_NAME.fullmatch(name):
+        raise InputError("custom_invalid_name", name=name)
+    if name in RESERVED_NAMES:
+        raise InputError("custom_reserved_name", name=name)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from c45core.attributes.personal import MIN_SHARING
 from c45core.engine.database import Database
 from c45core.models.document import ChurnModel, Training
+from c45core.models.ensemble import Ensemble
 from c45core.models.ensemble_training import ensemble_in_training
-from c45core.models.members import describe_members
+from c45core.models.members import BLEND, MEMBER_NAMES, TREE, describe_members
 from c45core.models.plan import TrainingPlan
 from c45core.models.preparation import TrainingData
 from c45core.progress import stage
@@ -28,7 +29,7 @@ def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnMode
     cases = Cases(data.train, data.screening.kept, (0, 1), "churned", weight, held_out)
     # An undated snapshot is trained on alone, and its file's name must not change the sample.
     key = ("snapshot", "id") if plan.snapshots[-1].month else ("id",)
-    with ensemble_in_training(db, cases, plan.companions, key) as blend_with:
+    with ensemble_in_training(db, cases, plan.companions, key, plan.custom) as blend_with:
         with stage(0.2, units=1):
             gains = gain_table(db, replace(cases, weight=weight and "weight", held_out=None))
         with stage(0.5, units=1):
@@ -42,13 +43,13 @@ def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnMode
     training = Training(
         sources=plan.sources,
         fingerprint=plan.fingerprint,
-        settings=plan.settings.model_dump() | {"models": "all" if ensemble else "c45"},
+        settings=plan.settings.model_dump() | {"models": _models_setting(ensemble)},
         rows=data.rows,
         churn_rate=data.churn_rate,
         fold_rows=data.set_rows,
         holds_out=data.holds_out,
         findings=tuple(data.screening.findings),
-        notes=(*data.repeats, *_notes(plan, data, has_ensemble=ensemble is not None)),
+        notes=(*data.repeats, *_notes(plan, data, ensemble)),
         gains=tuple(gains),
         split_groups=data.groups,
         repeats=data.repeats,
@@ -83,7 +84,13 @@ def _needs_validation(plan: TrainingPlan) -> bool:
     return plan.companions is not None or plan.settings.mode != "c45" or plan.settings.pruning == "holdout"
 
 
-def _notes(plan: TrainingPlan, data: TrainingData, has_ensemble: bool) -> Iterator[Message]:
+def _models_setting(ensemble: Ensemble | None) -> str:
+    """Return the value of `models` that describes what was trained."""
+    name = ensemble.name if ensemble else TREE
+    return "all" if name == BLEND else name
+
+
+def _notes(plan: TrainingPlan, data: TrainingData, ensemble: Ensemble | None) -> Iterator[Message]:
     contract = plan.contract
     if data.groups and not data.groups.is_household:
         key = "training_household_column" if plan.has_ids else "training_person_column"
@@ -98,8 +105,11 @@ def _notes(plan: TrainingPlan, data: TrainingData, has_ensemble: bool) -> Iterat
         yield Message("training_pooled", {"columns": columns, "count": MIN_SHARING, "other": OTHER})
     if not data.holds_out:
         yield Message("training_no_test_set", {"rows": data.rows})
-    if plan.companions and not has_ensemble:
-        yield Message("training_tree_alone", {"members": describe_members()})
+    if plan.companions and ensemble is None:
+        wanted = [*MEMBER_NAMES, *(plan.custom.models if plan.custom else ())]
+        yield Message("training_tree_alone", {"members": describe_members(wanted)})
+    for model in ensemble.custom if ensemble else ():
+        yield from model.notes()
     if data.holds_out and len(plan.snapshots) > 1 and not (plan.has_ids or data.groups):
         yield Message("training_without_id")
     for snapshot in plan.snapshots:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.outcomes import OutcomeUpdate
-from c45core.pipeline.train import require_trainable
+from c45core.pipeline.train import member_parameters, require_trainable
 from c45core.tree.model import Mode
 from c45core.wording import tr
 from c45core.workspace.layers import Layer
@@ -50,7 +50,9 @@ def replay(context: RunContext) -> Replay:
             context.workspace.tracking.promotion,
             settings.wanted_companions,
             on_month=lambda month: context.progress(tr("progress_replaying", month=month)),
+            custom=settings.wanted_custom_models,
         )
     parameters = {**settings.training.model_dump(), "models": settings.models}
+    parameters |= member_parameters(settings)
     context.tracker.connect().log_backtest(months, parameters)
     return Replay(months)

@@ -33,7 +33,7 @@ from c45core.models.plan import TrainingPlan
 from c45core.models.versions import Decision, list_versions, staleness
 from c45core.outcomes.months import list_outcomes, outcomes_by_month
 from c45core.outcomes.settings import OutcomeSettings
-from c45core.pipeline.registry import Registry, Tracker, read_model
+from c45core.pipeline.registry import Registry, Tracker, read_model, with_estimators
 from c45core.records import digest
 from c45core.warehouse.snapshots import snapshot_named
 from c45core.wording import Message
@@ -88,6 +88,7 @@ def promote_manually(db: Database, tracker: Tracker, version: str) -> str | None
     # Loading from the registry, and not from the warehouse, proves that the version's files are there.
     model, previous = registry.load(version), registry.champion()
     model.inputs.require(snapshot_named(db, None))
+    with_estimators(registry, db, version, model).load_estimators()
     save_model(db, version, model)
     registry.set_champion(version)
     if previous != version:

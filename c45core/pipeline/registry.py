@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -52,6 +53,9 @@ class Registry(Protocol):
 
     def load(self, version: str) -> ChurnModel:
         """Read a version's model without changing the registry. May raise `ForeignModelError`."""
+
+    def read_pickle(self, version: str, name: str) -> bytes:
+        """Return the stored file of a version's custom model, unchecked. A missing file is empty."""
 
     def require_own(self, version: str) -> None:
         """Raise `ForeignModelError` if a version is not a c45churn model. This is quicker than `load`."""
@@ -111,5 +115,12 @@ def read_model(registry: Registry, db: Database, version: str) -> ChurnModel:
 
     # A shared registry's version numbers need not mean the same models as the warehouse's copies.
     if registry.belongs_to_workspace and version in list_versions(db):
-        return load_model(db, version)
-    return registry.load(version)
+        return with_estimators(registry, db, version, load_model(db, version))
+    return with_estimators(registry, db, version, registry.load(version))
+
+
+def with_estimators(registry: Registry, db: Database, version: str, model: ChurnModel) -> ChurnModel:
+    """Let a version score with its custom models. They are fetched only then, and only if trained here."""
+    from c45core.models.custom.checksums import is_recorded  # imports SciPy too
+
+    return model.with_pickles(partial(registry.read_pickle, version), partial(is_recorded, db))

@@ -60,7 +60,8 @@ class ScoreRequest(Request):
         registry, settings = context.tracker.registry, context.settings
         if self.engine == "spark":
             check_place(self.cluster_output(context))
-            require_champion(registry)
+            if custom := registry.load(require_champion(registry)).custom_models:
+                raise InputError("spark_champion_is_custom", names=", ".join(model.name for model in custom))
             return
         require_writable_output(self.out)
         version = require_champion(registry)

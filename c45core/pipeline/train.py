@@ -5,9 +5,13 @@ from typing import NamedTuple
 
 from c45core.attributes.screening import LEAK_AUC
 from c45core.engine.database import Database
+from c45core.errors import InputError
 from c45core.evaluation.headline_rules import headline_rules
+from c45core.models.custom.checksums import record_checksums
+from c45core.models.custom.importing import require_importable
 from c45core.models.document import Training, save_model
-from c45core.models.members import MEMBER_NAMES
+from c45core.models.ensemble import given_parameters
+from c45core.models.members import TREE
 from c45core.models.plan import TrainingPlan, plan_training
 from c45core.models.statistics import Evaluation
 from c45core.models.training_set import labelled_snapshots
@@ -45,6 +49,8 @@ class TrainRequest(Request):
         return {"data": data_flags(self.reading), "training": {"mode": self.mode}, "models": self.models}
 
     def validate(self, context: RunContext) -> None:
+        if self.engine == "spark" and (custom := context.settings.wanted_custom_models):
+            raise InputError("spark_without_custom_models", names=", ".join(custom.models))
         validate_engine(context, self.engine, self.table, self.reading)
         if self.engine == "duckdb":
             require_trainable(context)
@@ -73,7 +79,7 @@ class TrainedModel:
     promotion: Promotion
     mode: Mode
     leaves: int
-    members: tuple[str, ...]
+    members: tuple[str, ...]  # of the blend, or only the tree or the custom model that scores alone
     training: Training
     evaluation: Evaluation | None
     member_auc: dict[str, float]
@@ -90,6 +96,8 @@ class TrainResult(NamedTuple):
 def require_trainable(context: RunContext) -> None:
     settings = context.settings
     context.workspace.require_data()
+    if custom := settings.wanted_custom_models:
+        require_importable(custom)
     with context.workspace.open_dry_run() as db:
         require_activity(db, settings.outcomes, settings.data)
         update_outcomes(db, settings.outcomes, False, settings.data)
@@ -101,7 +109,21 @@ def require_trainable(context: RunContext) -> None:
 def training_plan(db: Database, settings: Settings) -> TrainingPlan:
     rows = min(settings.companions.sample_rows, SCORECARD_ROWS) if db.can.scorecard else None
     return plan_training(
-        db, settings.data, settings.training, settings.wanted_companions, scorecard_rows=rows
+        db,
+        settings.data,
+        settings.training,
+        settings.wanted_companions,
+        scorecard_rows=rows,
+        custom=settings.wanted_custom_models,
+    )
+
+
+def member_parameters(settings: Settings) -> dict[str, object]:
+    """Return what the user has set for the members that would be trained, by names such as gbm.num_leaves."""
+    custom = settings.wanted_custom_models
+    return given_parameters(
+        settings.companions.tuned if settings.models == "all" else {},
+        {name: (model.estimator, model.params) for name, model in (custom.models if custom else {}).items()},
     )
 
 
@@ -123,8 +145,11 @@ def train_and_register(context: RunContext) -> str:
     context.progress(tr("progress_training"))
     with context.open() as db:
         plan = training_plan(db, context.settings)
+        if plan.custom:  # A monthly run has not checked this, since its champion must score in any case.
+            require_importable(plan.custom)
         model = train_model(db, plan, context.settings.campaign.share_of(plan.snapshots[-1].rows))
         context.progress(tr("progress_registering"))
+        record_checksums(db, model.custom_models)
         version = context.tracker.connect().log_training(model)
         save_model(db, version, model)
     return version
@@ -167,7 +192,7 @@ def summarise_model(context: RunContext, promotion: Promotion) -> TrainedModel:
         model.members,
         model.training,
         model.evaluation,
-        member_auc={name: auc[name] for name in MEMBER_NAMES if name in auc},
+        member_auc={name: auc[name] for name in (TREE, *model.members) if name in auc},
         scorecard=(len(card.rules), auc["scorecard"]) if card and "scorecard" in auc else None,
         top_rules=TopRules(rules_version, rules, ruling.training),
         warnings=warnings,

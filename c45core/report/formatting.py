@@ -9,6 +9,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from c45core.attributes.vocabulary import Vocabulary
+from c45core.models.members import BLEND, MEMBER_NAMES
 from c45core.tree.model import Attribute, Value
 from c45core.tree.using.phrasing import DisplayAttribute, for_display, word_value
 from c45core.wording import Language, say, sentences
@@ -73,6 +74,10 @@ class Formatter:
         if way.startswith("="):
             return self("reason_category", name=self.label(attribute), value=way[1:])
         return self(f"way_{way}", name=self.label(attribute))
+
+    def model(self, name: str) -> str:
+        """Return the label of a member of the blend. A custom model has only its own name."""
+        return self(f"model_{name}") if name in (*MEMBER_NAMES, BLEND, "scorecard") else name
 
     def spelled(self, number: int) -> str:
         """Return a small number as a word."""

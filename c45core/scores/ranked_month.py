@@ -86,6 +86,7 @@ def scores_select(db: Database, scoring: Scoring, ranked: RankedMonth, votes: Re
         texts=[texts.get(rule_id, "") for rule_id in range(max(texts) + 1)],
         votes=votes,
         members=ranked.members,
+        custom=[model.name for model in ranked.ensemble.custom] if ranked.ensemble else [],
     )
 
 

@@ -69,7 +69,7 @@ class Workspace:
                 path = self.root / excluded.expanduser()
                 campaign = settings.campaign.model_copy(update={"do_not_contact": path})
                 settings = settings.model_copy(update={"campaign": campaign})
-            cache[key] = settings
+            cache[key] = settings.with_modules_in(self.root) if settings.custom_models else settings
         return cache[key]
 
     @property

@@ -1,6 +1,7 @@
 """What churn.yml and mlflow.yml hold."""
 
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -12,14 +13,20 @@ from c45core.delivery.destination import Destination
 from c45core.errors import InputError
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
 from c45core.models.members import describe_members
-from c45core.models.settings import CompanionSettings, TrainingSettings
+from c45core.models.settings import (
+    CompanionSettings,
+    CustomModels,
+    CustomModelSettings,
+    TrainingSettings,
+    check_custom_name,
+)
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.settings import Section, setting
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.subscriptions import SubscriptionSettings
 from c45core.workspace.layers import SettingsFile
 
-Models = Literal["all", "c45"]
+Models = str  # all, c45, or a name under `custom_models`. It is never an import path.
 Engine = Literal["duckdb", "spark"]
 
 MLFLOW_VARIABLES = {
@@ -137,13 +144,20 @@ class Settings(SettingsFile):
     models: Models = setting(
         "all",
         f"Which models to train: all blends the C4.5 tree with {describe_members()}, which usually ranks "
-        "subscribers better. c45 trains only the tree, which is faster.",
+        "subscribers better. c45 trains only the tree, which is faster. The name of a custom model lets "
+        "that model score alone.",
     )
     training: TrainingSettings = setting(
         TrainingSettings(), "How the C4.5 decision tree is grown, and which months all models are trained on."
     )
     companions: CompanionSettings = setting(
         CompanionSettings(), "The other members of the blend, which are trained when `models` is all."
+    )
+    custom_models: dict[str, CustomModelSettings] = setting(
+        {},
+        "Your own scikit-learn-style classifiers, which join the blend, such as {logistic: {estimator: "
+        "'sklearn.linear_model:LogisticRegression', params: {C: 0.5}}}. An estimator may also come from a "
+        "Python file in the workspace.",
     )
     campaign: CampaignSettings = setting(
         CampaignSettings(),
@@ -179,6 +193,21 @@ class Settings(SettingsFile):
         pattern=r"(?i)^\d+(\.\d+)? ?[MGT]i?B$",
     )
 
+    _folder: Path | None = None
+
+    @field_validator("custom_models")
+    @classmethod
+    def _check_custom_names(cls, models: dict[str, CustomModelSettings]) -> dict[str, CustomModelSettings]:
+        for name in models:
+            check_custom_name(name)
+        return models
+
+    @model_validator(mode="after")
+    def _models_are_known(self) -> Self:
+        if self.models not in (choices := ("all", "c45", *self.custom_models)):
+            raise InputError("custom_unknown_models", choices=", ".join(f"`{name}`" for name in choices))
+        return self
+
     @model_validator(mode="after")
     def _costs_need_a_value(self) -> Self:
         campaign = self.campaign
@@ -189,7 +218,18 @@ class Settings(SettingsFile):
 
     @property
     def wanted_companions(self) -> CompanionSettings | None:
-        return self.companions if self.models == "all" else None
+        return None if self.models == "c45" else self.companions
+
+    @property
+    def wanted_custom_models(self) -> CustomModels | None:
+        wanted = {name: model for name, model in self.custom_models.items() if self.models in ("all", name)}
+        return CustomModels(wanted, self.models != "all", self._folder) if wanted else None
+
+    def with_modules_in(self, folder: Path) -> Self:
+        """Return the settings with the folder from which custom models may import the user's own modules."""
+        settings = self.model_copy()
+        settings._folder = folder
+        return settings
 
 
 class TrackingSettings(SettingsFile):

@@ -27,7 +27,10 @@ Text = str | None
 _FOLDER = "The folder for data, models and results. Default: CHURN_WORKSPACE, or else ./churn-workspace."
 _VERBOSE = "Show Prefect's and MLflow's logs, and tracebacks."
 _FILES = "CSV, TSV, Parquet or xlsx files, or folders of them."
-_MODELS = "all blends the tree with the other models, and c45 uses the tree alone. Default: all."
+_MODELS = (
+    "all blends the tree with the other models, c45 uses the tree alone, and a name under custom_models in "
+    "churn.yml uses that model alone. Default: all."
+)
 _ENGINE = "duckdb works in the workspace. spark works on --table, on the cluster that churn.yml names."
 _MODE = (
     "The kind of tree: ranking gives the best lists, c45 is textbook C4.5, and paper is Hu Zeliang's "
@@ -85,7 +88,7 @@ Confirm = Annotated[
     ),
 ]
 TreeMode = Annotated[Literal["ranking", "c45", "paper"] | None, Option("--mode", help=_MODE)]
-Members = Annotated[Literal["all", "c45"] | None, Option("--models", help=_MODELS)]
+Members = Annotated[Text, Option("--models", metavar="all|c45|NAME", help=_MODELS)]
 MinVotes = Annotated[
     Text,
     flag("--min-votes", "N|all", "List only subscribers whom this many members of the blend rank as risky."),

@@ -106,7 +106,8 @@ def explain(
     text = paragraph(
         tr("summary_explained", subscriber=subscriber, risk=record.churn_probability, **about),
         not record.is_eligible and tr("summary_not_eligible"),
-        model.ensemble and tr("summary_blend_path"),
+        model.ensemble
+        and tr("summary_custom_path" if model.is_custom_alone else "summary_blend_path", name=model.name),
     )
     print(text, end="\n\n")
     print(*(f"- {reason}" for reason in record.reasons), "", path.text, sep="\n")

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from c45core.attributes.screening import Finding
-from c45core.models.members import describe_members
+from c45core.models.members import TREE, describe_members
 from c45core.models.versions import Decision
 from c45core.pipeline.backtest import Replay
 from c45core.pipeline.champion import Promotion
@@ -29,6 +29,8 @@ def model_summary(model: TrainedModel) -> Summary:
     values = {"version": version, "mode": model.mode, "leaves": model.leaves, "months": month_span(months)}
     if len(model.members) > 1:
         text = tr("summary_model_blend", members=describe_members(model.members), **values)
+    elif model.members != (TREE,):
+        text = tr("summary_model_custom", name=model.members[0], **values)
     else:
         text = tr("summary_model_tree", **values)
     summary = Summary(

@@ -14,6 +14,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.context import FlowRunContext
 
 from c45core.errors import InputError
+from c45core.models.custom.importing import may_run_code
 from c45core.pipeline.context import Request, RunContext, start_run
 from c45core.pipeline.monthly import MonthlyResult
 from c45core.pipeline.scheduled import ScheduledResult
@@ -118,6 +119,10 @@ def churn_flow(name: str) -> Callable[[Callable[Parameters, Result]], Flow[Param
             with watched_run(), opened_run() as current:
                 if current.record.deployment_id:
                     require_allowed_databases(parameters)
+                    # The `workspace` parameter must not choose code, through another folder's custom models.
+                    may_run_code.set(
+                        ws.root == Workspace.locate(os.environ.get("CHURN_WORKSPACE") or ws.root).root
+                    )
                 result = function(*args, **kwargs)
                 log_results(summary := summarise(result))
             about = tr("summary_artifact", run=current.record.name, contents=summary.contents)

@@ -1,16 +1,19 @@
-"""What a registered model consists of: its document, the code that runs it, and its signature."""
+"""What a registered model consists of: its document, custom models, code and signature."""
 
+import re
 import warnings
-from importlib.metadata import requires
+from importlib.metadata import requires, version
 from pathlib import Path
 
 import mlflow
-from mlflow.models import ModelSignature
+from mlflow.models import Model, ModelSignature
 from mlflow.models.model import ModelInfo
 from mlflow.types.schema import AnyType, ColSpec, ParamSchema, ParamSpec, Schema
 
 import c45core
+from c45core.models.custom.model import CustomModel
 from c45core.models.document import ChurnModel
+from flows.tracking.registry import ESTIMATORS, PICKLE
 
 MODEL_CODE = Path(__file__).with_name("served_model.py")
 
@@ -19,18 +22,35 @@ def log_model(model: ChurnModel, scratch: Path) -> ModelInfo:
     """Log the model to the active run. `scratch` is a folder for its document until MLflow has copied it."""
     document = scratch / "model.json"
     document.write_text(model.to_json(), encoding="utf-8")
+    artifacts = {"model": str(document)}
+    for custom in model.custom_models:
+        _save_estimator(custom, scratch / ESTIMATORS / custom.name)
+        artifacts[ESTIMATORS] = str(scratch / ESTIMATORS)
     with warnings.catch_warnings():
         # The example that MLflow asks for would be a subscriber's row.
         warnings.filterwarnings("ignore", ".*An input example was not provided")
         logged: ModelInfo = mlflow.pyfunc.log_model(
             name="model",
             python_model=str(MODEL_CODE),
-            artifacts={"model": str(document)},
+            artifacts=artifacts,
             code_paths=_library_folders(),
             signature=_signature(model),
-            pip_requirements=_requirements(),
+            pip_requirements=_requirements(model),
         )
     return logged
+
+
+def _save_estimator(model: CustomModel, folder: Path) -> None:
+    """Write a model in MLflow's scikit-learn flavour.
+
+    `mlflow.sklearn.save_model` would pickle it again, into other bytes than those that have the checksum.
+    """
+    assert model.read_pickle is not None
+    folder.mkdir(parents=True)
+    (folder / PICKLE).write_bytes(model.read_pickle())
+    (folder / "requirements.txt").write_text("\n".join(model.requirements), encoding="utf-8")
+    flavour = {"pickled_model": PICKLE, "serialization_format": "cloudpickle", "code": None}
+    Model().add_flavor("sklearn", sklearn_version=version("scikit-learn"), **flavour).save(folder / "MLmodel")
 
 
 def _library_folders() -> list[str]:
@@ -40,9 +60,11 @@ def _library_folders() -> list[str]:
     return [str(package)] if (package / "_sql").exists() else [str(package), str(package.parent / "sql")]
 
 
-def _requirements() -> list[str]:
-    """Return c45churn's requirements, without Prefect and the optional extras."""
-    return [line for line in requires("c45churn") or () if ";" not in line and "prefect" not in line]
+def _requirements(model: ChurnModel) -> list[str]:
+    """Return c45churn's requirements without Prefect and the extras, and the pins of the custom models."""
+    own = [line for line in requires("c45churn") or () if ";" not in line and "prefect" not in line]
+    pins = [line for custom in model.custom_models for line in custom.requirements]
+    return list({re.split(r"[<>=]", line)[0].lower(): line for line in [*own, *pins]}.values())
 
 
 def _signature(model: ChurnModel) -> ModelSignature:

@@ -27,6 +27,7 @@ DECIDED_STATE_TAG = "judged_fingerprint"  # on the registered model
 FINGERPRINT_TAG = "fingerprint"  # on every version that training registers
 DECISION_TAG = "promotion"  # on every version that was promoted or rejected
 DOCUMENT = "artifacts/model.json"  # within a version's files
+ESTIMATORS, PICKLE = "estimators", "model.pkl"  # A custom model is in artifacts/estimators/NAME/model.pkl.
 
 
 class MlflowRegistry:
@@ -87,6 +88,20 @@ class MlflowRegistry:
         if document is None:
             raise self._foreign(version, versions.values(), "foreign_other_kind")
         return ChurnModel.from_json(document)
+
+    def read_pickle(self, version: str, name: str) -> bytes:
+        from mlflow import artifacts
+
+        with (
+            self._store.connect_for_reading() as client,
+            self._store.temporary_folder() as folder,
+            ignoring_error("RESOURCE_DOES_NOT_EXIST"),
+        ):
+            location = client.get_model_version_download_uri(self._name, version)
+            uri = f"{location}/artifacts/{ESTIMATORS}/{name}/{PICKLE}"
+            file = artifacts.download_artifacts(uri, dst_path=folder, tracking_uri=client.tracking_uri)
+            return Path(file).read_bytes()
+        return b""
 
     def require_own(self, version: str) -> None:
         with self._store.connect_for_reading() as client:

@@ -100,7 +100,9 @@ def describe_version(model: ChurnModel) -> str:
     """Return the description with which a version is registered."""
     training = model.training
     text = f"A {model.tree.mode} tree"
-    if model.ensemble:
+    if model.is_custom_alone:
+        text = f"The custom model {model.name} ({model.custom_models[0].import_path})"
+    elif model.ensemble:
         text += f" blended with {describe_members(model.members)}"
     text += (
         f", trained on {month_span(training.months)}: {training.rows:,} rows, "

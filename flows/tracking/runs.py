@@ -51,7 +51,10 @@ class MlflowRunLogger:
                 experiment_id=experiment, run_name=title, tags={**tags, "model": name}, nested=nested
             )
 
-        name, parts = ("blend", [*model.members]) if model.ensemble else ("c45", [])
+        name, parts = (
+            model.name,
+            [part for part in dict.fromkeys(("c45", *model.members)) if part != model.name],
+        )
         if model.scorecard is not None:
             parts.append("scorecard")
         with start_run(name, nested=False) as run:

@@ -79,7 +79,7 @@ with member_votes as (
 select
     subscriber_id,
     {% for member in members %}cast(by_{{ member }} as integer){{ " + " if not loop.last }}{% endfor %} as votes,
-    by_c45
+    {{ "by_c45" if "c45" in members else "false as by_c45" }}
 from member_votes
 where {% for member in members %}by_{{ member }}{{ " or " if not loop.last }}{% endfor %}
 {% endmacro %}

@@ -9,6 +9,8 @@ with ranked as (
         scores.rule_id,
         {% if votes %}
         coalesce(votes.votes, 0) as votes,
+        {% endif %}
+        {% if votes or custom %}
         {{ member_columns(members) }}
         {% endif %}
         scores.is_eligible,
@@ -31,9 +33,12 @@ select
     seen_in_training
     {% if votes %}
     , votes
-    {% for member in members %}
+    {% for member in members if member not in custom %}
     , p_{{ member }}
     {% endfor %}
     {% endif %}
     {{ ", is_eligible as eligible" if scoring.condition }}
+    {% for member in custom %}
+    , p_{{ member }}
+    {% endfor %}
 from ranked

@@ -142,6 +142,12 @@ create table models (
     document varchar not null
 );
 
+-- One row for each custom model that was trained in this workspace. No other pickle is ever loaded.
+create table estimator_checksums (
+    checksum varchar not null,  -- the SHA-256 of the pickle that MLflow stores
+    name varchar not null
+);
+
 -- One row for each attribute of each model version.
 create table gain_tables (
     version varchar not null,

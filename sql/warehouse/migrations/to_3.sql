@@ -85,6 +85,12 @@ from scores_with_columns;
 
 drop table scores_with_columns;
 
+-- One row for each custom model that was trained in this workspace. No other pickle is ever loaded.
+create table estimator_checksums (
+    checksum varchar not null,  -- the SHA-256 of the pickle that MLflow stores
+    name varchar not null
+);
+
 -- One row, if the snapshots are made from a table of subscriptions: the export that was loaded last.
 create table subscription_export (
     definition varchar not null,

@@ -79,7 +79,7 @@ def run_deployed(churn, name, parameters, **variables):
 
     flow = getattr(import_module(f"flows.{name}"), name)
     with (
-        churn.as_program(CHURN_WORKSPACE=str(churn.workspace), **variables),
+        churn.as_program(**{"CHURN_WORKSPACE": str(churn.workspace), **variables}),
         get_client(sync_client=True) as client,
     ):
         deployment = client.create_deployment(client.create_flow(flow), "allowed-databases")

@@ -1,0 +1,1 @@
+"""Custom models: a user's own estimators as members of the blend."""
