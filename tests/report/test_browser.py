@@ -4,13 +4,17 @@ import html
 import json
 import re
 import subprocess
+from base64 import b64encode
 from dataclasses import replace
+from hashlib import sha256
 from itertools import product
 
 import pytest
 
 from c45core.report.page import render_report
-from tests.chromium import chromium_command
+from flows.tracking.run_contents import with_working_links
+from tests.chromium import chromium_command, open_tab
+from tests.commands import eventually
 from tests.report.conftest import CALLS, PLAN, RISKY_PLAN
 from tests.tree.built_trees import random_tree
 
@@ -94,3 +98,52 @@ def test_every_leaf_of_a_large_tree_can_be_reached(seen):
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_top_fits_one_screen(seen, language):
     assert seen["months", language, 1280]["top_ends"] <= 800
+
+
+@pytest.fixture(scope="module")
+def tab(tmp_path_factory):
+    with open_tab(tmp_path_factory.mktemp("profile")) as opened:
+        yield opened
+
+
+def show(tab, path, page):
+    path.write_text(page, encoding="utf-8")
+    tab.call("Page.navigate", url=path.as_uri())
+    eventually(lambda: tab.value("location + document.readyState") == f"{path.as_uri()}complete", every=0.02)
+
+
+def test_folded_sections_keep_the_page_short_yet_are_printed_and_opened_by_links(tab, months, tmp_path):
+    def visible():
+        return set(
+            tab.value(
+                "[...document.querySelectorAll('section')].filter(s => s.checkVisibility()).map(s => s.id)"
+            )
+        )
+
+    tab.resize(1280)
+    show(tab, tmp_path / "report.html", render_report(months["2026-04"], "en"))
+    assert tab.value("document.documentElement.scrollHeight") < 3600
+    assert "top" in visible() and not {"drift", "quality", "tree"} & visible()
+
+    tab.call("Emulation.setEmulatedMedia", media="print")
+    assert len(visible()) == tab.value("document.querySelectorAll('section').length")
+    tab.call("Emulation.setEmulatedMedia", media="")
+
+    tab.value("document.querySelector('.cautions a[href=\"#drift\"]').click()")
+    eventually(lambda: "drift" in visible(), every=0.02)
+    assert "tree" not in visible()
+
+
+def test_a_link_opens_a_fold_in_a_frame_like_that_of_mlflow(tab, months, tmp_path):
+    """A sandboxed frame cannot be read from outside, so a second script clicks and reports back."""
+    click = """
+        document.querySelector('.cautions a[href="#drift"]').click();
+        parent.postMessage([document.getElementById("drift").checkVisibility(), scrollY > 800], "*");
+    """
+    checksum = b64encode(sha256(click.encode()).digest()).decode()
+    page = with_working_links(render_report(months["2026-04"], "en"))
+    page = page.replace("script-src", f"script-src 'sha256-{checksum}'") + f"<script>{click}</script>"
+    viewer = '<meta charset="utf-8"><script>onmessage = event => window.seen = event.data</script>'
+    frame = f'<iframe sandbox="allow-scripts" width="900" height="600" srcdoc="{html.escape(page)}"></iframe>'
+    show(tab, tmp_path / "viewer.html", viewer + frame)
+    assert eventually(lambda: tab.value("window.seen"), every=0.02) == [True, True]

@@ -53,7 +53,7 @@ paid_needs_value: To see the return in money, set data.value in churn.yml to the
 paid_needs_cost: To see the net return, set campaign.contact_cost and the offers' costs in churn.yml.
 paid_needs_months: To see the net return, set campaign.value_months in churn.yml to the number of months that a
   kept subscriber goes on paying.
-paid_no_campaign: There has been no campaign yet
+paid_no_campaign: There is no campaign to judge yet
 paid_how: Once a list has been used and its outcomes are known, its targets are compared with its control group.
 paid_too_early: It is too early to tell
 paid_awaits: The first result comes when it is known who left from the list of {month}.

@@ -45,7 +45,7 @@ kept_too_small: '{months}的名单结果还太少，无法判断是否留住了�
 paid_needs_value: 要看到金额回报，请在 churn.yml 中把每位用户的收入列设为 data.value。
 paid_needs_cost: 要看到净回报，请在 churn.yml 中设置 campaign.contact_cost 和各优惠的成本。
 paid_needs_months: 要看到净回报，请在 churn.yml 中将 campaign.value_months 设为留住的用户会继续付费的月数。
-paid_no_campaign: 还没有开展过维系活动
+paid_no_campaign: 还没有可供评价的维系活动
 paid_how: 名单使用过且结果已知之后，会把目标组与对照组进行比较。
 paid_too_early: 现在判断还为时过早
 paid_awaits: 要等{month}名单的离网结果到达，才会有第一份结论。
