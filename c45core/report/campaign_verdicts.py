@@ -1,9 +1,12 @@
 """The verdicts on past campaigns: whether they have paid, and which offer to use."""
 
+from c45core.campaign.offer_conclusions import OfferConclusion
 from c45core.campaign.returns import Return
 from c45core.report.data import ReportData
 from c45core.report.formatting import Formatter
 from c45core.report.verdict import Tone, Verdict, verdict
+
+FAILED = ("no_effect", "loses_money", "harms")
 
 
 def has_it_paid(data: ReportData, t: Formatter) -> Verdict:
@@ -62,5 +65,27 @@ def _unmeasured(data: ReportData, t: Formatter) -> Verdict:
     return verdict(t("paid_unmeasured"), t("paid_needs_outcomes"))
 
 
-def which_offer(data: ReportData, t: Formatter) -> Verdict | None:
-    return None
+def which_offer(data: ReportData, t: Formatter) -> Verdict:
+    if not data.offers:
+        return verdict(t("offer_unnamed"), t("offer_how_to_name") if data.stores_campaigns else None)
+    if not data.stores_campaigns:
+        return verdict(t("offer_unmeasured"), t("offer_on_cluster"))
+    if all(each.verdict == "untried" for each in data.offers):
+        return verdict(t("offer_untried"), t("offer_as_listed") if data.has_list else None)
+    proven = t("comma").join(each.offer for each in data.offers if each.is_proven)
+    failed = t("comma").join(each.offer for each in data.offers if each.verdict in FAILED)
+    tone: Tone
+    if proven:
+        key, tone = ("offer_keep_and_change", "care") if failed else ("offer_keep", "good")
+    else:
+        key, tone = ("offer_change", "bad") if failed else ("offer_keep_testing", "care")
+    lines = tuple((each.offer, _conclusion(each, data, t)) for each in data.offers)
+    return Verdict(t(key, proven=proven, failed=failed), tone=tone, by_subject=lines)
+
+
+def _conclusion(conclusion: OfferConclusion, data: ReportData, t: Formatter) -> str:
+    finding = conclusion.finding.worded(t.language)
+    if conclusion.verdict == "pays" and data.returns:  # Here a sum needs its currency and its months.
+        amount = t.money(conclusion.finding.values["net"])
+        finding = t("offer_pays", amount=amount, months=data.returns.value_months)
+    return t.join([finding, conclusion.action.worded(t.language)])

@@ -22,8 +22,27 @@ class Line:
 
 @dataclass(frozen=True)
 class Axis:
-    end: float  # Every axis starts at 0.
+    end: float
     ticks: Sequence[tuple[float, str]]
+    start: float = 0
+
+    def share(self, value: float) -> float:
+        return (value - self.start) / (self.end - self.start)
+
+
+@dataclass(frozen=True)
+class Band:
+    """A shaded area, such as the range around an estimate."""
+
+    label: str
+    outline: Sequence[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Marker:
+    label: str
+    x: float
+    y: float
 
 
 @dataclass(frozen=True)
@@ -31,15 +50,17 @@ class Chart:
     x: Axis
     y: Axis
     lines: Sequence[Line]
+    band: Band | None = None
+    marker: Marker | None = None
 
     width, height = 360, 250
     left, right, top, bottom = 40, 340, 10, 208  # the plotting area
 
     def x_pixel(self, x: float) -> float:
-        return round(self.left + (self.right - self.left) * x / self.x.end, 1)
+        return round(self.left + (self.right - self.left) * self.x.share(x), 1)
 
     def y_pixel(self, y: float) -> float:
-        return round(self.bottom - (self.bottom - self.top) * y / self.y.end, 1)
+        return round(self.bottom - (self.bottom - self.top) * self.y.share(y), 1)
 
     def path(self, line: Line) -> str:
         commands, pen = [], "M"
@@ -48,6 +69,9 @@ class Chart:
                 commands.append(f"{pen}{self.x_pixel(x):g},{self.y_pixel(y):g}")
             pen = "M" if y is None else "L"
         return "".join(commands)
+
+    def outline(self, band: Band) -> str:
+        return self.path(Line(band.label, "", band.outline)) + "Z"
 
 
 class LowChart(Chart):
@@ -64,6 +88,16 @@ def number_axis(largest: float, tick_label: Callable[[float], str]) -> Axis:
     step = next(power * size for size in (1, 2, 5, 10) if power * size * (MAX_TICKS - 1) >= largest * 0.9999)
     steps = math.ceil(largest * 0.9999 / step)
     return Axis(steps * step, [(count * step, tick_label(count * step)) for count in range(steps + 1)])
+
+
+def signed_axis(lowest: float, largest: float, tick_label: Callable[[float], str]) -> Axis:
+    """Return an axis with round ticks that covers both values and zero."""
+    lowest, largest = min(lowest, 0), max(largest, 0)
+    step = number_axis(largest - lowest, str).ticks[1][0]
+    steps = range(math.floor(lowest / step), max(math.ceil(largest / step), 1) + 1)
+    return Axis(
+        steps[-1] * step, [(count * step, tick_label(count * step)) for count in steps], steps[0] * step
+    )
 
 
 def label_axis(labels: Sequence[str]) -> Axis:
@@ -85,12 +119,6 @@ def qini_chart(evaluation: UpliftEvaluation) -> str:
         ("at random", "#8a8f98", (by_uplift.curve[0], by_uplift.curve[-1])),
     ]
     kept = [y for _, _, points in curves for _, y in points]
-    # An axis starts at zero and an offer may do harm, so everything is lifted by some whole steps.
-    step = number_axis(max(kept) - min(kept), str).ticks[1][0]
-    below, above = math.ceil(-min(kept) / step), max(math.ceil(max(kept) / step), 1)
-    ticks = [((below + count) * step, f"{count * step:g}") for count in range(-below, above + 1)]
-    lines = [
-        Line(label, colour, [(x, y + below * step) for x, y in points]) for label, colour, points in curves
-    ]
-    chart = Chart(number_axis(1.0, "{:.0%}".format), Axis(ticks[-1][0], ticks), lines)
+    lines = [Line(*curve) for curve in curves]
+    chart = Chart(number_axis(1.0, "{:.0%}".format), signed_axis(min(kept), max(kept), "{:g}".format), lines)
     return template_environment(Formatter("en")).get_template("qini_chart.svg").render(chart=chart)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from c45core.campaign.budget_curve import BudgetCurve, budget_curve
+from c45core.campaign.offer_conclusions import OfferConclusion, offer_conclusions
 from c45core.campaign.ranking import month_uplift
 from c45core.campaign.returns import Returns, campaign_returns
 from c45core.campaign.settings import CampaignSettings
@@ -45,6 +47,7 @@ class ReportData:
     previous_test: Evaluation | None  # the test metrics of the model that scored `previous`
     returns: Returns | None
     uplift: UpliftModel | None  # the one that was tested for this month's list
+    offers: list[OfferConclusion]  # one for each named offer, best first
     model: ChurnModel | None
     forecast: RiskForecast | None
     why: ChurnChange | None  # why churn changed in `previous`
@@ -82,6 +85,10 @@ class ReportData:
         return (self.scoring.at_risk, self.scoring.expected_leavers) if self.scoring else (0, 0)
 
     @property
+    def curve(self) -> BudgetCurve | None:
+        return budget_curve(self.current.campaign, self.returns) if self.current.campaign else None
+
+    @property
     def has_list(self) -> bool:
         """Whether there is somebody to contact."""
         return bool(self.current.campaign and self.current.campaign.targets and not self.is_past)
@@ -112,6 +119,8 @@ def load_report_data(
         drift = stored_drift(db, month, scoring.version)
         drift.sort(key=lambda row: (not row.message, row.column in derived, -row.psi))
     outcome = outcomes_by_month(db).get(month)
+    returns = campaign_returns(db, campaign, contract, month) if snapshot.month else None
+    uplift = month_uplift(db, month) if current.campaign and current.campaign.ranking else None
     return ReportData(
         snapshot=snapshot,
         scoring=scoring,
@@ -119,8 +128,9 @@ def load_report_data(
         current=current,
         previous=previous,
         previous_test=load_model(db, realised.version).evaluation if realised else None,
-        returns=campaign_returns(db, campaign, contract, month) if snapshot.month else None,
-        uplift=month_uplift(db, month) if current.campaign and current.campaign.ranking else None,
+        returns=returns,
+        uplift=uplift,
+        offers=offer_conclusions(campaign.offers, returns, uplift),
         model=model,
         forecast=forecast,
         why=why,

@@ -1,5 +1,6 @@
 """The report's sentences and number formats in one language, and the templates that use them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ from c45core.tree.using.phrasing import DisplayAttribute, for_display, word_valu
 from c45core.wording import Language, say, sentences
 
 ABSENT = "–"
+LARGE_UNITS = {"en": ((1e9, "bn"), (1e6, "M"), (1e3, "k")), "zh": ((1e8, "亿"), (1e4, "万"))}
 
 
 class Formatter:
@@ -24,8 +26,8 @@ class Formatter:
         self, language: Language, vocabulary: Vocabulary | None = None, currency: str | None = None
     ) -> None:
         self._vocabulary = vocabulary
-        self._currency = (currency or "").strip()
-        self._is_currency_sign = any(unicodedata.category(char) == "Sc" for char in self._currency)
+        self.currency = (currency or "").strip()
+        self._is_currency_sign = any(unicodedata.category(char) == "Sc" for char in self.currency)
         self.language = language
         self.sentences = sentences(language)
 
@@ -52,8 +54,8 @@ class Formatter:
             return ABSENT
         sign, number = "−" if round(amount) < 0 else "", count(abs(amount))
         if self._is_currency_sign:
-            return f"{sign}{self._currency}{number}"
-        return f"{sign}{number}\N{NO-BREAK SPACE}{self._currency}".rstrip()
+            return f"{sign}{self.currency}{number}"
+        return f"{sign}{number}\N{NO-BREAK SPACE}{self.currency}".rstrip()
 
     def money_range(self, low: float, high: float) -> str:
         first = self.money(low) if self._is_currency_sign else count(low)
@@ -61,6 +63,11 @@ class Formatter:
 
     def count_range(self, low: float, high: float) -> str:
         return self("number_span", low=count(low), high=count(high))
+
+    def short_number(self, number: float) -> str:
+        """Format a round number in the few characters that fit beside an axis."""
+        size, suffix = next((unit for unit in LARGE_UNITS[self.language] if abs(number) >= unit[0]), (1, ""))
+        return f"{number / size:g}{suffix}".replace("-", "−")
 
     def number(self, number: float | None, attribute: str) -> str:
         """Format a value of an attribute, rounded as a person would round it."""
@@ -107,10 +114,9 @@ def template_environment(t: Formatter, *packages: str) -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(t=t, rate_change=rate_change, signed=signed)
-    templates.filters.update(
-        money=t.money, month=t.month, months=t.months, label=t.label, value=value, signs=signs
-    )
+    templates.filters.update(money=t.money, month=t.month, months=t.months, label=t.label, value=value)
     templates.filters.update(count=count, percent=percent, points=points, decimals=decimals, times=times)
+    templates.filters.update(signs=signs, with_code=with_code)
     return templates
 
 
@@ -144,6 +150,11 @@ def times(ratio: float | None) -> str:
 
 def value(threshold: Value | None) -> str:
     return ABSENT if threshold is None else word_value(threshold)
+
+
+def with_code(sentence: str) -> Markup:
+    """Show what a message puts between backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(sentence)))
 
 
 def signs(condition: str) -> Markup:

@@ -67,8 +67,15 @@ def whom_to_call(data: ReportData, t: Formatter) -> Verdict:
     return verdict(
         t("call_list", targets=count(campaign.targets), subscribers=count(subscribers)),
         reach,
+        _commonest_reason(campaign, t),
         t("call_control", count=campaign.control) if campaign.control else None,
     )
+
+
+def _commonest_reason(campaign: Campaign, t: Formatter) -> str | None:
+    if (name := next(iter(campaign.top_reasons), None)) is None:
+        return None
+    return t("call_reason", reason=t.with_direction(name, campaign.reason_ways.get(name)))
 
 
 def shortfall_cause(campaign: Campaign, t: Formatter) -> str | None:

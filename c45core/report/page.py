@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from c45core.atomic import atomic_path
 from c45core.evaluation.headline_rules import solid_rules
 from c45core.models.scorecard_summary import MIN_CASES_FOR_RATE, risk_factors, summarise_scorecard
+from c45core.report.budget import describe_budget, is_unproven
 from c45core.report.campaign_verdicts import has_it_paid, is_proven, which_offer
 from c45core.report.data import ReportData
 from c45core.report.formatting import Formatter, template_environment
@@ -75,6 +76,8 @@ def render_report(data: ReportData, language: Language, list_link: str | None = 
         word_effect=partial(word_effect, language=language),
         shortfall_cause=partial(shortfall_cause, t=t),
         is_proven=is_proven,
+        budget=describe_budget(data, t),
+        is_unproven=is_unproven,
         charts=quality_charts(data, t) | history_charts(data, t),
         warnings=warnings,
         is_retrained_on_drift=is_retrained_on_drift(data),

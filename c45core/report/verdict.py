@@ -23,6 +23,7 @@ class Verdict:
     details: tuple[str, ...] = ()
     tone: Tone = "plain"
     cautions: tuple[Caution, ...] = ()
+    by_subject: tuple[tuple[str, str], ...] = ()  # a line for each subject, such as an offer
 
 
 def verdict(headline: str, *details: str | None, tone: Tone = "plain") -> Verdict:

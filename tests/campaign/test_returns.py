@@ -79,7 +79,7 @@ def test_there_is_no_net_return_until_the_period_is_stated(cycle, store):
     unstated, line, page = results(None)
     assert unstated.pooled.net is None and unstated.expected is None
     assert "net" not in line and "over 1 month." in line
-    assert "set campaign.value_months" in page and "Net return" not in page
+    assert "set <code>campaign.value_months" in page and "Net return" not in page
     stated, line, page = results(12)
     assert stated.pooled.revenue.value == pytest.approx(12 * unstated.pooled.revenue.value)
     assert stated.pooled.net.low > 0 and stated.expected

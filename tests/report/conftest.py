@@ -44,10 +44,10 @@ def extract(number, rows=2500):
 def score(store, model, month, version="1", **campaign):
     scoring = score_snapshot(store.db, model, version, month)
     measure_drift(store.db, model, version, month, scoring.scoring_id, DriftSettings())
+    contract = store.contract.model_copy(update={"value": store.contract.find("fee")})
     if not is_known(store.db, month):
         with ranked_month(store.db, scoring, store.contract) as scored:
-            select_targets(store.db, scored, CampaignSettings(**campaign), store.contract)
-    contract = store.contract.model_copy(update={"value": store.contract.find("fee")})
+            select_targets(store.db, scored, CampaignSettings(**campaign), contract)
     return load_report_data(store.db, month, contract, CampaignSettings(**campaign))
 
 

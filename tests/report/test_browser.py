@@ -79,7 +79,7 @@ def test_everything_fits_and_can_be_read(seen, view):
     assert page["cards"] > 3
     assert page["overlaps"] == page["broken_links"] == 0
     assert page["smallest"] >= 11
-    assert len(page["charts"]) == 6
+    assert len(page["charts"]) == 8
     assert min(page["charts"]) > 280
 
 
@@ -114,11 +114,8 @@ def show(tab, path, page):
 
 def test_folded_sections_keep_the_page_short_yet_are_printed_and_opened_by_links(tab, months, tmp_path):
     def visible():
-        return set(
-            tab.value(
-                "[...document.querySelectorAll('section')].filter(s => s.checkVisibility()).map(s => s.id)"
-            )
-        )
+        sections = "[...document.querySelectorAll('section')]"
+        return set(tab.value(f"{sections}.filter(each => each.checkVisibility()).map(each => each.id)"))
 
     tab.resize(1280)
     show(tab, tmp_path / "report.html", render_report(months["2026-04"], "en"))

@@ -12,7 +12,7 @@ from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.document import save_model
 from c45core.models.settings import CompanionSettings
-from c45core.report.charts import label_axis, number_axis
+from c45core.report.charts import label_axis, number_axis, signed_axis
 from c45core.report.data import load_report_data
 from c45core.report.page import render_report, write_report
 from c45core.report.served import with_list_link
@@ -47,14 +47,14 @@ def test_the_report_opens_with_what_to_do_and_how_last_month_went(months, page_o
     data = months["2026-03"]
     text, campaign, last = sections_in(page_of("2026-03")), data.current.campaign, data.previous
     shown, _, folded = page_of("2026-03").partition('<details class="fold">')
-    assert list(sections_in(shown)) == ["top", "now", "pay", "last", "who"]
+    assert list(sections_in(shown)) == ["top", "now", "budget", "pay", "last", "who"]
     assert {"warnings", "history", "quality", "models", "drift", "tree"} < set(sections_in(folded))
     assert "Contact 500 of the 2,500 subscribers" in text["top"]
     assert f"about {campaign.expected_leavers:.0f} of them would leave within a month" in text["top"]
     assert f"Do not contact the {campaign.control} in the control group" in text["top"]
     assert f"{last.outcome.churned / 2500:.1%} of the subscribers of February 2026 left" in text["last"]
     assert f"{last.effect.target_churn:.1%} of 500" in text["pay"]
-    assert all(offer in text["pay"] and offer in text["now"] for offer in OFFERS)
+    assert all(offer in text[name] for offer in OFFERS for name in ("top", "now", "offers"))
     for member in ("C4.5 tree", "CART", "Random forest", "GBM", "Blend", "All four"):
         assert member in text["models"]
 
@@ -134,6 +134,8 @@ def test_the_tree_alone_with_a_list_that_stops_where_profit_does(store):
     costs = {"size": 0.9, "value_column": "fee", "acceptance_rate": 0.5}
     data = score(store, model, "2026-02", contact_cost=5, **costs)
     text = sections(data)
+    assert f"≈ {data.current.campaign.expected_profit:,.0f}" in text["budget"]
+    assert "Returns are not measured" in text["budget"] and "sorted by the expected profit" in text["now"]
     assert "of 2,250 places. It includes only subscribers for whom a contact is expected" in text["now"]
     assert "four" not in text["now"] + text["models"]
     assert "list is empty" in sections(score(store, model, "2026-02", contact_cost=500, **costs))["top"]
@@ -183,6 +185,13 @@ def test_an_axis_reaches_its_largest_value_in_a_few_round_steps(largest):
     assert largest - 1e-9 <= axis.end <= 2 * (largest or 1)
     assert 3 <= len(axis.ticks) <= 6
     assert all(len(label.strip("0.")) <= 2 for _, label in axis.ticks)
+
+
+@pytest.mark.parametrize(("lowest", "largest"), [(0, 0), (-61_000, 34_000), (-9, -2), (3, 8), (-0.02, 0.3)])
+def test_a_signed_axis_covers_its_values_and_has_a_tick_at_zero(lowest, largest):
+    axis = signed_axis(lowest, largest, "{:g}".format)
+    assert 0 <= axis.share(lowest) <= axis.share(largest) <= 1
+    assert (0, "0") in axis.ticks and len(axis.ticks) <= 8
 
 
 def test_an_axis_of_many_months_names_the_last():

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from c45core.campaign.offer_conclusions import offer_conclusions
 from c45core.campaign.returns import Estimate
-from c45core.report.campaign_verdicts import has_it_paid
+from c45core.report.campaign_verdicts import has_it_paid, which_offer
 from c45core.report.formatting import Formatter
 from c45core.report.list_verdicts import what_to_expect, whom_to_call
 from c45core.report.trust import can_it_be_trusted
@@ -114,17 +115,49 @@ def test_without_a_net_return_nothing_is_said_to_have_paid(months, verdict, lack
 def test_the_reason_why_no_campaign_has_a_result(months):
     first, second = months["2026-02"], replace(months["2026-03"], returns=None)
     for data, expected in [
-        (months["2026-01"], "no campaign yet"),
+        (months["2026-01"], "no campaign to judge"),
         (
             first,
             "too early to tell The first result comes when it is known who left from the list of February",
         ),
         (replace(first, stores_campaigns=False), "not measured on Spark"),
-        (replace(first, snapshot=replace(first.snapshot, month=None)), "--month and --id"),
+        (replace(first, snapshot=replace(first.snapshot, month=None)), "`--month` and `--id`"),
         (with_campaigns(second, control=0), "No list has had a control group"),
         (with_campaigns(second, contacted=0), "churn contacts FILE --month 2026-02"),
     ]:
         assert expected in " ".join(said(has_it_paid, data))
+
+
+def test_each_offer_has_one_conclusion_with_what_to_do(months):
+    data = months["2026-04"]
+    good, other = data.returns.offers
+    result = data.returns.offers[good]
+    results = {
+        "pays": replace(result, net=Estimate(900, 100, 1700)),
+        "loses": replace(result, net=Estimate(-900, -1700, -100)),
+        "unclear": replace(result, net=None, effect=replace(result.effect, verdict="too_small")),
+    }
+
+    def answer(first, second):
+        returns = replace(data.returns, offers={good: results[first], other: results[second]})
+        offers = offer_conclusions(returns.offers, returns, None)
+        assert which_offer(replace(data, offers=offers), Formatter("zh")).headline
+        return which_offer(replace(data, offers=offers), EUROS)
+
+    mixed = answer("pays", "loses")
+    assert mixed.headline == f"Keep using: {good}. Change or drop: {other}"
+    assert [offer for offer, _ in mixed.by_subject] == [good, other]
+    assert "900\N{NO-BREAK SPACE}EUR after costs, counting 12 months" in mixed.by_subject[0][1]
+    assert answer("pays", "unclear").headline == f"Keep using: {good}"
+    assert answer("unclear", "loses").headline.startswith("No offer is proven to work")
+    assert answer("unclear", "unclear").headline == "No offer is proven yet: keep testing"
+
+
+def test_offers_without_evidence(months):
+    data = months["2026-02"]
+    assert said(which_offer, data)[0] == "No offer has results yet"
+    assert said(which_offer, replace(data, offers=[]))[0] == "No offers are being compared"
+    assert "not measured on Spark" in said(which_offer, replace(data, stores_campaigns=False))[1]
 
 
 def test_trust_rests_on_the_test_and_on_last_month(months, calm):

@@ -72,7 +72,6 @@ net_return: Net return
 unnamed_offer: (no name)
 pay_note: All targets are compared with the control group, whether or not they were reached. The small numbers
   are 95% intervals, which stay valid when you check them every month.
-pay_offers: Each offer has its own control group, so the offers may not add up to the total.
 pay_assumed: ≈ marks an estimated cost, because it is not known how many targets were reached or accepted.
   For the actual cost, record the contacts with a column named accepted.
 pay_no_value: To see revenue, set data.value in churn.yml.

@@ -60,6 +60,9 @@ heading_uplift: Whom each offer keeps
 heading_scorecard: The scorecard
 nav_who: Who leaves
 heading_who: Who leaves
+nav_budget: List size
+heading_budget: What if we call more, or fewer?
+heading_offers: The evidence on each offer
 heading_details: Details for analysts
 
 top_left: '{rate} of the {known} subscribers left {period}.'
@@ -87,9 +90,57 @@ revenue_note_once: Revenue at risk counts the {name} of those who leave {period}
   month).
 list_open: Open the list
 list_directions: To browse the list, start churn serve on the computer that made this report, and open
-pay_offer: 'Offer: {offer}'
 pay_month: '{month} alone'
 pay_value_once: Revenue counts each kept subscriber's value only once, which for a monthly fee is one month.
+step_work: Work through the list from the top.
+order_probability: It is sorted by the risk of leaving, highest first.
+order_profit: It is sorted by the expected profit of a call, highest first.
+order_uplift: It is sorted by the expected benefit of a call, so a subscriber whom an offer is likely to keep
+  can come before a riskier one.
+explored: '{count:,} {count:target was|targets were} picked at random from everybody, to learn whether offers
+  also keep those at less risk.'
+offers_evidence: The conclusions at the top of the page weigh all of this together. One row alone may show
+  nothing clear, or may be chance.
+offers_groups_explain: These groups explain the list, which itself uses a finer estimate for each subscriber.
+pay_offers: Each offer is compared with its own control group, so the offers may not add up to the total. The
+  ranges are 95% intervals.
+
+budget_size: Subscribers contacted
+budget_leavers: Leavers reached
+budget_leavers_note: Those who would leave {period} without a call.
+budget_over_months: After costs, with {months:g} {months:month|months} of revenue.
+budget_over_once: After costs, with each value counted once (for a monthly fee, one month).
+budget_return_in: Expected net return ({currency})
+budget_line_list: The list
+budget_line_return: Best estimate
+budget_line_range: 95% range
+budget_marker: 'This month: {size}'
+size_half: half
+size_actual: this month
+size_double: double
+size_fourfold: four times
+size_best: highest return
+size_everybody: all allowed
+budget_double: Twice as many calls would reach about {more:,} more {more:leaver|leavers}, on top of this list's
+  {now:,}.
+budget_best: The expected return is highest at about {size:,} {size:call|calls}.
+budget_best_is_actual: The expected return is highest at about this month's size.
+budget_unproven: That it pays is not proven yet.
+budget_none_pays: No list size is expected to cover its cost.
+budget_none_proven: At the best estimate no list size covers its cost, but that is not proven yet.
+budget_basis_measured: Returns assume that calls work and cost as in past campaigns. They are less certain for
+  lists longer than those.
+budget_basis_offer_effects: Returns are the model's estimates of what each offer does, and no campaign has
+  confirmed them yet.
+budget_basis_assumed: Returns are not measured. They assume the acceptance rate in churn.yml, and that everybody
+  who accepts stays.
+budget_no_costs: No costs are set in churn.yml, so none are subtracted.
+budget_needs_value: To see revenue and returns, set `data.value` in churn.yml to the column with each
+  subscriber's revenue.
+budget_needs_effect: An expected return needs the costs and `campaign.value_months` in churn.yml, and either
+  clear results from past campaigns or `campaign.acceptance_rate`.
+budget_note: No size includes the control group, or those who may not be contacted. To change the size, set
+  `campaign.size`.
 change_replaced: Retrained on {month}; version {version} replaced version {before}.
 change_rejected: Retrained on {month}; version {version} was not shown to be as good, so version {before} stays
   in use.

@@ -25,12 +25,27 @@ expect_without_value: '{count:,} {count:subscriber has|subscribers have} no {nam
 call_list: Contact {targets} of the {subscribers} subscribers
 call_reach: Without a call, about {leavers} of them would leave {period}, which is {share} of all expected
   leavers. A random list would reach about {random}.
+call_reason: Their commonest reason is “{reason}”.
 call_control: Do not contact the {count:,} in the control group, who will show whether the calls work.
 call_past: Nobody from this file
 call_past_remedy: It is already known who left. Load the current month's extract to get a target list.
 call_no_list: There is no list yet
 call_needs_scores: A list is made when the month is scored.
 call_nobody: 'Nobody: the list is empty'
+
+offer_unnamed: No offers are being compared
+offer_how_to_name: To learn which offer keeps whom, list your offers under `campaign.offers` in churn.yml.
+offer_unmeasured: The offers are not compared
+offer_on_cluster: Their effects are not measured on Spark.
+offer_untried: No offer has results yet
+offer_as_listed: Give each target the offer in their row, and record the contacts. Later reports will compare
+  the offers.
+offer_keep: 'Keep using: {proven}'
+offer_keep_and_change: 'Keep using: {proven}. Change or drop: {failed}'
+offer_change: 'No offer is proven to work. Change or drop: {failed}'
+offer_keep_testing: 'No offer is proven yet: keep testing'
+offer_pays: 'It pays: it has returned about {amount} after costs, counting {months:g} {months:month|months} of
+  revenue.'
 
 paid_yes: 'Yes: the campaigns earned about {amount} more than they cost'
 paid_no: 'No: the campaigns lost about {amount}'
@@ -48,10 +63,10 @@ kept_more_left: The lists of {months} lost about {count:,} {count:subscriber|sub
   have stayed.
 kept_no_clear_difference: On the lists of {months}, targets left about as often as the control group.
 kept_too_small: The lists of {months} have too few results to show whether they kept anybody.
-paid_needs_value: To see the return in money, set data.value in churn.yml to the column with each subscriber's
+paid_needs_value: To see the return in money, set `data.value` in churn.yml to the column with each subscriber's
   revenue.
-paid_needs_cost: To see the net return, set campaign.contact_cost and the offers' costs in churn.yml.
-paid_needs_months: To see the net return, set campaign.value_months in churn.yml to the number of months that a
+paid_needs_cost: To see the net return, set `campaign.contact_cost` and the offers' costs in churn.yml.
+paid_needs_months: To see the net return, set `campaign.value_months` in churn.yml to the number of months that a
   kept subscriber goes on paying.
 paid_no_campaign: There is no campaign to judge yet
 paid_how: Once a list has been used and its outcomes are known, its targets are compared with its control group.
@@ -60,11 +75,11 @@ paid_awaits: The first result comes when it is known who left from the list of {
 paid_unmeasured: Not measured
 paid_on_cluster: Campaigns are not measured on Spark. Compare the churn of the targets table with that of the
   control table.
-paid_needs_month_and_id: A campaign can be measured only if the extracts are loaded with --month and --id.
+paid_needs_month_and_id: A campaign can be measured only if the extracts are loaded with `--month` and `--id`.
 paid_needs_control: No list has had a control group to compare its targets with. To get one, raise
-  campaign.control_share or campaign.size in churn.yml.
+  `campaign.control_share` or `campaign.size` in churn.yml.
 paid_needs_contacts: 'No contacts are recorded for {month}, so that campaign''s effect has not been measured. If
-  the list was used, run: churn contacts FILE --month {name}'
+  the list was used, run: `churn contacts FILE --month {name}`'
 paid_needs_outcomes: No list has known outcomes for both its targets and its control group.
 
 trust_yes: 'Yes: it passed its test, and the last results bear that out'

@@ -62,7 +62,6 @@ cost: 成本
 net_return: 净回报
 unnamed_offer: （未命名）
 pay_note: 全部目标用户（无论是否联系上）都参与和对照组的比较。小字为 95% 区间，每月查看也依然有效。
-pay_offers: 每种优惠有各自的对照组，因此各优惠之和未必等于总数。
 pay_assumed: ≈ 表示成本为估计值，因为实际联系或接受优惠的人数未知。要得到实际成本，请登记联系记录，并加入 accepted 列。
 pay_no_value: 要看到收入，请在 churn.yml 中设置 data.value。
 pay_no_cost: 要看到成本，请在 churn.yml 中设置 campaign.contact_cost 和各优惠的成本。

@@ -60,6 +60,9 @@ heading_uplift: 各优惠能留住谁
 heading_scorecard: 评分卡
 nav_who: 谁会离网
 heading_who: 谁会离网
+nav_budget: 名单规模
+heading_budget: 多联系或少联系会怎样？
+heading_offers: 各项优惠的证据
 heading_details: 供分析人员查看的细节
 
 top_left: '{period}离网，占 {known} 位用户的 {rate}。'
@@ -85,9 +88,46 @@ revenue_note: 风险收入指{period}离网的用户原本会在 {months:g} 个�
 revenue_note_once: 风险收入把{period}离网用户的{name}计算一次（若为月租，即一个月）。
 list_open: 打开名单
 list_directions: 要浏览名单，请在生成本报告的电脑上运行 churn serve，然后打开
-pay_offer: 优惠：{offer}
 pay_month: '{month}单月'
 pay_value_once: 收入只把每位留住用户的价值计算一次；若为月租，即只算一个月。
+step_work: 请按名单自上而下联系。
+order_probability: 名单按离网风险从高到低排序。
+order_profit: 名单按联系的预计收益从高到低排序。
+order_uplift: 名单按联系的预计效益排序，因此更可能被优惠留住的用户可能排在风险更高的用户之前。
+explored: 有 {count:,} 位是从全体用户中随机抽取的，用于了解优惠能否留住风险较低的用户。
+offers_evidence: 页首的结论综合了以下全部证据。单独某一行可能看不出明确结果，也可能只是偶然。
+offers_groups_explain: 这些群体用于解释名单；名单本身使用的是针对每位用户的更精细的估计。
+pay_offers: 每种优惠与各自的对照组比较，因此各优惠之和未必等于总数。区间均为 95% 区间。
+
+budget_size: 联系人数
+budget_leavers: 覆盖的离网用户
+budget_leavers_note: 若不联系，会在{period}离网的用户。
+budget_over_months: 已扣除成本，收入按 {months:g} 个月计算。
+budget_over_once: 已扣除成本，用户价值只计一次（若为月租，即一个月）。
+budget_return_in: 预计净回报（{currency}）
+budget_line_list: 名单
+budget_line_return: 最佳估计
+budget_line_range: 95% 区间
+budget_marker: 本月：{size}
+size_half: 减半
+size_actual: 本月
+size_double: 两倍
+size_fourfold: 四倍
+size_best: 估计回报最高
+size_everybody: 全部可联系用户
+budget_double: 联系人数加倍，可在本名单的 {now:,} 位之外多覆盖约 {more:,} 位离网用户。
+budget_best: 联系约 {size:,} 位用户时，预计回报最高。
+budget_best_is_actual: 按本月的规模，预计回报已接近最高。
+budget_unproven: 但尚未证实能够盈利。
+budget_none_pays: 预计任何规模都无法收回成本。
+budget_none_proven: 按最佳估计，任何规模都无法收回成本，但这一点尚未证实。
+budget_basis_measured: 回报按以往活动的效果和成本推算；名单比以往更长时，结果更不确定。
+budget_basis_offer_effects: 回报来自模型对各优惠效果的估计，尚未经维系活动证实。
+budget_basis_assumed: 回报并非实测值，而是假设接受率如 churn.yml 所设，且接受优惠的用户都会留下。
+budget_no_costs: churn.yml 中未设置成本，因此没有扣除任何成本。
+budget_needs_value: 要看到收入和回报，请在 churn.yml 中把每位用户的收入列设为 `data.value`。
+budget_needs_effect: 要得到预计回报，需在 churn.yml 中设置成本和 `campaign.value_months`，并有明确的以往活动结果，或设置 `campaign.acceptance_rate`。
+budget_note: 任何规模都不含对照组和不可联系的用户。要更改规模，请设置 `campaign.size`。
 change_replaced: 已用{month}的数据重新训练；版本 {version} 取代了版本 {before}。
 change_rejected: 已用{month}的数据重新训练；版本 {version} 未被证明同样出色，继续使用版本 {before}。
 change_chosen: 训练至{month}的版本 {version} 接替了版本 {before}。

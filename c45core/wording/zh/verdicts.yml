@@ -21,12 +21,25 @@ expect_without_value: '{count:,} 位用户缺少{name}，未计入该金额。'
 
 call_list: 请联系 {subscribers} 位用户中的 {targets} 位
 call_reach: 若不联系，其中约 {leavers} 位会在{period}离网，占全部预计离网用户的 {share}；随机名单只能覆盖约 {random} 位。
+call_reason: 最常见的入选原因是“{reason}”。
 call_control: 不要联系对照组的 {count:,} 位用户，他们用于检验维系效果。
 call_past: 这份数据中无人需要联系
 call_past_remedy: 离网结果已知。请载入当前月份的数据以获得名单。
 call_no_list: 暂无名单
 call_needs_scores: 本月评分之后才会生成名单。
 call_nobody: 无人需要联系：名单为空
+
+offer_unnamed: 目前没有比较任何优惠
+offer_how_to_name: 要了解哪种优惠能留住哪些用户，请在 churn.yml 的 `campaign.offers` 中列出各项优惠。
+offer_unmeasured: 未比较各项优惠
+offer_on_cluster: 在 Spark 上不衡量优惠的效果。
+offer_untried: 各项优惠都还没有结果
+offer_as_listed: 请向每位用户提供其所在行注明的优惠，并登记联系记录。之后的报告会比较各项优惠。
+offer_keep: 继续使用：{proven}
+offer_keep_and_change: 继续使用：{proven}；调整或停用：{failed}
+offer_change: 没有优惠被证实有效；调整或停用：{failed}
+offer_keep_testing: 还没有优惠被证实有效，请继续试验
+offer_pays: 划算：按 {months:g} 个月的收入计算，扣除成本后迄今回报约 {amount}。
 
 paid_yes: 划算：扣除成本后净赚约 {amount}
 paid_no: 不划算：净亏约 {amount}
@@ -42,18 +55,18 @@ kept_fewer_left: '{months}的名单留住了约 {count:,} 位（{range}）原本
 kept_more_left: '{months}的名单使约 {count:,} 位（{range}）原本会留下的用户离网。'
 kept_no_clear_difference: 在{months}的名单中，目标组与对照组的离网率相近。
 kept_too_small: '{months}的名单结果还太少，无法判断是否留住了用户。'
-paid_needs_value: 要看到金额回报，请在 churn.yml 中把每位用户的收入列设为 data.value。
-paid_needs_cost: 要看到净回报，请在 churn.yml 中设置 campaign.contact_cost 和各优惠的成本。
-paid_needs_months: 要看到净回报，请在 churn.yml 中将 campaign.value_months 设为留住的用户会继续付费的月数。
+paid_needs_value: 要看到金额回报，请在 churn.yml 中把每位用户的收入列设为 `data.value`。
+paid_needs_cost: 要看到净回报，请在 churn.yml 中设置 `campaign.contact_cost` 和各优惠的成本。
+paid_needs_months: 要看到净回报，请在 churn.yml 中将 `campaign.value_months` 设为留住的用户会继续付费的月数。
 paid_no_campaign: 还没有可供评价的维系活动
 paid_how: 名单使用过且结果已知之后，会把目标组与对照组进行比较。
 paid_too_early: 现在判断还为时过早
 paid_awaits: 要等{month}名单的离网结果到达，才会有第一份结论。
 paid_unmeasured: 未衡量
 paid_on_cluster: 在 Spark 上不衡量维系效果。请自行比较 targets 表与 control 表的离网率。
-paid_needs_month_and_id: 载入数据时须指定 --month 和 --id，才能衡量维系效果。
-paid_needs_control: 各期名单都没有可供比较的对照组。请在 churn.yml 中调大 campaign.control_share 或 campaign.size。
-paid_needs_contacts: '{month}没有联系记录，因此未衡量该月的维系效果。若名单已使用，请运行：churn contacts FILE --month {name}'
+paid_needs_month_and_id: 载入数据时须指定 `--month` 和 `--id`，才能衡量维系效果。
+paid_needs_control: 各期名单都没有可供比较的对照组。请在 churn.yml 中调大 `campaign.control_share` 或 `campaign.size`。
+paid_needs_contacts: '{month}没有联系记录，因此未衡量该月的维系效果。若名单已使用，请运行：`churn contacts FILE --month {name}`'
 paid_needs_outcomes: 还没有哪期名单的目标组和对照组都有已知结果。
 
 trust_yes: 可信：通过了检验，最近的实际结果也印证了这一点
