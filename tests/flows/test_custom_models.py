@@ -87,7 +87,9 @@ def test_a_model_scores_alone_and_is_never_loaded_once_its_file_has_changed(afte
     scores, targets = month_file(churn, "scores.csv"), month_file(churn, "targets.csv")
     np.testing.assert_allclose(scores["churn_probability"], scores["p_logistic"])
     assert "p_gbm" not in scores
-    assert targets["churn_probability"].min() >= scores["churn_probability"].quantile(0.88)
+    january = pd.read_csv(churn.folder / "2026-01.csv").query("left == 'No'")
+    riskiest = scores[scores["subscriber"].isin(january["subscriber"])]["subscriber"]
+    assert {*targets["subscriber"]} <= {*riskiest[: len(targets) + len(month_file(churn, "control.csv"))]}
     assert targets["reason_1"].str.contains("contract|complaints").all()
     assert "cannot be written as SQL" in churn("export", "sql", status=2).stderr
     on_spark = ("--engine", "spark", "--table", "subscribers")
@@ -98,7 +100,8 @@ def test_a_model_scores_alone_and_is_never_loaded_once_its_file_has_changed(afte
     original, sprung = stored.read_bytes(), churn.folder / "sprung"
     stored.write_bytes(pickle.dumps(Trap(sprung)))
     assert "logistic" in churn("explain", targets["subscriber"][0]).stdout
-    assert "checksum" in churn("run", "2026-03.csv", "--eligible", "", "--month", "2026-04", status=2).stderr
+    april = write_extract(churn.folder / "2026-04.csv", seed=4, labelled=False)
+    assert "checksum" in churn("run", april, status=2).stderr
     mlflow.set_tracking_uri(churn.mlflow.tracking_uri)
     with pytest.raises(Exception, match="checksum"):
         mlflow.pyfunc.load_model("models:/churn@champion")

@@ -109,7 +109,7 @@ def test_weights_reach_a_pipeline_and_an_estimator_without_them_is_noted(db):
     assert predict(pipeline)["p_mine"].mean() == pytest.approx(tripled, abs=0.03)
     assert [*pipeline.custom[0].notes()] == []
     plain = ensemble_of(db, weighted, cases, custom(f"{OWN}:OneColumn", column=COMPLAINTS))
-    assert "custom_ignores_weights" in [note.key for note in plain.custom[0].notes()]
+    assert {"custom_ignores_weights", "custom_ignores_text"} <= {note.key for note in plain.custom[0].notes()}
 
 
 @pytest.mark.slow
@@ -216,6 +216,13 @@ def test_the_users_own_code_is_stored_with_the_model_and_checked_before_it_is_lo
         _ = replace(model, read_pickle=lambda: model.read_pickle() + b".").estimator
     with pytest.raises(CustomModelError, match=r"Python 2\.7"):
         _ = replace(model, python="2.7").estimator
+
+
+def test_an_error_that_a_module_raises_on_import_is_not_recorded(tmp_path):
+    (tmp_path / "my_reader.py").write_text("float('secret')")
+    with pytest.raises(CustomModelError, match=r"imported \(ValueError\)") as caught:
+        require_importable(custom("my_reader:make", tmp_path))
+    assert "secret" in str(caught.value.quotation)
 
 
 def test_a_module_may_not_hide_behind_an_installed_one(tmp_path):

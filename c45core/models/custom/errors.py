@@ -10,6 +10,8 @@ from c45core.wording import Message
 
 # Batches are scored in several threads, but an estimator need not be safe for that.
 _one_at_a_time = RLock()
+# These are about names in the code. Other errors may quote a file that the user's module reads.
+CODE_ERRORS = (ImportError, SyntaxError, NameError, AttributeError, TypeError)
 
 
 class CustomModelError(SettingsError):
@@ -30,7 +32,7 @@ def running_user_code(name: str, key: str, *, has_data: bool = True) -> Iterator
     except (Exception, SystemExit) as error:
         kind = type(error).__name__
         text = f"{kind}: {error}".strip()
-        if not has_data:
+        if not has_data and isinstance(error, CODE_ERRORS):
             raise CustomModelError(key, name=name, error=text.rstrip(".")) from error
         raise CustomModelError(
             key, name=name, error=kind, quotation=Message("text", {"text": text})

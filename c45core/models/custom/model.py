@@ -39,6 +39,7 @@ class CustomModel:
     python: str | None  # the version whose bytecode the pickle holds, if it holds any
     calibration: tuple[float, float] | None  # the slope and intercept that correct its log-odds
     ignores_weights: bool  # The rows had weights, which the estimator does not take.
+    ignores_text: bool  # No text column changes its scores.
     surrogate: str  # a LightGBM model that imitates it, and gives its reasons
     fidelity: float  # the surrogate's R² on the validation set
     # No document can supply this. It is set only by code that has a reason to trust `checksum`.
@@ -70,6 +71,8 @@ class CustomModel:
             yield Message("custom_recalibrated", {"name": self.name})
         if self.ignores_weights:
             yield Message("custom_ignores_weights", {"name": self.name})
+        if self.ignores_text:
+            yield Message("custom_ignores_text", {"name": self.name})
         if self.fidelity < MIN_FIDELITY:
             yield Message("custom_rough_reasons", {"name": self.name, "share": self.fidelity})
 

@@ -70,6 +70,7 @@ def train_custom_model(
         python=PYTHON_VERSION if pickled.has_bytecode else None,
         calibration=calibration,
         ignores_weights=ignores_weights,
+        ignores_text=False,
         surrogate="",
         fidelity=0,
         read_pickle=lambda: pickled.content,
@@ -81,7 +82,8 @@ def train_custom_model(
         return calibrated(churn_probabilities(name, stored, typed_frame(columns, matrix)), calibration)
 
     surrogate, fidelity = fit_surrogate(predict, training, validation)
-    model = replace(model, surrogate=surrogate.to_text(), fidelity=fidelity)
+    ignores_text = input == "frame" and _ignores_text(predict, validation)
+    model = replace(model, surrogate=surrogate.to_text(), fidelity=fidelity, ignores_text=ignores_text)
     return model, calibrated(probabilities, calibration)
 
 
@@ -101,6 +103,16 @@ def fit_calibration(probabilities: np.ndarray, rows: LabelledRows) -> tuple[floa
     best = minimize(loss, (1, 0), bounds=[(MIN_SLOPE, None), (None, None)], method="L-BFGS-B")
     slope, intercept = best.x.round(6).tolist()
     return (slope, intercept) if 2 * (loss((1, 0)) - best.fun) > MISCALIBRATED else None
+
+
+def _ignores_text(predict: Callable[[np.ndarray], np.ndarray], rows: LabelledRows) -> bool:
+    """A pipeline that selects its text columns by the dtype `object` finds none, and says nothing."""
+    swapped = rows.matrix.copy()
+    swapped[:, rows.categorical] = rows.matrix[::-1, rows.categorical]
+    try:
+        return bool(rows.categorical) and np.array_equal(predict(swapped), predict(rows.matrix))
+    except CustomModelError:  # It fails on the swapped values, so it does read them.
+        return False
 
 
 def _fit_on_first_usable_input(

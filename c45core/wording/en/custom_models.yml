@@ -40,6 +40,8 @@ custom_recalibrated: The probabilities of the custom model '{name}' did not matc
   set, so p_{name} is recalibrated. The ranking is unchanged. Class weights and overfitting are the usual causes.
 custom_ignores_weights: The custom model '{name}' was trained without the weights that correct for past campaigns,
   because its `fit` has no `sample_weight` argument. It may underrate the kinds of subscriber that you contact.
+custom_ignores_text: The custom model '{name}' makes no use of any text column. If it should, select those columns by
+  the dtype `category`, and not `object` or `str`.
 custom_rough_reasons: The reasons describe the custom model '{name}' only roughly. They come from a simpler model
   that explains {share:.0%} of the variation in its scores.
 

@@ -23,6 +23,7 @@ custom_too_few_leavers: 离网或在网用户太少，无法训练自定义模�
 # Notes on one that was trained.
 custom_recalibrated: 自定义模型“{name}”给出的概率与验证集的离网率不符，因此 p_{name} 已重新校准，排序不变。常见原因是类别权重或过拟合。
 custom_ignores_weights: 自定义模型“{name}”的 `fit` 没有 `sample_weight` 参数，因此训练时未使用校正以往挽留活动的权重。它可能低估常被联系的那类用户的风险。
+custom_ignores_text: 自定义模型“{name}”没有用到任何文本列。如果本应使用，请按 `category` 类型选取这些列，而不是 `object` 或 `str`。
 custom_rough_reasons: 名单上的原因只能大致反映自定义模型“{name}”。这些原因来自一个更简单的模型，它只能解释该模型评分变化的 {share:.0%}。
 
 # Why a stored one is not loaded.
