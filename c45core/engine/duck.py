@@ -108,8 +108,11 @@ class DuckDatabase(LocalDatabase):
 
     def map_batches(self, select: str, transform: Transform, batch_rows: int) -> TempTable:
         # A connection cannot insert while it streams a result, so the batches wait in a temporary file.
-        with tempfile.TemporaryFile(dir=self._scratch_folder()) as spool:
-            batches = self._run(select).to_arrow_reader(batch_rows)
+        # An unclosed reader would keep the database's file open for as long as an exception is remembered.
+        with (
+            tempfile.TemporaryFile(dir=self._scratch_folder()) as spool,
+            self._run(select).to_arrow_reader(batch_rows) as batches,
+        ):
             schema = transform(batches.schema.empty_table()).schema
             options = pa.ipc.IpcWriteOptions(compression="lz4")
             with pa.ipc.new_stream(spool, schema, options=options) as writer:

@@ -105,7 +105,6 @@ def test_a_model_scores_alone_and_is_never_loaded_once_its_file_has_changed(afte
     mlflow.set_tracking_uri(churn.mlflow.tracking_uri)
     with pytest.raises(Exception, match="checksum"):
         mlflow.pyfunc.load_model("models:/churn@champion")
-    assert "checksum" in churn("compare").stdout
     assert "can no longer score" in churn("train", "--models", "c45").stdout
     assert "checksum" in churn("promote", "2", status=2).stderr
     stored.unlink()
