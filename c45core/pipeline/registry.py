@@ -123,4 +123,6 @@ def with_estimators(registry: Registry, db: Database, version: str, model: Churn
     """Let a version score with its custom models. They are fetched only then, and only if trained here."""
     from c45core.models.custom.checksums import is_recorded  # imports SciPy too
 
+    if not model.custom_models:
+        return model
     return model.with_pickles(partial(registry.read_pickle, version), partial(is_recorded, db))
