@@ -154,7 +154,7 @@ def value(threshold: Value | None) -> str:
 
 def with_code(sentence: str) -> Markup:
     """Show what a message puts between backticks as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(sentence)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(sentence))))
 
 
 def signs(condition: str) -> Markup:

@@ -7,7 +7,7 @@ import pytest
 from c45core.campaign.offer_conclusions import offer_conclusions
 from c45core.campaign.returns import Estimate
 from c45core.report.campaign_verdicts import has_it_paid, which_offer
-from c45core.report.formatting import Formatter
+from c45core.report.formatting import Formatter, with_code
 from c45core.report.list_verdicts import what_to_expect, whom_to_call
 from c45core.report.trust import can_it_be_trusted
 from c45core.wording import Message
@@ -66,6 +66,10 @@ def calm(months):
 )
 def test_money_has_its_currency(currency, amount, shown):
     assert Formatter("en", currency=currency).money(amount) == shown
+
+
+def test_a_setting_is_shown_as_code_and_markup_stays_text():
+    assert with_code("Set `a<b` for <i>.") == "Set <code>a&lt;b</code> for &lt;i&gt;."
 
 
 def test_revenue_at_risk_states_both_periods(months):

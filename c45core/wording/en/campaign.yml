@@ -1,30 +1,13 @@
 # The target list, the campaigns and their results.
-top_no_campaign: No campaign has known outcomes yet.
-top_net: 'Net return of the campaigns so far ({count}), with its 95% interval: {net}.'
-top_kept: 'Subscribers kept: {kept}.'
-top_revenue_kept: They are worth {revenue}, and the contacts cost {cost}.
-top_month: '{month} alone: {net}.'
 net_unproven: not proven yet
-value_months: A kept subscriber's value counts for {months} months.
-value_one_month: A kept subscriber's value counts for one month (campaign.value_months in churn.yml).
 value_unstated: Revenue counts each kept subscriber's value only once, which for a monthly fee is one month.
   To see a net return, set campaign.value_months in churn.yml to the number of months that a kept subscriber
   goes on paying.
-top_expected: Judging by past campaigns, its net return should be {value} ({low} to {high}).
 
 now_empty_list: The target list is empty.
-now_call: Contact {targets} of the {subscribers} subscribers.
-now_expect: Without a campaign, about {leavers} of them would leave, which is {share} of all expected leavers.
-  A random list of that size would include about {random} leavers.
 steps: Steps
-step_call_probability: Work through the targets file from the top. Each row gives its reasons.
-step_call_profit: Work through the targets file from the top. It is ranked by expected profit, and each
-  row gives its reasons.
-step_call_uplift: "Work through the targets file from the top. It is sorted by the expected benefit of a call, so any top part is the best part."
 step_offers: 'Give each target the offer that is named in their row:'
 step_consensus: "All {models} models agree on {count} of them."
-step_control: Do not contact the {count} subscribers in the control file. Comparing them with the targets will
-  show whether the campaign works.
 step_record: 'Afterwards, record who was actually contacted:'
 step_recorded: '{count} contacts are recorded.'
 excluded_leavers: '{count} who have already left are not listed.'
@@ -42,23 +25,11 @@ short_uplift: It includes only subscribers whom an offer is expected to help, an
   the offers.
 excluded_second_lines: '{count} are not listed because each household is listed only once.'
 expected_return: Expected net return
-by_measured_effect: by the effect measured so far
 ranking_untested: "Ranked by risk. Choosing by how much an offer helps (uplift) needs more results from campaigns, or a past trial."
 ranking_same: "Ranked by risk. In a test on {cases:,} subscribers, choosing by how much an offer helps (uplift) gave the same list."
 ranking_not_better: "Ranked by risk. In a test on {cases:,} subscribers, choosing by how much an offer helps (uplift) did not clearly keep more of them. The test is repeated as results arrive."
 ranking_uplift: "Ranked by uplift: how much an offer helps each subscriber. In a test on {cases:,} subscribers, choosing this way kept about {more} more of every 1,000 than choosing by risk, which is unlikely to be chance."
 
-contacted: Contacted
-of_listed: '{count} were listed'
-none_recorded: no contacts were recorded
-no_verdict: 'No contacts are recorded for that campaign, so its effect has not been measured. If the list was
-  used, record the contacts:'
-effect_month: The campaign of {month}
-effect_pooled: All campaigns together ({count})
-arm_targets: Targets ({count})
-arm_control: Control ({count})
-effect: The bars show the share who left. The control group's share minus the targets' is {reduction} percentage
-  points (95% interval {low} to {high}).
 verdict_fewer_left: fewer left
 verdict_more_left: more left
 verdict_no_clear_difference: no clear difference
@@ -74,8 +45,6 @@ pay_note: All targets are compared with the control group, whether or not they w
   are 95% intervals, which stay valid when you check them every month.
 pay_assumed: ≈ marks an estimated cost, because it is not known how many targets were reached or accepted.
   For the actual cost, record the contacts with a column named accepted.
-pay_no_value: To see revenue, set data.value in churn.yml.
-pay_no_cost: To see costs, set campaign.contact_cost and the offers' costs in churn.yml.
 uplift_share: Share of subscribers
 uplift_effects: What each offer does
 uplift_note: The effects were measured on subscribers who were not used to find these segments. They apply

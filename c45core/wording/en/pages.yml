@@ -1,5 +1,4 @@
 # The analyst's pages.
-pages_link: Open the list (needs churn serve)
 pages_locked: These pages hold personal data. Reload the page, and log in with the workspace's user name and
   password. The output of churn serve says where to find them.
 pages_busy: A run is using the warehouse, so this page will try again every ten seconds. Meanwhile, you can

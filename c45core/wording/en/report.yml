@@ -11,7 +11,6 @@ period_months: within {months} months
 period_month_after_gap: in month {first} after the snapshot
 period_months_after_gap: in months {first} to {last} after the snapshot
 period_note: Every count and rate of leavers on this page is about leaving {period}.
-period_of_rates: Both rates count those who left {period}.
 month_span: '{first} to {last}'
 number_span: '{low} to {high}'
 of_count: of {count:,}
@@ -30,18 +29,7 @@ month_12: December {year}
 
 nav_now: The list
 nav_last: Last month
-nav_quality: Accuracy
-nav_models: Models
-nav_attributes: Attributes
-nav_tree: Tree
-nav_segments: Segments
-nav_impure: Blind spots
-nav_drift: Drift
-nav_warnings: Warnings
-nav_history: History
 nav_pay: Results
-nav_uplift: Offers
-nav_scorecard: Scorecard
 heading_now: How to work the list
 heading_last: How last month went
 heading_quality: How well the model finds leavers
@@ -65,23 +53,11 @@ heading_budget: What if we call more, or fewer?
 heading_offers: The evidence on each offer
 heading_details: Details for analysts
 
-top_left: '{rate} of the {known} subscribers left {period}.'
-top_open: Expected to leave {period}, of the {count} whose outcome is not known yet.
-top_leavers: '{share} of the {count} subscribers {period}, if there is no campaign.'
-top_eligible: '{share} of the {count} eligible subscribers {period}, if there is no campaign.'
-top_range: 'Allowing for past errors, the 90% range is {low} to {high}.'
 top_ranges_covered: Earlier ranges were right in {covered} of {checked} {checked:month|months}.
-top_ranges_unchecked: No earlier range has been checked yet.
-top_revenue: 'Expected loss from those who leave {period}: {share} of the {total} in {name}.'
-top_without_value: '{count} subscribers have no value, and are not counted.'
-top_revenue_past: It is already known who in this file left, so no revenue is at risk.
-top_no_value: To see this, set data.value in churn.yml to the column with each subscriber's revenue.
-top_call: This month's list has {targets} subscribers to contact.
 top_who: Group (overall churn is {rate})
 top_who_eligible: Group (churn among the eligible is {rate})
 'or': or
 'and': and
-with_interval: '{value} ({low} to {high})'
 revenue_at_risk: Revenue at risk
 who_note: A subscriber can be in several groups, so the rows do not add up.
 revenue_note: Revenue at risk is what those who leave {period} would have paid over {months:g}
@@ -107,7 +83,7 @@ pay_offers: Each offer is compared with its own control group, so the offers may
 
 budget_size: Subscribers contacted
 budget_leavers: Leavers reached
-budget_leavers_note: Those who would leave {period} without a call.
+budget_leavers_note: Expected to leave {period}.
 budget_over_months: After costs, with {months:g} {months:month|months} of revenue.
 budget_over_once: After costs, with each value counted once (for a monthly fee, one month).
 budget_return_in: Expected net return ({currency})
@@ -158,24 +134,9 @@ points_to_risk: From points to risk
 
 now_unscored: This month is loaded but not scored. Scoring needs a model, which can be trained once an earlier
   month's outcomes are known.
-now_retrospective: It is already known who left, so there is nobody to contact from this file. Load the current
-  month's extract to get a target list.
 now_no_list: The subscribers are scored, but no target list was made.
 subscribers: Subscribers
 churn_rate: Churn rate
-of_known: '{left} of {known} left'
-expected_leavers: Expected leavers
-of_subscribers: '{share} of subscribers'
-among_all: among all subscribers
-caught: Leavers in the riskiest 10%
-on_held_out: in the test set
-to_contact: To contact
-list_risk: Their churn risk
-against_all: against {rate} overall
-expected_profit: Expected profit
-after_costs: after offer and contact costs
-consensus: Consensus
-consensus_note: chosen by all {count} models
 groups: By group, where ten or more are listed
 budget: Budget
 reasons: Why they are on the list
@@ -204,10 +165,6 @@ caution_leak: The model uses “{column}”, which may give away who left. If it
   here than it really is.
 caution_warnings: '{count} data {count:warning needs|warnings need} a look.'
 
-last_nothing: No earlier month has outcomes yet. When they arrive, this section will show how well the scores
-  and the campaign worked.
-last_undated: This file has no month, so there is no earlier one to look back on. Load extracts with --month
-  to follow the results.
 last_left: '{rate} of the subscribers of {month} left {period}.'
 last_in_range: That is {left} leavers, within the range of {range} that was forecast.
 last_outside_range: That is {left} leavers, outside the range of {range} that was forecast.
@@ -218,8 +175,6 @@ last_caught_adjusted: Allowing for the campaign, the model's riskiest 10% includ
 last_unscored: That month had no forecast to check.
 left: Left
 stayed: Stayed
-forecast_was: '{value} forecast without a campaign'
-test_was: '{value} in the model''s test'
 top_decile_lift: Top-10% lift
 
 unit_subscribers: subscribers
@@ -321,7 +276,6 @@ drift_trained: 'The model was trained on this month, so there is no drift to war
 drift_unmeasured: Drift was not measured for this file.
 the_score: the score
 changed: changed
-no_warnings: None.
 
 chart_churn: Churn rate
 chart_churn_note: The forecast assumes no campaign.

@@ -1,7 +1,5 @@
 # Why churn moved.
-nav_why: Why it moved
 heading_why: Why churn moved
-why_nothing: Once two months have outcomes, this section compares them.
 why_churn: Churn
 why_churn_within: Churn within {months} months
 why_eligible: '{churn} among eligible subscribers'

@@ -1,25 +1,11 @@
 # The target list, the campaigns and their results.
-top_no_campaign: 还没有结果已知的维系活动。
-top_net: 迄今 {count} 次活动的净回报及其 95% 区间：{net}。
-top_kept: 留住用户 {kept}。
-top_revenue_kept: 其价值为 {revenue}，联系成本为 {cost}。
-top_month: '{month}单月：{net}。'
 net_unproven: 尚未证实
-value_months: 每位留住用户的价值按 {months} 个月计算。
-value_one_month: 每位留住用户的价值按 1 个月计算（churn.yml 中的 campaign.value_months）。
 value_unstated: 收入只把每位留住用户的价值计算一次；若为月租，即只算一个月。要看到净回报，请在 churn.yml 中将 campaign.value_months 设为留住的用户会继续付费的月数。
-top_expected: 按以往活动的效果，预计净回报 {value}（{low} 至 {high}）。
 
 now_empty_list: 维系名单为空。
-now_call: 请联系 {subscribers} 位用户中的 {targets} 位。
-now_expect: 若不加维系，其中约 {leavers} 位会离网，占全部预计离网用户的 {share}；同样人数的随机名单只能覆盖约 {random} 位。
 steps: 步骤
-step_call_probability: 按 targets 文件自上而下联系，每行都附有原因。
-step_call_profit: 按 targets 文件自上而下联系。名单按预计收益排序，每行都附有原因。
-step_call_uplift: "请从上到下联系名单中的用户。名单按联系的预计效益排序，越靠前越值得联系。"
 step_offers: 向每位用户提供其所在行注明的优惠：
 step_consensus: "其中 {count} 位由{models}个模型一致选出。"
-step_control: 不要联系 control 文件中的 {count} 位用户。他们是对照组，用于检验维系效果。
 step_record: 登记实际联系过的用户：
 step_recorded: 已登记 {count} 位实际联系的用户。
 excluded_leavers: 已排除 {count} 位已离网用户。
@@ -35,21 +21,11 @@ short_cost: 名单再长就会超出活动的成本上限。
 short_uplift: 名单只包含预计能被优惠留住的用户，以及参加优惠随机试验的用户。
 excluded_second_lines: 同一家庭的其他 {count} 个号码未列入名单。
 expected_return: 预计净回报
-by_measured_effect: 按迄今测得的效果
 ranking_untested: "按风险排序。若要按优惠的效果（增益）选择用户，还需要更多活动结果或一次以往的试验。"
 ranking_same: "按风险排序。在 {cases:,} 位用户的检验中，按优惠的效果（增益）选出的名单与之相同。"
 ranking_not_better: "按风险排序。在 {cases:,} 位用户的检验中，按优惠的效果（增益）选择并未明显多留住用户。有新结果时会再次检验。"
 ranking_uplift: "按增益排序，即优惠对每位用户的效果。在 {cases:,} 位用户的检验中，这样选择比按风险选择每 1,000 位约多留住 {more} 位，不太可能出于偶然。"
 
-contacted: 实际联系
-of_listed: 名单共 {count} 位
-none_recorded: 未登记联系记录
-no_verdict: 该月没有联系记录，因此不评价维系效果。若名单已使用，请登记：
-effect_month: '{month}的维系活动'
-effect_pooled: '{count} 期活动合计'
-arm_targets: 目标组（{count}）
-arm_control: 对照组（{count}）
-effect: 图为离网率。对照组减目标组：{reduction} 个百分点（95% 置信区间 {low} 至 {high}）。
 verdict_fewer_left: 离网减少
 verdict_more_left: 离网增加
 verdict_no_clear_difference: 无明显差异
@@ -63,8 +39,6 @@ net_return: 净回报
 unnamed_offer: （未命名）
 pay_note: 全部目标用户（无论是否联系上）都参与和对照组的比较。小字为 95% 区间，每月查看也依然有效。
 pay_assumed: ≈ 表示成本为估计值，因为实际联系或接受优惠的人数未知。要得到实际成本，请登记联系记录，并加入 accepted 列。
-pay_no_value: 要看到收入，请在 churn.yml 中设置 data.value。
-pay_no_cost: 要看到成本，请在 churn.yml 中设置 campaign.contact_cost 和各优惠的成本。
 uplift_share: 用户占比
 uplift_effects: 各优惠的效果
 uplift_note: 效果是在未用于划分群体的用户上测得的，只适用于与以往活动和试验中的用户相似的人。

@@ -1,5 +1,4 @@
 # The analyst's pages.
-pages_link: 打开名单（需运行 churn serve）
 pages_locked: 这些页面含有个人数据。请刷新页面，并用工作区的用户名和密码登录。churn serve 的输出会说明它们的位置。
 pages_busy: 有任务正在使用数据仓库，本页每十秒重试一次。“月份”页上的报告和文件仍可使用。
 pages_failed: 发生意外错误，无法显示本页。出错位置见 churn serve 的输出。

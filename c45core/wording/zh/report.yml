@@ -11,7 +11,6 @@ period_months: '{months} 个月内'
 period_month_after_gap: 快照后第 {first} 个月内
 period_months_after_gap: 快照后第 {first} 至 {last} 个月内
 period_note: 本页所有离网人数和离网率的统计期间均为：{period}。
-period_of_rates: 两个比率的统计期间均为：{period}。
 month_span: '{first}至{last}'
 number_span: '{low} 至 {high}'
 of_count: 共 {count:,} 人
@@ -30,18 +29,7 @@ month_12: '{year}年12月'
 
 nav_now: 本月名单
 nav_last: 上月成效
-nav_quality: 预测效果
-nav_models: 模型对比
-nav_attributes: 属性
-nav_tree: 决策树
-nav_segments: 高风险群体
-nav_impure: 盲区
-nav_drift: 数据漂移
-nav_warnings: 数据警告
-nav_history: 历月记录
 nav_pay: 活动成效
-nav_uplift: 优惠
-nav_scorecard: 评分卡
 heading_now: 如何使用名单
 heading_last: 上月成效
 heading_quality: 模型识别离网用户的效果
@@ -65,23 +53,11 @@ heading_budget: 多联系或少联系会怎样？
 heading_offers: 各项优惠的证据
 heading_details: 供分析人员查看的细节
 
-top_left: '{period}离网，占 {known} 位用户的 {rate}。'
-top_open: 这是结果未知的 {count} 位用户中，{period}的预计离网人数。
-top_leavers: 如不维系，{period}将离网，占 {count} 位用户的 {share}。
-top_eligible: 如不维系，{period}将离网，占 {count} 位符合条件用户的 {share}。
-top_range: 计入以往的误差，90% 区间为 {low} 至 {high}。
 top_ranges_covered: 此前 {checked} 个月中，有 {covered} 个月落在区间内。
-top_ranges_unchecked: 此前的区间尚未经过检验。
-top_revenue: 预计因用户离网而损失（{period}）：占{name}总额 {total} 的 {share}。
-top_without_value: '{count} 位用户没有该数值，未计入。'
-top_revenue_past: 此文件的结果已知，其中没有面临风险的收入。
-top_no_value: 在 churn.yml 中把每位用户的收入列设为 data.value，即可看到。
-top_call: 本月名单上有 {targets} 位用户需要联系。
 top_who: 群体（全体离网率为 {rate}）
 top_who_eligible: 群体（符合条件用户的离网率为 {rate}）
 'or': 或
 'and': 且
-with_interval: '{value}（{low} 至 {high}）'
 revenue_at_risk: 风险收入
 who_note: 一位用户可能属于多个群体，因此各行不能相加。
 revenue_note: 风险收入指{period}离网的用户原本会在 {months:g} 个月里支付的金额。
@@ -101,7 +77,7 @@ pay_offers: 每种优惠与各自的对照组比较，因此各优惠之和未�
 
 budget_size: 联系人数
 budget_leavers: 覆盖的离网用户
-budget_leavers_note: 若不联系，会在{period}离网的用户。
+budget_leavers_note: 预计{period}离网的用户。
 budget_over_months: 已扣除成本，收入按 {months:g} 个月计算。
 budget_over_once: 已扣除成本，用户价值只计一次（若为月租，即一个月）。
 budget_return_in: 预计净回报（{currency}）
@@ -142,23 +118,9 @@ points: 分数
 points_to_risk: 分数与风险对照
 
 now_unscored: 本月数据已载入，但尚未评分。用已知离网结果的月份训练出模型后即可评分。
-now_retrospective: 这份数据的离网结果已知，因此不生成维系名单。请运行当前月份的数据以获得名单。
 now_no_list: 用户已评分，但没有生成维系名单。
 subscribers: 用户数
 churn_rate: 离网率
-of_known: '{known} 位中 {left} 位离网'
-expected_leavers: 预计离网人数
-of_subscribers: 占用户的 {share}
-among_all: 全部用户合计
-caught: 风险前 10% 覆盖的离网用户
-on_held_out: 按测试集计算
-to_contact: 待联系
-list_risk: 名单平均风险
-against_all: 全部用户为 {rate}
-expected_profit: 预计收益
-after_costs: 已扣除优惠与联系成本
-consensus: 一致入选
-consensus_note: '{count}个模型共同选出'
 groups: 各组情况（列出十人及以上的组）
 budget: 名额
 reasons: 入选原因
@@ -180,8 +142,6 @@ caution_drift_followed: 数据与较早的训练月份仍有差异，但模型�
 caution_leak: 模型使用了“{column}”，它可能泄露了离网结果。若确实如此，本页各项指标都会偏高。
 caution_warnings: 有 {count} 条数据警告需要查看。
 
-last_nothing: 此前的月份还没有离网结果。结果到达后，这里会显示评分和维系活动的实际效果。
-last_undated: 这份数据没有月份，无法回顾上月。载入时用 --month 指定月份即可逐月跟踪成效。
 last_left: '{month}的用户有 {rate} 离网（{period}）。'
 last_in_range: 即 {left} 位，落在预测区间 {range} 之内。
 last_outside_range: 即 {left} 位，落在预测区间 {range} 之外。
@@ -191,8 +151,6 @@ last_caught_adjusted: 剔除维系活动的影响后，模型判为风险最高�
 last_unscored: 该月没有事先给出的评分可供核对。
 left: 离网人数
 stayed: 在网人数
-forecast_was: 不做维系时的预测为 {value}
-test_was: 模型检验时为 {value}
 top_decile_lift: 前 10% 提升度
 
 unit_subscribers: 位用户
@@ -281,7 +239,6 @@ drift_trained: 模型训练时用到了本月数据，因此不存在漂移。�
 drift_unmeasured: 这份数据没有计算漂移。
 the_score: 离网评分
 changed: 有变化
-no_warnings: 无。
 
 chart_churn: 离网率
 chart_churn_note: 预测值未计入维系效果。

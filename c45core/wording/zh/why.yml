@@ -1,7 +1,5 @@
 # Why churn moved.
-nav_why: 变动原因
 heading_why: 离网率为何变动
-why_nothing: 有两个月的离网结果后，这里会对它们进行比较。
 why_churn: 离网率
 why_churn_within: 后 {months} 个月内离网率
 why_eligible: 符合条件用户的{churn}
