@@ -21,16 +21,18 @@ def has_it_paid(data: ReportData, t: Formatter) -> Verdict:
         headline = t(f"paid_{effect.verdict}")
         tones: dict[str, Tone] = {"fewer_left": "good", "more_left": "bad"}
         return verdict(headline, kept, t(f"paid_needs_{lacking}"), tone=tones.get(effect.verdict, "care"))
-    period = t("paid_period", months=data.returns.value_months)
+    basis = t("paid_period", months=data.returns.value_months)
+    if pooled.cost and pooled.cost.is_assumed:
+        basis = t.join([basis, t("paid_cost_assumed")])
     span = t.money_range(net.low, net.high)
     if not is_proven(pooled):
         estimate = t("paid_estimate", amount=t.money(net.value), range=span)
-        return verdict(t("paid_unproven"), kept, estimate, period, tone="care")
+        return verdict(t("paid_unproven"), kept, estimate, basis, tone="care")
     return verdict(
         t("paid_yes" if net.value > 0 else "paid_no", amount=t.money(abs(net.value))),
         kept,
         t("paid_range", range=span),
-        period,
+        basis,
         tone="good" if net.value > 0 else "bad",
     )
 

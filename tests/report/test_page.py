@@ -231,7 +231,7 @@ def test_a_retrospective_report_shows_no_later_campaign_and_no_drift_in_a_traini
     store.list_leavers("2026-03", frame.id[frame.left == 1], confirm=True)
     store.load("2026-04", unlabelled(extract(4)))
     april = score(store, model, "2026-04")
-    assert "its effect has not been measured" in sections(april)["top"] and april.returns is None
+    assert "effect has not been measured" in sections(april)["top"] and april.returns is None
     assert "No extract is stored for 2026-02" in sections(april)["warnings"]
     assert "缺少 2026-02 的数据" in sections(april, "zh")["warnings"]
 

@@ -53,6 +53,7 @@ paid_unproven: Not proven yet
 paid_range: The net return is likely to be {range} (95% range).
 paid_estimate: The best estimate of the net return is {amount}, but it could be anywhere from {range}.
 paid_period: A kept subscriber's revenue counts for {months:g} {months:month|months}.
+paid_cost_assumed: The cost is partly an estimate.
 paid_fewer_left: The campaigns keep subscribers, but their net return is not known
 paid_more_left: 'No: the campaigns seem to drive subscribers away'
 paid_no_clear_difference: 'Not proven: the campaigns made no clear difference'

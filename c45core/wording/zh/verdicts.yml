@@ -47,6 +47,7 @@ paid_unproven: 尚未证实
 paid_range: 净回报很可能为 {range}（95% 区间）。
 paid_estimate: 净回报的最佳估计为 {amount}，但可能是 {range} 之间的任何值。
 paid_period: 每位留住用户的收入按 {months:g} 个月计算。
+paid_cost_assumed: 成本中有一部分是估计值。
 paid_fewer_left: 活动留住了用户，但净回报未知
 paid_more_left: 不划算：活动似乎促使了用户离网
 paid_no_clear_difference: 未能证实：活动没有明显效果
