@@ -19,6 +19,7 @@ usual = [
     ["year"],
     ["commands", *folder],
     ["load"],
+    ["pages"],
     ["training", "ranking", "exact-100k", "wide", "small"],
     ["ranking", *folder],
     ["blend", *folder],

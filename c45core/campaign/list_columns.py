@@ -4,14 +4,14 @@
 notebook and the pages all follow it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from c45core.campaign.record import Campaign
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.strategies import Strategy
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation
 from c45core.engine.queries import render
 from c45core.reading.names import distinct_name, find_name
 from c45core.warehouse.contract import Contract, source_of
@@ -33,7 +33,7 @@ class ListColumn:
     is_always_on_spark: bool = False  # If the month's list lacks it, Spark's table gets it as null.
     view_position: int | None = None  # its place in the notebook's views `targets` and `control`
     # How the list's page shows it, under the heading `pages_column_<name>` of the wording. Points are
-    # percentage points. The page lays out the rank, the risk and the reasons itself.
+    # percentage points. The page lays out the rank, the risk, the offer's text and the reasons itself.
     on_page: Literal["plain", "points"] | None = None
     # In the control group's list, its cells are empty, or are the warning not to contact the subscriber.
     for_control: Literal["same", "empty", "warning"] = "same"
@@ -89,7 +89,7 @@ LIST_COLUMNS = {
         for_control="warning",
     ),
     "offer_text": ListColumn(
-        "text", is_listed=lambda campaign: bool(campaign.offer_texts), on_page="plain", for_control="warning"
+        "text", is_listed=lambda campaign: bool(campaign.offer_texts), for_control="warning"
     ),
 }
 # The columns of `campaign.include` were released in this place, so later columns come after them.
@@ -105,8 +105,19 @@ def included_names(settings: CampaignSettings, snapshot: Snapshot, contract: Con
     return tuple(dict.fromkeys(included))
 
 
-def list_select(db: Database, campaign: Campaign, is_control: bool = False) -> str:
-    """Return a query for the targets or the control group, in calling order. Its first column is the id."""
+def list_select(
+    db: Database,
+    campaign: Campaign,
+    is_control: bool = False,
+    *,
+    among: Relation | None = None,
+    carried: Sequence[str] = (),
+) -> str:
+    """Return a query for the targets or the control group, in calling order. Its first column is the id.
+
+    `among` limits it to a table's `subscriber_id` and `rank`, which saves ranking the whole list again.
+    The `carried` columns of `selections` are added as `stored_<name>`.
+    """
     snapshot = get_snapshot(db, campaign.month)
     included = [name for name in campaign.include if name in snapshot.columns]
     types = _number_types(db, snapshot, included)
@@ -120,6 +131,8 @@ def list_select(db: Database, campaign: Campaign, is_control: bool = False) -> s
         campaign=campaign,
         calendar_month=snapshot.month,
         is_control=is_control,
+        among=among,
+        carried=carried,
         columns={name: column for name, column in listed.items() if name not in later},
         later_columns={name: column for name, column in listed.items() if name in later},
         selected_by=_selection_labels(campaign),

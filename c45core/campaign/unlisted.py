@@ -9,7 +9,7 @@ from typing import Literal
 
 from c45core.campaign.candidates import Candidates, ListRequest
 from c45core.campaign.record import Campaign
-from c45core.campaign.strategies import OfferPolicy
+from c45core.campaign.strategies import OfferPolicy, selection_context
 from c45core.engine.database import Database, Relation, TempTable
 from c45core.records import parsed
 
@@ -43,19 +43,8 @@ def create_unlisted(
     """Return the month's rows of the table `unlisted`, or None on an engine that stores no lists."""
     if not db.can.campaign_history:
         return nullcontext()
-    members = len(request.ranked.members)
-    return db.create_temp_table(
-        "campaign/unlisted",
-        month=request.ranked.month,
-        settings=request.settings,
-        candidates=candidates,
-        policy=policy,
-        selection=selection,
-        count_members=members,
-        min_votes=request.settings.votes_needed(members),
-        has_households=False,
-        selected=None,
-    )
+    context = selection_context(request, candidates, policy)
+    return db.create_temp_table("campaign/unlisted", selection=selection, selected=None, **context)
 
 
 def find_unlisted(db: Database, campaign: Campaign, subscriber: str, risk: float | None) -> Unlisted | None:

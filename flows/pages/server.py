@@ -18,23 +18,27 @@ from c45core.errors import InputError
 from c45core.report.formatting import Formatter
 from c45core.wording import Language, say, tr
 from c45core.workspace.folder import Workspace
+from c45core.workspace.list_filters import UnknownColumnError
 from c45core.workspace.locks import BusyError
 from c45core.workspace.servers import LOOPBACK, user_and_password
 from flows.display.console import tell
 from flows.display.errors import redacted
-from flows.pages import views
+from flows.pages import list_views, month_views, subscriber_views
+from flows.pages.request import NextRun, NotFoundError, PageRequest, render
 from flows.runtime.guard import LoginRequired, SameOriginOnly
 
-View = Callable[[views.PageRequest], Response]
+View = Callable[[PageRequest], Response]
 
 VIEWS: dict[str, View] = {
-    "/": views.months,
-    "/report": views.report,
-    "/list": views.target_list,
-    "/control": partial(views.target_list, is_control=True),
-    "/download": views.download,
-    "/search": views.search,
-    "/subscriber": views.subscriber,
+    "/": month_views.months,
+    "/month": month_views.month,
+    "/report": month_views.report,
+    "/download": month_views.download,
+    "/list": list_views.target_list,
+    "/control": partial(list_views.target_list, is_control=True),
+    "/part": list_views.download_part,
+    "/search": subscriber_views.search,
+    "/subscriber": subscriber_views.subscriber,
 }
 STOP_SECONDS = 2
 PRIVACY_HEADERS = {
@@ -57,14 +61,15 @@ class PrivacyHeaders(BaseHTTPMiddleware):
 
 
 @contextmanager
-def serving_pages(root: Path, port: int, next_run: views.NextRun, credential: str) -> Iterator[str]:
+def serving_pages(root: Path, port: int, next_run: NextRun, credential: str) -> Iterator[str]:
     """Serve on `port`, or on any other if that is taken. Yields the address."""
     routes = [Route(path, _endpoint(root, view, next_run)) for path, view in VIEWS.items()]
+    routes.append(Route("/{address:path}", _endpoint(root, _unknown_address, next_run)))
     user, password = user_and_password(credential)
     # It is in both languages, since not even the workspace's settings are read before the login.
-    login_page = views.render("locked", "en", languages=[Formatter("en"), Formatter("zh")])
+    login_page = render("locked", "en", languages=[Formatter("en"), Formatter("zh")])
     app = PrivacyHeaders(SameOriginOnly(LoginRequired(Starlette(routes=routes), user, password, login_page)))
-    # A URL may contain a subscriber's id, so uvicorn must log nothing.
+    # A URL may contain a subscriber's id or a filter's value, so uvicorn must log nothing.
     config = uvicorn.Config(
         app,
         access_log=False,
@@ -87,6 +92,10 @@ def serving_pages(root: Path, port: int, next_run: views.NextRun, credential: st
             thread.join(2 * STOP_SECONDS)
 
 
+def _unknown_address(request: PageRequest) -> Response:
+    raise NotFoundError("pages_unknown_address")
+
+
 def _listener(port: int) -> socket.socket:
     try:
         return socket.create_server((LOOPBACK, port))
@@ -95,7 +104,7 @@ def _listener(port: int) -> socket.socket:
         return socket.create_server((LOOPBACK, 0))
 
 
-def _endpoint(root: Path, view: View, next_run: views.NextRun) -> Callable[[Request], Response]:
+def _endpoint(root: Path, view: View, next_run: NextRun) -> Callable[[Request], Response]:
     """Wrap a view so that any failure is shown as a page."""
 
     def respond(request: Request) -> Response:
@@ -103,16 +112,18 @@ def _endpoint(root: Path, view: View, next_run: views.NextRun) -> Callable[[Requ
         language: Language = "en"
         try:
             language = ws.settings.language
-            return view(views.PageRequest(ws, request.query_params, next_run))
+            return view(PageRequest(ws, request.query_params, next_run))
         except BusyError:
             status, text = 503, say(language, "pages_busy")
-        except views.NotFoundError as error:
+        except NotFoundError as error:
             status, text = 404, say(language, error.args[0])
+        except UnknownColumnError as error:
+            status, text = 400, error.message.worded(language)
         except InputError as error:
             status, text = 409, error.message.worded(language)
         except Exception as error:
             tell(say(language, "pages_failure_logged", path=request.scope["path"], error=redacted(error)))
             status, text = 500, say(language, "pages_failed")
-        return HTMLResponse(views.render("notice", language, text=text, is_busy=status == 503), status)
+        return HTMLResponse(render("notice", language, text=text, is_busy=status == 503), status)
 
     return respond

@@ -14,12 +14,15 @@
 with listed as (
     select
         *,
-        row_number() over (order by position) as rank,
+        {{ "row_number() over (order by position) as rank," if not among }}
         cast({{ calendar_month | literal }} as varchar) as calendar_month,
         {{ by_key("lane", selected_by, "null") }} as selected_by,
         {{ by_key("offer", campaign.offer_texts, "null") }} as offer_text,
         {{ campaign.model_version | literal }} as model_version
     from selections
+{% if among %}
+    inner join (select subscriber_id, rank from {{ among | identifier }}) as among using (subscriber_id)
+{% endif %}
     where month = {{ campaign.month | literal }} and is_control = {{ is_control | literal }}
         {{ "and is_withdrawn is null" if campaign.withdrawn }}
 )
@@ -31,6 +34,9 @@ select
     , cast(included.{{ source }} as {{ type }}) as {{ header | identifier }}
 {% endfor %}
 {{ declared(later_columns) }}
+{% for name in carried %}
+    , {{ name }} as stored_{{ name }}
+{% endfor %}
 from listed
 {% if included %}
 left join ({{ extract }}) as included on listed.subscriber_id = included.id

@@ -7,7 +7,6 @@ selected_by_explored: at random, to learn
 selected_by_retested: retest of the offers
 selected_as_control: "DO NOT CONTACT: control group"
 pages_column_selected_by: Selected by
-pages_column_offer_text: What to offer
 
 # How many offers were assigned at random, and why.
 random_offers_all: "Offers are assigned at random, to learn which offer keeps which subscribers."

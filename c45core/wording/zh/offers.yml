@@ -7,7 +7,6 @@ selected_by_explored: 随机抽取，用于学习
 selected_by_retested: 重新试验优惠
 selected_as_control: 请勿联系：对照组
 pages_column_selected_by: 入选依据
-pages_column_offer_text: 优惠内容
 
 # How many offers were assigned at random, and why.
 random_offers_all: "优惠是随机分配的，以便了解哪种优惠能留住哪些用户。"

@@ -33,7 +33,7 @@ def click(tab, selector):
 
 
 def submit(tab, name, text):
-    field = f"document.querySelector('[name={name}]')"
+    field = f"document.getElementsByName({json.dumps(name)})[0]"
     tab.follow(f"{field}.value = {json.dumps(text)}; {field}.form.requestSubmit()")
 
 
@@ -63,6 +63,12 @@ def test_from_the_reports_link_to_a_subscriber_everything_fits_and_stays_text(ta
         assert OFFER in first and CALLS in first and (ID in first or width < 720)
         click(tab, "[rel=next]")
         assert seen() != first
+        submit(tab, "by.region", "North")
+        assert "North" in (north := seen()) and "South" not in tab.value(
+            "document.querySelector('table').innerText"
+        )
+        click(tab, "th a[href*='sort=rank']")
+        assert seen() != north and "by.region=North" in tab.value("location.search")
         click(tab, "a[href^='/control']")
         assert OFFER not in seen()
         submit(tab, "id", "unbroken")
@@ -71,3 +77,7 @@ def test_from_the_reports_link_to_a_subscriber_everything_fits_and_stays_text(ta
         assert ODD_ID in (text := seen()) and CALLS in text
         click(tab, "nav a")
         assert "<img src=x>.csv" in seen()
+        click(tab, "a[href='/month?month=2026-02']")
+        seen()
+        click(tab, "a[href='/list?month=2026-02']")
+        assert OFFER in seen()

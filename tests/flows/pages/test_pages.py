@@ -1,41 +1,19 @@
 import logging
-import shutil
+import re
 import socket
 from base64 import b64encode
 
-import pandas as pd
 import pytest
 
 from c45core.warehouse.connection import open_warehouse
 from c45core.workspace.folder import Workspace
+from flows.pages.server import VIEWS
 from tests.commands import contents
-from tests.flows.pages.visitor import CREDENTIAL, Visitor, refuse, set_language, visiting
+from tests.flows.pages.visitor import CREDENTIAL, Visitor, issued, refuse, set_language, visiting
 from tests.workspace.awkward import CALLS, ID, LONG_ID, ODD_ID, OFFER, TARGETS
 
 MARCH = {"month": "2026-03"}
-PATHS = ["/", "/report", "/list", "/control", "/download", "/search", "/subscriber"]
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    root = tmp_path_factory.mktemp("pages") / "workspace"
-    with visiting(root) as visitor:
-        yield root, visitor
-
-
-@pytest.fixture
-def root(served, awkward_original):
-    shutil.rmtree(served[0], ignore_errors=True)
-    return shutil.copytree(awkward_original, served[0])
-
-
-@pytest.fixture
-def visitor(served, root):
-    return served[1]
-
-
-def issued(root, name):
-    return pd.read_csv(root / f"out/2026-03/{name}.csv", dtype=str)
+PATHS = [*VIEWS, "/no/such/page"]
 
 
 @pytest.mark.parametrize("path", PATHS)
@@ -57,6 +35,13 @@ def test_nothing_is_served_without_the_login_or_to_another_site(visitor, path):
     assert visitor.get(path, method="POST").status == 405
 
 
+def test_a_wrong_login_and_an_unknown_address_say_what_to_do(visitor):
+    locked = Visitor(visitor.address, "churn:wrong").text("/", token="old")
+    assert "churn.credential" in locked and "密码" in locked
+    lost = visitor.get("/targets/<b>")
+    assert lost.status == 404 and b"no page at this address" in lost.data and b'href="/list"' in lost.data
+
+
 def test_a_tunnel_may_have_another_port(visitor):
     tunnel = {"Host": "localhost:9999", "Origin": "http://localhost:9999"}
     assert b'href="/list?month=2026-03"' in visitor.get("/report", tunnel, **MARCH).data
@@ -66,7 +51,7 @@ def test_the_months_have_their_state_the_next_run_and_what_was_refused(visitor, 
     refuse(root, "<b>april.csv", "Line 3 has <i>two</i> ids.")
     text = visitor.text("/")
     assert "2026-04-02 06:00 (UTC)" in text
-    assert f"March 2026 600 {TARGETS} – list ready Report" in text
+    assert re.search(rf"March 2026 600 {TARGETS} [\d.]+% – list ready Report", text)
     assert text.count("outcomes known") == 2
     assert "<b>april.csv" in text and "Line 3 has <i>two</i> ids." in text
 
@@ -105,7 +90,7 @@ def test_a_subscriber_has_risk_by_month_reasons_offer_and_path(visitor, root):
     assert "February 2026" in text.partition("Risk by month")[2]
     listed = {*issued(root, "targets")[ID], *issued(root, "control")[ID]}
     other = visitor.text("/subscriber", id=min({f"{number:06d}" for number in range(2, 600)} - listed))
-    assert "not listed" in other and "Reasons" in other
+    assert "Not listed" in other and "Reasons" in other
 
 
 @pytest.mark.slow
@@ -116,10 +101,13 @@ def test_it_changes_nothing_and_no_id_reaches_a_log_even_if_a_page_fails(visitor
     before = contents(root)
     for path in PATHS:
         visitor.get(path, **MARCH, id=LONG_ID)
+    for query in ({"by.region": LONG_ID}, {f"by.{LONG_ID}": "x"}, {"sort": LONG_ID}, {"words": LONG_ID}):
+        visitor.get("/list", **query)
     assert contents(root) == before
     with open_warehouse(root / "warehouse.duckdb") as db:
         db.execute("engine/tables.drop", table="contacts")
     assert visitor.get("/subscriber", id=LONG_ID).status == 500
+    assert visitor.get("/list", offer=LONG_ID).status == 500
     logged = caplog.text + "".join(capfd.readouterr())
     assert "The page /subscriber failed" in logged
     assert LONG_ID not in logged

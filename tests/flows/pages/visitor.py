@@ -5,6 +5,7 @@ import re
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
+import pandas as pd
 import urllib3
 
 from flows.pages.server import serving_pages
@@ -38,6 +39,10 @@ class Visitor:
 def visiting(root, port=0):
     with serving_pages(root, port, lambda: NEXT_RUN, CREDENTIAL) as address:
         yield Visitor(address, CREDENTIAL)
+
+
+def issued(root, name, month="2026-03"):
+    return pd.read_csv(root / f"out/{month}/{name}.csv", dtype=str)
 
 
 def refuse(root, name, reason):
