@@ -21,9 +21,16 @@ def month_charts(history: Sequence[Month], returns: Returns | None, t: Formatter
         points = [(place + 0.5, value(month)) for place, month in enumerate(months)]
         return Line(t(key), style, points, has_dots=True)
 
+    # A forecast is about the eligible alone, and their churn cannot share a line with everybody's.
+    is_of_eligible = any(month.scoring and month.scoring.condition for month in months)
+
+    def left(month: Month) -> float | None:
+        has_condition = bool(month.scoring and month.scoring.condition)
+        return month.actual_churn_rate if has_condition == is_of_eligible else None
+
     rates = {
         "churn": [
-            line("pages_line_left", "first", lambda month: month.actual_churn_rate),
+            line("pages_line_eligible_left" if is_of_eligible else "pages_line_left", "first", left),
             line("pages_line_forecast", "second", lambda month: month.forecast),
         ],
         "effect": [
@@ -49,20 +56,14 @@ def month_charts(history: Sequence[Month], returns: Returns | None, t: Formatter
     if places := {
         at + 0.5: estimates[month.name] for at, month in enumerate(months) if month.name in estimates
     }:
-        charts[name] = estimates_chart(x_axis, places, t(f"pages_{name}"), t("pages_line_interval"))
+        charts[name] = estimates_chart(x_axis, places, t(f"pages_{name}"), t)
     return charts
 
 
-def estimates_chart(x_axis: Axis, estimates: Mapping[float, Estimate], label: str, range_label: str) -> Chart:
+def estimates_chart(x_axis: Axis, estimates: Mapping[float, Estimate], label: str, t: Formatter) -> Chart:
     """Chart estimates that may be negative, each with its interval as a vertical line."""
     ends = [(x, y) for x, estimate in estimates.items() for y in (estimate.low, estimate.high, None)]
     values = [(x, estimate.value) for x, estimate in estimates.items()]
-    lines = [Line(label, "first", values, has_dots=True), Line(range_label, "interval", ends)]
+    lines = [Line(label, "first", values, has_dots=True), Line(t("pages_line_interval"), "interval", ends)]
     lowest = min(estimate.low for estimate in estimates.values())
-    return Chart(x_axis, signed_axis(lowest, highest(lines), _short), lines)
-
-
-def _short(number: float) -> str:
-    """Format a tick in the few characters that fit beside an axis."""
-    size, suffix = next((each for each in ((1e6, "M"), (1e3, "k")) if abs(number) >= each[0]), (1, ""))
-    return f"{number / size:g}{suffix}".replace("-", "−")
+    return Chart(x_axis, signed_axis(lowest, highest(lines), t.short_number), lines)

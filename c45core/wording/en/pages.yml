@@ -70,7 +70,7 @@ pages_outcome: Outcome
 pages_locked_title: Please log in
 pages_locked: These pages hold personal data. Either you did not log in, or the user name or password
   was wrong.
-pages_locked_where: The workspace's file churn.credential has one line, such as churn:3f9c…. The user
+pages_locked_where: The workspace's file churn.credential has one line with a colon. The user
   name is before the colon, and the password is after it.
 pages_locked_ask: If you cannot read that file, ask whoever runs churn serve. The password may have been
   changed.
@@ -180,8 +180,8 @@ pages_cause_unknown: The cause is not stored, because the list was made by an ea
   these scores.
 pages_was_target: was a target
 pages_withdrawn: taken off the list
-pages_in_month: Risk in {month}
-pages_in_earlier_month: 'Looking back: risk in {month}'
+pages_in_month: Risk · {month}
+pages_in_earlier_month: Earlier risk · {month}
 pages_find_reasons: Work out the reasons, which takes a few seconds
 pages_attributes: Main attributes
 pages_more_attributes: '{count} more {count:attribute|attributes}'
@@ -191,6 +191,8 @@ pages_stale: The data was corrected after these scores were made. Score the mont
 pages_subscribers: Subscribers
 pages_eligible: Eligible subscribers
 pages_line_left: Left
+pages_line_eligible_left: Eligible who left
+pages_of_eligible: of the eligible
 pages_line_forecast: Forecast
 pages_line_targets: Targets
 pages_line_interval: 95% interval
@@ -227,6 +229,7 @@ pages_verdict_more_left: 'The campaign seems to have driven subscribers away: mo
 pages_verdict_no_clear_difference: This month's campaign made no clear difference.
 pages_verdict_too_small: This month's groups alone are too small to tell whether the campaign worked.
   The newest report pools all months.
+pages_verdict_undated: A campaign can be measured only if its extract is loaded with --month.
 pages_verdict_awaited: The campaign's result will be shown when the outcomes arrive.
 pages_verdict_no_control: The campaign's effect cannot be measured without the outcomes of a control group.
 pages_verdict_unused: No contacts are recorded, so the campaign has no result. Record them with churn

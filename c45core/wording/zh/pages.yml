@@ -63,7 +63,7 @@ pages_outcome: 结果
 # The login, and addresses that lead nowhere.
 pages_locked_title: 请登录
 pages_locked: 这些页面含有个人数据。您尚未登录，或用户名、密码有误。
-pages_locked_where: 工作区的 churn.credential 文件只有一行，如 churn:3f9c…。冒号前是用户名，冒号后是密码。
+pages_locked_where: 工作区的 churn.credential 文件只有一行，其中有一个冒号。冒号前是用户名，冒号后是密码。
 pages_locked_ask: 如果无法读取该文件，请询问运行 churn serve 的人。密码可能已更改。
 pages_locked_token: 网址中的令牌（token）不能打开这些页面。
 pages_locked_again: 重新登录
@@ -165,6 +165,8 @@ pages_stale: 评分后数据有过更正。请重新为该月评分。
 pages_subscribers: 用户数
 pages_eligible: 符合条件的用户
 pages_line_left: 实际离网
+pages_line_eligible_left: 符合条件者的离网率
+pages_of_eligible: 符合条件者
 pages_line_forecast: 预测
 pages_line_targets: 目标用户
 pages_line_interval: 95% 区间
@@ -199,6 +201,7 @@ pages_verdict_fewer_left: 维系活动留住了用户：目标用户的离网率
 pages_verdict_more_left: 维系活动似乎促使了用户离网：目标用户的离网率高于对照组。
 pages_verdict_no_clear_difference: 该月的维系活动没有明显效果。
 pages_verdict_too_small: 仅凭该月的两组人数还无法判断维系是否有效。最新的报告汇总了所有月份。
+pages_verdict_undated: 只有用 --month 载入的数据，才能衡量其维系活动的效果。
 pages_verdict_awaited: 结果到达后会显示维系活动的效果。
 pages_verdict_no_control: 没有对照组的结果，无法衡量维系活动的效果。
 pages_verdict_unused: 没有联系记录，因此没有活动结果。请用 churn contacts FILE --month {month} 记录。

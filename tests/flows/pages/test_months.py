@@ -6,6 +6,7 @@ import pytest
 
 from c45core.campaign.returns import Estimate
 from c45core.report.charts import label_axis
+from c45core.report.formatting import Formatter
 from flows.pages.charts import estimates_chart
 from tests.flows.pages.changes import changing
 from tests.flows.pages.visitor import issued
@@ -43,6 +44,6 @@ def test_a_months_page_gains_its_result_when_the_outcomes_arrive(visitor, root):
 
 def test_a_loss_is_charted_below_zero():
     estimates = {0.5: Estimate(-2_000, -9_000, 5_000), 1.5: Estimate(10_000, 1_000, 14_000)}
-    chart = estimates_chart(label_axis(["a", "b"]), estimates, "net", "interval")
+    chart = estimates_chart(label_axis(["a", "b"]), estimates, "net", Formatter("en"))
     assert [label for _, label in chart.y.ticks] == ["−10k", "−5k", "0", "5k", "10k", "15k"]
     assert chart.bottom > chart.y_pixel(-9_000) > chart.y_pixel(0) > chart.y_pixel(14_000) > chart.top
