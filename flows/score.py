@@ -4,9 +4,12 @@ from pathlib import Path
 
 from c45core.campaign.list_files import archive_issued_files
 from c45core.pipeline.context import RunContext
+from c45core.pipeline.forecast import check_earlier_forecasts, forecast_if_possible, has_forecasts
 from c45core.pipeline.outcomes import derive_outcomes
 from c45core.pipeline.score import (
     RETROSPECTIVE,
+    CheckedForecasts,
+    MadeForecast,
     Report,
     ScoredMonth,
     ScoreRequest,
@@ -19,6 +22,7 @@ from c45core.pipeline.score import (
     score_subscribers,
     write_scores_file,
 )
+from c45core.wording import Message
 from c45core.workspace.settings import Engine
 from flows.runtime.decorators import churn_flow, open_run, retried_step, step
 from flows.runtime.processes import pages_link
@@ -60,10 +64,13 @@ def score(
         check = step(check_model)(
             context, scored.scoring, with_drift=folder == context.workspace.out(scored.month)
         )
+        forecast, checked = _forecast(context, scored)
         targets = step(cut_target_list)(context, scored, folder)
         report = _report(context, scored, folder)
         archived = keep_archive_if_changed(folder, archive)
-        return ScoreResult(outcomes, scored, check, scores_file, targets, None, report, archived)
+        return ScoreResult(
+            outcomes, scored, check, scores_file, targets, None, report, archived, forecast, checked
+        )
 
 
 def _score_on_cluster(context: RunContext, table: str, month: str | None, out: str) -> ScoreResult:
@@ -87,6 +94,14 @@ def _score(context: RunContext, month: str | None) -> ScoredMonth:
     scored = retried_step(score_subscribers)(context, month)
     name_run(scored.month)
     return scored
+
+
+def _forecast(
+    context: RunContext, scored: ScoredMonth
+) -> tuple[MadeForecast | Message | None, CheckedForecasts | None]:
+    """A workspace that never forecasts gets neither task."""
+    made = retried_step(forecast_if_possible)(context, scored) if context.settings.wants_lifetimes else None
+    return made, retried_step(check_earlier_forecasts)(context) if has_forecasts(context) else None
 
 
 def _report(context: RunContext, scored: ScoredMonth, folder: Path) -> Report:

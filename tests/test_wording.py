@@ -24,6 +24,7 @@ ERRORS = {
     "CustomModelError",
     "NothingToCompareError",
     "NotFoundError",
+    "NotEnoughDataError",
 }
 
 

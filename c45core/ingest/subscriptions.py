@@ -33,6 +33,8 @@ from c45core.warehouse.snapshots import (
 )
 from c45core.warehouse.subscriptions import (
     DATE_ATTRIBUTES,
+    FIRST_PERIODS,
+    REVENUE,
     TERM_ATTRIBUTES,
     StoredExport,
     SubscriptionSettings,
@@ -40,7 +42,6 @@ from c45core.warehouse.subscriptions import (
 )
 from c45core.wording import Message, say
 
-REVENUE = "monthly_revenue"
 REVENUE_ATTRIBUTES = (REVENUE, "revenue_change")
 # A customer who is back after more than this was won back, and did not just renew late.
 MAX_LATE_DAYS = 90
@@ -133,14 +134,7 @@ def load_subscriptions(db: Database, parts: Sequence[Part], load: ExportLoad) ->
                 "subscriptions_no_customers", source=rows.title, first=months[0], last=months[-1]
             )
         since = month_end(snapshots[0].name)
-        db.store(
-            "subscription_spells",
-            {},
-            "ingest/subscriptions.spells",
-            states=states,
-            through=calendar.through,
-            since=since,
-        )
+        writer.write_history(periods, calendar.through)
         db.local.store_records("subscription_export", {}, [asdict(export)])
         snapshots = _record_months(db, stored, snapshots, since)
         revenue = _total_revenue(db, snapshots[-1]) if REVENUE in made else None
@@ -221,7 +215,7 @@ def _check_export(
             )
     if not (stored and (before := stored_export(db))):
         return
-    former = db.row("ingest/subscriptions.missing_leavers", periods=periods)
+    former = db.row("ingest/subscriptions.missing_leavers", periods=periods, since=month_end(stored[0].name))
     if former["count"] > max(MIN_MISSING_LEAVERS, former["leavers"] / 2) and not load.confirm:
         raise InputError("subscriptions_lacks_leavers", **former)
     if before.definition != export.definition and not load.may_replace:
@@ -326,6 +320,20 @@ class _SnapshotWriter:
                     yield snapshot
                 else:
                     self.db.local.execute("engine/tables.drop", table=snapshot.table)
+
+    def write_history(self, periods: TempTable, through: date) -> None:
+        """Store what outcomes, cohorts and revenue read. It reaches back further than the snapshots."""
+        db, states = self.db, self.states
+        db.store("subscription_spells", {}, "ingest/subscriptions.spells", states=states, through=through)
+        context = {"states": states, "grace": self.grace, "has_prices": REVENUE in self.made}
+        db.store("subscription_revenue", {}, "ingest/subscriptions.revenue_stretches", **context)
+        db.local.execute(
+            "ingest/subscriptions.first_periods",
+            table=FIRST_PERIODS,
+            periods=periods,
+            made={name: source_of(name) for name in self.made},
+            sources=[*map(source_of, self.columns)],
+        )
 
     def _write_month(self, periods: TempTable, month: str, load: int) -> Snapshot:
         table = f"snapshot_{load}"

@@ -6,7 +6,7 @@ each attribute, a table says which bits each of its values clears in each tree.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -32,9 +32,9 @@ class _Table:
     edges: np.ndarray | None
     bits: np.ndarray
 
-    def row_numbers(self, matrix: np.ndarray) -> np.ndarray:
-        values = matrix[:, self.feature]
-        return values.astype(np.intp) if self.edges is None else np.searchsorted(self.edges, values)
+    def bits_of(self, values: np.ndarray) -> np.ndarray:
+        rows = values.astype(np.intp) if self.edges is None else np.searchsorted(self.edges, values)
+        return self.bits.take(rows, axis=0)
 
 
 class LeafTables:
@@ -64,6 +64,23 @@ class LeafTables:
             sums = self._in_blocks(matrix, lambda cells: self._values.take(cells).sum(axis=1))
         return sums / len(self.model["tree_info"]) if self.model["average_output"] else sums
 
+    def raw_scores_of_variants(
+        self, matrix: np.ndarray, variants: Sequence[Sequence[np.ndarray]]
+    ) -> np.ndarray:
+        """Return rows x variants. A variant has the last columns; the others are looked up only once."""
+        shared, scores = matrix.shape[1], np.empty((len(matrix), len(variants)))
+        fixed = [table for table in self._tables if table.feature < shared]
+        varying = [table for table in self._tables if table.feature >= shared]
+        for start in range(0, len(matrix), BLOCK_ROWS):
+            block = slice(start, start + BLOCK_ROWS)
+            common = self._bits(matrix[block], fixed)
+            for position, columns in enumerate(variants):
+                bits = common.copy()
+                for table in varying:
+                    bits &= table.bits_of(columns[table.feature - shared][block])
+                scores[block, position] = self._values.take(self._cells(bits)).sum(axis=1)
+        return scores
+
     def leaves(self, matrix: np.ndarray) -> np.ndarray:
         """Return rows x trees: the leaf that each row reaches, as LightGBM numbers it."""
         if self._width > MAX_LEAVES:
@@ -72,14 +89,18 @@ class LeafTables:
         return self._in_blocks(matrix, self._numbers.take)
 
     def _in_blocks(self, matrix: np.ndarray, finish: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        def one_block(start: int) -> np.ndarray:
-            block = matrix[start : start + BLOCK_ROWS]
-            bits = np.full((len(block), len(self._starts)), np.iinfo(self._type).max, dtype=self._type)
-            for table in self._tables:
-                bits &= table.bits.take(table.row_numbers(block), axis=0)
-            return finish(self._starts + np.bitwise_count(~bits & (bits - 1)))
+        blocks = (matrix[start : start + BLOCK_ROWS] for start in range(0, max(len(matrix), 1), BLOCK_ROWS))
+        return np.concatenate([finish(self._cells(self._bits(block, self._tables))) for block in blocks])
 
-        return np.concatenate([*map(one_block, range(0, max(len(matrix), 1), BLOCK_ROWS))])
+    def _bits(self, block: np.ndarray, tables: Sequence[_Table]) -> np.ndarray:
+        bits = np.full((len(block), len(self._starts)), np.iinfo(self._type).max, dtype=self._type)
+        for table in tables:
+            bits &= table.bits_of(block[:, table.feature])
+        return bits
+
+    def _cells(self, bits: np.ndarray) -> np.ndarray:
+        """Return the position of each row's leaf in the tables of leaf values and numbers."""
+        return np.asarray(self._starts + np.bitwise_count(~bits & (bits - 1)))
 
     def _collect(
         self, tree: int, node: Node, first: int, tests: dict[int, list[tuple[int, Node, int]]]

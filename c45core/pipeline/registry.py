@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # Commands that only read should not wait for these imports.
     from c45core.engine.database import Database
     from c45core.evaluation.backtest import BacktestMonth
     from c45core.evaluation.drift import Drift
+    from c45core.lifetime.record import Forecast
     from c45core.models.document import ChurnModel
     from c45core.scores.realised import Realised
 
@@ -97,6 +98,9 @@ class RunLogger(Protocol):
         """Log a scored month's drift and its report, which is a file under the output folder `out`."""
 
     def log_backtest(self, months: Sequence[BacktestMonth], parameters: Mapping[str, object]) -> None: ...
+
+    def log_forecast(self, forecast: Forecast) -> None:
+        """Log the lifetime model's run, or add to it what has happened since."""
 
     def log_uplift(self, model: UpliftModel) -> str:
         """Log an uplift model, and return the id of its run."""

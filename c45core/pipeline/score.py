@@ -20,6 +20,7 @@ from c45core.engine.spark import check_place
 from c45core.errors import InputError
 from c45core.evaluation.drift import Drift, measure_drift, stored_drift
 from c45core.evaluation.promotion import why_outdated
+from c45core.lifetime.record import Forecast
 from c45core.models.document import ChurnModel, load_model
 from c45core.outcomes.settings import Period
 from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
@@ -136,6 +137,20 @@ class ArchivedFiles:
     folder: Path
 
 
+@dataclass(frozen=True)
+class MadeForecast:
+    forecast: Forecast
+    shown_months: int
+    path: Path
+    currency: str | None
+    is_monthly: bool  # Each monthly run makes one.
+
+
+@dataclass(frozen=True)
+class CheckedForecasts:
+    forecasts: list[Forecast]  # of which some months have passed, oldest first
+
+
 class ScoreResult(NamedTuple):
     data: OutcomeUpdate | TableRead
     scored: ScoredMonth
@@ -145,6 +160,8 @@ class ScoreResult(NamedTuple):
     cluster_outputs: ClusterOutputs | None
     report: Report
     archived: ArchivedFiles | None
+    forecast: MadeForecast | Message | None = None  # or why there is none
+    checked: CheckedForecasts | None = None
 
 
 def score_subscribers(context: RunContext, month: str | None) -> ScoredMonth:

@@ -129,6 +129,11 @@ class Contract(Section):
         "The column with each subscriber's revenue, such as monthly_fee. The report uses it for the "
         "revenue at risk and the revenue kept, but it does not change the target list.",
     )
+    tenure: str | None = setting(
+        None,
+        "The column that says when each subscriber joined, as a date or as their months so far. `churn "
+        "cohorts` uses it, and looks for such a column if this is empty.",
+    )
     currency: str | None = setting(
         None, "The currency of the revenue and the costs, such as EUR. It is shown beside every sum of money."
     )

@@ -13,6 +13,9 @@ from c45core.warehouse.conditions import check_condition
 # These are made from what was known at a month's end. However well they predict, they are no leak.
 DATE_ATTRIBUTES = ("tenure_months", "days_to_renewal", "renewals", "earlier_cancellations", "open_periods")
 TERM_ATTRIBUTES = ("term_days",)
+REVENUE = "monthly_revenue"
+# The table with the columns of each customer's first period. It has the shape of a snapshot's table.
+FIRST_PERIODS = "subscription_first_periods"
 
 
 class SubscriptionSettings(Section):

@@ -16,13 +16,19 @@ from c45core.campaign.list_columns import list_select
 from c45core.delivery.batches import issued_scoring, listed_campaign
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.lifetime.cohorts import cohort_records, find_cohorts
+from c45core.lifetime.history import History
+from c45core.lifetime.record import Forecast, forecast_records, lifetimes_select, list_forecasts
+from c45core.lifetime.revenue import revenue_movements
 from c45core.models.document import load_model
+from c45core.outcomes.settings import Period
 from c45core.reading.names import distinct_name
 from c45core.scores.scorings import Scoring, scorings_by_month
 from c45core.scores.subscriber import record_in_scoring, subscriber_record
 from c45core.scores.writers import with_id_name
 from c45core.tree.using.explain import follow_path
 from c45core.tree.using.rules import rule_texts
+from c45core.warehouse.named_columns import ValueColumn
 from c45core.warehouse.snapshots import list_snapshots, snapshot_named
 from c45core.wording import say
 from c45core.workspace.locks import WAREHOUSE, read_session
@@ -119,6 +125,35 @@ class WorkspaceReader:
         }
         return pd.DataFrame({distinct_name(id_name(settings.data), columns): str(id)} | columns)
 
+    def cohorts(self, by: str | None = None) -> pd.DataFrame:
+        """Return the retention of each cohort after each number of months, with everybody first."""
+        with self._opened() as (db, settings):
+            history = History.read(db, Period.of(settings.outcomes))
+            return pd.DataFrame(
+                cohort_records(find_cohorts(db, history, settings.data, by, settings.language))
+            )
+
+    def revenue(self) -> pd.DataFrame:
+        """Return each month's revenue movements, with gross and net retention."""
+        with self._opened() as (db, settings):
+            history, column = History.read(db, Period.of(settings.outcomes)), settings.data.value
+            revenue = revenue_movements(db, history, settings.data, ValueColumn(column) if column else None)
+        return pd.DataFrame(map(asdict, revenue.months)).astype(
+            {"gross_retention": float, "net_retention": float}
+        )
+
+    def forecast(self, month: str | None = None) -> pd.DataFrame:
+        """Return the subscribers and revenue that the month's forecast expects in each coming month."""
+        with self._opened() as (db, _):
+            frame = pd.DataFrame(forecast_records(_forecast(db, month)))
+        return frame.astype(dict.fromkeys(frame.columns.drop(["month", "is_extrapolated"]), float))
+
+    def lifetimes(self, month: str | None = None) -> pd.DataFrame:
+        """Return each subscriber's chances of staying, expected months and lifetime value."""
+        with self._opened() as (db, settings):
+            rows = db.fetch(SELECTED, select=lifetimes_select(_forecast(db, month).month))
+        return _frame(rows.rename_columns(with_id_name(rows.column_names, id_name(settings.data))))
+
     def sql(self, query: str) -> pd.DataFrame:
         """Run one SELECT, in DuckDB's dialect.
 
@@ -160,6 +195,16 @@ def _scoring(db: Database, month: str | None) -> Scoring:
     if month is None and name not in scorings:
         name = next((stored.name for stored in reversed(list_snapshots(db)) if stored.name in scorings), name)
     return issued_scoring(db, name)
+
+
+def _forecast(db: Database, month: str | None) -> Forecast:
+    """Return the month's forecast, or with no month the newest."""
+    forecasts, name = list_forecasts(db), snapshot_named(db, month).name
+    if month is None and forecasts:
+        name = max(forecasts)
+    if name not in forecasts:
+        raise InputError("forecast_not_stored", month=name)
+    return forecasts[name]
 
 
 def _require_a_select(query: str) -> None:

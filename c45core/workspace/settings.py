@@ -12,6 +12,7 @@ from c45core.data.databases import DatabaseSource, check_url
 from c45core.delivery.destination import Destination
 from c45core.errors import InputError
 from c45core.evaluation.settings import DriftSettings, PromotionSettings
+from c45core.lifetime.settings import LifetimeSettings
 from c45core.models.members import describe_members
 from c45core.models.settings import (
     CompanionSettings,
@@ -163,6 +164,11 @@ class Settings(SettingsFile):
         CampaignSettings(),
         "The monthly target list: who is on it, how long it is, and what contacts and offers cost.",
     )
+    lifetime: LifetimeSettings | None = setting(
+        None,
+        "Fill this in, as in {months: 36, discount_rate: 0.1}, to forecast each subscriber's lifetime and "
+        "value with every monthly run. `churn forecast` does it once, and needs no setting.",
+    )
     deliver: Destination | None = setting(
         None,
         "A database table, such as your CRM's, that each monthly run writes to. Give a `url`, a `table` "
@@ -215,6 +221,10 @@ class Settings(SettingsFile):
         if not has_use and (campaign.acceptance_rate or campaign.offer_cost or campaign.contact_cost):
             raise InputError("campaign_costs_need_value")
         return self
+
+    @property
+    def wants_lifetimes(self) -> bool:
+        return self.lifetime is not None
 
     @property
     def wanted_companions(self) -> CompanionSettings | None:

@@ -10,6 +10,7 @@ from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from c45core.errors import InputError
+from c45core.outcomes.settings import OutcomeSettings
 from c45core.warehouse.contract import Contract
 from c45core.wording import Language
 from c45core.workspace.layers import Layer, SettingsFile
@@ -30,6 +31,7 @@ class ReaderSettings(SettingsFile):
     model_config = SettingsConfigDict(extra="ignore")
 
     data: Contract = Contract()
+    outcomes: OutcomeSettings = OutcomeSettings()
     language: Language = "en"
 
 

@@ -17,6 +17,7 @@ from flows.backtest import backtest
 from flows.contacts import contacts
 from flows.deliver import deliver
 from flows.events import events
+from flows.forecast import forecast
 from flows.ingest import ingest
 from flows.join import join
 from flows.monthly import monthly
@@ -42,6 +43,7 @@ DESCRIPTIONS: dict[Flow[..., Any], str] = {
     train: "Use it to try another kind of model. A monthly run trains by itself when outcomes are new.",
     score: "Use it to write a stored month's scores, list and report again, as after a rollback.",
     deliver: "Use it to send a month's targets or scores to the CRM's table, or to repeat a failed delivery.",
+    forecast: "Use it to forecast each subscriber's lifetime and value, and the coming months' revenue.",
     backtest: "Use it to see how the model would have done in past months. The champion stays.",
 }
 

@@ -65,11 +65,17 @@ COMMANDS = {
             "running",
             "Show how well each past month would have been scored with what was known then.",
         ),
+        "forecast": (
+            "lifetime",
+            "Forecast how long each subscriber will stay, their value, and the coming months' revenue.",
+        ),
         "promote": ("versions", "Make a version the champion, or roll back to one."),
     },
     "Look at results": {
         "status": ("status", "Show the months, the champion and the newest files."),
         "why": ("why", "Show why churn moved: a month against those before it, by segment."),
+        "cohorts": ("lifetime", "Show how long subscribers stay, by month of joining or by a column."),
+        "revenue": ("lifetime", "Show how monthly revenue moved, with gross and net retention."),
         "scorecard": ("scorecard", "Print who leaves, as a few rules whose points add up to a risk."),
         "tree": ("showing", "Print the champion's tree."),
         "rules": ("showing", "Print the tree as rules, riskiest first."),

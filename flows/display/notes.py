@@ -25,6 +25,7 @@ FLOW_OF_COMMAND = {"run": "monthly", "join": "join"} | {
         "score",
         "deliver",
         "backtest",
+        "forecast",
     )
 }
 FLAGS_WITHOUT_PARAMETER = {"json", "verbose", "version", "no-promote"}

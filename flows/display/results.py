@@ -17,6 +17,7 @@ from c45core.pipeline import (
     contacts,
     deliver,
     events,
+    forecast,
     ingest,
     join,
     monthly,
@@ -32,6 +33,7 @@ from c45core.wording import Message, tr
 from flows.display.campaigns import campaign_summary, returns_summary
 from flows.display.describe import drift_record, evaluation_message, month_span
 from flows.display.joins import loaded_join_summary, removed_join_summary
+from flows.display.lifetime import checked_summary, forecast_summary
 from flows.display.models import backtest_summary, model_summary
 from flows.display.summary import Summary, paragraph, short_path
 from flows.display.uplift import uplift_summary
@@ -40,7 +42,7 @@ from flows.display.uplift import uplift_summary
 MAX_MONTH_LINES = 2
 MAX_DRIFT_NOTES = 2
 # A monthly run leaves these to `churn train`, so that its summary fits on one screen.
-TRAINING_DETAILS = ("members", "scorecard")
+TRAINING_DETAILS = ("members", "scorecard", "forecast_test")
 
 
 @singledispatch
@@ -340,6 +342,27 @@ def _scored(scored: score.ScoredMonth) -> Summary:
         key = "summary_forecast" if scoring.expected_low is None else "summary_forecast_range"
         sentences.append(tr(key, low=scoring.expected_low, high=scoring.expected_high, **forecast))
     return Summary([("scored", paragraph(*sentences))], data={"scoring": asdict(scoring)})
+
+
+@summarise.register
+def _made_forecast(made: score.MadeForecast) -> Summary:
+    summary = forecast_summary(made.forecast, made.shown_months, made.currency)
+    summary.files.append(("lifetimes", made.path))
+    if not made.is_monthly:
+        summary.next_steps.append(Message("next_forecast_monthly"))
+    return summary
+
+
+@summarise.register
+def _checked_forecasts(checked: score.CheckedForecasts) -> Summary:
+    return checked_summary(checked.forecasts)
+
+
+@summarise.register
+def _forecast_command(result: forecast.ForecastResult) -> Summary:
+    summary = _in_order(result)
+    summary.facts = [fact for fact in summary.facts if fact[0] != "at_risk"]
+    return summary
 
 
 @summarise.register

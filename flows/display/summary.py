@@ -25,10 +25,11 @@ UNBOUNDED_WIDTH = 10_000
 TOPICS = [
     *("failed", "demo", "workspace", "trial", "contacts"),
     *("list", "offers", "ranking", "expected", "scored", "at_risk", "delivered"),
+    *("retention", "revenue", "forecast", "forecast_test", "forecast_result"),
     *("campaign", "return", "realised", "uplift", "qini"),
     *("champion", "test", "model", "members", "scorecard"),
     *("export", "data", "joined", "events", "outcomes", "activity", "attributes", "inbox", "mlflow"),
-    *("targets", "control", "report", "scores", "file"),
+    *("targets", "control", "report", "scores", "lifetimes", "file"),
 ]
 
 

@@ -11,11 +11,12 @@ from mlflow.entities import Metric
 from c45core.campaign.uplift_model import UpliftModel
 from c45core.evaluation.backtest import BacktestMonth
 from c45core.evaluation.drift import Drift
+from c45core.lifetime.record import Forecast
 from c45core.models.document import ChurnModel
 from c45core.models.versions import Decision
 from c45core.scores.realised import Realised
 from flows.display.describe import month_span
-from flows.tracking import run_contents
+from flows.tracking import forecast_run, run_contents
 from flows.tracking.mlflow_internals import SQLITE
 from flows.tracking.model_package import log_model
 from flows.tracking.realised_series import RealisedSeries, realised_metrics
@@ -121,6 +122,9 @@ class MlflowRunLogger:
                     metrics = {f"realised_{name}": value for name, value in entry.evaluation.metrics.items()}
                     mlflow.log_metrics(metrics, step=_step(entry.month))
                     mlflow.set_tag("realised_month", entry.month)
+
+    def log_forecast(self, forecast: Forecast) -> None:
+        forecast_run.log_forecast(self._client, self._experiment(), self._name, forecast)
 
     def log_uplift(self, model: UpliftModel) -> str:
         experiment = self._experiment()

@@ -1,3 +1,5 @@
+{% from "lifetime/history.sql" import month_number %}
+
 {% macro ranked(periods, sources, since, grace) %}
 -- One row for each period that a month from `since` can see. The current one has the highest `priority`.
 -- The order uses only what was known when a period started.
@@ -59,15 +61,40 @@ join (
 ) using (id)
 {% endmacro %}
 
-{% macro spells(states, through, since) %}
--- One row for each spell that a month from `since` can see. `gone` is the first day after it, if that has come.
+{% macro spells(states, through) %}
+-- One row for each spell. `gone` is the first day after it, if that has come.
 select id as subscriber_id, spell_start as start, gone, if(gone is null, null, reason) as reason
 from (
     select *, case when has_left and until <= {{ through | string | literal }} then until end as gone
     from {{ states }}
     where has_left or until is null
 )
-where gone is null or gone > {{ since | string | literal }}
+{% endmacro %}
+
+{% macro revenue_stretches(states, grace, has_prices) %}
+-- One row for each state that holds at a month's end. Within the days of grace, the last revenue still counts.
+select
+    id as subscriber_id,
+    {{ month_number("day") }} as first_month,
+    {{ month_number("until") }} - 1 as last_month,
+    {{ "if(open_periods = 0, lag(revenue) over (partition by id order by day), revenue)" if grace else "revenue" }} / 10000 as revenue
+from {{ states }}
+{{ "qualify" if grace else "where" }} {{ has_prices | literal }} and coalesce(last_month >= first_month, true)
+{% endmacro %}
+
+{% macro first_periods(table, periods, made, sources) %}
+-- One row for each customer, with the columns of their first period.
+{% set expressions = {"term_days": "term_end - start", "monthly_revenue": "revenue / 10000"} %}
+create or replace table {{ table | identifier }} as
+select
+    id,
+    null::tinyint as label,
+    {% for name, source in made.items() if name in expressions %}
+    ({{ expressions[name] }})::double as {{ source }},
+    {% endfor %}
+    {% for source in sources %}{{ source }}, {% endfor %}
+from {{ periods }}
+qualify row_number() over (partition by id order by start, term_end, revenue{% for source in sources %}, {{ source }}{% endfor %}) = 1
 {% endmacro %}
 
 {% macro month_fingerprints(since) %}
@@ -76,8 +103,9 @@ select strftime(day, '%Y-%m') as month, md5(sum(hash(subscriber_id, is_end, reas
 from (
     select subscriber_id, greatest(start, date {{ since | string | literal }}) as day, false as is_end, null as reason
     from subscription_spells
+    where gone is null or gone > {{ since | string | literal }}
     union all
-    select subscriber_id, gone, true, reason from subscription_spells where gone is not null
+    select subscriber_id, gone, true, reason from subscription_spells where gone > {{ since | string | literal }}
 )
 group by month
 {% endmacro %}
@@ -103,9 +131,9 @@ select count(*) as count from {{ snapshot.table | identifier }} anti join {{ per
 select round(coalesce(fsum({{ source }}), 0), 2) as revenue from {{ snapshot.table | identifier }}
 {% endmacro %}
 
-{% macro missing_leavers(periods) %}
+{% macro missing_leavers(periods, since) %}
 -- One row: how many customers left in the stored months, and how many of them the export does not have at all.
-with leavers as (select distinct subscriber_id as id from subscription_spells where gone is not null)
+with leavers as (select distinct subscriber_id as id from subscription_spells where gone > {{ since | string | literal }})
 select
     (select count(*) from leavers) as leavers,
     (select count(*) from leavers anti join {{ periods }} using (id)) as count

@@ -312,3 +312,30 @@ create table subscription_spells (
     gone date,  -- the first day on which they were no customer; null while they are one
     reason varchar
 );
+
+-- One row for each stretch of month ends at which a customer had the same monthly revenue, by that export.
+-- Months are counted from year 0. The table `subscription_first_periods` has each customer's first period.
+create table subscription_revenue (
+    subscriber_id varchar not null,
+    first_month integer not null,
+    last_month integer,
+    revenue double
+);
+
+-- One row for each month with a forecast of lifetimes. `summary` is a Forecast as JSON.
+create table lifetime_forecasts (
+    month varchar not null,
+    summary varchar not null
+);
+
+-- One row for each subscriber of each such forecast.
+create table lifetimes (
+    month varchar not null,
+    subscriber_id varchar not null,
+    p_stay_3 double not null,
+    p_stay_6 double not null,
+    p_stay_12 double not null,
+    expected_months double not null,
+    lifetime_value double,
+    months_if_kept double not null  -- discounted, for someone who does not leave within the horizon
+);

@@ -107,6 +107,7 @@ def test_every_flow_is_a_deployment_with_typed_parameters_and_no_path(served):
         "train",
         "score",
         "backtest",
+        "forecast",
         "events",
         "join",
         "subscriptions",
