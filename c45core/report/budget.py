@@ -58,6 +58,8 @@ def _best_size(best: CurvePoint, curve: BudgetCurve, t: Formatter) -> str:
         is_clear = not any(map(is_unproven, curve.points[1:]))
         return t("budget_none_pays" if is_clear else "budget_none_proven")
     where = t("budget_best_is_actual" if best == curve.actual else "budget_best", size=best.size)
+    if curve.basis != "measured":
+        return t.join([where, t("budget_unconfirmed")])
     return t.join([where, t("budget_unproven")]) if is_unproven(best) else where
 
 

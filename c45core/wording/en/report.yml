@@ -102,12 +102,12 @@ budget_double: Twice as many calls would reach about {more:,} more {more:leaver|
 budget_best: The expected return is highest at about {size:,} {size:call|calls}.
 budget_best_is_actual: The expected return is highest at about this month's size.
 budget_unproven: That it pays is not proven yet.
+budget_unconfirmed: Campaign results do not confirm that yet.
 budget_none_pays: No list size is expected to cover its cost.
 budget_none_proven: At the best estimate no list size covers its cost, but that is not proven yet.
 budget_basis_measured: Returns assume that calls work and cost as in past campaigns. They are less certain for
   lists longer than those.
-budget_basis_offer_effects: Returns are the model's estimates of what each offer does, and no campaign has
-  confirmed them yet.
+budget_basis_offer_effects: Returns are not measured. They are the model's estimates of what each offer does.
 budget_basis_assumed: Returns are not measured. They assume the acceptance rate in churn.yml, and that everybody
   who accepts stays.
 budget_no_costs: No costs are set in churn.yml, so none are subtracted.

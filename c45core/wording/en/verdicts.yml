@@ -25,7 +25,7 @@ expect_without_value: '{count:,} {count:subscriber has|subscribers have} no {nam
 call_list: Contact {targets} of the {subscribers} subscribers
 call_reach: Without a call, about {leavers} of them would leave {period}, which is {share} of all expected
   leavers. A random list would reach about {random}.
-call_reason: Their commonest reason is “{reason}”.
+call_reason: Their commonest reason is "{reason}".
 call_control: Do not contact the {count:,} in the control group, who will show whether the calls work.
 call_past: Nobody from this file
 call_past_remedy: It is already known who left. Load the current month's extract to get a target list.

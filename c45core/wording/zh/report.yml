@@ -95,10 +95,11 @@ budget_double: 联系人数加倍，可在本名单的 {now:,} 位之外多覆�
 budget_best: 联系约 {size:,} 位用户时，预计回报最高。
 budget_best_is_actual: 按本月的规模，预计回报已接近最高。
 budget_unproven: 但尚未证实能够盈利。
+budget_unconfirmed: 这一点尚未得到活动结果的证实。
 budget_none_pays: 预计任何规模都无法收回成本。
 budget_none_proven: 按最佳估计，任何规模都无法收回成本，但这一点尚未证实。
 budget_basis_measured: 回报按以往活动的效果和成本推算；名单比以往更长时，结果更不确定。
-budget_basis_offer_effects: 回报来自模型对各优惠效果的估计，尚未经维系活动证实。
+budget_basis_offer_effects: 回报并非实测值，而是模型对各优惠效果的估计。
 budget_basis_assumed: 回报并非实测值，而是假设接受率如 churn.yml 所设，且接受优惠的用户都会留下。
 budget_no_costs: churn.yml 中未设置成本，因此没有扣除任何成本。
 budget_needs_value: 要看到收入和回报，请在 churn.yml 中把每位用户的收入列设为 `data.value`。
