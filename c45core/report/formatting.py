@@ -80,6 +80,13 @@ class Formatter:
             return self.label(attribute)
         if way.startswith("="):
             return self("reason_category", name=self.label(attribute), value=way[1:])
+        # A date's value is its age in days, so a high value is an early date.
+        if (
+            way != "missing"
+            and self._vocabulary
+            and self._vocabulary.inputs.contract.columns.get(attribute) == "date"
+        ):
+            way = "early" if way == "high" else "late"
         return self(f"way_{way}", name=self.label(attribute))
 
     def model(self, name: str) -> str:

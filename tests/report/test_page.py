@@ -14,6 +14,7 @@ from c45core.models.document import save_model
 from c45core.models.settings import CompanionSettings
 from c45core.report.charts import label_axis, number_axis, signed_axis
 from c45core.report.data import load_report_data
+from c45core.report.formatting import Formatter
 from c45core.report.page import render_report, write_report
 from c45core.report.served import with_list_link
 from c45core.report.tree_picture import MAX_LEVELS, draw_tree
@@ -301,3 +302,11 @@ def test_drift_gives_values_and_the_report_says_what_was_done_about_it(store):
     assert "Retrained on March 2026; version 2 replaced version 1." in text["history"]
     assert "was trained on that month too" in text["top"]
     assert "has been retrained" in text["drift"] and "Check the extract for errors" not in text["drift"]
+
+
+def test_the_direction_of_a_date_is_early_or_late(months):
+    vocabulary = months["2026-02"].model.vocabulary("en", {})
+    dated = replace(vocabulary.inputs, contract=vocabulary.inputs.contract.with_columns({"joined": "date"}))
+    t = Formatter("en", replace(vocabulary, inputs=dated))
+    assert t.with_direction("joined", "low") == "joined: later than usual"
+    assert t.with_direction("fee", "low") == "fee: low"

@@ -143,6 +143,8 @@ reasons: Why they are on the list
 reasons_note: The share of targets who have the attribute among their reasons.
 way_high: '{name}: high'
 way_low: '{name}: low'
+way_early: '{name}: earlier than usual'
+way_late: '{name}: later than usual'
 way_missing: '{name}: missing'
 eligible_only: '{eligible} of the {subscribers} subscribers meet the condition “{condition}”. The model, its
   metrics and the list cover only these subscribers.'

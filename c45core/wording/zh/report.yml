@@ -128,6 +128,8 @@ reasons: 入选原因
 reasons_note: 原因中含有该属性的目标用户所占比例。
 way_high: '{name}：偏高'
 way_low: '{name}：偏低'
+way_early: '{name}：偏早'
+way_late: '{name}：偏晚'
 way_missing: '{name}：缺失'
 eligible_only: '{subscribers} 位用户中有 {eligible} 位满足条件“{condition}”。模型、各项指标和名单只针对他们。'
 eligible_left: 符合条件者的离网率
