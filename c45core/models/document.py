@@ -156,10 +156,15 @@ class ChurnModel:
     ) -> Vocabulary:
         return Vocabulary(self.training_inputs, language, names)
 
-    def rules(self, language: Language = "en", names: dict[str, DisplayName] | None = None) -> list[Rule]:
+    def rules(
+        self,
+        language: Language = "en",
+        names: dict[str, DisplayName] | None = None,
+        max_conditions: int | None = None,
+    ) -> list[Rule]:
         """Return the tree's rules, counted on the test set if there was one."""
         tree = self.vocabulary(language, names).tree(self.tree)
-        rules = list_rules(tree, self.rule_counts, language=language)
+        rules = list_rules(tree, self.rule_counts, language, max_conditions)
         return [replace(rule, is_weighted=self.is_weighted) for rule in rules]
 
     def with_pickles(self, read: Callable[[str], bytes], is_trusted: Callable[[CustomModel], bool]) -> Self:

@@ -16,6 +16,7 @@ from c45core.attributes.personal import (
     personal_among,
 )
 from c45core.attributes.screening import Screening, screen
+from c45core.attributes.time_counters import find_time_counters
 from c45core.engine.database import Database, Record, TempTable
 from c45core.errors import InputError
 from c45core.models.plan import TrainingPlan
@@ -162,9 +163,11 @@ def select_derived(
 ) -> list[Derived]:
     """Return each log's basic summaries, and the other derived attributes with the most information gain.
 
-    The gain is measured on the training set alone. A personal column gets no trend.
+    The gain is measured on the training set alone. Personal columns and time counters get no trend.
     """
-    allowed = [attribute for attribute in plan.derivable if attribute.log or attribute.column not in personal]
+    numbers = [trend.column for trend in plan.derivable if trend.summary == "change" and trend.column]
+    skipped = {*personal, *find_time_counters(db, plan.contract, plan.snapshots[-1], numbers)}
+    allowed = [attribute for attribute in plan.derivable if attribute.log or attribute.column not in skipped]
     candidates = [attribute.name for attribute in allowed if not attribute.is_basic]
     if len(candidates) <= MAX_SELECTED:
         return allowed

@@ -10,6 +10,8 @@ from c45core.tree.using.phrasing import join_conditions, word_conditions
 
 # A rate among fewer cases is noise.
 MIN_CASES_FOR_RATE = 10
+# A group stands out if it is no larger than this share, and leaves this many times as often as the average.
+MAX_GROUP_SHARE, MIN_LIFT = 1 / 3, 1.5
 # Each band of points holds this share of the leavers, or twice this share of the cases.
 BAND_SHARE = 1 / 7
 
@@ -23,6 +25,7 @@ class RuleSummary:
     churners: float
     churn_rate: float | None
     lift: float | None
+    number: int  # its position in the scorecard
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Band:
 
 @dataclass(frozen=True)
 class ScorecardSummary:
-    rules: tuple[RuleSummary, ...]
+    rules: tuple[RuleSummary, ...]  # those that add points by observed churn, then the others by points
     bands: tuple[Band, ...]  # riskiest first
 
 
@@ -52,22 +55,31 @@ class RiskFactor:
     churn_rate: float
 
 
+def stands_out(share: float, rate: float, base_rate: float) -> bool:
+    """Whether a group is small and its churn clearly higher. Where most leave, it is enough that few stay."""
+    return share <= MAX_GROUP_SHARE and (
+        rate >= MIN_LIFT * base_rate or MIN_LIFT * (1 - rate) <= 1 - base_rate
+    )
+
+
 def summarise_scorecard(model: ChurnModel, vocabulary: Vocabulary) -> ScorecardSummary | None:
     card, counts = model.scorecard, model.card_counts
     if card is None or counts is None:
         return None
     attributes = [vocabulary.for_display(attribute) for attribute in card.attributes]
     base_rate, rules = counts.in_all[1] / counts.in_all[0], []
-    for rule, (cases, churners) in zip(card.rules, counts.by_rule, strict=True):
+    for number, (rule, (cases, churners)) in enumerate(zip(card.rules, counts.by_rule, strict=True)):
         conditions = word_conditions(rule.conditions, attributes, vocabulary.language)
         rate = churners / cases if cases >= MIN_CASES_FOR_RATE else None
         text, lift = join_conditions(conditions, vocabulary.language), rate and rate / base_rate
-        rules.append(RuleSummary(rule.points, text, conditions, cases, churners, rate, lift))
+        rules.append(RuleSummary(rule.points, text, conditions, cases, churners, rate, lift, number))
+    # A rule may have many points only to offset others, and then says little by itself.
+    rules.sort(key=lambda rule: -(rule.churn_rate or 0) if rule.points > 0 else 1)
     return ScorecardSummary(tuple(rules), tuple(_bands(card.risks, counts.by_total, *counts.in_all)))
 
 
 def risk_factors(model: ChurnModel, vocabulary: Vocabulary) -> list[RiskFactor]:
-    """Return the groups that left more often than average, ordered by points times excess leavers."""
+    """Return the groups that stand out, ordered by points times excess leavers."""
     card, counts = model.scorecard, model.card_counts
     if card is None or counts is None:
         return []
@@ -76,7 +88,7 @@ def risk_factors(model: ChurnModel, vocabulary: Vocabulary) -> list[RiskFactor]:
     for number, (rule, (cases, churners)) in enumerate(zip(card.rules, counts.by_rule, strict=True)):
         if is_opposite := rule.points < 0:
             cases, churners = counts.in_all[0] - cases, counts.in_all[1] - churners
-        if cases >= MIN_CASES_FOR_RATE and churners > base_rate * cases:
+        if cases >= MIN_CASES_FOR_RATE and stands_out(cases / counts.in_all[0], churners / cases, base_rate):
             conditions = _opposites(rule.conditions) if is_opposite else rule.conditions
             texts = word_conditions(conditions, attributes, vocabulary.language)
             importance = (churners - base_rate * cases) * abs(rule.points)

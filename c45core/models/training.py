@@ -11,6 +11,7 @@ from c45core.models.ensemble_training import ensemble_in_training
 from c45core.models.members import BLEND, MEMBER_NAMES, TREE, describe_members
 from c45core.models.plan import TrainingPlan
 from c45core.models.preparation import TrainingData
+from c45core.models.short_rules import shorten_rules
 from c45core.progress import stage
 from c45core.reading.names import find_name
 from c45core.scorecard.model import ScorecardModel
@@ -35,7 +36,7 @@ def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnMode
         with stage(0.5, units=1):
             tree = train_tree(db, cases, TreeOptions(**plan.settings.model_dump(exclude={"window"})))
         attributes = (replace(each, has_others=each.name in data.pooled) for each in tree.attributes)
-        tree = replace(tree, attributes=tuple(attributes))
+        tree = shorten_rules(db, replace(tree, attributes=tuple(attributes)), cases)
         with stage(0.2, units=1):
             card = _fit_scorecard(db, cases, tree, key, plan.scorecard_rows) if plan.scorecard_rows else None
         ensemble = blend_with(tree)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from c45core.attributes.screening import LEAK_AUC
 from c45core.engine.database import Database
 from c45core.errors import InputError
-from c45core.evaluation.headline_rules import headline_rules
+from c45core.evaluation.headline_rules import MAX_CONDITIONS, headline_rules
 from c45core.models.custom.checksums import record_checksums
 from c45core.models.custom.importing import require_importable
 from c45core.models.document import Training, save_model
@@ -169,7 +169,7 @@ def summarise_model(context: RunContext, promotion: Promotion) -> TrainedModel:
         model = read_model(registry, db, version)
         stored = len(current_series(labelled_snapshots(db)))
         ruling = model if rules_version == version else read_model(registry, db, rules_version)
-    rules = headline_rules(ruling.tree, ruling.rules(settings.language, settings.data.names))
+    rules = headline_rules(ruling.tree, ruling.rules(settings.language, settings.data.names, MAX_CONDITIONS))
     auc = {name: evaluation.metrics["auc"] for name, evaluation in model.held_out.items()}
     warnings = [*(finding.message for finding in model.training.findings), *model.training.notes]
     if (ensemble := model.ensemble) and ensemble.sample_rows < ensemble.total_rows:

@@ -1,40 +1,68 @@
-"""Why each listed subscriber is at risk, in that subscriber's own values."""
+"""Why each listed subscriber is at risk: facts about them that are unusual and raise their risk."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from c45core.attributes.reason_texts import ReasonTexts
+from c45core.attributes.topics import JOINED, TERM, Topics
 from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.queries import render
 from c45core.models.ensemble import Explainer, used_attributes
 from c45core.models.features import by_name
+from c45core.reading.months import add_months
+from c45core.scores.facts import Facts
 from c45core.scores.ranked_month import RankedMonth
+from c45core.scores.reason_choice import REASONS, Chooser
+from c45core.tree.cases import Column
+from c45core.warehouse.snapshots import Snapshot, list_snapshots
 from c45core.wording import say
 
-REASONS = 3
-# In log-odds. A value that raises the odds by less than about 5% is no reason.
-MIN_CONTRIBUTION = 0.05
-# Nor is one that is small beside the subscriber's strongest reason: models find that much in noise.
-MIN_SHARE_OF_STRONGEST = 0.15
 # Enough rows to find an attribute's typical value, and few enough to hold in memory.
 BACKGROUND_ROWS = 10_000
+# This many of them are explained, which shows what each fact usually does to the risk.
+EXPLAINED_ROWS = 4_000
 # A row's leaves in every tree take some kilobytes.
 BATCH_ROWS = 5_000
+WAYS = np.array(["typical", "high", "low"], dtype=object)  # by side: 0, 1 and -1
 
 
 def create_reasons(db: Database, ranked: RankedMonth, listed: Relation) -> TempTable:
     """Return subscriber_id, reason_N, attribute_N and way_N for the subscribers in the table `listed`."""
-    names = {name for topic in _topics(ranked) for name in topic}
-    names.update(used_attributes(ranked.tree, ranked.ensemble))
+    snapshots = list_snapshots(db)
+    is_from_subscriptions = any(s.name == ranked.month and s.is_from_subscriptions for s in snapshots)
+    topics = _topics(ranked, is_from_subscriptions)
+    stated = topics.with_plainer(used_attributes(ranked.tree, ranked.ensemble))
+    names = {*stated, *(other for name in stated for other in topics.quoted(name))}
     columns = [column for column in ranked.columns if column.name in names]
-    context = {"table": ranked.table, "columns": columns}
-    background = db.fetch("scores/reasons.background", share=background_share(ranked.eligible), **context)
-    reasons = Reasons(ranked, by_name(background, columns))
+    share, context = background_share(ranked.eligible), {"table": ranked.table, "columns": columns}
+    with ExitStack() as stack:
+        newcomers = None
+        if any(map(topics.needs_history, stated)) and (earlier := _earlier(snapshots, ranked.month)):
+            newcomers = stack.enter_context(
+                db.create_temp_table(
+                    "scores/reasons.newcomers",
+                    table=ranked.table,
+                    listed=listed,
+                    share=share,
+                    earlier=earlier,
+                )
+            )
+        read = [*columns, Column(JOINED, "is_new", is_numeric=False)] if newcomers else columns
+        background = db.fetch("scores/reasons.background", share=share, newcomers=newcomers, **context)
+        # The order decides which rows are explained, and a subscriber's page must agree with the list.
+        reasons = Reasons(ranked, by_name(background.sort_by("subscriber_id"), read), is_from_subscriptions)
 
-    def explain(batch: pa.Table) -> pa.Table:
-        return pa.table({"subscriber_id": batch["subscriber_id"], **reasons.explain(by_name(batch, columns))})
+        def explain(batch: pa.Table) -> pa.Table:
+            return pa.table(
+                {"subscriber_id": batch["subscriber_id"], **reasons.explain(by_name(batch, read))}
+            )
 
-    return db.map_batches(render("scores/reasons.listed", listed=listed, **context), explain, BATCH_ROWS)
+        select = render("scores/reasons.listed", listed=listed, newcomers=newcomers, **context)
+        return db.map_batches(select, explain, BATCH_ROWS)
 
 
 def background_share(subscribers: int) -> float:
@@ -43,81 +71,91 @@ def background_share(subscribers: int) -> float:
 
 
 class Reasons:
-    """Describes the values that raise the risk most. `background` is a sample of the month."""
+    """Describes the facts that raise the risk most. `background` is a sample of the month."""
 
-    def __init__(self, ranked: RankedMonth, background: pa.Table) -> None:
-        self._explainer = Explainer(ranked.tree, ranked.ensemble, background)
-        self._vocabulary = ranked.vocabulary
-        self._topics = _topics(ranked)
-        self._typical = {
-            column.name: pc.quantile(background[column.name], interpolation="lower")[0].as_py()
-            for column in ranked.columns
-            if column.is_numeric and column.name in background.column_names
+    def __init__(
+        self, ranked: RankedMonth, background: pa.Table, is_from_subscriptions: bool = False
+    ) -> None:
+        self._texts = ReasonTexts(ranked.vocabulary, _topics(ranked, is_from_subscriptions), ranked.month)
+        self._chooser = None
+        if not (background.num_rows and used_attributes(ranked.tree, ranked.ensemble)):
+            return
+        count = min(EXPLAINED_ROWS, background.num_rows)
+        sample = background.take(np.arange(count) * background.num_rows // count)
+        explainer = Explainer(ranked.tree, ranked.ensemble, sample)
+        names = self._texts.topics.with_plainer(explainer.attributes)
+        if JOINED in background.column_names and JOINED not in names:
+            names.append(JOINED)
+        numbers = {column.name for column in ranked.columns if column.is_numeric}
+        facts = {
+            name: Facts(sample[name], _median(background[name]) if name in numbers else None)
+            for name in names
         }
+        self._chooser = Chooser(explainer, self._texts, facts, sample)
 
     def explain(self, rows: pa.Table) -> dict[str, pa.Array]:
         """Return reason_N, strongest first, with its attribute_N and its direction way_N, or nulls."""
-        texts, names, directions = np.full((3, rows.num_rows, REASONS), None, dtype=object)
-        texts[:, 0] = say(self._vocabulary.language, "reason_none")
-        if rows.num_rows and self._topics:
-            contributions = self._by_topic(rows)
-            strongest = np.argsort(-contributions, axis=1, kind="stable")[:, :REASONS]
-            sizes = np.take_along_axis(contributions, strongest, axis=1)
-            matters = sizes >= np.maximum(MIN_CONTRIBUTION, MIN_SHARE_OF_STRONGEST * sizes[:, :1])
-            for position, (name, compared) in enumerate(self._topics):
-                chosen, places = np.nonzero(matters & (strongest == position))
-                if len(chosen):
-                    values = rows.select([*{name, compared or name}]).take(chosen)
-                    described = self._describe(values, name, compared)
-                    texts[chosen, places], directions[chosen, places] = described
-                    names[chosen, places] = name
+        cells = np.full((3, rows.num_rows, REASONS), None, dtype=object)
+        texts, names, ways = cells
+        texts[:, 0] = say(self._texts.vocabulary.language, "reason_none")
+        if rows.num_rows and self._chooser:
+            chosen, partners = self._chooser.choose(rows)
+            stated = [*self._chooser.facts.items()]
+            for position in np.unique(chosen[chosen >= 0]):
+                name, facts = stated[position]
+                at = np.nonzero(chosen == position)
+                texts[at], ways[at] = self._describe(rows, at[0], name, facts)
+                names[at] = self._texts.subject(name)
+                if self._texts.topics.quoted(name) == [TERM]:  # This reason names the plan already.
+                    partners[at] = -1
+            conjunction = say(self._texts.vocabulary.language, "rule_and")
+            for position in np.unique(partners[partners >= 0]):
+                at = np.nonzero(partners == position)
+                texts[at] = self._describe(rows, at[0], *stated[position])[0] + conjunction + texts[at]
         return {
-            f"{kind}_{place + 1}": pa.array(cells[:, place], pa.string())
-            for kind, cells in (("reason", texts), ("attribute", names), ("way", directions))
+            f"{kind}_{place + 1}": pa.array(values[:, place], pa.string())
+            for kind, values in zip(("reason", "attribute", "way"), cells, strict=True)
             for place in range(REASONS)
         }
 
-    def _by_topic(self, rows: pa.Table) -> np.ndarray:
-        """Return rows x topics. Attributes that say the same thing share a topic, and give one reason."""
-        totals = np.zeros((rows.num_rows, len(self._topics)))
-        for name, contribution in zip(
-            self._explainer.attributes, self._explainer.contributions(rows).T, strict=True
-        ):
-            if silence := self._vocabulary.silence(name):
-                # Where the window had no events, credit the days since the last event instead.
-                topic, days = silence
-                repeated = np.where(rows[topic[0]].to_numpy() >= days, contribution, 0)
-                totals[:, self._topics.index(topic)] += repeated
-                contribution = contribution - repeated
-            totals[:, self._topics.index(self._vocabulary.topic(name))] += contribution
-        return totals
-
-    def _describe(self, rows: pa.Table, name: str, compared: str | None) -> np.ndarray:
-        """Return the texts and the directions. Each distinct pair of values is worded only once."""
-        own, other = (
-            rows[column].combine_chunks().dictionary_encode(null_encoding="encode")
-            for column in (name, compared or name)
-        )
-        pairs, places = np.unique(np.column_stack([own.indices, other.indices]), axis=0, return_inverse=True)
-        values, others = own.dictionary.to_pylist(), other.dictionary.to_pylist()
-        typical = self._typical.get(name)
-        described = [
-            (
-                self._vocabulary.reason(name, values[first], others[second] if compared else None, typical),
-                _direction(values[first], typical),
-            )
-            for first, second in pairs
-        ]
-        return np.array(described, dtype=object)[places.ravel()].T
+    def _describe(
+        self, rows: pa.Table, chosen: np.ndarray, name: str, facts: Facts
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the texts and the directions. Each distinct set of values is worded only once."""
+        columns = [rows[each].take(chosen) for each in (name, *self._texts.topics.quoted(name))]
+        keys = np.zeros(len(chosen), dtype=np.int64)
+        for column in columns:
+            codes = column.combine_chunks().dictionary_encode(null_encoding="encode").indices
+            keys = keys * len(chosen) + codes.to_numpy()
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        sides = facts.sides[facts.bins(columns[0].take(firsts))]
+        values, *quoted = (column.take(firsts).to_pylist() for column in columns)
+        typicals = [facts.typical if side else None for side in sides]
+        texts = np.array([*map(self._texts.writer(name), values, typicals, *quoted)], dtype=object)
+        ways = WAYS[sides]
+        if not self._texts.has_direction(name):
+            ways[:] = WAYS[0]
+        elif facts.typical is None or None in values:
+            ways[:] = [_way(value, way) for value, way in zip(values, ways, strict=True)]
+        return texts[places], ways[places]
 
 
-def _topics(ranked: RankedMonth) -> list[tuple[str, str | None]]:
-    vocabulary, names = ranked.vocabulary, used_attributes(ranked.tree, ranked.ensemble)
-    silences = [silence[0] for name in names if (silence := vocabulary.silence(name))]
-    return list(dict.fromkeys([*map(vocabulary.topic, names), *silences]))
+def _topics(ranked: RankedMonth, is_from_subscriptions: bool) -> Topics:
+    available = {column.name for column in ranked.columns}
+    return Topics(ranked.vocabulary.inputs.derivable, available, is_from_subscriptions)
 
 
-def _direction(value: str | float | None, typical: float | None) -> str:
-    if value is None or isinstance(value, str) or typical is None:
-        return "missing" if value is None else f"={value}"
-    return "high" if value > typical else "low" if value < typical else "typical"
+def _earlier(snapshots: Sequence[Snapshot], month: str) -> list[str]:
+    """Return the tables of the earlier snapshots. Without the month before, nobody is known to be new."""
+    earlier = [each for each in snapshots if each.has_ids and (each.month or "") < month]
+    is_known = any(each.month and add_months(each.month, 1) == month for each in earlier)
+    return [each.table for each in earlier] if is_known else []
+
+
+def _median(values: pa.ChunkedArray) -> float | None:
+    median: float | None = pc.quantile(values, interpolation="lower")[0].as_py()
+    return median
+
+
+def _way(value: str | float | None, way: str) -> str:
+    return "missing" if value is None else f"={value}" if isinstance(value, str) else way

@@ -117,6 +117,7 @@ class Node:
     share: float = 1.0  # of the parent's weight; 0 for an empty leaf
     split: Split | None = None
     children: tuple[int, ...] = ()
+    implied: tuple[int, ...] = ()  # the attributes on its path that its rule need not name
 
     @property
     def weight(self) -> float:

@@ -50,3 +50,10 @@ select id from {{ table | identifier }}
 where md5('choice ' || id) < {{ hash_bound(share) }}
 {% endfor %}
 {% endmacro %}
+
+{% macro cells(table, columns, share) %}
+-- One row for each case of a fixed share of the subscribers, on any engine.
+select {{ columns | map(attribute="source") | map("identifier") | join(", ") }}
+from {{ table | identifier }}
+where md5(concat('rules|', id)) < {{ hash_bound(share) }}
+{% endmacro %}

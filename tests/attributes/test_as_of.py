@@ -7,6 +7,7 @@ import pytest
 from c45core.attributes import as_of
 from c45core.attributes.derived import Derived, derivable
 from c45core.attributes.inputs import Inputs, attributes_query
+from c45core.attributes.topics import Topics
 from c45core.attributes.vocabulary import Vocabulary
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.warehouse.connection import open_warehouse
@@ -145,7 +146,9 @@ def test_a_level_has_a_mean_and_a_last_value_that_are_missing_without_a_row(stor
         ["mean success of calls in the last 3 months", "近 3 个月calls的success平均值"],
         ["latest success of calls", "最近一次calls的success"],
     ]
-    assert Vocabulary(inputs).reason(names[0], None, None, 0.9) == "no success of calls in the last month"
+    assert (
+        Vocabulary(inputs).missing_phrase(inputs.derived[names[0]]) == "no success of calls in the last month"
+    )
 
 
 @pytest.mark.slow
@@ -182,7 +185,7 @@ def test_attributes_whose_names_would_clash_are_all_there(store):
     snapshot = get_snapshot(store.db, "2026-03")
     inputs = Inputs.all_of(store.contract, derivable(store.db, store.contract, snapshot))
     (suffixed,) = attributes.filter(regex="^topups_events_1m_....$")
-    assert Vocabulary(inputs).topic("topups_active_days_1m") == (suffixed, "topups_active_days_1m")
+    assert suffixed in Topics(inputs.derivable, inputs.names).with_plainer(["topups_active_days_1m"])
 
     # A model that was trained before `web` appeared knows `Web` under the plain name.
     older = [Derived("events", "topups", None, 1, "channel", "Web")]

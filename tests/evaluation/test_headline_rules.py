@@ -23,8 +23,18 @@ def tree():
         ((6, 6), (75, 0), ["few"]),
         ((1, 1), (75, 0), []),
         ((6, 0), (75, 0), []),
+        ((6, 6), (900, 540), ["few"]),
+        ((6, 6), (300, 15), ["few"]),
     ],
-    ids=["small but clear", "too few cases", "contradicted", "none is solid", "none holds"],
+    ids=[
+        "small but clear",
+        "too few cases",
+        "contradicted",
+        "none is solid",
+        "none holds",
+        "too large",
+        "hardly higher",
+    ],
 )
 def test_a_headline_is_above_the_base_rate_and_has_enough_support(tree, few, many, expected):
     leaves = [rule.rule_id for rule in list_rules(tree)]

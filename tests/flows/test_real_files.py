@@ -14,7 +14,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from c45core.evaluation.headline_rules import MAX_CONDITIONS, headline_rules
 from c45core.models.document import ChurnModel
+from c45core.models.scorecard_summary import risk_factors
 from tests.in_process import Churn
 from tests.needs import public_file
 
@@ -34,6 +36,7 @@ class Month:
     leaks: tuple = ()
     # The rate of a real later month moves by more than sampling explains.
     drift: float = 0.0
+    repeating: tuple = ()  # pairs of columns that say the same
 
 
 def read(name):
@@ -43,7 +46,7 @@ def read(name):
     return pd.read_csv(path, dtype=str, keep_default_na=False)
 
 
-def labelled(name, id, label, positive, churn, leaks=(), drop=()):
+def labelled(name, id, label, positive, churn, leaks=(), drop=(), repeating=()):
     """A random third of the subscribers lose their label, and are the next month."""
     frame = read(name).drop(columns=[*drop])
     if id not in frame:
@@ -54,7 +57,9 @@ def labelled(name, id, label, positive, churn, leaks=(), drop=()):
     churn("ingest", "2026-01.csv", "--id", id, "--label", label, "--positive", positive)
     result = churn("run", "2026-02.csv", "--confirm", "--json").json
     rows = {"2026-01": len(frame) - len(current), "2026-02": len(current)}
-    return Month("2026-02", result, current.set_index(id)[label] == positive, rows, leaks=leaks)
+    return Month(
+        "2026-02", result, current.set_index(id)[label] == positive, rows, leaks=leaks, repeating=repeating
+    )
 
 
 def prepaid(churn):
@@ -132,13 +137,15 @@ def invoices(churn):
 
 
 FILES = {
-    "telco": partial(labelled, "telco.csv", "customerID", "Churn", "Yes"),
+    "telco": partial(
+        labelled, "telco.csv", "customerID", "Churn", "Yes", repeating=[("tenure", "TotalCharges")]
+    ),
     "telco-with-leaks": partial(
         labelled,
         *("telco-with-leaks.xlsx", "CustomerID", "Churn Label", "Yes"),
         leaks=("Churn Value", "Churn Reason", "Churn Score"),
     ),
-    "mlc": partial(labelled, "mlc.csv", "Phone", "Churn?", "True."),
+    "mlc": partial(labelled, "mlc.csv", "Phone", "Churn?", "True.", repeating=[("Day Mins", "Day Charge")]),
     "databel": partial(
         labelled,
         *("databel-decimal-comma.csv", "Customer ID", "Churn Label", "Yes"),
@@ -253,6 +260,46 @@ def the_summary_the_status_and_the_report_agree(churn, month):
         assert not one["outcomes_known"] or f"{one['churn_rate']:.1%}" in text
 
 
+UNSAYABLE = {
+    "a value that is the typical one": r"= ([^()]+) \(typical: \1\)",
+    "a silence of no length": r"for [012] days?\b",
+    "a percentage that needs working out": r"(?:rose|fell) \d{3,}%",
+    "a move of no size": r"(?:rose|fell) \d%",
+    "missing history": r"no (?:earlier|history)|in earlier months",
+    "a date as a count of days": r"\d{3} days ago",
+    "a number that was not formatted": r"\b(?:nan|inf|None)\b|\de[-+]\d|\.\d{7}",
+}
+
+
+def every_reason_could_be_said_on_a_call(churn, month):
+    rows = query(churn, f"from selections where month = '{month.name}'")
+    reasons = rows.filter(regex="^reason_").stack().dropna()
+    for fault, pattern in UNSAYABLE.items():
+        assert not [reason for reason in set(reasons) if re.search(pattern, reason)], fault
+    assert reasons.str.len().max() <= 140
+    # No attribute and no text appears twice in a row, and hardly anybody is listed without a reason.
+    for stated in (reasons, rows.filter(regex="^attribute_").stack().dropna()):
+        assert (stated.groupby(level=0).nunique() == stated.groupby(level=0).size()).all()
+    assert rows.attribute_1.isna().mean() <= 0.1
+    # A column that repeats another, as a charge repeats the minutes, is not a second reason.
+    texts = reasons.groupby(level=0).agg(" | ".join)
+    for first, second in month.repeating:
+        assert not (texts.str.contains(first) & texts.str.contains(second)).any()
+
+
+def rules_are_whole_and_headlines_stand_out(churn, month):
+    model, texts = champion(churn), output(churn, month, "scores").rule.drop_duplicates()
+    assert not texts.str.contains(r"and \d+ more|\d{3}% ").any()
+    for name in model.inputs.dates:
+        assert not texts.str.contains(rf"{re.escape(name)} (?:>|<=) ").any()
+    if model.evaluation:
+        for rule in headline_rules(model.tree, model.rules(max_conditions=MAX_CONDITIONS)):
+            assert rule.support <= 1 / 3 and rule.lift > 1 and len(rule.conditions) <= 4
+        for factor in risk_factors(model, model.vocabulary()):
+            rate, base = factor.churn_rate, model.evaluation.churn_rate
+            assert rate / (1 - min(rate, 0.999)) > 1.49 * base / (1 - base)
+
+
 RULES = [
     every_input_row_is_stored,
     the_test_set_is_a_fair_sample,
@@ -260,6 +307,8 @@ RULES = [
     expected_leavers_are_near_the_real_count,
     no_known_leaver_is_listed,
     the_summary_the_status_and_the_report_agree,
+    every_reason_could_be_said_on_a_call,
+    rules_are_whole_and_headlines_stand_out,
 ]
 
 

@@ -16,7 +16,7 @@ from c45core.evaluation.settings import PromotionSettings
 from c45core.models.document import ChurnModel
 from c45core.models.export import export_query
 from c45core.models.preparation import MAX_SELECTED
-from c45core.models.settings import TrainingSettings
+from c45core.models.settings import CompanionSettings, TrainingSettings
 from c45core.models.versions import list_versions
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.scores.checks import find_inactive_targets
@@ -61,7 +61,7 @@ def test_trends_are_used_only_when_asked_for_and_give_plain_reasons(store):
     model = store.train()
     assert (plain.derived, plain.evaluation.metrics["auc"] < 0.7) == ((), True)
     assert model.evaluation.metrics["auc"] > 0.8
-    assert re.match(r"spend fell \d\d% or more against the last three months", model.rules()[0].text)
+    assert re.match(r"spend fell \d\d% or more", model.rules()[0].text)
     assert ChurnModel.from_json(model.to_json()) == model
 
     _, rows = listed(store, model, "2026-03")
@@ -74,6 +74,25 @@ def test_trends_are_used_only_when_asked_for_and_give_plain_reasons(store):
         "left out"
         in decide_promotion(store.db, store.train(min_cases=300), model, PromotionSettings()).reason
     )
+
+
+@pytest.mark.slow
+def test_tenure_gets_no_trend_and_a_model_that_has_one_still_scores(store, monkeypatch):
+    store.contract, store.outcome_settings = Contract(id="id", trends=True), OutcomeSettings(source="label")
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"id": [f"s{n}" for n in range(1500)], "tenure": random.integers(1, 40, 1500)})
+    for step in range(3):
+        month = frame.assign(tenure=frame.tenure + step, spend=random.integers(1, 99, 1500))
+        left = random.random(1500) < np.where(month.tenure < 7, 0.5, 0.03)
+        store.load(f"2026-0{step + 1}", month.assign(left=left) if step == 1 else month)
+    assert {trend.column for trend in store.train().derived} == {"spend"}
+
+    monkeypatch.setattr("c45core.models.preparation.find_time_counters", lambda *_: set())
+    earlier = store.train(companions=CompanionSettings())
+    monkeypatch.undo()
+    assert "tenure_ratio_3m" in earlier.inputs.names
+    _, rows = listed(store, ChurnModel.from_json(earlier.to_json()), "2026-03")
+    assert rows.reason_1[:100].str.fullmatch(r"tenure = \d \(typical: 2\d\)").all()
 
 
 @pytest.mark.slow

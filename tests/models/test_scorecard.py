@@ -34,7 +34,7 @@ def test_it_is_counted_on_the_test_subscribers_worded_and_exported(store):
     )
     assert summary.rules[0].text in ("complaints > 7 a month", "complaints <= 7 a month")
     met = rules_met(model.scorecard, tested)
-    assert [(rule.cases, rule.churners) for rule in summary.rules] == [
+    assert [(rule.cases, rule.churners) for rule in sorted(summary.rules, key=lambda rule: rule.number)] == [
         *zip(met.sum(0), tested.left @ met, strict=True)
     ]
     assert sum(band.cases for band in summary.bands) == len(tested)

@@ -76,8 +76,12 @@ def test_chinese_missing_values_and_dates(ensemble):
         f"{TENURE} 缺失",
         f"{COMPLAINTS} = 2（一般为 0）",
     }
-    assert reasons_of(ensemble, "yearly", 2.0, 0.0, dates=[TENURE])[0].startswith(f"{TENURE} was 2 days ago")
-    assert reasons_of(ensemble, "yearly", -3.0, 0.0, dates=[TENURE])[0] == f"{TENURE} is in 3 days"
+    assert (
+        reasons_of(ensemble, "yearly", 2.0, 0.0, dates=[TENURE])[0] == f"{TENURE} was 2026-01-29, 2 days ago"
+    )
+    assert (
+        reasons_of(ensemble, "yearly", -3.0, 0.0, dates=[TENURE])[0] == f"{TENURE} is 2026-02-03, in 3 days"
+    )
 
 
 def test_a_tree_alone_gives_only_the_steps_that_raise_the_risk():

@@ -21,7 +21,7 @@ def export_text(tree: Tree, class_names: Sequence[str] | None = None) -> str:
     for index, node in enumerate(tree.nodes):
         line = ""
         if index:
-            branch = _j48_branch(tree, index) if is_j48 else word_branch(tree, index)
+            branch = _j48_branch(tree, index) if is_j48 else word_branch(tree, index, is_whole=True)
             line = INDENT * (tree.depths[index] - 1) + branch
         if node.split is None and is_j48:
             line += f": {_j48_leaf(tree, index, names)}"
@@ -93,7 +93,7 @@ def _branch_json(tree: Tree, index: int) -> dict[str, Any]:
     condition = tree.condition(index)
     attribute = tree.attributes[condition.attribute]
     parent, branch = tree.parents[index]
-    entry: dict[str, Any] = {"text": word_branch(tree, index), "attribute": attribute.name}
+    entry: dict[str, Any] = {"text": word_branch(tree, index, is_whole=True), "attribute": attribute.name}
     match tree.nodes[parent].split:
         case Cut(threshold=threshold):
             return entry | {"test": ("<=", ">")[branch], "threshold": threshold}
@@ -113,7 +113,7 @@ def _j48_branch(tree: Tree, index: int) -> str:
     split = tree.nodes[parent].split
     if isinstance(split, Cut):
         return f"{tree.attributes[split.attribute].name} {('<=', '>')[branch]} {_j48_number(split.threshold)}"
-    return word_branch(tree, index)
+    return word_branch(tree, index, is_whole=True)
 
 
 def _j48_leaf(tree: Tree, index: int, names: Sequence[str]) -> str:

@@ -8,9 +8,11 @@ import pandas as pd
 import pytest
 
 from c45core.errors import InputError
-from c45core.tree.model import Attribute, Cut, Partition, Presence
+from c45core.tree.model import Attribute, Condition, Cut, Partition, Presence
 from c45core.tree.using.explain import follow_path, importances
-from c45core.tree.using.predict import majorities, predict_frame
+from c45core.tree.using.implied import mark_implied
+from c45core.tree.using.phrasing import DisplayAttribute, word_condition
+from c45core.tree.using.predict import encode_frame, majorities, predict_frame
 from c45core.tree.using.rules import list_rules, rule_texts
 from tests.tree.built_trees import build, paper_tree, random_frame, random_tree, staircase
 
@@ -60,13 +62,75 @@ def test_held_out_counts_replace_the_statistics_but_not_the_order():
         (range(2, 30), "city not in (c0, c1)"),
     ],
 )
-def test_long_groups_stay_readable(positions, expected):
+def test_long_groups_stay_readable_on_the_screen_and_whole_in_files(positions, expected):
     city = Attribute("city", tuple(f"c{number}" for number in range(30)))
     rest = tuple(set(range(30)) - set(positions))
-    assert (
-        list_rules(build([city], [Partition(0, (tuple(positions), rest)), (0, 1), (1, 0)]))[0].text
-        == expected
+    tree = build([city], [Partition(0, (tuple(positions), rest)), (0, 1), (1, 0)])
+    rule = list_rules(tree)[0]
+    assert rule.conditions == (expected,)
+    whole = expected.replace(" and 7 more", "".join(f", c{number}" for number in range(5, 12)))
+    assert rule.text == rule_texts(tree)[rule.rule_id] == whole
+
+
+START = DisplayAttribute("start", label="start", is_date=True)
+RATIO = DisplayAttribute("ratio", trend_of="fee")
+CHANGE = DisplayAttribute("change", change_of="fee", unit=" EUR")
+
+
+@pytest.mark.parametrize(
+    ("attribute", "above", "up_to", "english", "chinese"),
+    [
+        (START, 817, None, "start over 2.2 years ago", "start 已过去 2.2 年以上"),
+        (START, None, 30.5, "start at most 30 days ago", "start 不早于 30 天前"),
+        (
+            START,
+            180,
+            365,
+            "start between 12 months ago and 6 months ago",
+            "start 在 12 个月前至 6 个月前之间",
+        ),
+        (START, 355, 365, "start between 365 days ago and 356 days ago", "start 在 365 天前至 356 天前之间"),
+        (START, None, -14, "start at least 14 days ahead", "start 还有至少 14 天"),
+        (START, 0, None, "start has passed", "start 已过"),
+        (RATIO, 69.45, None, "fee rose more than 69.5-fold", "fee超过此前的 69.5 倍"),
+        (RATIO, None, 0, "fee fell to 0", "fee降至 0"),
+        (RATIO, None, 1, "fee did not rise", "fee未上升"),
+        (RATIO, 0.6, 1.2, "fee changed by -40% to +20%", "fee的变化在 -40% 至 +20% 之间"),
+        (CHANGE, None, -5.0, "fee fell 5 EUR or more", "fee下降 5 EUR 或更多"),
+    ],
+)
+def test_dates_and_trends_read_as_people_say_them(attribute, above, up_to, english, chinese):
+    condition = Condition(0, above, up_to)
+    assert [word_condition(condition, [attribute], language) for language in ("en", "zh")] == [
+        english,
+        chinese,
+    ]
+
+
+def test_a_condition_that_excludes_nobody_is_left_out_of_the_rule():
+    # Only those on the last plan have been subscribers for over 24 months.
+    tree = build(
+        [Attribute("tenure"), PLANS],
+        [Partition(1, ((0,), (3,))), (30, 10), [Cut(0, 24.0), (20, 20), (39, 1)]],
     )
+    frame = pd.DataFrame(
+        {"tenure": np.repeat([3, 3, 30], 40), "plan": np.repeat(["Kid's", "Basic", "Basic"], 40)}
+    )
+    marked = mark_implied(tree, encode_frame(tree.tested_attributes, frame), len(frame))
+    texts = [rule.text for rule in list_rules(marked)]
+    assert texts == ["plan = Basic and tenure <= 24", "plan = Kid's", "tenure > 24"]
+    assert set(texts) <= set(rule_texts(marked).values())
+    assert (predict_frame(marked, frame) == predict_frame(tree, frame)).all()
+
+
+def test_a_shorter_rule_counts_everyone_below_it():
+    lacking_plan, lacking_tenure = TREE.missing_rule_id(1), TREE.missing_rule_id(0)
+    counts = {3: (10, 8), 4: (20, 5), 5: (10, 0), 6: (50, 3), lacking_plan: (5, 1), lacking_tenure: (5, 0)}
+    rules = list_rules(TREE, counts, max_conditions=1)
+    assert [(rule.text, rule.cases, rule.churners) for rule in rules] == [
+        ("tenure <= 24", 45, 14),
+        ("tenure > 24", 50, 3),
+    ]
 
 
 def test_repeated_groups_and_presence_merge():
