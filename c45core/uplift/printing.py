@@ -56,7 +56,7 @@ def export_text(tree: EffectTree, language: Language = "en") -> str:
 
 
 def _word(tree: EffectTree, condition: Condition, language: Language) -> str:
-    text = word_condition(condition, tree.shape.attributes, language)
+    text = word_condition(condition, tree.shape.attributes, language, is_whole=True)
     if condition.missing_share and not condition.only_missing and condition.attribute in tree.lacked:
         missing = word_missing(tree.shape.attributes[condition.attribute], language)
         return say(language, "uplift_or_missing", condition=text, missing=missing)

@@ -97,7 +97,9 @@ def test_pairs_are_named_together_and_no_fact_is_usual_or_given_twice(store):
 
     renewing = reasons[reasons.index.isin("n" + frame.id[renews])]
     assert len(renewing) > 300
-    assert renewing.str.contains(r"plan = yearly and start was 2025-0[234]-\d\d, 1[12] months ago").mean() > 0.9
+    assert (
+        renewing.str.contains(r"plan = yearly and start was 2025-0[234]-\d\d, 1[12] months ago").mean() > 0.9
+    )
     heavy = reasons[reasons.index.isin("n" + frame.id[(minutes > 940) & ~renews])]
     assert len(heavy) > 100 and (heavy.str.count("minutes =|charge =") == 1).all()
     # The region and the minutes each raise the risk alone.
