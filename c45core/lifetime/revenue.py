@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from c45core.engine.database import Database
 from c45core.engine.queries import render
-from c45core.errors import SettingsError
 from c45core.lifetime.history import History, NotEnoughDataError, month_name
 from c45core.reading.names import find_name
 from c45core.records import parsed
@@ -101,7 +100,7 @@ def month_ends(db: Database, history: History, contract: Contract, value: ValueC
     everything = values(*snapshots.values())
     faults = db.row("lifetime/revenue.faults", values=everything, source=source)
     if faults["missing"] == sum(snapshot.rows for snapshot in snapshots.values()):
-        raise SettingsError("revenue_all_missing", column=column.name, setting=value.setting)
+        raise NotEnoughDataError("revenue_all_missing", column=column.name, setting=value.setting)
     about = {"column": column.name}
     notes = [Message(f"revenue_{kind}", about | {"count": count}) for kind, count in faults.items() if count]
     if lacking := [each.name for month, each in history.snapshots.items() if month not in snapshots]:

@@ -1,15 +1,15 @@
 """The main findings as sentences, which the terminal and the report share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from c45core.lifetime.cohorts import Cohort
 from c45core.lifetime.record import HORIZONS, Forecast, HorizonMetrics
 from c45core.lifetime.revenue import Revenue
 from c45core.wording import Message
 
-
-def money(amount: float, currency: str | None) -> str:
-    return f"{amount:,.0f} {currency}" if currency else f"{amount:,.0f}"
+# How a sum of money is written, and a month. The terminal leaves a month as it is.
+Money = Callable[[float], str]
+Month = Callable[[str], str]
 
 
 def retention_sentences(everybody: Cohort) -> list[Message]:
@@ -22,12 +22,12 @@ def retention_sentences(everybody: Cohort) -> list[Message]:
     return [median, Message("retention_after", vars(points[-1]))]
 
 
-def revenue_sentences(revenue: Revenue, currency: str | None) -> list[Message]:
+def revenue_sentences(revenue: Revenue, money: Money, month: Month = str) -> list[Message]:
     newest = revenue.months[-1]
     totals = {
-        "month": newest.month,
-        "end": money(newest.end, currency),
-        "start": money(newest.start, currency),
+        "month": month(newest.month),
+        "end": money(newest.end),
+        "start": money(newest.start),
     }
     if newest.net_retention is None:
         return [Message("revenue_now", totals), Message("revenue_no_retention")]
@@ -35,13 +35,13 @@ def revenue_sentences(revenue: Revenue, currency: str | None) -> list[Message]:
     return [Message("revenue_now", totals), Message("revenue_retention", shares)]
 
 
-def forecast_sentences(forecast: Forecast, months: int, currency: str | None) -> list[Message]:
+def forecast_sentences(forecast: Forecast, months: int, money: Money, month: Month = str) -> list[Message]:
     last = forecast.months[months - 1]
-    about = {"count": forecast.subscribers, "month": forecast.month, "later": last.month}
+    about = {"count": forecast.subscribers, "month": month(forecast.month), "later": month(last.month)}
     sentences = [Message("forecast_subscribers", about | vars(last.subscribers))]
     if last.revenue and forecast.revenue is not None and forecast.lifetime_value is not None:
         amounts = vars(last.revenue) | {"today": forecast.revenue, "total": forecast.lifetime_value}
-        values = {name: money(amount, currency) for name, amount in amounts.items()}
+        values = {name: money(amount) for name, amount in amounts.items()}
         period = {"months": forecast.lifetime_months, "rate": forecast.discount_rate}
         sentences += [Message("forecast_revenue", values), Message("forecast_value", values | period)]
     return sentences
@@ -55,11 +55,16 @@ def tested_sentence(metrics: HorizonMetrics) -> Message:
     return Message("forecast_tested", {"months": metrics.months, "auc": metrics.auc or 0.5, **shares})
 
 
-def checked_sentence(forecasts: Sequence[Forecast]) -> Message:
+def checked_sentence(forecasts: Sequence[Forecast], month: Month = str) -> Message:
     """Describe the newest forecast that has been followed for a year, or else the oldest."""
     year = max(HORIZONS)
     forecast = max(reversed(forecasts), key=lambda each: min(len(each.checked), year))
     last = forecast.checked[:year][-1]
     actual = last.actual_subscribers or 0
-    values = {"month": forecast.month, "later": last.month, "actual": actual, **vars(last.subscribers)}
+    values = {
+        "month": month(forecast.month),
+        "later": month(last.month),
+        "actual": actual,
+        **vars(last.subscribers),
+    }
     return Message("forecast_held" if last.subscribers.holds(actual) else "forecast_missed", values)

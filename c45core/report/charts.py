@@ -1,4 +1,4 @@
-"""Line charts as coordinates. A template draws them as SVG, so their labels use the reader's fonts."""
+"""Charts as coordinates. A template draws them as SVG, so their labels use the reader's fonts."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,6 +8,7 @@ from c45core.report.formatting import Formatter, template_environment
 from c45core.uplift.model import UpliftEvaluation
 
 MAX_TICKS = 6
+HALF_BAR = 0.35
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,15 @@ class Band:
 
 
 @dataclass(frozen=True)
+class Bars:
+    """One kind of bar. Each span is an x, with the y at which its bar starts and the y at which it ends."""
+
+    label: str
+    style: str
+    spans: Sequence[tuple[float, float, float]]
+
+
+@dataclass(frozen=True)
 class Marker:
     label: str
     x: float
@@ -52,6 +62,7 @@ class Chart:
     lines: Sequence[Line]
     band: Band | None = None
     marker: Marker | None = None
+    bars: Sequence[Bars] = ()
 
     width, height = 360, 250
     left, right, top, bottom = 40, 340, 10, 208  # the plotting area
@@ -69,6 +80,13 @@ class Chart:
                 commands.append(f"{pen}{self.x_pixel(x):g},{self.y_pixel(y):g}")
             pen = "M" if y is None else "L"
         return "".join(commands)
+
+    def rectangles(self, bars: Bars) -> str:
+        corners = (
+            [(x - HALF_BAR, start), (x - HALF_BAR, end), (x + HALF_BAR, end), (x + HALF_BAR, start)]
+            for x, start, end in bars.spans
+        )
+        return "".join(self.outline(Band(bars.label, each)) for each in corners)
 
     def outline(self, band: Band) -> str:
         return self.path(Line(band.label, "", band.outline)) + "Z"

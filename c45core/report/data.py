@@ -21,6 +21,7 @@ from c45core.models.versions import list_versions, staleness
 from c45core.outcomes.months import outcomes_by_month
 from c45core.outcomes.settings import Period
 from c45core.report.history import Month, month_history
+from c45core.report.lifetime import LongRun, load_long_run
 from c45core.scores.forecast import RiskForecast, forecast_risk
 from c45core.scores.scorings import Scoring, latest_scoring
 from c45core.warehouse.contract import Contract, DisplayName
@@ -52,6 +53,7 @@ class ReportData:
     forecast: RiskForecast | None
     why: ChurnChange | None  # why churn changed in `previous`
     change: ModelChange | None
+    long_run: LongRun
     drift: list[Drift]  # warnings first and derived attributes last, each by size
     is_model_outdated: bool  # The model no longer fits the stored months.
     period: Period  # the time that an outcome covers
@@ -121,6 +123,7 @@ def load_report_data(
     outcome = outcomes_by_month(db).get(month)
     returns = campaign_returns(db, campaign, contract, month) if snapshot.month else None
     uplift = month_uplift(db, month) if current.campaign and current.campaign.ranking else None
+    period = Period(gap=gap).with_horizon(outcome.horizon if outcome else None)
     return ReportData(
         snapshot=snapshot,
         scoring=scoring,
@@ -135,9 +138,10 @@ def load_report_data(
         forecast=forecast,
         why=why,
         change=_model_change(db, history),
+        long_run=load_long_run(db, month, contract, campaign.revenue_value(contract), period),
         drift=drift,
         is_model_outdated=bool(model and staleness(db)(model.training.sources)),
-        period=Period(gap=gap).with_horizon(outcome.horizon if outcome else None),
+        period=period,
         names=contract.names,
         currency=contract.currency,
         value_months=campaign.value_months,

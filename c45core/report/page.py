@@ -12,6 +12,7 @@ from c45core.report.budget import describe_budget, is_unproven
 from c45core.report.campaign_verdicts import has_it_paid, is_proven, which_offer
 from c45core.report.data import ReportData
 from c45core.report.formatting import Formatter, template_environment
+from c45core.report.lifetime import describe_long_run
 from c45core.report.list_verdicts import shortfall_cause, what_to_expect, whom_to_call
 from c45core.report.plots import history_charts, quality_charts
 from c45core.report.tree_picture import draw_tree
@@ -78,6 +79,7 @@ def render_report(data: ReportData, language: Language, list_link: str | None = 
         is_proven=is_proven,
         budget=describe_budget(data, t),
         is_unproven=is_unproven,
+        long_run=describe_long_run(data.long_run, t),
         charts=quality_charts(data, t) | history_charts(data, t),
         warnings=warnings,
         is_retrained_on_drift=is_retrained_on_drift(data),

@@ -8,13 +8,15 @@ from c45core.lifetime.cohorts import Cohort, Cohorts, Retention
 from c45core.lifetime.record import Forecast, HorizonMetrics, Range, forecast_records
 from c45core.lifetime.revenue import MOVEMENTS, Revenue
 from c45core.lifetime.sentences import (
+    Money,
     checked_sentence,
     forecast_sentences,
     retention_sentences,
     revenue_sentences,
     tested_sentence,
 )
-from c45core.wording import Message, tr
+from c45core.report.formatting import Formatter
+from c45core.wording import Message, tr, user_language
 from flows.display.summary import Summary, Table, headers, paragraph
 
 MAX_ROWS = 24
@@ -64,12 +66,12 @@ def revenue_summary(revenue: Revenue, currency: str | None) -> Summary:
         *(tr(f"movement_{name}") for name in amounts),
         *headers("gross", "net_retention"),
     ]
-    facts = [("revenue", _worded(revenue_sentences(revenue, currency)))]
+    facts = [("revenue", _worded(revenue_sentences(revenue, _money(currency))))]
     return Summary(facts, [Table(title, names, rows, (0,))], [*revenue.notes])
 
 
 def forecast_summary(forecast: Forecast, months: int, currency: str | None) -> Summary:
-    facts = [("forecast", _worded(forecast_sentences(forecast, months, currency)))]
+    facts = [("forecast", _worded(forecast_sentences(forecast, months, _money(currency))))]
     if forecast.held_out:
         facts.append(("forecast_test", tested_sentence(forecast.held_out[-1]).worded()))
     names = [*headers("month", "subscribers", "range")]
@@ -106,6 +108,10 @@ def checked_summary(forecasts: Sequence[Forecast]) -> Summary:
     ]
     facts = [("forecast_result", checked_sentence(forecasts).worded())]
     return Summary(facts, data={"past_forecasts": records})
+
+
+def _money(currency: str | None) -> Money:
+    return Formatter(user_language.get(), currency=currency).money
 
 
 def _worded(sentences: Sequence[Message]) -> str:

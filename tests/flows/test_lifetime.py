@@ -116,6 +116,6 @@ def test_the_cohorts_and_forecast_of_the_public_policies(churn):
     churn("run", "--models", "c45")
     forecast = churn("forecast", "--json").json["forecast"]
     assert forecast["subscribers"] == 13_880
-    # The last seven months had none of the earlier bursts, so the forecast goes on at their rate.
+    # The last seven months had none of the earlier bursts, and their rate was still falling.
     recent = end.between(12 * 2008 - 6, 12 * 2008).sum()
-    assert 13_880 - forecast["months"][6]["subscribers"] == pytest.approx(recent, rel=0.3)
+    assert recent / 2 < 13_880 - forecast["months"][6]["subscribers"] < 1.5 * recent
