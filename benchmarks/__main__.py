@@ -31,6 +31,7 @@ large = [
     ["training", "large", "scoring", "scoring-big-tree", "exact-1m"],
     ["events"],
     ["subscriptions"],
+    ["lifetime"],
     ["uplift"],
     ["campaigns"],
     ["spark"],

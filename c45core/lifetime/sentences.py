@@ -12,6 +12,10 @@ Money = Callable[[float], str]
 Month = Callable[[str], str]
 
 
+def in_currency(title: str, currency: str | None) -> Message:
+    return Message("in_currency", {"title": title, "currency": currency}) if currency else Message("text", {"text": title})
+
+
 def retention_sentences(everybody: Cohort) -> list[Message]:
     if not (points := [point for point in everybody.curve if 0 < point.months <= max(HORIZONS)]):
         return [Message("retention_unknown")]

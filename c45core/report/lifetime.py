@@ -13,6 +13,7 @@ from c45core.lifetime.revenue import MOVEMENTS, Revenue, revenue_movements
 from c45core.lifetime.sentences import (
     checked_sentence,
     forecast_sentences,
+    in_currency,
     retention_sentences,
     revenue_sentences,
     tested_sentence,
@@ -151,9 +152,7 @@ def _revenue_figure(revenue: Revenue, t: Formatter) -> Figure:
     net = [(place + 0.5, month.end - month.start) for place, month in enumerate(months)]
     x, y = label_axis([month.month for month in months]), signed_axis(min(ends), max(ends), t.short_number)
     chart = Chart(x, y, [Line(t("chart_net_change"), "ink", net, has_dots=True)], bars=bars)
-    return Figure(
-        chart, t("chart_movements"), t("chart_movements_note", unit=t.currency or t.label(revenue.column))
-    )
+    return Figure(chart, in_currency(t("chart_movements"), t.currency).worded(t.language), t("chart_movements_note"))
 
 
 def _forecast_figures(forecast: Forecast, t: Formatter) -> list[Figure]:
@@ -172,8 +171,8 @@ def _forecast_figures(forecast: Forecast, t: Formatter) -> list[Figure]:
 
     counts = chart(forecast.subscribers, [month.subscribers for month in months])
     figures = [Figure(counts, t("chart_forecast"), t("chart_forecast_note"))]
-    if forecast.revenue and forecast.value_column:
+    if forecast.revenue:
         money = chart(forecast.revenue, [month.revenue for month in months if month.revenue])
-        note = t("chart_forecast_revenue_note", unit=t.currency or t.label(forecast.value_column))
-        figures.append(Figure(money, t("chart_forecast_revenue"), note))
+        title = in_currency(t("chart_forecast_revenue"), t.currency).worded(t.language)
+        figures.append(Figure(money, title, t("chart_forecast_revenue_note")))
     return figures

@@ -11,6 +11,7 @@ from c45core.lifetime.sentences import (
     Money,
     checked_sentence,
     forecast_sentences,
+    in_currency,
     retention_sentences,
     revenue_sentences,
     tested_sentence,
@@ -60,7 +61,7 @@ def revenue_summary(revenue: Revenue, currency: str | None) -> Summary:
         ]
         for month in revenue.months
     ]
-    title = tr("revenue_title", unit=currency or revenue.column)
+    title = in_currency(tr("revenue_title"), currency).worded()
     names = [
         tr("header_month"),
         *(tr(f"movement_{name}") for name in amounts),
@@ -75,7 +76,7 @@ def forecast_summary(forecast: Forecast, months: int, currency: str | None) -> S
     if forecast.held_out:
         facts.append(("forecast_test", tested_sentence(forecast.held_out[-1]).worded()))
     names = [*headers("month", "subscribers", "range")]
-    names += [tr("forecast_revenue_header", unit=currency or forecast.value_column), tr("header_range")]
+    names += [in_currency(tr("forecast_revenue_header"), currency).worded(), tr("header_range")]
     names = names[: 3 if forecast.revenue is None else 5]
     marks = {True: tr("forecast_mark_extrapolated"), False: ""}
     rows = [
