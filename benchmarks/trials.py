@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy.special import expit
 
 from c45core.engine.database import Database
 from c45core.tree.cases import Column
@@ -72,3 +73,50 @@ def campaign(shape: str, rows: int, seed: int, control_share: float = 0.5) -> Ca
     fall = np.column_stack([np.zeros(rows), effects])[np.arange(rows), arm]
     offer = np.array(["none", *effects.columns])[arm]
     return Campaign(people, offer, random.random(rows) < risk - fall, risk, effects)
+
+
+# Takes standard scores of the attributes and the log-odds of leaving, and returns the chance under the offer.
+WIDE_SHAPES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
+    "no effect": lambda scores, odds: expit(odds),
+    "a few attributes change the odds": lambda scores, odds: expit(
+        odds
+        - 0.9 * np.tanh(scores[:, 0])
+        + 0.7 * (scores[:, 7] > 0.5)
+        - 0.5 * scores[:, 12] * (scores[:, 1] > 0)
+    ),
+    "many attributes change the odds": lambda scores, odds: expit(
+        odds - 0.2 - 0.12 * scores[:, 10:30].sum(axis=1)
+    ),
+    "two small segments": lambda scores, odds: (
+        expit(odds) * (1 - 0.6 * ((scores[:, 20] > 0.5) & (scores[:, 31] > 0)) - 0.5 * (scores[:, 44] < -1.2))
+    ),
+}
+WIDE_ATTRIBUTES = 60
+
+
+def wide_campaign(shape: str, rows: int, seed: int, control_share: float = 0.5) -> Campaign:
+    """Return a trial of one offer with many attributes: correlated amounts, counts and categories."""
+    random = np.random.default_rng(seed)
+    shared = np.tile(random.normal(size=(rows, 10)), WIDE_ATTRIBUTES // 10)
+    scores = 0.6 * shared + 0.8 * random.normal(size=shared.shape)
+    people = pd.DataFrame(np.exp(scores).round(2)).add_prefix("x")
+    people.iloc[:, 1::4] = np.floor(people.iloc[:, 1::4])
+    people = people.assign(
+        **{
+            name: pd.cut(scores[:, int(name[1:])], [-9, -1, 0, 0.5, 1, 9], labels=list("CAEBD")).astype(str)
+            for name in ("x7", "x31", "x55")
+        },
+        x2=people.x2.mask(random.random(rows) < 0.2),
+    )
+    odds = (
+        -1.8
+        + 0.9 * scores[:, 1]
+        + 0.6 * np.abs(scores[:, 2])
+        - 0.7 * (scores[:, 3] > 0)
+        + 0.15 * scores[:, 4:10].sum(axis=1)
+    )
+    risk, treated_risk = expit(odds), WIDE_SHAPES[shape](scores, odds)
+    is_control = random.random(rows) < control_share
+    left = random.random(rows) < np.where(is_control, risk, treated_risk)
+    effects = pd.DataFrame({"data": risk - treated_risk})
+    return Campaign(people, np.where(is_control, "none", "data"), left, risk, effects)

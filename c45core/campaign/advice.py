@@ -1,25 +1,29 @@
-"""The offer that the uplift tree advises for each subscriber who resembles its training cases."""
+"""The offer that the uplift model advises for each subscriber who resembles its training cases."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from c45core.campaign.candidates import ListRequest
 from c45core.campaign.returns import acceptance_rates
 from c45core.campaign.strategies import OfferPolicy
 from c45core.campaign.uplift_cases import RISK, UpliftCases
-from c45core.engine.database import Database
+from c45core.engine.database import Database, Relation, TempTable
+from c45core.engine.queries import render
 from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
-from c45core.uplift.model import Effect, EffectTree
-from c45core.uplift.predict import create_effects_table
+from c45core.uplift.blend import predict_blend
+from c45core.uplift.model import Effect, EffectTree, UpliftEvaluation
+from c45core.uplift.predict import leaf_sql, table_writer
 
 # The lowest 2% of the cases' risks are too sparse to count as covered. And up to 2% of a month's subscribers
 # may lie outside an attribute's range by chance alone.
 TAIL_SHARE = 0.02
 MAX_CATEGORIES = 100
+BATCH_ROWS = 50_000
 
 # Attributes, each with the range or the categories that the training cases cover.
 Support = list[tuple[Column, list[Any]]]
@@ -46,17 +50,17 @@ def find_support(db: Database, cases: UpliftCases, ranked: RankedMonth) -> Suppo
 
 @contextmanager
 def advised_policy(
-    db: Database, request: ListRequest, tree: EffectTree, support: Support
+    db: Database, request: ListRequest, study: UpliftEvaluation, support: Support
 ) -> Iterator[OfferPolicy]:
-    """Yield the policy that follows the tree. Its table of advice ends with the block."""
-    ranked, settings = request.ranked, request.settings
+    """Yield the policy that follows the blend, and avoids harm that the tree shows. `with` ends it."""
+    ranked, settings, tree = request.ranked, request.settings, study.tree
     value = settings.list_value and settings.list_value.column(request.snapshot, request.contract)
     costs = settings.offer_costs
     harmless = tuple(offer for offer in costs if not _harms(tree.overall.get(offer)))
     rates = acceptance_rates(db.rows("campaign/results.contacted"))
     # While some subscribers are outside the support, a place on the list is better spent on trying them than
     # on half the usual effect or less.
-    min_effect = max(0, *(effect.shrunk for effect in tree.overall.values())) / 2 if support else 0
+    min_effect = _usual_effect(tree) / 2 if support else 0
     leaf_offers = []
     for leaf in tree.shape.leaves:
         effects = dict(zip(tree.offers, tree.effects[leaf], strict=True))
@@ -74,13 +78,12 @@ def advised_policy(
                     "is_harmed": any(_harms(effects.get(other)) for other in harmless),
                 }
             )
-    columns = [*ranked.columns, _month_column(RISK, ranked)]
     keys = ["subscriber_id", "churn_probability", "has_advice", *([value.source] if value else [])]
     with (
         db.create_temp_view(
             "campaign/advice.subscribers", table=ranked.table, support=support
         ) as subscribers,
-        create_effects_table(db, tree, subscribers, columns, keys) as predicted,
+        _create_effects(db, study, ranked, subscribers, keys) as predicted,
         db.register(pa.Table.from_pylist(leaf_offers)) as offers,
     ):
         advice = db.create_temp_table(
@@ -95,6 +98,40 @@ def advised_policy(
     has_seen_harm = len(harmless) < len(costs) or any(row["is_harmed"] for row in leaf_offers)
     with advice:
         yield OfferPolicy(harmless, advice, has_seen_harm)
+
+
+def _create_effects(
+    db: Database, study: UpliftEvaluation, ranked: RankedMonth, subscribers: Relation, keys: list[str]
+) -> TempTable:
+    """Return each subscriber's `keys`, `leaf`, and `effect_0`, `effect_1`... in the order of the offers."""
+    tree, blend = study.tree, study.blend
+    assert blend is not None
+    columns = [_month_column(attribute.name, ranked) for attribute in tree.shape.attributes]
+
+    def predict(batch: pa.Table) -> pa.Table:
+        advised = batch.filter(batch["has_advice"])
+        frame = advised.to_pandas()[[column.source for column in columns]]
+        frame.columns = [column.name for column in columns]
+        effects = np.zeros((batch.num_rows, len(tree.offers)))
+        risk = advised["churn_probability"].to_numpy()
+        effects[batch["has_advice"].to_numpy()] = predict_blend(blend, tree, frame, risk)[0]
+        kept = {name: batch[name] for name in (*keys, "leaf")}
+        return pa.table(kept | {f"effect_{number}": effect for number, effect in enumerate(effects.T)})
+
+    select = render(
+        "campaign/advice.with_leaves",
+        subscribers=subscribers,
+        columns=dict.fromkeys([*keys, *(column.source for column in columns)]),
+        leaf=leaf_sql(table_writer(tree.shape, columns)),
+    )
+    return db.map_batches(select, predict, BATCH_ROWS)
+
+
+def _usual_effect(tree: EffectTree) -> float:
+    """Return the mean effect of the best offer, among the cases whom some offer helps."""
+    best = {leaf: max(effect.shrunk for effect in tree.effects[leaf]) for leaf in tree.shape.leaves}
+    sizes = {leaf: tree.shape.nodes[leaf].weight for leaf, effect in best.items() if effect > 0}
+    return sum(best[leaf] * size for leaf, size in sizes.items()) / max(sum(sizes.values()), 1)
 
 
 def _share_of_risk(overall: Effect) -> float:

@@ -22,6 +22,8 @@ RISK = "churn_probability"
 TRAINING_MONTHS = 12
 # With fewer controls in total, and no trial, the campaigns are too small for a tree.
 MIN_CONTROLS = 50
+# It is part of each fingerprint, so that a tree which an earlier release trained alone is trained again.
+METHOD = "blend"
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ def cases_before(
             inputs = inputs.only(name for name in inputs.names if source_of(name) in in_trials)
         tests_per_year = 12 if earlier else 1
         fingerprint = digest(
+            METHOD,
             [*months.values()],
             [stored.fingerprint for stored in earlier] + [trial.fingerprint for trial in trials],
             [inputs.table_columns, inputs.contract.ranges, contract.household, offers, tests_per_year],

@@ -1,4 +1,4 @@
-"""An uplift tree as a workspace stores it: one JSON document that holds no ids and no rows.
+"""An uplift model as a workspace stores it: one JSON document that holds no ids and no rows.
 
 The document is kept in the warehouse, so that reading it needs no MLflow.
 """
@@ -23,7 +23,7 @@ class UpliftModel:
     trials: tuple[str, ...]  # the stored trials among the training data
     fingerprint: str
     inputs: Inputs  # the attributes that the tree tests
-    study: UpliftEvaluation  # the tree, and its test against the ranking by risk; `study` is the stored key
+    study: UpliftEvaluation  # the tree, the blend, and its test against risk; `study` is the stored key
     findings: tuple[Finding, ...]
     unbalanced: tuple[str, ...] = ()  # the attributes in which the groups differ significantly
 

@@ -10,7 +10,7 @@ from scipy.special import chdtrc
 from c45core.attributes.inputs import Inputs
 from c45core.attributes.personal import find_personal, generalise_rare_values
 from c45core.attributes.screening import Screening, screen
-from c45core.campaign.uplift_cases import UpliftCases, trial_cases_select
+from c45core.campaign.uplift_cases import METHOD, UpliftCases, trial_cases_select
 from c45core.campaign.uplift_model import UpliftModel
 from c45core.engine.database import Database, Relation
 from c45core.ingest.trials import LoadedTrial
@@ -34,7 +34,7 @@ def train_on_trial(db: Database, loaded: LoadedTrial) -> UpliftModel:
     """Train on one trial alone, with all its columns, and record whether its groups are balanced."""
     trial, inputs = loaded.trial, Inputs(loaded.contract, loaded.trial.columns)
     contract = loaded.contract.model_dump(mode="json", exclude={"formulas", "joins"})
-    fingerprint = digest(trial.fingerprint, contract)
+    fingerprint = digest(METHOD, trial.fingerprint, contract)
     select = trial_cases_select(db, [trial], inputs)
     with db.create_temp_table("engine/tables.selected", select=select) as table:
         unbalanced = tuple(unbalanced_columns(db, table, inputs.attributes))
@@ -44,7 +44,7 @@ def train_on_trial(db: Database, loaded: LoadedTrial) -> UpliftModel:
 
 
 def train_uplift(db: Database, cases: UpliftCases, source: str) -> UpliftModel:
-    """Screen the attributes, pool their rare values in the cases' table, and grow and test the tree."""
+    """Screen the attributes, pool their rare values in the cases' table, and train and test the blend."""
     table, inputs = cases.table, cases.inputs
     screening, pooled = Screening((), []), set()
     if inputs.names:

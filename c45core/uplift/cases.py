@@ -30,7 +30,7 @@ class RandomisedCases:
     unit: the subscriber or household, whose cases stay in one bucket. If NULL, the case is its own unit.
     snapshot: the draw, which is one randomisation, such as a month or a trial. An offer is compared only
         with the controls of the draws in which it was made.
-    risk: what the list would otherwise be ranked by. If NULL, a tree is trained on the controls for it.
+    risk: what the list would otherwise be ranked by. If NULL, the blend estimates it.
     """
 
     table: Relation

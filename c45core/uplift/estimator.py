@@ -1,4 +1,4 @@
-"""The uplift tree in the manner of scikit-learn."""
+"""The uplift tree and the uplift blend in the manner of scikit-learn."""
 
 from dataclasses import replace
 from typing import Any, Self
@@ -9,13 +9,17 @@ import pyarrow as pa
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.tree import frame_cases
 from c45core.tree.jupyter import ShownInJupyter, Table
 from c45core.tree.model import Value
 from c45core.tree.using.expressions import SqlWriter
+from c45core.uplift.blend import PRIOR_WEIGHTS, predict_blend
+from c45core.uplift.blend_sql import blend_sql
 from c45core.uplift.cases import MAX_OFFERS, RandomisedCases
+from c45core.uplift.evaluation import evaluate_uplift
 from c45core.uplift.model import EffectTree
 from c45core.uplift.predict import effects_sql, predict_effects
 from c45core.uplift.printing import export_text, list_rules, word_effect
@@ -52,7 +56,7 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
             rows = rows.append_column(unused, pa.nulls(len(rows)))
         with open_duckdb() as db, db.register(rows) as table:
             cases = RandomisedCases(table, frame_cases.columns_of(attributes), tuple(map(str, offers)))
-            tree = train_uplift(db, cases)
+            tree = self._train(db, cases)
         self._tree = replace(tree, shape=replace(tree.shape, attributes=attributes))
         self._has_names = frame_cases.has_names(X)
         self.offers_ = offers
@@ -60,13 +64,8 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
 
     def predict(self, X: Any) -> pd.DataFrame:
         """Return a column for each offer: the fall in the chance of leaving. Below 0, it drives them away."""
-        tree, frame = self._fitted_tree(), frame_cases.as_frame(X)
-        if not (self._has_names and frame_cases.has_names(X)):
-            names = [attribute.name for attribute in tree.shape.attributes]
-            if frame.shape[1] != len(names):
-                raise InputError("uplift_wrong_width", given=frame.shape[1], expected=len(names))
-            frame = frame.set_axis(names, axis="columns")
-        return pd.DataFrame(predict_effects(tree, frame), index=frame.index, columns=self.offers_)
+        frame = self._named_frame(X)
+        return pd.DataFrame(self._effects(frame), index=frame.index, columns=self.offers_)
 
     def export_text(self, language: Language = "en") -> str:
         """Return each leaf's rule, and what each offer does there, with its 95% interval."""
@@ -74,15 +73,33 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
 
     def to_sql(self, dialect: str = "duckdb", offer: Value | None = None) -> str:
         """Return one SQL expression for an offer's column of `predict`. A lone offer need not be named."""
-        tree = self._fitted_tree()
+        check_is_fitted(self)
         if offer is None and len(self.offers_) == 1:
             offer = self.offers_[0]
         if offer not in self.offers_:
             raise InputError("uplift_offer_unnamed", offers=", ".join(map(repr, self.offers_)))
-        return effects_sql(tree, SqlWriter.for_export(tree.shape, dialect))[self.offers_.index(offer)]
+        return self._sql(dialect, self.offers_.index(offer))
 
     def get_n_leaves(self) -> int:
         return len(self._fitted_tree().shape.leaves)
+
+    def _train(self, db: Database, cases: RandomisedCases) -> EffectTree:
+        return train_uplift(db, cases)
+
+    def _effects(self, frame: pd.DataFrame) -> np.ndarray:
+        return predict_effects(self._tree, frame)
+
+    def _sql(self, dialect: str, offer: int) -> str:
+        return effects_sql(self._tree, SqlWriter.for_export(self._tree.shape, dialect))[offer]
+
+    def _named_frame(self, X: Any) -> pd.DataFrame:
+        tree, frame = self._fitted_tree(), frame_cases.as_frame(X)
+        if self._has_names and frame_cases.has_names(X):
+            return frame
+        names = [attribute.name for attribute in tree.shape.attributes]
+        if frame.shape[1] != len(names):
+            raise InputError("uplift_wrong_width", given=frame.shape[1], expected=len(names))
+        return frame.set_axis(names, axis="columns")
 
     def _tables(self) -> list[Table]:
         offers = self._tree.offers
@@ -108,6 +125,42 @@ class UpliftTree(ShownInJupyter, BaseEstimator):
         if not offers:
             raise InputError("uplift_only_controls", control=repr(self.control))
         return offers, pa.array(assigned.astype("str").where(assigned != self.control))
+
+
+class UpliftBlend(UpliftTree):
+    """Estimates each subscriber's own effect, by blending the uplift tree with boosted and bagged trees.
+
+    >>> blend = UpliftBlend(control="none").fit(frame, left, offer=offers)
+    >>> blend.predict(frame)
+
+    `predict` and `to_sql` give the blend's effects. `export_text` and `get_n_leaves` describe its tree.
+
+    control: the value of `offer` for those who got none.
+    """
+
+    @property
+    def weights_(self) -> pd.DataFrame:
+        """Each member's weight, with a column for each offer. They are fitted on held-out subscribers."""
+        check_is_fitted(self)
+        weights = [[offer.weights.get(name, 0.0) for offer in self._blend.offers] for name in PRIOR_WEIGHTS]
+        return pd.DataFrame(weights, index=list(PRIOR_WEIGHTS), columns=self.offers_)
+
+    def predict_risk(self, X: Any) -> pd.Series:
+        """Return the chance of leaving without an offer. Each effect lies between that minus 1, and that."""
+        frame = self._named_frame(X)
+        return pd.Series(predict_blend(self._blend, self._tree, frame)[1], index=frame.index, name="risk")
+
+    def _train(self, db: Database, cases: RandomisedCases) -> EffectTree:
+        evaluation = evaluate_uplift(db, cases)
+        assert evaluation.blend is not None
+        self._blend, self.qini_area_ = evaluation.blend, evaluation.by_uplift.area
+        return evaluation.tree
+
+    def _effects(self, frame: pd.DataFrame) -> np.ndarray:
+        return predict_blend(self._blend, self._tree, frame)[0]
+
+    def _sql(self, dialect: str, offer: int) -> str:
+        return blend_sql(self._blend, self._tree, dialect, offer)
 
 
 def _outcomes(labels: Any) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The uplift tree and its evaluation, as data."""
+"""The uplift tree, the blend and their evaluation, as data."""
 
 from dataclasses import dataclass
 
@@ -51,6 +51,42 @@ class EffectTree:
 
 
 @dataclass(frozen=True)
+class OfferLearners:
+    treated: str
+    forest: str
+    boosted: str
+
+
+@dataclass(frozen=True)
+class Learners:
+    """The models that `learners.py` describes, as LightGBM's text, which names no attribute.
+
+    A model is None if there were too few cases for it, or if the blend does not use it.
+    """
+
+    intercept: float  # the log-odds that the baseline starts from
+    baseline: str | None
+    control: str | None
+    offers: tuple[OfferLearners | None, ...]
+
+
+@dataclass(frozen=True)
+class OfferBlend:
+    """An offer's effect is `intercept` plus the weighted sum of the members' effects."""
+
+    intercept: float
+    weights: dict[str, float]
+
+
+@dataclass(frozen=True)
+class EffectBlend:
+    """It goes with an `EffectTree`, which is one of its members, and whose attributes and offers it shares."""
+
+    learners: Learners
+    offers: tuple[OfferBlend, ...]
+
+
+@dataclass(frozen=True)
 class Qini:
     """A Qini curve, in subscribers kept per 1,000 of all subscribers."""
 
@@ -82,3 +118,4 @@ class UpliftEvaluation:
     by_uplift: Qini
     by_risk: Qini
     comparison: Comparison
+    blend: EffectBlend | None = None  # None if an earlier release trained, and evaluated, the tree alone

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.queries import render
 from c45core.tree.cases import Column
 from c45core.tree.model import Presence, Tree
 from c45core.tree.using.dialects import DIALECTS
 from c45core.tree.using.expressions import SqlWriter
-from c45core.tree.using.predict import branches, encode_frame
+from c45core.tree.using.predict import Columns, branches, encode_frame
 from c45core.uplift.model import EffectTree
 
 if TYPE_CHECKING:
@@ -21,9 +20,11 @@ if TYPE_CHECKING:
 
 def predict_effects(tree: EffectTree, frame: "pd.DataFrame") -> NDArray[np.float64]:
     """Return rows x offers. The frame needs only the columns that the tree tests."""
-    shape = tree.shape
-    columns = encode_frame(shape.tested_attributes, frame)
-    reached = np.zeros(len(frame), dtype=np.intp)
+    return leaf_effects(tree, encode_frame(tree.shape.tested_attributes, frame), len(frame))
+
+
+def leaf_effects(tree: EffectTree, columns: Columns, row_count: int) -> NDArray[np.float64]:
+    shape, reached = tree.shape, np.zeros(row_count, dtype=np.intp)
     for index, node in enumerate(shape.nodes):
         if node.split is not None:
             rows = np.flatnonzero(reached == index)
@@ -31,20 +32,6 @@ def predict_effects(tree: EffectTree, frame: "pd.DataFrame") -> NDArray[np.float
             taken = np.where(taken < 0, int(shape.nodes[node.children[1]].share), taken)
             reached[rows] = np.array(node.children)[taken]
     return np.array([[effect.shrunk for effect in effects] for effects in tree.effects])[reached]
-
-
-def create_effects_table(
-    db: Database, tree: EffectTree, table: Relation, columns: Sequence[Column], keys: Sequence[str]
-) -> TempTable:
-    """Return each row's `keys`, `leaf`, and `effect_0`, `effect_1`... in the order of `tree.offers`.
-
-    `columns` must include the attributes that the tree tests.
-    """
-    writer = table_writer(tree.shape, columns)
-    leaf, effects = leaf_sql(writer), effects_sql(tree, writer)
-    return db.create_temp_table(
-        "uplift/effects.predicted", table=table, keys=keys, leaf=leaf, effects=effects
-    )
 
 
 def to_select(

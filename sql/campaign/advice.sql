@@ -1,5 +1,5 @@
 {% macro support(cases, columns, max_categories) %}
--- One row: for each attribute, the range or the categories that the uplift tree's cases cover.
+-- One row: for each attribute, the range or the categories that the uplift model's cases cover.
 select
 {% for column, lowest_quantile in columns %}
     {% if column.is_numeric %}
@@ -35,6 +35,12 @@ where is_eligible
 select *, true {% for column, values in support %} and not {{ is_outside(column, values) }}{% endfor %} as has_advice
 from {{ table | identifier }}
 where is_eligible
+{% endmacro %}
+
+{% macro with_leaves(subscribers, columns, leaf) %}
+-- One row for each eligible subscriber, with their leaf of the uplift tree.
+select {% for column in columns %}{{ column | identifier }}, {% endfor %}{{ leaf }} as leaf
+from {{ subscribers | identifier }}
 {% endmacro %}
 
 {% macro best_offers(effects, offers, count_offers, min_effect, value, months) %}

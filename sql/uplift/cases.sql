@@ -107,3 +107,8 @@ from {{ cases }}
 select count(*) as cases, [{% for index in range(count_attributes) %}count(value_{{ index }}) < count(*), {% endfor %}] as has_missing
 from {{ cases }}
 {% endmacro %}
+
+{% macro in_order(cases) %}
+-- One row for each prepared case, in an order that depends only on the values. Any first part is a sample of units.
+select unit, * exclude (unit) from {{ cases }} order by all
+{% endmacro %}

@@ -94,6 +94,16 @@ def test_a_tree_that_beats_risk_chooses_targets_and_offers_and_a_share_stays_ran
         assert curve.actual.expected_return == pytest.approx(campaign.expected_profit, abs=0.05)
 
 
+def test_once_uplift_ranks_the_lists_an_ordinary_test_keeps_it(store):
+    cycle = MonthlyCycle(store)
+    load_spring(store, has_effects=True, count=4000)
+    assert [cycle.list(month, offers=OFFERS)[0].ranked_by for month in ("2026-02", "2026-03")] == [
+        "uplift"
+    ] * 2
+    first, second = (month_uplift(store.db, month).study.comparison for month in ("2026-02", "2026-03"))
+    assert second.margin == pytest.approx(1.96 * second.error, rel=1e-3) and second.margin < first.margin
+
+
 def test_a_random_offer_does_not_change_a_place_on_the_list(store):
     """Otherwise a team that stops early would never try the offer that looks worse."""
     cycle = MonthlyCycle(store)

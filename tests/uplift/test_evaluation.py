@@ -51,6 +51,7 @@ def test_the_area_is_that_of_a_plain_loop_with_weights_and_several_offers(db):
     assert curve_of(db, score, arm, churned, weight, choice).area == pytest.approx(expected, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_the_difference_is_the_true_one_and_the_evaluation_is_plain_data(db):
     trial = campaign("an offer for each plan", 12_000, seed=0, control_share=0.1)
     evaluation = evaluate_uplift(db, trial.cases(db), share=0.5)

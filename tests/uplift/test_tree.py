@@ -16,9 +16,10 @@ from c45core import UpliftTree
 from c45core.engine.database import ROWS
 from c45core.errors import InputError
 from c45core.tree.using.dialects import DIALECTS
-from c45core.uplift.predict import create_effects_table, predict_effects
+from c45core.uplift.predict import predict_effects, to_select
 from c45core.uplift.train import train_uplift
 from tests.needs import public_file
+from tests.queries import sql
 
 
 @pytest.fixture(scope="module")
@@ -65,15 +66,14 @@ def test_an_offer_that_drives_people_away_keeps_its_sign():
     assert "data drives away" in tree.export_text()
 
 
-def test_each_gets_the_offer_that_suits_them_and_the_effects_table_agrees(db):
+def test_each_gets_the_offer_that_suits_them_and_the_exported_query_agrees(db):
     trial = campaign("an offer for each plan", 8_000, seed=2, control_share=0.1)
     cases = trial.cases(db)
     tree = train_uplift(db, cases)
-    with create_effects_table(db, tree, cases.table, cases.columns, ["unit"]) as table:
-        predicted = db.fetch(ROWS, table=table, order="unit").to_pandas()
-    effects = predicted[["effect_0", "effect_1"]].to_numpy()
+    predicted = sql(db, f"{to_select(tree, 'duckdb', str(cases.table))} order by unit")
+    effects = predicted[["uplift_data", "uplift_discount"]].to_numpy()
     assert (effects == predict_effects(tree, trial.people)).all()
-    assert set(predicted.leaf) == set(tree.shape.leaves)
+    assert set(predicted.uplift_leaf) == set(tree.shape.leaves)
     assert (effects.argmax(axis=1) == trial.effects.to_numpy().argmax(axis=1)).mean() > 0.95
 
 
