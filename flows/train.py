@@ -1,5 +1,6 @@
 """The train flow: a new model is grown, registered, and held against the champion."""
 
+from c45core.pipeline.compare import compare_versions
 from c45core.pipeline.context import RunContext
 from c45core.pipeline.outcomes import derive_outcomes, save_activity_logs
 from c45core.pipeline.train import (
@@ -59,6 +60,7 @@ def train(
 def _train(context: RunContext, promote: bool) -> TrainedModel:
     version = retried_step(find_trained_version)(context) or step(train_and_register)(context)
     promotion = retried_step(challenge_champion)(context, version, dry_run=not promote)
+    retried_step(compare_versions)(context)
     model = step(summarise_model)(context, promotion)
     name_run(f"v{version} on {month_span(model.training.months)}")
     return model

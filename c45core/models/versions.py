@@ -49,6 +49,7 @@ class Decision:
     # The same two texts, for either language. Decisions that earlier releases stored have only the English.
     reason_message: Message | None = None
     warning_message: Message | None = None
+    rival: str | None = None  # the version that was the champion
 
 
 @dataclass(frozen=True)

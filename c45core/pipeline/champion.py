@@ -14,6 +14,7 @@ the training state under which promotion was last decided. That gives three stat
     open          `retire_if_stale`: no successor can be trained      no champion
     settled       `challenge` by a version that has no decision yet   settled
     any           `promote_manually`: only the champion changes       the same, but with a champion
+    any           the user moves the alias, for `record_alias_move`   the same
     any           `challenge` as a dry run                            the same
 
 Promotion is decided once for each change of the training state. So running a month again never undoes a
@@ -22,7 +23,7 @@ rollback, and going back to earlier data or settings brings back the model that 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from c45core.engine.database import Database
 from c45core.errors import InputError
@@ -34,9 +35,10 @@ from c45core.models.versions import Decision, list_versions, staleness
 from c45core.outcomes.months import list_outcomes, outcomes_by_month
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.pipeline.registry import Registry, Tracker, read_model, with_estimators
+from c45core.progress import notify
 from c45core.records import digest
 from c45core.warehouse.snapshots import snapshot_named
-from c45core.wording import Message
+from c45core.wording import Message, tr
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,20 @@ def find_version(registry: Registry, fingerprint: str) -> str | None:
     return next((entry.version for entry in versions if entry.fingerprint == fingerprint), None)
 
 
+def record_alias_move(tracker: Tracker) -> None:
+    """Log it if a user has made another version the champion in the registry itself, as for a rollback."""
+    registry = tracker.registry
+    champion, recorded = registry.champion(), registry.recorded_champion()
+    if champion is None or champion == recorded:
+        return
+    if recorded is not None:
+        if registry.versions()[champion].fingerprint is None:
+            return  # It is somebody else's model, which the command goes on to refuse.
+        tracker.connect().log_manual_promotion(champion, recorded, by_alias=True)
+        notify(tr("champion_alias_moved", version=champion, previous=recorded))
+    registry.record_champion(champion)
+
+
 def promote_manually(db: Database, tracker: Tracker, version: str) -> str | None:
     """Make a version the champion without a comparison, and return the previous champion."""
     registry = tracker.registry
@@ -89,6 +105,7 @@ def promote_manually(db: Database, tracker: Tracker, version: str) -> str | None
     model, previous = registry.load(version), registry.champion()
     model.inputs.require(snapshot_named(db, None))
     with_estimators(registry, db, version, model).load_estimators()
+    record_alias_move(tracker)
     save_model(db, version, model)
     registry.set_champion(version)
     if previous != version:
@@ -124,11 +141,14 @@ class Champion:
     def challenge(self, version: str, *, dry_run: bool = False) -> Promotion:
         """Compare a registered version with the champion, and promote it if it wins.
 
-        A dry run records nothing, so the version can still challenge the champion later.
+        A dry run records no decision, so the version can still challenge the champion later.
         """
+        record_alias_move(self._tracker)
         champion = self._registry.champion()
         if dry_run:
             decision = None if version == champion else self._compare(version, champion)
+            if decision and not self._registry.versions()[version].has_decision:
+                self._tracker.connect().log_trial(version, decision)
             return Promotion(version, champion, decision, dry_run=True)
 
         decision = self._decide(version, champion) if self._needs_decision(version, champion) else None
@@ -147,6 +167,7 @@ class Champion:
 
         No scores are better than scores that predict the wrong label.
         """
+        record_alias_move(self._tracker)
         champion = self._registry.champion()
         if champion is None or self._state.can_train or not self._was_promoted_here(champion):
             return None
@@ -177,7 +198,7 @@ class Champion:
     def _compare(self, version: str, champion: str | None) -> Decision:
         challenger = read_model(self._registry, self._db, version)
         defender = None if champion is None else read_model(self._registry, self._db, champion)
-        return decide_promotion(self._db, challenger, defender, self._settings)
+        return replace(decide_promotion(self._db, challenger, defender, self._settings), rival=champion)
 
     def _was_promoted_here(self, champion: str) -> bool:
         """In a shared registry the champion may be another workspace's, and is then left alone."""

@@ -18,6 +18,7 @@ from c45core.outcomes.join_screening import screen_joins
 from c45core.outcomes.months import MonthOutcome
 from c45core.outcomes.settings import Period
 from c45core.outcomes.sources import LabelledFile, LeaverList
+from c45core.pipeline.compare import compare_versions
 from c45core.pipeline.context import Request, RunContext
 from c45core.reading.sources import Source
 from c45core.scores.realised import Realised, list_realised, update_realised
@@ -117,7 +118,7 @@ def derive_outcomes(
 
 
 def measure_results(context: RunContext) -> RealisedResults:
-    """Evaluate the scores and the campaign of each month whose outcomes have arrived."""
+    """Evaluate the scores, the campaign and the recent versions on each month whose outcomes are in."""
     with context.open() as db:
         arrived, all_results = update_realised(db), list_realised(db)
         unused_lists = monthly_effects(db, is_used=False) if arrived else {}
@@ -127,9 +128,8 @@ def measure_results(context: RunContext) -> RealisedResults:
         context.tracker.connect().log_realised(all_results)
     months = {result.month for result in arrived}
     unrecorded = [month for month in unused_lists if month in months]
-    return RealisedResults(
-        arrived, returns, [Message("no_contacts", {"month": month}) for month in unrecorded]
-    )
+    warnings = [Message("no_contacts", {"month": month}) for month in unrecorded]
+    return RealisedResults(arrived, returns, warnings + compare_versions(context))
 
 
 def save_activity_logs(context: RunContext) -> None:

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # Commands that only read should not wait for these imports.
     from c45core.campaign.uplift_model import UpliftModel
     from c45core.engine.database import Database
     from c45core.evaluation.backtest import BacktestMonth
+    from c45core.evaluation.comparison import Comparison
     from c45core.evaluation.drift import Drift
     from c45core.lifetime.record import Forecast
     from c45core.models.document import ChurnModel
@@ -33,6 +34,7 @@ class RegisteredVersion:
     version: str
     fingerprint: str | None  # of the training data and settings; a foreign model has none
     has_decision: bool  # whether the version has been promoted or rejected
+    compared_on: dict[str, str] = field(default_factory=dict)  # by month, the logged comparison's fingerprint
 
 
 class Registry(Protocol):
@@ -45,7 +47,13 @@ class Registry(Protocol):
     def champion(self) -> str | None:
         """Return the champion's version. This is quick, and changes nothing."""
 
-    def set_champion(self, version: str) -> None: ...
+    def recorded_champion(self) -> str | None:
+        """Return the champion as it was last set or recorded here. A user may have moved the alias since."""
+
+    def record_champion(self, version: str) -> None: ...
+
+    def set_champion(self, version: str) -> None:
+        """Make a version the champion, and record that."""
 
     def clear_champion(self) -> None: ...
 
@@ -87,7 +95,17 @@ class RunLogger(Protocol):
     def log_decision(self, version: str, decision: Decision) -> None:
         """Log why a version was promoted or rejected. This sets the version's `has_decision`."""
 
-    def log_manual_promotion(self, version: str, previous: str | None) -> None: ...
+    def log_trial(self, version: str, decision: Decision) -> None:
+        """Log what would have become of a version in a dry run. It can still get a decision later."""
+
+    def log_manual_promotion(self, version: str, previous: str | None, *, by_alias: bool = False) -> None:
+        """`by_alias` means that the user changed the registry itself, at some time since the last run."""
+
+    def log_comparison(self, comparison: Comparison) -> None:
+        """Log each version's metrics under the month's name. This sets the versions' `compared_on`."""
+
+    def withdraw_comparison(self, month: str, versions: Sequence[str]) -> None:
+        """Void these versions' metrics of a month, which no longer compare with those of the others."""
 
     def log_realised(self, results: Sequence[Realised]) -> None:
         """Log how good past scores turned out to be. `results` must be all that `list_realised` returns."""

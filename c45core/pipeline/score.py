@@ -23,6 +23,7 @@ from c45core.evaluation.promotion import why_outdated
 from c45core.lifetime.record import Forecast
 from c45core.models.document import ChurnModel, load_model
 from c45core.outcomes.settings import Period
+from c45core.pipeline.champion import record_alias_move
 from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
 from c45core.pipeline.outcomes import OutcomeUpdate
 from c45core.pipeline.registry import read_model, require_champion
@@ -167,6 +168,7 @@ class ScoreResult(NamedTuple):
 def score_subscribers(context: RunContext, month: str | None) -> ScoredMonth:
     registry, settings = context.tracker.registry, context.settings
     version = require_champion(registry)
+    record_alias_move(context.tracker)
     with context.open() as db:
         month = snapshot_named(db, month).name
         context.progress(tr("progress_scoring", month=month))

@@ -46,6 +46,10 @@ def set_prefect_environment(ws: Workspace) -> None:
     """Keep Prefect's files in the workspace. Prefect reads this when it is imported."""
     _follow_profile()
     os.environ["PREFECT_HOME"] = str(ws.prefect)
+    quieten_libraries()
+
+
+def quieten_libraries() -> None:
     if not is_verbose():
         # Only the console falls silent: the run history still gets the logs.
         os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"

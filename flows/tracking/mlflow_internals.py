@@ -51,6 +51,13 @@ def read_champion(folder: Path, model_name: str) -> str | None:
     return versions[0] if versions else None
 
 
+def read_model_tag(folder: Path, model_name: str, key: str) -> str | None:
+    if not (folder / STORE_FILE).exists():
+        return None
+    values = _select(folder / STORE_FILE, "model_tag", model_name=model_name, key=key)
+    return values[0] if values else None
+
+
 def prepare_store(folder: Path) -> None:
     """Create the store, or update it for the installed MLflow and the workspace's current location."""
     file = folder / STORE_FILE

@@ -34,6 +34,10 @@ class RealisedSeries:
         self._run: Run | None = runs[0] if runs else None
         self._logged: list[str] = json.loads(self._run.data.tags.get("logged", "[]")) if self._run else []
 
+    @property
+    def run_id(self) -> str | None:
+        return self._run.info.run_id if self._run else None
+
     def has(self, result: Realised) -> bool:
         return _checksum(result) in self._logged
 
@@ -72,6 +76,7 @@ class RealisedSeries:
             "logged": json.dumps(checksums),
         }
         self._client.log_batch(run.info.run_id, metrics, tags=[RunTag(*tag) for tag in tags.items()])
+        self._run, self._logged = run, checksums
 
 
 def _checksum(result: Realised) -> str:

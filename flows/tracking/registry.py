@@ -5,7 +5,7 @@ Slow imports are inside the methods: with the embedded store, finding the champi
 
 import json
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,19 +13,22 @@ from typing import TYPE_CHECKING
 from c45core.errors import InputError
 from c45core.pipeline.registry import ForeignModelError, RegisteredVersion
 from c45core.wording import Message
-from flows.tracking.mlflow_internals import read_champion
+from flows.tracking.mlflow_internals import read_champion, read_model_tag
 from flows.tracking.store import MlflowStore
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
-    from mlflow.entities.model_registry import RegisteredModel
+    from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 
     from c45core.models.document import ChurnModel
 
 CHAMPION_ALIAS = "champion"
 DECIDED_STATE_TAG = "judged_fingerprint"  # on the registered model
+RECORDED_CHAMPION_TAG = "last_known_champion"  # on the registered model
 FINGERPRINT_TAG = "fingerprint"  # on every version that training registers
-DECISION_TAG = "promotion"  # on every version that was promoted or rejected
+DECISION_TAG = "promotion"  # on every version that was promoted or rejected, or was a trial
+TRIAL = "trial"  # that tag's value for a version that has no decision yet
+COMPARED_TAG = "compared_on"  # on a version: JSON with the fingerprint of each month's comparison
 DOCUMENT = "artifacts/model.json"  # within a version's files
 ESTIMATORS, PICKLE = "estimators", "model.pkl"  # A custom model is in artifacts/estimators/NAME/model.pkl.
 
@@ -46,8 +49,23 @@ class MlflowRegistry:
             model = self._registered_model(client)
         return str(model.aliases[CHAMPION_ALIAS]) if model and CHAMPION_ALIAS in model.aliases else None
 
+    def recorded_champion(self) -> str | None:
+        if self.belongs_to_workspace:
+            return read_model_tag(self._store.folder, self._name, RECORDED_CHAMPION_TAG)
+        with self._store.connect_for_reading() as client:
+            model = self._registered_model(client)
+        return model.tags.get(RECORDED_CHAMPION_TAG) if model else None
+
+    def record_champion(self, version: str) -> None:
+        self._store.connect().set_registered_model_tag(self._name, RECORDED_CHAMPION_TAG, version)
+
     def set_champion(self, version: str) -> None:
-        self._store.connect().set_registered_model_alias(self._name, CHAMPION_ALIAS, version)
+        client = self._store.connect()
+        # Without the record, a kill between the next two writes cannot pass for a user's rollback.
+        with ignoring_error("RESOURCE_DOES_NOT_EXIST"):
+            client.delete_registered_model_tag(self._name, RECORDED_CHAMPION_TAG)
+        client.set_registered_model_alias(self._name, CHAMPION_ALIAS, version)
+        client.set_registered_model_tag(self._name, RECORDED_CHAMPION_TAG, version)
 
     def clear_champion(self) -> None:
         self._store.connect().delete_registered_model_alias(self._name, CHAMPION_ALIAS)
@@ -112,7 +130,12 @@ class MlflowRegistry:
     def _versions(self, client: "MlflowClient") -> dict[str, RegisteredVersion]:
         entries = client.search_model_versions(f"name = '{self._name}'")
         versions = [
-            RegisteredVersion(str(entry.version), entry.tags.get(FINGERPRINT_TAG), DECISION_TAG in entry.tags)
+            RegisteredVersion(
+                str(entry.version),
+                entry.tags.get(FINGERPRINT_TAG),
+                entry.tags.get(DECISION_TAG, TRIAL) != TRIAL,
+                compared_on(entry),
+            )
             for entry in sorted(entries, key=lambda entry: int(entry.version))
         ]
         return {entry.version: entry for entry in versions}
@@ -135,6 +158,13 @@ class MlflowRegistry:
         return ForeignModelError(
             "foreign_model", version=version, name=self._name, cause=Message(cause), remedy=remedy
         )
+
+
+def compared_on(entry: "ModelVersion") -> dict[str, str]:
+    """A user can edit the tag. If it is damaged, the version is simply compared again."""
+    with suppress(ValueError, TypeError):
+        return dict(json.loads(entry.tags.get(COMPARED_TAG, "{}")))
+    return {}
 
 
 @contextmanager

@@ -109,7 +109,7 @@ def describe_version(model: ChurnModel) -> str:
         f"of which {training.churn_rate:.1%} left."
     )
     if model.evaluation:
-        text += f" On the test set: {evaluation_message(model.evaluation, training.months)}"
+        text += f" On its test set at the time: {evaluation_message(model.evaluation, training.months)}"
     return text
 
 

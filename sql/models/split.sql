@@ -65,3 +65,17 @@ select
     as unit
 from {{ table | identifier }}
 {% endmacro %}
+
+{% macro with_outcomes(select, headers, id, cases) %}
+-- One row for each row of `select` that is among the labelled cases, with its outcome, its weight and its set.
+select
+    {% for name, header in headers.items() %}
+    subscribers.{{ name | identifier }} as {{ header | identifier }},
+    {% endfor %}
+    cast(cases.churned as integer) as churned,
+    cast(cases.weight as double) as weight,
+    cases.fold as split
+from ({{ select }}) as subscribers
+inner join {{ cases | identifier }} as cases on subscribers.{{ id | identifier }} = cases.id
+order by 1
+{% endmacro %}

@@ -11,6 +11,13 @@ from registered_model_aliases
 where name = :model_name and alias = 'champion'
 {% endmacro %}
 
+{% macro model_tag() %}
+-- One row if the model has this tag. Runs on MLflow's SQLite store.
+select value
+from registered_model_tags
+where name = :model_name and key = :key
+{% endmacro %}
+
 {% macro move_artifacts(table, column) %}
 -- Changes each row whose address lies under the old folder. Runs on MLflow's SQLite store.
 update {{ table }}

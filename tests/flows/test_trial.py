@@ -30,7 +30,14 @@ def test_a_trial_is_loaded_shown_replaced_and_removed(churn, rows):
     assert shown["rules"] == again["rules"] and shown["against_risk"]["is_better"]
 
     run = churn.mlflow.get_run(again["mlflow_run"])
-    assert len(churn.mlflow.search_runs([run.info.experiment_id])) == 2
+    # The replaced trial's run is gone, and the new one is nested.
+    runs = {
+        each.info.run_name: each.info.run_id for each in churn.mlflow.search_runs([run.info.experiment_id])
+    }
+    assert runs == {
+        "uplift trial spring": run.info.run_id,
+        "uplift models": run.data.tags["mlflow.parentRunId"],
+    }
     assert run.data.metrics["qini_area"] == shown["qini_area"] > 10
     artifacts = Path(churn.mlflow.download_artifacts(run.info.run_id, "", str(churn.folder)))
     assert ElementTree.parse(artifacts / "qini_curve.svg").getroot().tag.endswith("svg")

@@ -8,14 +8,23 @@ class MemoryRegistry:
 
     def __init__(self):
         self.models, self.decisions = {}, {}
-        self._champion = self._decided_state = None
+        self._champion = self._recorded = self._decided_state = None
 
     def champion(self):
         return self._champion
 
     def set_champion(self, version):
         assert version in self.models
+        self._champion = self._recorded = version
+
+    def move_alias(self, version):
         self._champion = version
+
+    def recorded_champion(self):
+        return self._recorded
+
+    def record_champion(self, version):
+        self._recorded = version
 
     def clear_champion(self):
         self._champion = None
@@ -40,7 +49,7 @@ class MemoryTracker:
     def __init__(self):
         self.registry = MemoryRegistry()
         self.decisions = self.registry.decisions
-        self.manual_promotions = []
+        self.manual_promotions, self.trials = [], {}
 
     def connect(self):
         return self
@@ -53,5 +62,8 @@ class MemoryTracker:
     def log_decision(self, version, decision):
         self.decisions[version] = decision
 
-    def log_manual_promotion(self, version, previous):
+    def log_trial(self, version, decision):
+        self.trials[version] = decision
+
+    def log_manual_promotion(self, version, previous, by_alias=False):
         self.manual_promotions.append((version, previous))

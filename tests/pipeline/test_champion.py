@@ -156,14 +156,21 @@ def test_in_a_shared_registry_only_a_champion_that_was_promoted_here_is_retired(
     assert settled.champion.retire_if_stale().version == "1"
 
 
-def test_a_dry_run_records_nothing(settled):
+def test_a_dry_run_is_logged_as_a_trial_but_decides_nothing(settled):
     assert settled.train(dry_run=True) == Promotion("1", "1", None, dry_run=True)
     settled.load("2026-02", seed=2, driver="debt")
     dry_run = settled.train(dry_run=True)
     assert dry_run.decision.promote and dry_run.champion == settled.registry.champion() == "1"
     assert list_versions(settled.db)["2"].decision is None and "2" not in settled.tracker.decisions
+    assert settled.tracker.trials == {"2": dry_run.decision} and dry_run.decision.rival == "1"
     assert settled.champion.needs_training()
     assert settled.train() == Promotion("2", "2", dry_run.decision, dry_run=False)
+
+    settled.registry.move_alias("1")
+    settled.tracker.trials.clear()
+    settled.train(dry_run=True)
+    settled.train()
+    assert not settled.tracker.trials and settled.tracker.manual_promotions == [("1", "2")]
 
 
 def test_after_a_kill_between_promoting_and_recording_the_original_decision_is_recorded(settled, monkeypatch):
