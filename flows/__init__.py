@@ -1,6 +1,13 @@
-"""Prefect flows, MLflow tracking, settings and the command line. Only the command line is public."""
+"""Prefect flows, MLflow tracking, settings and the command line. docs/architecture.md says what is public."""
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from flows.notebook import run_month
+
+__all__ = ["run_month"]
 
 # Prefect and MLflow read these when they are imported, so they are set before any module of this package.
 os.environ.update(
@@ -22,3 +29,10 @@ os.environ.update(
 # By default a server that fails in the middle of a run is retried for minutes.
 os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
 os.environ.setdefault("PREFECT_CLIENT_MAX_RETRIES", "3")
+
+
+def __getattr__(name: str) -> Any:
+    """Import `run_month` on demand, because pandas would slow down the start of every command."""
+    if name != "run_month":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module("flows.notebook").run_month

@@ -99,17 +99,19 @@ def infer_schema(
     # A column keeps the spelling of the contract or, if it is new, of the first part that has it.
     spellings = {name_key(name): name for name in earlier.columns}
     part_counts = []
+    declared: dict[str, ColumnType] = {}
     for part, keys in zip(parts, key_columns, strict=True):
         names = {
             header: spellings.setdefault(name_key(header), header)
             for header in part.fields
             if header not in keys.names
         }
-        types = {header: earlier.columns.get(name) for header, name in names.items()}
+        declared |= {name: "category" for header, name in names.items() if header in part.origin.categories}
+        types = {header: earlier.columns.get(name) or declared.get(name) for header, name in names.items()}
         with stage(1 / len(parts)):
             by_header = count_cells(db, part, types, earlier.reading)
         part_counts.append({names[header]: counts for header, counts in by_header.items()})
-    contract = _with_new_columns(earlier, part_counts)
+    contract = _with_new_columns(earlier, part_counts, declared)
 
     typed_parts = []
     for part, keys, columns in zip(parts, key_columns, part_counts, strict=True):
@@ -147,10 +149,13 @@ def _with_key_columns(
     )
 
 
-def _with_new_columns(contract: Contract, part_counts: Sequence[dict[str, CellCounts]]) -> Contract:
+def _with_new_columns(
+    contract: Contract, part_counts: Sequence[dict[str, CellCounts]], declared: dict[str, ColumnType]
+) -> Contract:
     """Add the columns that the contract lacks. An empty column gets no type until a later file fills it."""
     types = {
-        name: infer_type(combine([columns[name] for columns in part_counts if name in columns]))
+        name: declared.get(name)
+        or infer_type(combine([columns[name] for columns in part_counts if name in columns]))
         for name in dict.fromkeys(name for columns in part_counts for name in columns)
         if name not in contract.columns
     }
@@ -242,7 +247,7 @@ def _column_warnings(
             yield Message("load_mixed_percent", column | {"count": counts.percents})
     is_mostly_numeric = counts.numbers + counts.with_units > counts.cells / 2
     may_be_numbers = is_mostly_numeric and not counts.codes and counts.distinct_cells >= 5
-    if kind == "category" and is_new and may_be_numbers:
+    if kind == "category" and is_new and may_be_numbers and name not in part.origin.categories:
         yield Message("load_read_as_category", column | {"count": counts.cells - counts.numbers})
 
 

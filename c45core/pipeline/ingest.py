@@ -21,6 +21,7 @@ from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
 from c45core.pipeline.outcomes import OutcomeUpdate, RealisedResults
 from c45core.pipeline.registry import read_model
 from c45core.pipeline.validation import refuse_mixing_with_demo, require_scorable
+from c45core.reading.frames import Frame, provided_frame
 from c45core.reading.names import find_name
 from c45core.reading.options import Reading
 from c45core.reading.sources import Source
@@ -116,7 +117,7 @@ def load_extracts(context: RunContext, request: IngestRequest) -> LoadedExtracts
 
 
 def list_sources(files: list[str] | None, database: DatabaseSource | None) -> list[Source]:
-    return [*map(Path, files or ()), *([database] if database else [])]
+    return [*(provided_frame(name) or Path(name) for name in files or ()), *([database] if database else [])]
 
 
 def has_dry_run(sources: Sequence[Source]) -> bool:
@@ -125,7 +126,8 @@ def has_dry_run(sources: Sequence[Source]) -> bool:
     if not all(path.exists() for path in paths):
         return True
     size = sum(part.stat().st_size for path in paths for part in (path, *path.rglob("*")) if part.is_file())
-    return size <= MAX_DRY_RUN_BYTES and len(paths) == len(sources)
+    size += sum(source.cells.nbytes for source in sources if isinstance(source, Frame))
+    return size <= MAX_DRY_RUN_BYTES and not any(isinstance(source, DatabaseSource) for source in sources)
 
 
 def current_contract(workspace: Workspace) -> Contract:
@@ -160,8 +162,9 @@ def _load(
     try:
         return _store(context, db, request, needs_model_now)
     except InputError as error:
-        if is_first_load and error.message.key in REFUSALS_OF_SUBSCRIPTIONS and request.files:
-            raise _with_suggestion(context, Path(request.files[0]), error) from None
+        file = next(iter(request.sources(context)), None)
+        if is_first_load and error.message.key in REFUSALS_OF_SUBSCRIPTIONS and isinstance(file, Path):
+            raise _with_suggestion(context, file, error) from None
         raise
 
 

@@ -1,4 +1,4 @@
-"""Listing the tables in a source, which is a file, an archive, a folder or a database."""
+"""Listing the tables in a source, which is a file, an archive, a folder, a database or a frame."""
 
 import zipfile
 import zlib
@@ -23,12 +23,13 @@ from c45core.reading.folders import (
     refuse_table_archive,
     refuse_table_folders,
 )
+from c45core.reading.frames import Frame, read_frame
 from c45core.reading.limits import check_unpacked
 from c45core.reading.options import ReadHints
 from c45core.reading.partitions import Partitions, enclosing_partitions, partition_columns, partitions_of
 from c45core.wording import Message
 
-Source = Path | DatabaseSource
+Source = Path | DatabaseSource | Frame
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class TableOrigin:
     partitions: Partitions = field(default_factory=dict)
     parquet_file: Path | None = None
     notices: tuple[Message, ...] = ()  # The first table of a folder or archive carries its warnings.
+    categories: frozenset[str] = frozenset()  # the columns that the source itself declares categorical
 
 
 def title_of(source: Source) -> str:
@@ -51,6 +53,9 @@ def title_of(source: Source) -> str:
 def origins_of(source: Source) -> list[TableOrigin]:
     if isinstance(source, DatabaseSource):
         return [TableOrigin(str(source), (source.name,), source.name, lambda _: read_database(source))]
+    if isinstance(source, Frame):
+        origin = TableOrigin(str(source), (), source.name, lambda _: read_frame(source))
+        return [replace(origin, categories=source.categories)]
     if not source.exists():
         raise InputError("read_no_file", source=str(source))
     if source.is_dir():

@@ -72,8 +72,7 @@ class WorkspaceReader:
         """Return the list as the targets file has it. The control group is never in it."""
         with self._opened() as (db, _):
             campaign = listed_campaign(db, snapshot_named(db, month).name)
-            rows = db.fetch(SELECTED, select=list_select(db, campaign))
-        return _frame(rows.rename_columns(with_id_name(rows.column_names, campaign.id_name)))
+            return query_frame(db, list_select(db, campaign), campaign.id_name)
 
     def attributes(self, month: str | None = None) -> pd.DataFrame:
         """Return all that the models see of each subscriber, derived attributes too."""
@@ -220,6 +219,12 @@ def _require_a_select(query: str) -> None:
 
 def _query_error(error: duckdb.Error) -> InputError:
     return InputError("notebook_query_failed", error=f"{error}\n", views=", ".join(VIEWS))
+
+
+def query_frame(db: Database, select: str, id_name: str) -> pd.DataFrame:
+    """Return a query's rows, with the extract's name for the id in their first column."""
+    rows = db.fetch(SELECTED, select=select)
+    return _frame(rows.rename_columns(with_id_name(rows.column_names, id_name)))
 
 
 def _frame(rows: pa.Table) -> pd.DataFrame:

@@ -104,14 +104,9 @@ def run(
         label_means=label_means,
     )
     try:
-        if not files and database is None and list_inbox(ws.inbox):
-            result = _run_inbox(ws, ScheduledRequest(month, options))
-        else:
-            result = run_flow(
-                "monthly",
-                ws,
-                dataclasses.replace(options, files=path_names(files), month=month, database=database),
-            )
+        result = run_monthly(
+            ws, dataclasses.replace(options, files=path_names(files), month=month, database=database)
+        )
     except Exception as error:
         if isinstance(unfinished := original(error), UnfinishedError):
             summarise(unfinished.result).print(as_json)
@@ -414,6 +409,15 @@ def backtest(
 def run_flow(name: str, ws: Workspace, request: Request) -> object:
     with prepare_flows(ws, request, will_train=isinstance(request, MonthlyRequest | TrainRequest)):
         return import_flow(name)(**vars(request), workspace=str(ws.root))
+
+
+def run_monthly(ws: Workspace, request: MonthlyRequest) -> object:
+    """Run the request's files or database, or else the inbox if anything waits there."""
+    if not request.files and request.database is None and list_inbox(ws.inbox):
+        return _run_inbox(
+            ws, ScheduledRequest(request.month, dataclasses.replace(request, files=None, month=None))
+        )
+    return run_flow("monthly", ws, request)
 
 
 def _run_inbox(ws: Workspace, request: ScheduledRequest) -> object:
