@@ -16,8 +16,9 @@ MIN_DIFFERENCE = 0.05
 MAX_DISCRETE_BINS = 10
 # Two facts say the same if nearly the same subscribers share them. This bounds the correlation.
 SAME_FACTS = 0.8
-# Some overlap is enough if the two numbers rise and fall together, as tenure and the total paid do.
-RELATED_NUMBERS, RELATED_FACTS = 0.85, 0.3
+# If the two attributes rise and fall together, as tenure and the total paid do, it is enough that
+# this share of the smaller group is in the larger.
+RELATED_ATTRIBUTES, RELATED_SHARE = 0.85, 0.5
 # A fact only says that someone is new if this share of those who share it are new.
 NEW_SHARE = 0.95
 
@@ -60,10 +61,11 @@ class Facts:
         return np.asarray((offsets == 0) | is_further)
 
     def standard_ranks(self) -> np.ndarray:
-        """Return the sample's standardised ranks. A missing value or a category has 0."""
+        """Return the sample's standardised ranks: 0 for a missing value, or among many categories."""
         known = self.counts[:-1]
         ranks = np.append(known.cumsum() - known / 2 - known.sum() / 2, 0)[self.sample_bins]
-        return ranks / ranks.std() if self.typical is not None and ranks.any() else np.zeros(len(ranks))
+        has_order = self.typical is not None or np.count_nonzero(known) == 2
+        return ranks / ranks.std() if has_order and ranks.any() else np.zeros(len(ranks))
 
     def means(self, values: np.ndarray) -> np.ndarray:
         """Return each bin's mean of a value that every sample row has, or NaN for an empty bin."""
@@ -86,8 +88,7 @@ class Overlaps:
         self._rows = len(facts[0].sample_bins)
         self._shares = np.bitwise_count(self._words).sum(axis=1) / self._rows
         ranks = np.array([each.standard_ranks() for each in facts])
-        is_related = np.abs(ranks @ ranks.T).round(9) >= RELATED_NUMBERS * self._rows
-        self._bounds = np.where(is_related, RELATED_FACTS, SAME_FACTS)
+        self._is_related = np.abs(ranks @ ranks.T).round(6) >= RELATED_ATTRIBUTES * self._rows
 
     def repeats(self, ids: np.ndarray, stated: np.ndarray) -> np.ndarray:
         """Return whether each fact repeats the one beside it in `stated`."""
@@ -97,9 +98,11 @@ class Overlaps:
         both = np.bitwise_count(self._words[ids] & self._words[stated]).sum(axis=1) / self._rows
         own, other = self._shares[ids], self._shares[stated]
         spread = np.sqrt(own * (1 - own) * other * (1 - other))
-        is_same = both - own * other > self._bounds[self._attributes[ids], self._attributes[stated]] * spread
+        is_same = (both - own * other > SAME_FACTS * spread) & (spread > 0)
+        is_related = self._is_related[self._attributes[ids], self._attributes[stated]]
+        is_same |= is_related & (both >= RELATED_SHARE * np.minimum(own, other))
         is_only_new = (self._attributes[stated] == self._joined) & (both > NEW_SHARE * own)
-        return np.asarray((is_same & (spread > 0)) | is_only_new)[places]
+        return np.asarray(is_same | is_only_new)[places]
 
 
 def _edges(sample: pa.ChunkedArray, typical: float) -> np.ndarray:

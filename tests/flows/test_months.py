@@ -22,7 +22,12 @@ def test_a_challenger_below_the_floor_is_registered_but_not_promoted(trained):
     assert run.data.tags["promotion"] == "rejected"
     assert run.data.metrics["promotion_challenger"] < 0.99
     assert result["rules"]
-    assert all(rule in trained("rules", "--json").json for rule in result["rules"])
+    # A headline is a rule of the champion, or the first conditions of several.
+    leaves = {rule["rule_id"]: rule for rule in trained("rules", "--json").json}
+    nodes = trained("tree", "--json").json["nodes"]
+    for rule in result["rules"]:
+        assert rule["probability"] == nodes[rule["rule_id"]]["probabilities"][1]
+        assert rule == leaves.get(rule["rule_id"]) or nodes[rule["rule_id"]]["children"]
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
-"""Finding the conditions that a leaf's rule can do without, because its other conditions imply them."""
+"""Finding the conditions that a node's rule can do without, because its other conditions imply them."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -17,9 +18,10 @@ def mark_implied(tree: Tree, columns: Columns, row_count: int) -> Tree:
     """Return the tree with `implied` set on its nodes, as judged on a sample of its training cases."""
     risks = predict_columns(tree, columns, row_count)[:, 1]
     nodes = list(tree.nodes)
+    meeting = cache(lambda condition: _meets(condition, columns[condition.attribute]))
     for index, path in enumerate(tree.paths()):
         if len(path) > 1:
-            meets = np.array([_meets(condition, columns[condition.attribute]) for condition in path])
+            meets = np.array([*map(meeting, path)])
             implied = tuple(path[position].attribute for position in _implied(meets, risks))
             nodes[index] = replace(nodes[index], implied=implied)
     return replace(tree, nodes=tuple(nodes))
