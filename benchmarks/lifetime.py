@@ -28,7 +28,9 @@ def write_extracts(folder: Path, rows: int) -> None:
         extract = table.drop(columns="churn").assign(id="S" + table.id.astype(str))
         extract.to_parquet(folder / f"{month}.parquet", index=False)
         leaves = random.random(rows) < np.where(table.churn, RISKY_RATE, OTHER_RATE)
-        new = subscribers(leaves.sum(), number).assign(id=number * rows + np.arange(leaves.sum()), tenure_months=0)
+        new = subscribers(leaves.sum(), number).assign(
+            id=number * rows + np.arange(leaves.sum()), tenure_months=0
+        )
         table = pd.concat([table[~leaves].assign(tenure_months=lambda old: old.tenure_months + 1), new])
 
 

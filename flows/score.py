@@ -87,7 +87,8 @@ def _score_on_cluster(context: RunContext, table: str, month: str | None, out: s
         outputs = step(write_results)(context, cluster, scored.scoring, out, set_aside)
         folder = context.workspace.out(scored.month)
         report = _report(context, scored, folder / RETROSPECTIVE if set_aside else folder)
-        return ScoreResult(read, scored, check, None, targets, outputs, report, None)
+        skipped = Message("forecast_on_spark") if context.settings.wants_lifetimes else None
+        return ScoreResult(read, scored, check, None, targets, outputs, report, None, skipped)
 
 
 def _score(context: RunContext, month: str | None) -> ScoredMonth:

@@ -93,7 +93,8 @@ def advised_policy(
             count_offers=len(tree.offers),
             min_effect=min_effect,
             value=value,
-            months=settings.value_factor,
+            settings=settings,
+            month=ranked.month,
         )
     has_seen_harm = len(harmless) < len(costs) or any(row["is_harmed"] for row in leaf_offers)
     with advice:

@@ -11,7 +11,7 @@ import numpy as np
 
 from c45core.campaign.candidates import Candidates, ListRequest
 from c45core.campaign.record import Campaign, CurvePoint
-from c45core.campaign.returns import Returns
+from c45core.campaign.returns import Returns, value_span
 from c45core.campaign.strategies import OfferPolicy, selection_context
 from c45core.engine.database import Database, Relation
 from c45core.reading.names import find_name
@@ -74,11 +74,11 @@ def curve_points(
     if policy.advice:
         columns["kept"] = at["kept"]
     if values:
-        columns["value_at_risk"] = at["value_at_risk"] * settings.value_factor
+        columns["value_at_risk"] = at["value_at_risk"]
         if policy.advice:
-            columns["value_kept"] = at["value_kept"] * settings.value_factor
+            columns["value_kept"] = at["value_kept"]
     # The user's own choice of `value_column` is honoured. Otherwise money needs a period and some costs.
-    is_priced = settings.value_months and (settings.contact_cost or settings.mean_offer_cost)
+    is_priced = value_span(db, settings) and (settings.contact_cost or settings.mean_offer_cost)
     if values and (settings.list_value or is_priced):
         if policy.advice:
             columns["expected_return"] = columns["value_kept"] - at["cost"]

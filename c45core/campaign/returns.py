@@ -8,9 +8,11 @@ from c45core.campaign.effect import Arms, Effect, arms_by_month, compare_arms, c
 from c45core.campaign.record import Prices, read_campaign
 from c45core.campaign.settings import CampaignSettings
 from c45core.engine.database import Database, Record
+from c45core.lifetime.record import list_forecasts
 from c45core.reading.names import find_name
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.snapshots import list_snapshots, snapshots_select
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Returns:
     last_offers: dict[str, Return]  # the same for the newest month alone
     expected: Estimate | None  # the net return of the list that has no outcomes yet, by the pooled effect
     value_months: float | None  # for how many months the revenue is counted, if the user has set it
+    span: Message | None  # the same in words, or that it is each subscriber's own lifetime
 
 
 def campaign_returns(
@@ -67,7 +70,16 @@ def campaign_returns(
     by_month = {month: result for month in results.months if (result := results.return_of(month))}
     expected = results.expected_return(pooled, up_to) if up_to else None
     last_offers = results.by_offer(max(by_month))
-    return Returns(by_month, pooled, results.by_offer(), last_offers, expected, settings.value_months)
+    return Returns(
+        by_month, pooled, results.by_offer(), last_offers, expected, settings.value_months, results.span
+    )
+
+
+def value_span(db: Database, settings: CampaignSettings) -> Message | None:
+    """Say for how long a kept subscriber's value counts. None means once, since the user has not said."""
+    if settings.lifetime_value and list_forecasts(db):
+        return Message("span_lifetime")
+    return Message("span_months", {"months": settings.value_months}) if settings.value_months else None
 
 
 def acceptance_rates(contacted: Sequence[Record]) -> dict[str, float]:
@@ -100,7 +112,7 @@ class _Results:
     def __init__(
         self, db: Database, settings: CampaignSettings, contract: Contract, up_to: str | None
     ) -> None:
-        self.db, self.settings = db, settings
+        self.db, self.span = db, value_span(db, settings)
         listed = {row["month"] for row in db.local.records("campaigns") if not up_to or row["month"] <= up_to}
         self.valued, self.value_query = _value_query(db, listed, settings, contract)
         rows = db.rows("campaign/results.arms", **self.value_query)
@@ -130,14 +142,14 @@ class _Results:
         revenue = None
         if arms.keys() <= self.valued:
             saved = saved_per_target(list(arms.values()), comparisons)
-            revenue = saved.times(effect.targets * self.settings.value_factor)
+            revenue = saved.times(effect.targets)
         answered = sum(row["answered"] for row in contacted)
         return Return(
             effect,
             Estimate(effect.reduction, effect.low, effect.high).times(effect.targets),
             revenue,
             cost,
-            revenue.times(1, less=cost.amount) if revenue and cost and self.settings.value_months else None,
+            revenue.times(1, less=cost.amount) if revenue and cost and self.span else None,
             sum(row["accepted"] for row in contacted) / answered if answered else None,
         )
 
@@ -146,15 +158,15 @@ class _Results:
 
         It assumes that the share of would-be leavers who are kept, and the cost per target, stay the same.
         """
-        effect, value_months = pooled.effect, self.settings.value_months
+        effect = pooled.effect
         is_open = month in self.valued - {row["month"] for row in self.arms}
         campaign = read_campaign(self.db, month) if is_open else None
-        if not (campaign and value_months) or effect.verdict == "too_small":
+        if not (campaign and self.span) or effect.verdict == "too_small":
             return None
         at_risk = self.db.row("campaign/results.at_risk", month=month, **self.value_query)["at_risk"]
         share_kept = pooled.kept.times(1 / (effect.targets * max(effect.control_churn, 1e-9)))
         cost = pooled.cost.amount / effect.targets * campaign.targets if pooled.cost else 0
-        return share_kept.times(at_risk * value_months, less=cost)
+        return share_kept.times(at_risk, less=cost)
 
     def _cost(self, contacted: Sequence[Record]) -> Cost | None:
         """Add up the recorded costs, and price the other contacts. Return None if nothing has a cost."""
@@ -174,7 +186,7 @@ class _Results:
 
 def _value_query(
     db: Database, months: set[str], settings: CampaignSettings, contract: Contract
-) -> tuple[set[str], dict[str, str]]:
+) -> tuple[set[str], dict[str, object]]:
     """Return the months that have the value column, and the parameters with which the queries read it."""
     value = settings.revenue_value(contract)
     snapshots = [
@@ -185,7 +197,11 @@ def _value_query(
     if not (value and snapshots):
         return set(), {}
     select = snapshots_select(db, snapshots, contract.with_columns({value.name: "number"}), [value.name])
-    return {snapshot.name for snapshot in snapshots}, {"values": select, "source": source_of(value.name)}
+    return {snapshot.name for snapshot in snapshots}, {
+        "values": select,
+        "source": source_of(value.name),
+        "settings": settings,
+    }
 
 
 def _prices(db: Database, month: str, settings: CampaignSettings) -> Prices:

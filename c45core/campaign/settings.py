@@ -71,6 +71,11 @@ class CampaignSettings(Section):
         "revenue. If it is empty, the value counts once, and no net return is shown for past campaigns.",
         gt=0,
     )
+    lifetime_value: bool = setting(
+        False,
+        "Set this to true to count each kept subscriber's value for their own expected lifetime, in place of "
+        "`value_months`. Every monthly run then forecasts the lifetimes.",
+    )
     offer_cost: float = setting(
         0,
         "What the offer costs you each time that it is accepted, in the currency of your revenue column. "

@@ -9,7 +9,9 @@ from c45core.campaign.candidates import Candidates, ListRequest, previous_months
 from c45core.campaign.list_columns import included_names
 from c45core.campaign.ranking import Ranking
 from c45core.campaign.record import Campaign, CurvePoint, GroupCounts, Prices, read_campaign
+from c45core.campaign.returns import value_span
 from c45core.engine.database import Database, Record, Relation
+from c45core.lifetime.record import list_forecasts
 from c45core.warehouse.contract import MIN_SHARING
 from c45core.wording import Message
 
@@ -114,7 +116,11 @@ def _notes(
         yield from _partly_called_note(db, request)
     if campaign.retested:
         yield Message("list_retest", {"count": campaign.retested})
-    if campaign.expected_profit is not None and settings.value_months is None:
+    if settings.lifetime_value and not list_forecasts(db):
+        yield Message(
+            "list_without_lifetimes", {"span": Message("span_months", {"months": settings.value_factor})}
+        )
+    elif campaign.expected_profit is not None and not value_span(db, settings):
         yield Message("list_value_counted_once", {"column": settings.value_column})
 
 

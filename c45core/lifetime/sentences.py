@@ -13,7 +13,11 @@ Month = Callable[[str], str]
 
 
 def in_currency(title: str, currency: str | None) -> Message:
-    return Message("in_currency", {"title": title, "currency": currency}) if currency else Message("text", {"text": title})
+    return (
+        Message("in_currency", {"title": title, "currency": currency})
+        if currency
+        else Message("text", {"text": title})
+    )
 
 
 def retention_sentences(everybody: Cohort) -> list[Message]:

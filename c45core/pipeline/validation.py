@@ -112,6 +112,8 @@ def validate_engine(
         raise InputError("spark_without_derived")
     if data.formulas and not can.derived_attributes:
         raise InputError("spark_without_formulas")
+    if campaign.lifetime_value and not can.stored_months:
+        raise InputError("lifetime_value_on_spark")
     needs_history = (
         campaign.offers or campaign.budget_by or campaign.include or campaign.explore or data.household
     )

@@ -21,7 +21,7 @@ def has_it_paid(data: ReportData, t: Formatter) -> Verdict:
         headline = t(f"paid_{effect.verdict}")
         tones: dict[str, Tone] = {"fewer_left": "good", "more_left": "bad"}
         return verdict(headline, kept, t(f"paid_needs_{lacking}"), tone=tones.get(effect.verdict, "care"))
-    basis = t("paid_period", months=data.returns.value_months)
+    basis = t("paid_period", span=data.returns.span)
     if pooled.cost and pooled.cost.is_assumed:
         basis = t.join([basis, t("paid_cost_assumed")])
     span = t.money_range(net.low, net.high)
@@ -89,5 +89,5 @@ def _conclusion(conclusion: OfferConclusion, data: ReportData, t: Formatter) -> 
     finding = conclusion.finding.worded(t.language)
     if conclusion.verdict == "pays" and data.returns:  # Here a sum needs its currency and its months.
         amount = t.money(conclusion.finding.values["net"])
-        finding = t("offer_pays", amount=amount, months=data.returns.value_months)
+        finding = t("offer_pays", amount=amount, span=data.returns.span)
     return t.join([finding, conclusion.action.worded(t.language)])

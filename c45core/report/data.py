@@ -7,7 +7,7 @@ from typing import Literal
 from c45core.campaign.budget_curve import BudgetCurve, budget_curve
 from c45core.campaign.offer_conclusions import OfferConclusion, offer_conclusions
 from c45core.campaign.ranking import month_uplift
-from c45core.campaign.returns import Returns, campaign_returns
+from c45core.campaign.returns import Returns, campaign_returns, value_span
 from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.uplift_model import UpliftModel
 from c45core.engine.database import Database
@@ -26,6 +26,7 @@ from c45core.scores.forecast import RiskForecast, forecast_risk
 from c45core.scores.scorings import Scoring, latest_scoring
 from c45core.warehouse.contract import Contract, DisplayName
 from c45core.warehouse.snapshots import Snapshot, get_snapshot
+from c45core.wording import Message
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class ReportData:
     names: dict[str, DisplayName]  # the columns' display names
     currency: str | None
     value_months: float | None  # for how many months a subscriber's value counts, if the user has set it
+    value_span: Message | None  # for how long a kept subscriber's value counts in a campaign
     stores_campaigns: bool  # On a cluster no list is stored, so no campaign can be measured.
 
     @property
@@ -145,6 +147,7 @@ def load_report_data(
         names=contract.names,
         currency=contract.currency,
         value_months=campaign.value_months,
+        value_span=value_span(db, campaign),
         stores_campaigns=db.can.campaign_history,
     )
 

@@ -152,7 +152,9 @@ def _revenue_figure(revenue: Revenue, t: Formatter) -> Figure:
     net = [(place + 0.5, month.end - month.start) for place, month in enumerate(months)]
     x, y = label_axis([month.month for month in months]), signed_axis(min(ends), max(ends), t.short_number)
     chart = Chart(x, y, [Line(t("chart_net_change"), "ink", net, has_dots=True)], bars=bars)
-    return Figure(chart, in_currency(t("chart_movements"), t.currency).worded(t.language), t("chart_movements_note"))
+    return Figure(
+        chart, in_currency(t("chart_movements"), t.currency).worded(t.language), t("chart_movements_note")
+    )
 
 
 def _forecast_figures(forecast: Forecast, t: Formatter) -> list[Figure]:

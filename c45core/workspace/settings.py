@@ -224,7 +224,7 @@ class Settings(SettingsFile):
 
     @property
     def wants_lifetimes(self) -> bool:
-        return self.lifetime is not None
+        return self.lifetime is not None or self.campaign.lifetime_value
 
     @property
     def wanted_companions(self) -> CompanionSettings | None:

@@ -59,8 +59,10 @@ def returns_summary(returns: Returns, months: list[str]) -> Summary:
     # The pooled return is the one to act on, since a single month's is mostly noise.
     for name, one in [*shown.items()][-1:]:
         if one.revenue or one.cost:
-            summary.facts.append(("return", _describe_return(name, one, returns.value_months or 1)))
-    if returns.pooled.revenue and returns.value_months is None:
+            summary.facts.append(
+                ("return", _describe_return(name, one, returns.span or Message("span_months", {"months": 1})))
+            )
+    if returns.pooled.revenue and returns.span is None:
         summary.next_steps.append(Message("value_unstated"))
     if returns.offers:
         summary.tables.append(_offers_table(returns))
@@ -89,10 +91,10 @@ def _offers_table(returns: Returns) -> Table:
     return Table(tr("summary_offers_title"), columns, rows, (0,))
 
 
-def _describe_return(name: str, one: Return, value_months: float) -> str:
+def _describe_return(name: str, one: Return, span: Message) -> str:
     return paragraph(
         tr("summary_kept", name=name, kept=_interval(one.kept)),
-        one.revenue and tr("summary_revenue", revenue=_interval(one.revenue), months=value_months),
+        one.revenue and tr("summary_revenue", revenue=_interval(one.revenue), span=span),
         one.cost
         and tr("summary_cost_assumed" if one.cost.is_assumed else "summary_cost", cost=one.cost.amount),
         one.net and _net_sentence(one.net),

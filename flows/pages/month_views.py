@@ -74,7 +74,7 @@ def month(request: PageRequest) -> Response:
         is_open=is_being_called,
         result=returns.months.get(record.name) if returns else None,
         words=Formatter(settings.language, currency=settings.data.currency),
-        value_months=settings.campaign.value_months,
+        value_span=returns and returns.span,
         period=period.worded(settings.language),
         files=request.issued_files().get(record.name, {}),
         **_neighbours([*history], record.name),

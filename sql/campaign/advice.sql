@@ -43,7 +43,8 @@ select {% for column in columns %}{{ column | identifier }}, {% endfor %}{{ leaf
 from {{ subscribers | identifier }}
 {% endmacro %}
 
-{% macro best_offers(effects, offers, count_offers, min_effect, value, months) %}
+{% macro best_offers(effects, offers, count_offers, min_effect, value, settings, month) %}
+{% from "campaign/macros.sql" import months_counted %}
 -- One row for each eligible subscriber, with the effect, cost and gain of their best offer, and the means of those
 -- over the offers of a random assignment and of a retest. `is_advised` if the best offer is worth making, and
 -- `is_harmed` if a random offer clearly drives such subscribers away.
@@ -58,9 +59,11 @@ with estimates as (
             else share_of_risk * churn_probability
         end as estimate,
         greatest(least(estimate, churn_probability), churn_probability - 1) as effect,
-        {{ "effect * coalesce(%s, 0) * %s - cost" % (value.source, months | float | literal) if value else "effect" }} as gain,
+        {{ "effect * coalesce(%s, 0) * months - cost" % value.source if value else "effect" }} as gain,
         has_advice and not is_harmful and effect > {{ min_effect | float | literal }} and gain > 0 as is_advised
-    from {{ effects | identifier }}
+    from (
+        select *, {{ months_counted(settings, month | literal, "effects.subscriber_id") }} as months from {{ effects | identifier }} as effects
+    )
     inner join {{ offers | identifier }} as offers using (leaf)
 )
 

@@ -42,7 +42,8 @@ banded as (
     from others
 )
 
-{% set value = "valued.%s" % source if values else "cast(0 as double)" %}
+{% from "campaign/macros.sql" import months_counted %}
+{% set value = "valued.%s * %s" % (source, months_counted(settings, month | literal, "banded.subscriber_id")) if values else "cast(0 as double)" %}
 select
     part,
     count(*) as subscribers,

@@ -1,6 +1,6 @@
 -- One row for each of the month's subscribers: why they may not be contacted, if so, and their merit
 -- by the blend and by each member. Merit is the probability of leaving, or the expected profit.
-{% from "campaign/macros.sql" import excluded %}
+{% from "campaign/macros.sql" import excluded, months_counted %}
 {% macro merit(probability) %}
 {% if value %}
 {{ settings.acceptance_rate | float | literal }} * ({{ probability }} * value - {{ settings.mean_offer_cost | float | literal }}) - {{ settings.contact_cost | float | literal }}
@@ -24,7 +24,7 @@ with subscribers as (
 {% endfor %}
 {% if value %}
         -- An unknown value counts as nothing: no budget is spent on a guess.
-        coalesce(ranked.{{ value.source }}, 0) * {{ settings.value_factor | float | literal }} as value,
+        coalesce(ranked.{{ value.source }}, 0) * {{ months_counted(settings, month | literal, "ranked.subscriber_id") }} as value,
         ranked.{{ value.source }} is null as lacks_value
 {% else %}
         cast(null as double) as value,

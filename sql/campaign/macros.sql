@@ -17,3 +17,16 @@ case {{ column }} {% for key, value in values.items() %}when {{ key | literal }}
 {% macro is_sampled(salt, share, unit="unit") -%}
 md5(concat({{ salt | literal }}, {{ unit }})) < '{{ "%012x" % (share * 16 ** 12) | int if share < 1 else "g" }}'
 {%- endmacro %}
+
+{# For how many months a kept subscriber's value counts. Without their own forecast, the newest one's mean stands in. #}
+{% macro months_counted(settings, month, id) -%}
+{% if settings.lifetime_value %}
+coalesce(
+    (select any_value(months_if_kept) from lifetimes where lifetimes.month = {{ month }} and lifetimes.subscriber_id = {{ id }}),
+    (select round(fsum(months_if_kept) / count(months_if_kept), 4) from lifetimes where lifetimes.month = (select max(month) from lifetime_forecasts) having count(*) > 0),
+    {{ settings.value_factor | float | literal }}
+)
+{%- else %}
+{{ settings.value_factor | float | literal }}
+{%- endif %}
+{%- endmacro %}

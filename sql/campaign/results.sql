@@ -1,3 +1,4 @@
+{% from "campaign/macros.sql" import months_counted %}
 {% from "outcomes/labelled.sql" import labelled_rows %}
 {% from "warehouse/contacts.sql" import delivered_only, used_months %}
 
@@ -16,10 +17,16 @@ where snapshots.month is not null or snapshots.fingerprint = campaigns.fingerpri
 {{ labelled_rows(selections, with_set_aside=true) }}
 {% endmacro %}
 
-{% macro arms(values=none, source=none) %}
+{% macro arms(values=none, source=none, settings=none) %}
 -- One row for each month and offer with known outcomes. A control counts with the offer that they would have got.
 with losses as (
-    select selected.*, {{ "case when churned = 1 then coalesce(valued.%s, 0) else 0 end" % source if values else "0.0" }} as loss
+    select
+        selected.*,
+        {% if values %}
+        churned * coalesce(valued.{{ source }}, 0) * {{ months_counted(settings, "selected.month", "selected.subscriber_id") }} as loss
+        {% else %}
+        0.0 as loss
+        {% endif %}
     from ({{ labelled_selections() }}) as selected
     {% if values %}
     left join ({{ values }}) as valued on selected.month = valued.snapshot and selected.subscriber_id = valued.id
@@ -63,9 +70,9 @@ group by all
 order by all
 {% endmacro %}
 
-{% macro at_risk(month, values, source) %}
+{% macro at_risk(month, values, source, settings) %}
 -- One row: the value that a month's targets are expected to lose if nobody contacts them.
-select coalesce(fsum(churn_probability * valued.{{ source }}), 0) as at_risk
+select coalesce(fsum(churn_probability * valued.{{ source }} * {{ months_counted(settings, "selections.month", "selections.subscriber_id") }}), 0) as at_risk
 from selections
 inner join ({{ values }}) as valued on selections.month = valued.snapshot and selections.subscriber_id = valued.id
 where selections.month = {{ month | literal }} and not is_control

@@ -8,11 +8,13 @@ from c45core.campaign.budget_curve import budget_curve
 from c45core.campaign.effect import Arms, compare_arms
 from c45core.campaign.returns import campaign_returns
 from c45core.campaign.settings import CampaignSettings
+from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.report.data import load_report_data
 from c45core.report.page import render_report
 from flows.display.campaigns import returns_summary
 from tests.campaign.monthly_cycle import MonthlyCycle, people
+from tests.queries import sql
 
 OFFERS = {"discount": {"cost": 20}, "data": {"cost": 5}, "pen": {"cost": 1}}
 FEBRUARY = "2026-02"
@@ -127,3 +129,18 @@ def test_the_size_that_a_control_group_needs_has_that_power():
         compare_arms([Arms(9 * needed, t, needed, c)]).verdict == "fewer_left" for t, c in draws.to_numpy()
     ]
     assert np.mean(shown) == pytest.approx(0.8, abs=0.06)
+
+
+def test_a_kept_subscriber_counts_for_their_own_months_or_for_the_mean(db):
+    settings = CampaignSettings(lifetime_value=True, value_months=6)
+    months = render("campaign/macros.months_counted", settings=settings, month="asked.month", id="asked.id")
+    asked = "(values ('2026-01', 'a'), ('2026-02', 'a')) as asked(month, id)"
+    query = f"select {months} as months from {asked} order by month"
+    assert [*sql(db, query).months] == [6, 6]
+    chances = dict.fromkeys(("p_stay_3", "p_stay_6", "p_stay_12", "expected_months"), 1.0)
+    rows = [
+        chances | {"subscriber_id": id, "months_if_kept": count} for id, count in (("a", 4.0), ("b", 20.0))
+    ]
+    db.store_records("lifetimes", {"month": "2026-02"}, rows)
+    db.store_records("lifetime_forecasts", {"month": "2026-02"}, [{"summary": "{}"}])
+    assert [*sql(db, query).months] == [12, 4]

@@ -45,7 +45,9 @@ def test_a_forecast_is_made_logged_and_later_checked(churn):
     churn("forecast")
 
     churn.edit("churn.yml", "\nlifetime:", "\nlifetime: {months: 24, discount_rate: 0} #")
-    result = churn("run", "third.csv", "--json").json
+    churn.edit("churn.yml", "  lifetime_value:", "  lifetime_value: true #")
+    profit = {"CHURN_CAMPAIGN__VALUE_COLUMN": "fee", "CHURN_CAMPAIGN__ACCEPTANCE_RATE": "0.5"}
+    result = churn("run", "third.csv", "--json", **profit).json
     (past,) = result["past_forecasts"]
     stayers = [(today.gone > month).sum() for month in (8, 9, 10)]
     assert [month["actual_subscribers"] for month in past["months"]] == stayers
@@ -60,6 +62,15 @@ def test_a_forecast_is_made_logged_and_later_checked(churn):
     lifetimes = ws.lifetimes().set_index("id")
     fees = everybody.set_index("id").fee[lifetimes.index]
     assert [*lifetimes.lifetime_value] == pytest.approx([*(fees * lifetimes.expected_months)], abs=0.2)
+    # The value at stake is the lifetime value of someone who stays next month, so the risk counts once.
+    targets = ws.targets().set_index("id")
+    risk, own = targets.churn_probability, lifetimes.lifetime_value[targets.index]
+    assert [*targets.expected_profit] == pytest.approx([*(0.5 * risk * own / (1 - risk))], rel=0.01)
+    assert targets.expected_profit.is_monotonic_decreasing
+    page = (churn.workspace / "out/2024-11/report.html").read_text(encoding="utf-8")
+    assert all(
+        text in page for text in ("Retention by month of joining", "monthly revenue (EUR)", "There were")
+    )
     assert [*ws.forecast("2024-08").actual_subscribers.dropna()] == stayers
     assert ws.revenue().end.iloc[-1] == churn("revenue", "--json").json[-1]["end"] == fees.sum()
     assert ws.cohorts("yearly").cohort.unique().tolist() == ["everybody", "0", "1"]

@@ -240,8 +240,7 @@ pages_kept: Subscribers kept
 pages_net: Net return
 pages_unproven: Not proven
 pages_interval: 95% interval {range}
-pages_net_note: The net return counts {months:g} {months:month|months} of each kept subscriber's revenue,
-  minus the campaign's costs.
+pages_net_note: "The net return counts each kept subscriber's revenue over {span}, minus the campaign's costs."
 
 # What the pages' server prints at the terminal.
 pages_port_taken: Port {port} is in use, so the pages use another port this time. For an address that stays

@@ -84,7 +84,7 @@ pay_offers: Each offer is compared with its own control group, so the offers may
 budget_size: Subscribers contacted
 budget_leavers: Leavers reached
 budget_leavers_note: Expected to leave {period}.
-budget_over_months: After costs, with {months:g} {months:month|months} of revenue.
+budget_over_months: "After costs, with revenue over {span}."
 budget_over_once: After costs, with each value counted once (for a monthly fee, one month).
 budget_return_in: Expected net return ({currency})
 budget_line_list: The list

@@ -101,7 +101,7 @@ summary_delivery_replaced: "They were written in place of {count:,} {count:row|r
 # Campaigns
 summary_pooled: "{count} months pooled"
 summary_kept: "{name}: the campaign kept an estimated {kept} subscribers."
-summary_revenue: "They bring in {revenue} over {months:g} {months:month|months}."
+summary_revenue: "They bring in {revenue} over {span}."
 summary_cost: "The campaign cost {cost:,.0f}."
 summary_cost_assumed: "The campaign cost about {cost:,.0f}."
 summary_net: "The net return is {net}."

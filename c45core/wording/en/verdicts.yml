@@ -44,15 +44,14 @@ offer_keep: 'Keep using: {proven}'
 offer_keep_and_change: 'Keep using: {proven}. Change or drop: {failed}'
 offer_change: 'No offer is proven to work. Change or drop: {failed}'
 offer_keep_testing: 'No offer is proven yet: keep testing'
-offer_pays: 'It pays: it has returned about {amount} after costs, counting {months:g} {months:month|months} of
-  revenue.'
+offer_pays: "It pays: it has returned about {amount} after costs, counting revenue over {span}."
 
 paid_yes: 'Yes: the campaigns earned about {amount} more than they cost'
 paid_no: 'No: the campaigns lost about {amount}'
 paid_unproven: Not proven yet
 paid_range: The net return is likely to be {range} (95% range).
 paid_estimate: The best estimate of the net return is {amount}, but it could be anywhere from {range}.
-paid_period: A kept subscriber's revenue counts for {months:g} {months:month|months}.
+paid_period: "A kept subscriber's revenue counts for {span}."
 paid_cost_assumed: The cost is partly an estimate.
 paid_fewer_left: The campaigns keep subscribers, but their net return is not known
 paid_more_left: 'No: the campaigns seem to drive subscribers away'

@@ -211,7 +211,7 @@ pages_kept: 留住的用户
 pages_net: 净回报
 pages_unproven: 尚无定论
 pages_interval: 95% 区间 {range}
-pages_net_note: 净回报按每位留住的用户 {months:g} 个月的收入计算，并扣除活动成本。
+pages_net_note: "净回报按每位留住的用户在{span}内的收入计算，并扣除活动成本。"
 
 # What the pages' server prints at the terminal.
 pages_port_taken: 端口 {port} 已被占用，页面本次改用其他端口。若要固定地址，请在 churn.yml 中将 `schedule.pages_port` 设为空闲端口。

@@ -78,7 +78,7 @@ pay_offers: 每种优惠与各自的对照组比较，因此各优惠之和未�
 budget_size: 联系人数
 budget_leavers: 覆盖的离网用户
 budget_leavers_note: 预计{period}离网的用户。
-budget_over_months: 已扣除成本，收入按 {months:g} 个月计算。
+budget_over_months: "已扣除成本，收入按{span}计算。"
 budget_over_once: 已扣除成本，用户价值只计一次（若为月租，即一个月）。
 budget_return_in: 预计净回报（{currency}）
 budget_line_list: 名单

@@ -101,7 +101,7 @@ summary_delivery_replaced: "替换了原有的 {count:,} 行。"
 # Campaigns
 summary_pooled: "{count} 个月合计"
 summary_kept: "{name}：估计挽留了 {kept} 位用户。"
-summary_revenue: "他们在 {months:g} 个月内带来 {revenue} 的收入。"
+summary_revenue: "他们在{span}内带来 {revenue} 的收入。"
 summary_cost: "活动成本为 {cost:,.0f}。"
 summary_cost_assumed: "活动成本约为 {cost:,.0f}。"
 summary_net: "净回报为 {net}。"

@@ -39,14 +39,14 @@ offer_keep: 继续使用：{proven}
 offer_keep_and_change: 继续使用：{proven}；调整或停用：{failed}
 offer_change: 没有优惠被证实有效；调整或停用：{failed}
 offer_keep_testing: 还没有优惠被证实有效，请继续试验
-offer_pays: 划算：按 {months:g} 个月的收入计算，扣除成本后迄今回报约 {amount}。
+offer_pays: "划算：按{span}的收入计算，扣除成本后迄今回报约 {amount}。"
 
 paid_yes: 划算：扣除成本后净赚约 {amount}
 paid_no: 不划算：净亏约 {amount}
 paid_unproven: 尚未证实
 paid_range: 净回报很可能为 {range}（95% 区间）。
 paid_estimate: 净回报的最佳估计为 {amount}，但可能是 {range} 之间的任何值。
-paid_period: 每位留住用户的收入按 {months:g} 个月计算。
+paid_period: "每位留住用户的收入按{span}计算。"
 paid_cost_assumed: 成本中有一部分是估计值。
 paid_fewer_left: 活动留住了用户，但净回报未知
 paid_more_left: 不划算：活动似乎促使了用户离网
