@@ -27,7 +27,7 @@ from flows.runtime.connecting import import_flow, prepare_flows
 from flows.settings import ReadingFlags
 
 SETTINGS: dict[str, Layer] = {
-    "data": {"value": "monthly_fee", "names": NAMES},
+    "data": {"value": "monthly_fee", "currency": "EUR", "names": NAMES},
     "campaign": {"offers": OFFERS, "contact_cost": 2, "value_months": 12},
 }
 # Each attribute already looks back over the months before its own.
