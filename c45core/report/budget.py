@@ -33,12 +33,17 @@ def describe_budget(data: ReportData, t: Formatter) -> BudgetView | None:
     if best:
         sentences.append(_best_size(best, curve, t))
     longest = max(CHARTED_FACTOR * curve.actual.size or curve.points[-1].size, best.size if best else 0)
-    return BudgetView(t.join(sentences), rows, _charts(curve, longest, data.at_risk, t))
+    return BudgetView(t.join(sentences), rows, _charts(curve, longest, t))
 
 
 def is_unproven(point: CurvePoint) -> bool:
     """Whether the range of the expected return includes zero."""
     return point.low is not None and point.high is not None and point.low <= 0 <= point.high
+
+
+def random_risk(curve: BudgetCurve) -> float:
+    """Return the mean risk of all who may be contacted, which is that of a random list."""
+    return curve.points[-1].leavers / curve.points[-1].size
 
 
 def _rows(curve: BudgetCurve, best: CurvePoint | None) -> dict[str, CurvePoint]:
@@ -63,15 +68,14 @@ def _best_size(best: CurvePoint, curve: BudgetCurve, t: Formatter) -> str:
     return t.join([where, t("budget_unproven")]) if is_unproven(best) else where
 
 
-def _charts(curve: BudgetCurve, longest: int, at_risk: tuple[int, float], t: Formatter) -> dict[str, Chart]:
+def _charts(curve: BudgetCurve, longest: int, t: Formatter) -> dict[str, Chart]:
     points, actual = [point for point in curve.points if point.size <= longest], curve.actual
     last = points[-1].size
     # Tiny lists get an axis long enough for whole ticks.
     sizes = number_axis(max(last, 5), t.short_number)
-    subscribers, leavers = at_risk
     reach = [
         Line(t("budget_line_list"), "first", [(point.size, point.leavers) for point in points]),
-        Line(t("line_random"), "reference", [(0, 0), (last, last * leavers / max(subscribers, 1))]),
+        Line(t("line_random"), "reference", [(0, 0), (last, last * random_risk(curve))]),
     ]
     label = t("budget_marker", size=count(actual.size))
     leavers_axis = number_axis(highest(reach), t.short_number)

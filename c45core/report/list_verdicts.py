@@ -1,6 +1,7 @@
 """The verdicts on the coming month: what to expect, and whom to call."""
 
 from c45core.campaign.record import Campaign
+from c45core.report.budget import random_risk
 from c45core.report.data import ReportData
 from c45core.report.formatting import Formatter, count, percent
 from c45core.report.verdict import Verdict, verdict
@@ -57,12 +58,13 @@ def whom_to_call(data: ReportData, t: Formatter) -> Verdict:
     subscribers, leavers = data.at_risk
     reach = None
     if leavers:
+        risk = random_risk(curve) if (curve := data.curve) else leavers / subscribers
         reach = t(
             "call_reach",
             leavers=count(campaign.expected_leavers),
             period=data.forecast_period.message,
             share=percent(campaign.expected_leavers / leavers, 0),
-            random=count(leavers * campaign.targets / subscribers),
+            random=count(risk * campaign.targets),
         )
     return verdict(
         t("call_list", targets=count(campaign.targets), subscribers=count(subscribers)),

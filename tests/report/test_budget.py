@@ -22,6 +22,8 @@ def test_the_table_and_the_marks_agree_with_the_list(months):
     reach, net = view.charts["reach"].marker, view.charts["return"].marker
     assert (reach.x, reach.y) == (500, pytest.approx(campaign.expected_leavers, abs=0.01))
     assert (net.x, net.y) == (500, pytest.approx(data.returns.expected.value))
+    by_list, at_random = view.charts["reach"].lines
+    assert at_random.points[-1] == pytest.approx(by_list.points[-1])
     more = view.rows["double"].leavers - campaign.expected_leavers
     assert f"Twice as many calls would reach about {more:.0f} more leavers" in view.conclusion
 
