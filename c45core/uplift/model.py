@@ -80,7 +80,7 @@ class OfferBlend:
 
 @dataclass(frozen=True)
 class EffectBlend:
-    """It goes with an `EffectTree`, which is one of its members, and whose attributes and offers it shares."""
+    """It shares the attributes and offers of an `EffectTree`, which is also one of its members."""
 
     learners: Learners
     offers: tuple[OfferBlend, ...]
