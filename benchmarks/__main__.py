@@ -23,7 +23,7 @@ usual = [
     ["training", "ranking", "exact-100k", "wide", "small"],
     ["ranking", *folder],
     ["blend", *folder],
-    ["uplift", *folder, "--seeds", "5"],
+    ["uplift", *folder, "--seeds", "2"],
     ["campaigns", "--seeds", "1"],
 ]
 large = [

@@ -23,9 +23,10 @@ TREE = "tree"
 PRIOR_WEIGHTS = {TREE: 0.15, "forest": 0.25, "boosted": 0.2, "two_models_short": 0.2, "two_models": 0.2}
 # The standard deviation of that prior. Effects are noisy, so only a large trial can overrule it.
 WEIGHT_DEVIATION = 0.15
-# The level of the test that the members' spread is real, for all offers together. The folds' models are
-# trained on each other's cases, so chance passes the test a few times more often than this.
-SPREAD_ALPHA = 0.005
+# The level of the test that the members' spread is real, for all offers together.
+SPREAD_ALPHA = 0.02
+# The folds' members are trained on each other's cases, so each chance agreement between two cases counts twice.
+VARIANCE_FACTOR = 2
 TREE_ALONE = {TREE: 1.0}
 
 
@@ -52,7 +53,7 @@ def fit_weights(
     mixture = np.einsum("m,mc->c", prior, members)
     unit_scores = np.bincount(np.unique(units, return_inverse=True)[1], weights * mixture * residuals)
     score, variance = unit_scores.sum(), np.square(unit_scores).sum()
-    if score <= -ndtri(SPREAD_ALPHA / count_offers) * np.sqrt(variance):
+    if score <= -ndtri(SPREAD_ALPHA / count_offers) * np.sqrt(VARIANCE_FACTOR * variance):
         return TREE_ALONE
     information = (weights * mixture**2).sum()
     noise = variance / information

@@ -10,7 +10,7 @@ pages_column_selected_by: Selected by
 
 # How many offers were assigned at random, and why.
 random_offers_all: "Offers are assigned at random, to learn which offer keeps which subscribers."
-random_offers_some: "{count:,} of the {targets:,} targets {count:gets|get} a random offer, so that the offers' effects can still be measured. The others get the offer that suits them best."
+random_offers_some: "{count:,} of the {targets:,} targets {count:gets|get} a random offer, to go on measuring the offers, also among subscribers unlike those tested so far. The others get the offer that suits them best."
 list_partly_called: "The contacts of {month} cover only about the first {share:.0%} of its list, so the offers' effects are learnt from that part alone. If the team cannot call more, lower `campaign.size` in churn.yml, so that the random tests of the offers are called too."
 
 # One conclusion for each offer.
@@ -23,7 +23,7 @@ offer_action_keeps: Keep making it.
 offer_finding_keeps_some: It helps only some subscribers, and keeps about {count} of every 100 of those.
 offer_action_keeps_some: Keep it for them. `churn uplift` shows who they are.
 offer_finding_unproven: "Not proven yet: the results so far could be chance."
-offer_action_unproven: Keep testing it.
+offer_action_unproven: "Keep making it as the list says, to go on testing it."
 offer_finding_untried: It has no results yet.
 offer_action_untried: Make it as the list says, and record the contacts.
 offer_finding_no_effect: It makes no clear difference, although it has been tested enough.

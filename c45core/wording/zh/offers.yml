@@ -10,7 +10,7 @@ pages_column_selected_by: 入选依据
 
 # How many offers were assigned at random, and why.
 random_offers_all: "优惠是随机分配的，以便了解哪种优惠能留住哪些用户。"
-random_offers_some: "{targets:,} 位目标用户中有 {count:,} 位的优惠是随机分配的，以便继续衡量各优惠的效果。其余用户得到最适合他们的优惠。"
+random_offers_some: "{targets:,} 位目标用户中有 {count:,} 位的优惠是随机分配的，以便继续衡量各优惠的效果，包括对尚未试验过的用户类型的效果。其余用户得到最适合他们的优惠。"
 list_partly_called: "{month} 的联系记录只覆盖了名单的前 {share:.0%} 左右，因此优惠效果只从这一部分学习。如果团队无法联系更多用户，请调低 churn.yml 中的 `campaign.size`，使随机试验的用户也能被联系到。"
 
 # One conclusion for each offer.
@@ -23,7 +23,7 @@ offer_action_keeps: 请继续提供。
 offer_finding_keeps_some: 只对部分用户有效，在这些用户中每 100 位约多留住 {count} 位。
 offer_action_keeps_some: 请为这些用户保留。运行 `churn uplift` 可查看是哪些用户。
 offer_finding_unproven: "尚未证实：目前的结果可能出于偶然。"
-offer_action_unproven: 请继续试验。
+offer_action_unproven: "请按名单继续提供，以便继续试验。"
 offer_finding_untried: 还没有结果。
 offer_action_untried: 请按名单提供，并记录联系情况。
 offer_finding_no_effect: 试验已经足够，但没有明显效果。
