@@ -25,7 +25,7 @@ PRIOR_WEIGHTS = {TREE: 0.15, "forest": 0.25, "boosted": 0.2, "two_models_short":
 WEIGHT_DEVIATION = 0.15
 # The level of the test that the members' spread is real, for all offers together.
 SPREAD_ALPHA = 0.02
-# The folds' members are trained on each other's cases, so each chance agreement between two cases counts twice.
+# The folds' members are trained on each other's cases, so a chance agreement of two cases counts twice.
 VARIANCE_FACTOR = 2
 TREE_ALONE = {TREE: 1.0}
 

@@ -9,6 +9,7 @@ from c45core.campaign.offer_conclusions import offer_conclusions
 from c45core.campaign.returns import Estimate, Return, Returns
 from c45core.tree.model import Attribute, Cut, Node, Tree
 from c45core.uplift.model import Effect, EffectTree
+from c45core.wording import Message
 from flows.display.campaigns import returns_summary
 
 KEEPS, HARMS = Arms(9_000, 900, 1_000, 200), Arms(9_000, 2_700, 1_000, 200)
@@ -22,7 +23,9 @@ def returns_of(**offers):
         for offer, (arms, net) in offers.items()
     }
     first = next(iter(results.values()))
-    return Returns({"2026-01": first}, first, results, results, None, 12)
+    return Returns(
+        {"2026-01": first}, first, results, results, None, 12, Message("span_months", {"months": 12})
+    )
 
 
 def uplift_of(*falls):
