@@ -16,6 +16,7 @@ from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.scorings import list_scorings
 from c45core.warehouse.contacts import delivered_only
 from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.erased import erased_hashes, erasure_key
 from c45core.warehouse.named_columns import as_text, stored_name
 from c45core.warehouse.snapshots import Snapshot, get_snapshot, snapshots_select
 from c45core.wording import Message
@@ -141,6 +142,7 @@ def _create_candidates(db: Database, request: ListRequest, is_late: bool) -> Tem
             household=household and source_of(household),
             group=group and source_of(group),
             do_not_contact=do_not_contact,
+            erased=(erasure_key(db), erased_hashes(db)) if not db.can.stored_months else (None, []),
             cooling_months=cooling_months,
             delivered_months=[month for month in delivered_only(db) if month in cooling_months],
             open_months=previous_months(snapshot, request.horizon - 1),

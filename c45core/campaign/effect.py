@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Literal, Self
 
 from c45core.engine.database import Database, Record
+from c45core.warehouse.published import rows_as_published
 from c45core.wording import Message
 
 ERROR_RATE = 0.05
@@ -86,8 +87,14 @@ class Effect:
 
 def monthly_effects(db: Database, *, is_used: bool = True) -> dict[str, Effect]:
     """Compare the groups of each list that has outcomes, among the lists that were used or among the rest."""
-    rows = [row for row in db.local.rows("campaign/results.arms") if row["is_used"] == is_used]
+    rows = [row for row in read_arms(db.local) if row["is_used"] == is_used]
     return {month: compare_arms([arms], month) for month, arms in arms_by_month(rows).items()}
+
+
+def read_arms(db: Database, **value_query: object) -> list[Record]:
+    """Return the two arms of each month and offer. `value_query` adds the value that they lost."""
+    rows = db.rows("campaign/results.arms", **value_query)
+    return rows_as_published(db, f"arms {value_query.get('source', '')}", rows)
 
 
 def arms_by_month(rows: Sequence[Record]) -> dict[str, Arms]:

@@ -8,6 +8,7 @@ from typing import Literal, Self
 from c45core.campaign.settings import CampaignSettings
 from c45core.engine.database import Database
 from c45core.records import parsed
+from c45core.warehouse.published import one_as_published
 from c45core.warehouse.snapshots import Snapshot, own_fingerprint
 from c45core.wording import Language, Message
 
@@ -118,7 +119,11 @@ class Campaign:
 
 def read_campaign(db: Database, month: str) -> Campaign | None:
     rows = db.local.rows("campaign/record.campaign", month=month)
-    return parsed(Campaign, json.loads(rows[0].pop("summary")) | rows[0]) if rows else None
+    if not rows:
+        return None
+    summary = json.loads(rows[0].pop("summary"))
+    counts = {name: one_as_published(db, name, month, rows[0][name]) for name in ("contacted", "withdrawn")}
+    return parsed(Campaign, summary | rows[0] | counts)
 
 
 def forget_replaced_file(db: Database, snapshot: Snapshot) -> None:

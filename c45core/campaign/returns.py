@@ -4,13 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from c45core.campaign.effect import Arms, Effect, arms_by_month, compare_arms, critical_value
+from c45core.campaign.effect import Arms, Effect, arms_by_month, compare_arms, critical_value, read_arms
 from c45core.campaign.record import Prices, read_campaign
 from c45core.campaign.settings import CampaignSettings
 from c45core.engine.database import Database, Record
 from c45core.lifetime.record import list_forecasts
 from c45core.reading.names import find_name
 from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.published import rows_as_published
 from c45core.warehouse.snapshots import list_snapshots, snapshots_select
 from c45core.wording import Message
 
@@ -82,6 +83,10 @@ def value_span(db: Database, settings: CampaignSettings) -> Message | None:
     return Message("span_months", {"months": settings.value_months}) if settings.value_months else None
 
 
+def read_contacted(db: Database) -> list[Record]:
+    return rows_as_published(db, "contacted", db.rows("campaign/results.contacted"))
+
+
 def acceptance_rates(contacted: Sequence[Record]) -> dict[str, float]:
     """Return the share who accepted each offer that was made, among the recorded answers."""
     rates = {}
@@ -115,11 +120,11 @@ class _Results:
         self.db, self.span = db, value_span(db, settings)
         listed = {row["month"] for row in db.local.records("campaigns") if not up_to or row["month"] <= up_to}
         self.valued, self.value_query = _value_query(db, listed, settings, contract)
-        rows = db.rows("campaign/results.arms", **self.value_query)
+        rows = read_arms(db, **self.value_query)
         self.arms = [row for row in rows if row["month"] in listed and row["is_used"]]
         self.months = list(arms_by_month(self.arms))
         self.offers = sorted({row["offer"] for row in self.arms})
-        self.contacted = db.rows("campaign/results.contacted") if self.months else []
+        self.contacted = read_contacted(db) if self.months else []
         self.prices = {month: _prices(db, month, settings) for month in self.months}
 
     def by_offer(self, month: str | None = None) -> dict[str, Return]:

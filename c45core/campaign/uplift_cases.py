@@ -8,12 +8,13 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
 from c45core.attributes.inputs import Inputs
-from c45core.engine.database import Database, TempTable
+from c45core.engine.database import Database, Record, TempTable
 from c45core.engine.queries import render
 from c45core.models.training_set import SplitGroups
 from c45core.reading.names import find_name
 from c45core.records import digest
 from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.published import rows_as_published
 from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshots_select
 from c45core.warehouse.trials import Trial
 
@@ -54,9 +55,7 @@ def cases_before(
     earlier = [stored for stored in dated if str(stored.month) < (snapshot.month or "")][-TRAINING_MONTHS:]
     names = [stored.name for stored in earlier]
     with db.create_temp_table("campaign/uplift_cases.randomised", offers=offers, months=names) as randomised:
-        months = {
-            row["snapshot"]: row for row in db.rows("campaign/uplift_cases.months", randomised=randomised)
-        }
+        months = randomised_months(db, randomised, names)
         if not trials and sum(row["controls"] for row in months.values()) < MIN_CONTROLS:
             yield None
             return
@@ -100,6 +99,13 @@ def cases_before(
         yield UpliftCases(
             table, inputs, tried, tuple(trial.name for trial in trials), fingerprint, tests_per_year
         )
+
+
+def randomised_months(db: Database, randomised: TempTable, names: Sequence[str]) -> dict[str, Record]:
+    """Return each month's controls and a digest of its cases, neither of which an erasure changes."""
+    rows = db.rows("campaign/uplift_cases.months", randomised=randomised)
+    rows = rows_as_published(db, "randomised", rows, key="snapshot")
+    return {row["snapshot"]: row for row in rows if row["snapshot"] in names}
 
 
 def trial_cases_select(db: Database, trials: Sequence[Trial], inputs: Inputs) -> str:

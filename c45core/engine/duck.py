@@ -52,6 +52,8 @@ CACHED_TABLES = (
     "realised",
     "drift",
     "subscription_export",
+    "erasure_key",
+    "published_results",
 )
 
 

@@ -15,6 +15,7 @@ from c45core.reading.parts import Part
 from c45core.reading.phrases import quote_cell
 from c45core.reading.sources import Source, title_of
 from c45core.warehouse.contract import Contract
+from c45core.warehouse.erased import remove_erased
 from c45core.wording import Message
 
 MAX_OFFERS = 50
@@ -53,6 +54,7 @@ def read_contact_file(db: Database, file: ContactFile) -> tuple[TempTable, list[
         ids = tables.enter_context(create_id_table(db, parts, file.contract, title))
         if not db.count_rows(ids):
             raise InputError("contacts_file_without_ids", source=title)
+        warnings += remove_erased(db, ids, title)
         _check_months(db, file, ids, parts)
         rows = [tables.enter_context(_read_part(db, file, part, warnings)) for part in parts]
         return db.create_temp_table("ingest/contact_rows.merged", ids=ids, parts=rows), warnings

@@ -14,6 +14,7 @@ from c45core.ingest.schema_inference import SchemaInferrer
 from c45core.reading.sources import Source
 from c45core.records import digest
 from c45core.warehouse.contract import LogSettings, source_of
+from c45core.warehouse.erased import find_erased, skipped_note
 from c45core.warehouse.log_summaries import list_summaries, summarise
 from c45core.warehouse.logs import Log, LogDay, list_logs, record_log
 from c45core.warehouse.snapshots import list_snapshots
@@ -43,7 +44,11 @@ def load_events(
     absent = [source_of(column.name) for column in columns if column.name not in present]
     rows = db.create_temp_view("ingest/events.all_columns", select=events.select, absent=absent)
     with rows.owning(events.day_lookup):
-        return add_batch(db, load, rows, events), events.settings
+        if (remaining := find_erased(db, rows)) is None:
+            return add_batch(db, load, rows, events), events.settings
+        events = replace(events, notices=(*events.notices, *skipped_note(remaining, events.title)))
+        with db.create_temp_view("engine/tables.selected", select=remaining.select) as kept:
+            return add_batch(db, load, kept, events), events.settings
 
 
 def add_batch(db: Database, load: LogLoad, rows: Relation, events: EventQuery) -> EventBatch:

@@ -187,8 +187,8 @@ def _choose_action(
 
 def find_difference(db: Database, stored: Snapshot, new: Snapshot, contract: Contract) -> Message | None:
     """Say how ids and attributes differ. Today's types apply to both, so a corrected type is no change."""
-    if stored.rows != new.rows:
-        return Message("load_rows_differ", {"rows": new.rows, "stored": stored.rows})
+    if (rows := db.count_rows(stored.table)) != new.rows:  # `stored.rows` includes erased subscribers.
+        return Message("load_rows_differ", {"rows": new.rows, "stored": rows})
     if stored.fingerprint == new.fingerprint:
         return None
     # A column that one snapshot lacks counts as empty there. An ignored column, which can still be a

@@ -14,6 +14,7 @@ from c45core.reading.options import ColumnType, convert_query
 from c45core.reading.parts import Part
 from c45core.warehouse.conditions import Condition, ValueType
 from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.erased import remove_erased
 from c45core.warehouse.subscriptions import SubscriptionSettings
 from c45core.wording import Message
 
@@ -79,6 +80,7 @@ def read_periods(
         dates=[source_of(name) for name, kind in types.items() if kind == "date" and settings.where],
     )
     title = ", ".join(typed.part.title for typed in typed_parts)
+    erased = remove_erased(db, table, title)
     count, notes = _check_rows(
         db, table, title, [typed.part for typed in typed_parts], keys, contract, settings
     )
@@ -93,7 +95,7 @@ def read_periods(
     formats = {name: format for name, format in inferred.formats.items() if name in others}
     completed = inferred.model_copy(update={"columns": others, "formats": formats})
     columns = {name: kind for name, kind in types.items() if name not in key_types}
-    return PeriodRows(table, title, count - copies, columns, completed, key_formats, notes)
+    return PeriodRows(table, title, count - copies, columns, completed, key_formats, [*notes, *erased])
 
 
 def read_calendar(

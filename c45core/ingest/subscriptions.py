@@ -23,6 +23,7 @@ from c45core.reading.parts import Part
 from c45core.records import digest, utc_now
 from c45core.tree.cases import Column
 from c45core.warehouse.contract import Contract, DisplayName, source_of
+from c45core.warehouse.erased import erasure_key
 from c45core.warehouse.snapshots import (
     Snapshot,
     StoredColumn,
@@ -380,6 +381,8 @@ def _record_months(
         for row in db.rows("ingest/subscriptions.month_fingerprints", since=since)
     }
     recorded = [replace(snapshot, label_fingerprint=spells.get(snapshot.name, "")) for snapshot in snapshots]
+    if erasure_key(db):
+        recorded = [_as_before_erasure(db, before.get(each.name), each) for each in recorded]
     for snapshot in recorded:
         if (old := before.get(snapshot.name)) is None:
             record_snapshot(db, snapshot, "loaded")
@@ -389,6 +392,15 @@ def _record_months(
         elif old != snapshot:
             record_snapshot(db, snapshot, "labelled")
     return recorded
+
+
+def _as_before_erasure(db: Database, old: Snapshot | None, new: Snapshot) -> Snapshot:
+    """A month that is made again is the same month if it lacks only the erased customers."""
+    if old is None or old.table == new.table:
+        return new
+    now = db.row("warehouse/loads.summary", table=old.table, sources=[*map(source_of, old.columns)])
+    is_same = now["fingerprint"] == new.fingerprint
+    return replace(new, fingerprint=old.fingerprint, rows=old.rows) if is_same else new
 
 
 def _total_revenue(db: Database, snapshot: Snapshot) -> float:

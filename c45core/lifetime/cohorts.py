@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from c45core.engine.database import Database, Record, TempTable
 from c45core.lifetime.history import History, NotEnoughDataError, month_name
-from c45core.lifetime.stays import Stays, grouping_inputs, stays_of_extracts, stays_of_subscriptions
+from c45core.lifetime.stays import Stays, find_stays, grouping_inputs
 from c45core.records import parsed
 from c45core.warehouse.contract import MIN_SHARING, Contract
 from c45core.wording import Language, Message, say
@@ -72,10 +72,7 @@ def find_cohorts(
 ) -> Cohorts:
     """With `at_most`, months are pooled into quarters or years until there are no more cohorts than that."""
     inputs = None if by is None else grouping_inputs(history, contract, by)
-    if history.newest.is_from_subscriptions:
-        stays = stays_of_subscriptions(db, history, inputs)
-    else:
-        stays = stays_of_extracts(db, history, contract, inputs)
+    stays = find_stays(db, history, contract, inputs)
     with stays.table:
         months, notes = db.rows("lifetime/cohorts.sizes", stays=stays.table, key="joined"), [*stays.notes]
         if _total(months) < MIN_SHARING:

@@ -12,6 +12,7 @@ from c45core.reading.names import find_name
 from c45core.records import parsed
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.named_columns import ValueColumn
+from c45core.warehouse.published import one_as_published
 from c45core.warehouse.snapshots import Snapshot, snapshots_select
 from c45core.warehouse.subscriptions import REVENUE
 from c45core.wording import Message
@@ -73,6 +74,7 @@ def revenue_movements(
                     year_ago=ends.select(month - 12) if month - 12 in ends.months else None,
                     first_paid=first_paid,
                 )
+                row = one_as_published(db, f"revenue {value.name}", month_name(month), row)
                 movements.append(parsed(Movements, row | {"month": month_name(month)}))
     return Revenue(value.name, tuple(movements), (*history.gaps(), *ends.notes))
 

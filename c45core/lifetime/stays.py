@@ -43,7 +43,14 @@ def grouping_inputs(history: History, contract: Contract, name: str) -> Inputs:
     return inputs
 
 
-def stays_of_subscriptions(db: Database, history: History, by: Inputs | None) -> Stays:
+def find_stays(db: Database, history: History, contract: Contract, by: Inputs | None = None) -> Stays:
+    """Subscribers whose rows were removed have no `id`. With `by`, they are left out."""
+    if history.newest.is_from_subscriptions:
+        return _stays_of_subscriptions(db, history, by)
+    return _stays_of_extracts(db, history, contract, by)
+
+
+def _stays_of_subscriptions(db: Database, history: History, by: Inputs | None) -> Stays:
     """The table's dates give the whole history, also before the first snapshot."""
     context = {"newest": max(history.snapshots), "source": by and by.attributes[0].source}
     first_periods = replace(history.newest, table=FIRST_PERIODS)
@@ -54,6 +61,8 @@ def stays_of_subscriptions(db: Database, history: History, by: Inputs | None) ->
         table = db.create_temp_table(
             "lifetime/stays.of_subscriptions", rows=rows, is_from_start=is_from_start, **context
         )
+    if by is None:
+        table.append("lifetime/stays.removed")
     start = db.row("lifetime/stays.start_of_data", stays=table)
     if (start["missing_departures"] or 0) < MIN_MISSING_DEPARTURES:
         return Stays(table, None, 0 if is_from_start else min(history.snapshots), [])
@@ -62,7 +71,7 @@ def stays_of_subscriptions(db: Database, history: History, by: Inputs | None) ->
     return Stays(table, None, start["month"], [note])
 
 
-def stays_of_extracts(db: Database, history: History, contract: Contract, by: Inputs | None) -> Stays:
+def _stays_of_extracts(db: Database, history: History, contract: Contract, by: Inputs | None) -> Stays:
     if not history.followed:
         raise NotEnoughDataError("cohorts_no_departures")
     tenure, snapshots = _find_tenure(db, history, contract), [*history.snapshots.values()]
@@ -82,6 +91,8 @@ def stays_of_extracts(db: Database, history: History, contract: Contract, by: In
             source=by and by.attributes[0].source,
             stored=[*history.snapshots],
         )
+    if by is None:
+        table.append("lifetime/stays.removed")
     notes = [*history.gaps()]
     if unknown := db.row("lifetime/stays.unknown_starts", stays=table)["count"]:
         notes.append(Message("cohorts_unknown_start", {"count": unknown}))

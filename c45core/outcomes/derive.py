@@ -19,6 +19,7 @@ from c45core.outcomes.sources import LabelContext, OutcomeSource
 from c45core.reading.months import add_months
 from c45core.records import digest
 from c45core.warehouse.contract import Contract
+from c45core.warehouse.erased import erasure_key
 from c45core.warehouse.joins import update_joined_snapshots
 from c45core.warehouse.log_summaries import update_summaries
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
@@ -80,6 +81,8 @@ def _update_month(
     if before and before.basis == basis and not (before.awaiting_confirmation and is_confirmed):
         return before.awaiting_confirmation is not None
     rows, outcome = spec.derive(db, basis, notes)
+    if before and before.is_accepted and erasure_key(db):
+        outcome = _as_before_erasure(db, before, outcome)
     if outcome.known and (note := spec.source.why_invalid(outcome, earlier)):
         rows.drop()
         rows, outcome = LabelSpec(context, OutcomeSource(context, note=note)).derive(db, basis, notes)
@@ -92,6 +95,17 @@ def _update_month(
     stored[snapshot.name] = outcome
     has_new_note = any(not before or note not in before.notes for note in outcome.notes)
     return bool(outcome.source and not was_accepted) or has_new_note
+
+
+def _as_before_erasure(db: Database, before: MonthOutcome, outcome: MonthOutcome) -> MonthOutcome:
+    """Keep the totals and the fingerprint if the outcomes lack only the erased subscribers."""
+    if (
+        outcome.fingerprint
+        != db.row("outcomes/derived.stored_fingerprint", month=before.month)["fingerprint"]
+    ):
+        return outcome
+    totals = {name: getattr(before, name) for name in ("subscribers", "known", "churned", "fingerprint")}
+    return replace(outcome, **totals)
 
 
 def _store(db: Database, rows: TempTable, outcome: MonthOutcome) -> None:

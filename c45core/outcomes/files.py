@@ -16,8 +16,9 @@ from c45core.reading.labels import KNOWN_LABELS, label_key, mean_the_same, means
 from c45core.reading.months import add_months
 from c45core.reading.names import find_name, flag_remedy, name_key, require_name
 from c45core.reading.parts import Part
-from c45core.reading.sources import Source
+from c45core.reading.sources import Source, title_of
 from c45core.warehouse.contract import Contract
+from c45core.warehouse.erased import remove_erased
 from c45core.warehouse.snapshots import Snapshot, get_snapshot
 
 # Names, without spaces and marks, that leave no doubt that a column of two classes is the outcome.
@@ -58,7 +59,9 @@ def read_outcome_file(
             return None
         return column, _labels(db, part, column, file_contract)
 
-    return read_id_list(db, source, file_contract, labels_of, reason)
+    ids = read_id_list(db, source, file_contract, labels_of, reason)
+    remove_erased(db, ids, title_of(source))
+    return ids
 
 
 def record_outcomes(

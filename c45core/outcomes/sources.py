@@ -124,7 +124,7 @@ class LeaverList(OutcomeSource):
         matches = db.row("outcomes/files.matches", snapshot=snapshot)
         counts = {f"note_unmatched_{self.name}": matches["unmatched"]}
         if isinstance(self, LabelledFile):
-            counts["note_unnamed"] = snapshot.rows - matches["matched"]
+            counts["note_unnamed"] = db.count_rows(snapshot.table) - matches["matched"]
         return [Message(key, {"month": snapshot.name, "count": n}) for key, n in counts.items() if n]
 
     def why_suspicious(self, outcome: MonthOutcome, guard: JumpGuard) -> Message | None:

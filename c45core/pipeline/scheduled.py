@@ -15,6 +15,7 @@ from c45core.errors import InputError
 from c45core.ingest.extracts import months_in
 from c45core.pipeline.contacts import ContactsRequest, ContactsResult
 from c45core.pipeline.context import Request, RunContext
+from c45core.pipeline.erase import erase_from_loaded_files
 from c45core.pipeline.events import EventsRequest, EventsResult
 from c45core.pipeline.ingest import IngestResult, current_contract
 from c45core.pipeline.join import JoinRequest, JoinResult
@@ -162,6 +163,7 @@ def archive_batch(context: RunContext, files: list[InboxFile]) -> None:
     inbox = context.workspace.inbox
     if not set(list_inbox(inbox)).issuperset(files):
         raise InputError("inbox_changed")
+    erase_from_loaded_files(context.workspace, [file.path for file in files])
     archive(inbox, [file.path for file in files], "done")
 
 

@@ -52,10 +52,20 @@ def read_stream(
     has_unsupported_name = is_unsupported_table(name) or _UNSUPPORTED_NAME.search(name.lower())
     if has_unsupported_name or _UNSUPPORTED_CONTENT.match(head):
         raise InputError("read_unsupported_format", source=title)
-    codec = next((key for key, (magic, _) in _CODECS.items() if re.match(magic, head)), suffix)
-    text = io.BufferedReader(_Decompressed(title, _CODECS[codec][1](stream))) if codec in _CODECS else stream
+    text = io.BufferedReader(unpacked(title, stream, codec)) if (codec := codec_of(name, stream)) else stream
     # Compressed text does not declare its size, so the bytes unpacked are compared with the bytes read.
     return read_text(title, text, hints, lambda size: check_unpacked(title, size, stream.tell()))
+
+
+def codec_of(name: str, stream: IO[bytes]) -> str | None:
+    """Return the usual suffix of a file's compression, if it has any."""
+    suffix, head = PurePath(name).suffix.lower(), _head(stream)
+    codec = next((key for key, (magic, _) in _CODECS.items() if re.match(magic, head)), suffix)
+    return codec if codec in _CODECS else None
+
+
+def unpacked(title: str, stream: IO[bytes], codec: str) -> io.RawIOBase:
+    return _Decompressed(title, _CODECS[codec][1](stream))
 
 
 def _head(stream: IO[bytes]) -> bytes:

@@ -45,6 +45,16 @@ def is_known_remark(text: str) -> bool:
     return bool(_ROW_COUNT.fullmatch(text) or _REMARK.fullmatch(text))
 
 
+def with_fewer_rows(line: str, removed: int) -> str | None:
+    """Return a line that states the number of rows with that many fewer, or None for any other line."""
+    text = line.strip(' \t\r\n",;|')
+    if (match := _ROW_COUNT.fullmatch(text)) is None:
+        return None
+    start, end = (line.index(text) + at for at in match.span(match.lastindex or 0))
+    count = int(re.sub(r"\D", "", line[start:end]))
+    return f"{line[:start]}{count - removed}{line[end:]}" if count >= removed else None
+
+
 def find_footer(last_lines: Sequence[Line], line_before: int, is_list: bool, has_gaps: bool) -> list[Line]:
     """Return the footer among a table's last short lines. `line_before` is the number of the last full row.
 

@@ -23,7 +23,7 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>/]*>')
 @contextmanager
 def read_workbook(source: str, stream: IO[bytes], hints: ReadHints) -> Iterator[RawTable]:
     try:
-        _check_size(source, stream)
+        check_workbook_size(source, stream)
         stream.seek(0)
         with CalamineWorkbook.from_filelike(stream) as workbook:
             sheet, notices = _choose_sheet(source, workbook, hints)
@@ -38,7 +38,7 @@ def read_workbook(source: str, stream: IO[bytes], hints: ReadHints) -> Iterator[
     yield RawTable(header, batches_of(islice(_rows(sheet), line, None), len(header)), line, None, notices)
 
 
-def _check_size(source: str, stream: IO[bytes]) -> None:
+def check_workbook_size(source: str, stream: IO[bytes]) -> None:
     """Refuse a huge sheet. Calamine holds its whole rectangle in memory, however few cells are filled."""
     with zipfile.ZipFile(stream) as archive:
         members = archive.infolist()

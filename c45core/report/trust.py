@@ -20,6 +20,7 @@ SETTLED_NOTES = (
     "note_returned",
     "note_stopped",
     "load_new_column",
+    "erased_rows_skipped",
     "load_totals_row",
 )
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from c45core.engine.database import Database, Relation, TempTable
 from c45core.errors import InputError
+from c45core.warehouse.published import rows_as_published
 from c45core.warehouse.snapshots import get_snapshot
 from c45core.wording import Message
 
@@ -71,4 +72,5 @@ def contacts_fingerprint(db: Database, months: Sequence[str]) -> str:
     """Return a fingerprint that changes whenever the contact weights of these months do."""
     with create_contact_weights(db.local) as weights:
         digests = db.local.rows("warehouse/contacts.digests", weights=weights, months=months)
+    digests = [row for row in rows_as_published(db, "contact weights", digests) if row["month"] in months]
     return hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:16]

@@ -70,6 +70,7 @@ COMMANDS = {
             "Forecast how long each subscriber will stay, their value, and the coming months' revenue.",
         ),
         "promote": ("versions", "Make a version the champion, or roll back to one."),
+        "erase": ("erase", "Remove subscribers from the warehouse and from the workspace's files, for good."),
     },
     "Look at results": {
         "status": ("status", "Show the months, the champion and the newest files."),

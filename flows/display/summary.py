@@ -23,7 +23,7 @@ from flows.display.notes import group_repeats, with_workspace
 UNBOUNDED_WIDTH = 10_000
 # Lines come in the order of their topics: what to do, how earlier months went, the model, and the data.
 TOPICS = [
-    *("failed", "demo", "workspace", "trial", "contacts"),
+    *("failed", "demo", "workspace", "trial", "contacts", "erased", "not_reached"),
     *("list", "offers", "ranking", "expected", "scored", "at_risk", "delivered"),
     *("retention", "revenue", "forecast", "forecast_test", "forecast_result"),
     *("campaign", "return", "realised", "uplift", "qini"),

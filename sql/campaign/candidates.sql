@@ -49,6 +49,12 @@ exclusion_reasons as (
     union all
     select id, {{ excluded.do_not_contact }} from {{ do_not_contact | identifier }}
 {% endif %}
+{% if erased[1] %}
+    union all
+    -- A cluster's table is not loaded, so it still has the erased subscribers.
+    select subscriber_id, {{ excluded.do_not_contact }} from subscribers
+    where sha256(concat({{ erased[0] | literal }}, subscriber_id)) in ({{ erased[1] | map("literal") | join(", ") }})
+{% endif %}
 {% if cooling_months %}
     union all
     select subscriber_id, {{ excluded.cooling_off }} from contacts where month in ({{ cooling_months | map("literal") | join(", ") }})

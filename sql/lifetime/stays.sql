@@ -15,6 +15,7 @@ with first_spells as (
 )
 
 select
+    id,
     joined,
     {{ "joined" if is_from_start else "first_seen + 1" }} as "first",
     least(gone, {{ newest }}) as "last",
@@ -65,6 +66,7 @@ ends as (
 )
 
 select
+    firsts.id,
     coalesce(by_tenure, case when first_seen - 1 in ({{ stored | join(", ") }}) then first_seen end) as joined,
     if(joined = first_seen, first_seen, first_seen + 1) as "first",
     if(gone.subscriber_id is null, coalesce(last_month, first_seen), first_seen) as "last",
@@ -77,6 +79,11 @@ left join known_leavers as gone on firsts.id = gone.subscriber_id and first_mont
 left join {{ group_rows }} as grouped on firsts.id = grouped.id and first_month = grouped.month
 {% endif %}
 where "first" <= "last" or joined is null
+{% endmacro %}
+
+{% macro removed() %}
+-- One row for each subscriber whose rows were removed.
+select null as id, joined, "first", "last", has_left, null as value from removed_stays, range(subscribers)
 {% endmacro %}
 
 {% macro unknown_starts(stays) %}

@@ -1,3 +1,19 @@
+{% macro fingerprint() -%}
+cast(coalesce(bit_xor(
+    case when churned is not null or is_gone then md5_number_lower(concat(id, '/', churned, '/', is_gone)) end
+), 0) as varchar)
+{%- endmacro %}
+
+{% macro stored_fingerprint(month) %}
+-- One row: the fingerprint of the rows that are stored for a month.
+select {{ fingerprint() }} as fingerprint
+from (
+    select subscriber_id as id, churned, gone.month is not null as is_gone
+    from (select * from outcomes where month = {{ month | literal }})
+    full join (select * from known_leavers where month = {{ month | literal }}) as gone using (subscriber_id)
+)
+{% endmacro %}
+
 {% macro totals(derived) %}
 -- One row: what the derived outcomes of a snapshot add up to.
 select
@@ -7,9 +23,7 @@ select
     count(*) filter (where churned is null and not has_just_left) as lingering,
     count(churned) as known,
     count(*) filter (where churned) as churned,
-    cast(coalesce(bit_xor(
-        case when churned is not null or is_gone then md5_number_lower(concat(id, '/', churned, '/', is_gone)) end
-    ), 0) as varchar) as fingerprint
+    {{ fingerprint() }} as fingerprint
 from {{ derived | identifier }}
 {% endmacro %}
 

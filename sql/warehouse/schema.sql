@@ -339,3 +339,31 @@ create table lifetimes (
     lifetime_value double,
     months_if_kept double not null  -- discounted, for someone who does not leave within the horizon
 );
+
+-- One row once somebody has been erased: the key of the hashes in `erased_subscribers`.
+create table erasure_key (
+    key varchar not null
+);
+
+-- One row for each erased subscriber. Later files are loaded without them.
+create table erased_subscribers (
+    keyed_hash varchar not null  -- the SHA-256 of the key and the id
+);
+
+-- One row for each aggregate that would have changed because subscribers' rows were removed.
+create table published_results (
+    name varchar not null,
+    key varchar not null,
+    remaining varchar not null,  -- a digest of what the remaining rows give
+    published varchar not null  -- JSON: what all rows gave
+);
+
+-- One row for each kind of stay in a cohort whose subscribers were removed. Months are counted from year 0.
+create table removed_stays (
+    joined integer,
+    "first" integer,
+    "last" integer,
+    has_left boolean not null,
+    subscribers bigint not null,
+    is_erased boolean not null
+);

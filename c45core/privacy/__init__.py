@@ -1,0 +1,1 @@
+"""Removing subscribers' rows from the warehouse and from the workspace's files."""
