@@ -17,7 +17,10 @@ MIN_FREEDOM, MIN_SQUARES = 30, 4
 MIN_EXPLAINED = 0.6
 # A weaker dependence is judged by its shape, if there are enough rows to see one.
 MIN_FITTED, MIN_FREEDOM_FOR_SHAPE = 0.05, 1000
-# The other slope is below this share of the main one. For a yearly plan the first is 0.18 or more.
+# A total or a flag depends on the end smoothly, so the two slopes fit most of what the end explains. In
+# simulations they fit 0.85 or more of it, and at most 0.45 for a plan that ends in certain months.
+MIN_SMOOTH_SHARE = 0.6
+# The other slope is below this share of the main one.
 MAX_RATIO_OF_TOTAL, MAX_RATIO_OF_FLAG = 0.12, 0.25
 
 
@@ -58,6 +61,8 @@ def _depends_on_the_end(feature: Record) -> bool:
     if max(feature["explained"], feature["explained_by_state"]) >= MIN_EXPLAINED:
         return True
     if (feature["fitted"] or 0) < MIN_FITTED or feature["freedom"] < MIN_FREEDOM_FOR_SHAPE:
+        return False
+    if feature["fitted"] < MIN_SMOOTH_SHARE * feature["explained"]:
         return False
     by_ending, by_lasting = abs(feature["by_ending"]), abs(feature["by_lasting"])
     return bool(by_ending < MAX_RATIO_OF_TOTAL * by_lasting or by_lasting < MAX_RATIO_OF_FLAG * by_ending)

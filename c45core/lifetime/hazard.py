@@ -22,6 +22,9 @@ PREDICTED_MONTHS = 24
 MAX_STAYING_ROWS = 200_000
 # One departure is in up to 24 rows, so the size of the trees follows the distinct leavers, and not the rows.
 LEAVERS_PER_LEAF, MIN_LEAVES, MAX_LEAVES = 50, 4, 15
+# A leaf must expect this share of all departures. The longest tenures are rare, and everybody ages into them,
+# so a small leaf there that saw no departure by chance would have today's subscribers stay for ever.
+MIN_LEAF_SHARE = 0.004
 # Each tree is evaluated for every subscriber and month ahead, so a large business gets fewer, larger steps.
 TREES, TREES_IF_LARGE, TOTAL_LEARNING_RATE = 200, 100, 10
 
@@ -59,6 +62,7 @@ def fit_hazard(rows: FollowUps, ageing: Ageing, categorical: Sequence[int], is_l
         "objective": "binary",
         "num_leaves": min(max(len(rows.departure_months()) // LEAVERS_PER_LEAF, MIN_LEAVES), MAX_LEAVES),
         "learning_rate": TOTAL_LEARNING_RATE / trees,
+        "min_sum_hessian_in_leaf": MIN_LEAF_SHARE * left.sum(),
         "lambda_l2": 1,  # Without it, a leaf of a rare event can take any value.
     }
     dataset = lgb.Dataset(matrix, left[is_kept], categorical_feature=[*categorical], params=options)

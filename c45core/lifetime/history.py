@@ -39,6 +39,7 @@ class History:
     snapshots: dict[int, Snapshot]  # by month number, oldest first
     outcomes: dict[str, MonthOutcome]
     period: Period
+    undated: int = 0  # the stored files that have no place in it
 
     @classmethod
     def read(cls, db: Database, period: Period) -> Self:
@@ -50,7 +51,12 @@ class History:
             raise NotEnoughDataError("history_undated")
         if not (matched := [snapshot for snapshot in dated if snapshot.has_ids]):
             raise NotEnoughDataError("history_no_ids")
-        return cls({month_number(each.name): each for each in matched}, outcomes_by_month(db), period)
+        return cls(
+            {month_number(each.name): each for each in matched},
+            outcomes_by_month(db),
+            period,
+            len(stored) - len(matched),
+        )
 
     @property
     def newest(self) -> Snapshot:
@@ -100,7 +106,9 @@ class History:
         )
 
     def gaps(self) -> Iterator[Message]:
-        """Yield a note for skipped months, and one for outcomes that await confirmation."""
+        """Yield notes on undated files, on skipped months, and on outcomes that await confirmation."""
+        if self.undated:
+            yield Message("history_undated_unused", {"count": self.undated})
         skipped = [
             month_name(number)
             for before, after in pairwise(self.snapshots)

@@ -65,7 +65,8 @@ def _stays_of_subscriptions(db: Database, history: History, by: Inputs | None) -
         table.append("lifetime/stays.removed")
     start = db.row("lifetime/stays.start_of_data", stays=table)
     if (start["missing_departures"] or 0) < MIN_MISSING_DEPARTURES:
-        return Stays(table, None, 0 if is_from_start else min(history.snapshots), [])
+        notes = [] if is_from_start else [Message("cohorts_by_snapshots")]
+        return Stays(table, None, 0 if is_from_start else min(history.snapshots), notes)
     table.replace("lifetime/stays.observed_since", stays=table, month=start["month"])
     note = Message("cohorts_leavers_deleted", {"month": month_name(start["month"])})
     return Stays(table, None, start["month"], [note])

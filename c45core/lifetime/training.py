@@ -7,7 +7,7 @@ import numpy as np
 
 from c45core.attributes.inputs import Inputs
 from c45core.engine.database import Database
-from c45core.lifetime.ageing import MAX_CLOCKS, Ageing, with_subscription_clocks
+from c45core.lifetime.ageing import Ageing, with_subscription_clocks
 from c45core.lifetime.clocks import Clock, find_clocks
 from c45core.lifetime.follow_ups import SAMPLE_ROWS, FollowUps, sample_follow_ups
 from c45core.lifetime.hazard import HazardModel, fit_hazard
@@ -29,10 +29,7 @@ class LifetimeModel:
     past: PastMonths
     held_out: tuple[HorizonMetrics, ...]
     parameters: dict[str, int | float | str]
-
-    @property
-    def supported_months(self) -> int:
-        return self.hazard.ageing.max_ahead
+    supported_months: int  # the furthest month ahead that the history shows
 
 
 def train_lifetime_model(
@@ -51,7 +48,7 @@ def fit_lifetime_model(
     rows: FollowUps, features: tuple[Feature, ...], clocks: Sequence[Clock], now: int, is_large: bool = False
 ) -> LifetimeModel:
     names = tuple(feature.name for feature in features)
-    ageing = Ageing(names, tuple(clocks[:MAX_CLOCKS]), _supported_months(rows))
+    ageing = Ageing.of(names, clocks, rows)
     categorical = [position for position, feature in enumerate(features) if feature.categories is not None]
     is_tested = rows.fold == "test"
     tested = fit_hazard(rows.only(~is_tested), ageing, categorical, is_large)
@@ -65,7 +62,9 @@ def fit_lifetime_model(
         "aged_attributes": ", ".join(clock.name for clock in ageing.clocks),
     }
     held_out = _test(tested, rows.only(is_tested), set(rows.month))
-    return LifetimeModel(model, features, _past_months(model, rows, now), held_out, parameters)
+    return LifetimeModel(
+        model, features, _past_months(model, rows, now), held_out, parameters, _supported_months(rows)
+    )
 
 
 def _supported_months(rows: FollowUps) -> int:

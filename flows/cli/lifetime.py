@@ -4,10 +4,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
+from c45core.errors import InputError
 from c45core.lifetime.cohorts import find_cohorts
 from c45core.lifetime.history import History
 from c45core.lifetime.revenue import revenue_movements
 from c45core.outcomes.settings import Period
+from c45core.reading.names import find_name
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
@@ -25,6 +27,8 @@ def cohorts(
     *, by: Annotated[o.Text, o.flag("--by", "COLUMN", BY)] = None, as_json: o.Json = False, ws: Workspace
 ) -> None:
     settings = ws.settings
+    if by and (column := find_name(by, settings.subscriptions.left_out)):
+        raise InputError("cohorts_by_left_out", column=column)
     with ws.open(read_only=True) as db:
         history = History.read(db, Period.of(settings.outcomes))
         found = find_cohorts(db, history, settings.data, by, settings.language, None if as_json else MAX_ROWS)

@@ -1,5 +1,6 @@
 """Snapshots, attributes and outcomes from a table of subscriptions."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from dateutil.relativedelta import relativedelta
@@ -251,3 +252,23 @@ def test_extracts_and_subscriptions_do_not_mix(store, tmp_path):
         (other := Store(db, tmp_path)).load("2026-01", subscribers(50))
         other.contract = Contract(id="id")
         load_export(other, SMALL, end="end")
+
+
+@pytest.mark.slow
+def test_a_yearly_plan_is_kept_when_monthly_plans_end_early(store):
+    random, count = np.random.default_rng(0), 10_000
+    start = pd.Series(pd.Timestamp("2025-12-31") - pd.to_timedelta(random.integers(0, 1095, count), "D"))
+    is_yearly, months = random.random(count) < 0.35, np.full(count, 99)
+    for month in range(36, 0, -1):
+        hazard = np.where(is_yearly, 0.28 if month % 12 == 0 else 0, 0.11 if month < 4 else 0.04)
+        months = np.where(random.random(count) < hazard, month, months)
+    end = (start + pd.to_timedelta(months * 30.4375, "D")).dt.floor("D")
+    lasted = (end.clip(upper=pd.Timestamp("2025-12-31")) - start).dt.days
+    columns = {
+        "start": start,
+        "end": end.where(end < "2026"),
+        "yearly": is_yearly,
+        "calls": random.poisson(lasted / 300),
+    }
+    table = pd.DataFrame(columns).reset_index(names="id")
+    assert load_export(store, table, end="end", months=2).settings.left_out == ["calls"]

@@ -63,7 +63,7 @@ def test_the_ranges_hold_about_nine_times_in_ten():
     [(45, 365, [2, 14]), (46, 91, [2, 5, 8, 11, 14]), (28, 365, [1, 13]), (400, 730, [14])],
 )
 def test_the_place_in_the_term_marks_the_months_of_renewal(days_left, term, renewals):
-    ageing = Ageing(("days_to_renewal", "term_days"), SUBSCRIPTION_CLOCKS[:1], 24)
+    ageing = Ageing(("days_to_renewal", "term_days"), SUBSCRIPTION_CLOCKS[:1], 24, (np.inf,))
     ahead = np.arange(1, 15)
     *_, place = ageing.columns(np.tile([days_left, term], (14, 1)), month_number("2026-01"), ahead)
     assert ahead[(place >= 0) & (place < 1)].tolist() == renewals
@@ -76,3 +76,13 @@ def test_metrics_from_counts_equal_those_from_rows():
     metrics = horizon_metrics(3, chance, stayed, counts)
     assert metrics.auc == pytest.approx(roc_auc_score(stayed, chance, sample_weight=counts))
     assert metrics.brier == pytest.approx(np.repeat((chance - stayed) ** 2, counts).mean())
+
+
+@pytest.mark.slow
+def test_subscribers_who_age_past_the_longest_known_tenure_go_on_leaving():
+    young = people(12_000, NOW + 1).query("joined >= -3")
+    _, today, staying = forecast(young)
+    is_monthly = (today.yearly == 0).to_numpy()
+    second_year = staying[is_monthly, 23] / staying[is_monthly, 11]
+    truth = (1 - 0.04 * 1.3 ** today.calls[is_monthly]) ** 12
+    assert second_year.mean() == pytest.approx(truth.mean(), abs=0.05)

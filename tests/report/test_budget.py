@@ -33,7 +33,7 @@ def test_a_return_whose_range_includes_zero_is_not_given_as_a_sum(months):
     returns = replace(data.returns, expected=Estimate(20_546, -42_165, 83_257))
     text = sections_in(render_report(replace(data, returns=returns, currency="€"), "en"))["budget"]
     assert "not proven yet −€42,165 to €83,257" in text and "20,546" not in text
-    assert "That it pays is not proven yet" in text and "12 months of revenue" in text
+    assert "That it pays is not proven yet" in text and "revenue over 12 months" in text
 
 
 def test_there_is_no_return_before_any_result_and_no_curve_for_the_past(months):

@@ -48,7 +48,7 @@ def test_the_report_opens_with_what_to_do_and_how_last_month_went(months, page_o
     data = months["2026-03"]
     text, campaign, last = sections_in(page_of("2026-03")), data.current.campaign, data.previous
     shown, _, folded = page_of("2026-03").partition('<details class="fold">')
-    assert list(sections_in(shown)) == ["top", "now", "budget", "pay", "last", "who"]
+    assert list(sections_in(shown)) == ["top", "now", "budget", "pay", "last", "who", "lifetime"]
     assert {"warnings", "history", "quality", "models", "drift", "tree"} < set(sections_in(folded))
     assert "Contact 500 of the 2,500 subscribers" in text["top"]
     assert f"about {campaign.expected_leavers:.0f} of them would leave within a month" in text["top"]

@@ -151,7 +151,7 @@ def test_each_offer_has_one_conclusion_with_what_to_do(months):
     mixed = answer("pays", "loses")
     assert mixed.headline == f"Keep using: {good}. Change or drop: {other}"
     assert [offer for offer, _ in mixed.by_subject] == [good, other]
-    assert "900\N{NO-BREAK SPACE}EUR after costs, counting 12 months" in mixed.by_subject[0][1]
+    assert "900\N{NO-BREAK SPACE}EUR after costs, counting revenue over 12 months" in mixed.by_subject[0][1]
     assert answer("pays", "unclear").headline == f"Keep using: {good}"
     assert answer("unclear", "loses").headline.startswith("No offer is proven to work")
     assert answer("unclear", "unclear").headline == "No offer is proven yet: keep testing"
