@@ -118,7 +118,7 @@ def _main_name(key: str) -> str:
         if key in names.split():
             raise InputError(reason, name=key)
     if nearest := difflib.get_close_matches(key, MAIN_NAMES, n=1):
-        raise InputError("lightgbm_misspelt", name=key, nearest=nearest[0])
+        raise InputError("lightgbm_misspelt", name=key, nearest=MAIN_NAMES[nearest[0]])
     raise InputError("lightgbm_unknown", name=key, known=", ".join(TUNABLE))
 
 

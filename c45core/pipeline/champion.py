@@ -5,7 +5,7 @@ the training state under which promotion was last decided. That gives three stat
 
     no champion   the registry names no champion
     settled       there is a champion, and promotion was last decided under the current training state
-    open          there is a champion, but the data or settings have changed since
+    open          there is a champion, but the data or settings have changed since, or it cannot be loaded
 
     from          event                                               to
     no champion   `challenge`: any model wins                         settled
@@ -13,6 +13,7 @@ the training state under which promotion was last decided. That gives three stat
     open          `challenge`: the challenger wins or loses           settled
     open          `retire_if_stale`: no successor can be trained      no champion
     settled       `challenge` by a version that has no decision yet   settled
+    settled       a custom model of the champion cannot be loaded     open
     any           `promote_manually`: only the champion changes       the same, but with a champion
     any           the user moves the alias, for `record_alias_move`   the same
     any           `challenge` as a dry run                            the same
@@ -29,6 +30,8 @@ from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.evaluation.promotion import decide_promotion
 from c45core.evaluation.settings import PromotionSettings
+from c45core.models.custom.errors import CustomModelError
+from c45core.models.custom.importing import require_permission
 from c45core.models.document import save_model
 from c45core.models.plan import TrainingPlan
 from c45core.models.versions import Decision, list_versions, staleness
@@ -84,6 +87,17 @@ def find_version(registry: Registry, fingerprint: str) -> str | None:
     return next((entry.version for entry in versions if entry.fingerprint == fingerprint), None)
 
 
+def can_load(registry: Registry, db: Database, version: str) -> bool:
+    """Return whether a version's custom models can be loaded. Nothing is fetched if it has none."""
+    for model in read_model(registry, db, version).custom_models:
+        require_permission(model.name)  # A run without permission says nothing about the model.
+        try:
+            _ = model.estimator
+        except CustomModelError:
+            return False
+    return True
+
+
 def record_alias_move(tracker: Tracker) -> None:
     """Log it if a user has made another version the champion in the registry itself, as for a rollback."""
     registry = tracker.registry
@@ -126,9 +140,11 @@ class Champion:
         self._state = state
 
     def is_settled(self) -> bool:
+        champion = self._registry.champion()
         return (
-            self._registry.champion() is not None
+            champion is not None
             and self._registry.decided_state() == self._state.fingerprint
+            and can_load(self._registry, self._db, champion)
         )
 
     def needs_training(self, *, requested: bool = False) -> bool:

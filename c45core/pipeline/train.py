@@ -18,11 +18,12 @@ from c45core.models.training_set import labelled_snapshots
 from c45core.outcomes.activity import require_activity
 from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.label_meaning import refuse_ever_left
-from c45core.pipeline.champion import Champion, Promotion, find_version, training_state
+from c45core.pipeline.champion import Champion, Promotion, can_load, find_version, training_state
 from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
 from c45core.pipeline.outcomes import OutcomeUpdate
 from c45core.pipeline.registry import read_model
 from c45core.pipeline.validation import require_snapshots, validate_engine
+from c45core.progress import notify
 from c45core.tree.model import Mode
 from c45core.tree.using.rules import Rule
 from c45core.warehouse.snapshots import current_series
@@ -134,9 +135,15 @@ def open_champion(context: RunContext, db: Database) -> Champion:
 
 
 def find_trained_version(context: RunContext) -> str | None:
-    """Return the version that was trained on the same data and settings, if there is one."""
+    """Return the version that was trained on the same data and settings, unless it cannot be loaded."""
+    registry = context.tracker.registry
     with context.open() as db:
-        return find_version(context.tracker.registry, training_plan(db, context.settings).fingerprint)
+        plan = training_plan(db, context.settings)
+        version = find_version(registry, plan.fingerprint)
+        if version is not None and plan.custom and not can_load(registry, db, version):
+            notify(tr("custom_trained_again", version=version))
+            return None
+    return version
 
 
 def train_and_register(context: RunContext) -> str:

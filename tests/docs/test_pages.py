@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from c45core.campaign.list_columns import LIST_COLUMNS
 from tests.docs.generate import PAGES, ROOT, flags_of, leaf_commands, load_app, regenerated
 
 ALL_PAGES = sorted(
@@ -85,8 +86,14 @@ def test_the_index_links_to_every_page():
     assert {page for page in ALL_PAGES if page.startswith("docs/")} - linked == {"docs/README.md"}
 
 
+def test_every_column_of_the_list_is_described():
+    section = read("docs/reference/outputs.md").split("## Targets and control group")[1].split("\n## ")[0]
+    assert LIST_COLUMNS.keys() - set(SPAN.findall(section)) == set()
+
+
 def test_the_checks_find_mistakes(app):
     links = "[a](gone.md) [b](#tutorial) [c](#gone) [d](reference/files.md#gone) [e](https://example.com)"
     assert [*broken_links(links, ROOT / "docs/README.md")] == ["gone.md", "#gone", "reference/files.md#gone"]
     code = "`churn rum`, `--idd`\n```sh\nchurn export sql --dialect duckdb\n$ churn status \\\n --top 3\n```"
     assert [*unknown_commands_and_flags(code, app)] == ["churn rum", "churn status --top", "--idd"]
+    assert [*unknown_commands_and_flags("`churn tree` or `churn export-sql`.", app)] == ["churn export-sql"]

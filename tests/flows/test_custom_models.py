@@ -101,11 +101,13 @@ def test_a_model_scores_alone_and_is_never_loaded_once_its_file_has_changed(afte
     stored.write_bytes(pickle.dumps(Trap(sprung)))
     assert "logistic" in churn("explain", targets["subscriber"][0]).stdout
     april = write_extract(churn.folder / "2026-04.csv", seed=4, labelled=False)
-    assert "checksum" in churn("run", april, status=2).stderr
+    churn("ingest", april)
+    assert "checksum" in churn("score", status=2).stderr
     mlflow.set_tracking_uri(churn.mlflow.tracking_uri)
     with pytest.raises(Exception, match="checksum"):
         mlflow.pyfunc.load_model("models:/churn@champion")
-    assert "can no longer score" in churn("train", "--models", "c45").stdout
+    assert "can no longer score" in churn("run", april).stdout
+    assert (churn.workspace / "out/2026-04/targets.csv").exists()
     assert "checksum" in churn("promote", "2", status=2).stderr
     stored.unlink()
     assert "is missing" in churn("promote", "2", status=2).stderr
@@ -119,6 +121,36 @@ def test_a_model_scores_alone_and_is_never_loaded_once_its_file_has_changed(afte
     assert "no record of its checksum" in churn("promote", "2", status=2).stderr
 
 
+def test_a_champion_that_cannot_be_loaded_is_trained_again_though_nothing_is_new(after_january):
+    import mlflow
+
+    churn, sprung = after_january, after_january.folder / "sprung"
+    configure(churn)
+    churn.edit("mlflow.yml", "margin: 0.01", "margin: 0.2")
+    churn.edit("churn.yml", "models: all", "models: logistic")
+    churn("train")
+    for version, command in ((2, ["run", "2026-03.csv"]), (3, ["train"])):
+        for stored in pickles(churn):
+            stored.write_bytes(pickle.dumps(Trap(sprung)))
+        printed = churn(*command)
+        assert f"Version {version} has a custom model that cannot be loaded" in printed.stderr
+        assert f"Version {version + 1} is now the champion" in printed.stdout
+    assert set(month_file(churn, "targets.csv")["model_version"]) == {3}
+    assert "Nothing is new" in churn("train").stdout
+    assert not sprung.exists()
+
+    assert (
+        "reasons_r2" in churn.mlflow.get_run(churn.mlflow.get_model_version("churn", "4").run_id).data.params
+    )
+    mlflow.set_tracking_uri(churn.mlflow.tracking_uri)
+    # This model scores an unknown category as the commonest one, which is monthly.
+    rows = pd.DataFrame({"contract": ["yearly", "YEARLY", "unheard of"], "complaints": "1", "fee": "50"})
+    known, other_case, unknown = mlflow.pyfunc.load_model("models:/churn@champion").predict(rows)[
+        "p_logistic"
+    ]
+    assert known != other_case == unknown
+
+
 def test_the_champion_stays_when_a_custom_model_fails_or_is_worse(after_january):
     churn = after_january
     configure(churn, one_column("fit"))
@@ -126,7 +158,8 @@ def test_the_champion_stays_when_a_custom_model_fails_or_is_worse(after_january)
     assert "'mine' raised ValueError" in printed.stdout
     assert "secret" not in printed.stdout + printed.stderr
     assert set(month_file(churn, "scores.csv")["model_version"]) == {1}
-    assert "secret" in churn("train", status=2).stderr
+    stopped = churn("train", status=2).stderr
+    assert "secret" in stopped and "of my_models.py" in stopped and "standard error" in stopped
 
     churn.edit("churn.yml", "fault: fit", "fault: backwards")
     assert churn("train", "--models", "mine", "--json").json["champion"] == "1"

@@ -180,6 +180,7 @@ def test_a_faulty_estimator_is_named_and_its_error_text_is_kept_apart(db, capsys
     assert error.message.key == key
     assert "secret" not in str(error)
     assert ("secret" in str(error.quotation)) == (fault in ("fit", "predict"))
+    assert ("of estimators.py" in str(error)) == (fault in ("fit", "predict"))
     assert capsys.readouterr().out == ""
 
 
@@ -220,9 +221,15 @@ def test_the_users_own_code_is_stored_with_the_model_and_checked_before_it_is_lo
 
 def test_an_error_that_a_module_raises_on_import_is_not_recorded(tmp_path):
     (tmp_path / "my_reader.py").write_text("float('secret')")
-    with pytest.raises(CustomModelError, match=r"imported \(ValueError\)") as caught:
+    with pytest.raises(CustomModelError, match=r"\(ValueError at line 1 of my_reader.py\)") as caught:
         require_importable(custom("my_reader:make", tmp_path))
     assert "secret" in str(caught.value.quotation)
+
+
+def test_an_error_inside_a_library_is_placed_at_the_users_own_call(tmp_path):
+    (tmp_path / "my_reader.py").write_text("import pandas\n\ndef make():\n    pandas.Series([1])['a']\n")
+    with pytest.raises(CustomModelError, match=r"\(KeyError at line 4 of my_reader.py\)"):
+        require_importable(custom("my_reader:make", tmp_path))
 
 
 def test_a_module_may_not_hide_behind_an_installed_one(tmp_path):

@@ -37,7 +37,7 @@ def test_parameters_are_applied_and_logged():
 @pytest.mark.parametrize(
     ("member", "given", "words"),
     [
-        ("gbm", {"num_leafs": 15}, "Did you mean `num_lea"),
+        ("gbm", {"num_leafs": 15}, "Did you mean `num_leaves`"),
         ("gbm", {"zzz": 1}, "These can: num_iterations"),
         ("gbm", {"objective": "l2"}, "probabilities"),
         ("gbm", {"output_model": "x"}, "files"),

@@ -18,12 +18,14 @@ custom_creation_failed: The custom model '{name}' cannot be created ({error}). C
 custom_lacks_method: The custom model '{name}' gives no probabilities, because {kind} has no `{method}` method. Name
   a classifier with `fit` and `predict_proba`, or a function that returns one. scikit-learn's
   CalibratedClassifierCV adds probabilities to other classifiers.
-custom_training_failed: The custom model '{name}' raised {error} in `fit`. Correct it, or remove it from churn.yml.
-  The error's text may quote data, so only `churn train` in a terminal shows it.
+custom_training_failed: The custom model '{name}' raised {error} during `fit`. Correct it, or remove it from
+  churn.yml. The error's text may quote data, so it never goes to Prefect or MLflow. `churn train` prints it to
+  standard error.
+custom_error_place: '{error} at line {line} of {file}'
 custom_both_errors: "With the frame: {frame}\nWith the frame encoded as numbers: {numbers}"
-custom_prediction_failed: The custom model '{name}' raised {error} in `predict_proba`. Correct it and run
-  `churn train`, or choose another version with `churn promote`. The error's text may quote data, so it is shown only
-  in a terminal.
+custom_prediction_failed: The custom model '{name}' raised {error} during `predict_proba`. Correct it and run
+  `churn train`, or choose another version with `churn promote`. The error's text may quote data, so it never goes to
+  Prefect or MLflow. A command that stops at this error prints the text to standard error.
 custom_wrong_shape: The custom model '{name}' returned an array of shape {shape} for {rows:,} {rows:row|rows}. Make
   `predict_proba` return two columns, the probabilities of staying and of leaving.
 custom_not_probabilities: The custom model '{name}' returned no valid probabilities for {count:,} of {rows:,}
@@ -47,19 +49,20 @@ custom_rough_reasons: The reasons describe the custom model '{name}' only roughl
 
 # Why a stored one is not loaded.
 custom_checksum_differs: The custom model '{name}' was not loaded, because its file in MLflow is missing or does not
-  match the checksum from its training. Restore the file from a backup, or choose another version with
-  `churn promote`. To train it again, delete its version in MLflow and run `churn train`.
+  match the checksum from its training. To use that version again, restore the file from a backup. `churn train`
+  replaces a champion that cannot be loaded.
 custom_not_recorded: The custom model '{name}' was not loaded, because the warehouse has no record of its checksum.
   Loading it would run code that this workspace did not train. Choose another version with `churn promote`, or train
   one here under another `model_name` in mlflow.yml.
 custom_loading_failed: The stored custom model '{name}' cannot be loaded ({error}). Install the packages that its
   version's requirements.txt in MLflow lists. If it imports a module from the workspace, do so at the top of the file.
 custom_other_python: The custom model '{name}' was stored by Python {trained}, and Python {now} cannot run its code.
-  Use Python {trained}, or delete its version in MLflow and run `churn train`.
+  To use that version again, use Python {trained}. `churn train` replaces a champion that cannot be loaded.
 custom_pickle_forbidden: The custom model '{name}' is a pickle, which MLFLOW_ALLOW_PICKLE_DESERIALIZATION forbids.
   Set that variable to true, or load a version without custom models.
 custom_other_workspace: The custom model '{name}' was not run, because a run that is started through Prefect may run
   only the served workspace's code. Leave the `workspace` parameter empty, or use a terminal.
+custom_trained_again: Version {version} has a custom model that cannot be loaded, so a new version is trained.
 promoted_over_failing_model: The old champion can no longer score. {error}
 
 # What cannot be done with one.

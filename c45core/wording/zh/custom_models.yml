@@ -11,9 +11,10 @@ custom_import_failed: 无法导入自定义模型“{name}”（{error}）。请
 custom_module_name_taken: 无法导入自定义模型“{name}”，因为您的模块“{module}”与已安装的模块重名。请给工作区中的该文件改名。
 custom_creation_failed: 无法创建自定义模型“{name}”（{error}）。请检查 churn.yml 中它的 `params`。
 custom_lacks_method: 自定义模型“{name}”无法给出概率，因为 {kind} 没有 `{method}` 方法。请指定带有 `fit` 和 `predict_proba` 的分类器，或返回这种分类器的函数。scikit-learn 的 CalibratedClassifierCV 可为其他分类器补上概率。
-custom_training_failed: 自定义模型“{name}”在 `fit` 中抛出了 {error}。请修正该模型，或把它从 churn.yml 中删除。错误原文可能含有数据，因此只有在终端运行 `churn train` 时才会显示。
+custom_training_failed: 自定义模型“{name}”在 `fit` 中抛出了 {error}。请修正该模型，或把它从 churn.yml 中删除。错误原文可能含有数据，因此不会写入 Prefect 或 MLflow。`churn train` 会把它输出到标准错误。
+custom_error_place: '{error}，位于 {file} 第 {line} 行'
 custom_both_errors: "传入数据框时：{frame}\n传入编码后的数值时：{numbers}"
-custom_prediction_failed: 自定义模型“{name}”在 `predict_proba` 中抛出了 {error}。请修正后运行 `churn train`，或用 `churn promote` 改用其他版本。错误原文可能含有数据，因此只在终端显示。
+custom_prediction_failed: 自定义模型“{name}”在 `predict_proba` 中抛出了 {error}。请修正后运行 `churn train`，或用 `churn promote` 改用其他版本。错误原文可能含有数据，因此不会写入 Prefect 或 MLflow。因该错误而中止的命令会把原文输出到标准错误。
 custom_wrong_shape: 自定义模型“{name}”对 {rows:,} 行数据返回了形状为 {shape} 的数组。请让 `predict_proba` 返回两列，分别是在网和离网的概率。
 custom_not_probabilities: 自定义模型“{name}”对 {rows:,} 行中的 {count:,} 行没有返回有效的概率。请让 `predict_proba` 返回两个介于 0 和 1 之间、总和为 1 的数，且不能是 NaN。
 custom_storing_failed: 无法保存自定义模型“{name}”，因为用 pickle 序列化时抛出了 {error}。请确保训练后的估计器不持有打开的文件、连接或锁。
@@ -27,12 +28,13 @@ custom_ignores_text: 自定义模型“{name}”没有用到任何文本列。�
 custom_rough_reasons: 名单上的原因只能大致反映自定义模型“{name}”。这些原因来自一个更简单的模型，它只能解释该模型评分变化的 {share:.0%}。
 
 # Why a stored one is not loaded.
-custom_checksum_differs: 未加载自定义模型“{name}”，因为它在 MLflow 中的文件已丢失，或与训练时的校验和不符。请从备份恢复该文件，或用 `churn promote` 改用其他版本。如需重新训练，请在 MLflow 中删除该版本后运行 `churn train`。
+custom_checksum_differs: 未加载自定义模型“{name}”，因为它在 MLflow 中的文件已丢失，或与训练时的校验和不符。如需再用该版本，请从备份恢复该文件。`churn train` 会替换无法加载的现用模型。
 custom_not_recorded: 未加载自定义模型“{name}”，因为数据仓库中没有它的校验和记录，加载它会运行并非本工作区训练的代码。请用 `churn promote` 改用其他版本，或在 mlflow.yml 中换一个 `model_name` 后在本工作区训练。
 custom_loading_failed: 无法加载已保存的自定义模型“{name}”（{error}）。请安装 MLflow 中该版本的 requirements.txt 所列的包。如果它要导入工作区中的模块，请把导入语句写在文件开头。
-custom_other_python: 自定义模型“{name}”由 Python {trained} 保存，Python {now} 无法运行它的代码。请使用 Python {trained}，或在 MLflow 中删除该版本后运行 `churn train`。
+custom_other_python: 自定义模型“{name}”由 Python {trained} 保存，Python {now} 无法运行它的代码。如需再用该版本，请使用 Python {trained}。`churn train` 会替换无法加载的现用模型。
 custom_pickle_forbidden: 自定义模型“{name}”以 pickle 保存，而 MLFLOW_ALLOW_PICKLE_DESERIALIZATION 禁止加载 pickle。请把该变量设为 true，或加载不含自定义模型的版本。
 custom_other_workspace: 未运行自定义模型“{name}”，因为通过 Prefect 启动的任务只能运行当前服务的工作区中的代码。请把 `workspace` 参数留空，或改在终端运行。
+custom_trained_again: 版本 {version} 的自定义模型无法加载，因此将训练一个新版本。
 promoted_over_failing_model: 原现用模型已无法评分。{error}
 
 # What cannot be done with one.
