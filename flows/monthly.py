@@ -25,6 +25,7 @@ from c45core.pipeline.outcomes import (
     derive_outcomes,
     measure_results,
 )
+from c45core.pipeline.retention import drop_old_months
 from c45core.pipeline.score import ScoreRequest, ScoreResult, TargetList
 from c45core.pipeline.train import TrainRequest, TrainResult
 from c45core.tree.model import Mode
@@ -114,6 +115,7 @@ def monthly(
             name_run(month := data.loaded.month)
         advice = step(accept_flags)(context, month)
         activity = step(settle_activity)(context)
+        dropped = step(drop_old_months)(context, month) if context.settings.data.keep_months else None
         retirement = step(retire_stale_champion)(context)
         training = _train(context, request) if retried_step(needs_training)(context, request) else None
 
@@ -124,12 +126,12 @@ def monthly(
                     text=paragraph(tr("no_champion_yet"), *(note.worded() for note in summarise(data).notes)),
                 )
             why = step(explain_no_model)(context, month)
-            return MonthlyResult(data, advice, activity, retirement, training, why, None)
+            return MonthlyResult(data, advice, activity, retirement, training, why, None, dropped)
 
         scoring = subflow(score, context, ScoreRequest(month, out, min_votes))
         name_run(scoring.scored.month)
         return MonthlyResult(
-            data, advice, activity, retirement, training, scoring, _deliver(context, scoring)
+            data, advice, activity, retirement, training, scoring, _deliver(context, scoring), dropped
         )
 
 

@@ -123,7 +123,9 @@ def read_fingerprints(
     fingerprints, first = {}, add_months(month, -CHANGE_MONTHS)
     for source in sorted(sources):
         if source == EARLIER_SNAPSHOTS:
-            recent = [s for s in list_snapshots(db) if s.month and first <= s.month < month]
+            recent = [
+                s for s in list_snapshots(db, with_dropped=True) if s.month and first <= s.month < month
+            ]
             fingerprints[source] = digest([(snapshot.month, snapshot.fingerprint) for snapshot in recent])
         else:
             logs = list_logs(db) if logs is None else logs

@@ -94,7 +94,7 @@ def monthly_effects(db: Database, *, is_used: bool = True) -> dict[str, Effect]:
 def read_arms(db: Database, **value_query: object) -> list[Record]:
     """Return the two arms of each month and offer. `value_query` adds the value that they lost."""
     rows = db.rows("campaign/results.arms", **value_query)
-    return rows_as_published(db, f"arms {value_query.get('source', '')}", rows)
+    return rows_as_published(db, "valued arms" if value_query else "arms", rows)
 
 
 def arms_by_month(rows: Sequence[Record]) -> dict[str, Arms]:

@@ -12,6 +12,7 @@ from c45core.lifetime.record import list_forecasts
 from c45core.reading.names import find_name
 from c45core.warehouse.contract import Contract, source_of
 from c45core.warehouse.published import rows_as_published
+from c45core.warehouse.retention import first_kept_month, is_dropped
 from c45core.warehouse.snapshots import list_snapshots, snapshots_select
 from c45core.wording import Message
 
@@ -121,6 +122,12 @@ class _Results:
         listed = {row["month"] for row in db.local.records("campaigns") if not up_to or row["month"] <= up_to}
         self.valued, self.value_query = _value_query(db, listed, settings, contract)
         rows = read_arms(db, **self.value_query)
+        if self.value_query and first_kept_month(db):
+            # A month that was dropped before the value column was set has only its counts.
+            counted = {row["month"] for row in rows}
+            lacking = [row for row in read_arms(db) if row["month"] not in counted]
+            rows = sorted([*rows, *lacking], key=lambda row: row["month"])
+            self.valued -= {row["month"] for row in lacking}
         self.arms = [row for row in rows if row["month"] in listed and row["is_used"]]
         self.months = list(arms_by_month(self.arms))
         self.offers = sorted({row["offer"] for row in self.arms})
@@ -196,12 +203,15 @@ def _value_query(
     value = settings.revenue_value(contract)
     snapshots = [
         snapshot
-        for snapshot in list_snapshots(db)
+        for snapshot in list_snapshots(db, with_dropped=True)
         if value and snapshot.name in months and find_name(value.name, snapshot.columns)
     ]
+    kept = [snapshot for snapshot in snapshots if not is_dropped(db, snapshot.month)]
     if not (value and snapshots):
         return set(), {}
-    select = snapshots_select(db, snapshots, contract.with_columns({value.name: "number"}), [value.name])
+    select = snapshots_select(
+        db, kept or list_snapshots(db)[-1:], contract.with_columns({value.name: "number"}), [value.name]
+    )
     return {snapshot.name for snapshot in snapshots}, {
         "values": select,
         "source": source_of(value.name),

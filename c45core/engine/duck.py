@@ -53,6 +53,7 @@ CACHED_TABLES = (
     "drift",
     "subscription_export",
     "erasure_key",
+    "retention",
     "published_results",
 )
 

@@ -1,11 +1,13 @@
 """Adding a batch of events to its log, in one transaction and without storing any event twice."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import date
 
 from c45core.engine.database import Database, Record, Relation
 from c45core.errors import InputError
+from c45core.ingest.dropped_months import without_dropped_events
 from c45core.ingest.event_files import EventQuery, LogLoad, read_events
 from c45core.ingest.id_checks import quote_id
 from c45core.ingest.log_coverage import coverage_warnings, covered_days, days_to_uncover, time_span
@@ -43,12 +45,12 @@ def load_events(
     columns = stored.stored_columns if stored else ()
     absent = [source_of(column.name) for column in columns if column.name not in present]
     rows = db.create_temp_view("ingest/events.all_columns", select=events.select, absent=absent)
-    with rows.owning(events.day_lookup):
-        if (remaining := find_erased(db, rows)) is None:
-            return add_batch(db, load, rows, events), events.settings
-        events = replace(events, notices=(*events.notices, *skipped_note(remaining, events.title)))
-        with db.create_temp_view("engine/tables.selected", select=remaining.select) as kept:
-            return add_batch(db, load, kept, events), events.settings
+    with rows.owning(events.day_lookup), ExitStack() as views:
+        kept, notes = without_dropped_events(db, rows, events.title)
+        if remaining := find_erased(db, views.enter_context(kept)):
+            kept = views.enter_context(db.create_temp_view("engine/tables.selected", select=remaining.select))
+        notices = (*events.notices, *notes, *skipped_note(remaining, events.title))
+        return add_batch(db, load, kept, replace(events, notices=notices)), events.settings
 
 
 def add_batch(db: Database, load: LogLoad, rows: Relation, events: EventQuery) -> EventBatch:

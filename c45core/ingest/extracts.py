@@ -8,6 +8,7 @@ from typing import Literal
 from c45core.engine.database import Database
 from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError, SettingsError
+from c45core.ingest.dropped_months import without_dropped_months
 from c45core.ingest.join_advice import advise_join
 from c45core.ingest.joined_names import rejoin, without_joined_columns
 from c45core.ingest.key_columns import require_flagged_columns
@@ -91,6 +92,7 @@ def ingest(
         require_flagged_columns([typed.part for typed in parts], contract, new_flags)
         loads: list[Load] = []
         groups = group_by_snapshot(db, parts, contract, zone, month, default_month)
+        groups, skipped = without_dropped_months(db, groups)
         with stage(1):
             for group in groups:
                 load = next_load(db)
@@ -104,7 +106,9 @@ def ingest(
     for each in loads:
         # A month's joined tables may still come, so only scoring warns that they are absent.
         notes += unjoined_warnings(db, each.snapshot.name, with_absent=False)
-    warnings = list(dict.fromkeys([*(notice for load in loads for notice in load.snapshot.notices), *notes]))
+    warnings = list(
+        dict.fromkeys([*(notice for load in loads for notice in load.snapshot.notices), *skipped, *notes])
+    )
     return IngestResult(contract, [_with_joined_columns(db, load) for load in loads], warnings)
 
 

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from c45core.engine.database import Database
 from c45core.errors import InputError
+from c45core.ingest.dropped_months import without_dropped_months
 from c45core.ingest.extracts import Action, find_difference
 from c45core.ingest.joined_names import (
     is_label,
@@ -76,11 +77,11 @@ def load_join(
     stored = list_joins(db).get(load.name)
     with db.local.transaction():
         table_contract, parts, attributes = _read(db, sources, load, stored, contract, inferrer)
-        groups = _group(db, parts, table_contract, load, stored)
+        groups, notes = without_dropped_months(db, _group(db, parts, table_contract, load, stored))
         join = stored or Join(load.name, groups[0].month is not None, (), {})
         join = replace(join, attributes=attributes)
         snapshots = _joinable_snapshots(db, join)
-        tables, actions, notes = [], [], []
+        tables, actions = [], []
         for group in groups:
             new = store_snapshot(db, f"join_{uuid4().hex}", group, table_contract, 0, kind="join")
             notes += [*new.notices, *validate_snapshot(db, new, [], table_contract, is_confirmed=True)]

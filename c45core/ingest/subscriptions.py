@@ -24,6 +24,7 @@ from c45core.records import digest, utc_now
 from c45core.tree.cases import Column
 from c45core.warehouse.contract import Contract, DisplayName, source_of
 from c45core.warehouse.erased import erasure_key
+from c45core.warehouse.retention import first_kept_month, is_dropped
 from c45core.warehouse.snapshots import (
     Snapshot,
     StoredColumn,
@@ -128,6 +129,7 @@ def load_subscriptions(db: Database, parts: Sequence[Part], load: ExportLoad) ->
         months = _all_months(rows, totals["first_day"], calendar.through, stored, settings)
         kept = [] if load.may_replace else [snapshot for snapshot in stored if snapshot.name <= months[-1]]
         new_months = [month for month in months if not kept or month > kept[-1].name]
+        new_months = [month for month in new_months if not is_dropped(db, month)]
         writer = _SnapshotWriter(db, states, settings.grace, made, columns, rows.title)
         snapshots = [*kept, *writer.write(periods, new_months)]
         if not snapshots:
@@ -326,6 +328,10 @@ class _SnapshotWriter:
         """Store what outcomes, cohorts and revenue read. It reaches back further than the snapshots."""
         db, states = self.db, self.states
         db.store("subscription_spells", {}, "ingest/subscriptions.spells", states=states, through=through)
+        first = first_kept_month(db)
+        if first and db.count_selected(render("privacy/retention.former_customers", month=first)):
+            # The export has brought them back, and cohorts must not count them twice.
+            db.local.store_records("removed_stays", {"is_erased": False}, [])
         context = {"states": states, "grace": self.grace, "has_prices": REVENUE in self.made}
         db.store("subscription_revenue", {}, "ingest/subscriptions.revenue_stretches", **context)
         db.local.execute(

@@ -11,6 +11,7 @@ from c45core.errors import InputError
 from c45core.outcomes.months import MonthOutcome, outcomes_by_month
 from c45core.outcomes.settings import Period
 from c45core.reading.months import add_months
+from c45core.warehouse.retention import is_dropped
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
 from c45core.wording import Message
 
@@ -40,6 +41,7 @@ class History:
     outcomes: dict[str, MonthOutcome]
     period: Period
     undated: int = 0  # the stored files that have no place in it
+    dropped: tuple[int, ...] = ()  # the earlier months, which have lost their rows to `data.keep_months`
 
     @classmethod
     def read(cls, db: Database, period: Period) -> Self:
@@ -51,11 +53,15 @@ class History:
             raise NotEnoughDataError("history_undated")
         if not (matched := [snapshot for snapshot in dated if snapshot.has_ids]):
             raise NotEnoughDataError("history_no_ids")
+        recorded = list_snapshots(db, with_dropped=True)
         return cls(
             {month_number(each.name): each for each in matched},
             outcomes_by_month(db),
             period,
             len(stored) - len(matched),
+            tuple(
+                month_number(each.name) for each in recorded if each.has_ids and is_dropped(db, each.month)
+            ),
         )
 
     @property
@@ -74,18 +80,23 @@ class History:
         """Return only what was known at a month's end."""
         now = month_number(month)
         snapshots = {number: each for number, each in self.snapshots.items() if number <= now}
-        known = [each.name for number, each in snapshots.items() if number + self.months_to_wait <= now]
+        known = [
+            month_name(each) for each in (*self.dropped, *snapshots) if each + self.months_to_wait <= now
+        ]
         outcomes = {name: outcome for name, outcome in self.outcomes.items() if name in known}
         return replace(self, snapshots=snapshots, outcomes=outcomes)
 
     @property
     def followed(self) -> list[int]:
         """The months of whose subscribers it is known who left in the next month."""
+        return self.followed_among([*self.snapshots])
+
+    def followed_among(self, months: list[int]) -> list[int]:
         return [
             number
-            for number, snapshot in self.snapshots.items()
-            if (outcome := self.outcomes.get(snapshot.name)) and outcome.is_known
-            if self.months_to_wait == 1 or number + 1 in self.snapshots
+            for number in months
+            if (outcome := self.outcomes.get(month_name(number))) and outcome.is_known
+            if self.months_to_wait == 1 or number + 1 in months
         ]
 
     @property

@@ -12,7 +12,7 @@ from c45core.reading.names import find_name
 from c45core.records import parsed
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.named_columns import ValueColumn
-from c45core.warehouse.published import one_as_published
+from c45core.warehouse.published import as_published
 from c45core.warehouse.snapshots import Snapshot, snapshots_select
 from c45core.warehouse.subscriptions import REVENUE
 from c45core.wording import Message
@@ -63,10 +63,10 @@ def revenue_movements(
     with month_ends(db, history, contract, value) as ends:
         if len(ends.months) < 2:
             raise NotEnoughDataError("revenue_one_month", column=value.name)
-        months, movements = [*pairwise(ends.months)][-(newest or len(ends.months)) :], []
+        months, rows = [*pairwise(ends.months)][-(newest or len(ends.months)) :], {}
         with db.create_temp_table("engine/tables.selected", select=ends.first_paid) as first_paid:
             for before, month in months:
-                row = db.row(
+                rows[month_name(month)] = db.row(
                     "lifetime/revenue.movements",
                     month=month,
                     now=ends.select(month),
@@ -74,8 +74,10 @@ def revenue_movements(
                     year_ago=ends.select(month - 12) if month - 12 in ends.months else None,
                     first_paid=first_paid,
                 )
-                row = one_as_published(db, f"revenue {value.name}", month_name(month), row)
-                movements.append(parsed(Movements, row | {"month": month_name(month)}))
+    published = sorted(as_published(db, f"revenue {value.name}", rows).items())
+    movements = [
+        parsed(Movements, row | {"month": name}) for name, row in published[-(newest or len(published)) :]
+    ]
     return Revenue(value.name, tuple(movements), (*history.gaps(), *ends.notes))
 
 

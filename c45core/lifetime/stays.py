@@ -77,6 +77,8 @@ def _stays_of_extracts(db: Database, history: History, contract: Contract, by: I
         raise NotEnoughDataError("cohorts_no_departures")
     tenure, snapshots = _find_tenure(db, history, contract), [*history.snapshots.values()]
     nothing = Inputs(contract, ())
+    # The values of `by` in dropped months are gone, so it compares the subscribers of the kept months.
+    months = [*(() if by else history.dropped), *history.snapshots]
     tenures = _column_inputs(contract, history.newest, tenure.name) if tenure else nothing
     with (
         tenures.create_view(db, snapshots) as tenure_rows,
@@ -90,7 +92,8 @@ def _stays_of_extracts(db: Database, history: History, contract: Contract, by: I
             tenure_source=tenure and source_of(tenure.name),
             group_rows=group_rows,
             source=by and by.attributes[0].source,
-            stored=[*history.snapshots],
+            stored=months,
+            has_earlier=len(months) > len(snapshots),
         )
     if by is None:
         table.append("lifetime/stays.removed")
@@ -99,7 +102,7 @@ def _stays_of_extracts(db: Database, history: History, contract: Contract, by: I
         notes.append(Message("cohorts_unknown_start", {"count": unknown}))
     if tenure and not contract.tenure:
         notes.append(Message("cohorts_tenure_found", {"column": tenure.name}))
-    return Stays(table, [month + 1 for month in history.followed], min(history.snapshots), notes)
+    return Stays(table, [month + 1 for month in history.followed_among(months)], min(months), notes)
 
 
 def _find_tenure(db: Database, history: History, contract: Contract) -> Clock | None:

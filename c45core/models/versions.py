@@ -86,9 +86,12 @@ def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], Message | None
 
     The reason completes the sentence "Version N ...".
     """
-    snapshots = {snapshot.name: snapshot.fingerprint for snapshot in list_snapshots(db)}
+    snapshots = {snapshot.name: snapshot.fingerprint for snapshot in list_snapshots(db, with_dropped=True)}
     outcomes, logs = outcomes_by_month(db), list_logs(db)
-    horizon = next((outcome.horizon for outcome in outcomes.values()), None)
+    # A dropped month keeps the horizon that it had.
+    horizon = next(
+        (outcomes[each.name].horizon for each in list_snapshots(db) if each.name in outcomes), None
+    )
 
     def why_stale(sources: Sequence[TrainedMonth]) -> Message | None:
         if horizon and (trained_for := sources[-1].horizon) not in (None, horizon):

@@ -15,6 +15,7 @@ from c45core.warehouse.contract import Contract
 from c45core.warehouse.log_summaries import estimate_falsely_silent, list_summaries
 from c45core.warehouse.logs import Log, list_logs
 from c45core.warehouse.named_columns import SnapshotCondition
+from c45core.warehouse.retention import is_dropped
 from c45core.warehouse.snapshots import (
     Snapshot,
     drop_snapshot,
@@ -45,6 +46,8 @@ class Activity:
     rows: Mapping[str, str] | None  # by month, a query for the rows that meet `outcomes.active`, if it is set
 
     def covers(self, months: Sequence[str]) -> bool:
+        if any(is_dropped(self.db, month) for month in months):
+            return False
         has_rows = self.rows is None or all(month in self.rows for month in months)
         return bool(self.logs or self.rows) and has_rows and all(log.covers(*months) for log in self.logs)
 
@@ -135,6 +138,8 @@ def update_active_snapshots(db: Database, settings: OutcomeSettings) -> None:
     activity, count = find_activity(db, settings, Contract()), settings.silent_months or 0
     for month in sorted(activity.tables if activity else ()):
         if not activity or not all(log.has_ended(month) for log in activity.logs if min(log.months) <= month):
+            continue
+        if is_dropped(db, month):
             continue
         months, before = months_to(month, count), stored.pop(month, None)
         basis = digest(activity.basis(months))

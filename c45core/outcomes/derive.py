@@ -16,12 +16,14 @@ from c45core.outcomes.label_spec import LabelSpec
 from c45core.outcomes.months import MonthOutcome, outcomes_by_month, record_outcome
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.outcomes.sources import LabelContext, OutcomeSource
+from c45core.outcomes.stopped import HISTORY_MONTHS
 from c45core.reading.months import add_months
 from c45core.records import digest
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.erased import erasure_key
 from c45core.warehouse.joins import update_joined_snapshots
 from c45core.warehouse.log_summaries import update_summaries
+from c45core.warehouse.retention import first_kept_month
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
 from c45core.wording import Message
 
@@ -41,13 +43,17 @@ def update_outcomes(
         db.local.execute("outcomes/files.fill_in_horizon", horizon=settings.horizon)
         update_inputs(db, settings, contract)
         snapshots, stored, changed = list_snapshots(db), outcomes_by_month(db), []
-        months = {snapshot.month: snapshot for snapshot in snapshots if snapshot.month and snapshot.has_ids}
+        # With the dropped months' records, the bases of the later months stay the same.
+        recorded, first_kept = list_snapshots(db, with_dropped=True), first_kept_month(db)
+        months = {snapshot.month: snapshot for snapshot in recorded if snapshot.month and snapshot.has_ids}
         files, activity = outcome_files(db), find_activity(db, settings, contract or Contract())
         settings, meaning_note = resolve_label_meaning(db, snapshots, settings)
         for snapshot in snapshots:
-            context = LabelContext(snapshot, months, files, settings, activity)
+            context = LabelContext(snapshot, months, files, settings, activity, first_kept)
+            if _needs_dropped_activity(context, stored.get(snapshot.name)):
+                continue
             is_confirmed = confirm if isinstance(confirm, bool) else snapshot.name in confirm
-            notes = [*_month_notes(context, snapshots)]
+            notes = [*_month_notes(context, recorded)]
             if meaning_note and snapshot is snapshots[-1]:
                 notes.append(meaning_note)
             if _update_month(db, LabelSpec.of(context), notes, stored, is_confirmed):
@@ -66,6 +72,14 @@ def update_inputs(db: Database, settings: OutcomeSettings, contract: Contract | 
 
 def outcome_files(db: Database) -> dict[str, Record]:
     return {row["month"]: row for row in db.rows("outcomes/files.described")}
+
+
+def _needs_dropped_activity(context: LabelContext, before: MonthOutcome | None) -> bool:
+    """Outcomes by silence stay as they are once some of the events that they were derived from are gone."""
+    horizon, month = context.settings.horizon, context.snapshot.month
+    if not (context.first_kept and context.activity and month and before and before.is_accepted):
+        return False
+    return before.horizon == horizon and month < add_months(context.first_kept, horizon + HISTORY_MONTHS)
 
 
 def _update_month(

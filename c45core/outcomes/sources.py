@@ -29,6 +29,12 @@ class LabelContext:
     files: Mapping[str, Record]  # by month, a description of the user's file of outcomes
     settings: OutcomeSettings
     activity: Activity | None
+    first_kept: str = ""  # The earlier months have lost their rows to `data.keep_months`.
+
+    @property
+    def dropped_leavers_until(self) -> str | None:
+        """The last month by which the leavers of a dropped month had gone."""
+        return add_months(self.first_kept, self.settings.horizon - 1) if self.first_kept else None
 
     @property
     def can_match(self) -> bool:

@@ -10,10 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from c45core.atomic import atomic_path
 from c45core.campaign.record import read_campaign
 from c45core.engine.database import Database
-from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.ingest.id_lists import read_id_list
 from c45core.outcomes.settings import Period
@@ -83,16 +81,8 @@ def erase_subscribers(
                 return Erasure(0, 0, unknown)
             plan = plan_erasure(db, files.erased(known), rows, aggregates)
             notes = [*_out_of_reach(db, workspace, request, plan)]
-            # A write-ahead log that outlived the old file would be applied to the new one.
-            db.execute("privacy/erase.checkpoint")
-        workspace.session.close()
         progress(tr("progress_erase_warehouse"))
-        with (
-            atomic_path(workspace.warehouse) as path,
-            open_duckdb(
-                path, memory_limit=workspace.duckdb_memory, spill_folder=workspace.session.scratch / "spill"
-            ) as new,
-        ):
+        with workspace.replacing_warehouse() as new:
             copy_remaining(new, workspace.warehouse, plan, aggregates)
         progress(tr("progress_erase_files"))
         return Erasure(len(known), len(before), unknown, dict(rows), files.erase(known), notes)
@@ -143,8 +133,7 @@ class _Files:
         workspace, eraser = self._workspace, self.eraser(ids)
         self._remove_leftovers()
         own, copying = self._own(), self._still_copying()
-        for path in own:
-            eraser.erase(path, "copying" if copying(path) else None)
+        eraser.erase_all({path: "copying" if copying(path) else None for path in own})
         others = [*self._others({*own})]
         for path in others:
             is_of_server = path.relative_to(workspace.root).parts[0] in SERVER_FOLDERS

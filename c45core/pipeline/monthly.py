@@ -15,6 +15,7 @@ from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
 from c45core.pipeline.deliver import Delivery
 from c45core.pipeline.ingest import IngestRequest, IngestResult
 from c45core.pipeline.outcomes import OutcomesResult, OutcomeUpdate, RealisedResults, save_activity_logs
+from c45core.pipeline.retention import Dropped, require_enough_months
 from c45core.pipeline.score import ScoreResult
 from c45core.pipeline.subscriptions import SubscriptionsRequest, SubscriptionsResult
 from c45core.pipeline.train import TrainResult, open_champion
@@ -111,6 +112,7 @@ class MonthlyRequest(Request):
     def validate_options(self, context: RunContext) -> None:
         """Refuse what is wrong whichever data the run will load."""
         refuse_mixing_with_demo(context)
+        require_enough_months(context.settings)
         silence = context.settings.outcomes.silent_months
         if silence and self.horizon not in (None, silence):
             raise InputError("horizon_against_silence", horizon=self.horizon, silence=silence)
@@ -166,6 +168,7 @@ class MonthlyResult(NamedTuple):
     training: TrainResult | TrainingFailure | None
     scoring: ScoreResult | Message  # or why there is no model yet
     delivery: Delivery | DeliveryFailure | None
+    dropped: Dropped | None = None
 
     @property
     def errors(self) -> list[Message]:

@@ -23,14 +23,15 @@ from c45core.warehouse.snapshots import list_snapshots
 
 @dataclass(frozen=True)
 class Aggregates:
-    """The settings with which the aggregates are shown. One that they do not allow was never published."""
+    """The settings with which the aggregates are shown. A `tolerated` error means that there is none."""
 
     contract: Contract
     campaign: CampaignSettings
     period: Period
+    tolerated: type[InputError] = InputError
 
     def read(self, db: Database) -> Results:
-        months = [snapshot.name for snapshot in list_snapshots(db)]
+        months = [snapshot.name for snapshot in list_snapshots(db, with_dropped=True)]
         listed = [row["month"] for row in db.local.records("campaigns")]
         with recording_results() as results:
             contacts_fingerprint(db, months)
@@ -43,9 +44,9 @@ class Aggregates:
                 "campaign/uplift_cases.randomised", offers=offers, months=months
             ) as cases:
                 randomised_months(db, cases, months)
-            with suppress(InputError):
+            with suppress(self.tolerated):
                 campaign_returns(db, self.campaign, self.contract)
-            with suppress(InputError):
+            with suppress(self.tolerated):
                 history = History.read(db, self.period)
                 changed_forecasts(db, history)
                 revenue_movements(db, history, self.contract, self.campaign.revenue_value(self.contract))
@@ -53,6 +54,6 @@ class Aggregates:
 
     def create_stays(self, db: Database) -> TempTable | None:
         """Return each subscriber's stay, or None if there are no cohorts."""
-        with suppress(InputError):
+        with suppress(self.tolerated):
             return find_stays(db, History.read(db, self.period), self.contract).table
         return None

@@ -2,8 +2,10 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -16,13 +18,14 @@ from c45core.privacy.ids import ErasedIds
 from c45core.privacy.rewriting import Rewriter
 from c45core.privacy.table_files import bytes_hold
 from c45core.privacy.text_files import TextOptions
-from c45core.reading.folders import is_extract
+from c45core.reading.folders import WORKBOOK_SUFFIXES, is_extract
 from c45core.reading.options import Reading
 from c45core.warehouse.contract import Contract
 from c45core.wording import tr
 
 Obstacle = Literal["unsearchable", "unclear", "not_ours", "copying", "denied", "named"]
 
+MAX_THREADS = 4
 # A file that was rejected for its encoding probably has one of these.
 USUAL_ENCODINGS = ("utf-8", "gb18030", "cp1252")
 
@@ -75,6 +78,22 @@ class FileEraser:
             with suppress(UnsearchableError, OSError):
                 ids |= set() if _is_prose(path) else self._rewriter.search(path, self._findings(path)).ids
         return ids
+
+    def erase_all(self, obstacles: Mapping[Path, Obstacle | None]) -> None:
+        """Erase from several files at once. A workbook is held in memory, so those take turns."""
+        alone = {path for path in obstacles if path.suffix.lower() in (*WORKBOOK_SUFFIXES, ".zip")}
+        threads = ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1))
+        try:
+            others = (path for path in obstacles if path not in alone)
+            for job in [
+                threads.submit(copy_context().run, self.erase, each, obstacles[each]) for each in others
+            ]:
+                job.result()
+        finally:
+            threads.shutdown(cancel_futures=True)
+        for path in sorted(alone):
+            self.erase(path, obstacles[path])
+        self.result.rows = dict(sorted(self.result.rows.items()))
 
     def erase(self, path: Path, obstacle: Obstacle | None = None) -> None:
         """Rewrite a file of tables. With an `obstacle`, only name it if it holds an id."""

@@ -14,7 +14,7 @@ from c45core.engine.queries import render
 from c45core.privacy.aggregates import Aggregates
 from c45core.privacy.ids import ErasedIds
 from c45core.warehouse.erased import erased_hashes, keyed_hash, note_erased_values
-from c45core.warehouse.published import Results, forget_published, store_published
+from c45core.warehouse.published import Results, keep_published
 from c45core.warehouse.snapshots import list_own_snapshots
 from c45core.warehouse.trials import list_trials
 
@@ -128,6 +128,5 @@ def copy_remaining(new: LocalDatabase, old: Path, plan: TableErasure, aggregates
     new.store_records("erasure_key", {}, [{"key": key}])
     new.store_records("erased_subscribers", {}, [{"keyed_hash": each} for each in sorted(hashes)])
     new.store_records("removed_stays", {}, [*new.records("removed_stays"), *plan.stays])
-    forget_published(new)
-    store_published(new, plan.published, aggregates.read(new))
-    new.execute("privacy/erase.checkpoint")
+    keep_published(new, plan.published, aggregates.read)
+    new.execute("engine/catalog.checkpoint")

@@ -92,7 +92,7 @@ def month_history(db: Database) -> list[Month]:
             effect=effects.get(snapshot.name),
             drift=stored_drift(db, snapshot.name),
         )
-        for snapshot in list_snapshots(db)
+        for snapshot in list_snapshots(db, with_dropped=True)
         for outcome in [outcomes.get(snapshot.name)]
     ]
 

@@ -21,6 +21,7 @@ SETTLED_NOTES = (
     "note_stopped",
     "load_new_column",
     "erased_rows_skipped",
+    "retention_rows_skipped",
     "load_totals_row",
 )
 

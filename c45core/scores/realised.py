@@ -39,11 +39,12 @@ def update_realised(db: Database) -> list[Realised]:
     """Evaluate the scorings whose outcomes or contacts are new or corrected, and return only those."""
     outcomes = _outcomes_by_scoring(db)
     # In a replaced file without a month or ids, the same id need not be the same subscriber and time.
-    can_match = {snapshot.name for snapshot in list_snapshots(db) if snapshot.month and snapshot.has_ids}
+    kept = {snapshot.name: snapshot for snapshot in list_snapshots(db)}
+    can_match = {snapshot.name for snapshot in kept.values() if snapshot.month and snapshot.has_ids}
     fingerprints = {row["scoring_id"]: row["basis"] for row in db.local.records("realised")}
     updated = set()
     for scoring in list_scorings(db):
-        is_matched = not scoring.is_stale or scoring.month in can_match
+        is_matched = scoring.month in (can_match if scoring.is_stale else kept)
         if scoring.is_retrospective or scoring.scoring_id not in outcomes or not is_matched:
             continue
         basis = digest(outcomes[scoring.scoring_id].fingerprint, contacts_fingerprint(db, [scoring.month]))

@@ -62,7 +62,7 @@ def latest_scoring(db: Database, month: str | None = None) -> Scoring | None:
 
 def newest_of(db: Database, scorings: Sequence[Scoring]) -> Scoring | None:
     """Return the last scoring if it is of an undated file, and otherwise the newest month's last one."""
-    dated = {snapshot.name for snapshot in list_snapshots(db) if snapshot.month}
+    dated = {snapshot.name for snapshot in list_snapshots(db, with_dropped=True) if snapshot.month}
     if not scorings or scorings[-1].month not in dated:
         return scorings[-1] if scorings else None
     return max((each for each in reversed(scorings) if each.month in dated), key=lambda each: each.month)

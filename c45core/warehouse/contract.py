@@ -109,6 +109,13 @@ class Contract(Section):
         gt=0,
     )
 
+    keep_months: int | None = setting(
+        None,
+        "For how many months to keep the subscribers' rows, such as 24. Each monthly run drops older rows "
+        "and files for good, but keeps reports, totals and models. If it is empty, nothing is dropped.",
+        ge=1,
+        le=1200,
+    )
     formulas: dict[str, Annotated[str, AfterValidator(check_formula)]] = setting(
         {},
         "Your own attributes, each a number or a condition that is computed from the columns. An example is "

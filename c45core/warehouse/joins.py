@@ -13,7 +13,14 @@ from c45core.reading.months import month_end
 from c45core.reading.names import find_name
 from c45core.records import adapter, digest
 from c45core.warehouse.contract import source_of
-from c45core.warehouse.snapshots import Snapshot, StoredColumn, joined_fingerprint, list_own_snapshots
+from c45core.warehouse.retention import is_dropped
+from c45core.warehouse.snapshots import (
+    Snapshot,
+    StoredColumn,
+    joined_fingerprint,
+    list_own_snapshots,
+    list_snapshots,
+)
 from c45core.wording import Message
 
 
@@ -93,6 +100,9 @@ def update_joined_snapshots(db: Database) -> None:
     """Bring the views in line with the stored snapshots and joins."""
     joins = list_joins(db).values()
     stored = {row["name"]: row for row in db.local.records("joined_snapshots")}
+    # A dropped month has no view, but its scores and models are still compared with its fingerprint.
+    dropped = {each.name for each in list_snapshots(db, with_dropped=True) if is_dropped(db, each.month)}
+    stored = {name: row for name, row in stored.items() if name not in dropped}
     if not (joins or stored):
         return
     records, parts_by_name = {}, {}

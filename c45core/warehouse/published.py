@@ -5,7 +5,7 @@ rows give that second result, a reader gets the first. Corrected data gives anot
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -52,14 +52,15 @@ def recording_results() -> Iterator[Results]:
         _recording.reset(token)
 
 
-def forget_published(db: Database) -> None:
+def keep_published(db: Database, published: Results, read: Callable[[Database], Results]) -> None:
+    """Keep what `read` gave before rows were removed. What it no longer reads stays as it is stored."""
+    earlier = db.local.records("published_results")
     db.local.store_records("published_results", {}, [])
-
-
-def store_published(db: Database, published: Results, remaining: Results) -> None:
+    remaining = read(db)
     records = [
         {"name": name, "key": key, "remaining": digest(now), "published": json.dumps(before)}
         for (name, key), before in published.items()
         if digest(now := remaining.get((name, key))) != digest(before)
     ]
+    records += [row for row in earlier if (row["name"], row["key"]) not in published]
     db.local.store_records("published_results", {}, records)

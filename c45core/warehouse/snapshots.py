@@ -12,6 +12,7 @@ from c45core.reading.options import ColumnType, convert_query
 from c45core.records import parsed
 from c45core.tree.cases import Column
 from c45core.warehouse.contract import Contract, source_of
+from c45core.warehouse.retention import first_kept_month, is_dropped
 from c45core.wording import Message
 
 
@@ -52,18 +53,20 @@ class Snapshot:
         return {column.name: column.type for column in self.stored_columns}
 
 
-def list_snapshots(db: Database) -> list[Snapshot]:
+def list_snapshots(db: Database, *, with_dropped: bool = False) -> list[Snapshot]:
     """Return the undated snapshots in the order of loading, and then the months in calendar order.
 
     A snapshot with joined columns has them in its `table`, which is then a view, and in its fingerprint.
+    `with_dropped` adds the months that `data.keep_months` has dropped. Their tables are empty.
     """
     joined = {
         (row["own_table"], own_fingerprint(row["fingerprint"])): row
         for row in db.local.records("joined_snapshots")
     }
     return [
-        _snapshot_from(row | joined.get((row["table"], row["fingerprint"]), {}))
-        for row in _snapshot_records(db)
+        _snapshot_from(row | joined.get((row["table"], row["fingerprint"]), {}) | emptied)
+        for row in _snapshot_records(db, with_dropped)
+        for emptied in [{"table": row["table"]} if is_dropped(db, row["month"]) else {}]
     ]
 
 
@@ -72,8 +75,9 @@ def list_own_snapshots(db: Database) -> list[Snapshot]:
     return [*map(_snapshot_from, _snapshot_records(db))]
 
 
-def _snapshot_records(db: Database) -> list[Record]:
-    return db.local.records("snapshots", order="month nulls first, load")
+def _snapshot_records(db: Database, with_dropped: bool = False) -> list[Record]:
+    records = db.local.records("snapshots", order="month nulls first, load")
+    return [row for row in records if with_dropped or not is_dropped(db, row["month"])]
 
 
 def _snapshot_from(row: Record) -> Snapshot:
@@ -93,6 +97,8 @@ def get_snapshot(db: Database, name: str) -> Snapshot:
     snapshots = {snapshot.name: snapshot for snapshot in list_snapshots(db)}
     if not snapshots:
         raise InputError("warehouse_no_snapshots", month=name)
+    if name not in snapshots and is_dropped(db, month_of(name)):
+        raise InputError("retention_month_dropped", month=name, first=first_kept_month(db))
     if name not in snapshots:
         raise InputError(
             "warehouse_unknown_snapshot" if db.can.stored_months else "warehouse_month_not_in_table",
@@ -130,7 +136,7 @@ def current_series(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
 
 
 def next_load(db: Database) -> int:
-    return 1 + max((snapshot.load for snapshot in list_snapshots(db)), default=0)
+    return 1 + max((snapshot.load for snapshot in list_snapshots(db, with_dropped=True)), default=0)
 
 
 def drop_snapshot(db: Database, snapshot: Snapshot) -> None:

@@ -8,7 +8,9 @@ from typing import Self
 
 from pydantic import ByteSize, TypeAdapter
 
+from c45core.atomic import atomic_path
 from c45core.engine.database import LocalDatabase
+from c45core.engine.duck import open_duckdb
 from c45core.errors import InputError
 from c45core.models.versions import list_versions
 from c45core.outcomes.months import list_outcomes
@@ -137,6 +139,22 @@ class Workspace:
             interrupted_by_signals(db),
         ):
             yield db
+
+    @contextmanager
+    def replacing_warehouse(self) -> Iterator[LocalDatabase]:
+        """Yield an empty database that replaces the warehouse if the block succeeds."""
+        with self.open() as db:
+            # A write-ahead log that outlived the old file would be applied to the new one.
+            db.execute("engine/catalog.checkpoint")
+        self.session.disconnect()
+        with (
+            atomic_path(self.warehouse) as path,
+            open_duckdb(
+                path, memory_limit=self.duckdb_memory, spill_folder=self.session.scratch / "spill"
+            ) as new,
+            interrupted_by_signals(new),
+        ):
+            yield new
 
     def _migrate_settings(self, db: LocalDatabase) -> None:
         """Bring churn.yml to format 3, before the warehouse's migration is committed.

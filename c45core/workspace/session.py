@@ -80,14 +80,14 @@ class Session:
     def connection(self, *, read_only: bool, **options: Any) -> Iterator[LocalDatabase]:
         """Yield the warehouse, opened with `options`. The caller holds the lock, whose release closes it."""
         if self._db is None or (self._is_read_only and not read_only):
-            self._disconnect()
+            self.disconnect()
             path, spill = self.root / WAREHOUSE, self.scratch / "spill"
             opening = open_warehouse(path, read_only=read_only, spill_folder=spill, **options)
             self._db, self._is_read_only = self._connection.enter_context(opening), read_only
         try:
             yield self._db
         except BaseException:
-            self._disconnect()  # After a full disk, DuckDB refuses all else on that connection.
+            self.disconnect()  # After a full disk, DuckDB refuses all else on that connection.
             raise
 
     @contextmanager
@@ -111,9 +111,9 @@ class Session:
     def close(self) -> None:
         self._inferrer = None
         with self._temporary_folders:
-            self._disconnect()
+            self.disconnect()
 
-    def _disconnect(self) -> None:
+    def disconnect(self) -> None:
         self._db = None
         self._connection.close()
 

@@ -28,6 +28,7 @@ from c45core.pipeline import (
     train,
     trial,
 )
+from c45core.pipeline.retention import Dropped
 from c45core.warehouse.contacts import ContactSummary
 from c45core.wording import Message, tr
 from flows.display.campaigns import campaign_summary, returns_summary
@@ -70,7 +71,7 @@ def _message(message: Message) -> Summary:
 def _month(result: monthly.MonthlyResult) -> Summary:
     """The steps are summed up one by one, because a whole flow's next step is what this run does next."""
     training = result.training
-    steps = [*result.data, result.activity, result.retirement]
+    steps = [*result.data, result.activity, result.dropped, result.retirement]
     steps += training if isinstance(training, train.TrainResult) else [training]
     summary = _in_order([*steps, result.scoring, result.delivery, result.advice])
     summary.facts = [fact for fact in summary.facts if fact[0] not in TRAINING_DETAILS]
@@ -311,6 +312,12 @@ def _retirement(retired: champion.Retirement) -> Summary:
         next_steps=[Message("next_promote", {"version": retired.version})],
         data={"champion": None},
     )
+
+
+@summarise.register
+def _dropped(dropped: Dropped) -> Summary:
+    text = tr("summary_dropped", rows=dropped.rows, files=dropped.files, month=dropped.first_month)
+    return Summary([("dropped", text)], data={"dropped": dict(vars(dropped))})
 
 
 summarise.register(LoadedJoin, loaded_join_summary)

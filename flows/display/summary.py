@@ -28,7 +28,18 @@ TOPICS = [
     *("retention", "revenue", "forecast", "forecast_test", "forecast_result"),
     *("campaign", "return", "realised", "uplift", "qini"),
     *("champion", "test", "model", "members", "scorecard"),
-    *("export", "data", "joined", "events", "outcomes", "activity", "attributes", "inbox", "mlflow"),
+    *(
+        "export",
+        "data",
+        "joined",
+        "events",
+        "outcomes",
+        "activity",
+        "attributes",
+        "dropped",
+        "inbox",
+        "mlflow",
+    ),
     *("targets", "control", "report", "scores", "lifetimes", "file"),
 ]
 

@@ -9,3 +9,8 @@ where database_name = current_database() and not readonly and path is not null
 -- One row: the memory that the database may use.
 select parse_formatted_bytes(current_setting('memory_limit')) as bytes
 {% endmacro %}
+
+{% macro checkpoint() %}
+-- Moves the write-ahead log into the file.
+checkpoint
+{% endmacro %}

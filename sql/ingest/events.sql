@@ -108,3 +108,13 @@ select
 {% endfor %}
 from {{ table | identifier }}
 {% endmacro %}
+
+{% macro count_before(events, month) %}
+-- One row: a batch's events, and how many of them are before a month.
+select count(*) as events, count(*) filter (where day < date '{{ month }}-01') as earlier from {{ events | identifier }}
+{% endmacro %}
+
+{% macro since(events, month) %}
+-- One row for each event of a batch that is not before a month.
+select * from {{ events | identifier }} where day is null or day >= date '{{ month }}-01'
+{% endmacro %}

@@ -30,7 +30,7 @@ join (
 where "first" <= "last"
 {% endmacro %}
 
-{% macro of_extracts(departures, tenure_rows, tenure, tenure_source, group_rows, source, stored) %}
+{% macro of_extracts(departures, tenure_rows, tenure, tenure_source, group_rows, source, stored, has_earlier) %}
 -- One row for each subscriber. `joined` is null if they may have been there before their first stored month.
 with firsts as (
     select
@@ -63,20 +63,39 @@ ends as (
     select id, 1 + coalesce(min(month) filter ("left"), max(month)) as last_month, bool_or("left") as has_ended
     from ({{ departures }})
     group by id
+),
+
+stays as (
+    select
+        firsts.id,
+        coalesce(by_tenure, case when first_seen - 1 in ({{ stored | join(", ") }}) then first_seen end) as joined,
+        if(joined = first_seen, first_seen, first_seen + 1) as "first",
+        if(gone.subscriber_id is null, coalesce(last_month, first_seen), first_seen) as "last",
+        gone.subscriber_id is not null or coalesce(has_ended, false) as has_left,
+        {{ "grouped.%s" % source if source else "null::varchar" }} as value
+    from firsts
+    left join ends using (id)
+    left join known_leavers as gone on firsts.id = gone.subscriber_id and first_month = gone.month
+    {% if source %}
+    left join {{ group_rows }} as grouped on firsts.id = grouped.id and first_month = grouped.month
+    {% endif %}
 )
 
-select
-    firsts.id,
-    coalesce(by_tenure, case when first_seen - 1 in ({{ stored | join(", ") }}) then first_seen end) as joined,
-    if(joined = first_seen, first_seen, first_seen + 1) as "first",
-    if(gone.subscriber_id is null, coalesce(last_month, first_seen), first_seen) as "last",
-    gone.subscriber_id is not null or coalesce(has_ended, false) as has_left,
-    {{ "grouped.%s" % source if source else "null::varchar" }} as value
-from firsts
-left join ends using (id)
-left join known_leavers as gone on firsts.id = gone.subscriber_id and first_month = gone.month
-{% if source %}
-left join {{ group_rows }} as grouped on firsts.id = grouped.id and first_month = grouped.month
+{% if has_earlier %}
+-- Whoever was in a month that has been dropped joined then, and may have left then.
+select * from (
+    select
+        id,
+        if(subscriber_id is null, stays.joined, earlier.joined) as joined,
+        coalesce(earlier."first", stays."first") as "first",
+        coalesce(left_in, "last") as "last",
+        left_in is not null or has_left as has_left,
+        value
+    from stays
+    left join earlier_stays as earlier on id = subscriber_id
+)
+{% else %}
+select * from stays
 {% endif %}
 where "first" <= "last" or joined is null
 {% endmacro %}

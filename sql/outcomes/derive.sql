@@ -7,6 +7,12 @@ with reported as (
     union all
     select id, {{ since | literal }} from ({{ earlier.select }}) where churned
     {% endfor %}
+    {% if spec.context.dropped_leavers_until %}
+    -- The months that reported these leavers have been dropped.
+    union all
+    select subscriber_id, since from known_leavers
+    where month = {{ snapshot.name | literal }} and since <= {{ spec.context.dropped_leavers_until | literal }}
+    {% endif %}
     {% if previous %}
     -- A leaver may linger in the extracts for months. That ends when their own row has a label.
     union all

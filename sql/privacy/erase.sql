@@ -30,10 +30,6 @@ select cells.* from cells where false
 drop table if exists temp.erased_values
 {% endmacro %}
 
-{% macro checkpoint() %}
-checkpoint
-{% endmacro %}
-
 {% macro copy_schema(path, database) %}
 -- Attaches the old warehouse, and creates its tables and views without their rows.
 attach {{ path | literal }} as old (read_only);

@@ -367,3 +367,17 @@ create table removed_stays (
     subscribers bigint not null,
     is_erased boolean not null
 );
+
+-- One row once old months have been dropped. Their records stay, and their tables are empty.
+create table retention (
+    first_month varchar not null,  -- the oldest month whose rows are kept
+    is_compacted boolean not null  -- the file has been rewritten without the dropped rows
+);
+
+-- One row for each subscriber of a kept month who was in a dropped month too: what their cohort needs of it.
+create table earlier_stays (
+    subscriber_id varchar not null,
+    joined integer,
+    "first" integer not null,
+    left_in integer  -- null unless the stay ended with a dropped month
+);

@@ -29,3 +29,16 @@ erase_unreached_request: "{path} still lists the ids. Delete it when you no long
 erase_unreached_copies: "Backups, your source files and databases, tables on a Spark cluster, and lists that were downloaded or written outside the workspace."
 erased_rows_skipped: "{count:,} {count:row|rows} of {source} {count:belongs|belong} to erased subscribers, and {count:was|were} not loaded."
 erased_rows_only: "Every row of {source} belongs to an erased subscriber, so there is nothing to load."
+
+# `data.keep_months`
+topic_dropped: "Dropped"
+progress_retention: "Dropping the months before {month}"
+summary_dropped: "{rows:,} {rows:row|rows} and {files:,} {files:file|files} from before {month}, as `data.keep_months` asks."
+retention_too_short: "`data.keep_months` is {keep}, but at least {needed} months are needed {reason}. Raise it in churn.yml, or leave it empty to keep all months."
+retention_for_training: "for training: {window} for `training.window`, and {wait} for the horizon and the gap"
+retention_for_history: "for training: {window} for `training.window`, {wait} for the horizon and the gap, and {lookback} earlier ones for trends and logs"
+retention_for_cooling_off: "for `campaign.cooling_off_months`"
+retention_for_forecast: "for the forecast of lifetimes"
+retention_month_dropped: "The subscribers of {month} were dropped, as `data.keep_months` asks. Its report and its totals in `churn status` remain. Choose {first} or a later month."
+retention_only_dropped: "{source} has only rows from before {first}. Those months were dropped, as `data.keep_months` asks, and cannot be loaded again. If the file is newer, correct its month."
+retention_rows_skipped: "The rows of {source} from before {first} were not loaded, because `data.keep_months` has dropped those months."

@@ -29,3 +29,16 @@ erase_unreached_request: "{path} 仍列有这些编号。不再需要时请删�
 erase_unreached_copies: "备份、您的源文件和源数据库、Spark 集群上的表，以及已下载或写到工作区之外的名单。"
 erased_rows_skipped: "{source} 中有 {count:,} 行属于已删除的用户，未予加载。"
 erased_rows_only: "{source} 的每一行都属于已删除的用户，因此没有可加载的内容。"
+
+# `data.keep_months`
+topic_dropped: "已清理"
+progress_retention: "正在清理 {month} 之前的月份"
+summary_dropped: "已按 `data.keep_months` 清理 {month} 之前的 {rows:,} 行数据和 {files:,} 个文件。"
+retention_too_short: "`data.keep_months` 为 {keep}，但至少需要 {needed} 个月，{reason}。请在 churn.yml 中调大它，或留空以保留所有月份。"
+retention_for_training: "用于训练：`training.window` 需要 {window} 个月，预测期和间隔期需要 {wait} 个月"
+retention_for_history: "用于训练：`training.window` 需要 {window} 个月，预测期和间隔期需要 {wait} 个月，趋势和日志还需要此前的 {lookback} 个月"
+retention_for_cooling_off: "用于 `campaign.cooling_off_months`"
+retention_for_forecast: "用于预测用户生命周期"
+retention_month_dropped: "{month} 的用户数据已按 `data.keep_months` 清理。该月的报告和 `churn status` 中的汇总仍然保留。请选择 {first} 或之后的月份。"
+retention_only_dropped: "{source} 只有 {first} 之前的数据。这些月份已按 `data.keep_months` 清理，不能再次加载。如果该文件其实更新，请更正其月份。"
+retention_rows_skipped: "{source} 中 {first} 之前的行未予加载，因为这些月份已按 `data.keep_months` 清理。"
