@@ -10,6 +10,7 @@ from c45core.evaluation.holdout import EvaluationRows, create_seen_table, evalua
 from c45core.evaluation.metrics import LOSSES
 from c45core.evaluation.settings import PromotionSettings
 from c45core.models.custom.errors import CustomModelError
+from c45core.models.custom.importing import require_permission
 from c45core.models.document import ChurnModel
 from c45core.models.preparation import MIN_CLASS_IN_SET
 from c45core.models.statistics import Evaluation
@@ -121,6 +122,8 @@ def _require_scoring(db: Database, model: ChurnModel, current: Snapshot) -> None
 
 
 def _why_failing(db: Database, champion: ChurnModel, current: Snapshot) -> Message | None:
+    for model in champion.custom_models:
+        require_permission(model.name)  # A run without permission says nothing about the model.
     try:
         _require_scoring(db, champion, current)
     except CustomModelError as error:

@@ -63,7 +63,6 @@ def fit_hazard(rows: FollowUps, ageing: Ageing, categorical: Sequence[int], is_l
         "num_leaves": min(max(len(rows.departure_months()) // LEAVERS_PER_LEAF, MIN_LEAVES), MAX_LEAVES),
         "learning_rate": TOTAL_LEARNING_RATE / trees,
         "min_sum_hessian_in_leaf": MIN_LEAF_SHARE * left.sum(),
-        "lambda_l2": 1,  # Without it, a leaf of a rare event can take any value.
     }
     dataset = lgb.Dataset(matrix, left[is_kept], categorical_feature=[*categorical], params=options)
     return HazardModel(lgb.train(options, dataset, trees), ageing, float(np.log(share)))
