@@ -7,17 +7,22 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from c45core.attributes.inputs import Inputs
 from c45core.campaign.candidates import ListRequest
 from c45core.campaign.returns import acceptance_rates
 from c45core.campaign.strategies import OfferPolicy
 from c45core.campaign.uplift_cases import RISK, UpliftCases
 from c45core.engine.database import Database, Relation, TempTable
 from c45core.engine.queries import render
+from c45core.lifetime.clocks import find_clocks
+from c45core.lifetime.history import History
+from c45core.outcomes.settings import Period
 from c45core.scores.ranked_month import RankedMonth
 from c45core.tree.cases import Column
 from c45core.uplift.blend import predict_blend
 from c45core.uplift.model import Effect, EffectTree, UpliftEvaluation
 from c45core.uplift.predict import leaf_sql, table_writer
+from c45core.warehouse.snapshots import get_snapshot
 
 # The lowest 2% of the cases' risks are too sparse to count as covered. And up to 2% of a month's subscribers
 # may lie outside an attribute's range by chance alone.
@@ -44,8 +49,28 @@ def find_support(db: Database, cases: UpliftCases, ranked: RankedMonth) -> Suppo
         for column in columns
         if 0 < len(covered[column.source] or ()) <= MAX_CATEGORIES
     ]
+    support = _exceeded(db, ranked, support)
+    # Time takes every month's subscribers beyond the cases' longest tenure, which makes them no less alike.
+    growing = _growing_with_time(
+        db, ranked.month, cases.inputs.only(c.name for c, _ in support if c.name != RISK)
+    )
+    support = [
+        (column, [values[0], np.inf] if column.name in growing else values) for column, values in support
+    ]
+    return _exceeded(db, ranked, support) if growing else support
+
+
+def _exceeded(db: Database, ranked: RankedMonth, support: Support) -> Support:
     outside = db.row("campaign/advice.shares_outside", table=ranked.table, support=support) if support else {}
     return [(column, values) for column, values in support if (outside[column.source] or 0) > TAIL_SHARE]
+
+
+def _growing_with_time(db: Database, month: str, inputs: Inputs) -> set[str]:
+    snapshot = get_snapshot(db, month)
+    if not (inputs.names and snapshot.month and snapshot.has_ids):
+        return set()
+    history = History.read(db, Period()).as_of(month)
+    return {clock.name for clock in find_clocks(db, history, inputs) if clock.direction > 0}
 
 
 @contextmanager
