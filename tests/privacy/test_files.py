@@ -124,6 +124,7 @@ def test_without_a_column_of_ids_only_a_distinctive_id_finds_its_row(erase):
         ("a.parquet", b"PAR1", "unsearchable"),
         ("a.zip", zipped(a_orc=b"ORC\x00\x00\x00\x00\x00\x01"), "unclear"),
     ],
+    ids=lambda value: "" if isinstance(value, bytes) else None,
 )
 def test_what_cannot_be_cleaned_is_named_and_left_whole(erase, name, data, obstacle):
     assert erase(name, data) == (data, obstacle)
