@@ -1,8 +1,15 @@
 """The errors that users can mend themselves."""
 
+import os
 from typing import Any
 
 from c45core.wording import Message
+
+VERBOSE_VARIABLE = "CHURN_VERBOSE"
+
+
+def is_verbose() -> bool:
+    return os.environ.get(VERBOSE_VARIABLE, "0") not in ("", "0")
 
 
 class UserError(Exception):

@@ -69,9 +69,9 @@ def events(
         if table is None:
             batch = retried_step(load_log)(context, request)
         else:
-            from flows.runtime.spark import open_spark_for_events  # PySpark is an optional extra.
+            from c45core.workspace.cluster import open_cluster  # PySpark is an optional extra.
 
-            with open_spark_for_events(context) as cluster:
+            with context.open() as db, open_cluster(context.workspace, db.local, context.progress) as cluster:
                 batch = retried_step(load_log)(context.on_cluster(cluster), request)
         outcomes = step(derive_outcomes)(context, confirm)
         return EventsResult(batch, outcomes, retried_step(measure_results)(context), next_step(context))

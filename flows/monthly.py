@@ -5,6 +5,7 @@ from c45core.errors import InputError
 from c45core.outcomes.settings import LabelMeaning
 from c45core.pipeline.context import RunContext
 from c45core.pipeline.deliver import DeliverRequest, Delivery
+from c45core.pipeline.engines import remember_place
 from c45core.pipeline.ingest import IngestResult
 from c45core.pipeline.monthly import (
     DeliveryFailure,
@@ -26,11 +27,11 @@ from c45core.pipeline.outcomes import (
     measure_results,
 )
 from c45core.pipeline.retention import drop_old_months
-from c45core.pipeline.score import ScoreRequest, ScoreResult, TargetList
+from c45core.pipeline.score import ScoreRequest, ScoreResult, TargetList, check_cluster_output
 from c45core.pipeline.train import TrainRequest, TrainResult
 from c45core.tree.model import Mode
 from c45core.wording import tr
-from c45core.workspace.settings import Models
+from c45core.workspace.settings import Engine, Models
 from flows.deliver import deliver
 from flows.display.errors import safe_message
 from flows.display.results import summarise
@@ -64,6 +65,8 @@ def monthly(
     eligible: str | None = None,
     horizon: int | None = None,
     label_means: LabelMeaning | None = None,
+    engine: Engine = "duckdb",
+    table: str | None = None,
 ) -> MonthlyResult:
     """Take a month from its extract to its target list and report.
 
@@ -76,7 +79,8 @@ def monthly(
             for each level. If it is empty, churn.yml decides.
         models: all blends the tree with the other models, c45 uses the tree alone, and a name under
             custom_models in churn.yml uses that model alone. If it is empty, churn.yml decides.
-        out: A further file to write the scores to: .csv, .parquet or .xlsx.
+        out: A further file to write the scores to: .csv, .parquet or .xlsx. On Spark, it is their table or
+            Parquet path, and is remembered.
         min_votes: List only subscribers whom this many members of the blend rank as risky: a number, or all.
         replace: Replace a stored month whose content differs.
         confirm: Accept a large change in the number of rows or in the churn rate, once you have checked it.
@@ -90,6 +94,8 @@ def monthly(
         horizon: Predict who leaves within this many months after the extract's month. It is remembered.
         label_means: will_leave if the label marks those who leave after the row's month, or left_this_month
             if it marks those who left during that month. It is remembered.
+        engine: spark keeps the workspace's months on the cluster that churn.yml names, from this run on.
+        table: For Spark, the table or Parquet path to read in place of files. It is remembered.
     """
     request = MonthlyRequest(
         files,
@@ -108,9 +114,15 @@ def monthly(
         eligible,
         horizon,
         label_means,
+        engine,
+        table,
     )
     with open_run(request, workspace) as context:
+        if context.is_on_cluster:
+            step(check_cluster_output)(context, out)
         data = _load(context, request)
+        if context.is_on_cluster and out:
+            remember_place(context, "out", out)
         if isinstance(data, IngestResult):
             name_run(month := data.loaded.month)
         advice = step(accept_flags)(context, month)
@@ -138,7 +150,7 @@ def monthly(
 def _load(context: RunContext, request: MonthlyRequest) -> MonthlyData:
     if export := request.export(context):
         return subflow(subscriptions, context, export)
-    if request.ingest.sources(context):
+    if context.is_on_cluster or request.ingest.sources(context):
         return subflow(ingest, context, request.ingest)
     if request.confirm:
         return subflow(outcomes, context, OutcomesRequest(confirm=True))

@@ -35,7 +35,7 @@ from c45core.pipeline.subscriptions import SubscriptionsRequest
 from c45core.reading.months import parse_month
 from c45core.tree.model import Mode
 from c45core.wording import Message, tr
-from c45core.workspace.settings import Models, ScheduleSettings
+from c45core.workspace.settings import Engine, Models, ScheduleSettings
 from flows.contacts import contacts
 from flows.display.console import tell
 from flows.display.errors import full_text, is_system_error, original, safe_message
@@ -66,6 +66,8 @@ class RunOptions(BaseModel):
     eligible: str | None = None
     horizon: int | None = None
     label_means: LabelMeaning | None = None
+    engine: Engine = "duckdb"
+    table: str | None = None
 
 
 @churn_flow("scheduled")
@@ -75,7 +77,7 @@ def scheduled(
     wait: bool = False,
     workspace: str | None = None,
 ) -> ScheduledResult:
-    """Take what is in the inbox, oldest month first, and then the database in churn.yml if there is one.
+    """Take what is in the inbox, oldest month first, and then the database or Spark table in churn.yml.
 
     Args:
         month: The month that is expected, such as 2026-03, though a file's own month wins. If it is empty,

@@ -4,22 +4,25 @@ from pathlib import Path
 
 from c45core.campaign.list_files import archive_issued_files
 from c45core.pipeline.context import RunContext
+from c45core.pipeline.engines import publish_campaigns, single_step
 from c45core.pipeline.forecast import check_earlier_forecasts, forecast_if_possible, has_forecasts
+from c45core.pipeline.ingest import ScoredMonths, load_extracts
 from c45core.pipeline.outcomes import derive_outcomes
 from c45core.pipeline.score import (
-    RETROSPECTIVE,
     CheckedForecasts,
     MadeForecast,
     Report,
     ScoredMonth,
     ScoreRequest,
     ScoreResult,
+    check_cluster_output,
     check_model,
     choose_folder,
     cut_target_list,
     keep_archive_if_changed,
     publish_report,
     score_subscribers,
+    write_cluster_tables,
     write_scores_file,
 )
 from c45core.wording import Message
@@ -53,54 +56,37 @@ def score(
         workspace: The workspace's folder. Leave it empty for the one that is served.
     """
     request = ScoreRequest(month, out, min_votes, engine, table, reading)
-    with open_run(request, workspace) as context:
-        if table is not None:
-            return _score_on_cluster(context, table, month, request.cluster_output(context))
-        outcomes = step(derive_outcomes)(context)
-        scored = _score(context, month)
-        folder = step(choose_folder)(context, scored.month)
+    with open_run(request, workspace) as opened, single_step(opened) as context:
+        # On a cluster, tables take the place of the files of scores and lists.
+        if has_tables := context.is_on_cluster:
+            step(check_cluster_output)(context, out)
+        loaded = None if table is None else retried_step(load_extracts)(context, ScoredMonths(month=month))
+        outcomes = step(derive_outcomes)(context, just_loaded=loaded.labelled_months if loaded else ())
+        scored = retried_step(score_subscribers)(context, loaded.month if loaded else month)
+        name_run(scored.month)
+        folder = step(choose_folder)(context, scored.month, out)
         archive = archive_issued_files(folder)
-        scores_file = step(write_scores_file)(context, scored.scoring, folder, out)
+        file = None if has_tables else step(write_scores_file)(context, scored.scoring, folder, out)
         check = step(check_model)(
             context, scored.scoring, with_drift=folder == context.workspace.out(scored.month)
         )
         forecast, checked = _forecast(context, scored)
-        targets = step(cut_target_list)(context, scored, folder)
+        targets = step(cut_target_list)(context, scored, None if has_tables else folder)
+        tables = step(write_cluster_tables)(context, scored.scoring, folder, out) if has_tables else None
+        publish_campaigns(context)
         report = _report(context, scored, folder)
         archived = keep_archive_if_changed(folder, archive)
         return ScoreResult(
-            outcomes, scored, check, scores_file, targets, None, report, archived, forecast, checked
+            loaded, outcomes, scored, check, file, targets, tables, report, archived, forecast, checked
         )
-
-
-def _score_on_cluster(context: RunContext, table: str, month: str | None, out: str) -> ScoreResult:
-    from c45core.pipeline.cluster import read_month, would_replace_issued, write_results  # needs PySpark
-    from flows.runtime.spark import open_spark
-
-    with open_spark(context) as cluster:
-        context = context.on_cluster(cluster)
-        read = step(read_month)(context, cluster, table, month, out)
-        scored = _score(context, month)
-        check = step(check_model)(context, scored.scoring, with_drift=True)
-        targets = step(cut_target_list)(context, scored, folder=None)
-        set_aside = step(would_replace_issued)(cluster, scored.month, out)
-        outputs = step(write_results)(context, cluster, scored.scoring, out, set_aside)
-        folder = context.workspace.out(scored.month)
-        report = _report(context, scored, folder / RETROSPECTIVE if set_aside else folder)
-        skipped = Message("forecast_on_spark") if context.settings.wants_lifetimes else None
-        return ScoreResult(read, scored, check, None, targets, outputs, report, None, skipped)
-
-
-def _score(context: RunContext, month: str | None) -> ScoredMonth:
-    scored = retried_step(score_subscribers)(context, month)
-    name_run(scored.month)
-    return scored
 
 
 def _forecast(
     context: RunContext, scored: ScoredMonth
 ) -> tuple[MadeForecast | Message | None, CheckedForecasts | None]:
     """A workspace that never forecasts gets neither task."""
+    if context.is_on_cluster:
+        return Message("forecast_on_spark") if context.settings.wants_lifetimes else None, None
     made = retried_step(forecast_if_possible)(context, scored) if context.settings.wants_lifetimes else None
     return made, retried_step(check_earlier_forecasts)(context) if has_forecasts(context) else None
 

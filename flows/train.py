@@ -2,6 +2,8 @@
 
 from c45core.pipeline.compare import compare_versions
 from c45core.pipeline.context import RunContext
+from c45core.pipeline.engines import single_step
+from c45core.pipeline.ingest import IngestRequest, load_extracts
 from c45core.pipeline.outcomes import derive_outcomes, save_activity_logs
 from c45core.pipeline.train import (
     TrainedModel,
@@ -43,18 +45,12 @@ def train(
         workspace: The workspace's folder. Leave it empty for the one that is served.
         promote: Turn it off to register and compare the model, but leave the champion as it is.
     """
-    with open_run(TrainRequest(mode, models, engine, table, reading, promote), workspace) as context:
-        if table is None:
-            save_activity_logs(context)
-            outcomes = step(derive_outcomes)(context)
-            return TrainResult(outcomes, _train(context, promote))
-
-        from c45core.pipeline.cluster import read_labelled_months  # PySpark is an optional extra.
-        from flows.runtime.spark import open_spark
-
-        with open_spark(context) as cluster:
-            read = step(read_labelled_months)(context, cluster, table)
-            return TrainResult(read, _train(context.on_cluster(cluster), promote))
+    request = TrainRequest(mode, models, engine, table, reading, promote)
+    with open_run(request, workspace) as opened, single_step(opened) as context:
+        loaded = None if table is None else retried_step(load_extracts)(context, IngestRequest())
+        save_activity_logs(context)
+        outcomes = step(derive_outcomes)(context, just_loaded=loaded.labelled_months if loaded else ())
+        return TrainResult(loaded, outcomes, _train(context, promote))
 
 
 def _train(context: RunContext, promote: bool) -> TrainedModel:

@@ -84,7 +84,7 @@ def lacking_history(db: Database, derived: Sequence[Derived], month: str) -> set
 
 def derivable(db: Database, contract: Contract, snapshot: Snapshot) -> tuple[Derived, ...]:
     """Return the attributes that the settings ask for and that the data up to the snapshot can give."""
-    if snapshot.month is None or not snapshot.has_ids or not db.can.derived_attributes:
+    if snapshot.month is None or not snapshot.has_ids or not db.can.use("derived_attributes"):
         return ()
     attributes = [*_trends(contract, snapshot)] if contract.trends else []
     for log in list_logs(db).values():

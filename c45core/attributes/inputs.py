@@ -95,8 +95,7 @@ class Inputs:
         Derived attributes are computed at once. To save time, `among` limits them to the ids in that table.
         """
         if self.used_formulas:
-            if not db.can.derived_attributes:
-                raise InputError("spark_without_formulas")
+            db.can.require("derived_attributes")
             rows = self.before_formulas.create_view(db, snapshots, among)
             return self.add_formulas(db, rows, ["snapshot", "month", "id", "label"])
         if derived := self.derived:

@@ -16,7 +16,6 @@ from c45core.scores.ranked_month import RankedMonth
 from c45core.scores.scorings import list_scorings
 from c45core.warehouse.contacts import delivered_only
 from c45core.warehouse.contract import Contract, source_of
-from c45core.warehouse.erased import erased_hashes, erasure_key
 from c45core.warehouse.named_columns import as_text, stored_name
 from c45core.warehouse.snapshots import Snapshot, get_snapshot, snapshots_select
 from c45core.wording import Message
@@ -136,13 +135,11 @@ def _create_candidates(db: Database, request: ListRequest, is_late: bool) -> Tem
             members=ranked.members,
             settings=settings,
             is_too_late=is_late,
-            has_history=db.can.campaign_history,
             value=value,
             extract=names and snapshots_select(db, [snapshot], as_text(contract, names), names),
             household=household and source_of(household),
             group=group and source_of(group),
             do_not_contact=do_not_contact,
-            erased=(erasure_key(db), erased_hashes(db)) if not db.can.stored_months else (None, []),
             cooling_months=cooling_months,
             delivered_months=[month for month in delivered_only(db) if month in cooling_months],
             open_months=previous_months(snapshot, request.horizon - 1),

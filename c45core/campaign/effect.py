@@ -87,7 +87,7 @@ class Effect:
 
 def monthly_effects(db: Database, *, is_used: bool = True) -> dict[str, Effect]:
     """Compare the groups of each list that has outcomes, among the lists that were used or among the rest."""
-    rows = [row for row in read_arms(db.local) if row["is_used"] == is_used]
+    rows = [row for row in read_arms(db) if row["is_used"] == is_used]
     return {month: compare_arms([arms], month) for month, arms in arms_by_month(rows).items()}
 
 

@@ -49,7 +49,7 @@ def choose_ranking(db: Database, request: ListRequest) -> Iterator[Ranking]:
     """Test the uplift blend against the ranking by risk. Its table of advice ends with the block."""
     ranked, settings = request.ranked, request.settings
     offers = list(settings.offer_costs)
-    stored = list_trials(db) if db.can.campaign_history else []
+    stored = list_trials(db)
     unused = {trial.name: note for trial in stored if (note := unused_trial_note(trial, settings))}
     trials = [trial for trial in stored if trial.name not in unused]
     ranked_by: RankedBy = "profit" if settings.ranks_by_profit else "probability"

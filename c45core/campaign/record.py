@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Literal, Self
 
 from c45core.campaign.settings import CampaignSettings
-from c45core.engine.database import Database
+from c45core.engine.database import NO_ROWS, Database
 from c45core.records import parsed
 from c45core.warehouse.published import one_as_published
 from c45core.warehouse.snapshots import Snapshot, own_fingerprint
@@ -121,9 +121,9 @@ def read_campaign(db: Database, month: str) -> Campaign | None:
     rows = db.local.rows("campaign/record.campaign", month=month)
     if not rows:
         return None
-    summary = json.loads(rows[0].pop("summary"))
-    counts = {name: one_as_published(db, name, month, rows[0][name]) for name in ("contacted", "withdrawn")}
-    return parsed(Campaign, summary | rows[0] | counts)
+    found = db.row("campaign/record.usage", month=month)
+    counts = {name: one_as_published(db, name, month, count) for name, count in found.items()}
+    return parsed(Campaign, json.loads(rows[0].pop("summary")) | rows[0] | counts)
 
 
 def forget_replaced_file(db: Database, snapshot: Snapshot) -> None:
@@ -134,8 +134,8 @@ def forget_replaced_file(db: Database, snapshot: Snapshot) -> None:
         and stored
         and stored[0]["fingerprint"] != own_fingerprint(snapshot.fingerprint)
     ):
-        for table in ("draws", "delivered_lists"):
-            db.local.store_records(table, {"month": snapshot.name}, [])
+        db.store("draws", {"month": snapshot.name}, NO_ROWS, table="draws")
+        db.local.store_records("delivered_lists", {"month": snapshot.name}, [])
 
 
 def record_campaign(db: Database, campaign: Campaign, snapshot: Snapshot) -> None:

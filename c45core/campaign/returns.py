@@ -64,8 +64,6 @@ def campaign_returns(
     db: Database, settings: CampaignSettings, contract: Contract, up_to: str | None = None
 ) -> Returns | None:
     """Return the results up to a month, or None until a used list has targets, controls and outcomes."""
-    if not db.can.campaign_history:
-        return None
     results = _Results(db, settings, contract, up_to)
     if (pooled := results.return_of()) is None:
         return None

@@ -12,6 +12,7 @@ from c45core.campaign.strategies import create_selection
 from c45core.campaign.summary import summarise
 from c45core.campaign.unlisted import create_unlisted
 from c45core.engine.database import ROWS, Database, Relation
+from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.ingest.id_lists import read_do_not_contact_list
 from c45core.progress import stage
@@ -66,8 +67,14 @@ def _update_frozen_list(db: Database, request: ListRequest, stored: Campaign) ->
     notes = [Message(key, {"month": stored.month})]
     withdrawn = 0
     if path := request.settings.do_not_contact:
-        with read_do_not_contact_list(db, path, request.snapshot, request.contract) as ids:
-            withdrawn = db.local.execute("campaign/record.withdraw", month=stored.month, ids=ids)
+        key_of_month = {"month": stored.month}
+        with (
+            read_do_not_contact_list(db, path, request.snapshot, request.contract) as ids,
+            db.create_temp_table("campaign/record.withdrawn", ids=ids, **key_of_month) as selections,
+        ):
+            total = db.count_selected(render(ROWS, table=selections, key={"is_withdrawn": True}))
+            if withdrawn := total - db.row("campaign/record.usage", **key_of_month)["withdrawn"]:
+                db.store("selections", key_of_month, ROWS, table=selections)
     if withdrawn:
         notes.append(Message("list_withdrawn", {"count": withdrawn}))
     return replace(stored, withdrawn=stored.withdrawn + withdrawn, notes=(*stored.notes, *notes))
@@ -77,5 +84,5 @@ def _store_selection(db: Database, request: ListRequest, selection: Relation, re
     month = request.ranked.month
     context = {"request": request, "selection": selection, "reasons": reasons}
     db.store("selections", {"month": month}, "campaign/selection_rows", **context)
-    if db.can.campaign_history:  # Without a history, the seeded hash alone assigns the control group.
-        db.local.execute("campaign/record.fix_controls", month=month, selection=selection)
+    with db.create_temp_table("campaign/record.draws", month=month, selection=selection) as draws:
+        db.store("draws", {"month": month}, ROWS, table=draws)

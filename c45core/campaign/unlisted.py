@@ -40,8 +40,8 @@ class Unlisted:
 def create_unlisted(
     db: Database, request: ListRequest, candidates: Candidates, policy: OfferPolicy, selection: Relation
 ) -> AbstractContextManager[TempTable | None]:
-    """Return the month's rows of the table `unlisted`, or None on an engine that stores no lists."""
-    if not db.can.campaign_history:
+    """Return the month's rows of the table `unlisted`, or None if nobody could ask for them."""
+    if not db.can.use("analyses"):
         return nullcontext()
     context = selection_context(request, candidates, policy)
     return db.create_temp_table("campaign/unlisted", selection=selection, selected=None, **context)

@@ -10,27 +10,39 @@ from typing import Any, Literal, Self
 import pyarrow as pa
 
 from c45core.engine.queries import render
+from c45core.errors import InputError
+from c45core.wording import Message
 
 Record = dict[str, Any]
 Transform = Callable[[pa.Table], pa.Table]
 TableKind = Literal["table", "view"]
 
-ROWS = "engine/tables.rows"
+ROWS, NO_ROWS = "engine/tables.rows", "engine/tables.no_rows"
+PARTITIONS = "cluster_partitions"
 # Up to this many rows, one scan that unnests the columns beats a scan for each, which is slow to plan.
 FEW_ROWS = 10_000
 
 _table_numbers = count(1)
 
 
+Feature = Literal["other_sources", "derived_attributes", "custom_models", "analyses", "delivery", "removal"]
+
+
 @dataclass(frozen=True)
 class Capabilities:
     """What an engine can do. Code asks here, and never tests which engine it has."""
 
-    stored_months: bool  # It reads the warehouse's own rows, so earlier months and logs are available.
-    derived_attributes: bool  # It can compute trends, formulas, and attributes from logs.
-    campaign_history: bool  # It stores target lists, control groups and trials.
-    scorecard: bool  # It can train a scorecard.
-    fast_unnest: bool  # One scan that unnests the columns of a small table beats a scan for each.
+    lacks: tuple[Feature, ...] = ()  # The wording's `feature_<name>` describes each.
+    scorecard: bool = True  # It can train a scorecard.
+    store_events: bool = True  # It keeps a log's events, and not only their monthly summaries.
+    fast_unnest: bool = True  # One scan that unnests the columns of a small table beats a scan for each.
+
+    def use(self, feature: Feature) -> bool:
+        return feature not in self.lacks
+
+    def require(self, feature: Feature) -> None:
+        if feature in self.lacks:
+            raise InputError("engine_lacks", feature=Message(f"feature_{feature}"))
 
 
 class TempTable:
@@ -84,6 +96,7 @@ class Database(ABC):
 
     dialect: str
     can: Capabilities
+    keeps_records = True  # False if the months, scores and lists last for one command only.
 
     @property
     @abstractmethod
@@ -120,6 +133,10 @@ class Database(ABC):
         view = TempTable(self, query, "view")
         self._create_view(view.name, render(query, **context))
         return view
+
+    def create_reused_view(self, query: str, /, **context: Any) -> TempTable:
+        """Create a view of stored tables that many queries read. An engine may compute it only once."""
+        return self.create_temp_view(query, **context)
 
     def create_large_table(self, cells: int, query: str, /, **context: Any) -> TempTable:
         """Create a temporary table that is compressed on disk if that many cells would not fit in memory."""
@@ -190,6 +207,8 @@ class Database(ABC):
 class LocalDatabase(Database):
     """A database on this machine, which also stores the records, and reads and writes files."""
 
+    is_in_transaction = False
+
     @abstractmethod
     def execute(self, query: str, /, **context: Any) -> int:
         """Run statements that change stored tables or write a file. Return the last one's row count."""
@@ -221,12 +240,3 @@ class LocalDatabase(Database):
             return
         with self.register(pa.Table.from_pylist([key | record for record in records])) as rows:
             self.store(table, key, ROWS, table=rows)
-
-    @contextmanager
-    def shadowing(self, tables: Sequence[str]) -> Iterator[None]:
-        """Within the block, hide stored tables behind empty temporary tables of the same names."""
-        self.execute("engine/tables.shadow", tables=tables)
-        try:
-            yield
-        finally:
-            self.execute("engine/tables.drop_shadows", tables=tables)

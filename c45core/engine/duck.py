@@ -55,6 +55,7 @@ CACHED_TABLES = (
     "erasure_key",
     "retention",
     "published_results",
+    "cluster_partitions",
 )
 
 
@@ -62,13 +63,10 @@ class DuckDatabase(LocalDatabase):
     """Runs the queries on one DuckDB connection. Its temporary tables end when the connection closes."""
 
     dialect = "duckdb"
-    can = Capabilities(
-        stored_months=True, derived_attributes=True, campaign_history=True, scorecard=True, fast_unnest=True
-    )
+    can = Capabilities()
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
-        self._is_in_transaction = False
         # A run asks for the same few records hundreds of times, and nobody else can write them meanwhile.
         self._record_cache: dict[tuple[str, str], pa.Table] = {}
 
@@ -93,7 +91,7 @@ class DuckDatabase(LocalDatabase):
     def create_large_table(self, cells: int, query: str, /, **context: Any) -> TempTable:
         # The table may take half of the memory.
         fits = 2 * BYTES_PER_CELL * cells < self.row("engine/catalog.memory_limit")["bytes"]
-        if fits or self._is_in_transaction:
+        if fits or self.is_in_transaction:
             return self.create_temp_table(query, **context)
         with ExitStack() as on_error:
             table = on_error.enter_context(CompressedTable(self))
@@ -143,12 +141,12 @@ class DuckDatabase(LocalDatabase):
 
     @contextmanager
     def transaction(self, *, dry_run: bool = False) -> Iterator[None]:
-        if self._is_in_transaction:
+        if self.is_in_transaction:
             assert not dry_run, "DuckDB cannot roll back part of a transaction"
             yield
             return
         self._connection.begin()
-        self._is_in_transaction = True
+        self.is_in_transaction = True
         try:
             yield
         except BaseException:
@@ -157,7 +155,7 @@ class DuckDatabase(LocalDatabase):
                 self._connection.rollback()
             raise
         finally:
-            self._is_in_transaction = False
+            self.is_in_transaction = False
             self._record_cache.clear()
         (self._connection.rollback if dry_run else self._connection.commit)()
 

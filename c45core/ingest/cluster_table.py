@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -13,7 +13,7 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as f
 
-from c45core.engine.database import ROWS, TempTable
+from c45core.engine.database import NO_ROWS, ROWS, Database
 from c45core.engine.queries import render
 from c45core.engine.spark import is_path
 from c45core.engine.spark.database import SparkDatabase
@@ -21,20 +21,23 @@ from c45core.engine.spark.frames import DUCKDB_BATCH_ROWS, map_frame, map_with_d
 from c45core.errors import InputError
 from c45core.ingest.event_files import LogLoad, empty_columns, has_typed_keys, typed_events
 from c45core.ingest.events import EventBatch, add_batch
-from c45core.ingest.key_columns import MAX_LABEL_SPELLINGS
+from c45core.ingest.extracts import Action, IngestResult, Load, infer_extract_schema
+from c45core.ingest.key_columns import MAX_LABEL_SPELLINGS, require_flagged_columns
 from c45core.ingest.month_columns import MAX_MONTH_SPELLINGS, month_in_cell
 from c45core.ingest.schema_inference import InferredSchema, SchemaInferrer
-from c45core.ingest.validation import ONE_CLASS_KEYS, find_anomalies
+from c45core.ingest.validation import check_anomalies
 from c45core.reading.cells import column_text
 from c45core.reading.folders import refuse_table_folders
-from c45core.reading.months import month_in_name
+from c45core.reading.months import month_in_name, parse_month
 from c45core.reading.names import find_name, flag_remedy, require_name
 from c45core.reading.options import convert_query
 from c45core.reading.parts import scratch_folder
 from c45core.reading.phrases import quote_cell
-from c45core.records import utc_now
-from c45core.warehouse.contract import Contract, LogSettings
-from c45core.warehouse.snapshots import Snapshot, StoredColumn, list_snapshots, record_snapshot
+from c45core.records import digest, utc_now
+from c45core.warehouse.cluster import UNRECORDED_PREFIX
+from c45core.warehouse.contract import Contract, LogSettings, source_of
+from c45core.warehouse.erased import erased_hashes, erasure_key
+from c45core.warehouse.snapshots import Snapshot, StoredColumn, list_snapshots, next_load, record_snapshot
 from c45core.wording import Message
 
 # Enough rows to settle the columns' types, and few enough to bring to the driver.
@@ -44,59 +47,135 @@ BATCH = "batch"
 
 
 class SourceTable:
-    """A Spark table of extracts. Creating it records the months, and `load` converts some of them."""
+    """A Spark table of extracts. `months` describes them, and `store` converts them as a file's are."""
 
-    loaded_rows: TempTable  # the converted rows of the months that `load` was given
-
-    def __init__(self, db: SparkDatabase, source: str, contract: Contract, *, needs_label: bool) -> None:
+    def __init__(
+        self, db: Database, source: str, contract: Contract, new_flags: Collection[str] = ()
+    ) -> None:
+        assert isinstance(db, SparkDatabase)
         self._db, self._source = db, source
         self._name = PurePosixPath(source).name.removesuffix(".parquet") if is_path(source) else source
         rows = _read_source(db, source)
         # Columns get the field names of a `Part`, so that no name of the user's needs quoting.
         self._rows = rows.toDF(*(f"c{position}" for position in range(len(rows.columns))))
-        self.contract, (self._typed,) = self._infer_schema(rows.columns, contract, needs_label)
-        self.sample = self._typed.part
+        self.contract, (self._typed,) = self._infer_schema(rows.columns, contract)
+        require_flagged_columns([self._typed.part], self.contract, new_flags)
         self._month_cells: dict[str, set[str]] = defaultdict(set)  # the cells that name each month
-        self._record_months()
 
-    def load(self, snapshots: Sequence[Snapshot]) -> list[Message]:
-        """Convert and validate these months, and return the warnings. The rows last until `db` is closed."""
-        db, notices = self._db, list(self._typed.notices)
-        converted = self._converted([snapshot.name for snapshot in snapshots], list(self._typed.conversions))
-        self.loaded_rows = db.create_frame_table(converted)
-        sources = [conversion.source for conversion in self._typed.conversions.values()]
-        rows = db.rows("ingest/cluster_table.month_summaries", table=self.loaded_rows, sources=sources)
-        summaries, months = {row.pop("snapshot"): row for row in rows}, list_snapshots(db)
-        for snapshot in snapshots:
-            summary = summaries[snapshot.name]
-            self._check_ids(snapshot.name, summary.pop("blank"), summary.pop("repeated"))
-            earlier = [month for month in months if month.name < snapshot.name]
-            for anomaly in find_anomalies(snapshot, earlier[-1] if earlier else None, self.contract):
-                if anomaly.key in ONE_CLASS_KEYS and snapshot.is_mostly_labelled:
-                    raise InputError(anomaly)
-                notices.append(anomaly)
-            record_snapshot(db, replace(snapshot, notices=tuple(notices), **summary), "loaded")
-            db.stand_in(snapshot.table, ROWS, table=self.loaded_rows, key={"snapshot": snapshot.name})
-        return notices
+    def months(self, month: str | None = None, default_month: str | None = None) -> list[Snapshot]:
+        """Describe the months up to `month`, in one scan. A table without a month column is that month."""
+        keys, fields = self._typed.keys, self._typed.part.fields
+        is_undated, label = not keys.months, fields.get(keys.label or "")
+        month = month if is_undated and month == self._name else month and parse_month(month)
+        only_month = (
+            is_undated and month != self._name and (month or month_in_name(self._name) or default_month)
+        )
+        # A null adds nothing to the hash, so a new column does not change the months before it.
+        cells = [
+            f.concat(f.lit(source_of(name)), f.col(field).cast("string"))
+            for name, field in sorted(fields.items())
+            if name not in (keys.label, *keys.months)
+        ]
+        groups = self._rows.groupBy(
+            self._month_cell().alias("cell"), (f.col(label) if label else f.lit("")).alias("label")
+        )
+        hashes = {"cells": f.xxhash64(*cells), "ids": f.xxhash64(f.col(self._field(keys.id)).cast("string"))}
+        sums = [f.sum(each.cast("decimal(20, 0)")).alias(name) for name, each in hashes.items()]
+        counts = groups.agg(f.count("*").alias("rows"), *sums).limit(MAX_MONTH_SPELLINGS).toArrow()
+        totals: dict[str, Counter[tuple[str, int | None]]] = defaultdict(Counter)
+        texts = column_text(counts["label"].combine_chunks()).to_pylist()
+        for row, text in zip(counts.to_pylist(), texts, strict=True):
+            name = only_month or self._name if is_undated else month_in_cell(row["cell"] or "", keys.months)
+            if name is None or len(counts) == MAX_MONTH_SPELLINGS:
+                raise InputError(
+                    "load_table_invalid_month",
+                    quote_cell(row["cell"]),
+                    source=self._source,
+                    column=",".join(keys.months),
+                )
+            self._month_cells[name].add(row["cell"])
+            totals[name].update({(each, keys.labels.get(text)): int(row[each]) for each in ("rows", *hashes)})
+        if month and month not in totals:
+            raise InputError("warehouse_month_not_in_table", month=month, stored=", ".join(sorted(totals)))
+        names = [name for name in sorted(totals) if name <= (month or name)]
+        return [self._describe(name, bool(only_month or keys.months), totals[name]) for name in names]
 
-    def create_label_view(self, month: str) -> TempTable:
-        """Return a month's ids and labels, without converting its other columns."""
-        return self._db.create_frame_view(self._converted([month], []))
+    def store(self, months: Sequence[Snapshot], *, may_replace: bool, confirm: bool) -> IngestResult:
+        """Convert, validate and store those of the months that are new or have changed."""
+        loads = [self._store_month(month, may_replace, confirm) for month in months]
+        notices = (notice for load in loads for notice in load.snapshot.notices)
+        return IngestResult(self.contract, loads, [*dict.fromkeys(notices)])
 
-    def _check_ids(self, month: str, blank: int, repeated: int) -> None:
-        source, column = self._source, self.contract.id
-        if blank:
-            raise InputError("load_table_blank_ids", source=source, month=month, column=column, count=blank)
-        if repeated:
-            raise InputError(
-                "load_table_repeated_ids" if self._typed.keys.months else "load_table_repeated_ids_or_months",
-                source=source,
-                month=month,
-                column=column,
-                count=repeated,
+    def _describe(self, name: str, is_dated: bool, totals: Counter[tuple[str, int | None]]) -> Snapshot:
+        keys, prefix = self._typed.keys, "" if self._db.keeps_records else UNRECORDED_PREFIX
+        return Snapshot(
+            name=name,
+            month=name if is_dated else None,
+            table="",
+            rows=sum(totals["rows", label] for label in (0, 1, None)),
+            labelled=totals["rows", 0] + totals["rows", 1],
+            churned=totals["rows", 1],
+            has_ids=True,
+            fingerprint=prefix + digest(sum(totals["cells", label] for label in (0, 1, None))),
+            label_fingerprint=digest(totals["ids", 0], totals["ids", 1]),
+            label_column=keys.label,
+            stored_columns=tuple(
+                StoredColumn(column, conversion.type, has_strays=conversion.type != "category")
+                for column, conversion in self._typed.conversions.items()
+            ),
+            notices=tuple(self._typed.notices),
+            source=self._source,
+            loaded_at=utc_now(),
+            load=0,
+            stayer_labels=tuple(sorted(cell for cell, left in keys.labels.items() if not left)),
+        )
+
+    def _store_month(self, new: Snapshot, may_replace: bool, confirm: bool) -> Load:
+        db, snapshots = self._db, list_snapshots(self._db)
+        stored = next((snapshot for snapshot in snapshots if snapshot.name == new.name), None)
+        is_same = stored is not None and stored.fingerprint == new.fingerprint
+        if stored and is_same and stored.label_fingerprint == new.label_fingerprint:
+            return Load(replace(stored, notices=()), "unchanged")
+        may_replace = may_replace or new.month is None
+        if stored and not (is_same or may_replace):
+            raise self._stored_already(stored, Message("load_values_differ"))
+        anomalies = check_anomalies(new, snapshots, self.contract, is_confirmed=confirm or is_same)
+        load = next_load(db)
+        new = replace(new, table=f"snapshot_{load}", load=load, notices=(*new.notices, *anomalies))
+        with db.create_frame_view(self._converted(new.name)) as rows:
+            with db.create_local_table(NO_ROWS, table=rows) as empty:
+                select = render(ROWS, table=empty)
+                db.local.execute("ingest/extracts.store_part", table=new.table, select=select, is_first=True)
+            db.store(new.table, {}, ROWS, table=rows)
+        self._check_ids(new)
+        action: Action = "replaced" if stored else "loaded"
+        if stored:
+            labels = db.row("ingest/extracts.label_changes", stored=stored.table, incoming=new.table)
+            if (count := labels["changed"] + labels["removed"]) and not may_replace:
+                raise self._stored_already(stored, Message("load_labels_differ", {"count": count}))
+            action = "labelled" if is_same and not count else action
+            db.store(stored.table, {}, NO_ROWS, table=stored.table)
+            db.local.execute("engine/tables.drop", table=stored.table)
+        record_snapshot(db, new, action)
+        return Load(new, action)
+
+    def _stored_already(self, stored: Snapshot, difference: Message) -> InputError:
+        return InputError(
+            "load_table_month_stored", month=stored.name, source=self._source, difference=difference
+        )
+
+    def _check_ids(self, snapshot: Snapshot) -> None:
+        faults = self._db.row("warehouse/ids.count_faults", table=snapshot.table)
+        about = {"source": self._source, "month": snapshot.name, "column": self.contract.id}
+        if faults["blank"]:
+            raise InputError("load_table_blank_ids", count=faults["blank"], **about)
+        if faults["repeated"]:
+            key = (
+                "load_table_repeated_ids" if self._typed.keys.months else "load_table_repeated_ids_or_months"
             )
+            raise InputError(key, count=faults["repeated"], **about)
 
-    def _infer_schema(self, names: list[str], contract: Contract, needs_label: bool) -> InferredSchema:
+    def _infer_schema(self, names: list[str], contract: Contract) -> InferredSchema:
         """Infer types and formats from a sample of the subscribers, as for a file of those rows."""
         id_name = require_name(self._source, contract.id or "", names, flag_remedy("--id"))
         if not (count := self._rows.count()):
@@ -111,74 +190,27 @@ class SourceTable:
         with scratch_folder(warehouse) as scratch:
             path = scratch / (re.sub(r"\W", "_", self._name) + " (sample).parquet")
             pq.write_table(sample.toArrow().rename_columns(names), path)
-            return SchemaInferrer(scratch).infer(warehouse, [path], contract, needs_label=needs_label)
+            return infer_extract_schema(warehouse, [path], contract, SchemaInferrer(scratch))
 
-    def _record_months(self) -> None:
-        keys, is_dated = self._typed.keys, bool(self._typed.keys.months)
-        label = f.col(self._field(keys.label)) if keys.label else f.lit("")
-        groups = self._rows.groupBy(self._month_cell().alias("cell"), label.alias("label")).count()
-        counts = groups.limit(MAX_MONTH_SPELLINGS).toArrow()
-        name_month = None if is_dated else month_in_name(self._name)
-        labels: dict[str, Counter[int | None]] = defaultdict(Counter)
-        texts = column_text(counts["label"].combine_chunks()).to_pylist()
-        for row, text in zip(counts.to_pylist(), texts, strict=True):
-            name = month_in_cell(row["cell"] or "", keys.months) if is_dated else name_month or self._name
-            if name is None or len(counts) == MAX_MONTH_SPELLINGS:
-                raise InputError(
-                    "load_table_invalid_month",
-                    quote_cell(row["cell"]),
-                    source=self._source,
-                    column=",".join(keys.months),
-                )
-            self._month_cells[name].add(row["cell"])
-            labels[name][keys.labels.get(text)] += row["count"]
-        columns = tuple(
-            StoredColumn(name, conversion.type, has_strays=conversion.type != "category")
-            for name, conversion in self._typed.conversions.items()
-        )
-        for load, (name, tally) in enumerate(sorted(labels.items()), 1):
-            snapshot = Snapshot(
-                name=name,
-                month=name if is_dated else name_month,
-                table=f"cluster_month_{load}",
-                rows=tally.total(),
-                labelled=tally[0] + tally[1],
-                churned=tally[1],
-                has_ids=True,
-                fingerprint="",
-                label_fingerprint="",
-                label_column=keys.label,
-                stored_columns=columns,
-                notices=(),
-                source=self._source,
-                loaded_at=utc_now(),
-                load=load,
-            )
-            record_snapshot(self._db, snapshot, "loaded")
-
-    def _converted(self, months: Sequence[str], names: Sequence[str]) -> DataFrame:
+    def _converted(self, month: str) -> DataFrame:
         keys = self._typed.keys
         # A column that is clean in the sample may have untidy cells elsewhere.
         conversions = [
             replace(conversion, is_clean=False, keeps_unparsed=conversion.type != "category")
-            for conversion in map(self._typed.conversions.__getitem__, names)
+            for conversion in self._typed.conversions.values()
         ]
         fields = {"id": self._field(keys.id), "label": self._field(keys.label)}
         cells = render("ingest/part_cells", rows=BATCH, labels=keys.labels, month_cells=(), **fields)
-        select = convert_query(cells, ["snapshot", "id", "label"], conversions, self.contract.reading)
-        select = render(
-            "ingest/cluster_table.hashed_rows",
-            select=select,
-            sources=[conversion.source for conversion in conversions],
+        select = convert_query(cells, ["id", "label"], conversions, self.contract.reading)
+        rows = self._rows.where(self._month_cell().isin(*sorted(self._month_cells[month]))).select(
+            *filter(None, fields.values()), *(conversion.field for conversion in conversions)
         )
-        month_by_cell = {cell: month for month in months for cell in sorted(self._month_cells[month])}
-        lookup = f.create_map(*(f.lit(text) for pair in month_by_cell.items() for text in pair))
-        rows = self._rows.where(self._month_cell().isin(*month_by_cell)).select(
-            lookup[self._month_cell()].alias("snapshot"),
-            *filter(None, fields.values()),
-            *(conversion.field for conversion in conversions),
-        )
-        return map_frame(rows, partial(_convert_cells, select), DUCKDB_BATCH_ROWS)
+        rows = map_frame(rows, partial(_convert_cells, select), DUCKDB_BATCH_ROWS)
+        if key := erasure_key(self._db):
+            rows = rows.where(
+                f.isnull("id") | ~f.sha2(f.concat(f.lit(key), "id"), 256).isin(erased_hashes(self._db))
+            )
+        return rows
 
     def _month_cell(self) -> Column:
         fields = map(self._field, self._typed.keys.months)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from c45core.engine.database import Database, TempTable
+from c45core.engine.database import ROWS, Database, TempTable
 from c45core.errors import InputError
 from c45core.ingest.id_lists import create_id_table, id_column, list_parts
 from c45core.ingest.month_columns import month_columns, months_of
@@ -51,13 +51,14 @@ def read_contact_file(db: Database, file: ContactFile) -> tuple[TempTable, list[
     warnings: list[Message] = []
     title = title_of(file.source)
     with list_parts(db, file.source, file.contract) as parts, ExitStack() as tables:
-        ids = tables.enter_context(create_id_table(db, parts, file.contract, title))
-        if not db.count_rows(ids):
+        ids = tables.enter_context(create_id_table(db.local, parts, file.contract, title))
+        if not db.local.count_rows(ids):
             raise InputError("contacts_file_without_ids", source=title)
-        warnings += remove_erased(db, ids, title)
+        warnings += remove_erased(db.local, ids, title)
         _check_months(db, file, ids, parts)
-        rows = [tables.enter_context(_read_part(db, file, part, warnings)) for part in parts]
-        return db.create_temp_table("ingest/contact_rows.merged", ids=ids, parts=rows), warnings
+        rows = [tables.enter_context(_read_part(db.local, file, part, warnings)) for part in parts]
+        merged = db.local.create_temp_table("ingest/contact_rows.merged", ids=ids, parts=rows)
+        return db.broadcast(merged), warnings
 
 
 def _read_part(db: Database, file: ContactFile, part: Part, warnings: list[Message]) -> TempTable:
@@ -90,9 +91,11 @@ def _read_part(db: Database, file: ContactFile, part: Part, warnings: list[Messa
 def _check_months(db: Database, file: ContactFile, ids: TempTable, parts: Sequence[Part]) -> None:
     """Refuse rows of several months, and the contacts of another month's list."""
     contract, month = file.contract, file.month
-    columns = zip(parts, month_columns(db, parts, contract), strict=True)
+    columns = zip(parts, month_columns(db.local, parts, contract), strict=True)
     dated = [(part, names) for part, names in columns if names]
-    months = {each for part, names in dated for each in months_of(db, part, names, contract, None, file.zone)}
+    months = {
+        each for part, names in dated for each in months_of(db.local, part, names, contract, None, file.zone)
+    }
     if not months:
         return
     source, column = title_of(file.source), ",".join(dated[0][1])
@@ -101,7 +104,8 @@ def _check_months(db: Database, file: ContactFile, ids: TempTable, parts: Sequen
     (file_month,) = months
 
     def count_targets(list_month: str | None) -> int:
-        return int(db.row("warehouse/contacts.count_targets", ids=ids, month=list_month)["ids"])
+        with db.broadcast(db.local.create_temp_view(ROWS, table=ids)) as listed:
+            return int(db.row("warehouse/contacts.count_targets", ids=listed, month=list_month)["ids"])
 
     # The column may give the month of the calls, which follows the month of the list. So the ids decide.
     if count_targets(file_month) > count_targets(month or file_month):

@@ -57,12 +57,10 @@ def add_batch(db: Database, load: LogLoad, rows: Relation, events: EventQuery) -
     """Add `rows`, the result of `events`, to a log. Of events on a cluster, only summaries are stored."""
     name, stored = load.name, list_logs(db).get(load.name)
     sources = [source_of(column.name) for column in events.columns]
-    daily = db.rows(
-        "ingest/events.daily_counts", events=rows, sources=sources, is_stored=db.can.stored_months
-    )
+    daily = db.rows("ingest/events.daily_counts", events=rows, sources=sources, is_stored=db.can.store_events)
     days, is_monthly = covered_days(daily, events, stored, load)
     first, last = days[0].day, days[-1].day
-    table = f"log_{digest(name)}" if db.can.stored_months else None
+    table = f"log_{digest(name)}" if db.can.store_events else None
     if stored and stored.table != table:
         raise InputError("log_was_on_spark" if table else "log_was_not_on_spark", log=name)
     if stored and stored.is_monthly != is_monthly:

@@ -13,7 +13,6 @@ MIN_ROWS = 100  # Fewer subscribers may really stay the same for a month, and sa
 MIN_REFORMATTED_IDS = 10
 SMALLEST_PLACEHOLDER, MIN_PLACEHOLDER_ROWS, MIN_ORDINARY_VALUES = 99, 10, 10
 EXCEL_DAYS = (25_569, 54_789)  # 1970 to 2050
-ONE_CLASS_KEYS = ("load_all_left", "load_nobody_left")
 
 # Full-width and typographic characters, and their ASCII equivalents.
 _WIDE = "".join(map(chr, range(0xFF01, 0xFF5F))) + "’‘“”–—"
@@ -24,13 +23,10 @@ def validate_snapshot(
     db: Database, snapshot: Snapshot, stored: Sequence[Snapshot], contract: Contract, *, is_confirmed: bool
 ) -> list[Message]:
     """Return the warnings about a new snapshot. Refuse a probably faulty export, unless confirmed."""
-    earlier = [other for other in stored if other.month and snapshot.month and other.month < snapshot.month]
-    previous = earlier[-1] if earlier else None
+    previous = _previous(snapshot, stored)
     if previous and previous.has_ids and snapshot.has_ids:
         _refuse_reformatted_ids(db, snapshot, previous)
-    anomalies = [*find_anomalies(snapshot, previous, contract), *_copied_months(snapshot, stored)]
-    if anomalies and not is_confirmed:
-        raise InputError("load_needs_confirming", problem=anomalies[0])
+    anomalies = check_anomalies(snapshot, stored, contract, is_confirmed=is_confirmed)
     reference = previous or next((other for other in reversed(stored) if other.name != snapshot.name), None)
     numbers = [source_of(name) for name, kind in snapshot.columns.items() if kind == "number"]
     extremes = db.row("ingest/validation.extremes", table=snapshot.table, sources=numbers) if numbers else {}
@@ -41,6 +37,24 @@ def validate_snapshot(
         *_placeholders(db, snapshot, contract, extremes),
         *([] if reference else _serial_dates(snapshot, extremes)),
     ]
+
+
+def check_anomalies(
+    snapshot: Snapshot, stored: Sequence[Snapshot], contract: Contract, *, is_confirmed: bool
+) -> list[Message]:
+    """Refuse what is probably a wrong export. Once the user has confirmed it, return it as warnings."""
+    anomalies = [
+        *find_anomalies(snapshot, _previous(snapshot, stored), contract),
+        *_copied_months(snapshot, stored),
+    ]
+    if anomalies and not is_confirmed:
+        raise InputError("load_needs_confirming", problem=anomalies[0])
+    return anomalies
+
+
+def _previous(snapshot: Snapshot, stored: Sequence[Snapshot]) -> Snapshot | None:
+    earlier = [other for other in stored if snapshot.month and other.month and other.month < snapshot.month]
+    return earlier[-1] if earlier else None
 
 
 def find_anomalies(snapshot: Snapshot, previous: Snapshot | None, contract: Contract) -> Iterator[Message]:

@@ -47,7 +47,7 @@ class History:
     def read(cls, db: Database, period: Period) -> Self:
         stored = list_snapshots(db)
         dated = [snapshot for snapshot in stored if snapshot.month]
-        if not db.can.stored_months or not stored:
+        if not stored:
             raise NotEnoughDataError("history_no_months")
         if not dated:
             raise NotEnoughDataError("history_undated")

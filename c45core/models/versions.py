@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from c45core.attributes.derived import read_fingerprints
 from c45core.engine.database import ROWS, Database
-from c45core.outcomes.months import CLUSTER_PREFIX, outcomes_by_month
+from c45core.outcomes.months import outcomes_by_month
 from c45core.records import parsed
+from c45core.warehouse.cluster import UNRECORDED_PREFIX
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import Snapshot, list_snapshots, own_fingerprint
 from c45core.wording import Message
@@ -97,8 +98,9 @@ def staleness(db: Database) -> Callable[[Sequence[TrainedMonth]], Message | None
         if horizon and (trained_for := sources[-1].horizon) not in (None, horizon):
             return Message("outdated_horizon", {"trained_for": trained_for, "horizon": horizon})
         for source in sources:
-            is_on_cluster = source.outcome_fingerprint.startswith(CLUSTER_PREFIX) or not db.can.stored_months
-            if is_on_cluster or source.name not in snapshots:
+            fingerprints = (source.snapshot_fingerprint, source.outcome_fingerprint)
+            is_unrecorded = any(fingerprint.startswith(UNRECORDED_PREFIX) for fingerprint in fingerprints)
+            if is_unrecorded or not db.keeps_records or source.name not in snapshots:
                 continue  # This warehouse has nothing to compare the month with.
             if own_fingerprint(snapshots[source.name]) != own_fingerprint(source.snapshot_fingerprint):
                 return Message("outdated_snapshot", {"month": source.name})

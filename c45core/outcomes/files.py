@@ -48,20 +48,20 @@ def read_outcome_file(
     )
 
     def labels_of(part: Part) -> Labels:
-        _refuse_several_months(db, part, contract, zone)
+        _refuse_several_months(db.local, part, contract, zone)
         column = find_name(file_contract.label, part.fields) if file_contract.label else None
         if label is not None:
             column = require_name(part.title, label, list(part.fields), flag_remedy("--label"))
         if column is None and positive is not None:
             raise InputError("outcome_positive_without_label", source=part.title, positive=positive)
         if column is None:
-            _refuse_unnamed_label(db, part, snapshot, file_contract)
+            _refuse_unnamed_label(db.local, part, snapshot, file_contract)
             return None
-        return column, _labels(db, part, column, file_contract)
+        return column, _labels(db.local, part, column, file_contract)
 
-    ids = read_id_list(db, source, file_contract, labels_of, reason)
-    remove_erased(db, ids, title_of(source))
-    return ids
+    ids = read_id_list(db.local, source, file_contract, labels_of, reason)
+    remove_erased(db.local, ids, title_of(source))
+    return db.broadcast(ids)
 
 
 def record_outcomes(

@@ -61,12 +61,19 @@ def _find_end_dates(db: Database, snapshot: Snapshot) -> dict[str, EndDates]:
     if not (snapshot.churned and stayers and snapshot.columns):
         return {}
     types = {source_of(name): kind for name, kind in snapshot.columns.items()}
-    shares = db.row("outcomes/end_dates.dated_shares", table=snapshot.table, types=types)
+    # Only DuckDB can read every form of date, so it gets a sample, and the counts of each value.
+    with db.create_local_table("outcomes/end_dates.some_leavers", table=snapshot.table) as sample:
+        shares = db.local.row("outcomes/end_dates.dated_shares", table=sample, types=types)
     columns = {}
     for name, kind in snapshot.columns.items():
         if shares[source := source_of(name)] < 0.5:
             continue
-        rows = db.rows("outcomes/end_dates.leavers_by_month", table=snapshot.table, source=source, type=kind)
+        with db.create_local_table(
+            "outcomes/end_dates.by_value", table=snapshot.table, source=source
+        ) as counts:
+            rows = db.local.rows(
+                "outcomes/end_dates.leavers_by_month", table=counts, source=source, type=kind
+            )
         if sum(row["leavers"] for row in rows) >= MIN_DATED_LEAVERS * snapshot.churned and (
             rows[0]["open_stayers"] >= MIN_OPEN_STAYERS * stayers
             or rows[0]["ended_stayers"] <= MAX_ENDED_STAYERS * stayers

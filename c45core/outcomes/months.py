@@ -7,8 +7,6 @@ from c45core.engine.database import Database, Record
 from c45core.records import parsed
 from c45core.wording import Message
 
-# The prefix of the fingerprint of outcomes that are on a cluster. The warehouse cannot tell if they changed.
-CLUSTER_PREFIX = "spark:"
 RECURRING_NOTES = ("note_lingering", "note_left_early", "note_returned", "note_log_hole", "note_stopped")
 
 

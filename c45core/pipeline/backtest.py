@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class BacktestRequest(Request):
+    needs = "analyses"
+
     mode: Mode | None = None
     models: Models | None = None
 

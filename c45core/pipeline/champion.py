@@ -173,8 +173,8 @@ class Champion:
                 self._registry.set_champion(version)
                 champion = version
             self._tracker.connect().log_decision(version, decision)
-        # The training state describes the warehouse's months. It says nothing about a table on a cluster.
-        if self._db.can.stored_months:
+        # The training state describes the warehouse's months. It says nothing about unrecorded ones.
+        if self._db.keeps_records:
             self._registry.set_decided_state(self._state.fingerprint)
         return Promotion(version, champion, decision, dry_run=False)
 
@@ -198,7 +198,7 @@ class Champion:
     def _needs_decision(self, version: str, champion: str | None) -> bool:
         if champion is None or not self._registry.versions()[version].has_decision:
             return True
-        return version != champion and self._db.can.stored_months and not self.is_settled()
+        return version != champion and self._db.keeps_records and not self.is_settled()
 
     def _decide(self, version: str, champion: str | None) -> Decision:
         """Decide, and store the decision in the warehouse before the registry changes."""

@@ -31,7 +31,7 @@ def versions_to_compare(champion: str, versions: Iterable[str]) -> list[str]:
 def compare_versions(context: RunContext) -> list[Message]:
     """Bring the logged comparisons up to date. A refusal is only a warning, and the month goes on."""
     with context.open() as db:
-        if not db.can.stored_months or len(stored := list_versions(db)) < 2:
+        if not db.can.use("analyses") or len(stored := list_versions(db)) < 2:
             return []
         try:
             _update(context, db, {version: entry.fingerprint for version, entry in stored.items()})

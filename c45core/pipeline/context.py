@@ -1,13 +1,15 @@
 """What all commands have in common: a request, the context of its run, and how a run starts."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import ClassVar, Protocol
 
-from c45core.engine.database import Database
-from c45core.errors import InputError
+from c45core.engine.database import Database, Feature
+from c45core.engine.spark import SPARK_CAPABILITIES
+from c45core.errors import InputError, SettingsError
 from c45core.pipeline.registry import Tracker
+from c45core.warehouse.cluster import is_on_cluster
 from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer
 from c45core.workspace.settings import Settings
@@ -37,9 +39,30 @@ class RunContext:
         # It is opened at each use, because a first run creates mlflow.yml after it has validated its input.
         return self._open_tracker(self.workspace)
 
-    def open(self) -> AbstractContextManager[Database]:
+    @property
+    def is_on_cluster(self) -> bool:
+        return self.settings.spark.table is not None
+
+    @contextmanager
+    def open(self) -> Iterator[Database]:
         """Open the database that holds the subscribers' rows: the warehouse, or else the cluster."""
-        return self.workspace.open() if self._cluster is None else nullcontext(self._cluster)
+        if self._cluster is not None:
+            yield self._cluster
+            return
+        with self.workspace.open() as warehouse:
+            if self.is_on_cluster:
+                from c45core.workspace.cluster import open_cluster  # PySpark is an optional extra.
+
+                with open_cluster(self.workspace, warehouse, self.progress) as cluster:
+                    yield cluster
+            elif is_on_cluster(warehouse):
+                raise SettingsError("spark_table_unset", file=self.workspace.churn_yml)
+            else:
+                yield warehouse
+
+    def with_flags(self, flags: Layer) -> "RunContext":
+        workspace = self.workspace.with_flags(self.workspace.flags | flags)
+        return RunContext(workspace, self._open_tracker, self.progress, self._cluster)
 
     def on_cluster(self, cluster: Database) -> "RunContext":
         return RunContext(self.workspace, self._open_tracker, self.progress, cluster)
@@ -58,6 +81,8 @@ class DataFlags(Protocol):
 @dataclass(frozen=True)
 class Request:
     """The parameters of a command. A request's fields are its flow's parameters, except for `workspace`."""
+
+    needs: ClassVar[Feature | None] = None  # what the workspace's engine must be able to do
 
     def flags(self) -> Layer:
         """Return the parameters that override settings, in the shape of churn.yml."""
@@ -83,6 +108,8 @@ def start_run(context: RunContext, request: Request) -> Iterator[None]:
     excluded = context.settings.campaign.do_not_contact
     if excluded is not None and not excluded.exists():
         raise InputError("do_not_contact_file_missing", path=excluded)
+    if request.needs and context.is_on_cluster:
+        SPARK_CAPABILITIES.require(request.needs)
     workspace.require_writable()
     context.tracker.require_reachable()
     with closing(workspace.session):

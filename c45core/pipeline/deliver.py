@@ -21,7 +21,6 @@ from c45core.errors import DatabaseOutage, InputError, ServiceError
 from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.score import scores_query
 from c45core.reading.connections import engine_for
-from c45core.warehouse.erased import erasure_key
 from c45core.warehouse.snapshots import snapshot_named
 from c45core.wording import Message, tr
 from c45core.workspace.settings import Settings
@@ -30,6 +29,8 @@ from c45core.workspace.settings_errors import remedy_for
 
 @dataclass(frozen=True)
 class DeliverRequest(Request):
+    needs = "delivery"
+
     database: DatabaseSource | None = None
     month: str | None = None
     what: What | None = None
@@ -77,10 +78,7 @@ def write_rows(context: RunContext, request: DeliverRequest) -> Delivery:
         month = snapshot_named(db, request.month).name
         context.progress(tr("progress_delivering", month=month))
         is_stale = issued_scoring(db, month).is_stale
-        with _export_batch(db, context.settings, month, destination.what) as (batch, expected_rows):
-            # The number on record includes erased subscribers.
-            if batch.rows != expected_rows and not (batch.rows and erasure_key(db)):
-                raise InputError("deliver_from_cluster", month=month)
+        with _export_batch(db, context.settings, month, destination.what) as batch:
             try:
                 receipt = send(destination, batch, db.local.stream(batch.select))
             except DatabaseOutage as outage:
@@ -96,14 +94,10 @@ def write_rows(context: RunContext, request: DeliverRequest) -> Delivery:
 
 
 @contextmanager
-def _export_batch(
-    db: Database, settings: Settings, month: str, what: What
-) -> Iterator[tuple[ExportBatch, int]]:
-    """Yield the month's rows, and the number of rows that is on record for them."""
+def _export_batch(db: Database, settings: Settings, month: str, what: What) -> Iterator[ExportBatch]:
     if what == "targets":
-        campaign = listed_campaign(db, month)
-        yield targets_batch(db, campaign), campaign.targets - campaign.withdrawn
+        yield targets_batch(db, listed_campaign(db, month))
     else:
         scoring = issued_scoring(db, month)
         with scores_query(db, settings, scoring) as (select, id_name):
-            yield scores_batch(db, month, select, id_name, settings.outcomes.months_to_wait), scoring.rows
+            yield scores_batch(db, month, select, id_name, settings.outcomes.months_to_wait)

@@ -19,6 +19,7 @@ from c45core.privacy.aggregates import Aggregates
 from c45core.privacy.files import ErasedFiles, FileEraser, encodings_of, files_under, remove_partial_files
 from c45core.privacy.ids import ErasedIds, exact_id
 from c45core.privacy.tables import TableErasure, copy_remaining, count_rows, plan_erasure
+from c45core.warehouse.cluster import require_feature
 from c45core.warehouse.erased import erased_hashes, erased_ids_met, erasure_key, keyed_hash
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import list_snapshots
@@ -66,6 +67,7 @@ def erase_subscribers(
         aggregates = Aggregates(settings.data, settings.campaign, Period.of(settings.outcomes))
         progress(tr("progress_erase_search"))
         with workspace.open() as db:
+            require_feature(db, "removal")
             if not (
                 any(snapshot.has_ids for snapshot in list_snapshots(db)) or settings.data.id or list_logs(db)
             ):

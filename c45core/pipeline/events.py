@@ -11,9 +11,10 @@ from c45core.ingest.event_files import LogLoad
 from c45core.ingest.events import EventBatch, load_events
 from c45core.ingest.log_coverage import check_through
 from c45core.pipeline.context import Request, RunContext
+from c45core.pipeline.engines import require_spark
 from c45core.pipeline.ingest import has_dry_run, list_sources, with_reading_flags
 from c45core.pipeline.outcomes import OutcomeUpdate, RealisedResults
-from c45core.pipeline.validation import parse_through, require_spark
+from c45core.pipeline.validation import parse_through
 from c45core.reading.names import find_name
 from c45core.reading.options import Reading
 from c45core.warehouse.contract import Contract, LogSettings
@@ -25,6 +26,8 @@ from c45core.workspace.settings import Engine
 
 @dataclass(frozen=True)
 class EventsRequest(Request):
+    needs = "other_sources"
+
     files: list[str] | None = None
     name: str = ""
     id: str | None = None

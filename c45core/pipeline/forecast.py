@@ -31,6 +31,8 @@ SHOWN_MONTHS = 12
 
 @dataclass(frozen=True)
 class ForecastRequest(Request):
+    needs = "analyses"
+
     months: int = SHOWN_MONTHS
     out: str | None = None
     month: str | None = None

@@ -14,14 +14,17 @@ from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.ingest import extracts
 from c45core.ingest.subscription_hints import suggest_subscriptions
+from c45core.ingest.validation import find_anomalies
 from c45core.outcomes.activity import require_activity
 from c45core.outcomes.label_meaning import resolve_label_meaning
 from c45core.outcomes.settings import OutcomeSettings
 from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
+from c45core.pipeline.engines import refuse_on_spark, remember_place, validate_engine
 from c45core.pipeline.outcomes import OutcomeUpdate, RealisedResults
 from c45core.pipeline.registry import read_model
 from c45core.pipeline.validation import refuse_mixing_with_demo, require_scorable
 from c45core.reading.frames import Frame, provided_frame
+from c45core.reading.months import add_months
 from c45core.reading.names import find_name
 from c45core.reading.options import Reading
 from c45core.reading.sources import Source
@@ -66,7 +69,10 @@ class IngestRequest(Request):
     def validate(self, context: RunContext, *, needs_model_now: bool = False) -> None:
         """Load in a dry run, which raises what the load would raise. The load reuses what this has read."""
         refuse_mixing_with_demo(context)
-        if has_dry_run(self.sources(context)):
+        if context.is_on_cluster:
+            refuse_on_spark("other_sources", self.sources(context))
+            validate_engine(context, "spark", None)
+        elif has_dry_run(self.sources(context)):
             with context.workspace.open_dry_run() as db:
                 _load(context, db, self, needs_model_now)
 
@@ -78,6 +84,10 @@ class IngestRequest(Request):
                 extracts.infer_extract_schema(
                     db, files, current_contract(workspace), workspace.session.inferrer
                 )
+
+
+class ScoredMonths(IngestRequest):
+    """The load that `churn score` makes from a cluster's table."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +120,8 @@ def load_extracts(context: RunContext, request: IngestRequest) -> LoadedExtracts
                 stored = _load(context, db, request, needs_model_now=False)
                 # This comes before the commit, so that no crash leaves data without its description.
                 context.workspace.save_contract(stored.contract)
+                if (table := context.settings.spark.table) and db.keeps_records:
+                    remember_place(context, "table", table)
         finally:
             context.workspace.session.inferrer.forget(request.sources(context))
         outcome_settings, _ = resolve_label_meaning(db, list_snapshots(db), context.settings.outcomes)
@@ -185,25 +197,55 @@ def _with_suggestion(context: RunContext, file: Path, error: InputError) -> Inpu
 def _store(
     context: RunContext, db: Database, request: IngestRequest, needs_model_now: bool
 ) -> extracts.IngestResult:
-    if not (sources := request.sources(context)):
-        raise InputError("run_without_source")
     workspace, settings = context.workspace, context.settings
-    stored = extracts.ingest(
-        db,
-        sources,
-        current_contract(workspace),
-        month=request.month,
-        default_month=request.default_month,
-        replace=request.replace,
-        confirm=request.confirm,
-        inferrer=workspace.session.inferrer,
-        zone=settings.schedule.timezone,
-        new_flags=changed_column_flags(workspace),
-    )
+    if table := settings.spark.table:
+        stored = _store_table(context, db, request, table)
+    elif sources := request.sources(context):
+        stored = extracts.ingest(
+            db,
+            sources,
+            current_contract(workspace),
+            month=request.month,
+            default_month=request.default_month,
+            replace=request.replace,
+            confirm=request.confirm,
+            inferrer=workspace.session.inferrer,
+            zone=settings.schedule.timezone,
+            new_flags=changed_column_flags(workspace),
+        )
+    else:
+        raise InputError("run_without_source")
     if request.for_scoring:
         require_activity(db, settings.outcomes, stored.contract)
         _require_model(context, db, stored, needs_model_now)
         require_scorable(db, settings, stored.current, stored.contract)
+    return stored
+
+
+def _store_table(
+    context: RunContext, db: Database, request: IngestRequest, table: str
+) -> extracts.IngestResult:
+    """A command that keeps no record converts only the months that it reads, and cannot be confirmed."""
+    from c45core.ingest.cluster_table import SourceTable  # PySpark is an optional extra.
+    from c45core.pipeline.unrecorded import lend_campaigns
+
+    workspace, settings = context.workspace, context.settings
+    context.progress(tr("progress_table", table=table))
+    source = SourceTable(db, table, current_contract(workspace), changed_column_flags(workspace))
+    months = source.months(request.month, request.default_month)
+    if db.keeps_records:
+        return source.store(months, may_replace=request.replace, confirm=request.confirm)
+    wait, labelled = settings.outcomes.months_to_wait, [month for month in months if month.labelled]
+    training = labelled[-settings.training.window - settings.outcomes.gap :] or months[-1:]
+    months = months[-1 - wait :] if isinstance(request, ScoredMonths) else training
+    stored = source.store(months, may_replace=False, confirm=True)
+    for snapshot in () if isinstance(request, ScoredMonths) else months:
+        if snapshot.is_mostly_labelled and (anomalies := [*find_anomalies(snapshot, None, stored.contract)]):
+            raise InputError(anomalies[0])
+    first = months[0].month
+    lend_campaigns(
+        context, db, add_months(first, -settings.campaign.cooling_off_months) if first else months[0].name
+    )
     return stored
 
 

@@ -23,6 +23,8 @@ from c45core.wording import Message, tr
 
 @dataclass(frozen=True)
 class JoinRequest(Request):
+    needs = "other_sources"
+
     files: list[str] | None = None
     name: str = ""
     id: str | None = None

@@ -13,6 +13,7 @@ from c45core.outcomes.settings import LabelMeaning
 from c45core.pipeline.champion import Retirement
 from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
 from c45core.pipeline.deliver import Delivery
+from c45core.pipeline.engines import cluster_output, refuse_on_spark, validate_engine
 from c45core.pipeline.ingest import IngestRequest, IngestResult
 from c45core.pipeline.outcomes import OutcomesResult, OutcomeUpdate, RealisedResults, save_activity_logs
 from c45core.pipeline.retention import Dropped, require_enough_months
@@ -26,11 +27,13 @@ from c45core.pipeline.validation import (
     require_writable_output,
 )
 from c45core.tree.model import Mode
+from c45core.warehouse.cluster import is_on_cluster
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import list_snapshots, snapshot_named
+from c45core.warehouse.trials import list_trials
 from c45core.wording import Message
 from c45core.workspace.layers import Layer
-from c45core.workspace.settings import Models
+from c45core.workspace.settings import Engine, Models
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ class MonthlyRequest(Request):
     eligible: str | None = None
     horizon: int | None = None
     label_means: LabelMeaning | None = None
+    engine: Engine = "duckdb"
+    table: str | None = None
 
     def flags(self) -> Layer:
         return {
@@ -63,6 +68,7 @@ class MonthlyRequest(Request):
             "training": {"mode": self.mode},
             "models": self.models,
             "campaign": {"min_votes": self.min_votes},
+            "spark": {"table": self.table},
         }
 
     @property
@@ -98,7 +104,7 @@ class MonthlyRequest(Request):
         if export := self.export(context):
             export.validate(context)
             return
-        if self.ingest.sources(context):
+        if context.is_on_cluster or self.ingest.sources(context):
             self.ingest.validate(context, needs_model_now=self.out is not None)
             return
         settings = context.settings
@@ -112,11 +118,27 @@ class MonthlyRequest(Request):
     def validate_options(self, context: RunContext) -> None:
         """Refuse what is wrong whichever data the run will load."""
         refuse_mixing_with_demo(context)
+        validate_engine(context, self.engine, self.table)
         require_enough_months(context.settings)
         silence = context.settings.outcomes.silent_months
         if silence and self.horizon not in (None, silence):
             raise InputError("horizon_against_silence", horizon=self.horizon, silence=silence)
-        require_writable_output(self.out, self.files or ())
+        if context.is_on_cluster:
+            self._validate_for_cluster(context)
+        else:
+            require_writable_output(self.out, self.files or ())
+
+    def _validate_for_cluster(self, context: RunContext) -> None:
+        settings, workspace = context.settings, context.workspace
+        refuse_on_spark("other_sources", self.ingest.sources(context))
+        refuse_on_spark("custom_models", settings.wanted_custom_models)
+        refuse_on_spark("delivery", settings.deliver)
+        refuse_on_spark("removal", settings.data.keep_months)
+        cluster_output(context, self.out)
+        if workspace.warehouse.exists():
+            with workspace.open() as db:
+                if not is_on_cluster(db) and (list_snapshots(db) or list_trials(db)):
+                    raise InputError("spark_beside_local_months")
 
     def read_ahead(self, context: RunContext) -> None:
         if not self.export(context):
@@ -191,7 +213,8 @@ def accept_flags(context: RunContext, month: str | None) -> Message | None:
         ]
     context.workspace.save_flags("outcomes", "silent_months", "horizon", "label_means")
     context.workspace.save_flags("data", "trends", "eligible")
-    return Message("try_trends", severity="advice") if contract.trends is None and len(extracts) > 1 else None
+    could_use_trends = contract.trends is None and len(extracts) > 1 and db.can.use("derived_attributes")
+    return Message("try_trends", severity="advice") if could_use_trends else None
 
 
 def settle_activity(context: RunContext) -> ActivitySources | None:
@@ -226,7 +249,8 @@ def can_wait_for_model(
 ) -> bool:
     """A run may end without a model if no scores were asked for, and it has brought a first model nearer."""
     has_changed = retired or not isinstance(data, Refresh) or data.outcomes.changes
-    return request.out is None and bool(has_changed or context.settings.outcomes.silent_months)
+    needs_scores = request.out is not None and not context.is_on_cluster
+    return not needs_scores and bool(has_changed or context.settings.outcomes.silent_months)
 
 
 def explain_no_model(context: RunContext, month: str | None) -> Message:

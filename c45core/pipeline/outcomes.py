@@ -20,6 +20,7 @@ from c45core.outcomes.settings import Period
 from c45core.outcomes.sources import LabelledFile, LeaverList
 from c45core.pipeline.compare import compare_versions
 from c45core.pipeline.context import Request, RunContext
+from c45core.pipeline.engines import publish_campaigns
 from c45core.reading.sources import Source
 from c45core.scores.realised import Realised, list_realised, update_realised
 from c45core.warehouse.snapshots import snapshot_named
@@ -123,6 +124,7 @@ def measure_results(context: RunContext) -> RealisedResults:
         arrived, all_results = update_realised(db), list_realised(db)
         unused_lists = monthly_effects(db, is_used=False) if arrived else {}
         returns = campaign_returns(db, context.settings.campaign, context.settings.data) if arrived else None
+    publish_campaigns(context)
     if all_results:
         # All are logged, because an earlier run may have been killed between storing and logging.
         context.tracker.connect().log_realised(all_results)

@@ -189,7 +189,7 @@ def final_request(
 ) -> MonthlyRequest | None:
     """Return the monthly run that is still due: from the database in churn.yml, or after new attributes."""
     newest, is_inbox_done = newest_month(context), not (scan.still_copying or any_rejected)
-    if context.settings.source and newest < scan.expected_month and is_inbox_done:
+    if (context.settings.source or context.is_on_cluster) and newest < scan.expected_month and is_inbox_done:
         return replace(request.options, default_month=scan.expected_month)
     has_new_attributes = any(isinstance(run, EventsResult | JoinResult | SubscriptionsResult) for run in runs)
     is_due = has_new_attributes and not _loaded_months(runs)
@@ -200,7 +200,7 @@ def newest_month(context: RunContext) -> str:
     """Return the newest stored month, or an empty text, which sorts before every month."""
     if not context.workspace.warehouse.exists():
         return ""
-    with context.open() as db:
+    with context.workspace.open() as db:
         return max((snapshot.month or "" for snapshot in list_snapshots(db)), default="")
 
 

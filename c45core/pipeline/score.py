@@ -16,8 +16,7 @@ from c45core.campaign.record import Campaign, read_campaign
 from c45core.campaign.returns import Estimate, campaign_returns
 from c45core.campaign.targets import select_targets
 from c45core.engine.database import Database
-from c45core.engine.spark import check_place
-from c45core.errors import InputError
+from c45core.engine.spark import beside
 from c45core.evaluation.drift import Drift, measure_drift, stored_drift
 from c45core.evaluation.promotion import why_outdated
 from c45core.lifetime.record import Forecast
@@ -25,10 +24,11 @@ from c45core.models.document import ChurnModel, load_model
 from c45core.outcomes.settings import Period
 from c45core.pipeline.champion import record_alias_move
 from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
+from c45core.pipeline.engines import cluster_output, refuse_on_spark, validate_single_step
+from c45core.pipeline.ingest import LoadedExtracts
 from c45core.pipeline.outcomes import OutcomeUpdate
 from c45core.pipeline.registry import read_model, require_champion
-from c45core.pipeline.train import TableRead
-from c45core.pipeline.validation import require_scorable, require_writable_output, validate_engine
+from c45core.pipeline.validation import require_scorable, require_writable_output
 from c45core.scores.checks import find_inactive_targets
 from c45core.scores.ranked_month import ranked_month, scores_select
 from c45core.scores.score_snapshot import score_snapshot
@@ -38,7 +38,7 @@ from c45core.warehouse.joins import require_joined_rows, unjoined_warnings
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import snapshot_named
 from c45core.wording import Message, tr
-from c45core.workspace.layers import Layer
+from c45core.workspace.layers import Layer, without_unset
 from c45core.workspace.settings import Engine, Settings
 
 # The subfolder for the files of a month that is scored again after its outcomes are known.
@@ -55,15 +55,18 @@ class ScoreRequest(Request):
     reading: DataFlags | None = None
 
     def flags(self) -> Layer:
-        return {"data": data_flags(self.reading), "campaign": {"min_votes": self.min_votes}}
+        return {
+            "data": data_flags(self.reading),
+            "campaign": {"min_votes": self.min_votes},
+            "spark": {"table": self.table},
+        }
 
     def validate(self, context: RunContext) -> None:
-        validate_engine(context, self.engine, self.table, self.reading)
+        validate_single_step(context, self.engine, self.table, bool(without_unset(data_flags(self.reading))))
         registry, settings = context.tracker.registry, context.settings
-        if self.engine == "spark":
-            check_place(self.cluster_output(context))
-            if custom := registry.load(require_champion(registry)).custom_models:
-                raise InputError("spark_champion_is_custom", names=", ".join(model.name for model in custom))
+        if context.is_on_cluster:
+            cluster_output(context, self.out)
+            refuse_on_spark("custom_models", registry.load(require_champion(registry)).custom_models)
             return
         require_writable_output(self.out)
         version = require_champion(registry)
@@ -72,12 +75,6 @@ class ScoreRequest(Request):
             model, snapshot = read_model(registry, db, version), snapshot_named(db, self.month)
             model.inputs.require(snapshot)
             require_scorable(db, settings, snapshot, settings.data, model)
-
-    def cluster_output(self, context: RunContext) -> str:
-        """Return the table or path to which Spark writes the scores."""
-        if self.out is None and not context.settings.spark.is_local:
-            raise InputError("spark_needs_out")
-        return self.out or str(context.workspace.out("scores.parquet"))
 
 
 @dataclass(frozen=True)
@@ -113,7 +110,7 @@ class TargetList:
     expected_return: Estimate | None  # by the effect that was measured in earlier months
     period: Period
     files: list[Path]
-    can_record_contacts: bool  # That takes a month and ids, in the warehouse.
+    can_record_contacts: bool  # That takes a month, ids, and a record of the list.
     conclusions: list[OfferConclusion]
 
 
@@ -153,7 +150,8 @@ class CheckedForecasts:
 
 
 class ScoreResult(NamedTuple):
-    data: OutcomeUpdate | TableRead
+    loaded: LoadedExtracts | None  # from a cluster's table
+    data: OutcomeUpdate
     scored: ScoredMonth
     check: ModelCheck
     scores_file: ScoresFile | None
@@ -178,10 +176,14 @@ def score_subscribers(context: RunContext, month: str | None) -> ScoredMonth:
     return ScoredMonth(scoring, Period.of(settings.outcomes).with_horizon(model.horizon))
 
 
-def choose_folder(context: RunContext, month: str) -> Path:
+def choose_folder(context: RunContext, month: str, out: str | None = None) -> Path:
     """Return the folder for the month's files. Retrospective ones never replace those issued in time."""
     with context.open() as db:
         in_time = any(other.month == month and not other.is_retrospective for other in list_scorings(db))
+        if not db.keeps_records:
+            from c45core.campaign.cluster_results import was_issued  # PySpark is an optional extra.
+
+            in_time = was_issued(db, cluster_output(context, out), month)
         is_set_aside = is_too_late(db, month) and (in_time or read_campaign(db, month))
     folder = context.workspace.out(month)
     return folder / RETROSPECTIVE if is_set_aside else folder
@@ -203,6 +205,31 @@ def write_scores_file(context: RunContext, scoring: Scoring, folder: Path, out: 
         with atomic_path(requested) as partial:
             shutil.copyfile(stored, partial)
     return ScoresFile(requested)
+
+
+def check_cluster_output(context: RunContext, out: str | None) -> None:
+    """Refuse a place for the results that already holds other data."""
+    from c45core.campaign.cluster_results import check_results  # PySpark is an optional extra.
+
+    with context.open() as db:
+        check_results(db, cluster_output(context, out))
+
+
+def write_cluster_tables(
+    context: RunContext, scoring: Scoring, folder: Path, out: str | None
+) -> ClusterOutputs:
+    """Write what would otherwise be the month's files of scores, targets and controls."""
+    from c45core.campaign.cluster_results import write_cluster_scores, write_lists
+
+    context.progress(tr("progress_scores"))
+    place, is_set_aside = cluster_output(context, out), folder != context.workspace.out(scoring.month)
+    places = {"scores": beside(place, RETROSPECTIVE) if is_set_aside else place}
+    with context.open() as db:
+        with scores_query(db, context.settings, scoring) as (select, id_name):
+            write_cluster_scores(db, select, id_name, places["scores"], scoring.month)
+        if not is_set_aside and (campaign := read_campaign(db, scoring.month)):
+            places |= write_lists(db, campaign, place)
+    return ClusterOutputs(scoring.month, places)
 
 
 @contextmanager
@@ -263,7 +290,7 @@ def cut_target_list(context: RunContext, scored: ScoredMonth, folder: Path | Non
         files = write_targets(db, month, folder, settings.campaign.format) if folder else []
         returns = campaign_returns(db, settings.campaign, settings.data, month)
         snapshot = snapshot_named(db, month)
-        can_record = db.can.campaign_history and snapshot.has_ids and snapshot.month is not None
+        can_record = db.keeps_records and snapshot.has_ids and snapshot.month is not None
         uplift = month_uplift(db, month) if campaign.ranking else None
     if uplift:
         context.tracker.connect().log_uplift(uplift)
@@ -282,7 +309,7 @@ def publish_report(context: RunContext, scored: ScoredMonth, folder: Path, list_
     settings, path = context.settings, folder / "report.html"
     month, version = scored.month, scored.scoring.version
     with context.open() as db:
-        if not (db.can.campaign_history and read_campaign(db, month)):
+        if not (db.can.use("analyses") and read_campaign(db, month)):
             list_url = None
         data = load_report_data(db, month, settings.data, settings.campaign, settings.outcomes.gap)
         write_report(path, data, settings.language, list_url)

@@ -21,6 +21,8 @@ from c45core.workspace.layers import Layer
 
 @dataclass(frozen=True)
 class SubscriptionsRequest(Request):
+    needs = "other_sources"
+
     files: list[str] | None = None
     id: str | None = None
     start: str | None = None

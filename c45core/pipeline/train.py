@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from c45core.attributes.screening import LEAK_AUC
 from c45core.engine.database import Database
-from c45core.errors import InputError
 from c45core.evaluation.headline_rules import MAX_CONDITIONS, headline_rules
 from c45core.models.custom.checksums import record_checksums
 from c45core.models.custom.importing import require_importable
@@ -20,15 +19,17 @@ from c45core.outcomes.derive import update_outcomes
 from c45core.outcomes.label_meaning import refuse_ever_left
 from c45core.pipeline.champion import Champion, Promotion, can_load, find_version, training_state
 from c45core.pipeline.context import DataFlags, Request, RunContext, data_flags
+from c45core.pipeline.engines import refuse_on_spark, validate_single_step
+from c45core.pipeline.ingest import LoadedExtracts
 from c45core.pipeline.outcomes import OutcomeUpdate
 from c45core.pipeline.registry import read_model
-from c45core.pipeline.validation import require_snapshots, validate_engine
+from c45core.pipeline.validation import require_snapshots
 from c45core.progress import notify
 from c45core.tree.model import Mode
 from c45core.tree.using.rules import Rule
 from c45core.warehouse.snapshots import current_series
 from c45core.wording import Message, tr
-from c45core.workspace.layers import Layer
+from c45core.workspace.layers import Layer, without_unset
 from c45core.workspace.settings import Engine, Models, Settings
 
 # A dozen rules gain nothing from more rows, and would take longer to fit than the tree.
@@ -47,23 +48,19 @@ class TrainRequest(Request):
     promote: bool = True
 
     def flags(self) -> Layer:
-        return {"data": data_flags(self.reading), "training": {"mode": self.mode}, "models": self.models}
+        return {
+            "data": data_flags(self.reading),
+            "training": {"mode": self.mode},
+            "models": self.models,
+            "spark": {"table": self.table},
+        }
 
     def validate(self, context: RunContext) -> None:
-        if self.engine == "spark" and (custom := context.settings.wanted_custom_models):
-            raise InputError("spark_without_custom_models", names=", ".join(custom.models))
-        validate_engine(context, self.engine, self.table, self.reading)
-        if self.engine == "duckdb":
+        if context.is_on_cluster:
+            refuse_on_spark("custom_models", context.settings.wanted_custom_models)
+        validate_single_step(context, self.engine, self.table, bool(without_unset(data_flags(self.reading))))
+        if not context.is_on_cluster:
             require_trainable(context)
-
-
-@dataclass(frozen=True)
-class TableRead:
-    """The months of a cluster's table that a run works on."""
-
-    months: list[str]
-    rows: int
-    warnings: list[Message]
 
 
 @dataclass(frozen=True)
@@ -90,7 +87,8 @@ class TrainedModel:
 
 
 class TrainResult(NamedTuple):
-    data: OutcomeUpdate | TableRead
+    loaded: LoadedExtracts | None  # from a cluster's table
+    data: OutcomeUpdate
     model: TrainedModel
 
 

@@ -20,6 +20,8 @@ from c45core.wording import Language, Message, tr
 
 @dataclass(frozen=True)
 class TrialRequest(Request):
+    needs = "other_sources"
+
     file: str | None = None
     offer: str | None = None
     control: str | None = None

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from datetime import date
-from importlib.util import find_spec
 from pathlib import Path
 
 from c45core.attributes.eligibility import eligibility_reads
@@ -11,11 +10,10 @@ from c45core.attributes.formulas import read_formulas
 from c45core.campaign.candidates import check_groups
 from c45core.campaign.list_columns import included_names
 from c45core.engine.database import Database
-from c45core.engine.spark import SPARK_CAPABILITIES, check_place
 from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.outcomes.label_meaning import refuse_ever_left
-from c45core.pipeline.context import DataFlags, RunContext, data_flags
+from c45core.pipeline.context import RunContext
 from c45core.reading.months import month_end, month_of
 from c45core.scores.checks import refuse_unchanged_columns
 from c45core.scores.writers import check_output
@@ -23,8 +21,7 @@ from c45core.warehouse.contract import Contract
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.named_columns import stored_name
 from c45core.warehouse.snapshots import Snapshot, list_snapshots
-from c45core.workspace.layers import without_unset
-from c45core.workspace.settings import Engine, Settings
+from c45core.workspace.settings import Settings
 
 
 def require_snapshots(db: Database, settings: Settings) -> None:
@@ -87,43 +84,3 @@ def refuse_mixing_with_demo(context: RunContext) -> None:
     workspace = context.workspace
     if workspace.demo_extracts.exists() and context.settings.data.id != workspace.saved_settings.data.id:
         raise InputError("workspace_holds_demo", workspace=workspace.root)
-
-
-def validate_engine(
-    context: RunContext, engine: Engine, table: str | None, reading: DataFlags | None
-) -> None:
-    """Refuse the flags and settings that training or scoring cannot follow on this engine."""
-    if engine == "duckdb":
-        if table is not None or without_unset(data_flags(reading)):
-            raise InputError("spark_flags_without_engine")
-        return
-    if joins := context.settings.data.joins:
-        raise InputError("spark_without_joins", joins=", ".join(joins))
-    require_spark(table)
-    refuse_mixing_with_demo(context)
-    can, settings = SPARK_CAPABILITIES, context.settings
-    data, outcomes, campaign = settings.data, settings.outcomes, settings.campaign
-    if data.id is None:
-        raise InputError("spark_needs_id")
-    needs_later_months = outcomes.source not in ("auto", "label") or outcomes.label_means == "left_this_month"
-    if needs_later_months and not can.stored_months:
-        raise InputError("spark_needs_label")
-    if (outcomes.gap or outcomes.silent_months or data.trends or data.logs) and not can.derived_attributes:
-        raise InputError("spark_without_derived")
-    if data.formulas and not can.derived_attributes:
-        raise InputError("spark_without_formulas")
-    if campaign.lifetime_value and not can.stored_months:
-        raise InputError("lifetime_value_on_spark")
-    needs_history = (
-        campaign.offers or campaign.budget_by or campaign.include or campaign.explore or data.household
-    )
-    if needs_history and not can.campaign_history:
-        raise InputError("spark_without_history")
-
-
-def require_spark(table: str | None) -> None:
-    if find_spec("pyspark") is None:
-        raise InputError("spark_not_installed")
-    if table is None:
-        raise InputError("spark_needs_table")
-    check_place(table)

@@ -62,7 +62,7 @@ class ReportData:
     currency: str | None
     value_months: float | None  # for how many months a subscriber's value counts, if the user has set it
     value_span: Message | None  # for how long a kept subscriber's value counts in a campaign
-    stores_campaigns: bool  # On a cluster no list is stored, so no campaign can be measured.
+    stores_campaigns: bool  # Without a record of the lists, no campaign can be measured.
 
     @property
     def forecast_period(self) -> Period:
@@ -118,7 +118,8 @@ def load_report_data(
     forecast, why, drift = None, None, []
     if scoring and model:
         forecast = forecast_risk(db, scoring, model, contract, campaign.revenue_value(contract))
-        why = explain_if_possible(db, model_inputs(model, contract), previous.name) if previous else None
+        if previous and db.can.use("analyses"):
+            why = explain_if_possible(db, model_inputs(model, contract), previous.name)
         derived = {attribute.name for attribute in model.derived}
         drift = stored_drift(db, month, scoring.version)
         drift.sort(key=lambda row: (not row.message, row.column in derived, -row.psi))
@@ -148,7 +149,7 @@ def load_report_data(
         currency=contract.currency,
         value_months=campaign.value_months,
         value_span=value_span(db, campaign),
-        stores_campaigns=db.can.campaign_history,
+        stores_campaigns=db.keeps_records,
     )
 
 

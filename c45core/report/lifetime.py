@@ -61,6 +61,8 @@ def load_long_run(
     db: Database, month: str, contract: Contract, value: ValueColumn | None, period: Period
 ) -> LongRun:
     """Return whatever the months up to this one can show."""
+    if not db.can.use("analyses"):
+        return LongRun()
     try:
         history = History.read(db, period)
     except NotEnoughDataError:

@@ -40,6 +40,8 @@ def refuse_unchanged_columns(db: Database, snapshot: Snapshot, contract: Contrac
     if earlier is None or snapshot.labelled == snapshot.rows or is_known(db, snapshot.name):
         return  # A labelled snapshot is for training, and gets no target list.
     used = [name for name in snapshot.columns if contract.columns.get(name, "ignore") != "ignore"]
+    if all(find_name(name, earlier.columns) for name in used):
+        return
     old = _count_values(db, earlier, [name for name in used if find_name(name, earlier.columns)])
     words = {name: _words(name) for name in used}
     for new in _count_values(db, snapshot, [name for name in used if name not in old]):

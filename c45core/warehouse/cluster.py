@@ -1,29 +1,17 @@
-"""A warehouse whose subscribers' rows are on a Spark cluster, where training and scoring run unchanged."""
+"""A workspace whose subscribers' rows are on a Spark cluster. Its warehouse has the records of them."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from c45core.engine.database import PARTITIONS, Database, Feature
+from c45core.engine.spark import SPARK_CAPABILITIES
 
-from pyspark.sql import SparkSession
-
-from c45core.engine.database import ROWS, LocalDatabase
-from c45core.engine.spark.database import SparkDatabase
-
-# Each command reads the cluster's table again, so the records of its months last for one command only.
-MONTH_RECORDS = ("snapshots", "loads", "outcome_months", "scorings", "realised", "drift", "campaigns")
-SETTINGS = {
-    "spark.sql.variable.substitute": "false",  # A category may hold ${text}.
-    # A long target list is cut by a sort, which can spill to disk, and not in one executor's memory.
-    "spark.sql.execution.topKSortFallbackThreshold": "100000",
-}
+# The prefix of the fingerprints of a month that one command read from a cluster, without a record of it.
+# Nothing can tell whether such a month has changed since.
+UNRECORDED_PREFIX = "spark:"
 
 
-@contextmanager
-def open_cluster(session: SparkSession, warehouse: LocalDatabase) -> Iterator[SparkDatabase]:
-    """Open the cluster. On exit no scratch table is left, and the warehouse's own months are unchanged."""
-    cluster = SparkDatabase(session, warehouse)
-    with warehouse.shadowing(MONTH_RECORDS), closing(cluster), cluster.tuned(SETTINGS):
-        # Campaigns that were run from this workspace still decide who is in a cooling-off period.
-        for table, columns in (("contacts", []), ("selections", ["is_control"]), ("draws", ["is_control"])):
-            rows = warehouse.fetch(ROWS, table=table, columns=["month", "subscriber_id", *columns])
-            cluster.stand_in(table, ROWS, table=cluster.register(rows))
-        yield cluster
+def is_on_cluster(db: Database) -> bool:
+    return bool(db.local.records(PARTITIONS))
+
+
+def require_feature(db: Database, feature: Feature) -> None:
+    """Refuse what the engine that holds the subscribers' rows cannot do."""
+    (SPARK_CAPABILITIES if is_on_cluster(db) else db.can).require(feature)

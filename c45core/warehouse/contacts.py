@@ -60,17 +60,17 @@ def store_contacts(db: Database, month: str, contacts: Relation) -> ContactSumma
 
 def delivered_only(db: Database) -> list[str]:
     """Return the months whose list was delivered, but whose contacts are not recorded."""
-    return [row["month"] for row in db.local.rows("warehouse/contacts.delivered_only")]
+    return [row["month"] for row in db.rows("warehouse/contacts.delivered_only")]
 
 
 def create_contact_weights(db: Database) -> TempTable:
     """Return `month`, `subscriber_id` and `weight` where the weight is not 1. Weight 0 means left out."""
-    return db.broadcast(db.local.create_temp_view("warehouse/contact_weights"))
+    return db.create_reused_view("warehouse/contact_weights")
 
 
 def contacts_fingerprint(db: Database, months: Sequence[str]) -> str:
     """Return a fingerprint that changes whenever the contact weights of these months do."""
-    with create_contact_weights(db.local) as weights:
-        digests = db.local.rows("warehouse/contacts.digests", weights=weights, months=months)
+    with create_contact_weights(db) as weights:
+        digests = db.rows("warehouse/contacts.digests", weights=weights, months=months)
     digests = [row for row in rows_as_published(db, "contact weights", digests) if row["month"] in months]
     return hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:16]

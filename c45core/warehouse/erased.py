@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from c45core.engine.database import Database, TempTable
+from c45core.engine.database import NO_ROWS, Database, TempTable
 from c45core.engine.queries import render
 from c45core.wording import Message
 
@@ -70,9 +70,9 @@ def erased_ids_met(db: Database) -> list[str]:
 
 def find_erased(db: Database, rows: TempTable) -> Remaining | None:
     """Look for erased ids among new rows, which have an `id`. Return None if there are none."""
-    if not db.can.stored_months or (key := erasure_key(db)) is None:
+    if not db.can.use("removal") or (key := erasure_key(db)) is None:
         return None
-    schema = db.fetch("warehouse/erased.no_rows", table=rows).schema
+    schema = db.fetch(NO_ROWS, table=rows).schema
     numbers = [field.name for field in schema if pa.types.is_float64(field.type)]
     texts = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
     is_view = rows.kind == "view"

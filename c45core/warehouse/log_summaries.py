@@ -129,7 +129,7 @@ def _summarise_month(
     numbers = [(field_name(column), source_of(column)) for column in sums]
     table = f"log_{digest(log.name)}_{month.replace('-', '_')}"
     # A cluster sends only the summary, never the events.
-    create = db.create_temp_view if db.can.stored_months else db.create_local_table
+    create = db.create_temp_view if db.can.store_events else db.create_local_table
     with create("warehouse/events.summary", fields=fields, numbers=numbers, **context) as summary:
         db.local.execute("warehouse/events.store_summary", table=table, summary=summary)
     counts = db.local.row(

@@ -5,7 +5,7 @@ from c45core.engine.database import Database
 
 def first_kept_month(db: Database) -> str:
     """Return an empty text, which sorts before every month, if nothing has been dropped."""
-    records = db.local.records("retention") if db.can.stored_months else []
+    records = db.local.records("retention")
     return str(records[0]["first_month"]) if records else ""
 
 

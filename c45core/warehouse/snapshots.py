@@ -101,7 +101,7 @@ def get_snapshot(db: Database, name: str) -> Snapshot:
         raise InputError("retention_month_dropped", month=name, first=first_kept_month(db))
     if name not in snapshots:
         raise InputError(
-            "warehouse_unknown_snapshot" if db.can.stored_months else "warehouse_month_not_in_table",
+            "warehouse_unknown_snapshot",
             month=name,
             stored=", ".join(snapshots),
         )

@@ -28,6 +28,7 @@ from c45core.scores.subscriber import record_in_scoring, subscriber_record
 from c45core.scores.writers import with_id_name
 from c45core.tree.using.explain import follow_path
 from c45core.tree.using.rules import rule_texts
+from c45core.warehouse.cluster import require_feature
 from c45core.warehouse.named_columns import ValueColumn
 from c45core.warehouse.snapshots import list_snapshots, snapshot_named
 from c45core.wording import say
@@ -50,7 +51,7 @@ class WorkspaceReader:
 
     def months(self) -> pd.DataFrame:
         """Return a row for each stored month, oldest first."""
-        with self._opened() as (db, _):
+        with self._opened(reads_rows=False) as (db, _):
             return _frame(months_table(db))
 
     def scores(self, month: str | None = None) -> pd.DataFrame:
@@ -88,7 +89,7 @@ class WorkspaceReader:
 
     def rules(self) -> pd.DataFrame:
         """Return the tree's rules, riskiest first, of the version that scored the newest scored month."""
-        with self._opened() as (db, settings):
+        with self._opened(reads_rows=False) as (db, settings):
             version = _scoring(db, None).version
             rules = load_model(db, version).rules(settings.language, settings.data.names)
         frame = pd.DataFrame(map(asdict, rules)).rename(columns={"text": "rule"})
@@ -167,11 +168,13 @@ class WorkspaceReader:
                 raise _query_error(error) from None
 
     @contextmanager
-    def _opened(self) -> Iterator[tuple[Database, ReaderSettings]]:
+    def _opened(self, *, reads_rows: bool = True) -> Iterator[tuple[Database, ReaderSettings]]:
         path = self._root / "churn.yml"
         with read_session(self._root) as db:
             if not list_snapshots(db):
                 raise InputError("notebook_no_months", root=str(self._root))
+            if reads_rows:
+                require_feature(db, "analyses")
             values = read_settings(path, ReaderSettings.model_fields)
             yield db, ReaderSettings.resolve(path, values, {})
 

@@ -5,11 +5,11 @@ import signal
 import socket
 import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from c45core.engine.database import LocalDatabase
 from c45core.progress import notify
@@ -23,6 +23,8 @@ from c45core.workspace.settings_reader import read_settings
 
 if TYPE_CHECKING:
     from c45core.ingest.schema_inference import SchemaInferrer
+
+Resource = TypeVar("Resource")
 
 _locked_sessions: ContextVar[tuple["Session", ...]] = ContextVar("locked_sessions", default=())
 
@@ -39,7 +41,8 @@ class Session:
         self._inferrer: SchemaInferrer | None = None
         self._db: LocalDatabase | None = None
         self._is_read_only = False
-        self._temporary_folders, self._connection = ExitStack(), ExitStack()
+        self._kept: dict[str, Any] = {}
+        self._resources, self._connection = ExitStack(), ExitStack()
 
     @classmethod
     def of(cls, root: Path) -> "Session":
@@ -73,8 +76,14 @@ class Session:
             # A first run's input is validated before there is a workspace, and may yet be refused.
             parent = self.scratch if self.is_locked else None
             folder = tempfile.TemporaryDirectory(prefix="churn-", dir=parent)
-            self._inferrer = SchemaInferrer(Path(self._temporary_folders.enter_context(folder)))
+            self._inferrer = SchemaInferrer(Path(self._resources.enter_context(folder)))
         return self._inferrer
+
+    def keep_open(self, name: str, opener: Callable[[], AbstractContextManager[Resource]]) -> Resource:
+        """Open something at its first use, and close it when the command ends."""
+        if name not in self._kept:
+            self._kept[name] = self._resources.enter_context(opener())
+        return self._kept[name]
 
     @contextmanager
     def connection(self, *, read_only: bool, **options: Any) -> Iterator[LocalDatabase]:
@@ -110,7 +119,8 @@ class Session:
 
     def close(self) -> None:
         self._inferrer = None
-        with self._temporary_folders:
+        self._kept.clear()
+        with self._resources:
             self.disconnect()
 
     def disconnect(self) -> None:

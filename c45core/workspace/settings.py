@@ -114,6 +114,16 @@ class SparkSettings(Section):
     config: dict[str, str | int | float | bool] = setting(
         {}, "Properties to pass to Spark, such as {spark.executor.memory: 8g}."
     )
+    table: str | None = setting(
+        None,
+        "The table or Parquet path that holds the subscribers' months. `churn run --engine spark --table` "
+        "sets it, and every later run then reads it.",
+    )
+    out: str | None = setting(
+        None,
+        "The table or Parquet path for the scores. `churn run --out` sets it. If Spark runs on this machine, "
+        "the default is out/scores.parquet.",
+    )
 
     @property
     def is_local(self) -> bool:

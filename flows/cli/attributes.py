@@ -14,6 +14,7 @@ from c45core.outcomes.derive import update_inputs
 from c45core.pipeline.registry import read_model
 from c45core.pipeline.validation import require_snapshots
 from c45core.scores.writers import check_output, write_table
+from c45core.warehouse.cluster import require_feature
 from c45core.warehouse.connection import is_writable
 from c45core.warehouse.snapshots import Snapshot, snapshot_named
 from c45core.wording import Message, tr
@@ -45,6 +46,7 @@ def attributes(
     ws.require_data()
     can_write = is_writable(ws.warehouse)
     with ws.open(read_only=not can_write) as db, ExitStack() as tables:
+        require_feature(db, "analyses")
         if can_write:
             update_inputs(db, ws.settings.outcomes, ws.settings.data)
         require_snapshots(db, ws.settings)

@@ -14,10 +14,10 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from c45core.errors import InputError
+from c45core.errors import InputError, is_verbose
 from c45core.wording import tr
 from flows.cli import options as o
-from flows.display.errors import full_text, is_interrupt, is_verbose, original
+from flows.display.errors import full_text, is_interrupt, original
 from flows.display.notes import typed_workspace, with_workspace
 from flows.runtime.gc_tuning import collect_rarely
 

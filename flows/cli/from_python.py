@@ -84,7 +84,7 @@ def _score_results(result: object) -> Iterator[ScoreResult]:
 def _frames(ws: Workspace, scorings: list[ScoreResult]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the targets and the scores that were written last, with the columns of their files."""
     empty = pd.DataFrame(columns=[ws.settings.data.id or "row", "month", "churn_probability", "rank"])
-    if not scorings:
+    if not scorings or scorings[-1].cluster_outputs:
         return empty, empty.copy()
     last = scorings[-1]
     with ws.open(read_only=True) as db:

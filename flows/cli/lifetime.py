@@ -10,6 +10,7 @@ from c45core.lifetime.history import History
 from c45core.lifetime.revenue import revenue_movements
 from c45core.outcomes.settings import Period
 from c45core.reading.names import find_name
+from c45core.warehouse.cluster import require_feature
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
 from flows.cli.groups import command
@@ -30,6 +31,7 @@ def cohorts(
     if by and (column := find_name(by, settings.subscriptions.left_out)):
         raise InputError("cohorts_by_left_out", column=column)
     with ws.open(read_only=True) as db:
+        require_feature(db, "analyses")
         history = History.read(db, Period.of(settings.outcomes))
         found = find_cohorts(db, history, settings.data, by, settings.language, None if as_json else MAX_ROWS)
     cohorts_summary(found).print(as_json)
@@ -39,6 +41,7 @@ def cohorts(
 def revenue(*, as_json: o.Json = False, ws: Workspace) -> None:
     settings = ws.settings
     with ws.open(read_only=True) as db:
+        require_feature(db, "analyses")
         history, value = (
             History.read(db, Period.of(settings.outcomes)),
             settings.campaign.revenue_value(settings.data),

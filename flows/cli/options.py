@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from flows.display.errors import VERBOSE_VARIABLE
+from c45core.errors import VERBOSE_VARIABLE
 
 DATA = "The data (remembered after the first run)"
 DATABASE = "Reading from a database"
@@ -67,6 +67,7 @@ MonthColumn = Annotated[
 ]
 
 Engine = Annotated[Literal["duckdb", "spark"], Option(help=_ENGINE, rich_help_panel=SPARK)]
+ScoresOut = Annotated[Text, flag("--out", "FILE", f"{OUT} On Spark, a table or a Parquet path.")]
 SparkTable = Annotated[
     Text, flag("--table", "NAME|PATH", "A table of the cluster, or the path of Parquet files.", SPARK)
 ]

@@ -41,7 +41,7 @@ def run(
     month: o.ExtractMonth = None,
     mode: o.TreeMode = None,
     models: o.Members = None,
-    out: Annotated[Path | None, o.flag("--out", "FILE", o.OUT)] = None,
+    out: o.ScoresOut = None,
     min_votes: o.MinVotes = None,
     horizon: Annotated[
         int | None,
@@ -85,15 +85,20 @@ def run(
     ] = None,
     replace: o.Replace = False,
     confirm: o.Confirm = False,
-    database: DatabaseSource | None,
+    url: o.Url = None,
+    table: o.DatabaseTable = None,
+    query: o.Query = None,
+    engine: o.Engine = "duckdb",
     as_json: o.Json = False,
     ws: Workspace,
 ) -> None:
+    spark_table, table = (table, None) if engine == "spark" else (None, table)
+    database = database_source(url, table, query)
     options = MonthlyRequest(
         reading=reading,
         mode=mode,
         models=models,
-        out=_path(out),
+        out=out,
         min_votes=min_votes,
         replace=replace,
         confirm=confirm,
@@ -102,6 +107,8 @@ def run(
         eligible=eligible,
         horizon=horizon,
         label_means=label_means,
+        engine=engine,
+        table=spark_table,
     )
     try:
         result = run_monthly(
@@ -352,7 +359,7 @@ def train(
 def score(
     *,
     month: o.StoredMonth = None,
-    out: Annotated[o.Text, o.flag("--out", "FILE", f"{o.OUT} On Spark, a table or a Parquet path.")] = None,
+    out: o.ScoresOut = None,
     min_votes: o.MinVotes = None,
     engine: o.Engine = "duckdb",
     table: o.SparkTable = None,

@@ -15,6 +15,7 @@ from c45core.scores.subscriber import subscriber_record
 from c45core.tree.using.dialects import dialect_named
 from c45core.tree.using.explain import follow_path, importances
 from c45core.tree.using.printing import export_dot, export_json, export_text
+from c45core.warehouse.cluster import require_feature
 from c45core.warehouse.snapshots import snapshot_named
 from c45core.wording import tr
 from c45core.workspace.folder import Workspace
@@ -80,6 +81,7 @@ def explain(
     ws: Workspace,
 ) -> None:
     with ws.open(read_only=True) as db:
+        require_feature(db, "analyses")
         name, settings = None if month is None else snapshot_named(db, month).name, ws.settings
         record = subscriber_record(db, subscriber, name, settings.data, settings.language)
         scoring = record.scoring

@@ -12,6 +12,7 @@ from c45core.pipeline.champion import promote_manually
 from c45core.pipeline.compare import log_comparison, versions_to_compare
 from c45core.pipeline.registry import read_model, require_champion
 from c45core.progress import notify
+from c45core.warehouse.cluster import require_feature
 from c45core.warehouse.connection import is_writable
 from c45core.warehouse.snapshots import snapshot_named
 from c45core.wording import Message, tr
@@ -52,6 +53,7 @@ def compare(
     registry, settings = open_tracker(ws).registry, ws.settings
     request = None if by is None else GroupRequest(by, settings.campaign.share_of, settings.language)
     with ws.open(read_only=True) as db:
+        require_feature(db, "analyses")
         champion = require_champion(registry)
         compared = dict.fromkeys(versions or versions_to_compare(champion, list_versions(db)))
         models = {version: read_model(registry, db, version) for version in compared}

@@ -13,6 +13,7 @@ from c45core.pipeline.registry import read_model
 from c45core.report.formatting import rate_change, signed
 from c45core.report.why import WhyFormatter
 from c45core.tree.model import Attribute, Condition
+from c45core.warehouse.cluster import require_feature
 from c45core.wording import Message, tr
 from c45core.workspace.folder import Workspace
 from flows.cli import options as o
@@ -32,6 +33,7 @@ def why(
     ws: Workspace,
 ) -> None:
     with ws.open(read_only=True) as db:
+        require_feature(db, "analyses")
         inputs = _inputs(ws, db, month, by)
         change = explain_change(db, inputs, month, by=by)
     language = ws.settings.language

@@ -1,6 +1,5 @@
 """What a failure says: everything at the terminal, and nothing about a subscriber anywhere else."""
 
-import os
 import re
 import traceback
 from collections.abc import Callable, Sequence
@@ -10,7 +9,6 @@ from typing import Self
 from c45core.errors import DatabaseOutage, InputError, ServiceError, UserError
 from c45core.wording import Message, tr
 
-VERBOSE_VARIABLE = "CHURN_VERBOSE"
 # Their texts are about files, memory and servers. Any other may quote a cell.
 SYSTEM_ERRORS = {"OSError", "IOException", "OutOfMemoryException", "MemoryError", "MlflowException"}
 # MLflow gives one code to all that goes wrong in its store or on the way to its server.
@@ -39,10 +37,6 @@ class _InProcess:
 
     def __reduce__(self) -> tuple[type[Self], tuple[()]]:
         return type(self), ()
-
-
-def is_verbose() -> bool:
-    return os.environ.get(VERBOSE_VARIABLE, "0") not in ("", "0")
 
 
 def redacted(error: Exception, for_prefect: Callable[[str], str] = str) -> Exception:

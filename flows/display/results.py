@@ -202,12 +202,6 @@ def _export(loaded: LoadedExport) -> Summary:
 
 
 @summarise.register
-def _cluster_table(read: train.TableRead) -> Summary:
-    text = tr("summary_cluster_read", months=month_span(read.months), rows=read.rows)
-    return Summary([("data", text)]).extend(_in_order(read.warnings))
-
-
-@summarise.register
 def _events(batch: EventBatch) -> Summary:
     known = 0 if batch.replaced_days else batch.events - batch.added
     text = paragraph(

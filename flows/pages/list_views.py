@@ -14,6 +14,7 @@ from c45core.campaign.list_columns import LIST_COLUMNS
 from c45core.campaign.record import Campaign, read_campaign
 from c45core.engine.database import Database
 from c45core.models.document import load_model
+from c45core.warehouse.cluster import require_feature
 from c45core.warehouse.snapshots import list_snapshots
 from c45core.workspace.list_categories import BLANK
 from c45core.workspace.list_filters import COLUMN_PREFIX, OWN_FILTERS, ListQuery, filtered_list
@@ -30,6 +31,7 @@ CHUNK_BYTES = 1 << 20
 def target_list(request: PageRequest, is_control: bool = False) -> Response:
     settings, query = request.ws.settings, _list_query(request.query)
     with request.warehouse() as db:
+        require_feature(db, "analyses")
         campaign = _requested_campaign(db, request)
         with filtered_list(db, campaign, settings.data, query, is_control) as part:
             counts, choices = part.counts(), part.choices()
@@ -71,6 +73,7 @@ def download_part(request: PageRequest) -> Response:
     if (format := request.query.get("format", "csv")) not in MEDIA_TYPES:
         raise NotFoundError("pages_unknown_format")
     with request.warehouse() as db, TemporaryDirectory(prefix="churn-") as folder:
+        require_feature(db, "analyses")
         campaign, path = _requested_campaign(db, request), Path(folder, f"part.{format}")
         with filtered_list(db, campaign, request.ws.settings.data, _list_query(request.query)) as part:
             part.write(path, campaign.id_name)

@@ -5,6 +5,7 @@ from starlette.responses import RedirectResponse, Response
 from c45core.campaign.list_columns import LIST_COLUMNS
 from c45core.scores.scorings import latest_scoring, scorings_by_month
 from c45core.scores.subscriber import record_in_scoring
+from c45core.warehouse.cluster import require_feature
 from c45core.workspace.lookup import search_ids, subscriber_history, subscriber_profile
 from c45core.workspace.subscriber_status import is_open, subscriber_status
 from flows.pages.request import PAGE_ROWS, NotFoundError, PageRequest, link
@@ -17,6 +18,7 @@ MAX_ROWS_FOR_REASONS = 100_000
 def search(request: PageRequest) -> Response:
     text = _requested_id(request).strip()
     with request.warehouse() as db:
+        require_feature(db, "analyses")
         if subscriber_status(db, text, subscriber_history(db, text)):
             return RedirectResponse(link("subscriber", id=text), 303)
         newest = latest_scoring(db)
@@ -38,6 +40,7 @@ def subscriber(request: PageRequest) -> Response:
     """Show today's status, and below it the scores of the chosen month, by default the newest."""
     id, settings = _requested_id(request), request.ws.settings
     with request.warehouse() as db:
+        require_feature(db, "analyses")
         history = subscriber_history(db, id)
         if (status := subscriber_status(db, id, history)) is None:
             raise NotFoundError("pages_no_subscriber")

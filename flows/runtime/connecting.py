@@ -12,7 +12,7 @@ from typing import Any
 from urllib import request as http
 from urllib.error import HTTPError
 
-from c45core.errors import InputError, ServiceError
+from c45core.errors import InputError, ServiceError, is_verbose
 from c45core.pipeline.context import Request, RunContext, start_run
 from c45core.wording import tr
 from c45core.workspace.folder import Workspace
@@ -26,7 +26,6 @@ from c45core.workspace.servers import (
     served_credential,
 )
 from flows.display.console import progress, showing_progress, tell
-from flows.display.errors import is_verbose
 from flows.runtime.processes import temporary_prefect
 from flows.tracking.store import ANSWER_SECONDS, MlflowStore, require_server
 from flows.tracking.tracker import open_tracker

@@ -54,9 +54,11 @@ def open_run(request: Request, workspace: str | None) -> Iterator[RunContext]:
 def subflow(flow: Flow[..., Result], context: RunContext, request: Request) -> Result:
     """Run another flow within this one.
 
-    It inherits the flags that define churn, because those are written to churn.yml only after the load.
+    It inherits the flags that define churn or name Spark's table, which reach churn.yml only after the load.
     """
-    token = _inherited_flags.set({"outcomes": context.workspace.flags.get("outcomes", {})})
+    token = _inherited_flags.set(
+        {name: context.workspace.flags.get(name, {}) for name in ("outcomes", "spark")}
+    )
     try:
         run = flow if open_runs() else flow.fn
         return run(**vars(request), workspace=str(context.workspace.root))

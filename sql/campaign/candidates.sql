@@ -41,19 +41,11 @@ exclusion_reasons as (
     union all
     select subscriber_id, case when churned then {{ excluded.leavers }} else {{ excluded.stayers }} end from outcomes
     where month = {{ month | literal }} {{ "and churned" if is_too_late }}
-{% if has_history %}
     union all
     select subscriber_id, {{ excluded.leavers }} from set_aside where month = {{ month | literal }}
-{% endif %}
 {% if do_not_contact %}
     union all
     select id, {{ excluded.do_not_contact }} from {{ do_not_contact | identifier }}
-{% endif %}
-{% if erased[1] %}
-    union all
-    -- A cluster's table is not loaded, so it still has the erased subscribers.
-    select subscriber_id, {{ excluded.do_not_contact }} from subscribers
-    where sha256(concat({{ erased[0] | literal }}, subscriber_id)) in ({{ erased[1] | map("literal") | join(", ") }})
 {% endif %}
 {% if cooling_months %}
     union all
@@ -98,7 +90,8 @@ candidates as (
 
 {% if household %}
 -- A household cools off as a whole. Otherwise only its line with the highest merit may be listed.
-select * replace (
+select
+    * exclude (exclusion),
     cast(case
         when exclusion > 0 then exclusion
         when unit in (
@@ -109,7 +102,6 @@ select * replace (
             then {{ excluded.second_lines }}
         else 0
     end as tinyint) as exclusion
-)
 {% else %}
 select *
 {% endif %}

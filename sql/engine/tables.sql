@@ -12,6 +12,11 @@ from {{ table | identifier }}
 {{ "order by " ~ order if order }}
 {% endmacro %}
 
+{% macro no_rows(table) %}
+-- No row, but the table's columns.
+select * from {{ table | identifier }} limit 0
+{% endmacro %}
+
 {% macro count(table) %}
 -- One row: the number of rows in a table.
 select count(*) as count_rows from {{ table | identifier }}
@@ -47,18 +52,4 @@ drop table {{ table | identifier }}
 {% macro selected(select) %}
 -- One row for each row of a select that is passed as text.
 {{ select }}
-{% endmacro %}
-
-{% macro shadow(tables) %}
--- Creates empty temporary tables that hide the stored tables of the same names from this connection.
-{% for table in tables %}
-create temporary table {{ table }} as select * from {{ table }} limit 0;
-{% endfor %}
-{% endmacro %}
-
-{% macro drop_shadows(tables) %}
--- Drops the tables that `shadow` created.
-{% for table in tables %}
-drop table temp.{{ table }};
-{% endfor %}
 {% endmacro %}

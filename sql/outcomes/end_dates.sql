@@ -10,22 +10,31 @@ nullif(nullif(try_cast({{ source }} as date), 'infinity'), '-infinity')
 {% endif %}
 {%- endmacro %}
 
+{% macro some_leavers(table) %}
+-- One row for each of a few leavers.
+select * exclude (id) from {{ table | identifier }} where label = 1 limit 200
+{% endmacro %}
+
+{% macro by_value(table, source) %}
+-- One row for each value of a column, with its leavers and stayers.
+select {{ source }}, count(*) filter (where label = 1) as leavers, count(*) filter (where label = 0) as stayers
+from {{ table | identifier }}
+group by {{ source }}
+{% endmacro %}
+
 {% macro dated_shares(table, types) %}
 -- One row: for each column, the share of a sample of leavers who have a date in it.
 select
 {% for source, type in types.items() %}
     count({{ day(source, type) }}) / count(*) as {{ source }},
 {% endfor %}
-from (select * from {{ table | identifier }} where label = 1 limit 200)
+from {{ table | identifier }}
 {% endmacro %}
 
 {% macro leavers_by_month(table, source, type) %}
 -- One row for each month in which leavers' subscriptions ended, with how the stayers' dates compare.
 with days as materialized (
-    select
-        {{ day(source, type) }} as day,
-        count(*) filter (where label = 1) as leavers,
-        count(*) filter (where label = 0) as stayers
+    select {{ day(source, type) }} as day, sum(leavers)::bigint as leavers, sum(stayers)::bigint as stayers
     from {{ table | identifier }}
     group by day
 ),

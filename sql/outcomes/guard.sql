@@ -15,26 +15,24 @@ subscribers as not materialized (
     from {{ snapshot.table | identifier }}
     anti join unknown using (id)
     {% if earlier_sources %}
-    union all by name
+    union all
     select
         false as is_new,
         id in (select subscriber_id from outcomes where month = {{ earlier.name | literal }} and churned) as churned,
-        {{ earlier_sources | join(", ") }}
+        {% for source in sources %}{{ source if source in earlier_sources else "null" }}{{ ", " if not loop.last }}{% endfor %}
+
     from {{ earlier.table | identifier }}
     {% endif %}
 ),
 
 cells as (
-    select
-        is_new,
-        churned,
-        unnest(range({{ sources | length }})) as position,
-        unnest([{{ sources | join(", ") }}]) as category
+    select is_new, churned, position, case position {% for source in sources %}when {{ loop.index0 }} then {{ source }} {% endfor %}end as category
     from subscribers
+    cross join (select unnest({{ range(sources | length) | list }}) as position) as positions
 )
 
 select
-    {{ sources }}[position + 1] as source,
+    list_extract({{ sources }}, position + 1) as source,
     category,
     count(*) filter (where is_new) as known,
     count(*) filter (where is_new and churned) as leavers,
@@ -86,7 +84,7 @@ counts as (
     {% endfor %}
 )
 
-select {{ sources }}[position + 1] as source, category, known, leavers
+select list_extract({{ sources }}, position + 1) as source, category, known, leavers
 from counts
 where leavers >= known * {{ min_rate | literal }} and known_later <= known / 20
 order by leavers desc, position, category

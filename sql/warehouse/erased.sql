@@ -15,10 +15,6 @@ insert into erased_values by name select * from {{ rows | identifier }} anti joi
 select value from erased_values where is_id
 {% endmacro %}
 
-{% macro no_rows(table) %}
-select * from {{ table | identifier }} limit 0
-{% endmacro %}
-
 {% macro cells(table, texts, numbers, is_view=false) %}
 -- One row for each distinct value of each column. Of numbers, only those that could be a long id.
 {# A view is read once, since that means parsing its files. A table is quicker to read column by column. #}

@@ -18,6 +18,11 @@ select
 from ids
 {% endmacro %}
 
+{% macro count_faults(table) %}
+-- One row: how many ids are blank or repeated.
+select count(*) - count(id) as blank, count(id) - count(distinct id) as repeated from {{ table | identifier }}
+{% endmacro %}
+
 {% macro meeting(rows, condition, columns) %}
 -- One row for each subscriber who meets a user's condition, which `conditions.py` has written.
 select {{ columns | join(", ") }} from {{ rows }} as subscribers where {{ condition }}

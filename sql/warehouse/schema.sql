@@ -381,3 +381,10 @@ create table earlier_stays (
     "first" integer not null,
     left_in integer  -- null unless the stay ended with a dropped month
 );
+
+-- One row for each folder on a Spark cluster that holds rows of a table. That table is empty here.
+create table cluster_partitions (
+    table_name varchar not null,
+    key varchar not null,  -- JSON: the values that its rows share, such as their month
+    path varchar not null  -- relative if it lies inside the workspace
+);

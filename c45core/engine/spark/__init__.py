@@ -6,7 +6,10 @@ from c45core.engine.database import Capabilities
 from c45core.errors import InputError
 
 SPARK_CAPABILITIES = Capabilities(
-    stored_months=False, derived_attributes=False, campaign_history=False, scorecard=False, fast_unnest=False
+    lacks=("other_sources", "derived_attributes", "custom_models", "analyses", "delivery", "removal"),
+    scorecard=False,
+    store_events=False,
+    fast_unnest=False,
 )
 
 

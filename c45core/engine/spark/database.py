@@ -1,7 +1,9 @@
 """The queries of `sql/`, run on a Spark session."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -21,10 +23,16 @@ from c45core.engine.database import (
 )
 from c45core.engine.queries import render
 from c45core.engine.spark import SPARK_CAPABILITIES
-from c45core.engine.spark.dialect import to_spark
+from c45core.engine.spark.dialect import STORED, to_spark
 from c45core.engine.spark.frames import map_frame, map_with_duckdb
+from c45core.engine.spark.stored_tables import StoredTables
 
 PARTITION_SHIFT = 33  # Spark's row ids hold the partition above this many bits
+SETTINGS = {
+    "spark.sql.variable.substitute": "false",  # A category may hold ${text}.
+    # A long target list is cut by a sort, which can spill to disk, and not in one executor's memory.
+    "spark.sql.execution.topKSortFallbackThreshold": "100000",
+}
 TRAINING_SETTINGS = {
     # The recursive query that sends cases down a tree has a step for each level, and may carry every case.
     "spark.sql.cteRecursionLevelLimit": "-1",
@@ -43,26 +51,52 @@ class SparkDatabase(Database):
     dialect = "spark"
     can = SPARK_CAPABILITIES
 
-    def __init__(self, session: SparkSession, local: LocalDatabase) -> None:
+    def __init__(self, session: SparkSession, local: LocalDatabase, workspace: Path = Path()) -> None:
         self.session = session
         self._local = local
+        self._stored = StoredTables(session, workspace)
         self._files: dict[str, list[str]] = {}  # the Parquet tables behind each view
         self._views: set[str] = set()
+        self._states: dict[str, str] = {}  # of each stored table, when its view was made
+        # A run asks for the same counts many times, and each costs Spark several jobs.
+        self._results: dict[object, pa.Table] = {}
+        self._reused: dict[object, TempTable] = {}
 
     @property
     def local(self) -> LocalDatabase:
         return self._local
 
+    @contextmanager
+    def beside(self, warehouse: LocalDatabase) -> Iterator[None]:
+        """Work with a workspace's records, whose connection may be a new one."""
+        self._local = warehouse
+        with self.tuned(SETTINGS):
+            yield
+        if not warehouse.is_in_transaction:
+            self._stored.delete_unrecorded(warehouse)
+
+    def frame(self, select: str) -> DataFrame:
+        translated = to_spark(select)
+        for table in translated.stored:
+            if self._states.get(table) != (state := self._stored.state(self.local, table)):
+                self._name_frame(STORED + table, self._stored.read(self.local, table))
+                self._states[table] = state
+        return self.session.sql(translated.sql)
+
     def fetch(self, query: str, /, **context: Any) -> pa.Table:
-        return self._sql(render(query, **context)).toArrow()
+        if to_spark(select := render(query, **context)).reads_temporary:
+            return self.frame(select).toArrow()
+        if (key := self._with_states(select)) not in self._results:
+            self._results[key] = self.frame(select).toArrow()
+        return self._results[key]
 
     def store(self, table: str, key: Record, query: str, /, **context: Any) -> None:
-        """The cluster has no warehouse, so the query's rows stand in for the table until `close`."""
-        self._write(table, render(query, **context))
+        self._stored.write(self.local, table, key, self.frame(render(query, **context)))
 
-    def stand_in(self, table: str, query: str, /, **context: Any) -> None:
-        """Let a view stand in for a stored table of the warehouse, under that table's name, until `close`."""
-        self._create_view(table, render(query, **context))
+    def create_reused_view(self, query: str, /, **context: Any) -> TempTable:
+        if (key := self._with_states(render(query, **context))) not in self._reused:
+            self._reused[key] = self.create_temp_table(query, **context)
+        return self.create_temp_view(ROWS, table=self._reused[key])
 
     def create_frame_table(self, rows: DataFrame) -> TempTable:
         table = TempTable(self, "frame")
@@ -96,13 +130,13 @@ class SparkDatabase(Database):
         return self.create_frame_view(self.session.createDataFrame(rows).hint("broadcast"))
 
     def map_batches(self, select: str, transform: Transform, batch_rows: int) -> TempTable:
-        return self.create_frame_table(map_frame(self._sql(select), transform, batch_rows))
+        return self.create_frame_table(map_frame(self.frame(select), transform, batch_rows))
 
     def from_own_dialect(self, sql: str) -> str:
         return render(ROWS, table=self.create_frame_view(self.session.sql(sql)))
 
     def from_duckdb_only(self, sql: str, table: Relation) -> str:
-        converted = map_with_duckdb(self.session.table(str(table)), str(table), sql)
+        converted = map_with_duckdb(self.frame(render(ROWS, table=table)), str(table), sql)
         return render(ROWS, table=self.create_frame_view(converted))
 
     def tuned_for_training(self, rows: int) -> AbstractContextManager[None]:
@@ -114,15 +148,15 @@ class SparkDatabase(Database):
             self._drop(name, "view")
 
     def _write(self, name: str, select: str) -> None:
-        self._write_frame(name, self._sql(select))
+        self._write_frame(name, self.frame(select))
 
     def _append(self, name: str, select: str) -> None:
         [stored] = self._files[name]
-        self._sql(select).write.insertInto(stored)
+        self.frame(select).write.insertInto(stored)
         self._name_frame(name, self.session.table(stored))
 
     def _create_view(self, name: str, select: str) -> None:
-        self._name_frame(name, self._sql(select))
+        self._name_frame(name, self.frame(select))
 
     def _drop(self, name: str, kind: TableKind) -> None:
         self.session.catalog.dropTempView(name)
@@ -136,8 +170,8 @@ class SparkDatabase(Database):
         for name, value in settings.items():
             self.session.conf.set(name, value)
 
-    def _sql(self, select: str) -> DataFrame:
-        return self.session.sql(to_spark(select))
+    def _with_states(self, select: str) -> object:
+        return select, *(self._stored.state(self.local, table) for table in to_spark(select).stored)
 
     def _name_frame(self, name: str, rows: DataFrame) -> None:
         rows.createOrReplaceTempView(_quoted(name))

@@ -1,19 +1,40 @@
 """Translate DuckDB's SQL to Spark's. sqlglot does most of it, and `_override` fixes the rest."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import sqlglot
 from sqlglot import exp
+from sqlglot.optimizer.scope import traverse_scope
+
+STORED = "c45_stored_"  # the prefix of a stored table's view, which must not hide a table of the user's
 
 
-@lru_cache(maxsize=64)
-def to_spark(sql: str) -> str:
+class Translation(NamedTuple):
+    sql: str
+    stored: tuple[str, ...]  # the warehouse's tables that it reads
+    reads_temporary: bool
+
+
+@lru_cache(maxsize=256)
+def to_spark(sql: str) -> Translation:
     query = sqlglot.parse_one(sql, read="duckdb")
+    tables = {
+        id(table): table
+        for scope in traverse_scope(query)
+        for table in scope.tables
+        if table.name and table.name not in scope.cte_sources
+    }
+    stored = [(table, table.name) for table in tables.values() if not table.name.startswith("c45_")]
+    for table, name in stored:
+        table.set("alias", exp.TableAlias(this=exp.to_identifier(table.alias_or_name)))
+        table.set("this", exp.to_identifier(STORED + name))
     # Children first, since an override may replace a node with a copy of them.
     for node in reversed(list(query.dfs())):
         if (replacement := _override(node)) is not None:
             node.replace(replacement)
-    return query.sql("spark", comments=False)
+    names = tuple(sorted({name for _, name in stored}))
+    return Translation(query.sql("spark", comments=False), names, len(stored) < len(tables))
 
 
 def _override(node: exp.Expr) -> exp.Expr | None:
@@ -29,6 +50,9 @@ def _override(node: exp.Expr) -> exp.Expr | None:
             return exp.paren(node)
         case exp.Cast() if node.this.is_string and node.to.is_type("array"):
             return _call("from_json", node.this, exp.Literal.string(node.to.sql("spark")))
+        case exp.Not(this=exp.In()) if node.this.args.get("query"):
+            # Ids are never null, and for the sake of nulls Spark would compare every pair of rows.
+            return exp.not_(_call("coalesce", node.this, exp.false()))
         case exp.CTE():
             node.set("materialized", None)
     return None
@@ -41,7 +65,12 @@ def _override_function(name: str, arguments: list[exp.Expr]) -> exp.Expr | None:
             return _call("aggregate", items, _call("element_at", items, exp.Literal.number(1)), step)
         case "list_extract", [items, position]:
             return _call("element_at", items, exp.cast(position, "int"))
-        case "hash", _:
+        case "list_count", [items]:
+            return _call("size", _call("array_compact", items))
+        case "product", [factor]:
+            multiply = sqlglot.parse_one("f((a, b) -> a * b)").expressions[0]
+            return _call("aggregate", _call("collect_list", factor), exp.cast("1", "double"), multiply)
+        case "hash" | "md5_number_lower", _:
             # Spark's `hash` has only 32 bits. Neither function gives DuckDB's numbers.
             return _call("xxhash64", *arguments)
         case "fsum", _:

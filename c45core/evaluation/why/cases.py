@@ -14,7 +14,7 @@ from c45core.errors import InputError
 from c45core.models.document import ChurnModel
 from c45core.models.training_set import labelled_subscribers
 from c45core.outcomes.advice import find_obstacle, how_to_get_outcomes
-from c45core.outcomes.months import CLUSTER_PREFIX, outcomes_by_month
+from c45core.outcomes.months import outcomes_by_month
 from c45core.reading.names import find_name, flag_remedy, require_name
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.snapshots import Snapshot, list_snapshots, snapshot_named
@@ -39,9 +39,6 @@ class Months:
 
 def choose_months(db: Database, month: str | None) -> Months:
     outcomes = outcomes_by_month(db)
-    is_on_cluster = any(outcome.fingerprint.startswith(CLUSTER_PREFIX) for outcome in outcomes.values())
-    if is_on_cluster or not db.can.stored_months:
-        raise NothingToCompareError("why_on_cluster")
     dated = [snapshot for snapshot in list_snapshots(db) if snapshot.month]
     known = [each for each in dated if each.name in outcomes and outcomes[each.name].is_known]
     if month is None and not dated:

@@ -66,10 +66,6 @@ custom_trained_again: Version {version} has a custom model that cannot be loaded
 promoted_over_failing_model: The old champion can no longer score. {error}
 
 # What cannot be done with one.
-spark_without_custom_models: Custom models cannot be trained on Spark, and churn.yml names {names}. Run the command
-  without `--engine`, give `--models c45`, or remove `custom_models` from churn.yml.
-spark_champion_is_custom: Custom models cannot score on Spark, and the champion uses {names}. Run the command without
-  `--engine`, or choose another version with `churn promote`.
 export_custom_alone: This version scores with the custom model '{name}', which cannot be written as SQL. Use the
   registered model to get its scores. To export a tree instead, run `churn train --models c45 --no-promote`, and give
   that `--version`.

@@ -37,10 +37,6 @@ formula_reads_key: >-
 formula_in_condition: >-
   The condition `{condition}` names the formula '{name}', but a condition cannot use formulas. Write the formula's
   expression in its place, in brackets.
-spark_without_formulas: >-
-  Formulas cannot be computed on Spark. Run the command without `--engine`. To use Spark, add the formulas to the table
-  as columns and remove `data.formulas` from churn.yml. If the champion uses a formula, first replace it with
-  `churn train`.
 
 # Why a formula is left out.
 formula_left_out: "The formula '{column}' is left out, because {reason}."

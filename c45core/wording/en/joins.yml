@@ -91,6 +91,3 @@ join_repeats_within_month: >-
 join_repeats_overlap: >-
   The files were read as parts of one table, in which each subscriber may be in only one file. If they are different
   months, put the month in each file's name and give no `--month`. If they are different exports, give only one.
-spark_without_joins: >-
-  On Spark, `train` and `score` read one table, so they cannot use this workspace's joined tables ({joins}). Run them
-  without `--engine`. Or join the tables in a view on the cluster, and use that view in another `--workspace`.

@@ -82,6 +82,7 @@ load_values_differ: "ids or values differ"
 load_columns_differ: "the columns differ"
 
 # Tables on Spark
+load_table_month_stored: "{month} is stored already, and {source} now has other content for it: {difference}. To replace the stored month, add `--replace`."
 load_spark_table_missing: >-
   Spark finds no table {source} ({reason}). Give `--table` a table in the cluster's catalog, or a path with a / in it.
 load_spark_path_missing: >-

@@ -36,7 +36,7 @@ call_nobody: 'Nobody: the list is empty'
 offer_unnamed: No offers are being compared
 offer_how_to_name: To learn which offer keeps whom, list your offers under `campaign.offers` in churn.yml.
 offer_unmeasured: The offers are not compared
-offer_on_cluster: Their effects are not measured on Spark.
+offer_on_cluster: "Their effects are measured only by `churn run --engine spark`."
 offer_untried: No offer has results yet
 offer_as_listed: Give each target the offer in their row, and record the contacts. Later reports will compare
   the offers.
@@ -73,8 +73,7 @@ paid_how: Once a list has been used and its outcomes are known, its targets are 
 paid_too_early: It is too early to tell
 paid_awaits: The first result comes when it is known who left from the list of {month}.
 paid_unmeasured: Not measured
-paid_on_cluster: Campaigns are not measured on Spark. Compare the churn of the targets table with that of the
-  control table.
+paid_on_cluster: "`churn score` on Spark keeps no record of its lists. Use `churn run --engine spark` to have campaigns measured."
 paid_needs_month_and_id: A campaign can be measured only if the extracts are loaded with `--month` and `--id`.
 paid_needs_control: No list has had a control group to compare its targets with. To get one, raise
   `campaign.control_share` or `campaign.size` in churn.yml.

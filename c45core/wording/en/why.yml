@@ -47,8 +47,6 @@ why_method: The counts include contacted subscribers. A segment is named only if
   significant, allowing for the number of segments tried. This shows where churn moved, but proves no cause.
 
 # Why `churn why` has nothing to show.
-why_on_cluster: '`churn why` cannot compare months that are on a cluster. Load them into a workspace with `churn
-  ingest FILE`.'
 why_without_months: '`churn why` compares months, but no stored extract has a month. Load the extracts with `--month`
   or `--month-column`.'
 why_undated: '{month} has no month, so it cannot be compared with earlier months. Load the extract with `churn ingest

@@ -38,8 +38,6 @@ custom_trained_again: 版本 {version} 的自定义模型无法加载，因此�
 promoted_over_failing_model: 原现用模型已无法评分。{error}
 
 # What cannot be done with one.
-spark_without_custom_models: 自定义模型不能在 Spark 上训练，而 churn.yml 中列有 {names}。请去掉 `--engine` 再运行，或加上 `--models c45`，或从 churn.yml 中删除 `custom_models`。
-spark_champion_is_custom: 自定义模型不能在 Spark 上评分，而现用模型使用了 {names}。请去掉 `--engine` 再运行，或用 `churn promote` 改用其他版本。
 export_custom_alone: 该版本由自定义模型“{name}”评分，无法写成 SQL。如需它的评分，请使用已注册的模型。如要导出决策树，请运行 `churn train --models c45 --no-promote`，再用 `--version` 指定该版本。
 
 # A custom model that scores alone.

@@ -19,7 +19,6 @@ formula_reads_key: 该公式用到了“{column}”列，它用于标识用户�
 
 # Where formulas cannot be used.
 formula_in_condition: "条件 `{condition}` 用到了公式“{name}”，但条件中不能使用公式。请改为直接写出该公式的表达式，并加上括号。"
-spark_without_formulas: "在 Spark 上无法计算公式。请不用 `--engine` 运行该命令。如要使用 Spark，请把公式的结果作为列加入表中，并从 churn.yml 删除 `data.formulas`。如果现用模型用到了公式，请先用 `churn train` 替换它。"
 
 # Why a formula is left out.
 formula_left_out: 公式“{column}”未用于训练：{reason}。

@@ -49,4 +49,3 @@ quote_join_ids: "表中的标识形如“{joined}”，而用户的标识形如�
 join_repeats_differ: "这些行的内容不同，而关联表要求每位用户（或每位用户每月）只有一行。如果文件含多个月，请用 `--month-column` 指定月份列，并且不要使用 `--month`。如果每行是一次缴费、通话之类的事件，请用 `churn events` 载入。否则请检查 `--id` 指定的列是否正确。"
 join_repeats_within_month: "这些行的内容不同，按“{column}”列都属于 {month}，而关联表要求每位用户每月只有一行。如果每行是一次缴费、通话之类的事件，请用 `churn events` 载入。否则请检查 `--id` 指定的列是否正确。"
 join_repeats_overlap: "这些文件被当作同一张表的各个部分，每位用户只能出现在其中一个文件里。如果它们属于不同月份，请在各文件名中写明月份，并且不要使用 `--month`。如果它们是不同批次的导出，请只给出一个。"
-spark_without_joins: "在 Spark 上，`train` 和 `score` 只读取一张表，因此不能使用该工作区的关联表（{joins}）。请不用 `--engine` 运行；或在集群上用视图关联这些表，并在另一个 `--workspace` 中使用该视图。"

@@ -39,6 +39,7 @@ load_values_differ: "用户标识或取值不同"
 load_columns_differ: "列不同"
 
 # Tables on Spark
+load_table_month_stored: "{month} 已经存储，而 {source} 中该月的内容现在不同：{difference}。要替换已存储的月份，请加上 `--replace`。"
 load_spark_table_missing: "Spark 找不到表 {source}（{reason}）。请在 `--table` 中填写集群目录中的表名，或带 / 的路径。"
 load_spark_path_missing: "Spark 在 {source} 找不到 Parquet 数据（{reason}）。请检查路径，并确认集群有权读取。"
 load_table_no_rows: "{source} 没有数据行。请先写入数据，或在 `--table` 中改用其他表。"

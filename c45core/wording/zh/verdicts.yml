@@ -32,7 +32,7 @@ call_nobody: 无人需要联系：名单为空
 offer_unnamed: 目前没有比较任何优惠
 offer_how_to_name: 要了解哪种优惠能留住哪些用户，请在 churn.yml 的 `campaign.offers` 中列出各项优惠。
 offer_unmeasured: 未比较各项优惠
-offer_on_cluster: 在 Spark 上不衡量优惠的效果。
+offer_on_cluster: "只有 `churn run --engine spark` 才会衡量它们的效果。"
 offer_untried: 各项优惠都还没有结果
 offer_as_listed: 请向每位用户提供其所在行注明的优惠，并登记联系记录。之后的报告会比较各项优惠。
 offer_keep: 继续使用：{proven}
@@ -64,7 +64,7 @@ paid_how: 名单使用过且结果已知之后，会把目标组与对照组进�
 paid_too_early: 现在判断还为时过早
 paid_awaits: 要等{month}名单的离网结果到达，才会有第一份结论。
 paid_unmeasured: 未衡量
-paid_on_cluster: 在 Spark 上不衡量维系效果。请自行比较 targets 表与 control 表的离网率。
+paid_on_cluster: "Spark 上的 `churn score` 不记录名单。要衡量维系效果，请使用 `churn run --engine spark`。"
 paid_needs_month_and_id: 载入数据时须指定 `--month` 和 `--id`，才能衡量维系效果。
 paid_needs_control: 各期名单都没有可供比较的对照组。请在 churn.yml 中调大 `campaign.control_share` 或 `campaign.size`。
 paid_needs_contacts: '{month}没有联系记录，因此未衡量该月的维系效果。若名单已使用，请运行：`churn contacts FILE --month {name}`'

@@ -43,7 +43,6 @@ why_contacts_before: 此前的月份使用了目标名单而该月没有，变�
 why_method: 按实际人数统计，含已联系的用户。只列出经多重比较校正后仍超出随机波动的群体。结果说明变动发生在哪里，并不证明因果。
 
 # Why `churn why` has nothing to show.
-why_on_cluster: '`churn why` 无法比较集群上的月份。请先用 `churn ingest FILE` 把它们载入工作区。'
 why_without_months: '`churn why` 用于比较不同月份，但已存储的数据都没有月份。请用 `--month` 或 `--month-column` 载入数据。'
 why_undated: '{month} 没有月份，无法与此前的月份比较。请用 `churn ingest FILE --month M` 载入该数据。'
 why_no_outcomes: 还没有任何月份的离网结果，没有可比较的离网率。{remedy}

@@ -1,10 +1,10 @@
-"""Spark for the length of a flow."""
+"""Opening a workspace's Spark cluster for the length of a command."""
 
 import logging
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from tempfile import TemporaryDirectory
@@ -12,36 +12,44 @@ from tempfile import TemporaryDirectory
 from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession
 
+from c45core.engine.database import LocalDatabase
 from c45core.engine.spark.database import SparkDatabase
-from c45core.errors import ServiceError
-from c45core.pipeline.context import RunContext
-from c45core.warehouse.cluster import open_cluster
+from c45core.errors import ServiceError, is_verbose
 from c45core.wording import tr
-from flows.display.errors import is_verbose
+from c45core.workspace.folder import Workspace
+
+Progress = Callable[[str], None]
 
 
 @contextmanager
-def open_spark(context: RunContext) -> Iterator[SparkDatabase]:
-    """Open the cluster for training or scoring. Its table's months hide those of the warehouse."""
-    with _session(context) as session, context.open() as db, open_cluster(session, db.local) as cluster:
+def open_cluster(
+    workspace: Workspace, warehouse: LocalDatabase, progress: Progress
+) -> Iterator[SparkDatabase]:
+    """Spark starts at a command's first use of it, and its results are remembered until the command ends."""
+    cluster = workspace.session.keep_open("cluster", lambda: start_cluster(workspace, warehouse, progress))
+    with cluster.beside(warehouse):
         yield cluster
 
 
 @contextmanager
-def open_spark_for_events(context: RunContext) -> Iterator[SparkDatabase]:
-    """Open the cluster beside the warehouse's own months, which a log's summaries join."""
-    with _session(context) as spark, context.open() as db, closing(SparkDatabase(spark, db.local)) as cluster:
+def start_cluster(
+    workspace: Workspace, warehouse: LocalDatabase, progress: Progress
+) -> Iterator[SparkDatabase]:
+    with (
+        _session(workspace, progress) as spark,
+        closing(SparkDatabase(spark, warehouse, workspace.root)) as cluster,
+    ):
         yield cluster
 
 
 @contextmanager
-def _session(context: RunContext) -> Iterator[SparkSession]:
+def _session(workspace: Workspace, progress: Progress) -> Iterator[SparkSession]:
     """A program that has a session of its own keeps it."""
     if (active := SparkSession.getActiveSession()) is not None:
         yield active
         return
-    context.progress(tr("progress_spark"))
-    settings = context.settings.spark
+    progress(tr("progress_spark"))
+    settings = workspace.settings.spark
     if not is_verbose():
         warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
         # These print Java's stack for every error, even for a table that is merely not there yet.
@@ -58,7 +66,7 @@ def _session(context: RunContext) -> Iterator[SparkSession]:
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         config |= {
             "spark.driver.host": "127.0.0.1",
-            "spark.sql.warehouse.dir": str(context.workspace.root / "spark"),
+            "spark.sql.warehouse.dir": str(workspace.root / "spark"),
         }
         config["spark.local.dir"] = _private_folder().name
     builder = SparkSession.builder.appName("churn").master(settings.master)
