@@ -38,7 +38,7 @@ def find_support(db: Database, cases: UpliftCases, ranked: RankedMonth) -> Suppo
     """Return what the cases cover, for the attributes in which the month's subscribers go beyond that."""
     if not (columns := cases.inputs.attributes):
         return []
-    covered = db.row(
+    covered = db.local.row(
         "campaign/advice.support",
         cases=cases.table,
         columns=[(column, TAIL_SHARE if column.name == RISK else 0) for column in columns],

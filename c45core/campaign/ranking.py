@@ -88,7 +88,7 @@ def _stored_or_trained(db: Database, cases: UpliftCases, snapshot: Snapshot) -> 
     cases = replace(cases, fingerprint=digest(cases.fingerprint, has_won))
     model = month_uplift(db, snapshot.name)
     if model is None or model.fingerprint != cases.fingerprint:
-        model = train_uplift(db, cases, _source(snapshot.name))
+        model = train_uplift(db.local, cases, _source(snapshot.name))
         if has_won:
             comparison = replace(model.study.comparison, margin=Z_95 * model.study.comparison.error)
             model = replace(model, study=replace(model.study, comparison=comparison))

@@ -67,7 +67,8 @@ def cases_before(
             inputs.create_view(db, earlier, among=randomised) if earlier else nullcontext() as subscribers,
             groups.create_unit_table(db, earlier, contract) if groups else nullcontext() as units,
         ):
-            table = db.create_temp_table(
+            # The cases are no more than the lists, and the blend is fitted on this machine.
+            table = db.create_local_table(
                 "campaign/uplift_cases.cases",
                 randomised=randomised,
                 subscribers=subscribers,
@@ -94,7 +95,7 @@ def cases_before(
             [inputs.table_columns, inputs.contract.ranges, contract.household, offers, tests_per_year],
             *(formula.definition for formula in inputs.used_formulas.values()),
         )
-        made = db.row("campaign/uplift_cases.offers", cases=table)["offers"]
+        made = db.local.row("campaign/uplift_cases.offers", cases=table)["offers"]
         tried = tuple(offer for offer in offers if offer in made)
         yield UpliftCases(
             table, inputs, tried, tuple(trial.name for trial in trials), fingerprint, tests_per_year

@@ -56,8 +56,9 @@ def read_do_not_contact_list(db: Database, path: Path, snapshot: Snapshot, contr
     if not snapshot.has_ids:
         raise InputError("list_needs_id_column", source=snapshot.source)
     with ExitStack() as on_error:
-        ids = on_error.enter_context(read_id_list(db, path, contract))
-        _refuse_other_spellings(db, ids, path, snapshot)
+        listed = on_error.enter_context(read_id_list(db.local, path, contract))
+        ids = on_error.enter_context(db.broadcast(listed))
+        _refuse_other_spellings(db, ids, listed, path, snapshot)
         on_error.pop_all()
     return ids
 
@@ -112,7 +113,7 @@ def create_id_table(
         raise InputError(
             "list_contradicts_itself", quote_id(faults["repeated_id"]), source=title, count=faults["repeated"]
         )
-    return db.broadcast(ids)
+    return ids
 
 
 def id_column(part: Part, contract: Contract) -> str:
@@ -138,7 +139,7 @@ def _has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
-def _refuse_other_spellings(db: Database, ids: TempTable, path: Path, snapshot: Snapshot) -> None:
+def _refuse_other_spellings(db: Database, ids: TempTable, local_ids: TempTable, path: Path, snapshot: Snapshot) -> None:
     """Refuse a do-not-contact list that would miss a subscriber because it spells the id differently."""
     tables = {"listed": ids, "subscribers": snapshot.table}
     counts = db.row("ingest/id_spellings.matches", **tables)
@@ -148,7 +149,7 @@ def _refuse_other_spellings(db: Database, ids: TempTable, path: Path, snapshot: 
     any_prefix = not counts["matched"]
     select = render("ingest/id_spellings.forms", table=snapshot.table, any_prefix=any_prefix)
     forms = db.from_duckdb_only(select, snapshot.table)
-    local_forms = db.local.create_temp_table("ingest/id_spellings.forms", table=ids, any_prefix=any_prefix)
+    local_forms = db.local.create_temp_table("ingest/id_spellings.forms", table=local_ids, any_prefix=any_prefix)
     with db.broadcast(local_forms) as listed_forms:
         missed = db.row(
             "ingest/id_spellings.missed", listed_forms=listed_forms, subscriber_forms=forms, **tables

@@ -55,7 +55,7 @@ with estimates as (
         offers.*,
         -- Of a subscriber outside the support, only the risk is known to matter.
         case
-            when has_advice then [{% for number in range(count_offers) %}effect_{{ number }}, {% endfor %}][number + 1]
+            when has_advice then list_extract([{% for number in range(count_offers) %}effect_{{ number }}, {% endfor %}], number + 1)
             else share_of_risk * churn_probability
         end as estimate,
         greatest(least(estimate, churn_probability), churn_probability - 1) as effect,

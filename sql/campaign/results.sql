@@ -25,7 +25,7 @@ with losses as (
         {% if values %}
         churned * coalesce(valued.{{ source }}, 0) * {{ months_counted(settings, "selected.month", "selected.subscriber_id") }} as loss
         {% else %}
-        0.0 as loss
+        cast(0 as double) as loss
         {% endif %}
     from ({{ labelled_selections() }}) as selected
     {% if values %}

@@ -39,7 +39,8 @@ order by snapshot
 {% if subscribers %}
 select
     -- A retest gives other offers to other subscribers, so it is an experiment with controls of its own.
-    randomised.* exclude (is_retested) replace (randomised.snapshot || if(is_retested, ' retest', '') as snapshot),
+    randomised.snapshot || if(is_retested, ' retest', '') as snapshot,
+    randomised.* exclude (snapshot, is_retested),
     {{ "units.unit" if units else "randomised.id" }} as unit,
     {% for source in sources %}
     subscribers.{{ source }},

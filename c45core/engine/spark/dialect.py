@@ -1,13 +1,19 @@
 """Translate DuckDB's SQL to Spark's. sqlglot does most of it, and `_override` fixes the rest."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import sqlglot
 from sqlglot import exp
+from sqlglot.generators.spark import SparkGenerator
 from sqlglot.optimizer.scope import traverse_scope
 
 STORED = "c45_stored_"  # the prefix of a stored table's view, which must not hide a table of the user's
+
+
+class _Generator(SparkGenerator):
+    # Spark can nest a WITH. Moved to the top, those of two months' subqueries would have the same names.
+    EXPRESSIONS_WITHOUT_NESTED_CTES: ClassVar[set[type[exp.Expr]]] = set()
 
 
 class Translation(NamedTuple):
@@ -34,7 +40,7 @@ def to_spark(sql: str) -> Translation:
         if (replacement := _override(node)) is not None:
             node.replace(replacement)
     names = tuple(sorted({name for _, name in stored}))
-    return Translation(query.sql("spark", comments=False), names, len(stored) < len(tables))
+    return Translation(_Generator(dialect="spark", comments=False).generate(query), names, len(stored) < len(tables))
 
 
 def _override(node: exp.Expr) -> exp.Expr | None:
