@@ -12,7 +12,6 @@ from c45core.campaign.strategies import create_selection
 from c45core.campaign.summary import summarise
 from c45core.campaign.unlisted import create_unlisted
 from c45core.engine.database import ROWS, Database, Relation
-from c45core.engine.queries import render
 from c45core.errors import InputError
 from c45core.ingest.id_lists import read_do_not_contact_list
 from c45core.progress import stage
@@ -72,7 +71,7 @@ def _update_frozen_list(db: Database, request: ListRequest, stored: Campaign) ->
             read_do_not_contact_list(db, path, request.snapshot, request.contract) as ids,
             db.create_temp_table("campaign/record.withdrawn", ids=ids, **key_of_month) as selections,
         ):
-            total = db.count_selected(render(ROWS, table=selections, key={"is_withdrawn": True}))
+            total = db.count_rows(selections, {"is_withdrawn": True})
             if withdrawn := total - db.row("campaign/record.usage", **key_of_month)["withdrawn"]:
                 db.store("selections", key_of_month, ROWS, table=selections)
     if withdrawn:

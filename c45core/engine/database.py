@@ -25,7 +25,7 @@ FEW_ROWS = 10_000
 _table_numbers = count(1)
 
 
-Feature = Literal["other_sources", "derived_attributes", "custom_models", "analyses", "delivery", "removal"]
+Feature = Literal["other_sources", "derived_attributes", "custom_models", "analyses", "delivery"]
 
 
 @dataclass(frozen=True)
@@ -114,8 +114,8 @@ class Database(ABC):
         (row,) = self.rows(query, **context)
         return row
 
-    def count_rows(self, table: Relation) -> int:
-        return int(self.row("engine/tables.count", table=table)["count_rows"])
+    def count_rows(self, table: Relation, key: Record | None = None) -> int:
+        return int(self.row("engine/tables.count", table=table, key=key or {})["count_rows"])
 
     def count_selected(self, select: str) -> int:
         return int(self.row("engine/tables.count_selected", select=select)["count_rows"])

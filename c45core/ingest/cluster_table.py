@@ -37,6 +37,7 @@ from c45core.records import digest, utc_now
 from c45core.warehouse.cluster import UNRECORDED_PREFIX
 from c45core.warehouse.contract import Contract, LogSettings, source_of
 from c45core.warehouse.erased import erased_hashes, erasure_key
+from c45core.warehouse.retention import first_kept_month, is_dropped
 from c45core.warehouse.snapshots import Snapshot, StoredColumn, list_snapshots, next_load, record_snapshot
 from c45core.wording import Message
 
@@ -102,7 +103,9 @@ class SourceTable:
 
     def store(self, months: Sequence[Snapshot], *, may_replace: bool, confirm: bool) -> IngestResult:
         """Convert, validate and store those of the months that are new or have changed."""
-        loads = [self._store_month(month, may_replace, confirm) for month in months]
+        if not (kept := [month for month in months if not is_dropped(self._db, month.month)]):
+            raise InputError("retention_only_dropped", source=self._source, first=first_kept_month(self._db))
+        loads = [self._store_month(month, may_replace, confirm) for month in kept]
         notices = (notice for load in loads for notice in load.snapshot.notices)
         return IngestResult(self.contract, loads, [*dict.fromkeys(notices)])
 

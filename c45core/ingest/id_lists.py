@@ -139,7 +139,9 @@ def _has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
-def _refuse_other_spellings(db: Database, ids: TempTable, local_ids: TempTable, path: Path, snapshot: Snapshot) -> None:
+def _refuse_other_spellings(
+    db: Database, ids: TempTable, local_ids: TempTable, path: Path, snapshot: Snapshot
+) -> None:
     """Refuse a do-not-contact list that would miss a subscriber because it spells the id differently."""
     tables = {"listed": ids, "subscribers": snapshot.table}
     counts = db.row("ingest/id_spellings.matches", **tables)
@@ -149,7 +151,9 @@ def _refuse_other_spellings(db: Database, ids: TempTable, local_ids: TempTable, 
     any_prefix = not counts["matched"]
     select = render("ingest/id_spellings.forms", table=snapshot.table, any_prefix=any_prefix)
     forms = db.from_duckdb_only(select, snapshot.table)
-    local_forms = db.local.create_temp_table("ingest/id_spellings.forms", table=local_ids, any_prefix=any_prefix)
+    local_forms = db.local.create_temp_table(
+        "ingest/id_spellings.forms", table=local_ids, any_prefix=any_prefix
+    )
     with db.broadcast(local_forms) as listed_forms:
         missed = db.row(
             "ingest/id_spellings.missed", listed_forms=listed_forms, subscriber_forms=forms, **tables

@@ -13,6 +13,7 @@ from c45core.errors import InputError
 from c45core.pipeline.context import RunContext
 from c45core.pipeline.validation import refuse_mixing_with_demo
 from c45core.warehouse.published import Results, keep_published, recording_results
+from c45core.warehouse.retention import is_dropped
 from c45core.workspace.settings import Engine
 
 
@@ -97,7 +98,10 @@ def publish_campaigns(context: RunContext) -> None:
                 read_campaign(db, row["month"])
         return results
 
-    if context.is_on_cluster:
+    if context.is_on_cluster and not is_one_off(context):
         with context.open() as db, db.local.transaction():
-            db.local.store_records("published_results", {}, [])
+            # A dropped month has nothing but its copy. A month is the key, or ends the name.
+            copies = db.local.records("published_results")
+            dropped = [row for row in copies if is_dropped(db, row["key"] or row["name"].split()[-1])]
+            db.local.store_records("published_results", {}, dropped)
             keep_published(db.local, read(db), read)

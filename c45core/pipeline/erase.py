@@ -7,6 +7,7 @@ that is killed has either changed nothing, or is completed by running it again.
 import secrets
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,11 +16,13 @@ from c45core.engine.database import Database
 from c45core.errors import InputError
 from c45core.ingest.id_lists import read_id_list
 from c45core.outcomes.settings import Period
+from c45core.pipeline.engines import require_spark
 from c45core.privacy.aggregates import Aggregates
 from c45core.privacy.files import ErasedFiles, FileEraser, encodings_of, files_under, remove_partial_files
 from c45core.privacy.ids import ErasedIds, exact_id
+from c45core.privacy.partitions import count_in_partitions, erase_from_partitions
 from c45core.privacy.tables import TableErasure, copy_remaining, count_rows, plan_erasure
-from c45core.warehouse.cluster import require_feature
+from c45core.warehouse.cluster import is_on_cluster
 from c45core.warehouse.erased import erased_hashes, erased_ids_met, erasure_key, keyed_hash
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import list_snapshots
@@ -67,7 +70,6 @@ def erase_subscribers(
         aggregates = Aggregates(settings.data, settings.campaign, Period.of(settings.outcomes))
         progress(tr("progress_erase_search"))
         with workspace.open() as db:
-            require_feature(db, "removal")
             if not (
                 any(snapshot.has_ids for snapshot in list_snapshots(db)) or settings.data.id or list_logs(db)
             ):
@@ -76,6 +78,9 @@ def erase_subscribers(
             hashes, files = set(erased_hashes(db)), _Files(workspace, db, key)
             before = {each for each in ids if keyed_hash(key, each) in hashes}
             known, rows = count_rows(db, ids)
+            if has_cluster := is_on_cluster(db):
+                with _open_cluster(workspace, progress) as cluster:
+                    known, rows = count_in_partitions(cluster, ids)
             known |= before
             known |= files.ids_with_rows({*ids} - known)
             unknown = [each for each in ids if each not in known]
@@ -86,6 +91,9 @@ def erase_subscribers(
         progress(tr("progress_erase_warehouse"))
         with workspace.replacing_warehouse() as new:
             copy_remaining(new, workspace.warehouse, plan, aggregates)
+        if has_cluster:
+            with _open_cluster(workspace, progress) as cluster:
+                erase_from_partitions(cluster, known)
         progress(tr("progress_erase_files"))
         return Erasure(len(known), len(before), unknown, dict(rows), files.erase(known), notes)
 
@@ -101,6 +109,15 @@ def erase_from_loaded_files(workspace: Workspace, paths: Sequence[Path]) -> None
     for path in paths:
         for file in [*files_under(path)] if path.is_dir() and not path.is_symlink() else [path]:
             eraser.erase(file)
+
+
+@contextmanager
+def _open_cluster(workspace: Workspace, progress: Callable[[str], None]) -> Iterator[Database]:
+    require_spark(workspace.settings.spark.table)
+    from c45core.workspace.cluster import open_cluster  # PySpark is an optional extra.
+
+    with workspace.open() as warehouse, open_cluster(workspace, warehouse, progress) as cluster:
+        yield cluster
 
 
 class _Files:
@@ -186,6 +203,8 @@ def _out_of_reach(
     settings = workspace.settings
     for table in plan.not_reached:
         yield Message("erase_unreached_table", {"table": table})
+    if is_on_cluster(db):
+        yield Message("erase_unreached_cluster", {"table": settings.spark.table})
     if settings.deliver:
         yield Message("erase_unreached_crm", {"table": settings.deliver.message})
     elif months := [row["month"] for row in db.local.records("delivered_lists", order="month")]:

@@ -133,7 +133,6 @@ class MonthlyRequest(Request):
         refuse_on_spark("other_sources", self.ingest.sources(context))
         refuse_on_spark("custom_models", settings.wanted_custom_models)
         refuse_on_spark("delivery", settings.deliver)
-        refuse_on_spark("removal", settings.data.keep_months)
         cluster_output(context, self.out)
         if workspace.warehouse.exists():
             with workspace.open() as db:

@@ -15,6 +15,7 @@ from c45core.pipeline.context import RunContext
 from c45core.privacy.aggregates import Aggregates
 from c45core.privacy.old_files import delete_old_inputs, delete_old_outputs
 from c45core.privacy.old_rows import drop_old_rows, has_old_rows
+from c45core.privacy.partitions import drop_old_partitions
 from c45core.reading.months import add_months
 from c45core.warehouse.erased import erased_ids_met, note_erased_values
 from c45core.warehouse.retention import first_kept_month, is_dropped
@@ -66,6 +67,9 @@ def drop_old_months(context: RunContext, month: str | None) -> Dropped | None:
             rows = drop_old_rows(db, first, aggregates)
         old = [each.name for each in list_snapshots(db, with_dropped=True) if is_dropped(db, each.month)]
         is_compacted = all(record["is_compacted"] for record in db.records("retention"))
+    if context.is_on_cluster:
+        with context.open() as cluster:
+            rows += drop_old_partitions(cluster)
     if not is_compacted:
         _compact(workspace)
     inputs = (workspace.inbox / "done", workspace.inbox / "rejected", workspace.demo_extracts)

@@ -10,11 +10,12 @@ from c45core.campaign.settings import CampaignSettings
 from c45core.campaign.uplift_cases import randomised_months
 from c45core.engine.database import Database, TempTable
 from c45core.errors import InputError
-from c45core.lifetime.history import History
+from c45core.lifetime.history import History, NotEnoughDataError
 from c45core.lifetime.metrics import changed_forecasts
 from c45core.lifetime.revenue import revenue_movements
 from c45core.lifetime.stays import find_stays
 from c45core.outcomes.settings import Period
+from c45core.warehouse.cluster import is_on_cluster
 from c45core.warehouse.contacts import contacts_fingerprint
 from c45core.warehouse.contract import Contract
 from c45core.warehouse.published import Results, recording_results
@@ -47,13 +48,18 @@ class Aggregates:
             with suppress(self.tolerated):
                 campaign_returns(db, self.campaign, self.contract)
             with suppress(self.tolerated):
-                history = History.read(db, self.period)
+                history = self._history(db)
                 changed_forecasts(db, history)
                 revenue_movements(db, history, self.contract, self.campaign.revenue_value(self.contract))
         return results
 
+    def _history(self, db: Database) -> History:
+        if is_on_cluster(db):
+            raise NotEnoughDataError("history_no_months")
+        return History.read(db, self.period)
+
     def create_stays(self, db: Database) -> TempTable | None:
         """Return each subscriber's stay, or None if there are no cohorts."""
         with suppress(self.tolerated):
-            return find_stays(db, History.read(db, self.period), self.contract).table
+            return find_stays(db, self._history(db), self.contract).table
         return None

@@ -70,7 +70,7 @@ def erased_ids_met(db: Database) -> list[str]:
 
 def find_erased(db: Database, rows: TempTable) -> Remaining | None:
     """Look for erased ids among new rows, which have an `id`. Return None if there are none."""
-    if not db.can.use("removal") or (key := erasure_key(db)) is None:
+    if not db.can.use("other_sources") or (key := erasure_key(db)) is None:
         return None
     schema = db.fetch(NO_ROWS, table=rows).schema
     numbers = [field.name for field in schema if pa.types.is_float64(field.type)]

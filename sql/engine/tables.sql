@@ -17,9 +17,9 @@ from {{ table | identifier }}
 select * from {{ table | identifier }} limit 0
 {% endmacro %}
 
-{% macro count(table) %}
--- One row: the number of rows in a table.
-select count(*) as count_rows from {{ table | identifier }}
+{% macro count(table, key={}) %}
+-- One row: the number of rows in a table that match `key`.
+select count(*) as count_rows from {{ table | identifier }} {{ matching(key) }}
 {% endmacro %}
 
 {% macro count_selected(select) %}

@@ -1,3 +1,4 @@
+{% from "engine/tables.sql" import rows %}
 {% from "warehouse/erased.sql" import cells, ids, is_erased %}
 
 {% macro stored_tables() %}
@@ -17,6 +18,19 @@ order by table_name
 {% macro rows_by_id(table, id, unless) %}
 -- One row for each erased subscriber who has rows in a table.
 select {{ id | identifier }} as id, count(*) as count from {{ table | identifier }} where {{ is_erased(id, unless) }} group by all
+{% endmacro %}
+
+{% macro rows_by_partition(table, columns, id, ids) %}
+-- One row for each of the ids in each partition of a cluster's table that has it.
+select {% for column in columns %}{{ column }}, {% endfor %}{{ id }} as id, count(*) as count
+from {{ table | identifier }}
+where {{ id }} in (select id from {{ ids | identifier }})
+group by all
+{% endmacro %}
+
+{% macro others_in_partition(table, key, id, ids) %}
+-- One row for each row of a partition that belongs to none of the ids.
+select * from ({{ rows(table, key=key) }}) where {{ id }} not in (select id from {{ ids | identifier }})
 {% endmacro %}
 
 {% macro mentions(table, texts, numbers, patterns) %}

@@ -6,7 +6,7 @@ from c45core.engine.database import Capabilities
 from c45core.errors import InputError
 
 SPARK_CAPABILITIES = Capabilities(
-    lacks=("other_sources", "derived_attributes", "custom_models", "analyses", "delivery", "removal"),
+    lacks=("other_sources", "derived_attributes", "custom_models", "analyses", "delivery"),
     scorecard=False,
     store_events=False,
     fast_unnest=False,

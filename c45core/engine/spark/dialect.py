@@ -40,7 +40,9 @@ def to_spark(sql: str) -> Translation:
         if (replacement := _override(node)) is not None:
             node.replace(replacement)
     names = tuple(sorted({name for _, name in stored}))
-    return Translation(_Generator(dialect="spark", comments=False).generate(query), names, len(stored) < len(tables))
+    return Translation(
+        _Generator(dialect="spark", comments=False).generate(query), names, len(stored) < len(tables)
+    )
 
 
 def _override(node: exp.Expr) -> exp.Expr | None:

@@ -137,7 +137,6 @@ feature_derived_attributes: "trends, formulas, attributes from logs or joined ta
 feature_custom_models: "custom models, whether in churn.yml or in the champion"
 feature_analyses: "analyses of subscribers' rows: `why`, `explain`, `attributes`, `compare`, `backtest`, `cohorts`, `revenue`, `forecast`, `campaign.lifetime_value`, the notebook's tables, and the pages' lists and search"
 feature_delivery: "delivery to another database, by `churn deliver` or `deliver` in churn.yml"
-feature_removal: "removing rows, by `churn erase` or `data.keep_months`"
 spark_beside_local_months: "This workspace holds months that were loaded without Spark, and a workspace keeps all its months on one engine. Give another `--workspace` for Spark."
 spark_table_unset: "This workspace's months are on a Spark cluster, but churn.yml does not name their table. Set `spark.table` in {file} again."
 spark_partition_missing: "The workspace's rows in {path} are gone, or this cluster cannot read them. Check `spark.master` in churn.yml, or restore that folder from a backup."

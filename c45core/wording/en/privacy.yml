@@ -26,6 +26,7 @@ erase_unreached_deliveries: "The lists of {months} were delivered to another dat
 erase_unreached_custom_models: "Your own models ({names}) are stored in MLflow as they were trained. If such a model keeps its training rows, as nearest neighbours do, train again and delete the earlier versions."
 erase_unreached_list: "The do-not-contact list {path} is outside the workspace, and was not changed."
 erase_unreached_request: "{path} still lists the ids. Delete it when you no longer need it."
+erase_unreached_cluster: "On the cluster: your table {table}, the tables of scores and lists that were written for you, and an id that another subscriber's row mentions."
 erase_unreached_copies: "Backups, your source files and databases, tables on a Spark cluster, and lists that were downloaded or written outside the workspace."
 erased_rows_skipped: "{count:,} {count:row|rows} of {source} {count:belongs|belong} to erased subscribers, and {count:was|were} not loaded."
 erased_rows_only: "Every row of {source} belongs to an erased subscriber, so there is nothing to load."

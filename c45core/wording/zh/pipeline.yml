@@ -137,7 +137,6 @@ feature_derived_attributes: "趋势、公式、来自日志或关联表的属性
 feature_custom_models: "自定义模型（无论在 churn.yml 中还是在冠军模型中）"
 feature_analyses: "对用户明细的分析：`why`、`explain`、`attributes`、`compare`、`backtest`、`cohorts`、`revenue`、`forecast`、`campaign.lifetime_value`、笔记本中的表，以及页面上的名单和搜索"
 feature_delivery: "投递到其他数据库（`churn deliver` 或 churn.yml 中的 `deliver`）"
-feature_removal: "删除数据行（`churn erase` 或 `data.keep_months`）"
 spark_beside_local_months: "此工作区已有不经 Spark 载入的月份，而一个工作区的所有月份只能在同一个引擎上。请为 Spark 另给一个 `--workspace`。"
 spark_table_unset: "此工作区的月份在 Spark 集群上，但 churn.yml 没有指定它们的表。请在 {file} 中重新设置 `spark.table`。"
 spark_partition_missing: "工作区在 {path} 中的数据行已不存在，或此集群无法读取。请检查 churn.yml 中的 `spark.master`，或从备份恢复该文件夹。"

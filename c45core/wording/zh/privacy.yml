@@ -26,6 +26,7 @@ erase_unreached_deliveries: "{months} 的名单曾写入另一个数据库。请
 erase_unreached_custom_models: "您的自定义模型（{names}）按训练时的原样保存在 MLflow 中。如果这类模型会保留训练数据（例如最近邻模型），请重新训练并删除较早的版本。"
 erase_unreached_list: "免打扰名单 {path} 在工作区之外，未作更改。"
 erase_unreached_request: "{path} 仍列有这些编号。不再需要时请删除它。"
+erase_unreached_cluster: "集群上：您的表 {table}、为您写出的评分表和名单表，以及其他用户的数据行中提到的用户标识。"
 erase_unreached_copies: "备份、您的源文件和源数据库、Spark 集群上的表，以及已下载或写到工作区之外的名单。"
 erased_rows_skipped: "{source} 中有 {count:,} 行属于已删除的用户，未予加载。"
 erased_rows_only: "{source} 的每一行都属于已删除的用户，因此没有可加载的内容。"

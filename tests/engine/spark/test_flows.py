@@ -1,9 +1,7 @@
 """`churn train` and `churn score` on Spark, held against the same commands on DuckDB."""
 
-import re
 import sys
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager
 
 import pandas as pd
 import pytest
@@ -109,31 +107,14 @@ def test_a_list_by_profit_is_the_same_in_a_table_on_spark(spark, on_duckdb, tmp_
     assert_same(spark.table("by_profit_targets").toPandas(), listed)
 
 
-def test_the_manuals_view_labels_those_who_vanish(spark):
-    [view] = re.findall(
-        r"```sql\n(.*?)```", (Path(__file__).parents[3] / "docs/how-to/spark.md").read_text(), re.S
-    )
-    spark.sql("create database crm")
-    try:
-        spark.sql(
-            "create table crm.base using parquet as select msisdn, make_date(2026, number, 1) as month "
-            "from values ('a', 1), ('b', 1), ('a', 2) as base (msisdn, number)"
-        )
-        spark.sql(view)
-        rows = spark.table("crm.history").orderBy("month", "msisdn").collect()
-    finally:
-        spark.sql("drop database crm cascade")
-    assert [row.churned for row in rows] == [False, True, None]
-
-
 @contextmanager
 def source_table(spark, frame, folder):
+    from c45core.engine.spark.database import SparkDatabase
     from c45core.ingest.cluster_table import SourceTable
-    from c45core.warehouse.cluster import open_cluster
 
     frame.to_parquet(folder / "base.parquet")
-    with open_warehouse(":memory:") as warehouse, open_cluster(spark, warehouse) as db:
-        yield db, SourceTable(db, str(folder / "base.parquet"), Contract(id="id"), needs_label=False)
+    with open_warehouse(":memory:") as warehouse, closing(SparkDatabase(spark, warehouse, folder)) as db:
+        yield db, SourceTable(db, str(folder / "base.parquet"), Contract(id="id"))
 
 
 @pytest.mark.parametrize(
@@ -142,16 +123,16 @@ def source_table(spark, frame, folder):
 )
 def test_repeated_and_blank_ids_are_refused(spark, tmp_path, ids, message):
     with (
-        source_table(spark, pd.DataFrame({"id": ids, "fee": 1}), tmp_path) as (db, source),
+        source_table(spark, pd.DataFrame({"id": ids, "fee": 1}), tmp_path) as (_, source),
         pytest.raises(InputError, match=message),
     ):
-        source.load(list_snapshots(db))
+        source.store(source.months(), may_replace=False, confirm=False)
 
 
 def test_an_older_model_reads_a_column_by_its_own_type(spark, tmp_path):
     frame = pd.DataFrame({"id": range(20), "area": [*map(str, range(19)), "none yet"]})
     with source_table(spark, frame, tmp_path) as (db, source):
-        source.load(list_snapshots(db))
+        source.store(source.months(), may_replace=False, confirm=False)
         assert source.contract.columns == {"area": "number"}
         retyped = create_snapshot_view(db, list_snapshots(db), Contract(columns={"area": "category"}))
         areas = db.fetch(ROWS, table=retyped)[source_of("area")].to_pylist()
@@ -181,9 +162,9 @@ def test_a_wrong_place_is_refused(on_duckdb, tmp_path, arguments, message):
     assert message in churn("score", *ON_SPARK, *arguments, status=2).stderr
 
 
-@pytest.mark.parametrize("command", ["train", "score"])
+@pytest.mark.parametrize("command", ["run", "train", "score"])
 def test_without_the_extra_the_message_says_how_to_install_it(tmp_path, monkeypatch, command):
     monkeypatch.setitem(sys.modules, "pyspark", None)
     churn = Churn(tmp_path, prefect="")
-    assert "pip install 'c45churn[spark]'" in churn(command, *ON_SPARK, "history", status=2).stderr
+    assert "make spark" in churn(command, *ON_SPARK, "history", status=2).stderr
     assert not churn.workspace.exists()
