@@ -34,7 +34,11 @@ large = [
     ["lifetime"],
     ["uplift"],
     ["campaigns"],
+    ["erase"],
+    ["retention", "5000", "12"],
+    ["retention", "5000", "0"],
     ["spark"],
+    ["spark_month"],
 ]
 start = time.monotonic()
 for name, *arguments in large if given.large else usual:

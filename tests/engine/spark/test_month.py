@@ -69,7 +69,7 @@ def recorded(churn):
 
 @pytest.fixture(scope="module")
 def run(spark, tmp_path_factory, shared_prefect):
-    """The two workspaces after three months, and what each command printed. The last run on Spark is killed once."""
+    """The two workspaces after three months, and what they printed. The last run on Spark fails once."""
     from c45core.engine.spark.stored_tables import StoredTables
 
     store = Path(spark.conf.get("spark.sql.warehouse.dir").removeprefix("file:"), "c45_stored")
