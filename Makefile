@@ -2,6 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 # tests/conftest.py forms the groups and their order.
 PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
+# uv installs several times faster than pip, but does not read which index pip is set to use.
+INSTALL := index=$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}; \
+	$(BIN)/uv pip install --quiet --python $(BIN)/python $${index:+--default-index $$index} --compile-bytecode \
+	--constraint constraints.txt --editable
 
 .PHONY: install demo test test-all test-floors lint bench bench-all spark
 .DEFAULT_GOAL := demo
@@ -19,7 +23,6 @@ test-all: test .venv/with-spark
 
 # The oldest releases that pyproject.toml allows, beside the newest of all else.
 test-floors: .venv/with-dev
-	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python .venv/floors
 	$(BIN)/uv pip compile --quiet --python .venv/floors --resolution lowest-direct --no-deps pyproject.toml > .venv/floors.txt
 	$(BIN)/uv pip install --quiet --python .venv/floors --compile-bytecode --constraint .venv/floors.txt --editable '.[dev]'
@@ -40,15 +43,17 @@ bench-all: bench .venv/with-spark
 
 spark: .venv/with-spark
 
-# Without bytecode Prefect starts several times slower. pip compiles what it installs, but not the checkout.
+# Without bytecode Prefect starts several times slower. uv compiles what it installs, but not the checkout.
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	@echo "Installing into .venv. The first time takes a few minutes."
-	$(BIN)/python -m pip install --quiet --compile --constraint constraints.txt --editable .
+	@echo "Installing into .venv. The first time takes a minute or two."
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check 'uv>=0.13,<0.14'
+	@$(INSTALL) .
 	$(BIN)/python -m compileall -q c45core flows
 	touch $@
 
 .venv/with-%: .venv/installed
-	$(BIN)/python -m pip install --quiet --compile --constraint constraints.txt --editable '.[$*]'
+	@echo "Installing the extra '$*'."
+	@$(INSTALL) '.[$*]'
 	touch $@

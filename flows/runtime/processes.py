@@ -23,6 +23,7 @@ from c45core.workspace.servers import (
     new_credential,
     served_address,
 )
+from flows.empty_stores import copy_empty_store, keep_empty_store
 from flows.runtime import gc_tuning, prefect_internals
 from flows.runtime.managed_process import ManagedProcess
 
@@ -85,11 +86,15 @@ def starting_prefect(folder: Path, port: int, *, temporary: bool, credential: st
     if credential is not None:
         environment[ASKED] = credential
     unfinished, migrated = folder / "store.unfinished", folder / f"store.{version('prefect')}"
+    store = folder / prefect_internals.STORE_FILE
     with FileLock(folder / "start.lock"):
         # Prefect cannot repair a store whose creation was interrupted. Such a store holds no runs yet.
-        if unfinished.exists() or not (folder / prefect_internals.STORE_FILE).exists():
+        if unfinished.exists() or not store.exists():
             unfinished.touch()
             prefect_internals.delete_store(folder)
+            if copy_empty_store("prefect", store):
+                migrated.touch()
+                unfinished.unlink()
         if temporary:
             # Only the UI needs the catalogue of blocks.
             environment["PREFECT_SERVER_REGISTER_BLOCKS_ON_START"] = "false"
@@ -104,6 +109,8 @@ def starting_prefect(folder: Path, port: int, *, temporary: bool, credential: st
             server.process.stop()
             raise
         server.wait_until_up()
+        if temporary and unfinished.exists():
+            keep_empty_store("prefect", store)
         migrated.touch()
         unfinished.unlink(missing_ok=True)
 

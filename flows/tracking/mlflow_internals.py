@@ -23,6 +23,7 @@ from c45core.engine.queries import render
 from c45core.errors import InputError, ServiceError
 from c45core.progress import notify
 from c45core.wording import tr
+from flows.empty_stores import copy_empty_store, copy_store, keep_empty_store
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
@@ -68,9 +69,9 @@ def prepare_store(folder: Path) -> None:
         backup = file.with_name(f"{file.name}.before-{revision}")
         notify(tr("progress_migrating_mlflow", backup=backup))
         with atomic_path(backup) as partial:
-            _copy(file, partial)
+            copy_store(file, partial)
         with atomic_path(file) as partial:
-            _copy(file, partial)
+            copy_store(file, partial)
             _migrate(partial)
     _relocate_artifacts(file, folder)
     _clear_artifact_cache()
@@ -86,12 +87,12 @@ def readable_store(folder: Path) -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="churn-") as scratch:
         copy = Path(scratch, STORE_FILE)
         if file.exists():
-            _copy(file, copy)
+            copy_store(file, copy)
             if _outdated_revision(copy):
                 _migrate(copy)
             _relocate_artifacts(copy, folder)
         else:
-            _create(copy, Path(scratch))
+            _create(copy, Path(scratch, "mlflow"))
         yield sqlite_uri(copy)
 
 
@@ -116,11 +117,14 @@ def import_store_ahead() -> None:
 
 
 def _create(file: Path, folder: Path) -> None:
-    from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
-
     # MLflow cannot repair a store whose creation was interrupted.
     with atomic_path(file) as partial:
-        SqlAlchemyStore(sqlite_uri(partial), (folder / "artifacts").as_uri()).engine.dispose()
+        if not copy_empty_store("mlflow", partial):
+            from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
+
+            SqlAlchemyStore(sqlite_uri(partial), "file://" + ARTIFACTS.rstrip("/")).engine.dispose()
+            keep_empty_store("mlflow", partial)
+        _relocate_artifacts(partial, folder)
 
 
 def _outdated_revision(file: Path) -> str | None:
@@ -173,11 +177,6 @@ def _clear_artifact_cache() -> None:
     from mlflow.tracking._tracking_service import utils
 
     getattr(utils, "_artifact_repos_cache", {}).clear()
-
-
-def _copy(file: Path, target: Path) -> None:
-    with closing(sqlite3.connect(file)) as store, closing(sqlite3.connect(target)) as copy:
-        store.backup(copy)
 
 
 def _select(file: Path, query: str, **parameters: str) -> list[str]:

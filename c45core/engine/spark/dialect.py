@@ -61,6 +61,9 @@ def _override(node: exp.Expr) -> exp.Expr | None:
         case exp.Not(this=exp.In()) if node.this.args.get("query"):
             # Ids are never null, and for the sake of nulls Spark would compare every pair of rows.
             return exp.not_(_call("coalesce", node.this, exp.false()))
+        case exp.Concat():
+            # A null becomes '', which Spark would cast to the argument's type.
+            node.set("expressions", [exp.cast(each, "varchar") for each in node.expressions])
         case exp.CTE():
             node.set("materialized", None)
     return None

@@ -145,7 +145,9 @@ def size(path):
 
 
 def test_a_first_run_killed_while_it_creates_each_store_starts_afresh_and_leaves_no_server(tmp_path, january):
-    churn = TypedChurn(tmp_path / "workspace")
+    churn = TypedChurn(
+        tmp_path / "workspace", XDG_CACHE_HOME="/dev/null"
+    )  # No store can be copied from there.
     first_run = ("run", write_extract(tmp_path / "2026-01.csv", seed=1), *DESCRIPTION)
 
     # As in a power cut, the server goes down too, halfway through making its tables.

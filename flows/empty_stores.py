@@ -1,0 +1,41 @@
+"""Cached copies of Prefect's and MLflow's new stores, whose migrations take several seconds.
+
+The copies hold no runs, and may be deleted at any time.
+"""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing, suppress
+from importlib.metadata import version
+from pathlib import Path
+
+
+def copy_empty_store(package: str, target: Path) -> bool:
+    """Write the copy for the installed release of a package to `target`. Return whether there is one."""
+    with suppress(OSError, RuntimeError):
+        shutil.copyfile(_cached(package), target)
+        return True
+    return False
+
+
+def keep_empty_store(package: str, store: Path) -> None:
+    """Without a home folder that can be written, every workspace simply runs the migrations."""
+    with suppress(OSError, RuntimeError, sqlite3.Error):
+        (cached := _cached(package)).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Two commands may do this at once.
+        with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
+            copy_store(store, partial := Path(folder, cached.name))
+            partial.replace(cached)
+
+
+def copy_store(store: Path, target: Path) -> None:
+    """Copy a SQLite store, even while a server has it open."""
+    with closing(sqlite3.connect(store)) as source, closing(sqlite3.connect(target)) as copy:
+        source.backup(copy)
+
+
+def _cached(package: str) -> Path:
+    cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(cache, "c45churn", f"{package}-{version(package)}.db")
