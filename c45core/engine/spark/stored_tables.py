@@ -47,7 +47,7 @@ class StoredTables:
         rows = rows.withColumns({name: f.lit(None) for name in schema.names if name not in rows.columns})
         rows = rows.select([f.col(field.name).cast(field.dataType) for field in schema])
         folder = str(self._session.conf.get("spark.sql.warehouse.dir")).rstrip("/")
-        path = f"{folder}/c45_stored/{table}-{uuid4().hex}".removeprefix(self._root)
+        path = f"{folder}/c45_stored_{table}_{uuid4().hex}".removeprefix(self._root)
         place = {"table_name": table, "key": json.dumps(key)}
         with self._journal.open("a", encoding="utf-8") as journal:
             print(

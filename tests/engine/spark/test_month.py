@@ -72,8 +72,8 @@ def run(spark, tmp_path_factory, shared_prefect):
     """The two workspaces after three months, and what they printed. The last run on Spark fails once."""
     from c45core.engine.spark.stored_tables import StoredTables
 
-    store = Path(spark.conf.get("spark.sql.warehouse.dir").removeprefix("file:"), "c45_stored")
-    others = {*store.glob("*")}
+    store = Path(spark.conf.get("spark.sql.warehouse.dir").removeprefix("file:"))
+    others = {*store.glob("c45_*")}
     lake, printed = tmp_path_factory.mktemp("lake"), {}
     duckdb, cluster = both = [
         Churn(tmp_path_factory.mktemp(name), shared_prefect) for name in ("duckdb", "cluster")
@@ -169,7 +169,7 @@ def test_the_rows_stay_on_the_cluster_and_a_killed_run_leaves_none_behind(spark,
     ids = [*table_of(run.cluster, "scores_targets", MONTHS[1])["id"][:20]]
     assert is_on_cluster(run.cluster, ids) and not traces(run.cluster.workspace, ids)
     folders = recorded(run.cluster)
-    assert folders == {*next(iter(folders)).parent.iterdir()} - run.others
+    assert folders == {*next(iter(folders)).parent.glob("c45_*")} - run.others
     assert not [table.name for table in spark.catalog.listTables() if table.name.startswith("c45_")]
 
 
@@ -251,7 +251,7 @@ def test_erasure_and_the_retention_period_reach_the_cluster(run):
     }
     churn("run", "--models", "c45", **short)
     assert gone not in set(table_of(churn, "scores", MONTHS[3])["id"])
-    assert sum(each.name.startswith("snapshot") for each in recorded(churn)) == 2
+    assert sum(each.name.startswith("c45_stored_snapshot") for each in recorded(churn)) == 2
     assert not is_on_cluster(
         churn, [*run.months[0]["id"][~run.months[0]["id"].isin(run.months[1]["id"])][-5:]]
     )
