@@ -38,7 +38,7 @@ from c45core.wording import Message, tr
 from c45core.workspace.settings import Engine, Models, ScheduleSettings
 from flows.contacts import contacts
 from flows.display.console import tell
-from flows.display.errors import full_text, is_system_error, original, safe_message
+from flows.display.errors import RejectedFilesError, full_text, is_system_error, original, safe_message
 from flows.events import events
 from flows.join import join
 from flows.monthly import monthly
@@ -113,9 +113,7 @@ def scheduled(
     result = ScheduledResult(scan, runs, scan.messages(newest))
     name_run(result.month)
     if rejections:
-        raise InputError(
-            "text", text="\n".join(message.worded() for message in [*rejections, *result.errors])
-        )
+        raise RejectedFilesError(result if runs else None, [*rejections, *result.errors])
     if wait and deployment.id is not None and not result.errors and (missing := scan.what_is_missing(newest)):
         _retry_later(context, missing)
     return result

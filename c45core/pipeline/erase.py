@@ -21,7 +21,7 @@ from c45core.privacy.aggregates import Aggregates
 from c45core.privacy.files import ErasedFiles, FileEraser, encodings_of, files_under, remove_partial_files
 from c45core.privacy.ids import ErasedIds, exact_id
 from c45core.privacy.partitions import count_in_partitions, erase_from_partitions
-from c45core.privacy.tables import TableErasure, copy_remaining, count_rows, plan_erasure
+from c45core.privacy.tables import TableErasure, copy_remaining, count_rows, find_mentioned, plan_erasure
 from c45core.warehouse.cluster import is_on_cluster
 from c45core.warehouse.erased import erased_hashes, erased_ids_met, erasure_key, keyed_hash
 from c45core.warehouse.logs import list_logs
@@ -82,6 +82,7 @@ def erase_subscribers(
                 with _open_cluster(workspace, progress) as cluster:
                     known, rows = count_in_partitions(cluster, ids)
             known |= before
+            known |= find_mentioned(db, files.erased({*ids} - known))
             known |= files.ids_with_rows({*ids} - known)
             unknown = [each for each in ids if each not in known]
             if not known:

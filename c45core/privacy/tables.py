@@ -13,7 +13,7 @@ from c45core.engine.database import Database, LocalDatabase, Record
 from c45core.engine.queries import render
 from c45core.privacy.aggregates import Aggregates
 from c45core.privacy.ids import ErasedIds
-from c45core.warehouse.erased import erased_hashes, keyed_hash, note_erased_values
+from c45core.warehouse.erased import erased_hashes, keyed_hash, note_erased_values, stand_in
 from c45core.warehouse.published import Results, keep_published
 from c45core.warehouse.snapshots import list_own_snapshots
 from c45core.warehouse.trials import list_trials
@@ -76,6 +76,13 @@ def count_rows(db: Database, ids: Collection[str]) -> tuple[set[str], Counter[st
             found.add(row["id"])
             rows[table.name] += row["count"]
     return found, rows
+
+
+def find_mentioned(db: Database, erased: ErasedIds) -> set[str]:
+    """Return the ids that other subscribers' rows mention. The payer of a household may have no row."""
+    tables = list_tables(db) if erased.ids else []
+    replacements = [new for table in tables for _, _, new in _find_mentions(db, table, erased)]
+    return {each for each in erased.ids if any(stand_in(erased.key, each) in new for new in replacements)}
 
 
 def plan_erasure(db: Database, erased: ErasedIds, rows: Counter[str], aggregates: Aggregates) -> TableErasure:

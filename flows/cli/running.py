@@ -26,7 +26,7 @@ from c45core.workspace.folder import Workspace
 from c45core.workspace.inbox import list_inbox
 from flows.cli import options as o
 from flows.cli.groups import command, database_source
-from flows.display.errors import UnfinishedError, original
+from flows.display.errors import RejectedFilesError, UnfinishedError, original
 from flows.display.results import summarise
 from flows.display.summary import print_json
 from flows.runtime.connecting import import_flow, prepare_flows
@@ -115,7 +115,10 @@ def run(
             ws, dataclasses.replace(options, files=path_names(files), month=month, database=database)
         )
     except Exception as error:
-        if isinstance(unfinished := original(error), UnfinishedError):
+        if (
+            isinstance(unfinished := original(error), UnfinishedError | RejectedFilesError)
+            and unfinished.result
+        ):
             summarise(unfinished.result).print(as_json)
         raise
     summarise(result).print(as_json)

@@ -25,6 +25,14 @@ class UnfinishedError(ServiceError):
         self.result = result
 
 
+class RejectedFilesError(InputError):
+    """Some files of the inbox were rejected, and the others were run."""
+
+    def __init__(self, result: object, errors: Sequence[Message]) -> None:
+        super().__init__("text", text="\n".join(error.worded() for error in errors))
+        self.result = result
+
+
 class StepError(RuntimeError):
     """Stands for an unforeseen error in Prefect's run history."""
 

@@ -93,8 +93,8 @@ def test_a_model_scores_alone_and_is_never_loaded_once_its_file_has_changed(afte
     assert targets["reason_1"].str.contains("contract|complaints").all()
     assert "cannot be written as SQL" in churn("export", "sql", status=2).stderr
     on_spark = ("--engine", "spark", "--table", "subscribers")
-    assert "cannot be trained on Spark" in churn("train", *on_spark, status=2).stderr
-    assert "cannot score on Spark" in churn("score", *on_spark, status=2).stderr
+    assert "not support custom models" in churn("train", *on_spark, status=2).stderr
+    assert "not support custom models" in churn("score", *on_spark, status=2).stderr
 
     (stored,) = pickles(churn)
     original, sprung = stored.read_bytes(), churn.folder / "sprung"

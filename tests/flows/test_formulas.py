@@ -28,7 +28,7 @@ def test_a_formula_is_added_used_and_removed(churn):
 
     set_formulas(per_gb="fee / gb")
     assert (
-        "Formulas cannot be computed on Spark"
+        "not support trends, formulas"
         in churn("train", "--engine", "spark", "--table", "base", status=2).stderr
     )
     churn("run", "--models", "c45", "--out", "first.csv")

@@ -92,7 +92,7 @@ def test_joined_columns_work_like_the_extracts_own(churn):
     assert "complaints" in churn("rules").stdout
     churn("why")
     assert churn("backtest", "--models", "c45", "--json").json
-    assert "joined tables (care)" in churn("train", "--engine", "spark", "--table", "t", status=2).stderr
+    assert "joined tables" in churn("train", "--engine", "spark", "--table", "t", status=2).stderr
 
     def stale():
         status = churn("status", "--json").json

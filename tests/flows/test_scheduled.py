@@ -51,7 +51,8 @@ def test_a_bad_file_is_set_aside_with_its_reason_and_later_months_go_on(churn, i
     february = pd.read_csv(churn.workspace.parent / "2026-02.csv")
     pd.concat([february, february[:1]]).to_csv(inbox / "2026-02.csv", index=False)
     write_extract(inbox / "2026-03.csv", seed=3, labelled=False)
-    assert "Rejected 2026-02.csv" in churn("run", status=2).stderr
+    printed = churn("run", status=2)
+    assert "Rejected 2026-02.csv" in printed.stderr and "2026-03/targets.csv" in printed.stdout
     [why] = inbox.glob("rejected/*/why.txt")
     assert f"{ID_PREFIX}000000" in why.read_text()
     assert names(why.parent, "*.csv") == ["2026-02.csv"]

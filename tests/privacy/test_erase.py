@@ -15,6 +15,7 @@ from c45core.pipeline import erase as erasing
 from c45core.privacy.files import FileEraser
 from c45core.workspace.folder import Workspace
 from tests.commands import contents
+from tests.extracts import DESCRIPTION, write_extract
 from tests.privacy.traces import query, traces
 from tests.released import unpack
 from tests.subscription_tables import as_exported_on, tangled_periods
@@ -101,6 +102,17 @@ def test_no_trace_is_left_and_nothing_else_changes(rich):
     leavers = query(workspace, "select subscriber_id from outcomes where month = '2026-09' and churned")
     assert {row[0] for row in leavers} == september - october - {*ids}
     assert traces(workspace, ids) == set()
+
+
+def test_a_payer_who_has_no_row_of_their_own_is_erased(churn):
+    rows = pd.read_csv(write_extract(churn.folder / "2026-01.csv", rows=200), dtype=str)
+    rows.assign(payer=[f"PAYER-{number // 2:04d}" for number in range(200)]).to_csv(
+        churn.folder / "2026-01.csv", index=False
+    )
+    churn("ingest", "2026-01.csv", *DESCRIPTION, CHURN_DATA__HOUSEHOLD="payer")
+    assert traces(churn.workspace, ["PAYER-0007"])
+    assert churn("erase", "PAYER-0007", "--json").json["erased"] == 1
+    assert not traces(churn.workspace, ["PAYER-0007"])
 
 
 def test_an_unknown_id_changes_nothing(rich):

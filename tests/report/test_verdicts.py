@@ -124,7 +124,7 @@ def test_the_reason_why_no_campaign_has_a_result(months):
             first,
             "too early to tell The first result comes when it is known who left from the list of February",
         ),
-        (replace(first, stores_campaigns=False), "not measured on Spark"),
+        (replace(first, stores_campaigns=False), "churn run --engine spark"),
         (replace(first, snapshot=replace(first.snapshot, month=None)), "`--month` and `--id`"),
         (with_campaigns(second, control=0), "No list has had a control group"),
         (with_campaigns(second, contacted=0), "churn contacts FILE --month 2026-02"),
@@ -161,7 +161,7 @@ def test_offers_without_evidence(months):
     data = months["2026-02"]
     assert said(which_offer, data)[0] == "No offer has results yet"
     assert said(which_offer, replace(data, offers=[]))[0] == "No offers are being compared"
-    assert "not measured on Spark" in said(which_offer, replace(data, stores_campaigns=False))[1]
+    assert "churn run --engine spark" in said(which_offer, replace(data, stores_campaigns=False))[1]
 
 
 def test_trust_rests_on_the_test_and_on_last_month(months, calm):

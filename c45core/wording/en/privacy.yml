@@ -34,7 +34,7 @@ erased_rows_only: "Every row of {source} belongs to an erased subscriber, so the
 # `data.keep_months`
 topic_dropped: "Dropped"
 progress_retention: "Dropping the months before {month}"
-summary_dropped: "{rows:,} {rows:row|rows} and {files:,} {files:file|files} from before {month}, as `data.keep_months` asks."
+summary_dropped: "{rows:,} {rows:row|rows} of all tables and {files:,} {files:file|files} from before {month}, as `data.keep_months` asks."
 retention_too_short: "`data.keep_months` is {keep}, but at least {needed} months are needed {reason}. Raise it in churn.yml, or leave it empty to keep all months."
 retention_for_training: "for training: {window} for `training.window`, and {wait} for the horizon and the gap"
 retention_for_history: "for training: {window} for `training.window`, {wait} for the horizon and the gap, and {lookback} earlier ones for trends and logs"

@@ -234,7 +234,7 @@ def test_a_missing_region_awaits_confirmation_and_a_changed_month_is_refused(spa
     assert results_without_spark(churn)[0][MONTHS[0]].outcome.churned == len(leavers) - 10
 
 
-def test_erasure_and_the_retention_period_reach_the_cluster(run):
+def test_erasure_the_schedule_and_the_retention_period_reach_the_cluster(run):
     """It changes the shared workspace, so it comes last."""
     churn = run.cluster
     gone = table_of(churn, "scores_targets", MONTHS[2])["id"][0]
@@ -249,7 +249,10 @@ def test_erasure_and_the_retention_period_reach_the_cluster(run):
         "CHURN_TRAINING__WINDOW": "1",
         "CHURN_CAMPAIGN__COOLING_OFF_MONTHS": "1",
     }
-    churn("run", "--models", "c45", **short)
+    # With a file in the inbox, the command runs the scheduled flow, which then reads the table.
+    (contacts := churn.workspace / "inbox/contacts").mkdir()
+    table_of(churn, "scores_targets", MONTHS[2])[["id"]].to_csv(contacts / f"{MONTHS[2]}.csv", index=False)
+    churn.with_prefect()("run", "--models", "c45", CHURN_SCHEDULE__SETTLE_SECONDS="0", **short)
     assert gone not in set(table_of(churn, "scores", MONTHS[3])["id"])
     assert sum(each.name.startswith("c45_stored_snapshot") for each in recorded(churn)) == 2
     assert not is_on_cluster(

@@ -256,17 +256,26 @@ def test_a_run_that_the_schedule_set_catches_up_after_downtime(churn, inbox):
                 "before_": (datetime.now(UTC) + timedelta(minutes=3)).isoformat(),
             },
         }
-        run = eventually(lambda: served.runs(flow_runs=coming))[0]
+        due = min(
+            datetime.fromisoformat(run["expected_start_time"])
+            for run in eventually(lambda: served.runs(flow_runs=coming))
+        )
         children = served.children()
         served.process.terminate()
         assert served.process.wait(60) == 0
         assert have_ended(children)
 
         write_extract(inbox / "2025-08.csv", seed=7, labelled=False)
-        eventually(lambda: datetime.now(UTC) > datetime.fromisoformat(run["expected_start_time"]))
+        eventually(lambda: datetime.now(UTC) > due)
         served.start()
-        assert served.ending(run)["type"] == "COMPLETED"
-        eventually(lambda: "2025-08.csv" in archived(inbox, "done"))
+        # An earlier run may have been missed too. The first takes the file, and the others wait for one.
+        missed = {
+            "tags": coming["tags"],
+            "expected_start_time": {"before_": due.isoformat()},
+            "state": {"type": {"any_": ["COMPLETED"]}},
+        }
+        eventually(lambda: served.runs(flow_runs=missed))
+        assert "2025-08.csv" in archived(inbox, "done")
 
 
 def test_it_fails_as_a_whole_when_a_server_dies(served):
