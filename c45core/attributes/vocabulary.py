@@ -49,7 +49,7 @@ class Vocabulary:
             change_of=column if summary == "change" else None,
             none=self._say("reason_no_events", derived) if derived and summary in COUNTS else None,
             known=self._phrase("known", derived) if derived else None,
-            is_share=summary == "rate",
+            is_multiple=summary == "rate",
             is_date=self.is_date(name),
             language=self.language,
             missing=self.missing_phrase(derived) if derived else None,

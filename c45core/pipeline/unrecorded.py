@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from c45core.engine.database import PARTITIONS, ROWS, Database, LocalDatabase
+from c45core.engine.spark.database import SETTINGS
 from c45core.pipeline.context import RunContext
 from c45core.workspace.cluster import start_cluster
 
@@ -22,7 +23,7 @@ def open_without_records(context: RunContext) -> Iterator[RunContext]:
         with start_cluster(workspace, ledger, context.progress) as cluster:
             cluster.keeps_records = False
             try:
-                with cluster.beside(ledger):
+                with cluster.tuned(SETTINGS):
                     yield context.on_cluster(cluster)
             finally:
                 with cluster.beside(ledger):

@@ -1,7 +1,6 @@
 """Joined tables in words, and as JSON."""
 
 from c45core.ingest.joins import LoadedJoin
-from c45core.pipeline.join import RemovedJoin
 from c45core.warehouse.joins import Join
 from c45core.wording import tr
 from flows.display.describe import month_span
@@ -25,12 +24,6 @@ def loaded_join_summary(loaded: LoadedJoin) -> Summary:
         "matched_share": share,
     }
     return Summary([("joined", text)], notes=[*loaded.notes], data={"joins": [record]})
-
-
-def removed_join_summary(removed: RemovedJoin) -> Summary:
-    return Summary(
-        [("joined", tr("summary_join_removed", join=removed.name))], data={"removed": removed.name}
-    )
 
 
 def stored_join_summary(join: Join) -> Summary:

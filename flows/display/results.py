@@ -33,7 +33,7 @@ from c45core.warehouse.contacts import ContactSummary
 from c45core.wording import Message, tr
 from flows.display.campaigns import campaign_summary, returns_summary
 from flows.display.describe import drift_record, evaluation_message, month_span
-from flows.display.joins import loaded_join_summary, removed_join_summary
+from flows.display.joins import loaded_join_summary
 from flows.display.lifetime import checked_summary, forecast_summary
 from flows.display.models import backtest_summary, model_summary
 from flows.display.summary import Summary, paragraph, short_path
@@ -202,6 +202,13 @@ def _export(loaded: LoadedExport) -> Summary:
 
 
 @summarise.register
+def _removed_join(removed: join.RemovedJoin) -> Summary:
+    return Summary(
+        [("joined", tr("summary_join_removed", join=removed.name))], data={"removed": removed.name}
+    )
+
+
+@summarise.register
 def _events(batch: EventBatch) -> Summary:
     known = 0 if batch.replaced_days else batch.events - batch.added
     text = paragraph(
@@ -315,7 +322,6 @@ def _dropped(dropped: Dropped) -> Summary:
 
 
 summarise.register(LoadedJoin, loaded_join_summary)
-summarise.register(join.RemovedJoin, removed_join_summary)
 summarise.register(train.TrainedModel, model_summary)
 summarise.register(backtest.Replay, backtest_summary)
 

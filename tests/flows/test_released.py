@@ -71,7 +71,9 @@ def march_scores(churn):
 def test_its_months_go_on(released):
     issued = march_scores(released)
     assert "2026-01" in released("status").stdout
-    assert issued["rule"].mode()[0] in released("rules", "--top", "1000").stdout
+    # A rule's wording may change, but not its risk.
+    risks = [rule["probability"] for rule in released("rules", "--json").json]
+    assert min(abs(risk - issued["p_c45"].mode()[0]) for risk in risks) < 1e-6
     assert issued.index[0] in released("explain", issued.index[0]).stdout
 
     printed = released("run", "extracts/synthetic-2026-04.csv").stdout

@@ -11,7 +11,9 @@ from typing import Annotated, Any
 import numpy as np
 import pandas as pd
 from pydantic import Field
+from scipy.special import expit
 
+from c45core.models.blend import log_odds
 from c45core.models.custom.errors import CustomModelError, running_user_code
 from c45core.models.custom.frames import FrameColumn, typed_frame
 from c45core.models.custom.importing import require_permission
@@ -92,10 +94,6 @@ def calibrated(probabilities: np.ndarray, calibration: tuple[float, float] | Non
     if calibration is None:
         return probabilities
     slope, intercept = calibration
-    from scipy.special import expit  # `churn status` should not wait for SciPy.
-
-    from c45core.models.blend import log_odds
-
     return expit(slope * log_odds(probabilities) + intercept)
 
 

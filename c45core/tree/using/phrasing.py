@@ -28,15 +28,15 @@ class DisplayAttribute(Attribute):
     known: str | None = None  # The same for a value that is not missing.
     none: str | None = None  # The text for zero, if the attribute counts events.
     change_of: str | None = None  # The attribute is this column minus its recent mean.
-    is_share: bool = False
+    is_multiple: bool = False  # Its values are multiples of the subscriber's usual level.
     is_date: bool = False  # Its values are days before the month's end.
     language: Language = "en"
 
     def number(self, value: float) -> str:
         if self.is_date:
             return word_day(value, self.language)
-        if self.is_share:
-            return f"{value:.0%}"
+        if self.is_multiple:
+            return f"×{rounded(value)}"
         if self.trend_of:
             return f"{value - 1:+z.0%}" if value < 2 else f"×{rounded(value)}"
         return (rounded(value) if self.is_rounded else word_value(value)) + self.unit
