@@ -112,7 +112,7 @@ def test_a_month_replaced_and_replaced_back_brings_its_model_back_and_a_choice_h
     assert "Version 1 is now the champion" in inputs.run()
 
     inputs("promote", "2")
-    assert "Version 2, which gave these scores, was trained on an extract of 2026-01" in inputs.run()
+    assert "may be poor, because version 2 was trained on an extract of 2026-01" in inputs.run()
 
 
 def test_a_model_of_another_horizon_does_not_score(churn, files):
