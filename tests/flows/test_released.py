@@ -71,10 +71,10 @@ def march_scores(churn):
 def test_its_months_go_on(released):
     issued = march_scores(released)
     assert "2026-01" in released("status").stdout
-    # A rule's wording may change, but not its risk.
-    risks = [rule["probability"] for rule in released("rules", "--json").json]
-    assert min(abs(risk - issued["p_c45"].mode()[0]) for risk in risks) < 1e-6
-    assert issued.index[0] in released("explain", issued.index[0]).stdout
+    # A rule's wording may have changed since it was issued.
+    explained = released("explain", issued.index[0], "--json").json
+    assert explained["churn_probability"] == pytest.approx(issued["churn_probability"].iloc[0], abs=1e-4)
+    assert explained["rule"] in released("rules", "--top", "1000").stdout
 
     printed = released("run", "extracts/synthetic-2026-04.csv").stdout
     assert f"2026-03, version {issued['model_version'].iloc[0]}: AUC" in printed

@@ -133,7 +133,7 @@ def test_it_holds_no_lock_between_calls_and_says_when_a_run_does(awkward):
 def test_the_example_runs_on_a_released_workspace_and_leaves_its_format(tmp_path):
     before, names = contents(root := unpack(1, tmp_path)), {}
     with chdir(tmp_path):
-        exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], names)
+        exec(re.search(r"```python\n([^`]*open_workspace[^`]*)```", PAGE)[1], names)
     by_region = names["by_region"]
     assert len(by_region) > 2
     assert by_region["forecast"].mean() == pytest.approx(by_region["actual"].mean(), rel=0.5)
