@@ -72,8 +72,9 @@ def test_its_months_go_on(released):
     issued = march_scores(released)
     assert "2026-01" in released("status").stdout
     # A rule's wording may have changed since it was issued.
-    explained = released("explain", issued.index[0], "--json").json
-    assert explained["churn_probability"] == pytest.approx(issued["churn_probability"].iloc[0], abs=1e-4)
+    usual = issued[issued["rule"] == issued["rule"].mode()[0]].iloc[0]
+    explained = released("explain", usual.name, "--json").json
+    assert explained["churn_probability"] == pytest.approx(usual["churn_probability"], abs=1e-4)
     assert explained["rule"] in released("rules", "--top", "1000").stdout
 
     printed = released("run", "extracts/synthetic-2026-04.csv").stdout
