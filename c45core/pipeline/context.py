@@ -10,6 +10,8 @@ from c45core.engine.spark import SPARK_CAPABILITIES
 from c45core.errors import InputError, SettingsError
 from c45core.pipeline.registry import Tracker
 from c45core.warehouse.cluster import is_on_cluster
+from c45core.warehouse.snapshots import list_snapshots
+from c45core.warehouse.trials import list_trials
 from c45core.workspace.folder import Workspace
 from c45core.workspace.layers import Layer
 from c45core.workspace.settings import Settings
@@ -50,15 +52,23 @@ class RunContext:
             yield self._cluster
             return
         with self.workspace.open() as warehouse:
-            if self.is_on_cluster:
-                from c45core.workspace.cluster import open_cluster  # PySpark is an optional extra.
-
-                with open_cluster(self.workspace, warehouse, self.progress) as cluster:
-                    yield cluster
-            elif is_on_cluster(warehouse):
-                raise SettingsError("spark_table_unset", file=self.workspace.churn_yml)
-            else:
+            self.require_own_engine(warehouse)
+            if not self.is_on_cluster:
                 yield warehouse
+                return
+            from c45core.workspace.cluster import open_cluster  # PySpark is an optional extra.
+
+            with open_cluster(self.workspace, warehouse, self.progress) as cluster:
+                yield cluster
+
+    def require_own_engine(self, warehouse: Database) -> None:
+        """Refuse settings that name another engine than the one that holds the workspace's months."""
+        if self.is_on_cluster == is_on_cluster(warehouse):
+            return
+        if not self.is_on_cluster:
+            raise SettingsError("spark_table_unset", file=self.workspace.churn_yml)
+        if list_snapshots(warehouse) or list_trials(warehouse):
+            raise SettingsError("spark_beside_local_months")
 
     def with_flags(self, flags: Layer) -> "RunContext":
         workspace = self.workspace.with_flags(self.workspace.flags | flags)

@@ -27,10 +27,8 @@ from c45core.pipeline.validation import (
     require_writable_output,
 )
 from c45core.tree.model import Mode
-from c45core.warehouse.cluster import is_on_cluster
 from c45core.warehouse.logs import list_logs
 from c45core.warehouse.snapshots import list_snapshots, snapshot_named
-from c45core.warehouse.trials import list_trials
 from c45core.wording import Message
 from c45core.workspace.layers import Layer
 from c45core.workspace.settings import Engine, Models
@@ -136,8 +134,7 @@ class MonthlyRequest(Request):
         cluster_output(context, self.out)
         if workspace.warehouse.exists():
             with workspace.open() as db:
-                if not is_on_cluster(db) and (list_snapshots(db) or list_trials(db)):
-                    raise InputError("spark_beside_local_months")
+                context.require_own_engine(db)
 
     def read_ahead(self, context: RunContext) -> None:
         if not self.export(context):

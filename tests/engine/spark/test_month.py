@@ -212,6 +212,7 @@ def test_the_manual_lists_what_spark_lacks():
 
 def test_a_workspace_keeps_its_months_on_one_engine(run):
     assert "on one engine" in run.duckdb("run", "--engine", "spark", "--table", run.lake, status=2).stderr
+    assert "on one engine" in run.duckdb("score", status=2, CHURN_SPARK__TABLE=str(run.lake)).stderr
 
 
 def test_a_missing_region_awaits_confirmation_and_a_changed_month_is_refused(spark, run, tmp_path):
