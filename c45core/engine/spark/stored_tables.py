@@ -8,6 +8,7 @@ written before it is recorded. So the warehouse's transactions cover the cluster
 import json
 from functools import reduce
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 import pyarrow as pa
@@ -64,10 +65,11 @@ class StoredTables:
         """Delete the replaced partitions, and those of a failed or killed run. No transaction may be open."""
         if not self._journal.exists():
             return
+        session: Any = self._session  # PySpark has no public way to delete a folder.
         recorded = {partition["path"] for partition in warehouse.records(PARTITIONS)}
         for path in {*self._journal.read_text(encoding="utf-8").splitlines()} - recorded:
-            folder = self._session._jvm.org.apache.hadoop.fs.Path(self._absolute(path))  # type: ignore[union-attr]
-            folder.getFileSystem(self._session._jsc.hadoopConfiguration()).delete(folder, True)
+            folder = session._jvm.org.apache.hadoop.fs.Path(self._absolute(path))
+            folder.getFileSystem(session._jsc.hadoopConfiguration()).delete(folder, True)
         self._journal.unlink()
 
     def _partition(self, partition: Record, schema: pa.Schema) -> DataFrame:
