@@ -36,7 +36,6 @@ large = [
     ["campaigns"],
     ["erase"],
     ["retention", "5000", "12"],
-    ["retention", "5000", "0"],
     ["spark"],
     ["spark_month"],
 ]

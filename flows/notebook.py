@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 import pandas as pd
 
@@ -81,6 +81,7 @@ def run_month(
     database: str | None = None,
     table: str | None = None,
     query: str | None = None,
+    engine: Literal["duckdb", "spark"] = "duckdb",
 ) -> MonthResult:
     """Run a month as `churn run` does, and return its target list and scores as frames.
 
@@ -104,6 +105,8 @@ def run_month(
     flags = {
         "month": cell_text(month),
         "mode": mode,
+        "engine": engine,
+        "table": table if engine == "spark" else None,
         "models": models,
         "out": None if out is None else os.fspath(out),
         "min_votes": min_votes,
@@ -120,7 +123,7 @@ def run_month(
         [frame.name] if frame else _paths(data),
         None if workspace is None else os.fspath(workspace),
         {name: value if isinstance(value, str) else cell_text(value) for name, value in reading.items()},
-        {"url": database, "table": table, "query": query},
+        {"url": database, "table": None if engine == "spark" else table, "query": query},
         flags,
     )
     answer = _run_in_child(call)

@@ -82,7 +82,7 @@ def single_step(context: RunContext) -> AbstractContextManager[RunContext]:
     """Return the context for `train` or `score`. A one-off takes its outcomes from the label alone."""
     if not is_one_off(context):
         return nullcontext(context)
-    from c45core.pipeline.unrecorded import open_without_records
+    from c45core.pipeline.unrecorded_cluster import open_without_records
 
     return open_without_records(context.with_flags({"outcomes": {"source": "label"}}))
 

@@ -227,7 +227,7 @@ def _store_table(
 ) -> extracts.IngestResult:
     """A command that keeps no record converts only the months that it reads, and cannot be confirmed."""
     from c45core.ingest.cluster_table import SourceTable  # PySpark is an optional extra.
-    from c45core.pipeline.unrecorded import lend_campaigns
+    from c45core.pipeline.unrecorded_cluster import lend_campaigns
 
     workspace, settings = context.workspace, context.settings
     context.progress(tr("progress_table", table=table))

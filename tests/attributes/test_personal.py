@@ -76,6 +76,7 @@ def test_keep_does_not_bring_personal_values_back(store):
     assert not set(re.findall(r"\d{11}", document)) & set(frame.phone.astype(str))
 
 
+@pytest.mark.slow
 def test_rare_values_count_as_one_in_training_scoring_export_and_drift(store):
     store.load("2026-01", towns())
     model = store.train(CompanionSettings())

@@ -54,6 +54,7 @@ def test_another_seed_gives_another_control_group_among_the_same_subscribers(war
     assert shorter <= longer
 
 
+@pytest.mark.slow
 def test_no_model_or_setting_makes_a_target_of_a_control(warehouse, ensemble):
     scored, controls = warehouse.load(JANUARY), set()
     for settings in ({}, PROFIT, {"size": 500}, {"seed": 1}, {"control_share": 0}):

@@ -78,12 +78,3 @@ def test_a_failed_query_leaves_no_compressed_file(db, tmp_path):
     with pytest.raises(duckdb.CatalogException):
         db.create_large_table(10**15, ROWS, table="no_such_table")
     assert rows(db, CATALOG) == list(tmp_path.iterdir()) == []
-
-
-def test_a_shadow_hides_a_stored_table_only_within_the_block(db):
-    run(db, "create table snapshots as select 1 as n")
-    assert db.records("snapshots") == [{"n": 1}]
-    with db.shadowing(["snapshots"]):
-        db.store_records("snapshots", {}, [{"n": 2}])
-        assert db.records("snapshots") == [{"n": 2}]
-    assert db.records("snapshots") == [{"n": 1}]

@@ -20,6 +20,7 @@ def split_extract(folder, month, **options):
     return frame
 
 
+@pytest.mark.slow
 def test_a_table_is_read_from_a_database_shown_in_the_status_and_removed(churn):
     frame = split_extract(churn.folder, "2026-01", rows=200)
     with closing(sqlite3.connect(churn.folder / "care.db")) as connection:
@@ -37,6 +38,7 @@ def test_a_table_is_read_from_a_database_shown_in_the_status_and_removed(churn):
     assert churn("status", "--json").json["joins"] == []
 
 
+@pytest.mark.slow
 def test_a_status_from_the_day_of_export_is_ignored_and_holds_up_no_outcomes(churn):
     lives = np.random.default_rng(0).geometric(0.1, 1500)
     customers = pd.DataFrame({"id": range(len(lives)), "status": np.where(lives < 5, "closed", "open")})

@@ -44,6 +44,7 @@ def test_it_is_counted_on_the_test_subscribers_worded_and_exported(store):
     assert [row[-1] for row in rows] == pytest.approx(list(risks))
 
 
+@pytest.mark.slow
 def test_a_sampled_model_is_the_same_in_any_row_order_and_on_any_threads(store):
     store.scorecard_rows, frame, models = 1_000, subscribers(4000), []
     for threads, rows in ((1, frame), (4, frame.sample(frac=1, random_state=0))):

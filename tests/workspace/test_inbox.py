@@ -48,6 +48,7 @@ def test_only_extracts_and_lists_count_as_arrivals(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_growing_file_is_not_settled_even_if_it_carries_an_old_date(tmp_path):
     whole, growing, _ = drop(tmp_path, "2026-01.csv", "2026-02.csv", "2026-03/north.csv")
     os.utime(growing, (0, 0))

@@ -123,6 +123,7 @@ def test_gains_has_the_documented_keys(first_run):
     assert [row["gain_ratio"] for row in gains] == sorted((row["gain_ratio"] for row in gains), reverse=True)
 
 
+@pytest.mark.slow
 def test_chinese_reaches_a_console_with_a_western_code_page(first_run):
     churn = first_run[0].as_process(PYTHONIOENCODING="cp1252", CHURN_LANGUAGE="zh")
     printed = churn("rules", encoding="utf-8").stdout

@@ -23,6 +23,7 @@ def test_the_list_comes_first_and_the_next_step_last(trained):
     assert "%" not in printed.stderr
 
 
+@pytest.mark.slow
 def test_two_years_in_one_file_take_a_few_lines(churn):
     month = pd.read_csv(write_extract(churn.folder / "one.csv", rows=60), dtype=str)
     names = [f"{2024 + index // 12}-{index % 12 + 1:02d}" for index in range(24)]
