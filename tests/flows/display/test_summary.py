@@ -3,6 +3,7 @@
 import re
 
 import pandas as pd
+import pytest
 
 from c45core.wording import Message
 from flows.display.notes import group_repeats, with_prefect_advice
