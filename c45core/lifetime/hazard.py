@@ -13,8 +13,8 @@ from scipy.special import expit
 
 from c45core.lifetime.ageing import Ageing
 from c45core.lifetime.follow_ups import FollowUps
-from c45core.models.boosters import COMMON_OPTIONS
 from c45core.models.leaf_tables import LeafTables
+from c45core.uplift.boosters import COMMON_OPTIONS
 
 # Months after these repeat the second year, renewals included.
 PREDICTED_MONTHS = 24

@@ -10,24 +10,13 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from c45core.models.leaf_tables import LeafTables
+from c45core.uplift.boosters import COMMON_OPTIONS
 
 if TYPE_CHECKING:
     import lightgbm as lgb
 
     from c45core.models.features import Batch, LabelledRows, TrainingSample
 
-COMMON_OPTIONS: dict[str, Any] = {
-    # LightGBM's own threads crawl on a busy machine, so the members are fitted in parallel on one each.
-    "num_threads": 1,
-    "deterministic": True,
-    "force_row_wise": True,
-    "seed": 0,
-    "verbosity": -1,
-    "feature_pre_filter": False,
-    # Without regularisation, an attribute with hundreds of values can fit any noise.
-    "max_cat_threshold": 8,
-    "cat_smooth": 100,
-}
 LOGGED_OPTIONS = ("num_leaves", "min_data_in_leaf", "learning_rate", "feature_fraction_bynode")
 
 

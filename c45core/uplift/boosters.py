@@ -7,19 +7,18 @@ from typing import Any, Self
 import numpy as np
 
 COMMON_OPTIONS: dict[str, Any] = {
-    # One thread for each model gives the same trees on any machine. The folds run in parallel instead.
+    # One thread for each model gives the same trees on any machine. Models are fitted in parallel instead.
     "num_threads": 1,
     "deterministic": True,
     "force_row_wise": True,
     "seed": 0,
     "verbosity": -1,
     "feature_pre_filter": False,
-    "max_bin": 63,
-    "bagging_freq": 1,
     # Without regularisation, an attribute with hundreds of values can fit any noise.
     "max_cat_threshold": 8,
     "cat_smooth": 100,
 }
+UPLIFT_OPTIONS = COMMON_OPTIONS | {"max_bin": 63, "bagging_freq": 1}
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,9 @@ def fit_booster(examples: Examples, options: dict[str, Any], trees: int) -> str:
         weight=examples.weights / examples.weights.mean(),
         init_score=examples.offsets,
         categorical_feature=examples.categorical,
-        params=COMMON_OPTIONS,
+        params=UPLIFT_OPTIONS,
     )
-    text = lgb.train(COMMON_OPTIONS | options, dataset, trees, keep_training_booster=True).model_to_string()
+    text = lgb.train(UPLIFT_OPTIONS | options, dataset, trees, keep_training_booster=True).model_to_string()
     # LightGBM notes each attribute's lowest and highest value. Each is some subscriber's own.
     blank = " ".join(["none"] * examples.matrix.shape[1])
     return re.sub(r"(?m)^feature_infos=.*$", f"feature_infos={blank}", text, count=1)

@@ -2,8 +2,8 @@ import lightgbm as lgb
 import numpy as np
 import pytest
 
-from c45core.models.boosters import COMMON_OPTIONS
 from c45core.models.leaf_tables import LeafTables
+from c45core.uplift.boosters import COMMON_OPTIONS
 
 FOREST = {"objective": "l2", "boosting": "rf", "bagging_fraction": 0.6, "bagging_freq": 1}
 
