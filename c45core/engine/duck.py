@@ -130,8 +130,11 @@ class DuckDatabase(LocalDatabase):
         return self.tuned({"preserve_insertion_order": False, "disabled_optimizers": ",".join(skipped)})
 
     def execute(self, query: str, /, **context: Any) -> int:
-        self._record_cache.clear()
-        counts = self._connection.execute(render(query, **context)).fetchall()
+        statements = render(query, **context)
+        # A statement cannot change a table without naming it.
+        named = {table for table in CACHED_TABLES if table in statements}
+        self._record_cache = {key: rows for key, rows in self._record_cache.items() if key[0] not in named}
+        counts = self._connection.execute(statements).fetchall()
         return int(counts[0][0]) if counts else 0
 
     def stream(self, select: str) -> Iterator[tuple[Any, ...]]:
@@ -150,14 +153,19 @@ class DuckDatabase(LocalDatabase):
         try:
             yield
         except BaseException:
+            self._record_cache.clear()
             # A fatal error has ended the transaction already, and is the one to report.
             with suppress(duckdb.Error):
                 self._connection.rollback()
             raise
         finally:
             self.is_in_transaction = False
-            self._record_cache.clear()
-        (self._connection.rollback if dry_run else self._connection.commit)()
+        kept, self._record_cache = self._record_cache, {}
+        if dry_run:
+            self._connection.rollback()
+        else:
+            self._connection.commit()  # It may fail, and roll back.
+            self._record_cache = kept
 
     @contextmanager
     def reporting_progress(self, share: float) -> Iterator[None]:

@@ -24,6 +24,8 @@ if TYPE_CHECKING:  # `churn status` reads the stored drift, and should not wait 
 
 # Among few subscribers, chance alone gives a large PSI. A warning needs several times that.
 CHANCE_FACTOR = 3
+# A larger month's attributes are measured on a sample, whose shares are within half a percentage point.
+SAMPLE_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -63,8 +65,11 @@ def measure_drift(
     with (
         model.inputs.only(profile.column for profile in attributes).create_view(db, [snapshot]) as everybody,
         db.create_temp_view("scores/scorings.remaining_scores", scoring_id=scoring_id, month=month) as scores,
-        db.create_temp_view(
-            "evaluation/profiles.among", table=everybody, scores=is_filtered and scores
+        db.create_temp_table(
+            "evaluation/profiles.among",
+            table=everybody,
+            scores=is_filtered and scores,
+            share=SAMPLE_ROWS / max(snapshot.rows, 1),
         ) as rows,
     ):
         drifts = _compare(db, rows, attributes, len(months), settings)

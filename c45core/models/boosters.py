@@ -4,8 +4,8 @@ LightGBM and SciPy are slow to import, and most commands never need them, so the
 """
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from c45core.models.features import Batch, LabelledRows, TrainingSample
 
 LOGGED_OPTIONS = ("num_leaves", "min_data_in_leaf", "learning_rate", "feature_fraction_bynode")
+# Three members each, for the champion and the versions that a month compares.
+CACHED_MODELS = 21
 
 
 class Booster:
@@ -27,11 +29,13 @@ class Booster:
         self.model = model
         self._is_boosted = model.params["objective"] in ("binary", "cross_entropy")
 
-    @classmethod
-    def from_text(cls, text: str) -> Self:
+    # A run scores with each version several times, and building the lookup tables takes longer than that.
+    @staticmethod
+    @lru_cache(maxsize=CACHED_MODELS)
+    def from_text(text: str) -> "Booster":
         import lightgbm as lgb
 
-        return cls(lgb.Booster(model_str=text))
+        return Booster(lgb.Booster(model_str=text))
 
     def to_text(self) -> str:
         """Return LightGBM's text format, which knows the attributes by position and not by name."""

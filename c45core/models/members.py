@@ -26,7 +26,7 @@ MAX_GBM_TREES = 600
 # Where churn follows a few smooth trends, trees this small fit less noise.
 SMALL_GBM = {"num_leaves": 4, "learning_rate": 0.08, "bagging_fraction": 0.7, "lambda_l2": 10}
 # On large data, bigger steps without bagging are faster and as accurate.
-FAST_GBM = {"learning_rate": 0.12, "feature_fraction_bynode": 1, "bagging_freq": 0}
+FAST_GBM = {"learning_rate": 0.16, "feature_fraction_bynode": 1, "bagging_freq": 0}
 
 
 class FittedMember(Protocol):

@@ -17,10 +17,12 @@ from c45core.reading.names import find_name
 from c45core.scorecard.model import ScorecardModel
 from c45core.scorecard.train import train_scorecard
 from c45core.tree.cases import Cases
-from c45core.tree.growing.gain_table import gain_table
+from c45core.tree.growing.gain_table import AttributeGain, gain_table
 from c45core.tree.model import OTHER, Tree
 from c45core.tree.train import TreeOptions, train_tree
 from c45core.wording import Message
+
+GAIN_TABLE_ROWS = 100_000
 
 
 def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnModel:
@@ -32,7 +34,7 @@ def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnMode
     key = ("snapshot", "id") if plan.snapshots[-1].month else ("id",)
     with ensemble_in_training(db, cases, plan.companions, key, plan.custom) as blend_with:
         with stage(0.2, units=1):
-            gains = gain_table(db, replace(cases, weight=weight and "weight", held_out=None))
+            gains = _gains(db, replace(cases, weight=weight and "weight", held_out=None), key, data)
         with stage(0.5, units=1):
             tree = train_tree(db, cases, TreeOptions(**plan.settings.model_dump(exclude={"window"})))
         attributes = (replace(each, has_others=each.name in data.pooled) for each in tree.attributes)
@@ -65,6 +67,15 @@ def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnMode
         scorecard=card,
         formulas=plan.formulas,
     )
+
+
+def _gains(db: Database, cases: Cases, key: Sequence[str], data: TrainingData) -> list[AttributeGain]:
+    """The table only describes the data, so a sample serves. The tree counts its own gains on every row."""
+    share = GAIN_TABLE_ROWS / (data.rows - data.set_rows.get("test", 0))
+    if share >= 1:
+        return gain_table(db, cases)
+    with db.create_temp_table("models/sample.share", table=cases.table, key=key, share=share) as sample:
+        return gain_table(db, replace(cases, table=sample))
 
 
 def _fit_scorecard(

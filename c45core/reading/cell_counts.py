@@ -8,9 +8,10 @@ from typing import Any
 from c45core.engine.database import FEW_ROWS, Database, Record
 from c45core.reading.options import ColumnType, Reading
 from c45core.reading.parts import Part
+from c45core.reading.plain_numbers import PlainCounts
 
 FIELDS_PER_QUERY = 32
-FIRST_ROWS, SAMPLE_ROWS = 1_000, 5_000
+SAMPLE_ROWS = 5_000
 
 Cell = dict[str, Any]  # `line` and `cell`
 
@@ -60,9 +61,8 @@ def count_cells(
     db: Database, part: Part, types: dict[str, ColumnType | None], reading: Reading
 ) -> dict[str, CellCounts]:
     """Count the cells of the named columns of a part. A type of None is still to be inferred."""
-    numeric = [part.fields[name] for name, kind in types.items() if kind in (None, "number")]
     has_missing_number = any(re.match(r"\s*-?\d", spelling) for spelling in reading.missing)
-    plain = {} if has_missing_number else _count_plain(db, part, numeric)
+    plain = {} if has_missing_number else part.plain
     counted = {
         name: _NOT_COUNTED if kind == "ignore" else _plain_counts(plain.get(part.fields[name]), kind)
         for name, kind in types.items()
@@ -76,27 +76,6 @@ def count_cells(
                 counted[name] = replace(counts, untidy=1)
     rest = count_formats(db, part, [name for name in types if counted[name] is None], reading)
     return {name: counts or rest[name] for name, counts in counted.items()}
-
-
-def _count_plain(db: Database, part: Part, fields: Sequence[str]) -> dict[str, dict[str, int]]:
-    """Count plain numbers. Only columns whose first rows are all plain numbers are read to the end."""
-    if not (fields and part.rows):
-        return {}
-    rows = db.rows("reading/plain_numbers.first", path=part.path, fields=fields, rows=FIRST_ROWS)
-    counts = {row["field"]: row["counts"] for row in rows}
-    plain = [field for field in fields if counts[field]["cells"] == counts[field]["plain"]]
-    with_point = {field for field in plain if _count_decimal_points(counts[field])}
-    for chunk in _chunks(plain, FIELDS_PER_QUERY) if part.rows > FIRST_ROWS else ():
-        with db.local.reporting_progress(0.8 * len(chunk) / len(plain)):
-            totals = db.row(
-                "reading/plain_numbers.whole", path=part.path, fields=chunk, with_point=with_point
-            )
-        counts |= {field: counts[field] | totals[field] for field in chunk}
-    return counts
-
-
-def _count_decimal_points(counts: dict[str, int]) -> int:
-    return (counts["dotted"] or 0) - (counts["three_decimals"] or 0)
 
 
 def _chunks(fields: Sequence[str], size: int) -> list[Sequence[str]]:
@@ -129,13 +108,13 @@ def _is_free_text(sample: CellCounts, kind: ColumnType | None) -> bool:
     return sample.distinct_cells > SAMPLE_ROWS / 5 and bool(kind == "category" or is_text)
 
 
-def _plain_counts(counts: dict[str, int] | None, kind: ColumnType | None) -> CellCounts | None:
+def _plain_counts(counts: PlainCounts | None, kind: ColumnType | None) -> CellCounts | None:
     """Return the counts of a column of unambiguous plain numbers, or None for any other column."""
-    if not counts or not counts["cells"] or counts["cells"] != counts["plain"]:
+    if not (counts and counts.cells and kind in (None, "number")):
         return None
-    cells, points = counts["cells"], _count_decimal_points(counts)
-    may_be_thousands = counts["three_decimals"] and not points
-    may_be_dates = kind is None and not points and counts["date_like"] >= 0.9 * cells
+    cells, points = counts.cells, counts.dotted - counts.three_decimals
+    may_be_thousands = counts.three_decimals and not points
+    may_be_dates = kind is None and not points and counts.date_like >= 0.9 * cells
     if may_be_thousands or may_be_dates:
         return None
     return CellCounts(

@@ -18,6 +18,7 @@ from c45core.reading.names import clean_name, flag_remedy, name_key, require_nam
 from c45core.reading.options import ReadHints
 from c45core.reading.partitions import month_in_path, partition_columns
 from c45core.reading.phrases import place_in
+from c45core.reading.plain_numbers import PlainCounts, count_plain
 from c45core.reading.rows import data_rows, is_blank
 from c45core.reading.sources import TableOrigin
 from c45core.wording import Message
@@ -40,6 +41,7 @@ class Part:
     delimiter: str | None
     notices: tuple[Message, ...]
     headers: dict[str, str]  # each cleaned name as the file writes it
+    plain: dict[str, PlainCounts]  # by field, for those that hold only plain numbers
     merged_titles: tuple[str, ...] = ()
 
     @property
@@ -81,7 +83,7 @@ def copy_part(origin: TableOrigin, hints: ReadHints, path: Path) -> Part:
         fields = [f"c{position}" for position in range(len(header))]
         schema = _schema(fields)
         unnamed = {position for position, name in enumerate(header) if not name}
-        rows = 0
+        rows, plain = 0, dict.fromkeys(fields, PlainCounts())
         with _scratch_writer(str(path), schema) as writer, ThreadPoolExecutor(1) as thread:
             writing: Future[None] | None = None
             for group in _row_groups(data_rows(origin.title, table), [*added.values()], schema):
@@ -90,6 +92,7 @@ def copy_part(origin: TableOrigin, hints: ReadHints, path: Path) -> Part:
                 if writing:
                     writing.result()
                 writing = thread.submit(writer.write_table, group, GROUP_ROWS)
+                plain = count_plain(group, plain)
             if writing:
                 writing.result()
     named = {
@@ -99,7 +102,7 @@ def copy_part(origin: TableOrigin, hints: ReadHints, path: Path) -> Part:
     }
     written = {name: cell.lstrip("\ufeff") for name, cell in zip(header, table.header, strict=False) if name}
     notices = (*origin.notices, *table.notices)
-    return Part(origin, str(path), named, rows, table.header_line, table.delimiter, notices, written)
+    return Part(origin, str(path), named, rows, table.header_line, table.delimiter, notices, written, plain)
 
 
 def _schema(fields: Iterable[str]) -> pa.Schema:
@@ -181,5 +184,10 @@ def _merged(parts: Sequence[Part]) -> Part:
         path=path,
         rows=sum(part.rows for part in parts),
         notices=tuple(notice for part in parts for notice in part.notices),
+        plain={
+            field: sum((part.plain[field] for part in parts), PlainCounts())
+            for field in first.plain
+            if all(field in part.plain for part in parts)
+        },
         merged_titles=tuple(part.title for part in parts),
     )

@@ -146,6 +146,9 @@ def _import_ahead(store: MlflowStore | None) -> None:
     for module in SLOW_IMPORTS:
         import_module(module)
     import_module("flows.tracking.mlflow_internals").import_store_ahead()
-    if store and store.tracking_uri == store.embedded_uri and not (store.folder / "mlflow.db").exists():
+    if store is None:
+        return
+    import_module("lightgbm")
+    if store.tracking_uri == store.embedded_uri and not (store.folder / "mlflow.db").exists():
         with suppress(Exception):  # The step that needs it tries again, and then the failure is on record.
             store.prepare()

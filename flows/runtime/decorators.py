@@ -118,7 +118,7 @@ def churn_flow(name: str) -> Callable[[Callable[Parameters, Result]], Flow[Param
             parameters = signature(function).bind(*args, **kwargs).arguments
             ws = Workspace.locate(parameters.get("workspace"))
             user_language.set(language_of(ws))
-            with watched_run(), opened_run() as current:
+            with opened_run() as current, watched_run(current.record, ws):
                 if current.record.deployment_id:
                     require_allowed_databases(parameters)
                     # The `workspace` parameter must not choose code, through another folder's custom models.

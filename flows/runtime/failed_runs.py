@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from filelock import FileLock, Timeout
-from prefect import Flow, runtime
+from prefect import Flow
 from prefect.blocks.core import Block
 from prefect.client.orchestration import SyncPrefectClient, get_client
 from prefect.client.schemas import FlowRun, State
@@ -50,11 +50,10 @@ def on_failure(flow: Flow[..., Any], flow_run: FlowRun, state: State) -> None:
 
 
 @contextmanager
-def watched_run() -> Iterator[None]:
+def watched_run(run: FlowRun, ws: Workspace) -> Iterator[None]:
     """Keep a locked marker file while the run lasts, and close the runs whose markers are not locked."""
-    ws = Workspace.locate(runtime.flow_run.parameters.get("workspace"))
     # A subflow is closed with its parent, and `churn serve` closes the runs of deployments.
-    is_closed_elsewhere = runtime.flow_run.parent_flow_run_id or runtime.deployment.id
+    is_closed_elsewhere = run.parent_task_run_id or run.deployment_id
     # A first run that is refused must leave no folder behind.
     if is_closed_elsewhere or not (ws.churn_yml.exists() and is_writable(ws.session.lock_file)):
         yield
@@ -63,7 +62,7 @@ def watched_run() -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     for other in folder.glob("*.id"):
         _close_if_killed(other)
-    marker = folder / f"{runtime.flow_run.id}.id"
+    marker = folder / f"{run.id}.id"
     with FileLock(marker.with_suffix(".lock")):
         marker.touch()
         try:

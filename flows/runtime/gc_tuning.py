@@ -3,6 +3,7 @@
 As a script, this file runs a module as `python -m` does, with that setting.
 """
 
+import atexit
 import gc
 import runpy
 import sys
@@ -12,6 +13,8 @@ ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 def collect_rarely() -> None:
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS, 20, 20)
+    # Python would otherwise search all objects for garbage, several times, while it exits.
+    atexit.register(gc.freeze)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from flows.runtime import prefect_internals
+from flows.runtime.busy_store import RetryWhileBusy
 
 # Any port is allowed, for tunnels. Another host name is a site that resolves to loopback.
 LOCAL_HOST = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::[0-9]{1,5})?", re.IGNORECASE)
@@ -80,7 +81,7 @@ class LoginRequired(Guard):
 def prefect_app(ephemeral: bool = False) -> ASGIApp:
     """Return Prefect's guarded application. Uvicorn calls this and the next two in the server's process."""
     # Prefect checks the login itself, because its UI and its WebSockets send it in their own ways.
-    return SameOriginOnly(prefect_internals.create_server_app(ephemeral=ephemeral))
+    return SameOriginOnly(RetryWhileBusy(prefect_internals.create_server_app(ephemeral=ephemeral)))
 
 
 def temporary_prefect_app() -> ASGIApp:

@@ -96,7 +96,8 @@ def starting_prefect(folder: Path, port: int, *, temporary: bool, credential: st
                 migrated.touch()
                 unfinished.unlink()
         if temporary:
-            # Only the UI needs the catalogue of blocks.
+            # Prefect would copy its UI even so. Only the UI needs the catalogue of blocks.
+            environment["PREFECT_SERVER_UI_ENABLED"] = "false"
             environment["PREFECT_SERVER_REGISTER_BLOCKS_ON_START"] = "false"
             if migrated.exists() and not unfinished.exists():
                 environment["PREFECT_SERVER_DATABASE_MIGRATE_ON_START"] = "false"

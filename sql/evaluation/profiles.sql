@@ -27,10 +27,12 @@ group by position
 order by position
 {% endmacro %}
 
-{% macro among(table, scores) %}
--- One row for each subscriber, or only for those who are in `scores`.
+{% macro among(table, scores, share) %}
+{% from "models/sample.sql" import hash_bound %}
+-- One row for each subscriber in a fixed share of all, or of those who are in `scores`.
 select * from {{ table | identifier }}
+where md5(concat('drift|', id)) < {{ hash_bound(share) }}
 {% if scores %}
-where id in (select subscriber_id from {{ scores | identifier }})
+    and id in (select subscriber_id from {{ scores | identifier }})
 {% endif %}
 {% endmacro %}

@@ -42,6 +42,13 @@ from {{ cases.table | identifier }}
 where hash({{ key | join(", ") }}) % 1000003 < (select 1000003e0 * {{ rows }} / count(*) from {{ cases.table | identifier }})
 {% endmacro %}
 
+{% macro share(table, key, share) %}
+-- One row for each case in a fixed share of all, on any engine.
+select *
+from {{ table | identifier }}
+where md5(concat_ws('|', 'share'{% for name in key %}, {{ name | identifier }}{% endfor %})) < {{ hash_bound(share) }}
+{% endmacro %}
+
 {% macro ids(tables, share) %}
 -- One row for each subscriber of a fixed share of those in the snapshots.
 {% for table in tables %}

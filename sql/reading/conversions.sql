@@ -10,6 +10,8 @@
 {% set duration = "'(?:(-?\\d{1,6}) days?,? )?([-+]?)(?:(\\d{1,9}):)?(\\d{1,9}):([0-5]\\d(?:\\.\\d+)?)'" %}
 {% set year_last = "'\\d{1,2}-\\d{1,2}-\\d{4}'" %}
 
+{% macro plain_pattern() %}{{ plain_number[1:-1] }}{% endmacro %}
+
 {# Without the spaces around it, or the ="0012" that exports wrap around it for Excel. #}
 {% macro trimmed(cell) -%}
 nullif(regexp_replace(
