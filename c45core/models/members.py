@@ -27,6 +27,8 @@ MAX_GBM_TREES = 600
 SMALL_GBM = {"num_leaves": 4, "learning_rate": 0.08, "bagging_fraction": 0.7, "lambda_l2": 10}
 # On large data, bigger steps without bagging are faster and as accurate.
 FAST_GBM = {"learning_rate": 0.16, "feature_fraction_bynode": 1, "bagging_freq": 0}
+# Still bigger steps are enough to tell which size of tree suits large data.
+SIZING_RATE = 0.3
 
 
 class FittedMember(Protocol):
@@ -100,8 +102,11 @@ def _fit_gbm(data: "TrainingSample") -> Booster:
     """Fit a GBM of small trees and one of large trees. Keep the small one unless it is clearly worse."""
     small = FAST_GBM | {"num_leaves": 6} if data.is_large else SMALL_GBM
     large = FAST_GBM | {"feature_fraction_bynode": 0.5} if data.is_large else {}
+    trial = {"learning_rate": SIZING_RATE} if data.is_large else {}
     with ThreadPoolExecutor(2) as pool:
-        small_gbm, large_gbm = pool.map(lambda options: _boost(data, data.subsample, options), (small, large))
+        small_gbm, large_gbm = pool.map(
+            lambda size: _boost(data, data.subsample, size | trial), (small, large)
+        )
     use_large = _is_clearly_better(large_gbm, small_gbm, data.validation)
     if data.is_large:  # The subsample only served to choose the size.
         return _boost(data, data.training, large if use_large else small)

@@ -1,6 +1,7 @@
 """Fitting a model on prepared training data: the tree, the other members of the blend, and the scorecard."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from c45core.attributes.personal import MIN_SHARING
@@ -17,12 +18,14 @@ from c45core.reading.names import find_name
 from c45core.scorecard.model import ScorecardModel
 from c45core.scorecard.train import train_scorecard
 from c45core.tree.cases import Cases
-from c45core.tree.growing.gain_table import AttributeGain, gain_table
+from c45core.tree.growing.gain_table import gain_table
 from c45core.tree.model import OTHER, Tree
 from c45core.tree.train import TreeOptions, train_tree
 from c45core.wording import Message
 
-GAIN_TABLE_ROWS = 100_000
+# The gain table, the wording of the rules and the scorecard describe the data, and gain little from more
+# rows than this. The tree counts its own gains on every row.
+SAMPLE_ROWS = 60_000
 
 
 def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnModel:
@@ -32,15 +35,18 @@ def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnMode
     cases = Cases(data.train, data.screening.kept, (0, 1), "churned", weight, held_out)
     # An undated snapshot is trained on alone, and its file's name must not change the sample.
     key = ("snapshot", "id") if plan.snapshots[-1].month else ("id",)
-    with ensemble_in_training(db, cases, plan.companions, key, plan.custom) as blend_with:
-        with stage(0.2, units=1):
-            gains = _gains(db, replace(cases, weight=weight and "weight", held_out=None), key, data)
-        with stage(0.5, units=1):
+    with (
+        ensemble_in_training(db, cases, plan.companions, key, plan.custom) as blend_with,
+        _sampled(db, cases, key, data) as sample,
+    ):
+        with stage(0.05, units=1):
+            gains = gain_table(db, replace(sample, weight=weight and "weight", held_out=None))
+        with stage(0.65, units=1):
             tree = train_tree(db, cases, TreeOptions(**plan.settings.model_dump(exclude={"window"})))
         attributes = (replace(each, has_others=each.name in data.pooled) for each in tree.attributes)
-        tree = shorten_rules(db, replace(tree, attributes=tuple(attributes)), cases)
+        tree = shorten_rules(db, replace(tree, attributes=tuple(attributes)), sample)
         with stage(0.2, units=1):
-            card = _fit_scorecard(db, cases, tree, key, plan.scorecard_rows) if plan.scorecard_rows else None
+            card = _fit_scorecard(db, sample, tree, key, plan.scorecard_rows) if plan.scorecard_rows else None
         ensemble = blend_with(tree)
 
     training = Training(
@@ -69,13 +75,15 @@ def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnMode
     )
 
 
-def _gains(db: Database, cases: Cases, key: Sequence[str], data: TrainingData) -> list[AttributeGain]:
-    """The table only describes the data, so a sample serves. The tree counts its own gains on every row."""
-    share = GAIN_TABLE_ROWS / (data.rows - data.set_rows.get("test", 0))
+@contextmanager
+def _sampled(db: Database, cases: Cases, key: Sequence[str], data: TrainingData) -> Iterator[Cases]:
+    """Yield the cases, or about SAMPLE_ROWS of them."""
+    share = SAMPLE_ROWS / (data.rows - data.set_rows.get("test", 0))
     if share >= 1:
-        return gain_table(db, cases)
+        yield cases
+        return
     with db.create_temp_table("models/sample.share", table=cases.table, key=key, share=share) as sample:
-        return gain_table(db, replace(cases, table=sample))
+        yield replace(cases, table=sample)
 
 
 def _fit_scorecard(

@@ -114,7 +114,10 @@ def _train_ranking(session: TrainingSession, options: TreeOptions) -> tuple[Grow
         folds = hashed_folds(encoding, folds=3, cross_validate=True)
     else:
         folds = hashed_folds(encoding, folds=10, cross_validate=False)
-    roots = _grow(encoding, folds, Criteria("ranking", min_cases, range(len(encoding.fields))))
+    # Pruning to `max_leaves` would remove what grows below the weakest of twice as many splits.
+    best_splits = options.max_leaves and 2 * options.max_leaves
+    criteria = Criteria("ranking", min_cases, range(len(encoding.fields)), best_splits=best_splits)
+    roots = _grow(encoding, folds, criteria)
     size, smoothing = Size(0.0, options.max_leaves), Smoothing()
     if options.pruning != "none":
         validated = roots[: len(folds.validation)]

@@ -14,6 +14,7 @@ COMMON_OPTIONS: dict[str, Any] = {
     "seed": 0,
     "verbosity": -1,
     "feature_pre_filter": False,
+    "bin_construct_sample_cnt": 50_000,
     # Without regularisation, an attribute with hundreds of values can fit any noise.
     "max_cat_threshold": 8,
     "cat_smooth": 100,

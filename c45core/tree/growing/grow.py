@@ -3,6 +3,7 @@
 The rows stay in the database. Only the chosen splits and their class weights come back to Python.
 """
 
+import heapq
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -37,6 +38,7 @@ class Criteria:
     query: str = "tree/growing/choose_splits"  # the query that holds the split criterion
     query_context: dict[str, Any] = field(default_factory=dict)
     max_depth: int | None = None
+    best_splits: int | None = None  # Growth goes on only below this many splits, those that gain most.
 
 
 @dataclass
@@ -68,7 +70,7 @@ def grow(encoding: Encoding, cases: TempTable, count_roots: int, criteria: Crite
     if not any(root.weight for root in roots):
         raise InputError("fit_no_labels")
     context = _level_context(encoding, criteria)
-    level, depth = Level(roots, count_roots, count_roots), 0
+    level, depth, gains = Level(roots, count_roots, count_roots), 0, list[float]()
     # The tables keep their names from level to level, so that Spark can reuse the translated SQL.
     with TempTable(db, "counts") as counts, TempTable(db, "chosen") as chosen:
         while open_nodes := [node for node in level.nodes if _is_open(node, criteria)]:
@@ -79,6 +81,10 @@ def grow(encoding: Encoding, cases: TempTable, count_roots: int, criteria: Crite
             parents = _apply_splits(level, db.fetch(ROWS, table=chosen), encoding, criteria)
             if (depth := depth + 1) == criteria.max_depth:
                 break
+            if criteria.best_splits:
+                gains += (node.net_gain for node in parents.values())
+                cutoff = min(heapq.nlargest(criteria.best_splits * count_roots, gains), default=0)
+                parents = {number: node for number, node in parents.items() if node.net_gain >= cutoff}
             level = _next_level(parents, criteria)
             if level.nodes:
                 _route_cases(cases, encoding, parents, level)

@@ -1,5 +1,6 @@
 """The mutable nodes of a tree that is being grown and pruned. Their splits refer to encoded values."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -46,6 +47,11 @@ class GrowingNode:
     def weight(self) -> float:
         return float(self.counts.sum())
 
+    @property
+    def net_gain(self) -> float:
+        """The bits that its split saves on all its cases, beyond the penalty."""
+        return _bits(self.counts) - sum(_bits(child.counts) for child in self.children) - self.penalty
+
     def make_leaf(self) -> None:
         self.split, self.children = None, []
 
@@ -56,6 +62,11 @@ class GrowingNode:
             nodes.append(pending.pop())
             pending.extend(reversed(nodes[-1].children))
         return nodes
+
+
+def _bits(counts: Counts) -> float:
+    weights = counts.tolist()
+    return -sum(weight * math.log2(weight / sum(weights)) for weight in weights if weight > 0)
 
 
 def errors(counts: Counts) -> float:

@@ -98,10 +98,7 @@ class _TreeArrays:
         zeros = np.zeros_like(root.counts)
         self.validation = np.array([zeros if n.validation is None else n.validation for n in self.nodes])
         self.penalties = np.array([node.penalty for node in self.nodes])
-        bits = -(self.counts * np.log2(np.maximum(_shares(self.counts), 1e-12))).sum(axis=1)
-        self.net_gain = np.zeros(len(self.nodes))
-        for parent, children in self.splits.items():
-            self.net_gain[parent] = max(bits[parent] - bits[children].sum() - self.penalties[parent], 1e-3)
+        self.net_gain = np.array([max(node.net_gain, 1e-3) if node.children else 0 for node in self.nodes])
 
     def smoothed(self, counts: Counts, smoothings: list[Smoothing]) -> NDArray[np.float64]:
         """Return probabilities by node, smoothing and class."""
