@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 # A pure leaf predicts 0 or 1, whose infinite log-odds would override every other member.
@@ -39,6 +38,8 @@ def fit_blend(
     probabilities: Mapping[str, np.ndarray], priors: dict[str, float], labels: np.ndarray, weights: np.ndarray
 ) -> Blend:
     """Stack the members by logistic regression on the validation set, which also calibrates the result."""
+    from scipy.optimize import minimize  # It is slow to import, and only training needs it.
+
     names = list(probabilities)
     main = max(names, key=lambda name: priors[name])
     scores = np.column_stack([log_odds(probabilities[name]) for name in names])

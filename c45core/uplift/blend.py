@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.optimize import nnls
 from scipy.special import ndtri
 
 from c45core.tree.using.predict import encode_frame
@@ -42,6 +41,8 @@ def fit_weights(
     Unless the members predict them significantly, the tree stands alone. It has a test of its own, so an
     offer whose effect does not vary gets the same prediction for everybody.
     """
+    from scipy.optimize import nnls  # It is slow to import, and only training needs it.
+
     if not len(residuals):
         return TREE_ALONE
     # Plain sums, unlike BLAS, do not depend on the number of threads.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from scipy.special import chdtri
 
-from c45core.engine.database import Database
+from c45core.engine.database import ROWS, Database
 from c45core.tree.cases import Cases, Column, training_session
 from c45core.tree.growing.bins import bin_edges
 from c45core.tree.growing.encoding import Field, encode
@@ -61,7 +61,9 @@ def choose_splits(
     ):
         encoding = encode(session, bin_edges(session, MAX_BINS))
         attributes, filters = encoding.attributes[:-1], _bucket_filters(encoding.fields[-1], bucket_sets)
-        with start_at_roots(encoding, encoding.table, filters) as rows:
+        # Each root reads the cases. A table saves encoding them for each.
+        encoded = session.create_table(ROWS, table=encoding.table)
+        with start_at_roots(encoding, encoded, filters) as rows:
             if db.count_rows(rows) < 4 * MIN_ARM_CASES:
                 return [GrownTree(one_leaf(attributes)) for _ in bucket_sets]
             roots = grow(encoding, rows, len(bucket_sets), criteria)

@@ -1,5 +1,6 @@
 """`churn demo`: months of synthetic subscribers, run as an operator would run them."""
 
+from collections import defaultdict
 from typing import Annotated
 
 import pandas as pd
@@ -26,9 +27,11 @@ from flows.display.summary import Summary, short_path
 from flows.runtime.connecting import import_flow, prepare_flows
 from flows.settings import ReadingFlags
 
+# These months show a model at work, the change, and the recovery. The earlier ones are loaded as history.
+RUNS = DemoWorld.months[3:7]
 SETTINGS: dict[str, Layer] = {
     "data": {"value": "monthly_fee", "currency": "EUR", "names": NAMES},
-    "campaign": {"offers": OFFERS, "contact_cost": 2, "value_months": 12},
+    "campaign": {"offers": OFFERS, "contact_cost": 2, "value_months": 24, "control_share": 0.3},
 }
 # Each attribute already looks back over the months before its own.
 WITH_LOGS: dict[str, Layer] = {"training": {"window": 2}}
@@ -65,25 +68,31 @@ def _run_months(ws: Workspace, world: DemoWorld, logs: bool) -> MonthlyResult | 
             ws.save_settings(section, values)
     with ws.open() as db:
         reached = max((snapshot.name for snapshot in list_snapshots(db)), default="")
-    result = None
-    for number, month in enumerate(world.months, start=1):
-        extract = world.write_extract(ws.demo_extracts)
+    result, extracts, events_by_log = None, list[str](), defaultdict[str, list[str]](list)
+    for month in world.months[: world.months.index(RUNS[-1]) + 1]:
+        extracts.append(str(world.write_extract(ws.demo_extracts)))
+        for name, path in world.write_logs(ws.demo_extracts).items() if logs else ():
+            events_by_log[name].append(str(path))
         targets = ws.out(month) / "targets.csv"
-        is_last = number == len(world.months)
-        # A demo that is run again picks up where it stopped.
-        if month >= reached:
-            with progress_section(tr("progress_demo", number=number, count=len(world.months), month=month)):
-                for name, path in world.write_logs(ws.demo_extracts).items() if logs else ():
-                    events([str(path)], name, DEMO_ID, "time", through=month, replace=True, workspace=folder)
-                result = monthly(
-                    [str(extract)], reading=ReadingFlags(id=DEMO_ID), workspace=folder, trends=logs or None
-                )
-                if isinstance(result.training, TrainingFailure):
-                    tell(result.training.message.worded())
-                if targets.exists() and not is_last:
-                    calls = ws.demo_extracts / f"synthetic-contacts-{month}.csv"
-                    world.calls(pd.read_csv(targets, dtype=str)).to_csv(calls, index=False)
-                    contacts(str(calls), month, workspace=folder)
+        is_last = month == RUNS[-1]
+        if month in RUNS:
+            # A demo that is run again picks up where it stopped.
+            if month >= reached:
+                with progress_section(
+                    tr("progress_demo", number=RUNS.index(month) + 1, count=len(RUNS), month=month)
+                ):
+                    for name, files in events_by_log.items():
+                        events(files, name, DEMO_ID, "time", through=month, replace=True, workspace=folder)
+                    reading = ReadingFlags(id=DEMO_ID)
+                    result = monthly(extracts, reading=reading, workspace=folder, trends=logs or None)
+                    if isinstance(result.training, TrainingFailure):
+                        tell(result.training.message.worded())
+                    if targets.exists() and not is_last:
+                        calls = ws.demo_extracts / f"synthetic-contacts-{month}.csv"
+                        world.calls(pd.read_csv(targets, dtype=str)).to_csv(calls, index=False)
+                        contacts(str(calls), month, workspace=folder)
+            extracts.clear()
+            events_by_log.clear()
         if not is_last:
             called = pd.read_csv(targets, dtype=str) if targets.exists() else pd.DataFrame()
             called = called.reindex(columns=[DEMO_ID, "offer"])

@@ -97,6 +97,8 @@ COMMANDS = {
 
 def main(arguments: list[str] | None = None) -> None:
     collect_rarely()
+    # The matrices are small, and OpenBLAS's idle threads would spin on the cores that DuckDB needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=stream.errors)  # cp1252 has no Chinese.

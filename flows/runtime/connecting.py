@@ -27,6 +27,7 @@ from c45core.workspace.servers import (
 )
 from flows.display.console import progress, showing_progress, tell
 from flows.runtime.processes import temporary_prefect
+from flows.tracking.mlflow_internals import import_store_ahead, list_packages_ahead
 from flows.tracking.store import ANSWER_SECONDS, MlflowStore, require_server
 from flows.tracking.tracker import open_tracker
 
@@ -145,10 +146,11 @@ def require_prefect() -> None:
 def _import_ahead(store: MlflowStore | None) -> None:
     for module in SLOW_IMPORTS:
         import_module(module)
-    import_module("flows.tracking.mlflow_internals").import_store_ahead()
+    import_store_ahead()
     if store is None:
         return
     import_module("lightgbm")
+    list_packages_ahead()
     if store.tracking_uri == store.embedded_uri and not (store.folder / "mlflow.db").exists():
         with suppress(Exception):  # The step that needs it tries again, and then the failure is on record.
             store.prepare()

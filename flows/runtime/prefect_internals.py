@@ -19,7 +19,7 @@ def create_server_app(*, ephemeral: bool) -> "ASGIApp":
     """Return the application that `prefect server start` serves. That command cannot add middleware."""
     from prefect.server.api.server import create_app
 
-    return create_app(ephemeral=ephemeral, final=True)
+    return create_app(ephemeral=ephemeral)
 
 
 def delete_store(home: Path) -> None:

@@ -1,4 +1,4 @@
-"""Every use of MLflow's private API: its SQLite tables, its migrations, a cache, and its server's start-up.
+"""Every use of MLflow's private API: its SQLite tables and migrations, two caches, and its server's start-up.
 
 `tests/flows/tracking/test_mlflow_internals.py` fails when a release of MLflow changes one of them.
 The one exception is the CSV parser in `served_model.py`, which must travel with each registered model.
@@ -114,6 +114,13 @@ def create_server_app(tracking_uri: str, registry_uri: str, artifact_root: str) 
 def import_store_ahead() -> None:
     """Import the slow module that MLflow would otherwise import on the first use of a SQL store."""
     import mlflow.store.tracking.sqlalchemy_store  # noqa: F401
+
+
+def list_packages_ahead() -> None:
+    """Read the list of installed packages, which MLflow would otherwise do when it first logs a model."""
+    from mlflow.utils import requirements_utils
+
+    getattr(requirements_utils, "_init_packages_to_modules_map", lambda: None)()
 
 
 def _create(file: Path, folder: Path) -> None:

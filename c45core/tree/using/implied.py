@@ -30,7 +30,8 @@ def mark_implied(tree: Tree, columns: Columns, row_count: int) -> Tree:
 def _implied(meets: np.ndarray, risks: np.ndarray) -> list[int]:
     """Drop conditions, from the root down, while the rest selects nearly the same cases."""
     failures = (~meets).sum(axis=0, dtype=np.int16)
-    rows, leavers = (failures == 0).sum(), risks @ (failures == 0)
+    rows, leavers = np.count_nonzero(failures == 0), risks[failures == 0].sum()
+    widest_rows, widest_leavers = (1 + MAX_WIDENING) * rows, (1 + MAX_WIDENING) * leavers
     dropped: list[int] = []
     if rows < MIN_LEAF_ROWS:
         return dropped
@@ -39,7 +40,7 @@ def _implied(meets: np.ndarray, risks: np.ndarray) -> list[int]:
             break
         remaining = failures - ~passes
         covered = remaining == 0
-        if covered.sum() <= (1 + MAX_WIDENING) * rows and risks @ covered <= (1 + MAX_WIDENING) * leavers:
+        if np.count_nonzero(covered) <= widest_rows and risks[covered].sum() <= widest_leavers:
             failures = remaining
             dropped.append(position)
     return dropped
