@@ -171,7 +171,7 @@ class Database(ABC):
         return sql
 
     @abstractmethod
-    def tuned_for_training(self, rows: int) -> AbstractContextManager[None]:
+    def tuned_for_short_queries(self, rows: int) -> AbstractContextManager[None]:
         """Tune the engine, within the block, for many short queries whose row order does not matter."""
 
     @contextmanager
@@ -181,8 +181,13 @@ class Database(ABC):
         try:
             self._set(settings)
             yield
-        finally:
-            self._set(before)
+        except BaseException:
+            with suppress(
+                Exception
+            ):  # A failed transaction accepts no statement, which would hide the cause.
+                self._set(before)
+            raise
+        self._set(before)
 
     @abstractmethod
     def _write(self, name: str, select: str) -> None:

@@ -125,7 +125,7 @@ class DuckDatabase(LocalDatabase):
             with self.register(pa.ipc.open_stream(spool)) as spooled:
                 return self.create_temp_table(ROWS, table=spooled)
 
-    def tuned_for_training(self, rows: int) -> AbstractContextManager[None]:
+    def tuned_for_short_queries(self, rows: int) -> AbstractContextManager[None]:
         skipped = SKIPPED_OPTIMIZERS if rows < MIN_ROWS_TO_OPTIMIZE else []
         return self.tuned({"preserve_insertion_order": False, "disabled_optimizers": ",".join(skipped)})
 

@@ -95,10 +95,13 @@ def count_formats(
     }
     counts = {}
     is_few = part.rows // one_in <= FEW_ROWS
-    for chunk in _chunks([part.fields[name] for name in names], FIELDS_PER_QUERY * (8 if is_few else 1)):
-        for row in db.rows("reading/cell_counts", fields=chunk, one_in=one_in, is_one_scan=is_few, **context):
-            field = row.pop("field")
-            counts[field] = CellCounts(**{key: count for key, count in row.items() if count is not None})
+    with db.tuned_for_short_queries(part.rows // one_in):
+        for chunk in _chunks([part.fields[name] for name in names], FIELDS_PER_QUERY * (8 if is_few else 1)):
+            for row in db.rows(
+                "reading/cell_counts", fields=chunk, one_in=one_in, is_one_scan=is_few, **context
+            ):
+                field = row.pop("field")
+                counts[field] = CellCounts(**{key: count for key, count in row.items() if count is not None})
     return {name: counts.get(part.fields[name], CellCounts()) for name in names}
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import BytecodeCache, ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
 from c45core.attributes.vocabulary import Vocabulary
@@ -111,10 +112,27 @@ class Formatter:
         return low if low == high else self("month_span", first=low, last=high)
 
 
+class _CompiledTemplates(BytecodeCache):
+    """Each page has an environment of its own, and compiling takes longer than rendering."""
+
+    def __init__(self) -> None:
+        self._compiled: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._compiled.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._compiled[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _CompiledTemplates()
+
+
 def template_environment(t: Formatter, *packages: str) -> Environment:
     """Return the templates of these packages and of the report, with `t` and the number formats."""
     templates = Environment(
         loader=ChoiceLoader([PackageLoader(package) for package in (*packages, "c45core.report")]),
+        bytecode_cache=_COMPILED,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

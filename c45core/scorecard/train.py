@@ -27,7 +27,7 @@ def train_scorecard(
 ) -> ScorecardModel:
     """Train on all cases, including the validation cases."""
     _check_arguments(cases, max_rules, max_conditions)
-    with training_session(db, cases) as session, db.tuned_for_training(session.count_rows):
+    with training_session(db, cases) as session, db.tuned_for_short_queries(session.count_rows):
         samples = sampled_values(session)
         encoding = encode(session, {attribute: round_edges(values) for attribute, values in samples.items()})
         counter = RuleCounter(encoding)

@@ -60,7 +60,7 @@ def train_tree(db: Database, cases: Cases, options: TreeOptions) -> Tree:
     if not cases.columns:
         raise InputError("fit_no_attributes")
     train = {"c45": _train_c45, "ranking": _train_ranking, "paper": _train_paper}[options.mode]
-    with training_session(db, cases) as session, db.tuned_for_training(session.count_rows):
+    with training_session(db, cases) as session, db.tuned_for_short_queries(session.count_rows):
         root, encoding = train(session, options)
     return Tree(options.mode, encoding.attributes, cases.classes, _finished_nodes(root, options.mode))
 

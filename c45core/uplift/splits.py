@@ -57,7 +57,7 @@ def choose_splits(
     with (
         db.create_temp_view("uplift/cases.with_classes", cases=cases.table, scales=scales) as view,
         training_session(db, Cases(view, columns, classes, "class", "effective_weight")) as session,
-        db.tuned_for_training(session.count_rows),
+        db.tuned_for_short_queries(session.count_rows),
     ):
         encoding = encode(session, bin_edges(session, MAX_BINS))
         attributes, filters = encoding.attributes[:-1], _bucket_filters(encoding.fields[-1], bucket_sets)

@@ -29,9 +29,10 @@ from flows.settings import ReadingFlags
 
 # These months show a model at work, the change, and the recovery. The earlier ones are loaded as history.
 RUNS = DemoWorld.months[3:7]
+# So few subscribers need a large control group to show within three months that the campaign pays.
 SETTINGS: dict[str, Layer] = {
     "data": {"value": "monthly_fee", "currency": "EUR", "names": NAMES},
-    "campaign": {"offers": OFFERS, "contact_cost": 2, "value_months": 24, "control_share": 0.3},
+    "campaign": {"offers": OFFERS, "contact_cost": 2, "value_months": 24, "control_share": 0.4},
 }
 # Each attribute already looks back over the months before its own.
 WITH_LOGS: dict[str, Layer] = {"training": {"window": 2}}
@@ -47,7 +48,10 @@ def demo(
     ws: Workspace,
 ) -> None:
     with prepare_flows(ws, DemoRequest(), will_train=True):
-        summary = _summarise(ws, _run_months(ws, DemoWorld(subscribers), logs))
+        from prefect.context import SyncClientContext  # Prefect must not be imported sooner.
+
+        with SyncClientContext.get_or_create():  # All the flows share one connection to its server.
+            summary = _summarise(ws, _run_months(ws, DemoWorld(subscribers), logs))
     summary.print()
 
 

@@ -139,7 +139,7 @@ class SparkDatabase(Database):
         converted = map_with_duckdb(self.frame(render(ROWS, table=table)), str(table), sql)
         return render(ROWS, table=self.create_frame_view(converted))
 
-    def tuned_for_training(self, rows: int) -> AbstractContextManager[None]:
+    def tuned_for_short_queries(self, rows: int) -> AbstractContextManager[None]:
         return self.tuned(TRAINING_SETTINGS)
 
     def close(self) -> None:
