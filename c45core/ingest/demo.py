@@ -19,7 +19,7 @@ DEMO_ID = "subscriber_id"
 CHANGE_MONTH = "2026-05"
 CONTACT_EFFECT = 0.4  # the share of the contacted would-be leavers who stay
 # The discount has CONTACT_EFFECT. More data keeps most of those who pay for overage, and nobody else.
-OFFERS = {"discount": {"cost": 20}, "data": {"cost": 8}}
+OFFERS = {"discount": {"cost": 12}, "data": {"cost": 5}}
 DATA_EFFECT, ACCEPTANCE = 0.8, 0.35
 
 REGIONS = ("North", "East", "South", "West", "Centre")

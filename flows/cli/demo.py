@@ -32,10 +32,10 @@ RUNS = DemoWorld.months[3:7]
 # So few subscribers need a large control group to show within three months that the campaign pays.
 SETTINGS: dict[str, Layer] = {
     "data": {"value": "monthly_fee", "currency": "EUR", "names": NAMES},
-    "campaign": {"offers": OFFERS, "contact_cost": 2, "value_months": 24, "control_share": 0.4},
+    "campaign": {"offers": OFFERS, "contact_cost": 1, "value_months": 24, "control_share": 0.4},
 }
 # Each attribute already looks back over the months before its own.
-WITH_LOGS: dict[str, Layer] = {"training": {"window": 2}}
+WITH_LOGS: dict[str, Layer] = {"training": {"window": 1}}
 
 
 @command
