@@ -20,7 +20,7 @@ usual = [
     ["commands", *folder],
     ["load"],
     ["pages"],
-    ["training", "ranking", "exact-100k", "wide", "small"],
+    ["training", "usual", "ranking", "exact-100k", "wide", "small"],
     ["ranking", *folder],
     ["blend", *folder],
     ["uplift", *folder, "--seeds", "2"],

@@ -18,7 +18,6 @@ from c45core.ingest.demo import DEMO_ID, DemoWorld
 REPEATS = 3
 IMPORTS = [sys.executable, "-c", "import pandas, duckdb"]
 EMPTY_FLOW = [sys.executable, "-c", "from prefect import flow\n@flow\ndef empty(): pass\nempty()"]
-RUNS = {"tree alone": "c45", "with companions": "all"}
 
 
 def seconds(command: list[str], folder: Path, **variables: str) -> float:
@@ -52,10 +51,9 @@ def print_wide_gains(folder: Path) -> None:
 
 
 def main() -> None:
-    times: dict[str, list[float]] = {name: [] for name in ("flow", *RUNS, "imports", "--help", "status")}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        run = [CHURN, "run", *extract_arguments(folder), "--out", "scores.csv"]
+        run = [CHURN, "run", *extract_arguments(folder)]
         prefect = {
             "PREFECT_HOME": str(folder / "prefect"),
             "PREFECT_SERVER_EPHEMERAL_ENABLED": "true",
@@ -63,28 +61,24 @@ def main() -> None:
             "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
             "DO_NOT_TRACK": "true",
         }
-        # Both sides start from stores that exist. Each timed run trains, promotes, scores and reports anew.
-        seconds(EMPTY_FLOW, folder, **prefect)
-        seconds([*run, "--mode", "paper", "--models", "c45", "--workspace", "existing"], folder)
-        for _ in range(REPEATS):
-            times["flow"].append(seconds(EMPTY_FLOW, folder, **prefect))
-            for name, models in RUNS.items():
-                shutil.rmtree(folder / "churn-workspace", ignore_errors=True)
-                shutil.copytree(folder / "existing", folder / "churn-workspace")
-                times[name].append(seconds([*run, "--models", models], folder))
-            times["imports"].append(seconds(IMPORTS, folder))
-            for command_name in ("--help", "status"):
-                times[command_name].append(seconds([CHURN, command_name], folder))
-
-    median = {name: statistics.median(values) for name, values in times.items()}
-    rows = [(f"`churn run`, {name}", name, "an empty Prefect flow", "flow") for name in RUNS]
-    rows += [
-        (f"`churn {name}`", name, "importing pandas and DuckDB", "imports") for name in ("--help", "status")
-    ]
-    print("| command | seconds | against | seconds | ratio |\n| --- | --: | --- | --: | --: |")
-    for title, ours, baseline_title, baseline in rows:
-        ratio = median[ours] / median[baseline]
-        print(f"| {title} | {median[ours]:.2f} | {baseline_title} | {median[baseline]:.2f} | {ratio:.2f} |")
+        commands = {
+            "an empty Prefect flow, on a store that exists": (EMPTY_FLOW, prefect),
+            "`churn run` in a new workspace": (run, {}),
+            "`churn score` with nothing new": ([CHURN, "score"], {}),
+            "`churn status`": ([CHURN, "status"], {}),
+            "`churn --help`": ([CHURN, "--help"], {}),
+            "importing pandas and DuckDB": (IMPORTS, {}),
+        }
+        times: dict[str, list[float]] = {name: [] for name in commands}
+        for _ in range(1 + REPEATS):
+            shutil.rmtree(folder / "churn-workspace", ignore_errors=True)
+            for name, (command, variables) in commands.items():
+                times[name].append(seconds(command, folder, **variables))
+        print("| command | seconds |\n| --- | --: |")
+        for name, (_, *values) in times.items():  # The first round makes the stores and fills the cache.
+            print(f"| {name} | {statistics.median(values):.2f} |")
+        demo = seconds([CHURN, "demo", "--logs", "--workspace", "demo"], folder)
+        print(f"| `churn demo --logs`, once | {demo:.2f} |")
     with tempfile.TemporaryDirectory() as scratch:
         print_wide_gains(Path(scratch))
 

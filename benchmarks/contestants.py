@@ -66,13 +66,13 @@ def scikit_learn_search(path: Path) -> Result:
     return _evaluate(result, lambda frame: search.predict_proba(as_numbers(frame))[:, 1])
 
 
-def lightgbm(path: Path, min_cases: int) -> Result:
+def lightgbm(path: Path, min_cases: int, leaves: int = 2048) -> Result:
     import lightgbm as lgb
 
     frame, labels = _read(path)
     settings = {
         "objective": "l2",
-        "num_leaves": 2048,
+        "num_leaves": leaves,
         "min_data_in_leaf": min_cases,
         "learning_rate": 1,
         "verbose": -1,

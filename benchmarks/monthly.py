@@ -8,11 +8,10 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-import lightgbm
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.measure import CHURN, Result, command_result, compare, in_own_process, timed
+from benchmarks.measure import CHURN, Result, command_result, compare, in_own_process
 from benchmarks.workload import write_parquet
 from c45core.engine.duck import connect
 from c45core.engine.queries import literal
@@ -40,20 +39,8 @@ def write_extracts(folder: Path, rows: int) -> None:
 
 
 def by_script(folder: Path) -> Result:
-    """What an analyst would write: it checks nothing, stores nothing, and holds all rows in memory."""
-
-    def frame_of(name: str) -> pd.DataFrame:
-        frame = pd.read_csv(folder / name, index_col="id")
-        return frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
-
-    with timed() as result:
-        frame = frame_of(LABELLED)
-        labels = frame.pop("churn")
-        model = lightgbm.LGBMClassifier(verbose=-1).fit(frame, labels)
-        del frame
-        frame = frame_of(UNLABELLED)
-        scores = pd.Series(model.predict_proba(frame)[:, 1], frame.index, name="churn_probability")
-        scores.sort_values(ascending=False).to_csv(folder / "scores.csv")
+    script = Path(__file__).with_name("plain_script.py")
+    result = command_result([sys.executable, "-P", str(script), LABELLED, UNLABELLED, "scores.csv"], folder)
     result.auc = _auc(folder)
     return result
 

@@ -23,6 +23,14 @@ def ranking(table: Tables) -> Contest:
     }
 
 
+def usual(table: Tables) -> Contest:
+    path = table(1_000_000)
+    return "1M x 30 from a frame, at most 150 leaves", {
+        "LightGBM": partial(run.lightgbm, path, 500, leaves=150),
+        "mode `ranking`, defaults": partial(run.ours, path, mode="ranking"),
+    }
+
+
 def large(table: Tables) -> Contest:
     path = table(10_000_000)
     return "10M x 30, at least 5,000 cases a leaf", {
@@ -65,6 +73,7 @@ def small(table: Tables) -> Contest:
 
 
 WORKS: dict[str, Callable[[Tables], Contest]] = {
+    "usual": usual,
     "ranking": ranking,
     "large": large,
     "exact-1m": partial(exact, 1_000_000, 500),

@@ -11,18 +11,16 @@ from pathlib import Path
 import pandas as pd
 
 from c45core.ingest.demo import DEMO_ID, DemoWorld
+from c45core.pipeline.context import Request
 from c45core.workspace.folder import Workspace
-from flows.runtime.connecting import prepare_flows
+from flows.runtime.connecting import import_flow, prepare_flows
 from flows.settings import ReadingFlags
 
 
 def month_seconds(folder: Path, subscribers: int) -> list[float]:
     world, seconds = DemoWorld(subscribers), []
-    with prepare_flows(Workspace(folder / "workspace"), "demo", {}) as ws:
-        # Prefect's address is known only now.
-        from flows.contacts import contacts
-        from flows.monthly import monthly
-
+    with prepare_flows(ws := Workspace(folder / "workspace"), Request()):
+        monthly, contacts = import_flow("monthly"), import_flow("contacts")
         for _ in range(12):
             extract, start = world.write_extract(folder), time.perf_counter()
             monthly([str(extract)], reading=ReadingFlags(id=DEMO_ID), confirm=True, workspace=str(ws.root))

@@ -69,7 +69,7 @@ def measure_drift(
             "evaluation/profiles.among",
             table=everybody,
             scores=is_filtered and scores,
-            share=SAMPLE_ROWS / max(snapshot.rows, 1),
+            share=SAMPLE_ROWS / max(db.count_rows(scores), 1),
         ) as rows,
     ):
         drifts = _compare(db, rows, attributes, len(months), settings)

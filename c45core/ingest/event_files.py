@@ -171,7 +171,7 @@ def _read_days(db: Database, part: Part, settings: LogSettings, zone: str) -> _P
     fields, first, target = [part.fields[name] for name in columns], columns[0], f"{part.path}.days"
     context = {"path": part.path, "id": part.fields[id], "fields": fields, "zone": zone}
     db.local.execute("ingest/event_times.copy_days", target=target, **context)
-    day_cells, reading, order = replace(part, path=target), settings.reading, None
+    day_cells, reading, order = replace(part, path=target, plain={}), settings.reading, None
     if len(columns) == 1:
         refuse_foreign_abbreviations(db, part, first, zone)
         counts = count_formats(db, day_cells, columns, reading)[first]

@@ -84,7 +84,7 @@ def ensemble_in_training(
     little data. `key` names the columns that identify a row.
     """
     alone = next(iter(custom.models)) if custom and custom.is_alone else None
-    if settings is None or (sample := _draw_sample(db, cases, settings.sample_rows, key)) is None:
+    if settings is None or (sample := _draw_sample(db, cases, settings, key)) is None:
         if alone:
             raise InputError("custom_too_few_leavers", name=alone)
         yield lambda _: None
@@ -125,7 +125,9 @@ def ensemble_in_training(
             cancelled.set()
 
 
-def _draw_sample(db: Database, cases: Cases, max_rows: int, key: Sequence[str]) -> _Sample | None:
+def _draw_sample(
+    db: Database, cases: Cases, settings: CompanionSettings, key: Sequence[str]
+) -> _Sample | None:
     if cases.held_out is None or not cases.columns:
         return None
     counts = np.zeros((2, 2), dtype=np.int64)  # training and validation set x label
@@ -134,7 +136,7 @@ def _draw_sample(db: Database, cases: Cases, max_rows: int, key: Sequence[str]) 
     if counts[0].min() < MIN_TRAINING_ROWS or counts[1].min() < MIN_VALIDATION_ROWS:
         return None
 
-    rates = _sampling_rates(counts.sum(axis=0), max_rows)
+    rates = _sampling_rates(counts.sum(axis=0), settings.sample_size(int(counts.sum())))
     sample = db.fetch("models/sample.stratified", cases=cases, key=key, rates=rates).sort_by("draw")
     is_validation = sample["is_validation"].to_numpy()
     step = math.ceil(is_validation.sum() / MAX_VALIDATION_ROWS)

@@ -94,7 +94,7 @@ def plan_training(
         [list(contract.columns.items()), sorted(contract.keep), contract.reading.missing, contract.ranges],
         [contract.eligible, contract.household, [attribute.name for attribute in derived]],
         settings.model_dump(exclude={"window"}),
-        companions and _member_settings(companions, custom),
+        companions and _member_settings(companions, custom, sum(snapshot.rows for snapshot in snapshots)),
         *(formula.definition for formula in formulas),
     )
     return TrainingPlan(
@@ -111,9 +111,11 @@ def plan_training(
     )
 
 
-def _member_settings(companions: CompanionSettings, custom: CustomModels | None) -> dict[str, object]:
+def _member_settings(
+    companions: CompanionSettings, custom: CustomModels | None, rows: int
+) -> dict[str, object]:
     """Leave out what is not in use, so that a model of an earlier release keeps its fingerprint."""
-    settings: dict[str, object] = {"sample_rows": companions.sample_rows}
+    settings: dict[str, object] = {"sample_rows": companions.sample_size(rows)}
     if custom:
         settings["custom"] = importing.fingerprint(custom)
     return settings if custom and custom.is_alone else settings | companions.tuned

@@ -61,10 +61,11 @@ class TrainingSettings(Section):
 
 
 class CompanionSettings(Section):
-    sample_rows: int = setting(
-        300_000,
+    sample_rows: int | None = setting(
+        None,
         "The most rows that these models train on. Larger data is sampled to save time and memory, but the "
-        "C4.5 tree does not use this sample.",
+        "C4.5 tree does not use this sample. If it is empty, the sample has a sixteenth of the rows, but at "
+        "least 300,000 and at most 500,000.",
         ge=1_000,
     )
     cart: dict[str, Any] = setting({}, "LightGBM's parameters for the CART tree, such as {num_leaves: 20}.")
@@ -80,6 +81,10 @@ class CompanionSettings(Section):
     @classmethod
     def _check_parameters(cls, given: object, field: ValidationInfo) -> object:
         return check_parameters(str(field.field_name), given) if isinstance(given, dict) else given or {}
+
+    def sample_size(self, rows: int) -> int:
+        """On very large data, a larger sample adds little to the run's time. Memory sets the bound."""
+        return self.sample_rows or min(max(rows // 16, 300_000), 500_000)
 
     @property
     def tuned(self) -> dict[str, dict[str, Any]]:

@@ -106,7 +106,9 @@ def require_trainable(context: RunContext) -> None:
 
 
 def training_plan(db: Database, settings: Settings) -> TrainingPlan:
-    rows = min(settings.companions.sample_rows, SCORECARD_ROWS) if db.can.scorecard else None
+    rows = (
+        min(settings.companions.sample_rows or SCORECARD_ROWS, SCORECARD_ROWS) if db.can.scorecard else None
+    )
     return plan_training(
         db,
         settings.data,

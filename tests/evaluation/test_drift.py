@@ -88,3 +88,14 @@ def test_an_attribute_that_the_tree_does_not_need_may_vanish(store):
     store.load("2026-01", before)
     drifts = drift_of(store, store.train(), subscribers(seed=2).drop(columns="region"))
     assert drifts["region"].missing_now == 1
+
+
+def test_a_sample_of_a_large_month_shows_its_drift_in_any_row_order(one_month, monkeypatch):
+    monkeypatch.setattr("c45core.evaluation.drift.SAMPLE_ROWS", 2_000)
+    now = with_towns(subscribers(8_000, seed=2), 2)
+    now.loc[now.index % 4 == 0, "town"] = None
+    drifts = drift_of(*one_month, now)
+    assert [name for name, drift in drifts.items() if drift.message] == ["town"]
+    assert drifts["town"].missing_now == pytest.approx(0.25, abs=0.03)
+    assert drifts["town"].missing_now != 0.25
+    assert drift_of(*one_month, now[::-1]) == drifts

@@ -128,3 +128,9 @@ def test_the_blend_finds_the_good_member_and_corrects_its_overconfidence():
     assert min(blend.weights.values()) >= 0
     assert sum(blend.weights.values()) == pytest.approx(1, abs=1e-5)
     assert np.abs(blend.predict(probabilities) - expit(odds)).mean() < 0.01
+
+
+def test_the_sample_grows_with_very_large_data_unless_its_size_is_set():
+    sizes = [CompanionSettings().sample_size(rows) for rows in (7_000, 6_400_000, 100_000_000)]
+    assert sizes == [300_000, 400_000, 500_000]
+    assert CompanionSettings(sample_rows=5_000).sample_size(100_000_000) == 5_000

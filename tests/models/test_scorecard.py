@@ -55,3 +55,16 @@ def test_a_sampled_model_is_the_same_in_any_row_order_and_on_any_threads(store):
     assert first == second and models[0].scorecard.rules
     store.scorecard_rows = 10_000
     assert store.train(**STUMP).scorecard != models[0].scorecard
+
+
+def test_large_data_is_described_from_a_sample_while_the_tree_counts_every_row(store, monkeypatch):
+    store.scorecard_rows = 10_000
+    store.load("2026-01", subscribers(4000))
+    whole = store.train(**STUMP)
+    monkeypatch.setattr("c45core.models.training.SAMPLE_ROWS", 1_700)
+    sampled = store.train(**STUMP)
+    assert [node.counts for node in sampled.tree.nodes] == [node.counts for node in whole.tree.nodes]
+    best, best_of_whole = sampled.training.gains[0], whole.training.gains[0]
+    assert best.attribute == best_of_whole.attribute and best.gain != best_of_whole.gain
+    assert best.gain == pytest.approx(best_of_whole.gain, rel=0.25)
+    assert sampled.scorecard.rules

@@ -9,6 +9,7 @@ from c45core.ingest.demo import CHANGE_MONTH, DEMO_ID, DemoWorld
 from c45core.report.history import month_history
 from c45core.warehouse.connection import open_warehouse
 from c45core.warehouse.contract import Contract
+from flows.cli.demo import RUNS
 from tests.extracts import DESCRIPTION, write_extract
 from tests.flows.test_months import run_of
 
@@ -23,7 +24,9 @@ def months(demo):
 
 def test_outcomes_come_a_month_late_and_none_is_taken_for_mass_churn(months):
     *known, last = months.values()
-    assert [month.name for month in months.values() if month.outcome] == list(DemoWorld.months[:-1])
+    assert [month.name for month in months.values() if month.outcome] == [
+        month for month in DemoWorld.months if month < RUNS[-1]
+    ]
     assert all(0.02 < month.churn_rate < 0.06 for month in known)
     assert last.outcome_record is None
     assert last.campaign.targets > 800
@@ -54,7 +57,7 @@ def test_the_campaign_works_and_its_targets_risk_is_not_unlearnt(demo, months):
     workspace, world = demo[0].workspace, DemoWorld()
     with open_warehouse(workspace / "warehouse.duckdb", read_only=True) as db:
         assert campaign_returns(db, CampaignSettings(), Contract()).pooled.effect.verdict == "fewer_left"
-        for month in world.months[:-1]:
+        for month in [*months][:-1]:
             called = {row["subscriber_id"]: row["offer"] for row in db.records("contacts", month=month)}
             world.advance(called, [one for one in called if called[one] == "data"])
     scores = pd.read_csv(workspace / "out" / world.month / "scores.csv", index_col=DEMO_ID)
@@ -66,6 +69,7 @@ def test_the_campaign_works_and_its_targets_risk_is_not_unlearnt(demo, months):
 def test_the_demo_ends_by_pointing_at_the_list_and_the_report(demo):
     churn, printed = demo
     assert "synthetic" in printed.stdout
+    assert "The net return is " in printed.stdout
     targets, report = (churn.folder / line.split()[-1] for line in printed.stdout.splitlines()[-4:-2])
     assert len(pd.read_csv(targets)) > 100
     assert report.read_text(encoding="utf-8").lower().startswith("<!doctype html>")

@@ -1,5 +1,7 @@
 """Mode "ranking": it finds the structure that ranks rare churners, and its probabilities are honest."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.ranking import PUBLIC_FILES, calibration_error, out_of_fold, read_public
 from benchmarks.workload import subscribers
 from c45core import C45Classifier
+from c45core.tree.growing.grow import grow
 from c45core.tree.pruning.sizing import READABLE_LEAVES
 from tests.needs import public_file
 
@@ -125,3 +128,26 @@ def test_max_leaves_limits_a_tree_that_needs_more_leaves(sizing, max_leaves):
     )
     tree.fit(frame, labels, weights, holdout=(frame, labels) if sizing == "holdout" else None)
     assert tree.get_n_leaves() == max_leaves
+
+
+@pytest.mark.slow
+def test_growth_stops_early_without_changing_what_max_leaves_keeps():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(20_000, 6))).add_prefix("x")
+    log_odds = frame @ [1.5, 1, 0.7, 0.5, 0.3, 0] + 2 * (frame.x3 > 1) * frame.x4
+    labels = random.logistic(size=len(frame)) < log_odds
+    grown = {}
+
+    def fit(best_splits):
+        def counting(encoding, cases, count_roots, criteria):
+            roots = grow(encoding, cases, count_roots, replace(criteria, best_splits=best_splits(criteria)))
+            grown[best_splits(criteria)] = len(roots[0].preorder())
+            return roots
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("c45core.tree.train.grow", counting)
+            tree = C45Classifier(mode="ranking", max_leaves=15, pruning="none").fit(frame, labels)
+        return tree.predict_proba(frame)
+
+    np.testing.assert_array_equal(fit(lambda criteria: criteria.best_splits), fit(lambda _: None))
+    assert grown[30] < grown[None] / 2
