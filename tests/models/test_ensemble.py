@@ -12,6 +12,7 @@ from c45core.models.blend import fit_blend
 from c45core.models.features import Feature, by_name, encode, fit_features
 from c45core.models.leaf_tables import MAX_CATEGORIES
 from c45core.models.members import MEMBERS
+from c45core.models.settings import CompanionSettings
 from tests.documents import through_json
 from tests.planted import CASES, COLUMNS, PLAN, ensemble_of, subscribers
 from tests.queries import sql
