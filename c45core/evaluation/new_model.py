@@ -13,8 +13,12 @@ from c45core.models.plan import TrainingPlan
 from c45core.models.preparation import prepare_training_data
 from c45core.models.statistics import CardCounts, VoteLevel, VotePrecision
 from c45core.models.training import fit_model
+from c45core.models.training_set import sampled
 from c45core.progress import stage
 from c45core.records import parsed
+
+# On this many subscribers, an AUC is known to about 0.003.
+MAX_TEST_ROWS = 200_000
 
 _COUNTS = {"cases": "weight", "churners": "weight * churned"}
 
@@ -24,15 +28,17 @@ def train_model(db: Database, plan: TrainingPlan, voted_share: float = 0.1) -> C
     with prepare_training_data(db, plan) as data:
         with stage(0.7):
             model = fit_model(db, plan, data)
-        with stage(0.05):
-            scores = model.score(db, data.test, CASE_COLUMNS)
-        with scores:
-            with stage(0.04):
-                profiles = profile_columns(db, data.train, model.training_inputs.attributes)
-                model = replace(model, profiles=(*profiles, *profile_columns(db, scores, [SCORE])))
-            if model.training.holds_out:
-                model = _evaluate_members(db, model, scores, voted_share)
-        return _evaluate_scorecard(db, model, data.test)
+        share = MAX_TEST_ROWS / data.set_rows.get("test", data.rows)
+        with sampled(db, data.test, plan.row_key, share) as test:
+            with stage(0.05):
+                scores = model.score(db, test, CASE_COLUMNS)
+            with scores:
+                with stage(0.04):
+                    profiles = profile_columns(db, data.train, model.training_inputs.attributes)
+                    model = replace(model, profiles=(*profiles, *profile_columns(db, scores, [SCORE])))
+                if model.training.holds_out:
+                    model = _evaluate_members(db, model, scores, voted_share)
+            return _evaluate_scorecard(db, model, test)
 
 
 def precision_by_votes(db: Database, scores: Relation, members: Sequence[str], share: float) -> VotePrecision:

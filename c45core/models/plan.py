@@ -43,6 +43,11 @@ class TrainingPlan:
         return Inputs.all_of(self.contract, self.derivable, self.formulas)
 
     @property
+    def row_key(self) -> tuple[str, ...]:
+        """An undated snapshot is trained on alone, and its file's name must not change a sample."""
+        return ("snapshot", "id") if self.snapshots[-1].month else ("id",)
+
+    @property
     def has_ids(self) -> bool:
         return all(snapshot.has_ids for snapshot in self.snapshots)
 

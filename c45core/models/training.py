@@ -1,7 +1,6 @@
 """Fitting a model on prepared training data: the tree, the other members of the blend, and the scorecard."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 
 from c45core.attributes.personal import MIN_SHARING
@@ -13,6 +12,7 @@ from c45core.models.members import BLEND, MEMBER_NAMES, TREE, describe_members
 from c45core.models.plan import TrainingPlan
 from c45core.models.preparation import TrainingData
 from c45core.models.short_rules import shorten_rules
+from c45core.models.training_set import sampled
 from c45core.progress import stage
 from c45core.reading.names import find_name
 from c45core.scorecard.model import ScorecardModel
@@ -33,12 +33,12 @@ def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnMode
     weight = "fitting_weight" if data.is_weighted else None
     held_out = "is_held_out" if data.holds_out and _needs_validation(plan) else None
     cases = Cases(data.train, data.screening.kept, (0, 1), "churned", weight, held_out)
-    # An undated snapshot is trained on alone, and its file's name must not change the sample.
-    key = ("snapshot", "id") if plan.snapshots[-1].month else ("id",)
+    key, share = plan.row_key, SAMPLE_ROWS / (data.rows - data.set_rows.get("test", 0))
     with (
         ensemble_in_training(db, cases, plan.companions, key, plan.custom) as blend_with,
-        _sampled(db, cases, key, data) as sample,
+        sampled(db, data.train, key, share) as few,
     ):
+        sample = replace(cases, table=few)
         with stage(0.05, units=1):
             gains = gain_table(db, replace(sample, weight=weight and "weight", held_out=None))
         with stage(0.65, units=1):
@@ -73,17 +73,6 @@ def fit_model(db: Database, plan: TrainingPlan, data: TrainingData) -> ChurnMode
         scorecard=card,
         formulas=plan.formulas,
     )
-
-
-@contextmanager
-def _sampled(db: Database, cases: Cases, key: Sequence[str], data: TrainingData) -> Iterator[Cases]:
-    """Yield the cases, or about SAMPLE_ROWS of them."""
-    share = SAMPLE_ROWS / (data.rows - data.set_rows.get("test", 0))
-    if share >= 1:
-        yield cases
-        return
-    with db.create_temp_table("models/sample.share", table=cases.table, key=key, share=share) as sample:
-        yield replace(cases, table=sample)
 
 
 def _fit_scorecard(

@@ -1,7 +1,7 @@
 """Labelled rows, and their split into a training, a validation and a test set."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
@@ -121,3 +121,12 @@ def create_training_table(
         return create(
             "models/split.training_rows", labelled=labelled, units=units, sources=sources, only_set=only_set
         )
+
+
+def sampled(
+    db: Database, table: Relation, key: Sequence[str], share: float
+) -> AbstractContextManager[Relation]:
+    """Give a block a fixed share of the rows. `key` names the columns that identify a row."""
+    if share >= 1:
+        return nullcontext(table)
+    return db.create_temp_table("models/sample.share", table=table, key=key, share=share)

@@ -26,7 +26,7 @@ BACKGROUND_ROWS = 10_000
 # This many of them are explained, which shows what each fact usually does to the risk.
 EXPLAINED_ROWS = 4_000
 # A row's leaves in every tree take some kilobytes.
-BATCH_ROWS = 5_000
+BATCH_ROWS = 12_000
 WAYS = np.array(["typical", "high", "low"], dtype=object)  # by side: 0, 1 and -1
 
 

@@ -68,3 +68,13 @@ def test_large_data_is_described_from_a_sample_while_the_tree_counts_every_row(s
     assert best.attribute == best_of_whole.attribute and best.gain != best_of_whole.gain
     assert best.gain == pytest.approx(best_of_whole.gain, rel=0.25)
     assert sampled.scorecard.rules
+
+
+def test_a_large_test_set_is_sampled_for_every_metric_alike(store, monkeypatch):
+    store.scorecard_rows = 10_000
+    store.load("2026-01", subscribers(4000))
+    monkeypatch.setattr("c45core.evaluation.new_model.MAX_TEST_ROWS", 300)
+    model = store.train(**STUMP)
+    tested = sum(cases for cases, _ in model.rule_counts.values())
+    assert 250 < tested < 350 < model.training.fold_rows["test"]
+    assert model.card_counts.in_all[0] == tested
