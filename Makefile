@@ -47,7 +47,7 @@ spark: .venv/with-spark
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	@echo "Installing into .venv. The first time takes a minute or two."
+	@echo "Installing into .venv. The first time takes about a minute."
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check 'uv>=0.13,<0.14'
 	@$(INSTALL) .
 	$(BIN)/python -m compileall -q c45core flows

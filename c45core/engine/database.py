@@ -182,9 +182,8 @@ class Database(ABC):
             self._set(settings)
             yield
         except BaseException:
-            with suppress(
-                Exception
-            ):  # A failed transaction accepts no statement, which would hide the cause.
+            # A failed transaction accepts no statement, which would hide the cause.
+            with suppress(Exception):
                 self._set(before)
             raise
         self._set(before)
