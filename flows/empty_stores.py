@@ -13,10 +13,15 @@ from pathlib import Path
 
 
 def copy_empty_store(package: str, target: Path) -> bool:
-    """Write the copy for the installed release of a package to `target`. Return whether there is one."""
-    with suppress(OSError, RuntimeError):
+    """Write the copy for the installed release of a package to `target`. Return whether it is usable."""
+    with suppress(OSError, RuntimeError, sqlite3.Error):
         shutil.copyfile(_cached(package), target)
-        return True
+        # A workspace would keep a damaged copy for good. Both packages record their migrations with Alembic.
+        check = "select quick_check from pragma_quick_check, alembic_version"
+        with closing(sqlite3.connect(target)) as copy:
+            if copy.execute(check).fetchone() == ("ok",):
+                return True
+    target.unlink(missing_ok=True)
     return False
 
 

@@ -1,10 +1,12 @@
 """A later workspace starts from the cached copy of an empty store."""
 
+import os
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from flows.empty_stores import copy_empty_store
 from flows.tracking.mlflow_internals import prepare_store
 from tests.commands import TypedChurn
 from tests.extracts import DESCRIPTION, write_extract
@@ -44,3 +46,17 @@ def test_a_cache_that_cannot_be_written_costs_only_time(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
     prepare_store(tmp_path / "mlflow")
     assert select(tmp_path / "mlflow/mlflow.db", "select name from experiments") == ["Default"]
+
+
+def test_a_damaged_copy_is_not_used_and_is_replaced(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    prepare_store(tmp_path / "first")
+    (cached,) = (tmp_path / "cache/c45churn").iterdir()
+    for size in (cached.stat().st_size // 2, 0):
+        os.truncate(cached, size)
+        assert not copy_empty_store("mlflow", tmp_path / "copy.db")
+        assert not (tmp_path / "copy.db").exists()
+
+    prepare_store(tmp_path / "second")
+    assert select(tmp_path / "second/mlflow.db", "select name from experiments") == ["Default"]
+    assert copy_empty_store("mlflow", tmp_path / "copy.db")
