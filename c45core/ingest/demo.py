@@ -37,6 +37,7 @@ NAMES = {
     "contract_months_left": {"en": "months left in the contract", "zh": "合约剩余月数"},
     "tenure_months": {"en": "months as a subscriber", "zh": "在网月数"},
     "home_broadband": {"en": "home broadband", "zh": "家庭宽带"},
+    "call_minutes": {"en": "call minutes", "zh": "通话时长"},
     "minutes_change_pct": {"en": "change in call minutes", "zh": "通话时长变化", "unit": "%"},
     "data_gb": {"en": "data used", "zh": "流量", "unit": "GB"},
     "complaints": {"zh": "投诉"},

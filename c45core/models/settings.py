@@ -64,7 +64,7 @@ class CompanionSettings(Section):
     sample_rows: int | None = setting(
         None,
         "The most rows that these models train on. Larger data is sampled to save time and memory, but the "
-        "C4.5 tree does not use this sample. If it is empty, the sample has a sixteenth of the rows, but at "
+        "C4.5 tree does not use this sample. By default, the sample has a sixteenth of the rows, but at "
         "least 300,000 and at most 500,000.",
         ge=1_000,
     )

@@ -8,7 +8,7 @@ from typer import Option
 
 from c45core.campaign.returns import campaign_returns
 from c45core.errors import InputError
-from c45core.ingest.demo import DEMO_ID, NAMES, OFFERS, DemoWorld
+from c45core.ingest.demo import CHANGE_MONTH, DEMO_ID, NAMES, OFFERS, DemoWorld
 from c45core.outcomes.settings import Period
 from c45core.pipeline.context import Request, RunContext
 from c45core.pipeline.monthly import MonthlyResult, TrainingFailure
@@ -107,7 +107,8 @@ def _run_months(ws: Workspace, world: DemoWorld, logs: bool) -> MonthlyResult | 
 def _summarise(ws: Workspace, last: MonthlyResult | None) -> Summary:
     """Show what the campaigns earned, the last month's list, and all months."""
     place = short_path(ws.demo_extracts)
-    summary = Summary([("demo", tr("summary_demo", place=place))])
+    keys = ("summary_demo", "summary_demo_story", "summary_demo_settings")
+    summary = Summary([("demo", tr(key, place=place, month=CHANGE_MONTH)) for key in keys])
     with ws.open() as db:
         history = months_table(month_history(db), Period.of(ws.settings.outcomes))
         returns = campaign_returns(db, ws.settings.campaign, ws.settings.data)

@@ -157,6 +157,8 @@ summary_mark_weighted: "AUC and lift weighted"
 summary_mark_stale: "data changed after scoring"
 summary_mark_drift: "drift"
 summary_demo: "Every subscriber here is synthetic. The extracts are in {place}."
+summary_demo_story: "Their reasons for leaving change in {month}. In the table of months, look for that month's drift warning and lower lift, and then for the next model's recovery."
+summary_demo_settings: "The demo holds back a large control group, so that three months can show what the campaign earns."
 
 # Trials and uplift
 summary_trial: "{name}: {count} {count:offer|offers} against '{control}'{action}."

@@ -157,6 +157,8 @@ summary_mark_weighted: "AUC 和提升度已加权"
 summary_mark_stale: "评分后数据有变动"
 summary_mark_drift: "数据漂移"
 summary_demo: "这里的所有用户都是合成数据。数据文件位于 {place}。"
+summary_demo_story: "他们流失的原因在 {month} 发生变化。在各月的表格中，可以看到当月的漂移警告和较低的提升度，以及下一个模型的恢复。"
+summary_demo_settings: "演示保留了较大的对照组，因此三个月就能显示活动的收益。"
 
 # Trials and uplift
 summary_trial: "{name}：{count} 项优惠，对照为“{control}”{action}。"
